@@ -1,6 +1,7 @@
 //! Working days and hours.
 
 use jiff::civil::{Date, Weekday};
+use jiff::{SignedDuration, ZonedDateTime};
 
 use crate::{Error, Result, Warnings};
 
@@ -20,5 +21,37 @@ impl WorkingCalendar {
             .last()
             .or((days == 0).then_some(start))
             .ok_or_else(Error::overflow)
+    }
+
+    /// The moment at which `amount` of working time has passed since `start`.
+    ///
+    /// A result that falls exactly on closing time stays on that day.
+    pub fn add_hours(
+        &self,
+        start: &ZonedDateTime,
+        amount: SignedDuration,
+        _warnings: &mut Warnings,
+    ) -> Result<ZonedDateTime> {
+        let mut left = amount;
+        for day in start.date().series(jiff::Span::new().days(amount.signum())) {
+            if left.is_zero() {
+                return Ok(start.clone());
+            }
+            if matches!(day.weekday(), Weekday::Saturday | Weekday::Sunday) {
+                continue;
+            }
+            let at = |hour| {
+                let moment = day.at(hour, 0, 0, 0).to_zoned_datetime(start.time_zone().clone());
+                moment.map_err(|_| Error::overflow())
+            };
+            let (open, close) = (at(9)?, at(17)?);
+            let from = start.clone().clamp(open.clone(), close.clone());
+            let room = from.duration_until(if left.is_negative() { &open } else { &close });
+            if left.unsigned_abs() <= room.unsigned_abs() {
+                return from.checked_add(left).map_err(|_| Error::overflow());
+            }
+            left -= room;
+        }
+        Err(Error::overflow())
     }
 }
