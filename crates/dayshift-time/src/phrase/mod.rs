@@ -1,11 +1,18 @@
 //! Reading dates and times, from ISO 8601 to "next Friday 3pm Berlin".
 
-use jiff::tz::TimeZone;
-use jiff::{Timestamp, ZonedDateTime};
+mod civil;
+mod cursor;
+mod iso;
+mod number;
+#[cfg(test)]
+mod tests;
+
+use jiff::ZonedDateTime;
+use jiff::civil::Time;
 
 use crate::business::WorkingCalendar;
 use crate::zone::Zones;
-use crate::{Error, ErrorKind, Result, Warnings, text, wall};
+use crate::{Error, ErrorKind, Result, Warnings, text};
 
 /// What text is read against.
 #[derive(Clone, Debug)]
@@ -55,15 +62,27 @@ impl<'a> Reader<'a> {
 
     /// Reads the whole of `input`.
     pub fn read(&self, input: &str, warnings: &mut Warnings) -> Result<Reading> {
-        let _ = self.zones;
-        if let Ok(instant) = input.parse::<Timestamp>() {
-            let moment = instant.to_zoned_datetime(TimeZone::UTC);
-            return Ok(Reading { moment, anchor: Anchor::Utc, has_time: true });
-        }
-        let shown = input.parse().map_err(|_| {
-            Error::new(ErrorKind::Unparseable, format!("{} is not a date", text::quoted(input)))
-        })?;
-        let moment = wall::resolve(shown, self.now.time_zone(), warnings)?;
-        Ok(Reading { moment, anchor: Anchor::Wall, has_time: input.contains(':') })
+        let input = input.trim();
+        let machine =
+            number::read(self, input, warnings).or_else(|| iso::read(self, input, warnings));
+        machine.unwrap_or_else(|| {
+            let moment = jiff::fmt::rfc2822::parse(input).map_err(|_| {
+                Error::new(ErrorKind::Unparseable, format!("{} is not a date", text::quoted(input)))
+            })?;
+            Ok(Reading { moment, anchor: Anchor::Offset, has_time: true })
+        })
     }
+}
+
+/// Reads a bare clock time, such as `09:00`, `17:30:15`, `3pm` or `noon`.
+pub fn clock_time(input: &str) -> Result<Time> {
+    let text = match input.trim() {
+        "noon" => "12:00",
+        "midnight" => "0:00",
+        other => other,
+    };
+    ["%H:%M", "%H:%M:%S", "%I%p", "%I %p", "%I:%M%p", "%I:%M %p"]
+        .iter()
+        .find_map(|format| Time::strptime(format, text).ok())
+        .ok_or_else(|| civil::invalid_time(format!("{} is not a time", text::quoted(input))))
 }
