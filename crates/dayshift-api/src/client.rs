@@ -1,0 +1,98 @@
+//! How front ends call operations.
+
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::{Code, Error, Operation, Result};
+
+/// An operation's result, ready to send.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    /// The result as a JSON object.
+    pub json: String,
+    /// Its text form, where that is not the JSON: see [`Operation::text`].
+    pub text: Option<String>,
+}
+
+/// Something that carries out operations for one caller.
+pub trait Client: Send + Sync {
+    /// Calls the operation `name`. One that waits answers early once `cancellation` is set.
+    fn call_until(
+        &self,
+        name: &str,
+        arguments: Value,
+        cancellation: &Cancellation,
+    ) -> Result<Answer>;
+
+    /// Calls the operation `name`.
+    fn call(&self, name: &str, arguments: Value) -> Result<Answer> {
+        self.call_until(name, arguments, &Cancellation::default())
+    }
+}
+
+impl dyn Client + '_ {
+    /// Calls an operation by its type.
+    pub fn run<O: Operation>(&self, input: &O) -> Result<O::Output> {
+        let fault = |error: serde_json::Error| {
+            Error::new(Code::InternalError, format!("{}: {error}", O::SPEC.name))
+        };
+        let answer = self.call(O::SPEC.name, serde_json::to_value(input).map_err(fault)?)?;
+        serde_json::from_str(&answer.json).map_err(fault)
+    }
+}
+
+/// A flag that one thread sets to end another's wait.
+#[derive(Debug, Default)]
+pub struct Cancellation {
+    cancelled: Mutex<bool>,
+    changed: Condvar,
+}
+
+impl Cancellation {
+    /// Ends every wait, now and later.
+    pub fn cancel(&self) {
+        *self.cancelled.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        self.changed.notify_all();
+    }
+
+    /// Sleeps for `duration`, or until cancelled. Returns whether it was cancelled.
+    pub fn sleep(&self, duration: Duration) -> bool {
+        let flag = self.cancelled.lock().unwrap_or_else(PoisonError::into_inner);
+        let woken = self.changed.wait_timeout_while(flag, duration, |cancelled| !*cancelled);
+        *woken.unwrap_or_else(PoisonError::into_inner).0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::Echo;
+
+    #[test]
+    fn cancelling_ends_a_sleep() {
+        let cancellation = Cancellation::default();
+        assert!(!cancellation.sleep(Duration::ZERO));
+        std::thread::scope(|scope| {
+            let sleeper = scope.spawn(|| cancellation.sleep(Duration::from_secs(3600)));
+            cancellation.cancel();
+            assert!(sleeper.join().unwrap());
+        });
+    }
+
+    struct Answers(&'static str);
+
+    impl Client for Answers {
+        fn call_until(&self, _: &str, _: Value, _: &Cancellation) -> Result<Answer> {
+            Ok(Answer { json: self.0.to_owned(), text: None })
+        }
+    }
+
+    #[test]
+    fn a_typed_call_decodes_the_answer_or_names_the_mismatch() {
+        let run = |json| (&Answers(json) as &dyn Client).run(&Echo { text: String::new() });
+        assert_eq!(run(r#"{"text":"a"}"#).unwrap().text, "a");
+        assert!(run("{}").unwrap_err().message.starts_with("echo: missing field `text`"));
+    }
+}

@@ -1,0 +1,18 @@
+//! Dayshift's contract: every operation's input, output and errors.
+//!
+//! An [`Operation`] is an input type whose doc comments are its help. The MCP tool, the command,
+//! the HTTP route and the reference page are all made from it.
+
+mod argument;
+mod client;
+mod error;
+mod operation;
+pub mod schema;
+pub mod time;
+mod toolset;
+
+pub use argument::{FreeForm, Timezone};
+pub use client::{Answer, Cancellation, Client};
+pub use error::{Code, Error, Result};
+pub use operation::{Effect, Operation, Role, Spec};
+pub use toolset::{Toolset, Toolsets};

@@ -1,0 +1,135 @@
+//! How an operation is declared.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Toolset;
+
+/// An operation's input, which also declares the operation.
+///
+/// The first paragraph of each doc comment, on the type and on its fields, is what a model reads
+/// in the tool list. Later paragraphs reach `--help`, OpenAPI and the reference only.
+pub trait Operation: Serialize + DeserializeOwned + JsonSchema {
+    /// The result, which is always a JSON object.
+    type Output: Serialize + DeserializeOwned + JsonSchema;
+
+    /// Its name, its group and what it may do.
+    const SPEC: Spec;
+
+    /// The result's text form, where that is not its JSON.
+    fn text(_output: &Self::Output) -> Option<String> {
+        None
+    }
+}
+
+/// What a caller is allowed. Each role includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// May read.
+    Viewer,
+    /// May also change work.
+    Member,
+    /// May also change settings.
+    Admin,
+}
+
+/// What an operation does to stored data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Nothing.
+    Reads,
+    /// Adds to it, or changes it in a way that loses nothing.
+    Writes,
+    /// May overwrite or remove some of it.
+    Overwrites,
+}
+
+/// The facts about an operation that its types do not hold.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Spec {
+    /// The tool's name and the last part of its route.
+    pub name: &'static str,
+    /// Its group of MCP tools. With none, it is a command and a route only.
+    pub toolset: Option<Toolset>,
+    /// The least role that may call it.
+    pub role: Role,
+    /// What it does to stored data.
+    pub effect: Effect,
+    /// Whether it may wait for something to happen, and so must not hold up other calls.
+    pub waits: bool,
+    /// The arguments that the command line also takes without their flags, in order.
+    pub positional: &'static [&'static str],
+    /// Arguments as JSON, for the reference and OpenAPI.
+    pub examples: &'static [&'static str],
+}
+
+impl Spec {
+    /// An operation that only reads, and is not an MCP tool.
+    pub const fn command(name: &'static str) -> Self {
+        Self {
+            name,
+            toolset: None,
+            role: Role::Viewer,
+            effect: Effect::Reads,
+            waits: false,
+            positional: &[],
+            examples: &[],
+        }
+    }
+
+    /// An MCP tool that only reads.
+    pub const fn tool(name: &'static str, toolset: Toolset) -> Self {
+        Self { toolset: Some(toolset), ..Self::command(name) }
+    }
+
+    /// Says that it changes stored data, and who may do that.
+    #[must_use]
+    pub const fn changes(self, effect: Effect, role: Role) -> Self {
+        Self { effect, role, ..self }
+    }
+
+    /// Says that it may wait for something to happen.
+    #[must_use]
+    pub const fn waits(self) -> Self {
+        Self { waits: true, ..self }
+    }
+
+    /// Names the arguments that need no flag on the command line.
+    #[must_use]
+    pub const fn positional(self, positional: &'static [&'static str]) -> Self {
+        Self { positional, ..self }
+    }
+
+    /// Gives example arguments as JSON.
+    #[must_use]
+    pub const fn examples(self, examples: &'static [&'static str]) -> Self {
+        Self { examples, ..self }
+    }
+
+    /// Whether it is about time alone, and so opens no database.
+    pub const fn is_time(&self) -> bool {
+        matches!(self.toolset, Some(Toolset::Clock | Toolset::Time))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spec_only_reads_until_it_says_otherwise() {
+        let reads = Spec::tool("now", Toolset::Clock).positional(&["zone"]).examples(&["{}"]);
+        assert_eq!((reads.effect, reads.role, reads.waits), (Effect::Reads, Role::Viewer, false));
+        assert_eq!((reads.positional, reads.examples), (&["zone"][..], &["{}"][..]));
+        assert!(reads.is_time());
+
+        let writes = Spec::command("item_add").changes(Effect::Writes, Role::Member).waits();
+        assert_eq!(
+            (writes.effect, writes.role, writes.waits),
+            (Effect::Writes, Role::Member, true)
+        );
+        assert!(!writes.is_time());
+    }
+}

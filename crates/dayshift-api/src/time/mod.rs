@@ -1,0 +1,7 @@
+//! The time tools.
+
+mod clock;
+pub use clock::*;
+
+mod server;
+pub use server::*;

@@ -1,0 +1,88 @@
+use serde_json::{Value, json};
+
+use super::Shape;
+
+fn fit(mut arguments: Value) -> Result<Value, String> {
+    let schema = json!({"type": "object", "required": [], "properties": {
+        "text": {"type": "string", "maxLength": 5},
+        "zone": {"type": "string", "x-keep-empty": true},
+        "size": {"type": "string", "enum": ["small", "large"]},
+        "count": {"type": "integer", "minimum": 1, "maximum": 10},
+        "big": {"type": "integer"},
+        "amount": {"type": "number"},
+        "flag": {"type": "boolean"},
+        "dates": {"type": "array", "items": {"type": "string"}, "maxItems": 3},
+        "labels": {"type": "array", "items": {"type": "string"}, "x-split": true},
+        "days": {"type": "array", "items": {"type": "integer"}},
+        "hours": {"type": "object"},
+        "empty": {"type": "object", "properties": {}},
+        "people": {"type": "array", "items": {
+            "type": "object", "x-shorthand": "name", "required": ["name"],
+            "properties": {"name": {"type": "string"}, "age": {"type": "integer"}},
+        }},
+    }});
+    Shape::of(&schema).fit_arguments(&mut arguments).map(|()| arguments).map_err(|e| e.to_string())
+}
+
+#[test]
+fn takes_what_models_send() {
+    for (sent, taken) in [
+        (json!(null), json!({})),
+        (json!(r#"{"count": "3"}"#), json!({"count": 3})),
+        (json!({"count": 5.0, "amount": " -1.5 "}), json!({"count": 5, "amount": -1.5})),
+        (json!({"text": 12, "zone": true}), json!({"text": "12", "zone": "true"})),
+        (json!({"text": "ééééé", "size": " LARGE"}), json!({"text": "ééééé", "size": "large"})),
+        (json!({"flag": "True"}), json!({"flag": true})),
+        (json!({"flag": 0}), json!({"flag": false})),
+        (json!({"flag": false}), json!({"flag": false})),
+        (json!({"dates": r#"["a", null, ""]"#}), json!({"dates": ["a"]})),
+        (json!({"dates": "July 4, 2025"}), json!({"dates": ["July 4, 2025"]})),
+        (json!({"labels": "a, b,", "days": "5,6"}), json!({"labels": ["a", "b"], "days": [5, 6]})),
+        (json!({"days": 0}), json!({"days": [0]})),
+        (json!({"hours": r#"{"1": null}"#}), json!({"hours": {"1": null}})),
+        (json!({"hours": "9-5"}), json!({"hours": "9-5"})),
+        (
+            json!({"people": ["null", r#"{"name": "b", "age": ""}"#]}),
+            json!({"people": [{"name": "null"}, {"name": "b"}]}),
+        ),
+        (
+            json!({"text": "", "count": null, "size": "null", "dates": [], "days": "[]", "hours": {}}),
+            json!({}),
+        ),
+        (json!({"zone": ""}), json!({"zone": ""})),
+        (json!({"zone": "null"}), json!({})),
+    ] {
+        assert_eq!(fit(sent.clone()), Ok(taken), "{sent}");
+    }
+}
+
+#[test]
+fn names_what_it_cannot_take() {
+    for (sent, said) in [
+        (json!([1]), "INVALID_ARGUMENT (arguments): Expected an object, but got a list"),
+        (json!({"cuont": null}), r#"(cuont): There is no argument "cuont". Did you mean count?"#),
+        (json!({"qqq": 1}), "The arguments are text, zone, size,"),
+        (
+            json!({"empty": {"a": 1}}),
+            "(empty.a): There is no argument \"a\". This takes no arguments",
+        ),
+        (
+            json!({"text": "abcdef"}),
+            "LIMIT_EXCEEDED (text): There are 6 characters, and the limit is 5",
+        ),
+        (json!({"text": {"a": 1}}), "(text): Expected text, but got an object"),
+        (json!({"size": "huge"}), r#"(size): Expected one of small, large, but got "huge""#),
+        (json!({"count": 1.5}), "(count): Expected a whole number, but got 1.5"),
+        (json!({"count": 0}), "(count): Expected at least 1, but got 0"),
+        (json!({"count": "11"}), r#"(count): Expected at most 10, but got "11""#),
+        (json!({"big": 1e30}), "(big): Expected at most 9007199254740992"),
+        (json!({"amount": "NaN"}), r#"(amount): Expected a number, but got "NaN""#),
+        (json!({"flag": [1]}), "(flag): Expected true or false, but got a list"),
+        (json!({"dates": [1, 2, 3, 4]}), "LIMIT_EXCEEDED (dates): There are 4 items"),
+        (json!({"dates": "['a']"}), r#"(dates): "['a']" is not valid JSON"#),
+        (json!({"people": ["a", {"age": 1}]}), "(people[1].name): name is required"),
+    ] {
+        let error = fit(sent.clone()).unwrap_err();
+        assert!(error.contains(said), "{sent}: {error}");
+    }
+}

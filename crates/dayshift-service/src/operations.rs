@@ -1,0 +1,79 @@
+//! The list of every operation, from which every surface is made.
+
+use dayshift_api::{Answer, Code, Error, Operation, Result, Spec, schema, time as t};
+use serde_json::Value;
+
+use crate::call::Call;
+
+/// Every operation, in the order in which tool lists and help show them.
+pub static OPERATIONS: &[Entry] = &[
+    // The clock and zones
+    Entry::of::<t::GetCurrentTime>(),
+    // Reading dates
+
+    // Arithmetic and recurrence
+
+    // Working time
+
+    // The server
+    Entry::of::<t::GetServerInfo>(),
+    Entry::of::<t::Echo>(),
+];
+
+/// What an operation does.
+pub(crate) trait Run: Operation {
+    fn run(self, call: &mut Call<'_>) -> Result<Self::Output>;
+}
+
+/// An operation with its types erased.
+#[derive(Debug)]
+pub struct Entry {
+    /// Its name, its group and what it may do.
+    pub spec: Spec,
+    input_schema: fn() -> Value,
+    output_schema: fn() -> Value,
+    pub(crate) run: fn(Value, &mut Call<'_>) -> Result<Answer>,
+}
+
+impl Entry {
+    pub(crate) const fn of<O: Run>() -> Self {
+        Self {
+            spec: O::SPEC,
+            input_schema: schema::input::<O>,
+            output_schema: schema::output::<O::Output>,
+            run: decode_and_run::<O>,
+        }
+    }
+
+    /// The operation called `name`.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        OPERATIONS.iter().find(|entry| entry.spec.name == name)
+    }
+
+    /// The schema of its arguments, whose root `description` is the operation's help.
+    pub fn input_schema(&self) -> Value {
+        (self.input_schema)()
+    }
+
+    /// The schema of its result.
+    pub fn output_schema(&self) -> Value {
+        (self.output_schema)()
+    }
+}
+
+fn decode_and_run<O: Run>(arguments: Value, call: &mut Call<'_>) -> Result<Answer> {
+    let input: O = serde_json::from_value(arguments).map_err(undecodable)?;
+    let output = input.run(call)?;
+    Ok(Answer {
+        json: serde_json::to_string(&output).map_err(unencodable)?,
+        text: O::text(&output),
+    })
+}
+
+fn undecodable(error: serde_json::Error) -> Error {
+    Error::new(Code::InvalidArgument, format!("The arguments do not fit: {error}"))
+}
+
+fn unencodable(error: serde_json::Error) -> Error {
+    Error::new(Code::InternalError, format!("The answer could not be written: {error}"))
+}

@@ -1,0 +1,91 @@
+//! What the program that runs the service decides for it.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+use crate::RateLimit;
+
+/// The service's settings. It reads no environment variable itself.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Where the time comes from.
+    pub clock: Clock,
+    /// The zone of a call that names none, ahead of the host's.
+    pub default_timezone: Option<String>,
+    /// Finds the host's zone. It is called at most once, and only if needed.
+    pub host_timezone: fn() -> Option<TimeZone>,
+    /// Whether an invalid zone means UTC with a warning, instead of an error.
+    pub timezone_fallback: bool,
+    /// How often one caller may call. `None` is no limit.
+    pub rate_limit: Option<RateLimit>,
+    /// Which source was built.
+    pub build: Build,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            clock: Clock::default(),
+            default_timezone: None,
+            host_timezone: || None,
+            timezone_fallback: false,
+            rate_limit: Some(RateLimit::default()),
+            build: Build::default(),
+        }
+    }
+}
+
+/// Which source a program was built from, as far as that is known.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Build {
+    /// The commit.
+    pub revision: Option<&'static str>,
+    /// The branch.
+    pub branch: Option<&'static str>,
+    /// Whether there were uncommitted changes.
+    pub dirty: bool,
+}
+
+/// The system's clock by default, or one that moves only when it is told to.
+#[derive(Clone, Debug, Default)]
+pub struct Clock(Option<Arc<Mutex<Timestamp>>>);
+
+impl Clock {
+    /// A clock that stands at `now`. Its clones move with it.
+    pub fn stopped_at(now: Timestamp) -> Self {
+        Self(Some(Arc::new(Mutex::new(now))))
+    }
+
+    /// The time.
+    pub fn now(&self) -> Timestamp {
+        match &self.0 {
+            Some(now) => *now.lock().unwrap_or_else(PoisonError::into_inner),
+            None => Timestamp::now(),
+        }
+    }
+
+    /// Moves a stopped clock. The system's clock is left alone.
+    pub fn advance(&self, by: SignedDuration) {
+        if let Some(now) = &self.0 {
+            *now.lock().unwrap_or_else(PoisonError::into_inner) += by;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_stopped_clock_can_be_moved() {
+        let (stopped, system) = (Clock::stopped_at(Timestamp::UNIX_EPOCH), Clock::default());
+        let century = SignedDuration::from_hours(24 * 36525);
+        stopped.clone().advance(century);
+        system.advance(century);
+        assert_eq!(stopped.now(), Timestamp::UNIX_EPOCH + century);
+        assert!(system.now() <= Timestamp::now());
+    }
+}

@@ -1,0 +1,61 @@
+//! A service with a stopped clock, called as a client would call it.
+
+use std::sync::Arc;
+
+use dayshift_api::{Answer, Client, Error, Result};
+use serde_json::Value;
+
+use crate::{Caller, Clock, LocalClient, Service, Settings};
+
+/// A Wednesday.
+pub(crate) const NOW: &str = "2026-03-04T15:30:45.123Z";
+
+pub(crate) struct Fixture {
+    pub(crate) service: Arc<Service>,
+}
+
+impl Fixture {
+    /// It is [`NOW`], the host's zone is unknown, and there is no rate limit.
+    pub(crate) fn new() -> Self {
+        Self::with(|_| {})
+    }
+
+    pub(crate) fn with(change: impl FnOnce(&mut Settings)) -> Self {
+        let clock = Clock::stopped_at(NOW.parse().unwrap());
+        let mut settings = Settings { clock, rate_limit: None, ..Settings::default() };
+        change(&mut settings);
+        Self { service: Arc::new(Service::new(settings)) }
+    }
+
+    pub(crate) fn call(&self, name: &str, arguments: Value) -> Result<Answer> {
+        LocalClient::new(self.service.clone(), Caller::local()).call(name, arguments)
+    }
+
+    #[track_caller]
+    pub(crate) fn ok(&self, name: &str, arguments: Value) -> Value {
+        serde_json::from_str(&self.call(name, arguments).unwrap().json).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn err(&self, name: &str, arguments: Value) -> Error {
+        self.call(name, arguments).unwrap_err()
+    }
+}
+
+/// Asserts that `actual` has each value that `expected` has, at any depth. Lists must be as long.
+#[track_caller]
+pub(crate) fn assert_has(actual: &Value, expected: &Value) {
+    fn has(actual: &Value, expected: &Value) -> bool {
+        match (actual, expected) {
+            (Value::Object(actual), Value::Object(expected)) => expected
+                .iter()
+                .all(|(key, value)| actual.get(key).is_some_and(|got| has(got, value))),
+            (Value::Array(actual), Value::Array(expected)) => {
+                actual.len() == expected.len()
+                    && actual.iter().zip(expected).all(|(a, e)| has(a, e))
+            }
+            _ => actual == expected,
+        }
+    }
+    assert!(has(actual, expected), "\n  expected {expected}\n  to be in {actual}");
+}

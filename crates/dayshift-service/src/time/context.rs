@@ -1,0 +1,163 @@
+//! What every time tool needs from its call: zones, the reading of dates, and errors.
+
+use std::sync::OnceLock;
+
+use dayshift_api::{Code, Error, Result, Timezone};
+use dayshift_time::phrase::{Reader, Reading};
+use dayshift_time::text::quoted;
+use dayshift_time::zone::{Zone, Zones};
+use dayshift_time::{ErrorKind, Warnings};
+
+use crate::Service;
+use crate::call::Call;
+
+/// The data that time tools share, each part made on first use.
+#[derive(Debug, Default)]
+pub(crate) struct TimeData {
+    pub(crate) zones: Zones,
+    host_zone: OnceLock<Zone>,
+    default_zone: OnceLock<(Zone, Warnings)>,
+}
+
+impl Service {
+    /// The name of the zone that `name` stands for, to check a setting before it is needed.
+    pub fn check_timezone(&self, name: &str) -> Result<String> {
+        let zone = self.time.zones.resolve(name, &mut Warnings::new()).blame("timezone")?;
+        Ok(zone.name().to_owned())
+    }
+
+    pub(crate) fn host_zone(&self) -> &Zone {
+        self.time.host_zone.get_or_init(|| {
+            let rules = (self.settings.host_timezone)();
+            let named = |name| self.time.zones.find(name, &mut Warnings::new());
+            rules.as_ref().and_then(|rules| named(rules.iana_name()?)).unwrap_or_else(Zone::utc)
+        })
+    }
+
+    /// The zone of a call that names none, and what was assumed in choosing it.
+    pub(crate) fn default_zone(&self) -> &(Zone, Warnings) {
+        self.time.default_zone.get_or_init(|| {
+            let mut warnings = Warnings::new();
+            let set = self.settings.default_timezone.as_deref().and_then(|name| {
+                let zone = self.time.zones.find(name, &mut warnings);
+                if zone.is_none() {
+                    warnings.add(format!(
+                        "DEFAULT_TIMEZONE {} is no time zone and is ignored",
+                        quoted(name)
+                    ));
+                }
+                zone
+            });
+            (set.unwrap_or_else(|| self.host_zone().clone()), warnings)
+        })
+    }
+}
+
+impl Call<'_> {
+    /// The zone that the argument `field` names, or UTC where the fallback is switched on.
+    pub(crate) fn named_zone(&mut self, name: &str, field: &str) -> Result<Zone> {
+        let zone = self.service.time.zones.resolve(name, &mut self.warnings);
+        match zone {
+            Err(error) if self.service.settings.timezone_fallback => {
+                self.warnings.add(format!("{}: used UTC instead", error.message()));
+                Ok(Zone::utc())
+            }
+            zone => zone.blame(field),
+        }
+    }
+
+    /// The zone of an optional `timezone` argument: UTC if it is empty, the default if absent.
+    pub(crate) fn zone(&mut self, timezone: Option<&Timezone>) -> Result<Zone> {
+        match timezone {
+            Some(Timezone(name)) if name.is_empty() => Ok(Zone::utc()),
+            Some(Timezone(name)) => self.named_zone(name, "timezone"),
+            None => {
+                let (zone, assumed) = self.service.default_zone();
+                assumed.as_slice().iter().for_each(|warning| self.warnings.add(warning));
+                self.warnings
+                    .add(format!("No timezone was given: used the default, {}", zone.name()));
+                Ok(zone.clone())
+            }
+        }
+    }
+
+    /// Reads the argument `field` as a moment. Text with no offset is wall time in `zone`.
+    #[allow(dead_code)]
+    pub(crate) fn read_time(&mut self, text: &str, zone: &Zone, field: &str) -> Result<Reading> {
+        let now = self.now.to_zoned_datetime(zone.rules().clone());
+        Reader::new(now, &self.service.time.zones).read(text, &mut self.warnings).blame(field)
+    }
+}
+
+/// Turns the time crate's error into a refusal of one argument.
+pub(crate) trait Blame<T> {
+    fn blame(self, field: &str) -> Result<T>;
+}
+
+impl<T> Blame<T> for dayshift_time::Result<T> {
+    fn blame(self, field: &str) -> Result<T> {
+        self.map_err(|cause| refusal(&cause, field))
+    }
+}
+
+fn refusal(cause: &dayshift_time::Error, field: &str) -> Error {
+    let code = match cause.kind() {
+        ErrorKind::UnknownZone => Code::InvalidTimezone,
+        ErrorKind::InvalidDate => Code::InvalidDateFormat,
+        ErrorKind::InvalidTime => Code::InvalidTimeFormat,
+        ErrorKind::Unparseable => Code::UnparseableDate,
+        ErrorKind::InvalidUnit => Code::InvalidUnit,
+        ErrorKind::Overflow => Code::CalculationOverflow,
+        ErrorKind::NegativeDuration => Code::NegativeDuration,
+        ErrorKind::InvalidRecurrence => Code::InvalidRecurrencePattern,
+        ErrorKind::InvalidDayOfWeek => Code::InvalidDayOfWeek,
+        ErrorKind::InvalidDayOfMonth => Code::InvalidDayOfMonth,
+        ErrorKind::LimitExceeded => Code::LimitExceeded,
+        _ => Code::InvalidArgument,
+    };
+    let mut error = Error::new(code, cause.message()).with_field(field);
+    error.hint = cause.hint().map(str::to_owned);
+    error
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::tz::TimeZone;
+    use serde_json::json;
+
+    use super::*;
+    use crate::testing::{Fixture, assert_has};
+
+    #[test]
+    fn the_default_zone_is_the_setting_then_the_hosts_then_utc() {
+        let tokyo: fn() -> Option<TimeZone> = || TimeZone::get("Asia/Tokyo").ok();
+        for (setting, host, zone, warnings) in [
+            (Some("Europe/Paris"), tokyo, "Europe/Paris", 1),
+            (Some("Mars/Base"), tokyo, "Asia/Tokyo", 2),
+            (None, tokyo, "Asia/Tokyo", 1),
+            (None, || None, "UTC", 1),
+        ] {
+            let fixture = Fixture::with(|settings| {
+                settings.default_timezone = setting.map(str::to_owned);
+                settings.host_timezone = host;
+            });
+            let answer = fixture.ok("get_current_time", json!({}));
+            assert_eq!(answer["timezone"], zone);
+            assert_eq!(answer["warnings"].as_array().unwrap().len(), warnings, "{answer}");
+            let empty = fixture.ok("get_current_time", json!({"timezone": ""}));
+            assert_has(&empty, &json!({"timezone": "UTC", "warnings": []}));
+        }
+    }
+
+    #[test]
+    fn an_invalid_zone_is_an_error_unless_the_fallback_is_on() {
+        let mars = json!({"timezone": "Mars/Base"});
+        let error = Fixture::new().err("get_current_time", mars.clone());
+        assert_eq!((error.code, error.field.as_deref()), (Code::InvalidTimezone, Some("timezone")));
+
+        let lenient = Fixture::with(|settings| settings.timezone_fallback = true);
+        let answer = lenient.ok("get_current_time", mars);
+        assert_eq!(answer["timezone"], "UTC");
+        assert!(answer["warnings"][0].as_str().unwrap().contains("Mars/Base"));
+    }
+}

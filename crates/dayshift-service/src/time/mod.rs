@@ -1,0 +1,10 @@
+//! The time tools: thin joins between the contract and the time crate.
+
+mod clock;
+
+mod context;
+
+mod server;
+
+#[allow(unused_imports)]
+pub(crate) use context::{Blame, TimeData};
