@@ -10,6 +10,8 @@ mod error;
 
 pub mod phrase;
 
+pub mod recurrence;
+
 pub mod text;
 
 pub mod wall;
