@@ -4,6 +4,8 @@
 //! `now` and the zone database. Whenever a function has to choose for the caller (which 01:30,
 //! which Friday, which Springfield), it says so in the [`Warnings`] that it is given.
 
+pub mod arithmetic;
+
 pub mod business;
 
 mod error;

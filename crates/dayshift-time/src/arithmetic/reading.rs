@@ -1,0 +1,105 @@
+//! Reading a duration's text into numbers and units.
+
+use super::Unit;
+use super::unit::WORKING;
+use crate::{Error, ErrorKind, Result, text};
+
+const MAX_TEXT: usize = 200;
+
+pub(super) fn parts(text: &str) -> Result<Vec<(f64, Unit)>> {
+    if text.len() > MAX_TEXT {
+        let message = format!("The duration is longer than {MAX_TEXT} bytes");
+        return Err(Error::new(ErrorKind::LimitExceeded, message));
+    }
+    let (sign, body) = signed(text.trim());
+    let sign = sign.unwrap_or(1.0);
+    let parts = match body.strip_prefix(['P', 'p']) {
+        Some(designators) => iso(sign, &designators.to_ascii_uppercase().replace(',', ".")),
+        None => compound(sign, body)?,
+    };
+    parts.filter(|parts| !parts.is_empty()).ok_or_else(|| {
+        Error::new(ErrorKind::InvalidArgument, format!("{} is not a duration", text::quoted(text)))
+            .with_hint("Write numbers with units, as in \"1 day 2 hours\", \"1h30m\" or \"P1DT2H\"")
+    })
+}
+
+/// What follows the `P` of an ISO 8601 duration.
+fn iso(sign: f64, text: &str) -> Option<Vec<(f64, Unit)>> {
+    const DATE: &[(char, Unit)] =
+        &[('Y', Unit::Years), ('M', Unit::Months), ('W', Unit::Weeks), ('D', Unit::Days)];
+    const TIME: &[(char, Unit)] = &[('H', Unit::Hours), ('M', Unit::Minutes), ('S', Unit::Seconds)];
+    let (date, time) = text.split_once('T').unwrap_or((text, ""));
+    let mut parts = Vec::new();
+    for (mut rest, designators) in [(date, DATE), (time, TIME)] {
+        for &(letter, unit) in designators {
+            if let Some((digits, after)) = rest.split_once(letter) {
+                // Java prints a sign on each part: PT-1H-30M.
+                let (own, digits) = signed(digits);
+                let (value, "") = number(digits)? else { return None };
+                parts.push((sign * own.unwrap_or(1.0) * value, unit));
+                rest = after;
+            }
+        }
+        if !rest.is_empty() {
+            return None;
+        }
+    }
+    Some(parts)
+}
+
+/// Numbers with units. `None` if the text has another shape.
+fn compound(first_sign: f64, mut rest: &str) -> Result<Option<Vec<(f64, Unit)>>> {
+    let mut parts: Vec<(f64, Unit)> = Vec::new();
+    let mut signs = Vec::new();
+    while !rest.is_empty() {
+        let (sign, unsigned) = signed(rest);
+        let Some((value, after)) = number(unsigned).or_else(|| article(unsigned)) else {
+            return Ok(None);
+        };
+        let (name, after) = unit_name(after.trim_start());
+        let follows_hours = parts.last().is_some_and(|part| part.1 == Unit::Hours);
+        let unit = match name {
+            "" => return Ok(None),
+            "M" if follows_hours => Unit::Minutes,
+            _ => name.parse()?,
+        };
+        parts.push((value, unit));
+        signs.push(sign);
+        rest = after.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
+        rest = rest.strip_prefix("and ").unwrap_or(rest).trim_start();
+    }
+    let is_each_signed = signs.iter().any(Option::is_some);
+    for (index, (part, sign)) in parts.iter_mut().zip(signs).enumerate() {
+        let shared = if index == 0 || !is_each_signed { first_sign } else { 1.0 };
+        part.0 *= shared * sign.unwrap_or(1.0);
+    }
+    Ok(Some(parts))
+}
+
+fn signed(text: &str) -> (Option<f64>, &str) {
+    match (text.strip_prefix(['-', '−']), text.strip_prefix('+')) {
+        (Some(rest), _) => (Some(-1.0), rest.trim_start()),
+        (_, Some(rest)) => (Some(1.0), rest.trim_start()),
+        _ => (None, text),
+    }
+}
+
+fn number(text: &str) -> Option<(f64, &str)> {
+    let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    Some((text[..end].parse().ok()?, &text[end..]))
+}
+
+fn article(text: &str) -> Option<(f64, &str)> {
+    Some((1.0, text.strip_prefix("a ").or_else(|| text.strip_prefix("an "))?))
+}
+
+/// The unit at the start of `text`, which is two words for working time, and what follows it.
+fn unit_name(text: &str) -> (&str, &str) {
+    let word = |text: &str| text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len());
+    let mut end = word(text);
+    if WORKING.iter().any(|prefix| prefix.eq_ignore_ascii_case(&text[..end])) {
+        let next = text[end..].trim_start_matches([' ', '_', '-']);
+        end = text.len() - next.len() + word(next);
+    }
+    text.split_at(end)
+}
