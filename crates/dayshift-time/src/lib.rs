@@ -10,6 +10,10 @@ pub mod business;
 
 mod error;
 
+pub mod holiday;
+
+pub mod meeting;
+
 pub mod phrase;
 
 pub mod recurrence;

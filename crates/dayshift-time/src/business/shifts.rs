@@ -1,0 +1,227 @@
+//! Counting and adding working hours.
+
+use std::ops::Range;
+
+use jiff::civil::{Date, Time};
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+
+use super::WorkingCalendar;
+use super::hours::DAY;
+use crate::holiday::data::Mark;
+use crate::holiday::{Holiday, bits};
+use crate::{Error, ErrorKind, Result, Warnings, text};
+
+/// Hours are walked a day at a time, for no more than a century.
+const MOST_DAYS: i32 = 36_525;
+
+/// One date's share of the working time in a range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WorkedDay<'a> {
+    /// The local date. A shift that crosses midnight belongs to the date on which it starts.
+    pub date: Date,
+    /// The real time worked, so a night shift is an hour longer when the clocks go back.
+    pub worked: SignedDuration,
+    /// Whether the date belongs to the weekend.
+    pub is_weekend: bool,
+    /// The date's holiday, even on a weekend.
+    pub holiday: Option<Holiday<'a>>,
+}
+
+/// Working time within one local date.
+struct Piece {
+    time: Range<Timestamp>,
+    /// The day on which its shift began: this one, or the one before.
+    day: i32,
+}
+
+impl WorkingCalendar {
+    /// The moment at which `amount` of working time has passed since `start`, in `start`'s zone.
+    ///
+    /// A result that falls exactly on closing time stays on that day, as does one that falls on
+    /// opening time when going back.
+    pub fn add_hours(
+        &self,
+        start: &ZonedDateTime,
+        amount: SignedDuration,
+        warnings: &mut Warnings,
+    ) -> Result<ZonedDateTime> {
+        if amount.is_zero() {
+            return Ok(start.clone());
+        }
+        self.check_some_day_is_worked()?;
+        let (zone, forward) = (start.time_zone(), amount.is_positive());
+        let today = bits::number(start.date());
+        let (mut left, mut pieces) = (amount, Vec::new());
+        for day in (0..MOST_DAYS).map(|step| if forward { today + step } else { today - step }) {
+            self.pieces_on(day, zone, &mut pieces)?;
+            if !forward {
+                pieces.reverse();
+            }
+            for Piece { time, .. } in &pieces {
+                let (from, to) = match forward {
+                    true => (time.start.max(start.timestamp()), time.end.max(start.timestamp())),
+                    false => (time.end.min(start.timestamp()), time.start.min(start.timestamp())),
+                };
+                let room = from.duration_until(to);
+                if left.unsigned_abs() <= room.unsigned_abs() {
+                    self.vouch_for_hours(today.min(day), today.max(day), warnings)?;
+                    return Ok((from + left).to_zoned_datetime(zone.clone()));
+                }
+                left -= room;
+            }
+        }
+        Err(too_long())
+    }
+
+    /// The working time from `start` to `end` on each local date, in `start`'s zone.
+    ///
+    /// Every date from `start`'s to `end`'s has a row. So has the date before, if its night shift
+    /// reaches into the range.
+    pub fn count_hours(
+        &self,
+        start: &ZonedDateTime,
+        end: Timestamp,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<WorkedDay<'_>>> {
+        let pieces = self.pieces(start, end, warnings)?;
+        let today = bits::number(start.date());
+        let first = pieces.iter().map(|piece| piece.day).fold(today, i32::min);
+        let last = bits::number(start.time_zone().to_datetime(end).date());
+        let row = |day| {
+            let (block, bit) = bits::place(day);
+            let block = self.block(block);
+            WorkedDay {
+                date: bits::date_of(day),
+                worked: SignedDuration::ZERO,
+                is_weekend: block.weekend & bit != 0,
+                holiday: (block.holiday & bit != 0).then(|| self.holiday_on(day)),
+            }
+        };
+        let mut days: Vec<_> = (first..=last).map(row).collect();
+        for Piece { time, day } in pieces {
+            days[(day - first) as usize].worked += time.start.duration_until(time.end);
+        }
+        Ok(days)
+    }
+
+    /// Each unbroken stretch of working time from `start` to `end`, in `start`'s zone.
+    pub fn stretches(
+        &self,
+        start: &ZonedDateTime,
+        end: Timestamp,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Range<Timestamp>>> {
+        let pieces = self.pieces(start, end, warnings)?;
+        let mut stretches: Vec<_> = pieces.into_iter().map(|piece| piece.time).collect();
+        stretches.dedup_by(|next, kept| {
+            let joins = next.start == kept.end;
+            if joins {
+                kept.end = next.end;
+            }
+            joins
+        });
+        Ok(stretches)
+    }
+
+    /// The working time from `start` to `end`, in order.
+    fn pieces(
+        &self,
+        start: &ZonedDateTime,
+        end: Timestamp,
+        warnings: &mut Warnings,
+    ) -> Result<Vec<Piece>> {
+        let zone = start.time_zone();
+        if end < start.timestamp() {
+            let end = text::iso_seconds(&end.to_zoned_datetime(zone.clone()));
+            let message =
+                format!("The end, {end}, is before the start, {}", text::iso_seconds(start));
+            return Err(Error::new(ErrorKind::NegativeDuration, message).with_hint("Swap them"));
+        }
+        let (first, last) =
+            (bits::number(start.date()), bits::number(zone.to_datetime(end).date()));
+        if last - first > MOST_DAYS {
+            return Err(too_long());
+        }
+        self.vouch_for_hours(first, last, warnings)?;
+        let (mut all, mut pieces) = (Vec::new(), Vec::new());
+        for day in first..=last {
+            self.pieces_on(day, zone, &mut pieces)?;
+            all.append(&mut pieces);
+        }
+        all.retain_mut(|Piece { time, .. }| {
+            *time = time.start.max(start.timestamp())..time.end.min(end);
+            time.start < time.end
+        });
+        Ok(all)
+    }
+
+    /// The windows of the shift that starts on `day`, if it is worked.
+    fn windows_on(&self, day: i32) -> &[(i32, i32)] {
+        if self.works_on(day) { self.hours[day.rem_euclid(7) as usize].windows() } else { &[] }
+    }
+
+    pub(crate) fn works_on(&self, day: i32) -> bool {
+        let (block, bit) = bits::place(day);
+        self.block(block).working() & bit != 0
+    }
+
+    /// Fills `pieces` with the working time between `day`'s midnights, in order.
+    fn pieces_on(&self, day: i32, zone: &TimeZone, pieces: &mut Vec<Piece>) -> Result<()> {
+        pieces.clear();
+        let (own, night) = (self.windows_on(day), self.windows_on(day - 1));
+        let night =
+            night.iter().filter(|it| it.1 > DAY).map(|it| (it.0 - DAY, it.1 - DAY, day - 1));
+        let windows = night.chain(own.iter().map(|it| (it.0, it.1, day)));
+        // Last night's shift may overlap today's, so the day is cut wherever a window starts or ends.
+        let mut cuts: Vec<_> =
+            windows.clone().flat_map(|it| [it.0.clamp(0, DAY), it.1.min(DAY)]).collect();
+        if cuts.is_empty() {
+            return Ok(());
+        }
+        cuts.sort_unstable();
+
+        let midnight = bits::date_of(day).to_datetime(Time::midnight());
+        let at = |seconds: i32| {
+            let wall = midnight.checked_add(SignedDuration::from_secs(seconds.into()));
+            wall.and_then(|wall| zone.to_timestamp(wall)).map_err(|_| Error::overflow())
+        };
+        // A time that a clock change skips moves forward, perhaps past the next cut or midnight.
+        let (mut reached, day_end) = (Timestamp::MIN, at(DAY)?);
+        for (&from, &to) in cuts.iter().zip(&cuts[1..]) {
+            if let Some((.., day)) = windows.clone().find(|it| it.0 <= from && to <= it.1) {
+                let time = at(from)?.max(reached)..at(to)?.min(day_end);
+                if !time.is_empty() {
+                    reached = time.end;
+                    pieces.push(Piece { time, day });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn vouch_for_hours(&self, first: i32, last: i32, warnings: &mut Warnings) -> Result<()> {
+        self.vouch_for(bits::date_of(first), bits::date_of(last), warnings)?;
+        for calendar in &self.calendars {
+            let rows = calendar.0.rows(first, last);
+            let mut halves = rows.filter(|row| row.mark == Mark::HalfDay && self.works_on(row.day));
+            if let Some(Holiday { date, name, .. }) = halves.next().map(|row| calendar.holiday(row))
+            {
+                let others = match halves.count() {
+                    0 => String::new(),
+                    more => format!(" and {more} more"),
+                };
+                let code = calendar.code();
+                warnings
+                    .add(format!("Half days in {code} count in full: {name} on {date}{others}"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn too_long() -> Error {
+    Error::new(ErrorKind::LimitExceeded, "Working hours are counted over at most 100 years")
+        .with_hint("Count working days instead")
+}

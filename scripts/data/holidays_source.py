@@ -1,0 +1,128 @@
+"""Reads every calendar of Python's `holidays`, and finds the years for which it is whole."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from holidays.holiday_base import HolidayBase
+
+FIRST_YEAR, LAST_YEAR = 1901, 2100
+# A calendar's years are the unbroken run of whole ones around this.
+ANCHOR_YEAR = 2026
+
+# What a row says of its date. crates/dayshift-time/src/holiday/data.rs reads these letters.
+HOLIDAY = "H"
+OBSERVED = "O"  # Off only where substitute days are observed.
+UNMOVED = "U"  # Off only where they are not.
+HALF_DAY = "P"
+MAKE_UP = "M"  # A weekend day that is worked.
+WEEKEND = "W"  # From here on the weekend is the row's name: day numbers, 0 for Sunday.
+
+Row = tuple[str, str, date]
+
+LUNAR_TABLES = {
+    "balinese_saka": "_BalineseSakaLunar",
+    "buddhist": "_BuddhistLunisolar",
+    "chinese": "_ChineseLunisolar",
+    "hebrew": "_HebrewLunisolar",
+    "hindu": "_HinduLunisolar",
+    "islamic": "_IslamicLunar",
+    "mongolian": "_MongolianLunisolar",
+    "tibetan": "_TibetanLunisolar",
+}
+
+years_past_a_table: set[int] = set()
+
+
+@dataclass
+class Days:
+    """A calendar's rows, and the years that they cover."""
+
+    first_year: int
+    last_year: int
+    rows: set[Row]
+
+
+@functools.cache
+def table_years(tables: type, holiday: str) -> range:
+    found = (getattr(tables, name) for name in dir(tables) if name.startswith(f"{holiday}_DATES"))
+    years = [year for table in found if isinstance(table, dict) for year in table]
+    return range(min(years, default=0), max(years, default=0) + 1)
+
+
+def watched(look_up: Callable[..., Any]) -> Callable[..., Any]:
+    def watching(self: object, holiday: str, year: int, *args: Any, **kwargs: Any) -> Any:
+        tables: type = type(self)
+        known = table_years(tables, holiday)
+        if ANCHOR_YEAR in known and year not in known:
+            years_past_a_table.add(year)
+        return look_up(self, holiday, year, *args, **kwargs)
+
+    return watching
+
+
+@functools.cache
+def watch_lunar_tables() -> None:
+    """Past the end of a table of lunar dates, `holidays` leaves the holiday out in silence."""
+    for module, name in LUNAR_TABLES.items():
+        tables = getattr(importlib.import_module(f"holidays.calendars.{module}"), name)
+        for method in ("_get_holiday", "_get_holiday_set"):
+            if hasattr(tables, method):
+                setattr(tables, method, watched(getattr(tables, method)))
+
+
+def weekends(calendar: HolidayBase, first_year: int, last_year: int) -> set[Row]:
+    varies = type(calendar)._get_weekend is not HolidayBase._get_weekend
+    day = date(first_year, 1, 1)
+    last = date(last_year, 12, 31) if varies else day
+    rows: set[Row] = set()
+    current = None
+    while day <= last:
+        weekend = calendar._get_weekend(day)
+        if weekend != current:
+            rows.add((WEEKEND, "".join(sorted(str((each + 1) % 7) for each in weekend)), day))
+        current, day = weekend, day + timedelta(days=1)
+    return rows
+
+
+def read(entity: type[HolidayBase], subdivision: str | None, category: str = "public") -> Days:
+    """The days of one country, subdivision or market."""
+    watch_lunar_tables()
+    years = range(max(entity.start_year, FIRST_YEAR), min(entity.end_year, LAST_YEAR) + 1)
+    own = entity.default_language or ""
+    language = own if own.startswith("en") else "en_US"
+
+    def populate(categories: str, observed: bool = True) -> HolidayBase:
+        with warnings.catch_warnings(action="ignore"):
+            return entity(
+                years=years,
+                expand=False,
+                subdiv=subdivision,
+                language=language,
+                categories=categories,
+                observed=observed,
+            )
+
+    years_past_a_table.clear()
+    observed = populate(category)
+    broken = years_past_a_table | {years.start - 1, years.stop}
+    first = max(year for year in broken if year < max(ANCHOR_YEAR, years.start)) + 1
+    last = min(year for year in broken if year > ANCHOR_YEAR) - 1
+    actual = populate(category, observed=False)
+
+    worked = {day for day in observed.weekend_workdays if observed.is_weekend(day)}
+    rows = {(MAKE_UP, "Make-up working day", day) for day in worked}
+    for day in observed.keys() - worked:
+        rows.add((HOLIDAY if day in actual else OBSERVED, observed[day], day))
+    rows |= {(UNMOVED, actual[day], day) for day in actual.keys() - observed.keys() - worked}
+    if "half_day" in entity.supported_categories:
+        halves = populate("half_day")
+        rows |= {(HALF_DAY, halves[day], day) for day in halves.keys() - observed.keys()}
+    rows = {row for row in rows if first <= row[2].year <= last}
+    return Days(first, last, rows | weekends(observed, first, last))
