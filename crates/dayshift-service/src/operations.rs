@@ -14,7 +14,10 @@ pub static OPERATIONS: &[Entry] = &[
     // Arithmetic and recurrence
 
     // Working time
-
+    Entry::of::<t::GetBusinessDays>(),
+    Entry::of::<t::CalculateBusinessHours>(),
+    Entry::of::<t::ListHolidays>(),
+    Entry::of::<t::FindMeetingTimes>(),
     // The server
     Entry::of::<t::GetServerInfo>(),
     Entry::of::<t::Echo>(),

@@ -53,6 +53,8 @@ pub struct ServerInfo {
     pub timezone: String,
     /// The zone of a call that names none.
     pub default_timezone: String,
+    /// The version of the `holidays` package from which the calendars come.
+    pub holiday_data_version: String,
     /// Assumptions behind this answer.
     pub warnings: Vec<String>,
 }

@@ -153,7 +153,9 @@ fn fit_list(value: &mut Value, item: &Shape, max_items: usize, split: bool) -> R
     parse_json_text(value, &['['])?;
     let mut items = match value.take() {
         Value::Array(items) => items,
-        Value::String(text) if split => text.split(',').map(|part| part.trim().into()).collect(),
+        Value::String(text) if split && !text.starts_with('{') => {
+            text.split(',').map(|part| part.trim().into()).collect()
+        }
         single => vec![single],
     };
     if items.len() > max_items {

@@ -6,5 +6,7 @@ mod context;
 
 mod server;
 
+pub(crate) mod working;
+
 #[allow(unused_imports)]
 pub(crate) use context::{Blame, TimeData};

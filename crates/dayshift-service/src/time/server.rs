@@ -24,6 +24,7 @@ impl Run for GetServerInfo {
             node_version: "none".to_owned(),
             timezone: call.service.host_zone().name().to_owned(),
             default_timezone: default_zone.name().to_owned(),
+            holiday_data_version: dayshift_time::holiday::data_version().to_owned(),
             warnings: assumed.as_slice().to_vec(),
         })
     }
