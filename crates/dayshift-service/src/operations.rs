@@ -12,7 +12,10 @@ pub static OPERATIONS: &[Entry] = &[
     // Reading dates
 
     // Arithmetic and recurrence
-
+    Entry::of::<t::AddTime>(),
+    Entry::of::<t::SubtractTime>(),
+    Entry::of::<t::CalculateDuration>(),
+    Entry::of::<t::NextOccurrence>(),
     // Working time
     Entry::of::<t::GetBusinessDays>(),
     Entry::of::<t::CalculateBusinessHours>(),

@@ -1,5 +1,8 @@
 //! The time tools.
 
+mod arithmetic;
+pub use arithmetic::*;
+
 mod clock;
 pub use clock::*;
 
@@ -8,6 +11,9 @@ pub use holidays::*;
 
 mod meeting;
 pub use meeting::*;
+
+mod recurrence;
+pub use recurrence::*;
 
 mod server;
 pub use server::*;

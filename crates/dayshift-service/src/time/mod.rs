@@ -1,8 +1,12 @@
 //! The time tools: thin joins between the contract and the time crate.
 
+mod arithmetic;
+
 mod clock;
 
 mod context;
+
+mod recurrence;
 
 mod server;
 

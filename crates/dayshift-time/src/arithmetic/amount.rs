@@ -1,6 +1,6 @@
 //! An amount of time, and adding it to a moment.
 
-use std::ops::Neg;
+use std::ops::{Neg, RangeInclusive};
 
 use jiff::civil::Date;
 use jiff::{SignedDuration, Span, ZonedDateTime};
@@ -21,6 +21,16 @@ pub struct Amount {
     working_days: i64,
     working_millis: i64,
     millis: i64,
+}
+
+/// Where an addition ended.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sum {
+    /// The result, in the start's zone.
+    pub moment: ZonedDateTime,
+    /// The dates over which working time was counted, if any was.
+    pub counted: Option<RangeInclusive<Date>>,
 }
 
 impl Amount {
@@ -54,7 +64,7 @@ impl Amount {
         start: &ZonedDateTime,
         calendar: &WorkingCalendar,
         warnings: &mut Warnings,
-    ) -> Result<ZonedDateTime> {
+    ) -> Result<Sum> {
         let mut date = shifted(start.date(), self.months, Span::try_months)?;
         if date.day() != start.day() {
             let month = text::MONTHS[date.month() as usize - 1];
@@ -62,6 +72,8 @@ impl Amount {
             warnings.add(format!("{month} {year} has no day {day}: took its last, {date}"));
         }
         date = shifted(date, self.days, Span::try_days)?;
+        // Business days leave out the day on which they start.
+        let first = shifted(date, self.working_days.signum(), Span::try_days)?;
         date = calendar.add_days(date, self.working_days, warnings)?;
         // An unmoved date keeps its reading of a repeated hour.
         let mut moment = match date == start.date() {
@@ -72,7 +84,10 @@ impl Amount {
             let worked = SignedDuration::from_millis(self.working_millis);
             moment = calendar.add_hours(&moment, worked, warnings)?;
         }
-        moment.checked_add(SignedDuration::from_millis(self.millis)).map_err(|_| Error::overflow())
+        let last = moment.date();
+        let counted = self.is_working_time().then(|| first.min(last)..=first.max(last));
+        let moment = moment.checked_add(SignedDuration::from_millis(self.millis));
+        Ok(Sum { moment: moment.map_err(|_| Error::overflow())?, counted })
     }
 
     fn plus(mut self, number: f64, unit: Unit, warnings: &mut Warnings) -> Result<Self> {

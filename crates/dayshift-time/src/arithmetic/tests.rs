@@ -15,7 +15,7 @@ fn add(start: &ZonedDateTime, duration: &str) -> Result<(ZonedDateTime, String)>
     let mut warnings = Warnings::new();
     let amount = Amount::parse(duration, &mut warnings)?;
     let end = amount.add_to(start, &WorkingCalendar::default(), &mut warnings)?;
-    Ok((end, warnings.into_vec().join("\n")))
+    Ok((end.moment, warnings.into_vec().join("\n")))
 }
 
 #[test]
