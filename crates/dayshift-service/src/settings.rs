@@ -1,5 +1,6 @@
 //! What the program that runs the service decides for it.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::tz::TimeZone;
@@ -19,6 +20,8 @@ pub struct Settings {
     pub host_timezone: fn() -> Option<TimeZone>,
     /// Whether an invalid zone means UTC with a warning, instead of an error.
     pub timezone_fallback: bool,
+    /// The user's own holiday calendars: each a name and an .ics file, read when first named.
+    pub calendars: Vec<(String, PathBuf)>,
     /// How often one caller may call. `None` is no limit.
     pub rate_limit: Option<RateLimit>,
     /// Which source was built.
@@ -32,6 +35,7 @@ impl Default for Settings {
             default_timezone: None,
             host_timezone: || None,
             timezone_fallback: false,
+            calendars: Vec::new(),
             rate_limit: Some(RateLimit::default()),
             build: Build::default(),
         }

@@ -15,6 +15,7 @@ use crate::call::Call;
 #[derive(Debug, Default)]
 pub(crate) struct TimeData {
     pub(crate) zones: Zones,
+    pub(crate) own_calendars: super::working::OwnCalendars,
     host_zone: OnceLock<Zone>,
     default_zone: OnceLock<(Zone, Warnings)>,
 }

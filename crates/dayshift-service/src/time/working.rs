@@ -3,7 +3,9 @@
 mod count;
 mod holidays;
 mod hours;
+mod ics;
 mod meeting;
+mod own;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +17,7 @@ use dayshift_time::zone::Zone;
 use dayshift_time::{Warnings, text};
 use jiff::civil::{Date, Weekday};
 
+pub(crate) use self::own::OwnCalendars;
 use super::Blame;
 use crate::call::Call;
 
@@ -58,8 +61,24 @@ impl Call<'_> {
             let message = format!("At most {MOST_CALENDARS} calendars can be joined");
             return Err(Error::new(Code::LimitExceeded, message).with_field(field));
         }
-        let find = |name: &str| Ok(holiday::find(name.trim(), &mut self.warnings)?.calendar());
-        names.split('+').map(find).collect::<dayshift_time::Result<_>>().blame(field)
+        names.split('+').map(|name| self.holiday_calendar(name.trim(), field)).collect()
+    }
+
+    fn holiday_calendar(&mut self, name: &str, field: &str) -> Result<Calendar> {
+        if let Some(own) = self.own_calendar(name, field)? {
+            return Ok(own);
+        }
+        let found = holiday::find(name, &mut self.warnings).blame(field);
+        found.map(holiday::Listing::calendar).map_err(|error| {
+            let own = self.own_calendar_names().collect::<Vec<_>>().join(", ");
+            let hint = error.hint.clone().unwrap_or_default();
+            let stop = if hint.ends_with('?') { "" } else { "." };
+            if own.is_empty() {
+                error
+            } else {
+                error.with_hint(format!("{hint}{stop} This server also has {own}"))
+            }
+        })
     }
 
     fn read_dates(&mut self, texts: &[String], zone: &Zone, field: &str) -> Result<Vec<Date>> {

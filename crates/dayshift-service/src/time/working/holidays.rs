@@ -13,9 +13,14 @@ impl Run for ListHolidays {
     fn run(self, call: &mut Call<'_>) -> Result<Holidays> {
         let Some(names) = &self.calendar else {
             let bundled = holiday::calendars().iter().filter(|it| it.kind() != Kind::Subdivision);
+            let own = call.own_calendar_names().map(|name| CalendarName {
+                code: name.to_owned(),
+                name: "Own calendar".to_owned(),
+            });
+            let calendars = own.chain(bundled.map(calendar_name)).collect();
             call.warnings.add("Regions are left out: name a country to list its own");
             return Ok(Holidays {
-                calendars: bundled.map(calendar_name).collect(),
+                calendars,
                 warnings: call.take_warnings(),
                 ..Holidays::default()
             });
