@@ -14,6 +14,8 @@ pub mod holiday;
 
 pub mod meeting;
 
+pub mod pattern;
+
 pub mod phrase;
 
 pub mod recurrence;
