@@ -9,6 +9,11 @@ use crate::call::Call;
 pub static OPERATIONS: &[Entry] = &[
     // The clock and zones
     Entry::of::<t::GetCurrentTime>(),
+    Entry::of::<t::Time>(),
+    Entry::of::<t::ConvertTime>(),
+    Entry::of::<t::ConvertTimezone>(),
+    Entry::of::<t::GetTimezoneInfo>(),
+    Entry::of::<t::FormatTime>(),
     // Reading dates
 
     // Arithmetic and recurrence

@@ -29,7 +29,7 @@ impl Service {
     /// A service with these settings.
     pub fn new(settings: Settings) -> Self {
         Self {
-            time: TimeData::default(),
+            time: TimeData::new(&settings),
             limiter: settings.rate_limit.map(|limit| Mutex::new(Limiter::new(limit))),
             started: Instant::now(),
             shapes: OPERATIONS.iter().map(|_| OnceLock::new()).collect(),

@@ -18,6 +18,8 @@ pub struct Settings {
     pub default_timezone: Option<String>,
     /// Finds the host's zone. It is called at most once, and only if needed.
     pub host_timezone: fn() -> Option<TimeZone>,
+    /// The host's folder of zone rules, which are used if they are newer than those built in.
+    pub zoneinfo: Option<PathBuf>,
     /// Whether an invalid zone means UTC with a warning, instead of an error.
     pub timezone_fallback: bool,
     /// The user's own holiday calendars: each a name and an .ics file, read when first named.
@@ -34,6 +36,7 @@ impl Default for Settings {
             clock: Clock::default(),
             default_timezone: None,
             host_timezone: || None,
+            zoneinfo: None,
             timezone_fallback: false,
             calendars: Vec::new(),
             rate_limit: Some(RateLimit::default()),

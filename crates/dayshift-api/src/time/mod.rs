@@ -20,3 +20,6 @@ pub use server::*;
 
 mod working;
 pub use working::*;
+
+mod zones;
+pub use zones::*;

@@ -53,6 +53,12 @@ pub struct ServerInfo {
     pub timezone: String,
     /// The zone of a call that names none.
     pub default_timezone: String,
+    /// The IANA release whose zone rules are in use.
+    pub tzdb_version: String,
+    /// The Unicode CLDR release that Windows and English zone names come from.
+    pub cldr_version: String,
+    /// Where cities, regions and countries come from.
+    pub city_data_version: String,
     /// The version of the `holidays` package from which the calendars come.
     pub holiday_data_version: String,
     /// Assumptions behind this answer.

@@ -8,8 +8,9 @@ use dayshift_time::text::quoted;
 use dayshift_time::zone::{Zone, Zones};
 use dayshift_time::{ErrorKind, Warnings};
 
-use crate::Service;
+use super::zoneinfo::Zoneinfo;
 use crate::call::Call;
+use crate::{Service, Settings};
 
 /// The data that time tools share, each part made on first use.
 #[derive(Debug, Default)]
@@ -18,6 +19,13 @@ pub(crate) struct TimeData {
     pub(crate) own_calendars: super::working::OwnCalendars,
     host_zone: OnceLock<Zone>,
     default_zone: OnceLock<(Zone, Warnings)>,
+}
+
+impl TimeData {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        let host = settings.zoneinfo.clone().map(Zoneinfo);
+        Self { zones: host.map_or_else(Zones::bundled, Zones::with_host), ..Self::default() }
+    }
 }
 
 impl Service {
@@ -29,9 +37,9 @@ impl Service {
 
     pub(crate) fn host_zone(&self) -> &Zone {
         self.time.host_zone.get_or_init(|| {
-            let rules = (self.settings.host_timezone)();
+            let Some(rules) = (self.settings.host_timezone)() else { return Zone::utc() };
             let named = |name| self.time.zones.find(name, &mut Warnings::new());
-            rules.as_ref().and_then(|rules| named(rules.iana_name()?)).unwrap_or_else(Zone::utc)
+            rules.iana_name().and_then(named).unwrap_or_else(|| Zone::unnamed(rules.clone()))
         })
     }
 
@@ -40,7 +48,7 @@ impl Service {
         self.time.default_zone.get_or_init(|| {
             let mut warnings = Warnings::new();
             let set = self.settings.default_timezone.as_deref().and_then(|name| {
-                let zone = self.time.zones.find(name, &mut warnings);
+                let zone = self.time.zones.resolve(name, &mut warnings).ok();
                 if zone.is_none() {
                     warnings.add(format!(
                         "DEFAULT_TIMEZONE {} is no time zone and is ignored",
@@ -137,6 +145,7 @@ mod tests {
             (Some("Mars/Base"), tokyo, "Asia/Tokyo", 2),
             (None, tokyo, "Asia/Tokyo", 1),
             (None, || None, "UTC", 1),
+            (None, || TimeZone::posix("JST-9").ok(), "Local", 1),
         ] {
             let fixture = Fixture::with(|settings| {
                 settings.default_timezone = setting.map(str::to_owned);

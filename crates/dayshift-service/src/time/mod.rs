@@ -12,5 +12,9 @@ mod server;
 
 pub(crate) mod working;
 
+mod zoneinfo;
+
+mod zones;
+
 #[allow(unused_imports)]
 pub(crate) use context::{Blame, TimeData};

@@ -15,6 +15,7 @@ impl Run for Echo {
 impl Run for GetServerInfo {
     fn run(self, call: &mut Call<'_>) -> Result<ServerInfo> {
         let build = call.service.settings.build;
+        let zones = &call.service.time.zones;
         let (default_zone, assumed) = call.service.default_zone();
         Ok(ServerInfo {
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -24,6 +25,9 @@ impl Run for GetServerInfo {
             node_version: "none".to_owned(),
             timezone: call.service.host_zone().name().to_owned(),
             default_timezone: default_zone.name().to_owned(),
+            tzdb_version: zones.rules_version().to_owned(),
+            cldr_version: zones.names_version().to_owned(),
+            city_data_version: zones.places_version().to_owned(),
             holiday_data_version: dayshift_time::holiday::data_version().to_owned(),
             warnings: assumed.as_slice().to_vec(),
         })
