@@ -55,6 +55,21 @@ pub enum Code {
     Unavailable,
 }
 
+impl Code {
+    /// The status with which the HTTP API sends this refusal.
+    pub const fn http_status(self) -> u16 {
+        match self {
+            Self::Unauthorized => 401,
+            Self::Forbidden => 403,
+            Self::NotFound | Self::TimezoneNotFound => 404,
+            Self::RateLimitExceeded => 429,
+            Self::CacheError | Self::InternalError => 500,
+            Self::Unavailable => 503,
+            _ => 400,
+        }
+    }
+}
+
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

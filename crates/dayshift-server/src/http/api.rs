@@ -1,0 +1,47 @@
+//! `POST /api/v1/{operation}`.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{StatusCode, Uri};
+use axum::response::Response;
+use dayshift_api::{Code, Error};
+use serde_json::Value;
+
+use super::reply::{self, Refusal};
+use super::state::{Peer, Shared, read_body};
+use crate::json::{self, Unreadable};
+
+pub(super) const PREFIX: &str = "/api/v1/";
+
+pub(super) async fn call(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Peer>,
+    uri: Uri,
+    body: Body,
+) -> Result<Response, Refusal> {
+    let body = read_body(body).await??;
+    if uri.query().is_some_and(|query| !query.is_empty()) {
+        let message = "Arguments go in the JSON body, not in the query string";
+        return Err(Error::new(Code::InvalidArgument, message).into());
+    }
+    let arguments = if body.trim_ascii().is_empty() { Value::Null } else { json::parse(&body)? };
+    let name = uri.path().trim_start_matches(PREFIX).to_owned();
+    let answer =
+        shared.run(peer, move |client, until| client.call_until(&name, arguments, until)).await??;
+    Ok(reply::json(StatusCode::OK, answer.json))
+}
+
+impl From<Unreadable> for Refusal {
+    fn from(unreadable: Unreadable) -> Self {
+        match unreadable.over_limit {
+            true => Self(
+                StatusCode::PAYLOAD_TOO_LARGE,
+                Error::new(Code::LimitExceeded, unreadable.cause),
+            ),
+            false => Error::new(Code::InvalidArgument, unreadable.cause).into(),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Who may talk to the server: the checks of Host, Origin and token.
+
+use std::fmt;
+use std::net::IpAddr;
+
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, Uri, header};
+use dayshift_api::{Code, Error, Result};
+use subtle::ConstantTimeEq;
+
+use crate::mcp::rpc::shortened;
+
+/// A bearer token, which is never printed.
+#[derive(Clone)]
+pub struct Token(String);
+
+impl Token {
+    /// The token that callers must present.
+    pub fn new(secret: impl Into<String>) -> Self {
+        Self(secret.into())
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Token(hidden)")
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Guard {
+    pub(super) token: Option<Token>,
+    pub(super) allowed_hosts: Vec<String>,
+    pub(super) loopback_only: bool,
+}
+
+impl Guard {
+    /// Refuses what a web page on another site could make a browser send, by DNS rebinding or by form.
+    pub(super) fn check_source(&self, headers: &HeaderMap) -> Result<()> {
+        let text = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
+        let refuse = |what: &str, value: &str| {
+            Error::new(Code::Forbidden, format!("The {what} {:?} is not allowed", shortened(value)))
+                .with_hint("If that is this server's name, add it to DAYSHIFT_ALLOWED_HOSTS")
+        };
+        let named = text(header::HOST).unwrap_or_default();
+        let host = named.parse().ok().filter(|host| self.is_ours(host));
+        let host = host.ok_or_else(|| refuse("Host", &named))?;
+        let Some(origin) = text(header::ORIGIN) else { return Ok(()) };
+        let page = origin.parse::<Uri>().ok().filter(|page| page.scheme().is_some());
+        match page.as_ref().and_then(Uri::authority) {
+            Some(page) if self.is_our_page(page, &host) => Ok(()),
+            _ => Err(refuse("Origin", &origin)),
+        }
+    }
+
+    /// An address cannot be rebound as a name can, so a server beyond loopback answers to any.
+    fn is_ours(&self, host: &Authority) -> bool {
+        is_loopback(host)
+            || self.is_listed(host)
+            || (!self.loopback_only && address(host).is_some())
+    }
+
+    /// Another port on this machine is another site.
+    fn is_our_page(&self, page: &Authority, host: &Authority) -> bool {
+        let same_local_port =
+            is_loopback(page) && is_loopback(host) && page.port_u16() == host.port_u16();
+        page == host || same_local_port || self.is_listed(page)
+    }
+
+    fn is_listed(&self, host: &Authority) -> bool {
+        let names = [host.host(), host.as_str()];
+        self.allowed_hosts
+            .iter()
+            .any(|allowed| names.iter().any(|name| allowed.eq_ignore_ascii_case(name)))
+    }
+
+    pub(super) fn check_token(&self, headers: &HeaderMap) -> Result<()> {
+        let Some(Token(secret)) = &self.token else { return Ok(()) };
+        let presented = headers.get(header::AUTHORIZATION).and_then(|value| {
+            let (scheme, token) = value.as_bytes().split_at_checked("Bearer ".len())?;
+            scheme.eq_ignore_ascii_case(b"Bearer ").then_some(token.trim_ascii())
+        });
+        let cause = match presented {
+            Some(token) if token.ct_eq(secret.as_bytes()).into() => return Ok(()),
+            Some(_) => "The bearer token is not valid",
+            None => "This server needs a bearer token",
+        };
+        Err(Error::new(Code::Unauthorized, cause).with_hint(
+            "Send the server's DAYSHIFT_TOKEN in the header Authorization: Bearer TOKEN",
+        ))
+    }
+}
+
+fn address(host: &Authority) -> Option<IpAddr> {
+    host.host().trim_matches(['[', ']']).parse().ok()
+}
+
+fn is_loopback(host: &Authority) -> bool {
+    host.host().eq_ignore_ascii_case("localhost")
+        || address(host).is_some_and(|ip| ip.is_loopback())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn guard(loopback_only: bool) -> Guard {
+        Guard {
+            token: Some(Token::new("s3cret")),
+            allowed_hosts: vec!["time.example".into()],
+            loopback_only,
+        }
+    }
+
+    fn headers(pairs: &[(&'static str, &str)]) -> HeaderMap {
+        let given = pairs.iter().filter(|(_, value)| !value.is_empty());
+        given.map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect()
+    }
+
+    #[test]
+    fn only_our_own_names_and_pages_pass() {
+        for (loopback_only, host, origin, passes) in [
+            (true, "127.0.0.1:7", "", true),
+            (true, "[::1]:7", "http://[::1]:7", true),
+            (true, "127.0.0.1:7", "http://LOCALHOST:7", true),
+            (true, "Time.Example:443", "https://time.example", true),
+            (false, "192.0.2.1:7", "http://192.0.2.1:7", true),
+            (true, "192.0.2.1:7", "", false),
+            (true, "", "", false),
+            (false, "other.example:7", "", false),
+            (true, "localhost.other.example", "", false),
+            (true, "localhost:7", "http://other.example:7", false),
+            (true, "localhost:7", "http://localhost:8", false),
+            (true, "localhost:7", "null", false),
+            (false, "192.0.2.1:7", "http://localhost:7", false),
+            (false, "192.0.2.1:7", "http://192.0.2.2:7", false),
+        ] {
+            let checked =
+                guard(loopback_only).check_source(&headers(&[("host", host), ("origin", origin)]));
+            assert_eq!(checked.is_ok(), passes, "{host} {origin}");
+        }
+    }
+
+    #[test]
+    fn only_the_whole_token_passes() {
+        for (header, passes) in [
+            ("Bearer s3cret", true),
+            ("bearer  s3cret", true),
+            ("Bearer s3cre", false),
+            ("Bearer s3cret2", false),
+            ("Basic  s3cret", false),
+            ("s3cret", false),
+            ("", false),
+        ] {
+            let checked = guard(true).check_token(&headers(&[("authorization", header)]));
+            assert_eq!(checked.is_ok(), passes, "{header}");
+        }
+        assert!(Guard { token: None, ..guard(true) }.check_token(&HeaderMap::new()).is_ok());
+        assert!(!format!("{:?}", guard(true)).contains("s3cret"));
+    }
+}

@@ -1,0 +1,124 @@
+//! `POST /mcp`: Streamable HTTP with no sessions, so any replica can take any request.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use base64::Engine;
+use dayshift_api::{Cancellation, Client};
+use serde_json::Value;
+
+use super::reply::{self, Refusal};
+use super::state::{Peer, Shared, read_body};
+use crate::json;
+use crate::mcp::rpc::{Fault, Message, Request};
+use crate::mcp::{Protocol, Revision};
+
+const VERSION_HEADER: &str = "MCP-Protocol-Version";
+
+pub(super) async fn post(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Response, Refusal> {
+    let message = match read_body(body).await?.and_then(|bytes| json::parse(&bytes)) {
+        Ok(message) => message,
+        Err(unreadable) if unreadable.over_limit => {
+            return Ok(reply::json(StatusCode::PAYLOAD_TOO_LARGE, unreadable.response()));
+        }
+        Err(unreadable) => return Ok(bad_request(unreadable.response())),
+    };
+    let state = shared.clone();
+    Ok(shared
+        .run(peer, move |client, until| respond(&state.protocol, client, message, &headers, until))
+        .await?)
+}
+
+fn respond(
+    protocol: &Protocol,
+    client: &dyn Client,
+    message: Value,
+    headers: &HeaderMap,
+    cancellation: &Cancellation,
+) -> Response {
+    let mut out = Vec::new();
+    let status = match message {
+        Value::Array(batch) => {
+            let revision = named_revision(headers).unwrap_or(Revision::LAST_HANDSHAKE);
+            let fault = protocol.respond_to_batch(client, batch, revision, &mut out);
+            fault.map_or(StatusCode::OK, |_| StatusCode::BAD_REQUEST)
+        }
+        single => match Message::read(single) {
+            Message::Request(request) => match check_headers(headers, &request) {
+                Ok(revision) => {
+                    match protocol.respond(client, request, revision, cancellation, &mut out) {
+                        // To clients of the earlier revisions, 404 means that their session has ended.
+                        Some(Fault::METHOD_NOT_FOUND) if revision.is_stateless() => {
+                            StatusCode::NOT_FOUND
+                        }
+                        _ => StatusCode::OK,
+                    }
+                }
+                Err(fault) => return bad_request(fault.response(&request.id)),
+            },
+            Message::Invalid(response) => return bad_request(response),
+            Message::Cancelled(_) | Message::Ignored => StatusCode::ACCEPTED,
+        },
+    };
+    if out.is_empty() { StatusCode::ACCEPTED.into_response() } else { reply::json(status, out) }
+}
+
+fn bad_request(response: String) -> Response {
+    reply::json(StatusCode::BAD_REQUEST, response)
+}
+
+fn header<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
+    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+}
+
+fn named_revision(headers: &HeaderMap) -> Result<Revision, Fault> {
+    header(headers, VERSION_HEADER).map_or(Ok(Revision::WITH_BATCHES), |name| {
+        Revision::named(name).ok_or_else(|| Fault::unsupported_version(name))
+    })
+}
+
+/// The request's revision, once its headers are seen to agree with its body. A proxy may route or
+/// authorise by the headers, so they must not say one thing while the body does another.
+fn check_headers(headers: &HeaderMap, request: &Request) -> Result<Revision, Fault> {
+    let agree = |name: &str, sent: Option<&str>, body: &str| match sent {
+        Some(sent) if sent == body => Ok(()),
+        Some(_) => Err(Fault::new(
+            Fault::HEADER_MISMATCH,
+            format!("The {name} header does not match the body"),
+        )),
+        None => Err(Fault::new(Fault::HEADER_MISMATCH, format!("The {name} header is missing"))),
+    };
+    if let Some(declared) = request.declared_version().and_then(Value::as_str) {
+        agree(VERSION_HEADER, header(headers, VERSION_HEADER), declared)?;
+    } else if request.method == "initialize" {
+        // The handshake settles the revision, whatever a header says.
+        return Ok(Revision::LAST_HANDSHAKE);
+    }
+    let revision = request.revision(named_revision(headers)?)?;
+    if revision.is_stateless() {
+        agree("Mcp-Method", header(headers, "Mcp-Method"), &request.method)?;
+        let subject = match request.method.as_str() {
+            "tools/call" | "prompts/get" => request.text("name")?,
+            "resources/read" => request.text("uri")?,
+            _ => return Ok(revision),
+        };
+        agree("Mcp-Name", header(headers, "Mcp-Name").map(decode).as_deref(), subject)?;
+    }
+    Ok(revision)
+}
+
+/// A header's value, which is wrapped in Base64 if it is not plain ASCII.
+fn decode(value: &str) -> String {
+    let wrapped = value.strip_prefix("=?base64?").and_then(|rest| rest.strip_suffix("?="));
+    let bytes = wrapped.and_then(|encoded| base64::prelude::BASE64_STANDARD.decode(encoded).ok());
+    bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_else(|| value.to_owned())
+}

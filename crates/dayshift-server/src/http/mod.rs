@@ -1,0 +1,141 @@
+//! `dayshift serve`: Streamable HTTP, the API, OpenAPI, health and metrics.
+
+mod api;
+mod guard;
+mod mcp;
+mod metrics;
+pub mod openapi;
+mod reply;
+mod routes;
+mod state;
+
+use std::io;
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::serve::Listener;
+use dayshift_api::Toolsets;
+use dayshift_service::Service;
+use hyper::server::conn::http1;
+use hyper::service::{Service as _, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::server::graceful::GracefulShutdown;
+use hyper_util::service::TowerToHyperService;
+use tokio::net::TcpListener;
+use tokio::sync::{Semaphore, watch};
+
+pub use guard::Token;
+use state::{Peer, Shared};
+
+/// How long requests in flight get to finish once we are told to stop. Docker allows ten seconds.
+const GRACE: Duration = Duration::from_secs(8);
+
+/// How a server listens and whom it lets in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Where to listen. Port 0 takes a free one.
+    pub address: SocketAddr,
+    /// The tools that MCP offers. The API has every operation.
+    pub toolsets: Toolsets,
+    /// The token that every caller must present.
+    pub token: Option<Token>,
+    /// The names, beyond loopback's, by which clients and browsers reach the server.
+    pub allowed_hosts: Vec<String>,
+}
+
+impl Options {
+    /// Listens at `address` with the default toolsets and no token.
+    pub fn new(address: SocketAddr) -> Self {
+        Self { address, toolsets: Toolsets::default(), token: None, allowed_hosts: Vec::new() }
+    }
+}
+
+/// Serves until SIGINT or SIGTERM, and then lets the requests in flight finish.
+///
+/// `listening` is told the address once connections are taken. An address beyond loopback is
+/// refused unless there is a token.
+pub fn serve(
+    service: &Arc<Service>,
+    options: Options,
+    listening: impl FnOnce(SocketAddr),
+) -> io::Result<()> {
+    let Options { address, toolsets, token, allowed_hosts } = options;
+    let loopback_only = address.ip().to_canonical().is_loopback();
+    if !loopback_only && token.is_none() {
+        let cause = "that is beyond this machine, so it needs authentication. \
+                     Set DAYSHIFT_TOKEN to a long random secret, or listen on 127.0.0.1";
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause));
+    }
+    let shared = Arc::new(Shared {
+        service: service.clone(),
+        protocol: crate::mcp::Protocol::new(toolsets),
+        guard: guard::Guard { token, allowed_hosts, loopback_only },
+        metrics: Arc::new(metrics::Metrics::new()),
+        calls: Arc::new(Semaphore::new(state::MAX_CALLS)),
+        stopping: watch::Sender::new(false),
+    });
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+    let served = runtime.block_on(async {
+        let (listener, stop) = (TcpListener::bind(address).await?, stop_signal()?);
+        listening(listener.local_addr()?);
+        accept_until(listener, shared, stop).await;
+        Ok(())
+    });
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    served
+}
+
+async fn accept_until(
+    mut listener: TcpListener,
+    shared: Arc<Shared>,
+    stop: impl Future<Output = ()>,
+) {
+    let (router, connections, mut stop) =
+        (routes::router(shared.clone()), GracefulShutdown::new(), pin!(stop));
+    loop {
+        // Axum's `accept` rides out a shortage of file handles.
+        let (stream, peer) = tokio::select! {
+            accepted = Listener::accept(&mut listener) => accepted,
+            () = &mut stop => break,
+        };
+        let _ = stream.set_nodelay(true);
+        let router = TowerToHyperService::new(router.clone());
+        let service = service_fn(move |mut request: hyper::Request<_>| {
+            request.extensions_mut().insert(Peer(peer.ip()));
+            router.call(request)
+        });
+        // With a timer, hyper closes a connection that sends no headers for 30 seconds.
+        let connection = http1::Builder::new()
+            .timer(TokioTimer::new())
+            .serve_connection(TokioIo::new(stream), service);
+        tokio::spawn(connections.watch(connection));
+    }
+    drop(listener);
+    shared.stopping.send_replace(true);
+    let _ = tokio::time::timeout(GRACE, connections.shutdown()).await;
+}
+
+/// Starts listening for the signals at once, so that none is missed before the first poll.
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}

@@ -1,0 +1,62 @@
+//! The OpenAPI 3.1 document, made from the list of operations.
+
+use dayshift_api::{Error, schema};
+use dayshift_service::{Entry, OPERATIONS};
+use serde_json::{Map, Value, json};
+
+use super::api::PREFIX;
+
+/// The API's description, as `/openapi.json` serves it.
+pub fn document() -> Value {
+    let paths: Map<_, _> = OPERATIONS
+        .iter()
+        .map(|entry| (format!("{PREFIX}{}", entry.spec.name), json!({"post": post(entry)})))
+        .collect();
+    json!({
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Dayshift",
+            "version": env!("CARGO_PKG_VERSION"),
+            "description": "Each operation takes and gives the same JSON as the MCP tool of its name.",
+            "license": {"name": env!("CARGO_PKG_LICENSE"), "identifier": env!("CARGO_PKG_LICENSE")},
+        },
+        "security": [{}, {"token": []}],
+        "paths": paths,
+        "components": {
+            "securitySchemes": {"token": {
+                "type": "http", "scheme": "bearer", "description": "Needed once the server has DAYSHIFT_TOKEN set.",
+            }},
+            "responses": {"Refusal": {
+                "description": "A refusal.",
+                "content": {"application/json": {"schema": schema::output::<Error>()}},
+            }},
+        },
+    })
+}
+
+fn post(entry: &Entry) -> Value {
+    let mut input = entry.input_schema();
+    input["additionalProperties"] = false.into();
+    let examples = entry
+        .spec
+        .examples
+        .iter()
+        .filter_map(|example| serde_json::from_str::<Value>(example).ok());
+    input["examples"] = examples.collect();
+    let help = input["description"].as_str().unwrap_or_default();
+    json!({
+        "operationId": entry.spec.name,
+        "summary": schema::summary(help),
+        "description": help,
+        "tags": [if entry.spec.is_time() { "time" } else { "work" }],
+        "requestBody": {
+            "required": input.get("required").is_some(),
+            "content": {"application/json": {"schema": input}},
+        },
+        "responses": {
+            "200": {"description": "The result.", "content": {"application/json": {"schema": entry.output_schema()}}},
+            "4XX": {"$ref": "#/components/responses/Refusal"},
+            "5XX": {"$ref": "#/components/responses/Refusal"},
+        },
+    })
+}

@@ -1,0 +1,39 @@
+//! Answers and refusals as HTTP responses.
+
+use axum::body::Body;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use dayshift_api::{Code, Error};
+use serde_json::json;
+
+pub(super) fn json(status: StatusCode, body: impl Into<Body>) -> Response {
+    (status, [(header::CONTENT_TYPE, "application/json")], body.into()).into_response()
+}
+
+/// A refusal and the status that it is sent with.
+pub(super) struct Refusal(pub(super) StatusCode, pub(super) Error);
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let status = StatusCode::from_u16(error.code.http_status());
+        Self(status.unwrap_or(StatusCode::INTERNAL_SERVER_ERROR), error)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let Self(status, error) = self;
+        let mut response = json(status, json!(error).to_string());
+        let headers = response.headers_mut();
+        if let Some(wait_ms) = error.retry_after_ms {
+            headers.insert(header::RETRY_AFTER, wait_ms.div_ceil(1000).into());
+        }
+        if error.code == Code::Unauthorized {
+            headers.insert(
+                header::WWW_AUTHENTICATE,
+                HeaderValue::from_static("Bearer realm=\"dayshift\""),
+            );
+        }
+        response
+    }
+}

@@ -1,0 +1,80 @@
+//! Which request goes where, and what stands in front of each.
+
+use std::sync::{Arc, LazyLock};
+
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use dayshift_api::{Code, Error};
+
+use super::reply::{self, Refusal};
+use super::state::Shared;
+use super::{api, mcp, openapi};
+use crate::mcp::rpc::shortened;
+
+pub(super) fn router(shared: Arc<Shared>) -> Router {
+    Router::new()
+        .route("/mcp", post(mcp::post))
+        .route("/api/v1/{operation}", post(api::call))
+        .route("/openapi.json", get(describe))
+        .route("/metrics", get(metrics))
+        .route_layer(from_fn_with_state(shared.clone(), authenticate))
+        // Probes carry no token, and learn nothing but that we are up.
+        .route("/healthz", get(alive))
+        .route("/readyz", get(alive))
+        .fallback(no_such_path)
+        .method_not_allowed_fallback(no_such_method)
+        .layer(from_fn_with_state(shared.clone(), admit))
+        .with_state(shared)
+}
+
+async fn admit(State(shared): State<Arc<Shared>>, request: Request, next: Next) -> Response {
+    let mut response = match shared.guard.check_source(request.headers()) {
+        Ok(()) => next.run(request).await,
+        Err(error) => Refusal::from(error).into_response(),
+    };
+    shared.metrics.count_response(response.status().as_u16());
+    let headers = response.headers_mut();
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    response
+}
+
+async fn authenticate(
+    State(shared): State<Arc<Shared>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Refusal> {
+    shared.guard.check_token(request.headers())?;
+    Ok(next.run(request).await)
+}
+
+async fn describe() -> Response {
+    static DOCUMENT: LazyLock<String> = LazyLock::new(|| openapi::document().to_string());
+    reply::json(StatusCode::OK, DOCUMENT.as_str())
+}
+
+async fn metrics(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
+    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(header::CONTENT_TYPE, kind)], shared.metrics.render())
+}
+
+async fn alive() -> Response {
+    reply::json(StatusCode::OK, r#"{"status":"ok"}"#)
+}
+
+async fn no_such_path(uri: Uri) -> Refusal {
+    Error::new(Code::NotFound, format!("There is nothing at {:?}", shortened(uri.path())))
+        .with_hint("MCP is at /mcp, and /openapi.json describes the API")
+        .into()
+}
+
+async fn no_such_method(method: Method) -> Refusal {
+    let message = format!("This path does not take {}", shortened(method.as_str()));
+    let error = Error::new(Code::InvalidArgument, message)
+        .with_hint("The Allow header names what it takes");
+    Refusal(StatusCode::METHOD_NOT_ALLOWED, error)
+}

@@ -1,0 +1,190 @@
+//! MCP over standard input and output.
+//!
+//! Calls run in order on the reading thread, and nothing more is read while an answer cannot be
+//! written. So pipelined calls never swap, and a client that does not read cannot grow our memory.
+//! Only a call that waits gets a thread of its own.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, Scope};
+
+use dayshift_api::{Cancellation, Client, Toolsets};
+use serde_json::Value;
+
+use super::rpc::{Fault, Message, Request};
+use super::{Protocol, Revision, tools};
+use crate::json::{self, Scanner, Unreadable};
+
+const BUFFER_BYTES: usize = 64 * 1024;
+
+/// More waiting calls than this are answered at once, with whatever there is.
+const MAX_WAITING: usize = 32;
+
+/// Serves one client until its input ends or it stops listening. Every call that was read is answered.
+pub fn serve(
+    client: &dyn Client,
+    toolsets: Toolsets,
+    input: impl Read,
+    output: impl Write + Send,
+) -> io::Result<()> {
+    let connection = Connection {
+        protocol: Protocol::new(toolsets),
+        client,
+        output: Mutex::new(BufWriter::with_capacity(BUFFER_BYTES, output)),
+        waiting: Mutex::default(),
+        no_wait: Cancellation::default(),
+    };
+    connection.no_wait.cancel();
+    let ended = thread::scope(|scope| {
+        let ended = connection.read_all(BufReader::with_capacity(BUFFER_BYTES, input), scope);
+        lock(&connection.waiting).iter().for_each(|(_, wait)| wait.cancel());
+        ended
+    });
+    match ended {
+        Err(error)
+            if matches!(
+                error.kind(),
+                io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset
+            ) =>
+        {
+            Ok(())
+        }
+        ended => ended,
+    }
+}
+
+struct Connection<'a, W: Write> {
+    protocol: Protocol,
+    client: &'a dyn Client,
+    output: Mutex<BufWriter<W>>,
+    /// The ids of waiting calls whose answers are still wanted.
+    waiting: Mutex<Vec<(Value, Arc<Cancellation>)>>,
+    no_wait: Cancellation,
+}
+
+impl<W: Write + Send> Connection<'_, W> {
+    fn read_all<'s>(
+        &'s self,
+        mut input: BufReader<impl Read>,
+        scope: &'s Scope<'s, '_>,
+    ) -> io::Result<()> {
+        let (mut line, mut response, mut agreed) = (Vec::new(), Vec::new(), None);
+        while let Some(read) = read_line(&mut input, &mut line)? {
+            response.clear();
+            if read.is_err() || !line.trim_ascii().is_empty() {
+                match read.and_then(|()| json::parse(&line)) {
+                    Ok(message) => self.handle(message, &mut agreed, scope, &mut response),
+                    Err(unreadable) => response.extend(unreadable.response().as_bytes()),
+                }
+            }
+            // Answers to calls that arrived together leave together.
+            self.send(&response, !input.buffer().contains(&b'\n'))?;
+        }
+        Ok(())
+    }
+
+    fn handle<'s>(
+        &'s self,
+        message: Value,
+        agreed: &mut Option<Revision>,
+        scope: &'s Scope<'s, '_>,
+        out: &mut Vec<u8>,
+    ) {
+        let revision = agreed.unwrap_or(Revision::LAST_HANDSHAKE);
+        if let Value::Array(batch) = message {
+            self.protocol.respond_to_batch(self.client, batch, revision, out);
+            return;
+        }
+        match Message::read(message) {
+            Message::Request(request) if request.method == "initialize" => {
+                self.initialize(request, agreed, out)
+            }
+            Message::Request(request)
+                if tools::may_wait(&request) && lock(&self.waiting).len() < MAX_WAITING =>
+            {
+                let wait = Arc::new(Cancellation::default());
+                lock(&self.waiting).push((request.id.clone(), wait.clone()));
+                scope.spawn(move || self.answer_after_waiting(request, revision, &wait));
+            }
+            Message::Request(request) => {
+                self.protocol.respond(self.client, request, revision, &self.no_wait, out);
+            }
+            Message::Cancelled(id) => {
+                let mut waiting = lock(&self.waiting);
+                waiting
+                    .extract_if(.., |(waiting, _)| *waiting == id)
+                    .for_each(|(_, wait)| wait.cancel());
+            }
+            Message::Invalid(response) => out.extend(response.as_bytes()),
+            Message::Ignored => {}
+        }
+    }
+
+    fn initialize(&self, request: Request, agreed: &mut Option<Revision>, out: &mut Vec<u8>) {
+        if agreed.is_some() {
+            let fault =
+                Fault::new(Fault::INVALID_REQUEST, "This connection is already initialized");
+            return out.extend(fault.response(&request.id).as_bytes());
+        }
+        let asked = request.text("protocolVersion").ok().map(Revision::negotiate);
+        if self
+            .protocol
+            .respond(self.client, request, Revision::LAST_HANDSHAKE, &self.no_wait, out)
+            .is_none()
+        {
+            *agreed = asked;
+        }
+    }
+
+    fn answer_after_waiting(&self, request: Request, revision: Revision, wait: &Arc<Cancellation>) {
+        let mut response = Vec::new();
+        self.protocol.respond(self.client, request, revision, wait, &mut response);
+        // The output is taken first, so that a call still counts as waiting while it cannot be sent.
+        let mut output = lock(&self.output);
+        let wanted =
+            lock(&self.waiting).extract_if(.., |(_, other)| Arc::ptr_eq(other, wait)).count() > 0;
+        if wanted {
+            // A failure here is met again by the reading thread, which ends the connection.
+            let _ = write_line(&mut *output, &response, true);
+        }
+    }
+
+    fn send(&self, response: &[u8], flush: bool) -> io::Result<()> {
+        write_line(&mut *lock(&self.output), response, flush)
+    }
+}
+
+fn write_line(output: &mut impl Write, response: &[u8], flush: bool) -> io::Result<()> {
+    if !response.is_empty() {
+        output.write_all(response)?;
+        output.write_all(b"\n")?;
+    }
+    if flush { output.flush() } else { Ok(()) }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Reads the next line, or none at the end of input. A line past the limit is passed over unkept.
+fn read_line(
+    input: &mut impl BufRead,
+    line: &mut Vec<u8>,
+) -> io::Result<Option<Result<(), Unreadable>>> {
+    let mut read_piece = |line: &mut Vec<u8>| {
+        line.clear();
+        input.take(json::MAX_BYTES as u64 + 1).read_until(b'\n', line)?;
+        io::Result::Ok(line.len() > json::MAX_BYTES && !line.ends_with(b"\n"))
+    };
+    if !read_piece(line)? {
+        return Ok((!line.is_empty()).then_some(Ok(())));
+    }
+    let mut scanner = Scanner::over(line);
+    loop {
+        let more = read_piece(line)?;
+        scanner.feed(line);
+        if !more {
+            return Ok(Some(Err(Unreadable::too_long(scanner.id()))));
+        }
+    }
+}

@@ -1,0 +1,194 @@
+use std::sync::Arc;
+
+use dayshift_api::Toolsets;
+use dayshift_service::{Caller, LocalClient, Service, Settings};
+use serde_json::{Value, json};
+
+use super::stdio;
+
+fn converse_with(toolsets: &str, input: &str) -> Vec<Value> {
+    let client = LocalClient::new(Arc::new(Service::new(Settings::default())), Caller::local());
+    let (toolsets, mut output): (Toolsets, _) = (toolsets.parse().unwrap(), Vec::new());
+    stdio::serve(&client, toolsets, input.as_bytes(), &mut output).unwrap();
+    String::from_utf8(output)
+        .unwrap()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+fn converse(messages: &[Value]) -> Vec<Value> {
+    converse_with("time", &messages.iter().map(Value::to_string).collect::<Vec<_>>().join("\r\n\n"))
+}
+
+fn request(method: &str, params: Value) -> Value {
+    json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+}
+
+fn ask(method: &str, params: Value) -> Value {
+    converse(&[request(method, params)]).remove(0)
+}
+
+fn initialize(version: &str) -> Value {
+    request("initialize", json!({"protocolVersion": version, "capabilities": {}}))
+}
+
+fn stateless(mut params: Value) -> Value {
+    params["_meta"] = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    params
+}
+
+#[test]
+fn agrees_on_the_clients_revision_or_the_last_with_a_handshake() {
+    for (asked, agreed) in [
+        ("2024-11-05", "2024-11-05"),
+        ("2025-03-26", "2025-03-26"),
+        ("2025-06-18", "2025-06-18"),
+        ("2025-11-25", "2025-11-25"),
+        ("2026-07-28", "2025-11-25"),
+        ("1999-01-01", "2025-11-25"),
+    ] {
+        let answers = converse(&[initialize(asked), request("ping", json!(null))]);
+        assert_eq!(answers[0]["result"]["protocolVersion"], agreed);
+        assert_eq!(answers[0]["result"]["serverInfo"]["name"], "dayshift");
+        assert_eq!(answers[1]["result"], json!({}));
+    }
+}
+
+#[test]
+fn only_one_initialize_succeeds() {
+    let answers = converse(&[
+        request("initialize", json!({})),
+        initialize("2025-06-18"),
+        initialize("2025-06-18"),
+    ]);
+    let codes: Vec<_> = answers.iter().map(|answer| answer["error"]["code"].as_i64()).collect();
+    assert_eq!(codes, [Some(-32602), None, Some(-32600)]);
+}
+
+#[test]
+fn a_discovery_probe_may_be_followed_by_either_era() {
+    let answers = converse(&[
+        request("server/discover", stateless(json!({}))),
+        request("tools/list", stateless(json!({}))),
+        request("tools/call", stateless(json!({"name": "echo", "arguments": {"text": "a"}}))),
+        initialize("2025-11-25"),
+        request("tools/list", json!({})),
+    ]);
+    let results: Vec<_> = answers.iter().map(|answer| &answer["result"]).collect();
+    assert_eq!(results[0]["supportedVersions"].as_array().unwrap().len(), 5);
+    for result in &results[..3] {
+        assert_eq!(result["resultType"], "complete");
+        assert_eq!(result["_meta"]["io.modelcontextprotocol/serverInfo"]["name"], "dayshift");
+    }
+    assert_eq!((&results[1]["ttlMs"], &results[2]["ttlMs"]), (&json!(3_600_000), &json!(null)));
+    assert_eq!(*results[4], json!({"tools": results[1]["tools"]}));
+}
+
+#[test]
+fn faults_keep_their_id_and_name_their_cause() {
+    let version =
+        |version: Value| json!({"_meta": {"io.modelcontextprotocol/protocolVersion": version}});
+    for (message, id, code, cause) in [
+        (json!(5), json!(null), -32600, "JSON object"),
+        (json!([]), json!(null), -32600, "batch"),
+        (json!({"jsonrpc": "1.0", "id": "a", "method": "ping"}), json!("a"), -32600, "jsonrpc"),
+        (json!({"jsonrpc": "2.0", "id": 2}), json!(2), -32600, "method"),
+        (json!({"jsonrpc": "2.0", "id": null, "method": "ping"}), json!(null), -32600, "id must"),
+        (request("ping", json!([1])), json!(1), -32600, "params"),
+        (request("nothing", json!({})), json!(1), -32601, "nothing"),
+        (request("ping", stateless(json!({}))), json!(1), -32601, "ping"),
+        (request("initialize", stateless(json!({}))), json!(1), -32601, "initialize"),
+        (request("server/discover", json!({})), json!(1), -32602, "protocolVersion"),
+        (request("tools/list", version(json!(5))), json!(1), -32602, "protocolVersion"),
+        (
+            request("tools/list", version(json!("2026-07-28"))),
+            json!(1),
+            -32602,
+            "clientCapabilities",
+        ),
+        (
+            request("tools/list", version(json!("2099-01-01"))),
+            json!(1),
+            -32022,
+            r#""requested":"2099-01-01""#,
+        ),
+        (request("tools/call", json!({})), json!(1), -32602, "params.name"),
+        (request("tools/call", json!({"name": "ecoh"})), json!(1), -32602, "Did you mean echo?"),
+        (request("tools/call", json!({"name": "zzz"})), json!(1), -32602, "tools/list"),
+    ] {
+        let answer = converse(std::slice::from_ref(&message)).remove(0);
+        assert_eq!((&answer["id"], &answer["error"]["code"]), (&id, &json!(code)), "{message}");
+        assert!(answer["error"].to_string().contains(cause), "{answer}");
+    }
+}
+
+#[test]
+fn notifications_and_responses_are_never_answered() {
+    let answers = converse(&[
+        json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
+        json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": [1]}),
+        json!({"jsonrpc": "2.0", "id": 1, "result": {}}),
+        json!({"jsonrpc": "2.0", "id": 1, "error": {}}),
+    ]);
+    assert_eq!(answers, [] as [Value; 0]);
+}
+
+#[test]
+fn batches_are_taken_in_the_one_revision_that_has_them() {
+    let (ping, note) = (request("ping", json!({})), json!({"jsonrpc": "2.0", "method": "note"}));
+    let answers = converse(&[
+        initialize("2025-03-26"),
+        json!([note]),
+        json!([ping, note, 5]),
+        json!(vec![&ping; 101]),
+    ]);
+    assert_eq!(
+        (&answers[1][0]["result"], &answers[1][1]["error"]["code"]),
+        (&json!({}), &json!(-32600))
+    );
+    assert_eq!((answers.len(), &answers[2]["error"]["code"]), (3, &json!(-32600)));
+    assert_eq!(converse(&[initialize("2025-06-18"), json!([ping])])[1]["error"]["code"], -32600);
+}
+
+#[test]
+fn an_answer_is_both_text_and_structure() {
+    let result = ask("tools/call", json!({"name": "get_server_info"}))["result"].take();
+    let text: Value = serde_json::from_str(result["content"][0]["text"].as_str().unwrap()).unwrap();
+    assert_eq!((&text, &result["isError"]), (&result["structuredContent"], &json!(false)));
+
+    let result =
+        ask("tools/call", json!({"name": "echo", "arguments": {"text": ""}}))["result"].take();
+    assert_eq!(result["content"], json!([{"type": "text", "text": ""}]));
+}
+
+#[test]
+fn a_refusal_is_an_error_result_whose_text_stands_alone() {
+    let result =
+        ask("tools/call", json!({"name": "echo", "arguments": {"txt": "a"}}))["result"].take();
+    assert_eq!((&result["isError"], result.get("structuredContent")), (&json!(true), None));
+    assert_eq!(
+        serde_json::from_str::<Value>(result["content"][0]["text"].as_str().unwrap()).unwrap(),
+        json!({"code": "INVALID_ARGUMENT", "message": "There is no argument \"txt\"", "field": "txt", "hint": "Did you mean text?"})
+    );
+}
+
+#[test]
+fn a_tool_outside_the_chosen_toolsets_says_where_it_is() {
+    let answer =
+        converse_with("clock", &request("tools/call", json!({"name": "echo"})).to_string());
+    assert!(answer[0]["error"]["message"].as_str().unwrap().contains("toolset \"time\""));
+}
+
+#[test]
+fn a_line_of_exactly_the_limit_is_taken_and_a_longer_one_is_not() {
+    let ping = request("ping", json!({})).to_string();
+    let padded = |length: usize| format!("{}{ping}\n", " ".repeat(length - ping.len()));
+    let answers =
+        converse_with("time", &[padded(1 << 20), padded((1 << 20) + 1), ping.clone()].concat());
+    let codes: Vec<_> = answers.iter().map(|answer| answer["error"]["code"].as_i64()).collect();
+    assert_eq!(codes, [None, Some(-32600), None]);
+}

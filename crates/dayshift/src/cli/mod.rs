@@ -1,0 +1,62 @@
+//! The command line: which command was asked for, and how its failure is told.
+
+mod operation;
+pub(crate) mod render;
+mod tree;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::ArgMatches;
+use dayshift_api::{Error, Result};
+
+use crate::commands::{self, COMMANDS};
+use crate::config::Config;
+use crate::terminal;
+pub(crate) use tree::whole as command;
+
+/// Runs the program. It exits with 1 on a refusal and with 2 on a malformed command line.
+pub fn run() -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    // An MCP client waits for this start, so it builds no parser.
+    if arguments.len() <= 1 {
+        return finish(stdio_server(None), false);
+    }
+    match tree::parse(arguments) {
+        Ok(flags) => finish(dispatch(&flags), flags.get_flag("json")),
+        Err(error) => {
+            let _ = error.print();
+            ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+        }
+    }
+}
+
+fn stdio_server(flags: Option<&ArgMatches>) -> Result<ExitCode> {
+    commands::stdio::run(&Config::read(flags)?)
+}
+
+fn dispatch(flags: &ArgMatches) -> Result<ExitCode> {
+    let Some((word, inner)) = flags.subcommand() else { return stdio_server(Some(flags)) };
+    match COMMANDS.iter().find(|command| command.name == word) {
+        Some(command) => (command.run)(inner),
+        None => match inner.subcommand() {
+            Some((verb, inner)) => operation::run(&format!("{word}-{verb}"), inner),
+            None => operation::run(word, inner),
+        },
+    }
+}
+
+fn finish(outcome: Result<ExitCode>, json: bool) -> ExitCode {
+    outcome.unwrap_or_else(|error| {
+        if !json || terminal::print(&serde_json::json!(error).to_string()).is_err() {
+            terminal::note(&describe(&error));
+        }
+        ExitCode::FAILURE
+    })
+}
+
+fn describe(error: &Error) -> String {
+    let field = error.field.as_ref().map(|field| format!("{field}: ")).unwrap_or_default();
+    let hint = error.hint.as_ref().map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
+    format!("error: {field}{} [{}]{hint}", error.message, error.code)
+}

@@ -1,0 +1,140 @@
+//! Operations as commands: a flag for each property of the input schema.
+
+use std::process::ExitCode;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use dayshift_api::{Client, Result, schema};
+use dayshift_service::{Entry, OPERATIONS};
+use serde_json::{Map, Value};
+
+use super::render;
+use crate::config::{self, Config};
+use crate::terminal;
+
+/// A command's group, if it has one, and its name: `todo create`, but `get-current-time`.
+pub(super) fn words(entry: &Entry) -> (Option<String>, String) {
+    match entry.spec.name.split_once('_').filter(|_| !entry.spec.is_time()) {
+        Some((group, verb)) => (Some(group.to_owned()), hyphenated(verb)),
+        None => (None, hyphenated(entry.spec.name)),
+    }
+}
+
+fn hyphenated(name: &str) -> String {
+    name.replace('_', "-")
+}
+
+fn positional_id(name: &str) -> String {
+    name.to_uppercase()
+}
+
+/// An operation's properties, less any that a global flag already stands for.
+fn properties(input: &Value) -> Vec<(&String, &Value)> {
+    let global = config::global_flags();
+    let all = input["properties"].as_object().into_iter().flatten();
+    all.filter(|(name, _)| !global.iter().any(|flag| flag.get_id() == name.as_str())).collect()
+}
+
+pub(super) fn define(entry: &Entry) -> Command {
+    let (input, (_, name)) = (entry.input_schema(), words(entry));
+    let help = input["description"].as_str().unwrap_or_default();
+    let first_sentence = schema::summary(help)
+        .split(". ")
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches('.')
+        .to_owned();
+    let mut command = Command::new(&name).about(first_sentence).long_about(unwrapped(help));
+    if name.contains('-') {
+        command = command.alias(name.replace('-', "_"));
+    }
+    let is_required = |name: &str| {
+        input["required"].as_array().is_some_and(|all| all.iter().any(|one| one == name))
+    };
+    for name in entry.spec.positional {
+        let property = &input["properties"][name];
+        let word = described(Arg::new(positional_id(name)), property).allow_negative_numbers(true);
+        command = command.arg(if property["type"] == "array" { word.num_args(1..) } else { word });
+    }
+    for (name, property) in properties(&input) {
+        let mut flag = flag(name, property);
+        if let Some(singular) = name.strip_suffix('s')
+            && property["type"] == "array"
+            && input["properties"].get(singular).is_none()
+        {
+            flag = flag.alias(hyphenated(singular));
+        }
+        command = command.arg(match entry.spec.positional.contains(&name.as_str()) {
+            true => flag.conflicts_with(positional_id(name)).hide(true),
+            false => flag.required(is_required(name)),
+        });
+    }
+    command
+}
+
+/// Help with each paragraph on one line, so that it can be wrapped to the terminal.
+fn unwrapped(help: &str) -> String {
+    help.split("\n\n").map(schema::summary).collect::<Vec<_>>().join("\n\n")
+}
+
+fn described(argument: Arg, property: &Value) -> Arg {
+    let help = property["description"].as_str().unwrap_or_default();
+    let argument = argument
+        .help(schema::summary(help).trim_end_matches('.').to_owned())
+        .long_help(help.replace("\n\n", " ").replace('\n', " "));
+    match property["enum"].as_array() {
+        Some(choices) => {
+            let choices = choices.iter().filter_map(Value::as_str).map(str::to_owned);
+            argument.value_parser(PossibleValuesParser::new(choices)).ignore_case(true)
+        }
+        None => argument,
+    }
+}
+
+fn flag(name: &str, property: &Value) -> Arg {
+    let mut flag = described(Arg::new(name.to_owned()), property).long(hyphenated(name));
+    if name.contains('_') {
+        flag = flag.alias(name.to_owned());
+    }
+    match property["type"].as_str() {
+        Some("boolean") => flag
+            .value_name("BOOL")
+            .num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("true"),
+        Some("array") => {
+            flag.value_name("ITEM").allow_hyphen_values(true).action(ArgAction::Append)
+        }
+        Some("integer" | "number") => flag.value_name("NUMBER").allow_negative_numbers(true),
+        _ => flag.value_name("TEXT").allow_hyphen_values(true),
+    }
+}
+
+/// Everything is passed on as text, which the service reads as it does a model's.
+fn arguments(entry: &Entry, flags: &ArgMatches) -> Value {
+    let given = |id: &str| flags.try_get_many::<String>(id).ok().flatten();
+    let mut arguments = Map::new();
+    for (name, _) in properties(&entry.input_schema()) {
+        let Some(values) = given(name).or_else(|| given(&positional_id(name))) else { continue };
+        let value = match <[_; 1]>::try_from(values.cloned().collect::<Vec<_>>()) {
+            Ok([single]) => single.into(),
+            Err(several) => several.into(),
+        };
+        arguments.insert(name.clone(), value);
+    }
+    arguments.into()
+}
+
+/// Runs the operation whose name is `command`, with hyphens for its underscores.
+pub(super) fn run(command: &str, flags: &ArgMatches) -> Result<ExitCode> {
+    let entry = OPERATIONS.iter().find(|entry| hyphenated(entry.spec.name) == command);
+    let entry = entry.expect("the parser knows no other commands");
+    let answer =
+        Config::read(Some(flags))?.client()?.call(entry.spec.name, arguments(entry, flags))?;
+    if flags.get_flag("json") {
+        terminal::print(&answer.json)?;
+    } else {
+        render::print(entry.spec.name, &answer)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

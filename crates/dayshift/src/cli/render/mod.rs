@@ -1,0 +1,44 @@
+//! Results as people read them.
+
+mod fields;
+mod table;
+
+use dayshift_api::{Answer, Result};
+use serde_json::Value;
+
+use crate::terminal;
+pub(crate) use fields::fields;
+pub(crate) use table::table;
+
+/// Turns a result into text, or gives `None` to leave it to [`fields`]. The result's text is
+/// already safe to print, though it may hold line breaks.
+type Renderer = fn(&Value) -> Option<String>;
+
+/// The operations whose results read better another way than as plain fields.
+const RENDERERS: &[(&str, Renderer)] = &[];
+
+/// Prints a result, and its warnings on standard error.
+pub(super) fn print(operation: &str, answer: &Answer) -> Result<()> {
+    let mut result: Value = serde_json::from_str(&answer.json).unwrap_or_default();
+    make_inert(&mut result);
+    let own = RENDERERS
+        .iter()
+        .find(|(name, _)| *name == operation)
+        .and_then(|(_, render)| render(&result));
+    let warnings = result.get_mut("warnings").map(Value::take).unwrap_or_default();
+    let bare = || answer.text.as_deref().map(|text| terminal::inert(text).into_owned());
+    terminal::print(&own.or_else(bare).unwrap_or_else(|| fields(&result)))?;
+    for warning in warnings.as_array().into_iter().flatten().filter_map(Value::as_str) {
+        terminal::note(&format!("note: {warning}"));
+    }
+    Ok(())
+}
+
+fn make_inert(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = terminal::inert(text).into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(make_inert),
+        Value::Object(fields) => fields.values_mut().for_each(make_inert),
+        _ => {}
+    }
+}

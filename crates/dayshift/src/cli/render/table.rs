@@ -1,0 +1,24 @@
+//! Rows in aligned columns.
+
+use unicode_width::UnicodeWidthStr;
+
+/// Aligns `rows`, two spaces apart. A cell's line breaks and tabs become spaces.
+pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let one_line = |cell: String| cell.replace(['\n', '\t'], " ");
+    let rows: Vec<Vec<String>> =
+        rows.into_iter().map(|row| row.into_iter().map(one_line).collect()).collect();
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for row in &rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.width().max(*width);
+        }
+    }
+    let line = |row: &Vec<String>| {
+        let padded = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width() + 2));
+        padded.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

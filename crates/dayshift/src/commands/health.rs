@@ -1,0 +1,47 @@
+//! `dayshift health`: a readiness probe for images that hold no other program.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Arg, ArgMatches, Command};
+use dayshift_api::Result;
+
+use crate::terminal;
+
+const TIMEOUT: Duration = Duration::from_secs(5);
+
+pub(super) fn define(command: Command) -> Command {
+    command.about("Exit with 0 if a running `dayshift serve` is ready").arg(
+        Arg::new("address")
+            .help("Its host and port, or its http:// URL [default: where `serve` listens]"),
+    )
+}
+
+pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
+    let mut address = super::serve::address(flags.get_one("address"))?;
+    match address.ip() {
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+        _ => {}
+    }
+    probe(address)
+        .map_err(|error| terminal::failure(&format!("No server is ready at {address}"), &error))?;
+    terminal::print(if flags.get_flag("json") { r#"{"status":"ok"}"# } else { "ready" })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn probe(address: SocketAddr) -> io::Result<()> {
+    let mut stream = TcpStream::connect_timeout(&address, TIMEOUT)?;
+    stream.set_read_timeout(Some(TIMEOUT))?;
+    stream.write_all(
+        format!("GET /readyz HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n").as_bytes(),
+    )?;
+    let mut status = String::new();
+    BufReader::new(stream.take(200)).read_line(&mut status)?;
+    match status.split(' ').nth(1) {
+        Some("200") => Ok(()),
+        _ => Err(io::Error::other(format!("it answered {:?}", status.trim()))),
+    }
+}

@@ -1,0 +1,25 @@
+//! The commands that are not operations.
+
+mod completions;
+mod health;
+mod serve;
+pub(crate) mod stdio;
+
+use std::process::ExitCode;
+
+use clap::{ArgMatches, Command};
+use dayshift_api::Result;
+
+/// A command: its name, its help and flags, and what it does.
+pub(crate) struct Builtin {
+    pub(crate) name: &'static str,
+    pub(crate) define: fn(Command) -> Command,
+    pub(crate) run: fn(&ArgMatches) -> Result<ExitCode>,
+}
+
+/// In the order in which help shows them.
+pub(crate) const COMMANDS: &[Builtin] = &[
+    Builtin { name: "serve", define: serve::define, run: serve::run },
+    Builtin { name: "health", define: health::define, run: health::run },
+    Builtin { name: "completions", define: completions::define, run: completions::run },
+];

@@ -1,0 +1,59 @@
+//! `dayshift serve`.
+
+use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::process::ExitCode;
+
+use clap::{Arg, ArgMatches, Command};
+use dayshift_api::Result;
+use dayshift_server::http::{self, Options, Token};
+
+use crate::config::{self, Config};
+use crate::terminal;
+
+const DEFAULT_ADDRESS: &str = "127.0.0.1:7420";
+
+pub(super) fn define(command: Command) -> Command {
+    command.about("Serve MCP and the API over HTTP").arg(Arg::new("listen").long("listen").value_name("ADDRESS").help(format!(
+        "Where to listen; beyond loopback this needs DAYSHIFT_TOKEN [env: DAYSHIFT_LISTEN] [default: {DEFAULT_ADDRESS}]"
+    )))
+}
+
+pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
+    let config = Config::read(Some(flags))?;
+    let address = address(flags.get_one("listen"))?;
+    let mut options = Options::new(address);
+    options.toolsets = config.toolsets;
+    options.token = config::variable("DAYSHIFT_TOKEN").map(Token::new);
+    let hosts = config::variable("DAYSHIFT_ALLOWED_HOSTS").unwrap_or_default();
+    options.allowed_hosts =
+        hosts.split([',', ' ']).filter(|host| !host.is_empty()).map(str::to_owned).collect();
+
+    let announce = |address| {
+        terminal::note(&format!("Dayshift is listening on http://{address} (MCP at /mcp)"))
+    };
+    http::serve(&config.service()?, options, announce)
+        .map_err(|error| terminal::failure(&format!("Cannot listen on {address}"), &error))?;
+    terminal::note("Dayshift has stopped");
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The server's address: the one given, else the setting, else the default. A bare port is on loopback.
+pub(super) fn address(given: Option<&String>) -> Result<SocketAddr> {
+    let (source, text) = match given {
+        Some(text) => ("address", text.clone()),
+        None => (
+            "DAYSHIFT_LISTEN",
+            config::variable("DAYSHIFT_LISTEN").unwrap_or_else(|| DEFAULT_ADDRESS.into()),
+        ),
+    };
+    if let Ok(port) = text.parse() {
+        return Ok((Ipv4Addr::LOCALHOST, port).into());
+    }
+    let host_and_port = text.trim_start_matches("http://").split('/').next().unwrap_or_default();
+    // `localhost` has an address of each kind, and more clients reach the IPv4 one.
+    let found =
+        host_and_port.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| {
+        config::bad_setting(source, &text, &format!("a host and port such as {DEFAULT_ADDRESS}"))
+    })
+}

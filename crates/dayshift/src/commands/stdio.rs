@@ -1,0 +1,29 @@
+//! `dayshift` with no command: the MCP server on standard input and output.
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use dayshift_api::Result;
+use dayshift_server::mcp::stdio;
+use dayshift_service::{Caller, LocalClient};
+
+use crate::config::Config;
+use crate::terminal;
+
+const ON_A_TERMINAL: &str = "\
+Dayshift is running as an MCP server, and is waiting for JSON-RPC on standard input.
+An MCP client usually starts it. To set one up, or to try it by hand, press Ctrl+C and run:
+
+  dayshift setup claude-code        (or claude-desktop, cursor, vscode, codex, gemini)
+  dayshift get-current-time Tokyo
+  dayshift --help";
+
+pub(crate) fn run(config: &Config) -> Result<ExitCode> {
+    let client = LocalClient::new(config.service()?, Caller::local());
+    if io::stdin().is_terminal() {
+        terminal::note(ON_A_TERMINAL);
+    }
+    stdio::serve(&client, config.toolsets, io::stdin().lock(), io::stdout())
+        .map_err(|error| terminal::failure("The connection to the client failed", &error))?;
+    Ok(ExitCode::SUCCESS)
+}

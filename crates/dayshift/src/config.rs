@@ -1,0 +1,115 @@
+//! Settings, from flags first and then the environment. An empty setting means the default.
+
+use std::num::NonZeroU64;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Arg, ArgAction, ArgMatches};
+use dayshift_api::{Error, Result, Toolsets};
+use dayshift_service::{Build, Caller, LocalClient, RateLimit, Service, Settings};
+
+/// The flags that every command takes.
+pub(crate) fn global_flags() -> Vec<Arg> {
+    let flag =
+        |name: &'static str| Arg::new(name).long(name).global(true).help_heading("Global options");
+    vec![
+        flag("json").action(ArgAction::SetTrue).help("Print JSON, for programs"),
+        flag("local-timezone").value_name("ZONE").allow_hyphen_values(true).help(
+            "The zone of a call that names none [env: DEFAULT_TIMEZONE] [default: the host's]",
+        ),
+        flag("toolsets").value_name("LIST").help(
+            "The MCP tools to offer: clock, time, todos, manage or all \
+             [env: DAYSHIFT_TOOLSETS] [default: time,todos]",
+        ),
+    ]
+}
+
+/// A variable of the environment, unless it is unset or blank.
+pub(crate) fn variable(name: &str) -> Option<String> {
+    let value = std::env::var_os(name)?.to_string_lossy().trim().to_owned();
+    (!value.is_empty()).then_some(value)
+}
+
+/// What the person chose.
+#[derive(Clone, Debug)]
+pub(crate) struct Config {
+    pub(crate) toolsets: Toolsets,
+    pub(crate) settings: Settings,
+    /// Kept apart because a bad flag stops the program, while a bad `DEFAULT_TIMEZONE` only warns.
+    local_timezone: Option<String>,
+}
+
+impl Config {
+    /// Reads the settings. `flags` is absent when the program was given no arguments.
+    pub(crate) fn read(flags: Option<&ArgMatches>) -> Result<Self> {
+        let flag =
+            |name: &str| flags?.get_one::<String>(name).filter(|value| !value.is_empty()).cloned();
+        let local_timezone = flag("local-timezone");
+
+        let mut settings = Settings::default();
+        settings.default_timezone = local_timezone.clone().or_else(|| variable("DEFAULT_TIMEZONE"));
+        settings.host_timezone = || jiff::tz::TimeZone::try_system().ok();
+        settings.timezone_fallback = timezone_fallback()?;
+        settings.rate_limit = rate_limit()?;
+        settings.build = Build {
+            revision: option_env!("DAYSHIFT_BUILD_REVISION"),
+            branch: option_env!("DAYSHIFT_BUILD_BRANCH"),
+            dirty: option_env!("DAYSHIFT_BUILD_CHANGES").is_some(),
+        };
+
+        let (source, toolsets) = match flag("toolsets") {
+            Some(toolsets) => ("--toolsets", toolsets),
+            None => ("DAYSHIFT_TOOLSETS", variable("DAYSHIFT_TOOLSETS").unwrap_or_default()),
+        };
+        let toolsets = toolsets.parse().map_err(|error: Error| error.with_field(source))?;
+        Ok(Self { toolsets, settings, local_timezone })
+    }
+
+    /// The service as a server runs it.
+    pub(crate) fn service(&self) -> Result<Arc<Service>> {
+        let service = Service::new(self.settings.clone());
+        if let Some(name) = &self.local_timezone {
+            service.check_timezone(name).map_err(|error| error.with_field("--local-timezone"))?;
+        }
+        Ok(Arc::new(service))
+    }
+
+    /// A client for the person's own commands, which no rate limit holds back.
+    pub(crate) fn client(&self) -> Result<LocalClient> {
+        let mut unlimited = self.clone();
+        unlimited.settings.rate_limit = None;
+        Ok(LocalClient::new(unlimited.service()?, Caller::local()))
+    }
+}
+
+/// The error for a setting whose value cannot be used.
+pub(crate) fn bad_setting(name: &str, value: &str, expected: &str) -> Error {
+    Error::invalid(name, format!("Expected {expected}, but got {value:?}"))
+}
+
+fn timezone_fallback() -> Result<bool> {
+    const NAME: &str = "DAYSHIFT_TIMEZONE_FALLBACK";
+    match variable(NAME).map(|value| value.to_lowercase()).as_deref() {
+        Some("utc") => Ok(true),
+        Some("off") | None => Ok(false),
+        Some(other) => Err(bad_setting(NAME, other, "utc or off")),
+    }
+}
+
+fn rate_limit() -> Result<Option<RateLimit>> {
+    let number = |name: &str, expected: &str| {
+        let parse = |value: String| {
+            value.parse::<NonZeroU64>().map_err(|_| bad_setting(name, &value, expected))
+        };
+        variable(name).map(parse).transpose()
+    };
+    if variable("RATE_LIMIT").is_some_and(|value| value.eq_ignore_ascii_case("off")) {
+        return Ok(None);
+    }
+    let default = RateLimit::default();
+    let window = number("RATE_LIMIT_WINDOW", "a number of milliseconds above 0")?;
+    Ok(Some(RateLimit {
+        calls: number("RATE_LIMIT", "a number of calls above 0, or off")?.unwrap_or(default.calls),
+        window: window.map_or(default.window, |ms| Duration::from_millis(ms.get())),
+    }))
+}

@@ -1,0 +1,8 @@
+//! The `dayshift` program: its settings, its commands and how it prints for people.
+
+mod cli;
+mod commands;
+mod config;
+mod terminal;
+
+pub use cli::run;

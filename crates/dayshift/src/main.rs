@@ -1,0 +1,5 @@
+//! The `dayshift` program.
+
+fn main() -> std::process::ExitCode {
+    dayshift::run()
+}

@@ -1,0 +1,55 @@
+//! Writing to standard output and standard error.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use dayshift_api::{Code, Error, Result};
+
+/// Prints text and a line break. A reader that has left, as `head` does, is no failure.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut output = io::stdout().lock();
+    match writeln!(output, "{text}").and_then(|()| output.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(failure("Cannot write to standard output", &error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Tells the person something on standard error.
+pub(crate) fn note(text: &str) {
+    // If standard error is gone, there is nowhere left to say so.
+    let _ = writeln!(io::stderr(), "{}", inert(text));
+}
+
+/// The error for something that the operating system would not do.
+pub(crate) fn failure(what: &str, cause: &io::Error) -> Error {
+    Error::new(Code::Unavailable, format!("{what}: {cause}"))
+}
+
+/// Text that cannot steer a terminal: all but its line breaks and tabs are shown, not obeyed.
+pub(crate) fn inert(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| {
+        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        reorders || (c.is_control() && !matches!(c, '\n' | '\t'))
+    };
+    if !text.contains(steers) {
+        return text.into();
+    }
+    let shown = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.replace("\r\n", "\n").chars().map(shown).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn control_characters_are_shown_and_not_obeyed() {
+        for (text, shown) in [
+            ("é\t😀\n", "é\t😀\n"),
+            ("a\u{1b}[2J\u{9b}\r\nb\r", "a\\u{1b}[2J\\u{9b}\nb\\r"),
+            ("\u{202e}txt", "\\u{202e}txt"),
+        ] {
+            assert_eq!(super::inert(text), shown);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The command line and the settings.
+
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+#[test]
+fn an_operation_answers_alike_as_a_tool_a_command_and_a_route() {
+    let sandbox = Sandbox::new();
+    let by_command = sandbox.json(&["get_server_info"]);
+    assert_eq!(by_command["version"], env!("CARGO_PKG_VERSION"));
+    assert_eq!(sandbox.stdio(&[]).call("get_server_info", json!({})).unwrap(), by_command);
+    assert_eq!(sandbox.serve().post("/api/v1/get_server_info", &[], &json!({})).json(), by_command);
+}
+
+#[test]
+fn arguments_come_by_position_or_by_flag() {
+    let sandbox = Sandbox::new();
+    for (arguments, printed) in [
+        (&["echo", "hello world"][..], "hello world\n"),
+        (&["echo", "--text", "- a"], "- a\n"),
+        (&["echo", ""], "\n"),
+        (&["echo", "-5"], "-5\n"),
+        (&["echo", "--json", "true"], "{\"text\":\"true\"}\n"),
+        (&["echo", "a\u{1b}[2J"], "a\\u{1b}[2J\n"),
+    ] {
+        assert_eq!(sandbox.ok(arguments), printed);
+    }
+}
+
+#[test]
+fn people_get_fields_and_their_notes_apart() {
+    let ran = Sandbox::new().run(&["get-current-time"]);
+    assert!(ran.out.contains("UTC") && !ran.out.contains('{'), "{ran:?}");
+    assert_eq!(ran.err, "note: No timezone was given: used the default, UTC\n");
+}
+
+#[test]
+fn a_refusal_exits_with_1_and_a_malformed_command_with_2() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.refused(&["echo"]), "error: text: text is required [INVALID_ARGUMENT]\n");
+
+    let ran = sandbox.run(&["get-current-time", "Mars/Base", "--json"]);
+    assert!(ran.code == Some(1) && ran.out.starts_with(r#"{"code":"INVALID_TIMEZONE""#), "{ran:?}");
+
+    let ran = sandbox.run(&["get-curent-time"]);
+    assert!(ran.code == Some(2) && ran.err.contains("get-current-time"), "{ran:?}");
+}
+
+#[test]
+fn the_default_zone_is_the_flag_then_the_setting_then_the_hosts() {
+    for (flag, setting, zone) in [
+        ("Europe/Paris", "America/Lima", "Europe/Paris"),
+        ("", "America/Lima", "America/Lima"),
+        ("", "", "Asia/Tokyo"),
+    ] {
+        let sandbox = Sandbox::new().with("TZ", "Asia/Tokyo").with("DEFAULT_TIMEZONE", setting);
+        assert_eq!(sandbox.json(&["--local-timezone", flag, "get-current-time"])["timezone"], zone);
+    }
+}
+
+#[test]
+fn the_fallback_to_utc_is_opt_in() {
+    let sandbox =
+        Sandbox::new().with("DAYSHIFT_TIMEZONE_FALLBACK", "UTC").with("CACHE_SIZE", "100");
+    assert_eq!(sandbox.json(&["get-current-time", "Mars/Base"])["timezone"], "UTC");
+}
+
+#[test]
+fn a_bad_setting_is_named_before_anything_is_served() {
+    for (name, value) in [
+        ("RATE_LIMIT", "lots"),
+        ("RATE_LIMIT", "0"),
+        ("RATE_LIMIT_WINDOW", "1m"),
+        ("DAYSHIFT_TOOLSETS", "tim"),
+        ("DAYSHIFT_TIMEZONE_FALLBACK", "yes"),
+    ] {
+        let said = Sandbox::new().with(name, value).refused(&[]);
+        assert!(said.starts_with(&format!("error: {name}: ")) && said.contains(value), "{said}");
+    }
+    assert!(
+        Sandbox::new().refused(&["--local-timezone", "Mars/Base"]).contains("--local-timezone")
+    );
+}
+
+#[test]
+fn help_and_completions_know_every_command() {
+    let sandbox = Sandbox::new();
+    for arguments in [
+        &["--help"][..],
+        &["completions", "bash"],
+        &["completions", "zsh"],
+        &["completions", "fish"],
+    ] {
+        let printed = sandbox.ok(arguments);
+        assert!(printed.contains("get-current-time") && printed.contains("serve"), "{arguments:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_a_failure_and_a_closed_pipe_is_not() {
+    let sandbox = Sandbox::new();
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let output = sandbox.command(&["echo", "a", "--json"]).stdout(full).output().unwrap();
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8(output.stderr).unwrap().contains("No space")
+    );
+
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(sandbox.command(&["echo", "a"]).stdout(writer).status().unwrap().success());
+}

@@ -1,0 +1,233 @@
+//! `dayshift serve`.
+
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+
+use serde_json::{Value, json};
+
+use crate::support::{Reply, Sandbox, request, tool_call};
+
+fn refusal(reply: &Reply) -> (u16, String) {
+    (reply.status, reply.json()["code"].as_str().unwrap().to_owned())
+}
+
+fn stateless(mut message: Value) -> Value {
+    message["params"]["_meta"] = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    message
+}
+
+#[test]
+fn the_api_refuses_with_a_fitting_status() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve();
+    let huge = vec![b' '; 3 << 20];
+    for (method, path, body, status, code) in [
+        ("POST", "/api/v1/echo", &b""[..], 400, "INVALID_ARGUMENT"),
+        ("POST", "/api/v1/echo", b"{", 400, "INVALID_ARGUMENT"),
+        ("POST", "/api/v1/echo", &huge, 413, "LIMIT_EXCEEDED"),
+        ("POST", "/api/v1/get_current_time?timezone=UTC", b"", 400, "INVALID_ARGUMENT"),
+        (
+            "POST",
+            "/api/v1/get_current_time",
+            br#"{"timezone":"Mars/Base"}"#,
+            400,
+            "INVALID_TIMEZONE",
+        ),
+        ("POST", "/api/v1/nothing", b"{}", 404, "NOT_FOUND"),
+        ("GET", "/api/v1/echo", b"", 405, "INVALID_ARGUMENT"),
+        ("GET", "/mcp", b"", 405, "INVALID_ARGUMENT"),
+        ("GET", "/nothing", b"", 404, "NOT_FOUND"),
+    ] {
+        assert_eq!(
+            refusal(&server.send(method, path, &[], body)),
+            (status, code.to_owned()),
+            "{path}"
+        );
+    }
+    let metrics = server.get("/metrics").body;
+    for line in [
+        r#"dayshift_calls_total{operation="get_current_time",code="INVALID_TIMEZONE"} 1"#,
+        r#"dayshift_calls_total{operation="unknown",code="NOT_FOUND"} 1"#,
+        r#"dayshift_http_responses_total{status="405"} 2"#,
+    ] {
+        assert!(metrics.contains(line), "{metrics}");
+    }
+}
+
+#[test]
+fn the_api_and_mcp_share_one_rate_limit() {
+    let sandbox = Sandbox::new().with("RATE_LIMIT", "1");
+    let server = sandbox.serve();
+    assert_eq!(
+        server.post("/mcp", &[], &tool_call(1, "echo", json!({"text": ""}))).json()["result"]["isError"],
+        false
+    );
+    let reply = server.post("/api/v1/echo", &[], &json!({"text": ""}));
+    assert_eq!(refusal(&reply), (429, "RATE_LIMIT_EXCEEDED".to_owned()));
+    assert!(
+        (1..=60).contains(&reply.headers["retry-after"].to_str().unwrap().parse::<u32>().unwrap())
+    );
+}
+
+#[test]
+fn mcp_checks_headers_against_the_body() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve();
+    let (echo, list) =
+        (tool_call(1, "echo", json!({"text": "a"})), request(1, "tools/list", json!({})));
+    let hello = request(1, "initialize", json!({"protocolVersion": "2025-06-18"}));
+    let (new, call, nothing) = ("2026-07-28", "tools/call", request(1, "nothing", json!({})));
+    for (message, version, method, name, status, code) in [
+        (hello, "2099-01-01", "", "", 200, None),
+        (echo.clone(), "", "", "", 200, None),
+        (echo.clone(), "2025-11-25", "", "", 200, None),
+        (echo.clone(), "2099-01-01", "", "", 400, Some(-32022)),
+        (echo.clone(), new, call, "echo", 400, Some(-32602)),
+        (nothing.clone(), "2025-11-25", "", "", 200, Some(-32601)),
+        (stateless(nothing), new, "nothing", "", 404, Some(-32601)),
+        (stateless(list), new, "tools/list", "", 200, None),
+        (stateless(echo.clone()), new, call, "echo", 200, None),
+        (stateless(echo.clone()), new, call, "=?base64?ZWNobw==?=", 200, None),
+        (stateless(echo.clone()), "", call, "echo", 400, Some(-32020)),
+        (stateless(echo.clone()), new, "tools/list", "echo", 400, Some(-32020)),
+        (stateless(echo.clone()), new, call, "time", 400, Some(-32020)),
+        (json!([echo]), "", "", "", 200, None),
+        (json!([echo]), "2025-06-18", "", "", 400, Some(-32600)),
+        (json!("text"), "", "", "", 400, Some(-32600)),
+    ] {
+        let mut headers =
+            vec![("MCP-Protocol-Version", version), ("Mcp-Method", method), ("Mcp-Name", name)];
+        headers.retain(|(_, value)| !value.is_empty());
+        let reply = server.post("/mcp", &headers, &message);
+        assert_eq!(
+            (reply.status, reply.json()["error"]["code"].as_i64()),
+            (status, code),
+            "{message} {headers:?}"
+        );
+    }
+}
+
+#[test]
+fn mcp_accepts_notifications_and_refuses_what_it_cannot_read() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve();
+    let noted =
+        server.post("/mcp", &[], &json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+    assert_eq!((noted.status, &*noted.body), (202, ""));
+    assert_eq!(server.send("POST", "/mcp", &[], b"{").json()["error"]["code"], -32700);
+    let huge =
+        server.post("/mcp", &[], &tool_call(9, "echo", json!({"text": "x".repeat(3 << 20)})));
+    assert_eq!((huge.status, &huge.json()["id"]), (413, &json!(9)));
+}
+
+#[test]
+fn a_foreign_host_or_origin_is_forbidden_on_every_path() {
+    let sandbox = Sandbox::new().with("DAYSHIFT_ALLOWED_HOSTS", "a.example, b.example");
+    let server = sandbox.serve();
+    for path in ["/mcp", "/api/v1/echo", "/healthz", "/nothing"] {
+        for header in [("Host", "other.example"), ("Origin", "http://other.example")] {
+            assert_eq!(
+                refusal(&server.post(path, &[header], &json!({}))),
+                (403, "FORBIDDEN".to_owned())
+            );
+        }
+    }
+    assert_eq!(server.send("GET", "/healthz", &[("Host", "b.example")], b"").status, 200);
+}
+
+#[test]
+fn with_a_token_only_the_probes_are_open() {
+    let sandbox = Sandbox::new().with("DAYSHIFT_TOKEN", "s3cret");
+    let server = sandbox.serve();
+    let ping = request(1, "ping", json!({})).to_string();
+    for (method, path, body) in [
+        ("POST", "/mcp", &*ping),
+        ("POST", "/api/v1/get_server_info", ""),
+        ("GET", "/metrics", ""),
+        ("GET", "/openapi.json", ""),
+    ] {
+        let with = |token| server.send(method, path, &[("Authorization", token)], body.as_bytes());
+        assert_eq!(with("Bearer s3cret").status, 200);
+        assert!(
+            with("Bearer wrong").headers["www-authenticate"]
+                .to_str()
+                .unwrap()
+                .starts_with("Bearer")
+        );
+        assert_eq!(server.send(method, path, &[], body.as_bytes()).status, 401);
+    }
+    assert_eq!((server.get("/healthz").status, server.get("/readyz").status), (200, 200));
+}
+
+#[test]
+fn it_says_why_it_cannot_listen() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    for (address, cause) in
+        [("0.0.0.0:0", "DAYSHIFT_TOKEN"), (&*port, "in use"), ("no port", "host and port")]
+    {
+        let said =
+            Sandbox::new().with("DAYSHIFT_TOKEN", " ").refused(&["serve", "--listen", address]);
+        assert!(said.contains(cause), "{said}");
+    }
+}
+
+#[test]
+fn the_health_command_follows_the_server() {
+    let sandbox = Sandbox::new();
+    let mut server = sandbox.serve();
+    assert_eq!(sandbox.ok(&["health", &format!("http://{}/", server.address)]), "ready\n");
+    let everywhere =
+        Sandbox::new().with("DAYSHIFT_LISTEN", &server.address.replace("127.0.0.1", "0.0.0.0"));
+    assert_eq!(everywhere.json(&["health"]), json!({"status": "ok"}));
+    server.signal("INT");
+    assert!(server.wait().success());
+    assert!(sandbox.refused(&["health", &server.address]).contains("No server is ready"));
+}
+
+fn begin_echo(address: &str) -> TcpStream {
+    let mut stream = TcpStream::connect(address).unwrap();
+    let head = "POST /api/v1/echo HTTP/1.1\r\nHost: localhost\r\nContent-Length: 12\r\nExpect: 100-continue\r\n\r\n";
+    stream.write_all(head.as_bytes()).unwrap();
+    stream.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
+    stream
+}
+
+#[test]
+fn a_request_in_flight_is_answered_before_it_stops() {
+    let sandbox = Sandbox::new();
+    let mut server = sandbox.serve();
+    let mut stream = begin_echo(&server.address);
+    server.signal("TERM");
+    while TcpStream::connect(&server.address).is_ok() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    stream.write_all(br#"{"text":"a"}"#).unwrap();
+    assert!(std::io::read_to_string(stream).unwrap().ends_with(r#"{"text":"a"}"#));
+    assert!(server.wait().success());
+}
+
+#[test]
+fn a_body_that_breaks_off_is_not_run() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve();
+    let stream = begin_echo(&server.address);
+    stream.shutdown(Shutdown::Write).unwrap();
+    assert!(!std::io::read_to_string(stream).unwrap().contains("200 OK"));
+    assert!(!server.get("/metrics").body.contains("echo"));
+}
+
+#[test]
+fn openapi_describes_every_operation() {
+    let sandbox = Sandbox::new();
+    let document = sandbox.serve().get("/openapi.json").json();
+    assert_eq!(document["paths"].as_object().unwrap().len(), dayshift_service::OPERATIONS.len());
+    let echo = &document["paths"]["/api/v1/echo"]["post"];
+    assert_eq!(
+        echo["requestBody"]["content"]["application/json"]["schema"]["required"],
+        json!(["text"])
+    );
+}

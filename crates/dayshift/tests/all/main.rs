@@ -1,0 +1,15 @@
+//! Tests of the real program. They link as one executable, which is much quicker to build.
+
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking, as tests do")]
+
+mod support;
+
+mod architecture;
+
+mod cli;
+
+mod http;
+
+mod reference;
+
+mod stdio;

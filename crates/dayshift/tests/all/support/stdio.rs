@@ -1,0 +1,73 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::Value;
+
+use super::{Sandbox, tool_call};
+
+/// The stdio server, which is killed when this is dropped.
+pub struct StdioServer {
+    pub child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Sandbox {
+    pub fn stdio(&self, arguments: &[&str]) -> StdioServer {
+        let mut child =
+            self.command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        StdioServer { output: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+}
+
+impl StdioServer {
+    pub fn send_line(&mut self, line: &[u8]) {
+        self.child.stdin.as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
+    }
+
+    pub fn send(&mut self, message: &Value) {
+        self.send_line(message.to_string().as_bytes());
+    }
+
+    /// The next message, or `None` once the server has exited.
+    pub fn receive(&mut self) -> Option<Value> {
+        (&mut self.output).lines().next().map(|line| serde_json::from_str(&line.unwrap()).unwrap())
+    }
+
+    pub fn ask(&mut self, message: &Value) -> Value {
+        self.send(message);
+        self.receive().unwrap()
+    }
+
+    /// A tool's result, or its refusal.
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Result<Value, Value> {
+        let mut answer = self.ask(&tool_call(0, tool, arguments));
+        match answer["result"]["isError"].as_bool() {
+            Some(false) => Ok(answer["result"]["structuredContent"].take()),
+            Some(true) => {
+                Err(serde_json::from_str(answer["result"]["content"][0]["text"].as_str().unwrap())
+                    .unwrap())
+            }
+            None => panic!("{answer}"),
+        }
+    }
+
+    /// Ends its input, and gives what it still had to say once it has exited with 0.
+    pub fn finish(mut self) -> Vec<Value> {
+        drop(self.child.stdin.take());
+        let rest = std::iter::from_fn(|| self.receive()).collect();
+        assert_eq!(self.child.wait().unwrap().code(), Some(0));
+        rest
+    }
+}
+
+impl Drop for StdioServer {
+    fn drop(&mut self) {
+        // An exit of its own lets it write its coverage.
+        drop(self.child.stdin.take());
+        if !std::thread::panicking() {
+            let _ = std::io::copy(&mut self.output, &mut std::io::sink());
+        }
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
