@@ -40,6 +40,8 @@ SYNONYMS = {
     "Zulu Time": "UTC",
     "Greenwich Mean Time": "GMT",
     "Indian Standard Time": "Asia/Kolkata",
+    "Central Europe": "Europe/Paris",
+    "Central European": "Europe/Paris",
     "British Time": "Europe/London",
     "Irish Time": "Europe/Dublin",
     "British Summer Time": "+01:00",

@@ -49,6 +49,7 @@ impl Config {
         let mut settings = Settings::default();
         settings.default_timezone = local_timezone.clone().or_else(|| variable("DEFAULT_TIMEZONE"));
         settings.host_timezone = || jiff::tz::TimeZone::try_system().ok();
+        settings.zoneinfo = Some(variable("TZDIR").unwrap_or("/usr/share/zoneinfo".into()).into());
         settings.timezone_fallback = timezone_fallback()?;
         settings.rate_limit = rate_limit()?;
         settings.build = Build {

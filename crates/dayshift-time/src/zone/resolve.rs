@@ -181,7 +181,9 @@ impl Search<'_> {
         if named.is_empty() {
             return self.choose(&places::qualified(key), true);
         }
-        if self.setting == Setting::InSentence {
+        // "My time" is not Malaysia's, nor "3 PM" that of Saint Pierre and Miquelon.
+        if self.setting == Setting::InSentence || self.name.chars().take(2).any(char::is_lowercase)
+        {
             named.retain(|place| place.kind != places::Kind::Code);
         }
         if self.doubtful && !key.contains(' ') && named.iter().all(Place::is_obscure) {
@@ -210,7 +212,7 @@ impl Search<'_> {
         let took = || format!("Took {} as {first} ({})", quoted(name), first.zone);
         if !rivals.is_empty() {
             self.warnings.add(format!("{}; it can also mean {}", took(), list(&rivals)));
-        } else if first.is_obscure() && !pinned {
+        } else if !pinned && places.iter().all(Place::is_obscure) {
             self.warnings.add(took());
         }
         self.zone(first.zone).map(Ok)

@@ -37,7 +37,7 @@ fn plain_names_resolve_without_a_warning() {
         ("+02:00", &["Central European Summer Time"]),
         ("+10:00", &["Australian Eastern Standard Time"]),
         ("Asia/Tokyo", &["JST", "Tokyo Standard Time", "Japan Standard Time", "tokyo time"]),
-        ("Asia/Kolkata", &["India Standard Time", "India", "Bombay", "Asia/Mumbai", "India/Pune"]),
+        ("Asia/Kolkata", &["India Standard Time", "India", "Bombay", "Delhi", "India/Pune"]),
         ("America/New_York", &["ET", "Eastern", "US Eastern time zone", "NYC", "New York, NY"]),
         ("America/New_York", &["America/New York", "Portland, ME", "portland maine usa"]),
         ("America/New_York", &["Washington, D.C.", "(UTC-05:00) Eastern Time (US & Canada)"]),
@@ -98,6 +98,7 @@ fn refusals_say_what_to_try() {
     for (name, said) in [
         ("Springfield", "Springfield, Massachusetts, United States (America/New_York)"),
         ("Georgia", "Georgia (Asia/Tbilisi)"),
+        ("San Jose", "Costa Rica"),
         ("USA", "United States (America/Chicago)"),
         ("Russia", " more. Give one of these zones"),
         ("Australia", "Australia/Perth"),
@@ -120,7 +121,7 @@ fn refusals_say_what_to_try() {
 #[test]
 fn junk_is_no_zone() {
     let names = "|Mars/Base|Mars/Paris|Europe/Atlantis|Europe/FR|Invalid/Timezone|Etc/Unknown|Factory|\
-                 ../etc/passwd|/|Paris/|local|null|undefined|#US|version|東京|time|(UTC) Nowhere|(x|\
+                 ../etc/passwd|/|Paris/|local|null|undefined|#US|version|東京|time|my time|Asia|UTC 11|(UTC) Nowhere|(x|\
                  (UTC) Springfield|Paris, Maine, France|Paris, France, Maine|Paris London|+|+19|\
                  +05:60|+5:5|+5:75|+123456|+1é|+é1|++5|+:30|EST+5|UTC+5x|5";
     for name in names.split('|') {
@@ -132,6 +133,7 @@ fn junk_is_no_zone() {
 fn words_of_a_sentence_need_more_to_be_a_zone() {
     for (name, expected) in [
         ("berlin", Some("Europe/Berlin")),
+        ("NY time", Some("America/New_York")),
         ("est", Some("EST")),
         ("Nice", Some("Europe/Paris")),
         ("Cupertino", Some("America/Los_Angeles")),
