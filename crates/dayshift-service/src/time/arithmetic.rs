@@ -9,10 +9,10 @@ use dayshift_api::time::{
     AddTime, CalculateDuration, CalendarDifference, Shift, ShiftedTime, SubtractTime, TimeBetween,
     WorkingTime,
 };
-use dayshift_api::{Error, Result, Timezone};
+use dayshift_api::{Code, Error, Result, Timezone};
 use dayshift_time::arithmetic::{Amount, Difference, Unit};
 use dayshift_time::business::WorkingCalendar;
-use dayshift_time::phrase::Anchor;
+use dayshift_time::phrase::{Anchor, Reader};
 use dayshift_time::zone::Zone;
 use dayshift_time::{Warnings, text};
 use jiff::ZonedDateTime;
@@ -44,12 +44,16 @@ impl PendingZone {
         &mut self,
         text: Option<&str>,
         field: &str,
+        calendar: Option<&WorkingCalendar>,
         call: &mut Call<'_>,
     ) -> Result<(ZonedDateTime, Anchor)> {
-        let Some(text) = text else {
-            return Ok((call.now.to_zoned_datetime(self.zone.rules().clone()), Anchor::Wall));
-        };
-        let reading = call.read_time(text, &self.zone, field)?;
+        let now = call.now.to_zoned_datetime(self.zone.rules().clone());
+        let Some(text) = text else { return Ok((now, Anchor::Wall)) };
+        let mut reader = Reader::new(now, &call.service.time.zones);
+        if let Some(calendar) = calendar {
+            reader = reader.calendar(calendar);
+        }
+        let reading = reader.read(text, &mut call.warnings).blame(field)?;
         if reading.anchor == Anchor::Wall {
             self.confirm(call);
         }
@@ -87,7 +91,8 @@ impl Run for SubtractTime {
 fn shift(input: &Shift, sign: fn(Amount) -> Amount, call: &mut Call<'_>) -> Result<ShiftedTime> {
     let mut zone = PendingZone::new(input.timezone.as_ref(), call)?;
     let (amount, field) = amount(input, &mut call.warnings)?;
-    let (written, anchor) = zone.read(input.time.as_deref(), "time", call)?;
+    let calendar = call.working_calendar(&input.working, &zone.zone)?;
+    let (written, anchor) = zone.read(input.time.as_deref(), "time", Some(&calendar), call)?;
     // A time keeps its own offset or zone, but opening hours are those of the call's.
     let prefers_given = anchor == Anchor::Utc || amount.is_working_time();
     let start = match anchor == Anchor::Wall || (zone.is_given && prefers_given) {
@@ -96,11 +101,6 @@ fn shift(input: &Shift, sign: fn(Amount) -> Amount, call: &mut Call<'_>) -> Resu
     };
     let timezone = zone.name_of(start.time_zone());
 
-    let has_calendar = input.working != WorkingTime::default();
-    let calendar = match has_calendar {
-        true => call.working_calendar(&input.working, &zone.zone)?,
-        false => WorkingCalendar::default(),
-    };
     if amount.is_working_time() {
         if input.working.holiday_calendar.is_none() && input.working.holidays.is_empty() {
             call.warnings.add("No holiday_calendar was given, so no holidays were skipped");
@@ -108,19 +108,21 @@ fn shift(input: &Shift, sign: fn(Amount) -> Amount, call: &mut Call<'_>) -> Resu
         if !zone.is_given && anchor != Anchor::Wall {
             call.warnings.add(format!("No timezone was given: counted working time in {timezone}"));
         }
-    } else if has_calendar && amount != Amount::default() {
-        call.warnings.add("The working calendar was ignored: only business units use it");
+    } else if input.working != WorkingTime::default() && amount != Amount::default() {
+        call.warnings.add("Days off were not skipped: only business units do that");
     }
 
     let sum = sign(amount).add_to(&start, &calendar, &mut call.warnings).blame(field)?;
     if zone.is_given && start.time_zone() != zone.zone.rules() {
         let there = start.with_time_zone(zone.confirm(call));
         let other = sign(amount).add_to(&there, &calendar, &mut Warnings::new()).blame(field)?;
-        call.warnings.add(format!(
-            "The time is in {timezone}, which was kept: in {} the result would be {}",
-            zone.zone.name(),
-            text::iso_millis(&other.moment)
-        ));
+        if other.moment.offset() != sum.moment.offset() || other.moment != sum.moment {
+            call.warnings.add(format!(
+                "The time is in {timezone}, which was kept: in {} the result would be {}",
+                zone.zone.name(),
+                text::iso_millis(&other.moment)
+            ));
+        }
     }
     let skipped = sum.counted.map(|days| skipped_holidays(&calendar, *days.start(), *days.end()));
     Ok(ShiftedTime {
@@ -158,8 +160,8 @@ fn amount(input: &Shift, warnings: &mut Warnings) -> Result<(Amount, &'static st
 impl Run for CalculateDuration {
     fn run(self, call: &mut Call<'_>) -> Result<TimeBetween> {
         let mut zone = PendingZone::new(self.timezone.as_ref(), call)?;
-        let (mut start, _) = zone.read(Some(&self.start_time), "start_time", call)?;
-        let (end, _) = zone.read(Some(&self.end_time), "end_time", call)?;
+        let (mut start, _) = zone.read(Some(&self.start_time), "start_time", None, call)?;
+        let (end, _) = zone.read(Some(&self.end_time), "end_time", None, call)?;
         if zone.is_given {
             start = start.with_time_zone(zone.confirm(call));
         }
@@ -168,7 +170,12 @@ impl Run for CalculateDuration {
             None => difference.words(),
             Some(unit) => {
                 difference.words_in(unit.parse().blame("unit")?).blame("unit").map_err(|error| {
-                    error.with_hint("Use get_business_days or calculate_business_hours")
+                    match error.code {
+                        Code::InvalidUnit => {
+                            error.with_hint("Use get_business_days or calculate_business_hours")
+                        }
+                        _ => error,
+                    }
                 })?
             }
         };

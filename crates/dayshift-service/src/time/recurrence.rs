@@ -18,7 +18,8 @@ use crate::operations::Run;
 impl Run for NextOccurrence {
     fn run(self, call: &mut Call<'_>) -> Result<Occurrences> {
         let mut zone = PendingZone::new(self.timezone.as_ref(), call)?;
-        let (mut start, anchor) = zone.read(self.start_from.as_deref(), "start_from", call)?;
+        let (mut start, anchor) =
+            zone.read(self.start_from.as_deref(), "start_from", None, call)?;
         // An offset says when, but only a zone says what the clock will show.
         if zone.is_given || anchor != phrase::Anchor::Zone {
             start = start.with_time_zone(zone.zone.rules().clone());

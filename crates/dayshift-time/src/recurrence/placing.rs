@@ -23,8 +23,11 @@ pub(super) struct Exceptions {
 
 impl Exceptions {
     fn cover(&self, instant: i64, wall: i64) -> bool {
-        self.instants.binary_search(&instant).is_ok()
-            || self.days.binary_search(&wall.div_euclid(DAY)).is_ok()
+        self.instants.binary_search(&instant).is_ok() || self.cover_day(wall)
+    }
+
+    fn cover_day(&self, wall: i64) -> bool {
+        self.days.binary_search(&wall.div_euclid(DAY)).is_ok()
     }
 }
 
@@ -105,6 +108,9 @@ pub(super) fn occurrences(
 
 /// Adds what `wall` means to `earliest`, and says whether later wall times still matter.
 fn place(rule: &Rule, wall: i64, recurrence: &Recurrence, earliest: &mut Earliest) -> Option<bool> {
+    if recurrence.exceptions.cover_day(wall) {
+        return Some(true);
+    }
     let zone = &recurrence.zone;
     let at = |offset: Offset| wall - i64::from(offset.seconds());
     let choice = Some((wall, rule.dialect));

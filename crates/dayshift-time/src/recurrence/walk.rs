@@ -162,7 +162,8 @@ impl<F: FnMut(i64) -> bool> Walk<'_, F> {
         let counted = &begun[..begun.len().min(self.left)];
         self.left -= counted.len();
         for offset in &counted[counted.partition_point(|offset| slot + offset < self.from)..] {
-            self.budget.spend(2)?;
+            // Placing a time in its zone costs several times as much as finding it.
+            self.budget.spend(4)?;
             if !(self.visit)(slot + offset) {
                 return Err(Stop::Finished);
             }

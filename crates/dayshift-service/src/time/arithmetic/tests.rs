@@ -24,6 +24,8 @@ fn the_time_and_the_timezone_decide_where_a_day_is_added() {
         (Some("2026-03-28T12:00Z"), None, "2026-03-29T12:00:00.000Z", "UTC", ""),
         (Some("2026-03-28T12:00+01:00"), None, "2026-03-29T12:00:00.000+01:00", "+01:00", ""),
         (Some("2026-03-28T12:00+01:00"), paris, "2026-03-29T12:00:00.000+01:00", "+01:00", "would be 2026-03-29T12:00:00.000+02:00"),
+        (Some("2026-01-28T12:00+01:00"), paris, "2026-01-29T12:00:00.000+01:00", "+01:00", ""),
+        (Some("2026-01-28T12:00-03:00"), paris, "2026-01-29T12:00:00.000-03:00", "-03:00", "would be 2026-01-29T16:00"),
         (Some("2026-03-28T12:00[Europe/Rome]"), None, "2026-03-29T12:00:00.000+02:00", "Europe/Rome", ""),
         (None, None, "2026-03-06T00:30:45.123+09:00", "Asia/Tokyo", "the default"),
     ] {
@@ -72,7 +74,7 @@ fn assumptions_about_working_time_are_named() {
         (json!({"duration": "1bd", "timezone": "UTC", "holidays": ["2026-03-05"]}), ""),
         (json!({"duration": "1bh", "time": "2026-03-05T10:00Z"}), "working time in UTC"),
         (json!({"duration": "1bh"}), "the default, Asia/Tokyo"),
-        (json!({"duration": "1d", "timezone": "UTC", "weekend": [5]}), "calendar was ignored"),
+        (json!({"duration": "1d", "timezone": "UTC", "weekend": [5]}), "Days off were not skipped"),
         (json!({"duration": "0bd", "timezone": "UTC", "weekend": [5]}), ""),
         (json!({"amount": 1.5, "unit": "days", "timezone": "UTC"}), "truncated"),
     ] {

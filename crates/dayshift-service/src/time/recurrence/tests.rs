@@ -44,6 +44,11 @@ fn each_kind_of_rule_gives_its_next_occurrences() {
             "",
         ),
         (
+            json!({"rrule": IN_PARIS.replace("Europe/Paris", "Romance Standard Time")}),
+            json!({"next": "2026-03-21T08:00:00.000Z", "timezone": "Europe/Paris"}),
+            "Romance Standard Time",
+        ),
+        (
             json!({"rrule": IN_PARIS, "count": 3, "timezone": "UTC"}),
             json!({"occurrences": ["2026-03-21T08:00:00.000Z", "2026-04-04T07:00:00.000Z"]}),
             "no occurrence after 2026-04-04",
