@@ -1,6 +1,7 @@
 //! Settings, from flags first and then the environment. An empty setting means the default.
 
 use std::num::NonZeroU64;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -51,6 +52,7 @@ impl Config {
         settings.host_timezone = || jiff::tz::TimeZone::try_system().ok();
         settings.zoneinfo = Some(variable("TZDIR").unwrap_or("/usr/share/zoneinfo".into()).into());
         settings.timezone_fallback = timezone_fallback()?;
+        settings.calendars = calendars()?;
         settings.rate_limit = rate_limit()?;
         settings.build = Build {
             revision: option_env!("DAYSHIFT_BUILD_REVISION"),
@@ -95,6 +97,26 @@ fn timezone_fallback() -> Result<bool> {
         Some("off") | None => Ok(false),
         Some(other) => Err(bad_setting(NAME, other, "utc or off")),
     }
+}
+
+/// The names and paths in `DAYSHIFT_CALENDARS`. The files are not touched yet.
+fn calendars() -> Result<Vec<(String, PathBuf)>> {
+    const NAME: &str = "DAYSHIFT_CALENDARS";
+    let mut calendars: Vec<(String, PathBuf)> = Vec::new();
+    let setting = variable(NAME).unwrap_or_default();
+    for entry in setting.split(',').filter(|entry| !entry.trim().is_empty()) {
+        let (name, path) = entry.split_once('=').unwrap_or_default();
+        let (name, path) = (name.trim(), path.trim());
+        let is_taken = calendars.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
+        if name.is_empty() || name.contains('+') || is_taken {
+            return Err(bad_setting(NAME, entry, "NAME=FILE.ics, with a name of its own and no +"));
+        }
+        // An MCP client passes its settings on with no shell to expand them.
+        let in_home =
+            path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        calendars.push((name.to_owned(), in_home.unwrap_or_else(|| path.into())));
+    }
+    Ok(calendars)
 }
 
 fn rate_limit() -> Result<Option<RateLimit>> {

@@ -13,3 +13,5 @@ mod http;
 mod reference;
 
 mod stdio;
+
+mod working_time;

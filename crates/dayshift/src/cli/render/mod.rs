@@ -1,6 +1,7 @@
 //! Results as people read them.
 
 mod fields;
+mod meeting;
 mod table;
 
 use dayshift_api::{Answer, Result};
@@ -15,7 +16,7 @@ pub(crate) use table::table;
 type Renderer = fn(&Value) -> Option<String>;
 
 /// The operations whose results read better another way than as plain fields.
-const RENDERERS: &[(&str, Renderer)] = &[];
+const RENDERERS: &[(&str, Renderer)] = &[("find_meeting_times", meeting::render)];
 
 /// Prints a result, and its warnings on standard error.
 pub(super) fn print(operation: &str, answer: &Answer) -> Result<()> {
