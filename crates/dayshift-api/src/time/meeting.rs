@@ -9,7 +9,7 @@ use crate::{Operation, Spec, Timezone, Toolset};
 /// Shared working hours across zones, or else the least bad times.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct FindMeetingTimes {
-    /// People or offices.
+    /// Who meets.
     ///
     /// Each is an object, or just a zone or city for someone who works 09:00 to 17:00.
     #[schemars(length(max = 50), extend("x-split" = true))]
@@ -26,9 +26,9 @@ pub struct FindMeetingTimes {
     pub timezone: Option<Timezone>,
 }
 
+/// A person or office.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[schemars(extend("x-shorthand" = "timezone"))]
-#[expect(missing_docs, reason = "a doc comment here would cost every model tokens")]
 pub struct Participant {
     /// Zone or city.
     #[schemars(length(max = 100))]

@@ -14,6 +14,7 @@
 
 mod days;
 mod hours;
+pub(crate) mod offsets;
 mod shifts;
 #[cfg(test)]
 mod tests;

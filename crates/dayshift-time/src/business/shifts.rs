@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use jiff::civil::{Date, Time};
-use jiff::tz::TimeZone;
+use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 use super::WorkingCalendar;
 use super::hours::DAY;
+use super::offsets::Offsets;
 use crate::holiday::data::Mark;
 use crate::holiday::{Holiday, bits};
 use crate::{Error, ErrorKind, Result, Warnings, text};
@@ -53,9 +53,10 @@ impl WorkingCalendar {
         self.check_some_day_is_worked()?;
         let (zone, forward) = (start.time_zone(), amount.is_positive());
         let today = bits::number(start.date());
-        let (mut left, mut pieces) = (amount, Vec::new());
+        let (mut left, mut pieces, mut offsets) = (amount, Vec::new(), Offsets::new(zone));
         for day in (0..MOST_DAYS).map(|step| if forward { today + step } else { today - step }) {
-            self.pieces_on(day, zone, &mut pieces)?;
+            pieces.clear();
+            self.pieces_on(day, &mut offsets, &mut pieces)?;
             if !forward {
                 pieces.reverse();
             }
@@ -145,10 +146,9 @@ impl WorkingCalendar {
             return Err(too_long());
         }
         self.vouch_for_hours(first, last, warnings)?;
-        let (mut all, mut pieces) = (Vec::new(), Vec::new());
+        let (mut all, mut offsets) = (Vec::new(), Offsets::new(zone));
         for day in first..=last {
-            self.pieces_on(day, zone, &mut pieces)?;
-            all.append(&mut pieces);
+            self.pieces_on(day, &mut offsets, &mut all)?;
         }
         all.retain_mut(|Piece { time, .. }| {
             *time = time.start.max(start.timestamp())..time.end.min(end);
@@ -167,38 +167,40 @@ impl WorkingCalendar {
         self.block(block).working() & bit != 0
     }
 
-    /// Fills `pieces` with the working time between `day`'s midnights, in order.
-    fn pieces_on(&self, day: i32, zone: &TimeZone, pieces: &mut Vec<Piece>) -> Result<()> {
-        pieces.clear();
-        let (own, night) = (self.windows_on(day), self.windows_on(day - 1));
-        let night =
-            night.iter().filter(|it| it.1 > DAY).map(|it| (it.0 - DAY, it.1 - DAY, day - 1));
-        let windows = night.chain(own.iter().map(|it| (it.0, it.1, day)));
-        // Last night's shift may overlap today's, so the day is cut wherever a window starts or ends.
-        let mut cuts: Vec<_> =
-            windows.clone().flat_map(|it| [it.0.clamp(0, DAY), it.1.min(DAY)]).collect();
-        if cuts.is_empty() {
-            return Ok(());
-        }
-        cuts.sort_unstable();
-
-        let midnight = bits::date_of(day).to_datetime(Time::midnight());
-        let at = |seconds: i32| {
-            let wall = midnight.checked_add(SignedDuration::from_secs(seconds.into()));
-            wall.and_then(|wall| zone.to_timestamp(wall)).map_err(|_| Error::overflow())
-        };
-        // A time that a clock change skips moves forward, perhaps past the next cut or midnight.
-        let (mut reached, day_end) = (Timestamp::MIN, at(DAY)?);
-        for (&from, &to) in cuts.iter().zip(&cuts[1..]) {
-            if let Some((.., day)) = windows.clone().find(|it| it.0 <= from && to <= it.1) {
-                let time = at(from)?.max(reached)..at(to)?.min(day_end);
-                if !time.is_empty() {
-                    reached = time.end;
-                    pieces.push(Piece { time, day });
-                }
+    /// Adds the working time between `day`'s midnights to `pieces`, in order.
+    fn pieces_on(
+        &self,
+        day: i32,
+        offsets: &mut Offsets<'_>,
+        pieces: &mut Vec<Piece>,
+    ) -> Result<()> {
+        let (mut own, mut night) = (self.windows_on(day), self.windows_on(day - 1));
+        let (mut wall, mut reached) = (0, Timestamp::MIN);
+        loop {
+            own = &own[own.partition_point(|window| window.1 <= wall)..];
+            night = &night[night.partition_point(|window| window.1 - DAY <= wall)..];
+            let rest = |windows: &[(i32, i32)], since: i32| {
+                windows
+                    .first()
+                    .map_or((DAY, DAY), |it| (wall.max(it.0 - since), DAY.min(it.1 - since)))
+            };
+            // Where last night's shift overlaps today's, the time is the night's.
+            let (from, to, owner) = match (rest(night, DAY), rest(own, 0)) {
+                (night, own) if night.0 <= own.0 => (night.0, night.1, day - 1),
+                (night, own) => (own.0, own.1.min(night.0), day),
+            };
+            if from >= DAY {
+                return Ok(());
             }
+            // A time that a clock change skips moves forward, perhaps past a later one or midnight.
+            let end = offsets.moment(day, to)?.min(offsets.moment(day, DAY)?);
+            let time = offsets.moment(day, from)?.max(reached)..end;
+            if !time.is_empty() {
+                reached = time.end;
+                pieces.push(Piece { time, day: owner });
+            }
+            wall = to;
         }
-        Ok(())
     }
 
     fn vouch_for_hours(&self, first: i32, last: i32, warnings: &mut Warnings) -> Result<()> {

@@ -11,6 +11,9 @@ pub(crate) const BLOCK: i32 = 63;
 /// Every weekday, as bits with Sunday lowest.
 pub(crate) const WHOLE_WEEK: u8 = 0x7f;
 
+/// The number of 1970-01-01.
+pub(crate) const UNIX_EPOCH: i32 = 4;
+
 const DAY_ZERO: Date = date(1969, 12, 28);
 
 pub(crate) fn number(day: Date) -> i32 {

@@ -141,11 +141,8 @@ fn line_entries(line: &str) -> impl Iterator<Item = Entry<'_>> {
         "W" => Mark::Weekend,
         _ => Mark::Holiday,
     };
-    steps.split(' ').flat_map(str::parse::<i32>).scan(
-        bits::number(date(1970, 1, 1)),
-        move |day, step| {
-            *day += step;
-            Some((*day, mark, name))
-        },
-    )
+    steps.split(' ').flat_map(str::parse::<i32>).scan(bits::UNIX_EPOCH, move |day, step| {
+        *day += step;
+        Some((*day, mark, name))
+    })
 }

@@ -195,7 +195,8 @@ pub fn find(name: &str, warnings: &mut Warnings) -> Result<&'static Listing> {
         None => find_by_name(name, warnings)?,
     };
     // The federal holidays are what people mean by `US`. Elsewhere the regions set most days off.
-    let differing = found.subdivisions().iter().find(|it| it.bytes.len() > DEFLATED_NOTHING);
+    let differing = found.subdivisions().iter().filter(|it| it.bytes.len() > DEFLATED_NOTHING);
+    let differing = differing.min_by_key(|it| it.code.len());
     if let Some(example) = differing.filter(|_| found.code != "US") {
         warnings.add(format!(
             "{} has only the national holidays: name a region, such as {}, to get its own too",

@@ -6,13 +6,14 @@ use std::ops::Range;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Meeting, Participant};
+use crate::business::offsets::Offsets;
 use crate::holiday::bits;
 use crate::{Result, Warnings};
 
 const HALF_HOUR: i64 = 1800;
 const DAY: i64 = 86_400;
 /// A meeting in these local hours is not at night.
-const WAKING: Range<i8> = 6..23;
+const WAKING: Range<i64> = 6..23;
 const MOST_COMPROMISES: usize = 3;
 
 /// A time at which some people would be outside their hours.
@@ -39,6 +40,7 @@ pub enum Outside {
 /// Someone's working stretches, in Unix seconds.
 struct Diary<'a> {
     participant: &'a Participant,
+    offsets: Offsets<'a>,
     stretches: Vec<Range<i64>>,
 }
 
@@ -53,18 +55,20 @@ impl Diary<'_> {
     }
 
     /// Squared, so that a small burden on two people beats a large one on either.
-    fn burden(&self, meeting: &Range<i64>) -> i64 {
+    fn burden(&mut self, meeting: &Range<i64>) -> i64 {
         let (early, late) = self.overhang(meeting);
         if early + late == 0 {
             return 0;
         }
-        let at_night = !WAKING.contains(&self.local(meeting.start.midpoint(meeting.end)).hour());
+        let middle = meeting.start.midpoint(meeting.end);
+        let at_night =
+            !WAKING.contains(&((middle + self.offsets.at(middle)).rem_euclid(DAY) / 3600));
         (early + late).min(DAY).pow(2) * if at_night { 4 } else { 1 }
     }
 
     fn outside(&self, meeting: &Range<i64>) -> Option<Outside> {
         let (early, late) = self.overhang(meeting);
-        let day = bits::number(self.local(meeting.start).date());
+        let day = bits::number(self.participant.zone.to_datetime(instant(meeting.start)).date());
         if early + late == 0 {
             None
         } else if !self.participant.calendar.works_on(day) {
@@ -75,10 +79,6 @@ impl Diary<'_> {
             Some(Outside::Late(SignedDuration::from_secs(late)))
         }
     }
-
-    fn local(&self, second: i64) -> jiff::civil::DateTime {
-        self.participant.zone.to_datetime(instant(second))
-    }
 }
 
 /// Every second given here lies within the meeting's range.
@@ -86,7 +86,7 @@ fn instant(second: i64) -> Timestamp {
     Timestamp::from_second(second).unwrap_or_default()
 }
 
-impl Meeting<'_> {
+impl<'a> Meeting<'a> {
     /// Up to three times on the hour or half hour that burden people least, the best first.
     ///
     /// Each puts a different set of people outside their hours. The burden grows with the square
@@ -96,16 +96,20 @@ impl Meeting<'_> {
         let Range { start, end } = self.range;
         let before = start.checked_sub(margin).unwrap_or(start);
         let after = end.checked_add(margin).unwrap_or(end);
-        let diary = |participant| {
-            let within = |range| Participant::stretches(participant, &range, &mut Warnings::new());
+        let diary = |participant: &'a Participant| {
+            let within = |range| participant.stretches(&range, &mut Warnings::new());
             // Either margin may reach into a year that a calendar does not cover.
             let found = within(before..after)
                 .or_else(|_| within(before..end))
                 .or_else(|_| within(start..end))?;
             let seconds = found.iter().map(|it| it.start.as_second()..it.end.as_second());
-            Ok(Diary { participant, stretches: seconds.collect() })
+            Ok(Diary {
+                participant,
+                offsets: Offsets::new(&participant.zone),
+                stretches: seconds.collect(),
+            })
         };
-        let diaries = self.participants.iter().map(diary).collect::<Result<Vec<_>>>()?;
+        let mut diaries = self.participants.iter().map(diary).collect::<Result<Vec<_>>>()?;
 
         let (first, length) = (self.range.start.as_second(), self.length.as_secs());
         let last = self.range.end.as_second() - length;
@@ -113,7 +117,7 @@ impl Meeting<'_> {
         let first = if first_round <= last { first_round } else { first };
         let mut best_by_burdened = BTreeMap::<u64, (i64, i64)>::new();
         for start in (first..=last).step_by(HALF_HOUR as usize) {
-            let burdens = diaries.iter().map(|diary| diary.burden(&(start..start + length)));
+            let burdens = diaries.iter_mut().map(|diary| diary.burden(&(start..start + length)));
             let (burdened, total) =
                 burdens.fold((0, 0), |(who, total), it| (who << 1 | u64::from(it > 0), total + it));
             let best = best_by_burdened.entry(burdened).or_insert((total, start));

@@ -58,7 +58,8 @@ impl Event {
             let is_break = c.is_control() || (after_backslash && matches!(c, 'n' | 'N'));
             (!escaped).then_some(if is_break { ' ' } else { c })
         });
-        let title: String = plain.take(100).collect();
+        let plain: String = plain.take(100).collect();
+        let title = plain.split_whitespace().collect::<Vec<_>>().join(" ");
         if title.is_empty() { "Day off".to_owned() } else { title }
     }
 }
