@@ -44,6 +44,16 @@ impl Run for FindMeetingTimes {
         let meeting = Meeting::new(&people, range.clone(), SignedDuration::from_mins(minutes));
         let meeting = meeting.blame(field)?;
 
+        let without =
+            labels.iter().zip(&people).filter(|(_, it)| it.calendar().calendars().is_empty());
+        let without: Vec<_> = without.map(|(label, _)| label.name.as_str()).collect();
+        if !without.is_empty() {
+            let names = without.join(", ");
+            call.warnings.add(format!(
+                "No holiday_calendar was given for {names}: they may be off on a public holiday"
+            ));
+        }
+
         let windows = blame_range(meeting.windows(&mut call.warnings))?;
         let least_bad =
             if windows.is_empty() { blame_range(meeting.compromises())? } else { vec![] };

@@ -164,6 +164,9 @@ fn finds_meeting_times() {
         }),
     );
 
+    assert_warns(&answer, "No holiday_calendar was given for America/New_York:");
+    assert_warns(&ask(MEET, &json!({"participants": [berlin]})), "");
+
     let apart =
         ask(MEET, &json!({"participants": "Asia/Tokyo, Europe/London", "duration_minutes": 60}));
     let local = json!([{"outside_hours": "ends 1h after their hours"}, {"outside_hours": "starts 1h before their hours"}]);
