@@ -1,8 +1,10 @@
 //! The commands that are not operations.
 
 mod completions;
+mod doctor;
 mod health;
 mod serve;
+mod setup;
 pub(crate) mod stdio;
 
 use std::process::ExitCode;
@@ -19,6 +21,8 @@ pub(crate) struct Builtin {
 
 /// In the order in which help shows them.
 pub(crate) const COMMANDS: &[Builtin] = &[
+    Builtin { name: "setup", define: setup::define, run: setup::run },
+    Builtin { name: "doctor", define: doctor::define, run: doctor::run },
     Builtin { name: "serve", define: serve::define, run: serve::run },
     Builtin { name: "health", define: health::define, run: health::run },
     Builtin { name: "completions", define: completions::define, run: completions::run },

@@ -12,6 +12,8 @@ mod http;
 
 mod reference;
 
+mod setup;
+
 mod stdio;
 
 mod working_time;

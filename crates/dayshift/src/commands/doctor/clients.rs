@@ -1,0 +1,94 @@
+//! Which MCP clients are set up, and whether they could start their command.
+//!
+//! No command is run: a project's file may come from anyone.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use super::{Finding, Status};
+use crate::commands::setup::clients::{CLIENTS, Host, McpClient};
+use crate::commands::setup::servers::{Entry, ServerList};
+
+pub(super) fn check(host: &Host, program: &str) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for client in &CLIENTS {
+        let mut files: Vec<_> = [false, true]
+            .into_iter()
+            .filter_map(|project| Some((client.file(host, project).ok()?, project)))
+            .collect();
+        // In the home folder, a project's file may be the user's.
+        files.dedup_by(|a, b| a.0 == b.0);
+        for (file, project) in files {
+            let found = check_file(client, &file, project, host, program).into_iter();
+            findings.extend(found.map(|(status, detail)| {
+                Finding::new(status, client.name, format!("{}: {detail}", file.display()))
+            }));
+        }
+    }
+    if findings.is_empty() {
+        let advice = "none is set up. Run `dayshift setup CLIENT`";
+        findings.push(Finding::new(Status::Warning, "clients", advice));
+    }
+    findings
+}
+
+fn check_file(
+    client: &'static McpClient,
+    file: &Path,
+    project: bool,
+    host: &Host,
+    program: &str,
+) -> Vec<(Status, String)> {
+    let list = match ServerList::read(client, file) {
+        Ok(list) => list,
+        Err(reason) => return vec![(Status::Warning, format!("not checked, because {reason}"))],
+    };
+    let Some(entry) = list.dayshift() else { return Vec::new() };
+    let mend =
+        format!("`dayshift setup {}{}`", client.name, if project { " --project" } else { "" });
+    let clashes = list.replaced_servers().map(|name| {
+        (Status::Warning, format!("the server {name:?} has the same tools, so remove it"))
+    });
+    [check_entry(&entry, host, program, &mend)].into_iter().chain(clashes).collect()
+}
+
+fn check_entry(entry: &Entry<'_>, host: &Host, program: &str, mend: &str) -> (Status, String) {
+    let command = match entry.command() {
+        _ if entry.is_remote() => return (Status::Ok, "uses a URL, which was not tried".into()),
+        None => return (Status::Problem, format!("names no command. Run {mend}")),
+        Some(command) if command.contains('$') => {
+            return (Status::Ok, "has a variable in its command, which was not checked".into());
+        }
+        Some(command) => command,
+    };
+    let is_this_program =
+        |path: &Path| fs::canonicalize(path).ok() == fs::canonicalize(program).ok();
+    match locate(command, host) {
+        Some(path) if is_this_program(&path) => (Status::Ok, "runs this program".into()),
+        Some(path) => (Status::Warning, format!("runs {}, not this program", path.display())),
+        // Flags are left out, in case a whole command line with a token was pasted there.
+        None => {
+            let shown = command.split(" -").next().unwrap_or_default();
+            (Status::Problem, format!("{shown} is missing or cannot be run. Run {mend}"))
+        }
+    }
+}
+
+/// The program that `command` starts: a path from the project's folder, or a name on PATH.
+fn locate(command: &str, host: &Host) -> Option<PathBuf> {
+    let folders = match command.contains(std::path::is_separator) {
+        true => vec![host.folder.clone()],
+        false => env::split_paths(host.variable("PATH")?).collect(),
+    };
+    let names = [command.to_owned(), format!("{command}{}", env::consts::EXE_SUFFIX)];
+    let paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
+    paths.into_iter().find(|path| fs::metadata(path).is_ok_and(|found| can_run(&found)))
+}
+
+fn can_run(file: &fs::Metadata) -> bool {
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::mode(file) & 0o111 == 0 {
+        return false;
+    }
+    file.is_file()
+}

@@ -1,0 +1,107 @@
+//! `dayshift doctor`: checks what has to be right for a client to get answers.
+
+mod clients;
+mod data;
+mod handshake;
+
+use std::process::{self, ExitCode};
+use std::time::Duration;
+
+use clap::{ArgMatches, Command};
+use dayshift_api::{Error, Result};
+use serde_json::{Value, json};
+
+use super::setup::clients::Host;
+use super::setup::this_program;
+use crate::cli::render::table;
+use crate::config::{self, Config};
+use crate::terminal;
+
+const PATIENCE: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Ok,
+    Warning,
+    /// Something will not work.
+    Problem,
+}
+
+impl Status {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Warning => "warning",
+            Self::Problem => "problem",
+        }
+    }
+}
+
+/// What one check found. The detail never holds a secret.
+#[derive(Debug)]
+struct Finding {
+    status: Status,
+    check: &'static str,
+    detail: String,
+}
+
+impl Finding {
+    fn new(status: Status, check: &'static str, detail: impl Into<String>) -> Self {
+        Self { status, check, detail: detail.into() }
+    }
+
+    fn of(check: &'static str, outcome: Result<String>) -> Self {
+        match outcome {
+            Ok(detail) => Self::new(Status::Ok, check, detail),
+            Err(error) => Self::failed(check, &error),
+        }
+    }
+
+    fn failed(check: &'static str, error: &Error) -> Self {
+        Self::new(Status::Problem, check, error.to_string())
+    }
+}
+
+pub(super) fn define(command: Command) -> Command {
+    command
+        .about("Check the settings, the data, the server and each client's set-up")
+        .after_help("Exits with 1 if something will not work. Secrets are never printed.")
+}
+
+pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
+    let program = this_program()?;
+    let mut findings =
+        examine(flags, &program).unwrap_or_else(|error| vec![Finding::failed("settings", &error)]);
+    findings.extend(clients::check(&Host::current(), &program));
+    let healthy = findings.iter().all(|finding| finding.status != Status::Problem);
+
+    let rows = findings.iter().map(|found| [found.status.name(), found.check, &found.detail]);
+    terminal::print(&if flags.get_flag("json") {
+        let object = |[status, check, detail]: [&str; 3]| json!({"check": check, "status": status, "detail": detail});
+        json!({"ok": healthy, "checks": rows.map(object).collect::<Value>()}).to_string()
+    } else {
+        table(rows.map(|row| row.map(|cell| terminal::inert(cell).into_owned()).to_vec()))
+    })?;
+    Ok(if healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The checks that need usable settings.
+fn examine(flags: &ArgMatches, program: &str) -> Result<Vec<Finding>> {
+    let config = Config::read(Some(flags))?;
+    let client = config.client()?;
+    let mut findings = vec![Finding::of("settings", settings(&config))];
+    findings.extend(data::check(&client, program, config.settings.clock.now())?);
+    let mut server = process::Command::new(program);
+    server.env("DAYSHIFT_TOOLSETS", config.toolsets.to_string());
+    findings.push(Finding::of("stdio server", handshake::check(&mut server, PATIENCE)));
+    Ok(findings)
+}
+
+fn settings(config: &Config) -> Result<String> {
+    let limit = config.settings.rate_limit.map_or("off".to_owned(), |limit| {
+        format!("{} calls in {} s", limit.calls, limit.window.as_secs_f64())
+    });
+    let token = config::variable("DAYSHIFT_TOKEN").map_or("no token", |_| "a token");
+    let (toolsets, address) = (config.toolsets, super::serve::address(None)?);
+    Ok(format!("toolsets {toolsets}; rate limit {limit}; `serve` uses {address} and {token}"))
+}

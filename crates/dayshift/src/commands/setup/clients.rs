@@ -1,0 +1,175 @@
+//! The MCP clients that we know, and where each keeps its servers.
+
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use dayshift_api::{Code, Error, Result};
+
+/// What decides where a client's files are.
+pub(crate) struct Host {
+    /// As in [`env::consts::OS`].
+    pub os: &'static str,
+    pub home: Option<PathBuf>,
+    /// The project's folder.
+    pub folder: PathBuf,
+    pub variables: HashMap<OsString, OsString>,
+}
+
+impl Host {
+    pub fn current() -> Self {
+        Self {
+            os: env::consts::OS,
+            home: env::home_dir(),
+            folder: env::current_dir().unwrap_or_default(),
+            variables: env::vars_os().collect(),
+        }
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&OsStr> {
+        let named = |key: &OsString| match self.os {
+            "windows" => key.eq_ignore_ascii_case(name),
+            _ => key == name,
+        };
+        let value = self.variables.iter().find(|(key, _)| named(key))?.1;
+        Some(value.as_os_str()).filter(|value| !value.is_empty())
+    }
+
+    fn in_home(&self, path: &str) -> Result<PathBuf> {
+        let home = self.home.as_deref().ok_or_else(|| {
+            Error::new(Code::NotFound, "Your home folder is unknown").with_hint("Set HOME")
+        })?;
+        Ok(join(home, path))
+    }
+
+    /// The folder that `variable` names, or else `default` in the home folder.
+    fn chosen(&self, variable: &str, default: &str) -> Result<PathBuf> {
+        self.variable(variable).map_or_else(|| self.in_home(default), |path| Ok(path.into()))
+    }
+
+    /// Where desktop programs keep their settings.
+    fn desktop_settings(&self) -> Result<PathBuf> {
+        match self.os {
+            "macos" => self.in_home("Library/Application Support"),
+            "windows" => self.chosen("APPDATA", "AppData/Roaming"),
+            _ => self.chosen("XDG_CONFIG_HOME", ".config"),
+        }
+    }
+
+    /// Installed as a Windows package, Claude Desktop reads a private copy of its folder.
+    fn packaged_claude(&self) -> Option<PathBuf> {
+        let packages = self.chosen("LOCALAPPDATA", "AppData/Local").ok()?.join("Packages");
+        fs::read_dir(packages)
+            .ok()?
+            .flatten()
+            .filter(|package| package.file_name().as_encoded_bytes().starts_with(b"Claude_"))
+            .map(|package| join(&package.path(), "LocalCache/Roaming"))
+            .find(|roaming| roaming.join("Claude").is_dir())
+    }
+}
+
+/// Joins with the system's own separator.
+fn join(folder: &Path, path: &str) -> PathBuf {
+    path.split_terminator('/').fold(folder.to_owned(), |joined, part| joined.join(part))
+}
+
+/// How a settings file is written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Format {
+    /// JSON, perhaps with comments. `typed` says whether an entry names its transport.
+    Json {
+        typed: bool,
+    },
+    Toml,
+}
+
+/// A program that can start Dayshift as an MCP server.
+#[derive(Debug)]
+pub(crate) struct McpClient {
+    /// Its name on our command line.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub format: Format,
+    /// The top-level key that holds its servers.
+    pub key: &'static str,
+    /// How to make it see a new server.
+    pub next_step: &'static str,
+    user_file: fn(&Host) -> Result<PathBuf>,
+    project_file: Option<&'static str>,
+}
+
+impl McpClient {
+    /// The file of the user's servers, or of the project's.
+    pub fn file(&self, host: &Host, project: bool) -> Result<PathBuf> {
+        match (project, self.project_file) {
+            (false, _) => (self.user_file)(host),
+            (true, Some(file)) => Ok(join(&host.folder, file)),
+            (true, None) => {
+                let message = format!("{} has no settings for a single project", self.title);
+                Err(Error::new(Code::InvalidArgument, message).with_hint("Leave out --project"))
+            }
+        }
+    }
+}
+
+pub(crate) static CLIENTS: [McpClient; 6] = [
+    McpClient {
+        name: "claude-code",
+        title: "Claude Code",
+        format: Format::Json { typed: true },
+        key: "mcpServers",
+        next_step: "Restart Claude Code, and check with /mcp.",
+        user_file: |host| Ok(host.chosen("CLAUDE_CONFIG_DIR", "")?.join(".claude.json")),
+        project_file: Some(".mcp.json"),
+    },
+    McpClient {
+        name: "claude-desktop",
+        title: "Claude Desktop",
+        format: Format::Json { typed: false },
+        key: "mcpServers",
+        next_step: "Quit Claude Desktop and open it again.",
+        user_file: |host| {
+            let packaged = (host.os == "windows").then(|| host.packaged_claude()).flatten();
+            let folder = packaged.map_or_else(|| host.desktop_settings(), Ok)?;
+            Ok(join(&folder, "Claude/claude_desktop_config.json"))
+        },
+        project_file: None,
+    },
+    McpClient {
+        name: "cursor",
+        title: "Cursor",
+        format: Format::Json { typed: true },
+        key: "mcpServers",
+        next_step: "Restart Cursor, and check its list of MCP servers.",
+        user_file: |host| host.in_home(".cursor/mcp.json"),
+        project_file: Some(".cursor/mcp.json"),
+    },
+    McpClient {
+        name: "vscode",
+        title: "VS Code",
+        format: Format::Json { typed: true },
+        key: "servers",
+        next_step: "In VS Code, run \"MCP: List Servers\" and start dayshift.",
+        user_file: |host| Ok(join(&host.desktop_settings()?, "Code/User/mcp.json")),
+        project_file: Some(".vscode/mcp.json"),
+    },
+    McpClient {
+        name: "codex",
+        title: "Codex",
+        format: Format::Toml,
+        key: "mcp_servers",
+        next_step: "Restart Codex, and check with /mcp.",
+        user_file: |host| Ok(host.chosen("CODEX_HOME", ".codex")?.join("config.toml")),
+        project_file: Some(".codex/config.toml"),
+    },
+    McpClient {
+        name: "gemini",
+        title: "Gemini CLI",
+        format: Format::Json { typed: false },
+        key: "mcpServers",
+        next_step: "Restart Gemini CLI, and check with /mcp.",
+        user_file: |host| Ok(join(&host.chosen("GEMINI_CLI_HOME", "")?, ".gemini/settings.json")),
+        project_file: Some(".gemini/settings.json"),
+    },
+];

@@ -1,0 +1,75 @@
+//! Settings in JSON, with or without comments.
+
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
+use serde_json::Value;
+
+use super::SERVER;
+
+/// A noncharacter that stands in for the backslash of an escape that the parser would refuse.
+const MASK: &str = "\u{fdd0}";
+
+/// JavaScript writes a string that was cut inside an emoji with half of a surrogate pair, and
+/// Claude Code keeps such strings beside its servers.
+fn mask_surrogates(text: &str) -> String {
+    let mask = |part: &str| part.replace(r"\ud", &format!("{MASK}ud"));
+    text.split(r"\\").map(mask).collect::<Vec<_>>().join(r"\\")
+}
+
+/// Takes comments and trailing commas, as editors do, and nothing looser.
+fn parse(text: &str) -> Result<CstRootNode, String> {
+    let options = ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    let parsed = match CstRootNode::parse(text, &options) {
+        Err(_) if !text.contains(MASK) => CstRootNode::parse(&mask_surrogates(text), &options),
+        parsed => parsed,
+    };
+    parsed.map_err(|error| format!("it is not valid JSON ({error})"))
+}
+
+fn top(root: &CstRootNode) -> Result<CstObject, String> {
+    root.object_value_or_create().ok_or_else(|| "it does not hold a JSON object".into())
+}
+
+/// Of several properties with one name, clients read the last.
+fn property(object: &CstObject, name: &str) -> Option<CstObjectProp> {
+    object.properties().into_iter().rfind(|found| found.decoded_name().as_deref() == Some(name))
+}
+
+fn child(object: &CstObject, name: &str) -> CstObject {
+    let found = property(object, name);
+    found
+        .unwrap_or_else(|| object.append(name, CstInputValue::Object(Vec::new())))
+        .object_value_or_set()
+}
+
+/// The value of the top-level `key`.
+pub(super) fn read(text: &str, key: &str) -> Result<Option<Value>, String> {
+    let root = parse(text)?;
+    Ok(property(&top(&root)?, key).and_then(|found| found.to_serde_value()))
+}
+
+/// Makes our entry under `key` run `command`.
+pub(super) fn write(text: &str, key: &str, typed: bool, command: &str) -> Result<String, String> {
+    let root = parse(text)?;
+    let entry = child(&child(&top(&root)?, key), SERVER);
+    if let Some(old) = property(&entry, "command") {
+        old.set_value(command.into());
+    } else {
+        if typed && property(&entry, "type").is_none() {
+            entry.append("type", "stdio".into());
+        }
+        entry.append("command", command.into());
+    }
+    Ok(if text.contains(MASK) { root.to_string() } else { root.to_string().replace(MASK, "\\") })
+}

@@ -1,0 +1,122 @@
+//! `dayshift setup CLIENT`: adds this program to an MCP client's servers.
+
+pub(super) mod clients;
+mod file;
+mod json;
+pub(super) mod servers;
+#[cfg(test)]
+mod tests;
+mod toml;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::PossibleValue;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use dayshift_api::{Code, Error, Result};
+use serde_json::json;
+
+use crate::terminal;
+use clients::{CLIENTS, Host, McpClient};
+use servers::ServerList;
+
+/// The name of our entry among a client's servers.
+const SERVER: &str = "dayshift";
+/// Global flags that would otherwise seem to have been stored.
+const SETTINGS: [&str; 2] = ["local-timezone", "toolsets"];
+
+pub(super) fn define(command: Command) -> Command {
+    let switch = |name: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue);
+    let clients = CLIENTS.each_ref().map(|client| PossibleValue::new(client.name));
+    command
+        .about("Add Dayshift to an MCP client's settings")
+        .after_help(
+            "Everything else in the client's file is kept, and so are an entry's args and env.",
+        )
+        .arg(Arg::new("client").required(true).ignore_case(true).value_parser(clients))
+        .arg(switch("project").help("Set up the project in this folder, not the user"))
+        .arg(switch("print").help("Show the entry and its file, and change nothing"))
+}
+
+pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
+    let name = flags.get_one::<String>("client").expect("the parser requires it");
+    let client = CLIENTS.iter().find(|client| client.name.eq_ignore_ascii_case(name));
+    let client = client.expect("the parser knows only these");
+    if let Some(flag) = SETTINGS.iter().find(|flag| flags.contains_id(flag)) {
+        return Err(Error::invalid(format!("--{flag}"), "Setup does not store settings")
+            .with_hint("Leave it out, and then add it to the entry's args"));
+    }
+    let (host, project, program) = (Host::current(), flags.get_flag("project"), this_program()?);
+
+    let (text, json) = if flags.get_flag("print") {
+        let file = client.file(&host, project)?.display().to_string();
+        let entry = servers::with_entry(client, "", &program).expect("an empty file is valid");
+        terminal::note(&format!("{} reads its servers from {file}", client.title));
+        (entry.trim_end().to_owned(), json!({"client": client.name, "file": file, "entry": entry}))
+    } else {
+        let done = add(client, &host, project, &program)?;
+        let json = json!({
+            "client": client.name,
+            "file": done.file.display().to_string(),
+            "command": program,
+            "changed": done.changed,
+            "replaces": done.replaces,
+        });
+        (terminal::inert(&done.to_string()).into_owned(), json)
+    };
+    terminal::print(&if flags.get_flag("json") { json.to_string() } else { text })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Clients start their servers with a PATH of their own, so they are given the whole path.
+pub(super) fn this_program() -> Result<String> {
+    let path =
+        std::env::current_exe().ok().and_then(|path| path.into_os_string().into_string().ok());
+    path.ok_or_else(|| {
+        Error::new(Code::Unavailable, "This program's own path is unknown, or is not UTF-8")
+    })
+}
+
+/// What setting a client up did.
+#[derive(Debug)]
+struct Done {
+    client: &'static McpClient,
+    file: PathBuf,
+    changed: bool,
+    /// Other entries whose tools Dayshift also has.
+    replaces: Vec<String>,
+}
+
+fn add(client: &'static McpClient, host: &Host, project: bool, program: &str) -> Result<Done> {
+    let file = client.file(host, project)?;
+    let refusal = |reason| {
+        let message = format!("{} was left as it is, because {reason}", file.display());
+        Error::new(Code::Unavailable, message)
+            .with_hint("Mend that and try again, or use --print and add the entry by hand")
+    };
+    let list = ServerList::read(client, &file).map_err(refusal)?;
+    let changed = list.dayshift().and_then(|entry| entry.command()) != Some(program);
+    if changed {
+        list.save(program, !project).map_err(refusal)?;
+    }
+    let replaces = list.replaced_servers().map(str::to_owned).collect();
+    Ok(Done { client, file, changed, replaces })
+}
+
+impl fmt::Display for Done {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let McpClient { title, next_step, .. } = self.client;
+        let file = self.file.display();
+        let mut lines = vec![match self.changed {
+            true => format!("Added Dayshift to {title}, in {file}\n{next_step}"),
+            false => format!("{title} already has Dayshift, in {file}"),
+        }];
+        lines.extend(self.replaces.iter().map(|name| {
+            format!(
+                "Dayshift has every tool of the server {name:?} in that file, so you can remove it."
+            )
+        }));
+        f.write_str(&lines.join("\n"))
+    }
+}

@@ -1,0 +1,101 @@
+//! `dayshift setup` and `dayshift doctor`, in a temporary home.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+
+const CLIENTS: [&str; 6] = ["claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemini"];
+const PROGRAM: &str = env!("CARGO_BIN_EXE_dayshift");
+
+/// The exit code, and each finding of one check as `status: detail`.
+fn doctor(sandbox: &Sandbox, check: &str) -> (i32, String) {
+    let ran = sandbox.run(&["doctor", "--json"]);
+    let report: Value = serde_json::from_str(&ran.out).unwrap();
+    assert_eq!(report["ok"], ran.code == Some(0));
+    assert!(!ran.out.contains("s3cret"), "{}", ran.out);
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let found = report["checks"].as_array().unwrap().iter().filter(|one| one["check"] == check);
+    let lines = found.map(|one| format!("{}: {}\n", text(&one["status"]), text(&one["detail"])));
+    (ran.code.unwrap(), lines.collect())
+}
+
+#[test]
+fn every_client_is_set_up_once_and_then_passes_the_doctor() {
+    let sandbox = Sandbox::new();
+    assert!(doctor(&sandbox, "clients").1.starts_with("warning: none is set up"));
+    for client in CLIENTS {
+        assert!(sandbox.ok(&["setup", client]).starts_with("Added Dayshift to"));
+        let again = sandbox.json(&["setup", &client.to_uppercase()]);
+        assert_eq!(again["changed"], false);
+        assert!(Path::new(again["command"].as_str().unwrap()).is_absolute());
+    }
+    let report = sandbox.ok(&["doctor"]);
+    assert_eq!(report.matches("runs this program").count(), CLIENTS.len(), "{report}");
+    assert!(report.contains("spoke MCP 2025-11-25 and listed"), "{report}");
+}
+
+#[test]
+fn print_shows_what_would_be_written_and_writes_nothing() {
+    for client in ["vscode", "codex"] {
+        let sandbox = Sandbox::new();
+        let shown = sandbox.ok(&["setup", client, "--project", "--print"]);
+        let described = sandbox.json(&["setup", client, "--project", "--print"]);
+        assert_eq!(fs::read_dir(sandbox.home()).unwrap().count(), 0);
+        sandbox.ok(&["setup", client, "--project"]);
+        assert_eq!(fs::read_to_string(described["file"].as_str().unwrap()).unwrap(), shown);
+    }
+}
+
+#[test]
+fn setup_refuses_what_it_cannot_do() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run(&["setup", "claude"]).err.contains("claude-desktop"));
+    assert!(sandbox.refused(&["setup", "cursor", "--toolsets", "all"]).contains("args"));
+    assert!(sandbox.refused(&["setup", "claude-desktop", "--project"]).contains("--project"));
+    assert_eq!(fs::read_dir(sandbox.home()).unwrap().count(), 0);
+}
+
+#[test]
+fn the_doctor_judges_each_entry() {
+    let ours = |entry: Value| json!({"mcpServers": {"dayshift": entry}}).to_string();
+    let old = json!({"command": "npx", "args": ["mcp-time-server-node"]});
+    let both = json!({"mcpServers": {"dayshift": {"command": "dayshift"}, "old": old}});
+    for (file, code, status, words) in [
+        (ours(json!({"command": "dayshift", "env": {"A": "s3cret"}})), 0, "ok", "this program"),
+        (ours(json!({"command": "/bin/sh"})), 0, "warning", "not this program"),
+        (ours(json!({"command": "${HOME}/dayshift"})), 0, "ok", "not checked"),
+        (ours(json!({"url": "http://localhost/?s3cret"})), 0, "ok", "URL"),
+        (ours(json!({"command": "/gone --token s3cret"})), 1, "problem", "/gone is missing"),
+        (ours(json!({"command": "./.mcp.json"})), 1, "problem", "cannot be run"),
+        (ours(json!({})), 1, "problem", "`dayshift setup claude-code --project`"),
+        (both.to_string(), 0, "ok", "\"old\" has the same tools"),
+        ("{".to_owned(), 0, "warning", "not valid JSON"),
+    ] {
+        let folder = Path::new(PROGRAM).parent().unwrap();
+        let sandbox = Sandbox::new().with("PATH", folder.to_str().unwrap());
+        fs::write(sandbox.home().join(".mcp.json"), &file).unwrap();
+        let (exit, found) = doctor(&sandbox, "claude-code");
+        assert!(
+            exit == code && found.starts_with(status) && found.contains(words),
+            "{file}: {found}"
+        );
+    }
+}
+
+#[test]
+fn the_doctor_judges_the_settings() {
+    for (name, value, check, code, words) in [
+        ("DAYSHIFT_TOKEN", "s3cret", "settings", 0, "and a token"),
+        ("RATE_LIMIT", "off", "settings", 0, "rate limit off"),
+        ("RATE_LIMIT", "many", "settings", 1, "RATE_LIMIT"),
+        ("DAYSHIFT_LISTEN", "nowhere", "settings", 1, "DAYSHIFT_LISTEN"),
+        ("DEFAULT_TIMEZONE", "Asia/Tokyo", "default zone", 0, "ok: Asia/Tokyo"),
+        ("DEFAULT_TIMEZONE", "Mars/Olympus", "default zone", 0, "warning: "),
+    ] {
+        let (exit, found) = doctor(&Sandbox::new().with(name, value), check);
+        assert!(exit == code && found.contains(words), "{name}={value}: {found}");
+    }
+}
