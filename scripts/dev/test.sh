@@ -1,0 +1,88 @@
+# The tests. One instrumented build serves the Rust tests and every check made from outside.
+
+CASES=$ROOT/../shared
+
+# The wrapper reaches only the workspace's own crates, so dependencies are not built twice.
+instrumented() { RUSTC_WORKSPACE_WRAPPER=$ROOT/scripts/coverage/instrument "$@"; }
+
+build_instrumented() {
+  instrumented cargo test --locked --workspace --no-run --message-format=json-render-diagnostics |
+    sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' >"$COVERAGE/programs"
+  cp "$TARGET/debug/dayshift" "$DAYSHIFT_BIN"
+}
+
+rust_tests() {
+  instrumented scripts/with-postgres cargo test --locked --workspace --no-fail-fast
+}
+
+client_steps() {
+  step "TypeScript clients and conformance" \
+    node --test --test-concurrency=1 --test-reporter=spec 'tests/clients/*.test.js'
+  step "Python client" "$VENV/python" -m unittest discover -s tests/clients
+}
+
+# run_cases ZONE ARGUMENTS...: these cases are not the project's, so they add nothing to coverage.
+run_cases() {
+  local zone=$1
+  shift
+  TZ=$zone DAYSHIFT_HOME=$COVERAGE/home LLVM_PROFILE_FILE=$COVERAGE/uncounted/%m.profraw \
+    "$VENV/python" -B "$CASES/tools/run_cases.py" "$@" -- "$DAYSHIFT_BIN"
+}
+
+case_steps() {
+  if [[ ! -d $CASES/time ]]; then
+    not_run "the outside cases, since there is no ../shared beside this checkout"
+    return
+  fi
+  local zone name
+  for zone in UTC America/New_York Asia/Tokyo; do
+    step "compat and hard cases on a host in $zone" run_cases "$zone" "$CASES"/time/{compat,hard}.jsonl
+  done
+  for name in reported calendar rrule; do
+    step "$name cases" run_cases UTC "$CASES/time/$name.jsonl"
+  done
+  step "phrase cases" run_cases UTC --at-least 95 --wrong-at-most 1 "$CASES/time/phrases.jsonl"
+}
+
+coverage_steps() {
+  step "the coverage gate's own tests" "$VENV/python" -m unittest discover -s scripts/coverage
+  step "coverage" "$VENV/python" scripts/coverage/gate.py "$LLVM" "$COVERAGE"
+}
+
+task_test() {
+  local every="lint rust clients deploy cases coverage" part
+  local parts=" ${*:-$every} "
+  for part; do
+    [[ " $every " == *" $part "* ]] || die "There is no part '$part'." "Choose from: $every"
+  done
+  [[ $parts != *" coverage "* ]] || parts+="rust clients "
+
+  # Whatever is missing is named before anything slow starts.
+  need_node_modules tests/clients
+  need_venv scripts/requirements.txt
+  need_llvm
+  [[ $parts != *" lint "* ]] || need_linters
+  [[ $parts != *" deploy "* ]] || need_deploy_tools
+  [[ $parts != *" rust "* ]] || need_postgres
+
+  TARGET=$(target_folder)
+  COVERAGE=$TARGET/coverage
+  rm -rf "$COVERAGE"
+  mkdir -p "$COVERAGE"
+  export DAYSHIFT_BIN=$COVERAGE/dayshift LLVM_PROFILE_FILE=$COVERAGE/profiles/%4m.profraw
+  # Left in place, it would write a profile into every folder that it was later run from.
+  trap 'rm -f "$TARGET/debug/dayshift"' EXIT
+
+  [[ $parts != *" lint "* ]] || lint_steps
+  [[ $parts == " lint " ]] || step "build" build_instrumented
+  if [[ -x $DAYSHIFT_BIN ]]; then
+    [[ $parts != *" rust "* ]] || step "Rust tests" rust_tests
+    [[ $parts != *" clients "* ]] || client_steps
+    [[ $parts != *" deploy "* ]] || deploy_steps
+    [[ $parts != *" cases "* ]] || case_steps
+    [[ $parts != *" coverage "* ]] || coverage_steps
+  fi
+  summary
+}
+
+task_coverage() { task_test coverage; }
