@@ -15,7 +15,8 @@ pub static OPERATIONS: &[Entry] = &[
     Entry::of::<t::GetTimezoneInfo>(),
     Entry::of::<t::FormatTime>(),
     // Reading dates
-
+    Entry::of::<t::ParseTime>(),
+    Entry::of::<t::DaysUntil>(),
     // Arithmetic and recurrence
     Entry::of::<t::AddTime>(),
     Entry::of::<t::SubtractTime>(),

@@ -12,6 +12,9 @@ pub use holidays::*;
 mod meeting;
 pub use meeting::*;
 
+mod parse;
+pub use parse::*;
+
 mod recurrence;
 pub use recurrence::*;
 

@@ -6,6 +6,8 @@ mod clock;
 
 mod context;
 
+mod parse;
+
 mod recurrence;
 
 mod server;

@@ -44,8 +44,14 @@ fn scan(input: &str) -> Option<Fields<'_>> {
     let day = scan_day(&mut cursor)?;
     let mut time = None;
     // After a space, "2025-07-01 10" is as likely to be the start of "10 pm" or "10 days later".
-    if cursor.eat(b"Tt") || (cursor.eat(b" _") && cursor.rest().get(2..3) == Some(":")) {
-        time = Some(scan_time(&mut cursor)?);
+    let mut ahead = cursor;
+    let is_spaced = ahead.eat(b" ") && ahead.rest().get(2..3) == Some(":");
+    ahead.eat(b"-");
+    let is_packed = ahead.digits_ahead() == 6;
+    // File names, which cannot hold a colon, have "2025-07-01_10-30-00".
+    let marks: &[u8] = if cursor.rest().starts_with('_') { b":-." } else { b":" };
+    if cursor.eat(b"Tt_") || ((is_spaced || is_packed) && cursor.eat(b" -")) {
+        time = Some(scan_time(&mut cursor, marks)?);
         cursor.eat(b" ");
     }
     let before = cursor.rest();
@@ -85,11 +91,11 @@ fn scan_day(cursor: &mut Cursor) -> Option<Day> {
     }
 }
 
-fn scan_time(cursor: &mut Cursor) -> Option<[i64; 4]> {
+fn scan_time(cursor: &mut Cursor, marks: &[u8]) -> Option<[i64; 4]> {
     let mut time = [cursor.digits(2)?, 0, 0, 0];
     let mut unit = 3600;
     for part in &mut time[1..3] {
-        if !cursor.eat(b":") && cursor.digits_ahead() == 0 {
+        if !cursor.eat(marks) && cursor.digits_ahead() == 0 {
             break;
         }
         *part = cursor.digits(2)?;

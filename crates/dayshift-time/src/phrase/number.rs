@@ -22,12 +22,22 @@ pub(super) fn read(
     let negative = cursor.eat(b"-");
     let digits = cursor.digit_run();
     let fraction = cursor.fraction();
+    // Git keeps the author's offset after the seconds.
+    let offset = if digits.len() >= 9 && cursor.eat(b" ") { Some(cursor.offset()?) } else { None };
     if digits.is_empty() || !cursor.is_done() {
         return None;
     }
+    if let Some(east) = offset {
+        return Some(unix(negative, digits, fraction.unwrap_or(0), BILLION).and_then(|reading| {
+            let moment = reading.moment.with_time_zone(TimeZone::fixed(civil::offset(east)?));
+            Ok(Reading { moment, anchor: Anchor::Offset, ..reading })
+        }));
+    }
     if !marked && !negative {
-        // "8.30" and "25.12" are for the grammar.
-        if fraction.is_some() && digits.len() < 5 {
+        // "8.30", "25.12" and "0930" are for the grammar.
+        if digits.len() < 5
+            && (fraction.is_some() || (digits.len() == 4 && digits.starts_with('0')))
+        {
             return None;
         }
         if let Some(packed) = fraction.is_none().then(|| packed(digits, warnings)).flatten() {

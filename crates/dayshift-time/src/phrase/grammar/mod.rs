@@ -1,0 +1,209 @@
+//! The grammar: from tokens to [`Parts`].
+//!
+//! A phrase is a run of components in any order. Each rule reads one component and fills its slot.
+//! A rule that returns `None` has filled nothing, and [`Parser::attempt`] gives its tokens back.
+
+mod clock;
+mod date;
+mod numbers;
+mod period;
+mod shift;
+mod zone;
+
+use super::parts::Parts;
+use super::token::{Token, tokens};
+use super::words::Word;
+use crate::zone::Zones;
+use crate::{Error, ErrorKind, Result, Warnings, text};
+
+struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+    at: usize,
+    parts: Parts,
+    /// A component was said twice, or where it cannot stand.
+    clash: bool,
+    /// The last word needs another after it, as "at" does.
+    dangling: bool,
+    zones: Option<&'a Zones>,
+    warnings: &'a mut Warnings,
+}
+
+/// Fills a slot of the parts, noting a clash if it was full.
+macro_rules! fill {
+    ($parser:ident.$slot:ident, $value:expr) => {{
+        let value = $value;
+        $parser.clash |= $parser.parts.$slot.replace(value).is_some();
+    }};
+}
+use fill;
+
+/// Reads all of `text`. Without `zones`, it may name no zone.
+pub(super) fn parse(text: &str, zones: Option<&Zones>, warnings: &mut Warnings) -> Result<Parts> {
+    let (tokens, parts) = (tokens(text), Parts::default());
+    let mut parser =
+        Parser { text, tokens, at: 0, parts, clash: false, dangling: false, zones, warnings };
+    while parser.peek() != Word::End {
+        let start = parser.tokens[parser.at].start;
+        if parser.component().is_none() {
+            return Err(refusal(text, start, "cannot be read"));
+        }
+        if parser.clash {
+            return Err(refusal(text, start, "does not go with what comes before it"));
+        }
+    }
+    let parts = parser.parts;
+    let says_something = parts.leaves_today() || parts.clock.is_some() || parts.day_part.is_some();
+    if parser.dangling || !says_something {
+        return Err(refusal(text, 0, ""));
+    }
+    Ok(parts)
+}
+
+fn refusal(input: &str, start: usize, fault: &str) -> Error {
+    let mut message = format!("{} is not a date or time", text::quoted(input));
+    if start > 0 {
+        message += &format!(": {} {fault}", text::quoted(&input[start..]));
+    }
+    Error::new(ErrorKind::Unparseable, message).with_hint(
+        "Give one moment and nothing else, such as 2026-03-04T15:00, \"4 March 2026\", \
+         \"next Friday 3pm Berlin\" or \"in 2 hours\"",
+    )
+}
+
+type Rule<'a> = fn(&mut Parser<'a>) -> Option<()>;
+
+impl<'a> Parser<'a> {
+    fn component(&mut self) -> Option<()> {
+        let rules: &[Rule<'a>] = match self.peek() {
+            Word::Digits(..) | Word::Cardinal(_) => &[
+                Self::date_with_month_name,
+                Self::numeric_date,
+                Self::minutes_and_hour,
+                Self::marked_clock,
+                Self::ordinal_phrase,
+                Self::distance,
+                Self::day_and_month,
+                Self::bare_number,
+            ],
+            Word::A | Word::Halved | Word::Couple | Word::Oh => {
+                &[Self::minutes_and_hour, Self::marked_clock, Self::distance]
+            }
+            Word::Ordinal(_) | Word::Second | Word::Penultimate => &[Self::ordinal_phrase],
+            Word::Month(_) => &[Self::named_day, Self::date_with_month_name, Self::month_and_day],
+            Word::Weekday(_) | Word::Weekend => &[Self::weekday],
+            Word::Which(_) | Word::Past | Word::Same => {
+                &[Self::ordinal_phrase, Self::same_time, Self::which_phrase]
+            }
+            Word::Unit(_) | Word::Business | Word::Calendar | Word::Q => {
+                &[Self::minutes_and_hour, Self::unit_phrase]
+            }
+            Word::Day(_) | Word::Tonight => &[Self::relative_day],
+            Word::Now | Word::Noon | Word::Midnight | Word::Office(_) => &[Self::named_time],
+            Word::Part(_) | Word::Early | Word::Late | Word::Half(_) => {
+                &[Self::part_of_another_day, Self::day_part]
+            }
+            Word::Edge(_) | Word::EndOf(_) => &[Self::day_edge, Self::period_edge],
+            Word::In | Word::After => &[Self::distance_ahead, Self::filler],
+            Word::Mark(b'+' | b'-') => &[Self::signed_distance, Self::offset, Self::filler],
+            Word::Mark(b'\'') => &[Self::lone_year, Self::filler],
+            Word::Mark(b'(') => &[Self::offset_comment, Self::filler],
+            Word::Utc => &[Self::utc],
+            Word::Local => &[Self::local_time],
+            Word::Unknown => &[Self::named_day, Self::first_thing, Self::zone],
+            _ => &[Self::filler],
+        };
+        self.dangling &= matches!(self.peek(), Word::Mark(_));
+        rules.iter().find_map(|rule| self.attempt(rule))
+    }
+
+    /// Words and marks that join components and mean nothing.
+    fn filler(&mut self) -> Option<()> {
+        let before_digits = matches!(self.peek_at(1), Word::Digits(..));
+        let (is_first, glued) = (self.at == 0, self.is_glued(0));
+        match self.take() {
+            Word::The | Word::On | Word::Of | Word::At | Word::In | Word::Around => {
+                self.dangling = true;
+            }
+            Word::To if is_first => self.dangling = true,
+            Word::T | Word::Mark(b':' | b'_') if before_digits && self.parts.clock.is_none() => {}
+            Word::Mark(b'-' | b'/') if !is_first && (!glued || self.parts.clock.is_none()) => {
+                self.dangling = true;
+            }
+            // "Later this evening" is this evening.
+            Word::Way(_) if is_first && matches!(self.peek(), Word::Which(_) | Word::Tonight) => {
+                require(self.sees(Self::day_or_part))?;
+            }
+            Word::Mark(b'.') if !before_digits => {}
+            Word::Aside | Word::Mark(b',' | b'(' | b')' | b'[' | b']' | b'\'') => {}
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn peek(&self) -> Word {
+        self.peek_at(0)
+    }
+
+    fn peek_at(&self, ahead: usize) -> Word {
+        self.tokens.get(self.at + ahead).map_or(Word::End, |token| token.word)
+    }
+
+    fn previous(&self) -> Word {
+        self.tokens.get(self.at.wrapping_sub(1)).map_or(Word::End, |token| token.word)
+    }
+
+    fn is_glued(&self, ahead: usize) -> bool {
+        self.tokens.get(self.at + ahead).is_some_and(|token| token.glued)
+    }
+
+    /// The text of a token ahead.
+    fn spelling(&self, ahead: usize) -> &'a str {
+        self.tokens.get(self.at + ahead).map_or("", |token| &self.text[token.start..token.end])
+    }
+
+    fn take(&mut self) -> Word {
+        self.at += 1;
+        self.previous()
+    }
+
+    fn eat(&mut self, word: Word) -> bool {
+        let found = self.peek() == word;
+        self.at += usize::from(found);
+        found
+    }
+
+    fn expect(&mut self, word: Word) -> Option<()> {
+        self.eat(word).then_some(())
+    }
+
+    /// Takes a word that the vocabulary need not know.
+    fn eat_text(&mut self, word: &str) -> bool {
+        let found = self.spelling(0).eq_ignore_ascii_case(word);
+        self.at += usize::from(found);
+        found
+    }
+
+    /// Runs `rule`, and gives back what it took if it fails.
+    fn attempt<T>(&mut self, rule: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let start = self.at;
+        let result = rule(self);
+        if result.is_none() {
+            self.at = start;
+        }
+        result
+    }
+
+    /// Whether `rule` would match here.
+    fn sees<T>(&mut self, rule: impl FnOnce(&mut Self) -> Option<T>) -> bool {
+        let start = self.at;
+        let found = rule(self).is_some();
+        self.at = start;
+        found
+    }
+}
+
+/// `Some` if a rule may go on.
+fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
+}

@@ -1,0 +1,317 @@
+//! Weekdays, weeks, months, quarters and years, and places in them.
+
+use jiff::civil::Weekday;
+
+use super::super::parts::{Amount, Counted, DayPart, Edge, Pick, Step, Unit, Which, Yearly};
+use super::{Parser, Word, fill, require};
+
+impl Parser<'_> {
+    /// "Friday", "Friday next", "the Friday after next" or "the Friday before" another day.
+    pub(super) fn weekday(&mut self) -> Option<()> {
+        let weekday = self.weekday_name()?;
+        if let Some(sign) = self.attempt(Self::but_one) {
+            self.parts.steps.push(Step::By(Amount::of(sign, Unit::Week)));
+            fill!(
+                self.weekday,
+                (weekday, Some(if sign > 0 { Which::Coming } else { Which::Previous }))
+            );
+        } else if let Some(sign) = self.attempt(Self::before_or_after_a_day) {
+            self.step(Step::ToWeekday(sign, weekday));
+        } else {
+            let which = match (self.peek(), self.peek_at(1)) {
+                (Word::Which(which), Word::End | Word::At | Word::Mark(_)) => Some(which),
+                _ => None,
+            };
+            self.at += usize::from(which.is_some());
+            fill!(self.weekday, (weekday, which));
+            self.british_weeks();
+        }
+        Some(())
+    }
+
+    fn weekday_name(&mut self) -> Option<Weekday> {
+        match self.take() {
+            Word::Weekday(weekday) => Some(weekday),
+            Word::Weekend => {
+                self.parts.weekend = true;
+                Some(Weekday::Saturday)
+            }
+            _ => None,
+        }
+    }
+
+    /// The week that "Friday week" adds, or the two of "tomorrow fortnight".
+    pub(super) fn british_weeks(&mut self) {
+        if let Word::Unit(unit @ (Unit::Week | Unit::Fortnight)) = self.peek()
+            && matches!(self.peek_at(1), Word::End | Word::At | Word::Mark(b','))
+        {
+            self.at += 1;
+            self.parts.steps.push(Step::By(Amount::of(1, unit)));
+        }
+    }
+
+    /// "After next" is 1 and "before last" is -1, unless they go on as "after next Friday" does.
+    fn but_one(&mut self) -> Option<i64> {
+        let sign = match (self.take(), self.take()) {
+            (Word::After, Word::Which(Which::Next)) => 1,
+            (Word::Before, Word::Which(Which::Last)) => -1,
+            _ => return None,
+        };
+        let goes_on = matches!(
+            self.peek(),
+            Word::Weekday(_) | Word::Weekend | Word::Month(_) | Word::Unit(_) | Word::Business
+        );
+        (!goes_on && !self.sees_named_day()).then_some(sign)
+    }
+
+    fn sees_named_day(&mut self) -> bool {
+        let (yearly, clash) = (self.parts.yearly, self.clash);
+        let found = self.sees(Self::named_day);
+        (self.parts.yearly, self.clash) = (yearly, clash);
+        found
+    }
+
+    /// "After" or "before", unless a time follows: "Friday after 3pm" is no single moment.
+    fn before_or_after_a_day(&mut self) -> Option<i64> {
+        let is_following = self.spelling(0).eq_ignore_ascii_case("following");
+        let sign = match self.take() {
+            Word::After => 1,
+            Word::Which(_) if is_following => 1,
+            Word::Before => -1,
+            _ => return None,
+        };
+        self.eat(Word::To);
+        let is_time = self.sees(|p| {
+            p.small_number()?;
+            require(p.number_goes_on() || p.peek() == Word::End)
+        });
+        let is_named_time = matches!(
+            self.peek(),
+            Word::End
+                | Word::Noon
+                | Word::Midnight
+                | Word::Part(_)
+                | Word::Business
+                | Word::Office(_)
+        );
+        (!is_time && !is_named_time).then_some(sign)
+    }
+
+    /// "This", "next" or "last", and what it points at.
+    pub(super) fn which_phrase(&mut self) -> Option<()> {
+        if matches!(self.peek_at(1), Word::Which(_) | Word::Past) {
+            self.expect(Word::Which(Which::This))?;
+        }
+        let which = match self.take() {
+            Word::Which(which) => which,
+            Word::Past => Which::Previous,
+            _ => Which::This,
+        };
+        match self.peek() {
+            Word::Weekday(_) | Word::Weekend => {
+                let weekday = self.weekday_name()?;
+                match self.attempt(Self::before_or_after_a_day) {
+                    Some(sign) if which.sign() == -sign => return None,
+                    Some(sign) => self.step(Step::ToWeekday(sign, weekday)),
+                    None => fill!(self.weekday, (weekday, Some(which))),
+                }
+            }
+            Word::Part(_) | Word::Noon | Word::Midnight => self.today_if_no_day(which.sign()),
+            Word::Unit(_) | Word::Business | Word::Calendar => {
+                let unit = self.unit()?;
+                match self.attempt(Self::before_or_after_a_day) {
+                    Some(sign) if which.sign() == sign => {
+                        self.step(Step::By(Amount::of(sign, unit)))
+                    }
+                    Some(_) => return None,
+                    None => self.period(which.sign(), unit)?,
+                }
+            }
+            _ => {
+                let is_date = self.sees(|p| {
+                    p.ordinal().or_else(|| p.small_number())?;
+                    require(!p.number_goes_on())
+                });
+                require(
+                    is_date
+                        || matches!(self.peek(), Word::Month(_) | Word::Q)
+                        || self.sees_named_day(),
+                )?;
+                fill!(self.which, which);
+            }
+        }
+        Some(())
+    }
+
+    /// The period that lies `count` of its kind from the present one.
+    fn period(&mut self, count: i64, unit: Unit) -> Option<()> {
+        require(!matches!(unit, Unit::Fortnight | Unit::Decade | Unit::Century))?;
+        if unit == Unit::Day && self.parts.relative_day.is_none() && count != 0 {
+            self.parts.relative_day = Some(count);
+        } else if unit == Unit::Day && count == 0 {
+            // "This day last year" adds nothing to "last year", but asks for no whole period.
+            self.parts.relative_day.get_or_insert(0);
+        } else {
+            fill!(self.lead, Amount::of(count, unit));
+            self.parts.lead_is_period = unit >= Unit::Week;
+        }
+        Some(())
+    }
+
+    /// A unit with no number: "the day after", "the month", "week 27", "Q3" or "year end".
+    pub(super) fn unit_phrase(&mut self) -> Option<()> {
+        let previous = self.previous();
+        let unit = if self.eat(Word::Q) { Unit::Quarter } else { self.unit()? };
+        if let Some(sign) = self.attempt(Self::but_one) {
+            return self.period(sign * 2, unit);
+        }
+        if matches!(self.peek(), Word::After | Word::Before | Word::From) {
+            return self.directed(Amount::of(1, unit));
+        }
+        match (unit, self.peek()) {
+            (Unit::Week, Word::Of) => {
+                let weekday = self.parts.weekday.take().map(|(weekday, _)| weekday);
+                if weekday.is_none() {
+                    self.warnings.add("The text names a whole week: took its Monday");
+                }
+                self.step(Step::WithinWeek(weekday.unwrap_or(Weekday::Monday)));
+            }
+            (Unit::Week, Word::Digits(_, 1 | 2) | Word::Cardinal(_)) => {
+                fill!(self.yearly, Yearly::Week(self.small_number()?));
+            }
+            (Unit::Quarter, Word::Digits(_, 1) | Word::Cardinal(_)) => {
+                fill!(self.yearly, Yearly::Quarter(self.small_number()?));
+            }
+            (Unit::Year, Word::Digits(_, 4)) => self.lone_year()?,
+            (Unit::Month, Word::Of) if matches!(self.peek_at(1), Word::Month(_)) => {}
+            (_, Word::Edge(edge)) if unit >= Unit::Week && self.peek_at(1) != Word::Of => {
+                self.at += 1;
+                self.period(0, unit)?;
+                fill!(self.edge, edge);
+            }
+            _ => {
+                let is_scope = self.parts.has_day() && unit >= Unit::Week;
+                require(is_scope && matches!(previous, Word::The | Word::Of | Word::Edge(_)))?;
+                self.period(0, unit)?;
+            }
+        }
+        Some(())
+    }
+
+    /// "The end of", "mid" or "EOM".
+    pub(super) fn period_edge(&mut self) -> Option<()> {
+        match self.take() {
+            Word::EndOf(unit) => {
+                self.period(0, unit)?;
+                fill!(self.edge, Edge::End);
+            }
+            Word::Edge(edge) => {
+                self.dangling = true;
+                fill!(self.edge, edge);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// "The 5th", "the 5th of March", "the second Tuesday of" or "the last working day of".
+    pub(super) fn ordinal_phrase(&mut self) -> Option<()> {
+        let is_last = self.peek() == Word::Which(Which::Last);
+        let place = self.place()?;
+        if place == 1 && self.spelling(0).eq_ignore_ascii_case("thing") {
+            return Some(());
+        }
+        let is_weekend = self.peek() == Word::Weekend;
+        let counted = self.attempt(|p| match p.peek() {
+            Word::Weekday(weekday) => p.expect(p.peek()).map(|()| Counted::Named(weekday)),
+            Word::Weekend => p.expect(p.peek()).map(|()| Counted::Named(Weekday::Saturday)),
+            _ => p.unit().filter(|unit| *unit >= Unit::Day).map(Counted::Unit),
+        });
+        if let Some(of) = counted {
+            let step = |sign: i64| match of {
+                Counted::Named(weekday) => Step::ToWeekday(sign * place.abs(), weekday),
+                Counted::Unit(unit) => Step::By(Amount::of(sign * place.abs(), unit)),
+            };
+            if let Some(sign) = self.attempt(Self::before_or_after_a_day) {
+                require(place > 0 || sign < 0)?;
+                self.step(step(sign));
+            } else if is_last && !self.sees(Self::period_ahead) {
+                return None;
+            } else if of == Counted::Unit(Unit::Quarter) {
+                fill!(self.yearly, Yearly::Quarter(if place < 0 { 5 + place } else { place }));
+            } else if matches!(of, Counted::Named(_)) && place > 5 && !self.sees(Self::period_ahead)
+            {
+                // "The 13th Friday" is Friday the 13th.
+                self.at -= 1;
+                fill!(self.day, place);
+            } else {
+                fill!(self.pick, Pick { place, of });
+            }
+            self.parts.weekend |= is_weekend;
+        } else if place < 0 {
+            require(self.peek() == Word::Of)?;
+            fill!(self.pick, Pick { place, of: Counted::Unit(Unit::Day) });
+        } else if self.attempt(|p| p.month_after_ordinal(place)).is_none() {
+            fill!(self.day, place);
+        }
+        Some(())
+    }
+
+    fn month_after_ordinal(&mut self, day: i64) -> Option<()> {
+        let dashed = self.text[self.tokens[self.at - 1].end..].starts_with('-');
+        self.eat(Word::Of);
+        self.month_after_day(day, dashed.then_some(b'-'))
+    }
+
+    /// An ordinal, or a negative one for "last", "second to last" and "penultimate".
+    fn place(&mut self) -> Option<i64> {
+        let last = Word::Which(Which::Last);
+        if self.eat(last) {
+            return Some(-1);
+        }
+        if self.eat(Word::Penultimate) {
+            return Some(-2);
+        }
+        let place = if self.peek_at(1) == Word::To && self.eat(Word::Which(Which::Next)) {
+            2
+        } else {
+            self.ordinal()?
+        };
+        // In "the 5th last month", "last" belongs to the month.
+        let from_end = self.attempt(|p| {
+            p.eat(Word::To);
+            p.expect(last)?;
+            require(!matches!(p.peek(), Word::Unit(Unit::Month | Unit::Year) | Word::Month(_)))
+        });
+        Some(if from_end.is_some() { -place } else { place })
+    }
+
+    /// "Of March", "in 2026", "of the month" or "next year".
+    fn period_ahead(&mut self) -> Option<()> {
+        let joined = self.eat(Word::Of) || self.eat(Word::In);
+        self.eat(Word::The);
+        let pointed = matches!(self.peek(), Word::Which(_));
+        self.at += usize::from(pointed);
+        require(match self.peek() {
+            Word::Unit(unit) => unit >= Unit::Week && (joined || pointed),
+            Word::Month(_) | Word::Q | Word::Digits(_, 4) | Word::Ordinal(_) | Word::Second => {
+                joined
+            }
+            _ => false,
+        })
+    }
+
+    /// "The night before last" or "the morning after", which count days.
+    pub(super) fn part_of_another_day(&mut self) -> Option<()> {
+        let Word::Part(part) = self.take() else { return None };
+        if let Some(sign) = self.attempt(Self::but_one) {
+            require(part == DayPart::Night)?;
+            fill!(self.relative_day, sign * 2);
+        } else {
+            let sign = self.before_or_after_a_day()?;
+            self.step(Step::By(Amount::of(sign, Unit::Day)));
+        }
+        fill!(self.day_part, (part, 0));
+        Some(())
+    }
+}

@@ -1,0 +1,287 @@
+//! Which day a phrase names.
+
+use jiff::civil::{Date, Weekday};
+
+use super::super::civil::{self, invalid_date};
+use super::super::parts::{Unit, Which, Year, Yearly};
+use super::super::{DateOrder, Prefer};
+use super::period::Period;
+use super::{Meaning, add_months, in_week_of, nth_weekday, spell};
+use crate::{Error, Result, Warnings, text};
+
+/// How near today a date with no year must be to be taken from the year before or after.
+const NEAR_DAYS: i64 = 92;
+/// A two-digit year is at most this far ahead.
+const YEARS_AHEAD: i64 = 20;
+/// 29 February can be eight years away.
+const YEARS_SEARCHED: i64 = 9;
+/// A Friday the 31st can be twenty months away.
+const MONTHS_SEARCHED: i64 = 24;
+
+impl Meaning<'_> {
+    /// The day that the phrase names, before its steps, if `today` is where its lead ends.
+    pub(super) fn day(&mut self, today: Date) -> Result<Date> {
+        let parts = self.parts;
+        let scope = parts.lead.map(|lead| lead.finest);
+        let (yearly, day) = self.month_and_day()?;
+        let weekday = parts.weekday.map(|(weekday, _)| weekday);
+        if let Some(days) = parts.relative_day {
+            return self.relative_day(civil::add_days(today, days)?, yearly, day);
+        }
+        let year = match (self.year(), scope) {
+            (Some(_), Some(_)) => return Err(self.senseless("gives both a year and a distance")),
+            (None, Some(unit)) if unit >= Unit::Year => Some(today.year().into()),
+            (year, _) => year,
+        };
+        let has_place = day.is_some() || parts.pick.is_some() || parts.edge.is_some();
+        match (yearly, year, scope) {
+            (Some(yearly), Some(year), _) => self.in_year(yearly, year, day),
+            (Some(yearly), None, None) => {
+                let year = self.likely_year(yearly, day, today)?;
+                self.in_year(yearly, year, day)
+            }
+            (Some(_), None, Some(_)) => Err(self.senseless("names two different days")),
+            (None, Some(year), None) => self.place_in(Period::year(year)?, day),
+            (None, _, Some(unit)) if unit >= Unit::Week && (has_place || weekday.is_some()) => {
+                self.place_in(Period::around(today, unit)?, day)
+            }
+            (None, _, Some(_)) => {
+                if day.is_some() || parts.pick.is_some() {
+                    return Err(self.senseless("names two different days"));
+                }
+                if parts.lead_is_period && parts.steps.is_empty() && !self.says_now() {
+                    self.warnings
+                        .add(format!("The text names a whole period: took {}", spell(today)));
+                }
+                self.check_weekday(weekday, today);
+                Ok(today)
+            }
+            (None, None, None) if day.is_some() || parts.pick.is_some() => {
+                self.in_some_month(day, today)
+            }
+            (None, None, None) => match parts.weekday {
+                Some((weekday, which)) => self.weekday(weekday, which, today),
+                None if parts.edge.is_some() => Err(self.senseless("does not say of what")),
+                None => Ok(today),
+            },
+        }
+    }
+
+    /// "Tomorrow", held against whatever else the phrase says of that day.
+    fn relative_day(
+        &mut self,
+        date: Date,
+        yearly: Option<Yearly>,
+        day: Option<i64>,
+    ) -> Result<Date> {
+        let year = self.year().unwrap_or(date.year().into());
+        let agrees = match yearly {
+            Some(yearly) => self.in_year(yearly, year, day)? == date,
+            None => {
+                year == i64::from(date.year()) && day.is_none_or(|day| day == i64::from(date.day()))
+            }
+        };
+        if !agrees || self.parts.pick.is_some() {
+            return Err(invalid_date(format!(
+                "{} names two different days",
+                text::quoted(self.input)
+            ))
+            .with_hint(format!("Today is {}", spell(self.now.date()))));
+        }
+        self.check_weekday(self.parts.weekday.map(|(weekday, _)| weekday), date);
+        Ok(date)
+    }
+
+    fn year(&mut self) -> Option<i64> {
+        Some(match self.parts.year? {
+            Year::Full(year) => year,
+            Year::TwoDigits(digits) => {
+                let latest = i64::from(self.now.year()) + YEARS_AHEAD;
+                let year = latest - (latest - digits).rem_euclid(100);
+                self.warnings.add(format!("Took the year {digits:02} as {year}"));
+                year
+            }
+        })
+    }
+
+    /// The month and the day, which a numeric date gives in one order or the other.
+    fn month_and_day(&mut self) -> Result<(Option<Yearly>, Option<i64>)> {
+        let parts = self.parts;
+        let Some((first, second)) = parts.pair else { return Ok((parts.yearly, parts.day)) };
+        if parts.yearly.is_some() || parts.day.is_some() {
+            return Err(self.senseless("names two different days"));
+        }
+        let order = self.reader.date_order;
+        let is_month = |number| (1..=12).contains(&number);
+        let day_first = match (is_month(first), is_month(second), order) {
+            (true, true, None) if first != second && second > 0 => {
+                return Err(self.two_orders(first, second));
+            }
+            (true, true, _) | (false, false, _) => order == Some(DateOrder::Dmy),
+            (_, day_first, _) => day_first,
+        };
+        let (month, day) = if day_first { (second, first) } else { (first, second) };
+        if order.is_some_and(|order| day_first != (order == DateOrder::Dmy)) {
+            self.warnings.add(format!(
+                "There is no month {day}: took it as the day, against the date order"
+            ));
+        }
+        Ok((Some(Yearly::Month(month)), Some(day)))
+    }
+
+    fn two_orders(&mut self, first: i64, second: i64) -> Error {
+        let year = self.year().map(|year| format!(" {year}")).unwrap_or_default();
+        let name =
+            |month: i64, day: i64| format!("{day} {}{year}", text::MONTHS[month as usize - 1]);
+        invalid_date(format!(
+            "{} could be {} or {}",
+            text::quoted(self.input),
+            name(first, second),
+            name(second, first),
+        ))
+        .with_hint(
+            "Name the month or write YYYY-MM-DD; where there is a date_order, give mdy or dmy",
+        )
+    }
+
+    fn in_year(&mut self, yearly: Yearly, year: i64, day: Option<i64>) -> Result<Date> {
+        let period = match yearly {
+            Yearly::Month(month) => Period::around(civil::date(year, month, 1)?, Unit::Month)?,
+            Yearly::Week(week) => Period::around(civil::week_date(year, week, 1)?, Unit::Week)?,
+            Yearly::Quarter(quarter @ 1..=4) => {
+                Period::around(civil::date(year, quarter * 3, 1)?, Unit::Quarter)?
+            }
+            Yearly::Quarter(other) => {
+                return Err(invalid_date(format!("There is no quarter {other}")));
+            }
+            Yearly::Named(named, plus) => {
+                let date = civil::add_days(named.in_year(year, self.warnings)?, plus)?;
+                if self.parts.pick.is_some() || day.is_some_and(|day| day != i64::from(date.day()))
+                {
+                    return Err(self.senseless("names two different days"));
+                }
+                if let Some(region) = named.region {
+                    self.warnings.add(format!("Took the holiday as kept in {region}: {date}"));
+                }
+                if self.parts.weekend {
+                    return nth_weekday(civil::add_days(date, -4)?, 1, Weekday::Saturday);
+                }
+                self.check_weekday(self.parts.weekday.map(|(weekday, _)| weekday), date);
+                return Ok(date);
+            }
+        };
+        self.place_in(period, day)
+    }
+
+    /// Runs `find` for a candidate that may not be taken, and so warns of nothing.
+    fn quietly<T>(&self, find: impl FnOnce(&mut Meaning) -> T) -> T {
+        let Self { reader, input, parts, now, .. } = *self;
+        find(&mut Meaning { reader, input, parts, now, warnings: &mut Warnings::new() })
+    }
+
+    /// The way to search from today, and whether today itself is left out.
+    fn search(&self) -> Option<(i64, bool)> {
+        match (self.parts.which.map(Which::sign), self.reader.prefer) {
+            (Some(0), _) | (None, None) => None,
+            (Some(sign), _) => Some((sign, true)),
+            (None, Some(Prefer::Future)) => Some((1, false)),
+            (None, Some(Prefer::Past)) => Some((-1, false)),
+        }
+    }
+
+    /// The year of a date that was given without one.
+    fn likely_year(&mut self, yearly: Yearly, day: Option<i64>, today: Date) -> Result<i64> {
+        let parts = self.parts;
+        let this_year = i64::from(today.year());
+        let is_whole = day.is_none() && parts.pick.is_none() && parts.edge.is_none();
+        // A period that has begun is still the present one.
+        let today = match yearly {
+            Yearly::Month(_) if is_whole => today.first_of_month(),
+            Yearly::Quarter(_) if is_whole => Period::around(today, Unit::Quarter)?.first,
+            Yearly::Week(_) if is_whole => in_week_of(today, Weekday::Monday)?,
+            _ => today,
+        };
+        let date_in = |year| self.quietly(|quiet| quiet.in_year(yearly, year, day).ok());
+        let days_to = |date: Date| today.duration_until(date).as_hours() / 24;
+        let first = |(sign, strict): (i64, bool)| {
+            let fits = |date| days_to(date) * sign >= i64::from(strict);
+            let mut years = (0..YEARS_SEARCHED).map(|count| this_year + count * sign);
+            years.find(|year| date_in(*year).is_some_and(fits))
+        };
+        if let Some(search) = self.search() {
+            return Ok(first(search).unwrap_or(this_year));
+        }
+        let neighbours = [this_year, this_year + 1, this_year - 1];
+        let where_date = |fits: &dyn Fn(Date) -> bool| {
+            neighbours.into_iter().find(|year| date_in(*year).is_some_and(fits))
+        };
+        let is_holiday = matches!(yearly, Yearly::Named(..)) && parts.which.is_none();
+        let looks_ahead = is_holiday || matches!((yearly, day), (Yearly::Month(2), Some(29)));
+        let year = (parts.weekday.filter(|_| day.is_some()))
+            .and_then(|(weekday, _)| where_date(&|date| date.weekday() == weekday))
+            .or_else(|| looks_ahead.then(|| first((1, false))).flatten())
+            .or_else(|| where_date(&|date| days_to(date).abs() <= NEAR_DAYS))
+            .unwrap_or(this_year);
+        self.warnings.add(format!("No year was given: took {year}"));
+        Ok(year)
+    }
+
+    /// "The 22nd", "Friday the 13th" or "the first Monday", in the first month that has one.
+    fn in_some_month(&mut self, day: Option<i64>, today: Date) -> Result<Date> {
+        if let Some(day) = day.filter(|day| !(1..=31).contains(day)) {
+            return Err(invalid_date(format!("No month has a day {day}")));
+        }
+        let (weekday, which) = self.parts.weekday.unzip();
+        let pointed = which.flatten().map(Which::sign).filter(|sign| *sign != 0);
+        let asked = pointed.map(|sign| (sign, true)).or(self.search());
+        let (sign, strict) = asked.unwrap_or((1, false));
+        let month = |count: i64| Period::around(add_months(today, count * sign)?, Unit::Month);
+        let date_in = |count| self.quietly(|quiet| quiet.place_in(month(count)?, day)).ok();
+        let has_weekday = |date: Date| weekday.is_none_or(|weekday| weekday == date.weekday());
+        let fits = |date| today.duration_until(date).as_hours() * sign >= i64::from(strict);
+        // With no preference, a weekday that fits this month's date settles the matter.
+        let settled = asked.is_none() && weekday.is_some() && date_in(0).is_some_and(has_weekday);
+        let count = (0..MONTHS_SEARCHED)
+            .find(|count| {
+                settled || date_in(*count).is_some_and(|date| fits(date) && has_weekday(date))
+            })
+            .unwrap_or(0);
+        if self.parts.day_could_be_hour && count > 1 {
+            let message =
+                format!("The number in {} could be a day or an hour", text::quoted(self.input));
+            return Err(invalid_date(message).with_hint("Add the month, or am or pm"));
+        }
+        let date = self.place_in(month(count)?, day)?;
+        if asked.is_none() || count > 1 {
+            self.warnings.add(format!("No month was given: took {}", spell(date)));
+        }
+        Ok(date)
+    }
+
+    fn weekday(&mut self, weekday: Weekday, which: Option<Which>, today: Date) -> Result<Date> {
+        let is_past = self.reader.prefer == Some(Prefer::Past);
+        let sign = which.map(Which::sign).filter(|sign| *sign != 0);
+        let is_today = today.weekday() == weekday
+            || (self.parts.weekend && today.weekday() == Weekday::Sunday);
+        let date = match sign {
+            // On a Sunday, last weekend is not the one that began yesterday.
+            Some(-1) if is_today => nth_weekday(in_week_of(today, weekday)?, -1, weekday)?,
+            Some(sign) => nth_weekday(today, sign, weekday)?,
+            None if is_today => today,
+            None => nth_weekday(today, if is_past { -1 } else { 1 }, weekday)?,
+        };
+        let this_week = in_week_of(today, weekday)?;
+        let other = match which {
+            Some(Which::Next | Which::Last) if date == this_week => {
+                civil::add_days(date, 7 * sign.unwrap_or(0))?
+            }
+            Some(Which::This) if date != this_week && !is_today => this_week,
+            None if self.reader.prefer.is_none() && is_today => civil::add_days(this_week, 7)?,
+            None if self.reader.prefer.is_none() => civil::add_days(date, -7)?,
+            _ => return Ok(date),
+        };
+        let name = text::weekday(weekday);
+        self.warnings.add(format!("Took the {name} as {date}; it could also mean {other}"));
+        Ok(date)
+    }
+}
