@@ -22,7 +22,7 @@ fn each_crate_imports_only_what_it_may() {
     for package in metadata["packages"].as_array().unwrap() {
         let name = package["name"].as_str().unwrap();
         let barred = match name {
-            "dayshift-time" => {
+            "dayshift-time" | "dayshift-match" => {
                 [SQL, FRONT, &["tokio", "serde_json", "dayshift-api", "dayshift-service"]].concat()
             }
             "dayshift-api" => {
@@ -67,9 +67,13 @@ fn product_code(folder: &Path) -> Vec<(PathBuf, String)> {
 #[test]
 fn only_the_program_reads_the_environment_and_the_time_crate_reads_nothing() {
     let outside = [ENVIRONMENT, &["std::fs", "::now()", "TimeZone::system", "try_system"]].concat();
-    for (name, barred) in
-        [("time", &*outside), ("api", &outside), ("service", ENVIRONMENT), ("server", ENVIRONMENT)]
-    {
+    for (name, barred) in [
+        ("time", &*outside),
+        ("match", &outside),
+        ("api", &outside),
+        ("service", ENVIRONMENT),
+        ("server", ENVIRONMENT),
+    ] {
         for (path, code) in product_code(&crates().join(format!("dayshift-{name}/src"))) {
             assert_eq!(
                 barred.iter().find(|words| code.contains(**words)),

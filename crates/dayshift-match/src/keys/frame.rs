@@ -1,0 +1,186 @@
+//! One frame of a stack trace, as each runtime prints it.
+
+use super::mask::{file_name, is_number, mask, without_position};
+
+/// Packages of Java's and .NET's runtimes and test frameworks.
+const FOREIGN_CLASSES: &[&str] = &[
+    "java.",
+    "javax.",
+    "jdk.",
+    "sun.",
+    "com.sun.",
+    "scala.",
+    "kotlin.",
+    "kotlinx.",
+    "android.",
+    "junit.",
+    "org.junit.",
+    "org.testng.",
+    "org.assertj.",
+    "org.hamcrest.",
+    "org.mockito.",
+    "org.opentest4j.",
+    "org.scalatest.",
+    "org.gradle.",
+    "worker.org.gradle.",
+    "org.apache.maven.",
+    "org.codehaus.plexus.",
+    "org.springframework.",
+    "com.intellij.",
+    "org.eclipse.jdt.",
+    "System.",
+    "Microsoft.",
+    "Xunit.",
+    "NUnit.",
+    "FluentAssertions.",
+    "Moq.",
+    "InvokeStub_",
+];
+const FOREIGN_RUST: &[&str] =
+    &["std::", "core::", "alloc::", "test::", "tokio::", "anyhow::", "__"];
+const FOREIGN_GO: &[&str] =
+    &["runtime.", "runtime/", "testing.", "reflect.", "sync.", "net/", "internal/", "created by "];
+/// Where runtimes and installed packages live.
+const FOREIGN_FOLDERS: &[&str] = &[
+    "node_modules/",
+    "node:",
+    "site-packages/",
+    "dist-packages/",
+    "/lib/python",
+    "/Lib/",
+    "<frozen ",
+    "/rustc/",
+    "/.cargo/registry/",
+    "/.rustup/",
+    "/pkg/mod/",
+];
+
+#[derive(Debug)]
+pub(super) struct Frame {
+    /// The function, and its file where the function's name does not tell it.
+    pub(super) name: String,
+    /// Whether it is the project's code, and not a runtime's or a test framework's.
+    pub(super) is_own: bool,
+    /// Python prints the error after the frames, and the others before.
+    pub(super) error_follows: bool,
+}
+
+impl Frame {
+    /// Reads the frame on `line`. Rust and Go put its file on the `next`. Both are trimmed.
+    pub(super) fn read(line: &str, next: &str) -> Option<Self> {
+        python(line).or_else(|| rust(line, next)).or_else(|| go(line, next)).or_else(|| {
+            let call = line.strip_prefix("at ")?.trim_end_matches(['{', ' ']);
+            javascript(call).or_else(|| java_or_dotnet(call))
+        })
+    }
+
+    fn new(name: String, is_foreign: bool) -> Self {
+        Self { name, is_own: !is_foreign, error_follows: false }
+    }
+}
+
+fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| text.starts_with(start))
+}
+
+fn is_installed(path: &str) -> bool {
+    let path = path.replace('\\', "/");
+    FOREIGN_FOLDERS.iter().any(|folder| path.contains(folder))
+}
+
+/// Compilers number closures and proxies by their position, which moves as line numbers do.
+fn unnumbered(function: &str) -> String {
+    let mut name = String::new();
+    for sign in function.chars() {
+        let is_counter = ["$", "__", ".func", "|", "DisplayClass", "Proxy"]
+            .iter()
+            .any(|mark| name.ends_with(mark));
+        if !(is_counter && (sign.is_ascii_digit() || sign == '_')) {
+            name.push(sign);
+        }
+    }
+    name
+}
+
+/// `File "cart.py", line 5, in total`, or pytest's `cart.py:5: in total`.
+fn python(line: &str) -> Option<Frame> {
+    let (path, function) = match line.strip_prefix("File \"") {
+        Some(rest) => {
+            let (path, rest) = rest.split_once("\", line ")?;
+            (path, rest.split_once(", in ").map_or("", |(_, function)| function))
+        }
+        None => {
+            line.split_once(": in ").filter(|(path, _)| without_position(path).ends_with(".py"))?
+        }
+    };
+    let name = format!("{function} in {}", mask(file_name(path)));
+    Some(Frame { error_follows: true, ..Frame::new(name, is_installed(path)) })
+}
+
+/// `3: cart::price`, or in full `17: 0x560e6a7a9a90 - cart[e28293b1]::price::h86cad1a1934d2c55`.
+fn rust(line: &str, next: &str) -> Option<Frame> {
+    let (_, symbol) = line.split_once(": ").filter(|(number, _)| is_number(number))?;
+    let symbol = symbol.split_once(" - ").map_or(symbol, |(_, symbol)| symbol).trim();
+    if !symbol.contains("::") || (symbol.contains(' ') && !symbol.contains('<')) {
+        return None;
+    }
+    let hashed = symbol.rsplit_once("::h").filter(|(_, hash)| hash.len() == 16);
+    let pieces = hashed.map_or(symbol, |(name, _)| name).split('[');
+    let name: String =
+        pieces.map(|piece| piece.split_once(']').map_or(piece, |(_, rest)| rest)).collect();
+    let path = name.trim_start_matches(['<', '&']).trim_start_matches("dyn ");
+    let is_foreign =
+        starts_with_any(path, FOREIGN_RUST) || (next.starts_with("at ") && is_installed(next));
+    Some(Frame::new(name, is_foreign))
+}
+
+/// `main.(*Cart).price(0xc000012345, ...)`, then `/src/cart.go:12 +0x1d`.
+fn go(line: &str, next: &str) -> Option<Frame> {
+    let path = next.split(" +0x").next().filter(|path| path.contains(".go:"))?;
+    if !without_position(path).ends_with(".go") {
+        return None;
+    }
+    let function = match line.starts_with("created by ") {
+        true => line,
+        false => line.strip_suffix(')')?.rsplit_once('(')?.0,
+    };
+    let is_foreign =
+        function == "panic" || starts_with_any(function, FOREIGN_GO) || is_installed(path);
+    Some(Frame::new(unnumbered(function), is_foreign))
+}
+
+/// `Cart.total (/src/cart.js:1:40)`, or the place alone.
+fn javascript(call: &str) -> Option<Frame> {
+    let call = call.trim_start_matches("async ");
+    let (function, place) = match call.strip_suffix(')') {
+        Some(call) => call.split_once(" (")?,
+        None => ("", call),
+    };
+    let path = without_position(place);
+    let is_built_in = matches!(place, "<anonymous>" | "native") || place.starts_with("index ");
+    let has_position = path.len() < place.len() && !path.contains(":line ");
+    // A Rust frame's second line looks the same, and adds nothing to its first.
+    let is_native = [".rs", ".c", ".h", ".S"].iter().any(|ending| path.ends_with(ending));
+    let is_foreign =
+        is_built_in || is_installed(path) || path.starts_with("internal/") || is_native;
+    let is_place = !function.is_empty() || !path.contains(' ') && path.contains(['.', '/']);
+    (is_built_in || (has_position && is_place)).then(|| {
+        let name = format!("{function} in {}", mask(file_name(path)));
+        Frame::new(name.trim_start_matches(" in ").to_owned(), is_foreign)
+    })
+}
+
+/// `app//shop.Cart.total(Cart.java:3)`, or `Shop.Cart.Total(Int32 id) in /src/Cart.cs:line 3`.
+fn java_or_dotnet(call: &str) -> Option<Frame> {
+    let (function, _) = call.split_once('(')?;
+    let function = function.trim_end();
+    if function.contains(' ') || !function.contains('.') {
+        return None;
+    }
+    let function = function.rsplit('/').next().unwrap_or_default();
+    let is_generated = function.starts_with("0x") || function.contains("$$");
+    Some(Frame::new(
+        unnumbered(function),
+        is_generated || starts_with_any(function, FOREIGN_CLASSES),
+    ))
+}

@@ -1,0 +1,197 @@
+//! Takes out of a message what differs each time the same bug strikes.
+
+/// After these, a number says what went wrong, however long it is.
+const BEFORE_CODE: &[&str] = &[
+    "code",
+    "cve",
+    "errno",
+    "error",
+    "exception",
+    "exit",
+    "hresult",
+    "http",
+    "signal",
+    "sqlstate",
+    "status",
+    "version",
+];
+/// After these, a number is an id or a position, however short it is.
+const BEFORE_ID: &[&str] = &[
+    "account",
+    "attempt",
+    "col",
+    "column",
+    "customer",
+    "goroutine",
+    "id",
+    "index",
+    "item",
+    "job",
+    "len",
+    "length",
+    "line",
+    "offset",
+    "order",
+    "pid",
+    "port",
+    "position",
+    "record",
+    "row",
+    "session",
+    "task",
+    "thread",
+    "tid",
+    "user",
+    "worker",
+];
+const MACHINE_FOLDERS: &[&str] = &[
+    "/home/",
+    "/Users/",
+    "/root/",
+    "/var/",
+    "/opt/",
+    "/usr/",
+    "/mnt/",
+    "/srv/",
+    "/private/",
+    "~/",
+];
+const UNITS: &[&str] = &["ns", "us", "µs", "ms", "s"];
+const BLANK: &str = "#";
+
+/// `text` on one line, with folders, positions, addresses, times and ids taken out.
+pub(super) fn mask(text: &str) -> String {
+    let is_inside = |sign: char| sign.is_alphanumeric() || "_-./\\:@~$%+".contains(sign);
+    let mut masked = String::with_capacity(text.len());
+    let mut before = String::new();
+    let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    for piece in spaced.split_inclusive(|sign| !is_inside(sign)) {
+        let token = piece.trim_end_matches(|sign| !is_inside(sign)).trim_end_matches(['.', ':']);
+        masked.push_str(&mask_token(token, &before));
+        masked.push_str(&piece[token.len()..]);
+        if !matches!(token, "" | "is" | "from") {
+            before = crate::words::parts(token).last().unwrap_or(&"").to_lowercase();
+        }
+    }
+    masked
+}
+
+/// The name of the file at `path`, without its folders or a position.
+pub(super) fn file_name(path: &str) -> &str {
+    let name = without_position(path).rsplit(['/', '\\']).next().unwrap_or_default();
+    name.split('?').next().unwrap_or_default()
+}
+
+/// `text` without a line and column, or a port, at its end.
+pub(super) fn without_position(mut text: &str) -> &str {
+    while let Some((start, _)) = text.rsplit_once(':').filter(|(_, end)| is_number(end)) {
+        text = start;
+    }
+    text
+}
+
+pub(super) fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn mask_token(token: &str, before: &str) -> String {
+    if !token.contains(['/', '\\']) {
+        return mask_word(token, before);
+    }
+    let name = file_name(token);
+    let has_ending =
+        name.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
+    let is_temporary = token.starts_with("/tmp/") || token.contains("\\Temp\\");
+    let is_local = token.contains('\\') || MACHINE_FOLDERS.iter().any(|top| token.starts_with(top));
+    if name.trim_start_matches('.').starts_with("tmp") || (is_temporary && !has_ending) {
+        BLANK.to_owned()
+    } else if is_local || (has_ending && !token.starts_with("http")) {
+        mask_word(name, "")
+    } else {
+        // A route or a URL, in which every step matters.
+        token.split('/').map(|step| mask_word(step, "id")).collect::<Vec<_>>().join("/")
+    }
+}
+
+fn mask_word(word: &str, before: &str) -> String {
+    if !word.contains(|sign: char| sign.is_ascii_digit()) {
+        return word.to_owned();
+    }
+    let is_pointer = word.starts_with("0x") && word.len() > 10;
+    if (BEFORE_CODE.contains(&before) && !is_pointer && !word.contains([':', '-'])) || is_code(word)
+    {
+        return word.to_owned();
+    }
+    if let Some((class, _)) = word.split_once('@').filter(|(_, end)| is_hex(end)) {
+        return format!("{class}@{BLANK}");
+    }
+    if is_moment(word) {
+        return BLANK.to_owned();
+    }
+    let word = without_position(word);
+    let numbers = word.split('.').all(is_number).then(|| word.split('.').count());
+    let is_duration = UNITS
+        .iter()
+        .filter_map(|unit| word.strip_suffix(unit))
+        .any(|amount| amount.split('.').all(is_number));
+    match numbers {
+        Some(1) if BEFORE_ID.contains(&before) => BLANK.to_owned(),
+        Some(2 | 3) => word.to_owned(),
+        Some(4) => BLANK.to_owned(),
+        _ if is_duration => BLANK.to_owned(),
+        _ => mask_pieces(word),
+    }
+}
+
+/// Masks the ids in a name such as `part-00012-7f3a9c01.csv` or `worker-3`.
+fn mask_pieces(word: &str) -> String {
+    let is_mark = |sign: char| !sign.is_alphanumeric();
+    let mut masked = String::new();
+    let (mut before, mut rest) = ("", word);
+    while let Some(piece) = rest.split_inclusive(is_mark).next() {
+        let uuid = rest.get(..36).filter(|start| is_uuid(start));
+        let run = uuid.unwrap_or(piece.trim_end_matches(is_mark));
+        let is_hidden =
+            uuid.is_some() || is_id(run) || (is_number(run) && BEFORE_ID.contains(&before));
+        masked.push_str(if is_hidden { BLANK } else { run });
+        let mark = rest[run.len()..].chars().next();
+        masked.extend(mark);
+        (before, rest) = (run, &rest[run.len() + mark.map_or(0, char::len_utf8)..]);
+    }
+    masked
+}
+
+fn is_id(run: &str) -> bool {
+    let digits = run.bytes().filter(u8::is_ascii_digit).count();
+    let switches = run
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
+    run.strip_prefix("0x").is_some_and(is_hex)
+        || (digits == run.len() && digits >= 4)
+        || (is_hex(run) && digits > 0 && run.len() >= 7)
+        || (run.len() >= 10 && switches.count() >= 5)
+}
+
+/// `ORA-00942`, `CVE-2024-3094`, `E0308` or an HRESULT.
+fn is_code(word: &str) -> bool {
+    let number = word.trim_start_matches(|sign: char| sign.is_ascii_uppercase());
+    let is_named =
+        number.len() < word.len() && number.trim_start_matches('-').split('-').all(is_number);
+    is_named || (word.len() == 10 && word.starts_with("0x800"))
+}
+
+/// A date, with or without a time, or a time with seconds.
+fn is_moment(word: &str) -> bool {
+    let shape =
+        |mark: char| word.split(mark).take(2).all(is_number) && word.split(mark).count() > 2;
+    shape('-') || shape(':')
+}
+
+fn is_uuid(text: &str) -> bool {
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.split('-').all(is_hex)
+}
+
+fn is_hex(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}

@@ -1,0 +1,175 @@
+//! Finds the errors, stack frames and failed tests in a report's text.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::frame::Frame;
+use super::mask::{file_name, mask};
+
+/// How many lines after an error's first may still be its message.
+const MORE_LINES: usize = 4;
+/// Lines that runtimes print between a message and its frames, in lower case.
+const BETWEEN: &[&str] = &[
+    "stack backtrace:",
+    "stack trace:",
+    "note: ",
+    "goroutine ",
+    "[signal ",
+    "exit status ",
+    "{code",
+    "{noformat",
+];
+/// How test runners begin the line that names a failed test.
+const FAILED: &[&str] = &["FAIL: ", "FAILED ", "Failed ", "ERROR: test"];
+
+/// What a text shows of a failure. Everything in it is masked.
+#[derive(Debug, Default)]
+pub(super) struct Failure {
+    /// Every error message, and those among them that belong to a stack trace.
+    pub(super) errors: Vec<String>,
+    pub(super) raised: Vec<String>,
+    /// The project's own frames, each once, so that the depth of a recursion does not count.
+    pub(super) frames: Vec<String>,
+    /// The own frame that is nearest to the error.
+    pub(super) place: Option<String>,
+    pub(super) has_frames: bool,
+    tests: BTreeSet<String>,
+}
+
+impl Failure {
+    pub(super) fn read(text: &str) -> Self {
+        let mut failure = Self::default();
+        let mut seen = HashSet::new();
+        // The last error has no frames yet; it may take more lines; frames wait for their error.
+        let (mut is_loose, mut room, mut is_awaited) = (false, 0, false);
+        let mut lines = text.lines().map(|line| (line, bare(line))).peekable();
+        while let Some((whole, line)) = lines.next() {
+            let next = lines.peek().map_or("", |(_, next)| next);
+            if let Some(frame) = Frame::read(line, next) {
+                if is_loose && !frame.error_follows {
+                    failure.raised.extend(failure.errors.last().cloned());
+                }
+                (is_loose, room, is_awaited) = (false, 0, frame.error_follows);
+                failure.has_frames = true;
+                if frame.is_own && (frame.error_follows || failure.place.is_none()) {
+                    failure.place = Some(frame.name.clone());
+                }
+                if frame.is_own && seen.insert(frame.name.clone()) {
+                    failure.frames.push(frame.name);
+                }
+                continue;
+            }
+            failure.tests.extend(failed_test(whole, line).map(mask));
+            if is_awaited {
+                if let Some(message) = python_error(line) {
+                    failure.errors.push(mask(message));
+                    failure.raised.push(mask(message));
+                    is_awaited = false;
+                }
+            } else if let Some(message) = error_message(line, next) {
+                failure.errors.push(message);
+                (is_loose, room) = (true, MORE_LINES);
+            } else if room > 0 && continues_message(line) {
+                room -= 1;
+                failure.extend_last_error(line);
+            } else {
+                room = 0;
+            }
+        }
+        failure
+    }
+
+    fn extend_last_error(&mut self, line: &str) {
+        if let Some(error) = self.errors.last_mut() {
+            error.push(' ');
+            error.push_str(&mask(line));
+        }
+    }
+
+    /// Takes every word of `text` that is named as tests are for a failed test.
+    pub(super) fn note_tests_in(&mut self, text: &str) {
+        let words = text.split(|sign: char| !sign.is_alphanumeric() && sign != '_');
+        self.tests.extend(words.filter(|word| is_test_name(word)).map(str::to_owned));
+    }
+
+    /// The names of the failed tests, in order.
+    pub(super) fn tests(&self) -> String {
+        self.tests.iter().map(String::as_str).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// A line without indentation, or the marks of a quotation or of code.
+fn bare(line: &str) -> &str {
+    let is_mark = |sign: char| sign.is_whitespace() || ">|»`-".contains(sign);
+    line.trim_start_matches(is_mark).trim_end().trim_end_matches('`')
+}
+
+fn continues_message(line: &str) -> bool {
+    let lower = line.to_lowercase();
+    !line.is_empty() && !BETWEEN.iter().any(|start| lower.starts_with(start))
+}
+
+fn is_test_name(word: &str) -> bool {
+    let rest = word.strip_prefix("test").or_else(|| word.strip_prefix("Test"));
+    rest.is_some_and(|rest| rest.starts_with(|sign: char| sign == '_' || sign.is_uppercase()))
+        || (word.len() > 5 && ["Test", "Tests", "_test"].iter().any(|end| word.ends_with(end)))
+}
+
+/// The test that a runner names on this line.
+fn failed_test<'a>(whole: &'a str, line: &'a str) -> Option<&'a str> {
+    if let Some(name) = whole.trim_start().strip_prefix(['●', '✖']) {
+        return name.split(" (").next();
+    }
+    if let Some((_, rest)) = line.split_once("thread '") {
+        return rest
+            .split('\'')
+            .next()
+            .filter(|name| *name != "main" && !name.contains(['-', '<', ' ']));
+    }
+    let rest = FAILED.iter().find_map(|start| line.strip_prefix(start))?;
+    rest.split(' ').next().filter(|name| name.contains(['.', '_']) || is_test_name(name))
+}
+
+/// The line that ends a Python trace: a class, whatever its name, and perhaps a message.
+fn python_error(line: &str) -> Option<&str> {
+    let line = line.strip_prefix("E  ").unwrap_or(line).trim_start();
+    let path = line.split_once(": ").map_or(line, |(path, _)| path);
+    let is_name = path.chars().all(|sign| sign.is_alphanumeric() || "._".contains(sign));
+    let class = path.rsplit('.').next().unwrap_or_default();
+    (is_name && (class.starts_with(char::is_uppercase) || class.ends_with("error"))).then_some(line)
+}
+
+/// The error that starts on this line, without what a logger or a writer put before it.
+fn error_message(line: &str, next: &str) -> Option<String> {
+    if let Some((_, rest)) = line.split_once("panicked at ") {
+        return Some(match rest.strip_prefix('\'').and_then(|rest| rest.rsplit_once("', ")) {
+            Some((message, path)) => format!("panic in {}: {}", file_name(path), mask(message)),
+            None => format!("panic in {}:", file_name(rest.trim_end_matches(':'))),
+        });
+    }
+    let mut offset = 0;
+    let mut words = line.split(' ').peekable();
+    while let Some(word) = words.next() {
+        let after = words.peek().copied();
+        // Node and .NET put a code between the class and the colon.
+        let has_code =
+            after.is_some_and(|code| code.starts_with(['[', '(']) && code.ends_with(':'));
+        let is_raised =
+            word.ends_with(':') || has_code || (after.is_none() && next.starts_with("at "));
+        let is_label =
+            matches!(label(word), "panic" | "error" | "fatal" | "ERROR") && word.ends_with(':');
+        if (is_class(word) && is_raised) || (is_label && after.is_some_and(|word| !is_class(word)))
+        {
+            return Some(mask(line[offset..].trim_end_matches(" [recovered]")));
+        }
+        offset += word.len() + 1;
+    }
+    None
+}
+
+fn label(word: &str) -> &str {
+    word.split(['[', ':']).next().unwrap_or_default()
+}
+
+fn is_class(word: &str) -> bool {
+    ["Error", "Exception", "Throwable", "Failure"].iter().any(|end| label(word).ends_with(end))
+}

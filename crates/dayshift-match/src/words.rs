@@ -1,0 +1,33 @@
+//! Cutting text into words.
+
+/// Whether `sign` belongs to a script that is written without spaces: Thai, kana or Han.
+pub(crate) fn is_unspaced(sign: char) -> bool {
+    matches!(sign, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}')
+}
+
+/// The words in `text`, with identifiers cut up: `HTTPServer.max_age` has four.
+pub(crate) fn parts(text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    for run in text.split(|sign: char| !sign.is_alphanumeric()).filter(|run| !run.is_empty()) {
+        let (mut start, mut before) = (0, ' ');
+        let mut signs = run.char_indices().peekable();
+        while let Some((at, sign)) = signs.next() {
+            let opens_word = signs.peek().is_some_and(|(_, next)| next.is_lowercase());
+            let hump = sign.is_uppercase() && (before.is_lowercase() || opens_word);
+            if at > start && (hump || is_unspaced(sign) || is_unspaced(before)) {
+                parts.push(&run[start..at]);
+                start = at;
+            }
+            before = sign;
+        }
+        parts.push(&run[start..]);
+    }
+    parts
+}
+
+/// FNV-1a, 64 bits. Its values are stored, so it never changes.
+pub(crate) fn hash(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3)
+    })
+}
