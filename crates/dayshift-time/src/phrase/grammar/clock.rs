@@ -95,7 +95,7 @@ impl Parser<'_> {
             face.second = self.glued_digits(b'.', 2..=2);
             require(!self.sees(Self::unit))?;
         } else if let Some(minute) = self.attempt(Self::minutes_after_h) {
-            (face.minute, face.style) = (minute, Style::Exact);
+            (face.minute, face.style) = (minute, Style::Digital);
         } else {
             let minute = self.attempt(|p| {
                 let minute = p.digits(2..=2).or_else(|| p.spoken_pair())?;

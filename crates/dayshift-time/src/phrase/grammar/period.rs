@@ -160,6 +160,10 @@ impl Parser<'_> {
 
     /// A unit with no number: "the day after", "the month", "week 27", "Q3" or "year end".
     pub(super) fn unit_phrase(&mut self) -> Option<()> {
+        // "Days before Christmas" does not say how many.
+        let is_plural =
+            matches!(self.peek(), Word::Unit(_)) && self.spelling(0).ends_with(['s', 'S']);
+        require(!is_plural || matches!(self.peek_at(1), Word::Edge(_)))?;
         let previous = self.previous();
         let unit = if self.eat(Word::Q) { Unit::Quarter } else { self.unit()? };
         if let Some(sign) = self.attempt(Self::but_one) {

@@ -115,7 +115,7 @@ fn token(rest: &str, first: char) -> (Field<'_>, usize) {
         1 => (Signed(slot, 1..=6), 1),
         2 | 3 => (TwoDigitYear(slot), 2),
         4 => (Digits(slot, 4..=4), 4),
-        _ => (Signed(slot, 5..=6), run.min(6)),
+        _ => (Signed(slot, run.min(6)..=6), run.min(6)),
     };
     match (first, run) {
         ('Y', _) => year(Slot::Year),
