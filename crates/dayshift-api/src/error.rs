@@ -47,6 +47,14 @@ pub enum Code {
     LimitExceeded,
     /// No such operation or item.
     NotFound,
+    /// Another agent holds the TODO.
+    AlreadyClaimed,
+    /// The lease no longer holds the TODO, so work on it should stop.
+    LeaseLost,
+    /// The item has changed since the expected version.
+    VersionConflict,
+    /// The link would make a cycle, which the message names.
+    DependencyCycle,
     /// The server needs a valid token.
     Unauthorized,
     /// The caller may not do this.
@@ -62,6 +70,10 @@ impl Code {
             Self::Unauthorized => 401,
             Self::Forbidden => 403,
             Self::NotFound | Self::TimezoneNotFound => 404,
+            Self::AlreadyClaimed
+            | Self::LeaseLost
+            | Self::VersionConflict
+            | Self::DependencyCycle => 409,
             Self::RateLimitExceeded => 429,
             Self::CacheError | Self::InternalError => 500,
             Self::Unavailable => 503,

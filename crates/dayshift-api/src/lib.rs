@@ -10,6 +10,7 @@ mod operation;
 pub mod schema;
 pub mod time;
 mod toolset;
+pub mod work;
 
 pub use argument::{FreeForm, Timezone};
 pub use client::{Answer, Cancellation, Client};

@@ -31,9 +31,7 @@ impl Caller {
 /// One call of one operation.
 pub(crate) struct Call<'a> {
     pub(crate) service: &'a Service,
-    #[expect(dead_code, reason = "no time tool asks who calls")]
     pub(crate) caller: &'a Caller,
-    #[expect(dead_code, reason = "no time tool waits")]
     pub(crate) cancellation: &'a Cancellation,
     /// When the call began, so that all of one answer agrees on what "now" is.
     pub(crate) now: Timestamp,

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod call;
+mod db;
 mod limit;
 mod operations;
 mod service;
@@ -13,8 +14,12 @@ pub mod suggest;
 #[cfg(test)]
 mod testing;
 mod time;
+mod todo;
+mod work;
+mod workspace;
 
 pub use call::Caller;
+pub use db::Storage;
 pub use limit::RateLimit;
 pub use operations::{Entry, OPERATIONS};
 pub use service::{LocalClient, Service};

@@ -1,6 +1,6 @@
 //! The list of every operation, from which every surface is made.
 
-use dayshift_api::{Answer, Code, Error, Operation, Result, Spec, schema, time as t};
+use dayshift_api::{Answer, Code, Error, Operation, Result, Spec, schema, time as t, work as w};
 use serde_json::Value;
 
 use crate::call::Call;
@@ -30,6 +30,26 @@ pub static OPERATIONS: &[Entry] = &[
     // The server
     Entry::of::<t::GetServerInfo>(),
     Entry::of::<t::Echo>(),
+    // TODOs
+    Entry::of::<w::TodoCreate>(),
+    Entry::of::<w::TodoGet>(),
+    Entry::of::<w::TodoList>(),
+    Entry::of::<w::TodoUpdate>(),
+    Entry::of::<w::TodoClaim>(),
+    Entry::of::<w::TodoRelease>(),
+    Entry::of::<w::TodoComplete>(),
+    Entry::of::<w::TodoRevoke>(),
+    Entry::of::<w::TodoDelete>(),
+    Entry::of::<w::TodoRestore>(),
+    Entry::of::<w::TodoMove>(),
+    Entry::of::<w::TodoHistory>(),
+    Entry::of::<w::TodoComments>(),
+    // Events and workspaces
+    Entry::of::<w::EventsWait>(),
+    Entry::of::<w::WorkspaceList>(),
+    Entry::of::<w::WorkspaceGet>(),
+    Entry::of::<w::WorkspaceUpdate>(),
+    Entry::of::<w::WorkspaceLink>(),
 ];
 
 /// What an operation does.

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use crate::arguments::Shape;
 use crate::call::Call;
+use crate::db::Database;
 use crate::limit::Limiter;
 use crate::time::TimeData;
 use crate::{Caller, Entry, OPERATIONS, Settings, suggest};
@@ -20,6 +21,7 @@ use crate::{Caller, Entry, OPERATIONS, Settings, suggest};
 pub struct Service {
     pub(crate) settings: Settings,
     pub(crate) time: TimeData,
+    pub(crate) database: Database,
     limiter: Option<Mutex<Limiter>>,
     started: Instant,
     shapes: Vec<OnceLock<Shape>>,
@@ -30,6 +32,7 @@ impl Service {
     pub fn new(settings: Settings) -> Self {
         Self {
             time: TimeData::new(&settings),
+            database: Database::new(settings.storage.clone(), settings.lock_timeout),
             limiter: settings.rate_limit.map(|limit| Mutex::new(Limiter::new(limit))),
             started: Instant::now(),
             shapes: OPERATIONS.iter().map(|_| OnceLock::new()).collect(),

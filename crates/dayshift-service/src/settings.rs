@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::RateLimit;
+use crate::{RateLimit, Storage};
 
 /// The service's settings. It reads no environment variable itself.
 #[derive(Clone, Debug)]
@@ -26,6 +27,12 @@ pub struct Settings {
     pub calendars: Vec<(String, PathBuf)>,
     /// How often one caller may call. `None` is no limit.
     pub rate_limit: Option<RateLimit>,
+    /// Where work is kept. Without it, only the time tools answer.
+    pub storage: Option<Storage>,
+    /// The workspace of a call that names none: a name, or a repository's absolute path.
+    pub workspace: String,
+    /// How long a call waits for other writers before it is refused.
+    pub lock_timeout: Duration,
     /// Which source was built.
     pub build: Build,
 }
@@ -40,6 +47,9 @@ impl Default for Settings {
             timezone_fallback: false,
             calendars: Vec::new(),
             rate_limit: Some(RateLimit::default()),
+            storage: None,
+            workspace: "default".to_owned(),
+            lock_timeout: Duration::from_secs(10),
             build: Build::default(),
         }
     }

@@ -1,5 +1,7 @@
 //! A service with a stopped clock, called as a client would call it.
 
+pub(crate) mod store;
+
 use std::sync::Arc;
 
 use dayshift_api::{Answer, Client, Error, Result};

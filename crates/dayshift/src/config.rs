@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches};
 use dayshift_api::{Error, Result, Toolsets};
-use dayshift_service::{Build, Caller, LocalClient, RateLimit, Service, Settings};
+use dayshift_service::{Build, Caller, LocalClient, RateLimit, Service, Settings, Storage};
+
+use crate::workspace::InWorkspace;
 
 /// The flags that every command takes.
 pub(crate) fn global_flags() -> Vec<Arg> {
@@ -17,6 +19,9 @@ pub(crate) fn global_flags() -> Vec<Arg> {
         flag("json").action(ArgAction::SetTrue).help("Print JSON, for programs"),
         flag("local-timezone").value_name("ZONE").allow_hyphen_values(true).help(
             "The zone of a call that names none [env: DEFAULT_TIMEZONE] [default: the host's]",
+        ),
+        flag("workspace").value_name("NAME|FOLDER").help(
+            "The project whose work to use [env: DAYSHIFT_WORKSPACE] [default: this repository]",
         ),
         flag("toolsets").value_name("LIST").help(
             "The MCP tools to offer: clock, time, todos, manage or all \
@@ -36,6 +41,8 @@ pub(crate) fn variable(name: &str) -> Option<String> {
 pub(crate) struct Config {
     pub(crate) toolsets: Toolsets,
     pub(crate) settings: Settings,
+    /// A name or a folder, not yet resolved.
+    pub(crate) workspace: String,
     /// Kept apart because a bad flag stops the program, while a bad `DEFAULT_TIMEZONE` only warns.
     local_timezone: Option<String>,
 }
@@ -54,6 +61,7 @@ impl Config {
         settings.timezone_fallback = timezone_fallback()?;
         settings.calendars = calendars()?;
         settings.rate_limit = rate_limit()?;
+        settings.storage = storage();
         settings.build = Build {
             revision: option_env!("DAYSHIFT_BUILD_REVISION"),
             branch: option_env!("DAYSHIFT_BUILD_BRANCH"),
@@ -65,7 +73,9 @@ impl Config {
             None => ("DAYSHIFT_TOOLSETS", variable("DAYSHIFT_TOOLSETS").unwrap_or_default()),
         };
         let toolsets = toolsets.parse().map_err(|error: Error| error.with_field(source))?;
-        Ok(Self { toolsets, settings, local_timezone })
+        let workspace = flag("workspace").or_else(|| variable("DAYSHIFT_WORKSPACE"));
+        let workspace = workspace.unwrap_or_else(|| ".".to_owned());
+        Ok(Self { toolsets, settings, workspace, local_timezone })
     }
 
     /// The service as a server runs it.
@@ -78,11 +88,39 @@ impl Config {
     }
 
     /// A client for the person's own commands, which no rate limit holds back.
-    pub(crate) fn client(&self) -> Result<LocalClient> {
+    pub(crate) fn client(&self) -> Result<InWorkspace<LocalClient>> {
         let mut unlimited = self.clone();
         unlimited.settings.rate_limit = None;
-        Ok(LocalClient::new(unlimited.service()?, Caller::local()))
+        unlimited.local_client()
     }
+
+    /// A client for a caller on this machine, whose folders are therefore this machine's.
+    pub(crate) fn local_client(&self) -> Result<InWorkspace<LocalClient>> {
+        let client = LocalClient::new(self.service()?, Caller::local());
+        Ok(InWorkspace::new(client, self.workspace.clone()))
+    }
+}
+
+fn storage() -> Option<Storage> {
+    let url = variable("DAYSHIFT_DATABASE_URL").map(|url| Storage::at_url(&url));
+    url.or_else(|| data_folder().map(Storage::in_folder))
+}
+
+/// `DAYSHIFT_HOME`, or else Dayshift's part of the platform's data folder.
+pub(crate) fn data_folder() -> Option<PathBuf> {
+    let home = std::env::home_dir;
+    if let Some(chosen) = variable("DAYSHIFT_HOME").map(PathBuf::from) {
+        // A client's JSON settings pass through no shell that would expand a tilde.
+        let expanded = chosen.strip_prefix("~").ok().and_then(|rest| Some(home()?.join(rest)));
+        return expanded.or(Some(chosen));
+    }
+    let (setting, usual) = cfg_select! {
+        windows => ("LOCALAPPDATA", "AppData/Local"),
+        target_os = "macos" => ("XDG_DATA_HOME", "Library/Application Support"),
+        _ => ("XDG_DATA_HOME", ".local/share"),
+    };
+    let set = variable(setting).map(PathBuf::from).filter(|folder| folder.is_absolute());
+    Some(set.or_else(|| Some(home()?.join(usual)))?.join("dayshift"))
 }
 
 /// The error for a setting whose value cannot be used.

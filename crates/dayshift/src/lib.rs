@@ -4,5 +4,6 @@ mod cli;
 mod commands;
 mod config;
 mod terminal;
+mod workspace;
 
 pub use cli::run;

@@ -81,7 +81,12 @@ impl Call<'_> {
         })
     }
 
-    fn read_dates(&mut self, texts: &[String], zone: &Zone, field: &str) -> Result<Vec<Date>> {
+    pub(crate) fn read_dates(
+        &mut self,
+        texts: &[String],
+        zone: &Zone,
+        field: &str,
+    ) -> Result<Vec<Date>> {
         let mut dates = Vec::with_capacity(texts.len());
         for text in texts {
             // A comma parts plain dates only: "3 March, 2027" is one.

@@ -8,7 +8,7 @@ use dayshift_api::Result;
 use dayshift_server::http::{self, Options, Token};
 
 use crate::config::{self, Config};
-use crate::terminal;
+use crate::{terminal, workspace};
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:7420";
 
@@ -19,7 +19,9 @@ pub(super) fn define(command: Command) -> Command {
 }
 
 pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
-    let config = Config::read(Some(flags))?;
+    let mut config = Config::read(Some(flags))?;
+    // The only folder that a server looks at is its own default.
+    config.settings.workspace = workspace::resolve(&config.workspace)?;
     let address = address(flags.get_one("listen"))?;
     let mut options = Options::new(address);
     options.toolsets = config.toolsets;

@@ -5,7 +5,6 @@ use std::process::ExitCode;
 
 use dayshift_api::Result;
 use dayshift_server::mcp::stdio;
-use dayshift_service::{Caller, LocalClient};
 
 use crate::config::Config;
 use crate::terminal;
@@ -19,7 +18,7 @@ An MCP client usually starts it. To set one up, or to try it by hand, press Ctrl
   dayshift --help";
 
 pub(crate) fn run(config: &Config) -> Result<ExitCode> {
-    let client = LocalClient::new(config.service()?, Caller::local());
+    let client = config.local_client()?;
     if io::stdin().is_terminal() {
         terminal::note(ON_A_TERMINAL);
     }

@@ -1,0 +1,111 @@
+//! Taking, giving back and finishing TODOs.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Todo;
+use crate::{Effect, Operation, Role, Spec, Toolset};
+
+/// Takes the most urgent ready TODO, so that no other agent gets it. Keep the lease to renew,
+/// release or complete it.
+///
+/// The order is highest priority, then earliest due, then oldest. A lease that lapses makes its
+/// TODO ready again, but still works until someone else claims it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoClaim {
+    /// Your name.
+    #[schemars(length(max = 100))]
+    pub agent: Option<String>,
+    /// Claim this one.
+    pub id: Option<String>,
+    /// With id, renews.
+    pub lease: Option<String>,
+    /// Default 1800.
+    #[schemars(range(min = 1, max = 604_800))]
+    pub lease_seconds: Option<u32>,
+    /// Only with this label.
+    pub label: Option<String>,
+    /// Makes a retry safe.
+    #[schemars(length(max = 200))]
+    pub idempotency_key: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+/// What a claim won.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Claim {
+    /// The TODO, or null when none is ready.
+    pub todo: Option<Todo>,
+    /// The proof that you hold it. Nothing else ever shows it.
+    pub lease: Option<String>,
+    /// Why none is ready.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Operation for TodoClaim {
+    type Output = Claim;
+    const SPEC: Spec = Spec::tool("todo_claim", Toolset::Todos)
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["id"])
+        .examples(&[r#"{"agent":"reviewer","lease_seconds":600}"#]);
+}
+
+/// Gives a claimed TODO back unfinished.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoRelease {
+    /// Such as T-42.
+    pub id: String,
+    /// From todo_claim.
+    pub lease: String,
+    /// Notes for the next agent.
+    #[schemars(length(max = 20_000))]
+    pub comment: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TodoRelease {
+    type Output = Todo;
+    const SPEC: Spec = Spec::tool("todo_release", Toolset::Todos)
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["id"])
+        .examples(&[
+            r#"{"id":"T-1","lease":"L-3f9c2a7e41d05b68","comment":"Needs a test account"}"#,
+        ]);
+}
+
+/// Marks a TODO done, and says which that unblocked.
+///
+/// Completing it again changes nothing, so a retry is safe.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoComplete {
+    /// Such as T-42.
+    pub id: String,
+    /// Needed if it is claimed.
+    pub lease: Option<String>,
+    /// What was done.
+    #[schemars(length(max = 20_000))]
+    pub summary: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+/// A completed TODO.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Completion {
+    /// The TODO.
+    #[serde(flatten)]
+    pub todo: Todo,
+    /// The ids of the TODOs that are ready now; the first 1,000.
+    pub unblocked: Vec<String>,
+}
+
+impl Operation for TodoComplete {
+    type Output = Completion;
+    const SPEC: Spec = Spec::tool("todo_complete", Toolset::Todos)
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["id"])
+        .examples(&[r#"{"id":"T-1","summary":"The redirect keeps its query now"}"#]);
+}

@@ -1,0 +1,125 @@
+//! Finding TODOs.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Priority, Status};
+use crate::{Operation, Spec, Toolset};
+
+/// One page of a list.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Page<T> {
+    /// This page's items.
+    pub items: Vec<T>,
+    /// How many there are on all pages.
+    pub total: u64,
+    /// The `cursor` for the next page, or null on the last.
+    pub next_cursor: Option<String>,
+    /// Assumptions behind this answer, and what it leaves out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl<T> Default for Page<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), total: 0, next_cursor: None, warnings: Vec::new() }
+    }
+}
+
+/// Lists or searches TODOs as short rows, most urgent first.
+///
+/// Finished ones follow, latest first. A search gives the newest first, and a filter on the due
+/// date the earliest due.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoList {
+    /// Default: open and claimed.
+    pub status: Option<StatusFilter>,
+    /// Only those that can be claimed now.
+    pub ready: Option<bool>,
+    /// Words to find.
+    ///
+    /// All must be in the title, body, labels, checklist or summary. End one with `*` for a prefix.
+    pub query: Option<String>,
+    /// Tag.
+    pub label: Option<String>,
+    /// Rank.
+    pub priority: Option<Priority>,
+    /// Subtasks of this id.
+    pub parent: Option<String>,
+    /// Holder or assignee.
+    pub agent: Option<String>,
+    /// ISO or a phrase.
+    pub due_before: Option<String>,
+    /// A day, such as today.
+    pub due_on: Option<String>,
+    /// Past due.
+    pub overdue: Option<bool>,
+    /// Default 20.
+    ///
+    /// A page ends at 500 rows or 64 KB.
+    #[schemars(range(min = 1))]
+    pub limit: Option<u32>,
+    /// The last next_cursor.
+    pub cursor: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+/// Which TODOs to list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(description = "")]
+pub enum StatusFilter {
+    /// Those that nobody holds, ready or blocked.
+    Open,
+    /// Those that an agent holds.
+    Claimed,
+    /// Completed ones.
+    Done,
+    /// Cancelled ones.
+    Cancelled,
+    /// Those four.
+    All,
+    /// Deleted ones, which can be restored.
+    Deleted,
+}
+
+/// A TODO in a list.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TodoRow {
+    /// Its id.
+    pub id: String,
+    /// Its title, cut short with `…` if the page would be too long.
+    pub title: String,
+    /// How far it has come.
+    pub status: Status,
+    /// How soon it is handed out.
+    pub priority: Priority,
+    /// When it is due.
+    pub due: Option<String>,
+    /// Whether it is unfinished and past its due date.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overdue: bool,
+    /// Whether it waits for another TODO.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub blocked: bool,
+    /// Its labels.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<String>,
+    /// The TODO that it is a subtask of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<String>,
+    /// The agent that holds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claimed_by: Option<String>,
+    /// When that agent's lease lapses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lease_expires: Option<String>,
+}
+
+impl Operation for TodoList {
+    type Output = Page<TodoRow>;
+    const SPEC: Spec = Spec::tool("todo_list", Toolset::Todos)
+        .positional(&["query"])
+        .examples(&[r#"{"ready":true}"#, r#"{"query":"login","status":"all"}"#]);
+}

@@ -1,0 +1,124 @@
+//! What people do to TODOs, and agents need no tool for.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Comment, Event, Page, Todo};
+use crate::{Effect, Operation, Role, Spec};
+
+/// Deletes a TODO, so that it is in no list and blocks nothing. It can be restored.
+///
+/// Its subtasks stay.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoDelete {
+    /// Such as T-42.
+    pub id: String,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TodoDelete {
+    type Output = Todo;
+    const SPEC: Spec = Spec::command("todo_delete")
+        .changes(Effect::Overwrites, Role::Member)
+        .positional(&["id"])
+        .examples(&[r#"{"id":"T-1"}"#]);
+}
+
+/// Brings a deleted TODO back, with its links.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoRestore {
+    /// Such as T-42.
+    pub id: String,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TodoRestore {
+    type Output = Todo;
+    const SPEC: Spec = Spec::command("todo_restore")
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["id"])
+        .examples(&[r#"{"id":"T-1"}"#]);
+}
+
+/// Takes a claimed TODO away from its holder, without waiting for the lease to lapse.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoRevoke {
+    /// Such as T-42.
+    pub id: String,
+    /// Why.
+    #[schemars(length(max = 20_000))]
+    pub comment: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TodoRevoke {
+    type Output = Todo;
+    const SPEC: Spec = Spec::command("todo_revoke")
+        .changes(Effect::Overwrites, Role::Member)
+        .positional(&["id"])
+        .examples(&[r#"{"id":"T-1","comment":"The agent is stuck"}"#]);
+}
+
+/// Moves a TODO and its subtasks to another workspace, where they get new ids.
+///
+/// Links to TODOs that stay behind are dropped, and the old ids say where theirs went.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoMove {
+    /// Such as T-42.
+    pub id: String,
+    /// The name or folder of the workspace to move it to.
+    pub to: String,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TodoMove {
+    type Output = Todo;
+    const SPEC: Spec = Spec::command("todo_move")
+        .changes(Effect::Overwrites, Role::Member)
+        .positional(&["id", "to"])
+        .examples(&[r#"{"id":"T-1","to":"website"}"#]);
+}
+
+/// Everything that happened to a TODO, oldest first, with old and new values.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoHistory {
+    /// Such as T-42.
+    pub id: String,
+    /// Default 20.
+    #[schemars(range(min = 1))]
+    pub limit: Option<u32>,
+    /// The last next_cursor.
+    pub cursor: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TodoHistory {
+    type Output = Page<Event>;
+    const SPEC: Spec =
+        Spec::command("todo_history").positional(&["id"]).examples(&[r#"{"id":"T-1"}"#]);
+}
+
+/// Every comment on a TODO, oldest first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoComments {
+    /// Such as T-42.
+    pub id: String,
+    /// Default 20.
+    #[schemars(range(min = 1))]
+    pub limit: Option<u32>,
+    /// The last next_cursor.
+    pub cursor: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TodoComments {
+    type Output = Page<Comment>;
+    const SPEC: Spec =
+        Spec::command("todo_comments").positional(&["id"]).examples(&[r#"{"id":"T-1"}"#]);
+}

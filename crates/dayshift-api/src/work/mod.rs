@@ -1,0 +1,25 @@
+//! The work queue: workspaces, TODOs and events.
+//!
+//! Every operation here takes a `workspace`, which is a name or a repository's absolute path. The
+//! service treats a path as a key and never looks at the folder.
+
+mod event;
+pub use event::*;
+
+mod lease;
+pub use lease::*;
+
+mod list;
+pub use list::*;
+
+mod manage;
+pub use manage::*;
+
+mod todo;
+pub use todo::*;
+
+mod todo_edit;
+pub use todo_edit::*;
+
+mod workspace;
+pub use workspace::*;

@@ -1,0 +1,182 @@
+//! A TODO, as answers show it.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Event;
+use crate::{Operation, Spec, Toolset};
+
+/// How far a TODO has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(description = "")]
+pub enum Status {
+    /// Nobody holds it.
+    #[default]
+    Open,
+    /// An agent holds its lease.
+    Claimed,
+    /// It was completed.
+    Done,
+    /// It will not be done.
+    Cancelled,
+}
+
+impl Status {
+    /// Whether it is done or cancelled, and so blocks nothing.
+    pub const fn is_finished(self) -> bool {
+        matches!(self, Self::Done | Self::Cancelled)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// How soon a TODO is handed out.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+#[schemars(description = "")]
+pub enum Priority {
+    /// Before all else.
+    Critical,
+    /// Before ordinary work.
+    High,
+    /// Ordinary work.
+    #[default]
+    Medium,
+    /// After all else.
+    Low,
+}
+
+impl fmt::Display for Priority {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A TODO, whole. Times are ISO 8601, in the workspace's zone.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Todo {
+    /// Its id in this workspace, such as `T-42`.
+    pub id: String,
+    /// Its workspace's name.
+    pub workspace: String,
+    /// What is to be done.
+    pub title: String,
+    /// The details, in Markdown.
+    pub body: String,
+    /// How far it has come.
+    pub status: Status,
+    /// How soon it is handed out.
+    pub priority: Priority,
+    /// Its labels.
+    pub labels: Vec<String>,
+    /// The TODO that it is a subtask of.
+    pub parent: Option<String>,
+    /// The TODOs that must finish first.
+    pub depends_on: Vec<String>,
+    /// Those of them that are unfinished.
+    pub blocked_by: Vec<String>,
+    /// When it is due. A day with no time is due at 23:59:59.
+    pub due: Option<String>,
+    /// The cron line or RRULE by which it repeats.
+    pub repeat: Option<String>,
+    /// The requirements that it serves.
+    pub requirements: Vec<String>,
+    /// The agent that holds it.
+    pub claimed_by: Option<String>,
+    /// When that agent's lease lapses.
+    pub lease_expires: Option<String>,
+    /// Rises with each change to its fields or its claim.
+    pub version: u64,
+    /// Whether it is open and nothing blocks it.
+    pub ready: bool,
+    /// Whether it is unfinished and past its due date.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overdue: bool,
+    /// Who is meant to do it. Anyone may still claim it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assignee: Option<String>,
+    /// Its steps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checklist: Vec<Step>,
+    /// Its first 100 subtasks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<String>,
+    /// The first 100 TODOs that depend on it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blocks: Vec<String>,
+    /// TODOs that are linked to it, either way, without blocking.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<String>,
+    /// What was done, as told on completing it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
+    /// The TODO that completing this repeating one made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+    /// Where it was imported from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// Who made it.
+    pub created_by: String,
+    /// When it was made.
+    pub created_at: String,
+    /// When it last changed.
+    pub updated_at: String,
+    /// When it was completed or cancelled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finished_at: Option<String>,
+    /// When it was deleted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deleted_at: Option<String>,
+    /// Its latest comments, oldest first. `todo_comments` has them all.
+    pub comments: Vec<Comment>,
+    /// Its latest events, oldest first and in brief. `todo_history` has them all.
+    pub history: Vec<Event>,
+    /// Assumptions behind this answer, and what it leaves out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+/// One step of a checklist.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Step {
+    /// What is to be done.
+    pub text: String,
+    /// Whether it is ticked.
+    pub done: bool,
+}
+
+/// A note on a TODO.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Comment {
+    /// When it was written.
+    pub at: String,
+    /// Who wrote it.
+    pub author: String,
+    /// The note, in Markdown.
+    pub text: String,
+}
+
+/// One TODO in full, with its body, comments and history.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoGet {
+    /// Such as T-42.
+    pub id: String,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TodoGet {
+    type Output = Todo;
+    const SPEC: Spec =
+        Spec::tool("todo_get", Toolset::Todos).positional(&["id"]).examples(&[r#"{"id":"T-1"}"#]);
+}

@@ -1,0 +1,194 @@
+//! Making and changing TODOs.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Priority, Status, Todo};
+use crate::{Effect, Operation, Role, Spec, Toolset};
+
+/// Adds a TODO to the shared work queue.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoCreate {
+    /// One line.
+    #[schemars(length(max = 500))]
+    pub title: String,
+    /// Markdown.
+    #[schemars(length(max = 100_000))]
+    pub body: Option<String>,
+    /// Default medium.
+    pub priority: Option<Priority>,
+    /// Tags.
+    #[serde(default)]
+    #[schemars(length(max = 50), inner(length(max = 100)), extend("x-split" = true))]
+    pub labels: Vec<String>,
+    /// Id that this is a subtask of.
+    pub parent: Option<String>,
+    /// Ids that must finish first.
+    #[serde(default)]
+    #[schemars(extend("x-split" = true))]
+    pub depends_on: Vec<String>,
+    /// Ids; not blocking.
+    #[serde(default)]
+    #[schemars(extend("x-split" = true))]
+    pub related: Vec<String>,
+    /// ISO or a phrase: "friday 5pm", "in 3 business days".
+    ///
+    /// It is read in the workspace's zone and calendar. A day with no time is due at its end.
+    pub due: Option<String>,
+    /// Cron or RRULE; completing it makes the next.
+    pub repeat: Option<String>,
+    /// Steps.
+    ///
+    /// One that starts with `[x]` is ticked.
+    #[serde(default)]
+    #[schemars(length(max = 200))]
+    pub checklist: Vec<String>,
+    /// Ids.
+    ///
+    /// The requirements that it serves.
+    #[serde(default)]
+    #[schemars(length(max = 100), inner(length(max = 100)), extend("x-split" = true))]
+    pub requirements: Vec<String>,
+    /// Name.
+    ///
+    /// Who is meant to do it. Anyone may still claim it.
+    #[schemars(length(max = 100))]
+    pub assignee: Option<String>,
+    /// Makes a retry safe.
+    ///
+    /// A second call with the same key and arguments gives the first call's TODO.
+    #[schemars(length(max = 200))]
+    pub idempotency_key: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TodoCreate {
+    type Output = Todo;
+    const SPEC: Spec = Spec::tool("todo_create", Toolset::Todos)
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["title"])
+        .examples(&[r#"{"title":"Fix the login redirect","priority":"high","labels":["auth"]}"#]);
+}
+
+/// Changes the given fields of a TODO, or adds a comment. Empty values change nothing: use clear.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoUpdate {
+    /// Such as T-42.
+    pub id: String,
+    /// One line.
+    #[schemars(length(max = 500))]
+    pub title: Option<String>,
+    /// Markdown.
+    #[schemars(length(max = 100_000))]
+    pub body: Option<String>,
+    /// To cancel or reopen.
+    ///
+    /// Only its holder can complete or release a claimed TODO.
+    pub status: Option<Status>,
+    /// Rank.
+    pub priority: Option<Priority>,
+    /// Replaces all.
+    #[serde(default)]
+    #[schemars(length(max = 50), inner(length(max = 100)), extend("x-split" = true))]
+    pub labels: Vec<String>,
+    /// Tags.
+    #[serde(default)]
+    #[schemars(length(max = 50), inner(length(max = 100)), extend("x-split" = true))]
+    pub add_labels: Vec<String>,
+    /// Tags.
+    #[serde(default)]
+    #[schemars(length(max = 50), extend("x-split" = true))]
+    pub remove_labels: Vec<String>,
+    /// Id.
+    pub parent: Option<String>,
+    /// Replaces all.
+    #[serde(default)]
+    #[schemars(extend("x-split" = true))]
+    pub depends_on: Vec<String>,
+    /// Ids.
+    #[serde(default)]
+    #[schemars(extend("x-split" = true))]
+    pub add_depends_on: Vec<String>,
+    /// Ids.
+    #[serde(default)]
+    #[schemars(extend("x-split" = true))]
+    pub remove_depends_on: Vec<String>,
+    /// Replaces all.
+    #[serde(default)]
+    #[schemars(extend("x-split" = true))]
+    pub related: Vec<String>,
+    /// ISO or a phrase.
+    pub due: Option<String>,
+    /// Cron or RRULE.
+    pub repeat: Option<String>,
+    /// Replaces all.
+    ///
+    /// A step whose text stays the same keeps its tick.
+    #[serde(default)]
+    #[schemars(length(max = 200))]
+    pub checklist: Vec<String>,
+    /// Steps to tick, from 1.
+    #[serde(default)]
+    pub check: Vec<u32>,
+    /// Steps.
+    ///
+    /// Steps to untick, from 1.
+    #[serde(default)]
+    pub uncheck: Vec<u32>,
+    /// Replaces all.
+    #[serde(default)]
+    #[schemars(length(max = 100), inner(length(max = 100)), extend("x-split" = true))]
+    pub requirements: Vec<String>,
+    /// Name.
+    #[schemars(length(max = 100))]
+    pub assignee: Option<String>,
+    /// Fields to empty.
+    #[serde(default)]
+    pub clear: Vec<Clearable>,
+    /// Markdown.
+    #[schemars(length(max = 20_000))]
+    pub comment: Option<String>,
+    /// Refuse if it has changed since.
+    pub expected_version: Option<u64>,
+    /// Makes a retry safe.
+    #[schemars(length(max = 200))]
+    pub idempotency_key: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+/// A field that can be emptied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(description = "")]
+pub enum Clearable {
+    /// The details.
+    Body,
+    /// Every label.
+    Labels,
+    /// The parent.
+    Parent,
+    /// Every dependency.
+    DependsOn,
+    /// Every related link.
+    Related,
+    /// The due date.
+    Due,
+    /// The repetition.
+    Repeat,
+    /// Every step.
+    Checklist,
+    /// Every requirement.
+    Requirements,
+    /// The assignee.
+    Assignee,
+}
+
+impl Operation for TodoUpdate {
+    type Output = Todo;
+    const SPEC: Spec = Spec::tool("todo_update", Toolset::Todos)
+        .changes(Effect::Overwrites, Role::Member)
+        .positional(&["id"])
+        .examples(&[r#"{"id":"T-1","priority":"critical","comment":"Users are locked out"}"#]);
+}

@@ -1,0 +1,233 @@
+//! SQLite: one file that any number of processes share.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use dayshift_api::{Code, Error, Result};
+use rusqlite::types::{Assign, ValueRef};
+use rusqlite::{ErrorCode, OpenFlags, ToSql, params_from_iter};
+
+use super::{Connection, Dialect, Mode, Param, Row, Value, busy, damaged, unavailable};
+
+const CHECK_FOLDER: &str =
+    "Nothing was changed. Check the folder's permissions, or set DAYSHIFT_HOME to another";
+const FREE_SPACE: &str = "Nothing was changed. Free some space and try again";
+
+struct Sqlite {
+    connection: rusqlite::Connection,
+    path: PathBuf,
+    identity: Option<u64>,
+    patience: Duration,
+}
+
+pub(super) fn connect(
+    path: &Path,
+    create: bool,
+    patience: Duration,
+) -> Result<Option<Box<dyn Connection>>> {
+    // Closing any handle on a file drops all of this process's locks on it, so none of ours may
+    // be open once SQLite has the file.
+    static OPENING: Mutex<()> = Mutex::new(());
+    let _opening = OPENING.lock().unwrap_or_else(PoisonError::into_inner);
+    // SQLite gives a meaning of its own to `:memory:` and `file:`, which an absolute path avoids.
+    let path = std::path::absolute(path).map_err(|error| io_failure(path, &error))?;
+    match fs::metadata(&path) {
+        Ok(_) => {}
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(io_failure(&path, &error)),
+        Err(_) if create => create_file(&path).map_err(|error| io_failure(&path, &error))?,
+        Err(_) => return Ok(None),
+    }
+    let identity = identity(&path);
+    let connection = open(&path, patience).map_err(|error| failure(&path, &error))?;
+    Ok(Some(Box::new(Sqlite { connection, path, identity, patience })))
+}
+
+fn open(path: &Path, patience: Duration) -> rusqlite::Result<rusqlite::Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = rusqlite::Connection::open_with_flags(path, flags)?;
+    connection.set_prepared_statement_cache_capacity(128);
+    connection.busy_timeout(patience)?;
+    Ok(connection)
+}
+
+fn create_file(path: &Path) -> io::Result<()> {
+    let mut folders = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+    folders.recursive(true).create(path.parent().unwrap_or(path))?;
+    private_file(path).map(drop)
+}
+
+/// Opens a file, making it for its owner alone. SQLite's side files copy the database's mode.
+fn private_file(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true).truncate(false).open(path)
+}
+
+/// Tells a file from another that later has its name.
+fn identity(path: &Path) -> Option<u64> {
+    let metadata = fs::metadata(path).ok()?;
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::MetadataExt::ino(&metadata));
+    // Elsewhere an open file cannot be replaced.
+    #[cfg(not(unix))]
+    return metadata.is_file().then_some(0);
+}
+
+impl Sqlite {
+    /// Takes the write lock.
+    ///
+    /// SQLite's own waiting is to sleep and retry, which lets a busy writer starve the others. So
+    /// writers queue in the kernel on a second file, and only the first in line retries.
+    fn lock(&self, mode: Mode) -> Result<()> {
+        let deadline = Instant::now() + self.patience;
+        let turn = self.wait_in_line().map_err(|error| io_failure(&self.path, &error))?;
+        let _turn = turn.ok_or_else(|| locked(&self.path))?;
+        let sql = match mode {
+            Mode::Migrate => "PRAGMA journal_mode = WAL; BEGIN IMMEDIATE",
+            _ => "BEGIN IMMEDIATE",
+        };
+        self.run(|connection| {
+            // These last for the connection, but only a writer needs them.
+            connection.execute_batch(
+                "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+                 PRAGMA journal_size_limit = 16777216",
+            )?;
+            connection.busy_timeout(Duration::ZERO)?;
+            let mut pause = Duration::from_micros(100);
+            let begun = loop {
+                let begun = connection.execute_batch(sql);
+                let code = begun.as_ref().err().and_then(rusqlite::Error::sqlite_error_code);
+                if code != Some(ErrorCode::DatabaseBusy) || Instant::now() >= deadline {
+                    break begun;
+                }
+                thread::sleep(pause);
+                pause = (pause + pause / 8).min(Duration::from_millis(20));
+            };
+            connection.busy_timeout(self.patience).and(begun)
+        })
+    }
+
+    /// The locked queue file, or `None` if patience ran out.
+    fn wait_in_line(&self) -> io::Result<Option<File>> {
+        let mut name = self.path.clone().into_os_string();
+        name.push("-queue");
+        let file = private_file(name.as_ref())?;
+        // Where files cannot be locked, only fairness is lost.
+        if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Ok(Some(file));
+        }
+        // A lock cannot be awaited with a time limit, but a thread can.
+        let (sender, receiver) = mpsc::channel();
+        thread::Builder::new().spawn(move || sender.send(file.lock().map(|()| file)))?;
+        receiver.recv_timeout(self.patience).ok().transpose()
+    }
+
+    fn run<T>(&self, act: impl FnOnce(&rusqlite::Connection) -> rusqlite::Result<T>) -> Result<T> {
+        act(&self.connection).map_err(|error| failure(&self.path, &error))
+    }
+}
+
+impl Connection for Sqlite {
+    fn dialect(&self) -> Dialect {
+        Dialect::Sqlite
+    }
+
+    fn begin(&mut self, mode: Mode) -> Result<i64> {
+        match mode {
+            Mode::Read => self.batch("BEGIN")?,
+            _ => self.lock(mode)?,
+        }
+        self.run(|connection| connection.query_row("PRAGMA user_version", [], |row| row.get(0)))
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        self.batch("COMMIT")
+    }
+
+    fn batch(&mut self, sql: &str) -> Result<()> {
+        self.run(|connection| connection.execute_batch(sql))
+    }
+
+    fn execute(&mut self, sql: &str, params: &[Param<'_>]) -> Result<u64> {
+        self.run(|connection| {
+            Ok(connection.prepare_cached(sql)?.execute(params_from_iter(params))? as u64)
+        })
+    }
+
+    fn query(&mut self, sql: &str, params: &[Param<'_>]) -> Result<Vec<Row>> {
+        self.run(|connection| {
+            let mut statement = connection.prepare_cached(sql)?;
+            let columns = statement.column_count();
+            let read = |row: &rusqlite::Row<'_>| {
+                Ok(Row::new((0..columns).map(|index| value(row.get_ref_unwrap(index))).collect()))
+            };
+            statement.query_map(params_from_iter(params), read)?.collect()
+        })
+    }
+
+    /// A write to a file that was removed or replaced would be acknowledged and lost.
+    fn is_current(&mut self) -> bool {
+        identity(&self.path) == self.identity
+    }
+}
+
+impl ToSql for Param<'_> {
+    fn to_sql(&self, slot: Assign) -> rusqlite::Result<()> {
+        match self {
+            Self::Integer(value) => value.to_sql(slot),
+            Self::Real(value) => value.to_sql(slot),
+            Self::Text(value) => value.to_sql(slot),
+        }
+    }
+}
+
+fn value(value: ValueRef<'_>) -> Value {
+    match value {
+        ValueRef::Null => Value::Null,
+        ValueRef::Integer(value) => Value::Integer(value),
+        ValueRef::Real(value) => Value::Real(value),
+        ValueRef::Text(text) => String::from_utf8(text.to_vec()).map_or(Value::Other, Value::Text),
+        ValueRef::Blob(_) => Value::Other,
+    }
+}
+
+fn locked(path: &Path) -> Error {
+    busy(format!("The database {} is locked by another program", path.display()))
+}
+
+fn failure(path: &Path, error: &rusqlite::Error) -> Error {
+    let shown = path.display();
+    match error.sqlite_error_code() {
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => locked(path),
+        Some(ErrorCode::DiskFull) => {
+            unavailable(format!("The disk that holds {shown} is full"), FREE_SPACE)
+        }
+        Some(ErrorCode::SystemIoFailure) => unavailable(
+            format!("The disk that holds {shown} is full or failing: {error}"),
+            FREE_SPACE,
+        ),
+        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
+            let message = format!("The database {shown} is read-only or cannot be opened: {error}");
+            unavailable(message, CHECK_FOLDER)
+        }
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+            damaged(&format!("{shown}: {error}"))
+        }
+        _ => Error::new(Code::InternalError, format!("The database {shown} refused: {error}")),
+    }
+}
+
+pub(super) fn io_failure(path: &Path, error: &io::Error) -> Error {
+    let full = matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded);
+    unavailable(
+        format!("The database {} cannot be opened for writing: {error}", path.display()),
+        if full { FREE_SPACE } else { CHECK_FOLDER },
+    )
+}

@@ -1,0 +1,71 @@
+//! Comments on a TODO.
+
+use dayshift_api::Result;
+use dayshift_api::work::{Comment, Page, TodoComments, event_type};
+use jiff::Timestamp;
+
+use super::record::{self, Record};
+use super::store;
+use crate::call::Call;
+use crate::db::params;
+use crate::operations::Run;
+use crate::work::{Work, page};
+
+/// Stores a comment after the TODO's others, and emits no event.
+pub(crate) fn insert(
+    work: &Work<'_>,
+    todo: i64,
+    at: Timestamp,
+    author: &str,
+    text: &str,
+) -> Result<()> {
+    let sql = "INSERT INTO todo_comments (workspace, todo, number, at, author, text)
+               SELECT ?1, ?2, COALESCE(MAX(number), 0) + 1, ?3, ?4, ?5
+               FROM todo_comments WHERE workspace = ?1 AND todo = ?2";
+    work.tx.execute(sql, &params![work.id(), todo, at, author, text]).map(drop)
+}
+
+/// Adds a comment by `agent`, or else by the caller. Blank text adds none.
+pub(crate) fn add(
+    work: &mut Work<'_>,
+    record: &Record,
+    agent: Option<&String>,
+    text: Option<&str>,
+) -> Result<()> {
+    let Some(text) = text.filter(|text| !text.trim().is_empty()) else { return Ok(()) };
+    let event = work.emit(event_type::TODO_COMMENTED, record.id(), &record.title);
+    event.by(agent).with("comment", page::shortened(text, 160));
+    insert(work, record.number, work.now, agent.unwrap_or(&work.actor), text)
+}
+
+/// Comments with their numbers. `rest` is SQL that follows the `WHERE`, with `?3` for `bound`.
+pub(super) fn select(
+    work: &Work<'_>,
+    todo: i64,
+    rest: &str,
+    bound: i64,
+) -> Result<Vec<(i64, Comment)>> {
+    let sql = format!(
+        "SELECT number, at, author, text FROM todo_comments WHERE workspace = ?1 AND todo = ?2 {rest}"
+    );
+    let rows: Vec<(i64, Timestamp, String, String)> =
+        work.tx.all(&sql, &params![work.id(), todo, bound])?;
+    let comment =
+        |(number, at, author, text)| (number, Comment { at: work.instant(at), author, text });
+    Ok(rows.into_iter().map(comment).collect())
+}
+
+impl Run for TodoComments {
+    fn run(self, call: &mut Call<'_>) -> Result<Page<Comment>> {
+        let (limit, after) =
+            (page::size(self.limit, 20), page::number(self.cursor.as_deref(), "cursor")?);
+        let page = call.read(self.workspace.as_deref(), |work, _| {
+            let todo = store::load_any(work, &self.id, "id")?.number;
+            let sql = "SELECT COUNT(*) FROM todo_comments WHERE workspace = ?1 AND todo = ?2";
+            let total: i64 = work.tx.one(sql, &params![work.id(), todo])?;
+            let rest = format!("AND number > ?3 ORDER BY number LIMIT {}", limit + 1);
+            Ok(page::of(select(work, todo, &rest, after)?, limit, total.unsigned_abs()))
+        })?;
+        page.ok_or_else(|| record::not_found(&self.id, "id"))
+    }
+}

@@ -1,0 +1,28 @@
+//! TODOs.
+//!
+//! Another part makes one inside its own transaction with [`create`], or with `Record::new` and
+//! [`store::insert`] where it must set every column. Every later change goes through
+//! [`store::save`], which keeps the counts, the indexes and the dependents right.
+
+pub(crate) mod comments;
+mod create;
+mod deadlines;
+mod fields;
+mod lease;
+pub(crate) mod links;
+mod list;
+mod manage;
+mod moving;
+mod query;
+pub(crate) mod record;
+pub(crate) mod repeat;
+pub(crate) mod status;
+pub(crate) mod store;
+#[cfg(test)]
+mod tests;
+mod update;
+pub(crate) mod view;
+
+pub(crate) use self::create::create;
+pub(crate) use self::deadlines::{catch_up, counts, is_behind};
+pub(crate) use self::update::changes;

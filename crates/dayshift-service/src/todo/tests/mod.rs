@@ -1,0 +1,3 @@
+//! TODOs as a client sees them, on both databases.
+
+mod editing;

@@ -1,0 +1,79 @@
+//! Reading and showing times in a workspace's zone and calendar.
+
+use dayshift_api::{Error, Result};
+use dayshift_time::phrase::{Reader, Reading};
+use dayshift_time::text;
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+
+use super::Work;
+use crate::call::Call;
+use crate::time::Blame;
+
+/// When something is due.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Due {
+    /// A whole second.
+    pub(crate) at: Timestamp,
+    /// Whether it was given as a day, of which `at` is the last second.
+    pub(crate) all_day: bool,
+}
+
+impl Due {
+    /// The end of the day that `moment` is in.
+    pub(crate) fn end_of_day(moment: &ZonedDateTime, field: &str) -> Result<Self> {
+        let end = moment.end_of_day().map_err(|_| out_of_range(field))?;
+        Ok(Self { all_day: true, ..Self::at(&end, field)? })
+    }
+
+    /// That very moment.
+    pub(crate) fn at(moment: &ZonedDateTime, field: &str) -> Result<Self> {
+        let at = Timestamp::from_second(text::unix_seconds(moment)).ok();
+        let at = at.filter(|_| moment.year() >= 1).ok_or_else(|| out_of_range(field))?;
+        Ok(Self { at, all_day: false })
+    }
+}
+
+fn out_of_range(field: &str) -> Error {
+    Error::invalid(field, "The date must lie between the years 1 and 9999")
+}
+
+/// Drops what the database would not keep.
+pub(super) fn whole_milliseconds(moment: Timestamp) -> Timestamp {
+    moment - SignedDuration::from_nanos(i64::from(moment.subsec_nanosecond() % 1_000_000))
+}
+
+impl Work<'_> {
+    pub(crate) fn zoned(&self, moment: Timestamp) -> ZonedDateTime {
+        moment.to_zoned_datetime(self.workspace.zone.rules().clone())
+    }
+
+    /// A moment as answers show it.
+    pub(crate) fn instant(&self, moment: Timestamp) -> String {
+        text::iso_millis(&self.zoned(moment))
+    }
+
+    /// A due date as answers show it.
+    pub(crate) fn deadline(&self, moment: Timestamp) -> String {
+        text::iso_seconds(&self.zoned(moment))
+    }
+
+    /// Reads the argument `field` as a date or a phrase, such as "in 3 business days".
+    pub(crate) fn read_time(
+        &self,
+        call: &mut Call<'_>,
+        text: &str,
+        field: &str,
+    ) -> Result<Reading> {
+        let calendar = self.workspace.calendar(call)?;
+        let reader = Reader::new(self.zoned(self.now), &call.service.time.zones);
+        reader.calendar(&calendar).read(text, &mut call.warnings).blame(field)
+    }
+
+    /// Reads a due date. A day with no time is due at its end.
+    pub(crate) fn read_due(&self, call: &mut Call<'_>, text: &str, field: &str) -> Result<Due> {
+        match self.read_time(call, text, field)? {
+            Reading { moment, has_time: true, .. } => Due::at(&moment, field),
+            Reading { moment, .. } => Due::end_of_day(&moment, field),
+        }
+    }
+}

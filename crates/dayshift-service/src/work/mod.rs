@@ -1,0 +1,138 @@
+//! A transaction on one workspace, and what every kind of work item shares.
+//!
+//! An operation that changes something calls [`Call::write`], which hands it a [`Work`]: the
+//! workspace is locked, so it has no other writer to think about. Its changes, events and counts
+//! commit together when it returns `Ok`, and not at all otherwise.
+
+pub(crate) mod clock;
+mod counters;
+pub(crate) mod event;
+mod idempotency;
+pub(crate) mod page;
+mod wait;
+
+use std::collections::BTreeMap;
+
+use dayshift_api::Result;
+use jiff::Timestamp;
+
+use self::event::Stored;
+use crate::call::Call;
+use crate::db::{Tx, params};
+use crate::todo;
+use crate::workspace::{Locator, Workspace};
+
+/// One workspace inside a transaction.
+pub(crate) struct Work<'a> {
+    pub(crate) tx: &'a Tx,
+    pub(crate) workspace: Workspace,
+    /// Read after the lock was taken, in whole milliseconds.
+    pub(crate) now: Timestamp,
+    /// Who the history will name.
+    pub(crate) actor: String,
+    events: Vec<Stored>,
+    counts: BTreeMap<String, i64>,
+}
+
+impl<'a> Work<'a> {
+    /// For a workspace that is only read, or that `tx` has locked.
+    pub(crate) fn new(tx: &'a Tx, workspace: Workspace, call: &mut Call<'_>) -> Self {
+        call.now = clock::whole_milliseconds(call.service.settings.clock.now());
+        let (now, actor) = (call.now, call.caller.id.clone());
+        Self { tx, workspace, now, actor, events: Vec::new(), counts: BTreeMap::new() }
+    }
+
+    /// For a workspace that `tx` has locked. What time has done since the last write comes first.
+    /// Call [`Self::flush`] before committing.
+    pub(crate) fn begin(tx: &'a Tx, workspace: Workspace, call: &mut Call<'_>) -> Result<Self> {
+        let mut work = Self::new(tx, workspace, call);
+        if todo::is_behind(&work)? {
+            todo::catch_up(&mut work)?;
+        }
+        Ok(work)
+    }
+
+    /// The workspace's key in every table.
+    pub(crate) fn id(&self) -> i64 {
+        self.workspace.id
+    }
+
+    /// Writes the events and counts so far, so that queries see them.
+    pub(crate) fn flush(&mut self) -> Result<()> {
+        self.write_counts()?;
+        if !self.events.is_empty() {
+            event::insert(self.tx, self.id(), &std::mem::take(&mut self.events))?;
+            let sql = "UPDATE workspaces SET last_event = ?2 WHERE id = ?1";
+            self.tx.execute(sql, &params![self.id(), self.workspace.last_event])?;
+        }
+        Ok(())
+    }
+}
+
+impl Call<'_> {
+    /// Reads from one snapshot of a workspace. `None` means that it was never written to.
+    pub(crate) fn read<T>(
+        &mut self,
+        workspace: Option<&str>,
+        read: impl FnOnce(&Work<'_>, &mut Call<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let (service, locator) = (self.service, self.locate(workspace)?);
+        let mut caught_up = false;
+        loop {
+            let Some(tx) = service.database.read()? else { return Ok(None) };
+            let Some(found) = Workspace::find(&tx, &locator, service)? else { return Ok(None) };
+            let work = Work::new(&tx, found, self);
+            if caught_up || !todo::is_behind(&work)? {
+                return read(&work, self).map(Some);
+            }
+            drop(tx);
+            // A full disk must not stop reading.
+            if let Err(error) = self.change(workspace, |_, _| Ok(())) {
+                self.warnings.add(format!("Lapsed leases may show as held: {}", error.message));
+            }
+            caught_up = true;
+        }
+    }
+
+    /// Changes a workspace, making it first if need be.
+    pub(crate) fn write<T>(
+        &mut self,
+        workspace: Option<&str>,
+        change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let locator = self.locate(workspace)?;
+        let tx = self.service.database.write()?;
+        let found = Workspace::lock_or_create(&tx, &locator, self.service)?;
+        self.commit(tx, found, change)
+    }
+
+    /// Changes a workspace only if it exists, and otherwise gives `None` and creates nothing.
+    pub(crate) fn change<T>(
+        &mut self,
+        workspace: Option<&str>,
+        change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let locator = self.locate(workspace)?;
+        let Some(tx) = self.service.database.write_if_present()? else { return Ok(None) };
+        let found = Workspace::lock(&tx, &locator, self.service)?;
+        found.map(|found| self.commit(tx, found, change)).transpose()
+    }
+
+    /// The workspace that the argument `workspace` means.
+    pub(crate) fn locate(&self, workspace: Option<&str>) -> Result<Locator> {
+        let given = workspace.filter(|text| !text.trim().is_empty());
+        Locator::parse(given.unwrap_or(&self.service.settings.workspace), "workspace")
+    }
+
+    fn commit<T>(
+        &mut self,
+        tx: Tx,
+        workspace: Workspace,
+        change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let mut work = Work::begin(&tx, workspace, self)?;
+        let output = change(&mut work, self)?;
+        work.flush()?;
+        tx.commit().map(|()| output)
+    }
+}

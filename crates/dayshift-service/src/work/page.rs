@@ -1,0 +1,76 @@
+//! Lists in pages of bounded size. A cursor is the sort key of the last row, so it stays right
+//! while rows come and go.
+
+use dayshift_api::work::Page;
+use dayshift_api::{Error, Result};
+use dayshift_time::text::quoted;
+use serde::Serialize;
+
+const MAX_ROWS: usize = 500;
+const MAX_BYTES: usize = 64_000;
+
+/// How many rows a page may have. Query for one more, to learn whether another page follows.
+pub(crate) fn size(limit: Option<u32>, default: usize) -> usize {
+    limit.map_or(default, |limit| (limit as usize).min(MAX_ROWS))
+}
+
+/// Reads a cursor that is a number. With none, it is 0.
+pub(crate) fn number(cursor: Option<&str>, field: &str) -> Result<i64> {
+    let text = cursor.unwrap_or("0");
+    text.trim().parse().ok().filter(|number| *number >= 0).ok_or_else(|| bad_cursor(text, field))
+}
+
+pub(crate) fn bad_cursor(text: &str, field: &str) -> Error {
+    Error::invalid(field, format!("{} is not a cursor of this list", quoted(text)))
+        .with_hint("Pass the last answer's cursor with the same filters, or leave it out to start")
+}
+
+/// The rows that fit on a page, and the last one's key if any are left over.
+pub(crate) fn fill<K, T: Serialize>(
+    rows: impl IntoIterator<Item = (K, T)>,
+    limit: usize,
+) -> (Vec<T>, Option<K>) {
+    let (mut items, mut last, mut bytes) = (Vec::new(), None, 0);
+    for (key, row) in rows {
+        bytes += json_size(&row) + 1;
+        if items.len() == limit || (bytes > MAX_BYTES && last.is_some()) {
+            return (items, last);
+        }
+        items.push(row);
+        last = Some(key);
+    }
+    (items, None)
+}
+
+/// A page of `rows`, each with the cursor that follows it.
+pub(crate) fn of<K: ToString, T: Serialize>(
+    rows: impl IntoIterator<Item = (K, T)>,
+    limit: usize,
+    total: u64,
+) -> Page<T> {
+    let (items, next) = fill(rows, limit);
+    Page { items, total, next_cursor: next.map(|key| key.to_string()), warnings: Vec::new() }
+}
+
+pub(crate) fn json_size(value: &impl Serialize) -> usize {
+    serde_json::to_vec(value).map_or(0, |json| json.len())
+}
+
+/// `text`, cut with `…` if it would take more than `bytes` in JSON.
+pub(crate) fn shortened(text: &str, bytes: usize) -> String {
+    let (mut used, mut cut) = (0, 0);
+    for (at, letter) in text.char_indices() {
+        if used + '…'.len_utf8() <= bytes {
+            cut = at;
+        }
+        used += match letter {
+            '"' | '\\' | '\n' | '\t' | '\r' => 2,
+            ..' ' => 6,
+            _ => letter.len_utf8(),
+        };
+        if used > bytes {
+            return format!("{}…", &text[..cut]);
+        }
+    }
+    text.to_owned()
+}

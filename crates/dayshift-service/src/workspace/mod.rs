@@ -1,0 +1,137 @@
+//! Workspaces: finding, locking and making them.
+
+mod locator;
+mod operations;
+
+use dayshift_api::work::WorkingTime;
+use dayshift_api::{Code, Error, FreeForm, Result, time};
+use dayshift_time::Warnings;
+use dayshift_time::business::WorkingCalendar;
+use dayshift_time::zone::Zone;
+
+pub(crate) use self::locator::Locator;
+use crate::Service;
+use crate::call::Call;
+use crate::db::{Json, Tx, params};
+
+const COLUMNS: &str = "id, name, timezone, working_time, last_event";
+
+type Columns = (i64, String, String, Json<WorkingTime>, i64);
+
+/// A project's queue and settings.
+#[derive(Clone, Debug)]
+pub(crate) struct Workspace {
+    pub(crate) id: i64,
+    pub(crate) name: String,
+    pub(crate) zone: Zone,
+    pub(crate) working_time: WorkingTime,
+    pub(crate) last_event: i64,
+}
+
+impl Workspace {
+    pub(crate) fn find(tx: &Tx, locator: &Locator, service: &Service) -> Result<Option<Self>> {
+        Self::select(tx, locator, service, "")
+    }
+
+    /// Finds it, and waits to be its only writer until `tx` ends.
+    pub(crate) fn lock(tx: &Tx, locator: &Locator, service: &Service) -> Result<Option<Self>> {
+        Self::select(tx, locator, service, "/*postgres FOR NO KEY UPDATE*/")
+    }
+
+    pub(crate) fn lock_or_create(tx: &Tx, locator: &Locator, service: &Service) -> Result<Self> {
+        if let Some(found) = Self::lock(tx, locator, service)? {
+            return Ok(found);
+        }
+        tx.lock_catalog()?;
+        match Self::lock(tx, locator, service)? {
+            Some(found) => Ok(found),
+            None => Self::create(tx, locator, service),
+        }
+    }
+
+    /// Up to `limit` workspaces whose names in lower case sort after `after`.
+    pub(crate) fn list(tx: &Tx, after: &str, limit: i64, service: &Service) -> Result<Vec<Self>> {
+        let sql = format!(
+            r#"SELECT {COLUMNS} FROM workspaces WHERE name_key /*postgres COLLATE "C"*/ > ?1
+               ORDER BY name_key /*postgres COLLATE "C"*/ LIMIT ?2"#
+        );
+        let rows = tx.all(&sql, &params![after, limit])?;
+        rows.into_iter().map(|row| Self::from_columns(row, service)).collect()
+    }
+
+    /// Stores its name, zone and working time.
+    pub(crate) fn save(&self, tx: &Tx) -> Result<()> {
+        let sql = "UPDATE workspaces SET name = ?2, name_key = ?3, timezone = ?4, working_time = ?5
+                   WHERE id = ?1";
+        let (key, working_time) = (self.name.to_lowercase(), Json(&self.working_time));
+        tx.execute(sql, &params![self.id, self.name, key, self.zone.name(), working_time]).map(drop)
+    }
+
+    /// Which days and hours are worked here.
+    pub(crate) fn calendar(&self, call: &mut Call<'_>) -> Result<WorkingCalendar> {
+        let WorkingTime { holiday_calendar, business_hours, weekend, holidays } =
+            self.working_time.clone();
+        let business_hours = business_hours.map(|text| {
+            let object = serde_json::from_str(&text).ok().filter(|_| text.starts_with(['{', '[']));
+            FreeForm(object.unwrap_or_else(|| text.into()))
+        });
+        let arguments = time::WorkingTime { holiday_calendar, business_hours, weekend, holidays };
+        call.working_calendar(&arguments, &self.zone)
+    }
+
+    fn select(tx: &Tx, locator: &Locator, service: &Service, lock: &str) -> Result<Option<Self>> {
+        let (condition, key) = match locator {
+            Locator::Name(name) => ("name_key = ?1", name.to_lowercase()),
+            Locator::Folder(folder) => {
+                ("id = (SELECT workspace FROM workspace_folders WHERE folder = ?1)", folder.clone())
+            }
+        };
+        let sql = format!("SELECT {COLUMNS} FROM workspaces WHERE {condition} {lock}");
+        tx.first(&sql, &params![key])?.map(|row| Self::from_columns(row, service)).transpose()
+    }
+
+    fn create(tx: &Tx, locator: &Locator, service: &Service) -> Result<Self> {
+        let (name, zone) = (free_name(tx, &locator.name())?, service.default_zone().0.clone());
+        let sql = "INSERT INTO workspaces (name, name_key, timezone, working_time, created_at)
+                   VALUES (?1, ?2, ?3, '{}', ?4) RETURNING id";
+        let now = service.settings.clock.now();
+        let id = tx.one(sql, &params![name, name.to_lowercase(), zone.name(), now])?;
+        if let Locator::Folder(folder) = locator {
+            link(tx, folder, id)?;
+        }
+        Ok(Self { id, name, zone, working_time: WorkingTime::default(), last_event: 0 })
+    }
+
+    fn from_columns(row: Columns, service: &Service) -> Result<Self> {
+        let (id, name, timezone, Json(working_time), last_event) = row;
+        let zone = service.time.zones.find(&timezone, &mut Warnings::new()).ok_or_else(|| {
+            Error::new(
+                Code::Unavailable,
+                format!("The zone of {name}, {timezone}, is unknown here"),
+            )
+            .with_hint("Upgrade Dayshift")
+        })?;
+        Ok(Self { id, name, zone, working_time, last_event })
+    }
+}
+
+/// `wanted`, or `wanted-2` and so on, so that two repositories with one name stay apart.
+fn free_name(tx: &Tx, wanted: &str) -> Result<String> {
+    let (mut name, mut suffix) = (wanted.to_owned(), 1);
+    while is_taken(tx, &name)? {
+        suffix += 1;
+        name = format!("{wanted}-{suffix}");
+    }
+    Ok(name)
+}
+
+fn is_taken(tx: &Tx, name: &str) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM workspaces WHERE name_key = ?1)";
+    tx.one(sql, &params![name.to_lowercase()])
+}
+
+fn link(tx: &Tx, folder: &str, workspace: i64) -> Result<()> {
+    let sql = "INSERT INTO workspace_folders (folder, workspace) VALUES (?1, ?2)
+               ON CONFLICT (folder) DO UPDATE SET workspace = excluded.workspace";
+    tx.execute(sql, &params![folder, workspace]).map(drop)
+}

@@ -1,0 +1,159 @@
+//! Listing workspaces and changing their settings.
+
+use dayshift_api::work::{
+    self as api, Page, WorkingTime, WorkspaceGet, WorkspaceLink, WorkspaceList, WorkspaceSetting,
+    WorkspaceUpdate, event_type,
+};
+use dayshift_api::{Code, Error, FreeForm, Result};
+use dayshift_time::text::quoted;
+use serde_json::{Value, json};
+
+use super::locator::checked_name;
+use super::{Locator, Workspace, is_taken, link};
+use crate::call::Call;
+use crate::db::params;
+use crate::operations::Run;
+use crate::time::Blame;
+use crate::todo;
+use crate::work::{Work, page};
+
+impl Run for WorkspaceList {
+    fn run(self, call: &mut Call<'_>) -> Result<Page<api::Workspace>> {
+        let (service, limit) = (call.service, page::size(self.limit, 100));
+        let Some(tx) = service.database.read()? else { return Ok(Page::default()) };
+        let total: i64 = tx.one("SELECT COUNT(*) FROM workspaces", &[])?;
+        let after = self.cursor.unwrap_or_default();
+        let mut rows = Vec::new();
+        for workspace in Workspace::list(&tx, &after, limit as i64 + 1, service)? {
+            let key = workspace.name.to_lowercase();
+            rows.push((key, describe(&Work::new(&tx, workspace, call), call)?));
+        }
+        Ok(page::of(rows, limit, total.unsigned_abs()))
+    }
+}
+
+impl Run for WorkspaceGet {
+    fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
+        let locator = call.locate(self.workspace.as_deref())?;
+        Ok(call.read(self.workspace.as_deref(), describe)?.unwrap_or_else(|| api::Workspace {
+            name: locator.name(),
+            timezone: call.service.default_zone().0.name().to_owned(),
+            warnings: vec![
+                "This workspace does not exist yet: the first write makes it".to_owned(),
+            ],
+            ..api::Workspace::default()
+        }))
+    }
+}
+
+impl Run for WorkspaceUpdate {
+    fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
+        let (service, locator) = (call.service, call.locate(self.workspace.as_deref())?);
+        let tx = service.database.write()?;
+        tx.lock_catalog()?;
+        let mut work = Work::begin(&tx, Workspace::lock_or_create(&tx, &locator, service)?, call)?;
+        let before = settings(&work.workspace);
+        if let Some(name) = &self.name {
+            rename(&mut work, name)?;
+        }
+        if let Some(zone) = &self.timezone {
+            let zone = service.time.zones.resolve(zone, &mut call.warnings);
+            work.workspace.zone = zone.blame("timezone")?;
+        }
+        set_working_time(self, &mut work.workspace, call)?;
+        let changes = todo::changes(&before, &settings(&work.workspace));
+        if !changes.is_empty() {
+            work.workspace.save(&tx)?;
+            let name = work.workspace.name.clone();
+            work.emit(event_type::WORKSPACE_UPDATED, "workspace".into(), &name).details.0 = changes;
+        }
+        work.flush()?;
+        let answer = describe(&work, call)?;
+        tx.commit().map(|()| answer)
+    }
+}
+
+impl Run for WorkspaceLink {
+    fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
+        let Locator::Folder(folder) = call.locate(self.workspace.as_deref())? else {
+            return Err(Error::invalid("workspace", "Only a folder can be linked, not a name")
+                .with_hint("Run it in the repository, or give the repository's path"));
+        };
+        Locator::parse(&self.to, "to")?;
+        let linked = call.change(Some(&self.to), |work, call| {
+            link(work.tx, &folder, work.id())?;
+            let name = work.workspace.name.clone();
+            work.emit(event_type::WORKSPACE_UPDATED, "workspace".into(), &name)
+                .with("linked", folder);
+            describe(work, call)
+        })?;
+        linked.ok_or_else(|| {
+            Error::new(Code::NotFound, format!("There is no workspace {}", quoted(&self.to)))
+                .with_field("to")
+                .with_hint("workspace_list shows them all")
+        })
+    }
+}
+
+fn rename(work: &mut Work<'_>, name: &str) -> Result<()> {
+    let name = checked_name(name, "name")?;
+    if name.to_lowercase() != work.workspace.name.to_lowercase() && is_taken(work.tx, &name)? {
+        return Err(Error::invalid(
+            "name",
+            format!("There is already a workspace {}", quoted(&name)),
+        )
+        .with_hint("To use that one from this repository, run workspace_link"));
+    }
+    work.workspace.name = name;
+    Ok(())
+}
+
+fn set_working_time(
+    update: WorkspaceUpdate,
+    workspace: &mut Workspace,
+    call: &mut Call<'_>,
+) -> Result<()> {
+    let (given, kept) = (update.working_time, &mut workspace.working_time);
+    for setting in update.clear {
+        match setting {
+            WorkspaceSetting::HolidayCalendar => kept.holiday_calendar = None,
+            WorkspaceSetting::BusinessHours => kept.business_hours = None,
+            WorkspaceSetting::Weekend => kept.weekend.clear(),
+            WorkspaceSetting::Holidays => kept.holidays.clear(),
+        }
+    }
+    kept.holiday_calendar = given.holiday_calendar.or(kept.holiday_calendar.take());
+    if let Some(FreeForm(hours)) = given.business_hours {
+        kept.business_hours = Some(hours.as_str().map_or_else(|| hours.to_string(), str::to_owned));
+    }
+    if !given.weekend.is_empty() {
+        kept.weekend = given.weekend;
+    }
+    if !given.holidays.is_empty() {
+        // "Tomorrow" has to mean the same day next week.
+        let dates = call.read_dates(&given.holidays, &workspace.zone, "holidays")?;
+        kept.holidays = dates.iter().map(ToString::to_string).collect();
+    }
+    workspace.calendar(call).map(drop)
+}
+
+fn settings(workspace: &Workspace) -> Value {
+    let WorkingTime { holiday_calendar, business_hours, weekend, holidays } =
+        &workspace.working_time;
+    json!({
+        "name": workspace.name, "timezone": workspace.zone.name(), "weekend": weekend,
+        "holiday_calendar": holiday_calendar, "business_hours": business_hours, "holidays": holidays,
+    })
+}
+
+fn describe(work: &Work<'_>, call: &mut Call<'_>) -> Result<api::Workspace> {
+    let sql = "SELECT folder FROM workspace_folders WHERE workspace = ?1 ORDER BY folder LIMIT 20";
+    Ok(api::Workspace {
+        name: work.workspace.name.clone(),
+        folders: work.tx.all(sql, &params![work.id()])?,
+        timezone: work.workspace.zone.name().to_owned(),
+        working_time: work.workspace.working_time.clone(),
+        todos: todo::counts(work)?,
+        warnings: call.take_warnings(),
+    })
+}
