@@ -7,8 +7,10 @@ instrumented() { RUSTC_WORKSPACE_WRAPPER=$ROOT/scripts/coverage/instrument "$@";
 
 build_instrumented() {
   instrumented cargo test --locked --workspace --no-run --message-format=json-render-diagnostics |
-    sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' >"$COVERAGE/programs"
+    sed -n 's/.*"executable":"\([^"]*\)".*/\1/p' |
+    grep -Fxv "$TARGET/debug/dayshift" >"$COVERAGE/programs"
   cp "$TARGET/debug/dayshift" "$DAYSHIFT_BIN"
+  echo "$DAYSHIFT_BIN" >>"$COVERAGE/programs"
 }
 
 rust_tests() {
