@@ -10,6 +10,8 @@ mod limit;
 mod operations;
 mod service;
 mod settings;
+#[allow(dead_code, unused_imports)]
+mod similar;
 pub mod suggest;
 #[cfg(test)]
 mod testing;

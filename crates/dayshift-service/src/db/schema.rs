@@ -13,7 +13,10 @@ use dayshift_api::{Error, Result};
 
 use super::{Dialect, Tx, search};
 
-const MIGRATIONS: &[&str] = &[include_str!("../../migrations/0001_queue.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../../migrations/0001_queue.sql"),
+    include_str!("../../migrations/0002_similar.sql"),
+];
 
 /// The version of the schema that this program uses.
 pub(super) const VERSION: i64 = MIGRATIONS.len() as i64;
