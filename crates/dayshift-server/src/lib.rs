@@ -6,3 +6,4 @@
 pub mod http;
 mod json;
 pub mod mcp;
+mod query;

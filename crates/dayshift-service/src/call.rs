@@ -14,12 +14,14 @@ pub struct Caller {
     pub id: String,
     /// What the caller is allowed.
     pub role: Role,
+    /// Whether the rate limit applies, as it does unless this is cleared.
+    pub rate_limited: bool,
 }
 
 impl Caller {
     /// A caller whom the rate limit knows as `id`.
     pub fn new(id: impl Into<String>, role: Role) -> Self {
-        Self { id: id.into(), role }
+        Self { id: id.into(), role, rate_limited: true }
     }
 
     /// Whoever started this process, and so may do anything with its data.

@@ -48,7 +48,7 @@ impl Service {
         arguments: Value,
         cancellation: &Cancellation,
     ) -> Result<Answer> {
-        if let Some(limiter) = &self.limiter {
+        if let Some(limiter) = self.limiter.as_ref().filter(|_| caller.rate_limited) {
             let mut limiter = limiter.lock().unwrap_or_else(PoisonError::into_inner);
             limiter.admit(&caller.id, self.started.elapsed())?;
         }
@@ -56,6 +56,14 @@ impl Service {
         let (entry, shape) =
             known.find(|(entry, _)| entry.spec.name == name).ok_or_else(|| unknown(name))?;
         self.run(entry, shape, caller, arguments, cancellation)
+    }
+
+    /// Whether the database, if there is one, can be read. It creates nothing.
+    pub fn check_storage(&self) -> Result<()> {
+        match self.settings.storage {
+            Some(_) => self.database.read().map(drop),
+            None => Ok(()),
+        }
     }
 
     fn run(

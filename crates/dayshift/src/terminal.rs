@@ -7,12 +7,17 @@ use dayshift_api::{Code, Error, Result};
 
 /// Prints text and a line break. A reader that has left, as `head` does, is no failure.
 pub(crate) fn print(text: &str) -> Result<()> {
+    print_if_read(text).map(drop)
+}
+
+/// Like [`print()`], but tells whether anyone is still reading.
+pub(crate) fn print_if_read(text: &str) -> Result<bool> {
     let mut output = io::stdout().lock();
     match writeln!(output, "{text}").and_then(|()| output.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(failure("Cannot write to standard output", &error))
         }
-        _ => Ok(()),
+        written => Ok(written.is_ok()),
     }
 }
 

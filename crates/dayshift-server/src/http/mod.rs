@@ -1,6 +1,7 @@
 //! `dayshift serve`: Streamable HTTP, the API, OpenAPI, health and metrics.
 
 mod api;
+mod events;
 mod guard;
 mod mcp;
 mod metrics;
@@ -75,6 +76,7 @@ pub fn serve(
         guard: guard::Guard { token, allowed_hosts, loopback_only },
         metrics: Arc::new(metrics::Metrics::new()),
         calls: Arc::new(Semaphore::new(state::MAX_CALLS)),
+        streams: Arc::new(Semaphore::new(events::MAX_STREAMS)),
         stopping: watch::Sender::new(false),
     });
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
@@ -104,7 +106,7 @@ async fn accept_until(
         let _ = stream.set_nodelay(true);
         let router = TowerToHyperService::new(router.clone());
         let service = service_fn(move |mut request: hyper::Request<_>| {
-            request.extensions_mut().insert(Peer(peer.ip()));
+            request.extensions_mut().insert(Peer { address: peer.ip(), rate_limited: true });
             router.call(request)
         });
         // With a timer, hyper closes a connection that sends no headers for 30 seconds.

@@ -2,29 +2,30 @@
 
 use std::sync::{Arc, LazyLock};
 
-use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use axum::{Extension, Router};
 use dayshift_api::{Code, Error};
 
 use super::reply::{self, Refusal};
-use super::state::Shared;
-use super::{api, mcp, openapi};
+use super::state::{Peer, Shared};
+use super::{api, events, mcp, openapi};
 use crate::mcp::rpc::shortened;
 
 pub(super) fn router(shared: Arc<Shared>) -> Router {
     Router::new()
         .route("/mcp", post(mcp::post))
         .route("/api/v1/{operation}", post(api::call))
+        .route("/events", get(events::follow))
         .route("/openapi.json", get(describe))
         .route("/metrics", get(metrics))
         .route_layer(from_fn_with_state(shared.clone(), authenticate))
         // Probes carry no token, and learn nothing but that we are up.
         .route("/healthz", get(alive))
-        .route("/readyz", get(alive))
+        .route("/readyz", get(ready))
         .fallback(no_such_path)
         .method_not_allowed_fallback(no_such_method)
         .layer(from_fn_with_state(shared.clone(), admit))
@@ -64,6 +65,21 @@ async fn metrics(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
 
 async fn alive() -> Response {
     reply::json(StatusCode::OK, r#"{"status":"ok"}"#)
+}
+
+async fn ready(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Peer>,
+) -> Result<Response, Refusal> {
+    let service = shared.service.clone();
+    if shared.run(peer, move |_, _| service.check_storage()).await?.is_err() {
+        // The cause may name a path or a host, which is not for callers with no token.
+        let error = Error::new(Code::Unavailable, "The database cannot be read");
+        return Err(error
+            .with_hint("Time tools still work. Run `dayshift doctor` on the server")
+            .into());
+    }
+    Ok(alive().await)
 }
 
 async fn no_such_path(uri: Uri) -> Refusal {

@@ -33,12 +33,18 @@ pub(super) struct Shared {
     pub(super) guard: Guard,
     pub(super) metrics: Arc<Metrics>,
     pub(super) calls: Arc<Semaphore>,
+    pub(super) streams: Arc<Semaphore>,
     pub(super) stopping: watch::Sender<bool>,
 }
 
-/// The address that a request came from, which is what the rate limit counts by.
+/// Who sent a request.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Peer(pub(super) IpAddr);
+pub(super) struct Peer {
+    /// What the rate limit counts by.
+    pub(super) address: IpAddr,
+    /// False for the later calls that a stream makes on the peer's behalf.
+    pub(super) rate_limited: bool,
+}
 
 struct CancelOnDrop(Arc<Cancellation>);
 
@@ -52,11 +58,12 @@ impl Shared {
     /// Runs `work` on a thread of its own. A wait inside it ends when the peer leaves or we stop.
     pub(super) async fn run<T: Send + 'static>(
         &self,
-        Peer(peer): Peer,
+        peer: Peer,
         work: impl FnOnce(&dyn Client, &Cancellation) -> T + Send + 'static,
     ) -> Result<T, Error> {
         let permit = self.calls.clone().try_acquire_owned().map_err(|_| overloaded())?;
-        let caller = Caller::new(peer.to_string(), Role::Admin);
+        let mut caller = Caller::new(peer.address.to_string(), Role::Admin);
+        caller.rate_limited = peer.rate_limited;
         let client = Measured {
             client: LocalClient::new(self.service.clone(), caller),
             metrics: self.metrics.clone(),
@@ -86,10 +93,9 @@ impl Shared {
     }
 }
 
-fn overloaded() -> Error {
-    let mut error =
-        Error::new(Code::Unavailable, format!("The server is busy with {MAX_CALLS} calls"))
-            .with_hint("Retry in a second");
+pub(super) fn overloaded() -> Error {
+    let mut error = Error::new(Code::Unavailable, "The server has too many calls under way")
+        .with_hint("Retry in a second");
     error.retry_after_ms = Some(1000);
     error
 }

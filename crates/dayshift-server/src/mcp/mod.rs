@@ -1,5 +1,6 @@
 //! The Model Context Protocol, in every revision from 2024-11-05 to 2026-07-28.
 
+mod queue;
 mod revision;
 pub(crate) mod rpc;
 pub mod stdio;
@@ -9,7 +10,7 @@ mod tools;
 
 use std::sync::OnceLock;
 
-use dayshift_api::{Cancellation, Client, Toolsets};
+use dayshift_api::{Cancellation, Client, Toolset, Toolsets};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -77,6 +78,11 @@ impl Protocol {
         out: &mut Vec<u8>,
     ) -> Result<(), Fault> {
         let stateless = revision.is_stateless();
+        let queue = self.toolsets.contains(Toolset::Todos);
+        let mut give = |result: Value, cache_for_ms| {
+            append_members(out, &result);
+            cache_for_ms
+        };
         let cache_for_ms = match request.method.as_str() {
             "tools/call" => {
                 tools::call(self.toolsets, client, request, cancellation, out)?;
@@ -90,6 +96,15 @@ impl Protocol {
                 out.extend(list.as_bytes());
                 Some(STATIC_TTL_MS)
             }
+            "resources/list" if queue => give(queue::resources(), Some(STATIC_TTL_MS)),
+            "resources/templates/list" if queue => {
+                give(queue::resource_templates(), Some(STATIC_TTL_MS))
+            }
+            "resources/read" if queue => {
+                give(queue::read_resource(client, request, revision)?, Some(0))
+            }
+            "prompts/list" if queue => give(queue::prompts(), Some(STATIC_TTL_MS)),
+            "prompts/get" if queue => give(queue::get_prompt(request)?, None),
             "initialize" if !stateless => {
                 let agreed = Revision::negotiate(request.text("protocolVersion")?);
                 self.introduce(out, "protocolVersion", json!(agreed.name()));
@@ -121,7 +136,12 @@ impl Protocol {
     }
 
     fn introduce(&self, out: &mut Vec<u8>, version_key: &str, version: Value) {
-        let introduction = json!({version_key: version, "capabilities": {"tools": {}}, "instructions": INSTRUCTIONS});
+        let mut introduction = json!({version_key: version, "capabilities": {"tools": {}}, "instructions": INSTRUCTIONS});
+        if self.toolsets.contains(Toolset::Todos) {
+            introduction["capabilities"] = json!({"tools": {}, "resources": {}, "prompts": {}});
+            introduction["instructions"] =
+                format!("{INSTRUCTIONS}\n\n{}", queue::INSTRUCTIONS).into();
+        }
         append_members(out, &introduction);
     }
 

@@ -6,6 +6,7 @@ mod health;
 mod serve;
 mod setup;
 pub(crate) mod stdio;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,7 @@ pub(crate) const COMMANDS: &[Builtin] = &[
     Builtin { name: "setup", define: setup::define, run: setup::run },
     Builtin { name: "doctor", define: doctor::define, run: doctor::run },
     Builtin { name: "serve", define: serve::define, run: serve::run },
+    Builtin { name: "watch", define: watch::define, run: watch::run },
     Builtin { name: "health", define: health::define, run: health::run },
     Builtin { name: "completions", define: completions::define, run: completions::run },
 ];

@@ -188,6 +188,19 @@ fn the_health_command_follows_the_server() {
     assert!(sandbox.refused(&["health", &server.address]).contains("No server is ready"));
 }
 
+#[test]
+fn a_damaged_database_makes_it_unready_while_time_tools_work() {
+    let sandbox = Sandbox::new().with("DAYSHIFT_HOME", ".");
+    std::fs::write(sandbox.home().join("dayshift.db"), "not a database".repeat(100)).unwrap();
+    let server = sandbox.serve();
+    assert_eq!(refusal(&server.get("/readyz")), (503, "UNAVAILABLE".to_owned()));
+    assert!(sandbox.refused(&["health", &server.address]).contains("503"));
+    assert_eq!(
+        (server.get("/healthz").status, server.post("/api/v1/time", &[], &json!({})).status),
+        (200, 200)
+    );
+}
+
 fn begin_echo(address: &str) -> TcpStream {
     let mut stream = TcpStream::connect(address).unwrap();
     let head = "POST /api/v1/echo HTTP/1.1\r\nHost: localhost\r\nContent-Length: 12\r\nExpect: 100-continue\r\n\r\n";

@@ -8,6 +8,8 @@ mod architecture;
 
 mod cli;
 
+mod events;
+
 mod http;
 
 mod reference;

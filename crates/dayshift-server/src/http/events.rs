@@ -1,0 +1,81 @@
+//! `GET /events`: `events_wait`, over and over, as server-sent events.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, Uri};
+use axum::response::{IntoResponse, Response};
+use dayshift_api::work::Events;
+use dayshift_api::{Code, Error, Result};
+use futures_util::{StreamExt, stream};
+use serde_json::{Map, Value, json};
+use tokio::sync::OwnedSemaphorePermit;
+
+use super::reply::Refusal;
+use super::state::{Peer, Shared, overloaded};
+
+/// Each stream holds a call open, so streams may take only half of them.
+pub(super) const MAX_STREAMS: usize = super::state::MAX_CALLS / 2;
+
+/// A quiet stream says something this often, or proxies close it.
+const KEEP_ALIVE_SECONDS: u32 = 15;
+
+struct Follower {
+    shared: Arc<Shared>,
+    peer: Peer,
+    arguments: Map<String, Value>,
+    _place: OwnedSemaphorePermit,
+}
+
+pub(super) async fn follow(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+    uri: Uri,
+) -> Result<Response, Refusal> {
+    let mut arguments = crate::query::arguments(uri.query().unwrap_or_default());
+    if let Some(seen) = headers.get("last-event-id").filter(|id| !id.is_empty()) {
+        arguments.insert("after".into(), String::from_utf8_lossy(seen.as_bytes()).into());
+    }
+    arguments.entry("after").or_insert_with(|| "now".into());
+    let _place = shared.streams.clone().try_acquire_owned().map_err(|_| overloaded())?;
+    let mut follower = Follower { shared, peer, arguments, _place };
+    // The first call does not wait, so that a refusal can still be a status.
+    let first = follower.next(0).await?;
+    follower.peer.rate_limited = false;
+    let rest = stream::unfold(follower, async |mut follower| {
+        if *follower.shared.stopping.borrow() {
+            return None;
+        }
+        // After a failure the stream ends, and the client's next attempt is told the cause.
+        Some((follower.next(KEEP_ALIVE_SECONDS).await.ok()?, follower))
+    });
+    let body = Body::from_stream(stream::iter([first]).chain(rest).map(Ok::<_, Infallible>));
+    Ok(([("content-type", "text/event-stream"), ("x-accel-buffering", "no")], body).into_response())
+}
+
+impl Follower {
+    /// The next piece of the stream.
+    async fn next(&mut self, wait_seconds: u32) -> Result<String> {
+        self.arguments.insert("timeout_seconds".into(), wait_seconds.into());
+        let arguments = self.arguments.clone().into();
+        let answer = self
+            .shared
+            .run(self.peer, |client, until| client.call_until("events_wait", arguments, until));
+        let Events { events, cursor, .. } = serde_json::from_str(&answer.await??.json)
+            .map_err(|error| Error::new(Code::InternalError, error.to_string()))?;
+        let mut text: String = events
+            .iter()
+            .map(|event| format!("id: {}\ndata: {}\n\n", event.cursor, json!(event)))
+            .collect();
+        if events.is_empty() {
+            // An id with no data moves a browser's cursor and raises no event.
+            text = format!("id: {cursor}\n\n");
+        }
+        self.arguments.insert("after".into(), cursor.into());
+        Ok(text)
+    }
+}
