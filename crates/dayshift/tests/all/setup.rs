@@ -99,3 +99,29 @@ fn the_doctor_judges_the_settings() {
         assert!(exit == code && found.contains(words), "{name}={value}: {found}");
     }
 }
+
+#[test]
+fn the_doctor_reads_the_database_and_does_not_make_it() {
+    let sandbox = Sandbox::new().with("DAYSHIFT_HOME", "data");
+    assert!(doctor(&sandbox, "database").1.contains("will be made"));
+    assert_eq!(fs::read_dir(sandbox.home()).unwrap().count(), 0);
+    sandbox.ok(&["todo", "create", "Water the plants"]);
+    assert!(doctor(&sandbox, "database").1.contains("answers; workspaces: 1"));
+
+    fs::write(sandbox.home().join("data/dayshift.db"), "not a database".repeat(99)).unwrap();
+    assert_eq!(doctor(&sandbox, "database").0, 1);
+    assert_eq!(doctor(&sandbox.with("DAYSHIFT_TOOLSETS", "time"), "database").0, 0);
+}
+
+#[test]
+fn the_doctor_names_a_database_that_cannot_be_used() {
+    for (name, value) in [
+        ("DAYSHIFT_HOME", "file/data"),
+        ("DAYSHIFT_DATABASE_URL", "postgres://me:s3cret@127.0.0.1:port/work"),
+    ] {
+        let sandbox = Sandbox::new().with(name, value);
+        fs::write(sandbox.home().join("file"), "").unwrap();
+        let (exit, found) = doctor(&sandbox, "database");
+        assert!(exit == 1 && found.starts_with("problem"), "{name}: {found}");
+    }
+}

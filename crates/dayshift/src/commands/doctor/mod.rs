@@ -2,6 +2,7 @@
 
 mod clients;
 mod data;
+mod database;
 mod handshake;
 
 use std::process::{self, ExitCode};
@@ -64,7 +65,7 @@ impl Finding {
 
 pub(super) fn define(command: Command) -> Command {
     command
-        .about("Check the settings, the data, the server and each client's set-up")
+        .about("Check the settings, the data, the database, the server and each client's set-up")
         .after_help("Exits with 1 if something will not work. Secrets are never printed.")
 }
 
@@ -91,6 +92,7 @@ fn examine(flags: &ArgMatches, program: &str) -> Result<Vec<Finding>> {
     let client = config.client()?;
     let mut findings = vec![Finding::of("settings", settings(&config))];
     findings.extend(data::check(&client, program, config.settings.clock.now())?);
+    findings.push(Finding::of("database", database::check(&client, &config)));
     let mut server = process::Command::new(program);
     server.env("DAYSHIFT_TOOLSETS", config.toolsets.to_string());
     findings.push(Finding::of("stdio server", handshake::check(&mut server, PATIENCE)));

@@ -24,7 +24,7 @@ use servers::ServerList;
 /// The name of our entry among a client's servers.
 const SERVER: &str = "dayshift";
 /// Global flags that would otherwise seem to have been stored.
-const SETTINGS: [&str; 2] = ["local-timezone", "toolsets"];
+const SETTINGS: [&str; 3] = ["local-timezone", "toolsets", "workspace"];
 
 pub(super) fn define(command: Command) -> Command {
     let switch = |name: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue);
