@@ -11,7 +11,7 @@ import { launch, withHttpServer } from "./server.js";
 const SUITE = join(import.meta.dirname, "node_modules/.bin/conformance");
 const BASELINE = join(import.meta.dirname, "conformance-baseline.yml");
 
-const EVERY_REVISION = ["tools-list", "dns-rebinding-protection"];
+const EVERY_REVISION = ["tools-list", "resources-list", "prompts-list", "dns-rebinding-protection"];
 const SCENARIOS = {
   "2025-11-25": [...EVERY_REVISION, "server-initialize", "ping"],
   "2026-07-28": [
@@ -19,6 +19,8 @@ const SCENARIOS = {
     "server-stateless",
     "server-sse-multiple-streams",
     "http-header-validation",
+    "caching",
+    "sep-2164-resource-not-found",
   ],
 };
 

@@ -10,7 +10,7 @@ import { Client as Client1 } from "sdk-1/client/index.js";
 import { StdioClientTransport as Stdio1 } from "sdk-1/client/stdio.js";
 import { StreamableHTTPClientTransport as Http1 } from "sdk-1/client/streamableHttp.js";
 import { launch, withHttpServer } from "./server.js";
-import { useEveryTool } from "./story.js";
+import { useEveryResourceAndPrompt, useEveryTool } from "./story.js";
 
 const INFO = { name: "dayshift-tests", version: "1" };
 const HANDSHAKE_REVISIONS = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];
@@ -29,6 +29,7 @@ async function session(client, transport) {
   try {
     await client.connect(transport);
     await useEveryTool(client);
+    await useEveryResourceAndPrompt(client);
     const revision = client.getNegotiatedProtocolVersion?.();
     if (revision !== STATELESS_REVISION) await client.ping();
     assert.deepEqual(errors, []);

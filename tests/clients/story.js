@@ -9,11 +9,16 @@ import { withHttpServer } from "./server.js";
  * @typedef {object} Client
  * @property {() => Promise<{tools: any[]}>} listTools
  * @property {(call: {name: string, arguments?: any}) => Promise<any>} callTool
+ * @property {() => Promise<{resources: {uri: string}[]}>} listResources
+ * @property {(resource: {uri: string}) => Promise<{contents: {uri: string}[]}>} readResource
+ * @property {() => Promise<{prompts: {name: string}[]}>} listPrompts
+ * @property {(prompt: {name: string}) => Promise<{messages: unknown[]}>} getPrompt
  * @property {() => {name: string} | undefined} getServerVersion
  */
 
 // Strict mode also refuses the unknown keywords and formats that make real clients print warnings.
-const ajv = new Ajv2020({ strict: true, allowUnionTypes: true, allErrors: true });
+// A result that may be null names no type on purpose, since some clients refuse a list of types.
+const ajv = new Ajv2020({ strict: true, strictTypes: false, allErrors: true });
 
 const openapi = await withHttpServer(async (url) => {
   const response = await fetch(new URL("/openapi.json", url));
@@ -65,4 +70,15 @@ export async function useEveryTool(client) {
   await assert.rejects(client.callTool({ name: "ecko" }), /Did you mean echo/);
 
   for (const tool of tools) await callExamples(client, tool);
+}
+
+/** @param {Client} client */
+export async function useEveryResourceAndPrompt(client) {
+  const { resources } = await client.listResources();
+  const { prompts } = await client.listPrompts();
+  assert(resources.length > 0 && prompts.length > 0);
+  for (const { uri } of resources) {
+    assert.equal((await client.readResource({ uri })).contents[0].uri, uri);
+  }
+  for (const { name } of prompts) assert((await client.getPrompt({ name })).messages.length > 0);
 }
