@@ -3,11 +3,12 @@
 //! Some model APIs refuse `$ref`, `anyOf`, `type: [X, "null"]`, `$schema` or numeric formats, and
 //! one bad schema can hide every tool. So all is inlined, and an input has one type per property.
 //!
-//! Three extension keys steer how arguments are read. Set them with `#[schemars(extend(...))]`:
+//! Four extension keys steer how arguments are shown and read. Set them with `#[schemars(extend(...))]`:
 //!
 //! | key | meaning |
 //! | --- | --- |
 //! | `x-keep-empty: true` | Empty text is a value, not an absent argument. |
+//! | `x-obvious: true` | The name tells a model enough, so the tool list leaves the help out. |
 //! | `x-split: true` | A list of text may be sent as one text with commas. |
 //! | `x-shorthand: "name"` | An object may be sent as the bare value of that property. |
 
@@ -63,7 +64,9 @@ pub fn output<T: JsonSchema>() -> Value {
 pub fn for_tool_input(mut schema: Value) -> Value {
     remove(&mut schema, "description");
     walk(&mut schema, &mut |node| {
+        let obvious = node.contains_key("x-obvious");
         node.retain(|key, value| match key.as_str() {
+            "description" => !obvious,
             "maxLength" | "maxItems" => false,
             "minimum" => value != 0,
             key => !key.starts_with("x-"),

@@ -56,6 +56,7 @@ impl Operation for TodoClaim {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoRelease {
     /// Such as T-42.
+    #[schemars(extend("x-obvious" = true))]
     pub id: String,
     /// From todo_claim.
     pub lease: String,
@@ -63,6 +64,7 @@ pub struct TodoRelease {
     #[schemars(length(max = 20_000))]
     pub comment: Option<String>,
     /// Name or folder; default: this repository.
+    #[schemars(extend("x-obvious" = true))]
     pub workspace: Option<String>,
 }
 
@@ -82,6 +84,7 @@ impl Operation for TodoRelease {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoComplete {
     /// Such as T-42.
+    #[schemars(extend("x-obvious" = true))]
     pub id: String,
     /// Needed if it is claimed.
     pub lease: Option<String>,
@@ -89,6 +92,7 @@ pub struct TodoComplete {
     #[schemars(length(max = 20_000))]
     pub summary: Option<String>,
     /// Name or folder; default: this repository.
+    #[schemars(extend("x-obvious" = true))]
     pub workspace: Option<String>,
 }
 

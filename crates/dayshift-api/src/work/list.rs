@@ -40,9 +40,11 @@ pub struct TodoList {
     ///
     /// All must be in the title, body, labels, checklist or summary. End one with `*` for a prefix.
     pub query: Option<String>,
-    /// Tag.
+    /// Only those with this label.
+    #[schemars(extend("x-obvious" = true))]
     pub label: Option<String>,
-    /// Rank.
+    /// Only those of this priority.
+    #[schemars(extend("x-obvious" = true))]
     pub priority: Option<Priority>,
     /// Subtasks of this id.
     pub parent: Option<String>,
@@ -52,7 +54,8 @@ pub struct TodoList {
     pub due_before: Option<String>,
     /// A day, such as today.
     pub due_on: Option<String>,
-    /// Past due.
+    /// Only those that are unfinished and past due.
+    #[schemars(extend("x-obvious" = true))]
     pub overdue: Option<bool>,
     /// Default 20.
     ///

@@ -9,17 +9,17 @@ use crate::{Effect, Operation, Role, Spec, Toolset};
 /// Adds a TODO to the shared work queue.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoCreate {
-    /// One line.
-    #[schemars(length(max = 500))]
+    /// What is to be done, in one line.
+    #[schemars(length(max = 500), extend("x-obvious" = true))]
     pub title: String,
     /// Markdown.
     #[schemars(length(max = 100_000))]
     pub body: Option<String>,
     /// Default medium.
     pub priority: Option<Priority>,
-    /// Tags.
+    /// Words to group and filter by.
     #[serde(default)]
-    #[schemars(length(max = 50), inner(length(max = 100)), extend("x-split" = true))]
+    #[schemars(length(max = 50), inner(length(max = 100)), extend("x-split" = true, "x-obvious" = true))]
     pub labels: Vec<String>,
     /// Id that this is a subtask of.
     pub parent: Option<String>,
@@ -37,22 +37,16 @@ pub struct TodoCreate {
     pub due: Option<String>,
     /// Cron or RRULE; completing it makes the next.
     pub repeat: Option<String>,
-    /// Steps.
-    ///
-    /// One that starts with `[x]` is ticked.
+    /// Its steps. One that starts with `[x]` is ticked.
     #[serde(default)]
-    #[schemars(length(max = 200))]
+    #[schemars(length(max = 200), extend("x-obvious" = true))]
     pub checklist: Vec<String>,
-    /// Ids.
-    ///
-    /// The requirements that it serves.
+    /// The ids of the requirements that it serves.
     #[serde(default)]
-    #[schemars(length(max = 100), inner(length(max = 100)), extend("x-split" = true))]
+    #[schemars(length(max = 100), inner(length(max = 100)), extend("x-split" = true, "x-obvious" = true))]
     pub requirements: Vec<String>,
-    /// Name.
-    ///
     /// Who is meant to do it. Anyone may still claim it.
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = 100), extend("x-obvious" = true))]
     pub assignee: Option<String>,
     /// Makes a retry safe.
     ///
@@ -75,44 +69,47 @@ impl Operation for TodoCreate {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoUpdate {
     /// Such as T-42.
+    #[schemars(extend("x-obvious" = true))]
     pub id: String,
-    /// One line.
-    #[schemars(length(max = 500))]
+    /// A new title.
+    #[schemars(length(max = 500), extend("x-obvious" = true))]
     pub title: Option<String>,
-    /// Markdown.
-    #[schemars(length(max = 100_000))]
+    /// New details, in Markdown.
+    #[schemars(length(max = 100_000), extend("x-obvious" = true))]
     pub body: Option<String>,
     /// To cancel or reopen.
     ///
     /// Only its holder can complete or release a claimed TODO.
     pub status: Option<Status>,
-    /// Rank.
+    /// A new priority.
+    #[schemars(extend("x-obvious" = true))]
     pub priority: Option<Priority>,
     /// Replaces all.
     #[serde(default)]
     #[schemars(length(max = 50), inner(length(max = 100)), extend("x-split" = true))]
     pub labels: Vec<String>,
-    /// Tags.
+    /// Labels to add.
     #[serde(default)]
-    #[schemars(length(max = 50), inner(length(max = 100)), extend("x-split" = true))]
+    #[schemars(length(max = 50), inner(length(max = 100)), extend("x-split" = true, "x-obvious" = true))]
     pub add_labels: Vec<String>,
-    /// Tags.
+    /// Labels to take off.
     #[serde(default)]
-    #[schemars(length(max = 50), extend("x-split" = true))]
+    #[schemars(length(max = 50), extend("x-split" = true, "x-obvious" = true))]
     pub remove_labels: Vec<String>,
-    /// Id.
+    /// The id that this is a subtask of.
+    #[schemars(extend("x-obvious" = true))]
     pub parent: Option<String>,
     /// Replaces all.
     #[serde(default)]
     #[schemars(extend("x-split" = true))]
     pub depends_on: Vec<String>,
-    /// Ids.
+    /// More ids that must finish first.
     #[serde(default)]
-    #[schemars(extend("x-split" = true))]
+    #[schemars(extend("x-split" = true, "x-obvious" = true))]
     pub add_depends_on: Vec<String>,
-    /// Ids.
+    /// Ids to stop waiting for.
     #[serde(default)]
-    #[schemars(extend("x-split" = true))]
+    #[schemars(extend("x-split" = true, "x-obvious" = true))]
     pub remove_depends_on: Vec<String>,
     /// Replaces all.
     #[serde(default)]
@@ -120,7 +117,8 @@ pub struct TodoUpdate {
     pub related: Vec<String>,
     /// ISO or a phrase.
     pub due: Option<String>,
-    /// Cron or RRULE.
+    /// Cron or an RRULE.
+    #[schemars(extend("x-obvious" = true))]
     pub repeat: Option<String>,
     /// Replaces all.
     ///
@@ -131,30 +129,30 @@ pub struct TodoUpdate {
     /// Steps to tick, from 1.
     #[serde(default)]
     pub check: Vec<u32>,
-    /// Steps.
-    ///
     /// Steps to untick, from 1.
     #[serde(default)]
+    #[schemars(extend("x-obvious" = true))]
     pub uncheck: Vec<u32>,
     /// Replaces all.
     #[serde(default)]
     #[schemars(length(max = 100), inner(length(max = 100)), extend("x-split" = true))]
     pub requirements: Vec<String>,
-    /// Name.
-    #[schemars(length(max = 100))]
+    /// Who is meant to do it. Anyone may still claim it.
+    #[schemars(length(max = 100), extend("x-obvious" = true))]
     pub assignee: Option<String>,
     /// Fields to empty.
     #[serde(default)]
     pub clear: Vec<Clearable>,
-    /// Markdown.
-    #[schemars(length(max = 20_000))]
+    /// A comment to add, in Markdown.
+    #[schemars(length(max = 20_000), extend("x-obvious" = true))]
     pub comment: Option<String>,
     /// Refuse if it has changed since.
     pub expected_version: Option<u64>,
     /// Makes a retry safe.
-    #[schemars(length(max = 200))]
+    #[schemars(length(max = 200), extend("x-obvious" = true))]
     pub idempotency_key: Option<String>,
     /// Name or folder; default: this repository.
+    #[schemars(extend("x-obvious" = true))]
     pub workspace: Option<String>,
 }
 

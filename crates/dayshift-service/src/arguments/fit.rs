@@ -150,7 +150,12 @@ fn fit_boolean(value: &mut Value) -> Result<()> {
 }
 
 fn fit_list(value: &mut Value, item: &Shape, max_items: usize, split: bool) -> Result<()> {
-    parse_json_text(value, &['['])?;
+    // One text may itself start with a bracket, as the step `[x] Test` does.
+    let is_one_text =
+        |text: &str| matches!(item, Shape::Text { .. }) && !split && !text.ends_with(']');
+    if !value.as_str().is_some_and(|text| is_one_text(text.trim_end()) && !text.contains("[\"")) {
+        parse_json_text(value, &['['])?;
+    }
     let mut items = match value.take() {
         Value::Array(items) => items,
         Value::String(text) if split && !text.starts_with('{') => {

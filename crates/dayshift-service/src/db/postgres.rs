@@ -15,7 +15,7 @@ use super::url::Address;
 use super::{Connection, Dialect, Mode, Param, Row, Value, busy, damaged, tls, unavailable};
 
 pub(super) const LOCK_CATALOG: &str =
-    "SELECT pg_advisory_xact_lock(hashtext('dayshift'), hashtext(current_schema()))";
+    "SELECT pg_advisory_xact_lock(hashtext('dayshift catalog'), hashtext(current_schema()))";
 
 const CHECK_SERVER: &str = "Check that the server is up, and DAYSHIFT_DATABASE_URL";
 
@@ -111,7 +111,8 @@ impl Connection for Postgres {
             Mode::Write => WRITE,
             // Every transaction reads the version, so locking its table waits them all out.
             Mode::Migrate => &format!(
-                "{WRITE}; {LOCK_CATALOG};
+                "{WRITE};
+                 SELECT pg_advisory_xact_lock(hashtext('dayshift schema'), hashtext(current_schema()));
                  CREATE TABLE IF NOT EXISTS dayshift_schema (version BIGINT NOT NULL);
                  LOCK TABLE dayshift_schema"
             ),

@@ -3,13 +3,18 @@
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use dayshift_api::Code;
+use dayshift_api::{Cancellation, Code, Result};
+use dayshift_time::Warnings;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::Fixture;
-use crate::{Settings, Storage};
+use crate::call::Call;
+use crate::todo::record::Record;
+use crate::todo::store;
+use crate::work::Work;
+use crate::{Caller, Settings, Storage};
 
 /// Makes each `fn name(store: &Store)` of this module into a test on each database.
 macro_rules! on_both_databases {
@@ -105,6 +110,26 @@ impl Drop for Store {
 impl Fixture {
     pub(crate) fn advance(&self, seconds: i64) {
         self.service.settings.clock.advance(SignedDuration::from_secs(seconds));
+    }
+
+    /// Runs `change` in a transaction on the default workspace, as an operation would.
+    pub(crate) fn write<T>(&self, change: impl FnOnce(&mut Work<'_>) -> Result<T>) -> T {
+        let (caller, cancellation) = (&Caller::local(), &Cancellation::default());
+        let (service, now, warnings) = (&self.service, Timestamp::UNIX_EPOCH, Warnings::new());
+        let mut call = Call { service, caller, cancellation, now, warnings };
+        call.write(None, |work, _| change(work)).unwrap()
+    }
+
+    /// Stores `count` TODOs at once, each as `shape` leaves it.
+    pub(crate) fn fill(&self, count: i64, shape: impl Fn(&Work<'_>, &mut Record)) {
+        self.write(|work| {
+            let first = work.take_numbers(store::NUMBER, count)?;
+            (first..first + count).try_for_each(|number| {
+                let mut record = Record::new(work, number, "Task".to_owned());
+                shape(work, &mut record);
+                store::insert(work, &record)
+            })
+        });
     }
 
     /// Makes a TODO and gives its id. The title is optional.

@@ -37,6 +37,9 @@ impl Run for TodoClaim {
             };
             // A retry must not be told that it holds what it has since lost.
             let record = held(work, &id, &lease)?;
+            if record.status != Status::Claimed {
+                return Err(lost(&record));
+            }
             let claim = |todo| Claim { todo: Some(todo), lease: Some(lease), reason: None };
             view::after_change(work, call, record).map(claim)
         })?;

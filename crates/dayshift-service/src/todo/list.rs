@@ -43,13 +43,13 @@ fn list(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Page<T
     }
     let limit = page::size(input.limit, DEFAULT_ROWS);
     let found = filter.rows(work, input.cursor.as_deref(), limit + 1)?;
-    let mut page =
-        page::of(found.into_iter().map(|(key, record)| (key, row(work, record))), limit, total);
-    if page::json_size(&page.items) > limit.max(DEFAULT_ROWS) * ROW_BYTES {
-        page.items.iter_mut().for_each(shorten);
+    let (keys, mut rows): (Vec<_>, Vec<_>) =
+        found.into_iter().map(|(key, record)| (key, row(work, record))).unzip();
+    if page::json_size(&&rows[..rows.len().min(limit)]) > limit.max(DEFAULT_ROWS) * ROW_BYTES {
+        rows.iter_mut().for_each(shorten);
         call.warnings.add("Long titles and labels are cut short. todo_get has them whole");
     }
-    Ok(page)
+    Ok(page::of(keys.into_iter().zip(rows), limit, total))
 }
 
 fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filter> {

@@ -64,7 +64,10 @@ impl Work<'_> {
         text: &str,
         field: &str,
     ) -> Result<Reading> {
+        // What there is to say about the calendar was said when it was chosen.
+        let earlier = call.warnings.clone();
         let calendar = self.workspace.calendar(call)?;
+        call.warnings = earlier;
         let reader = Reader::new(self.zoned(self.now), &call.service.time.zones);
         reader.calendar(&calendar).read(text, &mut call.warnings).blame(field)
     }

@@ -9,6 +9,8 @@ mod counters;
 pub(crate) mod event;
 mod idempotency;
 pub(crate) mod page;
+#[cfg(test)]
+mod tests;
 mod wait;
 
 use std::collections::BTreeMap;

@@ -2,6 +2,8 @@
 
 mod locator;
 mod operations;
+#[cfg(test)]
+mod tests;
 
 use dayshift_api::work::WorkingTime;
 use dayshift_api::{Code, Error, FreeForm, Result, time};

@@ -18,4 +18,6 @@ mod setup;
 
 mod stdio;
 
+mod work;
+
 mod working_time;

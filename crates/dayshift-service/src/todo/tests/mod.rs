@@ -1,3 +1,8 @@
 //! TODOs as a client sees them, on both databases.
 
 mod editing;
+mod leases;
+mod links;
+mod lists;
+mod model;
+mod timing;

@@ -3,6 +3,7 @@
 mod fields;
 mod meeting;
 mod table;
+mod work;
 
 use dayshift_api::{Answer, Result};
 use serde_json::Value;
@@ -16,7 +17,24 @@ pub(crate) use table::table;
 type Renderer = fn(&Value) -> Option<String>;
 
 /// The operations whose results read better another way than as plain fields.
-const RENDERERS: &[(&str, Renderer)] = &[("find_meeting_times", meeting::render)];
+const RENDERERS: &[(&str, Renderer)] = &[
+    ("find_meeting_times", meeting::render),
+    ("todo_list", work::list),
+    ("todo_get", work::todo),
+    ("todo_claim", work::claim),
+    ("todo_complete", work::completion),
+    ("todo_create", work::changed),
+    ("todo_update", work::changed),
+    ("todo_release", work::changed),
+    ("todo_revoke", work::changed),
+    ("todo_delete", work::changed),
+    ("todo_restore", work::changed),
+    ("todo_move", work::changed),
+    ("todo_history", work::history),
+    ("todo_comments", work::comments),
+    ("events_wait", work::events),
+    ("workspace_list", work::workspaces),
+];
 
 /// Prints a result, and its warnings on standard error.
 pub(super) fn print(operation: &str, answer: &Answer) -> Result<()> {

@@ -1,0 +1,213 @@
+//! TODOs, events and workspaces.
+
+use dayshift_api::work::event_type::{TODO_CANCELLED, TODO_REVOKED};
+use dayshift_api::work::{
+    Claim, Comment, Completion, Event, Events, Page, Status, Todo, TodoRow, Workspace,
+};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::table;
+
+pub(super) fn list(result: &Value) -> Option<String> {
+    let page = Page::<TodoRow>::deserialize(result).ok()?;
+    let row = |row: &TodoRow| {
+        let status = match &row.claimed_by {
+            Some(agent) => format!("claimed by {agent}"),
+            None if row.blocked => "blocked".to_owned(),
+            None => row.status.to_string(),
+        };
+        let labels = Some(&row.labels).filter(|labels| !labels.is_empty());
+        let labels = labels.map(|labels| format!("  [{}]", labels.join(", "))).unwrap_or_default();
+        let due = due(row.due.as_deref(), row.overdue);
+        vec![
+            row.id.clone(),
+            row.priority.to_string(),
+            status,
+            due,
+            format!("{}{labels}", row.title),
+        ]
+    };
+    let rows = headed("ID PRIORITY STATUS DUE TITLE", page.items.iter().map(row));
+    Some(paged(&page, rows, "No TODOs match. Add one with: dayshift todo create \"Title\""))
+}
+
+/// A TODO in full.
+pub(super) fn todo(result: &Value) -> Option<String> {
+    Todo::deserialize(result).ok().map(|todo| whole(&todo))
+}
+
+/// A TODO that was just changed: its facts, without its long texts.
+pub(super) fn changed(result: &Value) -> Option<String> {
+    Todo::deserialize(result).ok().map(|todo| facts(&todo, None))
+}
+
+pub(super) fn claim(result: &Value) -> Option<String> {
+    let claim = Claim::deserialize(result).ok()?;
+    let Some((todo, lease)) = claim.todo.zip(claim.lease) else { return claim.reason };
+    let finish = format!("When it is done: dayshift todo complete {} --lease {lease}", todo.id);
+    Some(format!("{}\n\n{finish}", whole(&todo)))
+}
+
+pub(super) fn completion(result: &Value) -> Option<String> {
+    let done = Completion::deserialize(result).ok()?;
+    Some(facts(&done.todo, Some(("unblocked", done.unblocked.join(", ")))))
+}
+
+pub(super) fn history(result: &Value) -> Option<String> {
+    let page = Page::<Event>::deserialize(result).ok()?;
+    Some(paged(&page, table(page.items.iter().map(happening)), "Nothing has happened to it"))
+}
+
+pub(super) fn comments(result: &Value) -> Option<String> {
+    let page = Page::<Comment>::deserialize(result).ok()?;
+    Some(paged(&page, thread(&page.items), "It has no comments"))
+}
+
+pub(super) fn events(result: &Value) -> Option<String> {
+    let answer = Events::deserialize(result).ok()?;
+    let row = |event: &Event| {
+        let mut cells = happening(event);
+        cells.insert(1, format!("{} {}", event.subject, clipped(&event.title)));
+        cells
+    };
+    let lines = [table(answer.events.iter().map(row)), format!("Next: --after {}", answer.cursor)];
+    Some(lines.join("\n").trim_start().to_owned())
+}
+
+pub(super) fn workspaces(result: &Value) -> Option<String> {
+    let page = Page::<Workspace>::deserialize(result).ok()?;
+    let row = |one: &Workspace| {
+        let counts = [one.todos.ready, one.todos.blocked, one.todos.claimed, one.todos.done];
+        let rest = [one.timezone.clone(), one.folders.join(", ")];
+        [one.name.clone()].into_iter().chain(counts.map(|n| n.to_string())).chain(rest).collect()
+    };
+    let rows = headed("NAME READY BLOCKED CLAIMED DONE ZONE FOLDER", page.items.iter().map(row));
+    Some(paged(&page, rows, "No workspaces yet. The first TODO makes one"))
+}
+
+fn whole(todo: &Todo) -> String {
+    let steps = todo.checklist.iter().zip(1..).map(|(step, number)| {
+        format!("{number}. [{}] {}", if step.done { 'x' } else { ' ' }, step.text)
+    });
+    let sections = [
+        ("Checklist", steps.collect::<Vec<_>>().join("\n")),
+        ("Summary", todo.summary.clone().unwrap_or_default()),
+        ("Comments", thread(&todo.comments)),
+        ("History", table(todo.history.iter().map(happening))),
+    ];
+    let sections = sections.into_iter().filter(|(_, text)| !text.is_empty());
+    let sections = sections.map(|(name, text)| format!("{name}\n{}", indented(&text)));
+    let parts = [facts(todo, None), todo.body.trim_end().to_owned()].into_iter().chain(sections);
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+fn facts(todo: &Todo, extra: Option<(&str, String)>) -> String {
+    let status = match (&todo.claimed_by, &todo.lease_expires) {
+        _ if todo.deleted_at.is_some() => {
+            format!("deleted; undo with: dayshift todo restore {}", todo.id)
+        }
+        (Some(agent), Some(until)) => format!("claimed by {agent} until {}", moment(until)),
+        _ if todo.status == Status::Open && !todo.ready => {
+            format!("blocked by {}", todo.blocked_by.join(", "))
+        }
+        _ => todo.status.to_string(),
+    };
+    let text = |value: &Option<String>| value.clone().unwrap_or_default();
+    let facts = [
+        ("status", status),
+        ("priority", todo.priority.to_string()),
+        ("due", due(todo.due.as_deref(), todo.overdue)),
+        ("repeat", text(&todo.repeat)),
+        ("next", text(&todo.next)),
+        ("labels", todo.labels.join(", ")),
+        ("assignee", text(&todo.assignee)),
+        ("parent", text(&todo.parent)),
+        ("subtasks", todo.subtasks.join(", ")),
+        ("depends on", todo.depends_on.join(", ")),
+        ("blocks", todo.blocks.join(", ")),
+        ("related", todo.related.join(", ")),
+        ("requirements", todo.requirements.join(", ")),
+        ("source", text(&todo.source)),
+        ("workspace", todo.workspace.clone()),
+    ];
+    let known = facts.into_iter().chain(extra).filter(|(_, value)| !value.is_empty());
+    let lines = table(known.map(|(name, value)| vec![name.to_owned(), value]));
+    format!("{}\n{}", table([vec![todo.id.clone(), todo.title.clone()]]), indented(&lines))
+}
+
+/// When, what, who, and the details in a few words.
+fn happening(event: &Event) -> Vec<String> {
+    let detail = |(name, value): (&String, &Value)| match (name.as_str(), value) {
+        ("until" | "due", Value::String(at)) => format!("{name} {}", moment(at)),
+        ("body" | "checklist", _) => name.clone(),
+        (_, Value::Object(change)) if change.contains_key("to") => {
+            format!("{name}: {} -> {}", plain(&value["from"]), plain(&value["to"]))
+        }
+        _ => format!("{name}: {}", plain(value)),
+    };
+    vec![
+        moment(&event.at),
+        event.kind.trim_start_matches("todo.").replace(['_', '.'], " "),
+        match (&event.agent, event.kind.as_str()) {
+            (Some(agent), TODO_REVOKED | TODO_CANCELLED) => {
+                format!("{}, from {agent}", event.actor)
+            }
+            (agent, _) => agent.as_ref().unwrap_or(&event.actor).clone(),
+        },
+        event.details.iter().map(detail).collect::<Vec<_>>().join("; "),
+    ]
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => clipped(text),
+        Value::Array(items) if !items.is_empty() => {
+            items.iter().map(plain).collect::<Vec<_>>().join(", ")
+        }
+        Value::Null | Value::Array(_) => "none".to_owned(),
+        other => other.to_string(),
+    }
+}
+
+fn clipped(text: &str) -> String {
+    text.char_indices().nth(50).map_or(text.to_owned(), |(cut, _)| format!("{}…", &text[..cut]))
+}
+
+fn thread(comments: &[Comment]) -> String {
+    let one = |it: &Comment| format!("{}  {}\n{}", moment(&it.at), it.author, indented(&it.text));
+    comments.iter().map(one).collect::<Vec<_>>().join("\n")
+}
+
+/// `2026-03-04 15:30`, on the workspace's clock.
+fn moment(iso: &str) -> String {
+    iso.chars().take("2026-03-04T15:30".len()).collect::<String>().replace('T', " ")
+}
+
+/// A due date, with no time if that is the end of its day.
+fn due(iso: Option<&str>, overdue: bool) -> String {
+    let iso = iso.unwrap_or_default();
+    let shown = iso.split_once("T23:59:59").map_or_else(|| moment(iso), |(day, _)| day.to_owned());
+    if overdue { format!("{shown} overdue") } else { shown }
+}
+
+fn indented(text: &str) -> String {
+    text.lines()
+        .map(|line| format!("  {line}").trim_end().to_owned())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn headed(headings: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+    table([headings.split(' ').map(str::to_owned).collect()].into_iter().chain(rows))
+}
+
+fn paged<T>(page: &Page<T>, rows: String, when_empty: &str) -> String {
+    match &page.next_cursor {
+        _ if page.items.is_empty() => when_empty.to_owned(),
+        Some(cursor) => {
+            format!("{rows}\n{} of {}. For more: --cursor {cursor}", page.items.len(), page.total)
+        }
+        None => rows,
+    }
+}
