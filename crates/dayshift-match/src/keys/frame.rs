@@ -74,6 +74,17 @@ impl Frame {
         })
     }
 
+    /// Reads the `cart.py:5: KeyError` that pytest puts below a listing of `function`.
+    pub(super) fn below_listing(line: &str, function: &str) -> Option<Self> {
+        let (place, class) = line.rsplit_once(':')?;
+        let path = without_position(place);
+        let is_frame =
+            path.len() < place.len() && path.ends_with(".py") && !class.trim().contains(' ');
+        is_frame.then(|| {
+            Self::new(format!("{function} in {}", mask(file_name(path))), is_installed(path))
+        })
+    }
+
     fn new(name: String, is_foreign: bool) -> Self {
         Self { name, is_own: !is_foreign, error_follows: false }
     }

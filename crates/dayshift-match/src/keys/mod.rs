@@ -92,13 +92,13 @@ pub fn strong_keys(title: &str, body: &str, error_signature: Option<&str>) -> Ve
     let signature = clean(error_signature.unwrap_or_default());
     let (found, stated) = (Failure::read(&body), Failure::read(&signature));
     let traced = [&found, &stated].into_iter().find(|failure| failure.place.is_some());
+    let trace = traced.and_then(|failure| stack_trace(failure, &title));
     let error = match (&stated.place, &found.place) {
         (Some(_), _) => None,
         (None, _) if !signature.trim().is_empty() => stated_error(&signature, &stated),
         (None, Some(_)) => None,
-        (None, None) => found_error(&title, &body),
+        (None, None) => found_error(found, &title, &body),
     };
-    let trace = traced.and_then(|failure| stack_trace(failure, &title));
     [identical_text(&title, &body, &signature), trace, error].into_iter().flatten().collect()
 }
 
@@ -148,10 +148,9 @@ fn stated_error(signature: &str, failure: &Failure) -> Option<StrongKey> {
     error(&message, "", STATED_WORDS)
 }
 
-fn found_error(title: &str, body: &str) -> Option<StrongKey> {
-    let mut failure = Failure::read(body);
+fn found_error(mut failure: Failure, title: &str, body: &str) -> Option<StrongKey> {
     if failure.errors.is_empty() {
-        failure = Failure::read(&format!("{title}\n\n{body}"));
+        failure.errors = Failure::read(title).errors;
     }
     failure.note_tests_in(title);
     failure.note_tests_in(body);

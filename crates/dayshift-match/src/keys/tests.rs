@@ -155,6 +155,14 @@ fn the_same_failure_in_another_test_stays_apart() {
 fn other_shapes_of_trace_and_error_merge() {
     use KeyKind::{Error, StackTrace};
     for (text, kind) in [
+        (
+            "    def price(p):\n>       return p[k]\nE       KeyError: 1\n\ncart.py:NN: KeyError",
+            StackTrace,
+        ),
+        (
+            "    def test_pay():\nE       assert 1 == 2\n\ncart.py: no\ncart.py:NN: a b\ncart.py:NN: ",
+            StackTrace,
+        ),
         ("shop/cart.py:NN: in total\n    price()\nE   shop.NoPrice", StackTrace),
         ("File \"/x/cart.py\", line NN\n  x = (\nsocket.error: closed", StackTrace),
         (

@@ -41,10 +41,15 @@ impl Failure {
         let mut seen = HashSet::new();
         // The last error has no frames yet; it may take more lines; frames wait for their error.
         let (mut is_loose, mut room, mut is_awaited) = (false, 0, false);
+        let mut listed = None;
         let mut lines = text.lines().map(|line| (line, bare(line))).peekable();
         while let Some((whole, line)) = lines.next() {
             let next = lines.peek().map_or("", |(_, next)| next);
-            if let Some(frame) = Frame::read(line, next) {
+            listed = defined_function(line).or(listed);
+            if let Some(frame) =
+                Frame::read(line, next).or_else(|| Frame::below_listing(line, listed?))
+            {
+                listed = None;
                 if is_loose && !frame.error_follows {
                     failure.raised.extend(failure.errors.last().cloned());
                 }
@@ -103,6 +108,10 @@ fn bare(line: &str) -> &str {
     line.trim_start_matches(is_mark).trim_end().trim_end_matches('`')
 }
 
+fn defined_function(line: &str) -> Option<&str> {
+    line.trim_start_matches("async ").strip_prefix("def ")?.split('(').next()
+}
+
 fn continues_message(line: &str) -> bool {
     let lower = line.to_lowercase();
     !line.is_empty() && !BETWEEN.iter().any(|start| lower.starts_with(start))
@@ -145,6 +154,11 @@ fn error_message(line: &str, next: &str) -> Option<String> {
             Some((message, path)) => format!("panic in {}: {}", file_name(path), mask(message)),
             None => format!("panic in {}:", file_name(rest.trim_end_matches(':'))),
         });
+    }
+    if let Some(rest) =
+        line.strip_prefix("E  ").filter(|rest| rest.trim_start().starts_with("assert "))
+    {
+        return Some(mask(rest));
     }
     let mut offset = 0;
     let mut words = line.split(' ').peekable();
