@@ -7,6 +7,7 @@ mod argument;
 mod client;
 mod error;
 mod operation;
+pub mod requirement;
 pub mod schema;
 pub mod time;
 mod toolset;

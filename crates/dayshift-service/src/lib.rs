@@ -8,6 +8,7 @@ mod call;
 mod db;
 mod limit;
 mod operations;
+mod requirement;
 mod service;
 mod settings;
 #[allow(dead_code, unused_imports)]

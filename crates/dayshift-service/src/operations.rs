@@ -1,5 +1,6 @@
 //! The list of every operation, from which every surface is made.
 
+use dayshift_api::requirement as r;
 use dayshift_api::{Answer, Code, Error, Operation, Result, Spec, schema, time as t, work as w};
 use serde_json::Value;
 
@@ -44,6 +45,15 @@ pub static OPERATIONS: &[Entry] = &[
     Entry::of::<w::TodoMove>(),
     Entry::of::<w::TodoHistory>(),
     Entry::of::<w::TodoComments>(),
+    // Requirements
+    Entry::of::<r::RequirementSave>(),
+    Entry::of::<r::RequirementGet>(),
+    Entry::of::<r::RequirementList>(),
+    Entry::of::<r::RequirementGenerate>(),
+    Entry::of::<r::RequirementImport>(),
+    Entry::of::<r::RequirementUnlink>(),
+    Entry::of::<r::RequirementDelete>(),
+    Entry::of::<r::RequirementRestore>(),
     // Events and workspaces
     Entry::of::<w::EventsWait>(),
     Entry::of::<w::WorkspaceList>(),

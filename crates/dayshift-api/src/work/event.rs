@@ -50,6 +50,18 @@ pub mod event_type {
         TODO_RESTORED = "todo.restored";
         /// It left for, or came from, another workspace.
         TODO_MOVED = "todo.moved";
+        /// A requirement was made.
+        REQUIREMENT_CREATED = "requirement.created";
+        /// Its fields changed. The details hold each one's `from` and `to`.
+        REQUIREMENT_UPDATED = "requirement.updated";
+        /// It was linked to the requirements in the detail `links`.
+        REQUIREMENT_LINKED = "requirement.linked";
+        /// Its links to the requirements in the detail `links` were removed.
+        REQUIREMENT_UNLINKED = "requirement.unlinked";
+        /// It was deleted.
+        REQUIREMENT_DELETED = "requirement.deleted";
+        /// It was restored.
+        REQUIREMENT_RESTORED = "requirement.restored";
         /// The workspace's settings changed.
         WORKSPACE_UPDATED = "workspace.updated";
     }

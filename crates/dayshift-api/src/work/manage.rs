@@ -64,7 +64,7 @@ impl Operation for TodoRevoke {
 
 /// Moves a TODO and its subtasks to another workspace, where they get new ids.
 ///
-/// Links to TODOs that stay behind are dropped, and the old ids say where theirs went.
+/// Links to TODOs and requirements that stay behind are dropped. The old ids say where theirs went.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoMove {
     /// Such as T-42.

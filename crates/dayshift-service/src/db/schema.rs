@@ -16,6 +16,7 @@ use super::{Dialect, Tx, search};
 const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0001_queue.sql"),
     include_str!("../../migrations/0002_similar.sql"),
+    include_str!("../../migrations/0003_requirements.sql"),
 ];
 
 /// The version of the schema that this program uses.

@@ -7,6 +7,7 @@ use super::record::Record;
 use super::{fields, links, repeat, store, view};
 use crate::call::Call;
 use crate::operations::Run;
+use crate::requirement;
 use crate::work::Work;
 
 impl Run for TodoCreate {
@@ -39,7 +40,7 @@ pub(crate) fn create(
         parent: parent.map(|parent| parent.number),
         blockers: links::pending(work, &depends_on)?.len() as i64,
         checklist: fields::checklist(&input.checklist, &[]),
-        requirements: fields::names(&input.requirements),
+        requirements: requirement::todos::resolve(work, &fields::names(&input.requirements), &[])?,
         assignee: fields::text_in(input.assignee.as_deref()),
         ..Record::new(work, work.take_numbers(store::NUMBER, 1)?, title)
     };

@@ -49,6 +49,11 @@ fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64)
     if dropped > 0 {
         call.warnings.add(format!("Links dropped, to or from TODOs that stay behind: {dropped}"));
     }
+    // The same id in another workspace is another requirement.
+    let served: usize = family.iter().map(|old| old.requirements.len()).sum();
+    if served > 0 {
+        call.warnings.add(format!("Links dropped, to requirements that stay behind: {served}"));
+    }
     let is_pending = |number: i64| family[(number - first) as usize].is_pending();
     for old in &family {
         let number = renumbered[&old.number];
@@ -62,6 +67,7 @@ fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64)
             lease: None,
             successor: None,
             source: None,
+            requirements: Vec::new(),
             updated_at: to.now,
             ..old.clone()
         };

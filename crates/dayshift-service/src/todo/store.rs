@@ -7,6 +7,7 @@ use dayshift_api::{Code, Error, Result};
 
 use super::record::{self, COLUMNS, Lane, Record};
 use crate::db::{Param, ToParam, number_list, params, placeholders, search};
+use crate::requirement;
 use crate::work::Work;
 
 /// The kind of number that `Work::take_numbers` gives TODOs.
@@ -51,6 +52,7 @@ pub(crate) fn insert(work: &mut Work<'_>, record: &Record) -> Result<()> {
     work.tx.execute(&sql, &values)?;
     count(work, record, 1);
     add_labels(work, record)?;
+    requirement::todos::index(work, record.number, &[], &record.requirements)?;
     search::add(work.tx, search_key(work, record), texts(record))
 }
 
@@ -64,6 +66,7 @@ pub(crate) fn save(work: &mut Work<'_>, before: &Record, after: &mut Record) -> 
     update_row(work, before, after)?;
     count(work, before, -1);
     count(work, after, 1);
+    requirement::todos::index(work, after.number, &before.requirements, &after.requirements)?;
     if (&before.labels, before.lane(), before.place())
         != (&after.labels, after.lane(), after.place())
     {

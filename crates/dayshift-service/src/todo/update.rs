@@ -10,6 +10,7 @@ use super::record::{self, Lane, Record};
 use super::{comments, fields, lease, links, repeat, status, store, view};
 use crate::call::Call;
 use crate::operations::Run;
+use crate::requirement;
 use crate::work::Work;
 
 impl Run for TodoUpdate {
@@ -42,6 +43,8 @@ fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Resul
         clear(input, *field, &mut record, &mut new)?;
     }
     set_fields(input, &mut record)?;
+    record.requirements =
+        requirement::todos::resolve(work, &record.requirements, &before.requirements)?;
     repeat::set_timing(work, call, &mut record, input.due.as_deref(), input.repeat.as_deref())?;
     set_links(work, input, &mut record, &old, &mut new)?;
 

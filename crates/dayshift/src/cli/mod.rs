@@ -2,6 +2,7 @@
 
 mod operation;
 pub(crate) mod render;
+mod requirement;
 mod tree;
 
 use std::ffi::OsString;

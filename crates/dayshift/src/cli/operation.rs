@@ -8,7 +8,7 @@ use dayshift_api::{Client, Result, schema};
 use dayshift_service::{Entry, OPERATIONS};
 use serde_json::{Map, Value};
 
-use super::render;
+use super::{render, requirement};
 use crate::config::{self, Config};
 use crate::terminal;
 
@@ -69,7 +69,7 @@ pub(super) fn define(entry: &Entry) -> Command {
             false => flag.required(is_required(name)),
         });
     }
-    command
+    requirement::with_file_flags(entry.spec.name, command)
 }
 
 /// Help with each paragraph on one line, so that it can be wrapped to the terminal.
@@ -129,8 +129,11 @@ fn arguments(entry: &Entry, flags: &ArgMatches) -> Value {
 pub(super) fn run(command: &str, flags: &ArgMatches) -> Result<ExitCode> {
     let entry = OPERATIONS.iter().find(|entry| hyphenated(entry.spec.name) == command);
     let entry = entry.expect("the parser knows no other commands");
-    let answer =
-        Config::read(Some(flags))?.client()?.call(entry.spec.name, arguments(entry, flags))?;
+    let (config, arguments) = (Config::read(Some(flags))?, arguments(entry, flags));
+    if let Some(with_files) = requirement::runner(entry.spec.name) {
+        return with_files(&config, arguments, flags);
+    }
+    let answer = config.client()?.call(entry.spec.name, arguments)?;
     if flags.get_flag("json") {
         terminal::print(&answer.json)?;
     } else {

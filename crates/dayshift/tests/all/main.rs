@@ -14,6 +14,7 @@ mod http;
 
 mod reference;
 
+mod requirements;
 mod setup;
 
 mod stdio;

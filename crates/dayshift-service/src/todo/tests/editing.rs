@@ -18,6 +18,9 @@ on_both_databases!(
 );
 
 fn full(store: &Store) -> Value {
+    for id in ["FR-1", "FR-2"] {
+        store.ok("requirement_save", json!({"id": id, "title": "Log in"}));
+    }
     for _ in 0..3 {
         store.todo(json!({}));
     }

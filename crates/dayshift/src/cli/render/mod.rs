@@ -2,6 +2,7 @@
 
 mod fields;
 mod meeting;
+mod requirement;
 mod table;
 mod work;
 
@@ -34,6 +35,13 @@ const RENDERERS: &[(&str, Renderer)] = &[
     ("todo_comments", work::comments),
     ("events_wait", work::events),
     ("workspace_list", work::workspaces),
+    ("requirement_save", requirement::one),
+    ("requirement_get", requirement::one),
+    ("requirement_unlink", requirement::one),
+    ("requirement_delete", requirement::one),
+    ("requirement_restore", requirement::one),
+    ("requirement_list", requirement::list),
+    ("requirement_import", requirement::imported),
 ];
 
 /// Prints a result, and its warnings on standard error.

@@ -1,0 +1,241 @@
+//! Documents as one web page that runs nothing and loads nothing.
+
+use std::collections::HashSet;
+
+use dayshift_api::requirement::{Criterion, Document, Gap};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Tag, TagEnd};
+
+use super::tables::{self, Cell, Table};
+use super::{NONE, Traced, body, id, kind_in, of_kind, parts, plain};
+use crate::requirement::content::short_digest;
+
+const START: &str = r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="generator" content="Dayshift">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+"#;
+const SUBJECT: &str = r#"<span class="id">"#;
+const NOTHING: &str = r#"<span class="nothing">—</span>"#;
+
+/// The ids of the requirements that a generated page is about, or `None` if `text` is no such page.
+pub(super) fn mentions(text: &str) -> Option<impl Iterator<Item = &str>> {
+    let is_page = text.starts_with('<') && text.contains(r#"name="generator" content="Dayshift""#);
+    is_page.then(|| text.split(SUBJECT).skip(1).filter_map(|rest| rest.split('<').next()))
+}
+
+pub(super) fn write(document: Document, project: &str, all: &[Traced]) -> String {
+    let mut parts = parts(document);
+    // A reader of the whole wants the state of things first.
+    parts.rotate_right(1);
+    let kinds = Vec::from_iter(parts.iter().copied().filter_map(kind_in));
+    let described = all.iter().filter(|traced| kinds.contains(&traced.record.content.kind));
+    let page = Page { all, anchors: described.map(|traced| &*traced.record.id).collect() };
+    let is_whole = document == Document::All;
+    let main = String::from_iter(parts.iter().map(|part| page.part(*part, is_whole)));
+    let link = |part: &Document| format!("<a href=\"#{part}\">{}</a>\n", part.title());
+    let contents = match is_whole {
+        true => format!("<nav>\n{}</nav>\n", String::from_iter(parts.iter().map(link))),
+        false => String::new(),
+    };
+    let (project, title, edition) = (escape(project), document.title(), short_digest(&main));
+    let style = include_str!("page.css").replace('\r', "");
+    format!(
+        "{START}<title>{project}: {title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n\
+         <header>\n<p class=\"project\">{project}</p>\n<h1>{title}</h1>\n\
+         <p class=\"edition\">Edition <code>{edition}</code>, a digest of this document’s content</p>\n\
+         {contents}</header>\n<main>\n{main}</main>\n</body>\n</html>\n"
+    )
+}
+
+struct Page<'a> {
+    all: &'a [Traced],
+    /// The requirements that this page describes, and so can link to.
+    anchors: HashSet<&'a str>,
+}
+
+impl Page<'_> {
+    fn part(&self, part: Document, is_whole: bool) -> String {
+        let heading = if is_whole { format!("<h2>{}</h2>\n", part.title()) } else { String::new() };
+        let inside: String = match kind_in(part) {
+            Some(kind) => of_kind(self.all, kind).map(|traced| self.entry(traced)).collect(),
+            None => tables::of(part, self.all).iter().map(|table| self.table(table)).collect(),
+        };
+        format!("<section id=\"{part}\">\n{heading}{}</section>\n", or_none(inside))
+    }
+
+    fn entry(&self, traced: &Traced) -> String {
+        let (id, content) = (&traced.record.id, &traced.record.content);
+        let links =
+            id::KINDS.map(|kind| (tables::kind_name(kind), self.ids(&traced.linked(&[kind]))));
+        let scope = ("Scope", content.scope.as_deref().map(text).unwrap_or_default());
+        let facts = [scope].into_iter().chain(links).filter(|(_, value)| !value.is_empty());
+        let facts =
+            facts.map(|(name, value)| format!("<div><dt>{name}</dt><dd>{value}</dd></div>\n"));
+        let blocks = [
+            ("<dl>\n", String::from_iter(facts), "</dl>\n"),
+            ("<div class=\"body\">\n", markdown(&content.body), "</div>\n"),
+            (
+                "<table class=\"criteria\">\n<thead><tr><th>No.</th><th>Acceptance criterion</th>\
+                 <th>Evidence</th><th>Status</th></tr></thead>\n",
+                content.criteria.iter().zip(1..).map(criterion).collect(),
+                "</table>\n",
+            ),
+        ];
+        let blocks = blocks.into_iter().filter(|(_, inside, _)| !inside.is_empty());
+        let blocks =
+            String::from_iter(blocks.map(|(open, inside, close)| [open, &inside, close].concat()));
+        let title = text(&content.title);
+        format!(
+            "<article id=\"r-{id}\">\n<h3>{SUBJECT}{id}</span> {title}</h3>\n{blocks}</article>\n"
+        )
+    }
+
+    fn table(&self, table: &Table<'_>) -> String {
+        let row = |row: &Vec<Cell<'_>>| {
+            let cells = row.iter().map(|cell| self.cell(cell));
+            let cells =
+                cells.map(|it| format!("<td>{}</td>", if it.is_empty() { NOTHING } else { &it }));
+            format!("<tr>{}</tr>\n", String::from_iter(cells))
+        };
+        let head = String::from_iter(table.columns.iter().map(|name| format!("<th>{name}</th>")));
+        let (rows, width) = (String::from_iter(table.rows.iter().map(row)), table.columns.len());
+        let rows = match rows.is_empty() {
+            true => rows,
+            false => format!(
+                "<div class=\"wide\"><table class=\"of-{width}\">\n<thead><tr>{head}</tr></thead>\n\
+                 {rows}</table></div>\n"
+            ),
+        };
+        let note = match table.note {
+            "" => String::new(),
+            note => format!("<p class=\"note\">{note}</p>\n"),
+        };
+        format!("<h3>{}</h3>\n{note}{}", table.heading, or_none(rows))
+    }
+
+    fn cell(&self, cell: &Cell<'_>) -> String {
+        match cell {
+            Cell::Subject(traced) => {
+                let id = &traced.record.id;
+                let shown = self.linked(id, format!("{SUBJECT}{id}</span>"));
+                format!("{shown} <div>{}</div>", text(&traced.record.content.title))
+            }
+            Cell::Ids(ids) => self.ids(ids),
+            Cell::Lines(lines) => {
+                lines.iter().map(|it| format!("<div>{}</div>", text(it))).collect()
+            }
+            Cell::Gaps(gaps) if gaps.is_empty() => badge("good", "Complete"),
+            Cell::Gaps(gaps) => {
+                let tone = |gap| {
+                    if matches!(gap, Gap::NotMet | Gap::OpenWork) { "pending" } else { "missing" }
+                };
+                Vec::from_iter(gaps.iter().map(|gap| badge(tone(*gap), tables::gap_name(*gap))))
+                    .join(" ")
+            }
+        }
+    }
+
+    fn ids(&self, ids: &[&str]) -> String {
+        let shown = |id: &&str| self.linked(id, format!("<span class=\"ref\">{id}</span>"));
+        Vec::from_iter(ids.iter().map(shown)).join(" ")
+    }
+
+    fn linked(&self, id: &str, shown: String) -> String {
+        if self.anchors.contains(id) { format!("<a href=\"#r-{id}\">{shown}</a>") } else { shown }
+    }
+}
+
+fn or_none(html: String) -> String {
+    if html.is_empty() { format!("<p class=\"note\">{NONE}</p>\n") } else { html }
+}
+
+fn criterion((criterion, number): (&Criterion, u32)) -> String {
+    let evidence =
+        criterion.evidence.as_deref().map_or_else(|| badge("missing", "No evidence"), text);
+    let status = if criterion.met { badge("good", "Met") } else { badge("pending", "Not met") };
+    let own = text(&criterion.text);
+    format!("<tr><td>{number}</td><td>{own}</td><td>{evidence}</td><td>{status}</td></tr>\n")
+}
+
+fn badge(tone: &str, word: &str) -> String {
+    format!("<span class=\"badge {tone}\">{word}</span>")
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// Plain text, with its code and line breaks.
+fn text(text: &str) -> String {
+    let piece = |(piece, is_code)| match is_code {
+        true => format!("<code>{}</code>", escape(piece)),
+        false => escape(piece),
+    };
+    let line = |line| String::from_iter(plain::pieces(line).into_iter().map(piece));
+    Vec::from_iter(text.split('\n').map(line)).join("<br>")
+}
+
+/// A user's Markdown. Raw HTML is shown as text, an image as its description and address, and only
+/// links to the web or to mail are followed.
+pub(super) fn markdown(source: &str) -> String {
+    let (mut events, mut closers, mut cost) = (Vec::new(), Vec::new(), 0);
+    for event in body::parser(source) {
+        if let Event::Start(
+            Tag::Link { dest_url, title, .. } | Tag::Image { dest_url, title, .. },
+        ) = &event
+        {
+            cost += dest_url.len() + title.len();
+        }
+        events.push(match event {
+            Event::Html(html) | Event::InlineHtml(html) => Event::Text(html),
+            Event::Start(Tag::HtmlBlock) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
+            Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::CodeBlock),
+            Event::Start(Tag::Heading { level, id, classes, attrs }) => {
+                Event::Start(Tag::Heading { level: lower(level), id, classes, attrs })
+            }
+            Event::End(TagEnd::Heading(level)) => Event::End(TagEnd::Heading(lower(level))),
+            Event::Start(Tag::Link { link_type, ref dest_url, .. }) => {
+                let starts = |scheme: &&str| dest_url.to_ascii_lowercase().starts_with(scheme);
+                if link_type == LinkType::Email
+                    || ["https://", "http://", "mailto:"].iter().any(starts)
+                {
+                    closers.push(Event::End(TagEnd::Link));
+                    event
+                } else {
+                    closers.push(address(dest_url, link_type, ""));
+                    continue;
+                }
+            }
+            Event::Start(Tag::Image { link_type, dest_url, .. }) => {
+                closers.push(address(&dest_url, link_type, "]"));
+                Event::Text("[Image: ".into())
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => closers.pop().unwrap_or(Event::SoftBreak),
+            other => other,
+        });
+    }
+    // One long address that many links name would swell the page.
+    if cost > 4 * source.len() {
+        return format!("<pre>{}</pre>\n", escape(source));
+    }
+    let mut html = String::with_capacity(source.len());
+    pulldown_cmark::html::push_html(&mut html, events.into_iter());
+    html
+}
+
+/// What ends a link that is not followed: its address, if that is a web page's or a file's.
+fn address(url: &str, link_type: LinkType, end: &str) -> Event<'static> {
+    let is_worth_showing = !url.contains(':') || url.starts_with("http");
+    match is_worth_showing && link_type != LinkType::Autolink && !url.is_empty() {
+        true => Event::Text(format!(" ({url}){end}").into()),
+        false => Event::Text(end.to_owned().into()),
+    }
+}
+
+/// A body's headings rank below its requirement's.
+fn lower(level: HeadingLevel) -> HeadingLevel {
+    HeadingLevel::try_from(level as usize + 3).unwrap_or(HeadingLevel::H6)
+}

@@ -1,0 +1,261 @@
+//! Loading and saving requirements, with all that is derived from them.
+
+use dayshift_api::requirement::Kind;
+use dayshift_api::work::event_type;
+use dayshift_api::{Code, Error, Result};
+use jiff::Timestamp;
+
+use super::content::Content;
+use super::id;
+use crate::db::{Column, FromRow, Json, Param, Row, ToParam, Value, params, search};
+use crate::todo;
+use crate::work::Work;
+
+/// The kind of number that `Work::take_numbers` gives requirements.
+pub(super) const NUMBER: &str = "requirement";
+
+/// Their shelf of the word index.
+pub(super) const SHELF: i64 = 16;
+
+/// Kept counts, which leave deleted requirements out, and the most of each that still lets a
+/// document be made at once.
+pub(super) const COUNT: (&str, u64) = ("requirements", 5_000);
+const BYTES: (&str, u64) = ("bytes of requirements", 5_000_000);
+pub(super) const LINKS: (&str, u64) = ("links between requirements", 20_000);
+
+const COLUMNS: &str =
+    "number, id, version, created_at, updated_at, deleted_at, kind, title, scope, criteria, body";
+
+/// A row of `requirements`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Record {
+    pub(super) number: i64,
+    pub(super) id: String,
+    pub(super) version: i64,
+    pub(super) created_at: Timestamp,
+    pub(super) updated_at: Timestamp,
+    pub(super) deleted_at: Option<Timestamp>,
+    pub(super) content: Content,
+}
+
+impl FromRow for Record {
+    fn from_row(row: &mut Row) -> Self {
+        Self {
+            number: row.take(),
+            id: row.take(),
+            version: row.take(),
+            created_at: row.take(),
+            updated_at: row.take(),
+            deleted_at: row.take(),
+            content: Content {
+                kind: row.take(),
+                title: row.take(),
+                scope: row.take(),
+                criteria: row.take::<Json<_>>().0,
+                body: row.take(),
+            },
+        }
+    }
+}
+
+impl ToParam for Kind {
+    const NULL: Param<'static> = Param::Text(None);
+    fn to_param(&self) -> Param<'_> {
+        Param::Text(Some(self.to_string().into()))
+    }
+}
+
+impl Column for Kind {
+    fn from_value(value: Value) -> Option<Self> {
+        let text = String::from_value(value)?;
+        id::KINDS.into_iter().find(|kind| kind.to_string() == text)
+    }
+}
+
+/// The workspace's requirements that meet a condition, in order of id. `?1` is the workspace.
+pub(super) fn select(work: &Work<'_>, condition: &str, rest: &[Param<'_>]) -> Result<Vec<Record>> {
+    let sql = format!(
+        "SELECT {COLUMNS} FROM requirements WHERE workspace = ?1 AND {condition} ORDER BY place"
+    );
+    work.tx.all(&sql, &[&params![work.id()], rest].concat())
+}
+
+/// The requirement with this id, deleted or not.
+pub(super) fn find(work: &Work<'_>, id: &str) -> Result<Option<Record>> {
+    let sql = format!("SELECT {COLUMNS} FROM requirements WHERE workspace = ?1 AND id_key = ?2");
+    work.tx.first(&sql, &params![work.id(), id::key(id)])
+}
+
+/// The requirement that the argument `field` names, deleted or not.
+pub(super) fn load_any(work: &Work<'_>, id: &str, field: &str) -> Result<Record> {
+    match find(work, id)? {
+        Some(record) => Ok(record),
+        None => Err(unknown(work, id, field)?),
+    }
+}
+
+/// The requirement that the argument `field` names, which must not be deleted.
+pub(super) fn load(work: &Work<'_>, id: &str, field: &str) -> Result<Record> {
+    present(load_any(work, id, field)?, field)
+}
+
+pub(super) fn present(record: Record, field: &str) -> Result<Record> {
+    if record.deleted_at.is_none() {
+        return Ok(record);
+    }
+    Err(Error::new(Code::NotFound, format!("{} was deleted", record.id))
+        .with_field(field)
+        .with_hint(format!("`dayshift requirement restore {}` brings it back", record.id)))
+}
+
+/// The refusal of an id that the workspace does not have.
+pub(super) fn unknown(work: &Work<'_>, id: &str, field: &str) -> Result<Error> {
+    let sql = "SELECT id, title FROM requirements WHERE workspace = ?1 AND deleted_at IS NULL";
+    let known: Vec<(String, String)> = work.tx.all(sql, &params![work.id()])?;
+    Ok(id::unknown(id.trim(), field, known.iter().map(|(id, title)| (&**id, &**title))))
+}
+
+/// An id that no requirement has had.
+pub(super) fn free_id(work: &Work<'_>, kind: Kind) -> Result<String> {
+    let sql =
+        "SELECT id_key FROM requirements WHERE workspace = ?1 AND id_key > ?2 AND id_key < ?3";
+    // Between these lie the ids that go on with a digit.
+    let [from, to] = ['/', ':'].map(|sign| format!("{}-{sign}", id::prefix(kind)));
+    Ok(id::next(kind, &work.tx.all(sql, &params![work.id(), from, to])?))
+}
+
+/// Stores new requirements, and emits their events.
+pub(super) fn create(work: &mut Work<'_>, new: Vec<(String, Content)>) -> Result<Vec<Record>> {
+    let (first, now) = (work.take_numbers(NUMBER, new.len() as i64)?, work.now);
+    let record = |((id, content), number)| Record {
+        number,
+        id,
+        version: 1,
+        created_at: now,
+        updated_at: now,
+        deleted_at: None,
+        content,
+    };
+    let records: Vec<Record> = new.into_iter().zip(first..).map(record).collect();
+    for Record { id, content, .. } in &records {
+        work.emit(event_type::REQUIREMENT_CREATED, id.clone(), &content.title);
+    }
+    insert(work, &records).map(|()| records)
+}
+
+/// Stores new requirements exactly as they are given, and emits no event.
+pub(super) fn insert(work: &mut Work<'_>, records: &[Record]) -> Result<()> {
+    records.iter().for_each(|record| count(work, record, 1));
+    check_limits(work)?;
+    let workspace = work.id();
+    let derived: Vec<_> = records
+        .iter()
+        .map(|it| (id::key(&it.id), id::place(&it.id), Json(&it.content.criteria)))
+        .collect();
+    let rows = records.iter().zip(&derived).map(|(it, derived)| {
+        params![
+            workspace,
+            derived.0,
+            derived.1,
+            it.number,
+            it.id,
+            it.version,
+            it.created_at,
+            it.updated_at,
+            it.deleted_at,
+            it.content.kind,
+            it.content.title,
+            it.content.scope,
+            derived.2,
+            it.content.body
+        ]
+    });
+    let head = format!("INSERT INTO requirements (workspace, id_key, place, {COLUMNS})");
+    work.tx.insert_many(&head, &Vec::from_iter(rows), "")?;
+    remember(work, &Vec::from_iter(records.iter().map(|it| (it.number, it.content.digest()))))?;
+    records.iter().try_for_each(|record| index(work, record))
+}
+
+/// Gives a requirement new content, and emits the event.
+pub(super) fn change(work: &mut Work<'_>, record: &mut Record, content: Content) -> Result<()> {
+    let changes = todo::changes(&record.content.snapshot(), &content.snapshot());
+    work.emit(event_type::REQUIREMENT_UPDATED, record.id.clone(), &content.title).details.0 =
+        changes;
+    update(work, record, |record| record.content = content)?;
+    remember(work, &[(record.number, record.content.digest())])?;
+    search::remove(work.tx, search::key(work.id(), SHELF, record.number))?;
+    index(work, record)
+}
+
+/// Deletes or restores a requirement, and emits the event.
+pub(super) fn set_deleted(work: &mut Work<'_>, record: &mut Record, deleted: bool) -> Result<()> {
+    let kind = match deleted {
+        true => event_type::REQUIREMENT_DELETED,
+        false => event_type::REQUIREMENT_RESTORED,
+    };
+    work.emit(kind, record.id.clone(), &record.content.title);
+    let now = work.now;
+    update(work, record, |record| record.deleted_at = deleted.then_some(now))
+}
+
+fn update(
+    work: &mut Work<'_>,
+    record: &mut Record,
+    change: impl FnOnce(&mut Record),
+) -> Result<()> {
+    count(work, record, -1);
+    change(record);
+    count(work, record, 1);
+    (record.version, record.updated_at) = (record.version.saturating_add(1), work.now);
+    let Record { number, version, deleted_at, content, .. } = record;
+    let Content { kind, title, scope, body, criteria } = content;
+    let sql = "UPDATE requirements SET version = ?3, updated_at = ?4, deleted_at = ?5, kind = ?6,
+                   title = ?7, scope = ?8, criteria = ?9, body = ?10
+               WHERE workspace = ?1 AND number = ?2";
+    let (id, now, criteria) = (work.id(), work.now, Json(criteria));
+    let values =
+        params![id, *number, *version, now, *deleted_at, *kind, *title, *scope, criteria, *body];
+    work.tx.execute(sql, &values).map(drop)
+}
+
+/// Records that each of these requirements has had the content with this digest.
+pub(super) fn remember(work: &Work<'_>, digests: &[(i64, String)]) -> Result<()> {
+    let workspace = work.id();
+    let rows: Vec<_> = digests.iter().map(|it| params![workspace, it.0, it.1]).collect();
+    work.tx.insert_many("INSERT INTO requirement_digests", &rows, "ON CONFLICT DO NOTHING")
+}
+
+/// Whether a requirement has ever had the content with this digest.
+pub(super) fn has_had(work: &Work<'_>, record: &Record, digest: &str) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM requirement_digests
+                              WHERE workspace = ?1 AND requirement = ?2 AND digest = ?3)";
+    work.tx.one(sql, &params![work.id(), record.number, digest])
+}
+
+fn index(work: &Work<'_>, record: &Record) -> Result<()> {
+    let key = search::key(work.id(), SHELF, record.number);
+    search::add(work.tx, key, record.content.texts().chain([record.id.as_str()]))
+}
+
+fn count(work: &mut Work<'_>, record: &Record, change: i64) {
+    if record.deleted_at.is_none() {
+        work.count(COUNT.0.to_owned(), change);
+        work.count(BYTES.0.to_owned(), change * record.content.bytes());
+    }
+}
+
+/// Refuses the transaction if it has taken the workspace past a limit.
+pub(super) fn check_limits(work: &mut Work<'_>) -> Result<()> {
+    work.flush()?;
+    let limits = [COUNT, BYTES, LINKS];
+    let counts = work.counted(&limits.map(|(name, _)| name.to_owned()))?;
+    limits.into_iter().zip(counts).try_for_each(|(limit, count)| check_limit(limit, count))
+}
+
+pub(super) fn check_limit((things, limit): (&str, u64), count: u64) -> Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(Error::new(Code::LimitExceeded, format!("A workspace holds at most {limit} {things}"))
+        .with_hint("Remove some, or give a part of the project a workspace of its own"))
+}

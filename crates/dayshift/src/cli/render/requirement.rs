@@ -1,0 +1,73 @@
+//! Requirements as people read them.
+
+use dayshift_api::requirement::{Gap, Imported, Requirement, RequirementRow};
+use dayshift_api::work::Page;
+use serde_json::{Value, json};
+
+use super::{fields, table};
+
+const MAX_IDS_SHOWN: usize = 20;
+
+pub(super) fn one(result: &Value) -> Option<String> {
+    let it: Requirement = serde_json::from_value(result.clone()).ok()?;
+    let facts = fields(&json!({
+        "kind": it.kind,
+        "scope": it.scope,
+        "links": it.links.join(", "),
+        "TODOs": it.todos.join(", "),
+        "gaps": gaps(&it.gaps),
+        "version": it.version,
+        "deleted": it.deleted_at,
+    }));
+    let criteria = it.acceptance_criteria.iter().zip(1..).map(|(criterion, number)| {
+        let evidence = criterion.evidence.iter().map(|evidence| format!("\nevidence: {evidence}"));
+        let text = String::from_iter([criterion.text.clone()].into_iter().chain(evidence));
+        let tick = if criterion.met { 'x' } else { ' ' };
+        format!("{number:>2}. [{tick}] {}", text.replace('\n', "\n        "))
+    });
+    let criteria = Vec::from_iter(criteria).join("\n");
+    let mut blocks = vec![format!("{}  {}\n{facts}", it.id, it.title), it.body, criteria];
+    blocks.retain(|block| !block.is_empty());
+    Some(blocks.join("\n\n"))
+}
+
+pub(super) fn list(result: &Value) -> Option<String> {
+    let page: Page<RequirementRow> = serde_json::from_value(result.clone()).ok()?;
+    let rows = match page.items.first() {
+        None => "No requirements".to_owned(),
+        Some(first) if first.body.is_some() => {
+            Vec::from_iter(result["items"].as_array()?.iter().map(fields)).join("\n\n")
+        }
+        Some(_) => {
+            let heading = ["ID", "KIND", "GAPS", "TITLE"].map(str::to_owned);
+            let row = |it: &RequirementRow| {
+                [it.id.clone(), it.kind.to_string(), gaps(&it.gaps), it.title.clone()]
+            };
+            table([heading].into_iter().chain(page.items.iter().map(row)).map(Vec::from))
+        }
+    };
+    let (shown, total) = (page.items.len(), page.total);
+    let more =
+        page.next_cursor.map(|it| format!("\n{shown} of {total}. For more, add --cursor {it}"));
+    Some(rows + &more.unwrap_or_default())
+}
+
+pub(super) fn imported(result: &Value) -> Option<String> {
+    let it: Imported = serde_json::from_value(result.clone()).ok()?;
+    let counted = |name: &str, ids: &[String]| {
+        let shown = ids.iter().take(MAX_IDS_SHOWN).map(String::as_str);
+        let shown = shown.chain((ids.len() > MAX_IDS_SHOWN).then_some("…"));
+        vec![name.to_owned(), ids.len().to_string(), Vec::from_iter(shown).join(", ")]
+    };
+    let mut rows = vec![counted("created", &it.created), counted("updated", &it.updated)];
+    rows.push(vec!["unchanged".to_owned(), it.unchanged.to_string()]);
+    rows.extend((!it.outdated.is_empty()).then(|| counted("outdated", &it.outdated)));
+    rows.push(vec!["links added".to_owned(), it.links_added.to_string()]);
+    let left_out = it.left_out.iter().map(|note| format!("\nleft out: {note}"));
+    Some([table(rows)].into_iter().chain(left_out).collect())
+}
+
+fn gaps(gaps: &[Gap]) -> String {
+    let words = gaps.iter().map(|gap| json!(gap).as_str().unwrap_or_default().replace('_', " "));
+    if gaps.is_empty() { "none".to_owned() } else { Vec::from_iter(words).join(", ") }
+}
