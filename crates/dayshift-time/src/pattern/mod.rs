@@ -30,17 +30,36 @@ use crate::{Result, Warnings};
 use token::Token;
 
 /// Writes `moment` in American English, by a date-fns pattern or, if it has a directive such as
-/// `%Y`, a strftime one. A pattern has at most 200 characters.
+/// `%Y`, a strftime one. A pattern has at most 200 characters. A name such as `ISO 8601` or `unix`
+/// stands for its pattern.
 ///
 /// What date-fns refuses (`YYYY-MM-DD`) is refused with the pattern that was probably meant. What
 /// it accepts but is probably a mistake (`yyyy-mm-dd`) is followed, with a warning.
 pub fn format(moment: &ZonedDateTime, pattern: &str, warnings: &mut Warnings) -> Result<String> {
     mistakes::check_length(pattern)?;
+    if let Some(pattern) = named(pattern) {
+        return Ok(written(moment, pattern));
+    }
     if strftime::is_pattern(pattern) {
         return strftime::format(moment, pattern);
     }
     mistakes::check(pattern, warnings)?;
     Ok(written(moment, pattern))
+}
+
+/// The pattern that a name stands for. As tokens, `iso` would give "51st".
+fn named(name: &str) -> Option<&'static str> {
+    Some(match name.to_ascii_lowercase().replace([' ', '-', '_'], "").as_str() {
+        "iso" | "iso8601" | "rfc3339" => "uuuu-MM-dd'T'HH:mm:ss.SSSXXX",
+        "rfc2822" | "rfc822" => "EEE, dd MMM yyyy HH:mm:ss xx",
+        "unix" | "epoch" | "timestamp" => "t",
+        "date" => "uuuu-MM-dd",
+        "datetime" => "uuuu-MM-dd HH:mm:ss",
+        "time" => "HH:mm:ss",
+        "24h" | "24hour" => "HH:mm",
+        "12h" | "12hour" => "h:mm a",
+        _ => return None,
+    })
 }
 
 /// Writes `moment` by a date-fns pattern that is known to be sound.

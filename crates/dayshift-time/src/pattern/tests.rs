@@ -148,3 +148,20 @@ proptest! {
         prop_assert!(!distance(instant, Timestamp::MIN).ends_with("ago"));
     }
 }
+
+#[test]
+fn a_name_stands_for_its_pattern() {
+    let moment = "2026-03-04T15:05:09[America/New_York]".parse().unwrap();
+    for (name, expected) in [
+        ("ISO 8601", "2026-03-04T15:05:09.000-05:00"),
+        ("rfc-2822", "Wed, 04 Mar 2026 15:05:09 -0500"),
+        ("unix", "1772654709"),
+        ("date", "2026-03-04"),
+        ("datetime", "2026-03-04 15:05:09"),
+        ("time", "15:05:09"),
+        ("24h", "15:05"),
+        ("12-hour", "3:05 PM"),
+    ] {
+        assert_eq!(format(&moment, name, &mut Warnings::new()).unwrap(), expected);
+    }
+}
