@@ -11,7 +11,7 @@ use crate::zone::Zones;
 use crate::{Error, Result, Warnings};
 
 const LAYOUT: &str = "Write minute, hour, day of the month, month and weekday, as in \
-                      \"30 9 * * MON-FRI\", with no command; a sixth field, for seconds, goes first";
+                      \"30 9 * * MON-FRI\"; a sixth field, for seconds, goes first";
 
 struct Field {
     name: &'static str,
@@ -48,7 +48,7 @@ pub(super) fn read(
         Some((name, line)) => (zones.resolve(name, warnings)?.rules().clone(), line),
         None => (zone.clone(), text),
     };
-    let line = line.trim().to_ascii_uppercase();
+    let line = without_command(line.trim(), warnings).to_ascii_uppercase();
     let fields: Vec<&str> = expand(&line)?.split_whitespace().collect();
     let (second, [minute, hour, month_day, month, weekday]) = match fields[..] {
         [a, b, c, d, e] => ("0", [a, b, c, d, e]),
@@ -77,6 +77,28 @@ pub(super) fn read(
         Some(error) => Err(error.with_hint("For the last day of a month, write L")),
         None => Ok(Recurrence::of(rule, zone)),
     }
+}
+
+/// The schedule of a line from a crontab, whose command starts at the first word that is no field.
+fn without_command(line: &str, warnings: &mut Warnings) -> String {
+    let words: Vec<_> = line.split_whitespace().collect();
+    let count = if line.starts_with('@') { 1 } else { 5 };
+    // A mistyped sixth field must not pass for a command, so only a path or a word does.
+    let is_command = |word: &&str| {
+        let mut letters =
+            word.split(|c: char| !c.is_ascii_alphabetic()).filter(|it| !it.is_empty());
+        let is_day = |run: &str| {
+            let start = run.get(..3).unwrap_or(run);
+            WEEKDAY.names.iter().any(|name| name[..3].eq_ignore_ascii_case(start))
+        };
+        word.starts_with(['/', '~', '.', '$'])
+            || (word.starts_with(char::is_lowercase) && !letters.any(is_day))
+    };
+    if !words.get(count).is_some_and(is_command) {
+        return line.to_owned();
+    }
+    warnings.add(format!("Took {} as the command", quoted(&words[count..].join(" "))));
+    words[..count].join(" ")
 }
 
 fn expand(line: &str) -> Result<&str> {
