@@ -36,6 +36,12 @@ pub(super) struct Event {
 }
 
 impl Event {
+    /// Whether any of the times that decide its days is written in UTC.
+    pub fn has_time_in_utc(&self) -> bool {
+        let names = ["DTSTART", "DTEND", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"];
+        names.iter().flat_map(|name| self.all(name)).any(|it| it.value.contains(['Z', 'z']))
+    }
+
     pub fn all(&self, name: &str) -> impl Iterator<Item = &Property> {
         self.properties.iter().filter(move |property| property.name == name)
     }

@@ -44,9 +44,16 @@ pub(super) fn read(
     }
 
     let (mut days, mut titles, mut partial) = (Vec::new(), Vec::new(), Vec::new());
+    let mut warnings = Warnings::new();
     let (mut endless, mut room) = (false, MOST_DAYS);
     for event in file.events.iter().filter(|event| !event.has("STATUS", "CANCELLED")) {
         let clock = clock(event);
+        if let Some(zone) = clock.unknown_zone.as_deref().filter(|_| event.has_time_in_utc()) {
+            let zone = quoted(zone);
+            warnings.add(format!(
+                "{name} has the unknown zone {zone}: its times in UTC were left in UTC"
+            ));
+        }
         let (start, whole_days, is_partial) = extent(event, &clock)?;
         partial.extend(is_partial.then_some(event));
         if whole_days.is_empty() {
@@ -75,7 +82,6 @@ pub(super) fn read(
     let (first, last) =
         (years.clone().min().zip(years.max())).ok_or("it has no event that lasts a whole day")?;
     let years = first..=if endless { last.max(HORIZON.year()) } else { last };
-    let mut warnings = Warnings::new();
     if let Some(event) = partial.first() {
         let (title, count) = (quoted(&event.title()), partial.len());
         warnings.add(format!("Only whole days are off in {name}, and {count} of its events, such as {title}, cover part of one"));
@@ -155,6 +161,8 @@ fn repeat(
 /// How to read one event's times.
 struct Clock {
     zone: Option<TimeZone>,
+    /// The name of the zone, if no zone has it.
+    unknown_zone: Option<String>,
     all_day: bool,
 }
 
@@ -164,6 +172,7 @@ impl Clock {
         let name = start.and_then(|start| start.zone.as_deref()).or(file_zone);
         let zone = name.and_then(|name| zones.find(name, &mut Warnings::new()));
         Self {
+            unknown_zone: name.filter(|_| zone.is_none()).map(str::to_owned),
             zone: zone.map(|zone| zone.rules().clone()),
             all_day: start.is_some_and(|start| !start.value.contains(['T', 't']))
                 || event.has("X-MICROSOFT-CDO-ALLDAYEVENT", "TRUE"),
