@@ -12,6 +12,8 @@ use super::{render, requirement};
 use crate::config::{self, Config};
 use crate::terminal;
 
+const MORE_WORDS: &str = "MORE WORDS";
+
 /// A command's group, if it has one, and its name: `todo create`, but `get-current-time`.
 pub(super) fn words(entry: &Entry) -> (Option<String>, String) {
     match entry.spec.name.split_once('_').filter(|_| !entry.spec.is_time()) {
@@ -35,6 +37,12 @@ fn properties(input: &Value) -> Vec<(&String, &Value)> {
     all.filter(|(name, _)| !global.iter().any(|flag| flag.get_id() == name.as_str())).collect()
 }
 
+/// The time argument that needs no quotes, as in `parse-time next Friday` or `add-time now 3 days`.
+fn takes_more_words(entry: &Entry, input: &Value) -> Option<&'static str> {
+    let (&[name] | &[_, name @ "duration"]) = entry.spec.positional else { return None };
+    (entry.spec.is_time() && input["properties"][name]["type"] == "string").then_some(name)
+}
+
 pub(super) fn define(entry: &Entry) -> Command {
     let (input, (_, name)) = (entry.input_schema(), words(entry));
     let help = input["description"].as_str().unwrap_or_default();
@@ -54,7 +62,11 @@ pub(super) fn define(entry: &Entry) -> Command {
     for name in entry.spec.positional {
         let property = &input["properties"][name];
         let word = described(Arg::new(positional_id(name)), property).allow_negative_numbers(true);
+        let word = word.allow_hyphen_values(*name == "duration");
         command = command.arg(if property["type"] == "array" { word.num_args(1..) } else { word });
+    }
+    if takes_more_words(entry, &input).is_some() {
+        command = command.arg(Arg::new(MORE_WORDS).num_args(1..).hide(true));
     }
     for (name, property) in properties(&input) {
         let mut flag = flag(name, property);
@@ -114,9 +126,14 @@ fn flag(name: &str, property: &Value) -> Arg {
 fn arguments(entry: &Entry, flags: &ArgMatches) -> Value {
     let given = |id: &str| flags.try_get_many::<String>(id).ok().flatten();
     let mut arguments = Map::new();
-    for (name, _) in properties(&entry.input_schema()) {
+    let input = entry.input_schema();
+    for (name, _) in properties(&input) {
         let Some(values) = given(name).or_else(|| given(&positional_id(name))) else { continue };
         let value = match <[_; 1]>::try_from(values.cloned().collect::<Vec<_>>()) {
+            Ok([first]) if takes_more_words(entry, &input) == Some(name) => {
+                let more = given(MORE_WORDS).into_iter().flatten();
+                more.fold(first, |text, word| text + " " + word).into()
+            }
             Ok([single]) => single.into(),
             Err(several) => several.into(),
         };

@@ -29,6 +29,20 @@ fn arguments_come_by_position_or_by_flag() {
 }
 
 #[test]
+fn a_phrase_or_a_duration_needs_no_quotes() {
+    let sandbox = Sandbox::new();
+    for (line, field, expected) in [
+        ("add-time 2027-01-04 -2h --timezone UTC", "result", "2027-01-03T22:00:00.000Z"),
+        ("add-time 2027-01-04 3 days --timezone UTC", "result", "2027-01-07T00:00:00.000Z"),
+        ("add-time 2027-01-04 --amount -1 --unit days", "result", "2027-01-03T00:00:00.000Z"),
+        ("parse-time 4 March 2027 --timezone UTC", "date", "2027-03-04"),
+        ("get-current-time New York", "timezone", "America/New_York"),
+    ] {
+        assert_eq!(sandbox.json(&line.split(' ').collect::<Vec<_>>())[field], expected);
+    }
+}
+
+#[test]
 fn people_get_fields_and_their_notes_apart() {
     let ran = Sandbox::new().run(&["get-current-time"]);
     assert!(ran.out.contains("UTC") && !ran.out.contains('{'), "{ran:?}");
