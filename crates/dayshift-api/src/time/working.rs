@@ -130,7 +130,7 @@ pub struct BusinessHours {
     /// Whole minutes of real time.
     pub total_business_minutes: i64,
     /// The same, in hours.
-    pub total_business_hours: f64,
+    pub total_business_hours: serde_json::Number,
     /// The zone of the hours and dates.
     pub timezone: String,
     /// The code of each calendar that was used, joined by `+`.

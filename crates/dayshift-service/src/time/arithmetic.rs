@@ -12,7 +12,7 @@ use dayshift_api::time::{
 use dayshift_api::{Code, Error, Result, Timezone};
 use dayshift_time::arithmetic::{Amount, Difference, Unit};
 use dayshift_time::business::WorkingCalendar;
-use dayshift_time::phrase::{Anchor, Reader};
+use dayshift_time::phrase::Anchor;
 use dayshift_time::zone::Zone;
 use dayshift_time::{Warnings, text};
 use jiff::ZonedDateTime;
@@ -20,6 +20,7 @@ use jiff::tz::TimeZone;
 use serde_json::Number;
 
 use super::Blame;
+use super::context::zone_name;
 use super::working::skipped_holidays;
 use crate::call::Call;
 use crate::operations::Run;
@@ -47,13 +48,10 @@ impl PendingZone {
         calendar: Option<&WorkingCalendar>,
         call: &mut Call<'_>,
     ) -> Result<(ZonedDateTime, Anchor)> {
-        let now = call.now.to_zoned_datetime(self.zone.rules().clone());
-        let Some(text) = text else { return Ok((now, Anchor::Wall)) };
-        let mut reader = Reader::new(now, &call.service.time.zones);
-        if let Some(calendar) = calendar {
-            reader = reader.calendar(calendar);
-        }
-        let reading = reader.read(text, &mut call.warnings).blame(field)?;
+        let Some(text) = text else {
+            return Ok((call.now.to_zoned_datetime(self.zone.rules().clone()), Anchor::Wall));
+        };
+        let reading = call.read_time(text, &self.zone, calendar, field)?;
         if reading.anchor == Anchor::Wall {
             self.confirm(call);
         }
@@ -64,15 +62,6 @@ impl PendingZone {
     pub(super) fn confirm(&mut self, call: &mut Call<'_>) -> TimeZone {
         std::mem::take(&mut self.assumed).into_vec().into_iter().for_each(|w| call.warnings.add(w));
         self.zone.rules().clone()
-    }
-
-    /// What answers call `rules`, which may be another zone than this.
-    pub(super) fn name_of(&self, rules: &TimeZone) -> String {
-        match (rules.iana_name(), rules.to_fixed_offset()) {
-            _ if rules == self.zone.rules() => self.zone.name().to_owned(),
-            (None, Ok(offset)) => text::offset(offset),
-            (name, _) => name.unwrap_or("unnamed").to_owned(),
-        }
     }
 }
 
@@ -99,7 +88,7 @@ fn shift(input: &Shift, sign: fn(Amount) -> Amount, call: &mut Call<'_>) -> Resu
         true => written.with_time_zone(zone.confirm(call)),
         false => written,
     };
-    let timezone = zone.name_of(start.time_zone());
+    let timezone = zone_name(start.time_zone(), &zone.zone);
 
     if amount.is_working_time() {
         if input.working.holiday_calendar.is_none() && input.working.holidays.is_empty() {
@@ -196,13 +185,13 @@ impl Run for CalculateDuration {
                 formatted: difference.calendar_words(),
                 iso: span.to_string(),
             },
-            timezone: zone.name_of(start.time_zone()),
+            timezone: zone_name(start.time_zone(), &zone.zone),
             warnings: call.take_warnings(),
         })
     }
 }
 
 /// A number as JavaScript writes it: `36`, not `36.0`.
-fn number(value: f64) -> Number {
+pub(super) fn number(value: f64) -> Number {
     Number::from_f64(value).filter(|_| value.fract() != 0.0).unwrap_or((value as i64).into())
 }

@@ -64,8 +64,13 @@ impl Run for Time {
 impl Run for FormatTime {
     fn run(self, call: &mut Call<'_>) -> Result<FormattedTime> {
         let zone = call.zone(self.timezone.as_ref())?;
-        let instant = call.read_time(&self.time, &zone, "time")?.moment.timestamp();
+        let reading = call.read_time(&self.time, &zone, None, "time")?;
+        let instant = reading.moment.timestamp();
         let moment = instant.to_zoned_datetime(zone.rules().clone());
+        if !reading.has_time && moment.date() != reading.moment.date() {
+            let (day, here) = (reading.moment.date(), zone.name());
+            call.warnings.add(format!("{day} there falls on {} in {here}", moment.date()));
+        }
         let style = self.format.as_deref().map(|style| style.trim().to_lowercase());
         let mut custom_format = self.custom_format.as_deref();
         let formatted = match style.as_deref().or(custom_format.and(Some("custom"))) {

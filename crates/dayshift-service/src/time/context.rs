@@ -3,14 +3,20 @@
 use std::sync::OnceLock;
 
 use dayshift_api::{Code, Error, Result, Timezone};
+use dayshift_time::business::WorkingCalendar;
 use dayshift_time::phrase::{Reader, Reading};
-use dayshift_time::text::quoted;
+use dayshift_time::text::{self, quoted};
 use dayshift_time::zone::{Zone, Zones};
 use dayshift_time::{ErrorKind, Warnings};
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ZonedDateTime};
 
 use super::zoneinfo::Zoneinfo;
 use crate::call::Call;
 use crate::{Service, Settings};
+
+/// What callers say for the default zone where one is required.
+const OWN_ZONE: [&str; 3] = ["local", "local time", "my time"];
 
 /// The data that time tools share, each part made on first use.
 #[derive(Debug, Default)]
@@ -62,9 +68,14 @@ impl Service {
     }
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
     /// The zone that the argument `field` names, or UTC where the fallback is switched on.
     pub(crate) fn named_zone(&mut self, name: &str, field: &str) -> Result<Zone> {
+        if OWN_ZONE.iter().any(|own| own.eq_ignore_ascii_case(name.trim())) {
+            let zone = self.default_zone();
+            self.warnings.add(format!("Took {} as the default, {}", quoted(name), zone.name()));
+            return Ok(zone);
+        }
         let zone = self.service.time.zones.resolve(name, &mut self.warnings);
         match zone {
             Err(error) if self.service.settings.timezone_fallback => {
@@ -81,20 +92,61 @@ impl Call<'_> {
             Some(Timezone(name)) if name.is_empty() => Ok(Zone::utc()),
             Some(Timezone(name)) => self.named_zone(name, "timezone"),
             None => {
-                let (zone, assumed) = self.service.default_zone();
-                assumed.as_slice().iter().for_each(|warning| self.warnings.add(warning));
+                let zone = self.default_zone();
                 self.warnings
                     .add(format!("No timezone was given: used the default, {}", zone.name()));
-                Ok(zone.clone())
+                Ok(zone)
             }
         }
     }
 
-    /// Reads the argument `field` as a moment. Text with no offset is wall time in `zone`.
-    #[allow(dead_code)]
-    pub(crate) fn read_time(&mut self, text: &str, zone: &Zone, field: &str) -> Result<Reading> {
-        let now = self.now.to_zoned_datetime(zone.rules().clone());
-        Reader::new(now, &self.service.time.zones).read(text, &mut self.warnings).blame(field)
+    fn default_zone(&mut self) -> Zone {
+        let (zone, assumed) = self.service.default_zone();
+        assumed.as_slice().iter().for_each(|warning| self.warnings.add(warning));
+        zone.clone()
+    }
+
+    /// The reader of every time argument. Text with no offset is wall time in `zone`.
+    pub(crate) fn reader<'r>(
+        &self,
+        now: Timestamp,
+        zone: &Zone,
+        calendar: Option<&'r WorkingCalendar>,
+    ) -> Reader<'r>
+    where
+        'a: 'r,
+    {
+        let now = now.to_zoned_datetime(zone.rules().clone());
+        calendar.into_iter().fold(Reader::new(now, &self.service.time.zones), Reader::calendar)
+    }
+
+    /// Reads the argument `field` as a moment, counting "in 3 working days" by `calendar`.
+    pub(crate) fn read_time(
+        &mut self,
+        text: &str,
+        zone: &Zone,
+        calendar: Option<&WorkingCalendar>,
+        field: &str,
+    ) -> Result<Reading> {
+        self.reader(self.now, zone, calendar).read(text, &mut self.warnings).blame(field)
+    }
+}
+
+/// The moment in `zone`, unless it is a whole day somewhere else, which has no one date in `zone`.
+pub(super) fn shown_in(zone: &Zone, reading: &Reading) -> ZonedDateTime {
+    if reading.has_time {
+        reading.moment.with_time_zone(zone.rules().clone())
+    } else {
+        reading.moment.clone()
+    }
+}
+
+/// What answers call `rules`, which may be those of another zone than the call's.
+pub(super) fn zone_name(rules: &TimeZone, zone: &Zone) -> String {
+    match (rules.iana_name(), rules.to_fixed_offset()) {
+        _ if rules == zone.rules() => zone.name().to_owned(),
+        (None, Ok(offset)) => text::offset(offset),
+        (name, _) => name.unwrap_or("unnamed").to_owned(),
     }
 }
 
@@ -131,7 +183,6 @@ fn refusal(cause: &dayshift_time::Error, field: &str) -> Error {
 
 #[cfg(test)]
 mod tests {
-    use jiff::tz::TimeZone;
     use serde_json::json;
 
     use super::*;
@@ -156,6 +207,8 @@ mod tests {
             assert_eq!(answer["warnings"].as_array().unwrap().len(), warnings, "{answer}");
             let empty = fixture.ok("get_current_time", json!({"timezone": ""}));
             assert_has(&empty, &json!({"timezone": "UTC", "warnings": []}));
+            let local = fixture.ok("get_current_time", json!({"timezone": "Local"}));
+            assert_eq!(local["timezone"], zone);
         }
     }
 

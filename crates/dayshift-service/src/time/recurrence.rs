@@ -12,6 +12,7 @@ use jiff::tz::TimeZone;
 
 use super::Blame;
 use super::arithmetic::PendingZone;
+use super::context::zone_name;
 use crate::call::Call;
 use crate::operations::Run;
 
@@ -21,7 +22,7 @@ impl Run for NextOccurrence {
         let (mut start, anchor) =
             zone.read(self.start_from.as_deref(), "start_from", None, call)?;
         // An offset says when, but only a zone says what the clock will show.
-        if zone.is_given || anchor != phrase::Anchor::Zone {
+        if zone.is_given || !matches!(anchor, phrase::Anchor::Zone | phrase::Anchor::Converted) {
             start = start.with_time_zone(zone.zone.rules().clone());
         }
         let (recurrence, field) = schedule(&self, &start, call)?;
@@ -48,7 +49,7 @@ impl Run for NextOccurrence {
             days_until: first.map(|first| days_until(first).max(0)),
             weekday: first.map(|first| text::weekday(first.weekday()).to_owned()),
             occurrences: found.iter().map(text::iso_millis).collect(),
-            timezone: zone.name_of(&shown_in),
+            timezone: zone_name(&shown_in, &zone.zone),
             description: recurrence.describe(),
             warnings: call.take_warnings(),
         })

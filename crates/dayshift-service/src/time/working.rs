@@ -19,6 +19,7 @@ use jiff::civil::{Date, Weekday};
 
 pub(crate) use self::own::OwnCalendars;
 use super::Blame;
+use super::context::shown_in;
 use crate::call::Call;
 
 const MOST_CALENDARS: usize = 10;
@@ -92,17 +93,23 @@ impl Call<'_> {
             // A comma parts plain dates only: "3 March, 2027" is one.
             match text.split(',').map(plain_date).collect::<Option<Vec<_>>>() {
                 Some(several) => dates.extend(several),
-                None => dates.push(self.read_date(text, zone, field)?),
+                None => dates.push(self.read_date(text, zone, None, field)?),
             }
         }
         Ok(dates)
     }
 
     /// The date in `zone` of what `text` says.
-    fn read_date(&mut self, text: &str, zone: &Zone, field: &str) -> Result<Date> {
-        let moment = self.read_time(text, zone, field)?.moment;
-        let date = zone.rules().to_datetime(moment.timestamp()).date();
-        if date != moment.date() {
+    fn read_date(
+        &mut self,
+        text: &str,
+        zone: &Zone,
+        calendar: Option<&WorkingCalendar>,
+        field: &str,
+    ) -> Result<Date> {
+        let reading = self.read_time(text, zone, calendar, field)?;
+        let date = shown_in(zone, &reading).date();
+        if date != reading.moment.date() {
             self.warnings.add(format!("{} is {date} in {}", text::quoted(text), zone.name()));
         }
         Ok(date)

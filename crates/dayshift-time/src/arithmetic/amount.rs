@@ -42,7 +42,7 @@ impl Amount {
         Self::default().plus(number, unit, warnings)
     }
 
-    /// Reads `1 day 2 hours`, `1h30m`, `3 business days`, or ISO 8601's `P1Y2M3DT4H`.
+    /// Reads `1 day 2 hours`, `1h30m`, `3 business days`, `half an hour`, or ISO 8601's `P1Y2M3DT4H`.
     ///
     /// A minus sign at the start covers every part, unless another part has a sign of its own.
     pub fn parse(text: &str, warnings: &mut Warnings) -> Result<Self> {

@@ -2,7 +2,7 @@
 
 use super::Unit;
 use super::unit::WORKING;
-use crate::{Error, ErrorKind, Result, text};
+use crate::{Error, ErrorKind, Result, phrase, text};
 
 const MAX_TEXT: usize = 200;
 
@@ -15,12 +15,23 @@ pub(super) fn parts(text: &str) -> Result<Vec<(f64, Unit)>> {
     let sign = sign.unwrap_or(1.0);
     let parts = match body.strip_prefix(['P', 'p']) {
         Some(designators) => iso(sign, &designators.to_ascii_uppercase().replace(',', ".")),
-        None => compound(sign, body)?,
+        None => match compound(sign, body) {
+            Ok(Some(parts)) => Some(parts),
+            unread => in_words(sign, body).map_or(unread, |parts| Ok(Some(parts)))?,
+        },
     };
     parts.filter(|parts| !parts.is_empty()).ok_or_else(|| {
         Error::new(ErrorKind::InvalidArgument, format!("{} is not a duration", text::quoted(text)))
             .with_hint("Write numbers with units, as in \"1 day 2 hours\", \"1h30m\" or \"P1DT2H\"")
     })
+}
+
+fn in_words(sign: f64, text: &str) -> Option<Vec<(f64, Unit)>> {
+    // The comma of "1,500 hours" is a decimal mark to many.
+    if text.split(',').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit())) {
+        return None;
+    }
+    Some(phrase::length(text)?.into_iter().map(|(number, unit)| (sign * number, unit)).collect())
 }
 
 /// What follows the `P` of an ISO 8601 duration.

@@ -153,3 +153,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn reads_durations_in_words() {
+    let read = |text| Amount::parse(text, &mut Warnings::new());
+    for (words, digits) in [
+        ("two weeks", "14d"),
+        ("an hour and a half", "90min"),
+        ("-half an hour", "-30min"),
+        ("a fortnight", "2w"),
+        ("one year and three working days", "12mo 3bd"),
+        ("sixteen business hours", "16bh"),
+    ] {
+        assert_eq!(read(words).unwrap(), read(digits).unwrap(), "{words}");
+    }
+    for unclear in ["half a month", "three weekdays", "two weeks ago"] {
+        assert!(read(unclear).is_err(), "{unclear}");
+    }
+}

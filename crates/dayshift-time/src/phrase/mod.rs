@@ -21,6 +21,7 @@ mod words;
 use jiff::ZonedDateTime;
 use jiff::civil::Time;
 
+use crate::arithmetic::Unit;
 use crate::business::WorkingCalendar;
 use crate::zone::Zones;
 use crate::{Error, ErrorKind, Result, Warnings, text};
@@ -70,6 +71,7 @@ pub enum Prefer {
 
 /// What fixed a reading's offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Anchor {
     /// Nothing in the text: the moment is in the reader's zone.
     Wall,
@@ -79,6 +81,8 @@ pub enum Anchor {
     Offset,
     /// A named zone or city: the moment is in that zone.
     Zone,
+    /// A second zone, as in "3pm Berlin in Tokyo": the moment was converted to it.
+    Converted,
 }
 
 /// The moment that a text means.
@@ -100,7 +104,8 @@ impl<'a> Reader<'a> {
         Self { now, zones, calendar: None, date_order: None, prefer: None }
     }
 
-    /// Sets the calendar for phrases such as "in 3 business days".
+    /// Sets the calendar for phrases such as "in 3 business days". If it has no public holidays,
+    /// a phrase that names a place takes those of the place.
     #[must_use]
     pub fn calendar(mut self, calendar: &'a WorkingCalendar) -> Self {
         self.calendar = Some(calendar);
@@ -170,6 +175,18 @@ pub fn clock_time(input: &str) -> Result<Time> {
         civil::invalid_time(format!("{} is not a time of day", text::quoted(input)))
             .with_hint("Write HH:MM from 00:00 to 23:59, or a time such as 3pm")
     })
+}
+
+/// Reads a length of time in words, such as "an hour and a half", as numbers of units.
+pub(crate) fn length(input: &str) -> Option<Vec<(f64, Unit)>> {
+    let amount = grammar::length(input).filter(|it| it.weekdays == 0 && !it.is_rough)?;
+    Some(vec![
+        (amount.months as f64, Unit::Months),
+        (amount.days as f64, Unit::Days),
+        (amount.work_days as f64, Unit::BusinessDays),
+        (amount.work_millis as f64 / 60_000.0, Unit::BusinessMinutes),
+        (amount.millis as f64, Unit::Milliseconds),
+    ])
 }
 
 /// `text` without the space and the byte order mark around it, if it is short enough.

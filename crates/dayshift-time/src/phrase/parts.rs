@@ -47,6 +47,8 @@ pub(super) struct Parts {
     pub zone_text: std::ops::Range<usize>,
     /// "In my time" asks for the answer in the reader's zone.
     pub to_local: bool,
+    /// The zone that "in Tokyo" asks for the answer in, after another was named.
+    pub to_zone: Option<Zone>,
 }
 
 impl Parts {

@@ -33,6 +33,7 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
             // The stop of "Oct." and the hyphen of "twenty-two" only part words.
             '.' if after_letter() => (Word::End, 1),
             '-' if after_letter() && rest[1..].starts_with(char::is_alphabetic) => (Word::End, 1),
+            '-' if rest[1..].starts_with("ish") => (Word::End, 1),
             _ => (mark(first), first.len_utf8()),
         };
         let end = start + length;
@@ -99,7 +100,23 @@ fn letters(text: &str) -> (Word, usize) {
         }
         length += character.len_utf8();
     }
-    (small.get(..count).map_or(Word::Unknown, look_up), length)
+    match small.get(..count).map_or(Word::Unknown, look_up) {
+        Word::Unknown => run_together(&text[..length]).unwrap_or((Word::Unknown, length)),
+        word => (word, length),
+    }
+}
+
+/// The first of two words that lack their space, as in "nextfriday" and "20thMarch".
+fn run_together(letters: &str) -> Option<(Word, usize)> {
+    ["next", "last", "this", "st", "nd", "rd", "th"].iter().find_map(|first| {
+        let (head, rest) = letters.split_at_checked(first.len())?;
+        let second = head.eq_ignore_ascii_case(first).then(|| rest.to_ascii_lowercase())?;
+        let fits = matches!(
+            look_up(second.as_bytes()),
+            Word::Month(_) | Word::Weekday(_) | Word::Unit(Unit::Week | Unit::Month | Unit::Year)
+        );
+        (fits && rest.len() > 2).then(|| (look_up(first.as_bytes()), first.len()))
+    })
 }
 
 /// The token for a character that is no letter or digit, or `End` for one that only parts words.
@@ -110,7 +127,7 @@ fn mark(character: char) -> Word {
         '&' => Word::And,
         '"' | '“' | '”' | '`' | '?' | '!' | '\u{200b}'..='\u{200f}' | '\u{feff}' => Word::End,
         '\u{2010}'..='\u{2014}' | '\u{2212}' => Word::Mark(b'-'),
-        '·' | '•' | ';' | '|' => Word::Mark(b','),
+        '·' | '⋅' | '•' | ';' | '|' => Word::Mark(b','),
         _ if is_apostrophe(character) => Word::Mark(b'\''),
         _ if character.is_whitespace() => Word::End,
         _ if character.is_ascii_punctuation() => Word::Mark(character as u8),

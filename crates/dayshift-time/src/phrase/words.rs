@@ -78,8 +78,8 @@ pub(super) enum Word {
 /// The meaning of a word in small letters, without its apostrophes.
 pub(super) fn look_up(word: &[u8]) -> Word {
     match word {
-        b"january" | b"jan" => Word::Month(1),
-        b"february" | b"feb" | b"febuary" => Word::Month(2),
+        b"january" | b"jan" | b"janurary" => Word::Month(1),
+        b"february" | b"feb" | b"febuary" | b"feburary" => Word::Month(2),
         b"march" | b"mar" => Word::Month(3),
         b"april" | b"apr" => Word::Month(4),
         b"may" => Word::Month(5),
@@ -92,13 +92,16 @@ pub(super) fn look_up(word: &[u8]) -> Word {
         b"december" | b"dec" => Word::Month(12),
 
         b"monday" | b"mondays" | b"mon" => Word::Weekday(Weekday::Monday),
-        b"tuesday" | b"tuesdays" | b"tues" | b"tue" => Word::Weekday(Weekday::Tuesday),
-        b"wednesday" | b"wednesdays" | b"weds" | b"wed" => Word::Weekday(Weekday::Wednesday),
-        b"thursday" | b"thursdays" | b"thurs" | b"thur" | b"thu" => {
+        b"tuesday" | b"tuesdays" | b"tues" | b"tue" | b"tuseday" | b"teusday" => {
+            Word::Weekday(Weekday::Tuesday)
+        }
+        b"wednesday" | b"wednesdays" | b"weds" | b"wed" | b"wednsday" | b"wensday"
+        | b"wendsday" => Word::Weekday(Weekday::Wednesday),
+        b"thursday" | b"thursdays" | b"thurs" | b"thur" | b"thu" | b"thrusday" => {
             Word::Weekday(Weekday::Thursday)
         }
-        b"friday" | b"fridays" | b"fri" => Word::Weekday(Weekday::Friday),
-        b"saturday" | b"saturdays" | b"sat" => Word::Weekday(Weekday::Saturday),
+        b"friday" | b"fridays" | b"fri" | b"firday" => Word::Weekday(Weekday::Friday),
+        b"saturday" | b"saturdays" | b"sat" | b"saterday" => Word::Weekday(Weekday::Saturday),
         b"sunday" | b"sundays" | b"sun" => Word::Weekday(Weekday::Sunday),
         b"weekend" | b"weekends" => Word::Weekend,
 
@@ -168,7 +171,9 @@ pub(super) fn look_up(word: &[u8]) -> Word {
         b"days" | b"day" | b"date" | b"d" => Word::Unit(Unit::Day),
         b"weekdays" | b"weekday" => Word::Unit(Unit::Weekday),
         b"workdays" | b"workday" | b"bd" => Word::Unit(Unit::WorkDay),
-        b"weeks" | b"week" | b"wks" | b"wk" | b"w" | b"cw" | b"workweek" => Word::Unit(Unit::Week),
+        b"weeks" | b"week" | b"wks" | b"wk" | b"w" | b"cw" | b"kw" | b"workweek" => {
+            Word::Unit(Unit::Week)
+        }
         b"fortnights" | b"fortnight" => Word::Unit(Unit::Fortnight),
         b"months" | b"month" | b"mths" | b"mth" | b"mos" | b"mo" => Word::Unit(Unit::Month),
         b"quarters" | b"quarter" | b"qtr" => Word::Unit(Unit::Quarter),
@@ -182,15 +187,15 @@ pub(super) fn look_up(word: &[u8]) -> Word {
         b"now" | b"immediately" | b"currently" | b"presently" | b"asap" => Word::Now,
         b"today" | b"todays" | b"tdy" => Word::Day(0),
         b"tomorrow" | b"tomorrows" | b"tmr" | b"tmrw" | b"tmw" | b"tomorow" | b"tommorow"
-        | b"tommorrow" => Word::Day(1),
+        | b"tommorrow" | b"tomoz" | b"tomo" => Word::Day(1),
         b"overmorrow" => Word::Day(2),
-        b"yesterday" | b"yesterdays" | b"yday" => Word::Day(-1),
+        b"yesterday" | b"yesterdays" | b"yday" | b"yest" => Word::Day(-1),
         b"tonight" | b"tonite" => Word::Tonight,
 
-        b"morning" | b"forenoon" => Word::Part(DayPart::Morning),
+        b"morning" | b"forenoon" | b"morn" => Word::Part(DayPart::Morning),
         b"breakfast" => Word::Part(DayPart::Breakfast),
         b"lunch" | b"lunchtime" => Word::Part(DayPart::Lunch),
-        b"afternoon" => Word::Part(DayPart::Afternoon),
+        b"afternoon" | b"arvo" => Word::Part(DayPart::Afternoon),
         b"evening" => Word::Part(DayPart::Evening),
         b"dinner" | b"dinnertime" | b"supper" => Word::Part(DayPart::Dinner),
         b"night" | b"nite" => Word::Part(DayPart::Night),

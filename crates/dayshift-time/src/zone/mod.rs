@@ -28,8 +28,8 @@ mod tests;
 
 use std::borrow::Cow;
 
-use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
+use jiff::{Timestamp, ZonedDateTime};
 
 pub use changes::ClockChange;
 pub(crate) use names::label;
@@ -159,6 +159,21 @@ impl Zones {
     /// Since any word may be offered, country codes do not count, and names that are also
     /// everyday words or belong to small towns need their capital: `Nice`, but not `nice`.
     pub fn find(&self, name: &str, warnings: &mut Warnings) -> Option<Zone> {
-        resolve::resolve(&self.rules, name, Setting::InSentence, warnings)?.ok()
+        self.in_sentence(name, warnings)?.ok()
+    }
+
+    /// Like [`Self::find`], with an error where the words name several zones.
+    pub(crate) fn in_sentence(&self, name: &str, warnings: &mut Warnings) -> Option<Result<Zone>> {
+        resolve::resolve(&self.rules, name, Setting::InSentence, warnings)
+    }
+
+    /// The country's code and the region's name, if `name` is a place whose clocks show `moment`.
+    pub(crate) fn area(&self, name: &str, moment: &ZonedDateTime) -> Option<(&str, Option<&str>)> {
+        let key = key::key(name);
+        let mut named = places::named(&key).filter(|place| place.kind != places::Kind::Code);
+        let place = named.next().or_else(|| places::qualified(&key).first().copied())?;
+        // "Eastern" and "Central" are regions somewhere too.
+        let offset = self.rules.get(place.zone)?.rules.to_offset(moment.timestamp());
+        (offset == moment.offset()).then(|| place.area())
     }
 }

@@ -59,6 +59,11 @@ impl Place {
         !matches!(self.kind, Kind::City | Kind::Area)
     }
 
+    /// The country's code and the region's name.
+    pub(super) fn area(&self) -> (&'static str, Option<&'static str>) {
+        (self.country, label(&format!("#{}.{}", self.country, self.region)))
+    }
+
     fn is_area(&self) -> bool {
         !matches!(self.kind, Kind::City | Kind::Town)
     }
@@ -88,7 +93,7 @@ impl Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = if self.name.is_empty() { &title_case(self.key) } else { self.name };
-        let region = label(&format!("#{}.{}", self.country, self.region));
+        let (_, region) = self.area();
         let country = label(&format!("#{}", self.country));
         f.write_str(name)?;
         if let Some(region) = region.filter(|&region| region != name) {

@@ -21,6 +21,10 @@ fn parse_time_answers_in_the_zone_of_the_call() {
             json!({"text": "tomorrow in Tokyo"}),
             json!({"date": "2026-03-06", "timezone": "Asia/Tokyo", "has_time": false}),
         ),
+        (
+            json!({"text": "3pm Berlin in Tokyo"}),
+            json!({"iso": "2026-03-04T23:00:00.000+09:00", "timezone": "Asia/Tokyo"}),
+        ),
         (json!({"text": "2026-07-01+02:00"}), json!({"date": "2026-07-01", "timezone": "+02:00"})),
         (
             json!({"text": 1772638245}),
@@ -119,5 +123,34 @@ fn refusals_name_their_code_and_field() {
     ] {
         let error = fixture.err(tool, arguments);
         assert_eq!((error.code, error.field.as_deref()), (code, Some(field)), "{error:?}");
+    }
+}
+
+#[test]
+fn phrases_keep_their_day_and_count_by_the_calendar_of_the_call() {
+    for (tool, mut arguments, expected) in [
+        (
+            "get_business_days",
+            json!({"start_date": "2027-01-04", "end_date": "3 working days after 2027-01-04", "holiday_calendar": "DE-BY"}),
+            json!({"end_date": "2027-01-08", "business_days": 4}),
+        ),
+        (
+            "get_business_days",
+            json!({"start_date": "today", "end_date": "2 working days after 2027-01-05 in Munich"}),
+            json!({"end_date": "2027-01-08"}),
+        ),
+        (
+            "calculate_business_hours",
+            json!({"start_time": "first thing tomorrow", "end_time": "COB tomorrow", "business_hours": "08:00-20:00"}),
+            json!({"total_business_hours": 12, "warnings": []}),
+        ),
+        (
+            "format_time",
+            json!({"time": "2027-01-05 in Tokyo", "custom_format": "date"}),
+            json!({"formatted": "2027-01-04", "warnings": ["2027-01-05 there falls on 2027-01-04 in UTC"]}),
+        ),
+    ] {
+        arguments["timezone"] = "UTC".into();
+        assert_has(&Fixture::new().ok(tool, arguments), &expected);
     }
 }

@@ -14,6 +14,7 @@ use super::{codes, skipped_holidays};
 use crate::call::Call;
 use crate::operations::Run;
 use crate::time::Blame;
+use crate::time::arithmetic::number;
 
 /// Ten years. The answer has a row for each day.
 const MOST_ROWS: i64 = 3660;
@@ -26,15 +27,15 @@ fn week(with_weekends: bool) -> WorkingCalendar {
 impl Run for GetBusinessDays {
     fn run(self, call: &mut Call<'_>) -> Result<BusinessDays> {
         let zone = call.zone(self.timezone.as_ref())?;
-        let start = call.read_date(&self.start_date, &zone, "start_date")?;
-        let end = call.read_date(&self.end_date, &zone, "end_date")?;
-        if end < start {
-            call.warnings.add("end_date is before start_date: counted from the earlier");
-        }
         let base = week(self.exclude_weekends == Some(false))
             .days_off(call.read_dates(&self.custom_holidays, &zone, "custom_holidays")?)
             .observed(self.include_observed != Some(false));
         let working = call.calendar_from(base, &self.working, &zone)?;
+        let start = call.read_date(&self.start_date, &zone, Some(&working), "start_date")?;
+        let end = call.read_date(&self.end_date, &zone, Some(&working), "end_date")?;
+        if end < start {
+            call.warnings.add("end_date is before start_date: counted from the earlier");
+        }
         let count = working.count_days(start, end, &mut call.warnings).blame("holiday_calendar")?;
         Ok(BusinessDays {
             business_days: count.working,
@@ -54,15 +55,16 @@ impl Run for GetBusinessDays {
 impl Run for CalculateBusinessHours {
     fn run(self, call: &mut Call<'_>) -> Result<BusinessHours> {
         let zone = call.zone(self.timezone.as_ref())?;
-        let start = call.read_time(&self.start_time, &zone, "start_time")?.moment.timestamp();
-        let end = call.read_end(&self.end_time, &zone)?;
+        let working = call.calendar_from(week(self.include_weekends), &self.working, &zone)?;
+        let start = call.read_time(&self.start_time, &zone, Some(&working), "start_time")?;
+        let start = start.moment.timestamp();
+        let end = call.read_end(&self.end_time, &zone, Some(&working))?;
         if start.duration_until(end).as_hours() / 24 > MOST_ROWS {
             let message = format!("The times are more than {MOST_ROWS} days apart");
             return Err(Error::new(Code::LimitExceeded, message)
                 .with_field("end_time")
                 .with_hint("Count in parts, or count days with get_business_days"));
         }
-        let working = call.calendar_from(week(self.include_weekends), &self.working, &zone)?;
         let start = start.to_zoned_datetime(zone.rules().clone());
         let days = blame_range(working.count_hours(&start, end, &mut call.warnings))?;
 
@@ -83,7 +85,7 @@ impl Run for CalculateBusinessHours {
         Ok(BusinessHours {
             breakdown: days.into_iter().map(row).collect(),
             total_business_minutes: total.as_mins(),
-            total_business_hours: total.as_mins() as f64 / 60.0,
+            total_business_hours: number(total.as_mins() as f64 / 60.0),
             timezone: zone.name().to_owned(),
             holiday_calendar: codes(working.calendars()),
             warnings: call.take_warnings(),
@@ -93,8 +95,13 @@ impl Run for CalculateBusinessHours {
 
 impl Call<'_> {
     /// Reads `end_time`. People often mean a bare date to include its day, and here it does not.
-    pub(super) fn read_end(&mut self, text: &str, zone: &Zone) -> Result<Timestamp> {
-        let end = self.read_time(text, zone, "end_time")?;
+    pub(super) fn read_end(
+        &mut self,
+        text: &str,
+        zone: &Zone,
+        calendar: Option<&WorkingCalendar>,
+    ) -> Result<Timestamp> {
+        let end = self.read_time(text, zone, calendar, "end_time")?;
         if !end.has_time {
             let moment = text::iso_seconds(&end.moment);
             self.warnings.add(format!("end_time has no time of day: stopped at {moment}"));

@@ -82,7 +82,7 @@ fn search_range(
     let next_quarter =
         TimestampRound::new().smallest(Unit::Minute).increment(15).mode(RoundMode::Ceil);
     let start = match &input.start_time {
-        Some(text) => call.read_time(text, zone, "start_time")?.moment.timestamp(),
+        Some(text) => call.read_time(text, zone, None, "start_time")?.moment.timestamp(),
         None => call.now.round(next_quarter).unwrap_or(call.now),
     };
     let days_on = |days| {
@@ -95,7 +95,7 @@ fn search_range(
             call.warnings.add(format!("Searched the 24 hours from {}", text::quoted(text)));
             days_on(1).blame("start_time")?
         }
-        Some(text) => call.read_end(text, zone)?,
+        Some(text) => call.read_end(text, zone, None)?,
     };
     Ok(start..end)
 }

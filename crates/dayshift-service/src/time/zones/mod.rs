@@ -44,7 +44,7 @@ fn moment_to_convert(
     zone: &Zone,
 ) -> Result<ZonedDateTime> {
     let (date, time) = match (&input.date, phrase::clock_time(&input.time).blame("time")) {
-        (Some(date), time) => (call.read_time(date, zone, "date")?.moment.date(), time?),
+        (Some(date), time) => (call.read_time(date, zone, None, "date")?.moment.date(), time?),
         (None, Ok(time)) => {
             let today = in_zone(call.now, zone).date();
             call.warnings.add(format!("No date was given: used {today}, today in {}", zone.name()));
@@ -66,7 +66,7 @@ fn dated_time(
     if time.trim().parse::<f64>().is_ok_and(|number| number.abs() < 1e6) {
         return Err(refusal);
     }
-    match call.read_time(time, zone, "time") {
+    match call.read_time(time, zone, None, "time") {
         Ok(reading) if reading.has_time => Ok(reading.moment),
         Err(error) if error.code != Code::UnparseableDate => Err(error),
         _ => Err(refusal),
@@ -106,7 +106,7 @@ impl Run for ConvertTimezone {
     fn run(self, call: &mut Call<'_>) -> Result<ConvertedTimezone> {
         let from = call.named_zone(&self.from_timezone, "from_timezone")?;
         let to = call.named_zone(&self.to_timezone, "to_timezone")?;
-        let original = call.read_time(&self.time, &from, "time")?.moment;
+        let original = call.read_time(&self.time, &from, None, "time")?.moment;
         let from_timezone = if has_offset_of(call, &original, &from) {
             from.name().to_owned()
         } else {
@@ -137,7 +137,7 @@ impl Run for GetTimezoneInfo {
             error
         })?;
         let instant = match &self.at {
-            Some(at) => call.read_time(at, &zone, "at")?.moment.timestamp(),
+            Some(at) => call.read_time(at, &zone, None, "at")?.moment.timestamp(),
             None => call.now,
         };
         let moment = in_zone(instant, &zone);

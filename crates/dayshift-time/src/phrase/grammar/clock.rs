@@ -83,7 +83,7 @@ impl Parser<'_> {
 
     /// "9", "9:30", "9:30:15.5", "9.30", "9h30" or "9 30".
     fn face_in_digits(&mut self) -> Option<(Face, bool)> {
-        let padded = self.spelling(0).starts_with('0');
+        let mut padded = self.spelling(0).starts_with('0');
         let mut face = Face { hour: self.digits(1..=2)?, ..Face::default() };
         let mut marked = true;
         if let Some(minute) = self.attempt(|p| p.expect(Word::Mark(b':')).and(p.digits(1..=2))) {
@@ -93,7 +93,12 @@ impl Parser<'_> {
         } else if let Some(minute) = self.glued_digits(b'.', 2..=2) {
             (face.minute, face.style) = (minute, Style::Dotted);
             face.second = self.glued_digits(b'.', 2..=2);
-            require(!self.sees(Self::unit))?;
+            // "15.30 hrs" is a time, and "1.25 hrs" and "12.25 hours" are lengths.
+            let is_short = self.spelling(0).len() < "hour".len();
+            let is_time =
+                (padded || (face.hour >= 10 && is_short)) && minute < 60 && self.hours_suffix();
+            require(is_time || !self.sees(Self::unit))?;
+            padded |= is_time;
         } else if let Some(minute) = self.attempt(Self::minutes_after_h) {
             (face.minute, face.style) = (minute, Style::Digital);
         } else {
@@ -221,7 +226,17 @@ impl Parser<'_> {
             self.spelling(0).eq_ignore_ascii_case("present") && self.peek_at(1) == Word::End;
         require(matches!(self.take(), Word::Same | Word::Which(Which::This)))?;
         self.eat_text("very");
-        require(is_noun || ["time", "moment", "instant"].iter().any(|noun| self.eat_text(noun)))?;
+        let is_noun = is_noun || (self.peek_at(1) == Word::End && self.eat(Word::Second));
+        require(
+            is_noun || self.eat_one_of(&["time", "date and time", "moment", "instant"]).is_some(),
+        )?;
+        fill!(self.clock, Clock::Now);
+        Some(())
+    }
+
+    /// Set phrases for now.
+    pub(super) fn idiom(&mut self) -> Option<()> {
+        self.eat_one_of(&["right away", "straight away", "as soon as possible"])?;
         fill!(self.clock, Clock::Now);
         Some(())
     }

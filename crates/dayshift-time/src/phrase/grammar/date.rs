@@ -51,8 +51,8 @@ impl Parser<'_> {
         let first = self.field()?;
         let mark = match self.peek() {
             Word::Mark(mark @ (b'/' | b'-' | b'.' | b'\\')) => mark,
-            // Cameras write "2026:03:04".
-            Word::Mark(b':') if first.1 == 4 => b':',
+            // Cameras write "2026:03:04" and "2026_03_04".
+            Word::Mark(mark @ (b':' | b'_')) if first.1 == 4 => mark,
             Word::Digits(..) => b' ',
             _ => return None,
         };
@@ -70,7 +70,7 @@ impl Parser<'_> {
             p.field()
         });
         let has_full_year = first.1 == 4 || third.is_some_and(|third| third.1 == 4);
-        let is_loose = matches!(mark, b' ' | b':');
+        let is_loose = matches!(mark, b' ' | b':' | b'_');
         require(!is_loose || (has_full_year && third.is_some() && self.parts.yearly.is_none()))?;
         // "8.30.15 pm" is a time, and so is "12.30.15" after a date.
         require(has_full_year || !self.number_goes_on())?;
@@ -204,6 +204,7 @@ impl Parser<'_> {
 
     /// A number that only the rest of the phrase explains: a year, a day or an hour.
     pub(super) fn bare_number(&mut self) -> Option<()> {
+        let is_military = self.sees_military_time();
         let parts = &self.parts;
         let after_day = parts.relative_day.is_some() || parts.day_part.is_some();
         let after_step =
@@ -211,7 +212,8 @@ impl Parser<'_> {
         let has_full_date = parts.year.is_some() && (parts.day.is_some() || parts.pair.is_some());
         let after_weekday = parts.weekday.is_some_and(|(_, which)| which.is_some());
         let is_packed = matches!(self.peek(), Word::Digits(_, 3 | 4));
-        let is_hour = after_day || (is_packed && has_full_date) || after_step || after_weekday;
+        let is_hour =
+            after_day || (is_packed && has_full_date) || after_step || after_weekday || is_military;
         if parts.clock.is_none() && is_hour && !(after_step && is_packed) {
             return self.unmarked_clock();
         }
@@ -224,6 +226,24 @@ impl Parser<'_> {
         require(announced || self.peek() == Word::Of)?;
         fill!(self.day, day);
         Some(())
+    }
+
+    /// Whether four digits are a time and no year, as in "1500 UTC" and "Friday 1500".
+    fn sees_military_time(&mut self) -> bool {
+        let Word::Digits(value @ ..=2400, 4) = self.peek() else { return false };
+        let is_year = (1900..2100).contains(&value) && value % 100 % 15 != 0;
+        if is_year || value % 100 >= 60 || self.parts.has_date() {
+            return false;
+        }
+        self.at += 1;
+        let is_placed = match self.peek() {
+            Word::Utc => true,
+            Word::Unknown => self.sees(Self::zone_name),
+            Word::End => self.parts.weekday.is_some(),
+            _ => false,
+        };
+        self.at -= 1;
+        is_placed
     }
 
     /// "Today", "tomorrow" or "tonight".

@@ -10,7 +10,7 @@ mod period;
 mod shift;
 mod zone;
 
-use super::parts::Parts;
+use super::parts::{Amount, Parts, Unit};
 use super::token::{Token, tokens};
 use super::words::Word;
 use crate::zone::Zones;
@@ -26,6 +26,8 @@ struct Parser<'a> {
     /// The last word needs another after it, as "at" does.
     dangling: bool,
     zones: Option<&'a Zones>,
+    /// Why the words here were not taken as a zone, if they name several.
+    several_zones: Option<Error>,
     warnings: &'a mut Warnings,
 }
 
@@ -40,13 +42,16 @@ use fill;
 
 /// Reads all of `text`. Without `zones`, it may name no zone.
 pub(super) fn parse(text: &str, zones: Option<&Zones>, warnings: &mut Warnings) -> Result<Parts> {
-    let (tokens, parts) = (tokens(text), Parts::default());
-    let mut parser =
-        Parser { text, tokens, at: 0, parts, clash: false, dangling: false, zones, warnings };
+    let mut parser = Parser::new(text, zones, warnings);
+    parser.attempt(Parser::opening);
     while parser.peek() != Word::End {
         let start = parser.tokens[parser.at].start;
         if parser.component().is_none() {
-            return Err(refusal(text, start, "cannot be read"));
+            let error = refusal(text, start, "cannot be read");
+            return Err(match parser.several_zones {
+                Some(cause) => error.with_hint(cause.message()),
+                None => error,
+            });
         }
         if parser.clash {
             return Err(refusal(text, start, "does not go with what comes before it"));
@@ -59,6 +64,37 @@ pub(super) fn parse(text: &str, zones: Option<&Zones>, warnings: &mut Warnings) 
     }
     Ok(parts)
 }
+
+/// Reads all of `text` as a length of time.
+pub(super) fn length(text: &str) -> Option<Amount> {
+    let mut warnings = Warnings::new();
+    let mut parser = Parser::new(text, None, &mut warnings);
+    // A working week could be five working days or seven days.
+    let is_working_week =
+        |pair: &[Token]| (pair[0].word, pair[1].word) == (Word::Business, Word::Unit(Unit::Week));
+    require(!parser.tokens.windows(2).any(is_working_week))?;
+    parser.amount().filter(|_| parser.peek() == Word::End)
+}
+
+/// What may stand before a date to say what it is for.
+const OPENINGS: [&str; 16] = [
+    "as of",
+    "as from",
+    "date :",
+    "deadline :",
+    "deadline",
+    "due :",
+    "due date :",
+    "effective from",
+    "effective",
+    "from",
+    "no later than",
+    "not later than",
+    "sent :",
+    "starting from",
+    "starting",
+    "when :",
+];
 
 fn refusal(input: &str, start: usize, fault: &str) -> Error {
     let mut message = format!("{} is not a date or time", text::quoted(input));
@@ -74,6 +110,22 @@ fn refusal(input: &str, start: usize, fault: &str) -> Error {
 type Rule<'a> = fn(&mut Parser<'a>) -> Option<()>;
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, zones: Option<&'a Zones>, warnings: &'a mut Warnings) -> Self {
+        let (tokens, parts) = (tokens(text), Parts::default());
+        let (clash, dangling, several_zones) = (false, false, None);
+        Self { text, tokens, at: 0, parts, clash, dangling, zones, several_zones, warnings }
+    }
+
+    /// "As of" or "Sent:", unless a range follows, as in "from 10 to 5" and "from 9-5".
+    fn opening(&mut self) -> Option<()> {
+        require(matches!(self.peek(), Word::Unknown | Word::Unit(_) | Word::Around | Word::From))?;
+        self.eat_one_of(&OPENINGS)?;
+        let is_dashed = matches!(self.peek(), Word::Digits(_, 1 | 2))
+            && self.peek_at(1) == Word::Mark(b'-')
+            && self.peek_at(3) == Word::End;
+        require(!is_dashed && self.tokens.iter().all(|token| token.word != Word::To))
+    }
+
     fn component(&mut self) -> Option<()> {
         let rules: &[Rule<'a>] = match self.peek() {
             Word::Digits(..) | Word::Cardinal(_) => &[
@@ -104,13 +156,15 @@ impl<'a> Parser<'a> {
                 &[Self::part_of_another_day, Self::day_part]
             }
             Word::Edge(_) | Word::EndOf(_) => &[Self::day_edge, Self::period_edge],
-            Word::In | Word::After => &[Self::distance_ahead, Self::filler],
+            Word::In | Word::After => &[Self::distance_ahead, Self::conversion, Self::filler],
+            Word::To => &[Self::conversion, Self::filler],
             Word::Mark(b'+' | b'-') => &[Self::signed_distance, Self::offset, Self::filler],
             Word::Mark(b'\'') => &[Self::lone_year, Self::filler],
-            Word::Mark(b'(') => &[Self::offset_comment, Self::filler],
+            Word::Mark(b'(') => &[Self::offset_comment, Self::outlook_zone, Self::filler],
             Word::Utc => &[Self::utc],
             Word::Local => &[Self::local_time],
-            Word::Unknown => &[Self::named_day, Self::first_thing, Self::zone],
+            Word::Around => &[Self::idiom, Self::filler],
+            Word::Unknown => &[Self::named_day, Self::first_thing, Self::zone, Self::idiom],
             _ => &[Self::filler],
         };
         self.dangling &= matches!(self.peek(), Word::Mark(_));
@@ -121,7 +175,13 @@ impl<'a> Parser<'a> {
     fn filler(&mut self) -> Option<()> {
         let before_digits = matches!(self.peek_at(1), Word::Digits(..));
         let (is_first, glued) = (self.at == 0, self.is_glued(0));
+        let is_wrapped = (self.text.starts_with('<') && self.text.ends_with('>'))
+            || (self.text.starts_with('*')
+                && self.text[1..].contains('*')
+                && !self.text.contains(" * "));
         match self.take() {
+            // "In 1:30" is a length of time, in some unit.
+            Word::In if before_digits && self.peek_at(1) == Word::Mark(b':') => return None,
             Word::The | Word::On | Word::Of | Word::At | Word::In | Word::Around => {
                 self.dangling = true;
             }
@@ -136,6 +196,8 @@ impl<'a> Parser<'a> {
             }
             Word::Mark(b'.') if !before_digits => {}
             Word::Aside | Word::Mark(b',' | b'(' | b')' | b'[' | b']' | b'\'') => {}
+            // Markdown and Org put these around a date.
+            Word::Mark(b'*' | b'<' | b'>') if is_wrapped => {}
             _ => return None,
         }
         Some(())
@@ -182,6 +244,13 @@ impl<'a> Parser<'a> {
         let found = self.spelling(0).eq_ignore_ascii_case(word);
         self.at += usize::from(found);
         found
+    }
+
+    /// Takes the first of `phrases` whose words come next.
+    fn eat_one_of(&mut self, phrases: &[&str]) -> Option<()> {
+        let eat_all =
+            |p: &mut Self, phrase: &str| require(phrase.split(' ').all(|w| p.eat_text(w)));
+        phrases.iter().find_map(|phrase| self.attempt(|p| eat_all(p, phrase)))
     }
 
     /// Runs `rule`, and gives back what it took if it fails.

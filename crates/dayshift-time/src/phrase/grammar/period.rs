@@ -169,8 +169,11 @@ impl Parser<'_> {
         if let Some(sign) = self.attempt(Self::but_one) {
             return self.period(sign * 2, unit);
         }
-        if matches!(self.peek(), Word::After | Word::Before | Word::From) {
+        if matches!(self.peek(), Word::After | Word::Before | Word::From | Word::Way(-1)) {
             return self.directed(Amount::of(1, unit));
+        }
+        if unit == Unit::Week && self.attempt(Self::week_commencing).is_some() {
+            return Some(());
         }
         match (unit, self.peek()) {
             (Unit::Week, Word::Of) => {
@@ -199,6 +202,14 @@ impl Parser<'_> {
                 self.period(0, unit)?;
             }
         }
+        Some(())
+    }
+
+    /// The rest of "week commencing" or "w/c", before the day that it commences on.
+    fn week_commencing(&mut self) -> Option<()> {
+        self.eat_one_of(&["commencing", "beginning", "starting", "/ c"])?;
+        require(!self.parts.has_day() && !matches!(self.peek(), Word::End | Word::Of))?;
+        self.warnings.add("The text names a whole week: took its first day");
         Some(())
     }
 

@@ -24,7 +24,7 @@ impl Parser<'_> {
     }
 
     /// "3 days", "an hour and a half", "1h30" or "2 years, 1 month and 3 days".
-    fn amount(&mut self) -> Option<Amount> {
+    pub(super) fn amount(&mut self) -> Option<Amount> {
         let (count, mut unit) = self.term()?;
         let mut amount = Amount::of(0, unit);
         require(amount.add(count, unit))?;
@@ -56,7 +56,8 @@ impl Parser<'_> {
             p.term().filter(|(_, unit)| *unit != longer)
         });
         term.or_else(|| {
-            require(longer == Unit::Hour && self.is_glued(0))?;
+            let is_last = matches!(self.peek_at(1), Word::End | Word::Way(_));
+            require(longer == Unit::Hour && (self.is_glued(0) || is_last))?;
             Some((i128::from(self.digits(2..=2)?) * WHOLE, Unit::Minute))
         })
     }

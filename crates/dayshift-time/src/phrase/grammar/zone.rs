@@ -1,10 +1,19 @@
 //! Offsets, zones and cities.
 
+use std::ops::Range;
+
+use jiff::Timestamp;
+
 use super::super::parts::{Clock, Unit};
 use super::{Parser, Word, fill, require};
+use crate::zone::Zone;
 
 /// The most tokens in a zone's name, as in "America/Argentina/Rio_Gallegos".
 const LONGEST_NAME: usize = 8;
+
+/// In June and December 2025. A zone has its winter offset at one of them.
+const SOLSTICES: [Timestamp; 2] =
+    [Timestamp::constant(1_750_464_000, 0), Timestamp::constant(1_766_275_200, 0)];
 
 impl Parser<'_> {
     /// "UTC", "Z" or "GMT+2".
@@ -96,10 +105,54 @@ impl Parser<'_> {
         Some(())
     }
 
-    /// The longest run of words from here that names a zone.
+    /// "In Tokyo" or "to UTC" after another zone, which asks for the time there.
+    pub(super) fn conversion(&mut self) -> Option<()> {
+        let parts = &self.parts;
+        let has_zone = parts.zone.is_some() || parts.offset.is_some();
+        require(has_zone != parts.to_local && self.take() != Word::After)?;
+        self.eat(Word::The);
+        let zone = match self.peek() {
+            Word::Local => {
+                self.local_time()?;
+                self.parts.to_local = true;
+                return Some(());
+            }
+            Word::Utc if self.peek_at(1) == Word::End => {
+                self.expect(Word::Utc).map(|()| Zone::utc())
+            }
+            _ => self.zone_name().map(|(zone, _)| zone),
+        }?;
+        fill!(self.to_zone, zone);
+        Some(())
+    }
+
+    /// "(UTC-05:00) Eastern Time", where the offset is that of winter whatever the date.
+    pub(super) fn outlook_zone(&mut self) -> Option<()> {
+        self.at += 1;
+        self.expect(Word::Utc)?;
+        let east = self.signed_offset()?;
+        self.expect(Word::Mark(b')'))?;
+        let start = self.at;
+        let (zone, _) = self.zone_name()?;
+        self.at = start;
+        let offsets = SOLSTICES.map(|moment| zone.rules().to_offset(moment).seconds());
+        require(i64::from(offsets[0].min(offsets[1])) == east)?;
+        self.zone()
+    }
+
     pub(super) fn zone(&mut self) -> Option<()> {
+        let (zone, text) = self.zone_name()?;
+        // "3pm my time, Tokyo" does not say which of the two the time is in.
+        self.clash |= self.parts.to_local;
+        self.parts.zone_text = text;
+        fill!(self.zone, zone);
+        Some(())
+    }
+
+    /// The longest run of words from here that names a zone, and where it lies in the text.
+    pub(super) fn zone_name(&mut self) -> Option<(Zone, Range<usize>)> {
         let zones = self.zones?;
-        let start = self.tokens[self.at].start;
+        let start = self.tokens.get(self.at)?.start;
         let in_name = |ahead: &usize| {
             let is_number = matches!(self.peek_at(*ahead), Word::Digits(..) | Word::End);
             !is_number || self.is_glued(*ahead)
@@ -118,13 +171,15 @@ impl Parser<'_> {
             if !may_end || splits_word {
                 continue;
             }
-            if let Some(zone) = zones.find(&self.text[start..last.end], self.warnings) {
-                self.at += length;
-                self.eat(Word::Time);
-                let _ = self.eat_text("zone") || self.eat_text("timezone");
-                self.parts.zone_text = start..last.end;
-                fill!(self.zone, zone);
-                return Some(());
+            match zones.in_sentence(&self.text[start..last.end], self.warnings) {
+                Some(Ok(zone)) => {
+                    self.at += length;
+                    self.eat(Word::Time);
+                    let _ = self.eat_text("zone") || self.eat_text("timezone");
+                    return Some((zone, start..last.end));
+                }
+                Some(Err(several)) => self.several_zones = Some(several),
+                None => {}
             }
         }
         None

@@ -94,7 +94,13 @@ impl Meaning<'_> {
 
     fn year(&mut self) -> Option<i64> {
         Some(match self.parts.year? {
-            Year::Full(year) => year,
+            Year::Full(year) => {
+                let is_far = matches!(year, 1000..1900 | 2100..2400);
+                if is_far && year % 100 % 15 == 0 && year % 100 < 60 && self.parts.clock.is_none() {
+                    self.warnings.add(format!("Took {year} as a year, not as a time of day"));
+                }
+                year
+            }
             Year::TwoDigits(digits) => {
                 let latest = i64::from(self.now.year()) + YEARS_AHEAD;
                 let year = latest - (latest - digits).rem_euclid(100);
@@ -211,7 +217,9 @@ impl Meaning<'_> {
         if let Some(search) = self.search() {
             return Ok(first(search).unwrap_or(this_year));
         }
-        let neighbours = [this_year, this_year + 1, this_year - 1];
+        // "This December" is never last year's.
+        let earliest = this_year - i64::from(parts.which.is_none());
+        let neighbours = [this_year, this_year + 1, earliest];
         let where_date = |fits: &dyn Fn(Date) -> bool| {
             neighbours.into_iter().find(|year| date_in(*year).is_some_and(fits))
         };

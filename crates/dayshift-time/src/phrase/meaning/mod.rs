@@ -12,9 +12,11 @@ use super::civil::{self, TimeOfDay};
 use super::parts::{Amount, Clock, Parts, Step, Unit};
 use super::{Anchor, Prefer, Reader, Reading, iso};
 use crate::business::WorkingCalendar;
-use crate::{Error, ErrorKind, Result, Warnings, text, wall};
+use crate::{Error, ErrorKind, Result, Warnings, holiday, text, wall};
 
 pub(super) use time::bare_time;
+
+const MOST_SKIPPED: usize = 5;
 
 struct Meaning<'a> {
     reader: &'a Reader<'a>,
@@ -49,6 +51,14 @@ pub(super) fn of(
         }
         _ => (moment, anchor),
     };
+    if let Some(zone) = parts.to_zone.as_ref().filter(|_| has_time) {
+        let moment = moment.with_time_zone(zone.rules().clone());
+        return Ok(Reading { moment, anchor: Anchor::Converted, has_time });
+    }
+    if parts.to_zone.is_some() {
+        let message = format!("{} has two zones and no time to convert", text::quoted(input));
+        return Err(Error::new(ErrorKind::Unparseable, message).with_hint("Add a time of day"));
+    }
     if parts.to_local && has_time {
         let moment = moment.with_time_zone(reader.now.time_zone().clone());
         return Ok(Reading { moment, anchor: Anchor::Wall, has_time });
@@ -163,8 +173,12 @@ impl Meaning<'_> {
             date = WorkingCalendar::default().add_days(date, amount.weekdays, self.warnings)?;
         }
         if amount.work_days != 0 {
-            date = self
-                .work(|calendar, warnings| calendar.add_days(date, amount.work_days, warnings))?;
+            date = self.work(|calendar, warnings| {
+                let end = calendar.add_days(date, amount.work_days, warnings)?;
+                let first = civil::add_days(date, amount.work_days.signum())?;
+                note_skipped(calendar, first, end, warnings);
+                Ok::<_, Error>(end)
+            })?;
         }
         Ok(date)
     }
@@ -176,14 +190,41 @@ impl Meaning<'_> {
         }
         if amount.work_millis != 0 {
             let duration = SignedDuration::from_millis(amount.work_millis);
-            moment =
-                self.work(|calendar, warnings| calendar.add_hours(&moment, duration, warnings))?;
+            moment = self.work(|calendar, warnings| {
+                let end = calendar.add_hours(&moment, duration, warnings)?;
+                note_skipped(calendar, moment.date(), end.date(), warnings);
+                Ok::<_, Error>(end)
+            })?;
         }
         Ok(moment)
     }
 
+    /// The holidays of the place that the phrase names, unless the reader has some.
+    fn local_holidays(&mut self) -> Option<holiday::Calendar> {
+        self.parts.zone.as_ref()?;
+        if self.reader.calendar.is_some_and(|calendar| !calendar.calendars().is_empty()) {
+            return None;
+        }
+        let name = &self.input[self.parts.zone_text.clone()];
+        let (country, region) = self.reader.zones.area(name, self.now)?;
+        let mut find = |name: &str| holiday::find(name, self.warnings).ok();
+        // A city that is a region too may go by a longer name there: "State of Berlin".
+        let regional =
+            region.into_iter().chain([name]).find_map(|it| find(&format!("{country} {it}")));
+        let found = regional.or_else(|| find(country))?;
+        self.warnings.add(format!("Took the holidays of {} ({})", found.name(), found.code()));
+        Some(found.calendar())
+    }
+
     /// Asks the reader's calendar, or else the usual one.
     fn work<T>(&mut self, ask: impl FnOnce(&WorkingCalendar, &mut Warnings) -> T) -> T {
+        if let Some(holidays) = self.local_holidays() {
+            let calendar = self.reader.calendar.cloned().unwrap_or_else(|| {
+                self.warnings.add("Took working hours as 09:00 to 17:00");
+                WorkingCalendar::default()
+            });
+            return ask(&calendar.holidays(holidays), self.warnings);
+        }
         if let Some(calendar) = self.reader.calendar {
             return ask(calendar, self.warnings);
         }
@@ -206,6 +247,16 @@ impl Meaning<'_> {
     fn senseless(&self, fault: &str) -> Error {
         Error::new(ErrorKind::Unparseable, format!("{} {fault}", text::quoted(self.input)))
             .with_hint("Name one day, such as \"4 March\" or \"the first Monday of next month\"")
+    }
+}
+
+/// Names the first holidays that a count of working time passed over.
+fn note_skipped(calendar: &WorkingCalendar, a: Date, b: Date, warnings: &mut Warnings) {
+    let mut skipped = calendar.skipped(a, b).map(|day| format!("{} ({})", day.date, day.name));
+    let named: Vec<_> = skipped.by_ref().take(MOST_SKIPPED).collect();
+    if !named.is_empty() {
+        let more = if skipped.next().is_some() { " and more" } else { "" };
+        warnings.add(format!("Skipped {}{more}", named.join(", ")));
     }
 }
 

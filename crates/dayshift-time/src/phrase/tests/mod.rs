@@ -52,7 +52,7 @@ fn spell(Reading { moment, anchor, has_time }: &Reading) -> String {
         Anchor::Wall => String::new(),
         Anchor::Utc => " Z".to_owned(),
         Anchor::Offset => format!(" {}", text::offset(moment.offset())),
-        Anchor::Zone => format!(" {} zone", text::offset(moment.offset())),
+        Anchor::Zone | Anchor::Converted => format!(" {} zone", text::offset(moment.offset())),
     };
     format!("{}{time}{offset}", moment.date())
 }
@@ -119,11 +119,14 @@ fn refusals_say_what_is_wrong() {
         ("2026-02-30", "February 2026, which has 28 days"),
         ("45123", "2023-07-16 as a spreadsheet's day number"),
         ("", "is not a date"),
+        ("Friday Berlin in Tokyo", "two zones and no time"),
         (&"x".repeat(MAX_LENGTH + 1), "the limit is 256"),
     ] {
         let error = reader.read(input, &mut Warnings::new()).unwrap_err();
         assert!(error.message().contains(words), "{error}");
     }
+    let error = reader.read("3pm Springfield", &mut Warnings::new()).unwrap_err();
+    assert!(error.hint().unwrap().contains("Springfield, Oregon"), "{error}");
 }
 
 #[test]
