@@ -11,6 +11,7 @@ pub mod requirement;
 pub mod schema;
 pub mod time;
 mod toolset;
+pub mod triage;
 pub mod work;
 
 pub use argument::{FreeForm, Timezone};

@@ -18,6 +18,7 @@ pub mod suggest;
 mod testing;
 mod time;
 mod todo;
+mod triage;
 mod work;
 mod workspace;
 
@@ -27,3 +28,4 @@ pub use limit::RateLimit;
 pub use operations::{Entry, OPERATIONS};
 pub use service::{LocalClient, Service};
 pub use settings::{Build, Clock, Settings};
+pub use triage::{TriageCommand, TriageCommands, TriageWorker};

@@ -1,6 +1,7 @@
 //! The list of every operation, from which every surface is made.
 
 use dayshift_api::requirement as r;
+use dayshift_api::triage;
 use dayshift_api::{Answer, Code, Error, Operation, Result, Spec, schema, time as t, work as w};
 use serde_json::Value;
 
@@ -54,6 +55,20 @@ pub static OPERATIONS: &[Entry] = &[
     Entry::of::<r::RequirementUnlink>(),
     Entry::of::<r::RequirementDelete>(),
     Entry::of::<r::RequirementRestore>(),
+    // Triage
+    Entry::of::<triage::TriageReport>(),
+    Entry::of::<triage::TriageList>(),
+    Entry::of::<triage::TriageGet>(),
+    Entry::of::<triage::TriageGroup>(),
+    Entry::of::<triage::TriageMove>(),
+    Entry::of::<triage::TriageMerge>(),
+    Entry::of::<triage::TriageSplit>(),
+    Entry::of::<triage::TriageDismiss>(),
+    Entry::of::<triage::TriageUndo>(),
+    Entry::of::<triage::TriageRun>(),
+    Entry::of::<triage::TriageRetry>(),
+    Entry::of::<triage::TriageSettings>(),
+    Entry::of::<triage::TriageConfigure>(),
     // Events and workspaces
     Entry::of::<w::EventsWait>(),
     Entry::of::<w::WorkspaceList>(),

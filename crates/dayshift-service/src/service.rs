@@ -14,6 +14,7 @@ use crate::call::Call;
 use crate::db::Database;
 use crate::limit::Limiter;
 use crate::time::TimeData;
+use crate::triage::Background;
 use crate::{Caller, Entry, OPERATIONS, Settings, suggest};
 
 /// Carries out operations. Making one opens no file or socket: each part waits for its first use.
@@ -22,6 +23,7 @@ pub struct Service {
     pub(crate) settings: Settings,
     pub(crate) time: TimeData,
     pub(crate) database: Database,
+    pub(crate) triage: Background,
     limiter: Option<Mutex<Limiter>>,
     started: Instant,
     shapes: Vec<OnceLock<Shape>>,
@@ -33,6 +35,7 @@ impl Service {
         Self {
             time: TimeData::new(&settings),
             database: Database::new(settings.storage.clone(), settings.lock_timeout),
+            triage: Background::default(),
             limiter: settings.rate_limit.map(|limit| Mutex::new(Limiter::new(limit))),
             started: Instant::now(),
             shapes: OPERATIONS.iter().map(|_| OnceLock::new()).collect(),
@@ -77,6 +80,9 @@ impl Service {
         let (name, needed) = (entry.spec.name, entry.spec.role);
         if caller.role < needed {
             return Err(Error::new(Code::Forbidden, format!("{name} needs the {needed:?} role")));
+        }
+        if !entry.spec.is_time() {
+            self.triage.wake();
         }
         catch_unwind(AssertUnwindSafe(|| {
             shape.get_or_init(|| Shape::of(&entry.input_schema())).fit_arguments(&mut arguments)?;

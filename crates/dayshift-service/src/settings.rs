@@ -7,7 +7,7 @@ use std::time::Duration;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{RateLimit, Storage};
+use crate::{RateLimit, Storage, TriageCommands};
 
 /// The service's settings. It reads no environment variable itself.
 #[derive(Clone, Debug)]
@@ -33,6 +33,8 @@ pub struct Settings {
     pub workspace: String,
     /// How long a call waits for other writers before it is refused.
     pub lock_timeout: Duration,
+    /// The user's commands for triage runs. Without them, every run is the default one.
+    pub triage_commands: Option<Arc<dyn TriageCommands>>,
     /// Which source was built.
     pub build: Build,
 }
@@ -50,6 +52,7 @@ impl Default for Settings {
             storage: None,
             workspace: "default".to_owned(),
             lock_timeout: Duration::from_secs(10),
+            triage_commands: None,
             build: Build::default(),
         }
     }

@@ -62,6 +62,7 @@ impl Config {
         settings.calendars = calendars()?;
         settings.rate_limit = rate_limit()?;
         settings.storage = storage();
+        settings.triage_commands = Some(Arc::new(crate::triage::OwnCommands));
         settings.build = Build {
             revision: option_env!("DAYSHIFT_BUILD_REVISION"),
             branch: option_env!("DAYSHIFT_BUILD_BRANCH"),
@@ -91,13 +92,12 @@ impl Config {
     pub(crate) fn client(&self) -> Result<InWorkspace<LocalClient>> {
         let mut unlimited = self.clone();
         unlimited.settings.rate_limit = None;
-        unlimited.local_client()
+        Ok(self.local_client(unlimited.service()?))
     }
 
     /// A client for a caller on this machine, whose folders are therefore this machine's.
-    pub(crate) fn local_client(&self) -> Result<InWorkspace<LocalClient>> {
-        let client = LocalClient::new(self.service()?, Caller::local());
-        Ok(InWorkspace::new(client, self.workspace.clone()))
+    pub(crate) fn local_client(&self, service: Arc<Service>) -> InWorkspace<LocalClient> {
+        InWorkspace::new(LocalClient::new(service, Caller::local()), self.workspace.clone())
     }
 }
 

@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod config;
 mod terminal;
+mod triage;
 mod workspace;
 
 pub use cli::run;

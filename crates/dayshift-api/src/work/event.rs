@@ -62,6 +62,24 @@ pub mod event_type {
         REQUIREMENT_DELETED = "requirement.deleted";
         /// It was restored.
         REQUIREMENT_RESTORED = "requirement.restored";
+        /// A report was filed. The details hold its `group`.
+        TRIAGE_REPORTED = "triage.reported";
+        /// A report on a TODO that was done reopened it.
+        TRIAGE_REGRESSION = "triage.regression";
+        /// Someone moved reports into a group.
+        TRIAGE_GROUPED = "triage.grouped";
+        /// Someone dismissed a group.
+        TRIAGE_DISMISSED = "triage.dismissed";
+        /// A decision about a group was undone.
+        TRIAGE_UNDONE = "triage.undone";
+        /// A run started.
+        TRIAGE_RUN_STARTED = "triage.run_started";
+        /// A run finished, or was cancelled. The details hold its `status`, `result` and `todo`.
+        TRIAGE_RUN_ENDED = "triage.run_ended";
+        /// A run failed. The details hold the `reason`.
+        TRIAGE_RUN_FAILED = "triage.run_failed";
+        /// The deadlines or the quiet period changed.
+        TRIAGE_CONFIGURED = "triage.configured";
         /// The workspace's settings changed.
         WORKSPACE_UPDATED = "workspace.updated";
     }

@@ -125,6 +125,9 @@ pub struct Todo {
     /// Where it was imported from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// The group of bug reports that it is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
     /// Who made it.
     pub created_by: String,
     /// When it was made.

@@ -17,6 +17,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0001_queue.sql"),
     include_str!("../../migrations/0002_similar.sql"),
     include_str!("../../migrations/0003_requirements.sql"),
+    include_str!("../../migrations/0004_triage.sql"),
 ];
 
 /// The version of the schema that this program uses.

@@ -90,6 +90,7 @@ pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
         summary: record.summary,
         next: record.successor.map(record::id),
         source: record.source,
+        group: crate::triage::group::of_todo(work, record.number)?,
         created_by: record.created_by,
         created_at: work.instant(record.created_at),
         updated_at: work.instant(record.updated_at),

@@ -23,6 +23,9 @@ pub fn run() -> ExitCode {
     if arguments.len() <= 1 {
         return finish(stdio_server(None), false);
     }
+    if arguments[1..] == [crate::triage::GUARDIAN] {
+        return crate::triage::guardian();
+    }
     match tree::parse(arguments) {
         Ok(flags) => finish(dispatch(&flags), flags.get_flag("json")),
         Err(error) => {

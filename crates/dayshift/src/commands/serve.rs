@@ -33,7 +33,10 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let announce = |address| {
         terminal::note(&format!("Dayshift is listening on http://{address} (MCP at /mcp)"))
     };
-    http::serve(&config.service()?, options, announce)
+    let service = config.service()?;
+    let worker = crate::triage::worker(&service);
+    worker.iter().for_each(dayshift_service::TriageWorker::start);
+    http::serve(&service, options, announce)
         .map_err(|error| terminal::failure(&format!("Cannot listen on {address}"), &error))?;
     terminal::note("Dayshift has stopped");
     Ok(ExitCode::SUCCESS)

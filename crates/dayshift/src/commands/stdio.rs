@@ -18,7 +18,9 @@ An MCP client usually starts it. To set one up, or to try it by hand, press Ctrl
   dayshift --help";
 
 pub(crate) fn run(config: &Config) -> Result<ExitCode> {
-    let client = config.local_client()?;
+    let service = config.service()?;
+    let _worker = crate::triage::worker(&service);
+    let client = config.local_client(service);
     if io::stdin().is_terminal() {
         terminal::note(ON_A_TERMINAL);
     }

@@ -4,6 +4,7 @@ mod fields;
 mod meeting;
 mod requirement;
 mod table;
+mod triage;
 mod work;
 
 use dayshift_api::{Answer, Result};
@@ -42,6 +43,17 @@ const RENDERERS: &[(&str, Renderer)] = &[
     ("requirement_restore", requirement::one),
     ("requirement_list", requirement::list),
     ("requirement_import", requirement::imported),
+    ("triage_report", triage::filed),
+    ("triage_list", triage::list),
+    ("triage_get", triage::detail),
+    ("triage_group", triage::grouped),
+    ("triage_move", triage::grouped),
+    ("triage_merge", triage::grouped),
+    ("triage_split", triage::grouped),
+    ("triage_dismiss", triage::dismissed),
+    ("triage_undo", triage::undone),
+    ("triage_run", triage::runs),
+    ("triage_retry", triage::runs),
 ];
 
 /// Prints a result, and its warnings on standard error.

@@ -1,0 +1,175 @@
+//! What people decide about groups. Each decision can be undone.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Group;
+use crate::{Effect, Operation, Role, Spec, Toolset};
+
+/// Moves reports, or whole groups, into one group. Later reports follow them.
+///
+/// Where several of the groups have a TODO, one is kept and the other open ones are cancelled.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TriageGroup {
+    /// Ids such as R-7.
+    #[serde(default)]
+    #[schemars(length(max = 100), extend("x-split" = true))]
+    pub reports: Vec<String>,
+    /// Ids such as G-3.
+    #[serde(default)]
+    #[schemars(length(max = 50), extend("x-split" = true))]
+    pub groups: Vec<String>,
+    /// The group to move them into.
+    pub into: Option<String>,
+    /// Or the title of a new one.
+    #[schemars(length(max = 500))]
+    pub title: Option<String>,
+    /// Only show what would happen.
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+/// The group that reports were moved into.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Grouped {
+    /// The group as it is now.
+    #[serde(flatten)]
+    pub group: Group,
+    /// How many reports moved.
+    pub moved: u64,
+    /// What else changed, such as a TODO that was cancelled.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl Operation for TriageGroup {
+    type Output = Grouped;
+    const SPEC: Spec = Spec::tool("triage_group", Toolset::Manage)
+        .changes(Effect::Writes, Role::Member)
+        .examples(&[r#"{"reports":["R-1","R-2"],"title":"Export loses rows"}"#]);
+}
+
+/// Moves reports into another group.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TriageMove {
+    /// Ids such as R-7.
+    #[schemars(length(max = 100), extend("x-split" = true))]
+    pub reports: Vec<String>,
+    /// The group to move them into.
+    pub into: String,
+    /// Only show what would happen.
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TriageMove {
+    type Output = Grouped;
+    const SPEC: Spec = Spec::command("triage_move")
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["reports"])
+        .examples(&[r#"{"reports":["R-2"],"into":"G-1"}"#]);
+}
+
+/// Merges groups into one.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TriageMerge {
+    /// Ids such as G-3.
+    #[schemars(length(max = 50), extend("x-split" = true))]
+    pub groups: Vec<String>,
+    /// The group that remains. Default: the first.
+    pub into: Option<String>,
+    /// Only show what would happen.
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TriageMerge {
+    type Output = Grouped;
+    const SPEC: Spec = Spec::command("triage_merge")
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["groups"])
+        .examples(&[r#"{"groups":["G-1","G-2"]}"#]);
+}
+
+/// Splits reports off into a new group, which their like will join from now on.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TriageSplit {
+    /// Ids such as R-7.
+    #[schemars(length(max = 100), extend("x-split" = true))]
+    pub reports: Vec<String>,
+    /// The new group's title. Default: the first report's.
+    #[schemars(length(max = 500))]
+    pub title: Option<String>,
+    /// Only show what would happen.
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TriageSplit {
+    type Output = Grouped;
+    const SPEC: Spec = Spec::command("triage_split")
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["reports"])
+        .examples(&[r#"{"reports":["R-2"]}"#]);
+}
+
+/// Dismisses groups, and cancels their open TODOs. Later reports are kept, but make no TODO.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TriageDismiss {
+    /// Ids such as G-3.
+    #[schemars(length(max = 50), extend("x-split" = true))]
+    pub groups: Vec<String>,
+    /// Why. Later reporters are told.
+    pub reason: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+/// The groups that a decision, or its undoing, changed.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Decided {
+    /// The decision, or null if nothing changed.
+    pub decision: Option<String>,
+    /// The groups as they are now.
+    pub groups: Vec<Group>,
+    /// How many reports moved.
+    pub moved: u64,
+    /// What else changed, or could not be.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl Operation for TriageDismiss {
+    type Output = Decided;
+    const SPEC: Spec = Spec::command("triage_dismiss")
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["groups"])
+        .examples(&[r#"{"groups":["G-1"],"reason":"Works as designed"}"#]);
+}
+
+/// Takes back a move, merge, split or dismissal.
+///
+/// Reports filed since go with the report that they matched.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TriageUndo {
+    /// Such as D-1. Default: your own latest.
+    pub decision: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TriageUndo {
+    type Output = Decided;
+    const SPEC: Spec = Spec::command("triage_undo")
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["decision"])
+        .examples(&["{}"]);
+}

@@ -1,0 +1,124 @@
+//! Runs, which decide what a group comes to.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Effect, Operation, Role, Spec, Toolset};
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(description = "")]
+#[non_exhaustive]
+pub enum RunStatus {
+    /// The configured command is at work.
+    #[default]
+    Running,
+    /// It has a result.
+    Finished,
+    /// The command failed, or its process died.
+    Failed,
+    /// Its group was merged or dismissed, or Dayshift was stopped.
+    Cancelled,
+}
+
+impl fmt::Display for RunStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What a run decided.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(description = "")]
+#[non_exhaustive]
+pub enum RunResult {
+    /// It made a TODO.
+    #[default]
+    Todo,
+    /// There is nothing to fix.
+    NotABug,
+    /// The reports do not say enough.
+    NeedsInfo,
+}
+
+/// One run of one group.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Run {
+    /// Its id.
+    pub id: String,
+    /// Its group.
+    pub group: String,
+    /// How far it has come.
+    pub status: RunStatus,
+    /// What it decided, once it has finished.
+    pub result: Option<RunResult>,
+    /// The TODO that it made.
+    pub todo: Option<String>,
+    /// Why it decided so, failed or was cancelled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// When it started.
+    pub started_at: String,
+    /// How long it took, once it has ended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duration_ms: Option<u64>,
+    /// The JSON that it was given. Only `triage_get` shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    /// What it answered. Only `triage_get` shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+}
+
+/// Turns groups of bug reports into TODOs now, one each.
+///
+/// Where a command is configured, a server answers at once and the command goes on after it. The
+/// command line waits for it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TriageRun {
+    /// Default: all that wait, even in their quiet period.
+    pub group: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+/// The runs that a call started.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Runs {
+    /// The runs. A named group that has its TODO, or is running, shows its latest.
+    pub runs: Vec<Run>,
+    /// How many groups in the workspace still wait.
+    pub waiting: u64,
+    /// Assumptions behind this answer, and what is left to do.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl Operation for TriageRun {
+    type Output = Runs;
+    const SPEC: Spec = Spec::tool("triage_run", Toolset::Manage)
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["group"])
+        .examples(&["{}"]);
+}
+
+/// Runs a group again that failed, was dismissed or was found to be no bug.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TriageRetry {
+    /// Default: all that failed.
+    pub group: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TriageRetry {
+    type Output = Runs;
+    const SPEC: Spec = Spec::command("triage_retry")
+        .changes(Effect::Writes, Role::Member)
+        .positional(&["group"])
+        .examples(&["{}"]);
+}

@@ -1,0 +1,283 @@
+//! The configured command: a real child process, within limits.
+
+use std::ffi::OsString;
+use std::fmt::Debug;
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use dayshift_api::{Cancellation, Result};
+use dayshift_time::text::quoted;
+
+use super::run::{Ending, Verdict};
+
+const MAX_OUTPUT_BYTES: usize = 256 * 1024;
+const KEPT_ERROR_BYTES: usize = 1000;
+const STEP: Duration = Duration::from_millis(10);
+
+/// How long to wait for the last output, if a process that left the group still holds the pipe.
+const DRAIN: Duration = Duration::from_secs(1);
+
+/// Where a program keeps the commands that its user configured. Nothing else can name one.
+pub trait TriageCommands: Debug + Send + Sync {
+    /// The command for the workspace with this name, or `None` for the default run. An error fails
+    /// the run.
+    fn for_workspace(&self, name: &str) -> Result<Option<TriageCommand>>;
+}
+
+/// A command that reads a group as JSON and answers in JSON. No shell ever sees it.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct TriageCommand {
+    /// The program.
+    pub program: PathBuf,
+    /// Its arguments.
+    pub arguments: Vec<String>,
+    /// Where it runs.
+    pub directory: PathBuf,
+    /// Its whole environment, but for `DAYSHIFT_TRIAGE_RUN`, which is the run's id.
+    pub environment: Vec<(OsString, OsString)>,
+    /// How long it may take.
+    pub timeout: Duration,
+    /// A program and an argument that kill their own process group when their input ends. With it,
+    /// the command does not outlive this process even if that is killed.
+    pub guardian: Option<(PathBuf, String)>,
+}
+
+impl TriageCommand {
+    /// A command with an empty environment, ten minutes and no guardian.
+    pub fn new(program: PathBuf, arguments: Vec<String>, directory: PathBuf) -> Self {
+        let timeout = Duration::from_secs(600);
+        Self { program, arguments, directory, environment: Vec::new(), timeout, guardian: None }
+    }
+
+    /// How long its process may be silent before it is taken for dead.
+    pub(super) fn lease(&self) -> Duration {
+        self.timeout.clamp(Duration::from_secs(2), Duration::from_secs(30))
+    }
+
+    /// Runs it to its end, asking now and then if it is still `wanted`. Also gives what it printed.
+    pub(super) fn execute(
+        &self,
+        run: &str,
+        input: &str,
+        stop: &Cancellation,
+        wanted: impl FnMut() -> bool,
+    ) -> (Ending, Option<String>) {
+        let mut family = match Family::spawn(self, run) {
+            Ok(family) => family,
+            Err(error) => {
+                let (program, folder) = (self.program.display(), self.directory.display());
+                return (
+                    Ending::Failed(format!("Cannot start {program} in {folder}: {error}")),
+                    None,
+                );
+            }
+        };
+        let (pipe, line) = (family.child.stdin.take(), format!("{input}\n"));
+        // A command need not read its input, so neither blocking nor failing here matters.
+        thread::spawn(move || pipe.map(|mut pipe| pipe.write_all(line.as_bytes())));
+        let output =
+            Capture::start(family.child.stdout.take(), |kept| kept.truncate(MAX_OUTPUT_BYTES + 1));
+        let errors = Capture::start(family.child.stderr.take(), |kept| {
+            kept.drain(..kept.len().saturating_sub(KEPT_ERROR_BYTES));
+        });
+        let exited = self.watch(&mut family.child, &output, stop, wanted);
+        drop(family);
+
+        let deadline = Instant::now() + DRAIN;
+        let (output, errors) = (output.finish(deadline), errors.finish(deadline));
+        let (too_long, text) =
+            (output.len() > MAX_OUTPUT_BYTES, String::from_utf8_lossy(&output).into_owned());
+        let failure = match exited {
+            Exit::Stopped => return (Ending::Stopped, Some(text)),
+            _ if too_long => format!("The command printed more than {MAX_OUTPUT_BYTES} bytes"),
+            Exit::Ended => format!("The command was ended at its time limit, {:?}", self.timeout),
+            Exit::Own(status) if !status.success() => format!("The command failed ({status})"),
+            Exit::Own(_) => match verdict(&text) {
+                Ok(verdict) => return (Ending::Decided(verdict), Some(text)),
+                Err(why) => {
+                    format!("The command's answer, {}, does not fit: {why}", quoted(text.trim()))
+                }
+            },
+        };
+        let said = match String::from_utf8_lossy(&errors).trim() {
+            "" => String::new(),
+            errors => format!(". It said: {errors}"),
+        };
+        (Ending::Failed(failure + &said), Some(text))
+    }
+
+    fn watch(
+        &self,
+        child: &mut Child,
+        output: &Capture,
+        stop: &Cancellation,
+        mut wanted: impl FnMut() -> bool,
+    ) -> Exit {
+        let (started, mut asked) = (Instant::now(), Instant::now());
+        loop {
+            if let Ok(Some(status)) = child.try_wait() {
+                return Exit::Own(status);
+            }
+            if started.elapsed() > self.timeout || output.kept().len() > MAX_OUTPUT_BYTES {
+                return Exit::Ended;
+            }
+            let is_time = asked.elapsed() > self.lease() / 5;
+            if is_time {
+                asked = Instant::now();
+            }
+            if stop.sleep(STEP) || (is_time && !wanted()) {
+                return Exit::Stopped;
+            }
+        }
+    }
+}
+
+/// Its environment may hold secrets.
+impl Debug for TriageCommand {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "TriageCommand({})", self.program.display())
+    }
+}
+
+enum Exit {
+    Own(ExitStatus),
+    /// It passed a limit.
+    Ended,
+    Stopped,
+}
+
+/// The last JSON object with a `result` in `text`. Agents put words and code fences around theirs.
+fn verdict(text: &str) -> Result<Verdict, String> {
+    let (mut rest, mut found) = (text, None);
+    // Each failed try may read to the end, so their number is bounded.
+    for _ in 0..200 {
+        let Some(start) = rest.find('{') else { break };
+        let mut values =
+            serde_json::Deserializer::from_str(&rest[start..]).into_iter::<serde_json::Value>();
+        let value = values.next().and_then(Result::ok);
+        rest = &rest[start + value.as_ref().map_or(1, |_| values.byte_offset())..];
+        found = value.filter(|value| value.get("result").is_some()).or(found);
+    }
+    let found = found
+        .filter(|_| !rest.contains('{'))
+        .ok_or("it must end with a JSON object that has a result")?;
+    serde_json::from_value(found).map_err(|error| error.to_string())
+}
+
+/// A command and all that it starts. Dropping this ends them.
+struct Family {
+    child: Child,
+    guardian: Option<Child>,
+}
+
+impl Family {
+    fn spawn(settings: &TriageCommand, run: &str) -> io::Result<Self> {
+        let mut command = Command::new(&settings.program);
+        command.args(&settings.arguments).current_dir(&settings.directory);
+        command
+            .env_clear()
+            .envs(settings.environment.iter().cloned())
+            .env("DAYSHIFT_TRIAGE_RUN", run);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let guardian = platform::join_group(&mut command, settings);
+        match command.spawn() {
+            Ok(child) => Ok(Self { child, guardian }),
+            Err(error) => {
+                guardian.into_iter().for_each(|mut guardian| reap(&mut guardian));
+                Err(error)
+            }
+        }
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        platform::kill_group(self.guardian.as_ref().unwrap_or(&self.child));
+        self.guardian.iter_mut().chain([&mut self.child]).for_each(reap);
+    }
+}
+
+fn reap(child: &mut Child) {
+    // Either fails only if it has gone already.
+    let _ = (child.kill(), child.wait());
+}
+
+#[cfg(unix)]
+mod platform {
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command, Stdio};
+
+    use rustix::process::{Pid, Signal, kill_process_group};
+
+    /// Has `command` start in a new process group. Gives the guardian, which leads it, if any.
+    pub(super) fn join_group(
+        command: &mut Command,
+        settings: &super::TriageCommand,
+    ) -> Option<Child> {
+        let guardian = settings.guardian.as_ref().and_then(|(program, argument)| {
+            let mut guardian = Command::new(program);
+            guardian.arg(argument).env_clear().envs(settings.environment.iter().cloned());
+            guardian.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            guardian.process_group(0).spawn().ok()
+        });
+        command.process_group(guardian.as_ref().map_or(0, |leader| leader.id().cast_signed()));
+        guardian
+    }
+
+    pub(super) fn kill_group(leader: &Child) {
+        // It fails only if they have all gone already.
+        let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+    }
+}
+
+#[cfg(not(unix))]
+mod platform {
+    use std::process::{Child, Command};
+
+    pub(super) fn join_group(_: &mut Command, _: &super::TriageCommand) -> Option<Child> {
+        None
+    }
+
+    pub(super) fn kill_group(leader: &Child) {
+        let _ =
+            Command::new("taskkill").args(["/F", "/T", "/PID", &leader.id().to_string()]).output();
+    }
+}
+
+/// A pipe that is read to its end, so that its writer never blocks, and is kept in part.
+struct Capture {
+    kept: Arc<Mutex<Vec<u8>>>,
+    reader: JoinHandle<()>,
+}
+
+impl Capture {
+    fn start(mut pipe: Option<impl Read + Send + 'static>, trim: fn(&mut Vec<u8>)) -> Self {
+        let kept = Arc::new(Mutex::new(Vec::new()));
+        let shared = kept.clone();
+        let reader = thread::spawn(move || {
+            let mut buffer = [0; 8192];
+            while let Some(Ok(count @ 1..)) = pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
+                let mut kept = shared.lock().unwrap_or_else(PoisonError::into_inner);
+                kept.extend(&buffer[..count]);
+                trim(&mut kept);
+            }
+        });
+        Self { kept, reader }
+    }
+
+    fn kept(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn finish(self, deadline: Instant) -> Vec<u8> {
+        while !self.reader.is_finished() && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(1));
+        }
+        std::mem::take(&mut self.kept())
+    }
+}

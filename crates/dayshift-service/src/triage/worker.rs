@@ -1,0 +1,236 @@
+//! Running groups by themselves, and seeing commands through, in a process that lives long.
+
+use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError, Weak};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use dayshift_api::triage as api;
+use dayshift_api::{Cancellation, Error, Result, Role};
+use dayshift_time::Warnings;
+
+use super::command::TriageCommand;
+use super::start::{self, Which};
+use super::{RUN, run};
+use crate::call::Call;
+use crate::db::params;
+use crate::work::{Work, event};
+use crate::{Caller, Service};
+
+/// How many commands one process runs at once.
+const MAX_COMMANDS: usize = 2;
+
+/// Other processes file reports too, so waiting is looking again: this often, or less after a failure.
+const PAUSE: Duration = Duration::from_secs(1);
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(15);
+
+/// How long the background holds a workspace's lock, and leaves it to others in between.
+const TURN: Duration = Duration::from_millis(40);
+
+/// How long stopping waits for runs to be recorded. After that, they are recovered as abandoned.
+const GRACE: Duration = Duration::from_millis(250);
+
+/// A service's share in background work.
+#[derive(Debug, Default)]
+pub(crate) struct Background {
+    worker: OnceLock<Arc<Shared>>,
+    commands: Arc<AtomicUsize>,
+}
+
+/// Leave to run one command, until it is dropped.
+pub(super) struct Slot(Arc<AtomicUsize>);
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::AcqRel);
+    }
+}
+
+impl Background {
+    /// Says that a work tool was used, and so that there is reason to look at the database.
+    pub(crate) fn wake(&self) {
+        self.worker.get().inspect(|worker| worker.start());
+    }
+
+    pub(super) fn has_worker(&self) -> bool {
+        self.worker.get().is_some()
+    }
+
+    pub(super) fn reserve(&self) -> Option<Slot> {
+        let (busy, slot) =
+            (self.commands.fetch_add(1, Ordering::AcqRel), Slot(self.commands.clone()));
+        (busy < MAX_COMMANDS).then_some(slot)
+    }
+
+    /// Leaves `jobs` to the worker, or gives them back if there is none.
+    pub(super) fn hand_over(&self, jobs: Vec<Job>) -> Vec<Job> {
+        let Some(worker) = self.worker.get() else { return jobs };
+        for job in jobs {
+            worker.spawn(move |worker, service| {
+                job.carry_out(service, &worker.stop).err().inspect(worker.complain);
+            });
+        }
+        Vec::new()
+    }
+}
+
+/// A run that has begun, and whose command is still to be carried out.
+pub(super) struct Job {
+    /// The id, since a workspace may be renamed meanwhile.
+    pub(super) workspace: i64,
+    pub(super) run: i64,
+    pub(super) input: String,
+    pub(super) command: TriageCommand,
+    pub(super) _slot: Slot,
+}
+
+impl Job {
+    pub(super) fn carry_out(self, service: &Service, stop: &Cancellation) -> Result<api::Run> {
+        let Self { workspace, run, input, command, .. } = &self;
+        // If the database is away for a moment, the run goes on.
+        let wanted = || {
+            change(service, *workspace, |work, _| run::renew(work, *run, command.lease()))
+                != Ok(Some(false))
+        };
+        let (ending, output) = command.execute(&RUN.id(*run), input, stop, wanted);
+        let ended = change(service, *workspace, |work, call| {
+            Ok(run::end(work, call, *run, &ending, output.as_deref())?.view(work))
+        })?;
+        ended.ok_or_else(|| RUN.not_found(&RUN.id(*run), "run"))
+    }
+}
+
+/// Changes the workspace with this id, as Dayshift itself.
+fn change<T>(
+    service: &Service,
+    workspace: i64,
+    change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<T>,
+) -> Result<Option<T>> {
+    let name = |tx: crate::db::Tx| {
+        tx.first::<String>("SELECT name FROM workspaces WHERE id = ?1", &params![workspace])
+    };
+    let Some(name) = service.database.read()?.map_or(Ok(None), name)? else { return Ok(None) };
+    let (caller, cancellation) = (Caller::new(event::CLOCK, Role::Admin), Cancellation::default());
+    let (now, warnings) = (service.settings.clock.now(), Warnings::new());
+    Call { service, caller: &caller, cancellation: &cancellation, now, warnings }
+        .change(Some(&name), change)
+}
+
+/// Gives each workspace that has a group due, or a run abandoned, one turn. Says whether there is
+/// more that could be done at once.
+pub(super) fn take_turns(service: &Service) -> Result<bool> {
+    let sql = "SELECT id FROM workspaces
+               WHERE EXISTS (SELECT 1 FROM triage_groups WHERE workspace = id AND run_at <= ?1)
+                  OR EXISTS (SELECT 1 FROM triage_runs WHERE workspace = id AND expires <= ?1)";
+    let due = |tx: crate::db::Tx| tx.all::<i64>(sql, &params![service.settings.clock.now()]);
+    let (mut more, mut failure) = (false, None);
+    for workspace in service.database.read()?.map_or(Ok(Vec::new()), due)? {
+        // One workspace's trouble must not hold up the others.
+        match change(service, workspace, |work, call| start::start(work, call, Which::Due, TURN)) {
+            Ok(started) => {
+                let started = started.unwrap_or_default();
+                more |= started.is_out_of_time();
+                service.triage.hand_over(started.jobs);
+            }
+            Err(error) => failure = Some(error),
+        }
+    }
+    failure.map_or(Ok(more), Err)
+}
+
+struct Shared {
+    service: Weak<Service>,
+    complain: fn(&Error),
+    started: Once,
+    stop: Cancellation,
+    threads: Mutex<Vec<JoinHandle<()>>>,
+}
+
+impl fmt::Debug for Shared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("TriageWorker")
+    }
+}
+
+impl Shared {
+    fn start(self: &Arc<Self>) {
+        self.started.call_once(|| self.spawn(Self::watch));
+    }
+
+    fn watch(&self, service: &Service) {
+        let (mut pause, mut last_failure) = (PAUSE, None);
+        while !self.stop.sleep(pause) {
+            let outcome = take_turns(service);
+            pause = outcome
+                .as_ref()
+                .map_or(PAUSE_AFTER_FAILURE, |more| if *more { TURN } else { PAUSE });
+            let failure = outcome.err();
+            if failure != last_failure {
+                failure.as_ref().inspect(|error| (self.complain)(error));
+            }
+            last_failure = failure;
+        }
+    }
+
+    /// If no thread can be had, a run that this was for is recovered as abandoned.
+    fn spawn(self: &Arc<Self>, task: impl FnOnce(&Self, &Service) + Send + 'static) {
+        let worker = self.clone();
+        let thread = thread::Builder::new().name("triage".to_owned()).spawn(move || {
+            worker.service.upgrade().inspect(|service| task(&worker, service));
+        });
+        self.unfinished().extend(thread);
+    }
+
+    fn unfinished(&self) -> MutexGuard<'_, Vec<JoinHandle<()>>> {
+        let mut threads = self.threads.lock().unwrap_or_else(PoisonError::into_inner);
+        threads.retain(|thread| !thread.is_finished());
+        threads
+    }
+}
+
+/// Runs groups once their quiet period is over, and lets commands go on after `triage_run` has
+/// answered. Dropping it ends those commands, and leaves their groups for the next process.
+#[derive(Debug)]
+#[must_use = "dropping it stops it"]
+pub struct TriageWorker(Arc<Shared>);
+
+impl TriageWorker {
+    /// Starts looking for groups to run. Without this it starts with the first work tool's call.
+    pub fn start(&self) {
+        self.0.start();
+    }
+}
+
+impl Drop for TriageWorker {
+    fn drop(&mut self) {
+        self.0.stop.cancel();
+        let deadline = Instant::now() + GRACE;
+        while !self.0.unfinished().is_empty() && Instant::now() < deadline {
+            thread::sleep(Duration::from_micros(200));
+        }
+    }
+}
+
+impl Service {
+    /// This service's one worker, for a process that lives long. Until it starts, it has no thread
+    /// and opens nothing. `complain` hears of what goes wrong outside any call.
+    pub fn triage_worker(self: &Arc<Self>, complain: fn(&Error)) -> TriageWorker {
+        let new = || {
+            let (service, stop) = (Arc::downgrade(self), Cancellation::default());
+            Arc::new(Shared {
+                service,
+                complain,
+                started: Once::new(),
+                stop,
+                threads: Mutex::default(),
+            })
+        };
+        TriageWorker(self.triage.worker.get_or_init(new).clone())
+    }
+
+    /// The command for a workspace's runs, if one is configured, well or badly.
+    pub(super) fn triage_command(&self, workspace: &str) -> Option<Result<TriageCommand>> {
+        self.settings.triage_commands.as_ref()?.for_workspace(workspace).transpose()
+    }
+}

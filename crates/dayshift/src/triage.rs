@@ -1,0 +1,158 @@
+//! The user's own triage command, and the background work of a process that lives long.
+//!
+//! A command comes from `DAYSHIFT_TRIAGE_COMMAND`, or from `triage.json` in the data folder, and
+//! from nowhere else.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use dayshift_api::{Error, Result};
+use dayshift_service::{Service, TriageCommand, TriageCommands, TriageWorker};
+use jsonc_parser::cst::CstRootNode;
+use serde::Deserialize;
+
+use crate::{config, terminal};
+
+const VARIABLE: &str = "DAYSHIFT_TRIAGE_COMMAND";
+const FILE: &str = "triage.json";
+const EXAMPLE: &str = r#"Give a list of arguments, as in {"command": ["my-agent", "--json"]}"#;
+const MAX_SECONDS: u64 = 86_400;
+
+/// The program's only argument when it is to be a [`guardian`].
+pub(crate) const GUARDIAN: &str = "--triage-guardian";
+
+/// The worker of a process that lives long. A triage command's own Dayshift has none, or each
+/// run would start more.
+pub(crate) fn worker(service: &Arc<Service>) -> Option<TriageWorker> {
+    let complain = |error: &Error| terminal::note(&format!("Background triage: {error}"));
+    config::variable("DAYSHIFT_TRIAGE_RUN").is_none().then(|| service.triage_worker(complain))
+}
+
+/// Waits for the process that started it to go, however it does, and then kills the process group
+/// that it leads.
+pub(crate) fn guardian() -> ExitCode {
+    let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    #[cfg(unix)]
+    let _ = rustix::process::kill_process_group(
+        rustix::process::getpid(),
+        rustix::process::Signal::KILL,
+    );
+    ExitCode::FAILURE
+}
+
+/// Reads the settings afresh for each run, so a change needs no restart.
+#[derive(Debug)]
+pub(crate) struct OwnCommands;
+
+/// The file, or one workspace's part of it.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Entry {
+    /// An empty list means the default run.
+    command: Option<Vec<String>>,
+    directory: Option<PathBuf>,
+    timeout_seconds: Option<u64>,
+    env: BTreeMap<String, String>,
+    workspaces: BTreeMap<String, Entry>,
+}
+
+impl Entry {
+    fn or(self, other: Self) -> Self {
+        Self {
+            command: self.command.or(other.command),
+            directory: self.directory.or(other.directory),
+            timeout_seconds: self.timeout_seconds.or(other.timeout_seconds),
+            env: other.env.into_iter().chain(self.env).collect(),
+            workspaces: BTreeMap::new(),
+        }
+    }
+}
+
+impl TriageCommands for OwnCommands {
+    fn for_workspace(&self, name: &str) -> Result<Option<TriageCommand>> {
+        // A relative folder would be inside whichever repository Dayshift was started in.
+        let home = config::data_folder().filter(|folder| folder.is_absolute());
+        let mut file =
+            home.as_ref().map(|home| read(&home.join(FILE))).transpose()?.unwrap_or_default();
+        let own = std::mem::take(&mut file.workspaces)
+            .into_iter()
+            .find(|(key, _)| key.to_lowercase() == name.to_lowercase());
+        let variable =
+            config::variable(VARIABLE).map(|text| serde_json::from_str(&text)).transpose();
+        let command = variable.map_err(|error| {
+            Error::invalid(VARIABLE, format!("It is no JSON list of texts: {error}"))
+                .with_hint(r#"Write it as ["my-agent", "--json"]"#)
+        })?;
+        let entry = own
+            .map(|(_, entry)| entry)
+            .unwrap_or_default()
+            .or(Entry { command, ..Entry::default() })
+            .or(file);
+        build(
+            entry,
+            &home.filter(|home| home.is_dir()).or_else(std::env::home_dir).unwrap_or("/".into()),
+        )
+    }
+}
+
+fn read(path: &Path) -> Result<Entry> {
+    let bad =
+        |why: String| Error::invalid(FILE, format!("{} cannot be used: {why}", path.display()));
+    let bytes = match std::fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Entry::default()),
+        read => read.map_err(|error| bad(error.to_string()))?,
+    };
+    #[cfg(unix)]
+    if path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o002 != 0) {
+        return Err(bad("anyone may write to it".to_owned()).with_hint("Run `chmod o-w` on it"));
+    }
+    // Windows editors save with a byte-order mark, and PowerShell as UTF-16.
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    let root =
+        CstRootNode::parse(&text, &Default::default()).map_err(|error| bad(error.to_string()))?;
+    let entry = root.to_serde_value().map(serde_json::from_value).transpose();
+    Ok(entry.map_err(|error| bad(error.to_string()).with_hint(EXAMPLE))?.unwrap_or_default())
+}
+
+/// Relative paths are from `base`, never from the folder that Dayshift was started in.
+fn build(entry: Entry, base: &Path) -> Result<Option<TriageCommand>> {
+    let mut words = entry.command.into_iter().flatten();
+    let Some(program) = words.next().map(PathBuf::from) else { return Ok(None) };
+    let anchored = |path: &Path| match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => base.join(path),
+    };
+    let program = if program.components().count() > 1 { anchored(&program) } else { program };
+    let directory = entry.directory.as_deref().map_or(base.to_owned(), anchored);
+    let mut command = TriageCommand::new(program, words.collect(), directory);
+    match entry.timeout_seconds {
+        Some(seconds @ 1..=MAX_SECONDS) => command.timeout = Duration::from_secs(seconds),
+        Some(other) => {
+            return Err(config::bad_setting("timeout_seconds", &other.to_string(), "1 to 86400"));
+        }
+        None => {}
+    }
+    let inherited = std::env::vars_os().filter(|(name, _)| !is_ours(name));
+    command.environment = inherited
+        .chain(entry.env.into_iter().map(|(name, value)| (name.into(), value.into())))
+        .collect();
+    // On Linux this still leads to the running program after an upgrade has replaced its file.
+    let own = if cfg!(target_os = "linux") {
+        Some("/proc/self/exe".into())
+    } else {
+        std::env::current_exe().ok()
+    };
+    command.guardian = own.map(|program| (program, GUARDIAN.to_owned()));
+    Ok(Some(command))
+}
+
+/// Whether a variable is one of Dayshift's, or its database's, and so may be a secret.
+fn is_ours(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_uppercase();
+    name != "DAYSHIFT_HOME" && ["DAYSHIFT_", "PG"].iter().any(|start| name.starts_with(start))
+}
