@@ -103,6 +103,7 @@ CREATE TABLE todos (
 CREATE INDEX todos_by_place ON todos (lane, workspace, place, number);
 CREATE INDEX todos_by_due ON todos (lane, workspace, due, place, number) WHERE due IS NOT NULL;
 CREATE INDEX todos_by_parent ON todos (parent, workspace, number) WHERE parent IS NOT NULL;
+CREATE INDEX todos_by_assignee ON todos (assignee, workspace) WHERE assignee IS NOT NULL;
 CREATE INDEX todos_by_alarm ON todos (workspace, alarm) WHERE alarm IS NOT NULL;
 CREATE INDEX todos_by_expiry ON todos (workspace, lease_expires) WHERE lease_expires IS NOT NULL;
 CREATE UNIQUE INDEX todos_by_source ON todos (source, workspace) WHERE source IS NOT NULL;

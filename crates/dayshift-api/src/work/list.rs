@@ -11,7 +11,7 @@ use crate::{Operation, Spec, Toolset};
 pub struct Page<T> {
     /// This page's items.
     pub items: Vec<T>,
-    /// How many there are on all pages.
+    /// How many there are on all pages, unless a warning says that counting stopped.
     pub total: u64,
     /// The `cursor` for the next page, or null on the last.
     pub next_cursor: Option<String>,

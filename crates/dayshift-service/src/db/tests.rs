@@ -88,6 +88,7 @@ fn a_damaged_row_is_named_as_such(store: &Store) {
     store.todo(json!({}));
     run(store, "UPDATE todos SET status = 'lost'");
     store.refuses("todo_list", json!({}), Code::Unavailable, "damaged");
+    store.refuses("todo_claim", json!({}), Code::Unavailable, "damaged");
     run(store, "UPDATE workspaces SET timezone = 'Mars/Base'");
     store.refuses("todo_list", json!({}), Code::Unavailable, "Mars/Base");
 }

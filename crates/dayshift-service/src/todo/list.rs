@@ -33,13 +33,17 @@ fn list(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Page<T
     if filter.lanes.is_empty() {
         return Ok(Page::default());
     }
-    let mut total = filter.total(work)?;
+    let (mut total, mut more) = filter.total(work)?;
     if let Some(words) = filter.words.as_ref().filter(|_| total == 0) {
         filter.words = Some(words.as_prefixes());
-        total = filter.total(work)?;
+        (total, more) = filter.total(work)?;
         if total > 0 {
             call.warnings.add("No TODO has those whole words: these have words that start so");
         }
+    }
+    if more {
+        call.warnings
+            .add(format!("More than {total} match: these filters are not counted further"));
     }
     let limit = page::size(input.limit, DEFAULT_ROWS);
     let found = filter.rows(work, input.cursor.as_deref(), limit + 1)?;
@@ -69,7 +73,7 @@ fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filt
     }
     let (mut due_from, mut limits) = (None, Vec::<Timestamp>::new());
     if input.overdue == Some(true) {
-        lanes.retain(|lane| lane.shelf() == Lane::Ready.shelf());
+        lanes.retain(|lane| lane.is_pending());
         limits.push(work.now);
     }
     if let Some(text) = fields::text_in(input.due_before.as_deref()) {

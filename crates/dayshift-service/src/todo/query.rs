@@ -8,6 +8,9 @@ use super::record::{COLUMNS, Lane, Record};
 use crate::db::{Param, ToParam, number_list, params, search};
 use crate::work::{Work, page};
 
+/// Where counting stops, if no index can decide and each TODO has to be read.
+const MAX_COUNTED: u64 = 5000;
+
 /// What a list asks for.
 #[derive(Debug, Default)]
 pub(super) struct Filter {
@@ -29,6 +32,7 @@ pub(super) struct Filter {
 enum Source {
     Words,
     Parent,
+    Agent,
     Due,
     Label,
     Queue,
@@ -54,20 +58,28 @@ impl Filter {
         match self {
             Self { words: Some(_), .. } => Source::Words,
             Self { parent: Some(_), .. } => Source::Parent,
+            Self { agent: Some(_), .. } => Source::Agent,
             _ if self.due_from.or(self.due_before).is_some() => Source::Due,
             Self { label: Some(_), .. } => Source::Label,
             _ => Source::Queue,
         }
     }
 
-    /// How many match. It reads no row where a kept count can tell.
-    pub(super) fn total(&self, work: &Work<'_>) -> Result<u64> {
-        let select = self.select(work, &self.lanes);
-        if matches!(self.source(), Source::Queue | Source::Label) && !select.reads_rows {
+    /// How many match, and whether counting stopped short. A kept count is used where one fits.
+    pub(super) fn total(&self, work: &Work<'_>) -> Result<(u64, bool)> {
+        if matches!(self.source(), Source::Queue | Source::Label) && self.priority.is_none() {
             let names = self.lanes.iter().map(|lane| lane.counter(self.label.as_deref()));
-            return Ok(work.counted(&Vec::from_iter(names))?.iter().sum());
+            return Ok((work.counted(&Vec::from_iter(names))?.iter().sum(), false));
         }
-        work.tx.one(&select.text("COUNT(*)", ""), &select.params).map(i64::unsigned_abs)
+        let select = self.select(work, &self.lanes);
+        let (sql, most) = if select.reads_rows {
+            let rows = select.text("1", &format!("LIMIT {}", MAX_COUNTED + 1));
+            (format!("SELECT COUNT(*) FROM ({rows}) AS found"), MAX_COUNTED)
+        } else {
+            (select.text("COUNT(*)", ""), u64::MAX)
+        };
+        let count = work.tx.one::<i64>(&sql, &select.params)?.unsigned_abs();
+        Ok((count.min(most), count > most))
     }
 
     /// Up to `limit` TODOs after `cursor`, without their long texts, each with its own cursor.
@@ -79,7 +91,7 @@ impl Filter {
     ) -> Result<Vec<(String, Record)>> {
         let after = cursor.map(|text| self.read_cursor(text)).transpose()?;
         // An index is in order within one lane, so each gives its best and they are merged.
-        let together = matches!(self.source(), Source::Words | Source::Parent);
+        let together = matches!(self.source(), Source::Words | Source::Parent | Source::Agent);
         let mut found: Vec<(Key, i64)> = Vec::new();
         for lanes in self.lanes.chunks(if together { self.lanes.len() } else { 1 }) {
             found.extend(self.keys(work, lanes, after.as_ref(), limit)?);
@@ -147,80 +159,97 @@ impl Filter {
         key.ok_or_else(|| page::bad_cursor(text, "cursor"))
     }
 
-    /// The query for `lanes`. In it `s` is the index's row and `t` the TODO's.
+    /// The query for `lanes`, in which `s` is the source's row.
     fn select(&self, work: &Work<'_>, lanes: &[Lane]) -> Select {
         let (mut select, source) = (Select::default(), self.source());
         let workspace = select.bind(work.id());
         let names: Vec<String> = lanes.iter().map(|lane| format!("'{}'", lane.name())).collect();
         let in_lanes = format!("lane IN ({})", names.join(","));
-        let own = if source == Source::Label || source == Source::Words { "t" } else { "s" };
-        let mut checks = self.checks(&mut select, source, own);
-        let (from, number) = match source {
-            Source::Words => ("search", format!("search.rowid % {}", search::NUMBERS)),
-            Source::Label => {
-                ("todo_labels AS s /*sqlite INDEXED BY todo_labels_by_place*/", "s.number".into())
+        let mut checks = self.checks(&mut select, source, lanes);
+        select.from = match source {
+            Source::Words => "search".to_owned(),
+            Source::Label => indexed("todo_labels AS s", "todo_labels_by_place"),
+            Source::Parent => indexed("todos AS s", "todos_by_parent"),
+            Source::Due => indexed("todos AS s", "todos_by_due"),
+            Source::Queue => indexed("todos AS s", "todos_by_place"),
+            Source::Agent => {
+                let (agent, rows) =
+                    (select.bind(&self.agent), "SELECT workspace, lane, place, number");
+                format!(
+                    "({rows} FROM {} WHERE assignee = {agent} AND workspace = {workspace} UNION
+                      {rows} FROM {} WHERE lane = 'claimed' AND workspace = {workspace}
+                      AND holder = {agent}) AS s",
+                    indexed("todos", "todos_by_assignee"),
+                    indexed("todos", "todos_by_place"),
+                )
             }
-            Source::Parent => ("todos AS s /*sqlite INDEXED BY todos_by_parent*/", String::new()),
-            Source::Due => ("todos AS s /*sqlite INDEXED BY todos_by_due*/", String::new()),
-            Source::Queue => ("todos AS s /*sqlite INDEXED BY todos_by_place*/", String::new()),
         };
-        select.from = from.to_owned();
+        let mut number = "s.number".to_owned();
         if let Some(words) = &self.words {
-            let (condition, value) = words.condition(work.tx, select.params.len() + 1);
-            select.bind(value);
-            let shelves = || lanes.iter().map(|lane| lane.shelf());
-            let (low, high) = (shelves().min().unwrap_or(0), shelves().max().unwrap_or(0));
-            let low_key = select.bind(search::key(work.id(), low, 0));
-            let high_key = select.bind(search::key(work.id(), high + 1, 0));
-            select.conditions.push(format!(
-                "{condition} AND search.rowid > {low_key} AND search.rowid < {high_key}"
-            ));
-            let shelved = |lane: &Lane| (low..=high).contains(&lane.shelf());
-            if Lane::ALL.into_iter().filter(shelved).count() > lanes.len() {
+            number = format!("search.rowid % {}", search::NUMBERS);
+            if !select.search(work, words, lanes) {
                 checks.push(format!("t.{in_lanes}"));
             }
         } else {
             select.conditions.push(format!("s.workspace = {workspace} AND s.{in_lanes}"));
         }
-        if source == Source::Label {
-            let label = select.bind(&self.label);
-            select.conditions.push(format!("s.label = {label}"));
-        }
         select.reads_rows = !checks.is_empty();
-        if select.reads_rows && own == "t" {
-            select.from += " CROSS JOIN todos AS t";
-            select.conditions.push(format!("t.workspace = {workspace} AND t.number = {number}"));
+        if select.reads_rows {
+            // Unlike a join, this leaves the planner no worse way round.
+            select.conditions.push(format!(
+                "(SELECT {} FROM todos AS t WHERE t.workspace = {workspace} AND t.number = {number})",
+                checks.join(" AND "),
+            ));
         }
-        select.conditions.extend(checks);
         select
     }
 
-    /// The conditions on the TODO's own row, which is called `t`.
-    fn checks(&self, select: &mut Select, source: Source, t: &str) -> Vec<String> {
+    /// Adds the conditions that the source's index can decide, and gives those that need the
+    /// TODO's own row, which they call `t`.
+    fn checks(&self, select: &mut Select, source: Source, lanes: &[Lane]) -> Vec<String> {
         let mut checks = Vec::new();
-        let mut check = |value: Param<'_>, sql: String| {
+        let mut check = |value: Param<'_>, indexed: bool, on_index: &str, on_row: &str| {
             if !matches!(value, Param::Integer(None) | Param::Text(None)) {
                 select.params.push(value.into_owned());
-                checks.push(sql.replace('?', &format!("?{}", select.params.len())));
+                let (list, sql) = if indexed {
+                    (&mut select.conditions, on_index)
+                } else {
+                    (&mut checks, on_row)
+                };
+                list.push(sql.replace('?', &format!("?{}", select.params.len())));
             }
         };
-        check(self.priority.to_param(), format!("{t}.priority = ?"));
-        check(self.parent.to_param(), format!("{t}.parent = ?"));
-        check(self.due_from.to_param(), format!("{t}.due >= ?"));
-        check(self.due_before.to_param(), format!("{t}.due < ?"));
+        let by_due = source == Source::Due;
+        check(self.due_from.to_param(), by_due, "s.due >= ?", "t.due >= ?");
+        check(self.due_before.to_param(), by_due, "s.due < ?", "t.due < ?");
+        check(self.parent.to_param(), source == Source::Parent, "s.parent = ?", "t.parent = ?");
+        // A pending TODO's place starts with its priority.
         check(
-            self.agent.to_param(),
-            format!("({t}.assignee = ? OR ({t}.holder = ? AND {t}.status <> 'open'))"),
+            self.priority.to_param(),
+            source != Source::Words && lanes.iter().all(|lane| lane.is_pending()),
+            "s.place > CAST(? AS TEXT) AND s.place < CAST(? + 1 AS TEXT)",
+            "t.priority = ?",
         );
         check(
-            self.label.as_ref().filter(|_| source != Source::Label).to_param(),
-            format!(
-                "EXISTS (SELECT 1 FROM todo_labels
-                 WHERE workspace = {t}.workspace AND number = {t}.number AND label = ?)"
-            ),
+            self.label.to_param(),
+            source == Source::Label,
+            "s.label = ?",
+            "EXISTS (SELECT 1 FROM todo_labels
+                     WHERE workspace = t.workspace AND number = t.number AND label = ?)",
+        );
+        let agent = self.agent.as_ref().filter(|_| source != Source::Agent);
+        check(
+            agent.to_param(),
+            false,
+            "",
+            "(t.assignee = ? OR (t.holder = ? AND t.lane = 'claimed'))",
         );
         checks
     }
+}
+
+fn indexed(table: &str, index: &str) -> String {
+    format!("{table} /*sqlite INDEXED BY {index}*/")
 }
 
 /// A query under construction. Callers' values only ever enter it as parameters.
@@ -236,6 +265,19 @@ impl Select {
     fn bind(&mut self, value: impl ToParam) -> String {
         self.params.push(value.to_param().into_owned());
         format!("?{}", self.params.len())
+    }
+
+    /// Looks for `words` on the shelves of `lanes`. Says whether those hold no other lane.
+    fn search(&mut self, work: &Work<'_>, words: &search::Query, lanes: &[Lane]) -> bool {
+        let (condition, value) = words.condition(work.tx, self.params.len() + 1);
+        self.bind(value);
+        let shelves = || lanes.iter().map(|lane| lane.shelf());
+        let (low, high) = (shelves().min().unwrap_or(0), shelves().max().unwrap_or(0));
+        let from = self.bind(search::key(work.id(), low, 0));
+        let to = self.bind(search::key(work.id(), high + 1, 0));
+        self.conditions
+            .push(format!("{condition} AND search.rowid > {from} AND search.rowid < {to}"));
+        Lane::ALL.iter().filter(|lane| (low..=high).contains(&lane.shelf())).count() == lanes.len()
     }
 
     fn text(&self, columns: &str, tail: &str) -> String {

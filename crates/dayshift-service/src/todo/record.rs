@@ -193,6 +193,10 @@ impl Lane {
         }
     }
 
+    pub(super) const fn is_pending(self) -> bool {
+        matches!(self, Self::Ready | Self::Blocked | Self::Claimed)
+    }
+
     /// Its shelf of the word index. The pending lanes share one, so a claim rewrites no words.
     pub(super) const fn shelf(self) -> i64 {
         match self {

@@ -98,13 +98,18 @@ pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
         deleted_at: record.deleted_at.map(|moment| work.instant(moment)),
         ..Todo::default()
     };
-    add_neighbours(work, record.number, &mut todo)?;
+    add_neighbours(work, call, record.number, &mut todo)?;
     todo.warnings = call.take_warnings();
     Ok(todo)
 }
 
 /// Fills in the TODOs that it is linked to. Deleted ones are left out until they are restored.
-fn add_neighbours(work: &Work<'_>, number: i64, todo: &mut Todo) -> Result<()> {
+fn add_neighbours(
+    work: &Work<'_>,
+    call: &mut Call<'_>,
+    number: i64,
+    todo: &mut Todo,
+) -> Result<()> {
     let incoming = |kind: &str| {
         format!(
             "SELECT * FROM (SELECT kind || ' this', todo FROM todo_links
@@ -143,6 +148,9 @@ fn add_neighbours(work: &Work<'_>, number: i64, todo: &mut Todo) -> Result<()> {
         list.push(record::id(other));
     }
     todo.related.dedup();
+    if todo.subtasks.len().max(todo.blocks.len()) == MAX_NEIGHBOURS {
+        call.warnings.add(format!("subtasks and blocks each stop at {MAX_NEIGHBOURS}"));
+    }
     Ok(())
 }
 

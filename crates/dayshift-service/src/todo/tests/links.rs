@@ -138,6 +138,7 @@ fn links_and_moves_have_limits() {
     let store = Store::sqlite();
     store.todo(json!({}));
     store.fill(1001, |_, record| record.parent = Some(1));
+    assert_eq!(store.get("T-1")["warnings"], json!(["subtasks and blocks each stop at 100"]));
     store.refuses("todo_move", json!({"id": "T-1", "to": "site"}), Code::LimitExceeded, "200");
     let most = json!({"id": "T-1", "depends_on": Vec::from_iter(2..=1001), "add_depends_on": 1002});
     store.refuses("todo_update", most, Code::LimitExceeded, "1000");

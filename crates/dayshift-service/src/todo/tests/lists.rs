@@ -43,6 +43,9 @@ fn filters_combine_and_every_list_pages_without_gap_or_repeat(store: &Store) {
         (json!({"label": "Ui", "status": "all"}), "T-1 T-3 T-4 T-5"),
         (json!({"label": "ui", "priority": "medium"}), "T-1 T-3"),
         (json!({"priority": "low"}), "T-4"),
+        (json!({"priority": "medium", "status": "all"}), "T-1 T-3 T-5 T-6"),
+        (json!({"agent": "ada", "priority": "high"}), "T-2"),
+        (json!({"agent": "ada", "query": "hen", "parent": 1, "priority": "high"}), "T-2"),
         (json!({"parent": "T-1"}), "T-2 T-3"),
         (json!({"parent": "T-1", "label": "db"}), "T-3"),
         (json!({"agent": "ada", "status": "all"}), "T-2 T-5"),
@@ -144,4 +147,14 @@ fn a_cursor_stays_right_while_rows_come_and_go(store: &Store) {
     store.ok("todo_complete", json!({"id": "T-2"}));
     store.ok("todo_claim", json!({"id": "T-4"}));
     assert_eq!(store.ids(json!({"cursor": first["next_cursor"]})), "T-3 T-4 T-5");
+}
+
+#[test]
+fn a_total_that_would_read_every_row_says_where_it_stopped() {
+    let store = Store::sqlite();
+    store.fill(5001, |_, _| {});
+    assert_eq!(store.ok("todo_list", json!({"query": "task"}))["total"], 5001);
+    let warning = "More than 5000 match: these filters are not counted further";
+    let page = store.ok("todo_list", json!({"query": "task", "ready": true}));
+    assert_has(&page, &json!({"total": 5000, "warnings": [warning]}));
 }
