@@ -189,6 +189,16 @@ impl Tx {
         }
     }
 
+    /// Tells the planner that many rows were just added, which it would learn only later.
+    pub(crate) fn refresh_statistics(&self) -> Result<()> {
+        match self.dialect {
+            Dialect::Sqlite => Ok(()),
+            Dialect::Postgres => {
+                self.batch("ANALYZE (SKIP_LOCKED) todos, todo_labels, todo_links, events, search")
+            }
+        }
+    }
+
     /// Returns once the changes are on disk.
     pub(crate) fn commit(mut self) -> Result<()> {
         self.connection.get_mut().get().commit()?;
@@ -226,6 +236,18 @@ impl Drop for Tx {
 /// `count` parameters from `?first` on, with commas.
 pub(crate) fn placeholders(first: usize, count: usize) -> String {
     (first..first + count).map(|index| format!("?{index}")).collect::<Vec<_>>().join(",")
+}
+
+/// For the step of a recursive query: joins each row to those of `table` in the workspace `?1`
+/// that `condition` finds, as `found`. It ends in a `WHERE` that more can be added to.
+///
+/// Left to itself, PostgreSQL may read a whole workspace at every step.
+pub(crate) fn lookup(table: &str, condition: &str) -> String {
+    format!(
+        "CROSS JOIN /*postgres LATERAL (SELECT * FROM*/ {table}
+         /*postgres AS found WHERE found.workspace = ?1 AND {condition} OFFSET 0)*/ AS found
+         WHERE found.workspace = ?1 AND {condition}"
+    )
 }
 
 /// Numbers as the inside of `IN (..)`. None at all match nothing.

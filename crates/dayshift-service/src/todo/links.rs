@@ -6,7 +6,7 @@ use dayshift_api::{Code, Error, Result};
 
 use super::record::{self, Record};
 use super::store;
-use crate::db::{number_list, params};
+use crate::db::{lookup, number_list, params};
 use crate::work::Work;
 
 pub(crate) const DEPENDS_ON: &str = "depends_on";
@@ -123,6 +123,7 @@ pub(super) fn set_dependencies(
 /// It runs through finished and deleted TODOs too, since those can come back.
 fn dependency_path(work: &Work<'_>, starts: &[i64], goal: i64) -> Result<Option<Vec<i64>>> {
     let list = number_list(starts);
+    let step = lookup("todo_links", "found.todo = reached.target AND found.kind = 'depends_on'");
     // Nothing can lead to a TODO that nothing depends on, which saves the walk in most cases.
     let sql = format!(
         "WITH RECURSIVE reached (todo, target) AS (
@@ -130,9 +131,7 @@ fn dependency_path(work: &Work<'_>, starts: &[i64], goal: i64) -> Result<Option<
              WHERE workspace = ?1 AND todo IN ({list}) AND kind = 'depends_on' AND EXISTS (
                  SELECT 1 FROM todo_links /*sqlite INDEXED BY todo_links_by_target*/
                  WHERE target = ?2 AND workspace = ?1 AND kind = 'depends_on')
-             UNION
-             SELECT link.todo, link.target FROM reached CROSS JOIN todo_links AS link
-             WHERE link.workspace = ?1 AND link.todo = reached.target AND link.kind = 'depends_on'
+             UNION SELECT found.todo, found.target FROM reached {step}
          ) SELECT todo, target FROM reached"
     );
     let mut edges: HashMap<i64, BTreeSet<i64>> = HashMap::new();
@@ -161,13 +160,14 @@ fn dependency_path(work: &Work<'_>, starts: &[i64], goal: i64) -> Result<Option<
 
 /// Refuses a `parent` that is `todo` itself or lies below it.
 pub(super) fn check_parent(work: &Work<'_>, todo: i64, parent: i64) -> Result<()> {
-    let sql = "WITH RECURSIVE above (number, parent) AS (
-                   SELECT number, parent FROM todos WHERE workspace = ?1 AND number = ?2
-                   UNION
-                   SELECT todos.number, todos.parent FROM above CROSS JOIN todos
-                   WHERE todos.workspace = ?1 AND todos.number = above.parent AND above.number <> ?3
-               ) SELECT number FROM above";
-    let path: Vec<i64> = work.tx.all(sql, &params![work.id(), parent, todo])?;
+    let step = lookup("todos", "found.number = above.parent");
+    let sql = format!(
+        "WITH RECURSIVE above (number, parent) AS (
+             SELECT number, parent FROM todos WHERE workspace = ?1 AND number = ?2
+             UNION SELECT found.number, found.parent FROM above {step} AND above.number <> ?3
+         ) SELECT number FROM above"
+    );
+    let path: Vec<i64> = work.tx.all(&sql, &params![work.id(), parent, todo])?;
     if path.contains(&todo) { Err(cycle(todo, &path, "parent")) } else { Ok(()) }
 }
 

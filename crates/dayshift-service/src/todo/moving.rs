@@ -8,7 +8,7 @@ use dayshift_api::{Code, Error, Result};
 use super::record::{self, COLUMNS, Record};
 use super::{links, manage, store, view};
 use crate::call::Call;
-use crate::db::{number_list, params};
+use crate::db::{lookup, number_list, params};
 use crate::operations::Run;
 use crate::work::Work;
 use crate::workspace::{Locator, Workspace};
@@ -91,12 +91,10 @@ fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64)
 }
 
 fn family(work: &Work<'_>, root: i64) -> Result<Vec<Record>> {
+    let step = lookup("todos", "found.parent = family.member AND found.deleted_at IS NULL");
     let sql = format!(
         "WITH RECURSIVE family (member) AS (
-             SELECT ?2
-             UNION
-             SELECT number FROM family CROSS JOIN todos /*sqlite INDEXED BY todos_by_parent*/
-             WHERE parent = member AND workspace = ?1 AND deleted_at IS NULL
+             SELECT ?2 UNION SELECT found.number FROM family {step}
          ) SELECT {COLUMNS} FROM todos
          WHERE workspace = ?1 AND number IN (SELECT member FROM family LIMIT ?3) ORDER BY number"
     );

@@ -13,6 +13,9 @@ use crate::work::Work;
 /// The kind of number that `Work::take_numbers` gives TODOs.
 pub(crate) const NUMBER: &str = "todo";
 
+/// How many TODOs one statement changes.
+const CHUNK: usize = 5000;
+
 /// The TODO with this number, deleted or not.
 pub(crate) fn find(work: &Work<'_>, number: i64) -> Result<Option<Record>> {
     let sql = format!("SELECT {COLUMNS} FROM todos WHERE workspace = ?1 AND number = ?2");
@@ -150,12 +153,17 @@ fn shift_blockers(
     by: i64,
     crossing: (Lane, i64),
 ) -> Result<Vec<(i64, String)>> {
-    let sql = "UPDATE todos SET blockers = blockers + ?3 WHERE workspace = ?1 AND number IN (
-                   SELECT todo FROM todo_links /*sqlite INDEXED BY todo_links_by_target*/
-                   WHERE target = ?2 AND workspace = ?1 AND kind = 'depends_on')
-               RETURNING number, title, lane, blockers";
-    let rows: Vec<(i64, String, String, i64)> =
-        work.tx.all(sql, &params![work.id(), record.number, by])?;
+    let sql = "SELECT todo FROM todo_links /*sqlite INDEXED BY todo_links_by_target*/
+               WHERE target = ?2 AND workspace = ?1 AND kind = 'depends_on'";
+    let dependents: Vec<i64> = work.tx.all(sql, &params![work.id(), record.number])?;
+    let mut rows: Vec<(i64, String, String, i64)> = Vec::new();
+    for list in dependents.chunks(CHUNK).map(number_list) {
+        let sql = format!(
+            "UPDATE todos SET blockers = blockers + ?2 WHERE workspace = ?1 AND number IN ({list})
+             RETURNING number, title, lane, blockers"
+        );
+        rows.extend(work.tx.all(&sql, &params![work.id(), by])?);
+    }
     let crosses =
         |row: &(_, _, String, i64)| (row.2.as_str(), row.3) == (crossing.0.name(), crossing.1);
     let mut crossed: Vec<_> = rows.into_iter().filter(crosses).map(|row| (row.0, row.1)).collect();
@@ -185,7 +193,7 @@ pub(super) fn change_lane(
     from: Lane,
     to: Lane,
 ) -> Result<()> {
-    for chunk in numbers.chunks(5000) {
+    for chunk in numbers.chunks(CHUNK) {
         let (id, lane, list) = (work.id(), to.name(), number_list(chunk));
         let change = format!("SET lane = ?2 WHERE workspace = ?1 AND number IN ({list})");
         work.tx.execute(&format!("UPDATE todos {change}"), &params![id, lane])?;

@@ -72,6 +72,8 @@ fn following(
     if after == last {
         return Ok((nothing(last), last));
     }
+    // Numbers have no gaps, so without a filter the end of the page is known.
+    let filter = if filter.is_empty() { "AND number <= ?2 + ?3" } else { filter };
     let sql = format!(
         "SELECT {COLUMNS} FROM events WHERE workspace = ?1 AND number > ?2 {filter}
          ORDER BY number LIMIT ?3"
