@@ -19,7 +19,6 @@ CREATE TABLE requirements (
     PRIMARY KEY (workspace, number)
 );
 CREATE UNIQUE INDEX requirements_by_id ON requirements (id_key, workspace);
-CREATE INDEX requirements_by_place ON requirements (workspace, place, kind, deleted_at, number);
 
 -- Each link from both its ends. A removed one stays, so that an old document cannot revive it.
 CREATE TABLE requirement_links (

@@ -49,7 +49,7 @@ impl<'a> Plan<'a> {
         let mut plan = Self::default();
         let mut ever = BTreeMap::new();
         if let Some(work) = work {
-            let records = store::select(work, "1 = 1", &[])?.into_iter();
+            let records = store::select(work, "1 = 1")?.into_iter();
             plan.stored = records.map(|record| (id::key(&record.id), record)).collect();
             ever = links::ever(work)?;
         }

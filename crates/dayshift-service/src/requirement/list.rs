@@ -35,7 +35,7 @@ impl Run for RequirementList {
             let limit = page::size(self.limit, 20);
             let rest = found.iter().filter(|(_, place)| *place > after).map(|(number, _)| *number);
             let numbers = number_list(&Vec::from_iter(rest.take(limit + 1)));
-            let records = store::select(work, &format!("number IN ({numbers})"), &[])?;
+            let records = store::select(work, &format!("number IN ({numbers})"))?;
             let rows = trace::trace(work, records)?.into_iter().map(|traced| {
                 (format!("after:{}", traced.record.id), row(traced, self.full == Some(true)))
             });

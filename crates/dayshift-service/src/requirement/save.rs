@@ -1,5 +1,7 @@
 //! Making a requirement, or changing one field by field.
 
+use std::collections::BTreeMap;
+
 use dayshift_api::requirement::{Clearable, Criterion, Requirement, RequirementSave};
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::text::quoted;
@@ -153,7 +155,8 @@ pub(super) fn relink(
     input: &RequirementSave,
     record: &Record,
 ) -> Result<bool> {
-    let before = links::of(work, record)?;
+    let ends = links::from(work, &[record.number])?.into_iter();
+    let before = BTreeMap::from_iter(ends.map(|(_, end)| (end.number, end.id)));
     let (mut after, mut changed) = (before.clone(), false);
     if input.clear.contains(&Clearable::Links) {
         after.clear();

@@ -12,7 +12,7 @@ use crate::todo;
 use crate::work::Work;
 
 /// The kind of number that `Work::take_numbers` gives requirements.
-pub(super) const NUMBER: &str = "requirement";
+const NUMBER: &str = "requirement";
 
 /// Their shelf of the word index.
 pub(super) const SHELF: i64 = 16;
@@ -72,12 +72,12 @@ impl Column for Kind {
     }
 }
 
-/// The workspace's requirements that meet a condition, in order of id. `?1` is the workspace.
-pub(super) fn select(work: &Work<'_>, condition: &str, rest: &[Param<'_>]) -> Result<Vec<Record>> {
+/// The workspace's requirements that meet a condition, in order of id.
+pub(super) fn select(work: &Work<'_>, condition: &str) -> Result<Vec<Record>> {
     let sql = format!(
         "SELECT {COLUMNS} FROM requirements WHERE workspace = ?1 AND {condition} ORDER BY place"
     );
-    work.tx.all(&sql, &[&params![work.id()], rest].concat())
+    work.tx.all(&sql, &params![work.id()])
 }
 
 /// The requirement with this id, deleted or not.
@@ -144,7 +144,7 @@ pub(super) fn create(work: &mut Work<'_>, new: Vec<(String, Content)>) -> Result
 }
 
 /// Stores new requirements exactly as they are given, and emits no event.
-pub(super) fn insert(work: &mut Work<'_>, records: &[Record]) -> Result<()> {
+fn insert(work: &mut Work<'_>, records: &[Record]) -> Result<()> {
     records.iter().for_each(|record| count(work, record, 1));
     check_limits(work)?;
     let workspace = work.id();
@@ -219,7 +219,7 @@ fn update(
 }
 
 /// Records that each of these requirements has had the content with this digest.
-pub(super) fn remember(work: &Work<'_>, digests: &[(i64, String)]) -> Result<()> {
+fn remember(work: &Work<'_>, digests: &[(i64, String)]) -> Result<()> {
     let workspace = work.id();
     let rows: Vec<_> = digests.iter().map(|it| params![workspace, it.0, it.1]).collect();
     work.tx.insert_many("INSERT INTO requirement_digests", &rows, "ON CONFLICT DO NOTHING")

@@ -6,10 +6,10 @@ use dayshift_api::Result;
 use dayshift_api::requirement::{Gap, Kind, Requirement};
 use dayshift_api::work::Status;
 
-use super::id;
 use super::store::Record;
+use super::{id, links};
 use crate::call::Call;
-use crate::db::{number_list, params};
+use crate::db::{ToParam, params, placeholders};
 use crate::todo;
 use crate::work::Work;
 
@@ -55,34 +55,40 @@ impl Traced {
     }
 }
 
+/// The TODOs of these requirements, by the keys of their ids.
+fn todos_of(work: &Work<'_>, records: &[Record]) -> Result<HashMap<String, Vec<(i64, Status)>>> {
+    let (workspace, mut found) = (work.id(), HashMap::<_, Vec<_>>::new());
+    for chunk in records.chunks(500) {
+        let keys = chunk.iter().map(|record| id::key(&record.id).to_param().into_owned());
+        let values = Vec::from_iter(params![workspace].into_iter().chain(keys));
+        let sql = format!(
+            "SELECT requirement, todo,
+                    (SELECT status FROM todos
+                     WHERE workspace = ?1 AND number = link.todo AND deleted_at IS NULL)
+             FROM todo_requirements link WHERE workspace = ?1 AND requirement IN ({})",
+            placeholders(2, chunk.len())
+        );
+        for (key, todo, status) in work.tx.all::<(String, i64, Option<Status>)>(&sql, &values)? {
+            found.entry(key).or_default().extend(status.map(|status| (todo, status)));
+        }
+    }
+    Ok(found)
+}
+
 /// Adds its links and TODOs to each record.
 pub(super) fn trace(work: &Work<'_>, records: Vec<Record>) -> Result<Vec<Traced>> {
-    let list = number_list(&Vec::from_iter(records.iter().map(|record| record.number)));
     let mut links: HashMap<i64, Vec<(String, Kind)>> = HashMap::new();
-    let sql = format!(
-        "SELECT link.requirement, other.id, other.kind FROM requirement_links link
-         CROSS JOIN requirements other
-         WHERE link.workspace = ?1 AND link.requirement IN ({list}) AND link.linked = 1
-             AND other.workspace = ?1 AND other.number = link.target AND other.deleted_at IS NULL"
-    );
-    for (number, link) in work.tx.all(&sql, &params![work.id()])? {
-        links.entry(number).or_default().push(link);
+    let numbers = Vec::from_iter(records.iter().map(|record| record.number));
+    for (number, other) in links::from(work, &numbers)? {
+        links
+            .entry(number)
+            .or_default()
+            .extend((!other.is_deleted).then_some((other.id, other.kind)));
     }
-    let mut todos: HashMap<i64, Vec<(i64, Status)>> = HashMap::new();
-    let sql = format!(
-        "SELECT own.number, todos.number, todos.status FROM requirements own
-         CROSS JOIN todo_requirements link CROSS JOIN todos
-         WHERE own.workspace = ?1 AND own.number IN ({list})
-             AND link.workspace = ?1 AND link.requirement = own.id_key
-             AND todos.workspace = ?1 AND todos.number = link.todo AND todos.deleted_at IS NULL"
-    );
-    for (number, todo) in work.tx.all(&sql, &params![work.id()])? {
-        todos.entry(number).or_default().push(todo);
-    }
+    let mut todos = todos_of(work, &records)?;
     let traced = records.into_iter().map(|record| {
-        let mut links = links.remove(&record.number).unwrap_or_default();
-        links.sort_by_cached_key(|(id, _)| id::place(id));
-        let mut todos = todos.remove(&record.number).unwrap_or_default();
+        let links = links.remove(&record.number).unwrap_or_default();
+        let mut todos = todos.remove(&id::key(&record.id)).unwrap_or_default();
         todos.sort_by_key(|(number, _)| *number);
         let with = |wanted: &[Status]| {
             todos.iter().filter(|(_, status)| wanted.contains(status)).map(|it| it.0).collect()

@@ -20,7 +20,7 @@ use crate::operations::Run;
 impl Run for RequirementGenerate {
     fn run(self, call: &mut Call<'_>) -> Result<Generated> {
         let found = call.read(self.workspace.as_deref(), |work, _| {
-            let records = store::select(work, "deleted_at IS NULL", &[])?;
+            let records = store::select(work, "deleted_at IS NULL")?;
             Ok((work.workspace.name.clone(), trace::trace(work, records)?))
         })?;
         let (project, all) = match found {
