@@ -74,7 +74,7 @@ CREATE TABLE triage_members (
 ) {compact};
 CREATE INDEX triage_members_by_group ON triage_members (grp, workspace, report, severity, created_at);
 
--- Derived: digests of the evidence on which reports merge. They move with their report.
+-- Digests of the evidence on which reports merge. They move with their report.
 CREATE TABLE triage_keys (
     workspace BIGINT NOT NULL,
     report BIGINT NOT NULL,

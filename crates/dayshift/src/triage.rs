@@ -21,7 +21,7 @@ use crate::{config, terminal};
 const VARIABLE: &str = "DAYSHIFT_TRIAGE_COMMAND";
 const FILE: &str = "triage.json";
 const EXAMPLE: &str = r#"Give a list of arguments, as in {"command": ["my-agent", "--json"]}"#;
-const MAX_SECONDS: u64 = 86_400;
+const MAX_SECONDS: f64 = 86_400.0;
 
 /// The program's only argument when it is to be a [`guardian`].
 pub(crate) const GUARDIAN: &str = "--triage-guardian";
@@ -56,7 +56,7 @@ struct Entry {
     /// An empty list means the default run.
     command: Option<Vec<String>>,
     directory: Option<PathBuf>,
-    timeout_seconds: Option<u64>,
+    timeout_seconds: Option<serde_json::Value>,
     env: BTreeMap<String, String>,
     workspaces: BTreeMap<String, Entry>,
 }
@@ -112,7 +112,10 @@ fn read(path: &Path) -> Result<Entry> {
         return Err(bad("anyone may write to it".to_owned()).with_hint("Run `chmod o-w` on it"));
     }
     // Windows editors save with a byte-order mark, and PowerShell as UTF-16.
-    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
+    if is_garbled {
+        return Err(bad("it is not UTF-8".to_owned()));
+    }
     let root =
         CstRootNode::parse(&text, &Default::default()).map_err(|error| bad(error.to_string()))?;
     let entry = root.to_serde_value().map(serde_json::from_value).transpose();
@@ -130,12 +133,11 @@ fn build(entry: Entry, base: &Path) -> Result<Option<TriageCommand>> {
     let program = if program.components().count() > 1 { anchored(&program) } else { program };
     let directory = entry.directory.as_deref().map_or(base.to_owned(), anchored);
     let mut command = TriageCommand::new(program, words.collect(), directory);
-    match entry.timeout_seconds {
-        Some(seconds @ 1..=MAX_SECONDS) => command.timeout = Duration::from_secs(seconds),
-        Some(other) => {
-            return Err(config::bad_setting("timeout_seconds", &other.to_string(), "1 to 86400"));
-        }
-        None => {}
+    if let Some(given) = entry.timeout_seconds {
+        let text = given.as_str().map_or_else(|| given.to_string(), str::to_owned);
+        let seconds = text.trim().parse().ok().filter(|it| (1.0..=MAX_SECONDS).contains(it));
+        let bad = || config::bad_setting("timeout_seconds", &text, "1 to 86400");
+        command.timeout = Duration::from_secs_f64(seconds.ok_or_else(bad)?);
     }
     let inherited = std::env::vars_os().filter(|(name, _)| !is_ours(name));
     command.environment = inherited

@@ -39,6 +39,9 @@ pub struct Grouped {
     pub group: Group,
     /// How many reports moved.
     pub moved: u64,
+    /// Whether this is only what would happen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dry_run: bool,
     /// What else changed, such as a TODO that was cancelled.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,

@@ -10,7 +10,7 @@ use crate::{Operation, Spec, Toolset};
 /// Lists bug reports, their groups or triage runs, newest first, or the open TODOs that runs made.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TriageList {
-    /// Default groups.
+    /// Default: groups, or the reports of a named group.
     pub section: Option<Section>,
     /// Only groups with this status, or their reports. The queue is "waiting".
     pub status: Option<GroupStatus>,
@@ -28,14 +28,13 @@ pub struct TriageList {
 }
 
 /// What to list.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(description = "")]
 pub enum Section {
     /// Reports.
     Reports,
     /// Groups, less those merged into others.
-    #[default]
     Groups,
     /// Runs.
     Runs,

@@ -92,7 +92,7 @@ fn file(
     (group.severity, group.last_report_at) = (group.severity.min(report.severity), work.now);
     let event = work.emit(event_type::TRIAGE_REPORTED, report.id(), &report.title);
     event.with("group", group.id()).with("merged", report.matched.is_some());
-    let news = News { text: evidence::comment(&report), filed_at: work.now, is_routine: true };
+    let news = News { text: evidence::comment(&report), is_filed: true };
     let regression = todos::follow_up(work, call, &before, &mut group, &news)?;
     group.save(work, &before)?;
     Ok((report.id(), regression))

@@ -7,7 +7,6 @@ use dayshift_api::triage::{
 };
 use dayshift_api::work::{Status, event_type};
 use dayshift_api::{Code, Error, Result};
-use jiff::Timestamp;
 
 use super::decision::{Decision, Move};
 use super::group::{Group, Standing};
@@ -72,7 +71,6 @@ impl Run for TriageGroup {
                 return Ok(grouped);
             }
             grouped.group.decision = None;
-            grouped.warnings.push("This was a dry run: nothing changed".to_owned());
             rehearsed = Some(grouped);
             // Any error rolls the transaction back.
             Err(missing.clone())
@@ -81,8 +79,8 @@ impl Run for TriageGroup {
     }
 }
 
-/// A report, its group, the decision that put it there, and when it was filed.
-type Member = (i64, i64, Option<i64>, Timestamp);
+/// A report, its group, and the decision that put it there.
+type Member = (i64, i64, Option<i64>);
 
 fn regroup(work: &mut Work<'_>, call: &mut Call<'_>, input: &TriageGroup) -> Result<Grouped> {
     let before = match &input.into {
@@ -99,6 +97,7 @@ fn regroup(work: &mut Work<'_>, call: &mut Call<'_>, input: &TriageGroup) -> Res
     Ok(Grouped {
         group: target.view(work)?,
         moved: members.len() as u64,
+        dry_run: input.dry_run,
         warnings: call.take_warnings(),
     })
 }
@@ -135,7 +134,7 @@ fn chosen(
         }
     }
     let sql = format!(
-        "SELECT report, grp, decision, created_at FROM triage_members
+        "SELECT report, grp, decision FROM triage_members
          WHERE workspace = ?1 AND report IN ({}) AND grp <> ?2 ORDER BY report",
         number_list(&Vec::from_iter(numbers))
     );
@@ -155,7 +154,7 @@ fn carry(
     target: &mut Group,
 ) -> Result<()> {
     let mut moves: BTreeMap<(i64, Option<i64>), Vec<i64>> = BTreeMap::new();
-    for (report, from, decision, _) in members {
+    for (report, from, decision) in members {
         moves.entry((*from, *decision)).or_default().push(*report);
     }
     let sources: BTreeSet<i64> = moves.keys().map(|(from, _)| *from).collect();
@@ -184,7 +183,6 @@ fn carry(
         }
         decision.save(work, before, &mut source)?;
     }
-    let filed_at = members.iter().map(|member| member.3).max().unwrap_or_default();
     keep_one_todo(work, call, target, orphans)?;
     target.recount(work)?;
     let text = format!(
@@ -193,7 +191,7 @@ fn carry(
         target.id(),
         ids.join(", ")
     );
-    todos::follow_up(work, call, before, target, &News { text, filed_at, is_routine: false })?;
+    todos::follow_up(work, call, before, target, &News { text, is_filed: false })?;
     decision.save(work, before, target)?;
     decision.record(work)
 }

@@ -20,7 +20,8 @@ const REASON_BYTES: usize = 200;
 
 impl Run for TriageList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<TriageRow>> {
-        let (section, workspace) = (self.section.unwrap_or_default(), self.workspace.as_deref());
+        let usual = if self.group.is_some() { Section::Reports } else { Section::Groups };
+        let (section, workspace) = (self.section.unwrap_or(usual), self.workspace.as_deref());
         let filters = [
             (
                 "status",

@@ -208,7 +208,9 @@ impl Run for TriageConfigure {
             let view = rules.view(call, &name);
             if rules != before {
                 rules.save(work)?;
-                rules.reschedule(work)?;
+                if rules != (Rules { deadlines: rules.deadlines, ..before }) {
+                    rules.reschedule(work)?;
+                }
                 let changes = todo::changes(&json!(before.view(call, &name)), &json!(view));
                 work.emit(event_type::TRIAGE_CONFIGURED, "workspace".into(), &name).details.0 =
                     changes;

@@ -4,7 +4,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use dayshift_api::triage::{self as api, GroupStatus, Runs, TriageRetry, TriageRun};
-use dayshift_api::{Error, Result};
+use dayshift_api::{Cancellation, Error, Result};
 
 use super::group::{self, COLUMNS, Group};
 use super::run::{self, Ending, Record};
@@ -79,7 +79,7 @@ fn run_now(call: &mut Call<'_>, workspace: Option<&str>, mut which: Which<'_>) -
             break more;
         }
         // This process ends with the call, so the call sees its commands through.
-        let stop = call.cancellation;
+        let stop = &Cancellation::default();
         let ended: Vec<_> = thread::scope(|scope| {
             let threads: Vec<_> = jobs
                 .into_iter()
@@ -92,8 +92,8 @@ fn run_now(call: &mut Call<'_>, workspace: Option<&str>, mut which: Which<'_>) -
             answer.runs.retain(|other| other.id != run.id);
             answer.runs.push(run);
         }
-        if !more || stop.sleep(Duration::ZERO) {
-            break more;
+        if !more {
+            break false;
         }
         which = Which::Due;
     };

@@ -3,7 +3,6 @@
 use dayshift_api::Result;
 use dayshift_api::triage::{GroupStatus, Severity};
 use dayshift_api::work::{Priority, Status, TodoCreate, event_type};
-use jiff::Timestamp;
 use serde_json::json;
 
 use super::group::Group;
@@ -63,10 +62,8 @@ pub(super) fn create(
 pub(super) struct News {
     /// What to tell those who work on its TODO.
     pub(super) text: String,
-    /// When the latest of them was filed.
-    pub(super) filed_at: Timestamp,
-    /// Whether a busy TODO can do without hearing of it.
-    pub(super) is_routine: bool,
+    /// Whether it is a report just filed, rather than ones that someone moved.
+    pub(super) is_filed: bool,
 }
 
 /// Acts on `news`, which made `before` into `group`. Gives whether it was a regression.
@@ -85,7 +82,8 @@ pub(super) fn follow_up(
         Some(todo) if todo.moved_to.is_some() => return Ok(false),
         _ => return group.wait(work).map(|()| false),
     };
-    let regression = old.status == Status::Done && old.finished_at <= Some(news.filed_at);
+    let is_since = news.is_filed || old.finished_at < Some(group.last_report_at);
+    let regression = old.status == Status::Done && is_since;
     if old.status.is_finished() && !regression {
         return Ok(false);
     }
@@ -104,7 +102,7 @@ pub(super) fn follow_up(
         let due = Rules::load(work)?.due(work, call, group.severity);
         new.due = new.due.into_iter().chain(due).min_by_key(|due| due.at);
     }
-    if new != old || !news.is_routine || group.reports <= MAX_COMMENTED {
+    if new != old || !news.is_filed || group.reports <= MAX_COMMENTED {
         todo::comments::add(work, &old, None, Some(&news.text))?;
     }
     update(work, &old, new).map(|()| false)

@@ -86,6 +86,7 @@ fn undo(
             orphan = group.todo(work)?.filter(|_| group.standing.todo != change.after.todo);
             group.standing = Standing::merged(origin);
         } else if change.before == change.after {
+            // The decision only moved its reports.
         } else if group.standing != change.after {
             call.warnings.add(format!(
                 "{} has moved on since, and stays {}",
@@ -105,7 +106,6 @@ fn undo(
         }
     }
 
-    let mut views = Vec::new();
     for (before, group) in current.iter().zip(&mut groups) {
         work.emit(event_type::TRIAGE_UNDONE, group.id(), &group.title)
             .with("decision", DECISION.id(number));
@@ -114,9 +114,7 @@ fn undo(
     for change in &changes.todos {
         restore_todo(work, call, change)?;
     }
-    for group in groups {
-        views.push(group.view(work)?);
-    }
+    let views = groups.iter().map(|group| group.view(work)).collect::<Result<_>>()?;
     Ok(Decided {
         decision: Some(DECISION.id(number)),
         groups: views,

@@ -1,6 +1,5 @@
 //! Running groups by themselves, and seeing commands through, in a process that lives long.
 
-use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
@@ -139,18 +138,13 @@ pub(super) fn take_turns(service: &Service) -> Result<bool> {
     failure.map_or(Ok(more), Err)
 }
 
+#[derive(Debug)]
 struct Shared {
     service: Weak<Service>,
     complain: fn(&Error),
     started: Once,
     stop: Cancellation,
     threads: Mutex<Vec<JoinHandle<()>>>,
-}
-
-impl fmt::Debug for Shared {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("TriageWorker")
-    }
 }
 
 impl Shared {

@@ -19,6 +19,9 @@ mod setup;
 
 mod stdio;
 
+#[cfg(unix)]
+mod triage;
+
 mod work;
 
 mod working_time;

@@ -185,9 +185,7 @@ fn a_failure_is_recorded_and_can_be_retried(store: &Store) {
 
 fn a_server_answers_at_once_and_runs_two_at_a_time(store: &Store) {
     store.reports("a b c d");
-    let scripted = Scripted::with(store, &format!("{PAUSE}; {TODO}"), |command| {
-        command.timeout = Duration::from_secs(600)
-    });
+    let scripted = Scripted::new(store, &format!("{PAUSE}; {TODO}"));
     let server = &scripted.process;
     let _worker = server.service.triage_worker(|error| panic!("{error}"));
     let ran = server.run_all();
@@ -266,10 +264,9 @@ fn dismissing_a_group_ends_its_command() {
 fn the_worker_tells_of_a_failure_outside_any_call() {
     static TOLD: AtomicBool = AtomicBool::new(false);
     let nowhere = Fixture::new();
-    let worker = nowhere
+    let _worker = nowhere
         .service
         .triage_worker(|error| TOLD.store(error.code == Code::Unavailable, Ordering::SeqCst));
-    assert_eq!(format!("{worker:?}"), "TriageWorker(TriageWorker)");
     nowhere.err("todo_list", json!({}));
     eventually(|| TOLD.load(Ordering::SeqCst));
 }

@@ -83,7 +83,7 @@ fn a_dry_run_shows_the_count_and_changes_nothing(store: &Store) {
     store.run_all();
     let before = (store.ok("triage_list", json!({})), store.happened("*"));
     let shown = store.ok("triage_merge", json!({"groups": "G-2", "into": "G-1", "dry_run": true}));
-    assert_has(&shown, &json!({"moved": 2, "report_count": 3}));
+    assert_has(&shown, &json!({"moved": 2, "report_count": 3, "dry_run": true}));
     assert_says(&shown["warnings"], "T-2 is cancelled");
     assert_eq!((store.ok("triage_list", json!({})), store.happened("*")), before);
 }
@@ -134,6 +134,7 @@ fn merging_a_newer_report_into_a_fixed_bug_is_a_regression(store: &Store) {
     for field in ["status", "summary", "finished_at", "labels", "due", "priority"] {
         assert_eq!(store.get("T-1")[field], done[field], "{field}");
     }
+    assert_has(&store.merge("G-3,G-1"), &json!({"todo": "T-1", "todo_status": "open"}));
 }
 
 fn undo_hands_on_the_todo_of_a_group_that_it_removes(store: &Store) {

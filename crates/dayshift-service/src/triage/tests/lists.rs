@@ -37,7 +37,7 @@ fn each_section_pages_through_all_of_its_rows(store: &Store) {
         (json!({"section": "reports"}), "R-9 R-8 R-7 R-6 R-5 R-4 R-3 R-2 R-1"),
         (json!({"section": "reports", "status": "waiting"}), "R-9 R-7 R-5 R-8 R-6 R-4"),
         (json!({"section": "reports", "status": "triaged"}), "R-3 R-2 R-1"),
-        (json!({"section": "reports", "group": "G-4"}), "R-8 R-6 R-4"),
+        (json!({"group": "G-4"}), "R-8 R-6 R-4"),
         (json!({"section": "reports", "group": "G-1", "status": "triaged"}), "R-1"),
         (json!({"section": "reports", "group": "G-4", "status": "failed"}), ""),
         (json!({"section": "runs"}), "RUN-3 RUN-2 RUN-1"),
@@ -70,7 +70,7 @@ fn bad_filters_are_refused(store: &Store) {
     for (filter, part) in [
         (json!({"cursor": "x"}), "not a cursor"),
         (json!({"cursor": "1.x"}), "not a cursor"),
-        (json!({"group": "G-1"}), "reports and runs"),
+        (json!({"section": "todos", "group": "G-1"}), "reports and runs"),
         (json!({"section": "runs", "status": "failed"}), "groups and reports"),
     ] {
         store.refuses("triage_list", filter, Code::InvalidArgument, part);

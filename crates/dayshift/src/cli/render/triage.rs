@@ -52,8 +52,9 @@ const GROUP_COLUMNS: &[&str] =
 
 pub(super) fn list(result: &Value) -> Option<String> {
     let mut items = result["items"].clone();
-    for item in items.as_array_mut()?.iter_mut().filter(|item| item["todo"] == item["id"]) {
-        item["todo"].take();
+    for todo in items.as_array_mut()?.iter_mut().filter(|item| item["todo"] == item["id"]) {
+        todo["todo"].take();
+        todo["due"] = super::work::due(todo["due"].as_str(), false).into();
     }
     let columns = [
         "id",
@@ -89,7 +90,8 @@ pub(super) fn grouped(result: &Value) -> Option<String> {
     let undo = result["decision"].as_str().filter(|_| result["moved"] != 0);
     let undo = undo.map(|id| format!(" `dayshift triage undo {id}` takes it back."));
     let said = format!(
-        "Moved {} into {}.{}",
+        "{} {} into {}.{}",
+        if result["dry_run"] == true { "A dry run: it would move" } else { "Moved" },
         reports(&result["moved"]),
         cell(&result["id"]),
         undo.unwrap_or_default()

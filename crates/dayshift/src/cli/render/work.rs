@@ -128,6 +128,7 @@ fn facts(todo: &Todo, extra: Option<(&str, String)>) -> String {
         ("blocks", todo.blocks.join(", ")),
         ("related", todo.related.join(", ")),
         ("requirements", todo.requirements.join(", ")),
+        ("group", text(&todo.group)),
         ("source", text(&todo.source)),
         ("workspace", todo.workspace.clone()),
     ];
@@ -185,7 +186,7 @@ fn moment(iso: &str) -> String {
 }
 
 /// A due date, with no time if that is the end of its day.
-fn due(iso: Option<&str>, overdue: bool) -> String {
+pub(super) fn due(iso: Option<&str>, overdue: bool) -> String {
     let iso = iso.unwrap_or_default();
     let shown = iso.split_once("T23:59:59").map_or_else(|| moment(iso), |(day, _)| day.to_owned());
     if overdue { format!("{shown} overdue") } else { shown }
