@@ -12,6 +12,8 @@ mod events;
 
 mod http;
 
+mod parallel;
+
 mod reference;
 
 mod requirements;

@@ -1,11 +1,13 @@
 //! The real program, in a home and an environment of its own.
 
+mod database;
 mod http;
 mod stdio;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+pub(crate) use database::on_both_databases;
 pub use http::Reply;
 use serde_json::{Value, json};
 pub use stdio::StdioServer;
@@ -14,6 +16,7 @@ use tempfile::TempDir;
 pub struct Sandbox {
     home: TempDir,
     variables: Vec<(String, String)>,
+    schema: Option<database::Schema>,
 }
 
 /// How a command ended.
@@ -26,7 +29,8 @@ pub struct Ran {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self { home: TempDir::new().unwrap(), variables: Vec::new() }.with("TZ", "UTC")
+        Self { home: TempDir::new().unwrap(), variables: Vec::new(), schema: None }
+            .with("TZ", "UTC")
     }
 
     /// Sets a variable for every command that follows.

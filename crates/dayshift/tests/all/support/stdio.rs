@@ -1,5 +1,5 @@
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::Value;
 
@@ -13,13 +13,25 @@ pub struct StdioServer {
 
 impl Sandbox {
     pub fn stdio(&self, arguments: &[&str]) -> StdioServer {
-        let mut child =
-            self.command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        StdioServer { output: BufReader::new(child.stdout.take().unwrap()), child }
+        StdioServer::start(self.command(arguments))
     }
 }
 
 impl StdioServer {
+    pub fn start(mut command: Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { output: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    /// Kills it outright, and gives the whole messages that it had sent.
+    pub fn kill(mut self) -> Vec<Value> {
+        self.child.kill().unwrap();
+        (&mut self.output)
+            .lines()
+            .map_while(|line| serde_json::from_str(&line.ok()?).ok())
+            .collect()
+    }
+
     pub fn send_line(&mut self, line: &[u8]) {
         self.child.stdin.as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
     }
