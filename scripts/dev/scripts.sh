@@ -17,6 +17,7 @@ run_script() {
     node "$folder/$name/compare.mjs" "$DAYSHIFT_BIN" "$@"
   else
     [[ ! -e $folder/package.json ]] || need_node_modules "$folder"
+    [[ ! -e $folder/$name/package.json ]] || need_node_modules "$folder/$name"
     need_venv_of "$folder"
     PATH=$VENV:$PATH PYTHONPATH=$ROOT/scripts python "$folder/$name.py" "$@"
   fi
@@ -50,6 +51,7 @@ need_release_build() {
 
 task_bench() {
   check_script_name scripts/bench "${1:-}"
+  [[ ${1:-work_queue} != work_queue ]] || need_postgres
   need_release_build --example floor
   run_scripts scripts/bench "$@"
 }
