@@ -48,8 +48,11 @@ impl Schedule {
         let zone = zones.resolve(&self.zone, &mut Warnings::new()).blame("repeat")?;
         let start = self.start.parse::<DateTime>().unwrap_or_default();
         let start = wall::resolve(start, zone.rules(), &mut Warnings::new()).blame("repeat")?;
-        let rule =
-            Recurrence::parse(&self.rule, &start, zones, &mut call.warnings).blame("repeat")?;
+        let mut assumed = Warnings::new();
+        let rule = Recurrence::parse(&self.rule, &start, zones, &mut assumed).blame("repeat")?;
+        // A TODO's rule needs no DTSTART: its due date is where it starts.
+        let assumed = assumed.into_vec().into_iter().filter(|it| !it.contains("no DTSTART"));
+        assumed.for_each(|warning| call.warnings.add(warning));
         let found = rule.after(moment, 1, &mut call.warnings).blame("repeat")?;
         let due = |moment| match self.is_all_day() {
             true => Due::end_of_day(moment, "repeat"),
@@ -69,6 +72,44 @@ impl Schedule {
         let today = work.zoned(work.now).start_of_day().ok().filter(|_| self.is_all_day());
         let earliest = today.map_or(work.now, |day| day.timestamp() - SignedDuration::from_secs(1));
         self.next(call, due.map_or(earliest, |due| due.at.max(earliest)))
+    }
+}
+
+/// The RRULE for words such as "weekly", "every 2 months" or "every Monday and Thursday".
+fn rule_in_words(text: &str) -> Option<String> {
+    const UNITS: [(&str, &str); 5] = [
+        ("hour", "HOURLY"),
+        ("day", "DAILY"),
+        ("week", "WEEKLY"),
+        ("month", "MONTHLY"),
+        ("year", "YEARLY"),
+    ];
+    const DAYS: [&str; 7] =
+        ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+    let frequency = |word: &str| {
+        let names = |(unit, name): &(&str, &str)| word == *unit || word.eq_ignore_ascii_case(name);
+        UNITS.into_iter().find(names).map(|(_, name)| format!("FREQ={name}"))
+    };
+    let day = |word: &&str| match *word {
+        "weekday" => Some("MO,TU,WE,TH,FR".to_owned()),
+        _ => DAYS
+            .iter()
+            .find(|day| [**day, &day[..3]].contains(word))
+            .map(|day| day[..2].to_uppercase()),
+    };
+    let text = text.to_lowercase();
+    let words = text.split([' ', ',']).filter(|word| !["", "every", "on", "and"].contains(word));
+    let words: Vec<&str> = words.map(|word| word.strip_suffix('s').unwrap_or(word)).collect();
+    match words[..] {
+        [] => None,
+        [unit] if frequency(unit).is_some() => frequency(unit),
+        [count, unit] if count.parse::<u16>().is_ok() && !unit.ends_with("ly") => {
+            frequency(unit).map(|rule| format!("{rule};INTERVAL={count}"))
+        }
+        _ => {
+            let days = words.iter().map(day).collect::<Option<Vec<_>>>()?;
+            Some(format!("FREQ=WEEKLY;BYDAY={}", days.join(",")))
+        }
     }
 }
 
@@ -92,10 +133,12 @@ pub(super) fn set_timing(
     let unchanged = |rule: &String| {
         record.due == before && record.schedule.as_ref().is_some_and(|old| old.rule == *rule)
     };
-    match fields::text_in(repeat).filter(|rule| !unchanged(rule)) {
+    let rule = fields::text_in(repeat).map(|text| rule_in_words(&text).unwrap_or(text));
+    match rule.filter(|rule| !unchanged(rule)) {
         Some(rule) => {
             let schedule = Schedule::new(work, rule, record.due);
-            let first = schedule.upcoming(work, call, None)?.ok_or_else(|| {
+            let first = schedule.upcoming(work, call, None).map_err(offer_other_forms)?;
+            let first = first.ok_or_else(|| {
                 Error::new(Code::InvalidRecurrencePattern, "The rule has no occurrence left")
                     .with_field("repeat")
             })?;
@@ -108,6 +151,17 @@ pub(super) fn set_timing(
         None => {}
     }
     Ok(())
+}
+
+/// Whatever is not an RRULE is read as cron, so its refusal speaks of cron alone.
+fn offer_other_forms(error: Error) -> Error {
+    if !error.message.contains("not a cron line") {
+        return error;
+    }
+    error.with_hint(
+        "Write \"weekly\", \"every 2 months\" or \"every Monday\" with any time of day in due, \
+         cron such as \"30 9 * * MON-FRI\", or an RRULE such as \"FREQ=MONTHLY;BYDAY=-1FR\"",
+    )
 }
 
 /// Makes the next occurrence of a TODO that is being completed, unless it already has one.

@@ -10,6 +10,7 @@ on_both_databases!(
     a_repeating_todo_keeps_its_wall_time,
     completing_makes_the_next_once,
     a_rule_can_end,
+    a_rule_may_be_given_in_words,
 );
 
 fn in_berlin(store: &Store) {
@@ -118,4 +119,29 @@ fn a_rule_can_end(store: &Store) {
     assert_eq!(series(store, json!({"repeat": "FREQ=DAILY;COUNT=2"}), 9).len(), 2);
     let over = json!({"title": "a", "due": "2020-01-01", "repeat": "FREQ=DAILY;COUNT=2"});
     store.refuses("todo_create", over, Code::InvalidRecurrencePattern, "no occurrence left");
+}
+
+fn a_rule_may_be_given_in_words(store: &Store) {
+    for (words, rule, due) in [
+        ("Daily", "FREQ=DAILY", "2026-03-04"),
+        ("every week", "FREQ=WEEKLY", "2026-03-04"),
+        ("every 2 months", "FREQ=MONTHLY;INTERVAL=2", "2026-03-04"),
+        ("Fridays", "FREQ=WEEKLY;BYDAY=FR", "2026-03-06"),
+        ("every Mon, Tuesday and thu", "FREQ=WEEKLY;BYDAY=MO,TU,TH", "2026-03-05"),
+        ("on weekdays", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR", "2026-03-04"),
+    ] {
+        let todo = store.ok("todo_create", json!({"title": "a", "repeat": words}));
+        assert_has(&todo, &json!({"repeat": rule, "due": format!("{due}T23:59:59+00:00")}));
+        assert_eq!(todo["warnings"], Value::Null, "{words}");
+    }
+    let refuses = |rule, part| {
+        let todo = json!({"title": "a", "repeat": rule});
+        store.refuses("todo_create", todo, Code::InvalidRecurrencePattern, part);
+    };
+    for unclear in ["every", "biweekly", "2 weekly", "every other day", "every 2 mondays"] {
+        refuses(unclear, "or an RRULE");
+    }
+    refuses("every 0 days", "INTERVAL");
+    let late = json!({"title": "a", "due": "2026-03-31", "repeat": "monthly"});
+    assert!(store.ok("todo_create", late)["warnings"].to_string().contains("no day 31"));
 }
