@@ -32,7 +32,8 @@ pub(crate) fn create(
     let title = fields::title(&input.title)?;
     let depends_on = links::resolve(work, &input.depends_on, "depends_on")?;
     let related = links::resolve(work, &input.related, "related")?;
-    let parent = input.parent.as_ref().map(|id| store::load(work, id, "parent")).transpose()?;
+    let parent = fields::text_in(input.parent.as_deref());
+    let parent = parent.map(|id| store::load(work, &id, "parent")).transpose()?;
     let mut record = Record {
         body: input.body.clone().unwrap_or_default(),
         priority: input.priority.unwrap_or_default(),

@@ -46,7 +46,10 @@ impl Run for TodoClaim {
         match (claim, &self.id) {
             (Some(claim), _) => Ok(claim),
             (None, Some(id)) => Err(record::not_found(id, "id")),
-            (None, None) => Ok(view::no_claim(Default::default(), &self)),
+            (None, None) => Ok(match view::unknown(self.workspace.as_deref()) {
+                None => view::no_claim(Default::default(), &self),
+                reason => Claim { reason, ..Claim::default() },
+            }),
         }
     }
 }

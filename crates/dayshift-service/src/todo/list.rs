@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::query::Filter;
 use super::record::{self, Lane, Record};
-use super::{fields, store};
+use super::{fields, store, view};
 use crate::call::Call;
 use crate::db::search;
 use crate::operations::Run;
@@ -20,6 +20,9 @@ const DEFAULT_ROWS: usize = 20;
 impl Run for TodoList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<TodoRow>> {
         let page = call.read(self.workspace.as_deref(), |work, call| list(work, call, &self))?;
+        if let Some(note) = view::unknown(self.workspace.as_deref()).filter(|_| page.is_none()) {
+            call.warnings.add(note);
+        }
         Ok(Page { warnings: call.take_warnings(), ..page.unwrap_or_default() })
     }
 }
@@ -46,7 +49,7 @@ fn list(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Page<T
             .add(format!("More than {total} match: these filters are not counted further"));
     }
     let limit = page::size(input.limit, DEFAULT_ROWS);
-    let found = filter.rows(work, input.cursor.as_deref(), limit + 1)?;
+    let found = filter.rows(work, input.cursor.as_deref(), limit + 1, total)?;
     let (keys, mut rows): (Vec<_>, Vec<_>) =
         found.into_iter().map(|(key, record)| (key, row(work, record))).unzip();
     if page::json_size(&&rows[..rows.len().min(limit)]) > limit.max(DEFAULT_ROWS) * ROW_BYTES {

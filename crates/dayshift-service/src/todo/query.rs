@@ -8,8 +8,11 @@ use super::record::{COLUMNS, Lane, Record};
 use crate::db::{Param, ToParam, number_list, params, search};
 use crate::work::{Work, page};
 
-/// Where counting stops, if no index can decide and each TODO has to be read.
-const MAX_COUNTED: u64 = 5000;
+/// Where counting stops for a search, or if no index can decide and each TODO has to be read.
+const MAX_COUNTED: u64 = 10_000;
+
+/// So few matches of a search that sorting them beats walking from the newest until a page is full.
+const FEW: u64 = 500;
 
 /// What a list asks for.
 #[derive(Debug, Default)]
@@ -72,7 +75,7 @@ impl Filter {
             return Ok((work.counted(&Vec::from_iter(names))?.iter().sum(), false));
         }
         let select = self.select(work, &self.lanes);
-        let (sql, most) = if select.reads_rows {
+        let (sql, most) = if select.reads_rows || self.words.is_some() {
             let rows = select.text("1", &format!("LIMIT {}", MAX_COUNTED + 1));
             (format!("SELECT COUNT(*) FROM ({rows}) AS found"), MAX_COUNTED)
         } else {
@@ -82,19 +85,21 @@ impl Filter {
         Ok((count.min(most), count > most))
     }
 
-    /// Up to `limit` TODOs after `cursor`, without their long texts, each with its own cursor.
+    /// Up to `limit` of the `total` TODOs after `cursor`, without their long texts, each with its
+    /// own cursor.
     pub(super) fn rows(
         &self,
         work: &Work<'_>,
         cursor: Option<&str>,
         limit: usize,
+        total: u64,
     ) -> Result<Vec<(String, Record)>> {
         let after = cursor.map(|text| self.read_cursor(text)).transpose()?;
         // An index is in order within one lane, so each gives its best and they are merged.
         let together = matches!(self.source(), Source::Words | Source::Parent | Source::Agent);
         let mut found: Vec<(Key, i64)> = Vec::new();
         for lanes in self.lanes.chunks(if together { self.lanes.len() } else { 1 }) {
-            found.extend(self.keys(work, lanes, after.as_ref(), limit)?);
+            found.extend(self.keys(work, lanes, after.as_ref(), limit, total)?);
         }
         found.sort();
         found.truncate(limit);
@@ -120,6 +125,7 @@ impl Filter {
         lanes: &[Lane],
         after: Option<&Key>,
         limit: usize,
+        total: u64,
     ) -> Result<Vec<(Key, i64)>> {
         let (mut select, source) = (self.select(work, lanes), self.source());
         if let Some((first, place)) = after {
@@ -135,7 +141,12 @@ impl Filter {
         let (columns, order) = match source {
             Source::Words => (
                 &*format!("-search.rowid, '', search.rowid % {}", search::NUMBERS),
-                "search.rowid DESC",
+                // PostgreSQL overrates how often a rare word occurs. The sum bars the walk.
+                if total > FEW {
+                    "search.rowid DESC"
+                } else {
+                    "search.rowid /*postgres + 0*/ DESC"
+                },
             ),
             Source::Due => ("s.due, s.place, s.number", "s.due, s.place"),
             _ => ("0, s.place, s.number", "s.place"),

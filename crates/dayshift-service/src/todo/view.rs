@@ -13,6 +13,7 @@ use crate::db::params;
 use crate::operations::Run;
 use crate::work::event::{COLUMNS, Stored};
 use crate::work::{Work, page};
+use crate::workspace::Locator;
 
 const MAX_COMMENTS: usize = 50;
 const MAX_COMMENT_BYTES: usize = 30_000;
@@ -188,6 +189,12 @@ fn events(work: &Work<'_>, id: &str, after: i64, order: &str, limit: usize) -> R
          WHERE subject = ?2 AND workspace = ?1 AND number > ?3 ORDER BY number {order} LIMIT ?4"
     );
     work.tx.all(&sql, &params![work.id(), id, after, limit as i64])
+}
+
+/// What to say of a workspace that was not found by its name, lest a slip pass for an empty queue.
+pub(super) fn unknown(workspace: Option<&str>) -> Option<String> {
+    let Ok(Locator::Name(name)) = Locator::parse(workspace?, "workspace") else { return None };
+    Some(format!("There is no workspace {} yet: its first TODO makes it", quoted(&name)))
 }
 
 /// The answer to a claim that found nothing, which tells an agent whether to wait or stop.

@@ -21,7 +21,7 @@ impl Work<'_> {
         key: Option<&str>,
         act: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let Some(key) = key else { return act(self) };
+        let Some(key) = key.filter(|key| !key.trim().is_empty()) else { return act(self) };
         let (id, operation, digest) = (self.id(), O::SPEC.name, digest_of(input));
         let sql = "SELECT digest, outcome FROM idempotency_keys
                    WHERE workspace = ?1 AND operation = ?2 AND key = ?3";

@@ -5,6 +5,8 @@ use crate::testing::assert_has;
 use crate::testing::store::{Store, column, on_both_databases};
 
 on_both_databases!(
+    a_blank_parent_or_key_is_none,
+    a_mistyped_workspace_does_not_pass_for_an_empty_one,
     a_todo_comes_back_as_it_was_made,
     any_text_is_kept_exactly,
     bad_input_makes_nothing,
@@ -259,5 +261,20 @@ fn long_comments_and_history_are_paged(store: &Store) {
             Code::InvalidArgument,
             "not a cursor",
         );
+    }
+}
+
+fn a_blank_parent_or_key_is_none(store: &Store) {
+    let ids = [(); 2].map(|()| store.todo(json!({"parent": " ", "idempotency_key": " "})));
+    assert_eq!(ids, ["T-1", "T-2"]);
+}
+
+fn a_mistyped_workspace_does_not_pass_for_an_empty_one(store: &Store) {
+    store.todo(json!({"workspace": "shop"}));
+    for (workspace, is_named) in [("shpo", true), ("shop", false), ("/new/repository", false)] {
+        for tool in ["todo_list", "todo_claim"] {
+            let answer = store.ok(tool, json!({"workspace": workspace})).to_string();
+            assert_eq!(answer.contains("There is no workspace"), is_named, "{answer}");
+        }
     }
 }

@@ -152,9 +152,16 @@ fn a_cursor_stays_right_while_rows_come_and_go(store: &Store) {
 #[test]
 fn a_total_that_would_read_every_row_says_where_it_stopped() {
     let store = Store::sqlite();
-    store.fill(5001, |_, _| {});
-    assert_eq!(store.ok("todo_list", json!({"query": "task"}))["total"], 5001);
-    let warning = "More than 5000 match: these filters are not counted further";
-    let page = store.ok("todo_list", json!({"query": "task", "ready": true}));
-    assert_has(&page, &json!({"total": 5000, "warnings": [warning]}));
+    store.fill(10_000, |_, _| {});
+    let search = |ready| store.ok("todo_list", json!({"query": "task", "ready": ready}));
+    assert_eq!(
+        (&search(false)["total"], &search(false)["warnings"]),
+        (&json!(10_000), &json!(null))
+    );
+    store.todo(json!({}));
+    let warning = "More than 10000 match: these filters are not counted further";
+    for ready in [false, true] {
+        assert_has(&search(ready), &json!({"total": 10_000, "warnings": [warning]}));
+    }
+    assert_eq!(store.ok("todo_list", json!({}))["total"], 10_001);
 }
