@@ -13,8 +13,7 @@ use rusqlite::{ErrorCode, OpenFlags, ToSql, params_from_iter};
 
 use super::{Connection, Dialect, Mode, Param, Row, Value, busy, damaged, unavailable};
 
-const CHECK_FOLDER: &str =
-    "Nothing was changed. Check the folder's permissions, or set DAYSHIFT_HOME to another";
+const CHECK_FOLDER: &str = "Nothing was changed. Even reading needs write access to the folder and its files: grant it, or set DAYSHIFT_HOME to another";
 const FREE_SPACE: &str = "Nothing was changed. Free some space and try again";
 
 struct Sqlite {

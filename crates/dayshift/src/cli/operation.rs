@@ -14,6 +14,15 @@ use crate::terminal;
 
 const MORE_WORDS: &str = "MORE WORDS";
 
+/// Other words that people reach for.
+const ALIASES: [(&str, &str); 5] = [
+    ("todo_create", "add"),
+    ("todo_get", "show"),
+    ("todo_list", "ls"),
+    ("todo_update", "edit"),
+    ("todo_complete", "done"),
+];
+
 /// A command's group, if it has one, and its name: `todo create`, but `get-current-time`.
 pub(super) fn words(entry: &Entry) -> (Option<String>, String) {
     match entry.spec.name.split_once('_').filter(|_| !entry.spec.is_time()) {
@@ -55,6 +64,9 @@ pub(super) fn define(entry: &Entry) -> Command {
     let mut command = Command::new(&name).about(first_sentence).long_about(unwrapped(help));
     if name.contains('-') {
         command = command.alias(name.replace('-', "_"));
+    }
+    for (_, alias) in ALIASES.into_iter().filter(|(name, _)| *name == entry.spec.name) {
+        command = command.visible_alias(alias);
     }
     let is_required = |name: &str| {
         input["required"].as_array().is_some_and(|all| all.iter().any(|one| one == name))

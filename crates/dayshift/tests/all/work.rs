@@ -109,6 +109,16 @@ fn data_goes_where_the_settings_say_and_only_once_there_is_some() {
     assert!(broken.refused(&["todo", "list"]).contains("DAYSHIFT_DATABASE_URL is invalid"));
 }
 
+#[test]
+fn everyday_words_are_commands_too() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["todo", "add", "Task"]);
+    sandbox.ok(&["todo", "edit", "1", "--title", "Chore"]);
+    assert_eq!(sandbox.json(&["todo", "ls"])["items"][0]["title"], "Chore");
+    sandbox.ok(&["todo", "done", "1"]);
+    assert_eq!(sandbox.json(&["todo", "show", "1"])["status"], "done");
+}
+
 /// Hides what differs from run to run: leases, cursors and today's times.
 fn steady(text: &str) -> String {
     let word = |word: &str| match word.as_bytes() {
