@@ -150,8 +150,9 @@ def command_ms(command: Sequence[str | Path], folder: Path, expected: str) -> fl
 
 def against_peer(folder: Path, rounds: int) -> bool:
     """Prints the table, and says whether every target is met."""
-    packages = Path(__file__).with_suffix("") / "node_modules"
-    (peer,) = packages.glob("backlog.md-linux-*/backlog")
+    peer = Path(__file__).with_suffix("") / "node_modules" / "backlog.md-linux-x64" / "backlog"
+    if not peer.exists():
+        raise SystemExit("Backlog.md is missing: run `./dev bench work_queue` on x86-64 Linux.")
     env = environment(folder)
     run(["git", "init", "--quiet"], folder, env)
     fill_dayshift(folder, env, SMALL, "mixed")
