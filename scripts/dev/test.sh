@@ -46,13 +46,20 @@ case_steps() {
   step "phrase cases" run_cases UTC --at-least 95 --wrong-at-most 1 "$CASES/time/phrases.jsonl"
 }
 
+# The optional feature has its own build, and downloads the real model.
+embedding_steps() {
+  local flags=(--locked -p dayshift --features embeddings)
+  step "clippy with embeddings" cargo clippy "${flags[@]}" --all-targets -- -D warnings
+  step "tests with embeddings" scripts/with-postgres cargo test "${flags[@]}" --test all duplicates::
+}
+
 coverage_steps() {
   step "the coverage gate's own tests" "$VENV/python" -m unittest discover -s scripts/coverage
   step "coverage" "$VENV/python" scripts/coverage/gate.py "$LLVM" "$COVERAGE"
 }
 
 task_test() {
-  local every="lint rust clients deploy cases coverage" part
+  local every="lint rust clients deploy cases coverage embeddings" part
   local parts=" ${*:-$every} "
   for part; do
     [[ " $every " == *" $part "* ]] || die "There is no part '$part'." "Choose from: $every"
@@ -65,7 +72,8 @@ task_test() {
   need_llvm
   [[ $parts != *" lint "* ]] || need_linters
   [[ $parts != *" deploy "* ]] || need_deploy_tools
-  [[ $parts != *" rust "* ]] || need_postgres
+  [[ $parts != *" rust "* && $parts != *" embeddings "* ]] || need_postgres
+  [[ $parts != *" embeddings "* ]] || need_clippy
 
   TARGET=$(target_folder)
   COVERAGE=$TARGET/coverage
@@ -76,7 +84,7 @@ task_test() {
   trap 'rm -f "$TARGET/debug/dayshift"' EXIT
 
   [[ $parts != *" lint "* ]] || lint_steps
-  [[ $parts == " lint " ]] || step "build" build_instrumented
+  [[ $parts =~ ^(\ (lint|embeddings))+\ $ ]] || step "build" build_instrumented
   if [[ -x $DAYSHIFT_BIN ]]; then
     [[ $parts != *" rust "* ]] || step "Rust tests" rust_tests
     [[ $parts != *" clients "* ]] || client_steps
@@ -84,6 +92,7 @@ task_test() {
     [[ $parts != *" cases "* ]] || case_steps
     [[ $parts != *" coverage "* ]] || coverage_steps
   fi
+  [[ $parts != *" embeddings "* ]] || embedding_steps
   summary
 }
 

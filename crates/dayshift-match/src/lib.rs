@@ -5,10 +5,14 @@
 //! takes time in proportion to its length.
 
 mod keys;
+#[cfg(feature = "embeddings")]
+mod meaning;
 mod score;
 mod terms;
 mod words;
 
 pub use self::keys::{KeyKind, StrongKey, strong_keys};
+#[cfg(feature = "embeddings")]
+pub use self::meaning::{Meaning, Model, ModelError};
 pub use self::score::{Query, with_recency};
 pub use self::terms::{Terms, Weights};

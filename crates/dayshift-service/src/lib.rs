@@ -11,7 +11,6 @@ mod operations;
 mod requirement;
 mod service;
 mod settings;
-#[allow(dead_code, unused_imports)]
 mod similar;
 pub mod suggest;
 #[cfg(test)]
@@ -28,4 +27,6 @@ pub use limit::RateLimit;
 pub use operations::{Entry, OPERATIONS};
 pub use service::{LocalClient, Service};
 pub use settings::{Build, Clock, Settings};
+#[cfg(feature = "embeddings")]
+pub use similar::ModelStatus;
 pub use triage::{TriageCommand, TriageCommands, TriageWorker};

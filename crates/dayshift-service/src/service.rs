@@ -24,6 +24,8 @@ pub struct Service {
     pub(crate) time: TimeData,
     pub(crate) database: Database,
     pub(crate) triage: Background,
+    #[cfg(feature = "embeddings")]
+    pub(crate) model: crate::similar::Cache,
     limiter: Option<Mutex<Limiter>>,
     started: Instant,
     shapes: Vec<OnceLock<Shape>>,
@@ -36,6 +38,8 @@ impl Service {
             time: TimeData::new(&settings),
             database: Database::new(settings.storage.clone(), settings.lock_timeout),
             triage: Background::default(),
+            #[cfg(feature = "embeddings")]
+            model: crate::similar::Cache::default(),
             limiter: settings.rate_limit.map(|limit| Mutex::new(Limiter::new(limit))),
             started: Instant::now(),
             shapes: OPERATIONS.iter().map(|_| OnceLock::new()).collect(),

@@ -29,6 +29,8 @@ pub struct Settings {
     pub rate_limit: Option<RateLimit>,
     /// Where work is kept. Without it, only the time tools answer.
     pub storage: Option<Storage>,
+    /// Where the embedding model is kept, in a build with the `embeddings` feature.
+    pub model_folder: Option<PathBuf>,
     /// The workspace of a call that names none: a name, or a repository's absolute path.
     pub workspace: String,
     /// How long a call waits for other writers before it is refused.
@@ -50,6 +52,7 @@ impl Default for Settings {
             calendars: Vec::new(),
             rate_limit: Some(RateLimit::default()),
             storage: None,
+            model_folder: None,
             workspace: "default".to_owned(),
             lock_timeout: Duration::from_secs(10),
             triage_commands: None,

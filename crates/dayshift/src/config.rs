@@ -63,6 +63,7 @@ impl Config {
         settings.rate_limit = rate_limit()?;
         settings.storage = storage();
         settings.triage_commands = Some(Arc::new(crate::triage::OwnCommands));
+        settings.model_folder = data_folder().map(|folder| folder.join("model"));
         settings.build = Build {
             revision: option_env!("DAYSHIFT_BUILD_REVISION"),
             branch: option_env!("DAYSHIFT_BUILD_BRANCH"),

@@ -20,6 +20,10 @@ pub(crate) fn add(tx: &Tx, workspace: i64, reports: &[(i64, &Text)]) -> Result<(
         if tx.execute(sql, &params![workspace, *report, weights.encode()])? == 0 {
             continue;
         }
+        #[cfg(feature = "embeddings")]
+        if let Some(embedded) = &text.embedded {
+            embedded.store(tx, workspace, *report)?;
+        }
         let length = i64::from(weights.total());
         *counts.entry(REPORTS).or_default() += 1;
         *counts.entry(LENGTH).or_default() += length;

@@ -1,17 +1,27 @@
 //! The index that suggests which earlier reports a new one may repeat.
 //!
 //! Make a [`Text`] outside any transaction, [`find`] with it in a read, and [`add`] it in the write
-//! that stores the report. The index is derived data: after [`clear`], add the reports again.
+//! that stores the report. The index is derived data: `stored` makes it again from the reports.
 
 mod index;
+#[cfg(feature = "embeddings")]
+mod meaning;
+#[cfg(feature = "embeddings")]
+mod model;
 mod search;
+mod stored;
 #[cfg(test)]
 mod tests;
 
 use dayshift_match::Terms;
 
 pub(crate) use self::index::{add, clear};
+#[cfg(feature = "embeddings")]
+pub(crate) use self::model::Cache;
+#[cfg(feature = "embeddings")]
+pub use self::model::ModelStatus;
 pub(crate) use self::search::find;
+pub(crate) use self::stored::Stored;
 use crate::call::Call;
 
 /// The rows of `similar_terms` that count a workspace's reports, and add up their lengths.
@@ -22,23 +32,34 @@ const LENGTH: i64 = -2;
 #[derive(Debug)]
 pub(crate) struct Text {
     terms: Terms,
+    #[cfg(feature = "embeddings")]
+    embedded: Option<meaning::Embedded>,
 }
 
 impl Text {
     /// For a report that is being filed. With a model installed this takes tens of milliseconds,
     /// so call it outside any transaction.
+    #[cfg_attr(not(feature = "embeddings"), expect(unused_variables))]
     pub(crate) fn new(
-        _call: &mut Call<'_>,
+        call: &mut Call<'_>,
         title: &str,
         body: &str,
         component: Option<&str>,
     ) -> Self {
-        Self::words_only(title, body, component)
+        Self {
+            #[cfg(feature = "embeddings")]
+            embedded: meaning::Embedded::new(call, title, body),
+            terms: Terms::new(title, body, component),
+        }
     }
 
     /// For reports in bulk, which the model is too slow for.
     pub(crate) fn words_only(title: &str, body: &str, component: Option<&str>) -> Self {
-        Self { terms: Terms::new(title, body, component) }
+        Self {
+            #[cfg(feature = "embeddings")]
+            embedded: None,
+            terms: Terms::new(title, body, component),
+        }
     }
 }
 

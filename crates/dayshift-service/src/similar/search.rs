@@ -15,7 +15,7 @@ const MAX_TERMS: usize = 32;
 const MAX_POSTINGS: usize = 200;
 const SHORT_LIST: usize = 100;
 /// Below this, two reports share only a stray word.
-const MIN_SCORE: f64 = 0.05;
+const MIN_WORDS: f64 = 0.025;
 
 /// The reports most like `text`, best first. There are at most 100.
 pub(crate) fn find(tx: &Tx, workspace: i64, text: &Text) -> Result<Vec<Match>> {
@@ -28,13 +28,39 @@ pub(crate) fn find(tx: &Tx, workspace: i64, text: &Text) -> Result<Vec<Match>> {
     let listed: Vec<i64> = listed.into_iter().map(|(report, _)| report).collect();
     let weights = weights(tx, workspace, &listed)?;
     let similarities = weights.iter().map(|(report, other)| (*report, query.similarity(other)));
-    let found = best(similarities, newest).into_iter().filter(|(_, score)| *score >= MIN_SCORE);
-    let explained = found.map(|(report, score)| Match {
-        report,
-        score: (score * 100.0).round() / 100.0,
-        why: format!("Both mention {}.", query.shared_words(&weights[&report]).join(", ")),
+    let similarities: BTreeMap<i64, f64> =
+        similarities.filter(|(_, words)| *words >= MIN_WORDS).collect();
+    #[cfg(feature = "embeddings")]
+    let similarities = with_meaning(tx, workspace, text, similarities)?;
+    let explained = best(similarities, newest).into_iter().map(|(report, score)| {
+        let why = match weights.get(&report).map(|other| query.shared_words(other)) {
+            Some(words) => format!("Both mention {}.", words.join(", ")),
+            None => "They are close in meaning.".to_owned(),
+        };
+        Match { report, score: (score * 100.0).round() / 100.0, why }
     });
     Ok(explained.collect())
+}
+
+/// Blends closeness in meaning into `similarities`, and adds reports that have only that.
+#[cfg(feature = "embeddings")]
+fn with_meaning(
+    tx: &Tx,
+    workspace: i64,
+    text: &Text,
+    mut similarities: BTreeMap<i64, f64>,
+) -> Result<BTreeMap<i64, f64>> {
+    /// Unrelated reports of one project come this close.
+    const MIN_CLOSENESS: f64 = 0.4;
+    let Some(embedded) = &text.embedded else { return Ok(similarities) };
+    let listed = Vec::from_iter(similarities.keys().copied());
+    for (report, closeness) in embedded.closeness(tx, workspace, &listed)? {
+        if closeness >= MIN_CLOSENESS || similarities.contains_key(&report) {
+            let similarity = similarities.entry(report).or_default();
+            *similarity = dayshift_match::Meaning::blend(*similarity, closeness);
+        }
+    }
+    Ok(similarities)
 }
 
 fn query<'a>(tx: &Tx, workspace: i64, text: &'a Text) -> Result<Query<'a>> {

@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use super::*;
 use crate::testing::store::{Store, on_both_databases};
 
@@ -6,6 +8,7 @@ on_both_databases!(
     keeps_workspaces_apart_and_rebuilds_to_the_same_answers,
     a_component_and_recency_decide_between_equals,
     finds_an_old_report_behind_many_that_share_its_common_words,
+    reindexing_restores_what_filing_had_indexed,
 );
 
 const KNOWN: [(&str, &str); 4] = [
@@ -42,8 +45,9 @@ fn suggests_the_report_that_shares_rare_words(store: &Store) {
     assert_eq!(matches[0].why, "Both mention invoices, Exporting, LedgerWriter.");
     assert_eq!((matches[0].score, matches[1].score), (0.66, 0.29));
     assert_eq!(found(store, 1, &text(KNOWN[1]))[0].score, 1.0);
-    let stray = format!("footer {}", (0..99).map(|n| format!("w{n} ")).collect::<String>());
-    for unrelated in [("Payroll rounds down", ""), ("", ""), ("'; --\0", "%"), ("", &stray)] {
+    let long: String = (0..250).map(|number| format!("w{number} ")).collect();
+    file(store, 1, &Vec::from_iter(KNOWN.into_iter().chain([("", &*long)]).map(text)));
+    for unrelated in [("Payroll rounds down", "w7"), ("", ""), ("'; --\0", "%")] {
         assert_eq!(found(store, 1, &text(unrelated)), []);
     }
 }
@@ -82,4 +86,22 @@ fn finds_an_old_report_behind_many_that_share_its_common_words(store: &Store) {
     let matches = found(store, 1, &text(old));
     assert_eq!((matches[0].report, matches[0].score), (1, 1.0));
     assert!(matches.len() <= 100);
+}
+
+fn reindexing_restores_what_filing_had_indexed(store: &Store) {
+    assert_eq!(store.service.reindex_reports().unwrap(), 0);
+    let report =
+        json!({"title": "Upload stalls", "steps": "Exceed the quota", "component": "files"});
+    for _ in 0..12 {
+        store.ok("triage_report", report.clone());
+    }
+    store.ok("triage_report", json!({"title": "Quota is miscounted"}));
+    store.ok("triage_report", json!({"title": "Quota is ignored", "workspace": "other"}));
+    let new = Text::words_only("Over quota", "", Some("files"));
+    let before = found(store, 1, &new);
+    let tx = store.service.database.write().unwrap();
+    tx.execute("DELETE FROM similar_postings", &[]).unwrap();
+    tx.commit().unwrap();
+    assert_eq!(store.service.reindex_reports().unwrap(), 12);
+    assert_eq!((before.len(), found(store, 1, &new)), (11, before));
 }

@@ -4,8 +4,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use dayshift_api::{Code, Error, Result};
 
-use super::report::{Alike, Report};
+use super::report::{Alike, Report, SELECT};
 use crate::call::Call;
+use crate::db::{Tx, number_list, params};
 use crate::similar::{self, Text};
 use crate::work::Work;
 
@@ -54,6 +55,23 @@ pub(super) fn index(work: &Work<'_>, call: &mut Call<'_>, report: i64, text: &Te
         // Where the failure has ended the whole transaction, it is the one to tell of.
         work.tx.batch("ROLLBACK TO SAVEPOINT indexing").map_err(|_| error)
     })
+}
+
+/// The reports that belong in the index: the first few of each group, and any that began one.
+pub(crate) fn indexable(tx: &Tx, workspace: i64) -> Result<Vec<i64>> {
+    let sql = "SELECT report FROM (
+                   SELECT report, matched, ROW_NUMBER() OVER (PARTITION BY grp ORDER BY report) AS place
+                   FROM triage_members WHERE workspace = ?1) AS m
+               WHERE place <= ?2 OR matched IS NULL ORDER BY report";
+    tx.all(sql, &params![workspace, INDEXED_A_GROUP])
+}
+
+/// The number, title, [`prose`] and component of some reports.
+pub(crate) fn texts(tx: &Tx, workspace: i64, numbers: &[i64]) -> Result<Vec<similar::Stored>> {
+    let sql = format!("{SELECT} WHERE m.workspace = ?1 AND m.report IN ({})", number_list(numbers));
+    let text =
+        |report: Report| (report.number, report.title.clone(), prose(&report), report.component);
+    Ok(tx.all(&sql, &params![workspace])?.into_iter().map(text).collect())
 }
 
 fn guarded<T>(act: impl FnOnce() -> Result<T>) -> Result<T> {

@@ -11,7 +11,7 @@ mod get;
 pub(crate) mod group;
 mod grouping;
 mod keys;
-mod likeness;
+pub(crate) mod likeness;
 mod list;
 mod report;
 mod rules;

@@ -3,6 +3,8 @@
 mod completions;
 mod doctor;
 mod health;
+mod model;
+mod reindex;
 mod serve;
 mod setup;
 pub(crate) mod stdio;
@@ -27,5 +29,7 @@ pub(crate) const COMMANDS: &[Builtin] = &[
     Builtin { name: "serve", define: serve::define, run: serve::run },
     Builtin { name: "watch", define: watch::define, run: watch::run },
     Builtin { name: "health", define: health::define, run: health::run },
+    Builtin { name: "model", define: model::define, run: model::run },
+    Builtin { name: "reindex", define: reindex::define, run: reindex::run },
     Builtin { name: "completions", define: completions::define, run: completions::run },
 ];

@@ -22,8 +22,11 @@ fn each_crate_imports_only_what_it_may() {
     for package in metadata["packages"].as_array().unwrap() {
         let name = package["name"].as_str().unwrap();
         let barred = match name {
-            "dayshift-time" | "dayshift-match" => {
+            "dayshift-time" => {
                 [SQL, FRONT, &["tokio", "serde_json", "dayshift-api", "dayshift-service"]].concat()
+            }
+            "dayshift-match" => {
+                [SQL, FRONT, &["tokio", "dayshift-api", "dayshift-service"]].concat()
             }
             "dayshift-api" => {
                 [SQL, FRONT, &["tokio", "dayshift-time", "dayshift-service"]].concat()

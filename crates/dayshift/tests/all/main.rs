@@ -8,6 +8,7 @@ mod architecture;
 
 mod cli;
 
+mod duplicates;
 mod events;
 
 mod http;

@@ -1,0 +1,56 @@
+//! What `dayshift model` does in a build that can run one.
+
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::ArgMatches;
+use dayshift_api::Result;
+use dayshift_service::Service;
+use serde_json::json;
+
+use super::source::Source;
+use crate::config::Config;
+use crate::terminal;
+
+pub(crate) fn run(flags: &ArgMatches) -> Result<ExitCode> {
+    let service = Config::read(Some(flags))?.service()?;
+    let mut none = "No model is installed. To get one, run `dayshift model install`.";
+    match flags.subcommand() {
+        Some(("install", flags)) => {
+            install(&service, flags.get_one::<String>("model").map_or("", |name| name))?
+        }
+        Some(("remove", _)) if service.remove_model()? => none = "Removed the model.",
+        _ => {}
+    }
+    let text = match service.model_status()? {
+        status if flags.get_flag("json") => json!({"model": status}).to_string(),
+        Some(status) => {
+            let (name, folder) = (terminal::inert(&status.name), terminal::inert(&status.folder));
+            let (embedded, reports) = (status.embedded, status.reports);
+            let rest =
+                if embedded < reports { " For the rest, run `dayshift reindex`." } else { "" };
+            format!(
+                "{name} is installed in {folder}.\nIt has read {embedded} of {reports} reports.{rest}"
+            )
+        }
+        None => none.to_owned(),
+    };
+    terminal::print(&text).map(|()| ExitCode::SUCCESS)
+}
+
+fn install(service: &Service, given: &str) -> Result<()> {
+    let source = Source::parse(given)?;
+    service.install_model(&source.name(), |file| source.read(file))?;
+    embed_reports(service)
+}
+
+/// Has the model read the reports that it has not, saying now and then how far it is.
+pub(crate) fn embed_reports(service: &Service) -> Result<()> {
+    let mut told = Instant::now();
+    service.embed_reports(|done| {
+        if told.elapsed() > Duration::from_secs(5) {
+            terminal::note(&format!("The model has read {done} reports. To stop, press Ctrl+C; `dayshift reindex` goes on."));
+            told = Instant::now();
+        }
+    })
+}

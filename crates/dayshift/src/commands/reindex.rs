@@ -1,0 +1,25 @@
+//! `dayshift reindex`: makes the index of suggested duplicates again.
+
+use std::process::ExitCode;
+
+use clap::{ArgMatches, Command};
+use dayshift_api::Result;
+
+use crate::config::Config;
+use crate::terminal;
+
+pub(super) fn define(command: Command) -> Command {
+    command.about("Rebuild the index that suggests duplicate reports, for every workspace")
+}
+
+pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
+    let service = Config::read(Some(flags))?.service()?;
+    let reports = service.reindex_reports()?;
+    #[cfg(feature = "embeddings")]
+    super::model::embed_reports(&service)?;
+    terminal::print(&match flags.get_flag("json") {
+        true => serde_json::json!({"reports": reports}).to_string(),
+        false => format!("Reports indexed: {reports}"),
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
