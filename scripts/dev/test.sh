@@ -44,6 +44,8 @@ case_steps() {
     step "$name cases" run_cases UTC "$CASES/time/$name.jsonl"
   done
   step "phrase cases" run_cases UTC --at-least 95 --wrong-at-most 1 "$CASES/time/phrases.jsonl"
+  LLVM_PROFILE_FILE=$COVERAGE/uncounted/%m.profraw step "other trackers' real files" \
+    "$VENV/python" scripts/check_import_samples.py "$CASES/work/imports" "$DAYSHIFT_BIN"
 }
 
 # The optional feature has its own build, and downloads the real model.

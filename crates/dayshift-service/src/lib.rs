@@ -17,6 +17,7 @@ pub mod suggest;
 mod testing;
 mod time;
 mod todo;
+mod transfer;
 mod triage;
 mod work;
 mod workspace;
@@ -29,4 +30,5 @@ pub use service::{LocalClient, Service};
 pub use settings::{Build, Clock, Settings};
 #[cfg(feature = "embeddings")]
 pub use similar::ModelStatus;
+pub use transfer::{Import, Imported, Progress, Transfer};
 pub use triage::{TriageCommand, TriageCommands, TriageWorker};

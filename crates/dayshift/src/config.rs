@@ -89,6 +89,14 @@ impl Config {
         Ok(Arc::new(service))
     }
 
+    /// The service for a command that works on the store itself, in the chosen workspace.
+    pub(crate) fn service_in_workspace(&self) -> Result<Arc<Service>> {
+        let workspace = crate::workspace::resolve(&self.workspace);
+        let mut placed = self.clone();
+        placed.settings.workspace = workspace.map_err(|error| error.with_field("workspace"))?;
+        placed.service()
+    }
+
     /// A client for the person's own commands, which no rate limit holds back.
     pub(crate) fn client(&self) -> Result<InWorkspace<LocalClient>> {
         let mut unlimited = self.clone();

@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod config;
+mod progress;
 mod terminal;
 mod triage;
 mod workspace;

@@ -26,6 +26,7 @@ use std::time::Duration;
 use dayshift_api::{Code, Error, Result};
 
 use self::pool::{Pool, Pooled};
+pub(crate) use self::schema::VERSION as SCHEMA_VERSION;
 pub use self::storage::Storage;
 pub(crate) use self::value::{Column, FromRow, Json, Param, Row, ToParam, Value, params};
 

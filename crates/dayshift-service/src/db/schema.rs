@@ -21,7 +21,7 @@ const MIGRATIONS: &[&str] = &[
 ];
 
 /// The version of the schema that this program uses.
-pub(super) const VERSION: i64 = MIGRATIONS.len() as i64;
+pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;
 
 /// Brings the schema up from `version`, which `tx` read under the lock that it holds.
 pub(super) fn migrate(tx: Tx, version: i64) -> Result<()> {

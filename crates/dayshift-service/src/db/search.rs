@@ -50,6 +50,28 @@ pub(crate) fn add<'a>(tx: &Tx, key: i64, texts: impl IntoIterator<Item = &'a str
     tx.execute(sql, &params![key, Vec::from_iter(words).join(" ")]).map(drop)
 }
 
+/// Like [`add`], for many keys in few statements.
+pub(crate) fn add_many<'a>(
+    tx: &Tx,
+    entries: impl Iterator<Item = (i64, impl Iterator<Item = &'a str>)>,
+) -> Result<()> {
+    let joined =
+        |texts| Vec::from_iter(BTreeSet::from_iter(Iterator::flat_map(texts, words))).join(" ");
+    let mut entries: Vec<(i64, String)> =
+        entries.map(|(key, texts)| (key, joined(texts))).collect();
+    // SQLite writes a new segment whenever a key is below the one before.
+    entries.sort_unstable();
+    let (head, tail) = match tx.dialect() {
+        Dialect::Sqlite => ("INSERT INTO search (rowid, words)", ""),
+        Dialect::Postgres => (
+            "INSERT INTO search SELECT column1, array_to_tsvector(string_to_array(column2, ' ')) FROM (",
+            ") AS added",
+        ),
+    };
+    let rows: Vec<_> = entries.iter().map(|(key, words)| params![*key, *words]).collect();
+    tx.insert_many(head, &rows, tail)
+}
+
 pub(crate) fn remove(tx: &Tx, key: i64) -> Result<()> {
     tx.execute("DELETE FROM search WHERE rowid = ?1", &params![key]).map(drop)
 }

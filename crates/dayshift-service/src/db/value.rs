@@ -145,6 +145,13 @@ impl Row {
         value.unwrap_or_default()
     }
 
+    /// The remaining columns. One that `convert` refuses fails the whole query.
+    pub(crate) fn take_rest<T>(&mut self, convert: impl Fn(Value) -> Option<T>) -> Vec<T> {
+        let values: Option<Vec<T>> = self.values.by_ref().map(convert).collect();
+        self.fits &= values.is_some();
+        values.unwrap_or_default()
+    }
+
     pub(super) fn decode<T: FromRow>(mut self) -> Result<T> {
         let decoded = T::from_row(&mut self);
         if self.fits { Ok(decoded) } else { Err(super::damaged("a value has the wrong type")) }

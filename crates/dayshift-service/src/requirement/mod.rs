@@ -16,3 +16,5 @@ mod store;
 mod tests;
 pub(crate) mod todos;
 mod trace;
+
+pub(crate) use self::store::reindex;

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::content::Content;
 use super::id;
-use crate::db::{Column, FromRow, Json, Param, Row, ToParam, Value, params, search};
+use crate::db::{Column, FromRow, Json, Param, Row, ToParam, Tx, Value, params, search};
 use crate::todo;
 use crate::work::Work;
 
@@ -173,7 +173,7 @@ fn insert(work: &mut Work<'_>, records: &[Record]) -> Result<()> {
     let head = format!("INSERT INTO requirements (workspace, id_key, place, {COLUMNS})");
     work.tx.insert_many(&head, &Vec::from_iter(rows), "")?;
     remember(work, &Vec::from_iter(records.iter().map(|it| (it.number, it.content.digest()))))?;
-    records.iter().try_for_each(|record| index(work, record))
+    records.iter().try_for_each(|record| index(work.tx, workspace, record))
 }
 
 /// Gives a requirement new content, and emits the event.
@@ -184,7 +184,7 @@ pub(super) fn change(work: &mut Work<'_>, record: &mut Record, content: Content)
     update(work, record, |record| record.content = content)?;
     remember(work, &[(record.number, record.content.digest())])?;
     search::remove(work.tx, search::key(work.id(), SHELF, record.number))?;
-    index(work, record)
+    index(work.tx, work.id(), record)
 }
 
 /// Deletes or restores a requirement, and emits the event.
@@ -232,9 +232,15 @@ pub(super) fn has_had(work: &Work<'_>, record: &Record, digest: &str) -> Result<
     work.tx.one(sql, &params![work.id(), record.number, digest])
 }
 
-fn index(work: &Work<'_>, record: &Record) -> Result<()> {
-    let key = search::key(work.id(), SHELF, record.number);
-    search::add(work.tx, key, record.content.texts().chain([record.id.as_str()]))
+/// Fills the word index for a workspace that has none yet.
+pub(crate) fn reindex(tx: &Tx, workspace: i64) -> Result<()> {
+    let sql = format!("SELECT {COLUMNS} FROM requirements WHERE workspace = ?1 ORDER BY number");
+    tx.all(&sql, &params![workspace])?.iter().try_for_each(|record| index(tx, workspace, record))
+}
+
+fn index(tx: &Tx, workspace: i64, record: &Record) -> Result<()> {
+    let key = search::key(workspace, SHELF, record.number);
+    search::add(tx, key, record.content.texts().chain([record.id.as_str()]))
 }
 
 fn count(work: &mut Work<'_>, record: &Record, change: i64) {

@@ -8,7 +8,7 @@ use dayshift_api::{Code, Error, Result};
 use serde_json::json;
 
 use super::{id, store};
-use crate::db::params;
+use crate::db::{Tx, params};
 use crate::todo::{self, record::Record};
 use crate::work::Work;
 
@@ -39,6 +39,15 @@ pub(crate) fn index(work: &Work<'_>, todo: i64, before: &[String], after: &[Stri
     let rows: Vec<_> =
         after.difference(&before).map(|key| params![workspace, *key, todo]).collect();
     work.tx.insert_many("INSERT INTO todo_requirements", &rows, "")
+}
+
+/// Like [`index`], for many TODOs that have no way back yet.
+pub(crate) fn index_many(tx: &Tx, workspace: i64, todos: &[Record]) -> Result<()> {
+    let links =
+        todos.iter().flat_map(|todo| todo.requirements.iter().map(|id| (id::key(id), todo.number)));
+    let links = BTreeSet::from_iter(links);
+    let rows: Vec<_> = links.iter().map(|(key, todo)| params![workspace, *key, *todo]).collect();
+    tx.insert_many("INSERT INTO todo_requirements", &rows, "")
 }
 
 /// Puts a requirement in a TODO's field or takes it out, and says whether that changed anything.

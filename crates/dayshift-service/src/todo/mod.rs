@@ -4,6 +4,7 @@
 //! [`store::insert`] where it must set every column. Every later change goes through
 //! [`store::save`], which keeps the counts, the indexes and the dependents right.
 
+pub(crate) mod bulk;
 pub(crate) mod comments;
 mod create;
 mod deadlines;

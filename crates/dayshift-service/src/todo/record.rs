@@ -16,6 +16,8 @@ pub(crate) const COLUMNS: &str = "number, blockers, status, priority, title, lab
     created_by, updated_at, finished_at, deleted_at, successor, moved_to, source, schedule, \
     requirements, checklist, summary, body";
 
+pub(super) const COLUMN_COUNT: usize = 28;
+
 /// A row of `todos`. The migration explains the columns.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Record {
@@ -94,7 +96,7 @@ impl Record {
     }
 
     /// A value for each of [`COLUMNS`].
-    pub(super) fn values(&self) -> [Param<'_>; 28] {
+    pub(super) fn values(&self) -> [Param<'_>; COLUMN_COUNT] {
         [
             self.number.to_param(),
             self.blockers.to_param(),

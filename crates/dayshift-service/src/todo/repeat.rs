@@ -114,7 +114,7 @@ fn rule_in_words(text: &str) -> Option<String> {
 }
 
 /// Applies the arguments `due` and `repeat`. A repeating TODO with no due date takes the first.
-pub(super) fn set_timing(
+pub(crate) fn set_timing(
     work: &Work<'_>,
     call: &mut Call<'_>,
     record: &mut Record,

@@ -113,11 +113,11 @@ fn update_row(work: &Work<'_>, before: &Record, after: &Record) -> Result<()> {
     work.tx.execute(&sql, &values).map(drop)
 }
 
-fn label_keys(record: &Record) -> BTreeSet<String> {
+pub(super) fn label_keys(record: &Record) -> BTreeSet<String> {
     record.labels.iter().map(|label| label.to_lowercase()).collect()
 }
 
-fn count(work: &mut Work<'_>, record: &Record, change: i64) {
+pub(super) fn count(work: &mut Work<'_>, record: &Record, change: i64) {
     work.count(record.lane().counter(None), change);
     for label in label_keys(record) {
         work.count(record.lane().counter(Some(&label)), change);
@@ -140,7 +140,7 @@ fn search_key(work: &Work<'_>, record: &Record) -> i64 {
     search::key(work.id(), record.lane().shelf(), record.number)
 }
 
-fn texts(record: &Record) -> impl Iterator<Item = &str> {
+pub(super) fn texts(record: &Record) -> impl Iterator<Item = &str> {
     let steps = record.checklist.iter().map(|step| &step.text);
     let lists = record.labels.iter().chain(steps).chain(&record.summary).chain(&record.source);
     [&record.title, &record.body].into_iter().chain(lists).map(String::as_str)

@@ -47,6 +47,17 @@ pub(super) fn look(
     kept
 }
 
+/// Fills the index for a workspace that has none yet.
+pub(crate) fn reindex(tx: &Tx, workspace: i64) -> Result<()> {
+    for numbers in indexable(tx, workspace)?.chunks(500) {
+        let stored = texts(tx, workspace, numbers)?;
+        let words = stored.iter().map(|it| Text::words_only(&it.1, &it.2, it.3.as_deref()));
+        let words: Vec<Text> = words.collect();
+        similar::add(tx, workspace, &Vec::from_iter(stored.iter().map(|it| it.0).zip(&words)))?;
+    }
+    Ok(())
+}
+
 /// Adds a report to the index, or warns and leaves the transaction as it was.
 pub(super) fn index(work: &Work<'_>, call: &mut Call<'_>, report: i64, text: &Text) -> Result<()> {
     work.tx.batch("SAVEPOINT indexing")?;

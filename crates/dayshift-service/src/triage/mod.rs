@@ -28,6 +28,7 @@ use dayshift_api::{Code, Error, Result};
 use dayshift_time::text::quoted;
 
 pub use self::command::{TriageCommand, TriageCommands};
+pub(crate) use self::likeness::reindex;
 pub(crate) use self::worker::Background;
 pub use self::worker::TriageWorker;
 use crate::db::{Column, Param, ToParam, Value};

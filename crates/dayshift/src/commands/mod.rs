@@ -1,8 +1,11 @@
 //! The commands that are not operations.
 
+mod backup;
 mod completions;
 mod doctor;
+mod export;
 mod health;
+mod import;
 mod model;
 mod reindex;
 mod serve;
@@ -26,6 +29,9 @@ pub(crate) struct Builtin {
 pub(crate) const COMMANDS: &[Builtin] = &[
     Builtin { name: "setup", define: setup::define, run: setup::run },
     Builtin { name: "doctor", define: doctor::define, run: doctor::run },
+    Builtin { name: "import", define: import::define, run: import::run },
+    Builtin { name: "export", define: export::define, run: export::run },
+    Builtin { name: "backup", define: backup::define, run: backup::run },
     Builtin { name: "serve", define: serve::define, run: serve::run },
     Builtin { name: "watch", define: watch::define, run: watch::run },
     Builtin { name: "health", define: health::define, run: health::run },

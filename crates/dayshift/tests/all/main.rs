@@ -25,6 +25,8 @@ mod stdio;
 #[cfg(unix)]
 mod triage;
 
+mod transfer;
+
 mod work;
 
 mod working_time;

@@ -1,0 +1,131 @@
+//! A piece of work, apart from any tracker.
+
+use dayshift_api::work::{Priority, Status, Step};
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use crate::Report;
+
+/// Where a file came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Beads' `issues.jsonl`.
+    Beads,
+    /// Task Master's `tasks.json`, tagged or not.
+    TaskMaster,
+    /// Backlog.md's task files.
+    Backlog,
+    /// A `todo.yaml` of sections and priorities.
+    TodoYaml,
+    /// Jira's CSV.
+    Jira,
+    /// Linear's CSV.
+    Linear,
+    /// GitHub's issues, as CSV or JSON.
+    GitHub,
+    /// The CSV that [`crate::Writer`] writes.
+    DayshiftCsv,
+    /// Any other table.
+    Spreadsheet,
+    /// Any other list of JSON objects.
+    Json,
+}
+
+impl Format {
+    /// Its short name, which imported TODOs keep as part of their source.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Beads => "beads",
+            Self::TaskMaster => "taskmaster",
+            Self::Backlog => "backlog-md",
+            Self::TodoYaml => "todo-yaml",
+            Self::Jira => "jira",
+            Self::Linear => "linear",
+            Self::GitHub => "github",
+            Self::DayshiftCsv => "dayshift-csv",
+            Self::Spreadsheet => "csv",
+            Self::Json => "json",
+        }
+    }
+}
+
+/// All that a file or folder held.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Batch {
+    /// Where it came from.
+    pub format: Format,
+    /// Its items in their order. No two have the same key.
+    pub items: Vec<Item>,
+    /// What was left out or assumed.
+    pub report: Report,
+}
+
+/// One piece of work. One that was read is within the limits of a TODO.
+///
+/// A link is the key of another item, which may lie outside the batch. Links may form cycles.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Item {
+    /// Its id where it came from, or a digest of its title if it had none.
+    pub key: String,
+    /// What is to be done, on one line.
+    pub title: String,
+    /// The details, in Markdown.
+    pub body: String,
+    /// How far it has come. One that was read is never claimed.
+    pub status: Status,
+    /// How urgent it is.
+    pub priority: Priority,
+    /// Its labels.
+    pub labels: Vec<String>,
+    /// Who is meant to do it.
+    pub assignee: Option<String>,
+    /// The item that it is a subtask of.
+    pub parent: Option<String>,
+    /// The items that must finish first.
+    pub depends_on: Vec<String>,
+    /// Items that are linked to it without blocking.
+    pub related: Vec<String>,
+    /// When it is due.
+    pub due: Option<Due>,
+    /// The rule by which it repeats, unchecked.
+    pub repeat: Option<String>,
+    /// The requirements that it serves.
+    pub requirements: Vec<String>,
+    /// Its steps.
+    pub checklist: Vec<Step>,
+    /// Its comments, oldest first.
+    pub comments: Vec<Comment>,
+    /// What was done.
+    pub summary: Option<String>,
+    /// Who made it.
+    pub created_by: Option<String>,
+    /// When it was made.
+    pub created_at: Option<Timestamp>,
+    /// When it last changed.
+    pub updated_at: Option<Timestamp>,
+    /// When it was completed or cancelled.
+    pub finished_at: Option<Timestamp>,
+}
+
+/// When an item is due.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Due {
+    /// By the end of a day.
+    Day(Date),
+    /// At a moment.
+    At(Timestamp),
+}
+
+/// A note on an item.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Comment {
+    /// When it was written.
+    pub at: Option<Timestamp>,
+    /// Who wrote it.
+    pub author: Option<String>,
+    /// The note.
+    pub text: String,
+}

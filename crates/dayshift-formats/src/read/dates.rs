@@ -1,0 +1,146 @@
+//! Dates, each read in the light of its column.
+
+use std::collections::HashMap;
+
+use dayshift_api::{Code, Error, Result};
+use dayshift_time::Warnings;
+use dayshift_time::phrase::{Anchor, DateOrder, Reader, Reading};
+use dayshift_time::text::quoted;
+use jiff::SignedDuration;
+use jiff::civil::{Time, date};
+
+use super::draft::Draft;
+use super::field::Field;
+use crate::{Due, Format, Report};
+
+const COLUMNS: [Field; 5] =
+    [Field::Due, Field::Created, Field::Updated, Field::Done, Field::Cancelled];
+
+/// Which orders some dates prove, by having a number above 12.
+#[derive(Clone, Copy, Debug, Default)]
+struct Evidence {
+    day_first: bool,
+    month_first: bool,
+}
+
+impl Evidence {
+    fn weigh(&mut self, text: &str) {
+        if let Some((first, second)) = leading_numbers(text) {
+            self.day_first |= first > 12 && second <= 12;
+            self.month_first |= second > 12 && first <= 12;
+        }
+    }
+
+    fn order(self) -> Option<DateOrder> {
+        match (self.day_first, self.month_first) {
+            (true, false) => Some(DateOrder::Dmy),
+            (false, true) => Some(DateOrder::Mdy),
+            _ => None,
+        }
+    }
+}
+
+/// The first two numbers of a date such as `Tue 03/04/2026`.
+fn leading_numbers(text: &str) -> Option<(u8, u8)> {
+    let word = text.split(' ').find(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
+    let mut numbers = word.split(['/', '.', '-']).map(|part| part.parse::<u8>().ok());
+    numbers.next()?.zip(numbers.next()?)
+}
+
+pub(super) struct Dates<'a> {
+    reader: &'a Reader<'a>,
+    orders: HashMap<Field, DateOrder>,
+}
+
+impl<'a> Dates<'a> {
+    /// A column's own dates settle its order, and failing that the whole file's.
+    pub(super) fn new(reader: &'a Reader, given: Option<DateOrder>, drafts: &[Draft]) -> Self {
+        let mut file = Evidence::default();
+        let mut weigh = |field, texts: &mut dyn Iterator<Item = String>| {
+            let mut column = Evidence::default();
+            for text in texts {
+                column.weigh(&text);
+                file.weigh(&text);
+            }
+            (field, column)
+        };
+        let mut columns =
+            Vec::from(COLUMNS.map(|field| {
+                weigh(field, &mut drafts.iter().filter_map(|draft| draft.text(field)))
+            }));
+        let comments = drafts.iter().flat_map(|draft| &draft.comments);
+        columns.push(weigh(Field::Comments, &mut comments.map(|comment| comment.at.clone())));
+        let orders = columns.into_iter().filter_map(|(field, column)| {
+            Some((field, given.or(column.order()).or(file.order())?))
+        });
+        Self { reader, orders: orders.collect() }
+    }
+
+    /// The moment that `text` means. What is no date is reported, and what is two is refused.
+    pub(super) fn read(
+        &self,
+        field: Field,
+        text: &str,
+        place: &str,
+        report: &mut Report,
+    ) -> Result<Option<Reading>> {
+        let serial = from_day_number(text);
+        if serial.is_some() {
+            report.assume("A number in a date column is a spreadsheet's day number", place);
+        }
+        let text = serial.as_deref().unwrap_or(text);
+        let mut warnings = Warnings::new();
+        let mut in_order = |order| self.reader.clone().date_order(order).read(text, &mut warnings);
+        let reading = match (self.orders.get(&field), leading_numbers(text)) {
+            (Some(order), _) => in_order(*order),
+            (None, Some((first @ 1..=12, second @ 1..=12))) if first != second => {
+                let (us, other) = (in_order(DateOrder::Mdy), in_order(DateOrder::Dmy));
+                match (us, other) {
+                    // Dots are not written in countries that put the month first.
+                    (_, other) if text.matches('.').count() == 2 => other,
+                    (Ok(us), Ok(other)) if us.moment != other.moment => {
+                        return Err(ambiguous(text, place, &us, &other));
+                    }
+                    (us, other) => us.or(other),
+                }
+            }
+            (None, _) => self.reader.read(text, &mut warnings),
+        };
+        for warning in warnings.as_slice() {
+            report.assume(warning, place);
+        }
+        if reading.is_err() {
+            report.leave_out("Not a date", &format!("{place}: {}", quoted(text)));
+        }
+        Ok(reading.ok())
+    }
+}
+
+fn ambiguous(text: &str, place: &str, us: &Reading, other: &Reading) -> Error {
+    let [us, other] = [us, other].map(|reading| reading.moment.strftime("%-d %B %Y"));
+    let message = format!(
+        "The date {} ({place}) may be {other} or {us}, and the other dates do not settle it",
+        quoted(text)
+    );
+    Error::new(Code::InvalidDateFormat, message)
+        .with_hint("Add --date-order dmy or --date-order mdy")
+}
+
+/// ISO 8601 for a spreadsheet's count of days, between 1954 and 2119.
+fn from_day_number(text: &str) -> Option<String> {
+    let days: f64 = text.replace(',', ".").parse().ok().filter(|days| (2e4..8e4).contains(days))?;
+    let seconds = SignedDuration::from_secs(f64::round(days * 86_400.0) as i64);
+    let wall = date(1899, 12, 30).at(0, 0, 0, 0).checked_add(seconds).ok()?;
+    Some(wall.to_string())
+}
+
+/// A due date. Trackers and spreadsheets write a whole day as its midnight.
+pub(super) fn due(reading: &Reading, format: Format) -> Due {
+    let has_days =
+        matches!(format, Format::Jira | Format::Linear) || reading.anchor == Anchor::Wall;
+    if !reading.has_time || (has_days && reading.moment.time() == Time::midnight()) {
+        Due::Day(reading.moment.date())
+    } else {
+        Due::At(reading.moment.timestamp())
+    }
+}

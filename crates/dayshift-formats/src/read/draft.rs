@@ -1,0 +1,211 @@
+//! An item as its file gives it: named values that are yet to be understood.
+
+use dayshift_api::work::Step;
+use dayshift_api::{Code, Error, Result};
+use serde_json::{Map, Value};
+
+use super::field::{Field, Meaning, Names};
+use super::text::{clean, one_line};
+use super::{MAX_ITEMS, Options, words};
+use crate::Report;
+
+/// The drafts of one import.
+#[derive(Debug)]
+pub(super) struct Drafts {
+    pub(super) list: Vec<Draft>,
+    pub(super) names: Names,
+    pub(super) report: Report,
+}
+
+impl Drafts {
+    pub(super) fn new(options: &Options) -> Result<Self> {
+        let names = Names::new(&options.columns)?;
+        Ok(Self { list: Vec::new(), names, report: Report::default() })
+    }
+
+    pub(super) fn push(&mut self, draft: Draft) -> Result<()> {
+        check_count(self.list.len() + 1)?;
+        self.list.push(draft);
+        Ok(())
+    }
+
+    /// Adds each of an object's values to `draft`, by its name.
+    pub(super) fn fill(&mut self, draft: &mut Draft, object: Map<String, Value>) {
+        for (name, value) in object.into_iter().filter(|(_, value)| !is_blank(value)) {
+            match self.names.meaning(&name) {
+                Some(meaning) => draft.add(meaning, value),
+                None => self.report.unused(&name),
+            }
+        }
+    }
+}
+
+pub(super) fn check_count(count: usize) -> Result<()> {
+    if count > MAX_ITEMS {
+        let message = format!("An import holds at most {MAX_ITEMS} items");
+        return Err(Error::new(Code::LimitExceeded, message)
+            .with_hint("Split it, and import the parts in turn"));
+    }
+    Ok(())
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Draft {
+    /// Where it stands, such as `line 12`.
+    pub(super) place: String,
+    values: Vec<(Meaning, Value)>,
+    pub(super) steps: Vec<Step>,
+    pub(super) comments: Vec<Remark>,
+}
+
+/// A comment whose date is still text.
+#[derive(Debug, Default)]
+pub(super) struct Remark {
+    pub(super) at: String,
+    pub(super) author: String,
+    pub(super) text: String,
+}
+
+impl Draft {
+    pub(super) fn at(place: impl Into<String>) -> Self {
+        Self { place: place.into(), ..Self::default() }
+    }
+
+    pub(super) fn add(&mut self, meaning: impl Into<Meaning>, value: impl Into<Value>) {
+        let (meaning, value) = (meaning.into(), value.into());
+        match meaning.field {
+            Field::Checklist => self.steps.extend(elements(&value).iter().flat_map(steps)),
+            Field::Comments => self.comments.extend(elements(&value).iter().filter_map(remark)),
+            _ => {
+                let at = self.values.partition_point(|(other, _)| other.rank <= meaning.rank);
+                self.values.insert(at, (meaning, value));
+            }
+        }
+    }
+
+    /// Each value of a field that is not blank, with the name that it came under.
+    pub(super) fn texts(&self, field: Field) -> impl Iterator<Item = (&'static str, String)> {
+        let texts = self.values(field).map(|(name, value)| (name, text(value)));
+        texts.filter(|(_, text)| !text.is_empty())
+    }
+
+    /// A field's foremost value.
+    pub(super) fn text(&self, field: Field) -> Option<String> {
+        self.texts(field).next().map(|(_, text)| text)
+    }
+
+    /// A field's foremost value on one line, unless it only says that there is none.
+    pub(super) fn word(&self, field: Field) -> Option<String> {
+        self.texts(field).map(|(_, text)| one_line(&text)).find(|text| !words::is_nothing(text))
+    }
+
+    /// The entries of a field that is a list, whether the file made it one or used separators.
+    pub(super) fn list(&self, field: Field) -> Vec<String> {
+        let mut list = Vec::new();
+        for (_, value) in self.values(field) {
+            match (value, elements(value).as_slice()) {
+                (Value::String(cell), [only]) if only == value => {
+                    list.extend(clean(cell).split([',', ';', '|', '\n']).map(one_line));
+                }
+                (_, elements) => list.extend(elements.iter().map(|one| one_line(&text(one)))),
+            }
+        }
+        list.retain(|entry| !words::is_nothing(entry));
+        list
+    }
+
+    fn values(&self, field: Field) -> impl Iterator<Item = (&'static str, &Value)> {
+        let own = self.values.iter().filter(move |(meaning, _)| meaning.field == field);
+        own.map(|(meaning, value)| (meaning.name, value))
+    }
+}
+
+fn is_blank(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.trim().is_empty(),
+        Value::Array(list) => list.is_empty(),
+        _ => false,
+    }
+}
+
+/// A list's entries. A cell may hold a list as JSON, and anything else is a list of one.
+pub(super) fn elements(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Null => Vec::new(),
+        Value::Array(list) => list.clone(),
+        Value::Object(object) if object.contains_key("nodes") => elements(&object["nodes"]),
+        Value::String(cell) if cell.starts_with('[') => {
+            serde_json::from_str(cell).unwrap_or_else(|_| vec![value.clone()])
+        }
+        _ => vec![value.clone()],
+    }
+}
+
+/// Any value as clean text. An object stands for what names it.
+pub(super) fn text(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => clean(text),
+        Value::Array(list) if list.len() == 1 => text(&list[0]),
+        Value::Array(list) => {
+            list.iter().map(|one| format!("- {}", text(one))).collect::<Vec<_>>().join("\n")
+        }
+        Value::Object(object) => match named(value, &["login", "number", "name", "title", "id"]) {
+            name if name.is_empty() => {
+                let pairs =
+                    object.iter().map(|(key, one)| format!("{}: {}", clean(key), text(one)));
+                pairs.collect::<Vec<_>>().join(", ")
+            }
+            name => name,
+        },
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
+    }
+}
+
+/// The first of these keys that has text in an object.
+fn named(object: &Value, keys: &[&str]) -> String {
+    keys.iter().map(|key| text(&object[key])).find(|text| !text.is_empty()).unwrap_or_default()
+}
+
+/// The steps in an object, or in lines such as `- [x] Done`.
+fn steps(value: &Value) -> Vec<Step> {
+    let mut steps = match value.is_object() {
+        true => vec![Step {
+            text: one_line(&named(value, &["task", "text", "title"])),
+            done: words::tick(&named(value, &["done", "checked"])) == Some(true),
+        }],
+        false => text(value).lines().map(step).collect(),
+    };
+    steps.retain(|step| !step.text.is_empty());
+    steps
+}
+
+pub(super) fn step(line: &str) -> Step {
+    let line = line.trim();
+    let line = line.strip_prefix("- ").or_else(|| line.strip_prefix("* ")).unwrap_or(line);
+    let ticked = line.strip_prefix("[x]").or_else(|| line.strip_prefix("[X]"));
+    let text = ticked.or_else(|| line.strip_prefix("[ ]")).unwrap_or(line);
+    Step { text: one_line(text), done: ticked.is_some() }
+}
+
+/// The comment in an object, in Jira's `date;author;text`, or in plain text. A count is none.
+fn remark(value: &Value) -> Option<Remark> {
+    let remark = if value.is_object() {
+        Remark {
+            at: named(value, &["at", "created_at", "createdAt"]),
+            author: named(value, &["author", "user"]),
+            text: named(value, &["text", "body"]),
+        }
+    } else {
+        let text = Some(text(value)).filter(|text| text.parse::<u32>().is_err())?;
+        let is_date = |at: &str| at.starts_with(char::is_numeric) && at.contains(':');
+        match text.splitn(3, ';').collect::<Vec<_>>()[..] {
+            [at, author, text] if at.len() < 40 && is_date(at) => {
+                Remark { at: clean(at), author: clean(author), text: clean(text) }
+            }
+            _ => Remark { text, ..Remark::default() },
+        }
+    };
+    (!remark.text.is_empty()).then_some(remark)
+}

@@ -1,0 +1,299 @@
+//! From drafts to items.
+
+use std::collections::HashSet;
+
+use dayshift_api::Result;
+use dayshift_api::work::{Priority, Status};
+use dayshift_time::phrase::Reader;
+use dayshift_time::text::quoted;
+use jiff::Timestamp;
+
+use super::dates::{self, Dates};
+use super::draft::{Draft, Drafts};
+use super::field::Field;
+use super::text::{cut, keyword, one_line};
+use super::words::{self, Stage};
+use super::{Options, links};
+use crate::{Batch, Comment, Format, Item, Report};
+
+// What the TODO tools accept, so that an imported TODO can be edited.
+const MAX_TITLE: usize = 500;
+const MAX_BODY: usize = 100_000;
+const MAX_COMMENT: usize = 20_000;
+const MAX_NAME: usize = 100;
+const MAX_LABELS: usize = 50;
+const MAX_REQUIREMENTS: usize = 100;
+const MAX_STEPS: usize = 200;
+const MAX_STEP: usize = 1000;
+
+pub(super) fn batch(
+    format: Format,
+    drafts: Drafts,
+    reader: &Reader,
+    options: &Options,
+) -> Result<Batch> {
+    let dates = Dates::new(reader, options.date_order, &drafts.list);
+    let mut report = drafts.report;
+    let mut linked = Vec::with_capacity(drafts.list.len());
+    for draft in drafts.list {
+        let item = Finisher { format, draft: &draft, dates: &dates, report: &mut report }.item()?;
+        linked.extend(item.map(|item| links::Unlinked::new(item, &draft)));
+    }
+    let items = links::resolve(format, linked, &mut report);
+    Ok(Batch { format, items, report })
+}
+
+struct Finisher<'a> {
+    format: Format,
+    draft: &'a Draft,
+    dates: &'a Dates<'a>,
+    report: &'a mut Report,
+}
+
+impl Finisher<'_> {
+    fn item(&mut self) -> Result<Option<Item>> {
+        let draft = self.draft;
+        let stage = draft.word(Field::Status).and_then(|status| words::stage(&status));
+        if stage == Some(Stage::Deleted) || self.is_set(Field::Deleted) {
+            let name = draft.word(Field::Id).unwrap_or_else(|| draft.place.clone());
+            self.report.leave_out("Deleted items", &name);
+            return Ok(None);
+        }
+        let Some(title) = draft.text(Field::Title) else {
+            self.report.leave_out("Items with no title", &draft.place);
+            return Ok(None);
+        };
+        let name = |field| draft.word(field).map(|name| cut(&name, MAX_NAME).0.to_owned());
+        let assignees = draft.list(Field::Assignee).join(", ");
+        let mut item = Item {
+            title: one_line(&title),
+            body: self.body(),
+            assignee: Some(cut(&assignees, MAX_NAME).0.to_owned()).filter(|name| !name.is_empty()),
+            repeat: draft.word(Field::Repeat),
+            checklist: draft.steps.clone(),
+            summary: draft.text(Field::Summary),
+            created_by: name(Field::Author),
+            created_at: self.instant(Field::Created)?,
+            updated_at: self.instant(Field::Updated)?,
+            ..Item::default()
+        };
+        if let Some(text) = draft.word(Field::Due) {
+            match self.dates.read(Field::Due, &text, &draft.place, self.report)? {
+                Some(reading) => item.due = Some(dates::due(&reading, self.format)),
+                None => append(&mut item.body, "due", &text),
+            }
+        }
+        self.comments(&mut item)?;
+        self.labels(&mut item);
+        self.status(&mut item, stage)?;
+        item.priority = self.priority(&item);
+        self.requirements(&mut item);
+        self.fit(&mut item);
+        Ok(Some(item))
+    }
+
+    /// Whether a field holds a tick or a date.
+    fn is_set(&self, field: Field) -> bool {
+        let mut texts = self.draft.texts(field).filter(|(_, text)| !words::is_nothing(text));
+        texts.any(|(_, text)| words::tick(&text).unwrap_or_else(|| is_like_a_date(&text)))
+    }
+
+    fn instant(&mut self, field: Field) -> Result<Option<Timestamp>> {
+        let Some(text) = self.draft.word(field).filter(|text| words::tick(text).is_none()) else {
+            return Ok(None);
+        };
+        let reading = self.dates.read(field, &text, &self.draft.place, self.report)?;
+        Ok(reading.map(|reading| reading.moment.timestamp()))
+    }
+
+    fn body(&self) -> String {
+        let mut texts = self.draft.texts(Field::Body);
+        let mut body = texts.next().map(|(_, text)| text).unwrap_or_default();
+        let rest = self.draft.texts(Field::Title).skip(1).chain(texts);
+        let appendices = self.draft.texts(Field::Appendix);
+        let url = self.draft.texts(Field::Url).take(1).map(|(_, url)| ("", url));
+        for (name, text) in
+            rest.chain(self.draft.texts(Field::Section)).chain(appendices).chain(url)
+        {
+            append(&mut body, name, &text);
+        }
+        body
+    }
+
+    fn comments(&mut self, item: &mut Item) -> Result<()> {
+        for remark in &self.draft.comments {
+            let at = match remark.at.as_str() {
+                "" => None,
+                at => self.dates.read(Field::Comments, at, &self.draft.place, self.report)?,
+            };
+            let author = cut(&one_line(&remark.author), MAX_NAME).0.to_owned();
+            item.comments.push(Comment {
+                at: at.map(|reading| reading.moment.timestamp()),
+                author: Some(author).filter(|author| !author.is_empty()),
+                text: remark.text.clone(),
+            });
+        }
+        Ok(())
+    }
+
+    fn labels(&self, item: &mut Item) {
+        item.labels = self.draft.list(Field::Labels);
+        let kinds = self.draft.texts(Field::Kind).map(|(_, kind)| one_line(&kind).to_lowercase());
+        let is_plain = |kind: &str| matches!(keyword(kind).as_str(), "task" | "subtask" | "issue");
+        item.labels.extend(kinds.filter(|kind| !is_plain(kind)));
+        let groups = self.draft.texts(Field::Group).filter(|(_, group)| !words::is_nothing(group));
+        item.labels.extend(groups.map(|(name, group)| format!("{name}:{}", one_line(&group))));
+    }
+
+    fn status(&mut self, item: &mut Item, stage: Option<Stage>) -> Result<()> {
+        let draft = self.draft;
+        let (status, resolution) = (draft.word(Field::Status), draft.word(Field::Resolution));
+        let ticked = status.as_deref().and_then(words::tick);
+        let done_box = draft.texts(Field::Done).find_map(|(_, text)| words::tick(&text));
+        let done_word = || draft.word(Field::Done).and_then(|text| words::stage(&text));
+        let category = || draft.word(Field::StatusCategory).and_then(|text| words::stage(&text));
+        let known = stage
+            .or(ticked.or(done_box).map(|done| if done { Stage::Done } else { Stage::Open }))
+            .or_else(category)
+            .or_else(done_word)
+            .or_else(|| self.is_set(Field::Cancelled).then_some(Stage::Cancelled))
+            .or_else(|| self.is_set(Field::Done).then_some(Stage::Done));
+        let abandoned = resolution.as_deref().filter(|word| words::is_abandoned(word));
+        item.status = match (known, abandoned) {
+            (Some(Stage::Cancelled), _) | (Some(Stage::Done) | None, Some(_)) => Status::Cancelled,
+            (Some(Stage::Done), None) => Status::Done,
+            _ => Status::Open,
+        };
+        let is_custom = stage.is_none() && ticked.is_none();
+        if let Some(status) = status.filter(|_| is_custom || stage == Some(Stage::Marked)) {
+            let reason =
+                format!("The status {} became {} with a label", quoted(&status), item.status);
+            self.report.assume(&reason, &draft.place);
+            item.labels.push(slug(&status));
+        }
+        item.labels.extend(abandoned.filter(|_| item.status.is_finished()).map(slug));
+        let is_archived = stage == Some(Stage::Archived) || self.is_set(Field::Archived);
+        item.labels.extend(is_archived.then(|| "archived".to_owned()));
+        let is_message = self.format == Format::Beads
+            && draft.word(Field::Kind).is_some_and(|kind| keyword(&kind) == "message");
+        if (is_archived || is_message) && !item.status.is_finished() {
+            let reason = "Archived items and messages are no work to hand out, so became cancelled";
+            self.report.assume(reason, &draft.place);
+            item.status = Status::Cancelled;
+        }
+        if item.status.is_finished() && done_word().is_none() {
+            item.finished_at = self.instant(Field::Cancelled)?.or(self.instant(Field::Done)?);
+        }
+        Ok(())
+    }
+
+    fn priority(&mut self, item: &Item) -> Priority {
+        let Some(text) = self.draft.word(Field::Priority) else {
+            let labelled = item.labels.iter().filter_map(|label| words::priority_label(label));
+            return labelled.min().unwrap_or_default();
+        };
+        let priority = match (self.format, words::whole(&text).parse::<u8>()) {
+            // Linear counts from 1, and its 0 is no priority.
+            (Format::Linear, Ok(0)) => Some(Priority::Medium),
+            (Format::Linear, Ok(number)) => words::priority(&(number - 1).to_string()),
+            (Format::Beads, _) | (_, Err(_)) => words::priority(&text),
+            (_, Ok(_)) => {
+                let reason = "Priority 0 is critical, 1 high, 2 medium and 3 to 5 low";
+                self.report.assume(reason, &self.draft.place);
+                words::priority(&text)
+            }
+        };
+        priority.unwrap_or_else(|| {
+            let reason = format!("The priority {} became medium", quoted(&text));
+            self.report.assume(&reason, &self.draft.place);
+            Priority::Medium
+        })
+    }
+
+    /// Ids are links to requirements, and sentences go into the body.
+    fn requirements(&self, item: &mut Item) {
+        let entries = self.draft.list(Field::Requirements);
+        let is_id = |entry: &String| entry.len() <= MAX_NAME && !entry.contains(' ');
+        if entries.len() <= MAX_REQUIREMENTS && entries.iter().all(is_id) {
+            item.requirements = entries;
+        } else {
+            for (name, text) in self.draft.texts(Field::Requirements) {
+                append(&mut item.body, name, &text);
+            }
+        }
+    }
+
+    /// Moves what is too long for its field to one that can hold it.
+    fn fit(&mut self, item: &mut Item) {
+        let (place, report) = (&self.draft.place, &mut *self.report);
+        if !cut(&item.title, MAX_TITLE).1.is_empty() {
+            report.assume("A long title was cut, and is whole in the body", place);
+            append(&mut item.body, "title", &item.title);
+            item.title = format!("{}…", cut(&item.title, MAX_TITLE - 1).0);
+        }
+        let is_long = |text: &str, limit| !cut(text, limit).1.is_empty();
+        let steps = &mut item.checklist;
+        if steps.len() > MAX_STEPS || steps.iter().any(|step| is_long(&step.text, MAX_STEP)) {
+            report.assume("A long checklist went into the body", place);
+            append(&mut item.body, "checklist", &crate::write::checklist(&std::mem::take(steps)));
+        }
+        if let Some(summary) = item.summary.take_if(|summary| is_long(summary, MAX_COMMENT)) {
+            append(&mut item.body, "summary", &summary);
+        }
+        let kept = cut(&item.body, MAX_BODY).0.len();
+        if kept < item.body.len() {
+            report.assume("A long body goes on in the first comments", place);
+            item.comments
+                .insert(0, Comment { text: item.body.split_off(kept), ..Comment::default() });
+        }
+        item.comments = std::mem::take(&mut item.comments).into_iter().flat_map(pieces).collect();
+        let (mut seen, mut kept) = (HashSet::new(), 0);
+        item.labels.retain(|label| {
+            if !seen.insert(label.to_lowercase()) {
+                return false;
+            }
+            let fits = kept < MAX_LABELS && !is_long(label, MAX_NAME);
+            kept += usize::from(fits);
+            if !fits {
+                let reason = "Labels past the 50th, or longer than 100 characters";
+                report.leave_out(reason, &format!("{place}: {}", quoted(label)));
+            }
+            fits
+        });
+    }
+}
+
+/// Whether text has the digits of a date, and is no share such as `50%`.
+fn is_like_a_date(text: &str) -> bool {
+    text == "100%" || (text.contains(char::is_numeric) && text.len() > 3 && !text.ends_with('%'))
+}
+
+/// A comment, in as many parts as its length needs.
+fn pieces(comment: Comment) -> Vec<Comment> {
+    let (mut pieces, mut rest) = (Vec::new(), comment.text.as_str());
+    while !rest.is_empty() {
+        let (text, after) = cut(rest, MAX_COMMENT);
+        pieces.push(Comment { at: comment.at, author: comment.author.clone(), text: text.into() });
+        rest = after;
+    }
+    pieces
+}
+
+/// Adds `text` to a body, under a heading if it has a name.
+fn append(body: &mut String, name: &str, text: &str) {
+    if !body.is_empty() {
+        body.push_str("\n\n");
+    }
+    if let (initial, rest) = cut(name, 1)
+        && !initial.is_empty()
+    {
+        body.push_str(&format!("## {}{rest}\n\n", initial.to_uppercase()));
+    }
+    body.push_str(text);
+}
+
+/// A status as a label, such as `in-progress`.
+fn slug(text: &str) -> String {
+    let words = text.split([' ', '_', '-']).filter(|word| !word.is_empty()).map(keyword);
+    words.collect::<Vec<_>>().join("-")
+}

@@ -1,0 +1,184 @@
+//! JSON and JSON Lines: Beads, Task Master, GitHub, or any list of tasks.
+
+use std::borrow::Cow;
+
+use dayshift_api::{Error, Result};
+use serde_json::{Map, Value};
+
+use super::draft::{Draft, Drafts, check_count, elements, text};
+use super::field::Field;
+use super::text::keyword;
+use super::{refusal, words};
+use crate::Format;
+
+type Object = Map<String, Value>;
+
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with("//")
+}
+
+pub(super) fn is_like(text: &str) -> bool {
+    let mut lines = text.lines().filter(|line| !is_comment(line));
+    let mut signs = lines.by_ref().flat_map(str::chars).filter(|sign| !sign.is_whitespace());
+    matches!((signs.next(), signs.next()), (Some('{'), _) | (Some('['), Some('{' | ']') | None))
+}
+
+pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
+    let mut records = parse(text)?;
+    if let [(_, Value::Object(root))] = records.as_mut_slice()
+        && !root.contains_key("title")
+    {
+        return task_master(std::mem::take(root), drafts);
+    }
+    let any = |key: &str| records.iter().any(|(_, record)| record.get(key).is_some());
+    let format = if any("issue_type") {
+        Format::Beads
+    } else if any("number") || any("stateReason") {
+        Format::GitHub
+    } else {
+        Format::Json
+    };
+    for (place, record) in records {
+        let mut draft = Draft::at(place);
+        let mut object = object(record, &draft.place)?;
+        if object.get("pull_request").is_some_and(Value::is_object) {
+            drafts.report.leave_out("Pull requests", &draft.place);
+            continue;
+        }
+        typed_links(&mut object, &mut draft);
+        // A milestone is known by its title, although it has a number.
+        if let Some(milestone) = object.get_mut("milestone").filter(|one| one.is_object()) {
+            *milestone = milestone["title"].take();
+        }
+        drafts.fill(&mut draft, object);
+        drafts.push(draft)?;
+    }
+    Ok(format)
+}
+
+/// The values of a file with their places. Those of a list are taken out of it.
+fn parse(text: &str) -> Result<Vec<(String, Value)>> {
+    let mut text = Cow::Borrowed(text);
+    if text.lines().any(is_comment) {
+        let lines = text.lines().map(|line| if is_comment(line) { "" } else { line });
+        text = lines.collect::<Vec<_>>().join("\n").into();
+    }
+    let mut stream = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
+    let (mut records, mut line, mut offset) = (Vec::new(), 1, 0);
+    while let Some(value) = stream.next() {
+        let span = &text[offset..stream.byte_offset()];
+        let gap = span.len() - span.trim_start().len();
+        match value.map_err(|error| malformed(&text, &error))? {
+            Value::Array(list) => {
+                for value in list {
+                    records.push((format!("item {}", records.len() + 1), value));
+                }
+            }
+            value => {
+                records.push((format!("line {}", line + span[..gap].matches('\n').count()), value));
+            }
+        }
+        check_count(records.len())?;
+        (line, offset) = (line + span.matches('\n').count(), stream.byte_offset());
+    }
+    Ok(records)
+}
+
+fn malformed(text: &str, error: &serde_json::Error) -> Error {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let hint = if error.is_eof() {
+        "The file is cut short. Export it again"
+    } else if line.starts_with("<<<<<<<") {
+        "Resolve the merge conflict first"
+    } else {
+        "Mend that line"
+    };
+    refusal(format!("The file is not valid JSON: {error}")).with_hint(hint)
+}
+
+fn object(value: Value, place: &str) -> Result<Object> {
+    match value {
+        Value::Object(object) => Ok(object),
+        _ => Err(refusal(format!("A task should be a JSON object, but {place} is not"))),
+    }
+}
+
+/// Beads keeps every kind of link under `dependencies`.
+fn typed_links(object: &mut Object, draft: &mut Draft) {
+    let Some(Value::Array(links)) = object.get_mut("dependencies") else { return };
+    links.retain(|link| {
+        let Some(target) = link.get("depends_on_id").or(link.get("id")) else { return true };
+        let kind = link.get("type").or(link.get("dependency_type")).map(text);
+        let field = match keyword(&kind.unwrap_or_default()).as_str() {
+            "" | "blocks" | "conditionalblocks" | "waitsfor" => Field::DependsOn,
+            "parentchild" if draft.text(Field::Parent).is_none() => Field::Parent,
+            _ => Field::Related,
+        };
+        draft.add(field, vec![target.clone()]);
+        false
+    });
+}
+
+/// Task Master's lists: one for each tag, or a single one in files from before tags.
+fn task_master(mut root: Object, drafts: &mut Drafts) -> Result<Format> {
+    let lists: Vec<(String, Value)> = match root.remove("tasks") {
+        Some(tasks @ Value::Array(_)) => vec![("master".to_owned(), tasks)],
+        tag_named_tasks => root
+            .into_iter()
+            .chain(tag_named_tasks.map(|tag| ("tasks".to_owned(), tag)))
+            .filter_map(|(name, mut tag)| Some((name, tag.get_mut("tasks")?.take())))
+            .collect(),
+    };
+    if lists.is_empty() {
+        return Err(refusal("The file is JSON, but holds no list of tasks").with_hint(
+            "Give Beads' issues.jsonl, Task Master's tasks.json, or a list of objects with titles",
+        ));
+    }
+    for (tag, tasks) in lists {
+        for (task, number) in elements(&tasks).into_iter().zip(1..) {
+            task_with_subtasks(task, number, &tag, drafts)?;
+        }
+    }
+    Ok(Format::TaskMaster)
+}
+
+fn task_with_subtasks(task: Value, number: usize, tag: &str, drafts: &mut Drafts) -> Result<()> {
+    let prefix = if tag == "master" { String::new() } else { format!("{tag}/") };
+    let id_of = |value: &Value| words::whole(&text(value)).to_owned();
+    let id_or = |task: &Value, number: usize| match id_of(&task["id"]) {
+        id if id.is_empty() => number.to_string(),
+        id => id,
+    };
+    let id = id_or(&task, number);
+    let subtasks = elements(&task["subtasks"]);
+    let siblings: Vec<String> = subtasks.iter().zip(1..).map(|(one, at)| id_or(one, at)).collect();
+    let known: std::collections::HashSet<&String> = siblings.iter().collect();
+    let priority = task["priority"].clone();
+    let children = subtasks.into_iter().zip(&siblings).map(|(subtask, own)| {
+        (subtask, if own.contains('.') { own.clone() } else { format!("{id}.{own}") }, true)
+    });
+    for (value, own, is_subtask) in std::iter::once((task, id.clone(), false)).chain(children) {
+        let mut draft = Draft::at(format!("task {prefix}{own}"));
+        let mut object = object(value, &draft.place)?;
+        draft.add(Field::Id, format!("{prefix}{own}"));
+        for target in elements(&object.remove("dependencies").unwrap_or_default()) {
+            // In a subtask, a bare number is a sibling if there is one, and else a task.
+            let target = match id_of(&target) {
+                target if is_subtask && known.contains(&target) && !target.contains('.') => {
+                    format!("{id}.{target}")
+                }
+                target => target,
+            };
+            draft.add(Field::DependsOn, format!("{prefix}{target}"));
+        }
+        if is_subtask {
+            draft.add(Field::Parent, format!("{prefix}{id}"));
+            object.entry("priority").or_insert_with(|| priority.clone());
+        }
+        draft.add(Field::Kind, prefix.trim_end_matches('/'));
+        object.retain(|key, _| !["id", "subtasks", "parentTaskId", "parentId"].contains(&&**key));
+        drafts.fill(&mut draft, object);
+        drafts.push(draft)?;
+    }
+    Ok(())
+}

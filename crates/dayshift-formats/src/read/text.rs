@@ -1,0 +1,117 @@
+//! From bytes to clean text.
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use dayshift_api::Result;
+use dayshift_time::text::quoted;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Options, refusal};
+use crate::Report;
+
+const OTHER_KINDS: [(&[u8], &str, &str); 4] = [
+    (b"PK\x03\x04", "a workbook or a ZIP archive", "Save it as CSV, or unpack it"),
+    (b"\xD0\xCF\x11\xE0", "an Excel workbook", "Save it as CSV"),
+    (b"\x1F\x8B", "compressed", "Unpack it"),
+    (b"SQLite format 3", "a SQLite database", "Export it with the program that made it"),
+];
+
+/// The text of a file, with Unix line ends and without a code fence around it.
+pub(super) fn decode(
+    bytes: &[u8],
+    options: &Options,
+    name: &str,
+    report: &mut Report,
+) -> Result<String> {
+    if let Some((_, kind, hint)) = OTHER_KINDS.iter().find(|(mark, ..)| bytes.starts_with(mark)) {
+        return Err(refusal(format!("Cannot read {name}: it is {kind}")).with_hint(*hint));
+    }
+    let encoding = match &options.encoding {
+        Some(label) => Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+            refusal(format!("{} is not an encoding", quoted(label)))
+                .with_hint("Use a name such as utf-8, windows-1252 or shift_jis")
+        })?,
+        None => detect(bytes, name, report),
+    };
+    let (text, encoding, is_damaged) = encoding.decode(bytes);
+    if is_damaged {
+        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+        return Err(refusal(format!("Line {line} of {name} is not valid {}", encoding.name()))
+            .with_hint("Mend that line, or name the encoding with --encoding"));
+    }
+    let text = if text.contains('\r') { unix_lines(&text) } else { text.into_owned() };
+    Ok(unfenced(&text).unwrap_or(text))
+}
+
+fn detect(bytes: &[u8], name: &str, report: &mut Report) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => return encoding,
+        (_, [1..=255, 0, 1..=255, 0, ..]) => return UTF_16LE,
+        (_, [0, 1..=255, 0, 1..=255, ..]) => return UTF_16BE,
+        _ => {}
+    }
+    let Err(fault) = str::from_utf8(bytes) else { return UTF_8 };
+    // A guess would garble all the rest of a UTF-8 file that has one bad byte.
+    let good = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
+    if good.filter(|letter| !letter.is_ascii()).count() > 2 * bytes.utf8_chunks().count() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let sample = &bytes[fault.valid_up_to().saturating_sub(1000)..];
+    detector.feed(&sample[..sample.len().min(1 << 20)], false);
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    let reason = format!("Not UTF-8, so read as {}; --encoding names another", guess.name());
+    report.assume(&reason, name);
+    guess
+}
+
+fn unix_lines(text: &str) -> String {
+    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// What a Markdown fence holds, with its lines numbered as before.
+fn unfenced(text: &str) -> Option<String> {
+    let (_, inside) = text.trim().strip_prefix("```")?.strip_suffix("```")?.split_once('\n')?;
+    Some(format!("\n{inside}"))
+}
+
+/// Text as it is stored: composed, trimmed, and free of control codes.
+pub(super) fn clean(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
+        return text.trim().to_owned();
+    }
+    let text = unix_lines(text);
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next().unwrap_or_default();
+    let uncoloured = pieces.map(|piece| {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        rest.strip_prefix('m').unwrap_or(piece)
+    });
+    let letters = std::iter::once(first).chain(uncoloured).flat_map(str::chars);
+    let kept =
+        letters.filter(|c| matches!(c, '\n' | '\t') || !(c.is_control() || *c == '\u{feff}'));
+    kept.nfc().collect::<String>().trim().to_owned()
+}
+
+/// Clean text on one line, with single spaces.
+pub(super) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A name or keyword without its case, width, spaces and punctuation. A bare sign stays itself.
+pub(super) fn keyword(text: &str) -> String {
+    let word: String = if text.is_ascii() {
+        text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+    } else {
+        text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    };
+    if word.is_empty() { text.trim().trim_end_matches('\u{fe0f}').to_owned() } else { word }
+}
+
+/// `text` in two parts, of which the first has at most `limit` characters.
+pub(super) fn cut(text: &str, limit: usize) -> (&str, &str) {
+    if text.len() <= limit {
+        return (text, "");
+    }
+    text.split_at(text.char_indices().nth(limit).map_or(text.len(), |(at, _)| at))
+}

@@ -1,0 +1,95 @@
+//! What trackers and people write for a status, a priority or a tick.
+
+use dayshift_api::work::Priority;
+
+use super::text::keyword;
+
+/// What a status says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stage {
+    Open,
+    /// Unfinished, in a way that is worth a label.
+    Marked,
+    Done,
+    Cancelled,
+    Archived,
+    Deleted,
+}
+
+const STAGES: [(Stage, &str); 6] = [
+    (
+        Stage::Open,
+        "open todo new pending notstarted unstarted ready reopened backlog planned unresolved incomplete notdone claimed selectedfordevelopment offen àfaire pendiente",
+    ),
+    (
+        Stage::Marked,
+        "inprogress doing started active wip ongoing review inreview codereview testing qa blocked waiting onhold deferred triage draft patchavailable hooked pinned",
+    ),
+    (
+        Stage::Done,
+        "done closed complete completed resolved fixed finished shipped released merged implemented delivered verified erledigt fertig terminé fait hecho completado concluído",
+    ),
+    (
+        Stage::Cancelled,
+        "cancelled canceled wontdo wontfix willnotdo willnotfix duplicate invalid rejected declined notplanned abandoned obsolete dropped cannotreproduce notabug notaproblem worksforme autoclosed",
+    ),
+    (Stage::Archived, "archived"),
+    (Stage::Deleted, "tombstone deleted trashed"),
+];
+
+const PRIORITIES: [(Priority, &str); 4] = [
+    (Priority::Critical, "critical urgent blocker highest veryhigh asap p0 0 kritisch"),
+    (Priority::High, "high h hi important p1 1 hoch haute alta"),
+    (Priority::Medium, "medium m med normal major moderate no p2 2 mittel moyenne media"),
+    (Priority::Low, "low l lowest verylow minor trivial p3 p4 p5 3 4 5 niedrig basse baja"),
+];
+
+const TICKS: [(bool, &str); 2] = [
+    (true, "true yes y x 1 done checked wahr ja vrai oui sí ✓ ✔ ✅ ☑"),
+    (false, "false no n 0 unchecked falsch nein faux non ☐ ✗ ❌"),
+];
+
+fn look_up<T: Copy>(table: &[(T, &str)], word: &str) -> Option<T> {
+    let found = table.iter().find(|(_, words)| words.split(' ').any(|known| known == word));
+    found.map(|(meaning, _)| *meaning)
+}
+
+pub(super) fn stage(text: &str) -> Option<Stage> {
+    let word = keyword(text);
+    look_up(&STAGES, word.trim_start_matches(|c: char| c.is_ascii_digit()))
+}
+
+/// Whether a Jira resolution or GitHub reason says that the work was not done.
+pub(super) fn is_abandoned(resolution: &str) -> bool {
+    stage(resolution) == Some(Stage::Cancelled) || keyword(resolution) == "incomplete"
+}
+
+/// Reads `High`, `P1`, `1`, `high-priority` or `2 - High`, where the word outranks the number.
+pub(super) fn priority(text: &str) -> Option<Priority> {
+    let word = keyword(whole(text)).replace("priority", "");
+    let unnumbered = word.strip_prefix('p').unwrap_or(&word).trim_start_matches(char::is_numeric);
+    look_up(&PRIORITIES, &word).or_else(|| look_up(&PRIORITIES, unnumbered))
+}
+
+/// The priority in a label such as `P1` or `priority: high`.
+pub(super) fn priority_label(label: &str) -> Option<Priority> {
+    let word = keyword(label);
+    let is_one = word.contains("priority") || matches!(word.as_bytes(), [b'p', b'0'..=b'4']);
+    priority(label).filter(|_| is_one)
+}
+
+pub(super) fn tick(text: &str) -> Option<bool> {
+    look_up(&TICKS, &keyword(whole(text)))
+}
+
+/// Whether a value only says that there is none.
+pub(super) fn is_nothing(text: &str) -> bool {
+    let nothing = ["", "-", "–", "—", "n/a", "#n/a", "none", "null", "nan", "nat", "unassigned"];
+    nothing.iter().any(|word| text.eq_ignore_ascii_case(word)) || text.starts_with("0001-01-01")
+}
+
+/// A whole number without the `.0` that a spreadsheet gave it.
+pub(super) fn whole(text: &str) -> &str {
+    let digits = text.strip_suffix(".0");
+    digits.filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(text)
+}

@@ -1,0 +1,74 @@
+//! iCalendar (RFC 5545).
+
+use dayshift_api::work::{Priority, Status};
+use jiff::Timestamp;
+
+use super::checklist;
+use crate::{Due, Item};
+
+pub(super) const FOOTER: &str = "END:VCALENDAR\r\n";
+const MAX_LINE_BYTES: usize = 75;
+
+pub(super) fn header(name: &str) -> String {
+    let name = folded(&format!("X-WR-CALNAME:{}", escaped(name)));
+    format!("BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Dayshift//Dayshift//EN\r\n{name}")
+}
+
+pub(super) fn todo(item: &Item) -> String {
+    let utc = |at: Timestamp| at.strftime("%Y%m%dT%H%M%SZ").to_string();
+    let created = item.created_at.unwrap_or_default();
+    let status = match item.status {
+        Status::Open => "NEEDS-ACTION",
+        Status::Claimed => "IN-PROCESS",
+        Status::Done => "COMPLETED",
+        Status::Cancelled => "CANCELLED",
+    };
+    let priority = match item.priority {
+        Priority::Critical => 1,
+        Priority::High => 3,
+        Priority::Medium => 5,
+        Priority::Low => 9,
+    };
+    let mut lines = vec![
+        "BEGIN:VTODO".to_owned(),
+        // The moment of creation tells apart the T-1 of two workspaces.
+        format!("UID:{}-{}@dayshift", escaped(&item.key), created.as_millisecond()),
+        format!("DTSTAMP:{}", utc(item.updated_at.unwrap_or(created))),
+        format!("CREATED:{}", utc(created)),
+        format!("SUMMARY:{}", escaped(&item.title)),
+        format!("STATUS:{status}"),
+        format!("PRIORITY:{priority}"),
+    ];
+    lines.extend(item.due.map(|due| match due {
+        Due::Day(day) => format!("DUE;VALUE=DATE:{}", day.strftime("%Y%m%d")),
+        Due::At(at) => format!("DUE:{}", utc(at)),
+    }));
+    let completed = item.finished_at.filter(|_| item.status == Status::Done);
+    lines.extend(completed.map(|at| format!("COMPLETED:{}", utc(at))));
+    if !item.labels.is_empty() {
+        let labels: Vec<String> = item.labels.iter().map(|label| escaped(label)).collect();
+        lines.push(format!("CATEGORIES:{}", labels.join(",")));
+    }
+    let description = format!("{}\n\n{}", item.body, checklist(&item.checklist));
+    if !description.trim().is_empty() {
+        lines.push(format!("DESCRIPTION:{}", escaped(description.trim())));
+    }
+    lines.push("END:VTODO".to_owned());
+    lines.iter().map(|line| folded(line)).collect()
+}
+
+fn escaped(text: &str) -> String {
+    let text = text.replace('\\', r"\\").replace(';', r"\;").replace(',', r"\,");
+    text.replace("\r\n", "\n").replace(['\r', '\n'], r"\n")
+}
+
+/// A line in parts of at most 75 bytes, never cut inside a character.
+fn folded(mut line: &str) -> String {
+    let (mut text, mut room) = (String::new(), MAX_LINE_BYTES);
+    while line.len() > room {
+        let (part, rest) = line.split_at(line.floor_char_boundary(room));
+        text.extend([part, "\r\n "]);
+        (line, room) = (rest, MAX_LINE_BYTES - 1);
+    }
+    text + line + "\r\n"
+}

@@ -1,0 +1,63 @@
+//! Markdown, for people.
+
+use dayshift_api::work::Step;
+use jiff::tz::TimeZone;
+
+use super::{checklist, due, moment};
+use crate::Item;
+
+pub(super) fn header(name: &str) -> String {
+    format!("# {}\n", plain(name))
+}
+
+pub(super) fn section(item: &Item, zone: &TimeZone) -> String {
+    let text = |text: &Option<String>| text.clone().unwrap_or_default();
+    let facts = [
+        ("Status", item.status.to_string()),
+        ("Priority", item.priority.to_string()),
+        ("Labels", item.labels.join(", ")),
+        ("Assignee", text(&item.assignee)),
+        ("Due", due(item, zone)),
+        ("Repeats", text(&item.repeat)),
+        ("Part of", text(&item.parent)),
+        ("Depends on", item.depends_on.join(", ")),
+        ("Related", item.related.join(", ")),
+        ("Requirements", item.requirements.join(", ")),
+        ("Finished", moment(item.finished_at, zone)),
+    ];
+    let facts = facts.iter().filter(|(_, value)| !value.is_empty());
+    let facts: Vec<String> =
+        facts.map(|(name, value)| format!("- {name}: {}", plain(value))).collect();
+    let mut blocks = vec![format!("## {} {}", item.key, plain(&item.title)), facts.join("\n")];
+    blocks.push(quote(&item.body));
+    if !item.checklist.is_empty() {
+        let escaped = |step: &Step| Step { text: plain(&step.text), done: step.done };
+        let steps: Vec<Step> = item.checklist.iter().map(escaped).collect();
+        blocks.extend(["Checklist:".to_owned(), checklist(&steps)]);
+    }
+    blocks.extend(item.summary.iter().flat_map(|summary| ["Summary:".to_owned(), quote(summary)]));
+    for comment in &item.comments {
+        let (author, at) = (plain(&text(&comment.author)), moment(comment.at, zone));
+        blocks.extend([format!("Comment by {author}, {at}:"), quote(&comment.text)]);
+    }
+    blocks.iter().filter(|block| !block.is_empty()).map(|block| format!("\n{block}\n")).collect()
+}
+
+/// Markdown as a quotation, so that its headings and open fences stay inside its own item.
+fn quote(markdown: &str) -> String {
+    let markdown = markdown.replace("\r\n", "\n").replace('\r', "\n");
+    let lines = markdown.lines().map(|line| format!("> {line}").trim_end().to_owned());
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Plain text, on one line, that no renderer takes for markup.
+fn plain(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for sign in text.chars() {
+        if r"\`*_[]<>&#~|$".contains(sign) {
+            escaped.push('\\');
+        }
+        escaped.push(if sign.is_control() { ' ' } else { sign });
+    }
+    escaped
+}

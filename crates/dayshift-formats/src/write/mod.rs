@@ -1,0 +1,100 @@
+//! TODOs for other programs and for people.
+
+mod calendar;
+mod markdown;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, Write};
+
+use dayshift_api::work::Step;
+use dayshift_time::text::iso_seconds;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+pub(crate) use self::table::is_formula;
+use crate::{Due, Item};
+
+/// How items are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layout {
+    /// A row for each item, which [`crate::read_bytes`] reads back. No cell is a formula.
+    Csv,
+    /// A section for each item.
+    Markdown,
+    /// An iCalendar `VTODO` for each item.
+    Calendar,
+}
+
+/// Writes items one at a time.
+///
+/// ```
+/// use dayshift_formats::{Item, Layout, Writer};
+///
+/// let mut item = Item::default();
+/// (item.key, item.title) = ("T-1".into(), "Ship it".into());
+/// let mut writer = Writer::new(Layout::Markdown, "shop", jiff::tz::TimeZone::UTC, Vec::new())?;
+/// writer.write(&item)?;
+/// assert!(String::from_utf8(writer.finish()?)?.starts_with("# shop\n\n## T-1 Ship it\n"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Writer<W> {
+    layout: Layout,
+    zone: TimeZone,
+    out: W,
+}
+
+impl<W: Write> Writer<W> {
+    /// Starts the list called `name`, whose times are shown in `zone`.
+    pub fn new(layout: Layout, name: &str, zone: TimeZone, mut out: W) -> io::Result<Self> {
+        let start = match layout {
+            Layout::Csv => table::header(),
+            Layout::Markdown => markdown::header(name),
+            Layout::Calendar => calendar::header(name),
+        };
+        out.write_all(start.as_bytes())?;
+        Ok(Self { layout, zone, out })
+    }
+
+    /// Adds an item.
+    pub fn write(&mut self, item: &Item) -> io::Result<()> {
+        let text = match self.layout {
+            Layout::Csv => table::row(item, &self.zone),
+            Layout::Markdown => markdown::section(item, &self.zone),
+            Layout::Calendar => calendar::todo(item),
+        };
+        // The text may be bound for a terminal.
+        let is_code = |sign: char| sign.is_control() && !matches!(sign, '\n' | '\r' | '\t');
+        self.out.write_all(text.replace(is_code, "").as_bytes())
+    }
+
+    /// Ends the list.
+    pub fn finish(mut self) -> io::Result<W> {
+        if self.layout == Layout::Calendar {
+            self.out.write_all(calendar::FOOTER.as_bytes())?;
+        }
+        self.out.flush()?;
+        Ok(self.out)
+    }
+}
+
+/// Steps as a Markdown task list.
+pub(crate) fn checklist(steps: &[Step]) -> String {
+    let line = |step: &Step| format!("- [{}] {}", if step.done { 'x' } else { ' ' }, step.text);
+    steps.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn moment(at: Option<Timestamp>, zone: &TimeZone) -> String {
+    at.map(|at| iso_seconds(&at.to_zoned_datetime(zone.clone()))).unwrap_or_default()
+}
+
+fn due(item: &Item, zone: &TimeZone) -> String {
+    match item.due {
+        Some(Due::Day(day)) => day.to_string(),
+        Some(Due::At(at)) => moment(Some(at), zone),
+        None => String::new(),
+    }
+}

@@ -1,0 +1,92 @@
+use dayshift_api::work::{Priority, Status};
+
+use super::*;
+use crate::read::tests::read;
+use crate::{Comment, Format};
+
+fn items() -> [Item; 3] {
+    let at = "2026-03-01T23:00:00Z".parse::<Timestamp>().ok();
+    let full = Item {
+        key: "T-1".into(),
+        title: "=SUM(A1); *all* <b>".into(),
+        body: "# Why\n\n\"Because\", \\n".into(),
+        status: Status::Done,
+        priority: Priority::Critical,
+        labels: vec!["a,b".into(), "+c".into()],
+        assignee: Some("@ada".into()),
+        due: at.map(Due::At),
+        repeat: Some("0 9 * * 1".into()),
+        requirements: vec!["FR-1".into()],
+        checklist: vec![Step { text: "Cut".into(), done: true }],
+        comments: vec![Comment { at, author: Some("bo".into()), text: "Yes".into() }],
+        summary: Some("'-1".into()),
+        created_by: Some("cy".into()),
+        created_at: at,
+        updated_at: at,
+        finished_at: at,
+        ..Item::default()
+    };
+    let child = Item {
+        key: "T-2".into(),
+        title: "é".repeat(80),
+        priority: Priority::Low,
+        parent: Some("T-1".into()),
+        depends_on: vec!["T-1".into(), "T-3".into()],
+        related: vec!["T-3".into()],
+        due: Some(Due::Day(jiff::civil::date(2026, 4, 3))),
+        ..Item::default()
+    };
+    let (key, title) = ("T-3".into(), "Total".into());
+    [full, child, Item { key, title, status: Status::Cancelled, ..Item::default() }]
+}
+
+fn written(layout: Layout, items: &[Item]) -> String {
+    let zone = TimeZone::get("Europe/Berlin").unwrap();
+    let mut writer = Writer::new(layout, "shop", zone, Vec::new()).unwrap();
+    items.iter().for_each(|item| writer.write(item).unwrap());
+    String::from_utf8(writer.finish().unwrap()).unwrap()
+}
+
+#[test]
+fn csv_holds_no_formula_and_reads_back() {
+    let text = written(Layout::Csv, &items());
+    for record in csv::Reader::from_reader(text.as_bytes()).records() {
+        assert!(record.unwrap().iter().all(|cell| !cell.starts_with(['=', '+', '-', '@'])));
+    }
+    let batch = read(text);
+    assert_eq!((batch.format, batch.items), (Format::DayshiftCsv, items().to_vec()));
+    assert_eq!(batch.report, crate::Report::default());
+}
+
+#[test]
+fn markdown_keeps_titles_as_text_and_bodies_inside_their_item() {
+    let text = written(Layout::Markdown, &items());
+    for part in [
+        "# shop\n\n## T-1 =SUM(A1); \\*all\\* \\<b\\>\n\n- Status: done\n",
+        "\n> # Why\n>\n> \"Because\", \\n\n\nChecklist:\n\n- [x] Cut\n",
+        "Comment by bo, 2026-03-02T00:00:00+01:00:\n\n> Yes\n",
+        "- Due: 2026-04-03\n- Part of: T-1\n- Depends on: T-1, T-3\n",
+    ] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+    let item = Item { title: "a\nb".into(), body: "\u{1b}[2J".into(), ..Item::default() };
+    let text = written(Layout::Markdown, &[item]);
+    assert!(text.contains(" a b\n") && text.ends_with("> [2J\n"), "{text}");
+}
+
+#[test]
+fn a_calendar_is_escaped_and_folded() {
+    let held = Item { status: Status::Claimed, priority: Priority::High, ..Item::default() };
+    let text = written(Layout::Calendar, &[&items()[..], &[held]].concat());
+    assert!(text.split("\r\n").all(|line| line.len() <= 75 && !line.contains('\n')));
+    let text = text.replace("\r\n ", "").replace("\r\n", "|");
+    for part in [
+        "|UID:T-1-1772406000000@dayshift|DTSTAMP:20260301T230000Z|",
+        r"|SUMMARY:=SUM(A1)\; *all* <b>|STATUS:COMPLETED|PRIORITY:1|DUE:20260301T230000Z|",
+        r#"|CATEGORIES:a\,b,+c|DESCRIPTION:# Why\n\n"Because"\, \\n\n\n- [x] Cut|"#,
+        &format!("{}|STATUS:NEEDS-ACTION|PRIORITY:9|DUE;VALUE=DATE:20260403|", "é".repeat(80)),
+        "|STATUS:IN-PROCESS|PRIORITY:3|END:VTODO|END:VCALENDAR|",
+    ] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+}

@@ -1,0 +1,184 @@
+//! Moving work in and out in bulk.
+//!
+//! These are not operations: they stream files, may take seconds, and reach every workspace. So
+//! only the process that holds the database runs them.
+
+mod cycles;
+mod export;
+mod import;
+mod listing;
+mod plan;
+mod restore;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use dayshift_api::{Cancellation, Code, Error, Result};
+use dayshift_formats::{Layout, MAX_BYTES, Options, Report};
+use dayshift_time::Warnings;
+use serde::Serialize;
+
+use crate::call::Call;
+use crate::db::{Dialect, Tx};
+use crate::{Caller, Service};
+
+/// How to import.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Import {
+    /// Answers to what the file leaves open.
+    pub reading: Options,
+    /// The name under which its ids are remembered. The default is the format's.
+    pub source: Option<String>,
+    /// Whether only to tell what would happen.
+    pub dry_run: bool,
+}
+
+/// What an import did, or would do.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Imported {
+    /// The format that was read: `dayshift` for an export.
+    pub format: &'static str,
+    /// Whether nothing was written.
+    pub dry_run: bool,
+    /// The workspaces that the TODOs are in.
+    pub workspaces: Vec<String>,
+    /// How many TODOs were added.
+    pub imported: u64,
+    /// How many were here before, and were left as they are.
+    pub already_here: u64,
+    /// How many of those added are open or claimed.
+    pub open: u64,
+    /// How many are done.
+    pub done: u64,
+    /// How many are cancelled.
+    pub cancelled: u64,
+    /// How many links to a parent were added.
+    pub subtasks: u64,
+    /// How many dependencies were added.
+    pub dependencies: u64,
+    /// How many comments were added.
+    pub comments: u64,
+    /// What was left out or assumed.
+    #[serde(flatten)]
+    pub report: Report,
+}
+
+/// Is told how much is done, and of how much. A total of 0 is unknown.
+pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
+
+/// Imports and exports, as the owner of a service's data.
+#[derive(Debug)]
+pub struct Transfer<'a> {
+    service: &'a Service,
+    caller: Caller,
+    cancellation: Cancellation,
+}
+
+impl<'a> Transfer<'a> {
+    /// For the store, and the default workspace, of `service`.
+    pub fn new(service: &'a Service) -> Self {
+        Self { service, caller: Caller::local(), cancellation: Cancellation::default() }
+    }
+
+    /// Imports a file or a folder, whole or not at all. An export is restored.
+    pub fn import(&self, path: &Path, how: &Import, progress: Progress) -> Result<Imported> {
+        if let Ok(file) = File::open(path)
+            && !path.is_dir()
+        {
+            let size = file.metadata().map_err(|error| unreadable(&error))?.len();
+            return self.import_sized(file, size, how, progress);
+        }
+        import::run(&mut self.call(), how, progress, |dates| {
+            dayshift_formats::read_path(path, dates, &how.reading)
+        })
+    }
+
+    /// Like [`Self::import`], for a file's content.
+    pub fn import_from(
+        &self,
+        input: impl Read,
+        how: &Import,
+        progress: Progress,
+    ) -> Result<Imported> {
+        self.import_sized(input, 0, how, progress)
+    }
+
+    /// Writes one snapshot of the whole store as JSON Lines, and says how many TODOs it holds.
+    pub fn export(&self, out: &mut dyn Write) -> Result<u64> {
+        export::write(self.service, out)
+    }
+
+    /// Writes the default workspace's TODOs, except deleted ones, and says how many they are.
+    pub fn export_as(&self, layout: Layout, out: &mut dyn Write) -> Result<u64> {
+        listing::write(&mut self.call(), layout, out)
+    }
+
+    /// Whether `input` is an export that holds nothing which this store has not seen.
+    pub fn has_seen(&self, mut input: impl Read) -> Result<bool> {
+        let head = head(&mut input)?;
+        if !export::starts(&head) {
+            return Ok(false);
+        }
+        let contents = restore::Contents::read(&mut restore::Lines::new(head.chain(input))?)?;
+        match self.service.database.read()? {
+            Some(tx) => contents.are_in(&tx),
+            None => Ok(contents.is_empty()),
+        }
+    }
+
+    fn import_sized(
+        &self,
+        mut input: impl Read,
+        size: u64,
+        how: &Import,
+        progress: Progress,
+    ) -> Result<Imported> {
+        let mut bytes = head(&mut input)?;
+        if export::starts(&bytes) {
+            let lines = restore::Lines::new(bytes.chain(input))?;
+            return restore::run(self.service, lines, how.dry_run, &mut |done| {
+                progress(done, size)
+            });
+        }
+        dayshift_formats::check_size(size)?;
+        input.take(MAX_BYTES).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+        import::run(&mut self.call(), how, progress, move |dates| {
+            dayshift_formats::read_bytes(&bytes, dates, &how.reading)
+        })
+    }
+
+    fn call(&self) -> Call<'_> {
+        let Self { service, caller, cancellation } = self;
+        let (now, warnings) = (service.settings.clock.now(), Warnings::new());
+        Call { service, caller, cancellation, now, warnings }
+    }
+}
+
+/// Lets SQLite keep the indexes of one large transaction in memory, up to 64 MB.
+fn widen_cache(tx: &Tx) -> Result<()> {
+    match tx.dialect() {
+        Dialect::Sqlite => tx.batch("PRAGMA cache_size = -65536"),
+        Dialect::Postgres => Ok(()),
+    }
+}
+
+/// Enough of a file to tell an export by.
+fn head(input: &mut impl Read) -> Result<Vec<u8>> {
+    let mut head = Vec::new();
+    input.take(200).read_to_end(&mut head).map_err(|error| unreadable(&error))?;
+    Ok(head)
+}
+
+fn unreadable(error: &io::Error) -> Error {
+    Error::new(Code::InvalidArgument, format!("Cannot read the file: {error}"))
+}
+
+fn unwritable(error: io::Error) -> Error {
+    Error::new(Code::Unavailable, format!("Cannot write the export: {error}"))
+}
