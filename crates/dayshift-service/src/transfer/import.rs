@@ -117,8 +117,9 @@ fn store_all(
         }
         bulk::insert(work, &records)?;
         store_comments(work, chunk.iter().map(|((item, _), _)| *item).zip(&records))?;
-        work.flush()?;
     }
+    // Only once, since a large flush has PostgreSQL renew its statistics.
+    work.flush()?;
     links::add(work, links::DEPENDS_ON, plan.dependencies.iter().copied())?;
     links::add(work, links::RELATED, plan.related.iter().copied())?;
     let linked = blockers.keys().chain(parents.keys()).filter(|todo| **todo < plan.first);

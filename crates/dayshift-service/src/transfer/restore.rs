@@ -126,6 +126,7 @@ pub(super) fn run(
         tally(&mut imported, tables[table].name, &row);
         rows.push(tables[table].values(row).map_err(|why| lines.fault(&why))?);
     }
+    tx.refresh_statistics()?;
     imported.workspaces = rebuild(&tx, service).map_err(|error| blame(error, "in a value"))?;
     if !dry_run {
         tables.iter().try_for_each(|table| table.resume_numbering(&tx))?;
