@@ -9,7 +9,9 @@ use dayshift_api::Toolsets;
 use dayshift_server::mcp::list_tools;
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, on_both_databases};
+
+on_both_databases!(racing_processes_make_one_todo, a_killed_run_is_taken_over_and_leaves_no_child);
 
 const DATA: &str = ".local/share/dayshift";
 const TODO: &str = r#"echo '{"result":"todo"}'"#;
@@ -68,9 +70,7 @@ fn eventually(mut holds: impl FnMut() -> bool) {
     }
 }
 
-#[test]
-fn racing_processes_make_one_todo() {
-    let sandbox = Sandbox::new();
+fn racing_processes_make_one_todo(sandbox: &Sandbox) {
     sandbox.ok(&["triage", "configure", "--quiet-seconds", "0"]);
     sandbox.configure(json!({"command": script(&format!("cd; echo >> ran; {TODO}"))}).to_string());
     let servers = [sandbox.serve(), sandbox.serve()];
@@ -88,11 +88,10 @@ fn racing_processes_make_one_todo() {
     assert_eq!((&groups["total"], &groups["items"][0]["report_count"]), (&json!(1), &json!(8)));
     assert_eq!(sandbox.json(&["todo", "list"])["total"], 1);
     assert_eq!(fs::read_to_string(sandbox.home().join("ran")).unwrap(), "\n");
+    sandbox.check_file();
 }
 
-#[test]
-fn a_killed_run_is_taken_over_and_leaves_no_child() {
-    let sandbox = Sandbox::new();
+fn a_killed_run_is_taken_over_and_leaves_no_child(sandbox: &Sandbox) {
     sandbox.ok(&["triage", "report", "Crash"]);
     let settings = json!({"command": script(&format!("{STALL}; {TODO}")), "timeout_seconds": 3});
     sandbox.configure(settings.to_string());
@@ -105,6 +104,7 @@ fn a_killed_run_is_taken_over_and_leaves_no_child() {
     let _servers = [sandbox.serve(), sandbox.serve()];
     eventually(|| sandbox.json(&["todo", "list"])["total"] == 1);
     assert_eq!(sandbox.run_statuses(), ["finished", "failed"]);
+    sandbox.check_file();
 }
 
 #[test]
