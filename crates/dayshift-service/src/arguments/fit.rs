@@ -4,7 +4,7 @@ use dayshift_api::{Code, Error, Result};
 use dayshift_time::text::quoted;
 use serde_json::{Map, Value};
 
-use super::{Field, Shape};
+use super::{DEFAULT_LIMIT, Field, Shape};
 use crate::suggest;
 
 /// Whole numbers past this lose digits in JavaScript and in `f64`.
@@ -93,6 +93,13 @@ fn parse_json_text(value: &mut Value, openers: &[char]) -> Result<()> {
 }
 
 fn fit_text(value: &mut Value, max_chars: usize) -> Result<()> {
+    // Long prose, such as steps or evidence, is often sent as a list of its lines.
+    let lines = value.as_array().filter(|_| max_chars > DEFAULT_LIMIT);
+    let lines: Option<Vec<&str>> =
+        lines.and_then(|lines| lines.iter().map(Value::as_str).collect());
+    if let Some(text) = lines.map(|lines| lines.join("\n")) {
+        *value = text.into();
+    }
     match value {
         Value::String(text) if text.len() > max_chars && text.chars().count() > max_chars => {
             return Err(too_many(text.chars().count(), "characters", max_chars));

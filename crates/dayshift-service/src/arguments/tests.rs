@@ -5,6 +5,7 @@ use super::Shape;
 fn fit(mut arguments: Value) -> Result<Value, String> {
     let schema = json!({"type": "object", "required": [], "properties": {
         "text": {"type": "string", "maxLength": 5},
+        "prose": {"type": "string", "maxLength": 2000},
         "zone": {"type": "string", "x-keep-empty": true},
         "size": {"type": "string", "enum": ["small", "large"]},
         "count": {"type": "integer", "minimum": 1, "maximum": 10},
@@ -32,6 +33,7 @@ fn takes_what_models_send() {
         (json!({"count": 5.0, "amount": " -1.5 "}), json!({"count": 5, "amount": -1.5})),
         (json!({"text": 12, "zone": true}), json!({"text": "12", "zone": "true"})),
         (json!({"text": "ééééé", "size": " LARGE"}), json!({"text": "ééééé", "size": "large"})),
+        (json!({"prose": ["Open", "Pay"]}), json!({"prose": "Open\nPay"})),
         (json!({"flag": "True"}), json!({"flag": true})),
         (json!({"flag": 0}), json!({"flag": false})),
         (json!({"flag": false}), json!({"flag": false})),
@@ -61,7 +63,7 @@ fn names_what_it_cannot_take() {
     for (sent, said) in [
         (json!([1]), "INVALID_ARGUMENT (arguments): Expected an object, but got a list"),
         (json!({"cuont": null}), r#"(cuont): There is no argument "cuont". Did you mean count?"#),
-        (json!({"qqq": 1}), "The arguments are text, zone, size,"),
+        (json!({"qqq": 1}), "The arguments are text, prose, zone, size,"),
         (
             json!({"empty": {"a": 1}}),
             "(empty.a): There is no argument \"a\". This takes no arguments",
@@ -71,6 +73,9 @@ fn names_what_it_cannot_take() {
             "LIMIT_EXCEEDED (text): There are 6 characters, and the limit is 5",
         ),
         (json!({"text": {"a": 1}}), "(text): Expected text, but got an object"),
+        (json!({"text": ["a"]}), "(text): Expected text, but got a list"),
+        (json!({"prose": ["a", {}]}), "(prose): Expected text, but got a list"),
+        (json!({"prose": vec!["ab"; 1000]}), "(prose): There are 2999 characters"),
         (json!({"size": "huge"}), r#"(size): Expected one of small, large, but got "huge""#),
         (json!({"count": 1.5}), "(count): Expected a whole number, but got 1.5"),
         (json!({"count": 0}), "(count): Expected at least 1, but got 0"),
