@@ -1,6 +1,6 @@
 //! One frame of a stack trace, as each runtime prints it.
 
-use super::mask::{file_name, is_number, mask, without_position};
+use super::mask::{file_name, is_number, is_source, mask, without_position};
 
 /// Packages of Java's and .NET's runtimes and test frameworks.
 const FOREIGN_CLASSES: &[&str] = &[
@@ -68,7 +68,8 @@ pub(super) struct Frame {
 impl Frame {
     /// Reads the frame on `line`. Rust and Go put its file on the `next`. Both are trimmed.
     pub(super) fn read(line: &str, next: &str) -> Option<Self> {
-        python(line).or_else(|| rust(line, next)).or_else(|| go(line, next)).or_else(|| {
+        let frame = python(line).or_else(|| rust(line, next)).or_else(|| go(line, next));
+        frame.or_else(|| browser(line)).or_else(|| {
             let call = line.strip_prefix("at ")?.trim_end_matches(['{', ' ']);
             javascript(call).or_else(|| java_or_dotnet(call))
         })
@@ -97,6 +98,16 @@ fn starts_with_any(text: &str, starts: &[&str]) -> bool {
 fn is_installed(path: &str) -> bool {
     let path = path.replace('\\', "/");
     FOREIGN_FOLDERS.iter().any(|folder| path.contains(folder))
+}
+
+/// The project's own file that `text` names a line of, as in `panicked at src/cart.rs:4:9`.
+pub(super) fn own_file(text: &str) -> Option<&str> {
+    text.split_whitespace().find_map(|word| {
+        let place = word.trim_end_matches([':', ',', '.', ')']);
+        let path = without_position(place);
+        let is_own = path.len() < place.len() && is_source(path) && !is_installed(path);
+        is_own.then(|| file_name(path))
+    })
 }
 
 /// Compilers number closures and proxies by their position, which moves as line numbers do.
@@ -179,6 +190,13 @@ fn javascript(call: &str) -> Option<Frame> {
         let name = format!("{function} in {}", mask(file_name(path)));
         Frame::new(name.trim_start_matches(" in ").to_owned(), is_foreign)
     })
+}
+
+/// `total@https://shop.example/cart.js:1:40`, as Firefox and Safari print it.
+fn browser(line: &str) -> Option<Frame> {
+    let (function, place) = line.split_once('@')?;
+    let is_frame = place.contains("://") && !line.contains(' ');
+    javascript(&is_frame.then(|| format!("{function} ({place})"))?)
 }
 
 /// `app//shop.Cart.total(Cart.java:3)`, or `Shop.Cart.Total(Int32 id) in /src/Cart.cs:line 3`.

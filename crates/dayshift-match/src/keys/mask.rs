@@ -19,28 +19,42 @@ const BEFORE_CODE: &[&str] = &[
 const BEFORE_ID: &[&str] = &[
     "account",
     "attempt",
+    "batch",
+    "capacity",
     "col",
     "column",
     "customer",
+    "document",
+    "entry",
     "goroutine",
     "id",
     "index",
+    "invoice",
     "item",
     "job",
+    "key",
     "len",
     "length",
     "line",
     "offset",
     "order",
+    "partition",
+    "payment",
     "pid",
     "port",
     "position",
+    "product",
+    "range",
     "record",
     "row",
     "session",
+    "shard",
     "task",
+    "tenant",
     "thread",
+    "ticket",
     "tid",
+    "transaction",
     "user",
     "worker",
 ];
@@ -54,8 +68,12 @@ const MACHINE_FOLDERS: &[&str] = &[
     "/mnt/",
     "/srv/",
     "/private/",
+    "/workspace/",
+    "/builds/",
     "~/",
 ];
+const SOURCE_ENDINGS: &[&str] =
+    &["rs", "py", "js", "mjs", "cjs", "jsx", "ts", "tsx", "java", "kt", "go", "cs", "fs", "vb"];
 const UNITS: &[&str] = &["ns", "us", "µs", "ms", "s"];
 const BLANK: &str = "#";
 
@@ -69,9 +87,15 @@ pub(super) fn mask(text: &str) -> String {
         let token = piece.trim_end_matches(|sign| !is_inside(sign)).trim_end_matches(['.', ':']);
         masked.push_str(&mask_token(token, &before));
         masked.push_str(&piece[token.len()..]);
-        if !matches!(token, "" | "is" | "from") {
-            before = crate::words::parts(token).last().unwrap_or(&"").to_lowercase();
-        }
+        before = match token {
+            "" | "is" | "from" => before,
+            // What follows is the key, and no error's code.
+            "KeyError" => "key".to_owned(),
+            // The C# and TypeScript compilers write a position as `Cart.cs(12,5)`.
+            _ if piece.ends_with('(') && is_source(token) => "line".to_owned(),
+            _ if piece.ends_with(',') && before == "line" && is_number(token) => before,
+            _ => crate::words::parts(token).last().unwrap_or(&"").to_lowercase(),
+        };
     }
     masked
 }
@@ -90,13 +114,21 @@ pub(super) fn without_position(mut text: &str) -> &str {
     text
 }
 
+pub(super) fn is_source(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| SOURCE_ENDINGS.contains(&ending))
+}
+
 pub(super) fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn mask_token(token: &str, before: &str) -> String {
     if !token.contains(['/', '\\']) {
-        return mask_word(token, before);
+        let is_named_id = before == "id" && token.contains(|sign: char| sign.is_ascii_digit());
+        return match is_named_id || is_email(token) {
+            true => BLANK.to_owned(),
+            false => mask_word(token, before),
+        };
     }
     let name = file_name(token);
     let has_ending =
@@ -186,6 +218,13 @@ fn is_moment(word: &str) -> bool {
     let shape =
         |mark: char| word.split(mark).take(2).all(is_number) && word.split(mark).count() > 2;
     shape('-') || shape(':')
+}
+
+fn is_email(word: &str) -> bool {
+    let ending = word.split_once('@').and_then(|(_, host)| host.rsplit_once('.'));
+    ending.is_some_and(|(host, ending)| {
+        host.starts_with(char::is_alphabetic) && ending.chars().all(char::is_alphabetic)
+    })
 }
 
 fn is_uuid(text: &str) -> bool {

@@ -9,15 +9,20 @@ mod trace;
 
 use unicode_normalization::UnicodeNormalization;
 
+use self::frame::own_file;
 use self::generic::{specific_words, without_template};
 use self::mask::mask;
 use self::trace::Failure;
-use crate::words::hash;
+use crate::words::{hash, parts};
 
-/// How many telling words a text or a signature needs, and how many an error that was only found
-/// in the text, which may be beside the report's point.
+/// How many telling words a signature needs, and how many an error that was only found in the
+/// text, which may be beside the report's point.
 const STATED_WORDS: usize = 2;
 const FOUND_WORDS: usize = 3;
+/// An error that says where it arose, as a Rust panic does, needs only a telling file name.
+const LOCATED_WORDS: usize = 1;
+/// Two people do not write this many words alike by chance, however plain each word is.
+const PLAIN_WORDS: usize = 5;
 const MAX_QUOTED_CHARS: usize = 120;
 
 /// What two reports have in common.
@@ -124,7 +129,8 @@ fn clean(text: &str) -> String {
 fn identical_text(title: &str, body: &str, signature: &str) -> Option<StrongKey> {
     let folded = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let said = format!("{title}\n{}", without_template(body));
-    (specific_words(&said) >= STATED_WORDS).then(|| {
+    let is_sentence = parts(title).len() > 1 && parts(&said).len() >= PLAIN_WORDS;
+    (is_sentence || specific_words(&said) > 0).then(|| {
         let evidence = [folded(title), folded(body), mask(signature)].join("\n");
         let reason = "Both reports have the same title and text.".to_owned();
         StrongKey::new(KeyKind::IdenticalText, &evidence, reason)
@@ -145,7 +151,8 @@ fn stated_error(signature: &str, failure: &Failure) -> Option<StrongKey> {
         true => failure.raised.join("\n"),
         false => mask(signature),
     };
-    error(&message, "", STATED_WORDS)
+    let is_located = !failure.has_frames && own_file(signature).is_some();
+    error(&message, "", if is_located { LOCATED_WORDS } else { STATED_WORDS })
 }
 
 fn found_error(mut failure: Failure, title: &str, body: &str) -> Option<StrongKey> {
@@ -154,7 +161,8 @@ fn found_error(mut failure: Failure, title: &str, body: &str) -> Option<StrongKe
     }
     failure.note_tests_in(title);
     failure.note_tests_in(body);
-    error(&failure.errors.join("\n"), &failure.tests(), FOUND_WORDS)
+    let needed = if failure.is_located { LOCATED_WORDS } else { FOUND_WORDS };
+    error(&failure.errors.join("\n"), &failure.tests(), needed)
 }
 
 fn error(message: &str, tests: &str, needed: usize) -> Option<StrongKey> {

@@ -94,6 +94,14 @@ fn what_differs_between_runs_does_not_count() {
         ("10.0.0.7:5432", "192.168.1.20:61000"),
         ("at 2031-01-05T10:00:01.5Z", "at 2031-02-06T23:59:00Z"),
         ("at 10:00:01", "at 23:59:59.123"),
+        ("index out of range [5] with capacity 3", "index out of range [9] with capacity 2"),
+        ("KeyError: 48213", "KeyError: 7"),
+        ("KeyError: 'user_123'", "KeyError: 'user_456'"),
+        ("request_id=abc123", "request_id=Zq9"),
+        ("in transaction 4821", "in transaction 977"),
+        ("of ann@example.com", "of bob.b@example.org"),
+        ("Cart.cs(12,5)", "Cart.cs(140,22)"),
+        ("/workspace/a/rates", "/builds/b/rates"),
         ("after 12ms", "after 1.5s"),
     ] {
         let [first, second] =
@@ -123,6 +131,10 @@ fn what_tells_bugs_apart_counts() {
         ("GET /admin/users", "GET /api/users"),
         ("https://example.com/v1/a.json", "https://example.com/v2/a.json"),
         ("sha256", "sha512"),
+        ("KeyError: 'sha256'", "KeyError: 'sha512'"),
+        ("id missing", "id taken"),
+        ("round(12,5)", "round(12,6)"),
+        ("needs left-pad@1.x", "needs right-pad@1.x"),
         ("\nexpected EUR", "\nexpected USD"),
     ] {
         let [first, second] =
@@ -197,6 +209,30 @@ fn other_shapes_of_trace_and_error_merge() {
 }
 
 #[test]
+fn a_stock_error_that_names_its_file_merges_within_that_file() {
+    for text in [
+        "thread 'main' panicked at FILE.rs:NN:9:\ncalled `Option::unwrap()` on a `None` value",
+        "panicked at FILE.rs:NN:9: index out of bounds",
+        "TypeError: Cannot read properties of undefined (reading 'id') at FILE.js:NN:15",
+        "TypeError: x is undefined\nload@http://localhost:NN/FILE.js:NN:15\n@http://localhost/a.js:1:2",
+    ] {
+        let [first, moved, other] =
+            [("src/cart", "11"), ("/home/b/src/cart", "42"), ("src/tax", "11")]
+                .map(|(file, line)| text.replace("FILE", file).replace("NN", line));
+        assert!(shared(&first, &moved).is_some() && signed(&first).is_some(), "{text}");
+        assert_eq!(signed(&first), signed(&moved), "{text}");
+        assert_eq!(shared(&first, &other), None, "{text}");
+        assert_ne!(signed(&first), signed(&other), "{text}");
+    }
+}
+
+#[test]
+fn one_complaint_about_two_files_stays_apart() {
+    let [cart, tax] = ["cart", "tax"].map(|file| format!("{file}.py:4: error: Missing statement"));
+    assert_eq!(shared(&cart, &tax), None);
+}
+
+#[test]
 fn generic_errors_and_foreign_frames_are_no_evidence() {
     for text in [
         "NullPointerException",
@@ -209,6 +245,8 @@ fn generic_errors_and_foreign_frames_are_no_evidence() {
         "panic: runtime error: invalid memory address or nil pointer dereference",
         "called `Option::unwrap()` on a `None` value",
         "Error: Request failed with status code 500",
+        "thread 'main' panicked at src/lib.rs:4:9:\ncalled `Option::unwrap()` on a `None` value",
+        "thread 'main' panicked at /rustc/1/src/fmt.rs:4:9:\nindex out of bounds",
         "java.lang.AssertionError\n\tat org.junit.Assert.fail(Assert.java:87)\n\tat java.base/java.lang.Thread.run(Thread.java:840)",
         "Error: failed\n    at run (/x/node_modules/jest/run.js:1:2)\n    at node:internal/main:3:4",
         "File \"/usr/lib/python3.11/unittest/case.py\", line 5, in run\nAssertionError",
@@ -246,6 +284,8 @@ fn identical_text_merges_when_it_says_something() {
         key("Menu is blank", "", Some("HTTP 404")),
         key("Menu is blank", "", Some("HTTP 500"))
     );
+    assert!(key("Login fails", "", None).is_some());
+    assert!(key("Connection timeout", "The request times out", None).is_some());
     assert!(key("保存時に画面が固まる", "", None).is_some());
     let form = "<!-- Kindly search first -->\n### Reproducer\n_No response_\n**Impact**\n- [x] I searched the tracker\n\
         Kernel flavour:\n - Device: [e.g. iPhone]\nA clear and concise description of what the bug is.";

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::frame::Frame;
+use super::frame::{Frame, own_file};
 use super::mask::{file_name, mask};
 
 /// How many lines after an error's first may still be its message.
@@ -32,6 +32,8 @@ pub(super) struct Failure {
     /// The own frame that is nearest to the error.
     pub(super) place: Option<String>,
     pub(super) has_frames: bool,
+    /// Whether an error itself says where in the project's code it arose.
+    pub(super) is_located: bool,
     tests: BTreeSet<String>,
 }
 
@@ -71,6 +73,7 @@ impl Failure {
                     is_awaited = false;
                 }
             } else if let Some(message) = error_message(line, next) {
+                failure.is_located |= own_file(line).is_some_and(|file| message.contains(file));
                 failure.errors.push(message);
                 (is_loose, room) = (true, MORE_LINES);
             } else if room > 0 && continues_message(line) {
@@ -152,7 +155,10 @@ fn error_message(line: &str, next: &str) -> Option<String> {
     if let Some((_, rest)) = line.split_once("panicked at ") {
         return Some(match rest.strip_prefix('\'').and_then(|rest| rest.rsplit_once("', ")) {
             Some((message, path)) => format!("panic in {}: {}", file_name(path), mask(message)),
-            None => format!("panic in {}:", file_name(rest.trim_end_matches(':'))),
+            None => match rest.split_once(": ") {
+                Some((path, message)) => format!("panic in {}: {}", file_name(path), mask(message)),
+                None => format!("panic in {}:", file_name(rest.trim_end_matches(':'))),
+            },
         });
     }
     if let Some(rest) =

@@ -45,8 +45,11 @@ pub(super) fn of(report: &Report) -> Vec<Key> {
         hash: hash(&format!("fingerprint\n{text}")),
         reason: "Both reports have the same fingerprint.".to_owned(),
     });
+    // With no body, the steps are all that tells two reports of one title apart.
+    let text = report.steps.as_ref().filter(|_| report.body.trim().is_empty());
+    let text = text.unwrap_or(&report.body);
     // A fault in reading the text must not lose the report.
-    let read = || strong_keys(&report.title, &report.body, report.error_signature.as_deref());
+    let read = || strong_keys(&report.title, text, report.error_signature.as_deref());
     let found = catch_unwind(AssertUnwindSafe(read)).unwrap_or_default().into_iter();
     let found =
         found.map(|key| Key { hash: key.hash().to_owned(), reason: key.reason().to_owned() });

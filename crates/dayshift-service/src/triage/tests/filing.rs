@@ -60,6 +60,11 @@ fn only_strong_evidence_merges_and_says_why(store: &Store) {
             json!({"title": "Cannot close May", "body": trace("/srv/b", 99, "close_month")}),
             Some("same stack trace"),
         ),
+        (
+            json!({"title": "Checkout page freezes", "steps": ["Fill the cart", "Pay by card"]}),
+            json!({"title": "Checkout page freezes", "steps": "Type a coupon"}),
+            None,
+        ),
         (signed("Ledger gap", 48213), signed("Missing entry", 50977), Some("same error")),
         (
             json!({"title": "Payroll crash", "body": trace("/a", 1, "pay_staff")}),
