@@ -23,6 +23,14 @@ pub(super) fn specific_words(text: &str) -> usize {
     spelled.count() + signs / 3
 }
 
+/// Whether `text` has a telling name from code, such as `OrderService`, other than an error's.
+pub(super) fn names_code(text: &str) -> bool {
+    text.split(|sign: char| !sign.is_alphanumeric() && sign != '_').any(|word| {
+        let is_class = ["Error", "Exception"].iter().any(|end| word.ends_with(end));
+        !is_class && word.is_ascii() && parts(word).len() > 1 && specific_words(word) > 0
+    })
+}
+
 /// `body` without the headings, comments, check boxes and empty fields of a form.
 pub(super) fn without_template(body: &str) -> String {
     let mut pieces = body.split("<!--");

@@ -10,7 +10,7 @@ mod trace;
 use unicode_normalization::UnicodeNormalization;
 
 use self::frame::own_file;
-use self::generic::{specific_words, without_template};
+use self::generic::{names_code, specific_words, without_template};
 use self::mask::mask;
 use self::trace::Failure;
 use crate::words::{hash, parts};
@@ -19,7 +19,7 @@ use crate::words::{hash, parts};
 /// text, which may be beside the report's point.
 const STATED_WORDS: usize = 2;
 const FOUND_WORDS: usize = 3;
-/// An error that says where it arose, as a Rust panic does, needs only a telling file name.
+/// An error that says where it arose, as a Rust panic does, needs only that name to be telling.
 const LOCATED_WORDS: usize = 1;
 /// Two people do not write this many words alike by chance, however plain each word is.
 const PLAIN_WORDS: usize = 5;
@@ -151,7 +151,7 @@ fn stated_error(signature: &str, failure: &Failure) -> Option<StrongKey> {
         true => failure.raised.join("\n"),
         false => mask(signature),
     };
-    let is_located = !failure.has_frames && own_file(signature).is_some();
+    let is_located = !failure.has_frames && (own_file(signature).is_some() || names_code(&message));
     error(&message, "", if is_located { LOCATED_WORDS } else { STATED_WORDS })
 }
 

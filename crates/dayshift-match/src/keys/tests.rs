@@ -227,6 +227,12 @@ fn a_stock_error_that_names_its_file_merges_within_that_file() {
 }
 
 #[test]
+fn a_signature_may_say_where_by_a_name_from_the_code() {
+    assert!(signed("NullPointerException in OrderService").is_some());
+    assert_eq!(signed("JSONDecodeError in readFile"), None);
+}
+
+#[test]
 fn one_complaint_about_two_files_stays_apart() {
     let [cart, tax] = ["cart", "tax"].map(|file| format!("{file}.py:4: error: Missing statement"));
     assert_eq!(shared(&cart, &tax), None);
