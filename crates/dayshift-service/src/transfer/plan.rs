@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use dayshift_api::work::Status;
+use dayshift_api::work::{Priority, Status};
 use dayshift_api::{Code, Error, Result};
-use dayshift_formats::{Batch, Format, Item, Report};
+use dayshift_formats::{Batch, Due, Format, Item, Report};
 use dayshift_time::text::quoted;
 use jiff::Timestamp;
+use jiff::civil::Date;
 
 use super::Import;
 use super::cycles::{self, Link};
@@ -30,6 +31,11 @@ pub(super) struct Brief {
     version: i64,
     created_at: Timestamp,
     is_deleted: bool,
+    /// The body, if the TODO is still as an import made it.
+    imported_body: Option<String>,
+    priority: Priority,
+    due: Option<Timestamp>,
+    due_day: Option<Date>,
 }
 
 impl FromRow for Brief {
@@ -42,6 +48,10 @@ impl FromRow for Brief {
             version: row.take(),
             created_at: row.take(),
             is_deleted: row.take(),
+            imported_body: row.take(),
+            priority: row.take(),
+            due: row.take(),
+            due_day: None,
         }
     }
 }
@@ -50,18 +60,35 @@ impl Brief {
     pub(super) fn is_pending(&self) -> bool {
         !self.is_deleted && !self.status.is_finished()
     }
+
+    /// Whether `item` says something else than the import that made this TODO did.
+    fn has_other_details(&self, item: &Item) -> bool {
+        let is_same_due = match item.due {
+            // A rule of repetition may have set the due date.
+            _ if item.repeat.is_some() => true,
+            Some(Due::At(at)) => self.due.map(|due| due.as_second()) == Some(at.as_second()),
+            Some(Due::Day(day)) => self.due_day == Some(day),
+            None => self.due.is_none(),
+        };
+        let is_same = is_same_due && self.priority == item.priority;
+        self.imported_body.as_ref().is_some_and(|body| !is_same || *body != item.body)
+    }
 }
 
 impl Known {
     pub(super) fn load(work: &Work<'_>) -> Result<Self> {
         let todos = "SELECT number, title, status, source, parent, version, created_at,
-                            deleted_at IS NOT NULL FROM todos WHERE workspace = ?1";
+                            deleted_at IS NOT NULL,
+                            CASE WHEN version = 1 AND source IS NOT NULL THEN body END,
+                            priority, due FROM todos WHERE workspace = ?1";
         let links =
             "SELECT todo, target FROM todo_links WHERE workspace = ?1 AND kind = 'depends_on'";
-        Ok(Self {
-            todos: work.tx.all(todos, &params![work.id()])?.into_iter().collect(),
-            dependencies: work.tx.all(links, &params![work.id()])?,
-        })
+        let mut todos: HashMap<i64, Brief> =
+            work.tx.all(todos, &params![work.id()])?.into_iter().collect();
+        for todo in todos.values_mut() {
+            todo.due_day = todo.due.map(|due| work.zoned(due).date());
+        }
+        Ok(Self { todos, dependencies: work.tx.all(links, &params![work.id()])? })
     }
 }
 
@@ -149,6 +176,10 @@ fn compare(
             let reason =
                 "Another title or status for a TODO that is already here, and stays as it is";
             report.leave_out(reason, &format!("{} is {}", item.key, record::id(*number)));
+        } else if todo.has_other_details(item) {
+            let reason = "Another body, priority or due date for a TODO that is already here";
+            report
+                .leave_out(reason, &format!("{} is {}", quoted(&item.title), record::id(*number)));
         }
     }
     match assumed.filter(|_| strangers.len() > alike) {

@@ -7,6 +7,7 @@ use crate::testing::store::{Store, column, on_both_databases};
 on_both_databases!(
     imported_todos_work_like_any_other,
     a_second_import_doubles_nothing_and_undoes_nothing,
+    a_second_import_names_the_details_that_it_leaves_out,
     cycles_and_dangling_links_are_dropped_and_reported,
     a_later_part_links_up_with_an_earlier_one,
     another_list_with_the_same_ids_needs_a_name,
@@ -60,6 +61,19 @@ fn a_second_import_doubles_nothing_and_undoes_nothing(store: &Store) {
     assert_eq!((again.imported, again.already_here), (0, 4));
     assert_eq!(left_out(&again), ["a is T-1", "d is T-4"]);
     assert_eq!(export(store), before);
+}
+
+fn a_second_import_names_the_details_that_it_leaves_out(store: &Store) {
+    store.ok("workspace_update", json!({"timezone": "America/Denver"}));
+    let list = "Title,Description,Priority,Due,Repeat\nA,,,2026-05-01,\nB,,,2026-05-01 10:00,\n\
+        C,Blue,,,\nD,,high,,\nE,,,,0 9 * * 1\n";
+    import(store, list);
+    assert_eq!(left_out(&import(store, list)), [""; 0]);
+    let edited = list.replace("05-01", "05-02").replace("Blue", "Red").replace("high", "low");
+    assert_eq!(
+        left_out(&import(store, edited)),
+        [r#""A" is T-1"#, r#""B" is T-2"#, r#""C" is T-3"#, r#""D" is T-4"#]
+    );
 }
 
 fn cycles_and_dangling_links_are_dropped_and_reported(store: &Store) {
