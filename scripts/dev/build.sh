@@ -42,6 +42,11 @@ task_watch() {
   done
 }
 
+task_generate() {
+  need_rust
+  INSTA_UPDATE=always cargo test --locked -p dayshift --test all generated::
+}
+
 task_hooks() {
   git config core.hooksPath .githooks
   say "Git now runs .githooks/pre-commit. To undo that: git config --unset core.hooksPath"

@@ -11,11 +11,13 @@ mod cli;
 mod duplicates;
 mod events;
 
+mod generated;
+
 mod http;
 
 mod parallel;
 
-mod reference;
+mod schemas;
 
 mod requirements;
 mod setup;
