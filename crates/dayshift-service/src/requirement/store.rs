@@ -173,7 +173,7 @@ fn insert(work: &mut Work<'_>, records: &[Record]) -> Result<()> {
     let head = format!("INSERT INTO requirements (workspace, id_key, place, {COLUMNS})");
     work.tx.insert_many(&head, &Vec::from_iter(rows), "")?;
     remember(work, &Vec::from_iter(records.iter().map(|it| (it.number, it.content.digest()))))?;
-    records.iter().try_for_each(|record| index(work.tx, workspace, record))
+    index(work.tx, workspace, records)
 }
 
 /// Gives a requirement new content, and emits the event.
@@ -184,7 +184,7 @@ pub(super) fn change(work: &mut Work<'_>, record: &mut Record, content: Content)
     update(work, record, |record| record.content = content)?;
     remember(work, &[(record.number, record.content.digest())])?;
     search::remove(work.tx, search::key(work.id(), SHELF, record.number))?;
-    index(work.tx, work.id(), record)
+    index(work.tx, work.id(), std::slice::from_ref(record))
 }
 
 /// Deletes or restores a requirement, and emits the event.
@@ -235,12 +235,14 @@ pub(super) fn has_had(work: &Work<'_>, record: &Record, digest: &str) -> Result<
 /// Fills the word index for a workspace that has none yet.
 pub(crate) fn reindex(tx: &Tx, workspace: i64) -> Result<()> {
     let sql = format!("SELECT {COLUMNS} FROM requirements WHERE workspace = ?1 ORDER BY number");
-    tx.all(&sql, &params![workspace])?.iter().try_for_each(|record| index(tx, workspace, record))
+    index(tx, workspace, &tx.all(&sql, &params![workspace])?)
 }
 
-fn index(tx: &Tx, workspace: i64, record: &Record) -> Result<()> {
-    let key = search::key(workspace, SHELF, record.number);
-    search::add(tx, key, record.content.texts().chain([record.id.as_str()]))
+fn index(tx: &Tx, workspace: i64, records: &[Record]) -> Result<()> {
+    let entries = records.iter().map(|Record { number, id, content, .. }| {
+        (search::key(workspace, SHELF, *number), content.texts().chain([id.as_str()]))
+    });
+    search::add_many(tx, entries)
 }
 
 fn count(work: &mut Work<'_>, record: &Record, change: i64) {

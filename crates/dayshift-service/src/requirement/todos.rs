@@ -24,6 +24,12 @@ pub(crate) fn resolve(work: &Work<'_>, given: &[String], had: &[String]) -> Resu
     given.iter().map(spell).collect()
 }
 
+/// The keys of the ids of the workspace's requirements, in upper case.
+pub(crate) fn known(work: &Work<'_>) -> Result<BTreeSet<String>> {
+    let sql = "SELECT id_key FROM requirements WHERE workspace = ?1 AND deleted_at IS NULL";
+    work.tx.all(sql, &params![work.id()]).map(BTreeSet::from_iter)
+}
+
 /// Keeps the way back right when a TODO's requirements change.
 pub(crate) fn index(work: &Work<'_>, todo: i64, before: &[String], after: &[String]) -> Result<()> {
     if before == after {

@@ -1,6 +1,6 @@
 //! What an import will add, worked out without writing anything.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use dayshift_api::work::{Priority, Status};
 use dayshift_api::{Code, Error, Result};
@@ -12,6 +12,7 @@ use jiff::civil::Date;
 use super::Import;
 use super::cycles::{self, Link};
 use crate::db::{FromRow, Row, params};
+use crate::requirement;
 use crate::todo::links::MAX_LINKS;
 use crate::todo::record;
 use crate::work::Work;
@@ -21,6 +22,7 @@ use crate::work::Work;
 pub(super) struct Known {
     pub(super) todos: HashMap<i64, Brief>,
     dependencies: Vec<Link>,
+    requirements: BTreeSet<String>,
 }
 
 pub(super) struct Brief {
@@ -88,7 +90,11 @@ impl Known {
         for todo in todos.values_mut() {
             todo.due_day = todo.due.map(|due| work.zoned(due).date());
         }
-        Ok(Self { todos, dependencies: work.tx.all(links, &params![work.id()])? })
+        Ok(Self {
+            todos,
+            dependencies: work.tx.all(links, &params![work.id()])?,
+            requirements: requirement::todos::known(work)?,
+        })
     }
 }
 
@@ -129,6 +135,13 @@ impl<'a> Plan<'a> {
             all.push((number, item));
         }
         compare(&all, known, how.source.is_none().then_some(name), report)?;
+        for (item, _) in &items {
+            let is_unknown = |id: &&String| !known.requirements.contains(&id.to_ascii_uppercase());
+            for id in item.requirements.iter().filter(is_unknown) {
+                let reason = "Requirements that are not here yet, and will be linked once they are";
+                report.assume(reason, &format!("{} serves {id}", item.key));
+            }
+        }
         let find = |key: &str| numbers.get(&source(key).to_lowercase()).copied();
         let mut linker = Linker { all: &all, known, find: &find, report };
         let parents = known.todos.iter().filter_map(|(number, todo)| Some((*number, todo.parent?)));

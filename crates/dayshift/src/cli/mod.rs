@@ -2,7 +2,7 @@
 
 mod operation;
 pub(crate) mod render;
-mod requirement;
+pub(crate) mod requirement;
 mod tree;
 
 use std::ffi::OsString;

@@ -9,6 +9,7 @@ use dayshift_api::Result;
 use dayshift_formats::{DateOrder, Note};
 use dayshift_service::{Import, Imported, Transfer};
 
+use crate::cli::requirement;
 use crate::config::Config;
 use crate::progress::Bar;
 use crate::terminal;
@@ -24,7 +25,8 @@ pub(super) fn define(command: Command) -> Command {
         .after_help(
             "Reads Beads, Task Master, Backlog.md, todo.yaml, GitHub's JSON, and CSV from Jira, \
              Linear, GitHub or a spreadsheet: up to 256 MB and 250,000 items. It adds all or \
-             nothing, and leaves alone what an earlier import brought.",
+             nothing, and leaves alone what an earlier import brought. Requirements documents go to \
+             `dayshift requirement import`.",
         )
         .args([
             Arg::new("path")
@@ -51,6 +53,10 @@ pub(super) fn define(command: Command) -> Command {
 }
 
 pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
+    let path = flags.get_one::<PathBuf>("path").filter(|path| path.as_os_str() != "-");
+    if let Some(outcome) = path.and_then(|path| requirement::instead_of_todos(path, flags)) {
+        return outcome;
+    }
     let mut how = Import::default();
     how.dry_run = flags.get_flag("dry-run");
     how.source = flags.get_one("source").cloned();
@@ -62,7 +68,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let service = Config::read(Some(flags))?.service_in_workspace()?;
     let (transfer, mut bar) = (Transfer::new(&service), Bar::on_terminal("Importing"));
     let progress = &mut |done, total| bar.show(done, total);
-    let imported = match flags.get_one::<PathBuf>("path").filter(|path| path.as_os_str() != "-") {
+    let imported = match path {
         Some(path) => transfer.import(path, &how, progress),
         None => transfer.import_from(io::stdin().lock(), &how, progress),
     }?;

@@ -146,3 +146,22 @@ fn documents_go_into_the_callers_own_worktree() {
     }
     assert!(!home.join("main/docs").exists());
 }
+
+#[test]
+fn the_general_import_tells_documents_from_todos_and_links_them() {
+    let (first, second) = (filled(), Sandbox::new());
+    generate(&first, &[]);
+    fs::write(second.home().join("a.csv"), "Title,Requirements\nBuild it,fr-1\n").unwrap();
+    fs::write(second.home().join("b.csv"), "Id,Title,Requirements\n7,Ship it,fr-1\n").unwrap();
+    assert!(second.ok(&["import", "a.csv"]).contains("not here yet"));
+    let folder = first.home().join("docs/requirements");
+    let import = |path: &Path, flags: &[&str]| {
+        second.json(&[&["import", path.to_str().unwrap()], flags].concat())["created"].take()
+    };
+    assert_eq!(import(&folder.join("testing.md"), &["--dry-run"]), json!(["TEST-001"]));
+    assert_eq!(import(&folder, &[]), json!(["FR-1", "TEST-001"]));
+    assert!(!second.ok(&["import", "b.csv"]).contains("not here yet"));
+    assert_eq!(second.json(&["requirement", "get", "FR-1"])["todos"], json!(["T-1", "T-2"]));
+    let functional = ["requirement", "generate", "functional"];
+    assert_eq!(second.ok(&functional), first.ok(&functional));
+}

@@ -1,5 +1,7 @@
 //! `dayshift requirement import`: documents from files.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -27,6 +29,26 @@ pub(super) fn run(config: &Config, mut arguments: Value, flags: &ArgMatches) -> 
     send(config, arguments, flags)
 }
 
+/// What `dayshift import` does with a path that leads to requirements documents, if this one does.
+pub(crate) fn instead_of_todos(path: &Path, flags: &ArgMatches) -> Option<Result<ExitCode>> {
+    let files = if path.is_dir() { markdown_files(path).ok()? } else { vec![path.to_owned()] };
+    files.iter().any(|file| starts_as_a_document(file)).then(|| {
+        let arguments =
+            json!({"documents": documents(path)?, "dry_run": flags.get_flag("dry-run")});
+        send(&Config::read(Some(flags))?, arguments, flags)
+    })
+}
+
+/// Only the first line counts, since a task may have such a heading in its body.
+fn starts_as_a_document(file: &Path) -> bool {
+    let mut start = Vec::new();
+    // What is read from a pipe would be lost to the reader of TODOs.
+    let is_read = file.is_file()
+        && File::open(file).and_then(|it| it.take(1000).read_to_end(&mut start)).is_ok();
+    let (text, ..) = encoding_rs::UTF_8.decode(&start);
+    is_read && text.trim_start().split(['\n', '\r']).next().and_then(Document::headed_by).is_some()
+}
+
 fn send(config: &Config, arguments: Value, flags: &ArgMatches) -> Result<ExitCode> {
     let is_dry = arguments["dry_run"] == true || arguments["dry_run"] == "true";
     let answer = config.client()?.call(OPERATION, arguments)?;
@@ -46,13 +68,8 @@ fn documents(path: &Path) -> Result<Vec<Source>> {
     if !path.is_dir() {
         return files::read(path).map(|source| vec![source]);
     }
-    let listed =
-        path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listed.map_err(|error| files::unreadable(path, &error))?;
-    paths.retain(|file| is_markdown(file) && file.is_file());
-    paths.sort();
     let mut found = Vec::new();
-    for file in paths {
+    for file in markdown_files(path)? {
         let source = files::read(&file)?;
         match has_heading(&source) {
             true => found.push(source),
@@ -66,6 +83,15 @@ fn documents(path: &Path) -> Result<Vec<Source>> {
         return Err(Error::new(Code::NotFound, message));
     }
     Ok(found)
+}
+
+fn markdown_files(path: &Path) -> Result<Vec<PathBuf>> {
+    let listed =
+        path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listed.map_err(|error| files::unreadable(path, &error))?;
+    paths.retain(|file| is_markdown(file) && file.is_file());
+    paths.sort();
+    Ok(paths)
 }
 
 fn is_markdown(file: &Path) -> bool {

@@ -11,6 +11,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use dayshift_api::Result;
 use serde_json::Value;
 
+pub(crate) use self::import::instead_of_todos;
 use crate::config::Config;
 
 /// Runs an operation's command, given the arguments that its ordinary flags make.
