@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times filing a report with 1,000 stored and with 100,000, as a ratio within one run.
 
-Exits 1 if the larger store costs more than ten times the smaller. Filling it takes minutes.
+Exits 1 if the larger store costs more than ten times the smaller. Filling it takes half an hour.
 Set DAYSHIFT_DATABASE_URL to measure PostgreSQL, where it leaves two workspaces behind.
 """
 
