@@ -2,8 +2,7 @@
 
 Each side reads the rule's text and finds the same occurrences as moments in the rule's zone.
 
-    pip install -r scripts/bench/rrule_requirements.txt
-    python scripts/bench/rrule.py
+    ./dev bench rrule
 """
 
 import statistics

@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 // Time Dayshift's phrase reader beside chrono-node, on phrases that both read as the same date.
 //
-//   npm install --prefix scripts/bench/phrases
-//   node scripts/bench/phrases/compare.mjs
+//   ./dev bench phrases
 
 import { execFileSync } from "node:child_process";
 import { parseDate } from "chrono-node";
