@@ -21,6 +21,7 @@ from pathlib import Path
 
 from mcp_client import dayshift_binary
 from process import cpu_seconds, peak_mib
+from store import import_todos
 
 TARGET = 3
 KEYSTROKES = 10
@@ -38,14 +39,10 @@ def mark(number: int) -> str:
 
 
 def fill(home: Path, count: int) -> None:
-    home.mkdir()
     rows = (
-        f"Task {n},{mark(n)},{'high' if n < 100 else 'low'},area-{n % 20}" for n in range(count)
+        [f"Task {n}", mark(n), "high" if n < 100 else "low", f"area-{n % 20}"] for n in range(count)
     )
-    file = home / "todos.csv"
-    file.write_text("\n".join(["title,description,priority,labels", *rows]) + "\n")
-    command = [dayshift_binary(), "import", str(file)]
-    subprocess.run(command, env=settings(home), stdout=subprocess.DEVNULL, check=True)
+    import_todos(["title", "description", "priority", "labels"], rows, settings(home))
 
 
 class Screen:

@@ -27,6 +27,7 @@ from typing import NamedTuple
 
 from mcp_client import dayshift_binary
 from process import cpu_seconds
+from store import import_todos
 
 BARE_CLAIM = r"""
 \set w random(:first, :last)
@@ -108,13 +109,10 @@ class Bench:
         return own | {"DAYSHIFT_DATABASE_URL": self.url(database)}
 
     def fill(self, workspace: str, todos: int) -> None:
-        file = self.folder / "todos.csv"
-        file.write_text("title\n" + "".join(f"Task {n}\n" for n in range(todos)))
-        command = partial(
-            run, self.program, "--json", "--workspace", workspace, env=self.settings("filled")
-        )
-        command("import", file)
-        self.tokens[workspace] = json.loads(command("token", "create", "bench"))["secret"]
+        env = self.settings("filled") | {"DAYSHIFT_WORKSPACE": workspace}
+        import_todos(["title"], ([f"Task {n}"] for n in range(todos)), os.environ | env)
+        token = run(self.program, "--json", "token", "create", "bench", env=env)
+        self.tokens[workspace] = json.loads(token)["secret"]
 
     def make_durable(self) -> None:
         self.sql("filled", "VACUUM ANALYZE")

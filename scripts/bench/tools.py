@@ -62,6 +62,10 @@ CALLS: dict[str, dict[str, Any]] = {
         "participants": [{"timezone": "Europe/Berlin"}, {"timezone": "America/New_York"}],
         "duration_minutes": 30,
     },
+    "find_meeting_times with no shared hours": {
+        **WEEK,
+        "participants": ["Asia/Tokyo", "Europe/Berlin", "America/New_York"],
+    },
     "next_occurrence": {"pattern": "weekly", "day_of_week": 1, "time": "09:00", "timezone": "UTC"},
     "next_occurrence by cron": {"cron": "30 9 * * MON-FRI", "timezone": "Europe/Berlin"},
     "next_occurrence by rrule": {

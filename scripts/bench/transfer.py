@@ -1,23 +1,24 @@
 #!/usr/bin/env python3
 """Measures import, export and restore at two sizes, to show that each is linear.
 
-The items form one chain of dependencies. The store is SQLite.
+The items of each imported file form one chain of dependencies. The store is SQLite.
 """
 
 import argparse
 import json
 import os
-import resource
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from mcp_client import dayshift_binary
+from store import PART
 
 
-def write_items(path: Path, count: int) -> None:
+def write_items(path: Path, numbers: range) -> None:
     with path.open("w") as file:
-        for number in range(count):
+        for number in numbers:
             item = {
                 "id": f"x-{number}",
                 "title": f"Task {number}",
@@ -32,37 +33,55 @@ def write_items(path: Path, count: int) -> None:
             print(json.dumps(item), file=file)
 
 
-def cpu_seconds(home: Path, *arguments: str) -> float:
+class Cost(NamedTuple):
+    cpu_seconds: float
+    peak_mib: float
+
+
+def run(home: Path, *arguments: str | Path) -> Cost:
     settings = {name: value for name, value in os.environ.items() if "DAYSHIFT_" not in name}
     settings |= {"DAYSHIFT_HOME": str(home), "DAYSHIFT_WORKSPACE": "bench"}
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [str(dayshift_binary()), *arguments]
-    subprocess.run(command, env=settings, stdout=subprocess.DEVNULL, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    command = [dayshift_binary(), *arguments]
+    with subprocess.Popen(command, env=settings, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{command} failed")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def measure(count: int) -> dict[str, float]:
+def import_all(home: Path, files: list[Path]) -> Cost:
+    seconds, peaks = zip(*(run(home, "import", file) for file in files), strict=True)
+    return Cost(sum(seconds), max(peaks))
+
+
+def measure(count: int) -> dict[str, Cost]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        items, exported = folder / "issues.jsonl", folder / "export.jsonl"
-        write_items(items, count)
+        parts, exported = [], folder / "export.jsonl"
+        for first in range(0, count, PART):
+            parts.append(folder / f"{first}.jsonl")
+            write_items(parts[-1], range(first, min(count, first + PART)))
         return {
-            "import": cpu_seconds(folder / "first", "import", str(items)),
-            "import again": cpu_seconds(folder / "first", "import", str(items)),
-            "export": cpu_seconds(folder / "first", "export", "--output", str(exported)),
-            "restore": cpu_seconds(folder / "second", "import", str(exported)),
+            "import": import_all(folder / "first", parts),
+            "import again": import_all(folder / "first", parts),
+            "export": run(folder / "first", "export", "--output", exported),
+            "restore": run(folder / "second", "import", exported),
         }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--items", type=int, default=100_000, help="the larger size")
-    count = parser.parse_args().items
+    parser.add_argument("--todos", type=int, default=100_000, help="the larger size")
+    count = parser.parse_args().todos
     small, large = measure(count // 10), measure(count)
-    print(f"{'CPU seconds':<14}{count // 10:>9,}{count:>9,}  ratio per item")
-    for step, seconds in large.items():
-        print(f"{step:<14}{small[step]:>9.2f}{seconds:>9.2f}  {seconds / small[step] / 10:.2f}")
+    sizes = f"{count // 10:,} | {count:,}"
+    print(f"| | CPU seconds at {sizes} | ratio for each TODO | peak MiB at {sizes} |")
+    print("| --- | --: | --: | --: | --: | --: |")
+    for step, many in large.items():
+        few = small[step]
+        seconds = f"{few.cpu_seconds:.2f} | {many.cpu_seconds:.2f}"
+        ratio = many.cpu_seconds / few.cpu_seconds / 10
+        print(f"| {step} | {seconds} | {ratio:.2f} | {few.peak_mib:.0f} | {many.peak_mib:.0f} |")
 
 
 if __name__ == "__main__":

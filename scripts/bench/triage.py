@@ -14,10 +14,9 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from mcp_client import Client
+from process import peak_mib
 
 SMALL, SAMPLES = 1_000, 300
 MAX_BODY_CHARS = 100_000
@@ -100,6 +99,8 @@ def main() -> None:
             worst = max(worst, many / few)
             costs = f"{few * 1e3:9.1f} {many * 1e3:9.1f}"
             print(f"{name:16} {costs} {many / few:5.1f}x {slowest * 1e3:8.1f}")
+        few, many = peak_mib(first.pid), peak_mib(second.pid)
+        print(f"{'peak MiB':16} {few:9.1f} {many:9.1f} {many / few:5.1f}x")
     sys.exit(worst > 10)
 
 

@@ -6,11 +6,9 @@ Exits 1 if a page of the larger store costs more than five times that of the sma
 
 import argparse
 import contextlib
-import csv
 import datetime
 import http.client
 import json
-import os
 import re
 import statistics
 import subprocess
@@ -18,9 +16,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from pathlib import Path
+
+from mcp_client import dayshift_binary
+from process import peak_mib
+from store import import_todos
 
 SMALL, SAMPLES, MAX_RATIO = 1_000, 31, 5
+COLUMNS = ["id", "title", "status", "priority", "labels", "due", "depends_on"]
 PRIORITIES = ["critical", "high", "medium", "medium", "low"]
 PAGES = [
     "/overview",
@@ -30,6 +32,7 @@ PAGES = [
     "/todos?id=T-500&form=edit",
     "/todos?q=invoice",
     "/todos?q=part500",
+    "/todos?q=men",
     "/todos?only=overdue",
     "/todos?priority=low",
     "/todos?label=area3",
@@ -45,26 +48,20 @@ PAGES = [
 ]
 
 
-def write_todos(path: Path, count: int) -> None:
+def todos(count: int) -> Iterator[list[object]]:
     """All made today, which is the worst case for the chart. A third are done, a tenth wait for
     another, and a quarter are due within a month either way."""
     today = datetime.datetime.now(datetime.UTC).date()
-    with path.open("w", newline="") as file:
-        rows = csv.writer(file)
-        rows.writerow(["id", "title", "status", "priority", "labels", "due", "depends_on"])
-        for number in range(1, count + 1):
-            due = today + datetime.timedelta(days=number % 61 - 30)
-            rows.writerow(
-                [
-                    f"T-{number}",
-                    f"Mend the {['invoice', 'basket', 'search'][number % 7 % 3]} in part{number}",
-                    "done" if number % 3 == 0 else "open",
-                    PRIORITIES[number % len(PRIORITIES)],
-                    f"area{number % 11}",
-                    due if number % 4 == 0 else "",
-                    f"T-{number - 1}" if number % 10 == 0 else "",
-                ]
-            )
+    for number in range(1, count + 1):
+        yield [
+            f"T-{number}",
+            f"Mend the {['invoice', 'basket', 'search'][number % 7 % 3]} in part{number}",
+            "done" if number % 3 == 0 else "open",
+            PRIORITIES[number % len(PRIORITIES)],
+            f"area{number % 11}",
+            today + datetime.timedelta(days=number % 61 - 30) if number % 4 == 0 else "",
+            f"T-{number - 1}" if number % 10 == 0 else "",
+        ]
 
 
 def ask(server: http.client.HTTPConnection, path: str, arguments: object = None) -> bytes:
@@ -80,15 +77,13 @@ def ask(server: http.client.HTTPConnection, path: str, arguments: object = None)
 
 
 @contextlib.contextmanager
-def serving(program: str, count: int) -> Iterator[int]:
-    """The port of a server with that many TODOs, some of them claimed, and some reports."""
+def serving(count: int) -> Iterator[tuple[int, int]]:
+    """The port and process id of a server with that many TODOs, some claimed, and some reports."""
     with tempfile.TemporaryDirectory() as home:
         settings = {"DAYSHIFT_HOME": home, "DAYSHIFT_WORKSPACE": "bench", "RATE_LIMIT": "off"}
         settings["DAYSHIFT_LOG"] = "off"
-        file = Path(home, "todos.csv")
-        write_todos(file, count)
-        subprocess.run([program, "import", file], env=settings, check=True, capture_output=True)
-        command = [program, "serve", "--listen", "127.0.0.1:0"]
+        import_todos(COLUMNS, todos(count), settings)
+        command = [dayshift_binary(), "serve", "--listen", "127.0.0.1:0"]
         with subprocess.Popen(command, env=settings, stderr=subprocess.PIPE, text=True) as process:
             try:
                 assert process.stderr
@@ -101,7 +96,7 @@ def serving(program: str, count: int) -> Iterator[int]:
                     ask(server, "/api/v1/requirement_save", {"title": f"Need {number}"})
                     if number == 5:
                         ask(server, "/api/v1/triage_run", {})
-                yield int(port)
+                yield int(port), process.pid
             finally:
                 process.terminate()
 
@@ -114,11 +109,10 @@ def milliseconds(server: http.client.HTTPConnection, path: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--large", type=int, default=100_000, help="TODOs in the larger store")
-    large = parser.parse_args().large
-    program = str(Path(os.environ["DAYSHIFT_BIN"]).resolve())
+    parser.add_argument("--todos", type=int, default=100_000, help="the larger size")
+    large = parser.parse_args().todos
     worst = 0.0
-    with serving(program, large) as large_port, serving(program, SMALL) as small_port:
+    with serving(large) as (large_port, large_pid), serving(SMALL) as (small_port, small_pid):
         pair = [http.client.HTTPConnection("127.0.0.1", port) for port in (small_port, large_port)]
         print(f"{'page':28}{SMALL:>9,} ms{large:>9,} ms  ratio     KB")
         for path in PAGES:
@@ -128,6 +122,8 @@ def main() -> None:
             size = len(ask(pair[1], path)) / 1000
             print(f"{path:28}{few:12.2f}{many:12.2f}{many / few:7.1f}{size:7.0f}")
             worst = max(worst, many / few)
+        few, many = peak_mib(small_pid), peak_mib(large_pid)
+        print(f"{'peak memory, MiB':28}{few:12.0f}{many:12.0f}{many / few:7.1f}")
     sys.exit(worst > MAX_RATIO)
 
 

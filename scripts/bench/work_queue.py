@@ -11,7 +11,6 @@ Each figure is the median of the rounds, and the two sides take turns.
 """
 
 import argparse
-import csv
 import json
 import os
 import random
@@ -26,12 +25,14 @@ from pathlib import Path
 from typing import Any
 
 from mcp_client import ROOT, Client, dayshift_binary
-from process import cpu_seconds
+from process import cpu_seconds, peak_mib
+from store import PART, import_todos
 
-SMALL, LARGE = 1_000, 100_000
+SMALL = 1_000
 PEER_TARGET = 100
 RARE, COMMON = "zeppelin", "the"
 TITLE = "Measure one more task"
+COLUMNS = ["ID", "Title", "Description", "Priority", "Labels", "Status", "Depends on"]
 
 # For each command: Dayshift's arguments, Backlog.md's, and a word that both must print.
 COMMANDS = {
@@ -52,6 +53,7 @@ CALLS: dict[str, tuple[str, dict[str, Any], int]] = {
     "first ready page": ("todo_list", {"ready": True}, 20),
     "search, rare word": ("todo_list", {"query": RARE}, 20),
     "search, common word": ("todo_list", {"query": COMMON}, 20),
+    "search, common prefix": ("todo_list", {"query": "wor"}, 20),
 }
 
 # The shares of TODOs that are blocked and done.
@@ -68,25 +70,30 @@ class Task:
     done: bool
     depends_on: int | None
 
+    @property
+    def status(self) -> str:
+        return "done" if self.done else "open"
+
 
 def tasks(count: int, shape: str) -> Iterator[Task]:
     """The blocked and done ones are the oldest and most urgent, so a scan must pass them all.
 
     Ten of the ready ones have the rare word, and every one has the common word.
     """
-    dice = random.Random(1)
-    blocked, done = (round(share * count) for share in SHAPES[shape])
+    dice, part = random.Random(1), min(count, PART)
+    blocked, done = (round(share * part) for share in SHAPES[shape])
     for number in range(1, count + 1):
         words = [f"word{int(5000 ** dice.random())}" for _ in range(16)]
-        is_ready = number > done + blocked
+        place = (number - 1) % part + 1
+        is_ready = place > done + blocked
         yield Task(
             number,
             title=f"Task {number}: {' '.join(words[:4])}",
             body=" ".join([COMMON, *words[4:], RARE if number > count - 10 else "."]),
             priority=dice.choice(["medium", "low"]) if is_ready else "high",
             label=f"area-{dice.randrange(8)}",
-            done=number <= done,
-            depends_on=None if is_ready or number <= done else count - number % 10,
+            done=place <= done,
+            depends_on=None if is_ready or place <= done else number - place + part - number % 10,
         )
 
 
@@ -108,28 +115,24 @@ def run(command: Sequence[str | Path], folder: Path, env: Mapping[str, str]) -> 
 
 
 def fill_dayshift(folder: Path, env: Mapping[str, str], count: int, shape: str) -> None:
-    path = folder / "tasks.csv"
-    with path.open("w", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(["ID", "Title", "Description", "Priority", "Labels", "Status", "Depends on"])
-        for it in tasks(count, shape):
-            status = "done" if it.done else "open"
-            row = [it.number, it.title, it.body, it.priority, it.label, status, it.depends_on]
-            table.writerow(row)
-    run([dayshift_binary(), "import", path], folder, env)
+    rows = (
+        [it.number, it.title, it.body, it.priority, it.label, it.status, it.depends_on]
+        for it in tasks(count, shape)
+    )
+    import_todos(COLUMNS, rows, env, folder)
     ready = json.loads(run([dayshift_binary(), "todo", "list", "--ready", "--json"], folder, env))
     if ready["total"] != round(count * (1 - sum(SHAPES[shape]))):
         raise SystemExit(f"{ready['total']} of {count} TODOs are ready, which is not {shape}")
 
 
-def fill_backlog(program: Path, folder: Path, env: Mapping[str, str]) -> None:
+def fill_backlog(program: Path, folder: Path, env: Mapping[str, str], count: int) -> None:
     offline = ["--check-branches", "false", "--include-remote", "false"]
     run(
         [program, "init", "bench", "--defaults", "--integration-mode", "none", *offline],
         folder,
         env,
     )
-    for it in tasks(SMALL, "mixed"):
+    for it in tasks(count, "mixed"):
         (folder / "backlog" / "tasks" / f"task-{it.number} - Task.md").write_text(
             f"---\nid: TASK-{it.number}\ntitle: '{it.title}'\n"
             f"status: {'Done' if it.done else 'To Do'}\ncreated_date: '2026-01-01 09:00'\n"
@@ -148,16 +151,16 @@ def command_ms(command: Sequence[str | Path], folder: Path, expected: str) -> fl
     return (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) * 1e3
 
 
-def against_peer(folder: Path, rounds: int) -> bool:
+def against_peer(folder: Path, count: int, rounds: int) -> bool:
     """Prints the table, and says whether every target is met."""
     peer = Path(__file__).with_suffix("") / "node_modules" / "backlog.md-linux-x64" / "backlog"
     if not peer.exists():
         raise SystemExit("Backlog.md is missing: run `./dev bench work_queue` on x86-64 Linux.")
     env = environment(folder)
     run(["git", "init", "--quiet"], folder, env)
-    fill_dayshift(folder, env, SMALL, "mixed")
-    fill_backlog(peer, folder, env)
-    print(f"| cold command at {SMALL:,} | Dayshift, ms | Backlog.md, ms | share | target |")
+    fill_dayshift(folder, env, count, "mixed")
+    fill_backlog(peer, folder, env, count)
+    print(f"| cold command at {count:,} | Dayshift, ms | Backlog.md, ms | share | target |")
     print("| --- | --: | --: | --: | --: |")
     met = True
     for name, (ours, theirs, expected) in COMMANDS.items():
@@ -215,6 +218,9 @@ class Store:
                 used[pid] = cpu_seconds(pid)
         return used
 
+    def peak_mib(self) -> float:
+        return peak_mib(self._client.pid)
+
     def call_us(self, tool: str, arguments: Mapping[str, Any], calls: int) -> float:
         before = self._cpu_seconds()
         for _ in range(calls):
@@ -225,10 +231,10 @@ class Store:
         return spent / calls * 1e6
 
 
-def against_itself(database: str, shape: str, rounds: int, calls: int) -> bool:
+def against_itself(database: str, shape: str, todos: int, rounds: int, calls: int) -> bool:
     """Prints the rows for one kind of store, and says whether every target is met."""
     with ExitStack() as stack:
-        stores = [Store(stack, database, count, shape) for count in (SMALL, LARGE)]
+        stores = [Store(stack, database, count, shape) for count in (SMALL, todos)]
         met = True
         for name, (tool, arguments, limit) in CALLS.items():
             turns = [[it.call_us(tool, arguments, calls) for it in stores] for _ in range(rounds)]
@@ -238,6 +244,9 @@ def against_itself(database: str, shape: str, rounds: int, calls: int) -> bool:
             target = f"{limit}x{'' if fits else ', missed'}"
             print(f"| {database} | {shape} | {name} | {figures} | {target} |", flush=True)
             met &= fits
+        small, large = (it.peak_mib() for it in stores)
+        figures = f"{small:,.0f} | {large:,.0f} | {large / small:.1f}x"
+        print(f"| {database} | {shape} | Dayshift's peak MiB | {figures} | |")
     return met
 
 
@@ -245,22 +254,29 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["peer", "SQLite", "PostgreSQL"])
     parser.add_argument("--shape", choices=SHAPES)
+    parser.add_argument("--todos", type=int, default=100_000, help="the larger size")
+    parser.add_argument("--peer-todos", type=int, default=SMALL, help="the size beside the peer")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--calls", type=int, default=20, help="calls of each kind in each round")
     options = parser.parse_args()
     if min(options.rounds, options.calls) < 1:
         parser.error("--rounds and --calls must be at least 1")
+    if options.todos > PART and options.todos % PART:
+        parser.error(f"Past {PART:,}, --todos must be a multiple of that")
 
     met = []
     if options.only in (None, "peer"):
         with tempfile.TemporaryDirectory() as folder:
-            met.append(against_peer(Path(folder), options.rounds))
+            met.append(against_peer(Path(folder), options.peer_todos, options.rounds))
     if databases := [it for it in ("SQLite", "PostgreSQL") if options.only in (None, it)]:
-        print(f"| database | TODOs | call | µs at {SMALL:,} | µs at {LARGE:,} | ratio | target |")
+        sizes = f"µs at {SMALL:,} | µs at {options.todos:,}"
+        print(f"| database | TODOs | call | {sizes} | ratio | target |")
         print("| --- | --- | --- | --: | --: | --: | --: |")
     for database in databases:
         for shape in [options.shape] if options.shape else SHAPES:
-            met.append(against_itself(database, shape, options.rounds, options.calls))
+            met.append(
+                against_itself(database, shape, options.todos, options.rounds, options.calls)
+            )
     if not all(met):
         raise SystemExit("A target was missed.")
 
