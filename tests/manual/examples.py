@@ -169,6 +169,9 @@ class Reader:
                     self.watch(command, shown)
                 else:
                     self.type(command, shown)
+                # A run takes only some of the branches.
+                if re.match(r"(if|for|while|until)\s", command):
+                    usage.check(command)
         else:
             raise Fault("nothing runs this block: mark it as a file or as not run")
 

@@ -24,6 +24,7 @@ WRONG = [
     (block("sh", "dayshift time --zone UTC"), "ended with 2"),
     (block("sh", "dayshift todo get T-9 | cat"), "ended with 1"),
     (block("sh", "for id in T-9; do\n  dayshift todo get $id\n  true\ndone"), "ended with 1"),
+    (block("sh", "if true; then true; else dayshift time --zone; fi"), "no flag --zone"),
     (block("sh", "cargo build"), "ended with 127"),
     (block("sh", "dayshift echo 'a"), "cannot read this"),
     (block("sh", "dayshift serve --port 1"), "printed only"),
