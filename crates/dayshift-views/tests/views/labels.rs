@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use crate::support::NOW;
+use crate::shop::NOW;
 
 #[test]
 fn a_due_date_is_told_by_the_workspaces_own_days() {

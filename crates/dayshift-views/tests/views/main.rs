@@ -7,6 +7,7 @@ mod labels;
 mod listener;
 mod navigation;
 mod screens;
+mod shop;
 mod support;
 mod time;
 mod todos;

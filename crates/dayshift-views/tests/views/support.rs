@@ -1,35 +1,23 @@
-//! A service on a new SQLite file, with a stopped clock.
-
-use std::sync::Arc;
+//! The service as one person sees it.
 
 use dayshift_api::{Client, Result, Role};
-use dayshift_service::{Caller, Clock, LocalClient, Service, Settings, Storage};
+use dayshift_service::{Caller, LocalClient};
 use dayshift_views::todo::{TodoDetail, TodoLine};
 use dayshift_views::{Command, Content, Outcome, Place, Scope, Screen};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-/// A Wednesday.
-pub const NOW: &str = "2026-03-04T15:30:00Z";
+use crate::shop::Shop;
 
 pub struct World {
     pub client: LocalClient,
-    service: Arc<Service>,
-    clock: Clock,
-    _folder: Arc<TempDir>,
+    shop: Shop,
 }
 
 impl World {
     pub fn new() -> Self {
-        let (folder, clock) = (TempDir::new().unwrap(), Clock::stopped_at(NOW.parse().unwrap()));
-        let mut settings = Settings::default();
-        (settings.clock, settings.rate_limit) = (clock.clone(), None);
-        (settings.storage, settings.workspace) =
-            (Some(Storage::in_folder(folder.path())), "shop".into());
-        let service = Arc::new(Service::new(settings));
-        let client = LocalClient::new(service.clone(), Caller::local());
-        Self { client, service, clock, _folder: folder.into() }
+        let shop = Shop::new();
+        Self { client: shop.client(Caller::local()), shop }
     }
 
     /// The same data, as a viewer sees it.
@@ -45,21 +33,15 @@ impl World {
     }
 
     fn acting_as(&self, caller: Caller) -> Self {
-        let client = LocalClient::new(self.service.clone(), caller);
-        Self {
-            client,
-            service: self.service.clone(),
-            clock: self.clock.clone(),
-            _folder: self._folder.clone(),
-        }
+        Self { client: self.shop.client(caller), shop: self.shop.clone() }
     }
 
     pub fn now(&self) -> Timestamp {
-        self.clock.now()
+        self.shop.clock.now()
     }
 
     pub fn advance(&self, seconds: i64) {
-        self.clock.advance(SignedDuration::from_secs(seconds));
+        self.shop.clock.advance(SignedDuration::from_secs(seconds));
     }
 
     #[track_caller]

@@ -7,6 +7,8 @@ mod live;
 mod reading;
 mod safety;
 mod settings;
+#[path = "../../../dayshift-views/tests/views/shop.rs"]
+mod shop;
 mod support;
 mod todos;
 mod triage;

@@ -81,14 +81,14 @@ fn a_tokens_secret_is_shown_once_and_is_in_no_address() {
     let secret = made.text().split(' ').find(|word| word.starts_with("dsk_")).unwrap().to_owned();
     site.get("/settings").shows(&["K-1 nightly", "never used · expires Friday 6 March", "!dsk_"]);
 
-    let token = site.seen_by(site.service.authenticate(&secret).unwrap());
+    let token = site.seen_by(site.shop.service.authenticate(&secret).unwrap());
     token.get("/settings").shows(&[
         "used just now",
         "Save the calendar",
         "!Make a token",
         "!Add the member",
     ]);
-    site.clock.advance(SignedDuration::from_hours(100));
+    site.shop.clock.advance(SignedDuration::from_hours(100));
     let page = site.get("/settings");
     site.submit(&page, "create-token", &[("name", "x"), ("role", "viewer"), ("expires", "qqq")])
         .is(400);

@@ -1,46 +1,33 @@
-//! A service on a new SQLite file with a stopped clock, and as much of a browser as forms need.
-
-use std::sync::Arc;
+//! As much of a browser as forms need.
 
 use dayshift_api::{Answer, Cancellation, Client, Code, Error, Result, Role};
-use dayshift_service::{Caller, Clock, LocalClient, Service, Settings, Storage};
+use dayshift_service::Caller;
 use dayshift_web::{Host, Request, Response, respond};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-/// A Wednesday.
-const NOW: &str = "2026-03-04T15:30:00Z";
+use crate::shop::Shop;
 
 #[derive(Clone)]
 pub struct Site {
     pub host: Host,
-    pub clock: Clock,
-    pub service: Arc<Service>,
+    pub shop: Shop,
     caller: Caller,
     /// An operation that is refused, and with what.
     broken: Option<(&'static str, Code)>,
-    _folder: Arc<TempDir>,
 }
 
 impl Client for Site {
     fn call_until(&self, name: &str, arguments: Value, until: &Cancellation) -> Result<Answer> {
         match self.broken {
             Some((broken, code)) if broken == name => Err(Error::new(code, "It broke")),
-            _ => LocalClient::new(self.service.clone(), self.caller.clone())
-                .call_until(name, arguments, until),
+            _ => self.shop.client(self.caller.clone()).call_until(name, arguments, until),
         }
     }
 }
 
 impl Site {
     pub fn new() -> Self {
-        let (folder, clock) = (TempDir::new().unwrap(), Clock::stopped_at(NOW.parse().unwrap()));
-        let mut settings = Settings::default();
-        (settings.clock, settings.rate_limit) = (clock.clone(), None);
-        (settings.storage, settings.workspace) =
-            (Some(Storage::in_folder(folder.path())), "shop".into());
-        let (service, host) = (Arc::new(Service::new(settings)), Host::new("shop"));
-        Self { host, clock, service, caller: Caller::local(), broken: None, _folder: folder.into() }
+        Self { host: Host::new("shop"), shop: Shop::new(), caller: Caller::local(), broken: None }
     }
 
     pub fn seen_by(&self, caller: Caller) -> Self {
@@ -67,7 +54,7 @@ impl Site {
     }
 
     pub fn send(&self, mut request: Request) -> Page {
-        request.now = self.clock.now();
+        request.now = self.shop.clock.now();
         Page(respond(&request, &self.host, self))
     }
 

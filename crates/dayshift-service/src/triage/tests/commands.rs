@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use dayshift_api::{Client, Code, Error, Result};
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::assert_says;
 use crate::testing::store::{Store, column, on_both_databases};
-use crate::testing::{Fixture, assert_has};
+use crate::testing::{Fixture, assert_has, eventually};
 use crate::triage::{TriageCommand, TriageCommands};
 use crate::{Caller, LocalClient};
 
@@ -83,15 +83,6 @@ impl Scripted {
                 .unwrap()
         };
         eventually(|| matches!(state().stdout.trim_ascii(), [] | [b'Z', ..]));
-    }
-}
-
-#[track_caller]
-fn eventually(mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(30);
-    while !holds() {
-        assert!(Instant::now() < deadline, "it never came to be");
-        std::thread::sleep(Duration::from_millis(10));
     }
 }
 

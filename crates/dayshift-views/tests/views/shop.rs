@@ -1,0 +1,33 @@
+//! The service under the tests of the views, the pages and Director, which all include this file.
+
+use std::sync::Arc;
+
+use dayshift_service::{Caller, Clock, LocalClient, Service, Settings, Storage};
+use tempfile::TempDir;
+
+/// A Wednesday.
+pub const NOW: &str = "2026-03-04T15:30:00Z";
+
+/// A new SQLite file whose workspace is `shop`, with no rate limit and a clock stopped at [`NOW`].
+#[derive(Clone)]
+pub struct Shop {
+    pub clock: Clock,
+    pub service: Arc<Service>,
+    _folder: Arc<TempDir>,
+}
+
+impl Shop {
+    pub fn new() -> Self {
+        let (folder, clock) = (TempDir::new().unwrap(), Clock::stopped_at(NOW.parse().unwrap()));
+        let mut settings = Settings::default();
+        settings.clock = clock.clone();
+        settings.rate_limit = None;
+        settings.storage = Some(Storage::in_folder(folder.path()));
+        settings.workspace = "shop".into();
+        Self { clock, service: Service::new(settings).into(), _folder: folder.into() }
+    }
+
+    pub fn client(&self, caller: Caller) -> LocalClient {
+        LocalClient::new(self.service.clone(), caller)
+    }
+}
