@@ -5,6 +5,7 @@ use dayshift_views::{Command, Label, Picker, Tone};
 
 use super::editing::Editing;
 use super::form::Form;
+use super::leaving::Exit;
 use super::moving::round;
 use super::{App, Effect};
 use crate::input::Input;
@@ -28,6 +29,9 @@ pub(crate) enum Answer {
     Command(Command),
     Reopen(Box<Editing>),
     Save(Box<Editing>),
+    /// Back to what the question lies over.
+    Stay,
+    Leave(Exit),
 }
 
 impl Question {
@@ -101,6 +105,8 @@ impl App {
             Answer::Command(command) => self.command(command),
             Answer::Reopen(editing) => self.effects.push(Effect::Edit(editing)),
             Answer::Save(editing) => self.save(*editing),
+            Answer::Stay => {}
+            Answer::Leave(exit) => self.take_exit(exit),
         }
     }
 
@@ -143,7 +149,7 @@ impl App {
             Some(Ok(picker)) => {
                 if let Some(name) = picker.chosen().map(|entry| entry.name.clone()) {
                     self.visit.picking = None;
-                    self.switch(&name);
+                    self.switch_or_ask(name);
                 }
             }
         }

@@ -22,7 +22,7 @@ const QUICK: [Field; 6] =
 const KINDS: [Kind; 3] = [Kind::Functional, Kind::Technical, Kind::Testing];
 
 pub(crate) struct Form {
-    serial: u64,
+    pub(super) serial: u64,
     pub(crate) title: String,
     purpose: Purpose,
     pub(crate) fields: Vec<(&'static str, Control)>,
@@ -68,6 +68,16 @@ impl Form {
             Purpose::NewGroup(_) | Purpose::Move(_) => "preview",
             Purpose::Dismiss(_) => "dismiss",
         }
+    }
+
+    /// Whether closing it would lose words. A filter or an id is quickly typed again.
+    pub(super) fn holds_text(&self) -> bool {
+        let is_typed = |(_, control): &(_, Control)| match control {
+            Control::Text(input, _) => !input.text().trim().is_empty(),
+            Control::Choice(..) => false,
+        };
+        !matches!(self.purpose, Purpose::Filter | Purpose::Move(_))
+            && self.fields.iter().any(is_typed)
     }
 
     pub(super) fn input(&mut self) -> Option<&mut Input> {

@@ -87,6 +87,8 @@ impl App {
     ) {
         let visit = self.visit.number;
         self.unanswered += 1;
+        // A form has the keys, so sending it again is the only way to sign in and keep its text.
+        self.signing_in.allow_another();
         let work = Box::new(move |client: &dyn Client| {
             let answer = work(client, &scope);
             let keep_for = answer.is_err().then(|| scope.workspace.name.clone());

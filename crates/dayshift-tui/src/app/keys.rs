@@ -6,7 +6,7 @@ use dayshift_views::todo::TodoAction;
 use dayshift_views::{Command, Tab, View};
 
 use super::dialog::Dialog;
-use super::moving::Target;
+use super::places::Target;
 use super::sign_in::SigningIn;
 use super::{App, Effect};
 use crate::input::Input;
@@ -45,7 +45,7 @@ const ALWAYS: [Binding; 4] = [
     key("Ctrl+W", "", "switch workspace", App::open_picker),
     key("Ctrl+L", "", "", |app| app.effects.push(Effect::Repaint)),
     key("Ctrl+Z", "", "", |app| app.effects.push(Effect::Suspend)),
-    key("Ctrl+C", "", "", |app| app.effects.push(Effect::Quit)),
+    key("Ctrl+C", "", "", App::quit),
 ];
 
 const MOVING: [Binding; 13] = [
@@ -72,6 +72,7 @@ impl App {
     pub(crate) fn press(&mut self, name: &str) {
         let binding = self.binding(name);
         (self.visit.message, self.visit.wants_editor) = (None, false);
+        self.position.seeks_end = false;
         match binding {
             Some(binding) => (binding.run)(self),
             None => self.press_unbound(name),
@@ -153,7 +154,7 @@ impl App {
                 key("Shift+Tab Up", "", "", |app| app.step_in_dialog(-1)),
                 key("Ctrl+O", "go on in the editor", "", App::move_form_to_editor)
                     .when(form.draft().is_some() && !form.is_sent),
-                key("Esc", "cancel", "", App::close_dialog),
+                key("Esc", "cancel", "", App::cancel_form),
             ],
             None if visit.search.is_some() => vec![
                 key("Enter", "keep", "", |app| app.visit.search = None),
@@ -221,7 +222,7 @@ impl App {
         general.extend(ALWAYS);
         general.extend([
             key("?", "", "", |app| app.visit.dialogs.push(Dialog::Help)),
-            key("q", "quit", "quit", |app| app.effects.push(Effect::Quit)),
+            key("q", "quit", "quit", App::quit),
         ]);
         [(self.tab().title(), own), ("Moving", moving), ("Everywhere", general)]
     }

@@ -6,8 +6,10 @@ pub(crate) mod editing;
 pub(crate) mod form;
 mod jobs;
 pub(crate) mod keys;
+mod leaving;
 pub(crate) mod mouse;
 pub(crate) mod moving;
+pub(crate) mod places;
 pub(crate) mod sign_in;
 pub(crate) mod time;
 
@@ -180,7 +182,7 @@ impl App {
             None => (self.visit.failures, self.visit.retry_at) = (0, None),
         }
         if self.session.failure().is_none() {
-            self.signing_in.got_through();
+            self.signing_in.allow_another();
         }
     }
 

@@ -50,6 +50,7 @@ impl App {
     }
 
     fn click(&mut self, hit: Hit) {
+        self.position.seeks_end = false;
         // A click elsewhere ends typing in a search or a box, as Enter would.
         let is_bound = matches!(&hit, Hit::Key(name) if self.binding(name).is_some());
         if !is_bound && !self.is_covered() {
@@ -100,6 +101,7 @@ impl App {
     }
 
     fn wheel(&mut self, hit: &Hit, by: isize) {
+        self.position.seeks_end = false;
         match *hit {
             _ if self.is_covered() => self.press(if by > 0 { "Down" } else { "Up" }),
             Hit::Detail | Hit::Target(_) => {

@@ -1,9 +1,9 @@
-//! Focus, selection and scrolling, and moving between places.
+//! Focus, selection and scrolling within a place.
 
 use dayshift_views::requirement::RequirementLine;
 use dayshift_views::todo::TodoLine;
 use dayshift_views::triage::{SECTIONS, TriageLine};
-use dayshift_views::{Command, Content, Detail, Listing, Place, Tab, Tone, View, Window};
+use dayshift_views::{Content, Detail, Listing, Tab, Tone, View, Window};
 
 use super::App;
 use super::time::TimeTab;
@@ -15,9 +15,11 @@ const MORE_ROWS: u32 = 100;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Position {
     /// The list, or the box of the Time tab, that has the focus. Triage's is in its filter.
-    pane: usize,
+    pub(super) pane: usize,
     /// Where the selection last stood, which is where it stays if its row leaves.
-    index: usize,
+    pub(super) index: usize,
+    /// Whether windows are being loaded, one after another, to reach the last row.
+    pub(super) seeks_end: bool,
     /// The first row on show in each list.
     pub(crate) offsets: [usize; 4],
     /// The windows before this one, in a list too long to load at once.
@@ -29,13 +31,6 @@ pub(crate) struct Position {
     pub(crate) target: Option<usize>,
     /// Whether the detail must scroll to that.
     pub(crate) reveals_target: bool,
-}
-
-/// Something in a detail that Enter acts on.
-#[derive(Clone)]
-pub(crate) enum Target {
-    Link(Place),
-    Step(Command),
 }
 
 /// The ids of a list's loaded rows, and where those after them start.
@@ -137,6 +132,9 @@ impl App {
     pub(super) fn keep_selection(&mut self) {
         if !self.session.is_current() {
             return;
+        }
+        if self.position.seeks_end {
+            return self.seek_end();
         }
         match self.row() {
             Some(index) => self.position.index = index,
@@ -260,125 +258,24 @@ impl App {
     }
 
     pub(super) fn go_to_bottom(&mut self) {
-        let window = self.session.place().window.clone();
-        if self.position.reading {
-            self.position.scroll = usize::MAX;
-        } else if self.rows().1.is_some() && window.rows < Window::MAX_ROWS {
-            self.turn_to(Window { rows: Window::MAX_ROWS, ..window }, usize::MAX);
-        } else {
+        match self.position.reading {
+            true => self.position.scroll = usize::MAX,
+            false => self.seek_end(),
+        }
+    }
+
+    /// Selects the last row, or loads the next window on the way to it.
+    fn seek_end(&mut self) {
+        let (window, from) = (self.session.place().window.clone(), self.rows().1.map(String::from));
+        let is_current = self.session.is_current();
+        self.position.seeks_end = from.is_some() || (!is_current && self.selected().is_none());
+        if !self.position.seeks_end {
             self.select(usize::MAX);
-        }
-    }
-
-    /// The steps and links of the detail, in the order drawn.
-    pub(crate) fn targets(&self) -> Vec<Target> {
-        let workspace = &self.session.place().workspace;
-        let (mut steps, mut places) = (Vec::new(), Vec::new());
-        match self.detail() {
-            Some(Detail::Todo(detail)) => {
-                steps.extend(detail.step_commands());
-                places.extend(detail.links.iter().flat_map(|it| &it.1).map(|it| it.target.clone()));
-            }
-            Some(Detail::Requirement(detail)) => {
-                places.extend(detail.links.iter().flat_map(|it| &it.1).map(|it| it.target.clone()));
-            }
-            Some(Detail::Group(detail)) => {
-                let group = |id| Place::new(workspace, Tab::Triage.view()).selecting(id);
-                places.extend(detail.todo.clone());
-                places.extend(detail.group.merged_into.iter().map(group));
-                places.extend(detail.lookalikes.iter().map(|it| group(&it.candidate.group)));
-            }
-            None => {}
-        }
-        places.into_iter().map(Target::Link).chain(steps.into_iter().map(Target::Step)).collect()
-    }
-
-    pub(super) fn next_target(&mut self, by: isize) {
-        let count = self.targets().len();
-        let before_first = if by > 0 { count.saturating_sub(1) } else { 0 };
-        self.position.target = Some(round(self.position.target.unwrap_or(before_first), by, count));
-        self.position.reveals_target = true;
-    }
-
-    pub(super) fn target(&self) -> Option<Target> {
-        self.targets().into_iter().nth(self.position.target?)
-    }
-
-    pub(super) fn use_target(&mut self) {
-        match self.target() {
-            Some(Target::Link(place)) => self.follow(place, true),
-            Some(Target::Step(command)) => self.command(command),
-            None => {}
-        }
-    }
-
-    /// Where Enter leads from the selected row, if to another tab.
-    pub(super) fn destination(&self) -> Option<Place> {
-        let workspace = &self.session.place().workspace;
-        match self.content()? {
-            Content::Overview(overview) if self.pane() == 2 => {
-                overview.activity.get(self.row()?)?.target(workspace)
-            }
-            Content::Overview(_) => Some(Place::todo(workspace, &self.todo_row()?.id)),
-            _ => self.triage_row().filter(|_| self.pane() == SECTIONS.len() - 1)?.todo.clone(),
-        }
-    }
-
-    pub(super) fn open(&mut self) {
-        match self.destination() {
-            Some(place) => self.follow(place, false),
-            None => self.position.reading = self.tab() != Tab::Overview && self.row().is_some(),
-        }
-    }
-
-    pub(super) fn follow(&mut self, place: Place, reading: bool) {
-        // Only TODOs are sure to have a row, so the others are kept on show by reading them.
-        let reading = reading || place.view.tab() != Tab::Todos;
-        self.go(place.revealed(), Position { reading, ..Position::default() });
-    }
-
-    fn go(&mut self, place: Place, position: Position) {
-        if place != *self.session.place() {
-            self.leave();
-            self.trail.push(std::mem::replace(&mut self.position, position));
-            self.session.go(place);
-        }
-    }
-
-    fn leave(&mut self) {
-        let here = (self.session.place().clone(), self.position.clone());
-        self.visit.tabs.insert(self.tab(), here);
-        // Until the next frame, the mouse would act on the lists of the place that is left.
-        self.drawn.hits.clear();
-        (self.visit.search, self.visit.time.typing) = (None, false);
-    }
-
-    pub(super) fn show_tab(&mut self, tab: Tab) {
-        if tab != self.tab() {
-            let fresh = Place::new(&self.session.place().workspace, tab.view());
-            let (place, position) =
-                self.visit.tabs.remove(&tab).unwrap_or((fresh, Position::default()));
-            self.go(place, position);
-        }
-    }
-
-    pub(super) fn next_tab(&mut self, by: isize) {
-        let at = Tab::ALL.iter().position(|tab| *tab == self.tab()).unwrap_or(0);
-        self.show_tab(Tab::ALL[round(at, by, Tab::ALL.len())]);
-    }
-
-    pub(super) fn switch(&mut self, workspace: &str) {
-        let before = self.session.place().workspace.clone();
-        self.session.switch(workspace);
-        if self.session.place().workspace != before {
-            self.trail.push(std::mem::take(&mut self.position));
-        }
-    }
-
-    pub(super) fn back(&mut self) {
-        self.leave();
-        if self.session.back() {
-            self.position = self.trail.pop().unwrap_or_default();
+        } else if is_current && window.rows == Window::MAX_ROWS {
+            self.position.pages.push(window);
+            self.turn_to(Window { from, rows: Window::MAX_ROWS }, usize::MAX);
+        } else {
+            self.turn_to(Window { rows: Window::MAX_ROWS, ..window }, usize::MAX);
         }
     }
 }

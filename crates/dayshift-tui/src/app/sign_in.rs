@@ -31,7 +31,8 @@ impl SigningIn {
         }
     }
 
-    pub(super) fn got_through(&mut self) {
+    /// Lets the next refusal start a sign-in by itself.
+    pub(super) fn allow_another(&mut self) {
         if matches!(self, Self::Tried) {
             *self = Self::NotNeeded;
         }

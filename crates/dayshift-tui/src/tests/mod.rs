@@ -1,31 +1,31 @@
 //! The UI over the real service, with a stopped clock and jobs that run when a test says.
 
 mod editing;
+mod leaving;
 mod moving;
 mod network;
 mod races;
 mod screens;
+#[path = "../../../dayshift-views/tests/views/shop.rs"]
+mod shop;
 mod todos;
 mod triage;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use dayshift_api::{Answer, Cancellation, Client, Error, Result, Role};
-use dayshift_service::{Caller, Clock, LocalClient, Service, Settings, Storage};
+use dayshift_service::{Caller, LocalClient};
 use dayshift_views::listener::{Connection, Signal};
 use jiff::SignedDuration;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::buffer::{Buffer, CellWidth};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
+use self::shop::Shop;
 use crate::Options;
 use crate::app::{App, Done, Effect};
-
-/// A Wednesday.
-const NOW: &str = "2026-03-04T15:30:00Z";
 
 /// A client whose calls fail while it has an error, if their names start as given.
 struct Line(LocalClient, Mutex<Option<(&'static str, Error)>>);
@@ -40,26 +40,19 @@ impl Client for Line {
 struct Ui {
     app: App,
     line: Line,
-    service: Arc<Service>,
-    clock: Clock,
+    shop: Shop,
     size: (u16, u16),
     /// While there is a list, answers are held in it.
     held: Option<Vec<Done>>,
-    _folder: TempDir,
 }
 
 impl Ui {
     /// On an empty workspace, before anything has loaded.
     fn new() -> Self {
-        let (folder, clock) = (TempDir::new().unwrap(), Clock::stopped_at(NOW.parse().unwrap()));
-        let mut settings = Settings::default();
-        (settings.clock, settings.rate_limit) = (clock.clone(), None);
-        (settings.storage, settings.workspace) =
-            (Some(Storage::in_folder(folder.path())), "shop".into());
-        let service = Arc::new(Service::new(settings));
-        let line = Line(LocalClient::new(service.clone(), Caller::local()), Mutex::default());
-        let app = App::new(Options::new("shop", |_| None).unwrap(), clock.now());
-        Self { app, line, service, clock, size: (80, 24), held: None, _folder: folder }
+        let shop = Shop::new();
+        let line = Line(shop.client(Caller::local()), Mutex::default());
+        let app = App::new(Options::new("shop", |_| None).unwrap(), shop.clock.now());
+        Self { app, line, shop, size: (80, 24), held: None }
     }
 
     /// With TODOs of these titles, loaded.
@@ -77,7 +70,7 @@ impl Ui {
             serde_json::from_str::<Vec<(String, Value)>>(include_str!("shop.json")).unwrap()
         {
             ui.call(&name, arguments);
-            ui.clock.advance(SignedDuration::from_secs(4));
+            ui.shop.clock.advance(SignedDuration::from_secs(4));
         }
         ui.advance(120);
         ui.hear(Signal::Connection(Connection::Live));
@@ -93,7 +86,7 @@ impl Ui {
     }
 
     fn into_viewer(mut self) -> Self {
-        self.line.0 = LocalClient::new(self.service.clone(), Caller::new("visitor", Role::Viewer));
+        self.line.0 = self.shop.client(Caller::new("visitor", Role::Viewer));
         self.changed();
         self
     }
@@ -101,7 +94,7 @@ impl Ui {
     /// A call by someone else.
     #[track_caller]
     fn call(&self, name: &str, arguments: Value) -> Value {
-        let client = LocalClient::new(self.service.clone(), Caller::local());
+        let client = self.shop.client(Caller::local());
         serde_json::from_str(&client.call(name, arguments).unwrap().json).unwrap()
     }
 
@@ -114,7 +107,7 @@ impl Ui {
     }
 
     fn advance(&mut self, seconds: i64) {
-        self.clock.advance(SignedDuration::from_secs(seconds));
+        self.shop.clock.advance(SignedDuration::from_secs(seconds));
         self.settle();
     }
 
@@ -129,7 +122,7 @@ impl Ui {
 
     /// Runs jobs until there are none, and draws, as the host does.
     fn settle(&mut self) {
-        self.app.now = self.clock.now();
+        self.app.now = self.shop.clock.now();
         loop {
             self.app.settle();
             let done = Vec::from_iter(self.app.jobs.drain(..).map(|job| job.run(&self.line)));

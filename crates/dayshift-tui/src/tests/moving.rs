@@ -8,9 +8,13 @@ fn a_long_list_loads_as_it_is_walked() {
     ui.add_many(1010);
     ui.hold().keys("j j").shows("Loading…").release();
     ui.is_on("T-3").keys("PageDown PageDown PageDown PageDown PageDown PageUp").is_on("T-47");
-    ui.keys("G").shows("1,000 of 1,010").keys("j").shows("1,001 of 1,010").is_on("T-1001");
-    ui.keys("k").is_on("T-1000").keys("j G j").is_on("T-1010").keys("g k").is_on("T-1");
-    ui.keys("j g").is_on("T-1");
+    ui.keys("G").shows("1,010 of 1,010").is_on("T-1010").keys("PageUp").is_on("T-1001");
+    ui.keys("k").is_on("T-1000").keys("j").shows("1,001 of 1,010").keys("G j").is_on("T-1010");
+    ui.keys("g k").is_on("T-1").keys("j g").is_on("T-1");
+    // Pressed twice it goes no further, and another key stops it where it has come to.
+    ui.hold().keys("G G").release();
+    ui.shows("1,010 of 1,010").keys("g").hold().keys("G Ctrl+L").release();
+    ui.shows("1,000 of 1,010");
 }
 
 #[test]
@@ -50,7 +54,7 @@ fn the_picker_preselects_filters_and_switches() {
         .keys("Enter Esc");
     assert_eq!(ui.screen(), before);
     assert_eq!(ui.keys("Ctrl+W Enter").screen(), before);
-    ui.keys("n h a l f Ctrl+W x Ctrl+W").shows("half").keys("Esc");
+    ui.keys("n h a l f Ctrl+W x Ctrl+W").shows("half").keys("Esc y");
     ui.hold().keys("Ctrl+W Down g a r Enter").shows("Loading…").release();
     ui.shows("tulips").hides("Retry");
     assert!(matches!(ui.effect(), Some(Effect::Listen(name)) if name == "garden"));
@@ -94,5 +98,5 @@ fn some_keys_are_the_hosts() {
     assert!(ui.keys("n q").effect().is_none());
     assert!(matches!(ui.keys("Ctrl+Z").effect(), Some(Effect::Suspend)));
     assert!(matches!(ui.keys("Ctrl+L").effect(), Some(Effect::Repaint)));
-    assert!(matches!(ui.keys("Ctrl+C").effect(), Some(Effect::Quit)));
+    assert!(matches!(ui.keys("Backspace Ctrl+C").effect(), Some(Effect::Quit)));
 }

@@ -13,7 +13,7 @@ fn away() -> Option<Error> {
 fn leave_after(ui: &mut Ui, act: impl FnOnce(&mut Ui)) -> String {
     act(ui.hold());
     let late = ui.held.take();
-    ui.keys("Ctrl+W g a r Enter").held = late;
+    ui.keys("Ctrl+W g a r Enter y").held = late;
     ui.release()
 }
 
@@ -49,7 +49,7 @@ fn a_refused_edit_waits_in_its_own_workspace() {
     let seen =
         leave_after(ui.keys("e"), |ui| _ = ui.editor(false, |file| file.replace("Due", "Dew")));
     assert!(!seen.contains("not saved"));
-    ui.keys("b").shows("T-2 was not saved");
+    ui.keys("q").shows("A refused change in shop").keys("n b").shows("T-2 was not saved");
 }
 
 #[test]
@@ -120,7 +120,11 @@ fn signing_in_starts_once_and_keeps_what_was_typed() {
     ui.app.signed_in(&first, Ok(()));
     ui.hear(Signal::Connection(Connection::Lost(refusal)));
     assert!(ui.hides("LATE").shows("Title       New ").shows("signed out").effect().is_none());
-    let second = attempt(ui.keys("Esc").shows("L sign in").keys("L"));
+    // Sending the form again asks again, and so does a key once the form has gone.
+    let again = attempt(ui.keys("Enter"));
+    ui.app.show_code(again, "https://id.example/device".into(), "EFGH-5678".into());
+    ui.keys("Ctrl+C").shows("Discard what you typed?").keys("n").shows("Title       New ");
+    let second = attempt(ui.keys("Esc y").shows("L sign in").keys("L"));
     ui.app.signed_in(&second, Err(Error::new(Code::Unauthorized, "It was denied")));
     let third = attempt(ui.shows("It was denied").keys("L"));
     ui.fail("", None);

@@ -11,10 +11,11 @@ fn tour(ui: &mut Ui, stops: &[&str]) -> String {
 }
 
 const TABS: [&str; 5] = ["1", "2", "3", "4", "5"];
-const DIALOGS: [&str; 9] = [
+const DIALOGS: [&str; 10] = [
     "2 ?",
     "Esc n a Tab f r i d a y",
-    "Esc p",
+    "Esc",
+    "y p",
     "Esc f",
     "Esc Ctrl+W",
     "Esc / t h e",

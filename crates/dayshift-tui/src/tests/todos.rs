@@ -83,7 +83,7 @@ fn a_live_update_keeps_the_selection_and_half_typed_text() {
     ui.keys("j n h a l f Left");
     ui.call("todo_create", json!({"title": "Urgent", "priority": "critical"}));
     ui.changed();
-    ui.is_on("T-2").keys("-").shows("hal-f").keys("Esc").shows("Urgent").shows("3 of 4");
+    ui.is_on("T-2").keys("-").shows("hal-f").keys("Esc y").shows("Urgent").shows("3 of 4");
     ui.call("todo_complete", json!({"id": "T-2"}));
     ui.changed();
     assert_eq!(ui.is_on("T-2").shows("listed only while selected").app.row(), Some(2));
