@@ -169,6 +169,67 @@ test("a form on another site changes nothing", async (t) => {
   await apiOf(server, "shop")("todo_get", { id: "T-1" });
 });
 
+test("leaving the document asks first, if anything that was typed would go", async (t) => {
+  const page = await newTab(t, browser, [server.url]);
+  let isSure = false;
+  /** @type {string[]} */
+  const asked = [];
+  page.on("dialog", (it) => (asked.push(it.type()), isSure ? it.accept() : it.dismiss()));
+  /** @param {string} name */
+  async function switchTo(name) {
+    await page.click("#workspace");
+    await page.getByRole("option", { name: new RegExp(`^${name}`) }).click();
+  }
+  await visit(page, "/todos?workspace=shop&id=T-1");
+  await page.getByLabel("Comment").fill("Rubbed out");
+  await page.getByLabel("Comment").fill("");
+  await switchTo("docs");
+  await isIn(page, "docs");
+  assert.deepEqual(asked, []);
+
+  await page.click(".row a");
+  await page.getByLabel("Comment").fill("Half a thought");
+  await page.click("#tabs a[href^='/overview']");
+  await shows(page, "h1", "Overview");
+  await Promise.all([page.waitForEvent("dialog"), switchTo("shop")]);
+  await page.click("#back");
+  assert.equal(await page.getByLabel("Comment").inputValue(), "Half a thought");
+  isSure = true;
+  await switchTo("shop");
+  await isIn(page, "shop");
+  assert.deepEqual(asked, ["beforeunload", "beforeunload"]);
+});
+
+test("a sign-in that lapses is renewed in another tab, and loses no draft", async (t) => {
+  const idp = await startIdentityServer();
+  const team = await startServer(idp.settings);
+  t.after(() => Promise.all([team.stop(), idp.stop()]));
+  const page = await newTab(t, browser, [team.url, idp.issuer]);
+  /** @param {import("./support.js").Page} tab */
+  async function signIn(tab) {
+    await tab.fill("[name=login]", "admin");
+    await press(tab, "Enter");
+    await isLive(tab);
+  }
+  await page.goto("/todos?form=new");
+  await signIn(page);
+  const stayed = await staysPut(page);
+  await page.getByLabel("Title").fill("Typed before");
+  await page.context().clearCookies();
+  await press(page, "Enter");
+  await shows(page, "#sign-in", "You are signed out");
+  await page.click("#tabs a[href^='/overview']");
+  await page.waitForSelector("html:not([data-busy])");
+  const [tab] = await Promise.all([page.context().waitForEvent("page"), page.click("#sign-in a")]);
+  await signIn(tab);
+  await tab.close();
+  await page.getByLabel("Title").press("Enter");
+  await shows(page, ".row", "Typed before");
+  await lacks(page, "#sign-in");
+  await isLive(page);
+  await stayed();
+});
+
 test("people sign in, and get what their roles allow", async (t) => {
   const idp = await startIdentityServer();
   const team = await startServer(idp.settings);

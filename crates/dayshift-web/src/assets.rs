@@ -16,15 +16,17 @@ const STYLE: &str = concat!(
 );
 
 /// The script's modules, of which the first is the one to run.
-pub(crate) const MODULES: [(&str, &str); 9] = [
+pub(crate) const MODULES: [(&str, &str); 11] = [
     ("main.js", include_str!("../assets/script/main.js")),
     ("dom.js", include_str!("../assets/script/dom.js")),
+    ("drafts.js", include_str!("../assets/script/drafts.js")),
     ("forms.js", include_str!("../assets/script/forms.js")),
     ("keys.js", include_str!("../assets/script/keys.js")),
     ("live.js", include_str!("../assets/script/live.js")),
     ("morph.js", include_str!("../assets/script/morph.js")),
     ("pages.js", include_str!("../assets/script/pages.js")),
     ("picker.js", include_str!("../assets/script/picker.js")),
+    ("signin.js", include_str!("../assets/script/signin.js")),
     ("ticks.js", include_str!("../assets/script/ticks.js")),
 ];
 

@@ -31,6 +31,9 @@ export const isShown = (element) => element.getClientRects().length > 0;
 /** @param {string} html */
 export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
+/** Replaces the notices, but for the one about signing in. @param {Element[]} toasts */
+export const showOnly = (toasts) => byId("toasts").replaceChildren(...all("#sign-in"), ...toasts);
+
 /**
  * Shows a notice that the server could not draw.
  * @param {string} text
@@ -40,5 +43,5 @@ export function complain(text) {
   const close = Object.assign(document.createElement("button"), { textContent: "Dismiss" });
   close.dataset.dismiss = "";
   toast.append(Object.assign(document.createElement("p"), { textContent: text }), close);
-  byId("toasts").replaceChildren(toast);
+  showOnly([toast]);
 }

@@ -1,7 +1,7 @@
 // The keyboard. A control names its own key in `data-key`, so a key works where its control is.
 
 import { all, byId, inside, isShown } from "./dom.js";
-import { DRAFT } from "./morph.js";
+import { DRAFT } from "./drafts.js";
 import { openPicker } from "./picker.js";
 import { clearTicks, toggle } from "./ticks.js";
 

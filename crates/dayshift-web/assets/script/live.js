@@ -18,11 +18,11 @@ let hasMissed = false;
 
 /**
  * @param {"live" | "lost" | "shut"} state
- * @param {string | Node} words
+ * @param {string} words
  */
 function say(state, words) {
   const status = byId("status");
-  if (status.textContent === (typeof words === "string" ? words : words.textContent)) return;
+  if (status.textContent === words) return;
   status.dataset.state = state;
   status.replaceChildren(words);
 }
@@ -51,6 +51,7 @@ function expectWord() {
 const EVENTS = {
   live(words) {
     say("live", words);
+    pages.dispatchEvent(new Event("live"));
     retryMs = FIRST_RETRY_MS;
     if (hasMissed) refresh();
     hasMissed = false;
@@ -85,10 +86,9 @@ pages.addEventListener("failed", (event) => {
   const status = /** @type {CustomEvent<number>} */ (event).detail;
   if (status === 403) say("shut", "no access");
   if (status !== 401) return;
-  const link = Object.assign(document.createElement("a"), { href: location.href });
-  link.dataset.native = "";
-  link.append("signed out: sign in");
-  say("shut", link);
+  say("shut", "signed out");
+  // A stream from before would never say that it is live again.
+  if (stream?.readyState === EventSource.OPEN) retry();
 });
 
 if (cursor) {

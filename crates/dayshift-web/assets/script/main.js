@@ -1,11 +1,13 @@
 // Every link and form works without this script. It makes them quick, live and keyboard-driven.
 
 import { all, byId, inside } from "./dom.js";
+import { letGo } from "./drafts.js";
 import "./forms.js";
 import "./keys.js";
 import "./live.js";
-import { canGoBack, go, letGo, pages } from "./pages.js";
+import { canGoBack, go, pages } from "./pages.js";
 import { openPicker } from "./picker.js";
+import "./signin.js";
 
 document.addEventListener("click", (event) => {
   if (event.target instanceof HTMLDialogElement) event.target.close();

@@ -3,6 +3,8 @@
 // `data-own` marks what the script fills, `data-keep` what a refresh leaves alone, and `data-draft`
 // a form that stays as it is once it has been typed in.
 
+import { DRAFT } from "./drafts.js";
+
 /**
  * @typedef {object} Manner
  * @property {boolean} refreshing Whether it is the same page again, unasked.
@@ -11,9 +13,6 @@
 
 /** A form's `id` property would be its field of that name. @param {Node} node */
 const keyOf = (node) => (node instanceof Element && node.getAttribute("id")) || "";
-
-/** A form that holds what a person has typed and not yet saved. */
-export const DRAFT = "[data-draft]:is([data-typed], [data-refused])";
 
 /** @param {Node} node */
 const holdsDraft = (node) => node instanceof Element && node.matches(`${DRAFT}, :has(${DRAFT})`);

@@ -3,13 +3,14 @@
 // A document belongs to one workspace for life. Another workspace is another document, so nothing
 // that was cached, typed or still on its way can cross over.
 
-import { all, byId, complain, isShown, parse } from "./dom.js";
-import { DRAFT, morph } from "./morph.js";
+import { all, byId, complain, isShown, parse, showOnly } from "./dom.js";
+import { DRAFT, hasUnsavedText, keepingDrafts, letGo } from "./drafts.js";
+import { morph } from "./morph.js";
 
 const { workspace, assets, cursor } = document.body.dataset;
 const BRIEF_MS = 5000;
 
-/** Tells of each page that is `shown`, and of each refresh that has `failed`. */
+/** Tells of each page that is `shown`, each load that has `failed`, and of being `live` again. */
 export const pages = new EventTarget();
 
 /** Counts what the person has asked for. A reply to anything but the latest is dropped. */
@@ -19,17 +20,8 @@ let isRefreshing = false;
 let isStale = false;
 let shownAt = here();
 
-/** Forms that were left half typed, which come back when their page does. @type {Map<string, Element>} */
-const drafts = new Map();
-
-/** @param {Element} form */
-const draftKey = (form) => `${form.closest(".detail")?.id} ${form.getAttribute("id")}`;
-
-/** Lets the next page replace what was typed into a form. @param {Element | null} [form] */
-export function letGo(form) {
-  form?.removeAttribute("data-typed");
-  form?.removeAttribute("data-refused");
-}
+/** @param {number} status */
+const fail = (status) => pages.dispatchEvent(new CustomEvent("failed", { detail: status }));
 
 function here() {
   return location.pathname + location.search;
@@ -85,12 +77,13 @@ export async function go(target, { replace = false, body, form } = {}) {
     data?.sent === "refused" &&
     form?.matches(DRAFT) &&
     !page?.getElementById(form.getAttribute("id") ?? "");
-  if (body && (!(data?.sent && data.cursor) || wouldLose)) {
+  if (status === 401 && (body || hasUnsavedText())) {
+    fail(status);
+  } else if (body && (!(data?.sent && data.cursor) || wouldLose)) {
     // Whatever went wrong, the form stays as it was typed.
     const told =
       page?.querySelector("#toasts p, main :is(.empty p, .error)")?.textContent ?? reason;
-    const advice = status === 401 ? "Sign in from another tab." : "What you typed is still here.";
-    complain(`${told} ${advice}`);
+    complain(`${told} What you typed is still here.`);
   } else if (ticket !== latest) {
     if (body && page) showToasts(page);
     if (data?.sent === "done") letGo(form);
@@ -125,7 +118,7 @@ export async function refresh() {
   const isShut = status === 403 && all(DRAFT).length === 0;
   if (ticket !== latest) isStale = true;
   else if (page && ((isWhole && status < 500) || isShut)) show(page, { refreshing: true });
-  if (status !== 200) pages.dispatchEvent(new CustomEvent("failed", { detail: status }));
+  if (status !== 200) fail(status);
   if (isStale) refresh();
 }
 
@@ -139,15 +132,7 @@ function show(page, manner) {
   const openBefore = all("main .open[aria-current]")[0];
   const wasAsking = new Set(all("[autofocus]"));
   if (!manner.refreshing) showToasts(page);
-  for (const form of all(DRAFT)) drafts.set(draftKey(form), form);
-  morph(document.body, page.body, manner);
-  for (const form of all("[data-draft]")) {
-    const draft = drafts.get(draftKey(form));
-    drafts.delete(draftKey(form));
-    if (!draft || draft === form || !draft.matches(DRAFT)) continue;
-    draft.setAttribute("action", form.getAttribute("action") ?? "");
-    form.replaceWith(draft);
-  }
+  keepingDrafts(() => morph(document.body, page.body, manner));
   document.title = page.title;
   shownAt = here();
   pages.dispatchEvent(new Event("shown"));
@@ -180,7 +165,7 @@ function focusAtEnd(control) {
 function showToasts(page) {
   if (!page.body.dataset.sent) return;
   const toasts = all("#toasts > *", page);
-  byId("toasts").replaceChildren(...toasts);
+  showOnly(toasts);
   for (const toast of toasts.filter((it) => it.matches("[data-brief]"))) {
     setTimeout(() => toast.remove(), BRIEF_MS);
   }

@@ -72,5 +72,3 @@ dialog.addEventListener("click", (event) => {
   event.preventDefault();
   choose(option);
 });
-
-document.addEventListener("dayshift:picker", openPicker);
