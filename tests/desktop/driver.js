@@ -52,6 +52,8 @@ export async function drive(desktop, program, settings) {
     evaluate,
     /** @param {string} selector */
     click: async (selector) => send(`${await find(selector)}/click`, {}),
+    /** @type {(selector: string, text: string) => Promise<unknown>} */
+    type: async (selector, text) => send(`${await find(selector)}/value`, { text }),
     /** @param {string} text */
     shows: (text) =>
       eventually(`the page says ${text}`, async () =>

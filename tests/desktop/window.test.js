@@ -98,6 +98,16 @@ test("the window shows the server's pages over the local store", async (t) => {
     await page.find("#status[data-state=live]");
   });
 
+  await t.test("Back returns to the first workspace, with Show Done off", async () => {
+    await page.click("#back");
+    await windowTitled("shop");
+    await page.click(".tab[href^='/todos']");
+    await page.find("input[name=done]:not(:checked)");
+    await page.shows("Fix the <b>login</b>");
+    await page.visit("/todos?workspace=blog");
+    await windowTitled("blog");
+  });
+
   await t.test("notifications follow the workspace", async () => {
     await run("todo", "claim", "--agent", "writer", "--workspace", "blog");
     await notified("writer took T-1: Write a post");
@@ -139,10 +149,35 @@ test("against a team server it signs in once, for every program", async (t) => {
   const approval = await eventually("the browser is sent to sign in", () =>
     desktop.opened().find((address) => address.includes(code)),
   );
-  await identity.browse(approval, "viewer");
+  await identity.browse(approval, "member");
   await page.find("#status[data-state=live]");
   await page.visit("/todos?workspace=shop");
   await page.shows("The team's own work");
-  assert.match(await desktop.run(dayshift, ["whoami"], settings), /viewer/);
+  assert.match(await desktop.run(dayshift, ["whoami"], settings), /member/);
   assert.equal((await identity.counts()).device_code, 1);
+
+  await t.test("a lapsed sign-in is renewed over the page and its draft", async () => {
+    await page.visit("/todos?workspace=shop&form=new");
+    await page.find("#status[data-state=live]");
+    await page.type("[name=title]", "Typed before");
+    /** Answers the code that the page shows. @param {string} person */
+    async function answer(person) {
+      await page.shows("Approve");
+      await identity.browse(
+        await page.evaluate("document.querySelector('#sign-in a').href"),
+        person,
+      );
+    }
+    await desktop.run(dayshift, ["logout"], settings);
+    await server.call("todo_create", { title: "Meanwhile" }, admin);
+    await answer("a stranger");
+    await page.shows("denied");
+    await page.click("#sign-in a");
+    await answer("member");
+    await page.shows("Meanwhile");
+    await page.type("[name=title]", "\uE007");
+    await page.shows("Added T-3");
+    assert.equal((await server.call("todo_get", { id: "T-3" }, admin)).body.title, "Typed before");
+    assert.equal(await page.evaluate("document.querySelector('#sign-in')"), null);
+  });
 });

@@ -4,19 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dayshift::connect::{self, Connection, SignInCode};
-use dayshift_api::{Cancellation, Error, Result};
+use dayshift_api::{Cancellation, Result};
 use dayshift_server::http::LoopbackPages;
 use tao::event::{Event, WindowEvent};
 use tao::event_loop::{ControlFlow, EventLoop, EventLoopBuilder, EventLoopProxy};
 use tao::platform::run_return::EventLoopExtRunReturn;
 use tao::window::{Window, WindowBuilder};
 use wry::http::{HeaderMap, header};
-use wry::{NewWindowResponse, WebContext, WebView, WebViewBuilder};
+use wry::{NewWindowResponse, PageLoadEvent, WebContext, WebView, WebViewBuilder};
 
 use crate::links::{self, Destination};
+use crate::notice::{self, Notice};
 use crate::notifier::{self, Notifier};
 use crate::size::{self, Size};
-use crate::{failure, notice, platform, tell};
+use crate::{failure, platform, tell};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
@@ -28,6 +29,8 @@ pub(crate) struct Options {
 enum Message {
     /// The page has changed, and this is its title.
     Titled(String),
+    /// Another document has loaded.
+    Loaded,
     SignedOut,
     SignInCode(SignInCode),
     SignInEnded(Result<()>),
@@ -46,8 +49,10 @@ struct App {
     options: Options,
     size: Size,
     is_signing_in: bool,
-    /// False until the pages are opened, and while a notice stands in their place.
+    /// Once they are opened they stay, since they may hold what was typed.
     shows_pages: bool,
+    /// What stands in the way of being signed in.
+    notice: Option<Notice>,
 }
 
 /// Shows the window until it is closed or the program is told to stop.
@@ -59,6 +64,9 @@ pub(crate) fn run(connection: Connection, options: Options) -> Result<()> {
     let (messages, signals) = (events.create_proxy(), events.create_proxy());
     platform::on_stop_signal(move || drop(signals.send_event(Message::Quit)))
         .map_err(|error| failure("Cannot listen for signals", error))?;
+
+    #[cfg(target_os = "macos")]
+    let _menu = platform::install_menu().map_err(|error| failure("Cannot make a menu", error))?;
 
     let size = folder.as_deref().map(Size::load).unwrap_or_default();
     let window = open_window(&events, size)?;
@@ -77,6 +85,7 @@ pub(crate) fn run(connection: Connection, options: Options) -> Result<()> {
         size,
         is_signing_in: false,
         shows_pages: false,
+        notice: None,
     };
     app.sign_in();
     events.run_return(|event, _, flow| *flow = app.handle(event));
@@ -114,7 +123,7 @@ fn web_view(
     origin: &str,
     messages: EventLoopProxy<Message>,
 ) -> Result<WebView> {
-    let (origin, retries) = (origin.to_owned(), messages.clone());
+    let (origin, retries, loads) = (origin.to_owned(), messages.clone(), messages.clone());
     let stays = move |address: String| {
         if address == notice::TRY_AGAIN {
             let _ = retries.send_event(Message::SignedOut);
@@ -134,6 +143,11 @@ fn web_view(
         })
         .with_download_started_handler(|_, _| true)
         .with_download_completed_handler(|_, file, is_whole| downloaded(file.as_deref(), is_whole))
+        .with_on_page_load_handler(move |event, _| {
+            if matches!(event, PageLoadEvent::Finished) {
+                let _ = loads.send_event(Message::Loaded);
+            }
+        })
         .with_document_title_changed_handler(move |title| {
             let _ = messages.send_event(Message::Titled(title));
         });
@@ -160,14 +174,18 @@ impl App {
             }
             Event::UserEvent(Message::Titled(title)) => self.follow_page(&title),
             Event::UserEvent(Message::SignedOut) => self.sign_in(),
-            Event::UserEvent(Message::SignInCode(code)) => self.show_code(&code),
+            Event::UserEvent(Message::Loaded) if self.shows_pages && self.notice.is_some() => {
+                self.tell_page();
+            }
+            Event::UserEvent(Message::SignInCode(code)) => {
+                tell(&code.to_string());
+                links::open_in_system(notice::approval(&code));
+                self.show(Some(Notice::Code(code)));
+            }
             Event::UserEvent(Message::SignInEnded(outcome)) => {
                 self.is_signing_in = false;
-                match outcome {
-                    Ok(()) if self.shows_pages => {}
-                    Ok(()) => self.open_pages(),
-                    Err(error) => self.show_failure(&error),
-                }
+                let failure = outcome.err().inspect(|error| tell(&connect::describe(error)));
+                self.show(failure.map(Notice::Failure));
             }
             _ => {}
         }
@@ -206,24 +224,23 @@ impl App {
         self.shows_pages = true;
         let secret = format!("Bearer {}", self.pages.secret());
         let secret = secret.parse().expect("a secret is plain ASCII");
-        let shown = self.notifier.as_ref().map(|it| links::with("/", "workspace", &it.workspace));
-        let launch = format!("{}/launch", self.pages.origin());
-        let address = links::with(&launch, "next", shown.as_deref().unwrap_or("/"));
+        let address = format!("{}/launch", self.pages.origin());
         let headers = HeaderMap::from_iter([(header::AUTHORIZATION, secret)]);
         report(self.view.load_url_with_headers(&address, headers));
     }
 
-    fn show_code(&mut self, code: &SignInCode) {
-        self.shows_pages = false;
-        tell(&code.to_string());
-        links::open_in_system(code.url_with_code.as_ref().unwrap_or(&code.url));
-        report(self.view.load_html(&notice::code(self.pages.origin(), code)));
+    /// Shows a notice, or with none, the pages.
+    fn show(&mut self, notice: Option<Notice>) {
+        self.notice = notice;
+        match &self.notice {
+            _ if self.shows_pages => self.tell_page(),
+            Some(notice) => report(self.view.load_html(&notice.page(self.pages.origin()))),
+            None => self.open_pages(),
+        }
     }
 
-    fn show_failure(&mut self, error: &Error) {
-        self.shows_pages = false;
-        tell(&connect::describe(error));
-        report(self.view.load_html(&notice::failure(self.pages.origin(), error)));
+    fn tell_page(&self) {
+        report(self.view.evaluate_script(&notice::script(self.notice.as_ref())));
     }
 }
 

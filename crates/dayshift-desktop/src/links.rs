@@ -28,12 +28,6 @@ pub(crate) fn open_in_system(address: &str) {
     }
 }
 
-/// `address` with one parameter.
-pub(crate) fn with(address: &str, name: &str, value: &str) -> String {
-    let query = form_urlencoded::Serializer::new(String::new()).append_pair(name, value).finish();
-    format!("{address}?{query}")
-}
-
 /// The workspace that one of our pages shows.
 pub(crate) fn workspace_in(address: &str) -> Option<String> {
     let query = address.split('#').next()?.split_once('?')?.1;
@@ -67,7 +61,7 @@ mod tests {
     fn the_workspace_is_read_from_the_query() {
         let read = super::workspace_in;
         assert_eq!(read("http://a/todos?q=x&workspace=my+caf%C3%A9#top").unwrap(), "my café");
-        assert_eq!(read(&super::with("/", "workspace", "a&b #1")).unwrap(), "a&b #1");
+        assert_eq!(read("/?workspace=a%26b+%231").unwrap(), "a&b #1");
         assert_eq!((read("http://a/todos?q=workspace"), read("about:blank")), (None, None));
     }
 }

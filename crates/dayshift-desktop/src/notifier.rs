@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use dayshift_api::{Cancellation, Client, Code};
+use dayshift_views::label::inert;
 use dayshift_views::listener::{Connection, Listener, Signal};
 
 use crate::platform;
@@ -44,10 +45,8 @@ impl Drop for Notifier {
 
 /// Raises a notification. It waits for the desktop, so keep it off the window's thread.
 pub(crate) fn show(title: &str, body: &str) {
-    // D-Bus cannot carry a NUL, and no other control character belongs here either.
-    let plain = |text: &str| text.replace(|c: char| c.is_control() && c != '\n', " ");
     let mut notification = notify_rust::Notification::new();
-    notification.appname("Dayshift").icon("mcp-web").summary(&plain(title));
+    notification.appname("Dayshift").icon("mcp-web").summary(&inert(title));
     // A desktop with no notification service still has the page's own status line.
-    let _ = notification.body(&platform::notification_body(&plain(body))).show();
+    let _ = notification.body(&platform::notification_body(&inert(body))).show();
 }

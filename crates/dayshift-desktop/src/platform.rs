@@ -40,6 +40,21 @@ pub(crate) fn attach(view: WebViewBuilder<'_>, window: &Window) -> wry::Result<W
     view.build(window)
 }
 
+/// On macOS the keys that copy, paste and quit belong to the menu, which lasts until it is dropped.
+#[cfg(target_os = "macos")]
+pub(crate) fn install_menu() -> muda::Result<muda::Menu> {
+    use muda::{Menu, PredefinedMenuItem as Item, Submenu};
+
+    let (undo, redo, all) = (Item::undo(None), Item::redo(None), Item::select_all(None));
+    let (cut, copy, paste) = (Item::cut(None), Item::copy(None), Item::paste(None));
+    let menu = Menu::with_items(&[
+        &Submenu::with_items("Dayshift", true, &[&Item::hide(None), &Item::quit(None)])?,
+        &Submenu::with_items("Edit", true, &[&undo, &redo, &cut, &copy, &paste, &all])?,
+    ])?;
+    menu.init_for_nsapp();
+    Ok(menu)
+}
+
 /// Text for a notification's body, which a freedesktop server reads as markup.
 pub(crate) fn notification_body(text: &str) -> String {
     match cfg!(all(unix, not(target_os = "macos"))) {
