@@ -54,6 +54,8 @@ task_build() {
 # Changes whenever a source file is written, added or removed.
 fingerprint() { find Cargo.toml Cargo.lock crates -type f ! -name '*.new' -exec cksum {} + | cksum; }
 
+wait_for_change() { while [[ $(fingerprint) == "$1" ]]; do sleep 1; done; }
+
 task_watch() {
   need_rust
   (($#)) || need_postgres
@@ -63,7 +65,21 @@ task_watch() {
     seen=$(fingerprint)
     "$@" || say "That failed"
     say "Waiting for a change. Press Ctrl+C to stop."
-    while [[ $(fingerprint) == "$seen" ]]; do sleep 1; done
+    wait_for_change "$seen"
+  done
+}
+
+task_serve() {
+  need_rust
+  local seen
+  trap 'kill "$!" 2>/dev/null' EXIT
+  while :; do
+    seen=$(fingerprint)
+    task_run serve "$@" &
+    wait_for_change "$seen"
+    kill "$!" 2>/dev/null || true
+    wait "$!" || true
+    say "Restarting"
   done
 }
 

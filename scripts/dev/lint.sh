@@ -25,6 +25,15 @@ task_format() {
   prettier --write
 }
 
+task_fix() {
+  need_clippy
+  need_system_libraries
+  need_venv scripts/requirements.txt
+  cargo clippy --locked --workspace --all-targets --fix --allow-dirty --allow-no-vcs
+  "$VENV/ruff" check --quiet --fix-only .
+  task_format
+}
+
 check_shell() {
   shellcheck --external-sources --check-sourced \
     dev .ci/run .githooks/* scripts/with-postgres scripts/coverage/instrument scripts/dev/check-image
@@ -67,7 +76,7 @@ lint_steps() {
   script_lint_steps
   rust_lint_steps
   step "licences and duplicate crates" cargo deny --locked check licenses bans sources
-  step "the report of outdated crates" "$VENV/python" -m unittest discover -s scripts
+  step "the scripts' own tests" "$VENV/python" -m unittest discover -s scripts
 }
 
 task_lint() {
