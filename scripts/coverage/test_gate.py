@@ -1,11 +1,12 @@
 """The gate must fail when it should, and count only the product."""
 
 import tempfile
+import tomllib
 import unittest
 from pathlib import Path
 from typing import Any
 
-from gate import failures, gaps
+from gate import HERE, failures, gaps
 from measure import KINDS, Coverage, find_tests, merge, product_only
 
 SOURCE = """\
@@ -48,6 +49,12 @@ def copy(if_true: int, if_false: int) -> dict[str, Any]:
 
 
 class Gate(unittest.TestCase):
+    def test_the_policy_asks_for_ninety_percent_of_all_four_kinds(self) -> None:
+        policy = tomllib.loads((HERE / "policy.toml").read_text())
+        self.assertGreaterEqual(policy["minimum"], 90)
+        self.assertTrue(policy["critical"])
+        self.assertCountEqual(KINDS, ["lines", "regions", "functions", "branches"])
+
     def test_the_minimum_is_exact(self) -> None:
         for reached, total, count in [(900, 1000, 0), (899, 1000, 4), (0, 0, 4)]:
             self.assertEqual(len(failures({"a": covered(reached, total)}, 90, [])), count)

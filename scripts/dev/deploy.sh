@@ -31,6 +31,7 @@ check_unit() {
   local unit=$COVERAGE/dayshift.service
   # The program that a unit starts must exist.
   sed "s|^ExecStart=/usr/local/bin/dayshift|ExecStart=\"$DAYSHIFT_BIN\"|" deploy/dayshift.service >"$unit"
+  grep -x 'Restart=always' "$unit"
   systemd-analyze verify --recursive-errors=no "$unit"
   systemd-analyze security --offline=true --threshold=20 "$unit" | tail -n 1
 }

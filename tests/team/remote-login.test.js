@@ -38,6 +38,16 @@ test("logging in", { concurrency: true }, async (t) => {
       assert.equal((await atTerminal.login(idp, "admin", args, "script")).code, 0);
       assert.equal((await atTerminal.json("whoami")).role, "admin");
     }),
+    t.test("starts again when the token has expired and cannot be renewed", async () => {
+      const laptop = newLaptop();
+      await laptop.login(idp, "viewer");
+      laptop.expire();
+      const [file] = laptop.tokenFiles();
+      writeFileSync(file, readFileSync(file, "utf8").replace(laptop.tokens().refresh, "spent"));
+      const args = ["-qec", `'${PROGRAM}' todo list`, "/dev/null"];
+      assert.equal((await laptop.login(idp, "member", args, "script")).code, 0);
+      assert.equal((await laptop.json("whoami")).role, "member");
+    }),
     t.test("never leaves a token in the repository", async () => {
       roleless.env.DAYSHIFT_HOME = "data";
       assert.match((await roleless.login(idp, "nobody")).out, /role +none/);

@@ -118,3 +118,12 @@ fn time_answers_what_its_address_asks() {
         site.get(&format!("/time?{query}")).is(200).shows(&[words]);
     }
 }
+
+#[test]
+fn every_page_has_back_and_the_workspace_picker() {
+    let site = Site::new();
+    let is_page = |path: &&str| !["/", "/todos/due", "/requirements/download"].contains(path);
+    for path in dayshift_web::PATHS.iter().copied().filter(is_page).chain(["/nowhere"]) {
+        site.get(path).shows(&[r#"id="back""#, r#"id="workspace""#, r#"id="picker""#]);
+    }
+}

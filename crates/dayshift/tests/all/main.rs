@@ -16,6 +16,7 @@ mod duplicates;
 mod events;
 
 mod generated;
+mod guarantees;
 
 mod http;
 
