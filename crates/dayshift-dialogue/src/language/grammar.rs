@@ -172,7 +172,12 @@ pub(crate) fn is(rule: &str, words: &[Word]) -> bool {
 
 /// How many of the first words are a `rule`, at most.
 pub(crate) fn leading(rule: &str, words: &[Word]) -> usize {
-    starting_at(rule, words, 0).iter().map(|fit| fit.end).max().unwrap_or(0)
+    leading_at(rule, words, 0)
+}
+
+/// The same from `start` on, where a rule may begin with the pause before that word.
+pub(crate) fn leading_at(rule: &str, words: &[Word], start: usize) -> usize {
+    starting_at(rule, words, start).iter().map(|fit| fit.end - start).max().unwrap_or(0)
 }
 
 /// How many of the last words are a `rule`, at most.
@@ -202,10 +207,8 @@ pub(crate) fn before<'a>(rule: &str, mut words: &'a [Word]) -> &'a [Word] {
 
 /// Where the first `rule` is in `words`.
 pub(crate) fn find(rule: &str, words: &[Word]) -> Option<Range<usize>> {
-    (0..words.len()).find_map(|start| {
-        let end = starting_at(rule, words, start).iter().map(|fit| fit.end).max();
-        end.filter(|end| *end > start).map(|end| start..end)
-    })
+    let mut ranges = (0..words.len()).map(|start| start..start + leading_at(rule, words, start));
+    ranges.find(|range| !range.is_empty())
 }
 
 /// Takes every `rule` out of `words`, and says whether there was one.

@@ -1,7 +1,7 @@
-//! Undoing what the recogniser wrote twice, and what the speaker took back.
+//! Undoing what the recogniser wrote twice, and what the speaker hesitated over or took back.
 
 use super::dates;
-use super::grammar::{after, before, find, is, leading, trailing};
+use super::grammar::{after, before, find, is, leading, leading_at, trailing};
 use super::words::{self, Word};
 
 /// The fewest words that are taken for a sentence, and not for a stutter or an answer.
@@ -16,6 +16,23 @@ pub(super) fn once(mut words: Vec<Word>) -> Vec<Word> {
     };
     if let Some(length) = (2..=words.len() / 2).find(repeats) {
         words.truncate(length);
+    }
+    words
+}
+
+/// `words` without an "um" or a ", you know," between two of them.
+pub(super) fn fluent(mut words: Vec<Word>) -> Vec<Word> {
+    let mut at = 1;
+    while at + 1 < words.len() {
+        // In capitals, as in "the ER doctor", it is a name.
+        let hesitates = is("hesitation", &words[at..=at]) && !words[at].is_in_capitals();
+        let count = if hesitates { 1 } else { leading_at("aside", &words, at) };
+        if count == 0 || at + count == words.len() || words::is_quoted(&words, at) {
+            at += 1;
+            continue;
+        }
+        words[at - 1].drop_comma();
+        words.drain(at..at + count);
     }
     words
 }

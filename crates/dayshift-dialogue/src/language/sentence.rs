@@ -16,7 +16,7 @@ pub(crate) struct Sentence {
 
 impl Sentence {
     pub(crate) fn new(text: &str) -> Self {
-        let all = repair::once(words::split(text));
+        let all = repair::fluent(repair::once(words::split(text)));
         let all = repair::corrected(&all).unwrap_or(all);
         let mut body = after("lead", without_name(&all));
         if body.first().is_some_and(|word| word.text == "no") && leading("negated", body) == 0 {

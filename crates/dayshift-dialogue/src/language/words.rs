@@ -24,6 +24,20 @@ pub(crate) struct Word {
     pub(crate) pause: bool,
 }
 
+impl Word {
+    /// Whether it was written with capitals alone.
+    pub(crate) fn is_in_capitals(&self) -> bool {
+        !self.written.contains(char::is_lowercase)
+    }
+
+    /// Takes the comma after it out of its spelling. It still counts as a pause.
+    pub(crate) fn drop_comma(&mut self) {
+        if let Some(bare) = self.written.trim_end().strip_suffix(',') {
+            self.written = format!("{bare} ");
+        }
+    }
+}
+
 /// The words of `sentence`.
 pub(crate) fn split(sentence: &str) -> Vec<Word> {
     let signs: Vec<char> = sentence.chars().collect();

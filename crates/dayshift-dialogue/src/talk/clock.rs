@@ -13,6 +13,8 @@ use crate::say;
 /// How many readings of a sentence are tried, for each kind of question.
 const MAX_READINGS: usize = 8;
 
+const NO_ONES_OFFSET: &str = "+00:01";
+
 impl Talk<'_> {
     pub(super) fn tell_time(&mut self, said: &Sentence) -> Heard {
         let words = said.bare.as_slice();
@@ -99,7 +101,10 @@ impl Talk<'_> {
         let place = if place.is_empty() { " your time" } else { &place };
         let (said, time) =
             (say::brief(&words::written(when)), say::time(wall(&converted.iso).time()));
-        let own = if moment.as_written.is_none() { " your time" } else { "" };
+        // A named zone shows only against another offset, and the speaker's may be the same.
+        let elsewhere = self.read_in(NO_ONES_OFFSET, &words::joined(when), Prefer::Future);
+        let names_a_zone = moment.as_written.or_else(|| elsewhere?.as_written).is_some();
+        let own = if names_a_zone { "" } else { " your time" };
         Some(format!("{said}{own} is {time} on {}{place}.", converted.weekday))
     }
 

@@ -34,7 +34,12 @@ impl Talk<'_> {
                 (!is_query).then(|| format!("{start}{}{end}", words::written(&text)))
             })
         };
-        let Some(meant) = meant.as_deref().map(Sentence::new) else { return Ok(None) };
+        meant.map_or(Ok(None), |meant| self.as_if_said(&meant))
+    }
+
+    /// Answers the command that a sentence was taken to mean.
+    pub(super) fn as_if_said(&mut self, meant: &str) -> Heard {
+        let meant = Sentence::new(meant);
         for step in [Self::dictate, Self::workspaces, Self::edit, Self::tell_time] {
             if let Some(reply) = step(self, &meant)? {
                 return Ok(Some(reply));

@@ -1,5 +1,6 @@
 //! One turn of the conversation.
 
+mod afterthought;
 mod answer;
 mod asked;
 mod calendar;
@@ -138,6 +139,9 @@ impl<'a> Talk<'a> {
             });
         }
         let Some(pending) = self.state.pending.take() else {
+            if let Some(reply) = self.afterthought(said)? {
+                return Ok(reply);
+            }
             return Ok(self.understand(said)?.unwrap_or_else(|| {
                 self.intent = "unknown";
                 match said.all.is_empty() {
