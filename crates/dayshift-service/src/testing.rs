@@ -1,13 +1,14 @@
 //! A service with a stopped clock, called as a client would call it.
 
 pub(crate) mod store;
+pub(crate) mod wait;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use dayshift_api::{Answer, Client, Error, Result};
 use serde_json::Value;
 
+pub(crate) use self::wait::eventually;
 use crate::{Caller, Clock, LocalClient, Service, Settings};
 
 /// A Wednesday.
@@ -42,16 +43,6 @@ impl Fixture {
     #[track_caller]
     pub(crate) fn err(&self, name: &str, arguments: Value) -> Error {
         self.call(name, arguments).unwrap_err()
-    }
-}
-
-/// Waits for another thread or process to make `condition` true.
-#[track_caller]
-pub(crate) fn eventually(mut condition: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !condition() {
-        assert!(Instant::now() < deadline, "it did not happen in a minute");
-        std::thread::sleep(Duration::from_millis(2));
     }
 }
 

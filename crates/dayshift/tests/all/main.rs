@@ -6,39 +6,25 @@ mod support;
 
 mod access;
 mod architecture;
-
 mod cli;
-
 mod connect;
 mod demo;
-
 mod duplicates;
 mod events;
-
 mod generated;
 mod guarantees;
-
 mod http;
-
 mod listener;
 mod pages;
 mod parallel;
-
-mod schemas;
-
 mod promises;
 mod requirements;
+mod schemas;
 mod setup;
-
 mod stdio;
-
+mod transfer;
 #[cfg(unix)]
 mod triage;
-
-mod transfer;
-
 mod voice;
-
 mod work;
-
 mod working_time;

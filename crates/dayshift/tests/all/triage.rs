@@ -3,12 +3,12 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
 
 use dayshift_api::Toolsets;
 use dayshift_server::mcp::list_tools;
 use serde_json::{Value, json};
 
+use crate::support::wait::{eventually, until_process_ends};
 use crate::support::{Sandbox, on_both_databases};
 
 on_both_databases!(racing_processes_make_one_todo, a_killed_run_is_taken_over_and_leaves_no_child);
@@ -54,19 +54,7 @@ impl Sandbox {
     }
 
     fn wait_for_grandchild_to_end(&self) {
-        let id = fs::read_to_string(self.home().join("pid")).unwrap();
-        let state = || self.program("ps").args(["-o", "stat=", "-p", id.trim()]).output().unwrap();
-        // Nothing may be there to reap an orphan.
-        eventually(|| matches!(state().stdout.trim_ascii(), [] | [b'Z', ..]));
-    }
-}
-
-#[track_caller]
-fn eventually(mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(30);
-    while !holds() {
-        assert!(Instant::now() < deadline, "it never came to be");
-        std::thread::sleep(Duration::from_millis(50));
+        until_process_ends(&self.home().join("pid"));
     }
 }
 

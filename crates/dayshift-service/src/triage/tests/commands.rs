@@ -11,7 +11,8 @@ use tempfile::TempDir;
 
 use super::assert_says;
 use crate::testing::store::{Store, column, on_both_databases};
-use crate::testing::{Fixture, assert_has, eventually};
+use crate::testing::wait::{eventually, until_process_ends};
+use crate::testing::{Fixture, assert_has};
 use crate::triage::{TriageCommand, TriageCommands};
 use crate::{Caller, LocalClient};
 
@@ -74,15 +75,7 @@ impl Scripted {
     }
 
     fn wait_for_family_to_end(&self, run: &str) {
-        let id = std::fs::read_to_string(self.file(run)).unwrap();
-        // Nothing may be there to reap an orphan.
-        let state = || {
-            std::process::Command::new("ps")
-                .args(["-o", "stat=", "-p", id.trim()])
-                .output()
-                .unwrap()
-        };
-        eventually(|| matches!(state().stdout.trim_ascii(), [] | [b'Z', ..]));
+        until_process_ends(&self.file(run));
     }
 }
 

@@ -16,7 +16,11 @@ const KNOWN: &str = "Cannot sign in with a valid password";
 const PARAPHRASE: &str = "Login rejects correct credentials";
 
 fn sandbox() -> Sandbox {
-    Sandbox::new().with("DAYSHIFT_HOME", "data").with("DAYSHIFT_WORKSPACE", "shop")
+    in_shop(Sandbox::new())
+}
+
+fn in_shop(sandbox: Sandbox) -> Sandbox {
+    sandbox.with("DAYSHIFT_HOME", "data").with("DAYSHIFT_WORKSPACE", "shop")
 }
 
 fn groups(filed: &Value) -> Vec<&Value> {
@@ -33,20 +37,9 @@ fn the_model_comes_by_name_or_from_a_folder_and_never_loses_a_report() {
     let folder = online.home().join("data/model");
 
     finds_a_paraphrase(&sandbox(), &folder);
-    on_postgres(|sandbox| finds_a_paraphrase(sandbox, &folder));
+    finds_a_paraphrase(&in_shop(Sandbox::on_postgres()), &folder);
     keeps_the_model_when_another_does_not_work(&online, &folder);
     files_with_a_damaged_model(&online, &folder);
-}
-
-fn on_postgres(test: impl FnOnce(&Sandbox)) {
-    let server = std::env::var("DAYSHIFT_TEST_POSTGRES_URL").expect("run `./dev test embeddings`");
-    let schema = format!("test_model_{}", std::process::id());
-    let mut admin = postgres::Client::connect(&server, postgres::NoTls).unwrap();
-    admin.batch_execute(&format!("CREATE SCHEMA {schema}")).unwrap();
-    let joint = if server.contains('?') { '&' } else { '?' };
-    let url = format!("{server}{joint}options=-csearch_path%3D{schema}");
-    test(&sandbox().with("DAYSHIFT_DATABASE_URL", &url));
-    admin.batch_execute(&format!("DROP SCHEMA {schema} CASCADE")).unwrap();
 }
 
 fn finds_a_paraphrase(sandbox: &Sandbox, folder: &Path) {
