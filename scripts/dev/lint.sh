@@ -66,10 +66,16 @@ script_lint_steps() {
   step "tsc" check_javascript_types
 }
 
+rustdoc_pages() { RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps; }
+
+public_items() { "$VENV/python" scripts/public_items.py "$(target_folder)/doc" "$@"; }
+
 rust_lint_steps() {
   step "rustfmt" cargo fmt --all --check
   step "clippy" cargo clippy --locked --workspace --all-targets -- -D warnings
-  step "rustdoc" env RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps
+  step "rustdoc" rustdoc_pages
+  need_venv scripts/requirements.txt
+  step "public Rust items" public_items
 }
 
 lint_steps() {

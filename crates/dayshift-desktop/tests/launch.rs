@@ -19,3 +19,10 @@ fn what_stops_it_from_starting_is_named() {
         assert!(ran.status.code() == Some(1) && said.contains(cause), "{said}");
     }
 }
+
+#[test]
+fn the_released_flags_are_still_taken() {
+    let flags = "--local-timezone UTC --workspace shop --server off --no-notifications --help";
+    let ran = Command::new(env!("CARGO_BIN_EXE_mcp-web")).args(flags.split(' ')).output().unwrap();
+    assert!(ran.status.success(), "{ran:?}");
+}

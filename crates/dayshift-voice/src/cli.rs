@@ -43,3 +43,21 @@ fn model() -> Command {
         Command::new("remove").about("Remove the model"),
     ])
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_released_command_lines_are_still_taken() {
+        for line in [
+            "--input a.wav b.wav --output c.wav --voice d.onnx --json --wake",
+            "--mute --wake Computer --local-timezone UTC --workspace shop --server off",
+            "model install",
+            "model install openai/whisper-tiny",
+            "model status",
+            "model remove",
+        ] {
+            let words = ["dayshift-voice"].into_iter().chain(line.split(' '));
+            assert!(super::command().try_get_matches_from(words).is_ok(), "{line}");
+        }
+    }
+}

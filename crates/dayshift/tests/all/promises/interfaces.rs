@@ -12,30 +12,6 @@ use super::facts;
 use crate::architecture::{crates, product_code};
 use crate::support::Sandbox;
 
-const ROUTES: [&str; 21] = [
-    "POST /mcp",
-    "POST /api/v1/todo_list",
-    "GET /events?after=bad",
-    "GET /healthz",
-    "GET /readyz",
-    "GET /metrics",
-    "GET /openapi.json",
-    "GET /auth/login",
-    "GET /auth/token",
-    "POST /auth/token",
-    "POST /auth/logout",
-    "GET /",
-    "GET /overview",
-    "GET /todos",
-    "GET /todos/board",
-    "GET /todos/graph",
-    "GET /triage",
-    "GET /requirements",
-    "GET /requirements/matrix",
-    "GET /time",
-    "GET /settings",
-];
-
 fn here(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
@@ -94,6 +70,23 @@ fn settings(facts: &mut BTreeSet<String>) {
     }
 }
 
+/// Each method of each path that the server's source names, as the running server lists them.
+fn routes(facts: &mut BTreeSet<String>) {
+    let code = product_code(&crates().join("dayshift-server/src"));
+    let calls = code.iter().flat_map(|(_, code)| code.split(".route(").skip(1));
+    let named = calls.filter_map(|call| call.trim_start().strip_prefix('"')?.split('"').next());
+    let pages = dayshift_web::PATHS.iter().copied().chain([dayshift_web::LIVE_PATH]);
+    let sandbox = Sandbox::new().with("DAYSHIFT_TOKEN", "secret");
+    let server = sandbox.serve();
+    for path in named.chain(pages) {
+        let target = path.replace(['{', '*', '}'], "");
+        let reply = server.send("TRACE", &target, &[("authorization", "Bearer secret")], b"");
+        let allowed = reply.headers.get("allow").map_or("", |it| it.to_str().unwrap());
+        let methods = allowed.split([',', ' ']).filter(|method| !["", "HEAD"].contains(method));
+        facts.extend(methods.map(|method| format!("route {method} {path}")));
+    }
+}
+
 #[test]
 fn nothing_that_was_promised_is_removed_or_narrowed() {
     let mut current = BTreeSet::new();
@@ -102,6 +95,7 @@ fn nothing_that_was_promised_is_removed_or_narrowed() {
         commands(&Sandbox::new(), program, &[], &mut current);
     }
     settings(&mut current);
+    routes(&mut current);
     let file = here("tests/all/promises/interfaces.txt");
     let promised = std::fs::read_to_string(&file).unwrap().lines().map(str::to_owned).collect();
     assert_eq!(facts::broken(&promised, &current), [""; 0], "these promises are broken");
@@ -111,17 +105,4 @@ fn nothing_that_was_promised_is_removed_or_narrowed() {
         let new = Vec::from_iter(current.difference(&promised));
         assert!(new.is_empty(), "run ./dev generate to record {new:#?}");
     }
-}
-
-#[test]
-fn every_promised_route_answers() {
-    let sandbox = Sandbox::new().with("DAYSHIFT_TOKEN", "secret");
-    let server = sandbox.serve();
-    let is_routed = |route: &str| {
-        let (method, path) = route.split_once(' ').unwrap();
-        let status = server.send(method, path, &[("authorization", "Bearer secret")], b"").status;
-        ![404, 405].contains(&status) && status < 500
-    };
-    assert_eq!(Vec::from_iter(ROUTES.into_iter().filter(|route| !is_routed(route))), [""; 0]);
-    assert!(!is_routed("GET /elsewhere") && !is_routed("GET /mcp"));
 }
