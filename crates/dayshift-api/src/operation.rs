@@ -13,6 +13,32 @@ use crate::{Code, Error, Toolset};
 ///
 /// The first paragraph of each doc comment, on the type and on its fields, is what a model reads
 /// in the tool list. Later paragraphs reach `--help`, OpenAPI and the reference only.
+///
+/// ```
+/// use dayshift_api::{Effect, Operation, Role, Spec, schema, work::Todo};
+///
+/// /// Puts a TODO off.
+/// #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+/// struct TodoSnooze {
+///     /// Such as T-42.
+///     id: String,
+///     /// Default 1.
+///     #[schemars(range(min = 1, max = 365))]
+///     days: Option<u32>,
+///     /// Name or folder; default: this repository.
+///     workspace: Option<String>,
+/// }
+///
+/// impl Operation for TodoSnooze {
+///     type Output = Todo;
+///     const SPEC: Spec = Spec::command("todo_snooze")
+///         .changes(Effect::Overwrites, Role::Member)
+///         .positional(&["id"])
+///         .examples(&[r#"{"id":"T-1","days":3}"#]);
+/// }
+///
+/// assert_eq!(schema::input::<TodoSnooze>()["required"], serde_json::json!(["id"]));
+/// ```
 pub trait Operation: Serialize + DeserializeOwned + JsonSchema {
     /// The result, which is always a JSON object.
     type Output: Serialize + DeserializeOwned + JsonSchema;
@@ -87,6 +113,12 @@ pub struct Spec {
     pub waits: bool,
     /// The arguments that the command line also takes without their flags, in order.
     pub positional: &'static [&'static str],
+    /// Whether the last of those may be several words with no quotes around them.
+    pub unquoted: bool,
+    /// Whether the last of those may start with a minus sign, as `-2h` does.
+    pub signed: bool,
+    /// An argument besides `workspace` that is a workspace's name or folder.
+    pub other_workspace: Option<&'static str>,
     /// Arguments as JSON, for the reference and OpenAPI.
     pub examples: &'static [&'static str],
 }
@@ -101,6 +133,9 @@ impl Spec {
             effect: Effect::Reads,
             waits: false,
             positional: &[],
+            unquoted: false,
+            signed: false,
+            other_workspace: None,
             examples: &[],
         }
     }
@@ -126,6 +161,24 @@ impl Spec {
     #[must_use]
     pub const fn positional(self, positional: &'static [&'static str]) -> Self {
         Self { positional, ..self }
+    }
+
+    /// Lets the last positional argument be several words, as in `todo create Buy milk`.
+    #[must_use]
+    pub const fn unquoted(self) -> Self {
+        Self { unquoted: true, ..self }
+    }
+
+    /// Lets the last positional argument start with a minus sign.
+    #[must_use]
+    pub const fn signed(self) -> Self {
+        Self { signed: true, ..self }
+    }
+
+    /// Names a second argument that is a workspace, so that a folder in it is resolved too.
+    #[must_use]
+    pub const fn other_workspace(self, argument: &'static str) -> Self {
+        Self { other_workspace: Some(argument), ..self }
     }
 
     /// Gives example arguments as JSON.
@@ -164,6 +217,9 @@ mod tests {
             (writes.effect, writes.role, writes.waits),
             (Effect::Writes, Role::Member, true)
         );
-        assert!(!writes.is_time());
+        assert!(!writes.is_time() && !writes.unquoted && !writes.signed);
+
+        let moves = writes.unquoted().signed().other_workspace("to");
+        assert_eq!((moves.unquoted, moves.signed, moves.other_workspace), (true, true, Some("to")));
     }
 }

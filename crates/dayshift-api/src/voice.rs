@@ -70,5 +70,6 @@ impl Operation for VoiceTurn {
     const SPEC: Spec = Spec::command("voice_turn")
         .changes(Effect::Overwrites, Role::Viewer)
         .positional(&["text"])
+        .unquoted()
         .examples(&[r#"{"text":"What's due today?","timezone":"Europe/Berlin"}"#]);
 }

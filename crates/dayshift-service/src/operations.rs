@@ -1,5 +1,7 @@
 //! The list of every operation, from which every surface is made.
 
+use std::any::TypeId;
+
 use dayshift_api::access;
 use dayshift_api::requirement as r;
 use dayshift_api::triage;
@@ -92,7 +94,7 @@ pub static OPERATIONS: &[Entry] = &[
 ];
 
 /// What an operation does.
-pub(crate) trait Run: Operation {
+pub(crate) trait Run: Operation<Output: 'static> {
     fn run(self, call: &mut Call<'_>) -> Result<Self::Output>;
 }
 
@@ -103,6 +105,7 @@ pub struct Entry {
     pub spec: Spec,
     input_schema: fn() -> Value,
     output_schema: fn() -> Value,
+    result: TypeId,
     pub(crate) run: fn(Value, &mut Call<'_>) -> Result<Answer>,
 }
 
@@ -112,6 +115,7 @@ impl Entry {
             spec: O::SPEC,
             input_schema: schema::input::<O>,
             output_schema: schema::output::<O::Output>,
+            result: TypeId::of::<O::Output>(),
             run: decode_and_run::<O>,
         }
     }
@@ -129,6 +133,11 @@ impl Entry {
     /// The schema of its result.
     pub fn output_schema(&self) -> Value {
         (self.output_schema)()
+    }
+
+    /// The type of its result.
+    pub fn result_type(&self) -> TypeId {
+        self.result
     }
 }
 

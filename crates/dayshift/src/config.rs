@@ -9,8 +9,9 @@ use clap::{Arg, ArgAction, ArgMatches};
 use dayshift_api::{Error, Result, Toolsets};
 use dayshift_service::{Build, Caller, LocalClient, RateLimit, Service, Settings, Storage};
 
-use crate::team::{Routed, Team, User};
-use crate::workspace::{self, InWorkspace};
+use crate::client::Routed;
+use crate::team::{Team, User};
+use crate::workspace;
 
 fn global_flag(name: &'static str) -> Arg {
     Arg::new(name).long(name).global(true).help_heading("Global options")
@@ -130,25 +131,20 @@ impl Config {
 
     /// The chosen workspace as the service is told it.
     pub(crate) fn resolved_workspace(&self) -> Result<String> {
-        self.resolver()(&self.workspace)
-    }
-
-    fn resolver(&self) -> workspace::Resolver {
-        if self.team.is_some() { workspace::team_name } else { workspace::resolve }
+        workspace::resolver(self.team.is_some())(&self.workspace)
     }
 
     /// A client for the person's own commands, which no rate limit refuses.
-    pub(crate) fn client(&self) -> Result<InWorkspace<Routed>> {
+    pub(crate) fn client(&self) -> Result<Routed> {
         Ok(self.client_of(self.service()?, User::Command))
     }
 
     /// A client for a caller on this machine, whose folders are therefore this machine's.
-    pub(crate) fn client_of(&self, service: Arc<Service>, user: User) -> InWorkspace<Routed> {
+    pub(crate) fn client_of(&self, service: Arc<Service>, user: User) -> Routed {
         let mut caller = Caller::local();
         caller.rate_limited = user == User::Agent;
         let local = LocalClient::new(service, caller);
-        let routed = Routed::new(local, self.team.clone(), self.workspace.clone(), user);
-        InWorkspace::new(routed, self.workspace.clone(), self.resolver())
+        Routed::new(local, self.team.clone(), self.workspace.clone(), user)
     }
 }
 

@@ -23,9 +23,9 @@ use dayshift_api::{Cancellation, Client, Error, Result};
 pub use dayshift_remote::SignInCode;
 use dayshift_service::TriageWorker;
 
+use crate::client::Routed;
 use crate::config::{self, Config};
-use crate::team::{Routed, User};
-use crate::workspace::InWorkspace;
+use crate::team::User;
 use crate::{terminal, triage};
 
 /// The flags that [`Connection::open`] reads.
@@ -55,7 +55,7 @@ pub fn describe(error: &Error) -> String {
 
 /// A person's way to their work. Keep it while the program runs: it holds the triage worker.
 pub struct Connection {
-    client: Arc<InWorkspace<Routed>>,
+    client: Arc<Routed>,
     server: Option<String>,
     workspace: String,
     _worker: Option<TriageWorker>,
@@ -91,7 +91,7 @@ impl Connection {
     ///
     /// Calls never do this themselves: with no valid token they are refused as `UNAUTHORIZED`.
     pub fn sign_in(&self, show: impl FnOnce(&SignInCode), until: &Cancellation) -> Result<()> {
-        match self.client.inner().remote()? {
+        match self.client.remote()? {
             Some(remote) => remote.sign_in(false, show, until).map(drop),
             None => Ok(()),
         }

@@ -1,6 +1,7 @@
 //! The `dayshift` program: its settings, its commands and how it prints for people.
 
 mod cli;
+mod client;
 mod commands;
 mod config;
 pub mod connect;
@@ -13,4 +14,6 @@ mod terminal;
 mod triage;
 mod workspace;
 
+#[doc(hidden)]
+pub use cli::example;
 pub use cli::run;

@@ -1,14 +1,12 @@
-//! Working through a team's server: which one, with which token, and which calls go there.
+//! Working through a team's server: which one, and with which token.
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::time::Duration;
 
-use dayshift_api::{Answer, Cancellation, Client, Code, Error, Result};
+use dayshift_api::{Cancellation, Code, Error, Result};
 use dayshift_remote::{Credential, Options, Remote, ServerUrl, SignInCode};
-use dayshift_service::{Entry, LocalClient};
-use serde_json::Value;
+use dayshift_service::Entry;
 
 use crate::{config, terminal, workspace};
 
@@ -91,55 +89,6 @@ fn cache_folder() -> Option<PathBuf> {
 
 pub(crate) fn show_code(code: &SignInCode) {
     terminal::note(&code.to_string());
-}
-
-/// A client whose work goes to the server, if there is one. Time is always told on this machine.
-#[derive(Debug)]
-pub(crate) struct Routed {
-    local: LocalClient,
-    team: Option<Team>,
-    workspace: String,
-    user: User,
-    remote: OnceLock<Remote>,
-}
-
-impl Routed {
-    pub(crate) fn new(
-        local: LocalClient,
-        team: Option<Team>,
-        workspace: String,
-        user: User,
-    ) -> Self {
-        Self { local, team, workspace, user, remote: OnceLock::new() }
-    }
-
-    /// The server's client, which waits for its first use.
-    pub(crate) fn remote(&self) -> Result<Option<&Remote>> {
-        let Some(team) = &self.team else { return Ok(None) };
-        if self.remote.get().is_none() {
-            let _ = self.remote.set(team.remote(&self.workspace, self.user)?);
-        }
-        Ok(self.remote.get())
-    }
-}
-
-impl Client for Routed {
-    fn call_until(&self, name: &str, arguments: Value, until: &Cancellation) -> Result<Answer> {
-        let is_work = || Entry::named(name).is_some_and(|entry| !entry.spec.is_time());
-        let remote = if self.team.is_some() && is_work() { self.remote()? } else { None };
-        match remote {
-            None => self.local.call_until(name, arguments, until),
-            Some(_) if name == "workspace_link" => Err(Error::new(
-                Code::InvalidArgument,
-                "A server is not told this machine's folders",
-            )
-            .with_hint("In the repository, run `git config dayshift.workspace NAME`")),
-            Some(remote) if self.user == User::Command => {
-                signing_in(remote, || remote.call_until(name, arguments.clone(), until))
-            }
-            Some(remote) => remote.call_until(name, arguments, until),
-        }
-    }
 }
 
 /// Runs `call`, with a login first if it needs one and a person is there to approve it.

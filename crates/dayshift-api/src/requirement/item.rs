@@ -165,5 +165,6 @@ impl Operation for RequirementList {
     type Output = Page<RequirementRow>;
     const SPEC: Spec = Spec::tool("requirement_list", Toolset::Manage)
         .positional(&["query"])
+        .unquoted()
         .examples(&[r#"{"kind":"functional"}"#, r#"{"query":"token","full":true}"#]);
 }

@@ -80,7 +80,7 @@ pub struct ShiftedTime {
 impl Operation for AddTime {
     type Output = ShiftedTime;
     const SPEC: Spec = Spec::tool("add_time", Toolset::Time)
-        .positional(&["time", "duration"])
+        .positional(&["time", "duration"]).unquoted().signed()
         .examples(&[
             r#"{"time":"2027-01-31T09:00","duration":"1 month 2h","timezone":"Europe/Paris"}"#,
             r#"{"time":"2026-12-23T15:00","amount":16,"unit":"business_hours","holiday_calendar":"DE-BY","timezone":"Europe/Berlin"}"#,
@@ -89,8 +89,11 @@ impl Operation for AddTime {
 
 impl Operation for SubtractTime {
     type Output = ShiftedTime;
-    const SPEC: Spec =
-        Spec::tool("subtract_time", Toolset::Time).positional(&["time", "duration"]).examples(&[
+    const SPEC: Spec = Spec::tool("subtract_time", Toolset::Time)
+        .positional(&["time", "duration"])
+        .unquoted()
+        .signed()
+        .examples(&[
             r#"{"time":"2027-03-15T09:00","amount":2,"unit":"weeks","timezone":"America/Chicago"}"#,
         ]);
 }

@@ -50,6 +50,7 @@ impl Operation for GetCurrentTime {
     type Output = CurrentTime;
     const SPEC: Spec = Spec::tool("get_current_time", Toolset::Clock)
         .positional(&["timezone"])
+        .unquoted()
         .examples(&[r#"{"timezone":"Asia/Tokyo"}"#, r#"{"timezone":"Seattle","format":"h:mm a"}"#]);
 }
 
@@ -79,6 +80,7 @@ impl Operation for Time {
     type Output = BareTime;
     const SPEC: Spec = Spec::tool("time", Toolset::Time)
         .positional(&["timezone"])
+        .unquoted()
         .examples(&["{}", r#"{"timezone":"America/New_York"}"#]);
 
     fn text(output: &BareTime) -> Option<String> {

@@ -78,10 +78,11 @@ pub struct ParsedTime {
 
 impl Operation for ParseTime {
     type Output = ParsedTime;
-    const SPEC: Spec = Spec::tool("parse_time", Toolset::Time).positional(&["text"]).examples(&[
-        r#"{"text":"next Friday 3pm Berlin","timezone":"America/New_York"}"#,
-        r#"{"text":"26/02/2024 15:45","input_format":"DD/MM/YYYY HH:mm","timezone":"UTC"}"#,
-    ]);
+    const SPEC: Spec =
+        Spec::tool("parse_time", Toolset::Time).positional(&["text"]).unquoted().examples(&[
+            r#"{"text":"next Friday 3pm Berlin","timezone":"America/New_York"}"#,
+            r#"{"text":"26/02/2024 15:45","input_format":"DD/MM/YYYY HH:mm","timezone":"UTC"}"#,
+        ]);
 }
 
 /// Calendar days from today to a date; negative if past.
@@ -122,6 +123,7 @@ impl Operation for DaysUntil {
     type Output = Countdown;
     const SPEC: Spec = Spec::tool("days_until", Toolset::Time)
         .positional(&["target_date"])
+        .unquoted()
         .examples(&[r#"{"target_date":"Christmas","timezone":"Europe/London"}"#]);
 
     fn text(output: &Countdown) -> Option<String> {

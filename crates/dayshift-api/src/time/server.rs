@@ -24,8 +24,10 @@ pub struct Echoed {
 
 impl Operation for Echo {
     type Output = Echoed;
-    const SPEC: Spec =
-        Spec::tool("echo", Toolset::Time).positional(&["text"]).examples(&[r#"{"text":"hello"}"#]);
+    const SPEC: Spec = Spec::tool("echo", Toolset::Time)
+        .positional(&["text"])
+        .unquoted()
+        .examples(&[r#"{"text":"hello"}"#]);
 
     fn text(output: &Echoed) -> Option<String> {
         Some(output.text.clone())

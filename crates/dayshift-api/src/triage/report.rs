@@ -68,6 +68,7 @@ impl Operation for TriageReport {
     const SPEC: Spec = Spec::tool("triage_report", Toolset::Todos)
         .changes(Effect::Writes, Role::Member)
         .positional(&["title"])
+        .unquoted()
         .examples(&[
             r#"{"title":"Export drops the last row","severity":"high","paths":["src/export.rs"]}"#,
         ]);

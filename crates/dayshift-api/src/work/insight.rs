@@ -106,5 +106,6 @@ impl Operation for TodoReadDue {
     type Output = DueReading;
     const SPEC: Spec = Spec::command("todo_read_due")
         .positional(&["due"])
+        .unquoted()
         .examples(&[r#"{"due":"in 3 business days"}"#]);
 }

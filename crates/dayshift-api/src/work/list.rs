@@ -132,5 +132,6 @@ impl Operation for TodoList {
     type Output = Page<TodoRow>;
     const SPEC: Spec = Spec::tool("todo_list", Toolset::Todos)
         .positional(&["query"])
+        .unquoted()
         .examples(&[r#"{"ready":true}"#, r#"{"query":"login","status":"all"}"#]);
 }

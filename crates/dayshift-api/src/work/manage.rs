@@ -82,6 +82,7 @@ impl Operation for TodoMove {
     const SPEC: Spec = Spec::command("todo_move")
         .changes(Effect::Overwrites, Role::Member)
         .positional(&["id", "to"])
+        .other_workspace("to")
         .examples(&[r#"{"id":"T-1","to":"website"}"#]);
 }
 

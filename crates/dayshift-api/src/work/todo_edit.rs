@@ -62,6 +62,7 @@ impl Operation for TodoCreate {
     const SPEC: Spec = Spec::tool("todo_create", Toolset::Todos)
         .changes(Effect::Writes, Role::Member)
         .positional(&["title"])
+        .unquoted()
         .examples(&[r#"{"title":"Fix the login redirect","priority":"high","labels":["auth"]}"#]);
 }
 

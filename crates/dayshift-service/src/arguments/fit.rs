@@ -46,7 +46,7 @@ impl Field {
     }
 }
 
-fn is_absent(value: &Value) -> bool {
+pub(super) fn is_absent(value: &Value) -> bool {
     match value {
         Value::Null => true,
         Value::String(text) => matches!(text.as_str(), "" | "null" | "[]" | "{}"),
@@ -80,7 +80,7 @@ fn inside(name: &str, error: Error) -> Error {
     error.with_field(path)
 }
 
-fn parse_json_text(value: &mut Value, openers: &[char]) -> Result<()> {
+pub(super) fn parse_json_text(value: &mut Value, openers: &[char]) -> Result<()> {
     if let Some(text) = value.as_str().filter(|text| text.trim_start().starts_with(openers)) {
         *value = serde_json::from_str(text).map_err(|error| {
             Error::new(

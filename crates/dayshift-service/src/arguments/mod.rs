@@ -6,6 +6,7 @@
 mod fit;
 #[cfg(test)]
 mod tests;
+mod workspaces;
 
 use serde_json::Value;
 

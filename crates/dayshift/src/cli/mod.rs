@@ -1,8 +1,9 @@
 //! The command line: which command was asked for, and how its failure is told.
 
+mod arguments;
+pub mod example;
 mod operation;
 pub(crate) mod render;
-pub(crate) mod requirement;
 mod tree;
 
 use std::ffi::OsString;

@@ -6,21 +6,23 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use dayshift_api::{Client, Result, schema};
 use dayshift_service::{Entry, OPERATIONS};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use super::{render, requirement};
+use super::{arguments, example, render};
+use crate::commands;
 use crate::config::{self, Config};
-use crate::terminal;
 
-const MORE_WORDS: &str = "MORE WORDS";
+/// The hidden argument that takes the words after the first of an unquoted one.
+pub(super) const MORE_WORDS: &str = "MORE WORDS";
 
-/// Other words that people reach for.
-const ALIASES: [(&str, &str); 5] = [
-    ("todo_create", "add"),
-    ("todo_get", "show"),
-    ("todo_list", "ls"),
-    ("todo_update", "edit"),
-    ("todo_complete", "done"),
+/// Other words that people reach for, in any group.
+const ALIASES: [(&str, &str); 6] = [
+    ("create", "add"),
+    ("get", "show"),
+    ("list", "ls"),
+    ("update", "edit"),
+    ("complete", "done"),
+    ("delete", "rm"),
 ];
 
 /// A command's group, if it has one, and its name: `todo create`, but `get-current-time`.
@@ -31,25 +33,23 @@ pub(super) fn words(entry: &Entry) -> (Option<String>, String) {
     }
 }
 
-fn hyphenated(name: &str) -> String {
+pub(super) fn hyphenated(name: &str) -> String {
     name.replace('_', "-")
 }
 
-fn positional_id(name: &str) -> String {
+pub(super) fn positional_id(name: &str) -> String {
     name.to_uppercase()
 }
 
 /// An operation's properties, less any that a global flag already stands for.
-fn properties(input: &Value) -> Vec<(&String, &Value)> {
+pub(super) fn properties(input: &Value) -> Vec<(&String, &Value)> {
     let global = config::global_flags();
     let all = input["properties"].as_object().into_iter().flatten();
     all.filter(|(name, _)| !global.iter().any(|flag| flag.get_id() == name.as_str())).collect()
 }
 
-/// The time argument that needs no quotes, as in `parse-time next Friday` or `add-time now 3 days`.
-fn takes_more_words(entry: &Entry, input: &Value) -> Option<&'static str> {
-    let (&[name] | &[_, name @ "duration"]) = entry.spec.positional else { return None };
-    (entry.spec.is_time() && input["properties"][name]["type"] == "string").then_some(name)
+pub(super) fn is_required(input: &Value, name: &str) -> bool {
+    input["required"].as_array().is_some_and(|all| all.iter().any(|one| one == name))
 }
 
 pub(super) fn define(entry: &Entry) -> Command {
@@ -65,19 +65,20 @@ pub(super) fn define(entry: &Entry) -> Command {
     if name.contains('-') {
         command = command.alias(name.replace('-', "_"));
     }
-    for (_, alias) in ALIASES.into_iter().filter(|(name, _)| *name == entry.spec.name) {
+    if let Some(examples) = example::for_help(entry) {
+        command = command.after_help(examples);
+    }
+    for (_, alias) in ALIASES.into_iter().filter(|(verb, _)| *verb == name) {
         command = command.visible_alias(alias);
     }
-    let is_required = |name: &str| {
-        input["required"].as_array().is_some_and(|all| all.iter().any(|one| one == name))
-    };
     for name in entry.spec.positional {
         let property = &input["properties"][name];
         let word = described(Arg::new(positional_id(name)), property).allow_negative_numbers(true);
-        let word = word.allow_hyphen_values(*name == "duration");
+        let word = word
+            .allow_hyphen_values(entry.spec.signed && entry.spec.positional.last() == Some(name));
         command = command.arg(if property["type"] == "array" { word.num_args(1..) } else { word });
     }
-    if takes_more_words(entry, &input).is_some() {
+    if entry.spec.unquoted {
         command = command.arg(Arg::new(MORE_WORDS).num_args(1..).hide(true));
     }
     for (name, property) in properties(&input) {
@@ -90,10 +91,13 @@ pub(super) fn define(entry: &Entry) -> Command {
         }
         command = command.arg(match entry.spec.positional.contains(&name.as_str()) {
             true => flag.conflicts_with(positional_id(name)).hide(true),
-            false => flag.required(is_required(name)),
+            false => flag.required(is_required(&input, name)),
         });
     }
-    requirement::with_file_flags(entry.spec.name, command)
+    match commands::extended(entry.spec.name) {
+        Some(extended) => (extended.define)(command),
+        None => command,
+    }
 }
 
 /// Help with each paragraph on one line, so that it can be wrapped to the terminal.
@@ -130,46 +134,23 @@ fn flag(name: &str, property: &Value) -> Arg {
             flag.value_name("ITEM").allow_hyphen_values(true).action(ArgAction::Append)
         }
         Some("integer" | "number") => flag.value_name("NUMBER").allow_negative_numbers(true),
+        _ if property["enum"].is_array() => flag.value_name("CHOICE"),
+        _ if arguments::long_text_limit(property).is_some() => {
+            flag.value_name("TEXT|-").allow_hyphen_values(true)
+        }
         _ => flag.value_name("TEXT").allow_hyphen_values(true),
     }
-}
-
-/// Everything is passed on as text, which the service reads as it does a model's.
-fn arguments(entry: &Entry, flags: &ArgMatches) -> Value {
-    let given = |id: &str| flags.try_get_many::<String>(id).ok().flatten();
-    let mut arguments = Map::new();
-    let input = entry.input_schema();
-    for (name, _) in properties(&input) {
-        let Some(values) = given(name).or_else(|| given(&positional_id(name))) else { continue };
-        let value = match <[_; 1]>::try_from(values.cloned().collect::<Vec<_>>()) {
-            Ok([first]) if takes_more_words(entry, &input) == Some(name) => {
-                let more = given(MORE_WORDS).into_iter().flatten();
-                more.fold(first, |text, word| text + " " + word).into()
-            }
-            Ok([single]) => single.into(),
-            Err(several) => several.into(),
-        };
-        arguments.insert(name.clone(), value);
-    }
-    arguments.into()
 }
 
 /// Runs the operation whose name is `command`, with hyphens for its underscores.
 pub(super) fn run(command: &str, flags: &ArgMatches) -> Result<ExitCode> {
     let entry = OPERATIONS.iter().find(|entry| hyphenated(entry.spec.name) == command);
     let entry = entry.expect("the parser knows no other commands");
-    let (config, arguments) = (Config::read(Some(flags))?, arguments(entry, flags));
-    if let Some(with_files) = requirement::runner(entry.spec.name) {
-        return with_files(&config, arguments, flags);
-    }
-    if entry.spec.name == "whoami" {
-        return crate::commands::login::whoami(&config, flags);
+    let (config, arguments) = (Config::read(Some(flags))?, arguments::read(entry, flags)?);
+    if let Some(extended) = commands::extended(entry.spec.name) {
+        return (extended.run)(&config, arguments, flags);
     }
     let answer = config.client()?.call(entry.spec.name, arguments)?;
-    if flags.get_flag("json") {
-        terminal::print(&answer.json)?;
-    } else {
-        render::print(entry.spec.name, &answer)?;
-    }
+    render::print(entry.spec.name, &answer, flags)?;
     Ok(ExitCode::SUCCESS)
 }

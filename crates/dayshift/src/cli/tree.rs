@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use clap::error::ContextKind;
 use clap::{ArgMatches, Command};
 use dayshift_service::{Entry, OPERATIONS};
 
@@ -15,7 +16,21 @@ With no command, dayshift is an MCP server on standard input and output.
 Examples:
   dayshift setup claude-code
   dayshift get-current-time Tokyo
-  dayshift parse-time \"next Friday 3pm Berlin\"";
+  dayshift parse-time \"next Friday 3pm Berlin\"
+  dayshift todo add Fix the login --due friday
+  dayshift todo list";
+
+/// What each group of commands is for. One that is not here is described by its verbs.
+const GROUPS: [(&str, &str); 8] = [
+    ("todo", "Add, list, claim and finish TODOs"),
+    ("requirement", "Keep requirements, and write them out as documents"),
+    ("triage", "Report bugs, group the duplicates, and turn them into TODOs"),
+    ("voice", "Talk to the queue in plain sentences"),
+    ("events", "Wait for something to happen"),
+    ("workspace", "List the projects, and set their zones and working hours"),
+    ("member", "Give people roles in a workspace on a team's server"),
+    ("token", "Make and revoke API tokens for agents"),
+];
 
 /// Every command, with all its help.
 pub(crate) fn whole() -> Command {
@@ -31,7 +46,19 @@ pub(super) fn parse(arguments: Vec<OsString>) -> Result<ArgMatches, clap::Error>
         group.iter().chain([&name]).all(|word| typed.contains(word))
     });
     let arguments = join_booleans(arguments, &lean);
-    lean.try_get_matches_from(&arguments).or_else(|_| whole().try_get_matches_from(&arguments))
+    let parsed = lean.try_get_matches_from(&arguments);
+    parsed
+        .or_else(|_| whole().try_get_matches_from(&arguments))
+        .or_else(|error| with_tool_name_split(arguments, &error).map_or(Err(error), parse))
+}
+
+/// Makes `todo_list` into `todo list`, if that is the unknown command in `error`.
+fn with_tool_name_split(mut words: Vec<OsString>, error: &clap::Error) -> Option<Vec<OsString>> {
+    let unknown = error.get(ContextKind::InvalidSubcommand)?.to_string();
+    let (group, verb) = operation::words(Entry::named(&unknown.replace('-', "_"))?);
+    let at = words.iter().position(|word| *word == *unknown)?;
+    words.splice(at..=at, [group?.into(), verb.into()]);
+    Some(words)
 }
 
 fn with_operations(wanted: impl Fn(&Entry) -> bool) -> Command {
@@ -52,16 +79,18 @@ fn with_operations(wanted: impl Fn(&Entry) -> bool) -> Command {
                         Command::new(&group).subcommand_required(true).arg_required_else_help(true),
                     );
                 }
-                root.mut_subcommand(&group, |group| list_verbs(group.subcommand(command)))
+                root.mut_subcommand(&group, |group| described(group.subcommand(command)))
             }
         };
     }
     root
 }
 
-fn list_verbs(group: Command) -> Command {
-    let verbs = group.get_subcommands().map(Command::get_name).collect::<Vec<_>>().join(", ");
-    group.about(verbs)
+fn described(group: Command) -> Command {
+    let verbs = || Vec::from_iter(group.get_subcommands().map(Command::get_name)).join(", ");
+    let known = GROUPS.iter().find(|(name, _)| *name == group.get_name());
+    let about = known.map_or_else(verbs, |(_, about)| (*about).to_owned());
+    group.about(about)
 }
 
 /// Makes `--flag false` into `--flag=false`. Any other word after such a flag is not its value.

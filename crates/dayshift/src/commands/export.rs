@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgMatches, Command, value_parser};
 use dayshift_api::{Code, Error, Result};
 use dayshift_formats::Layout;
 use dayshift_service::{Storage, Transfer};
@@ -36,10 +36,10 @@ pub(super) fn define(command: Command) -> Command {
 }
 
 pub(super) fn force() -> Arg {
-    Arg::new("force")
-        .long("force")
-        .action(ArgAction::SetTrue)
-        .help("Replace the file even if it may hold something that this store has not seen")
+    super::switch(
+        "force",
+        "Replace the file even if it may hold something that this store has not seen",
+    )
 }
 
 pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {

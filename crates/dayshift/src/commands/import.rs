@@ -10,7 +10,8 @@ use dayshift_formats::DateOrder;
 use dayshift_service::{Import, Transfer};
 use serde_json::{Value, json};
 
-use crate::cli::requirement;
+use super::requirement::import::instead_of_todos;
+use super::switch;
 use crate::config::Config;
 use crate::progress::Bar;
 use crate::team::{self, Team, User};
@@ -36,7 +37,7 @@ pub(super) fn define(command: Command) -> Command {
                 .value_name("FILE_OR_FOLDER")
                 .value_parser(value_parser!(PathBuf))
                 .help("Its format is told by its content; - is standard input"),
-            flag("dry-run").action(ArgAction::SetTrue).help("Only tell what would happen"),
+            switch("dry-run", "Only tell what would happen"),
             flag("date-order")
                 .value_name("ORDER")
                 .value_parser(["dmy", "mdy"])
@@ -56,7 +57,7 @@ pub(super) fn define(command: Command) -> Command {
 
 pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let path = flags.get_one::<PathBuf>("path").filter(|path| path.as_os_str() != "-");
-    if let Some(outcome) = path.and_then(|path| requirement::instead_of_todos(path, flags)) {
+    if let Some(outcome) = path.and_then(|path| instead_of_todos(path, flags)) {
         return outcome;
     }
     let config = Config::read(Some(flags))?;

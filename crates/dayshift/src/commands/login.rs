@@ -2,20 +2,17 @@
 
 use std::process::ExitCode;
 
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{ArgMatches, Command};
 use dayshift_api::access::Identity;
 use dayshift_api::{Cancellation, Client, Code, Error, Result};
 use dayshift_remote::{Login, Logout};
 use serde_json::{Value, json};
 
+use super::switch;
 use crate::cli::render;
 use crate::config::{self, Config};
 use crate::team::{self, Team, User};
 use crate::terminal;
-
-fn switch(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name).action(ArgAction::SetTrue).help(help)
-}
 
 pub(super) fn define_login(command: Command) -> Command {
     command
@@ -97,12 +94,16 @@ pub(super) fn ask_who(config: &Config) -> Result<(Identity, Option<Login>)> {
     let routed = config.client_of(config.service()?, User::Screen);
     let client: &dyn Client = &routed;
     let identity = client.run(&dayshift_api::access::Whoami::default())?;
-    let login = routed.inner().remote()?.map(|remote| remote.login()).transpose()?;
+    let login = routed.remote()?.map(|remote| remote.login()).transpose()?;
     Ok((identity, login.flatten()))
 }
 
 /// The operation `whoami`, which for people also tells what only this machine knows.
-pub(crate) fn whoami(config: &Config, flags: &ArgMatches) -> Result<ExitCode> {
+pub(super) fn run_whoami(config: &Config, _: Value, flags: &ArgMatches) -> Result<ExitCode> {
+    whoami(config, flags)
+}
+
+fn whoami(config: &Config, flags: &ArgMatches) -> Result<ExitCode> {
     let (identity, login) = ask_who(config)?;
     if flags.get_flag("json") {
         terminal::print(&json!(identity).to_string())?;

@@ -1,4 +1,4 @@
-//! The commands that are not operations.
+//! The commands that are more than a call of an operation.
 
 mod backup;
 mod completions;
@@ -7,9 +7,10 @@ mod doctor;
 mod export;
 mod health;
 mod import;
-pub(crate) mod login;
+mod login;
 mod model;
 mod reindex;
+mod requirement;
 mod serve;
 mod setup;
 pub(crate) mod stdio;
@@ -17,8 +18,13 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::{ArgMatches, Command};
-use dayshift_api::Result;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use dayshift_api::access::Whoami;
+use dayshift_api::requirement::{RequirementGenerate, RequirementImport};
+use dayshift_api::{Operation, Result};
+use serde_json::Value;
+
+use crate::config::Config;
 
 /// A command: its name, its help and flags, and what it does.
 pub(crate) struct Builtin {
@@ -44,3 +50,35 @@ pub(crate) const COMMANDS: &[Builtin] = &[
     Builtin { name: "reindex", define: reindex::define, run: reindex::run },
     Builtin { name: "completions", define: completions::define, run: completions::run },
 ];
+
+/// An operation whose command also uses what is on this machine, such as files.
+pub(crate) struct Extended {
+    operation: &'static str,
+    /// Adds to the command that the operation's schema makes.
+    pub(crate) define: fn(Command) -> Command,
+    /// It is given the arguments that the schema's flags make.
+    pub(crate) run: fn(&Config, Value, &ArgMatches) -> Result<ExitCode>,
+}
+
+const EXTENDED: &[Extended] = &[
+    Extended {
+        operation: RequirementGenerate::SPEC.name,
+        define: requirement::generate::define,
+        run: requirement::generate::run,
+    },
+    Extended {
+        operation: RequirementImport::SPEC.name,
+        define: requirement::import::define,
+        run: requirement::import::run,
+    },
+    Extended { operation: Whoami::SPEC.name, define: |command| command, run: login::run_whoami },
+];
+
+pub(crate) fn extended(operation: &str) -> Option<&'static Extended> {
+    EXTENDED.iter().find(|one| one.operation == operation)
+}
+
+/// A flag that takes no value.
+fn switch(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).action(ArgAction::SetTrue).help(help)
+}

@@ -6,80 +6,15 @@
 mod name;
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
-use dayshift_api::{Answer, Cancellation, Client, Error, Result};
-use dayshift_service::OPERATIONS;
-use serde_json::{Value, json};
+use dayshift_api::{Error, Result};
 
 pub(crate) use self::name::team_name;
 use crate::config;
 
-/// Turns a name or a folder into what the service is told.
-pub(crate) type Resolver = fn(&str) -> Result<String>;
-
-/// A client whose calls have their folders resolved, and a workspace if they name none.
-#[derive(Debug)]
-pub(crate) struct InWorkspace<C> {
-    inner: C,
-    default: String,
-    resolve: Resolver,
-    /// For each operation, whether it takes a `workspace`.
-    takes_one: Vec<OnceLock<bool>>,
-}
-
-impl<C> InWorkspace<C> {
-    /// `default` is a name or a folder.
-    pub(crate) fn new(inner: C, default: String, resolve: Resolver) -> Self {
-        Self { inner, default, resolve, takes_one: vec![OnceLock::new(); OPERATIONS.len()] }
-    }
-
-    pub(crate) fn inner(&self) -> &C {
-        &self.inner
-    }
-
-    fn takes_workspace(&self, name: &str) -> bool {
-        let found = OPERATIONS.iter().zip(&self.takes_one).find(|(one, _)| one.spec.name == name);
-        found.is_some_and(|(entry, takes)| {
-            let look = || entry.input_schema()["properties"].get("workspace").is_some();
-            !entry.spec.is_time() && *takes.get_or_init(look)
-        })
-    }
-
-    fn place(&self, name: &str, arguments: &mut Value) -> Result<()> {
-        // Arguments may be absent, or JSON text. Anything else is for the service to refuse.
-        if is_absent(arguments) {
-            *arguments = json!({});
-        } else if let Some(Ok(parsed)) = arguments.as_str().map(serde_json::from_str) {
-            *arguments = parsed;
-        }
-        let Value::Object(arguments) = arguments else { return Ok(()) };
-        if arguments.get("workspace").is_none_or(is_absent) {
-            arguments.insert("workspace".to_owned(), self.default.as_str().into());
-        }
-        for field in ["workspace"].into_iter().chain((name == "todo_move").then_some("to")) {
-            if let Some(Value::String(text)) = arguments.get_mut(field) {
-                *text = (self.resolve)(text).map_err(|error| error.with_field(field))?;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl<C: Client> Client for InWorkspace<C> {
-    fn call_until(&self, name: &str, mut arguments: Value, until: &Cancellation) -> Result<Answer> {
-        if self.takes_workspace(name) {
-            self.place(name, &mut arguments)?;
-        }
-        self.inner.call_until(name, arguments, until)
-    }
-}
-
-fn is_absent(value: &Value) -> bool {
-    match value {
-        Value::String(text) => matches!(text.trim(), "" | "null" | "[]" | "{}"),
-        other => [Value::Null, json!([]), json!({})].contains(other),
-    }
+/// What turns a name or a folder into what the service is told, here or on a team's server.
+pub(crate) fn resolver(for_team: bool) -> fn(&str) -> Result<String> {
+    if for_team { team_name } else { resolve }
 }
 
 /// A name as it is, or for a folder, the path of the repository that holds it.

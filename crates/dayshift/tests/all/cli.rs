@@ -43,6 +43,59 @@ fn a_phrase_or_a_duration_needs_no_quotes() {
 }
 
 #[test]
+fn a_title_needs_no_quotes_but_takes_no_word_from_a_flag() {
+    let sandbox = Sandbox::new();
+    let run = |line: &'static str| Vec::from_iter(line.split(' '));
+    for line in ["todo add Buy oat milk --priority low", "todo_create --body x Buy oat -- milk"] {
+        assert_eq!(sandbox.json(&run(line))["title"], "Buy oat milk", "{line}");
+    }
+    let refusal = sandbox.refused(&run("todo add Buy milk --body the cheap one"));
+    assert!(refusal.contains("\"cheap\" belongs to nothing"), "{refusal}");
+    assert_eq!(sandbox.run(&run("todo add --prority low")).code, Some(2));
+    assert_eq!(sandbox.json(&run("todo-list milk oat"))["total"], 2);
+}
+
+#[test]
+fn long_text_comes_from_a_pipe() {
+    let sandbox = Sandbox::new();
+    let piped = |input: &[u8], line: &str| {
+        let file = sandbox.home().join("input");
+        std::fs::write(&file, input).unwrap();
+        let mut command = sandbox.command(&Vec::from_iter(line.split(' ').chain(["--json"])));
+        let output = command.stdin(std::fs::File::open(file).unwrap()).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    for (input, line, expected) in [
+        (&b"\xef\xbb\xbfa\r\nb\r\n"[..], "todo add A --body -", r#""body":"a\nb""#),
+        (b"\xff\xfea\0\n\0", "todo add A --body -", r#""body":"a""#),
+        (b"a", "todo add A --assignee -", r#""assignee":"-""#),
+        (b"a", "echo -", r#""text":"-""#),
+        (b"a\xff", "todo add A --body -", "not UTF-8"),
+        (b"a", "todo edit 1 --body - --comment -", "Only one flag"),
+        (&[b'a'; 100_000], "todo edit 1 --comment -", "more than 20000 characters"),
+    ] {
+        let printed = piped(input, line);
+        assert!(printed.contains(expected), "{line}: {printed}");
+    }
+}
+
+#[test]
+fn an_id_that_a_script_lost_does_not_mean_any() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.json(&["todo", "add", "null"])["title"], "null");
+    for arguments in [["todo", "claim", ""], ["todo", "claim", "null"], ["triage", "run", "null"]] {
+        assert!(sandbox.refused(&arguments).contains("names nothing"), "{arguments:?}");
+    }
+    assert_eq!(sandbox.json(&["todo", "list", ""])["items"][0]["status"], "open");
+}
+
+#[test]
+fn help_shows_examples() {
+    let help = Sandbox::new().ok(&["next-occurrence", "-h"]);
+    assert!(help.contains("Examples:\n  dayshift next-occurrence --cron '30 9 * * "), "{help}");
+}
+
+#[test]
 fn people_get_fields_and_their_notes_apart() {
     let ran = Sandbox::new().run(&["get-current-time"]);
     assert!(ran.out.contains("UTC") && !ran.out.contains('{'), "{ran:?}");

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use dayshift::example;
 use dayshift_api::{Code, Toolsets, schema};
 use dayshift_service::{Entry, OPERATIONS};
 use serde_json::Value;
@@ -67,7 +68,7 @@ fn section(entry: &Entry) -> String {
     let mut text =
         format!("\n## {}\n\n{}\n\n", entry.spec.name, input["description"].as_str().unwrap());
     for example in entry.spec.examples {
-        writeln!(text, "    {}", command_line(entry, example)).unwrap();
+        writeln!(text, "    {}", example::line(entry, example)).unwrap();
     }
     let arguments = rows(&input, "");
     if !arguments.is_empty() {
@@ -131,49 +132,12 @@ fn cell(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|")
 }
 
-/// An example's words on the command line, after `dayshift`.
-fn command_words(entry: &Entry, example: &str) -> Vec<String> {
-    let name = if entry.spec.is_time() {
-        entry.spec.name.to_owned()
-    } else {
-        entry.spec.name.replacen('_', " ", 1)
-    };
-    let mut words: Vec<String> = name.replace('_', "-").split(' ').map(str::to_owned).collect();
-    let mut arguments: serde_json::Map<String, Value> = serde_json::from_str(example).unwrap();
-    let word = |value: Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    words.extend(
-        entry.spec.positional.iter().map_while(|name| arguments.shift_remove(*name)).map(word),
-    );
-    for (name, value) in arguments {
-        words.push(format!("--{}", name.replace('_', "-")));
-        words.extend((value != true).then(|| word(value)));
-    }
-    words
-}
-
-fn command_line(entry: &Entry, example: &str) -> String {
-    let quoted = |word: String| match word
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || b"-_/:.+,".contains(&byte))
-    {
-        true if !word.is_empty() => word,
-        _ if word.contains(['\n', '\'']) => {
-            format!("$'{}'", word.replace('\'', "\\'").replace('\n', "\\n"))
-        }
-        _ => format!("'{word}'"),
-    };
-    command_words(entry, example)
-        .into_iter()
-        .map(quoted)
-        .fold("dayshift".to_owned(), |line, word| line + " " + &word)
-}
-
 #[test]
 fn every_example_in_the_reference_runs() {
     let sandbox = crate::support::Sandbox::new();
     for entry in OPERATIONS {
         for example in entry.spec.examples {
-            let words = command_words(entry, example);
+            let words = example::words(entry, example);
             let ran = sandbox.run(&words.iter().map(String::as_str).collect::<Vec<_>>());
             // An example about work may name an item that this store does not hold.
             let fits = !entry.spec.is_time()

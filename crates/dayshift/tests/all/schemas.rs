@@ -48,13 +48,17 @@ fn every_operation_has_its_own_name_help_and_examples() {
         );
         assert_eq!(OPERATIONS.iter().filter(|other| other.spec.name == name).count(), 1, "{name}");
         assert!(input["description"].is_string() && !entry.spec.examples.is_empty(), "{name}");
+        let takes = |argument: &str| input["properties"].get(argument).is_some();
+        assert_eq!(takes("workspace"), !entry.spec.is_time(), "{name}: work takes a workspace");
         let examples: Vec<Value> =
             entry.spec.examples.iter().map(|text| serde_json::from_str(text).unwrap()).collect();
         let used = examples
             .iter()
             .flat_map(|example| example.as_object().unwrap().keys().map(String::as_str));
-        for argument in used.chain(entry.spec.positional.iter().copied()) {
-            assert!(input["properties"].get(argument).is_some(), "{name} has no {argument}");
+        for argument in
+            used.chain(entry.spec.positional.iter().copied()).chain(entry.spec.other_workspace)
+        {
+            assert!(takes(argument), "{name} has no {argument}");
         }
     }
 }

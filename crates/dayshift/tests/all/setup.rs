@@ -72,6 +72,13 @@ fn the_doctor_judges_each_entry() {
         (ours(json!({"command": "./.mcp.json"})), 1, "problem", "cannot be run"),
         (ours(json!({})), 1, "problem", "`dayshift setup claude-code --project`"),
         (both.to_string(), 0, "ok", "\"old\" has the same tools"),
+        (
+            json!({"mcpServers": {"time": {"command": "dayshift"}}}).to_string(),
+            0,
+            "ok",
+            "runs this",
+        ),
+        (json!({"mcpServers": {"old": old}}).to_string(), 0, "warning", "To add Dayshift"),
         ("{".to_owned(), 0, "warning", "not valid JSON"),
     ] {
         let folder = Path::new(PROGRAM).parent().unwrap();

@@ -117,6 +117,21 @@ fn everyday_words_are_commands_too() {
     assert_eq!(sandbox.json(&["todo", "ls"])["items"][0]["title"], "Chore");
     sandbox.ok(&["todo", "done", "1"]);
     assert_eq!(sandbox.json(&["todo", "show", "1"])["status"], "done");
+    assert!(sandbox.ok(&["todo", "rm", "1"]).contains("deleted"));
+    assert_eq!(sandbox.json(&["workspace", "ls"])["total"], 1);
+}
+
+#[test]
+fn the_graph_says_what_each_todo_needs() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.ok(&["todo", "graph"]), "No TODO waits for another\n");
+    sandbox.ok(&["todo", "add", "Build"]);
+    sandbox.ok(&["todo", "add", "Ship", "--depends-on", "1"]);
+    assert_eq!(
+        sandbox.ok(&["todo", "graph"]),
+        "ID   STATUS   NEEDS  TITLE\nT-1  open            Build\nT-2  blocked  T-1    Ship\n"
+    );
+    assert!(sandbox.ok(&["todo", "graph", "--limit", "1"]).ends_with("raise --limit\n"));
 }
 
 /// Hides what differs from run to run: leases, cursors and today's times.

@@ -1,20 +1,12 @@
-//! Identities, members and API tokens.
+//! Members and API tokens.
 
 use dayshift_api::access::{Member, NewToken, Removal, Token};
 use dayshift_api::work::Page;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::fields;
-use super::work::{due, headed, paged};
-
-/// As plain fields, but having no role is said, not left out.
-pub(super) fn identity(result: &Value) -> Option<String> {
-    let mut shown = result.clone();
-    let role = shown.get_mut("role").filter(|role| role.is_null())?;
-    *role = "none".into();
-    Some(fields(&shown))
-}
+use super::table::{headed, paged};
+use super::work::due;
 
 pub(super) fn members(result: &Value) -> Option<String> {
     let page = Page::<Member>::deserialize(result).ok()?;
@@ -80,8 +72,7 @@ mod tests {
     use serde_json::json;
 
     #[test]
-    fn what_is_missing_or_gone_is_said() {
-        assert_eq!(super::identity(&json!({"role": null})).unwrap(), "role  none");
+    fn the_tokens_that_go_with_a_member_are_named() {
         let removal = json!({"member": "ada", "revoked_tokens": ["K-1", "K-2"]});
         assert!(super::removal(&removal).unwrap().ends_with("their tokens: K-1, K-2"));
     }

@@ -9,7 +9,21 @@ mod triage;
 mod voice;
 mod work;
 
-use dayshift_api::{Answer, Result};
+use std::any::TypeId;
+
+use clap::ArgMatches;
+use dayshift_api::access::{Member, NewToken, Removal, Token, TokenRevoke};
+use dayshift_api::requirement::{Imported, Requirement, RequirementRow};
+use dayshift_api::time::MeetingTimes;
+use dayshift_api::triage::{
+    Filed, Grouped, Runs, TriageDetail, TriageDismiss, TriageRow, TriageUndo,
+};
+use dayshift_api::voice::VoiceReply;
+use dayshift_api::work::{
+    Claim, Comment, Completion, Event, Events, Graph, Page, Todo, TodoGet, TodoRow, Workspace,
+};
+use dayshift_api::{Answer, Operation, Result};
+use dayshift_service::Entry;
 use serde_json::Value;
 
 use crate::terminal;
@@ -20,60 +34,56 @@ pub(crate) use table::table;
 /// already safe to print, though it may hold line breaks.
 type Renderer = fn(&Value) -> Option<String>;
 
-/// The operations whose results read better another way than as plain fields.
-const RENDERERS: &[(&str, Renderer)] = &[
-    ("find_meeting_times", meeting::render),
-    ("todo_list", work::list),
-    ("todo_get", work::todo),
-    ("todo_claim", work::claim),
-    ("todo_complete", work::completion),
-    ("todo_create", work::changed),
-    ("todo_update", work::changed),
-    ("todo_release", work::changed),
-    ("todo_revoke", work::changed),
-    ("todo_delete", work::changed),
-    ("todo_restore", work::changed),
-    ("todo_move", work::changed),
-    ("todo_history", work::history),
-    ("todo_comments", work::comments),
-    ("events_wait", work::events),
-    ("workspace_list", work::workspaces),
-    ("voice_turn", voice::reply),
-    ("whoami", access::identity),
-    ("member_list", access::members),
-    ("member_set", access::member),
-    ("member_remove", access::removal),
-    ("token_list", access::tokens),
-    ("token_create", access::new_token),
-    ("token_revoke", access::revoked),
-    ("requirement_save", requirement::one),
-    ("requirement_get", requirement::one),
-    ("requirement_unlink", requirement::one),
-    ("requirement_delete", requirement::one),
-    ("requirement_restore", requirement::one),
-    ("requirement_list", requirement::list),
-    ("requirement_import", requirement::imported),
-    ("triage_report", triage::filed),
-    ("triage_list", triage::list),
-    ("triage_get", triage::detail),
-    ("triage_group", triage::grouped),
-    ("triage_move", triage::grouped),
-    ("triage_merge", triage::grouped),
-    ("triage_split", triage::grouped),
-    ("triage_dismiss", triage::dismissed),
-    ("triage_undo", triage::undone),
-    ("triage_run", triage::runs),
-    ("triage_retry", triage::runs),
+/// The results that read better another way than as plain fields, whichever operation gives them.
+const BY_RESULT: &[(TypeId, Renderer)] = &[
+    (TypeId::of::<MeetingTimes>(), meeting::render),
+    (TypeId::of::<Todo>(), work::changed),
+    (TypeId::of::<Page<TodoRow>>(), work::list),
+    (TypeId::of::<Claim>(), work::claim),
+    (TypeId::of::<Completion>(), work::completion),
+    (TypeId::of::<Graph>(), work::graph),
+    (TypeId::of::<Page<Event>>(), work::history),
+    (TypeId::of::<Page<Comment>>(), work::comments),
+    (TypeId::of::<Events>(), work::events),
+    (TypeId::of::<Page<Workspace>>(), work::workspaces),
+    (TypeId::of::<VoiceReply>(), voice::reply),
+    (TypeId::of::<Member>(), access::member),
+    (TypeId::of::<Page<Member>>(), access::members),
+    (TypeId::of::<Removal>(), access::removal),
+    (TypeId::of::<NewToken>(), access::new_token),
+    (TypeId::of::<Page<Token>>(), access::tokens),
+    (TypeId::of::<Requirement>(), requirement::one),
+    (TypeId::of::<Page<RequirementRow>>(), requirement::list),
+    (TypeId::of::<Imported>(), requirement::imported),
+    (TypeId::of::<Filed>(), triage::filed),
+    (TypeId::of::<Page<TriageRow>>(), triage::list),
+    (TypeId::of::<TriageDetail>(), triage::detail),
+    (TypeId::of::<Grouped>(), triage::grouped),
+    (TypeId::of::<Runs>(), triage::runs),
 ];
 
-/// Prints a result, and its warnings on standard error.
-pub(super) fn print(operation: &str, answer: &Answer) -> Result<()> {
+/// The operations that say more than their result's type does.
+const BY_OPERATION: &[(&str, Renderer)] = &[
+    (TodoGet::SPEC.name, work::todo),
+    (TokenRevoke::SPEC.name, access::revoked),
+    (TriageDismiss::SPEC.name, triage::dismissed),
+    (TriageUndo::SPEC.name, triage::undone),
+];
+
+fn renderer(operation: &str) -> Option<Renderer> {
+    let result = Entry::named(operation)?.result_type();
+    let own = BY_OPERATION.iter().find(|(name, _)| *name == operation).map(|found| found.1);
+    own.or_else(|| BY_RESULT.iter().find(|(kind, _)| *kind == result).map(|found| found.1))
+}
+
+/// Prints a result as JSON, or else for people, with its warnings on standard error.
+pub(crate) fn print(operation: &str, answer: &Answer, flags: &ArgMatches) -> Result<()> {
+    if flags.get_flag("json") {
+        return terminal::print(&answer.json);
+    }
     let mut result: Value = serde_json::from_str(&answer.json).unwrap_or_default();
     make_inert(&mut result);
-    let own = RENDERERS
-        .iter()
-        .find(|(name, _)| *name == operation)
-        .and_then(|(_, render)| render(&result));
+    let own = renderer(operation).and_then(|render| render(&result));
     let warnings = result.get_mut("warnings").map(Value::take).unwrap_or_default();
     let bare = || answer.text.as_deref().map(|text| terminal::inert(text).into_owned());
     terminal::print(&own.or_else(bare).unwrap_or_else(|| fields(&result)))?;

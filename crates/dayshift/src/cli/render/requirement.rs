@@ -4,7 +4,8 @@ use dayshift_api::requirement::{Gap, Imported, Requirement, RequirementRow};
 use dayshift_api::work::Page;
 use serde_json::{Value, json};
 
-use super::{fields, table};
+use super::fields;
+use super::table::{headed, paged, table};
 
 const MAX_IDS_SHOWN: usize = 20;
 
@@ -33,23 +34,14 @@ pub(super) fn one(result: &Value) -> Option<String> {
 
 pub(super) fn list(result: &Value) -> Option<String> {
     let page: Page<RequirementRow> = serde_json::from_value(result.clone()).ok()?;
-    let rows = match page.items.first() {
-        None => "No requirements".to_owned(),
-        Some(first) if first.body.is_some() => {
-            Vec::from_iter(result["items"].as_array()?.iter().map(fields)).join("\n\n")
-        }
-        Some(_) => {
-            let heading = ["ID", "KIND", "GAPS", "TITLE"].map(str::to_owned);
-            let row = |it: &RequirementRow| {
-                [it.id.clone(), it.kind.to_string(), gaps(&it.gaps), it.title.clone()]
-            };
-            table([heading].into_iter().chain(page.items.iter().map(row)).map(Vec::from))
-        }
+    let row = |it: &RequirementRow| {
+        vec![it.id.clone(), it.kind.to_string(), gaps(&it.gaps), it.title.clone()]
     };
-    let (shown, total) = (page.items.len(), page.total);
-    let more =
-        page.next_cursor.map(|it| format!("\n{shown} of {total}. For more, add --cursor {it}"));
-    Some(rows + &more.unwrap_or_default())
+    let rows = match page.items.iter().any(|it| it.body.is_some()) {
+        true => Vec::from_iter(result["items"].as_array()?.iter().map(fields)).join("\n\n"),
+        false => headed("ID KIND GAPS TITLE", page.items.iter().map(row)),
+    };
+    Some(paged(&page, rows, "No requirements"))
 }
 
 pub(super) fn imported(result: &Value) -> Option<String> {

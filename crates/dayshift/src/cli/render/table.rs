@@ -1,5 +1,6 @@
 //! Rows in aligned columns.
 
+use dayshift_api::work::Page;
 use unicode_width::UnicodeWidthStr;
 
 /// Aligns `rows`, two spaces apart. A cell's line breaks and tabs become spaces.
@@ -21,4 +22,24 @@ pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
         padded.collect::<String>().trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A table under `headings`, which spaces set apart.
+pub(super) fn headed(headings: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+    table([headings.split(' ').map(str::to_owned).collect()].into_iter().chain(rows))
+}
+
+/// A page's `rows`, and how to get the next page.
+pub(super) fn paged<T>(page: &Page<T>, rows: String, when_empty: &str) -> String {
+    match &page.next_cursor {
+        _ if page.items.is_empty() => when_empty.to_owned(),
+        Some(cursor) => {
+            format!(
+                "{rows}\n{} of {}. For more, add --cursor {cursor}",
+                page.items.len(),
+                page.total
+            )
+        }
+        None => rows,
+    }
 }

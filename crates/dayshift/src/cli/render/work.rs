@@ -2,34 +2,51 @@
 
 use dayshift_api::work::event_type::{TODO_CANCELLED, TODO_REVOKED};
 use dayshift_api::work::{
-    Claim, Comment, Completion, Event, Events, Page, Status, Todo, TodoRow, Workspace,
+    Claim, Comment, Completion, Event, Events, Graph, Page, Status, Todo, TodoRow, Workspace,
 };
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::table;
+use super::table::{headed, paged, table};
 
 pub(super) fn list(result: &Value) -> Option<String> {
     let page = Page::<TodoRow>::deserialize(result).ok()?;
     let row = |row: &TodoRow| {
-        let status = match &row.claimed_by {
-            Some(agent) => format!("claimed by {agent}"),
-            None if row.blocked => "blocked".to_owned(),
-            None => row.status.to_string(),
-        };
         let labels = Some(&row.labels).filter(|labels| !labels.is_empty());
         let labels = labels.map(|labels| format!("  [{}]", labels.join(", "))).unwrap_or_default();
         let due = due(row.due.as_deref(), row.overdue);
         vec![
             row.id.clone(),
             row.priority.to_string(),
-            status,
+            standing(row),
             due,
             format!("{}{labels}", row.title),
         ]
     };
     let rows = headed("ID PRIORITY STATUS DUE TITLE", page.items.iter().map(row));
     Some(paged(&page, rows, "No TODOs match. Add one with: dayshift todo create \"Title\""))
+}
+
+pub(super) fn graph(result: &Value) -> Option<String> {
+    let graph = Graph::deserialize(result).ok()?;
+    if graph.todos.is_empty() {
+        return Some("No TODO waits for another".to_owned());
+    }
+    let row = |row: &TodoRow| {
+        let links = graph.dependencies.iter().filter(|link| link.todo == row.id);
+        let needed = Vec::from_iter(links.map(|link| link.depends_on.as_str())).join(", ");
+        vec![row.id.clone(), standing(row), needed, row.title.clone()]
+    };
+    let more = if graph.more { "\nThere are more. To see them, raise --limit" } else { "" };
+    Some(headed("ID STATUS NEEDS TITLE", graph.todos.iter().map(row)) + more)
+}
+
+fn standing(row: &TodoRow) -> String {
+    match &row.claimed_by {
+        Some(agent) => format!("claimed by {agent}"),
+        None if row.blocked => "blocked".to_owned(),
+        None => row.status.to_string(),
+    }
 }
 
 /// A TODO in full.
@@ -197,18 +214,4 @@ fn indented(text: &str) -> String {
         .map(|line| format!("  {line}").trim_end().to_owned())
         .collect::<Vec<_>>()
         .join("\n")
-}
-
-pub(super) fn headed(headings: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
-    table([headings.split(' ').map(str::to_owned).collect()].into_iter().chain(rows))
-}
-
-pub(super) fn paged<T>(page: &Page<T>, rows: String, when_empty: &str) -> String {
-    match &page.next_cursor {
-        _ if page.items.is_empty() => when_empty.to_owned(),
-        Some(cursor) => {
-            format!("{rows}\n{} of {}. For more: --cursor {cursor}", page.items.len(), page.total)
-        }
-        None => rows,
-    }
 }

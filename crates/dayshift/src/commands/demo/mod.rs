@@ -6,7 +6,7 @@ mod sample;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgMatches, Command, value_parser};
 use dayshift_api::work::{TodoList, WorkspaceGet};
 use dayshift_api::{Client, Result};
 
@@ -25,7 +25,7 @@ pub(super) fn define(command: Command) -> Command {
     let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
     command
         .about("Fill the workspace dayshift-demo with sample work, and let scripted agents do it")
-        .arg(flag("no-agents", "Only fill it").action(ArgAction::SetTrue))
+        .arg(super::switch("no-agents", "Only fill it"))
         .arg(
             flag("pace", "The pause after each move")
                 .value_name("SECONDS")

@@ -43,9 +43,16 @@ fn check_file(
         Ok(list) => list,
         Err(reason) => return vec![(Status::Warning, format!("not checked, because {reason}"))],
     };
-    let Some(entry) = list.dayshift() else { return Vec::new() };
     let mend =
         format!("`dayshift setup {}{}`", client.name, if project { " --project" } else { "" });
+    let Some(entry) = list.dayshift() else {
+        let advice = |name| {
+            format!(
+                "the server {name:?} has only tools that Dayshift has. To add Dayshift, run {mend}"
+            )
+        };
+        return list.replaced_servers().map(|name| (Status::Warning, advice(name))).collect();
+    };
     let clashes = list.replaced_servers().map(|name| {
         (Status::Warning, format!("the server {name:?} has the same tools, so remove it"))
     });

@@ -4,7 +4,7 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use serde_json::Value;
 
-use super::{Launch, SERVER};
+use super::Launch;
 
 /// A noncharacter that stands in for the backslash of an escape that the parser would refuse.
 const MASK: &str = "\u{fdd0}";
@@ -59,10 +59,15 @@ pub(super) fn read(text: &str, key: &str) -> Result<Option<Value>, String> {
     Ok(property(&top(&root)?, key).and_then(|found| found.to_serde_value()))
 }
 
-/// Makes our entry under `key` do `launch`.
-pub(super) fn write(text: &str, key: &str, typed: bool, launch: &Launch) -> Result<String, String> {
+/// Makes the entry `name` under `key` do `launch`.
+pub(super) fn write(
+    text: &str,
+    [key, name]: [&str; 2],
+    typed: bool,
+    launch: &Launch,
+) -> Result<String, String> {
     let (root, command) = (parse(text)?, launch.program);
-    let entry = child(&child(&top(&root)?, key), SERVER);
+    let entry = child(&child(&top(&root)?, key), name);
     if let Some(old) = property(&entry, "command") {
         old.set_value(command.into());
     } else {

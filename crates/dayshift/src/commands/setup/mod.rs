@@ -13,10 +13,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::builder::PossibleValue;
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{Arg, ArgMatches, Command};
 use dayshift_api::{Code, Error, Result};
 use serde_json::json;
 
+use super::switch;
 use crate::team::{self, Team};
 use crate::{config, terminal};
 use clients::{CLIENTS, Host, McpClient};
@@ -35,7 +36,6 @@ pub(crate) struct Launch<'a> {
 }
 
 pub(super) fn define(command: Command) -> Command {
-    let switch = |name: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue);
     let clients = CLIENTS.each_ref().map(|client| PossibleValue::new(client.name));
     command
         .about("Add Dayshift to an MCP client's settings")
@@ -44,8 +44,8 @@ pub(super) fn define(command: Command) -> Command {
              The server in --server or DAYSHIFT_SERVER is stored in the entry; a token never is.",
         )
         .arg(Arg::new("client").required(true).ignore_case(true).value_parser(clients))
-        .arg(switch("project").help("Set up the project in this folder, not the user"))
-        .arg(switch("print").help("Show the entry and its file, and change nothing"))
+        .arg(switch("project", "Set up the project in this folder, not the user"))
+        .arg(switch("print", "Show the entry and its file, and change nothing"))
 }
 
 pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
@@ -61,7 +61,8 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
 
     let (text, json) = if flags.get_flag("print") {
         let file = client.file(&host, project)?.display().to_string();
-        let entry = servers::with_entry(client, "", &launch).expect("an empty file is valid");
+        let entry =
+            servers::with_entry(client, "", SERVER, &launch).expect("an empty file is valid");
         terminal::note(&format!("{} reads its servers from {file}", client.title));
         (entry.trim_end().to_owned(), json!({"client": client.name, "file": file, "entry": entry}))
     } else {

@@ -38,8 +38,13 @@ impl<'a> Entry<'a> {
 
     /// Whether it starts something like `docker run ...`, whose arguments are not ours.
     fn has_launcher(&self) -> bool {
-        let name = self.command().and_then(|command| command.rsplit(['/', '\\']).next());
-        name.is_some_and(|name| !name.starts_with(SERVER)) && self.0["args"].get(0).is_some()
+        self.program().is_some_and(|name| !name.starts_with(SERVER))
+            && self.0["args"].get(0).is_some()
+    }
+
+    /// The command without its folder.
+    fn program(&self) -> Option<&'a str> {
+        self.command()?.rsplit(['/', '\\']).next()
     }
 }
 
@@ -64,7 +69,14 @@ impl ServerList {
     }
 
     pub fn dayshift(&self) -> Option<Entry<'_>> {
-        self.servers.get(SERVER).map(Entry)
+        self.servers.get(self.our_name()).map(Entry)
+    }
+
+    /// An entry that replaced another server may have kept that one's name.
+    fn our_name(&self) -> &str {
+        let is_ours = |entry| matches!(Entry(entry).program(), Some("dayshift" | "dayshift.exe"));
+        let renamed = self.servers.iter().find(|(_, entry)| is_ours(entry));
+        renamed.filter(|_| !self.servers.contains_key(SERVER)).map_or(SERVER, |(name, _)| name)
     }
 
     /// The names of other entries whose tools clash with ours.
@@ -73,35 +85,37 @@ impl ServerList {
             let launch = format!("{} {}", entry["command"], entry["args"]);
             REPLACED.iter().any(|package| launch.contains(package))
         };
-        let others = self.servers.iter().filter(|(name, _)| *name != SERVER);
+        let others = self.servers.iter().filter(|(name, _)| *name != self.our_name());
         others.filter(move |(_, entry)| is_replaced(entry)).map(|(name, _)| name.as_str())
     }
 
     /// Makes the file's entry do `launch`, and changes nothing else.
     pub fn save(&self, launch: &Launch, private: bool) -> Result<(), String> {
+        let name = self.our_name();
         if self.dayshift().is_some_and(|entry| entry.is_remote() || entry.has_launcher()) {
             return Err(format!(
-                "its {SERVER:?} entry is for a URL or another program, and must be renamed or removed"
+                "its {name:?} entry is for a URL or another program, and must be renamed or removed"
             ));
         }
         let body = self.text.trim_start_matches(BOM);
         let mark = &self.text[..self.text.len() - body.len()];
-        let new = format!("{mark}{}", with_entry(self.client, body, launch)?);
+        let new = format!("{mark}{}", with_entry(self.client, body, name, launch)?);
         file::replace(&self.path, &self.text, &new, private).map_err(|error| error.to_string())
     }
 }
 
-/// `text`, with an entry that does `launch`.
+/// `text`, with an entry called `name` that does `launch`.
 pub(super) fn with_entry(
     client: &McpClient,
     text: &str,
+    name: &str,
     launch: &Launch,
 ) -> Result<String, String> {
     match client.format {
-        Format::Json { typed } => json::write(text, client.key, typed, launch),
+        Format::Json { typed } => json::write(text, [client.key, name], typed, launch),
         Format::Toml => {
-            let text = toml::write(text, client.key, launch.program)?;
-            toml::write_env(text, client.key, &launch.env)
+            let text = toml::write(text, [client.key, name], launch.program)?;
+            toml::write_env(text, [client.key, name], &launch.env)
         }
     }
 }

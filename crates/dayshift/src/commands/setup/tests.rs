@@ -201,7 +201,8 @@ fn the_server_is_stored_beside_the_entrys_other_variables() {
         assert_eq!(new.contains("UTC"), old.contains("UTC"), "{new}");
     }
     let odd = "[mcp_servers.dayshift]\nenv = 3".to_owned();
-    let refusal = toml::write_env(odd, "mcp_servers", &[("TZ", "UTC".into())]).unwrap_err();
+    let refusal =
+        toml::write_env(odd, ["mcp_servers", SERVER], &[("TZ", "UTC".into())]).unwrap_err();
     assert!(refusal.contains("not a table"));
 }
 
@@ -297,4 +298,17 @@ fn an_old_time_server_is_pointed_out() {
         r#"{"mcpServers": {"time": {"command": "uvx", "args": ["mcp-server-time"]}, "b": {}}}"#;
     let said = Home::with("cursor", old).add(false).unwrap();
     assert!(said.contains("\"time\"") && !said.contains("\"b\""), "{said}");
+}
+
+#[test]
+fn an_entry_under_another_name_is_mended_and_not_doubled() {
+    for (client, before) in [
+        ("cursor", r#"{"mcpServers":{"time":{"command":"/old/dayshift"}}}"#),
+        ("codex", "[mcp_servers.time]\ncommand = \"/old/dayshift\"\n"),
+    ] {
+        let home = Home::with(client, before);
+        home.add(false).unwrap();
+        assert_eq!(home.text(), before.replace("/old/dayshift", PROGRAM));
+        assert!(home.add(false).unwrap().contains("already has Dayshift"));
+    }
 }

@@ -3,8 +3,6 @@
 use serde_json::Value;
 use toml_edit::{Document, Item};
 
-use super::SERVER;
-
 fn parse(text: &str) -> Result<Document<&str>, String> {
     Document::parse(text).map_err(|error| {
         // The error's own text quotes the line, which may hold a secret.
@@ -30,14 +28,14 @@ pub(super) fn read(text: &str, key: &str) -> Result<Option<Value>, String> {
     Ok(parse(text)?.get(key).map(to_json))
 }
 
-/// Makes our entry under `key` run `command`.
+/// Makes the entry `server` under `key` run `command`.
 ///
 /// Printing a document again gathers its dotted keys and evens out its line endings, so the text
 /// is patched wherever that is possible.
-pub(super) fn write(text: &str, key: &str, command: &str) -> Result<String, String> {
+pub(super) fn write(text: &str, [key, server]: [&str; 2], command: &str) -> Result<String, String> {
     let document = parse(text)?;
     let value = toml_edit::value(command);
-    let old = document.get(key).and_then(|servers| servers.get(SERVER)?.get("command")?.span());
+    let old = document.get(key).and_then(|servers| servers.get(server)?.get("command")?.span());
     if let Some(span) = old {
         return Ok(format!("{}{value}{}", &text[..span.start], &text[span.end..]));
     }
@@ -48,26 +46,30 @@ pub(super) fn write(text: &str, key: &str, command: &str) -> Result<String, Stri
         Some(_) if text.ends_with('\n') => 1,
         Some(_) => 2,
     });
-    let appended = format!("{text}{gap}[{key}.{SERVER}]{newline}command = {value}{newline}");
+    let appended = format!("{text}{gap}[{key}.{server}]{newline}command = {value}{newline}");
     if parse(&appended).is_ok() {
         return Ok(appended);
     }
 
     // The servers are an inline table, or our table is there without a command.
     let mut document = document.into_mut();
-    document[key][SERVER]["command"] = value;
+    document[key][server]["command"] = value;
     Ok(document.to_string().replace("\r\n", "\n").replace('\n', newline))
 }
 
 /// Sets variables in our entry, which is there.
-pub(super) fn write_env(text: String, key: &str, env: &[(&str, String)]) -> Result<String, String> {
+pub(super) fn write_env(
+    text: String,
+    [key, server]: [&str; 2],
+    env: &[(&str, String)],
+) -> Result<String, String> {
     if env.is_empty() {
         return Ok(text);
     }
     let mut document = parse(&text)?.into_mut();
-    let table = &mut document[key][SERVER]["env"];
+    let table = &mut document[key][server]["env"];
     if !table.is_none() && !table.is_table_like() {
-        return Err(format!("the env of its {SERVER:?} entry is not a table"));
+        return Err(format!("the env of its {server:?} entry is not a table"));
     }
     for (name, value) in env {
         table[name] = toml_edit::value(value);

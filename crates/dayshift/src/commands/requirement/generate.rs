@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::ArgMatches;
+use clap::{Arg, ArgMatches, Command, value_parser};
 use dayshift_api::requirement::{
     Document, Format, Imported, RequirementGenerate, RequirementImport, Source,
 };
@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::files;
 use crate::cli::render;
+use crate::commands::switch;
 use crate::config::Config;
 use crate::terminal;
 
@@ -44,7 +45,28 @@ impl Target {
     }
 }
 
-pub(super) fn run(config: &Config, arguments: Value, flags: &ArgMatches) -> Result<ExitCode> {
+pub(crate) fn define(command: Command) -> Command {
+    command
+        .about("Write the documents into docs/requirements, or print the one that is named")
+        .after_help(
+            "With no document, all five are written as Markdown, and together as index.html, \
+             into docs/requirements of this worktree. A named document is printed, unless \
+             --write, --out or --check is given.",
+        )
+        .args([
+            switch("write", "Write the named document's file instead of printing it"),
+            Arg::new("out")
+                .long("out")
+                .value_name("FOLDER")
+                .value_parser(value_parser!(PathBuf))
+                .help("Write into this folder"),
+            switch("check", "Write nothing, and fail if a file is missing or stale"),
+            switch("force", "Overwrite even a file that holds what the store has not seen")
+                .conflicts_with("check"),
+        ])
+}
+
+pub(crate) fn run(config: &Config, arguments: Value, flags: &ArgMatches) -> Result<ExitCode> {
     let client: &dyn Client = &config.client()?;
     let choice = |name: &str| json!(arguments[name].as_str().map(str::to_lowercase));
     let document: Option<Document> = serde_json::from_value(choice("document")).unwrap_or_default();

@@ -5,9 +5,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::ArgMatches;
-use dayshift_api::requirement::{Document, Source};
-use dayshift_api::{Client, Code, Error, Result};
+use clap::{Arg, ArgMatches, Command, value_parser};
+use dayshift_api::requirement::{Document, RequirementImport, Source};
+use dayshift_api::{Client, Code, Error, Operation, Result};
 use serde_json::{Value, json};
 
 use super::files;
@@ -15,9 +15,19 @@ use crate::cli::render;
 use crate::config::Config;
 use crate::terminal;
 
-const OPERATION: &str = "requirement_import";
+const OPERATION: &str = RequirementImport::SPEC.name;
 
-pub(super) fn run(config: &Config, mut arguments: Value, flags: &ArgMatches) -> Result<ExitCode> {
+pub(crate) fn define(command: Command) -> Command {
+    let paths = Arg::new("PATH")
+        .value_parser(value_parser!(PathBuf))
+        .num_args(1..)
+        .conflicts_with("documents")
+        .help("Markdown files, or their folder [default: docs/requirements]");
+    // The operation's example gives the documents' text, where people give paths.
+    command.mut_arg("documents", |flag| flag.required(false).hide(true)).arg(paths).after_help(None)
+}
+
+pub(crate) fn run(config: &Config, mut arguments: Value, flags: &ArgMatches) -> Result<ExitCode> {
     if arguments.get("documents").is_none() {
         let paths = match flags.get_many::<PathBuf>("PATH") {
             Some(paths) => paths.cloned().collect(),
@@ -52,13 +62,9 @@ fn starts_as_a_document(file: &Path) -> bool {
 fn send(config: &Config, arguments: Value, flags: &ArgMatches) -> Result<ExitCode> {
     let is_dry = arguments["dry_run"] == true || arguments["dry_run"] == "true";
     let answer = config.client()?.call(OPERATION, arguments)?;
-    if flags.get_flag("json") {
-        terminal::print(&answer.json)?;
-    } else {
-        render::print(OPERATION, &answer)?;
-        if is_dry {
-            terminal::note("note: This was a dry run, so nothing has changed");
-        }
+    render::print(OPERATION, &answer, flags)?;
+    if is_dry && !flags.get_flag("json") {
+        terminal::note("note: This was a dry run, so nothing has changed");
     }
     Ok(ExitCode::SUCCESS)
 }

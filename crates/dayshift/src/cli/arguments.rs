@@ -1,0 +1,85 @@
+//! An operation's arguments, from its command line.
+
+use std::io::{self, Read};
+
+use clap::ArgMatches;
+use dayshift_api::{Code, Effect, Error, Result};
+use dayshift_service::Entry;
+use serde_json::{Map, Value};
+
+use super::operation::{MORE_WORDS, is_required, positional_id, properties};
+use crate::terminal;
+
+/// A text that may be longer than this is prose, which may come from standard input.
+const SHORT_TEXT: u64 = 1000;
+
+/// Everything is passed on as text, which the service reads as it does a model's.
+pub(super) fn read(entry: &Entry, flags: &ArgMatches) -> Result<Value> {
+    let given = |id: &str| flags.try_get_many::<String>(id).ok().flatten();
+    let (input, mut arguments, mut is_input_taken) = (entry.input_schema(), Map::new(), false);
+    for (name, property) in properties(&input) {
+        let by_flag = given(name);
+        let is_flag = by_flag.is_some();
+        let Some(values) = by_flag.or_else(|| given(&positional_id(name))) else { continue };
+        let is_unquoted = entry.spec.unquoted && entry.spec.positional.last() == Some(&&**name);
+        let value = match <[_; 1]>::try_from(Vec::from_iter(values.cloned())) {
+            Ok([first]) if is_unquoted && !is_flag => with_more_words(first, name, flags)?.into(),
+            Ok([single]) => match long_text_limit(property).filter(|_| is_flag && single == "-") {
+                Some(_) if std::mem::replace(&mut is_input_taken, true) => {
+                    return Err(Error::invalid(name, "Only one flag can read standard input"));
+                }
+                Some(limit) => piped(limit).map_err(|error| error.with_field(name))?.into(),
+                None => single.into(),
+            },
+            Err(several) => several.into(),
+        };
+        refuse_lost_id(entry, &input, name, &value)?;
+        arguments.insert(name.clone(), value);
+    }
+    Ok(arguments.into())
+}
+
+/// An unset variable or `jq`'s `null` would count as no argument, and so as any TODO or every group.
+fn refuse_lost_id(entry: &Entry, input: &Value, name: &str, value: &Value) -> Result<()> {
+    let chooses = entry.spec.effect != Effect::Reads && entry.spec.positional.contains(&name);
+    if chooses && (value == "" || value == "null") && !is_required(input, name) {
+        return Err(Error::invalid(name, format!("{value} names nothing"))
+            .with_hint("Give an id, or leave the argument out"));
+    }
+    Ok(())
+}
+
+/// The most characters in a property that is prose.
+pub(super) fn long_text_limit(property: &Value) -> Option<u64> {
+    property["maxLength"].as_u64().filter(|limit| *limit > SHORT_TEXT)
+}
+
+/// A word that comes after a flag was more likely meant for that flag, so it is refused.
+fn with_more_words(first: String, name: &str, flags: &ArgMatches) -> Result<String> {
+    let start = flags.index_of(&positional_id(name)).unwrap_or_default();
+    let words = flags.get_many::<String>(MORE_WORDS).into_iter().flatten();
+    let places = flags.indices_of(MORE_WORDS).into_iter().flatten();
+    words.zip(places).zip(start + 1..).try_fold(first, |text, ((word, place), expected)| {
+        if place == expected {
+            return Ok(text + " " + word);
+        }
+        Err(Error::new(Code::InvalidArgument, format!("The word {word:?} belongs to nothing"))
+            .with_hint("Put quotes around a flag's value that has several words"))
+    })
+}
+
+/// Standard input, in UTF-8 or in what its byte order mark says, without its last line breaks.
+fn piped(max_chars: u64) -> Result<String> {
+    // Room for four bytes a character, a byte order mark and a line break.
+    let (most, mut bytes) = (max_chars * 4 + 8, Vec::new());
+    let read = io::stdin().take(most + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| terminal::failure("Cannot read standard input", &error))? as u64 > most
+    {
+        let message = format!("Standard input has more than {max_chars} characters");
+        return Err(Error::new(Code::LimitExceeded, message));
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.trim_end_matches(['\r', '\n']).replace("\r\n", "\n")),
+        _ => Err(Error::new(Code::InvalidArgument, "Standard input is not UTF-8 text")),
+    }
+}

@@ -1,0 +1,66 @@
+//! The client that every program on this machine calls.
+
+use std::sync::OnceLock;
+
+use dayshift_api::work::WorkspaceLink;
+use dayshift_api::{Answer, Cancellation, Client, Code, Error, Operation, Result};
+use dayshift_remote::Remote;
+use dayshift_service::{Entry, LocalClient};
+use serde_json::Value;
+
+use crate::team::{self, Team, User};
+use crate::workspace;
+
+/// Resolves a call's folders, and sends work to the server if there is one. Time is always told on
+/// this machine.
+#[derive(Debug)]
+pub(crate) struct Routed {
+    local: LocalClient,
+    team: Option<Team>,
+    /// The name or folder for a call that gives none.
+    workspace: String,
+    user: User,
+    remote: OnceLock<Remote>,
+}
+
+impl Routed {
+    pub(crate) fn new(
+        local: LocalClient,
+        team: Option<Team>,
+        workspace: String,
+        user: User,
+    ) -> Self {
+        Self { local, team, workspace, user, remote: OnceLock::new() }
+    }
+
+    /// The server's client, which waits for its first use.
+    pub(crate) fn remote(&self) -> Result<Option<&Remote>> {
+        let Some(team) = &self.team else { return Ok(None) };
+        if self.remote.get().is_none() {
+            let _ = self.remote.set(team.remote(&self.workspace, self.user)?);
+        }
+        Ok(self.remote.get())
+    }
+}
+
+impl Client for Routed {
+    fn call_until(&self, name: &str, mut arguments: Value, until: &Cancellation) -> Result<Answer> {
+        let Some(work) = Entry::named(name).filter(|entry| !entry.spec.is_time()) else {
+            return self.local.call_until(name, arguments, until);
+        };
+        let resolve = workspace::resolver(self.team.is_some());
+        work.resolve_workspaces(&mut arguments, &self.workspace, resolve)?;
+        match self.remote()? {
+            None => self.local.call_until(name, arguments, until),
+            Some(_) if name == WorkspaceLink::SPEC.name => Err(Error::new(
+                Code::InvalidArgument,
+                "A server is not told this machine's folders",
+            )
+            .with_hint("In the repository, run `git config dayshift.workspace NAME`")),
+            Some(remote) if self.user == User::Command => {
+                team::signing_in(remote, || remote.call_until(name, arguments.clone(), until))
+            }
+            Some(remote) => remote.call_until(name, arguments, until),
+        }
+    }
+}
