@@ -74,13 +74,12 @@ rust_lint_steps() {
   step "rustfmt" cargo fmt --all --check
   step "clippy" cargo clippy --locked --workspace --all-targets -- -D warnings
   step "rustdoc" rustdoc_pages
-  need_venv scripts/requirements.txt
-  step "public Rust items" public_items
 }
 
 lint_steps() {
   script_lint_steps
   rust_lint_steps
+  step "public Rust items" public_items
   step "licences and duplicate crates" cargo deny --locked check licenses bans sources
   step "the scripts' own tests" "$VENV/python" -m unittest discover -s scripts
 }
