@@ -1,9 +1,6 @@
 #!/usr/bin/env python3
 """Generate places.deflate, the zones of cities, regions and countries, from GeoNames.
 
-    pip install -r scripts/data/zones_requirements.txt
-    scripts/data/cities.py
-
 The file is a deflated table. A place's row holds: key, name (empty where it is the key in title
 case), kind, country, region, zone, clocks and weight. Places whose clocks agree all year have the
 same `clocks`. Rows of one key come heaviest first. Rows keyed `#US` and `#US.ME` name areas.

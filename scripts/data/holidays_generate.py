@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes crates/dayshift-time/data/holidays.bin. Needs holidays_requirements.txt and npm.
+"""Writes crates/dayshift-time/data/holidays.bin.
 
 The file is the index's length (four bytes, little-endian), the index, and then each calendar.
 Every part is tab-separated text, deflated by itself.
@@ -16,10 +16,7 @@ from __future__ import annotations
 import argparse
 import json
 import re
-import subprocess
 import sys
-import tarfile
-import tempfile
 import unicodedata
 import zlib
 from collections import defaultdict
@@ -38,7 +35,9 @@ from holidays.registry import COUNTRIES, FINANCIAL
 from holidays_source import Days, Row
 
 OUTPUT = Path(__file__).resolve().parents[2] / "crates/dayshift-time/data/holidays.bin"
-SUBDIVISION_NAMES = "cldr-subdivisions-full@48.2.0"
+SUBDIVISION_NAMES = (
+    Path(__file__).parent / "node_modules/cldr-subdivisions-full/subdivisions/en/en.json"
+)
 
 EURONEXT_CITIES = {
     "XAMS": "Amsterdam",
@@ -83,13 +82,8 @@ def entity_named(name: str) -> type[HolidayBase]:
 
 
 def english_subdivisions() -> dict[str, str]:
-    with tempfile.TemporaryDirectory() as folder:
-        command = ["npm", "pack", "--silent", SUBDIVISION_NAMES]
-        packed = subprocess.check_output(command, cwd=folder, text=True).strip()
-        with tarfile.open(Path(folder) / packed) as archive:
-            file = archive.extractfile("package/subdivisions/en/en.json")
-            assert file is not None
-            names = json.load(file)["subdivisions"]["localeDisplayNames"]["subdivisions"]
+    file = json.loads(SUBDIVISION_NAMES.read_bytes())
+    names = file["subdivisions"]["localeDisplayNames"]["subdivisions"]
     return {code: name.rstrip("¹²³") for code, name in names.items()}
 
 

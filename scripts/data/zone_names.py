@@ -1,10 +1,6 @@
 #!/usr/bin/env python3
 """Generate zone-names.tsv and zone-labels.tsv from Unicode CLDR.
 
-    pip install -r scripts/data/zones_requirements.txt
-    npm install --prefix scripts/data --legacy-peer-deps
-    scripts/data/zone_names.py
-
 zone-names.tsv reads Windows and English names: key, name, zone or offset, whether clocks change.
 zone-labels.tsv prints them: zone, from, until, daylight offset, and the long and short names of
 standard and daylight time.

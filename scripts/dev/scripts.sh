@@ -78,6 +78,19 @@ task_differential() {
 }
 
 task_data() {
-  check_script_name scripts/data "${1:-}"
-  run_scripts scripts/data "$@"
+  local name
+  case ${1:-} in
+    "")
+      need_rust
+      run_script scripts/data pins
+      ;;
+    --pinned) ;;
+    *)
+      check_script_name scripts/data "$1"
+      run_script scripts/data "$@"
+      return
+      ;;
+  esac
+  for name in cities holidays_generate zone_names; do step "$name" run_script scripts/data "$name"; done
+  summary
 }
