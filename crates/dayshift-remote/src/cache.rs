@@ -163,7 +163,8 @@ impl Locked<'_> {
             let mut draft = tempfile::NamedTempFile::new_in(&self.shelf.folder)?;
             draft.write_all(&serde_json::to_vec(entry)?)?;
             draft.as_file().sync_all()?;
-            draft.persist(&path)?;
+            // Unlike `persist`, this works on Windows while another program reads the old file.
+            fs::rename(&draft, &path)?;
             // Not every system can flush a folder.
             let _ = File::open(&self.shelf.folder).and_then(|folder| folder.sync_all());
             Ok(())

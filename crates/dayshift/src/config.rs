@@ -89,7 +89,9 @@ impl Config {
         let mut settings = Settings::default();
         settings.default_timezone = local_timezone.clone().or_else(|| variable("DEFAULT_TIMEZONE"));
         settings.host_timezone = || jiff::tz::TimeZone::try_system().ok();
-        settings.zoneinfo = Some(variable("TZDIR").unwrap_or("/usr/share/zoneinfo".into()).into());
+        // Windows has no such folder, and any of its users could make one.
+        let usual_zoneinfo = cfg!(unix).then(|| "/usr/share/zoneinfo".to_owned());
+        settings.zoneinfo = variable("TZDIR").or(usual_zoneinfo).map(PathBuf::from);
         settings.timezone_fallback = timezone_fallback()?;
         settings.calendars = calendars()?;
         settings.rate_limit = rate_limit()?;

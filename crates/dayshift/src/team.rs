@@ -82,7 +82,8 @@ fn tell_of_wait(wait: Duration) {
 fn cache_folder() -> Option<PathBuf> {
     let chosen = std::path::absolute(config::data_folder()?).ok()?;
     let real = chosen.ancestors().find_map(|folder| folder.canonicalize().ok())?;
-    let here = std::env::current_dir().unwrap_or_default();
+    // Windows spells a canonical path in its own way, so only two of those compare.
+    let here = std::fs::canonicalize(".").unwrap_or_default();
     let is_inside = workspace::checkout(&here).is_some_and(|checkout| real.starts_with(checkout));
     Some(if is_inside { config::usual_data_folder()? } else { chosen }.join("auth"))
 }

@@ -235,17 +235,22 @@ mod platform {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 mod platform {
+    use std::os::windows::process::CommandExt;
     use std::process::{Child, Command};
 
-    pub(super) fn join_group(_: &mut Command, _: &super::TriageCommand) -> Option<Child> {
+    /// Without it, a command opens a console over `mcp-web`, or shares Director's and its Ctrl+C.
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
+    pub(super) fn join_group(command: &mut Command, _: &super::TriageCommand) -> Option<Child> {
+        command.creation_flags(CREATE_NO_WINDOW);
         None
     }
 
     pub(super) fn kill_group(leader: &Child) {
-        let _ =
-            Command::new("taskkill").args(["/F", "/T", "/PID", &leader.id().to_string()]).output();
+        let arguments = ["/F", "/T", "/PID", &leader.id().to_string()];
+        let _ = Command::new("taskkill").args(arguments).creation_flags(CREATE_NO_WINDOW).output();
     }
 }
 

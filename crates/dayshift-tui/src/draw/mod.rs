@@ -73,7 +73,7 @@ fn header(canvas: &mut Canvas, app: &App, area: Rect) {
     }
     let rest = left(rest, usize::from(rest.width).saturating_sub(1));
     let key = &app.session.place().workspace;
-    let folder = key.trim_end_matches('/').rsplit('/').next().unwrap_or(key);
+    let folder = key.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(key);
     let mut line = vec![span(app.session.scope().map_or(folder, |it| &it.workspace.name), BOLD)];
     if width(&line) + 7 <= usize::from(rest.width) {
         line.push(dim(" Ctrl+W"));

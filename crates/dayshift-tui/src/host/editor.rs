@@ -12,6 +12,7 @@ use crate::app::editing::{Edited, Editing};
 
 /// An editor that is running.
 pub(super) struct Editor {
+    #[cfg_attr(windows, expect(dead_code, reason = "a console that closes ends its programs"))]
     process: Option<u32>,
 }
 

@@ -24,8 +24,15 @@ pub(crate) fn resolve(text: &str) -> Result<String> {
     if !is_path(text) && (text.is_empty() || !Path::new(text).join(".git").exists()) {
         return Ok(text.to_owned());
     }
-    // Windows spells a canonical path with this prefix.
-    Ok(root(text)?.to_string_lossy().trim_start_matches(r"\\?\").to_owned())
+    Ok(as_people_write(&root(text)?.to_string_lossy()))
+}
+
+/// Without the prefix that Windows gives a canonical path on a drive, or on a share.
+fn as_people_write(path: &str) -> String {
+    match path.strip_prefix(r"\\?\UNC\") {
+        Some(share) => format!(r"\\{share}"),
+        None => path.trim_start_matches(r"\\?\").to_owned(),
+    }
 }
 
 /// The checkout or worktree that holds `folder`.
@@ -63,4 +70,18 @@ fn repository_at(folder: &Path) -> Option<PathBuf> {
         common.pop();
     }
     Some(common)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_canonical_path_of_windows_still_reads_as_a_folder() {
+        for (canonical, written) in [
+            (r"\\?\C:\work\shop", r"C:\work\shop"),
+            (r"\\?\UNC\wsl.localhost\Debian\shop", r"\\wsl.localhost\Debian\shop"),
+            ("/work/shop", "/work/shop"),
+        ] {
+            assert_eq!(super::as_people_write(canonical), written);
+        }
+    }
 }

@@ -52,7 +52,10 @@ fn allow_sockets(calls: usize) {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let wanted = (4096 + 2 * calls as u64).min(maximum.unwrap_or(u64::MAX));
-    // With fewer, further connections wait to be accepted.
-    let current = current.map(|current| current.max(wanted));
-    let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    // macOS states no maximum, yet may refuse more than 10,240. So the modest step comes first.
+    for limit in [wanted.min(10_240), wanted] {
+        // With fewer, further connections wait to be accepted.
+        let current = current.map(|current| current.max(limit));
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    }
 }
