@@ -23,7 +23,9 @@ def raise_python_pins() -> None:
     names = [pin[1] for file in HERE.glob("*.txt") for pin in PIN.finditer(file.read_text())]
     pip = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
     flags = ("--dry-run", "--ignore-installed", "--no-deps", "--report=-")
-    found = [one["metadata"] for one in json.loads(output(*pip, "install", *flags, *names))["install"]]
+    found = [
+        one["metadata"] for one in json.loads(output(*pip, "install", *flags, *names))["install"]
+    ]
     newest = {plain(one["name"]): one["version"] for one in found}
 
     def raised(pin: re.Match[str]) -> str:

@@ -9,14 +9,17 @@ install_crate() {
 task_install() {
   need_rust
   local prefix=${PREFIX:-$HOME/.local}
+  [[ $prefix == /* ]] || prefix=$CALLER_FOLDER/$prefix
   case ${1:-} in
     "") install_main_programs "$prefix" ;;
     desktop)
       need_desktop_libraries
       install_crate dayshift-desktop "$prefix"
+      printf '\nInstalled %s.\n' "$prefix/bin/mcp-web"
+      [[ $(uname) == Linux ]] || return 0
       # A menu does not read the shell's PATH.
       add_desktop_entry "$prefix" "\"$prefix/bin/mcp-web\""
-      printf '\nInstalled %s, and added Dayshift to the menu.\n' "$prefix/bin/mcp-web"
+      echo "Dayshift is in your desktop's menu."
       ;;
     voice)
       need_voice_libraries

@@ -36,7 +36,7 @@ task_fix() {
 
 check_shell() {
   shellcheck --external-sources --check-sourced \
-    dev .ci/run .githooks/* scripts/with-postgres scripts/coverage/instrument scripts/dev/check-image
+    dev .ci/run .githooks/* scripts/with-postgres scripts/coverage/instrument scripts/dev/{check-image,no-compiler}
 }
 
 # Each folder is checked against its own packages.

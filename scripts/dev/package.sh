@@ -2,7 +2,12 @@
 
 PROGRAMS=(dayshift director mcp-web dayshift-voice)
 
-need_packaging_tools() { have help2man || apt_install help2man help2man; }
+need_packaging_tools() {
+  have help2man || apt_install help2man help2man
+  have python3 || apt_install Python python3
+}
+
+host_target() { rustc -vV | sed -n 's/^host: //p'; }
 
 # add_desktop_entry PREFIX COMMAND: what puts mcp-web in a desktop's menu.
 add_desktop_entry() {
@@ -28,29 +33,39 @@ stage_release() {
   "$built/dayshift" completions bash >"$share/bash-completion/completions/dayshift"
   "$built/dayshift" completions zsh >"$share/zsh/site-functions/_dayshift"
   "$built/dayshift" completions fish >"$share/fish/vendor_completions.d/dayshift.fish"
-  cp -R README.md NOTICE.md LICENSE-* docs "$share/doc/dayshift"
+  # In their own folders, where the links lead.
+  cp -R --parents README.md ARCHITECTURE.md NOTICE.md LICENSE-* docs crates/*/data/NOTICE-*.md \
+    "$share/doc/dayshift"
+  python3 scripts/licences.py "$(host_target)" >"$share/doc/dayshift/LICENSES-OF-CRATES.txt"
   add_desktop_entry "$prefix" mcp-web
 }
 
 # make_archive BUILT FOLDER: writes the archive and its checksum there.
 make_archive() {
   local name
-  name=dayshift-$("$1/dayshift" --version | cut -d ' ' -f 2)-$(rustc -vV | sed -n 's/^host: //p')
+  name=dayshift-$("$1/dayshift" --version | cut -d ' ' -f 2)-$(host_target)
   rm -rf "${2:?}"/dayshift-*
   stage_release "$1" "$2/$name"
   (
     cd "$2" || exit
-    tar --sort=name --owner=0 --group=0 --numeric-owner -cf - "$name" | gzip -n >"$name.tar.gz"
+    tar --sort=name --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX -cf - "$name" |
+      gzip -n >"$name.tar.gz"
     rm -rf "$name"
     sha256sum "$name.tar.gz" >SHA256SUMS
   )
   say "Wrote $2/$name.tar.gz"
 }
 
+# build_archive release|debug FOLDER
+build_archive() {
+  cargo build --locked --profile "${1/debug/dev}" --workspace --bins
+  make_archive "$(target_folder)/$1" "$2"
+}
+
 task_package() {
+  [[ $(uname) == Linux ]] || die "The release archive is made on Linux only." "Here, run: ./dev install"
   need_rust
   need_system_libraries
   need_packaging_tools
-  cargo build --locked --release --workspace --bins
-  make_archive "$(target_folder)/release" "$(target_folder)/dist"
+  build_archive release "$(target_folder)/dist"
 }

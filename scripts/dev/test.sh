@@ -10,6 +10,7 @@ source "$ROOT/scripts/dev/parts/clients.sh"
 source "$ROOT/scripts/dev/parts/director.sh"
 source "$ROOT/scripts/dev/parts/desktop.sh"
 source "$ROOT/scripts/dev/parts/manual.sh"
+source "$ROOT/scripts/dev/parts/install.sh"
 source "$ROOT/scripts/dev/parts/team.sh"
 source "$ROOT/scripts/dev/parts/web.sh"
 source "$ROOT/scripts/dev/parts/voice.sh"
@@ -84,6 +85,7 @@ task_test() {
   [[ $parts != *" coverage "* ]] || parts+="rust$OUTSIDE_PARTS "
 
   # Whatever is missing is named before anything slow starts.
+  [[ $parts =~ ^(\ (rust|voice|deploy|cases|embeddings))+\ $ ]] || need_node
   need_venv scripts/requirements.txt
   need_llvm
   need_system_libraries

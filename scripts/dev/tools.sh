@@ -15,8 +15,8 @@ as_root() {
 # apt_prepare WHAT: updates the package lists once, or says that WHAT must be installed by hand.
 apt_prepare() {
   have apt-get || die "Missing: $1." "Install it with your package manager, then try again."
-  ((EUID == 0)) || have sudo ||
-    die "Missing: $1." "Installing it takes root, and there is no sudo. Install it as root."
+  ((EUID == 0)) || { have sudo && sudo -p "To install $1, sudo needs your password: " true; } ||
+    die "Missing: $1." "Installing it takes root, which sudo did not give. Have it installed, then try again."
   [[ -n $APT_UPDATED ]] || as_root apt-get update -qq >&2 || say "Using the old package lists"
   APT_UPDATED=yes
 }
@@ -34,14 +34,14 @@ apt_install() {
 
 apt_offers() { apt-cache policy "$1" | grep 'Candidate: [0-9]' >/dev/null; }
 
-# conda_install PACKAGE VERSION: puts a conda-forge package on PATH. Fails without micromamba.
+# conda_install PACKAGE VERSION [MORE...]: puts a conda-forge package on PATH. Fails without micromamba.
 conda_install() {
   local prefix=$CACHE/$1-$2
   if [[ ! -e $prefix/.complete ]]; then
     have micromamba || return 1
     say "Installing $1 $2 in $prefix"
     rm -rf "$prefix"
-    micromamba create -y -q -p "$prefix" -c conda-forge "$1=$2" >&2 || return 1
+    micromamba create -y -q -p "$prefix" -c conda-forge "$1=$2" "${@:3}" >&2 || return 1
     touch "$prefix/.complete"
   fi
   PATH=$prefix/bin:$PATH
@@ -59,7 +59,7 @@ need_rust() {
   have cargo || PATH=${CARGO_HOME:-$HOME/.cargo}/bin:$PATH
   rust_is_ready && return
   if ! have rustup; then
-    apt_prepare "Rust $RUST_VERSION or newer"
+    apt_prepare "Rust $RUST_VERSION or newer (rustup installs it without root)"
     # Debian 12 has no rustup, but keeps a current compiler for its browsers.
     if apt_offers rustup; then
       apt_install Rust rustup ca-certificates

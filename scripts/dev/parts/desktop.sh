@@ -16,11 +16,11 @@ desktop_needs() {
   have dbus-send || apt_install dbus-send dbus
 }
 
+need_test_archive() { [[ -e $COVERAGE/dist/SHA256SUMS ]] || make_archive "$COVERAGE" "$COVERAGE/dist"; }
+
 unpack_archive() {
-  local folder=$COVERAGE/dist
-  make_archive "$COVERAGE" "$folder"
-  cd "$folder" || return
-  sha256sum --check SHA256SUMS
+  need_test_archive
+  cd "$COVERAGE/dist" || return
   mkdir unpacked
   tar -xf dayshift-*.tar.gz -C unpacked --strip-components=1
 }

@@ -1,0 +1,141 @@
+# Installing by each route of docs/install.md, and using the programs as a new user who is not root.
+
+OUTSIDE_PARTS+=" install"
+
+PROGRAM_CRATES=(dayshift dayshift-desktop dayshift-voice)
+LARGEST_CRATE_BYTES=10000000
+
+install_needs() {
+  desktop_needs
+  director_needs
+  need_node_modules tests/install
+  have git || apt_install git git
+  have espeak-ng || apt_install "eSpeak NG" espeak-ng
+  have man || apt_install man man-db
+  have zsh || apt_install Zsh zsh
+  have fish || apt_install fish fish
+}
+
+# new_place: sets PLACE to a folder outside the checkout that anyone may read. It ends with its step.
+new_place() {
+  umask 022
+  PLACE=$(mktemp -d "/tmp/dayshift install.XXXXXX")
+  trap 'rm -rf "$PLACE"' EXIT
+  chmod 755 "$PLACE"
+}
+
+# use_installed FILE...: runs those files of tests/install on what is installed in $PLACE.
+use_installed() {
+  DAYSHIFT_PREFIX=$PLACE node --test --test-concurrency=1 --test-reporter=spec "${@/#/tests/install/}"
+}
+
+# files_to_package FOLDER: all but what a test run may leave behind.
+files_to_package() {
+  ls README.md LICENSE-*
+  cd "$1" && sources '*' | cut -c 3- | grep -Ev '\.(profraw|snap\.new|pending-snap)$'
+}
+
+# package_crates FOLDER: writes the .crate files there, and checks that each holds what it must.
+package_crates() {
+  local folder name crate missing
+  rm -rf "${1:?}/package"
+  # Online, it would ask the registry about every dependency for each crate.
+  cargo fetch --quiet --locked --target "$(host_target)"
+  cargo package --quiet --frozen --workspace --no-verify --allow-dirty --target-dir "$1"
+  for folder in crates/*; do
+    name=${folder##*/}
+    crate=$(compgen -G "$1/package/$name-[0-9]*.crate") || die "$name was not packaged."
+    (($(wc -c <"$crate") < LARGEST_CRATE_BYTES)) || die "$name is too large for crates.io."
+    missing=$(comm -23 <(files_to_package "$folder" | sort -u) <(tar -tf "$crate" | cut -d / -f 2- | sort))
+    [[ -z $missing ]] || die "The package of $name lacks:" "$missing"
+  done
+}
+
+# cargo_install ARGUMENTS...: with only the two settings that the manual gives for whisper.cpp.
+cargo_install() {
+  WHISPER_DONT_GENERATE_BINDINGS=1 GGML_LLAMAFILE=ON \
+    cargo install --locked --root "$PLACE" "${INSTALL_FLAGS[@]}" "$@"
+}
+
+check_git_route() {
+  new_place
+  cargo_install --git "file://$ROOT" --rev "$(git rev-parse HEAD)" "${PROGRAM_CRATES[@]}"
+  use_installed programs.test.js
+}
+
+# The unpacked crates find one another by a patch, where published ones would use the registry.
+check_crates_route() {
+  local unpacked=$CACHE/unpacked-crates crate name
+  new_place
+  package_crates "$INSTALL_TARGET"
+  rm -rf "$unpacked"
+  mkdir -p "$unpacked"
+  cp Cargo.lock "$unpacked"
+  printf '[workspace]\nresolver = "3"\nmembers = ["dayshift*"]\n[patch.crates-io]\n' >"$unpacked/Cargo.toml"
+  for crate in "$INSTALL_TARGET"/package/*.crate; do
+    name=${crate##*/} name=${name%-[0-9]*}
+    mkdir "$unpacked/$name"
+    # With today's dates, or Cargo would take an earlier build for this one.
+    tar -xmf "$crate" -C "$unpacked/$name" --strip-components=1
+    echo "$name = { path = \"$name\" }" >>"$unpacked/Cargo.toml"
+  done
+  cargo update --quiet --workspace --manifest-path "$unpacked/Cargo.toml"
+  for name in "${PROGRAM_CRATES[@]}"; do cargo_install --path "$unpacked/$name"; done
+  use_installed programs.test.js
+}
+
+# check_archive FILE: its checksum is in SHA256SUMS beside it.
+check_archive() {
+  local line
+  new_place
+  line=$(cd "$(dirname "$1")" && sha256sum "${1##*/}")
+  grep -qxF "$line" "$(dirname "$1")/SHA256SUMS" || die "$1 does not match the SHA256SUMS beside it."
+  tar -xf "$1" -C "$PLACE" --strip-components=1 --no-overwrite-dir
+  use_installed archive.test.js programs.test.js
+}
+
+check_archive_route() {
+  build_archive "$INSTALL_PROFILE" "$INSTALL_TARGET/dist"
+  check_archive "$INSTALL_TARGET"/dist/*.tar.gz
+}
+
+task_check-install() {
+  local routes=() archive="" route
+  INSTALL_PROFILE=release
+  while (($#)); do
+    case $1 in
+      --debug) INSTALL_PROFILE=debug ;;
+      git | crates | archive) routes+=("$1") ;;
+      *.tar.gz) archive=$(cd "$CALLER_FOLDER" && realpath -e -- "$1") ;;
+      *) die "There is no route '$1'." "Choose from: git crates archive, or give a .tar.gz file" ;;
+    esac
+    shift
+  done
+  [[ -n $archive || ${#routes[@]} != 0 ]] || routes=(git crates archive)
+  install_needs
+  [[ -z $archive ]] || step "${archive##*/}" check_archive "$archive"
+  ((${#routes[@]} == 0)) || prepare_install_builds
+  for route in "${routes[@]}"; do step "install from $route" "check_${route}_route"; done
+  summary
+}
+
+prepare_install_builds() {
+  need_rust
+  need_system_libraries
+  INSTALL_TARGET=$(target_folder)/check-install
+  # Built apart, since a whisper.cpp for this processor alone must never reach a release archive.
+  INSTALL_FLAGS=(--target-dir "$INSTALL_TARGET" --config "build.build-dir='$INSTALL_TARGET'")
+  # With the checkout's own settings, what is already built serves.
+  [[ $INSTALL_PROFILE == release ]] ||
+    INSTALL_FLAGS=(--debug --target-dir "$(target_folder)" --config "$ROOT/.cargo/config.toml")
+}
+
+check_test_archive() {
+  need_test_archive
+  check_archive "$COVERAGE"/dist/*.tar.gz
+}
+
+install_steps() {
+  step "the packaged crates" package_crates "$COVERAGE"
+  step "the archive, as a new user" check_test_archive
+}
