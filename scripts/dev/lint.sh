@@ -20,6 +20,7 @@ prettier() { sources '*.js' '*.mjs' | xargs "$NPM_BIN/prettier" --log-level warn
 task_format() {
   need_formatters
   cargo fmt --all
+  cargo fmt --manifest-path fuzz/Cargo.toml
   "$VENV/ruff" check --quiet --select I --fix .
   "$VENV/ruff" format --quiet .
   prettier --write
@@ -36,7 +37,8 @@ task_fix() {
 
 check_shell() {
   shellcheck --external-sources --check-sourced \
-    dev .ci/run .githooks/* scripts/with-postgres scripts/coverage/instrument scripts/dev/{check-image,no-compiler}
+    dev .ci/run .githooks/* scripts/with-postgres scripts/coverage/instrument scripts/dev/{check-image,no-compiler} \
+    fuzz/instrument
 }
 
 # Each folder is checked against its own packages.
@@ -72,6 +74,7 @@ public_items() { "$VENV/python" scripts/public_items.py "$(target_folder)/doc" "
 
 rust_lint_steps() {
   step "rustfmt" cargo fmt --all --check
+  step "rustfmt of the fuzzer" cargo fmt --manifest-path fuzz/Cargo.toml --check
   step "clippy" cargo clippy --locked --workspace --all-targets -- -D warnings
   step "rustdoc" rustdoc_pages
 }

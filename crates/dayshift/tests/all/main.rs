@@ -11,6 +11,7 @@ mod connect;
 mod demo;
 mod duplicates;
 mod events;
+mod fuzz;
 mod generated;
 mod guarantees;
 mod http;
