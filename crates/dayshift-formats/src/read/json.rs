@@ -31,6 +31,10 @@ pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
         return task_master(std::mem::take(root), drafts);
     }
     let any = |key: &str| records.iter().any(|(_, record)| record.get(key).is_some());
+    if any("dayshift_export") {
+        return Err(refusal("This export of Dayshift's was changed, and no longer starts as one")
+            .with_hint("Use the file as `dayshift export` wrote it, with nothing around it"));
+    }
     let format = if any("issue_type") {
         Format::Beads
     } else if any("number") || any("stateReason") {
@@ -106,14 +110,16 @@ fn object(value: Value, place: &str) -> Result<Object> {
 /// Beads keeps every kind of link under `dependencies`.
 fn typed_links(object: &mut Object, draft: &mut Draft) {
     let Some(Value::Array(links)) = object.get_mut("dependencies") else { return };
+    let mut has_parent = false;
     links.retain(|link| {
         let Some(target) = link.get("depends_on_id").or(link.get("id")) else { return true };
         let kind = link.get("type").or(link.get("dependency_type")).map(text);
         let field = match keyword(&kind.unwrap_or_default()).as_str() {
             "" | "blocks" | "conditionalblocks" | "waitsfor" => Field::DependsOn,
-            "parentchild" if draft.text(Field::Parent).is_none() => Field::Parent,
+            "parentchild" if !has_parent => Field::Parent,
             _ => Field::Related,
         };
+        has_parent |= field == Field::Parent;
         draft.add(field, vec![target.clone()]);
         false
     });

@@ -85,6 +85,7 @@ fn find_header(text: &str, names: &Names) -> Result<(u8, Row)> {
     let top = cut(text, HEADER_CHARS).0;
     let mut best: Option<((usize, usize), u8, Row)> = None;
     for separator in SEPARATORS {
+        let mut most_above = 0;
         for (above, row) in rows(&tidy(top, separator).0, separator).take(HEADER_ROWS).enumerate() {
             let meanings = meanings(&row.cells, names).into_iter().flatten();
             let fields: HashSet<Field> = meanings.map(|meaning| meaning.field).collect();
@@ -92,8 +93,10 @@ fn find_header(text: &str, names: &Names) -> Result<(u8, Row)> {
             let is_rival = |(_, _, other): &(_, _, Row)| other.line == row.line;
             let width = if best.as_ref().is_none_or(is_rival) { row.cells.len() } else { 0 };
             let score = (fields.len(), width);
-            // A lone word such as "Summary" far down a text is a heading, and no header.
-            let is_header = fields.contains(&Field::Title) && (fields.len() > 1 || above < 3);
+            // A lone "Summary" far down a text is a heading, and a "To do" under a header is a cell.
+            let may_be_alone = above < 3 && most_above < 3;
+            let is_header = fields.contains(&Field::Title) && (fields.len() > 1 || may_be_alone);
+            most_above = most_above.max(fields.len());
             if is_header && best.as_ref().is_none_or(|best| score > best.0) {
                 best = Some((score, separator, row));
             }

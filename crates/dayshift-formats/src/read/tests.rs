@@ -72,6 +72,8 @@ fn what_is_no_list_of_tasks_is_refused_by_name() {
         (b"PK\x03\x04...", "Save it as CSV"),
         (b"SQLite format 3\0", "SQLite database"),
         (b"Just\nsome\nwords\nSummary\nof them\n", "--column title=NAME"),
+        (b"Key,Status,Priority\nA-1,To Do,High\nA-2,Done,Low\n", "--column title=NAME"),
+        (b"[{\"dayshift_export\":1},{\"table\":\"events\",\"title\":\"a\"}]", "was changed"),
         (b"Title,Status\n\"a,open\nb,done\n", "opens on line 2 is never closed"),
         (b"Title,Status\n\n\na,b,open\n", "Line 4 has 3 cells, but the header has 2"),
         (

@@ -36,8 +36,11 @@ impl<'a> Lines<'a> {
         let header = Value::from(lines.object()?);
         match (header[MARK].as_i64(), header["schema"].as_i64()) {
             (Some(1..=VERSION), Some(1..=SCHEMA_VERSION)) => Ok(lines),
-            _ => Err(Error::new(Code::InvalidArgument, "A newer Dayshift wrote this export")
-                .with_hint("Upgrade Dayshift")),
+            (Some(1..), Some(1..)) => {
+                Err(Error::new(Code::InvalidArgument, "A newer Dayshift wrote this export")
+                    .with_hint("Upgrade Dayshift"))
+            }
+            _ => Err(lines.fault("its versions are not whole numbers")),
         }
     }
 

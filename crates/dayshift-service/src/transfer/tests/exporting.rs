@@ -129,6 +129,7 @@ fn a_damaged_export_is_refused_whole(store: &Store) {
         (whole.repeat(2), "after the end"),
         (whole.replacen("\n{", "\n<<<", 1), "line 2: it is not a JSON object"),
         (whole.replace("\"schema\":", "\"schema\":99"), "newer Dayshift"),
+        (whole.replace("\"schema\":", "\"schema\":0."), "line 1: its versions"),
         (whole.replace("\"counters\"", "\"abacus\""), "table is unknown"),
         (whole.replace("\"timezone\":\"UTC", "\"zone\":\"UTC"), "no column \"zone\""),
         (whole.replace("\"priority\":2", "\"priority\":\"2\""), "priority is of the wrong type"),

@@ -91,7 +91,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<File, String> {
             }
             ("END", Some(innermost)) if property.is(innermost) => drop(open.pop()),
             ("END", _) => return Err(format!("line {line} ends something that has not begun")),
-            ("X-WR-TIMEZONE", _) => file.zone = Some(property.value),
+            ("X-WR-TIMEZONE", _) => file.zone = Some(property.value.chars().take(200).collect()),
             (_, Some("VEVENT")) => {
                 file.events.last_mut().expect("an event has begun").properties.push(property);
             }

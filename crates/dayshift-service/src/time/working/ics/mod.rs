@@ -7,7 +7,7 @@ mod events;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use dayshift_time::Warnings;
 use dayshift_time::holiday::Calendar;
@@ -23,6 +23,8 @@ use self::events::{Event, Property};
 /// Rules that never end are followed as far as the bundled calendars go.
 const HORIZON: Date = date(2100, 12, 31);
 const MOST_DAYS: usize = 100_000;
+const MOST_RULES: usize = 2000;
+const MOST_WARNINGS: usize = 10;
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 
 /// The calendar in `bytes` and what was assumed in reading it, or else why it cannot be read.
@@ -36,19 +38,23 @@ pub(super) fn read(
     let clock = |event| Clock::of(event, file.zone.as_deref(), zones);
 
     // An event with a RECURRENCE-ID takes the place of one occurrence of the series with its UID.
-    let mut replaced = HashSet::new();
+    let mut replaced = HashMap::<_, HashSet<Date>>::new();
     for event in &file.events {
         if let Some(original) = event.get("RECURRENCE-ID") {
-            replaced.insert((uid(event), clock(event).wall(original, &original.value)?.date()));
+            let day = clock(event).wall(original, &original.value)?.date();
+            replaced.entry(uid(event)).or_default().insert(day);
         }
     }
 
     let (mut days, mut titles, mut partial) = (Vec::new(), Vec::new(), Vec::new());
     let mut warnings = Warnings::new();
     let (mut endless, mut room) = (false, MOST_DAYS);
+    let mut allowance = Allowance { rules: MOST_RULES, occurrences: 3 * MOST_DAYS };
     for event in file.events.iter().filter(|event| !event.has("STATUS", "CANCELLED")) {
         let clock = clock(event);
-        if let Some(zone) = clock.unknown_zone.as_deref().filter(|_| event.has_time_in_utc()) {
+        if let Some(zone) = clock.unknown_zone.as_deref().filter(|_| event.has_time_in_utc())
+            && warnings.as_slice().len() < MOST_WARNINGS
+        {
             let zone = quoted(zone);
             warnings.add(format!(
                 "{name} has the unknown zone {zone}: its times in UTC were left in UTC"
@@ -61,16 +67,14 @@ pub(super) fn read(
         }
         let mut starts = BTreeSet::from([start]);
         for rule in event.all("RRULE") {
-            endless |= repeat(rule, start, &clock, zones, &mut starts)?;
+            endless |= repeat(rule, start, &clock, zones, &mut starts, &mut allowance)?;
         }
         starts.extend(clock.dates(event, "RDATE")?);
         let excluded = clock.dates(event, "EXDATE")?;
-        let is_series = event.get("RECURRENCE-ID").is_none();
+        let moved = replaced.get(&uid(event)).filter(|_| event.get("RECURRENCE-ID").is_none());
         room = (room.checked_sub(starts.len().saturating_mul(whole_days.len())))
             .ok_or_else(|| format!("it has more than {MOST_DAYS} days off"))?;
-        starts.retain(|day| {
-            !(excluded.contains(day) || is_series && replaced.contains(&(uid(event), *day)))
-        });
+        starts.retain(|day| !excluded.contains(day) && !moved.is_some_and(|it| it.contains(day)));
         for start in starts {
             let each = whole_days.clone().map(|offset| start.saturating_add(DAY * offset));
             days.extend(each.map(|day| (day, titles.len())));
@@ -120,6 +124,12 @@ fn extent(event: &Event, clock: &Clock) -> Result<(Date, std::ops::Range<i32>, b
     Ok((start.date(), whole_days, is_partial))
 }
 
+/// How much more of a whole file's rules is followed.
+struct Allowance {
+    rules: usize,
+    occurrences: usize,
+}
+
 /// Adds the dates on which `rule` fires, and says whether it goes on past the horizon.
 fn repeat(
     rule: &Property,
@@ -127,7 +137,10 @@ fn repeat(
     clock: &Clock,
     zones: &Zones,
     dates: &mut BTreeSet<Date>,
+    allowance: &mut Allowance,
 ) -> Result<bool, String> {
+    allowance.rules = (allowance.rules.checked_sub(1))
+        .ok_or_else(|| format!("it has more than {MOST_RULES} rules for whole days"))?;
     // The rule is walked on dates alone, so its UNTIL has to become one here.
     let upper = rule.value.to_ascii_uppercase();
     let until = upper.split(';').find_map(|part| part.strip_prefix("UNTIL="));
@@ -140,9 +153,11 @@ fn repeat(
         .map_err(|_| failed(dayshift_time::Error::overflow()))?;
     let warnings = &mut Warnings::new();
     let schedule = Recurrence::rrule(&text.join(";"), &first, zones, warnings).map_err(failed)?;
-    let (mut after, mut batch) = (first.timestamp(), 128);
-    while batch < 2 * MOST_DAYS {
+    // Batches start small, or a rare rule would be searched for far past the horizon.
+    let (mut after, mut batch) = (first.timestamp(), 4);
+    while batch <= allowance.occurrences {
         let found = schedule.after(after, batch, warnings).map_err(failed)?;
+        allowance.occurrences -= found.len();
         for moment in &found {
             if moment.date() > until.unwrap_or(HORIZON).min(HORIZON) {
                 return Ok(until.is_none_or(|until| until > HORIZON));

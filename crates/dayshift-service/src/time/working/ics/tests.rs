@@ -105,6 +105,13 @@ fn a_rule_with_no_end_reaches_the_horizon() {
 }
 
 #[test]
+fn many_unknown_zones_bring_few_warnings() {
+    let event = |number| format!("DTSTART;TZID=Nowhere{number}:20270101T000000Z|DURATION:P1D");
+    let text = file("", &Vec::from_iter((0..30).map(event)).join("||"));
+    assert_eq!(days(text.as_bytes()).1.len(), 10);
+}
+
+#[test]
 fn reads_the_file_however_it_was_saved() {
     let text = file("", "SUMMARY;LANGUAGE=fr:Fête\\, \\\\un\\n|\tdeux\u{1b}!|DTSTA| RT:20270714");
     let (before, after) = text.as_bytes().split_at(text.find('ê').unwrap() + 1);
@@ -134,6 +141,11 @@ fn says_why_a_file_cannot_be_used() {
         (file("", "DTSTART:20270102|DTEND:20270101"), "ends before it starts"),
         (file("", "DTSTART:20270101|RRULE:FREQ=OFTEN"), "line 5: "),
         (file("", "DTSTART:20270101|RRULE:FREQ=MINUTELY"), "too often"),
+        (file("", &format!("DTSTART:20270101{}", "|RRULE:FREQ=DAILY".repeat(99))), "too often"),
+        (
+            file("", &format!("DTSTART:20270101{}", "|RRULE:FREQ=DAILY;COUNT=1".repeat(2001))),
+            "more than 2000 rules",
+        ),
         (file("", "DTSTART:20270101|DTEND:90000101"), "more than 100000 days"),
         (file("", "DTSTART:20270101T090000|DTEND:20270101T100000"), "no event that lasts"),
     ] {
