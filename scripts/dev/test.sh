@@ -6,6 +6,7 @@ CASES=$ROOT/../shared
 # OUTSIDE_PARTS, and defines NAME_needs, which gets its tools, and NAME_steps.
 OUTSIDE_PARTS=""
 source "$ROOT/scripts/dev/parts/android.sh"
+source "$ROOT/scripts/dev/parts/api.sh"
 source "$ROOT/scripts/dev/parts/clients.sh"
 source "$ROOT/scripts/dev/parts/director.sh"
 source "$ROOT/scripts/dev/parts/desktop.sh"

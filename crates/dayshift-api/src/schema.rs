@@ -22,6 +22,10 @@ type Object = Map<String, Value>;
 pub fn input<T: JsonSchema>() -> Value {
     let mut schema = generate::<T>(SchemaSettings::draft2020_12().for_deserialize());
     walk(&mut schema, &mut |node| {
+        // What the Rust type holds. As `maximum`, it would only lengthen the tool list.
+        if node.get("format").is_some_and(|format| format == "uint32") {
+            node.insert("x-most".into(), u32::MAX.into());
+        }
         flatten(node);
         if let Some(kind) = nullable_type(node) {
             node.insert("type".into(), kind);

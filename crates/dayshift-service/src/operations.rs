@@ -8,6 +8,7 @@ use dayshift_api::triage;
 use dayshift_api::{Answer, Code, Error, Operation, Result, Spec, schema, time as t, work as w};
 use serde_json::Value;
 
+use crate::arguments::Shape;
 use crate::call::Call;
 
 /// Every operation, in the order in which tool lists and help show them.
@@ -128,6 +129,13 @@ impl Entry {
     /// The schema of its arguments, whose root `description` is the operation's help.
     pub fn input_schema(&self) -> Value {
         (self.input_schema)()
+    }
+
+    /// [`Self::input_schema`] with every limit stated, also those that hold for all arguments.
+    pub fn exact_input_schema(&self) -> Value {
+        let mut schema = self.input_schema();
+        Shape::of(&schema).state_limits(&mut schema);
+        schema
     }
 
     /// The schema of its result.

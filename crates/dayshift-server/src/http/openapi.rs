@@ -17,7 +17,10 @@ pub fn document() -> Value {
         "info": {
             "title": "Dayshift",
             "version": env!("CARGO_PKG_VERSION"),
-            "description": "Each operation takes and gives the same JSON as the MCP tool of its name.",
+            "description": "Each operation takes and gives the same JSON as the MCP tool of its name. \
+                            A body has at most 1 MiB. Beyond what the schemas say, a value may be sent \
+                            in another type that plainly means it, such as \"5\" for 5, a choice in \
+                            any case, and null or anything empty for an argument that is left out.",
             "license": {"name": env!("CARGO_PKG_LICENSE"), "identifier": env!("CARGO_PKG_LICENSE")},
         },
         "security": [{}, {"token": []}],
@@ -35,6 +38,10 @@ pub fn document() -> Value {
             }},
             "responses": {"Refusal": {
                 "description": "A refusal.",
+                "headers": {"Retry-After": {
+                    "description": "The seconds until the same call can succeed, if waiting helps.",
+                    "schema": {"type": "integer", "minimum": 0},
+                }},
                 "content": {"application/json": {"schema": schema::output::<Error>()}},
             }},
         },
@@ -42,8 +49,7 @@ pub fn document() -> Value {
 }
 
 fn post(entry: &Entry) -> Value {
-    let mut input = entry.input_schema();
-    input["additionalProperties"] = false.into();
+    let mut input = entry.exact_input_schema();
     let examples = entry
         .spec
         .examples

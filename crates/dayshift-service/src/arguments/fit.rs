@@ -7,9 +7,6 @@ use serde_json::{Map, Value};
 use super::{DEFAULT_LIMIT, Field, Shape};
 use crate::suggest;
 
-/// Whole numbers past this lose digits in JavaScript and in `f64`.
-const MAX_EXACT: f64 = 9_007_199_254_740_992.0;
-
 impl Shape {
     /// Fits a call's arguments, which may be absent altogether.
     pub(crate) fn fit_arguments(&self, arguments: &mut Value) -> Result<()> {
@@ -126,7 +123,6 @@ fn fit_number(value: &mut Value, whole: bool, min: f64, max: f64) -> Result<()> 
         other => other.as_f64(),
     };
     let number = number.ok_or_else(|| expected("a number", value))?;
-    let (min, max) = if whole { (min.max(-MAX_EXACT), max.min(MAX_EXACT)) } else { (min, max) };
     if number < min {
         return Err(expected(&format!("at least {min}"), value));
     }

@@ -3,6 +3,7 @@
 //! Numbers, booleans and lists arrive as text, and unused arguments as null, `""` or `"null"`.
 //! An operation's schema says what each should have been, so this is done once for all of them.
 
+mod exact;
 mod fit;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,9 @@ use serde_json::Value;
 
 /// The most characters in a text, and items in a list, whose schema states no limit.
 const DEFAULT_LIMIT: usize = 1000;
+
+/// Whole numbers past this lose digits in JavaScript and in `f64`.
+const MAX_EXACT: f64 = 9_007_199_254_740_992.0;
 
 /// What a schema asks of a value, in a form that is quick to check.
 #[derive(Debug)]
@@ -45,11 +49,13 @@ impl Shape {
                 max_chars: limit("maxLength"),
                 keep_empty: schema["x-keep-empty"] == true,
             },
-            (Some(kind @ ("integer" | "number")), _) => Self::Number {
-                whole: kind == "integer",
-                min: schema["minimum"].as_f64().unwrap_or(f64::MIN),
-                max: schema["maximum"].as_f64().unwrap_or(f64::MAX),
-            },
+            (Some(kind @ ("integer" | "number")), _) => {
+                let whole = kind == "integer";
+                let widest = if whole { MAX_EXACT } else { f64::MAX };
+                let max = schema["maximum"].as_f64().or(schema["x-most"].as_f64());
+                let min = schema["minimum"].as_f64().unwrap_or(-widest);
+                Self::Number { whole, min, max: max.unwrap_or(widest) }
+            }
             (Some("boolean"), _) => Self::Boolean,
             (Some("array"), _) => {
                 let item = Box::new(Self::of(&schema["items"]));

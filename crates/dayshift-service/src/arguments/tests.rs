@@ -91,3 +91,23 @@ fn names_what_it_cannot_take() {
         assert!(error.contains(said), "{sent}: {error}");
     }
 }
+
+#[test]
+fn a_number_too_large_for_its_type_is_refused_by_name() {
+    let error = crate::testing::Fixture::new().err("todo_list", json!({"limit": 1_u64 << 32}));
+    assert_eq!(error.field.as_deref(), Some("limit"));
+    assert!(error.message.starts_with("Expected at most 4294967295"), "{error}");
+}
+
+#[test]
+fn the_exact_schema_states_the_limits_that_hold_unsaid() {
+    let schema = crate::Entry::named("requirement_import").unwrap().exact_input_schema();
+    let source =
+        json!({"additionalProperties": false, "properties": {"name": {"maxLength": 1000}}});
+    let documents = json!({"minItems": 1, "maxItems": 100, "items": source});
+    crate::testing::assert_has(&schema, &json!({"properties": {"documents": documents}}));
+    let schema = crate::Entry::named("todo_graph").unwrap().exact_input_schema();
+    assert_eq!(schema["properties"]["depth"]["maximum"], u32::MAX);
+    let schema = crate::Entry::named("todo_get").unwrap().exact_input_schema();
+    assert_eq!(schema["properties"]["id"]["minLength"], 1);
+}
