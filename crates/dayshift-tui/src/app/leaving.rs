@@ -16,11 +16,13 @@ pub(crate) enum Exit {
 }
 
 impl Dialog {
-    /// Its title, if closing it would lose what was typed.
-    fn unsaved(&self) -> Option<&str> {
+    /// What closing it would lose, in words.
+    fn unsaved(&self) -> Option<String> {
         match self {
-            Self::Form(form) if form.holds_text() => Some(&form.title),
-            Self::Question(question) if question.holds_text() => Some(&question.title),
+            Self::Form(form) if form.holds_text() => {
+                Some(format!("“{}” is not saved yet", form.title))
+            }
+            Self::Question(question) if question.holds_text() => Some(question.title.clone()),
             _ => None,
         }
     }
@@ -37,7 +39,7 @@ impl Dialog {
 impl App {
     pub(super) fn cancel_form(&mut self) {
         if let Some(dialog @ Dialog::Form(form)) = self.visit.dialogs.last() {
-            let at_stake = Vec::from_iter(dialog.unsaved().map(String::from));
+            let at_stake = Vec::from_iter(dialog.unsaved());
             self.leave_or_ask(Exit::Form(form.serial), at_stake);
         }
     }
@@ -54,12 +56,13 @@ impl App {
             return self.take_exit(Exit::Quit);
         }
         let mut at_stake = self.unsaved();
-        at_stake.extend(self.parked.iter().map(|(name, _)| format!("A refused change in {name}")));
+        at_stake
+            .extend(self.parked.iter().map(|(name, _)| format!("A change in {name} was refused")));
         self.leave_or_ask(Exit::Quit, at_stake);
     }
 
     fn unsaved(&self) -> Vec<String> {
-        self.visit.dialogs.iter().filter_map(Dialog::unsaved).map(String::from).collect()
+        self.visit.dialogs.iter().filter_map(Dialog::unsaved).collect()
     }
 
     fn leave_or_ask(&mut self, exit: Exit, at_stake: Vec<String>) {

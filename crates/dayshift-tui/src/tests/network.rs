@@ -49,7 +49,7 @@ fn a_refused_edit_waits_in_its_own_workspace() {
     let seen =
         leave_after(ui.keys("e"), |ui| _ = ui.editor(false, |file| file.replace("Due", "Dew")));
     assert!(!seen.contains("not saved"));
-    ui.keys("q").shows("A refused change in shop").keys("n b").shows("T-2 was not saved");
+    ui.keys("q").shows("A change in shop was refused").keys("n b").shows("T-2 was not saved");
 }
 
 #[test]
