@@ -1,5 +1,6 @@
 //! The pages, one to a file.
 
+mod access;
 mod chart;
 pub(crate) mod edit;
 mod graph;
