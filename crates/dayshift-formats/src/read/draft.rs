@@ -2,12 +2,15 @@
 
 use dayshift_api::work::Step;
 use dayshift_api::{Code, Error, Result};
+use dayshift_time::text::quoted;
 use serde_json::{Map, Value};
 
 use super::field::{Field, Meaning, Names};
-use super::text::{clean, one_line};
+use super::text::{clean, cut, one_line};
 use super::{MAX_ITEMS, Options, words};
 use crate::Report;
+
+const MAX_INHERITED: usize = 500;
 
 /// The drafts of one import.
 #[derive(Debug)]
@@ -45,6 +48,16 @@ pub(super) fn check_count(count: usize) -> Result<()> {
         let message = format!("An import holds at most {MAX_ITEMS} items");
         return Err(Error::new(Code::LimitExceeded, message)
             .with_hint("Split it, and import the parts in turn"));
+    }
+    Ok(())
+}
+
+/// Refuses a long name that a file gives once, and that each item under it would get a copy of.
+pub(super) fn check_inherited(name: &str) -> Result<()> {
+    if !cut(name, MAX_INHERITED).1.is_empty() {
+        let message = format!("{} is longer than {MAX_INHERITED} characters", quoted(name));
+        return Err(Error::new(Code::LimitExceeded, message)
+            .with_hint("Shorten it: it is a part of every item under it"));
     }
     Ok(())
 }

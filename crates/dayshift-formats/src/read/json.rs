@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use dayshift_api::{Error, Result};
 use serde_json::{Map, Value};
 
-use super::draft::{Draft, Drafts, check_count, elements, text};
+use super::draft::{Draft, Drafts, check_count, check_inherited, elements, text};
 use super::field::Field;
 use super::text::keyword;
 use super::{refusal, words};
@@ -156,10 +156,11 @@ fn task_with_subtasks(task: Value, number: usize, tag: &str, drafts: &mut Drafts
         id => id,
     };
     let id = id_or(&task, number);
+    let priority = text(&task["priority"]);
+    [tag, &id, &priority].into_iter().try_for_each(check_inherited)?;
     let subtasks = elements(&task["subtasks"]);
     let siblings: Vec<String> = subtasks.iter().zip(1..).map(|(one, at)| id_or(one, at)).collect();
     let known: std::collections::HashSet<&String> = siblings.iter().collect();
-    let priority = task["priority"].clone();
     let children = subtasks.into_iter().zip(&siblings).map(|(subtask, own)| {
         (subtask, if own.contains('.') { own.clone() } else { format!("{id}.{own}") }, true)
     });
@@ -179,7 +180,7 @@ fn task_with_subtasks(task: Value, number: usize, tag: &str, drafts: &mut Drafts
         }
         if is_subtask {
             draft.add(Field::Parent, format!("{prefix}{id}"));
-            object.entry("priority").or_insert_with(|| priority.clone());
+            object.entry("priority").or_insert_with(|| priority.as_str().into());
         }
         draft.add(Field::Kind, prefix.trim_end_matches('/'));
         object.retain(|key, _| !["id", "subtasks", "parentTaskId", "parentId"].contains(&&**key));

@@ -10,6 +10,7 @@ mod field;
 mod finish;
 mod json;
 mod links;
+mod size;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -93,6 +94,7 @@ pub fn pack(path: &Path) -> Result<Vec<u8>> {
 /// Reads a file's content. Wall times are in the zone of `dates`.
 pub fn read_bytes(bytes: &[u8], dates: &Reader, options: &Options) -> Result<Batch> {
     check_size(bytes.len() as u64)?;
+    size::check_values(bytes)?;
     let mut drafts = Drafts::new(options)?;
     if let Some(files) = bytes.strip_prefix(backlog::PACKED) {
         backlog::read_packed(files, options, &mut drafts)?;

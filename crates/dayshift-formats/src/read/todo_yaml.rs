@@ -3,7 +3,7 @@
 use dayshift_api::Result;
 use serde_json::Value;
 
-use super::draft::{Draft, Drafts};
+use super::draft::{Draft, Drafts, check_inherited};
 use super::field::Field;
 use super::{refusal, words, yaml};
 use crate::Format;
@@ -61,7 +61,9 @@ fn walk(value: Value, path: &mut Vec<String>, drafts: &mut Drafts) -> Result<boo
 }
 
 fn item(entry: Value, number: usize, path: &[String], drafts: &mut Drafts) -> Result<()> {
-    let mut draft = Draft::at(format!("item {number} of {}", path.join(".")));
+    let sections = path.join(".");
+    check_inherited(&sections)?;
+    let mut draft = Draft::at(format!("item {number} of {sections}"));
     let Value::Object(mut object) = entry else {
         drafts.report.leave_out("Text that is no item", &draft.place);
         return Ok(());
