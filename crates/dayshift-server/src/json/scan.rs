@@ -38,6 +38,9 @@ impl Scanner {
             }
             if self.member.len() < MAX_MEMBER_BYTES {
                 self.member.push(byte);
+            } else if self.in_text && !self.escaped {
+                let plain = bytes.iter().take_while(|byte| !matches!(byte, b'"' | b'\\')).count();
+                bytes = &bytes[plain..];
             }
         }
     }
@@ -95,7 +98,7 @@ mod tests {
 
     #[test]
     fn finds_only_the_outer_id_wherever_the_pieces_break() {
-        let long = format!(r#"{{"a":"{}","id":4}}"#, "x".repeat(300));
+        let long = format!(r#"{{"a":"{}\"x\\x\\","id":4}}"#, "x".repeat(300));
         for (message, id) in [
             (r#"{"id":1,"params":{"id":2}}"#, json!(1)),
             (r#"{"params":{"a":1,"id":2,"b":"\",\"id\":3\\"}, "id" : "a,}" }"#, json!("a,}")),
