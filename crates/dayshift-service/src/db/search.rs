@@ -151,7 +151,9 @@ fn words(text: &str) -> Vec<String> {
     if text.is_ascii() {
         spaced = text.to_ascii_lowercase();
     } else {
-        for letter in text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase) {
+        // One ligature unfolds into as many as 18 letters. No real text has two for each byte.
+        let unfolded = text.nfkd().take(2 * text.len() + 100);
+        for letter in unfolded.filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase) {
             match letter {
                 // Thai, kana and Han are written without spaces, so each sign is a word.
                 '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' => {
@@ -165,4 +167,16 @@ fn words(text: &str) -> Vec<String> {
     }
     let runs = spaced.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty());
     runs.map(|run| run.chars().take(MAX_WORD_CHARS).collect()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unfolding_is_whole_for_real_text_and_bounded_for_any() {
+        assert_eq!(words(&"한 ½ ".repeat(2000)).len(), 6000);
+        assert_eq!(words("\u{fdfa}").len(), 4);
+        assert!(words(&"\u{fdfa}".repeat(10_000)).len() < 11_000);
+    }
 }
