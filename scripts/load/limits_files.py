@@ -1,0 +1,159 @@
+"""The limits on files: imports, restores, requirements, calendars and a triage command's output."""
+
+import gzip
+import json
+import os
+from collections.abc import Iterable
+from itertools import chain, repeat
+from pathlib import Path
+
+import costly
+from meter import FILE, IMPORT, Meter
+from programs import expect
+
+MIB = 1 << 20
+
+
+def write(meter: Meter, name: str, pieces: Iterable[str]) -> Path:
+    file = meter.store.home / name
+    with file.open("w") as out:
+        out.writelines(pieces)
+    return file
+
+
+def sparse(meter: Meter, name: str, size: int) -> Path:
+    file = write(meter, name, [])
+    os.truncate(file, size)
+    return file
+
+
+def refused_imports(meter: Meter) -> None:
+    def refuse(name: str, words: str, pieces: Iterable[str]) -> None:
+        meter.command(f"import: {name}", "import", write(meter, "in", pieces), refused=words)
+
+    for size in (256 * MIB + 1, 1 << 36):
+        file = sparse(meter, "in", size)
+        meter.command(f"import: {size} bytes", "import", file, refused="256 MB")
+    meter.command("import: an endless file", "import", "/dev/zero", refused="256 MB")
+    rows = repeat(b"title\n" * 100_000)
+    meter.command("import: endless input", "import", "-", stdin=rows, refused="256 MB")
+    refuse("250001 rows", "250", ["title\n", "a\n" * 250_001])
+    refuse("5001 columns", "5000", ["title", *(f",c{n}" for n in range(5000)), "\na\n"])
+    refuse("deep JSON", "limit", ['[{"title":"a","b":', "[" * MIB, "]" * MIB, "}]"])
+    refuse("deep YAML", "32", ["tasks:\n  - title: a\n    b: ", "[" * 200, "]" * 200])
+    laughs = (f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 20))
+    refuse("YAML that copies itself", "YAML", ["tasks:\n  - title: a\na0: &a0 [ha]\n", *laughs])
+    tasks = ",".join(['{"title":"a"}'] * 20_000)
+    refuse("a long tag for each task", "500", ['{"', "a" * MIB, '":{"tasks":[', tasks, "]}}"])
+    refuse("a long section for each item", "500", ["a" * 1000, ":\n", "- title: a\n" * 20_000])
+    # Nothing that a user gives is unpacked, so a small file cannot become a huge one.
+    bomb = meter.store.home / "in.csv.gz"
+    bomb.write_bytes(gzip.compress(b"title\n" * MIB) * 1000)
+    meter.command("import: 6 GB in a gzip file", "import", bomb, refused="INVALID_ARGUMENT")
+    if meter.quick:
+        return
+    refuse("250 MB of tiny rows", "values", chain(["title\n"], repeat("a\n" * 500_000, 250)))
+    refuse("250 MB of columns", "values", chain(["title"], repeat(",a" * 500_000, 250)))
+    items = repeat('{"title":"a"},' * 70_000, 250)
+    refuse("250 MB of tiny JSON items", "values", chain(["["], items, ['{"title":"a"}]']))
+    items = repeat("  - title: a\n" * 75_000, 250)
+    refuse("250 MB of tiny YAML items", "values", chain(["tasks:\n"], items))
+
+
+def refused_restores(meter: Meter) -> None:
+    head = b'{"dayshift_export":1,"schema":6}\n{"table":"workspaces","name":"'
+    endless = chain([head], repeat(b"x" * MIB))
+    meter.command("restore: an endless row", "import", "-", stdin=endless, refused="16 MB")
+    file = write(meter, "in", [head.decode(), "x" * 16 * MIB, '"}\n'])
+    meter.command("restore: a row just past 16 MB", "import", file, refused="16 MB")
+
+
+def full_imports(meter: Meter) -> None:
+    def take(name: str, count: int, pieces: Iterable[str], *flags: str) -> None:
+        file = write(meter, "in", pieces)
+        name = f"import{''.join(f' {flag}' for flag in flags)}: {name}"
+        place = f"import-{len(meter.costs)}"
+        answer = meter.command(name, "import", file, "--workspace", place, *flags, caps=IMPORT)
+        expect(answer is None or answer["imported"] == count, answer)
+
+    take("5000 columns", 1, ["title", *(f",c{n}" for n in range(4999)), "\na", ",b" * 4999])
+    if meter.quick:
+        return
+    body = costly.text("distinct words", 1000)
+    rows = (f"{n},Task {n},{n - 1},{body}\n" for n in range(1, 250_001))
+    take("250000 rows in 256 MB", 250_000, chain(["id,title,depends on,body\n"], rows), "--dry-run")
+    rows = (f"{n},Task {n},{n - 1}\n" for n in range(1, 250_001))
+    take("a chain of 250000", 250_000, chain(["id,title,depends on\n"], rows))
+    take("a cell of 250 MB", 1, chain(["title,body\na,"], repeat(body * 1000, 250)), "--dry-run")
+    meter.command("backup: 250000 TODOs", "backup", caps=FILE)
+
+
+def tiny_values(meter: Meter) -> None:
+    """Within the limits on bytes and items, yet with far more values than any tracker writes."""
+    shapes = (
+        ("JSON numbers", '[{"title":"a","labels":[', "0,", "0]}]", 15_900_000),
+        ("JSON objects", '[{"title":"a","labels":[', '{"a":0},', "0]}]", 3_190_000),
+        ("YAML scalars", "tasks:\n  - title: a\n    labels: [", "0,", "0]\n", 15_900_000),
+        ("labels in a cell", 'title,labels\na,"', "0,", '"\n', 15_900_000),
+    )
+    for name, head, value, tail, most in shapes[1:2] if meter.quick else shapes:
+        far = 250_000_000 // len(value)
+        for count in (most * 11 // 10,) if meter.quick else (most, most * 11 // 10, far):
+            file = write(meter, "in", [head, *[value * 1000] * (count // 1000), tail])
+            refused, caps = (None, IMPORT) if count == most else ("16000000 values", FILE)
+            dry = ("import", "--dry-run", file)
+            meter.command(f"import --dry-run: {count} {name}", *dry, refused=refused, caps=caps)
+
+
+def requirements(meter: Meter) -> None:
+    read = ("requirement", "import")
+    for file in (sparse(meter, "a.md", 32_000_001), sparse(meter, "b.md", 1 << 36), "/dev/zero"):
+        meter.command(f"requirement import: {Path(file).name}", *read, file, refused="32")
+    if not meter.quick:
+        for kind in ("short lines", "nested lists", "open brackets"):
+            head = "# Functional requirements\n\n## FR-1: Long\n\n"
+            file = write(meter, "a.md", [head, *[costly.text(kind, 999_000)] * 32])
+            meter.command(f"requirement import: 32 MB of {kind}", *read, file, refused="50000")
+
+
+def calendars(meter: Meter) -> None:
+    def count(
+        name: str, file: object, refused: str | None = None, maybe: str | None = None
+    ) -> None:
+        arguments = ("get-business-days", "2027-01-01", "2027-12-31", "--holiday-calendar", "own")
+        settings = {"DAYSHIFT_CALENDARS": f"own={file}"}
+        meter.command(
+            f"own calendar: {name}",
+            *arguments,
+            refused=refused,
+            may_refuse=maybe,
+            settings=settings,
+        )
+
+    def calendar(rule: str) -> Path:
+        event = f"BEGIN:VEVENT\nDTSTART;VALUE=DATE:20270101\n{rule}END:VEVENT\n"
+        events = event * ((MIB // 16 if meter.quick else 5 * MIB - 40) // len(event))
+        return write(meter, "own.ics", ["BEGIN:VCALENDAR\n", events, "END:VCALENDAR\n"])
+
+    count("full of days", calendar("SUMMARY:Closed\n"))
+    count("full of daily rules", calendar("RRULE:FREQ=DAILY\n"), refused="100")
+    never = "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30\n"
+    count("full of rules that never match", calendar(never), maybe="INVALID_ARGUMENT")
+    count("5 MiB and a byte", sparse(meter, "own.ics", 5 * MIB + 1), refused="5 MiB")
+    count("an endless file", "/dev/zero", refused="5 MiB")
+
+
+def triage_command(meter: Meter) -> None:
+    meter.command("triage report", "triage", "report", "A bug")
+    settings = {"DAYSHIFT_TRIAGE_COMMAND": json.dumps(["yes"])}
+    ran = meter.command("triage run: endless output", "triage", "run", settings=settings)
+    expect(ran is None or "262144" in str(ran), ran)
+
+
+def run(meter: Meter) -> None:
+    refused_restores(meter)
+    refused_imports(meter)
+    left = meter.command("workspace list", "workspace", "list")
+    expect(left["items"] == [], left)
+    for part in (tiny_values, requirements, calendars, triage_command, full_imports):
+        part(meter)
