@@ -117,28 +117,21 @@ def requirements(meter: Meter) -> None:
 
 
 def calendars(meter: Meter) -> None:
-    def count(
-        name: str, file: object, refused: str | None = None, maybe: str | None = None
-    ) -> None:
+    def count(name: str, file: object, refused: str | None = None) -> None:
         arguments = ("get-business-days", "2027-01-01", "2027-12-31", "--holiday-calendar", "own")
         settings = {"DAYSHIFT_CALENDARS": f"own={file}"}
-        meter.command(
-            f"own calendar: {name}",
-            *arguments,
-            refused=refused,
-            may_refuse=maybe,
-            settings=settings,
-        )
+        meter.command(f"own calendar: {name}", *arguments, refused=refused, settings=settings)
 
-    def calendar(rule: str) -> Path:
-        event = f"BEGIN:VEVENT\nDTSTART;VALUE=DATE:20270101\n{rule}END:VEVENT\n"
-        events = event * ((MIB // 16 if meter.quick else 5 * MIB - 40) // len(event))
-        return write(meter, "own.ics", ["BEGIN:VCALENDAR\n", events, "END:VCALENDAR\n"])
+    def calendar(events: int, line: str) -> Path:
+        event = f"BEGIN:VEVENT\nDTSTART;VALUE=DATE:20270101\n{line}\nEND:VEVENT\n"
+        return write(meter, "own.ics", ["BEGIN:VCALENDAR\n", event * events, "END:VCALENDAR\n"])
 
-    count("full of days", calendar("SUMMARY:Closed\n"))
-    count("full of daily rules", calendar("RRULE:FREQ=DAILY\n"), refused="100")
-    never = "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30\n"
-    count("full of rules that never match", calendar(never), maybe="INVALID_ARGUMENT")
+    count("full of days", calendar(1000 if meter.quick else 78_000, "SUMMARY:Closed"))
+    count("2000 daily rules", calendar(2000, "RRULE:FREQ=DAILY"), refused="100000")
+    count("2001 rules", calendar(2001, "RRULE:FREQ=DAILY;COUNT=1"), refused="2000")
+    if not meter.quick:
+        rare = "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=29;BYDAY=MO"
+        count("2000 rare rules", calendar(2000, rare))
     count("5 MiB and a byte", sparse(meter, "own.ics", 5 * MIB + 1), refused="5 MiB")
     count("an endless file", "/dev/zero", refused="5 MiB")
 

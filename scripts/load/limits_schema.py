@@ -74,8 +74,11 @@ def list_trials(schema: Schema, quick: bool) -> Iterator[Trial]:
 
 def number_trials(schema: Schema) -> Iterator[Trial]:
     least, most = schema.get("minimum"), schema.get("maximum")
-    near = [] if least is None else [least, least - 1]
-    near += [] if most is None else [most, most + 1]
+    near = []
+    for bound, outward in ((least, -1), (most, 1)):
+        if bound is not None:
+            # From 2**53 on, the next whole number that JSON's readers tell apart is two away.
+            near += [bound, bound + outward * (1 if abs(bound) < 2**53 else 2)]
     for number in dict.fromkeys([*near, *EXTREMES]):
         if most is not None and number > most:
             yield Trial(str(number), number, str(most) if abs(number) < 2**53 else "")

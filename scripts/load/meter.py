@@ -133,7 +133,6 @@ class Meter:
         name: str,
         *arguments: object,
         refused: str | None = None,
-        may_refuse: str | None = None,
         stdin: Iterable[bytes] = (),
         caps: Caps = FILE,
         settings: Mapping[str, str] | None = None,
@@ -165,7 +164,6 @@ class Meter:
             printed, said = out.read().decode(), errors.read().decode()
         self.costs.append(cost)
         print(cost, flush=True)
-        refused = refused or (may_refuse if process.returncode else None)
         if process.returncode != (1 if refused else 0) or (refused or "") not in printed + said:
             self.fail(name, Wrong(f"status {process.returncode}: {(printed + said)[:400]}"))
             return None
