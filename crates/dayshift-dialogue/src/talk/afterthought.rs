@@ -33,7 +33,7 @@ fn in_order(words: &[Word], start: usize) -> Option<String> {
     if !(adds || reminds || changes)
         || (!is_set_off && is("goes_on", &subject[start - 1..]))
         || words::is_quoted(words, start)
-        || after("correction", subject).is_empty()
+        || after("abandon", after("correction", subject)).is_empty()
         || OTHER_STARTS.iter().any(|rule| leading(rule, subject) > 0)
     {
         return None;

@@ -98,7 +98,9 @@ impl Talk<'_> {
                 may_open = grammar::find("list", &words[..opens]).is_some();
                 words.drain(..opens);
             } else {
-                return Draft { text: text_of(&words), ..draft };
+                // "Add that" does not say what.
+                let text = text_of(&words).filter(|_| !grammar::is("it", &words));
+                return Draft { text, ..draft };
             }
         }
     }
