@@ -15,12 +15,25 @@ pub fn words(entry: &Entry, example: &str) -> Vec<String> {
     let (group, name) = operation::words(entry);
     let mut words = Vec::from_iter(group.into_iter().chain([name]));
     let mut arguments: Map<String, Value> = serde_json::from_str(example).unwrap_or_default();
-    let word = |value: Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let input = entry.input_schema();
+    // A list of texts is given one at a time, and anything else as it is.
+    let values = |name: &str, value: Value| {
+        let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let is_texts = input["properties"][name]["items"]["type"] == "string";
+        match value.as_array().filter(|_| is_texts) {
+            Some(items) => items.iter().map(word).collect(),
+            None => vec![word(&value)],
+        }
+    };
     let positional = entry.spec.positional.iter();
-    words.extend(positional.map_while(|name| arguments.shift_remove(*name)).map(word));
+    let given = positional.map_while(|name| Some(values(name, arguments.shift_remove(*name)?)));
+    words.extend(given.flatten());
     for (name, value) in arguments {
-        words.push(format!("--{}", operation::hyphenated(&name)));
-        words.extend((value != true).then(|| word(value)));
+        let flag = format!("--{}", operation::hyphenated(&name));
+        match value {
+            Value::Bool(true) => words.push(flag),
+            _ => words.extend(values(&name, value).into_iter().flat_map(|it| [flag.clone(), it])),
+        }
     }
     words
 }

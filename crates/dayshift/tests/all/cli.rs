@@ -93,6 +93,7 @@ fn an_id_that_a_script_lost_does_not_mean_any() {
 fn help_shows_examples() {
     let help = Sandbox::new().ok(&["next-occurrence", "-h"]);
     assert!(help.contains("Examples:\n  dayshift next-occurrence --cron '30 9 * * "), "{help}");
+    assert!(Sandbox::new().ok(&["triage", "group", "-h"]).contains("--reports R-1 --reports R-2"));
 }
 
 #[test]
