@@ -63,6 +63,8 @@ class Tasks(unittest.TestCase):
         self.write("scripts/with-postgres", '#!/bin/sh\nexec "$@"\n').chmod(0o755)
         self.write("Cargo.toml", MANIFEST)
         self.write(MAIN, PROGRAM)
+        self.write("fuzz/Cargo.toml", '[package]\nname = "fuzz"\nedition = "2024"\n')
+        self.write("fuzz/src/main.rs", TIDY)
         self.write("crates/page.js", "let a;\n")
         (self.root / "tests").mkdir()
         (self.root / "tests/clients").symlink_to(ROOT / "tests/clients")
