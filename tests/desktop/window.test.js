@@ -101,7 +101,11 @@ test("the window shows the server's pages over the local store", async (t) => {
   await t.test("Back returns to the first workspace, with Show Done off", async () => {
     await page.click("#back");
     await windowTitled("shop");
-    await page.click(".tab[href^='/todos']");
+    // The window may still be loading that page again, and a click then goes nowhere.
+    await eventually("the TODOs are open", async () => {
+      await page.click(".tab[href^='/todos']").catch(() => {});
+      return page.evaluate("location.pathname === '/todos'").catch(() => false);
+    });
     await page.find("input[name=done]:not(:checked)");
     await page.shows("Fix the <b>login</b>");
     await page.visit("/todos?workspace=blog");
