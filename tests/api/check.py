@@ -42,19 +42,21 @@ def check(home: str) -> int:
     subprocess.run([DAYSHIFT, "demo", "--no-agents"], env=env, check=True, capture_output=True)
     serve: list[str | Path] = [DAYSHIFT, "serve", "--listen", "127.0.0.1:0"]
     with subprocess.Popen(serve, env=env, cwd=home, stderr=subprocess.PIPE, text=True) as server:
+        assert server.stderr
+        said = server.stderr.readline()
+        # What else it says, such as a panic, is shown as it comes.
+        relay = Thread(target=sys.stderr.writelines, args=[server.stderr])
+        relay.start()
         try:
-            assert server.stderr
-            said = server.stderr.readline()
             address = re.search(r"http://127\.0\.0\.1:\d+", said)
             assert address, said
-            # What else it says, such as a panic, is shown as it comes.
-            Thread(target=sys.stderr.writelines, args=[server.stderr], daemon=True).start()
             command = [sys.executable, "-B", "-m", "schemathesis.cli", "run", *QUICK, *sys.argv[1:]]
             command += [f"--header=Authorization: Bearer {token}", f"{address[0]}/openapi.json"]
             hooks = {"SCHEMATHESIS_HOOKS": str(HERE / "hooks.py"), "NO_PROXY": "127.0.0.1"}
             status = subprocess.run(command, cwd=home, env=os.environ | hooks, check=False)
         finally:
             server.terminate()
+            relay.join()
     return status.returncode or server.returncode
 
 
