@@ -158,6 +158,7 @@ fn a_url_has_one_spelling() {
         (" HTTPS://Work.Example:443/ ", "https://work.example"),
         ("work.example:8443/team/mcp/", "https://work.example:8443/team"),
         ("localhost:7420", "http://localhost:7420"),
+        ("work.example//mcp", "https://work.example"),
         ("[::1]:80", "http://[::1]"),
         ("http://work.example:443", "http://work.example:443"),
     ] {
@@ -168,6 +169,7 @@ fn a_url_has_one_spelling() {
         ("https://work.example?token=secret-1", "query"),
         ("ftp://work.example", "must start"),
         ("https://", "no host"),
+        ("work[::]:3", "no host"),
         ("https://:80", "no host"),
         ("work example", "no host"),
         ("work.example:99999", "port"),

@@ -52,15 +52,17 @@ impl FromStr for ServerUrl {
         };
         let uri = format!("{scheme}://{rest}").parse::<Uri>().ok();
         let found = uri.as_ref().and_then(|uri| Some((uri.authority()?, uri.path())));
+        // Brackets stand only around a whole host.
+        let is_host = |host: &str| !host.is_empty() && host.rfind('[').is_none_or(|at| at == 0);
         let (authority, path) =
-            found.filter(|(it, _)| !it.host().is_empty()).ok_or_else(|| bad("names no host"))?;
+            found.filter(|(it, _)| is_host(it.host())).ok_or_else(|| bad("names no host"))?;
         let port = match authority.port_u16() {
             Some(port) if port != usual_port => format!(":{port}"),
             None if authority.as_str() != authority.host() => return Err(bad("has a bad port")),
             _ => String::new(),
         };
         let path = path.trim_end_matches('/');
-        let path = path.strip_suffix("/mcp").unwrap_or(path);
+        let path = path.strip_suffix("/mcp").unwrap_or(path).trim_end_matches('/');
         Ok(Self(format!("{scheme}://{}{port}{path}", authority.host().to_lowercase())))
     }
 }
