@@ -15,7 +15,7 @@ use serde_json::Value;
 const DEFAULT_LIMIT: usize = 1000;
 
 /// Whole numbers past this lose digits in JavaScript and in `f64`.
-const MAX_EXACT: f64 = 9_007_199_254_740_992.0;
+const MAX_EXACT: f64 = 9_007_199_254_740_991.0;
 
 /// What a schema asks of a value, in a form that is quick to check.
 #[derive(Debug)]

@@ -80,7 +80,7 @@ fn names_what_it_cannot_take() {
         (json!({"count": 1.5}), "(count): Expected a whole number, but got 1.5"),
         (json!({"count": 0}), "(count): Expected at least 1, but got 0"),
         (json!({"count": "11"}), r#"(count): Expected at most 10, but got "11""#),
-        (json!({"big": 1e30}), "(big): Expected at most 9007199254740992"),
+        (json!({"big": (1_u64 << 53) + 1}), "(big): Expected at most 9007199254740991"),
         (json!({"amount": "NaN"}), r#"(amount): Expected a number, but got "NaN""#),
         (json!({"flag": [1]}), "(flag): Expected true or false, but got a list"),
         (json!({"dates": [1, 2, 3, 4]}), "LIMIT_EXCEEDED (dates): There are 4 items"),
