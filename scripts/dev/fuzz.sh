@@ -42,7 +42,7 @@ fuzz_target() {
     "$program" "${limits[@]}" -max_total_time="$2" -dict="$TMPDIR/words" "$corpus" &&
       find "$corpus" -type f | shuf -n "$((2 * $2))" | FUZZ_STRETCH=1 xargs "$program" "${limits[@]}"
   } 2>"$FUZZ/$1.log" || status=$?
-  grep -E '^#[0-9]+\s+DONE' "$FUZZ/$1.log" || tail -n 20 "$FUZZ/$1.log"
+  grep -aE '^#[0-9]+\s+DONE' "$FUZZ/$1.log" || tail -n 20 "$FUZZ/$1.log"
   # A find is an input, with what went wrong in a .txt beside it.
   ! find "$FUZZ_FINDS" -type f ! -name '*.txt' | grep . && ((status == 0))
 }

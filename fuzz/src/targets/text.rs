@@ -61,6 +61,8 @@ pub(super) fn address(input: &[u8]) {
     }
     drop(text.parse::<PublicUrl>());
     drop(Storage::at_url(&text).to_string());
-    let shown = Storage::at_url(&format!("postgres://ada:{text}@localhost/work")).to_string();
+    // No part of a password is shown. One that holds `?name=` cannot be told from options.
+    let password = text.replace('=', "%3D");
+    let shown = Storage::at_url(&format!("postgres://ada:{password}@localhost/work")).to_string();
     assert!(shown == "postgres://localhost:5432/work" || shown.contains("invalid"), "{shown}");
 }
