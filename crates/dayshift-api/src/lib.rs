@@ -5,6 +5,7 @@
 
 pub mod access;
 mod argument;
+mod backoff;
 mod client;
 mod error;
 mod operation;
@@ -17,6 +18,7 @@ pub mod voice;
 pub mod work;
 
 pub use argument::{FreeForm, Timezone};
+pub use backoff::jittered;
 pub use client::{Answer, Cancellation, Client};
 pub use error::{Code, Error, Result};
 pub use operation::{Effect, Operation, Role, Spec};

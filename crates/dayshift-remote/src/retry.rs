@@ -3,10 +3,9 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::{Code, Error, Result, jittered};
 
 use crate::refusal::{Reach, Setback};
-use crate::secret;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
@@ -67,12 +66,6 @@ impl Retries {
             pause = (pause * 2).min(LONGEST_PAUSE);
         }
     }
-}
-
-/// From half of `pause` to all of it, so that agents who failed together do not return together.
-fn jittered(pause: Duration) -> Duration {
-    let [chance] = secret::random();
-    pause / 2 + pause * u32::from(chance) / 512
 }
 
 pub(crate) fn unknown_outcome(last: &Error) -> Error {

@@ -5,11 +5,10 @@
 
 mod notify;
 
-use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 use dayshift_api::work::{Event, Events, EventsWait, event_type as kind};
-use dayshift_api::{Cancellation, Client, Code, Error, Result};
+use dayshift_api::{Cancellation, Client, Code, Error, Result, jittered};
 
 pub use self::notify::Notification;
 use self::notify::Throttle;
@@ -211,10 +210,4 @@ pub fn is_actionable(event: &Event) -> bool {
 fn is_a_persons(event: &Event) -> bool {
     let is_unclaimed_work = event.kind == kind::TODO_COMPLETED && event.agent.is_none();
     is_unclaimed_work || [kind::TODO_REVOKED, kind::TODO_REOPENED].contains(&event.kind.as_str())
-}
-
-/// Between half and all of `pause`, so that a restarted server's listeners do not return as one.
-fn jittered(pause: Duration) -> Duration {
-    let random = RandomState::new().hash_one(0) % 500;
-    pause * (500 + random as u32) / 1000
 }
