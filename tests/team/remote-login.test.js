@@ -23,8 +23,9 @@ test("logging in", { concurrency: true }, async (t) => {
     t.test("reaches an agent that is already running", async () => {
       const agent = ada.agent();
       assert.match((await agent.call("todo_list")).content[0].text, NOT_SIGNED_IN);
-      const { code, out } = await ada.login(idp, "member");
+      const { code, out, err } = await ada.login(idp, "member");
       assert.equal(code, 0);
+      assert.match(err, /will get your token for "urn:dayshift:api"/);
       assert.match(out, /server +http.*workspace +shop\nrole +member\nexpires +20.*renews itself/s);
       const todo = await agent.call("todo_create", { title: "Signed" });
       assert.equal(todo.structuredContent.id, "T-1");

@@ -24,6 +24,7 @@ impl Notice {
         match self {
             Self::Code(code) => {
                 let body = html! {
+                    @if let Some(caution) = &code.caution { p { (caution) "." } }
                     p { "Approve this sign-in in your browser. It should show this code:" }
                     p { code #code { (code.code) } }
                     p { "If no browser has opened, go to " a href=(approval(code)) { (code.url) } "." }
@@ -45,7 +46,8 @@ impl Notice {
         let (text, action, href) = match self {
             Self::Code(code) => {
                 let text = format!("You are signed out. Approve {} in your browser.", code.code);
-                (text, "Open it", approval(code))
+                let caution = code.caution.as_ref().map(|caution| format!(" {caution}."));
+                (text + &caution.unwrap_or_default(), "Open it", approval(code))
             }
             Self::Failure(error) => (format!("{}.", error.message), "Try again", TRY_AGAIN),
         };

@@ -133,7 +133,11 @@ impl Account {
         let login = format!("dayshift login --server {server} --workspace {workspace}");
         match self.metadata() {
             Err(setback) => setback,
-            Ok(None) => refusal.with_hint("Set DAYSHIFT_TOKEN to a token of that server").into(),
+            Ok(None) => refusal
+                .with_hint(
+                    "Set DAYSHIFT_TOKEN to a token of that server, and DAYSHIFT_SERVER to its URL",
+                )
+                .into(),
             Ok(Some(_)) if had_token => {
                 refusal.with_hint(format!("Run `{login} --force` in a terminal")).into()
             }
@@ -169,6 +173,7 @@ impl Account {
                 workspace: workspaces[0].clone(),
                 issuer: metadata.issuer.clone(),
                 client_id: metadata.client.client_id.clone(),
+                approved: Some(metadata.client.clone()),
                 tokens,
             }),
             None if is_done_elsewhere() => Ok(()),
@@ -235,7 +240,8 @@ impl Account {
         if let Some(token) = entry.tokens.refresh.clone() {
             // This deletes the expired token, and shows that new ones could be saved.
             locked.write(&entry)?;
-            match tokens::refresh(&self.web, metadata, &token) {
+            let client = entry.approved.as_ref().unwrap_or(&metadata.client);
+            match tokens::refresh(&self.web, &metadata.issuer, client, &token) {
                 Ok(Some(tokens)) => entry.tokens = tokens,
                 Ok(None) => entry.tokens.refresh = None,
                 Err(error) => return login(entry).map(Some).ok_or_else(|| not_renewed(&error)),

@@ -13,7 +13,7 @@ use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 
 use crate::ServerUrl;
-use crate::secret::hex;
+use crate::metadata::Registration;
 use crate::tokens::Tokens;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -26,6 +26,8 @@ pub(crate) struct Entry {
     pub(crate) workspace: String,
     pub(crate) issuer: String,
     pub(crate) client_id: String,
+    /// What the person approved. A refresh asks for this, whatever the server has said since.
+    pub(crate) approved: Option<Registration>,
     pub(crate) tokens: Tokens,
 }
 
@@ -43,7 +45,8 @@ pub(crate) struct Locked<'a> {
 }
 
 fn hashed(name: &str) -> String {
-    hex(&digest(&SHA256, name.as_bytes()).as_ref()[..16])
+    let half = digest(&SHA256, name.as_bytes()).as_ref().first_chunk().copied();
+    format!("{:032x}", u128::from_be_bytes(half.expect("a digest has 32 bytes")))
 }
 
 fn listed(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use dayshift_api::{Answer, Cancellation, Client, Code, Effect, Error, Result, Spec};
+use ring::rand::{SystemRandom, generate};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use ureq::http::Request;
@@ -12,7 +13,7 @@ use ureq::http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, EXPECT};
 use crate::account::Account;
 use crate::refusal::{self, Reach, Setback};
 use crate::retry::{self, Patience, Retries};
-use crate::secret::{self, Secret};
+use crate::secret::Secret;
 use crate::web::Bounds;
 use crate::{Credential, Login, Logout, Reply, ServerUrl, SignInCode, url, wait};
 
@@ -161,8 +162,7 @@ impl Remote {
         waits_until: Option<Instant>,
     ) -> Result<Answer> {
         let writes = (self.spec_of)(name).is_none_or(|spec| spec.effect != Effect::Reads);
-        let (key, accepted) =
-            (secret::hex(&secret::random::<18>()), format!("application/json, {WITH_TEXT}"));
+        let (key, accepted) = (request_key(), format!("application/json, {WITH_TEXT}"));
         let mut headers =
             vec![(CONTENT_TYPE.as_str(), "application/json"), (ACCEPT.as_str(), &*accepted)];
         headers.extend(writes.then_some(("idempotency-key", &*key)));
@@ -235,6 +235,11 @@ impl Remote {
             }
         }
     }
+}
+
+fn request_key() -> String {
+    let random = generate(&SystemRandom::new()).expect("the system gives random numbers");
+    format!("{:032x}", u128::from_be_bytes(random.expose()))
 }
 
 impl Client for Remote {

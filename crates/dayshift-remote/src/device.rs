@@ -7,7 +7,7 @@ use dayshift_api::{Code, Error, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::metadata::Metadata;
+use crate::metadata::{Metadata, Registration, Target};
 use crate::secret::Secret;
 use crate::tokens::{self, Grant, Refusal, Tokens};
 use crate::{Provider, Web, url};
@@ -16,6 +16,8 @@ const GRANT: &str = "urn:ietf:params:oauth:grant-type:device_code";
 /// The pause between polls if none is named, and what `slow_down` adds to it.
 const STEP: Duration = Duration::from_secs(5);
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+/// As far as an outage stretches it.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const USUAL_LIFE: Duration = Duration::from_secs(600);
 
 /// What a person needs in order to approve a sign-in in a browser.
@@ -31,11 +33,16 @@ pub struct SignInCode {
     /// A page that has the code filled in.
     #[serde(rename = "verification_uri_complete")]
     pub url_with_code: Option<String>,
+    /// What the person should know before they approve: that the token is for a name other than
+    /// the server's address, and so may open more than the server.
+    #[serde(skip)]
+    pub caution: Option<String>,
 }
 
 impl fmt::Display for SignInCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { url, code, url_with_code } = self;
+        let Self { url, code, url_with_code, caution } = self;
+        caution.iter().try_for_each(|caution| write!(f, "{caution}. "))?;
         match url_with_code {
             Some(url) => {
                 write!(f, "To sign in, open {url} and check that it shows the code {code}")
@@ -77,13 +84,16 @@ pub(crate) fn sign_in(
         Error::new(Code::Unauthorized, "The identity server does not offer the device flow")
             .with_hint("Have it turned on, or set DAYSHIFT_TOKEN to an API token")
     })?;
-    let started = start(web, &first, metadata)?;
+    let mut started = start(web, &first, &metadata.client)?;
+    started.shown.caution = metadata.other_audience.as_ref().map(|audience| {
+        format!("The server will get your token for {audience:?}, so approve only if you trust it")
+    });
     show(&started.shown);
     let deadline = Instant::now() + tokens::seconds(&started.expires_in).unwrap_or(USUAL_LIFE);
     let mut interval = tokens::seconds(&started.interval).unwrap_or(STEP).max(SHORTEST_PAUSE);
     while !pause(interval.min(deadline.saturating_duration_since(Instant::now()))) {
         let grant = (GRANT, "device_code", &started.device_code);
-        let at_the_end = match tokens::request(web, &second, metadata, grant) {
+        let at_the_end = match tokens::request(web, &second, &metadata.client, grant) {
             Ok(Grant::Given(tokens)) => return Ok(Some(tokens)),
             Ok(Grant::Refused(refusal)) => {
                 match refusal.error.as_str() {
@@ -95,7 +105,7 @@ pub(crate) fn sign_in(
             }
             // The person may be half way through, so an outage is waited out.
             Err(error) => {
-                interval += STEP;
+                interval = interval.max(LONGEST_PAUSE.min(interval * 2));
                 error
             }
         };
@@ -106,10 +116,11 @@ pub(crate) fn sign_in(
     Ok(None)
 }
 
-fn start(web: &Web, endpoint: &str, metadata: &Metadata) -> Result<Started> {
-    let client = &metadata.client;
+fn start(web: &Web, endpoint: &str, client: &Registration) -> Result<Started> {
     let mut form = vec![("client_id", &*client.client_id), ("scope", &client.scope)];
-    form.extend(client.parameters.iter().map(|(name, value)| (&**name, &**value)));
+    let Target { resource, audience } = &client.parameters;
+    form.extend(resource.as_deref().map(|resource| ("resource", resource)));
+    form.extend(audience.as_deref().map(|audience| ("audience", audience)));
     let reply = web.post_form(endpoint, &form, None)?;
     if let Some(refusal) = Refusal::of(&reply) {
         return Err(refused(&refusal));

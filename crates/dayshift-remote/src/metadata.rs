@@ -1,7 +1,5 @@
 //! What a server says about signing in to it (RFC 9728).
 
-use std::collections::BTreeMap;
-
 use dayshift_api::{Code, Error};
 use serde::{Deserialize, Serialize};
 
@@ -13,9 +11,16 @@ use crate::{ServerUrl, Web, url};
 pub(crate) struct Registration {
     pub(crate) client_id: String,
     pub(crate) scope: String,
-    /// `resource` or `audience`, whichever the identity server wants.
     #[serde(default)]
-    pub(crate) parameters: BTreeMap<String, String>,
+    pub(crate) parameters: Target,
+}
+
+/// Whom tokens are asked for, in whichever way the identity server wants. A server can add no
+/// other parameter to a sign-in.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Target {
+    pub(crate) resource: Option<String>,
+    pub(crate) audience: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -23,12 +28,14 @@ pub(crate) struct Metadata {
     /// With no final slash.
     pub(crate) issuer: String,
     pub(crate) client: Registration,
+    /// What the tokens are asked for, unless that is the server's own address.
+    pub(crate) other_audience: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Document {
+pub(crate) struct Document {
     resource: String,
-    authorization_servers: (String,),
+    authorization_servers: Vec<String>,
     dayshift_client: Registration,
 }
 
@@ -42,22 +49,48 @@ impl Metadata {
             200 => reply.json().ok_or_else(|| refusal::stranger(server))?,
             _ => return Err(refusal::of(server, &reply).before_call()),
         };
-        // A server that may claim another's name can collect tokens that open the other.
-        let is_its_own = |name: &str| {
-            name.parse::<ServerUrl>().is_ok_and(|named| named == *server)
-                || (url::is_loopback(name) && url::is_loopback(server.as_str()))
+        document.check(server).map(Some)
+    }
+}
+
+impl Document {
+    pub(crate) fn check(self, server: &ServerUrl) -> Result<Metadata, Setback> {
+        let refuse = |what: String, hint| {
+            Err(Error::new(Code::Unauthorized, format!("{server} {what}")).with_hint(hint).into())
         };
-        let asked_for = document.dayshift_client.parameters.get("resource");
-        let names = std::iter::once(&document.resource).chain(asked_for);
-        let anothers = names.map(String::as_str).find(|name| !is_its_own(name));
-        if let Some(name) = anothers {
-            let name = url::shown(name);
-            let message = format!("{server} asks for tokens that are meant for {name}");
-            return Err(Error::new(Code::Unauthorized, message)
-                .with_hint("Set DAYSHIFT_SERVER to the server's DAYSHIFT_PUBLIC_URL")
-                .into());
+        let client = self.dayshift_client;
+        // A server that may claim another's name can collect tokens that open the other.
+        let mut names = std::iter::once(&self.resource).chain(&client.parameters.resource);
+        if let Some(name) = names.find(|name| !server.is_named(name)) {
+            return refuse(
+                format!("asks for tokens that are meant for {}", url::shown(name)),
+                "Set DAYSHIFT_SERVER to the server's DAYSHIFT_PUBLIC_URL",
+            );
         }
-        let issuer = document.authorization_servers.0.trim_end_matches('/').to_owned();
-        Ok(Some(Self { issuer, client: document.dayshift_client }))
+        let issuer = self.authorization_servers.first().ok_or_else(|| refusal::stranger(server))?;
+        if url::is_loopback(issuer) && !url::is_loopback(server.as_str()) {
+            return refuse(
+                "names this machine as its identity server".to_owned(),
+                "Its DAYSHIFT_OIDC_ISSUER must be an address that others can reach",
+            );
+        }
+        let other_audience = client.other_audience(server);
+        Ok(Metadata { issuer: issuer.trim_end_matches('/').to_owned(), client, other_audience })
+    }
+}
+
+impl Registration {
+    /// Only the person can tell whether a name such as `api://default` is this server's. Entra ID
+    /// takes the audience from a scope that is an API's name and a path.
+    fn other_audience(&self, server: &ServerUrl) -> Option<String> {
+        let Target { resource, audience } = &self.parameters;
+        let apis = self.scope.split(' ').filter_map(|scope| Some(scope.rsplit_once('/')?.0));
+        let mut names = Vec::from_iter(audience.as_deref().into_iter().chain(apis));
+        if names.is_empty() && resource.is_none() {
+            names.push(&self.client_id);
+        }
+        names.retain(|name| !server.is_named(name));
+        names.dedup();
+        (!names.is_empty()).then(|| names.join(", "))
     }
 }

@@ -23,6 +23,9 @@ pub struct Provider {
     pub revocation_endpoint: Option<String>,
     /// Where a browser signs out.
     pub end_session_endpoint: Option<String>,
+    /// Whether it names itself in each answer that a browser brings back (RFC 9207).
+    #[serde(default)]
+    pub authorization_response_iss_parameter_supported: bool,
 }
 
 impl Provider {

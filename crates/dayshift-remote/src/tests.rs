@@ -57,6 +57,7 @@ fn issued(number: u32) -> Step {
         "access_token": format!("secret-access-{number}"),
         "refresh_token": format!("secret-refresh-{number}"),
         "expires_in": "3600",
+        "token_type": "bearer",
     }))
 }
 
@@ -88,7 +89,7 @@ impl World {
         json!({
             "resource": self.server.url,
             "authorization_servers": [format!("{}/", self.issuer.url)],
-            "dayshift_client": {"client_id": "app", "scope": "a b", "parameters": {"resource": "localhost"}},
+            "dayshift_client": {"client_id": "app", "scope": "a b", "parameters": {"resource": self.server.url}},
         })
     }
 

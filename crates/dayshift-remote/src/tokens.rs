@@ -6,7 +6,7 @@ use dayshift_api::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::metadata::Metadata;
+use crate::metadata::Registration;
 use crate::secret::Secret;
 use crate::{Provider, Reply, Web, url};
 
@@ -44,6 +44,7 @@ pub(crate) struct Refusal {
 #[derive(Deserialize)]
 struct Issued {
     access_token: Secret,
+    token_type: Option<String>,
     refresh_token: Option<Secret>,
     #[serde(default)]
     expires_in: Value,
@@ -75,13 +76,12 @@ pub(crate) fn faulty(endpoint: &str, reply: &Reply) -> Error {
 pub(crate) fn request(
     web: &Web,
     endpoint: &str,
-    metadata: &Metadata,
+    client: &Registration,
     (grant_type, name, secret): (&str, &str, &Secret),
 ) -> Result<Grant> {
-    let client = &metadata.client;
     let mut form =
         vec![("grant_type", grant_type), (name, secret.reveal()), ("client_id", &client.client_id)];
-    form.extend(client.parameters.get("resource").map(|resource| ("resource", &**resource)));
+    form.extend(client.parameters.resource.as_deref().map(|resource| ("resource", resource)));
     // Entra ID, whose scopes are an API's name and a path, renews a token only if told them again.
     // The others need none, and refuse one that they did not grant.
     if grant_type == "refresh_token" && client.scope.contains('/') {
@@ -96,6 +96,12 @@ pub(crate) fn request(
     }
     let issued = reply.json().filter(|it: &Issued| it.access_token.is_sendable());
     let issued = issued.ok_or_else(|| faulty(endpoint, &reply))?;
+    if issued.token_type.is_some_and(|kind| !kind.eq_ignore_ascii_case("bearer")) {
+        return Ok(Grant::Refused(Refusal {
+            error: "unsupported_token_type".to_owned(),
+            error_description: Some("(it gives no bearer tokens)".to_owned()),
+        }));
+    }
     let life = seconds(&issued.expires_in);
     let access = Access {
         token: issued.access_token,
@@ -106,11 +112,16 @@ pub(crate) fn request(
 }
 
 /// New tokens, or `None` if the issuer refuses. An error leaves `token` worth another try.
-pub(crate) fn refresh(web: &Web, metadata: &Metadata, token: &Secret) -> Result<Option<Tokens>> {
-    let Some(endpoint) = Provider::discover(web, &metadata.issuer)?.token_endpoint else {
+pub(crate) fn refresh(
+    web: &Web,
+    issuer: &str,
+    client: &Registration,
+    token: &Secret,
+) -> Result<Option<Tokens>> {
+    let Some(endpoint) = Provider::discover(web, issuer)?.token_endpoint else {
         return Ok(None);
     };
-    match request(web, &endpoint, metadata, ("refresh_token", "refresh_token", token))? {
+    match request(web, &endpoint, client, ("refresh_token", "refresh_token", token))? {
         // An issuer that does not rotate them sends no new one.
         Grant::Given(Tokens { access, refresh }) => {
             Ok(Some(Tokens { access, refresh: refresh.or_else(|| Some(token.clone())) }))

@@ -25,6 +25,19 @@ impl ServerUrl {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// Whether `name` is this server's. Loopback has several spellings, but another port is
+    /// another server.
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        let port_and_path = |url: &Self| {
+            let uri = url.0.parse::<Uri>().ok().filter(|_| is_loopback(&url.0))?;
+            Some((uri.scheme().cloned(), uri.port_u16(), uri.path().to_owned()))
+        };
+        name.parse::<Self>().is_ok_and(|named| {
+            named == *self
+                || port_and_path(&named).is_some_and(|it| Some(it) == port_and_path(self))
+        })
+    }
 }
 
 impl FromStr for ServerUrl {

@@ -60,9 +60,8 @@ fn ten_clients_refresh_once() {
         }
     });
     let forms = Vec::from_iter(world.issuer.seen("/token").into_iter().map(|seen| seen.body));
-    let form =
-        "grant_type=refresh_token&refresh_token=secret-refresh-0&client_id=app&resource=localhost";
-    assert_eq!(forms, [form]);
+    let form = "grant_type=refresh_token&refresh_token=secret-refresh-0&client_id=app";
+    assert_eq!(forms, [format!("{form}&resource={}", url::encoded(&world.server.url))]);
 }
 
 #[test]
@@ -244,4 +243,10 @@ fn an_issuer_with_no_endpoints_renews_and_revokes_nothing() {
     let outcome = world.remote("shop").sign_in(false, |_| panic!(), &Cancellation::default());
     assert_says(&outcome.unwrap_err(), Code::Unauthorized, "does not offer the device flow");
     assert_eq!(world.cached("shop"), "nothing");
+}
+
+#[test]
+fn a_release_finds_the_files_of_the_last() {
+    let shelf = format!("{:?}", Shelf::new("".as_ref(), "abc", "ABC"));
+    assert_eq!(shelf.matches("ba7816bf8f01cfea414140de5dae2223").count(), 2, "{shelf}");
 }

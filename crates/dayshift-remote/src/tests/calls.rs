@@ -27,7 +27,7 @@ fn an_answer_keeps_its_text_and_only_a_write_has_a_key() {
     assert_eq!((seen.header("idempotency-key"), seen.header("dayshift-interactive")), ("", ""));
 
     with_token(&server).call("newer", json!({})).unwrap_err();
-    assert_eq!(server.seen("/api/v1/newer")[0].header("idempotency-key").len(), 36);
+    assert_eq!(server.seen("/api/v1/newer")[0].header("idempotency-key").len(), 32);
     assert_says(&with_token(&server).call("..", json!({})).unwrap_err(), Code::NotFound, "no such");
 }
 
