@@ -25,6 +25,7 @@ const OF_NO_WORKSPACE = ["whoami", "workspace_list"];
 const FOR_ADMINS = [
   "member_set",
   "member_remove",
+  "member_revoke",
   "workspace_update",
   "workspace_link",
   "triage_configure",

@@ -29,7 +29,7 @@ mod workspace;
 
 pub use access::Caller;
 pub use db::Storage;
-pub use limit::{RateLimit, Redis};
+pub use limit::{Allowance, RateLimit, Redis};
 pub use load::Load;
 pub use operations::{Entry, OPERATIONS};
 pub use service::{LocalClient, Service};

@@ -1,5 +1,6 @@
 //! The rate limit: no more than so many calls from one client in any window of time.
 
+mod allowance;
 mod redis;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use dayshift_api::{Code, Error, Result};
 
+pub use self::allowance::Allowance;
 pub use self::redis::Redis;
 use crate::line::lock;
 
@@ -53,12 +55,16 @@ impl History {
         }
     }
 
-    /// Counts a call, or says how long it is until one will be taken.
-    fn admit(&mut self, now: Duration, limit: RateLimit) -> Result<(), Duration> {
+    /// Says how long it is until a call will be taken, unless one would be now.
+    fn check(&mut self, now: Duration, limit: RateLimit) -> Result<(), Duration> {
         self.forget_old(now, limit.window);
-        if let Some(oldest) = self.bursts.front().filter(|_| self.calls >= limit.calls.get()) {
-            return Err(limit.window - (now - oldest.last));
-        }
+        let oldest = self.bursts.front().filter(|_| self.calls >= limit.calls.get());
+        oldest.map_or(Ok(()), |oldest| Err(limit.window - (now - oldest.last)))
+    }
+
+    /// The same, and counts the call.
+    fn admit(&mut self, now: Duration, limit: RateLimit) -> Result<(), Duration> {
+        self.check(now, limit)?;
         self.calls += 1;
         match self.bursts.back_mut() {
             Some(burst) if now - burst.first < limit.window / BURSTS_PER_WINDOW => {
@@ -112,12 +118,14 @@ pub(crate) struct Limits {
     limit: RateLimit,
     redis: Option<Redis>,
     own: Mutex<Limiter>,
+    failures: Mutex<Limiter>,
     started: Instant,
 }
 
 impl Limits {
     pub(crate) fn new(limit: RateLimit, redis: Option<Redis>) -> Self {
-        Self { limit, redis, own: Mutex::new(Limiter::new(limit.window)), started: Instant::now() }
+        let [own, failures] = [(); 2].map(|()| Mutex::new(Limiter::new(limit.window)));
+        Self { limit, redis, own, failures, started: Instant::now() }
     }
 
     /// Counts a call by `client`, who is allowed `times` the limit, or refuses it.

@@ -89,6 +89,7 @@ pub static OPERATIONS: &[Entry] = &[
     Entry::of::<access::MemberList>(),
     Entry::of::<access::MemberSet>(),
     Entry::of::<access::MemberRemove>(),
+    Entry::of::<access::MemberRevoke>(),
     Entry::of::<access::TokenCreate>(),
     Entry::of::<access::TokenList>(),
     Entry::of::<access::TokenRevoke>(),

@@ -16,9 +16,6 @@ use crate::triage::Background;
 use crate::work::retry::{NextSweep, Retry};
 use crate::{Caller, Entry, OPERATIONS, Settings, suggest};
 
-/// A person's allowance, as a multiple of their agents'. A live screen reads several times a second.
-const INTERACTIVE_SHARE: u64 = 10;
-
 /// Carries out operations. Making one opens no file or socket: each part waits for its first use.
 #[derive(Debug)]
 pub struct Service {
@@ -29,7 +26,7 @@ pub struct Service {
     pub(crate) next_sweep: NextSweep,
     #[cfg(feature = "embeddings")]
     pub(crate) model: crate::similar::Cache,
-    limiter: Option<Limits>,
+    pub(crate) limiter: Option<Limits>,
     shapes: Vec<OnceLock<Shape>>,
 }
 
@@ -57,12 +54,7 @@ impl Service {
         arguments: Value,
         cancellation: &Cancellation,
     ) -> Result<Answer> {
-        if let Some(limiter) = self.limiter.as_ref().filter(|_| caller.rate_limited) {
-            match caller.interactive {
-                true => limiter.admit(&format!("interactive {}", caller.id), INTERACTIVE_SHARE),
-                false => limiter.admit(&caller.id, 1),
-            }?;
-        }
+        self.spend_a_call(caller)?;
         let mut known = OPERATIONS.iter().zip(&self.shapes);
         let (entry, shape) =
             known.find(|(entry, _)| entry.spec.name == name).ok_or_else(|| unknown(name))?;

@@ -94,3 +94,36 @@ impl Operation for MemberRemove {
         .positional(&["member"])
         .examples(&[r#"{"member":"alice@example.com"}"#]);
 }
+
+/// Ends someone's browser sessions, and revokes the API tokens that they made, in every workspace.
+///
+/// It is for when they leave or lose a device, and needs the admin role in every workspace. It does
+/// not stop them from signing in again: see to that at the identity provider first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct MemberRevoke {
+    /// An email address, the id that whoami shows them, or their subject at the identity provider.
+    #[schemars(length(max = 500))]
+    pub member: String,
+}
+
+/// What revoking someone's credentials did.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Revocation {
+    /// Whose they were.
+    pub member: String,
+    /// How many browser sessions were ended.
+    pub ended_sessions: u64,
+    /// The tokens that no longer work, each as WORKSPACE/ID.
+    pub revoked_tokens: Vec<String>,
+    /// Assumptions behind this answer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl Operation for MemberRevoke {
+    type Output = Revocation;
+    const SPEC: Spec = Spec::command("member_revoke")
+        .changes(Effect::Overwrites, Role::Admin)
+        .positional(&["member"])
+        .examples(&[r#"{"member":"alice@example.com"}"#]);
+}

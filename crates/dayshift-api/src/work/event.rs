@@ -111,6 +111,11 @@ pub struct Event {
     pub title: String,
     /// The caller who did it, or `dayshift` for what time did.
     pub actor: String,
+    /// Their id as whoami gives it, if they had signed in. Two people may have one name.
+    ///
+    /// The few events that come with a TODO leave it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actor_id: Option<String>,
     /// The agent whose lease it concerns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,

@@ -29,7 +29,7 @@ pub struct Caller {
     /// Whether the rate limit applies, as it does unless this is cleared.
     pub rate_limited: bool,
     /// Whether a person is making the call. Such calls have a larger allowance of their own, which
-    /// their agents cannot use up.
+    /// their agents cannot use up. It does not count for an API token.
     pub interactive: bool,
     /// Makes a write safe to repeat: the same identity with the same key, operation and arguments
     /// gets the first answer for a day, and changes nothing more. It should be random.
@@ -50,7 +50,7 @@ pub(super) enum Who {
     Token(TokenId),
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Person {
     /// The issuer and the subject.
     pub(super) id: String,
@@ -166,6 +166,10 @@ impl Caller {
         }
     }
 
+    pub(crate) fn is_token(&self) -> bool {
+        matches!(self.who, Who::Token(_))
+    }
+
     /// The workspace of their calls that name none, if they have only one.
     pub(crate) fn home(&self) -> Option<&str> {
         if let Who::Token(token) = &self.who { Some(&token.home) } else { None }
@@ -173,11 +177,7 @@ impl Caller {
 
     /// Each way in which `members` may name them: by id, by subject and by email address.
     pub(super) fn member_keys(&self) -> [Option<&str>; 3] {
-        let Who::Person(person) = &self.who else { return [None; 3] };
-        // A subject must not pass for someone else's address or id.
-        let subject = Some(person.subject.as_str());
-        let subject = subject.filter(|text| as_email(text).is_none() && !is_id(text));
-        [Some(&person.id), subject, person.email.as_deref()]
+        if let Who::Person(person) = &self.who { person.member_keys() } else { [None; 3] }
     }
 
     fn with_person(mut self, change: impl FnOnce(&mut Person)) -> Self {
@@ -185,6 +185,26 @@ impl Caller {
             change(person);
         }
         self
+    }
+}
+
+impl Person {
+    pub(super) fn member_keys(&self) -> [Option<&str>; 3] {
+        // A subject must not pass for someone else's address or id.
+        let subject = Some(self.subject.as_str());
+        let subject = subject.filter(|text| as_email(text).is_none() && !is_id(text));
+        [Some(&self.id), subject, self.email.as_deref()]
+    }
+
+    /// The role that the identity provider gives them in a workspace of this name.
+    pub(super) fn granted(&self, workspace: &str) -> Option<Role> {
+        self.workspaces.get(&workspace.to_lowercase()).copied().max(self.everywhere)
+    }
+
+    /// Whether they are granted all that `other` is.
+    pub(super) fn covers(&self, other: &Self) -> bool {
+        self.everywhere >= other.everywhere
+            && other.workspaces.iter().all(|(name, role)| self.granted(name) >= Some(*role))
     }
 }
 

@@ -9,7 +9,7 @@ use dayshift_api::{Code, Error, Result, Role};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::caller::{TokenId, Who};
+use super::caller::{Person, TokenId, Who};
 use super::{Caller, Rank, secret, tokens};
 use crate::Service;
 use crate::db::{FromRow, Json, Param, params};
@@ -21,15 +21,18 @@ const LAST_USED_WITHIN: SignedDuration = SignedDuration::from_mins(5);
 
 /// A caller, as a session keeps it.
 #[derive(Serialize, Deserialize)]
-struct Session {
+pub(super) struct Session {
     id: String,
     role: Role,
     name: Option<String>,
-    who: Who,
+    pub(super) who: Who,
 }
 
 /// Its workspace, number and that workspace's name; its name and role; its expiry and last use.
-type TokenRow = ((i64, i64, String), (String, Rank), Timestamp, Option<Timestamp>);
+type TokenRow = ((i64, i64, String), (String, Rank), Timestamp, Option<Timestamp>, Maker);
+
+/// A token's maker as they were last seen, if they have been, and their role as a member.
+type Maker = (Option<Json<Person>>, Option<Rank>);
 
 impl Service {
     /// The caller whose API token or session `secret` is.
@@ -76,12 +79,17 @@ impl Service {
 
     fn token(&self, condition: &str, key: &[Param<'_>], now: Timestamp) -> Result<Caller> {
         let sql = format!(
-            "SELECT workspace, number, workspaces.name, api_tokens.name, role, expires, last_used
-             FROM api_tokens JOIN workspaces ON id = workspace WHERE {condition}"
+            "SELECT workspace, number, workspaces.name, api_tokens.name, role, expires, last_used,
+                 person, (SELECT MAX(members.role) FROM members
+                          WHERE members.workspace = api_tokens.workspace
+                          AND member IN (maker_id, maker_subject, maker_email))
+             FROM api_tokens JOIN workspaces ON workspaces.id = workspace
+             LEFT JOIN people ON people.id = maker_id WHERE {condition}"
         );
         let found: Option<TokenRow> = self.look_up(&sql, key)?;
-        let ((workspace, number, home), (name, Rank(role)), expires, last_used) =
+        let ((workspace, number, home), (name, Rank(role)), expires, last_used, maker) =
             found.filter(|row| now < row.2).ok_or_else(no_such_token)?;
+        let role = within_its_makers(role, maker, &home)?;
         if last_used.is_none_or(|then| now.duration_since(then) >= LAST_USED_WITHIN) {
             let sql = "UPDATE api_tokens SET last_used = ?3 WHERE workspace = ?1 AND number = ?2";
             // A full disk must not stop reading.
@@ -116,10 +124,8 @@ impl Service {
     }
 
     fn look_up<T: FromRow>(&self, sql: &str, key: &[Param<'_>]) -> Result<Option<T>> {
-        let found =
-            self.database.read().and_then(|tx| tx.map_or(Ok(None), |tx| tx.ask(sql, key)?.first()));
         // The cause may name a path or a host, and this caller has proved nothing yet.
-        found.map_err(|cause| {
+        self.database.glance(sql, key).map_err(|cause| {
             let message = "The credential cannot be checked: the database is busy or away";
             let mut error = Error::new(Code::Unavailable, message)
                 .with_hint("Try again. If this lasts, run `dayshift doctor` on the server");
@@ -132,6 +138,18 @@ impl Service {
         let tx = self.database.write_if_present()?;
         tx.map_or(Ok(()), |tx| tx.execute(sql, values).and_then(|_| tx.commit()))
     }
+}
+
+/// The token is not revoked, so that a slip at the identity provider can be undone.
+fn within_its_makers(role: Role, (seen, member): Maker, workspace: &str) -> Result<Role> {
+    let Some(Json(maker)) = seen else { return Ok(role) };
+    let held = maker.granted(workspace).max(member.map(|Rank(role)| role));
+    held.min(Some(role)).ok_or_else(|| {
+        Error::new(Code::Unauthorized, "The token's maker had no role here at their last sign-in")
+            .with_hint(
+                "It works again once they have one and sign in. Or have someone else make one",
+            )
+    })
 }
 
 pub(super) fn no_such_token() -> Error {

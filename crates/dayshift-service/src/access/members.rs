@@ -125,7 +125,7 @@ fn keep_an_admin(work: &Work<'_>, call: &Call<'_>) -> Result<()> {
 }
 
 /// A member as the table names them. `Ada <ada@example.com>` and `mailto:` are as people paste.
-fn key(given: &str) -> Result<String> {
+pub(super) fn key(given: &str) -> Result<String> {
     let text = given.trim();
     let bracketed = text.strip_suffix('>').and_then(|rest| rest.rsplit_once('<'));
     let address = bracketed.map_or(text, |(_, address)| address).trim_start_matches("mailto:");

@@ -6,6 +6,7 @@
 mod caller;
 mod credential;
 mod members;
+mod people;
 mod role;
 pub(crate) mod secret;
 #[cfg(test)]

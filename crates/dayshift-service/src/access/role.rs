@@ -18,7 +18,7 @@ impl Caller {
     /// The role that grants alone give them in a workspace of this name.
     pub(super) fn granted(&self, workspace: &str) -> Option<Role> {
         let named = match &self.who {
-            Who::Person(person) => person.workspaces.get(&workspace.to_lowercase()).copied(),
+            Who::Person(person) => person.granted(workspace),
             Who::Owner | Who::Token(_) => None,
         };
         named.min(Some(self.role)).max(self.role_everywhere())
@@ -106,10 +106,19 @@ impl Call<'_> {
         )
     }
 
+    /// A session belongs to no one workspace.
+    pub(super) fn may_revoke_everywhere(&self) -> Result<()> {
+        allow(
+            self.caller.role_everywhere() == Some(Role::Admin),
+            "Ending someone's sessions needs the admin role in every workspace",
+            "For their role and tokens in one workspace, use `dayshift member remove`",
+        )
+    }
+
     /// A token must not hand out access that outlives it.
     pub(super) fn may_grant(&self) -> Result<()> {
         allow(
-            !matches!(self.caller.who, Who::Token(_)),
+            !self.caller.is_token(),
             "An API token cannot make tokens or change members",
             "Sign in with `dayshift login`",
         )

@@ -9,6 +9,7 @@
 //! most calls make, and whose plan is the same for any values, [`Tx::defer`] and [`Tx::ask`] save
 //! both.
 
+mod glance;
 mod pool;
 mod postgres;
 mod schema;
@@ -80,6 +81,10 @@ trait Connection: Send {
     fn batch(&mut self, sql: &str) -> Result<()>;
     fn execute(&mut self, sql: &str, params: &[Param<'_>]) -> Result<u64>;
     fn query(&mut self, sql: &str, params: &[Param<'_>]) -> Result<Vec<Row>>;
+    /// Runs a query outside any transaction.
+    fn query_alone(&mut self, sql: &str, params: &[Param<'_>]) -> Result<Vec<Row>> {
+        self.query(sql, params)
+    }
     /// Whether it still leads to the database, after lying idle.
     fn is_current(&mut self) -> bool;
     /// Runs a statement before any later one, and at the latest in [`Self::settle`].

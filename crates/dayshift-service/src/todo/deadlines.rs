@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use super::lease;
 use super::record::{self, Lane};
 use crate::db::params;
-use crate::work::{Work, event};
+use crate::work::Work;
 
 /// The opposite of [`is_behind`] at the time `?1`, as a condition on the table `workspaces`.
 pub(crate) const UP_TO_DATE: &str = "
@@ -43,7 +43,7 @@ pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
     for (due, number, title) in passed {
         let due = work.deadline(due);
         let overdue = work.emit(event_type::TODO_OVERDUE, record::id(number), &title);
-        overdue.with("due", due).actor = event::CLOCK.to_owned();
+        overdue.with("due", due).by_the_clock();
     }
     work.flush()
 }

@@ -18,7 +18,7 @@ use super::{comments, deadlines, fields, query, status, store, view};
 use crate::call::Call;
 use crate::db::params;
 use crate::operations::Run;
-use crate::work::{Work, event};
+use crate::work::Work;
 
 const DEFAULT_SECONDS: u32 = 1800;
 const MAX_UNBLOCKED: usize = 1000;
@@ -241,7 +241,7 @@ fn reopen(work: &mut Work<'_>, mut rows: Vec<(i64, String, Option<String>, i64)>
     let (mut ready, mut blocked) = (Vec::new(), Vec::new());
     for (number, title, holder, blockers) in rows {
         let lapse = work.emit(event_type::TODO_LEASE_EXPIRED, record::id(number), &title);
-        lapse.by(holder.as_ref()).actor = event::CLOCK.to_owned();
+        lapse.by(holder.as_ref()).by_the_clock();
         if blockers == 0 { &mut ready } else { &mut blocked }.push(number);
     }
     store::change_lane(work, &ready, Lane::Claimed, Lane::Ready)

@@ -49,7 +49,7 @@ pub(super) const DERIVED: &[&str] = &[
 
 /// Credentials, and answers that may hold them. A restore must not bring back a revoked one.
 #[cfg(test)]
-pub(super) const WITHHELD: &[&str] = &["api_tokens", "requests", "sessions"];
+pub(super) const WITHHELD: &[&str] = &["api_tokens", "people", "requests", "sessions"];
 
 /// Each fills derived tables for one restored workspace.
 pub(super) const REBUILDS: &[fn(&Tx, i64) -> Result<()>] =

@@ -10,7 +10,8 @@ use super::page::shortened;
 use crate::db::{FromRow, Json, Row, Tx, params};
 
 /// The columns that [`Stored`] reads.
-pub(crate) const COLUMNS: &str = "number, at, type, subject, title, actor, agent, details";
+pub(crate) const COLUMNS: &str =
+    "number, at, type, subject, title, actor, actor_id, agent, details";
 
 /// The actor of what time alone did.
 pub(crate) const CLOCK: &str = "dayshift";
@@ -24,6 +25,7 @@ pub(crate) struct Stored {
     pub(crate) subject: String,
     pub(crate) title: String,
     pub(crate) actor: String,
+    pub(crate) actor_id: Option<String>,
     pub(crate) agent: Option<String>,
     pub(crate) details: Json<Map<String, Value>>,
 }
@@ -37,6 +39,7 @@ impl FromRow for Stored {
             subject: row.take(),
             title: row.take(),
             actor: row.take(),
+            actor_id: row.take(),
             agent: row.take(),
             details: row.take(),
         }
@@ -57,6 +60,11 @@ impl Stored {
         self
     }
 
+    /// Says that time did it, and not the caller who found it out.
+    pub(crate) fn by_the_clock(&mut self) {
+        (self.actor, self.actor_id) = (CLOCK.to_owned(), None);
+    }
+
     /// The event as answers show it.
     pub(crate) fn whole(self, work: &Work<'_>) -> Event {
         Event {
@@ -66,6 +74,7 @@ impl Stored {
             subject: self.subject,
             title: self.title,
             actor: self.actor,
+            actor_id: self.actor_id,
             agent: self.agent,
             details: self.details.0,
         }
@@ -103,6 +112,7 @@ impl Work<'_> {
             subject,
             title: title.to_owned(),
             actor: self.actor.clone(),
+            actor_id: self.identity.clone(),
             agent: None,
             details: Json::default(),
         })
@@ -114,7 +124,8 @@ pub(super) fn insert(tx: &Tx, workspace: i64, events: &[Stored]) -> Result<()> {
         .iter()
         .map(|e| {
             params![
-                workspace, e.number, e.at, e.kind, e.subject, e.title, e.actor, e.agent, e.details
+                workspace, e.number, e.at, e.kind, e.subject, e.title, e.actor, e.actor_id,
+                e.agent, e.details
             ]
         })
         .collect();

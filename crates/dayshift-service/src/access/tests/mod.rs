@@ -1,6 +1,8 @@
 mod credentials;
 mod leases;
+mod limits;
 mod members;
+mod people;
 mod retries;
 mod roles;
 mod tokens;

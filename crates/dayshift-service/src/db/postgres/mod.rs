@@ -188,6 +188,13 @@ impl Connection for Postgres {
         self.run(async |client| request.query(client).await).map(|found| rows(&found))
     }
 
+    fn query_alone(&mut self, sql: &str, params: &[Param<'_>]) -> Result<Vec<Row>> {
+        self.wire.limit = self.silence;
+        let mut request = Request::new(sql, params.iter().map(escaped).collect());
+        self.wire.prepare(&mut request).map_err(|fault| self.failure(&fault))?;
+        self.run(async |client| request.query(client).await).map(|found| rows(&found))
+    }
+
     fn is_current(&mut self) -> bool {
         !self.wire.is_abandoned()
     }
