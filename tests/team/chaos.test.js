@@ -80,7 +80,7 @@ test("fifty agents lose nothing while each part fails in turn", async (t) => {
     const tries = Object.entries(invalid).flatMap(([kind, token]) =>
       [stack, ...replicas].map(async ({ url }) => {
         const { status } = await send(`${url}/api/v1/todo_create`, { token, body });
-        assert([401, 503, 0].includes(status), `A token (${kind}) got ${status} from ${url}`);
+        assert([401, 429, 503, 0].includes(status), `A token (${kind}) got ${status} from ${url}`);
         return status;
       }),
     );

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { Browser } from "./browser.js";
 import { startIdentityServer } from "./idp.js";
-import { newFolder, serverFor, startServer } from "./server.js";
+import { eventually, newFolder, serverFor, startServer } from "./server.js";
 
 /** @import { Server } from "./server.js" */
 
@@ -111,6 +111,8 @@ test("an answer that is not this sign-in's opens no session", async () => {
     [(answer) => answer.replace(/state=[^&]*/, ""), /another browser/],
     [(answer) => answer.replace(/code=[^&]*/, code), /invalid_grant/],
     [(answer) => answer.replace(/iss=[^&]*/, "iss=https://other.example"), /another issuer/],
+    [(answer) => answer.replace(/iss=[^&]*/, "$&/"), /another issuer/],
+    [(answer) => answer.replace(/iss=[^&]*/, ""), /names none/],
     [(answer) => answer.replace(/code=[^&]*/, "error=access_denied"), /access_denied/],
     [(answer) => answer.replace(/code=[^&]*/, "error=%3Cscript%3E"), /no reason/],
     [(answer) => answer.replace(/code=[^&]*/, ""), /no reason/],
@@ -186,6 +188,29 @@ test("the form swaps an API token for a session that ends with it", async () => 
   }
   const forged = await swap(new Browser(), server, OWNER, { "sec-fetch-site": "cross-site" });
   assert.deepEqual([forged.status, forged.headers.has("set-cookie")], [403, false]);
+});
+
+test("a role that the provider takes away leaves a person's sessions and API tokens", async () => {
+  await idp.configure({ people: { lee: { roles: ["dayshift:member"] } } });
+  const browser = new Browser();
+  await browser.fetch(server.url + (await begin(browser, { person: "lee" })));
+  const made = await server.call("token_create", { name: "ci" }, await idp.mint({ sub: "lee" }));
+  const roleOfToken = async () => (await server.call("whoami", {}, made.body.secret)).body.role;
+  /** @type {(client_id: string, roles: string[]) => Promise<unknown>} */
+  const appears = async (client_id, roles) =>
+    server.call("whoami", {}, await idp.mint({ sub: "lee", client_id, roles }));
+
+  await appears("another-application", []);
+  assert.deepEqual([await roleOfToken(), (await whoami(browser)).role], ["member", "member"]);
+  await appears("dayshift", ["dayshift:viewer"]);
+  await eventually("the token is lowered", async () => (await roleOfToken()) === "viewer");
+  assert.equal((await whoami(browser)).code, "UNAUTHORIZED");
+  await browser.fetch(server.url + (await begin(browser, { person: "lee" })));
+  await eventually("the token is restored", async () => (await roleOfToken()) === "member");
+
+  const { body } = await server.call("member_revoke", { member: "lee@example.test" }, OWNER);
+  assert.deepEqual([body.ended_sessions, body.revoked_tokens], [1, [`shop/${made.body.id}`]]);
+  assert.deepEqual([await roleOfToken(), (await whoami(browser)).role], [undefined, undefined]);
 });
 
 test("with only DAYSHIFT_TOKEN the form is the way in, until the token changes", async (t) => {

@@ -95,6 +95,19 @@ test("the metadata and the challenge say where to sign in", async () => {
   }
 });
 
+test("MCP clients are not told to ask for offline access", async (t) => {
+  const own = await serverFor(t, { ...idp.settings, DAYSHIFT_OIDC_SCOPES: "offline_access" });
+  const metadata = await (await fetch(`${own.url}/.well-known/oauth-protected-resource`)).json();
+  assert(!("scopes_supported" in metadata));
+  assert.doesNotMatch((await own.call("whoami")).headers.get("www-authenticate") ?? "", /scope/);
+});
+
+test("too low a role gets a challenge that asks for no new token", async () => {
+  const { status, headers } = await server.call("todo_list", {}, await idp.mint({ sub: "nobody" }));
+  assert.equal(status, 403);
+  assert.match(headers.get("www-authenticate") ?? "", /^Bearer realm="dayshift", resource_meta/);
+});
+
 test("tokens shaped as each provider documents give the right role", async () => {
   const own = { dayshift: { roles: ["member"] }, wiki: { roles: ["admin"] } };
   /** @type {[string, Record<string, unknown>, string | null | undefined][]} */

@@ -184,6 +184,7 @@ export async function startStack(t, settings = {}) {
       ...idp.settings,
       DAYSHIFT_LISTEN: `127.0.0.1:${port}`,
       DAYSHIFT_PUBLIC_URL: url,
+      DAYSHIFT_BEHIND_PROXY: "on",
       DAYSHIFT_TOKEN: ownerToken,
       DAYSHIFT_DATABASE_URL: `postgres://dayshift@127.0.0.1:${postgresPort}/postgres`,
       DAYSHIFT_REDIS_URL: `rediss://:${redisPassword}@127.0.0.1:${redisPort}`,

@@ -1,40 +1,12 @@
 //! Who may talk to the server: the checks of Host and Origin.
 
-use std::fmt;
 use std::net::IpAddr;
 
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, Uri, header};
 use dayshift_api::{Code, Error, Result};
-use subtle::ConstantTimeEq;
 
 use crate::mcp::rpc::shortened;
-
-/// A bearer token, which is never printed.
-#[derive(Clone)]
-pub struct Token(String);
-
-impl Token {
-    /// The token that callers must present.
-    pub fn new(secret: impl Into<String>) -> Self {
-        Self(secret.into())
-    }
-
-    /// Compares in a time that tells nothing of where they differ.
-    pub(super) fn is(&self, other: &str) -> bool {
-        self.0.as_bytes().ct_eq(other.as_bytes()).into()
-    }
-
-    pub(super) fn reveal(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Debug for Token {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Token(hidden)")
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Guard {

@@ -47,11 +47,12 @@ fn respond(
 ) -> Response {
     let mut out = Vec::new();
     let status = match message {
-        Value::Array(batch) => {
-            let revision = named_revision(headers).unwrap_or(Revision::LAST_HANDSHAKE);
-            let fault = protocol.respond_to_batch(client, batch, revision, &mut out);
-            fault.map_or(StatusCode::OK, |_| StatusCode::BAD_REQUEST)
-        }
+        Value::Array(batch) => match named_revision(headers) {
+            Ok(revision) => protocol
+                .respond_to_batch(client, batch, revision, &mut out)
+                .map_or(StatusCode::OK, |_| StatusCode::BAD_REQUEST),
+            Err(fault) => return bad_request(fault.response(&Value::Null)),
+        },
         single => match Message::read(single) {
             Message::Request(request) => match check_headers(headers, &request) {
                 Ok(revision) => {
@@ -66,7 +67,10 @@ fn respond(
                 Err(fault) => return bad_request(fault.response(&request.id)),
             },
             Message::Invalid(response) => return bad_request(response),
-            Message::Cancelled(_) | Message::Ignored => StatusCode::ACCEPTED,
+            Message::Cancelled(_) | Message::Ignored => match named_revision(headers) {
+                Ok(_) => StatusCode::ACCEPTED,
+                Err(fault) => return bad_request(fault.response(&Value::Null)),
+            },
         },
     };
     if out.is_empty() { StatusCode::ACCEPTED.into_response() } else { reply::json(status, out) }
@@ -76,8 +80,11 @@ fn bad_request(response: String) -> Response {
     reply::json(StatusCode::BAD_REQUEST, response)
 }
 
+/// Copies that differ match nothing, since a proxy may have believed any one of them.
 fn header<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+    let first = headers.get(name)?;
+    let is_one = headers.get_all(name).iter().all(|value| value == first);
+    Some(first.to_str().ok().filter(|_| is_one).unwrap_or_default())
 }
 
 fn named_revision(headers: &HeaderMap) -> Result<Revision, Fault> {

@@ -11,6 +11,7 @@ pub mod openapi;
 mod pages;
 mod reply;
 mod routes;
+mod secret;
 mod state;
 mod trace;
 mod transfer;
@@ -35,9 +36,9 @@ use tokio::sync::{Semaphore, watch};
 
 use auth::Auth;
 pub use auth::{Oidc, PublicUrl};
-pub use guard::Token;
 pub use log::Log;
 pub use pages::LoopbackPages;
+pub use secret::Token;
 use state::{Peer, Shared};
 
 /// How long requests in flight get to finish once we are told to stop. Docker allows ten seconds.
@@ -59,6 +60,9 @@ pub struct Options {
     pub public_url: Option<PublicUrl>,
     /// The names, beyond loopback's, by which clients and browsers reach the server.
     pub allowed_hosts: Vec<String>,
+    /// Whether every request comes through a proxy that puts the client's address last in
+    /// `X-Forwarded-For`.
+    pub behind_proxy: bool,
     /// Where requests and faults are told of.
     pub log: Log,
     /// The most calls that run or wait at once, of which half may be event streams.
@@ -79,6 +83,7 @@ impl Options {
             oidc: None,
             public_url: None,
             allowed_hosts: Vec::new(),
+            behind_proxy: false,
             log: Log::default(),
             max_calls: 1024,
             drain: Duration::ZERO,

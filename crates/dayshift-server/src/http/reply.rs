@@ -26,11 +26,14 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let Self(status, error) = self;
         Trace::current().note(None, Some(&error));
-        let mut response = json(status, json!(error).to_string());
-        let headers = response.headers_mut();
-        if let Some(wait_ms) = error.retry_after_ms {
-            headers.insert(header::RETRY_AFTER, wait_ms.div_ceil(1000).into());
-        }
-        response
+        retry_after(json(status, json!(error).to_string()), &error)
     }
+}
+
+/// `response`, saying when to come back if `error` does.
+pub(super) fn retry_after(mut response: Response, error: &Error) -> Response {
+    if let Some(wait_ms) = error.retry_after_ms {
+        response.headers_mut().insert(header::RETRY_AFTER, wait_ms.div_ceil(1000).into());
+    }
+    response
 }

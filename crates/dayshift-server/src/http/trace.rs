@@ -9,10 +9,10 @@ use axum::middleware::Next;
 use axum::response::Response;
 use dayshift_api::{Code, Error};
 use dayshift_service::Caller;
-use ring::rand::{SystemRandom, generate};
 use serde_json::json;
 
 use super::log::Level;
+use super::secret;
 use super::state::Shared;
 use crate::mcp::rpc::shortened;
 
@@ -95,9 +95,6 @@ fn request_id(headers: &HeaderMap) -> HeaderValue {
         let fits = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.:".contains(byte);
         (1..=64).contains(&id.len()) && id.as_bytes().iter().all(fits)
     };
-    headers.get(ID_HEADER).filter(is_sane).cloned().unwrap_or_else(|| {
-        let random = generate(&SystemRandom::new()).expect("the system gives random numbers");
-        let id = format!("{:032x}", u128::from_le_bytes(random.expose()));
-        id.try_into().expect("digits make a header")
-    })
+    let given = headers.get(ID_HEADER).filter(is_sane).cloned();
+    given.unwrap_or_else(|| secret::random().try_into().expect("digits make a header"))
 }

@@ -13,7 +13,7 @@ use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use dayshift_api::{Code, Error};
 use dayshift_formats::{DateOrder, Layout, MAX_BYTES, check_size};
-use dayshift_service::{Import, Transfer};
+use dayshift_service::{Allowance, Import, Transfer};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
 use tokio::sync::{Semaphore, SemaphorePermit, mpsc};
@@ -54,7 +54,11 @@ pub(super) async fn import(
         }
     }
     let asking = (caller.clone(), workspace.clone());
-    shared.blocking(|service| Transfer::by(service, asking.0, asking.1).may_import()).await?;
+    let allowed = shared.blocking(|service| {
+        service.spend(&asking.0, Allowance::Transfers)?;
+        Transfer::by(service, asking.0, asking.1).may_import()
+    });
+    allowed.await?;
     let room = make_room()?;
     let file = timeout(TRAVEL_TIME, receive(body)).await.unwrap_or(Err(broken_off()))?;
     let imported = shared.blocking(move |service| {
@@ -79,6 +83,7 @@ pub(super) async fn export(
     }
     let room = make_room()?;
     let written = shared.blocking(move |service| {
+        service.spend(&caller, Allowance::Transfers)?;
         let transfer = Transfer::by(service, caller, workspace);
         let mut file = Bounded { bytes: Vec::new(), most: MAX_BYTES as usize, is_full: false };
         let todos = match layout {

@@ -20,6 +20,9 @@ pub use tools::list as list_tools;
 
 const MAX_BATCH: usize = 100;
 
+const LISTS: [&str; 4] =
+    ["tools/list", "resources/list", "resources/templates/list", "prompts/list"];
+
 /// What changes only with a restart may be cached for this long.
 const STATIC_TTL_MS: u32 = 3_600_000;
 
@@ -77,13 +80,17 @@ impl Protocol {
         cancellation: &Cancellation,
         out: &mut Vec<u8>,
     ) -> Result<(), Fault> {
-        let stateless = revision.is_stateless();
+        let stateless = revision.is_stateless() || request.method == "server/discover";
         let queue = self.toolsets.contains(Toolset::Todos);
         let mut give = |result: Value, cache_for_ms| {
             append_members(out, &result);
             cache_for_ms
         };
         let cache_for_ms = match request.method.as_str() {
+            list if LISTS.contains(&list) && request.has_cursor() => {
+                let message = "Unknown params.cursor: every list is one page";
+                return Err(Fault::new(Fault::INVALID_PARAMS, message));
+            }
             "tools/call" => {
                 tools::call(self.toolsets, client, request, cancellation, out)?;
                 None
@@ -167,6 +174,13 @@ impl Protocol {
         let mut separator = b'[';
         for message in batch.into_iter().map(Message::read) {
             match message {
+                Message::Request(request) if !request.may_be_batched() => {
+                    out.push(separator);
+                    let message =
+                        "A batch cannot hold initialize, or a request of another revision";
+                    let fault = Fault::new(Fault::INVALID_REQUEST, message);
+                    out.extend(fault.response(&request.id).as_bytes());
+                }
                 Message::Request(request) => {
                     out.push(separator);
                     self.respond(client, request, connection, &at_once, out);

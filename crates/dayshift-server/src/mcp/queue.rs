@@ -1,6 +1,7 @@
 //! What MCP offers of the work queue beside its tools: resources, a prompt and instructions.
 
 use dayshift_api::{Client, Code, Error};
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
 use super::Revision;
@@ -47,7 +48,7 @@ pub(super) fn read_resource(
     let mut arguments = crate::query::arguments(query);
     let answer = match path.strip_prefix(TODO) {
         Some(id) => {
-            arguments.insert("id".into(), id.into());
+            arguments.insert("id".into(), percent_decode_str(id).decode_utf8_lossy().into());
             client.call("todo_get", arguments.into())
         }
         None if path == READY => {
@@ -84,8 +85,13 @@ pub(super) fn get_prompt(request: &Request) -> Result<Value, Fault> {
     if name != PROMPT {
         return Err(unknown("prompt", name));
     }
-    let mut claim = Map::new();
-    for (name, value) in request.params["arguments"].as_object().into_iter().flatten() {
+    let (mut claim, arguments) = (Map::new(), &request.params["arguments"]);
+    let is_text = |value: &Value| value.is_string() || value.is_null();
+    if !arguments.as_object().map_or(arguments.is_null(), |all| all.values().all(is_text)) {
+        let message = "params.arguments must be an object whose values are text";
+        return Err(Fault::new(Fault::INVALID_PARAMS, message));
+    }
+    for (name, value) in arguments.as_object().into_iter().flatten() {
         if !CLAIM_ARGUMENTS.iter().any(|(known, _)| known == name) {
             return Err(unknown("argument", name));
         }

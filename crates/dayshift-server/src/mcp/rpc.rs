@@ -140,6 +140,17 @@ impl Request {
         Ok(revision)
     }
 
+    /// A request of a later revision would get past the check of its headers.
+    pub(super) fn may_be_batched(&self) -> bool {
+        self.method != "initialize"
+            && self.declared_version().is_none_or(|name| name == Revision::WITH_BATCHES.name())
+    }
+
+    /// Whether it asks for a list's later page. Some clients send empty text for the first.
+    pub(super) fn has_cursor(&self) -> bool {
+        !self.params["cursor"].is_null() && self.params["cursor"] != ""
+    }
+
     /// A parameter that must be text.
     pub(crate) fn text(&self, name: &str) -> Result<&str, Fault> {
         self.params[name]

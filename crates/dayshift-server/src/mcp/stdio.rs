@@ -25,6 +25,9 @@ const MAX_WAITING: usize = 32;
 /// With this many calls in line for a server, reading waits.
 const MAX_IN_LINE: usize = 32;
 
+/// Calls whose answers are still wanted, by id.
+type Wanted = Mutex<Vec<(Value, Arc<Cancellation>)>>;
+
 type Job<'s> = Box<dyn FnOnce() + Send + 's>;
 
 /// Serves one client until its input ends or it stops listening. Every call that was read is answered.
@@ -59,6 +62,7 @@ fn run(
         client,
         output: Mutex::new(BufWriter::with_capacity(BUFFER_BYTES, output)),
         waiting: Mutex::default(),
+        in_line: Mutex::default(),
         no_wait: Cancellation::default(),
     };
     connection.no_wait.cancel();
@@ -107,8 +111,8 @@ struct Connection<'a, W: Write> {
     protocol: Protocol,
     client: &'a dyn Client,
     output: Mutex<BufWriter<W>>,
-    /// The ids of waiting calls whose answers are still wanted.
-    waiting: Mutex<Vec<(Value, Arc<Cancellation>)>>,
+    waiting: Wanted,
+    in_line: Wanted,
     no_wait: Cancellation,
 }
 
@@ -142,6 +146,8 @@ impl<W: Write + Send> Connection<'_, W> {
     ) {
         let revision = agreed.unwrap_or(Revision::LAST_HANDSHAKE);
         if let Value::Array(batch) = message {
+            let notes = batch.iter().filter(|it| it["method"] == "notifications/cancelled");
+            notes.for_each(|note| self.cancel(&note["params"]["requestId"]));
             return self.respond_in_turn(threads, out, move |out| {
                 self.protocol.respond_to_batch(self.client, batch, revision, out);
             });
@@ -153,26 +159,16 @@ impl<W: Write + Send> Connection<'_, W> {
             Message::Request(request)
                 if tools::may_wait(&request) && lock(&self.waiting).len() < MAX_WAITING =>
             {
-                let wait = Arc::new(Cancellation::default());
-                lock(&self.waiting).push((request.id.clone(), wait.clone()));
-                let (scope, answer) =
-                    (threads.scope, move || self.answer_after_waiting(request, revision, &wait));
+                let (scope, answer) = (threads.scope, self.later(&self.waiting, request, revision));
                 threads.in_turn(move || drop(scope.spawn(answer)));
             }
             Message::Request(request) if threads.line.is_some() && tools::is_work(&request) => {
-                self.respond_in_turn(threads, out, move |out| {
-                    self.protocol.respond(self.client, request, revision, &self.no_wait, out);
-                });
+                threads.in_turn(self.later(&self.in_line, request, revision));
             }
             Message::Request(request) => {
                 self.protocol.respond(self.client, request, revision, &self.no_wait, out);
             }
-            Message::Cancelled(id) => {
-                let mut waiting = lock(&self.waiting);
-                waiting
-                    .extract_if(.., |(waiting, _)| *waiting == id)
-                    .for_each(|(_, wait)| wait.cancel());
-            }
+            Message::Cancelled(id) => self.cancel(&id),
             Message::Invalid(response) => out.extend(response.as_bytes()),
             Message::Ignored => {}
         }
@@ -211,16 +207,41 @@ impl<W: Write + Send> Connection<'_, W> {
         }
     }
 
-    fn answer_after_waiting(&self, request: Request, revision: Revision, wait: &Arc<Cancellation>) {
-        let mut response = Vec::new();
-        self.protocol.respond(self.client, request, revision, wait, &mut response);
-        // The output is taken first, so that a call still counts as waiting while it cannot be sent.
-        let mut output = lock(&self.output);
-        let wanted =
-            lock(&self.waiting).extract_if(.., |(_, other)| Arc::ptr_eq(other, wait)).count() > 0;
-        if wanted {
+    /// The job of answering `request`, which does nothing more once the client has cancelled it.
+    fn later<'s>(
+        &'s self,
+        wanted: &'s Wanted,
+        request: Request,
+        revision: Revision,
+    ) -> impl FnOnce() + Send + 's {
+        let wait = Arc::new(Cancellation::default());
+        // It must not hold up the others in line.
+        if std::ptr::eq(wanted, &self.in_line) {
+            wait.cancel();
+        }
+        lock(wanted).push((request.id.clone(), wait.clone()));
+        move || {
+            let place = |all: &[(Value, Arc<Cancellation>)]| {
+                all.iter().position(|(_, other)| Arc::ptr_eq(other, &wait))
+            };
+            if place(&lock(wanted)).is_none() {
+                return;
+            }
+            let mut response = Vec::new();
+            self.protocol.respond(self.client, request, revision, &wait, &mut response);
+            // The output is taken first, so that a call still counts while it cannot be sent.
+            let (mut output, mut all) = (lock(&self.output), lock(wanted));
+            let Some(place) = place(&all) else { return };
+            all.remove(place);
+            drop(all);
             // A failure here is met again by the reading thread, which ends the connection.
             let _ = write_line(&mut *output, &response, true);
+        }
+    }
+
+    fn cancel(&self, id: &Value) {
+        for wanted in [&self.waiting, &self.in_line] {
+            lock(wanted).extract_if(.., |(it, _)| it == id).for_each(|(_, wait)| wait.cancel());
         }
     }
 

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use dayshift_api::{Answer, Cancellation, Client, Result, Toolsets};
@@ -120,6 +120,25 @@ fn faults_keep_their_id_and_name_their_cause() {
         (request("tools/call", json!({})), json!(1), -32602, "params.name"),
         (request("tools/call", json!({"name": "ecoh"})), json!(1), -32602, "Did you mean echo?"),
         (request("tools/call", json!({"name": "zzz"})), json!(1), -32602, "tools/list"),
+        (
+            request("tools/call", json!({"name": "echo", "arguments": 5})),
+            json!(1),
+            -32602,
+            "object",
+        ),
+        (
+            request("tools/call", json!({"name": "echo", "arguments": true})),
+            json!(1),
+            -32602,
+            "object",
+        ),
+        (
+            request("tools/call", json!({"name": "echo", "arguments": [1]})),
+            json!(1),
+            -32602,
+            "object",
+        ),
+        (request("tools/list", json!({"cursor": "2"})), json!(1), -32602, "cursor"),
     ] {
         let answer = converse(std::slice::from_ref(&message)).remove(0);
         assert_eq!((&answer["id"], &answer["error"]["code"]), (&id, &json!(code)), "{message}");
@@ -153,6 +172,33 @@ fn batches_are_taken_in_the_one_revision_that_has_them() {
     );
     assert_eq!((answers.len(), &answers[2]["error"]["code"]), (3, &json!(-32600)));
     assert_eq!(converse(&[initialize("2025-06-18"), json!([ping])])[1]["error"]["code"], -32600);
+}
+
+#[test]
+fn a_batch_holds_no_handshake_and_no_later_revision() {
+    let members = [initialize("2025-03-26"), request("tools/list", stateless(json!({})))];
+    let answers = converse(&[initialize("2025-03-26"), json!(members)]);
+    assert_eq!([0, 1].map(|at| answers[1][at]["error"]["code"].as_i64()), [Some(-32600); 2]);
+}
+
+#[test]
+fn an_empty_cursor_is_the_first_page_and_discovery_has_one_form() {
+    assert!(ask("tools/list", json!({"cursor": ""}))["result"]["tools"].is_array());
+    let older = json!({"_meta": {"io.modelcontextprotocol/protocolVersion": "2025-11-25"}});
+    assert_eq!(ask("server/discover", older)["result"]["resultType"], "complete");
+}
+
+#[test]
+fn a_prompt_takes_only_text() {
+    for (arguments, code) in [
+        (json!(null), None),
+        (json!({"label": "7", "agent": null}), None),
+        (json!({"label": 7}), Some(-32602)),
+        (json!("label"), Some(-32602)),
+    ] {
+        let get = request("prompts/get", json!({"name": "work_queue", "arguments": arguments}));
+        assert_eq!(converse_with("todos", &get.to_string())[0]["error"]["code"].as_i64(), code);
+    }
 }
 
 #[test]
@@ -220,4 +266,46 @@ fn time_tools_overtake_a_frozen_server_while_work_keeps_its_order() {
     let mut ids = Vec::from_iter(answers.map(|answer| answer.unwrap()["id"].clone()));
     assert_eq!(ids.extract_if(.., |id| id == "echo").count(), 1);
     assert_eq!(ids, ["todo_list", "todo_claim", "events_wait"]);
+}
+
+/// A server that notes each call, and answers none until a time tool has been called.
+#[derive(Default)]
+struct Noting(Mutex<Vec<Value>>, Cancellation);
+
+impl Client for Noting {
+    fn call_until(&self, name: &str, arguments: Value, _: &Cancellation) -> Result<Answer> {
+        match name {
+            "echo" => self.1.cancel(),
+            _ => self.0.lock().unwrap().push(arguments["id"].clone()),
+        }
+        assert!(self.1.sleep(Duration::from_secs(60)));
+        Ok(Answer { json: "{}".into(), text: None })
+    }
+}
+
+#[test]
+fn a_call_that_is_cancelled_in_line_is_neither_made_nor_answered() {
+    let call = |id: u8, name: &str| {
+        let params = json!({"name": name, "arguments": {"id": id}});
+        json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params})
+    };
+    let cancel = |id: u8| json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": id}});
+    let messages = [
+        initialize("2025-03-26"),
+        request("resources/read", json!({"uri": "dayshift://todo/T%2D1"})),
+        call(2, "todo_claim"),
+        call(3, "events_wait"),
+        call(4, "todo_claim"),
+        cancel(2),
+        json!([cancel(3)]),
+        call(5, "echo"),
+    ];
+    let input = messages.map(|message| message.to_string()).join("\n");
+    let (client, mut output) = (Noting::default(), Vec::new());
+    stdio::serve_remote(&client, Toolsets::ALL, input.as_bytes(), &mut output).unwrap();
+    assert_eq!(*client.0.lock().unwrap(), [json!("T-1"), json!(4)]);
+    let answers = serde_json::Deserializer::from_slice(&output).into_iter::<Value>();
+    let mut ids = Vec::from_iter(answers.map(|answer| answer.unwrap()["id"].as_u64().unwrap()));
+    ids.sort();
+    assert_eq!(ids, [1, 1, 4, 5]);
 }

@@ -64,6 +64,10 @@ pub(super) fn call(
     let entry = offered(toolsets).find(|entry| entry.spec.name == name);
     let name = entry.ok_or_else(|| unknown(name, toolsets))?.spec.name;
     let arguments = request.params.get_mut("arguments").map(Value::take).unwrap_or_default();
+    // Text may hold an object, and some clients write an empty one as a list.
+    if arguments.is_number() || arguments.is_boolean() || arguments.get(0).is_some() {
+        return Err(Fault::new(Fault::INVALID_PARAMS, "params.arguments must be an object"));
+    }
     match client.call_until(name, arguments, cancellation) {
         Ok(answer) => write_answer(&answer, out),
         Err(refusal) => write_refusal(&refusal, out),

@@ -73,6 +73,43 @@ fn the_api_and_mcp_share_one_rate_limit() {
 }
 
 #[test]
+fn imports_and_exports_share_a_rate_limit_of_their_own() {
+    let sandbox = Sandbox::new().with("RATE_LIMIT", "2");
+    let server = sandbox.serve();
+    let statuses = ["import", "export", "import", "export"].map(|way| {
+        server.send("POST", &format!("/transfer/{way}?workspace=w"), &[], b"Title\nSweep\n").status
+    });
+    assert_eq!(statuses, [200, 200, 429, 429]);
+    assert_eq!(server.post("/api/v1/time", &[], &json!({})).status, 200);
+}
+
+#[test]
+fn guessing_is_limited_by_address_which_only_our_own_proxy_may_state() {
+    for (behind_proxy, for_another) in [("on", 200), ("off", 429)] {
+        let sandbox = Sandbox::new()
+            .with("DAYSHIFT_TOKEN", "s3cret")
+            .with("DAYSHIFT_BEHIND_PROXY", behind_proxy)
+            .with("RATE_LIMIT_WINDOW", "3600000");
+        let server = sandbox.serve();
+        let send = |token: &str, from: &str| {
+            let headers =
+                [("Authorization", &*format!("Bearer {token}")), ("X-Forwarded-For", from)];
+            server.post("/api/v1/time", &headers, &json!({})).status
+        };
+        let form = |token: &str| {
+            let headers = [("X-Forwarded-For", "192.0.2.1:7")];
+            server.send("POST", "/auth/token", &headers, format!("token={token}").as_bytes()).status
+        };
+        for guess in 0..50 {
+            assert_eq!(send(&format!("a{guess}"), &format!("198.51.100.{guess}, 192.0.2.1")), 401);
+            assert_eq!(form(&format!("b{guess}")), 401);
+        }
+        assert_eq!([send("c", "192.0.2.1"), send("s3cret", "192.0.2.1"), form("s3cret")], [429; 3]);
+        assert_eq!(send("s3cret", "192.0.2.2"), for_another);
+    }
+}
+
+#[test]
 fn mcp_checks_headers_against_the_body() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve();
@@ -96,6 +133,8 @@ fn mcp_checks_headers_against_the_body() {
         (stateless(echo.clone()), new, call, "time", 400, Some(-32020)),
         (json!([echo]), "", "", "", 200, None),
         (json!([echo]), "2025-06-18", "", "", 400, Some(-32600)),
+        (json!([echo]), "2099-01-01", "", "", 400, Some(-32022)),
+        (json!({"jsonrpc": "2.0", "method": "note"}), "2099-01-01", "", "", 400, Some(-32022)),
         (json!("text"), "", "", "", 400, Some(-32600)),
     ] {
         let mut headers =
@@ -108,6 +147,13 @@ fn mcp_checks_headers_against_the_body() {
             "{message} {headers:?}"
         );
     }
+    let twice = [
+        ("MCP-Protocol-Version", new),
+        ("Mcp-Method", call),
+        ("Mcp-Name", "echo"),
+        ("Mcp-Name", "time"),
+    ];
+    assert_eq!(server.post("/mcp", &twice, &stateless(echo)).json()["error"]["code"], -32020);
 }
 
 #[test]
@@ -160,6 +206,8 @@ fn with_a_token_only_the_probes_are_open() {
         assert_eq!(server.send(method, path, &[], body.as_bytes()).status, 401);
     }
     assert_eq!((server.get("/healthz").status, server.get("/readyz").status), (200, 200));
+    let twice = [("Authorization", "Bearer s3cret"), ("Authorization", "Bearer other")];
+    assert_eq!(server.send("GET", "/metrics", &twice, b"").status, 400);
 }
 
 #[test]

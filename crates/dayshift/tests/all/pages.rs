@@ -31,7 +31,7 @@ fn until(stream: &mut impl BufRead, line: &str) {
 }
 
 #[test]
-fn looking_is_free_and_a_form_is_one_call() {
+fn looking_is_counted_apart_and_a_form_is_one_call() {
     let sandbox = Sandbox::new().with("RATE_LIMIT", "3");
     let server = sandbox.serve();
     let send = |form: &str| server.send("POST", "/todos?workspace=w", OURS, form.as_bytes());
@@ -43,7 +43,11 @@ fn looking_is_free_and_a_form_is_one_call() {
     assert_eq!(server.post("/api/v1/echo", &[], &json!({"text": "a"})).status, 200);
     let refused = send("do=create&title=Kept");
     assert!(refused.status == 429 && refused.body.contains("value=\"Kept\""));
-    assert_eq!(server.get("/todos?workspace=w").status, 200);
+    let looks = std::iter::repeat_with(|| server.get("/todos?workspace=w")).take(30);
+    let (shown, refused): (Vec<_>, Vec<_>) = looks.partition(|page| page.status == 200);
+    assert_eq!((shown.len(), refused[0].status), (21, 429));
+    assert!(refused[0].headers.contains_key("retry-after"));
+    assert_eq!(send("do=create&title=Late").status, 429);
 }
 
 #[test]

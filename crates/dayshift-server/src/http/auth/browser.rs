@@ -11,17 +11,17 @@ use axum::response::{IntoResponse, Redirect, Response};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use dayshift_api::{Code, Error, Result};
-use dayshift_service::Caller;
+use dayshift_service::{Allowance, Caller};
 use ring::digest::{SHA256, digest};
-use ring::rand::SystemRandom;
 
 use super::credential::{Credential, SESSION_COOKIE};
 use super::provider::{Provider, declined};
 use super::site::{Site, local_path};
 use super::{forged, page};
+use crate::http::secret;
 use crate::http::state::{Peer, Shared, read_body};
 
-/// A session keeps the roles that the provider gave at its start, so it lasts one working day.
+/// A session may keep the roles that the provider gave at its start, so it lasts one working day.
 const SESSION_LIFETIME: Duration = Duration::from_secs(10 * 3600);
 
 const ATTEMPT_SECONDS: u64 = 900;
@@ -34,10 +34,8 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn begin(next: &str) -> Result<Self> {
-        let seed = ring::rand::generate::<[u8; 32]>(&SystemRandom::new());
-        let seed = seed.map_err(|_| Error::new(Code::InternalError, "There is no randomness"))?;
-        Ok(Self { seed: BASE64.encode(seed.expose()), next: next.to_owned() })
+    fn begin(next: &str) -> Self {
+        Self { seed: secret::random() + &secret::random(), next: next.to_owned() }
     }
 
     /// The attempt that this browser began with `state`.
@@ -86,7 +84,7 @@ pub(super) async fn login(
 }
 
 async fn send_to(provider: &Provider, site: &Site<'_>, next: &str) -> Result<Response> {
-    let (attempt, settings) = (Attempt::begin(next)?, &provider.settings);
+    let (attempt, settings) = (Attempt::begin(next), &provider.settings);
     let state = attempt.derive("state");
     let parameters = [
         ("response_type", "code"),
@@ -107,6 +105,7 @@ async fn send_to(provider: &Provider, site: &Site<'_>, next: &str) -> Result<Res
 
 pub(super) async fn callback(
     State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Peer>,
     headers: HeaderMap,
     uri: Uri,
 ) -> Response {
@@ -121,7 +120,10 @@ pub(super) async fn callback(
         return page::failure(&Error::new(Code::InvalidArgument, message).with_hint(hint), "/");
     };
     let finished = async {
-        let person = redeem(&shared, provider, &site, &attempt, query(&uri)).await?;
+        let person = redeem(&shared, provider, &site, &attempt, query(&uri));
+        // Each answer is a new credential, whatever its cookie says.
+        let (failures, fresh) = (&shared.auth.failures, secret::random());
+        let person = failures.limit(&shared.service, peer.address, &fresh, person).await?;
         open_session(&shared, &site, person, &attempt.next).await
     };
     let mut response = finished.await.unwrap_or_else(|error| page::failure(&error, &attempt.next));
@@ -139,9 +141,7 @@ async fn redeem(
     attempt: &Attempt,
     answer: &[u8],
 ) -> Result<Caller> {
-    if field(answer, "iss").is_some_and(|issuer| !provider.is_issuer(&issuer)) {
-        return Err(Error::new(Code::Unauthorized, "The answer came from another issuer"));
-    }
+    provider.check_issuer(field(answer, "iss")).await?;
     let code = field(answer, "code");
     let code = code.ok_or_else(|| declined(&field(answer, "error").unwrap_or_default()))?;
     let mut form = vec![
@@ -155,7 +155,7 @@ async fn redeem(
     }
     let exchange = provider.exchange(form).await?;
     let tokens = shared.blocking(move |_| exchange()).await?;
-    provider.person(&tokens, &attempt.derive("nonce")).await
+    provider.person(shared, &tokens, &attempt.derive("nonce")).await
 }
 
 pub(super) async fn token_form(State(shared): State<Arc<Shared>>, uri: Uri) -> Response {
@@ -183,12 +183,16 @@ pub(super) async fn swap_token(
             return Err(forged());
         }
         let token = field(&form, "token").unwrap_or_default();
-        let caller = match shared.auth.bearer_credential(token.trim()) {
-            Credential::ServerToken => Credential::owner_of_session(),
-            api @ Credential::ApiToken(_) => api.prove(&shared, peer.address).await?,
-            // A session would outlive an access token.
-            _ => return Err(Error::new(Code::Unauthorized, "That token is not valid")),
+        let proof = async {
+            match shared.auth.bearer_credential(token.trim()) {
+                Credential::ServerToken => Ok(Credential::owner_of_session()),
+                api @ Credential::ApiToken(_) => api.prove(&shared, peer.address).await,
+                // A session would outlive an access token.
+                _ => Err(Error::new(Code::Unauthorized, "That token is not valid")),
+            }
         };
+        let failures = &shared.auth.failures;
+        let caller = failures.limit(&shared.service, peer.address, token.trim(), proof).await?;
         open_session(&shared, &site, caller, &next).await
     };
     swapped.await.unwrap_or_else(|error| page::token_form(&next, Some(&error)))
@@ -202,8 +206,11 @@ async fn open_session(
 ) -> Result<Response> {
     close_session(shared, site).await?;
     let who = caller.clone();
-    let secret =
-        shared.blocking(move |service| service.open_session(&who, SESSION_LIFETIME)).await?;
+    let opened = shared.blocking(move |service| {
+        service.spend(&who, Allowance::Pages)?;
+        service.open_session(&who, SESSION_LIFETIME)
+    });
+    let secret = opened.await?;
     let value = shared.auth.session_cookie(&secret, &caller);
     let cookie = site.set_cookie(SESSION_COOKIE, &value, SESSION_LIFETIME.as_secs());
     Ok(([(header::SET_COOKIE, cookie)], Extension(caller), Redirect::to(next)).into_response())

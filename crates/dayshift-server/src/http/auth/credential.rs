@@ -57,6 +57,22 @@ impl Credential {
         matches!(self, Self::Session { .. })
     }
 
+    /// Proves it, unless too many bad ones have come from `address`.
+    pub(super) async fn present(&self, shared: &Shared, address: IpAddr) -> Result<Caller> {
+        let (auth, proof) = (&shared.auth, self.prove(shared, address));
+        let secret = match self {
+            Self::ServerToken => auth.token.as_ref().map_or("", Token::reveal),
+            // A signature cannot be guessed and is cheap to check, and a 401 makes a client refresh.
+            Self::AccessToken(token) if auth.provider.is_some() && is_signed(token.reveal()) => {
+                return proof.await;
+            }
+            Self::AccessToken(secret) | Self::ApiToken(secret) | Self::Session { secret, .. } => {
+                secret.reveal()
+            }
+        };
+        auth.failures.limit(&shared.service, address, secret, proof).await
+    }
+
     /// `UNAUTHORIZED` if the credential is bad, and `UNAVAILABLE` if we cannot tell.
     pub(super) async fn prove(&self, shared: &Shared, address: IpAddr) -> Result<Caller> {
         let stored = |secret: &Token| {
@@ -70,7 +86,7 @@ impl Credential {
                 let provider = shared.auth.provider.as_ref();
                 let provider =
                     provider.ok_or_else(|| shared.auth.refusal("The bearer token is not valid"))?;
-                provider.bearer(token.reveal()).await
+                provider.bearer(shared, token.reveal()).await
             }
             Self::Session { secret, seal } => match stored(secret).await? {
                 caller if caller.id != OWNER => Ok(caller),
@@ -91,6 +107,10 @@ impl Credential {
             }
         }
     }
+}
+
+fn is_signed(token: &str) -> bool {
+    jsonwebtoken::decode_header(token).is_ok()
 }
 
 impl Auth {
@@ -142,7 +162,7 @@ mod tests {
 
     #[test]
     fn only_the_whole_token_is_the_servers_and_none_is_printed() {
-        let auth = Auth { token: Some(Token::new("s3cret")), provider: None, public_url: None };
+        let auth = Auth { token: Some(Token::new("s3cret")), ..Auth::default() };
         for (header, kind) in [
             ("Bearer s3cret", "Some(ServerToken"),
             ("bearer  s3cret", "Some(ServerToken"),

@@ -24,12 +24,12 @@ pub(super) async fn describe(
             .with_hint("If it asks for a credential, send its DAYSHIFT_TOKEN or an API token")
     })?;
     let (settings, origin) = (&provider.settings, shared.auth.site(&headers).origin);
-    let (parameter, target) = settings.target(&origin);
-    let document = json!({
+    let ((parameter, target), scopes) = (settings.target(&origin), settings.resource_scopes());
+    let mut document = json!({
         "resource": format!("{origin}{}", uri.path().trim_start_matches(PATH)),
         "resource_name": "Dayshift",
         "authorization_servers": [provider.issuer().await],
-        "scopes_supported": settings.scopes,
+        "scopes_supported": scopes,
         "bearer_methods_supported": ["header"],
         // With this, `dayshift login` needs no setting but the server's address.
         "dayshift_client": {
@@ -38,18 +38,25 @@ pub(super) async fn describe(
             "parameters": {parameter: target},
         },
     });
+    if scopes.is_empty() {
+        document.as_object_mut().map(|fields| fields.shift_remove("scopes_supported"));
+    }
     Ok(reply::json(StatusCode::OK, document.to_string()))
 }
 
-/// The `WWW-Authenticate` of a 401. It names an error only if a token was sent (RFC 6750).
-pub(super) fn challenge(auth: &Auth, origin: &str, is_mcp: bool, had_token: bool) -> String {
+/// The `WWW-Authenticate` of a refusal. It names an error only for a bad token (RFC 6750).
+pub(super) fn challenge(auth: &Auth, origin: &str, is_mcp: bool, is_bad: bool) -> String {
     let mut challenge = r#"Bearer realm="dayshift""#.to_owned();
-    if had_token {
+    if is_bad {
         challenge += r#", error="invalid_token""#;
     }
     if let Some(provider) = &auth.provider {
-        let (path, scope) = (if is_mcp { "/mcp" } else { "" }, provider.settings.scope_with(&[]));
-        challenge += &format!(r#", resource_metadata="{origin}{PATH}{path}", scope="{scope}""#);
+        let (path, scopes) =
+            (if is_mcp { "/mcp" } else { "" }, provider.settings.resource_scopes());
+        challenge += &format!(r#", resource_metadata="{origin}{PATH}{path}""#);
+        if !scopes.is_empty() {
+            challenge += &format!(r#", scope="{}""#, scopes.join(" "));
+        }
     }
     challenge
 }

@@ -3,6 +3,7 @@
 mod browser;
 mod credential;
 mod crypto;
+mod failures;
 mod keys;
 mod metadata;
 mod page;
@@ -13,7 +14,7 @@ mod site;
 mod token;
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use axum::body::Body;
@@ -29,10 +30,11 @@ use dayshift_service::Caller;
 use futures_util::StreamExt;
 
 pub(super) use credential::Credential;
+use failures::Failures;
 use provider::Provider;
 pub use settings::{Oidc, PublicUrl};
 use site::Site;
-pub(super) use site::local_path;
+pub(super) use site::{cookies, local_path};
 
 use super::reply::Refusal;
 use super::state::{Peer, Shared};
@@ -51,10 +53,13 @@ fn is_among(entries: &[&str], path: &str) -> bool {
 }
 
 /// Whom a server lets in.
+#[derive(Default)]
 pub(super) struct Auth {
     token: Option<Token>,
     provider: Option<Provider>,
     public_url: Option<PublicUrl>,
+    behind_proxy: bool,
+    failures: Failures,
 }
 
 impl Auth {
@@ -95,11 +100,21 @@ impl Auth {
                 .clone()
                 .map(|oidc| Provider::start(oidc, &own_origins, options.log.clone())),
             public_url: options.public_url.clone(),
+            behind_proxy: options.behind_proxy,
+            failures: Failures::default(),
         }
     }
 
     fn is_open(&self) -> bool {
         self.token.is_none() && self.provider.is_none()
+    }
+
+    /// The address that our own proxy saw. The entries before its own are the client's word.
+    fn forwarded_for(&self, headers: &HeaderMap) -> Option<IpAddr> {
+        let line = headers.get_all("x-forwarded-for").iter().next_back();
+        let line = line.filter(|_| self.behind_proxy)?.as_bytes();
+        let last = str::from_utf8(line.rsplit(|byte| *byte == b',').next()?).ok()?.trim();
+        last.parse().or_else(|_| last.parse().map(|with_port: SocketAddr| with_port.ip())).ok()
     }
 
     fn site<'r>(&self, headers: &'r HeaderMap) -> Site<'r> {
@@ -122,9 +137,13 @@ pub(super) fn routes() -> Router<Arc<Shared>> {
 pub(super) async fn authenticate(
     State(shared): State<Arc<Shared>>,
     Extension(mut peer): Extension<Peer>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Response {
+    if let Some(address) = shared.auth.forwarded_for(request.headers()) {
+        peer = Peer::at(address);
+        request.extensions_mut().insert(peer.clone());
+    }
     if is_among(PUBLIC, request.uri().path()) {
         return next.run(request).await;
     }
@@ -145,8 +164,10 @@ pub(super) async fn authenticate(
         Err(error) if had_token => Refusal::from(error).into_response(),
         Err(error) => turn_away(error, &head, &auth.site(&head.headers)),
     };
-    if response.status() == StatusCode::UNAUTHORIZED {
-        let challenge = metadata::challenge(auth, &origin, is_mcp, had_token);
+    let is_unknown = response.status() == StatusCode::UNAUTHORIZED;
+    // Another scope would not mend too low a role, so that challenge names no error.
+    if is_unknown || (had_token && response.status() == StatusCode::FORBIDDEN) {
+        let challenge = metadata::challenge(auth, &origin, is_mcp, had_token && is_unknown);
         let challenge = challenge.try_into().unwrap_or(HeaderValue::from_static("Bearer"));
         response.headers_mut().insert(header::WWW_AUTHENTICATE, challenge);
     }
@@ -160,6 +181,9 @@ async fn admit(shared: &Shared, peer: &Peer, head: &Parts) -> Result<Caller> {
         None if auth.is_open() => return Ok(credential::owner(peer.address)),
         None => return Err(auth.refusal("This server needs a bearer token")),
     };
+    if head.headers.get_all(header::AUTHORIZATION).iter().count() > 1 {
+        return Err(Error::new(Code::InvalidArgument, "Send only one Authorization header"));
+    }
     // A browser sends its cookie on any page's behalf.
     if credential.is_session()
         && !head.method.is_safe()
@@ -167,7 +191,7 @@ async fn admit(shared: &Shared, peer: &Peer, head: &Parts) -> Result<Caller> {
     {
         return Err(forged());
     }
-    let caller = credential.prove(shared, peer.address).await?;
+    let caller = credential.present(shared, peer.address).await?;
     // Metrics are of the whole server, so an account with the provider is not enough. A scraper needs
     // no more than a viewer's API token.
     let is_trusted =

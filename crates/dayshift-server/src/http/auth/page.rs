@@ -3,24 +3,25 @@
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use dayshift_api::Error;
+use maud::{DOCTYPE, Markup, html};
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; \
                       base-uri 'none'; frame-ancestors 'none'";
 
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
-fn page(status: StatusCode, title: &str, body: &str) -> Response {
-    let html = format!(
-        "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\">\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
-         <title>{title} · Dayshift</title><link rel=\"stylesheet\" href=\"/assets/app.css\">\
-         <main class=\"signin\"><h1>{title}</h1>{body}</main></html>"
-    );
+fn page(status: StatusCode, title: &str, body: Markup) -> Response {
+    let html = html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { (title) " · Dayshift" }
+            link rel="stylesheet" href="/assets/app.css";
+            main.signin { h1 { (title) } (body) }
+        }
+    };
     let headers =
         [(header::CONTENT_SECURITY_POLICY, POLICY), (header::REFERRER_POLICY, "same-origin")];
-    (status, headers, Html(html)).into_response()
+    (status, headers, Html(html.into_string())).into_response()
 }
 
 /// The address that signs in and then goes to `next`.
@@ -35,42 +36,44 @@ fn status_of(error: &Error) -> StatusCode {
     StatusCode::from_u16(error.code.http_status()).unwrap_or(StatusCode::BAD_REQUEST)
 }
 
-fn alert(error: &Error) -> String {
-    let hint = error.hint.as_deref().map(|hint| format!("<p>{}.</p>", escaped(hint)));
-    let message = escaped(&error.message);
-    format!("<p class=\"error\" role=\"alert\">{message}.</p>{}", hint.unwrap_or_default())
+fn alert(error: &Error) -> Markup {
+    html! {
+        p.error role="alert" { (error.message) "." }
+        @if let Some(hint) = &error.hint { p { (hint) "." } }
+    }
 }
 
 pub(super) fn token_form(next: &str, error: Option<&Error>) -> Response {
-    let body = format!(
-        "{}<p>Paste an API token, or the server's <code>DAYSHIFT_TOKEN</code>.</p>\
-         <form method=\"post\" action=\"/auth/token\">\
-         <input type=\"hidden\" name=\"next\" value=\"{}\"><label for=\"token\">Token</label>\
-         <input id=\"token\" name=\"token\" type=\"password\" autocomplete=\"current-password\" \
-         required autofocus><button>Sign in</button></form>",
-        error.map(alert).unwrap_or_default(),
-        escaped(next),
-    );
-    page(error.map_or(StatusCode::OK, status_of), "Sign in to Dayshift", &body)
+    let body = html! {
+        @if let Some(error) = error { (alert(error)) }
+        p { "Paste an API token, or the server's " code { "DAYSHIFT_TOKEN" } "." }
+        form method="post" action="/auth/token" {
+            input type="hidden" name="next" value=(next);
+            label for="token" { "Token" }
+            input #token name="token" type="password" autocomplete="current-password" required autofocus;
+            button { "Sign in" }
+        }
+    };
+    page(error.map_or(StatusCode::OK, status_of), "Sign in to Dayshift", body)
 }
 
 /// Why the person is not signed in, and the ways to try again.
 pub(super) fn failure(error: &Error, next: &str) -> Response {
-    page(status_of(error), "Not signed in", &(alert(error) + &ways_in(next)))
+    page(status_of(error), "Not signed in", html! { (alert(error)) (ways_in(next)) })
 }
 
 /// A refusal that signing in would not mend.
 pub(super) fn trouble(error: &Error) -> Response {
-    page(status_of(error), "That did not work", &alert(error))
+    page(status_of(error), "That did not work", alert(error))
 }
 
 pub(super) fn signed_out() -> Response {
-    page(StatusCode::OK, "Signed out", &ways_in("/"))
+    page(StatusCode::OK, "Signed out", ways_in("/"))
 }
 
-fn ways_in(next: &str) -> String {
-    format!(
-        "<p><a class=\"button\" href=\"{}\">Sign in</a></p><p><a href=\"/auth/token\">Use a token</a></p>",
-        login_url(next)
-    )
+fn ways_in(next: &str) -> Markup {
+    html! {
+        p { a.button href=(login_url(next)) { "Sign in" } }
+        p { a href="/auth/token" { "Use a token" } }
+    }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use dayshift_api::{Code, Error, Result};
 use dayshift_remote::{Provider as Endpoints, Web};
@@ -16,8 +17,12 @@ use super::roles;
 use super::settings::Oidc;
 use super::token::{Expected, Flaw, Key, LEEWAY_SECONDS};
 use crate::http::Log;
+use crate::http::state::Shared;
 
 const MAX_REMEMBERED: usize = 4096;
+
+/// How long a request waits for its bearer's roles to be noted.
+const NOTING_TIME: Duration = Duration::from_millis(400);
 
 struct Published {
     endpoints: Endpoints,
@@ -33,6 +38,13 @@ impl Published {
         let keys = set["keys"].as_array().ok_or_else(|| lacks("keys"))?;
         let keys = keys.iter().filter_map(Key::read).collect();
         Ok(Self { endpoints, keys, proved: Mutex::default() })
+    }
+
+    fn remember(&self, mark: &[u8], bearer: &Caller) {
+        let mut proved = self.proved();
+        if proved.len() < MAX_REMEMBERED {
+            proved.insert(mark.to_owned(), bearer.clone());
+        }
     }
 
     fn proved(&self) -> std::sync::MutexGuard<'_, HashMap<Vec<u8>, Caller>> {
@@ -71,12 +83,18 @@ impl Provider {
         known.map_or_else(|_| self.settings.issuer.clone(), |it| it.endpoints.issuer.clone())
     }
 
-    pub(super) fn is_issuer(&self, name: &str) -> bool {
-        self.expected.issuers.iter().any(|issuer| issuer == name)
+    /// Checks the name in an answer that a browser brings back, letter by letter (RFC 9207).
+    pub(super) async fn check_issuer(&self, named: Option<String>) -> Result<()> {
+        let ours = &self.published.known().await.map_err(away)?.endpoints;
+        let may_be_absent = !ours.authorization_response_iss_parameter_supported;
+        if named.map_or(may_be_absent, |name| name == ours.issuer) {
+            return Ok(());
+        }
+        Err(Error::new(Code::Unauthorized, "The answer came from another issuer, or names none"))
     }
 
     /// The bearer of an access token.
-    pub(super) async fn bearer(&self, token: &str) -> Result<Caller> {
+    pub(super) async fn bearer(&self, shared: &Shared, token: &str) -> Result<Caller> {
         let mark = digest(&SHA256, token.as_bytes());
         let remembered =
             self.published.now().and_then(|it| it.proved().get(mark.as_ref()).cloned());
@@ -91,9 +109,10 @@ impl Provider {
         let grants = self.settings.roles.grants(&claims);
         let bearer =
             roles::caller(&self.settings.issuer, &claims, &Value::Null, &grants).expiring(until);
-        let mut proved = published.proved();
-        if proved.len() < MAX_REMEMBERED {
-            proved.insert(mark.as_ref().to_owned(), bearer.clone());
+        published.remember(mark.as_ref(), &bearer);
+        // A provider may tell another application of fewer roles.
+        if self.expected.was_issued_to_us(&claims) {
+            note_grants(shared, &bearer, &claims).await;
         }
         Ok(bearer)
     }
@@ -152,14 +171,35 @@ impl Provider {
 
     /// The person whom the provider's `tokens` are for. As for every other client, the access token
     /// says who that is and gives the roles: Okta's two tokens have different subjects.
-    pub(super) async fn person(&self, tokens: &Value, nonce: &str) -> Result<Caller> {
+    pub(super) async fn person(
+        &self,
+        shared: &Shared,
+        tokens: &Value,
+        nonce: &str,
+    ) -> Result<Caller> {
         let token = |name: &str| tokens[name].as_str().unwrap_or_default();
         let (id, access, client) =
             (token("id_token"), token("access_token"), &self.settings.web_client);
-        let (id, _) = self.prove(|keys| self.expected.id_token(id, keys, client, nonce)).await?;
+        let (id, published) =
+            self.prove(|keys| self.expected.id_token(id, keys, client, nonce)).await?;
+        if id["iss"] != published.endpoints.issuer {
+            return Err(refusal(Flaw::Issuer));
+        }
         let (access, _) = self.prove(|keys| self.expected.access_token(access, keys)).await?;
-        Ok(roles::caller(&self.settings.issuer, &access, &id, &self.settings.roles.grants(&access)))
+        let grants = self.settings.roles.grants(&access);
+        let person = roles::caller(&self.settings.issuer, &access, &id, &grants);
+        note_grants(shared, &person, &access).await;
+        Ok(person)
     }
+}
+
+/// The time tools need no database, so this may fail or be late. A token is proved again each
+/// minute, and that is the next try.
+async fn note_grants(shared: &Shared, person: &Caller, claims: &Value) {
+    let issued = claims["iat"].as_f64().and_then(|at| Timestamp::from_second(at as i64).ok());
+    let (Some(issued), person) = (issued, person.clone()) else { return };
+    let noted = shared.blocking(move |service| service.note_grants(&person, issued));
+    let _ = tokio::time::timeout(NOTING_TIME, noted).await;
 }
 
 fn needed<'e>(endpoint: &'e Option<String>, name: &str) -> Result<&'e str> {

@@ -95,6 +95,11 @@ impl Oidc {
         Expected { issuers, audiences, clients: vec![self.client.clone(), self.web_client.clone()] }
     }
 
+    /// The scopes that MCP clients are told of. Whether to stay signed in is their own business.
+    pub(super) fn resource_scopes(&self) -> Vec<&str> {
+        self.scopes.iter().map(String::as_str).filter(|scope| *scope != "offline_access").collect()
+    }
+
     /// The scopes, with `more` among them.
     pub(super) fn scope_with(&self, more: &[&str]) -> String {
         let missing = more.iter().filter(|scope| !self.scopes.iter().any(|it| it == *scope));

@@ -39,12 +39,7 @@ impl<'r> Site<'r> {
 
     pub(super) fn cookie(&self, purpose: &str) -> Option<&'r str> {
         let name = self.cookie_name(purpose);
-        // Another program's cookie on this host may hold any bytes.
-        let lines = self.headers.get_all(header::COOKIE).into_iter();
-        let mut pairs = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b';'));
-        pairs.find_map(|pair| {
-            str::from_utf8(pair).ok()?.trim().strip_prefix(&*name)?.strip_prefix('=')
-        })
+        cookies(self.headers).find(|(it, _)| *it == name).map(|(_, value)| value)
     }
 
     /// A `Set-Cookie` value. Lax, because a strict cookie is not sent on the way back from the
@@ -72,6 +67,13 @@ impl<'r> Site<'r> {
         text(self.headers, "accept").is_some_and(|kinds| kinds.contains("text/html"))
             && text(self.headers, "sec-fetch-dest").is_none_or(|it| it == "document")
     }
+}
+
+/// Each cookie's name and value. Another program's on this host may hold any bytes.
+pub(in crate::http) fn cookies(headers: &HeaderMap) -> impl Iterator<Item = (&str, &str)> {
+    let lines = headers.get_all(header::COOKIE).into_iter();
+    let pairs = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b';'));
+    pairs.filter_map(|pair| str::from_utf8(pair).ok()?.trim().split_once('='))
 }
 
 fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {

@@ -47,7 +47,9 @@ impl Key {
         let key = DecodingKey::from_jwk(&jwk).ok()?;
         let algorithm = published["alg"].as_str().map(str::parse).transpose().ok()?;
         let signs = jwk.common.public_key_use.is_none_or(|it| it == PublicKeyUse::Signature);
-        let usable = signs && key.family() != AlgorithmFamily::Hmac;
+        let verifies =
+            published.get("key_ops").is_none_or(|all| texts(all).any(|it| it == "verify"));
+        let usable = signs && verifies && key.family() != AlgorithmFamily::Hmac;
         usable.then_some(Self { id: jwk.common.key_id, algorithm, key })
     }
 
@@ -89,13 +91,21 @@ impl Expected {
         nonce: &str,
     ) -> Result<Value, Flaw> {
         let (_, claims) = self.verify(token, keys, &[client.to_owned()])?;
-        if claims.get("azp").is_some_and(|party| party != client) {
+        // It may have other audiences only if the provider says that it was given to us.
+        let is_ours_alone = texts(&claims["aud"]).all(|audience| audience == client);
+        if !claims.get("azp").map_or(is_ours_alone, |party| party == client) {
             return Err(Flaw::Audience);
         }
         if claims["nonce"] != nonce {
             return Err(Flaw::Nonce);
         }
         Ok(claims)
+    }
+
+    /// Whether one of our own clients asked for the access token that has these claims.
+    pub(super) fn was_issued_to_us(&self, claims: &Value) -> bool {
+        let client = ["client_id", "azp", "cid", "appid"].iter().find_map(|it| claims[it].as_str());
+        self.clients.iter().any(|ours| client == Some(ours.as_str()))
     }
 
     /// The header's `typ` in lower case, and the claims.
@@ -122,7 +132,8 @@ impl Expected {
         let mut rules = Validation::new(header.alg);
         rules.set_required_spec_claims(&["iss", "aud", "sub", "exp"]);
         rules.set_issuer(&self.issuers);
-        rules.set_audience(audiences);
+        let is_ours = |named: &&str| audiences.iter().any(|ours| is_same(ours, named));
+        rules.set_audience(&Vec::from_iter(texts(&unproven.claims["aud"]).filter(is_ours)));
         (rules.leeway, rules.validate_nbf) = (LEEWAY_SECONDS, true);
         let mut flaw = Flaw::UnknownKey;
         for key in keys.iter().filter(|key| header.kid.is_none() || key.id == header.kid) {
@@ -160,6 +171,13 @@ impl Expected {
             texts(&claims["aud"]).any(|it| self.clients.iter().any(|ours| ours == it));
         !is_for_a_client && !has_any(&["nonce", "at_hash", "c_hash"])
     }
+}
+
+/// The scheme and host of a web address have no case. Any other name is compared letter by letter.
+fn is_same(ours: &str, named: &str) -> bool {
+    let is_web = ours.starts_with("https://") || ours.starts_with("http://");
+    let path = |url| str::splitn(url, 4, '/').nth(3);
+    ours == named || (is_web && ours.eq_ignore_ascii_case(named) && path(ours) == path(named))
 }
 
 /// A claim that is one text or a list of them.

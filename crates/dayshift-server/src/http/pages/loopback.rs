@@ -12,13 +12,12 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
 use dayshift_api::{Cancellation, Client, Result};
 use dayshift_web::Host;
-use ring::rand::{SystemRandom, generate};
 use tokio::net::TcpListener;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
 use super::Visitor;
-use crate::http::Token;
-use crate::http::auth::local_path;
+use crate::http::auth::{cookies, local_path};
+use crate::http::secret::{self, Token};
 use crate::http::state::{CancelOnDrop, bug, overloaded};
 
 const MAX_STREAMS: usize = 32;
@@ -51,9 +50,7 @@ struct Window {
 impl LoopbackPages {
     /// Serves what `client` can see, starting in `workspace`: a name, or a repository's path.
     pub fn start(client: Arc<dyn Client>, workspace: &str) -> io::Result<Self> {
-        let random = generate::<[u8; 32]>(&SystemRandom::new());
-        let random = random.map_err(|_| io::Error::other("the system gave no random numbers"))?;
-        let secret = Token::new(random.expose().map(|byte| format!("{byte:02x}")).concat());
+        let secret = Token::new(secret::random() + &secret::random());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)))?;
         let (address, stop) = (listener.local_addr()?, watch::Sender::new(false));
@@ -133,11 +130,7 @@ async fn admit(State(window): State<Arc<Window>>, request: Request, next: Next) 
 
 impl Window {
     fn has_cookie(&self, headers: &HeaderMap) -> bool {
-        headers.get_all(header::COOKIE).iter().any(|line| {
-            let line = String::from_utf8_lossy(line.as_bytes());
-            let mut pairs = line.split(';').filter_map(|pair| pair.trim().split_once('='));
-            pairs.any(|(name, value)| name == self.cookie && self.secret.is(value))
-        })
+        cookies(headers).any(|(name, value)| name == self.cookie && self.secret.is(value))
     }
 
     async fn stopped(&self) {

@@ -19,7 +19,7 @@ use tokio::sync::{OwnedSemaphorePermit, mpsc};
 pub use loopback::LoopbackPages;
 pub(super) use server::visit;
 
-use super::reply::Refusal;
+use super::reply::{self, Refusal};
 use super::state::read_body;
 
 /// A stream whose peer falls this many pieces behind is ended. The page then resumes by its cursor.
@@ -73,7 +73,10 @@ async fn answer(visitor: impl Visitor, request: Request) -> Response {
     let (asked, at) = (request.clone(), host.clone());
     let page =
         visitor.run(request.form.is_some(), move |client, _| web::respond(&asked, &at, client));
-    sendable(page.await.unwrap_or_else(|error| web::refuse(&request, &host, &error)))
+    match page.await {
+        Ok(page) => sendable(page),
+        Err(error) => reply::retry_after(sendable(web::refuse(&request, &host, &error)), &error),
+    }
 }
 
 fn follow(visitor: impl Visitor, request: web::Request, host: Host) -> Result<Response, Refusal> {

@@ -7,7 +7,7 @@ use axum::Extension;
 use axum::extract::{Request, State};
 use axum::response::Response;
 use dayshift_api::{Answer, Cancellation, Client, Effect, Result};
-use dayshift_service::Entry;
+use dayshift_service::{Allowance, Entry};
 use dayshift_web::Host;
 use serde_json::Value;
 use tokio::sync::OwnedSemaphorePermit;
@@ -47,14 +47,20 @@ impl Visitor for Caller {
         let counted = self.shared.client(&self.peer);
         let peer = Peer { rate_limited: false, ..self.peer.clone() };
         let owes = AtomicBool::new(may_change);
+        let (service, caller) = (self.shared.service.clone(), self.peer.caller.clone());
         let work = move |free: &dyn Client, until: &Cancellation| {
-            work(&Metered { free, counted: &counted, owes }, until)
+            match service.spend(&caller, Allowance::Pages) {
+                Ok(()) => Ok(work(&Metered { free, counted: &counted, owes }, until)),
+                // To refuse a form outright would lose what was typed, so each of its calls counts.
+                Err(_) if may_change => Ok(work(&counted, until)),
+                Err(error) => Err(error),
+            }
         };
-        self.shared.run(peer, work).await
+        self.shared.run(peer, work).await?
     }
 }
 
-/// Counts a form as one call against the rate limit, and looking as none.
+/// Counts a form as one call against the rate limit, and a page's reads as none.
 struct Metered<'a> {
     free: &'a dyn Client,
     counted: &'a dyn Client,

@@ -7,10 +7,11 @@ use dayshift_api::Result;
 use dayshift_server::http::{Log, Options};
 use dayshift_service::{Redis, Settings};
 
-use crate::config::{bad_setting, variable};
+use crate::config::{bad_setting, switch, variable};
 
 pub(super) fn read(settings: &mut Settings, options: &mut Options) -> Result<()> {
     options.log = Log::read(variable)?;
+    options.behind_proxy = switch("DAYSHIFT_BEHIND_PROXY")?;
     if let Some(calls) = number("DAYSHIFT_MAX_CALLS", 2..=30_000)? {
         options.max_calls = calls.into();
     }

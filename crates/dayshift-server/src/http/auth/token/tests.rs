@@ -28,7 +28,7 @@ fn published(seed: u8, changes: Value) -> Option<Key> {
 }
 
 fn keys() -> Vec<Key> {
-    let declared = json!({"alg": "EdDSA", "use": "sig"});
+    let declared = json!({"alg": "EdDSA", "use": "sig", "key_ops": ["verify"]});
     [published(1, declared), published(2, json!({})), published(3, json!({"alg": "ES256"}))]
         .map(Option::unwrap)
         .into()
@@ -49,7 +49,7 @@ fn signed(seed: u8, header: &Value, claims: &Value) -> String {
 fn expected() -> Expected {
     Expected {
         issuers: vec![ISSUER.into()],
-        audiences: vec!["api".into(), "app".into()],
+        audiences: vec!["api".into(), "app".into(), "https://work.example/mcp".into()],
         clients: vec!["app".into()],
     }
 }
@@ -68,6 +68,8 @@ fn claims_must_be_whole_ours_and_current() {
         (json!({"iss": [ISSUER]}), Some(Flaw::Issuer)),
         (json!({"iss": null}), Some(Flaw::Issuer)),
         (json!({"aud": "API"}), Some(Flaw::Audience)),
+        (json!({"aud": "HTTPS://Work.Example/mcp"}), None),
+        (json!({"aud": "https://work.example/MCP"}), Some(Flaw::Audience)),
         (json!({"aud": []}), Some(Flaw::Audience)),
         (json!({"aud": null}), Some(Flaw::Incomplete)),
         (json!({"sub": null}), Some(Flaw::Incomplete)),
@@ -109,6 +111,7 @@ fn only_a_published_key_signs_and_only_with_its_own_algorithm() {
 fn a_key_that_is_not_for_public_signatures_is_passed_over() {
     for changes in [
         json!({"use": "enc"}),
+        json!({"key_ops": ["encrypt"]}),
         json!({"alg": "RSA-OAEP"}),
         json!({"kty": "oct", "k": "c2VjcmV0"}),
         json!({"x": "not base64!"}),
@@ -146,6 +149,7 @@ fn an_id_token_must_be_for_this_client_and_this_sign_in() {
         (json!({"aud": "app", "nonce": "n"}), None),
         (json!({"aud": ["app", "b"], "azp": "app", "nonce": "n"}), None),
         (json!({"aud": ["app", "b"], "azp": "b", "nonce": "n"}), Some(Flaw::Audience)),
+        (json!({"aud": ["app", "b"], "nonce": "n"}), Some(Flaw::Audience)),
         (json!({"aud": "api", "nonce": "n"}), Some(Flaw::Audience)),
         (json!({"aud": "app", "nonce": "other"}), Some(Flaw::Nonce)),
         (json!({"aud": "app"}), Some(Flaw::Nonce)),
@@ -153,4 +157,13 @@ fn an_id_token_must_be_for_this_client_and_this_sign_in() {
         let token = signed(1, &json!({}), &claims);
         assert_eq!(expected().id_token(&token, &keys(), "app", "n").err(), flaw, "{claims}");
     }
+}
+
+#[test]
+fn each_provider_names_the_client_in_its_own_way() {
+    for claim in ["client_id", "azp", "cid", "appid"] {
+        assert!(expected().was_issued_to_us(&json!({claim: "app"})));
+        assert!(!expected().was_issued_to_us(&json!({claim: "wiki", "aud": "app"})));
+    }
+    assert!(!expected().was_issued_to_us(&json!({})));
 }
