@@ -19,6 +19,7 @@ x-replica: &replica
     DAYSHIFT_REDIS_URL: "redis://:${REDIS_PASSWORD:?Set REDIS_PASSWORD to random hex}@redis"
     DAYSHIFT_LOG: "${DAYSHIFT_LOG:-info}"
     DAYSHIFT_LOG_FORMAT: "${DAYSHIFT_LOG_FORMAT:-json}"
+    DAYSHIFT_BEHIND_PROXY: "on"
     # Prometheus scrapes each replica by the name of its service.
     DAYSHIFT_ALLOWED_HOSTS: "replica-1,replica-2,${DAYSHIFT_ALLOWED_HOSTS:-}"
     DAYSHIFT_WORKSPACE: "${DAYSHIFT_WORKSPACE:-default}"
