@@ -173,3 +173,17 @@ fn a_commit_that_is_not_answered_may_have_been_saved() {
     freezes.fetch_add(1, SeqCst);
     assert!(tx.commit().unwrap_err().hint.unwrap().contains("may or may not be saved"));
 }
+
+#[test]
+fn a_glance_begins_no_transaction_and_gives_up_on_a_frozen_server() {
+    let store = Store::postgres();
+    store.todo(json!({}));
+    let (replica, freezes) = behind_relay(&store);
+    let database = &replica.service.database;
+    let read_only = || database.glance::<String>("SHOW transaction_read_only", &[]);
+    assert_eq!([read_only(), read_only()], ["on", "off"].map(|it| Ok(Some(it.to_owned()))));
+    database.read().unwrap().unwrap().allow_long_work().unwrap();
+    freezes.fetch_add(1, SeqCst);
+    assert!(read_only().unwrap_err().message.contains("no answer"));
+    assert!(read_only().is_ok());
+}
