@@ -107,9 +107,14 @@ fn a_token_stays_with_its_workspace_server_and_issuer() {
     };
     assert_eq!(world.sent_by(&client(&world.server, here("blog"))).unwrap(), "");
 
-    other.server.on(METADATA, [ok(world.metadata())]);
+    let with_issuer_of = |own: &World, lender: &World| {
+        let mut metadata = own.metadata();
+        metadata["authorization_servers"] = json!([lender.issuer.url]);
+        ok(metadata)
+    };
+    other.server.on(METADATA, [with_issuer_of(&other, &world)]);
     assert_eq!(other.sent_by(&client(&other.server, here("shop"))).unwrap(), "");
-    for changed in [ok(other.metadata()), status(404, json!({}))] {
+    for changed in [with_issuer_of(&world, &other), status(404, json!({}))] {
         world.server.on(METADATA, [changed]);
         assert_eq!(world.sent_by(&world.remote("shop")).unwrap(), "");
     }

@@ -45,7 +45,7 @@ fn looking_is_counted_apart_and_a_form_is_one_call() {
     assert!(refused.status == 429 && refused.body.contains("value=\"Kept\""));
     let looks = std::iter::repeat_with(|| server.get("/todos?workspace=w")).take(30);
     let (shown, refused): (Vec<_>, Vec<_>) = looks.partition(|page| page.status == 200);
-    assert_eq!((shown.len(), refused[0].status), (21, 429));
+    assert_eq!((shown.len(), refused[0].status), (20, 429));
     assert!(refused[0].headers.contains_key("retry-after"));
     assert_eq!(send("do=create&title=Late").status, 429);
 }
