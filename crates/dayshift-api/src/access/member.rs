@@ -104,6 +104,8 @@ pub struct MemberRevoke {
     /// An email address, the id that whoami shows them, or their subject at the identity provider.
     #[schemars(length(max = 500))]
     pub member: String,
+    /// Makes no difference: every workspace is reached.
+    pub workspace: Option<String>,
 }
 
 /// What revoking someone's credentials did.

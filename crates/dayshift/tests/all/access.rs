@@ -20,3 +20,10 @@ fn members_and_tokens_read_well() {
         assert!(parts.iter().all(|part| printed.contains(part)), "{command}: {printed}");
     }
 }
+
+#[test]
+fn revoking_someone_who_holds_nothing_says_so() {
+    let done = Sandbox::new().json(&["member", "revoke", "Ada@example.com"]);
+    assert_eq!(done["member"], "ada@example.com");
+    assert!(done["warnings"][0].as_str().unwrap().contains("No session"));
+}

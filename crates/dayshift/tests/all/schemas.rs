@@ -49,9 +49,7 @@ fn every_operation_has_its_own_name_help_and_examples() {
         assert_eq!(OPERATIONS.iter().filter(|other| other.spec.name == name).count(), 1, "{name}");
         assert!(input["description"].is_string() && !entry.spec.examples.is_empty(), "{name}");
         let takes = |argument: &str| input["properties"].get(argument).is_some();
-        // A session belongs to no workspace.
-        let has_a_place = !entry.spec.is_time() && name != "member_revoke";
-        assert_eq!(takes("workspace"), has_a_place, "{name}: work takes a workspace");
+        assert_eq!(takes("workspace"), !entry.spec.is_time(), "{name}: work takes a workspace");
         let examples: Vec<Value> =
             entry.spec.examples.iter().map(|text| serde_json::from_str(text).unwrap()).collect();
         let used = examples

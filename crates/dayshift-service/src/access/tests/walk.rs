@@ -18,7 +18,7 @@ const OWN: [&str; 2] = ["whoami", "workspace_list"];
 
 fn example(entry: &Entry) -> Value {
     let mut arguments: Value = serde_json::from_str(entry.spec.examples[0]).unwrap();
-    if !entry.spec.is_time() && !["workspace_link", "member_revoke"].contains(&entry.spec.name) {
+    if !entry.spec.is_time() && entry.spec.name != "workspace_link" {
         arguments["workspace"] = json!("default");
     }
     arguments
