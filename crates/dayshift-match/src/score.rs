@@ -1,6 +1,6 @@
 //! How alike two reports are: BM25, as a share of what the report would score against itself.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use crate::{Terms, Weights};
 
@@ -29,7 +29,7 @@ pub struct Query<'a> {
     terms: &'a Terms,
     mean_length: f64,
     /// What a term adds at most, scaled so that the report's own similarity is 1.
-    worth: HashMap<u32, f64>,
+    worth: BTreeMap<u32, f64>,
     /// The terms that other reports have, the most telling first.
     known: Vec<u32>,
 }
@@ -39,7 +39,7 @@ impl<'a> Query<'a> {
     /// says how many of them have a term.
     pub fn new(terms: &'a Terms, reports: u64, length: u64, holders: impl Fn(u32) -> u64) -> Self {
         let mean_length = length.max(1) as f64 / reports.max(1) as f64;
-        let mut query = Self { terms, mean_length, worth: HashMap::new(), known: Vec::new() };
+        let mut query = Self { terms, mean_length, worth: BTreeMap::new(), known: Vec::new() };
         for (term, weight) in terms.weights().iter() {
             let holders = holders(term).min(reports);
             let rarity = ((reports as f64 + UNSEEN) / (holders as f64 + 0.5)).ln();
@@ -62,8 +62,8 @@ impl<'a> Query<'a> {
 
     /// What `term` adds to the similarity of a report of this `length`, where it has this `weight`.
     pub fn share(&self, term: u32, weight: f64, length: f64) -> f64 {
-        let worth = self.worth.get(&term).unwrap_or(&0.0);
-        worth * weight / (weight + SATURATION * length.max(1.0) / self.mean_length)
+        let damping = SATURATION * length.max(1.0) / self.mean_length;
+        self.worth.get(&term).map_or(0.0, |worth| worth * weight / (weight + damping))
     }
 
     /// From 0, with no word in common, to 1.
@@ -77,9 +77,12 @@ impl<'a> Query<'a> {
         shared.sort_by(|a, b| b.1.total_cmp(&a.1));
         let words: Vec<_> = shared.iter().map(|(term, _)| self.terms.spelling(*term)).collect();
         // An identifier speaks for its parts.
-        let is_part = |word: &&str| {
-            words.iter().any(|whole| whole != word && crate::words::parts(whole).contains(word))
+        let parts = |whole: &&'a str| {
+            let whole = *whole;
+            crate::words::parts(whole).into_iter().filter(move |part| *part != whole)
         };
+        let parts: Vec<&str> = words.iter().flat_map(parts).collect();
+        let is_part = |word: &&str| parts.contains(word);
         words.iter().copied().filter(|word| !is_part(word)).take(SHOWN_WORDS).collect()
     }
 
