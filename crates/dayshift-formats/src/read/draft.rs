@@ -26,8 +26,9 @@ impl Drafts {
         Ok(Self { list: Vec::new(), names, report: Report::default() })
     }
 
-    pub(super) fn push(&mut self, draft: Draft) -> Result<()> {
+    pub(super) fn push(&mut self, mut draft: Draft) -> Result<()> {
         check_count(self.list.len() + 1)?;
+        draft.values.shrink_to_fit();
         self.list.push(draft);
         Ok(())
     }

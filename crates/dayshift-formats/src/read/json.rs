@@ -24,68 +24,77 @@ pub(super) fn is_like(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
-    let mut records = parse(text)?;
-    if let [(_, Value::Object(root))] = records.as_mut_slice()
-        && !root.contains_key("title")
-    {
-        return task_master(std::mem::take(root), drafts);
-    }
-    let any = |key: &str| records.iter().any(|(_, record)| record.get(key).is_some());
-    if any("dayshift_export") {
-        return Err(refusal("This export of Dayshift's was changed, and no longer starts as one")
+    // Each record waits for the next, since a lone one may be a file of Task Master's.
+    let (mut waiting, mut count, mut format) = (None, 0, Format::Json);
+    parse(text, |place, record| {
+        let has = |key: &str| record.get(key).is_some();
+        if has("dayshift_export") {
+            return Err(refusal(
+                "This export of Dayshift's was changed, and no longer starts as one",
+            )
             .with_hint("Use the file as `dayshift export` wrote it, with nothing around it"));
-    }
-    let format = if any("issue_type") {
-        Format::Beads
-    } else if any("number") || any("stateReason") {
-        Format::GitHub
-    } else {
-        Format::Json
-    };
-    for (place, record) in records {
-        let mut draft = Draft::at(place);
-        let mut object = object(record, &draft.place)?;
-        if object.get("pull_request").is_some_and(Value::is_object) {
-            drafts.report.leave_out("Pull requests", &draft.place);
-            continue;
         }
-        typed_links(&mut object, &mut draft);
-        // A milestone is known by its title, although it has a number.
-        if let Some(milestone) = object.get_mut("milestone").filter(|one| one.is_object()) {
-            *milestone = milestone["title"].take();
+        if has("issue_type") {
+            format = Format::Beads;
+        } else if format == Format::Json && (has("number") || has("stateReason")) {
+            format = Format::GitHub;
         }
-        drafts.fill(&mut draft, object);
-        drafts.push(draft)?;
+        count += 1;
+        waiting.replace((place, record)).map_or(Ok(()), |earlier| add(earlier, drafts))
+    })?;
+    match waiting {
+        Some((_, Value::Object(root))) if count == 1 && !root.contains_key("title") => {
+            task_master(root, drafts)
+        }
+        last => last.map_or(Ok(()), |last| add(last, drafts)).map(|()| format),
     }
-    Ok(format)
 }
 
-/// The values of a file with their places. Those of a list are taken out of it.
-fn parse(text: &str) -> Result<Vec<(String, Value)>> {
+fn add((place, record): (String, Value), drafts: &mut Drafts) -> Result<()> {
+    let mut draft = Draft::at(place);
+    let mut object = object(record, &draft.place)?;
+    if object.get("pull_request").is_some_and(Value::is_object) {
+        drafts.report.leave_out("Pull requests", &draft.place);
+        return Ok(());
+    }
+    typed_links(&mut object, &mut draft);
+    // A milestone is known by its title, although it has a number.
+    if let Some(milestone) = object.get_mut("milestone").filter(|one| one.is_object()) {
+        *milestone = milestone["title"].take();
+    }
+    drafts.fill(&mut draft, object);
+    drafts.push(draft)
+}
+
+/// Hands over the values of a file with their places. Those of a list are taken out of it.
+fn parse(text: &str, mut visit: impl FnMut(String, Value) -> Result<()>) -> Result<()> {
     let mut text = Cow::Borrowed(text);
     if text.lines().any(is_comment) {
         let lines = text.lines().map(|line| if is_comment(line) { "" } else { line });
         text = lines.collect::<Vec<_>>().join("\n").into();
     }
     let mut stream = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
-    let (mut records, mut line, mut offset) = (Vec::new(), 1, 0);
+    let (mut count, mut line, mut offset) = (0, 1, 0);
     while let Some(value) = stream.next() {
         let span = &text[offset..stream.byte_offset()];
         let gap = span.len() - span.trim_start().len();
         match value.map_err(|error| malformed(&text, &error))? {
             Value::Array(list) => {
+                check_count(count + list.len())?;
                 for value in list {
-                    records.push((format!("item {}", records.len() + 1), value));
+                    count += 1;
+                    visit(format!("item {count}"), value)?;
                 }
             }
             value => {
-                records.push((format!("line {}", line + span[..gap].matches('\n').count()), value));
+                count += 1;
+                check_count(count)?;
+                visit(format!("line {}", line + span[..gap].matches('\n').count()), value)?;
             }
         }
-        check_count(records.len())?;
         (line, offset) = (line + span.matches('\n').count(), stream.byte_offset());
     }
-    Ok(records)
+    Ok(())
 }
 
 fn malformed(text: &str, error: &serde_json::Error) -> Error {
