@@ -99,14 +99,17 @@ fn on_both(calls: u64, test: impl Fn(&mut dyn FnMut(&str, u64) -> Option<u128>))
         Some(limiter.admit(client, limit.calls, Duration::from_millis(at)).err()?.as_millis())
     });
 
-    let server = Server::start(&[]);
+    test(&mut with_own_clock(&Server::start(&[]), limit));
+}
+
+fn with_own_clock(server: &Server, limit: RateLimit) -> impl FnMut(&str, u64) -> Option<u128> {
     let script = redis::WINDOW.replace("redis.call('TIME')", "redis.call('MGET', 's', 'us')");
     let redis = Redis::new(&server.url(), &script, PATIENT, Box::new(|_| {})).unwrap();
     let mut admin = server.admin();
-    test(&mut |client, at| {
+    move |client, at| {
         let () = admin.mset(&[("s", 1_800_000_000 + at / 1000), ("us", at % 1000 * 1000)]).unwrap();
         Some(redis.admit(client, limit).unwrap().err()?.as_millis())
-    });
+    }
 }
 
 #[test]
@@ -190,6 +193,36 @@ fn without_redis_a_replica_counts_on_alone_and_says_so_once() {
 
     server.command("CONFIG SET maxmemory 1");
     assert_eq!((admitted(&replica, 1), is_degraded(&replica)), (0, true));
+}
+
+#[test]
+fn a_user_with_the_fewest_rights_outlasts_a_flushed_script_and_a_failover() {
+    let server = Server::start(&[]);
+    server.command(
+        "ACL SETUSER dayshift on >secret ~dayshift:rate:* \
+         +evalsha +script|load +time +lindex +lpop +lset +rpush +pexpire +del",
+    );
+    let url = format!("{}?user=dayshift&pass=secret", server.url());
+    let replica = server.replica(&url, 1000, PATIENT);
+    assert_eq!(admitted(&replica, 2), 2);
+    server.command("SCRIPT FLUSH");
+    assert_eq!((admitted(&replica, 2), is_degraded(&replica)), (2, false));
+    let primary = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    server.command(&format!("REPLICAOF 127.0.0.1 {}", primary.local_addr().unwrap().port()));
+    assert_eq!((admitted(&replica, 1), is_degraded(&replica)), (1, true));
+    server.command("REPLICAOF NO ONE");
+    eventually(|| !is_degraded(&replica));
+}
+
+#[test]
+fn a_clock_that_was_set_back_shuts_nobody_out() {
+    let server = Server::start(&[]);
+    let mut wait_ms = with_own_clock(&server, per_minute(1));
+    for (at_ms, expected) in
+        [(500_000, None), (450_000, Some(60_000)), (0, None), (1, Some(59_999))]
+    {
+        assert_eq!(wait_ms("a", at_ms), expected, "{at_ms}");
+    }
 }
 
 #[test]

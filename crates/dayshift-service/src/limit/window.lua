@@ -17,7 +17,11 @@ end
 local time = redis.call('TIME')
 local now = time[1] * 1000000 + time[2]
 local oldest, newest = read(0), read(-1)
--- This clock can be set back.
+-- This clock can be set back. By much, and a client at its limit would wait as long.
+if newest and newest.last - now > window then
+  redis.call('DEL', key)
+  oldest, newest = nil, nil
+end
 if newest then now = math.max(now, newest.last) end
 
 while oldest and now - oldest.last >= window do
