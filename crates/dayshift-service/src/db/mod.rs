@@ -18,9 +18,7 @@ mod sqlite;
 mod storage;
 #[cfg(test)]
 mod tests;
-mod tls;
 mod tx;
-mod url;
 mod value;
 pub(crate) mod watch;
 
@@ -94,13 +92,9 @@ trait Connection: Send {
     fn settle(&mut self) -> Result<()> {
         Ok(())
     }
-    fn rollback(&mut self) -> Result<()> {
-        self.batch("ROLLBACK")
-    }
-    /// Lifts this transaction's time limits, for work that grows with the store.
-    fn allow_long_work(&mut self) -> Result<()> {
-        Ok(())
-    }
+    fn rollback(&mut self) -> Result<()>;
+    /// Lifts this transaction's limits on time and memory, for work that grows with the store.
+    fn allow_long_work(&mut self) -> Result<()>;
     /// The time by the database's own clock, if it has one.
     fn now(&self) -> Option<Timestamp> {
         None

@@ -39,7 +39,9 @@ pub(super) fn migrate(tx: Tx, version: i64) -> Result<()> {
             "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
             r#"TEXT COLLATE "C""#,
             "",
-            "DELETE FROM dayshift_schema; INSERT INTO dayshift_schema SELECT",
+            // Under logical replication, a table with no key could not be changed otherwise.
+            "ALTER TABLE dayshift_schema REPLICA IDENTITY FULL;
+             DELETE FROM dayshift_schema; INSERT INTO dayshift_schema SELECT",
         ),
     };
     for migration in MIGRATIONS.iter().skip(usize::try_from(version).unwrap_or(0)) {

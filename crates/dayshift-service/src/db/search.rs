@@ -8,10 +8,20 @@ use dayshift_api::{Code, Error, Result};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Dialect, Tx, params};
+use super::{Dialect, Tx, number_list, params};
 
 const MAX_WORD_CHARS: usize = 40;
 const MAX_QUERY_WORDS: usize = 32;
+
+/// What is indexed of one item. PostgreSQL's `tsvector` holds less than a megabyte.
+const MAX_INDEXED_BYTES: usize = 1_000_000;
+
+/// A prefix that starts more words than this is left for the index to look up.
+const MAX_COMPLETIONS: usize = 16;
+
+/// Lets one SQLite connection look up the words that the index holds. It stores nothing.
+pub(super) const SQLITE_VOCABULARY: &str =
+    "CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab(main, search, instance)";
 
 /// What a key is divided by to leave its item's number, in SQL as `rowid % NUMBERS`.
 pub(crate) const NUMBERS: i64 = 1 << 32;
@@ -38,27 +48,12 @@ pub(super) fn definition(dialect: Dialect) -> &'static str {
     }
 }
 
-/// Makes `texts` findable under a key that is not in use.
-pub(crate) fn add<'a>(tx: &Tx, key: i64, texts: impl IntoIterator<Item = &'a str>) -> Result<()> {
-    let words: BTreeSet<String> = texts.into_iter().flat_map(words).collect();
-    let sql = match tx.dialect() {
-        Dialect::Sqlite => "INSERT INTO search (rowid, words) VALUES (?1, ?2)",
-        Dialect::Postgres => {
-            "INSERT INTO search VALUES (?1, array_to_tsvector(string_to_array(?2, ' ')))"
-        }
-    };
-    tx.execute(sql, &params![key, Vec::from_iter(words).join(" ")]).map(drop)
-}
-
-/// Like [`add`], for many keys in few statements.
-pub(crate) fn add_many<'a>(
+/// Makes each entry's texts findable under its key, which must not be in use.
+pub(crate) fn add<'a>(
     tx: &Tx,
-    entries: impl Iterator<Item = (i64, impl Iterator<Item = &'a str>)>,
+    entries: impl IntoIterator<Item = (i64, impl Iterator<Item = &'a str>)>,
 ) -> Result<()> {
-    let joined =
-        |texts| Vec::from_iter(BTreeSet::from_iter(Iterator::flat_map(texts, words))).join(" ");
-    let mut entries: Vec<(i64, String)> =
-        entries.map(|(key, texts)| (key, joined(texts))).collect();
+    let mut entries = Vec::from_iter(entries.into_iter().map(|(key, texts)| (key, indexed(texts))));
     // SQLite writes a new segment whenever a key is below the one before.
     entries.sort_unstable();
     let (head, tail) = match tx.dialect() {
@@ -72,8 +67,24 @@ pub(crate) fn add_many<'a>(
     tx.insert_many(head, &rows, tail)
 }
 
-pub(crate) fn remove(tx: &Tx, key: i64) -> Result<()> {
-    tx.execute("DELETE FROM search WHERE rowid = ?1", &params![key]).map(drop)
+pub(crate) fn remove(tx: &Tx, keys: &[i64]) -> Result<()> {
+    match keys {
+        [key] => tx.defer("DELETE FROM search WHERE rowid = ?1", &params![*key]),
+        _ => tx.batch(&format!("DELETE FROM search WHERE rowid IN ({})", number_list(keys))),
+    }
+}
+
+/// The distinct words of `texts`, as many of the first as fit, with spaces between.
+fn indexed<'a>(texts: impl Iterator<Item = &'a str>) -> String {
+    let (mut distinct, mut bytes) = (BTreeSet::new(), 0);
+    for word in texts.flat_map(words) {
+        let size = word.len();
+        if bytes + size > MAX_INDEXED_BYTES {
+            break;
+        }
+        bytes += size * usize::from(distinct.insert(word));
+    }
+    Vec::from_iter(distinct).join(" ")
 }
 
 /// Words that must all be found, in any order.
@@ -84,6 +95,24 @@ pub(crate) struct Query(Vec<Term>);
 struct Term {
     word: String,
     is_prefix: bool,
+    /// The whole words that it stands for. With none, it is for the index to find them.
+    forms: Vec<String>,
+}
+
+impl Term {
+    fn whole(word: String) -> Self {
+        Self { forms: forms(&word), word, is_prefix: false }
+    }
+
+    fn prefix(tx: &Tx, word: String) -> Result<Self> {
+        Ok(Self { forms: completions(tx, &word)?, word, is_prefix: true })
+    }
+
+    /// Whether it finds all that `other` does.
+    fn covers(&self, other: &Self) -> bool {
+        let is_own = |form| self.forms.contains(form);
+        self.is_prefix || (!other.forms.is_empty() && other.forms.iter().all(is_own))
+    }
 }
 
 impl Query {
@@ -91,8 +120,10 @@ impl Query {
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let mut terms = Vec::new();
         for part in text.split_whitespace() {
-            let is_prefix = part.ends_with('*');
-            terms.extend(words(part).into_iter().map(|word| Term { word, is_prefix }));
+            terms.extend(words(part).into_iter().map(|word| match part.ends_with('*') {
+                true => Term { word, is_prefix: true, forms: Vec::new() },
+                false => Term::whole(word),
+            }));
         }
         if terms.len() > MAX_QUERY_WORDS {
             let message = format!("A search takes at most {MAX_QUERY_WORDS} words");
@@ -106,9 +137,20 @@ impl Query {
         self.0.is_empty()
     }
 
-    /// The same words, each as a prefix.
-    pub(crate) fn as_prefixes(&self) -> Self {
-        Self(self.0.iter().map(|term| Term { word: term.word.clone(), is_prefix: true }).collect())
+    /// The same, made cheaper to run in `tx`.
+    pub(crate) fn completed(mut self, tx: &Tx) -> Result<Self> {
+        for term in self.0.iter_mut().filter(|term| term.is_prefix) {
+            term.forms = completions(tx, &term.word)?;
+        }
+        Ok(self)
+    }
+
+    /// The same words, each as a prefix, unless that could find no more.
+    pub(crate) fn widened(&self, tx: &Tx) -> Result<Option<Self>> {
+        let wider = self.0.iter().map(|term| Term::prefix(tx, term.word.clone()));
+        let wider = wider.collect::<Result<Vec<_>>>()?;
+        let is_same = self.0.iter().zip(&wider).all(|(term, wider)| term.covers(wider));
+        Ok((!is_same).then_some(Self(wider)))
     }
 
     /// A condition on the table `search`, and the value for the parameter `?index` in it.
@@ -119,16 +161,38 @@ impl Query {
                 (format!("search.words @@ ?{index}::tsquery"), '\'', ":*", "|", "&")
             }
         };
-        let term = |term: &Term| match term.is_prefix {
-            true => format!("{quote}{}{quote}{star}", term.word),
-            false => {
-                let forms =
-                    forms(&term.word).into_iter().map(|form| format!("{quote}{form}{quote}"));
+        let term = |term: &Term| match term.forms.as_slice() {
+            [] => format!("{quote}{}{quote}{star}", term.word),
+            forms => {
+                let forms = forms.iter().map(|form| format!("{quote}{form}{quote}"));
                 format!("({})", forms.collect::<Vec<_>>().join(or))
             }
         };
         (condition, self.0.iter().map(term).collect::<Vec<_>>().join(and))
     }
+}
+
+/// The indexed words that start with `prefix`, if they are few and it pays to know them.
+///
+/// For a prefix, SQLite gathers every match in the store before it gives the first. Whole words
+/// it reads only as far as is needed.
+fn completions(tx: &Tx, prefix: &str) -> Result<Vec<String>> {
+    if tx.dialect() == Dialect::Postgres {
+        return Ok(Vec::new());
+    }
+    // One step a word, however many items have it.
+    let first_from = |start| {
+        format!("(SELECT term FROM vocabulary WHERE term >= {start} AND term < ?2 LIMIT 1)")
+    };
+    let sql = format!(
+        "WITH RECURSIVE found (word) AS (
+             SELECT {} UNION ALL SELECT {} FROM found WHERE word IS NOT NULL
+         ) SELECT word FROM found WHERE word IS NOT NULL LIMIT {MAX_COMPLETIONS} + 1",
+        first_from("?1"),
+        first_from("word || ' '"),
+    );
+    let found = tx.all(&sql, &params![prefix, format!("{prefix}{}", char::MAX)])?;
+    Ok(if found.len() > MAX_COMPLETIONS { Vec::new() } else { found })
 }
 
 /// A word with what may be its English singular or plural.

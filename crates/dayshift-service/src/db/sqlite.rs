@@ -12,17 +12,31 @@ use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{ErrorCode, OpenFlags, ToSql, params_from_iter};
 
 use super::{
-    Connection, Dialect, Mode, Param, Row, UNKNOWN_OUTCOME, Value, busy, damaged, unavailable,
+    Connection, Dialect, Mode, Param, Row, UNKNOWN_OUTCOME, Value, busy, damaged, failed_earlier,
+    search, unavailable,
 };
 
 const CHECK_FOLDER: &str = "Nothing was changed. Even reading needs write access to the folder and its files: grant it, or set DAYSHIFT_HOME to another";
 const FREE_SPACE: &str = "Nothing was changed. Free some space and try again";
+
+/// The size past which the write-ahead log is emptied, and how long that waits for its readers.
+const LOG_BYTES: u64 = 16 << 20;
+const LOG_PATIENCE: Duration = Duration::from_millis(100);
+
+/// The cache of a large write, and SQLite's usual one, in KiB.
+const WIDE_CACHE: &str = "PRAGMA cache_size = -65536";
+const USUAL_CACHE: &str = "PRAGMA cache_size = -2000";
 
 struct Sqlite {
     connection: rusqlite::Connection,
     path: PathBuf,
     identity: Option<u64>,
     patience: Duration,
+    has_written: bool,
+    is_writing: bool,
+    has_wide_cache: bool,
+    /// The size of the log at which to try to empty it.
+    log_limit: u64,
 }
 
 pub(super) fn connect(
@@ -33,7 +47,7 @@ pub(super) fn connect(
     // Closing any handle on a file drops all of this process's locks on it, so none of ours may
     // be open once SQLite has the file.
     static OPENING: Mutex<()> = Mutex::new(());
-    let _opening = OPENING.lock().unwrap_or_else(PoisonError::into_inner);
+    let opening = OPENING.lock().unwrap_or_else(PoisonError::into_inner);
     // SQLite gives a meaning of its own to `:memory:` and `file:`, which an absolute path avoids.
     let path = std::path::absolute(path).map_err(|error| io_failure(path, &error))?;
     match fs::metadata(&path) {
@@ -43,8 +57,19 @@ pub(super) fn connect(
         Err(_) => return Ok(None),
     }
     let identity = identity(&path);
+    // Opening may wait for another process.
+    drop(opening);
     let connection = open(&path, patience).map_err(|error| failure(&path, &error))?;
-    Ok(Some(Box::new(Sqlite { connection, path, identity, patience })))
+    Ok(Some(Box::new(Sqlite {
+        connection,
+        path,
+        identity,
+        patience,
+        has_written: false,
+        is_writing: false,
+        has_wide_cache: false,
+        log_limit: LOG_BYTES,
+    })))
 }
 
 fn open(path: &Path, patience: Duration) -> rusqlite::Result<rusqlite::Connection> {
@@ -52,6 +77,10 @@ fn open(path: &Path, patience: Duration) -> rusqlite::Result<rusqlite::Connectio
     let connection = rusqlite::Connection::open_with_flags(path, flags)?;
     connection.set_prepared_statement_cache_capacity(128);
     connection.busy_timeout(patience)?;
+    // Even a reader syncs the file, if it is the last to close it. Temporary files would need a
+    // folder that may not be there.
+    connection.execute_batch("PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY")?;
+    connection.execute_batch(search::SQLITE_VOCABULARY)?;
     Ok(connection)
 }
 
@@ -86,20 +115,17 @@ impl Sqlite {
     ///
     /// SQLite's own waiting is to sleep and retry, which lets a busy writer starve the others. So
     /// writers queue in the kernel on a second file, and only the first in line retries.
-    fn lock(&self, mode: Mode) -> Result<()> {
+    fn lock(&self) -> Result<()> {
         let deadline = Instant::now() + self.patience;
         let turn = self.wait_in_line().map_err(|error| io_failure(&self.path, &error))?;
         let _turn = turn.ok_or_else(|| locked(&self.path))?;
-        let sql = match mode {
-            Mode::Migrate => "PRAGMA journal_mode = WAL; BEGIN IMMEDIATE",
-            _ => "BEGIN IMMEDIATE",
-        };
+        // A copy that another program made may have lost its mode.
+        let first = format!(
+            "PRAGMA synchronous = FULL; PRAGMA main.journal_mode = WAL;
+             PRAGMA journal_size_limit = {LOG_BYTES}; BEGIN IMMEDIATE"
+        );
+        let sql = if self.has_written { "BEGIN IMMEDIATE" } else { &first };
         self.run(|connection| {
-            // These last for the connection, but only a writer needs them.
-            connection.execute_batch(
-                "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-                 PRAGMA journal_size_limit = 16777216",
-            )?;
             connection.busy_timeout(Duration::ZERO)?;
             let mut pause = Duration::from_micros(100);
             let begun = loop {
@@ -130,7 +156,42 @@ impl Sqlite {
         receiver.recv_timeout(self.patience).ok().transpose()
     }
 
+    /// Empties a log that has grown long. SQLite's own checkpoints wait for nobody, so under
+    /// readers that overlap it would grow without end.
+    fn trim_log(&mut self) {
+        let log = format!("{}-wal", self.connection.path().unwrap_or_default());
+        let size = || fs::metadata(&log).map_or(0, |log| log.len());
+        let mut left = size();
+        if left > self.log_limit {
+            let _ = self.connection.busy_timeout(LOG_PATIENCE);
+            let _ = self.connection.execute_batch("PRAGMA main.wal_checkpoint(TRUNCATE)");
+            let _ = self.connection.busy_timeout(self.patience);
+            left = size();
+            // A long reader, such as an export, must not cost every write that wait.
+            self.log_limit = left + LOG_BYTES;
+        }
+        if left <= LOG_BYTES {
+            self.log_limit = LOG_BYTES;
+        }
+    }
+
+    /// Puts back what lasts for one transaction.
+    fn end(&mut self) -> Result<()> {
+        self.is_writing = false;
+        if std::mem::take(&mut self.has_wide_cache) { self.batch(USUAL_CACHE) } else { Ok(()) }
+    }
+
+    /// Some errors undo the whole transaction, after which each statement would commit by itself.
+    fn check_not_undone(&self) -> Result<()> {
+        if self.is_writing && self.connection.is_autocommit() {
+            Err(failed_earlier())
+        } else {
+            Ok(())
+        }
+    }
+
     fn run<T>(&self, act: impl FnOnce(&rusqlite::Connection) -> rusqlite::Result<T>) -> Result<T> {
+        self.check_not_undone()?;
         act(&self.connection).map_err(|error| failure(&self.path, &error))
     }
 }
@@ -143,12 +204,16 @@ impl Connection for Sqlite {
     fn begin(&mut self, mode: Mode) -> Result<i64> {
         match mode {
             Mode::Read => self.batch("BEGIN")?,
-            _ => self.lock(mode)?,
+            Mode::Write | Mode::Migrate => {
+                self.lock()?;
+                (self.has_written, self.is_writing) = (true, true);
+            }
         }
         self.run(|connection| connection.query_row("PRAGMA user_version", [], |row| row.get(0)))
     }
 
     fn commit(&mut self) -> Result<()> {
+        self.check_not_undone()?;
         self.connection.execute_batch("COMMIT").map_err(|error| {
             let refusal = failure(&self.path, &error);
             // What was written but could not be synced may yet be found after a crash.
@@ -158,7 +223,21 @@ impl Connection for Sqlite {
                 }
                 _ => refusal,
             }
-        })
+        })?;
+        // The change is safe, whatever becomes of these.
+        let _ = self.end();
+        self.trim_log();
+        Ok(())
+    }
+
+    fn rollback(&mut self) -> Result<()> {
+        self.batch("ROLLBACK").and_then(|()| self.end())
+    }
+
+    /// Keeps the indexes that a large write changes in memory.
+    fn allow_long_work(&mut self) -> Result<()> {
+        self.has_wide_cache = self.is_writing;
+        if self.is_writing { self.batch(WIDE_CACHE) } else { Ok(()) }
     }
 
     fn batch(&mut self, sql: &str) -> Result<()> {
@@ -215,7 +294,11 @@ fn locked(path: &Path) -> Error {
 fn failure(path: &Path, error: &rusqlite::Error) -> Error {
     let shown = path.display();
     match error.sqlite_error_code() {
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => locked(path),
+        Some(
+            ErrorCode::DatabaseBusy
+            | ErrorCode::DatabaseLocked
+            | ErrorCode::FileLockingProtocolFailed,
+        ) => locked(path),
         Some(ErrorCode::DiskFull) => {
             unavailable(format!("The disk that holds {shown} is full"), FREE_SPACE)
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use dayshift_api::Result;
 
-use super::url::Address;
+use super::postgres::url::Address;
 use super::{Connection, Patience, postgres, sqlite};
 
 /// Where data is kept. Making one opens nothing, and printing one shows no password.

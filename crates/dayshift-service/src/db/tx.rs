@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::sync::{Arc, mpsc};
 
-use dayshift_api::Result;
+use dayshift_api::{Error, Result};
 use jiff::Timestamp;
 
 use super::pool::Pooled;
@@ -13,6 +13,9 @@ use super::watch::Watch;
 use super::{Dialect, FromRow, Param, Row, damaged, failed_earlier, placeholders, postgres};
 use crate::Clock;
 use crate::line::Turn;
+
+const FEW_ROWS: usize = 8;
+const ROWS_AT_ONCE: usize = 2000;
 
 /// A transaction. Dropping it undoes it.
 pub(crate) struct Tx {
@@ -57,7 +60,12 @@ impl Tx {
         Ok(Asked { tx: self, rows, kind: PhantomData })
     }
 
-    /// Lifts the time limits, for work that grows with the store.
+    /// Runs what was deferred, so that any error of it comes out here.
+    pub(crate) fn settle(&self) -> Result<()> {
+        self.connection.borrow_mut().get().settle()
+    }
+
+    /// Lifts the limits on time and memory, for work that grows with the store.
     pub(crate) fn allow_long_work(&self) -> Result<()> {
         self.connection.borrow_mut().get().allow_long_work()
     }
@@ -80,31 +88,38 @@ impl Tx {
 
     /// The row of a query that always has one.
     pub(crate) fn one<T: FromRow>(&self, sql: &str, params: &[Param<'_>]) -> Result<T> {
-        self.first(sql, params)?.ok_or_else(|| damaged("a row is missing"))
+        self.first(sql, params)?.ok_or_else(missing_row)
     }
 
-    /// Runs `{head} VALUES (..), (..) {tail}` over `rows`, in as few statements as will do.
-    pub(crate) fn insert_many<const N: usize>(
+    /// Runs `{head} VALUES (..), (..) {tail}` over `rows`, in the way that costs least. A few are
+    /// deferred.
+    pub(crate) fn insert_many<'a>(
         &self,
         head: &str,
-        rows: &[[Param<'_>; N]],
+        rows: &[impl AsRef<[Param<'a>]>],
         tail: &str,
     ) -> Result<()> {
-        rows.chunks(200).try_for_each(|chunk| {
-            self.execute(&insertion(head, chunk, tail), chunk.as_flattened()).map(drop)
-        })
-    }
-
-    /// The same, deferred if the rows are few.
-    pub(crate) fn defer_insert<const N: usize>(
-        &self,
-        head: &str,
-        rows: &[[Param<'_>; N]],
-        tail: &str,
-    ) -> Result<()> {
-        match rows.len() {
-            1..=8 => self.defer(&insertion(head, rows, tail), rows.as_flattened()),
-            _ => self.insert_many(head, rows, tail),
+        let Some(width) = rows.first().map(|row| row.as_ref().len()) else { return Ok(()) };
+        let statement = |count: usize| {
+            let row = |index| format!("({})", placeholders(index * width + 1, width));
+            format!("{head} VALUES {} {tail}", Vec::from_iter((0..count).map(row)).join(","))
+        };
+        match self.dialect {
+            // A statement of one row is compiled once, and needs no journal of its own.
+            Dialect::Sqlite => {
+                let (sql, mut connection) = (statement(1), self.connection.borrow_mut());
+                let sql = self.hinted(&sql);
+                rows.iter()
+                    .try_for_each(|row| connection.get().execute(&sql, row.as_ref()).map(drop))
+            }
+            Dialect::Postgres if rows.len() <= FEW_ROWS => {
+                let cells = rows.iter().flat_map(|row| row.as_ref().iter().cloned());
+                self.defer(&statement(rows.len()), &Vec::from_iter(cells))
+            }
+            Dialect::Postgres => rows.chunks(ROWS_AT_ONCE).try_for_each(|chunk| {
+                let (table, columns) = postgres::values::table(chunk);
+                self.execute(&format!("{head} {table} {tail}"), &columns).map(drop)
+            }),
         }
     }
 
@@ -172,7 +187,7 @@ pub(crate) struct Asked<'t, T> {
 impl<T: FromRow> Asked<'_, T> {
     pub(crate) fn all(self) -> Result<Vec<T>> {
         let rows = self.rows.try_recv().or_else(|_| {
-            self.tx.connection.borrow_mut().get().settle()?;
+            self.tx.settle()?;
             self.rows.try_recv().map_err(|_| failed_earlier())
         })?;
         rows.into_iter().map(Row::decode).collect()
@@ -181,10 +196,12 @@ impl<T: FromRow> Asked<'_, T> {
     pub(crate) fn first(self) -> Result<Option<T>> {
         Ok(self.all()?.into_iter().next())
     }
+
+    pub(crate) fn one(self) -> Result<T> {
+        self.first()?.ok_or_else(missing_row)
+    }
 }
 
-fn insertion<const N: usize>(head: &str, rows: &[[Param<'_>; N]], tail: &str) -> String {
-    let row = |index| format!("({})", placeholders(index * N + 1, N));
-    let values: Vec<String> = (0..rows.len()).map(row).collect();
-    format!("{head} VALUES {} {tail}", values.join(","))
+fn missing_row() -> Error {
+    damaged("a row is missing")
 }

@@ -3,7 +3,7 @@
 //! Each entry carries the digest of what was generated, and the store keeps the digest of all that
 //! a requirement has ever said. So an edited entry can be told from one that is merely old.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use dayshift_api::requirement::{Imported, RequirementImport};
 use dayshift_api::{Code, Error, Result};
@@ -47,25 +47,25 @@ impl<'a> Plan<'a> {
     /// `work` is absent if the workspace has never been written to.
     fn new(work: Option<&Work<'_>>, documents: &'a Documents, force: bool) -> Result<Self> {
         let mut plan = Self::default();
-        let mut ever = BTreeMap::new();
+        let (mut ever, mut said) = Default::default();
         if let Some(work) = work {
             let records = store::select(work, "1 = 1")?.into_iter();
             plan.stored = records.map(|record| (id::key(&record.id), record)).collect();
             ever = links::ever(work)?;
+            let described = documents.entries.iter().filter_map(|(key, entry)| {
+                plan.stored.get(key).filter(|record| !is_same(entry, record))
+            });
+            said = store::digests(work, &Vec::from_iter(described.map(|record| record.number)))?;
         }
         for (key, entry) in &documents.entries {
             let id = entry.id.clone();
-            match work.zip(plan.stored.get(key)) {
+            match plan.stored.get(key) {
                 None => {
                     plan.new.push(entry);
                     plan.report.created.push(id);
                 }
-                Some((_, record))
-                    if record.deleted_at.is_none() && record.content == entry.content =>
-                {
-                    plan.report.unchanged += 1;
-                }
-                Some((work, record)) if force || is_newer(work, entry, record)? => {
+                Some(record) if is_same(entry, record) => plan.report.unchanged += 1,
+                Some(record) if force || is_newer(&said, entry, record)? => {
                     plan.changed.push(entry);
                     plan.report.updated.push(id);
                 }
@@ -159,15 +159,18 @@ impl<'a> Plan<'a> {
     }
 
     fn carry_out(mut self, work: &mut Work<'_>) -> Result<Imported> {
+        let mut changed = Vec::new();
         for entry in self.changed {
             let record = self.stored.entry(id::key(&entry.id)).or_default();
             if record.deleted_at.is_some() {
-                store::set_deleted(work, record, false)?;
+                store::set_deleted(work, record, false);
             }
             if record.content != entry.content {
-                store::change(work, record, entry.content.clone())?;
+                store::change(work, record, entry.content.clone());
             }
+            changed.push(record.clone());
         }
+        store::save(work, &changed)?;
         let new = self.new.iter().map(|entry| (entry.id.clone(), entry.content.clone()));
         let created = store::create(work, new.collect())?;
         self.stored.extend(created.into_iter().map(|record| (id::key(&record.id), record)));
@@ -182,18 +185,23 @@ impl<'a> Plan<'a> {
     }
 }
 
+fn is_same(entry: &Entry, record: &Record) -> bool {
+    record.deleted_at.is_none() && record.content == entry.content
+}
+
 /// Whether an entry that differs from its record should replace it. Refuses if both have changed.
-fn is_newer(work: &Work<'_>, entry: &Entry, record: &Record) -> Result<bool> {
+fn is_newer(said: &HashSet<(i64, String)>, entry: &Entry, record: &Record) -> Result<bool> {
+    let has_had = |digest: &String| said.contains(&(record.number, digest.clone()));
     let is_deleted = record.deleted_at.is_some();
     if !is_deleted && entry.base == Some(record.content.digest()) {
         return Ok(true);
     }
     let digest = entry.content.digest();
-    if store::has_had(work, record, &digest)? {
+    if has_had(&digest) {
         return Ok(false);
     }
     let edited_from = entry.base.as_ref().filter(|base| **base != digest);
-    let is_stale = edited_from.map_or(Ok(false), |base| store::has_had(work, record, base))?;
+    let is_stale = edited_from.is_some_and(has_had);
     if !is_deleted && !is_stale {
         return Ok(true);
     }

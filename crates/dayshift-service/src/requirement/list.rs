@@ -24,9 +24,12 @@ impl Run for RequirementList {
             None => String::new(),
         };
         let page = call.read(self.workspace.as_deref(), |work, call| {
+            let query = query.map(|query| query.completed(work.tx)).transpose()?;
             let mut found = matching(work, &self, query.as_ref())?;
-            if let Some(query) = query.as_ref().filter(|_| found.is_empty()) {
-                found = matching(work, &self, Some(&query.as_prefixes()))?;
+            if let Some(query) = query.as_ref().filter(|_| found.is_empty())
+                && let Some(wider) = query.widened(work.tx)?
+            {
+                found = matching(work, &self, Some(&wider))?;
                 if !found.is_empty() {
                     call.warnings
                         .add("No whole word matched, so these start with the query's words");

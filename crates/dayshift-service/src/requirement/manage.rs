@@ -57,7 +57,8 @@ fn set_deleted(
             call.warnings.add("Nothing changed");
             return Ok(());
         }
-        store::set_deleted(work, record, deleted)?;
+        store::set_deleted(work, record, deleted);
+        store::save(work, std::slice::from_ref(record))?;
         store::check_limits(work)
     })
 }

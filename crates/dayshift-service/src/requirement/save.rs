@@ -35,7 +35,8 @@ fn save(work: &mut Work<'_>, call: &mut Call<'_>, input: &RequirementSave) -> Re
             let content = apply(call, input, record.content.clone())?;
             let changed = content != record.content;
             if changed {
-                store::change(work, &mut record, content)?;
+                store::change(work, &mut record, content);
+                store::save(work, std::slice::from_ref(&record))?;
             }
             (record, changed)
         }

@@ -1,5 +1,7 @@
 //! Loading and saving requirements, with all that is derived from them.
 
+use std::collections::HashSet;
+
 use dayshift_api::requirement::Kind;
 use dayshift_api::work::event_type;
 use dayshift_api::{Code, Error, Result};
@@ -7,7 +9,9 @@ use jiff::Timestamp;
 
 use super::content::Content;
 use super::id;
-use crate::db::{Column, FromRow, Json, Param, Row, ToParam, Tx, Value, params, search};
+use crate::db::{
+    Column, FromRow, Json, Param, Row, ToParam, Tx, Value, number_list, params, search,
+};
 use crate::todo;
 use crate::work::Work;
 
@@ -140,13 +144,20 @@ pub(super) fn create(work: &mut Work<'_>, new: Vec<(String, Content)>) -> Result
     for Record { id, content, .. } in &records {
         work.emit(event_type::REQUIREMENT_CREATED, id.clone(), &content.title);
     }
-    insert(work, &records).map(|()| records)
-}
-
-/// Stores new requirements exactly as they are given, and emits no event.
-fn insert(work: &mut Work<'_>, records: &[Record]) -> Result<()> {
     records.iter().for_each(|record| count(work, record, 1));
     check_limits(work)?;
+    write(work, &records).map(|()| records)
+}
+
+/// Stores requirements that [`change`] or [`set_deleted`] changed.
+pub(super) fn save(work: &Work<'_>, records: &[Record]) -> Result<()> {
+    let keys = records.iter().map(|record| search::key(work.id(), SHELF, record.number));
+    search::remove(work.tx, &Vec::from_iter(keys))?;
+    write(work, records)
+}
+
+/// Stores requirements whose words are not in the index, and remembers what they say.
+fn write(work: &Work<'_>, records: &[Record]) -> Result<()> {
     let workspace = work.id();
     let derived: Vec<_> = records
         .iter()
@@ -171,65 +182,52 @@ fn insert(work: &mut Work<'_>, records: &[Record]) -> Result<()> {
         ]
     });
     let head = format!("INSERT INTO requirements (workspace, id_key, place, {COLUMNS})");
-    work.tx.insert_many(&head, &Vec::from_iter(rows), "")?;
-    remember(work, &Vec::from_iter(records.iter().map(|it| (it.number, it.content.digest()))))?;
+    let changing = COLUMNS.split(", ").skip(2).map(|name| format!("{name} = excluded.{name}"));
+    let tail = format!(
+        "ON CONFLICT (workspace, number) DO UPDATE SET {}",
+        Vec::from_iter(changing).join(", ")
+    );
+    work.tx.insert_many(&head, &Vec::from_iter(rows), &tail)?;
+    let digests = Vec::from_iter(records.iter().map(|it| (it.number, it.content.digest())));
+    let rows = Vec::from_iter(digests.iter().map(|it| params![workspace, it.0, it.1]));
+    work.tx.insert_many("INSERT INTO requirement_digests", &rows, "ON CONFLICT DO NOTHING")?;
     index(work.tx, workspace, records)
 }
 
-/// Gives a requirement new content, and emits the event.
-pub(super) fn change(work: &mut Work<'_>, record: &mut Record, content: Content) -> Result<()> {
+/// Gives a requirement new content, and emits the event. Then [`save`] it.
+pub(super) fn change(work: &mut Work<'_>, record: &mut Record, content: Content) {
     let changes = todo::changes(&record.content.snapshot(), &content.snapshot());
     work.emit(event_type::REQUIREMENT_UPDATED, record.id.clone(), &content.title).details.0 =
         changes;
-    update(work, record, |record| record.content = content)?;
-    remember(work, &[(record.number, record.content.digest())])?;
-    search::remove(work.tx, search::key(work.id(), SHELF, record.number))?;
-    index(work.tx, work.id(), std::slice::from_ref(record))
+    update(work, record, |record| record.content = content);
 }
 
-/// Deletes or restores a requirement, and emits the event.
-pub(super) fn set_deleted(work: &mut Work<'_>, record: &mut Record, deleted: bool) -> Result<()> {
+/// Deletes or restores a requirement, and emits the event. Then [`save`] it.
+pub(super) fn set_deleted(work: &mut Work<'_>, record: &mut Record, deleted: bool) {
     let kind = match deleted {
         true => event_type::REQUIREMENT_DELETED,
         false => event_type::REQUIREMENT_RESTORED,
     };
     work.emit(kind, record.id.clone(), &record.content.title);
     let now = work.now;
-    update(work, record, |record| record.deleted_at = deleted.then_some(now))
+    update(work, record, |record| record.deleted_at = deleted.then_some(now));
 }
 
-fn update(
-    work: &mut Work<'_>,
-    record: &mut Record,
-    change: impl FnOnce(&mut Record),
-) -> Result<()> {
+fn update(work: &mut Work<'_>, record: &mut Record, change: impl FnOnce(&mut Record)) {
     count(work, record, -1);
     change(record);
     count(work, record, 1);
     (record.version, record.updated_at) = (record.version.saturating_add(1), work.now);
-    let Record { number, version, deleted_at, content, .. } = record;
-    let Content { kind, title, scope, body, criteria } = content;
-    let sql = "UPDATE requirements SET version = ?3, updated_at = ?4, deleted_at = ?5, kind = ?6,
-                   title = ?7, scope = ?8, criteria = ?9, body = ?10
-               WHERE workspace = ?1 AND number = ?2";
-    let (id, now, criteria) = (work.id(), work.now, Json(criteria));
-    let values =
-        params![id, *number, *version, now, *deleted_at, *kind, *title, *scope, criteria, *body];
-    work.tx.execute(sql, &values).map(drop)
 }
 
-/// Records that each of these requirements has had the content with this digest.
-fn remember(work: &Work<'_>, digests: &[(i64, String)]) -> Result<()> {
-    let workspace = work.id();
-    let rows: Vec<_> = digests.iter().map(|it| params![workspace, it.0, it.1]).collect();
-    work.tx.insert_many("INSERT INTO requirement_digests", &rows, "ON CONFLICT DO NOTHING")
-}
-
-/// Whether a requirement has ever had the content with this digest.
-pub(super) fn has_had(work: &Work<'_>, record: &Record, digest: &str) -> Result<bool> {
-    let sql = "SELECT EXISTS (SELECT 1 FROM requirement_digests
-                              WHERE workspace = ?1 AND requirement = ?2 AND digest = ?3)";
-    work.tx.one(sql, &params![work.id(), record.number, digest])
+/// Each of these requirements with the digest of all that it has ever said.
+pub(super) fn digests(work: &Work<'_>, numbers: &[i64]) -> Result<HashSet<(i64, String)>> {
+    let sql = format!(
+        "SELECT requirement, digest FROM requirement_digests
+         WHERE workspace = ?1 AND requirement IN ({})",
+        number_list(numbers)
+    );
+    work.tx.all(&sql, &params![work.id()]).map(HashSet::from_iter)
 }
 
 /// Fills the word index for a workspace that has none yet.
@@ -242,7 +240,7 @@ fn index(tx: &Tx, workspace: i64, records: &[Record]) -> Result<()> {
     let entries = records.iter().map(|Record { number, id, content, .. }| {
         (search::key(workspace, SHELF, *number), content.texts().chain([id.as_str()]))
     });
-    search::add_many(tx, entries)
+    search::add(tx, entries)
 }
 
 fn count(work: &mut Work<'_>, record: &Record, change: i64) {

@@ -91,7 +91,7 @@ fn estimates(tx: &Tx, workspace: i64, query: &Query) -> Result<HashMap<i64, f64>
         let mut postings: Vec<(i64, i64, i64, i64)> =
             tx.all(&selects.join(" UNION ALL "), &params)?;
         // Sums of fractions depend on their order.
-        postings.sort_unstable();
+        postings.sort_by_key(|(term, ..)| *term);
         for (term, report, weight, length) in postings {
             *estimates.entry(report).or_default() +=
                 query.share(term as u32, weight as f64, length as f64);
@@ -115,7 +115,11 @@ fn best(similarities: impl IntoIterator<Item = (i64, f64)>, newest: i64) -> Vec<
         (report, with_recency(similarity, newest.abs_diff(report)))
     };
     let mut scores: Vec<_> = similarities.into_iter().map(scored).collect();
-    scores.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
-    scores.truncate(SHORT_LIST);
+    let order = |a: &(i64, f64), b: &(i64, f64)| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0));
+    if scores.len() > SHORT_LIST {
+        scores.select_nth_unstable_by(SHORT_LIST, order);
+        scores.truncate(SHORT_LIST);
+    }
+    scores.sort_unstable_by(order);
     scores
 }

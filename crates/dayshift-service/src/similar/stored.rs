@@ -20,6 +20,7 @@ impl Service {
         let mut count = 0;
         for workspace in workspaces(self)? {
             let tx = self.lock(workspace)?;
+            tx.allow_long_work()?;
             clear(&tx, workspace)?;
             let numbers = likeness::indexable(&tx, workspace)?;
             tx.commit()?;

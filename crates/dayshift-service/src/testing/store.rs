@@ -72,6 +72,12 @@ impl Store {
         Self { fixture: Fixture::with(|settings| settings.storage = Some(storage)), place }
     }
 
+    /// The schema of a store on PostgreSQL.
+    pub(crate) fn schema(&self) -> &str {
+        let Place::Schema(name) = &self.place else { panic!("SQLite has no schemas") };
+        name
+    }
+
     /// An empty store of the same kind.
     pub(crate) fn empty_twin(&self) -> Self {
         match self.place {
@@ -118,6 +124,12 @@ impl Fixture {
         call.write(None, |work, _| change(work)).unwrap()
     }
 
+    /// Runs statements, and commits them.
+    pub(crate) fn sql(&self, statements: &str) {
+        let tx = self.service.database.write().unwrap();
+        tx.batch(statements).and_then(|()| tx.commit()).unwrap();
+    }
+
     /// Stores `count` TODOs at once, each as `shape` leaves it.
     pub(crate) fn fill(&self, count: i64, shape: impl Fn(&Work<'_>, &mut Record)) {
         self.write(|work| {
@@ -126,7 +138,8 @@ impl Fixture {
                 let mut record = Record::new(work, number, "Task".to_owned());
                 shape(work, &mut record);
                 store::insert(work, &record)
-            })
+            })?;
+            if count >= 500 { work.tx.refresh_statistics() } else { Ok(()) }
         });
     }
 

@@ -59,5 +59,5 @@ fn index(tx: &Tx, workspace: i64, records: &[Record]) -> Result<()> {
     flow::count(tx, workspace, records.iter().map(|record| (record, 1)))?;
     requirement::todos::index_many(tx, workspace, records)?;
     let key = |record: &Record| search::key(workspace, record.lane().shelf(), record.number);
-    search::add_many(tx, records.iter().map(|record| (key(record), store::texts(record))))
+    search::add(tx, records.iter().map(|record| (key(record), store::texts(record))))
 }

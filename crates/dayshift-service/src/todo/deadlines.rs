@@ -21,6 +21,9 @@ pub(crate) const UP_TO_DATE: &str = "
 
 /// Whether a lease has lapsed, or a due date passed, that is not yet recorded.
 pub(crate) fn is_behind(work: &Work<'_>) -> Result<bool> {
+    if Some(work.now) <= work.workspace.calm_until {
+        return Ok(false);
+    }
     let sql = "SELECT (SELECT lease_expires FROM todos
                        WHERE workspace = ?1 AND lease_expires <= ?2 ORDER BY lease_expires LIMIT 1),
                       (SELECT alarm FROM todos

@@ -230,7 +230,8 @@ fn end(work: &mut Work<'_>, call: &mut Call<'_>, before: &Record, kind: &str) ->
 /// Opens every TODO whose lease has run out, and emits an event for each.
 pub(super) fn expire(work: &mut Work<'_>) -> Result<()> {
     let sql = "UPDATE todos /*sqlite INDEXED BY todos_by_expiry*/
-               SET status = 'open', lease_expires = NULL
+               SET status = 'open', lease_expires = NULL,
+                   lane = CASE blockers WHEN 0 THEN 'ready' ELSE 'blocked' END
                WHERE workspace = ?1 AND lease_expires <= ?2
                RETURNING number, title, holder, blockers";
     work.tx.all(sql, &params![work.id(), work.now]).and_then(|rows| reopen(work, rows))
@@ -244,6 +245,6 @@ fn reopen(work: &mut Work<'_>, mut rows: Vec<(i64, String, Option<String>, i64)>
         lapse.by(holder.as_ref()).by_the_clock();
         if blockers == 0 { &mut ready } else { &mut blocked }.push(number);
     }
-    store::change_lane(work, &ready, Lane::Claimed, Lane::Ready)
-        .and_then(|()| store::change_lane(work, &blocked, Lane::Claimed, Lane::Blocked))
+    store::follow_lane(work, &ready, Lane::Claimed, Lane::Ready)
+        .and_then(|()| store::follow_lane(work, &blocked, Lane::Claimed, Lane::Blocked))
 }

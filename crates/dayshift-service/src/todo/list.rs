@@ -37,8 +37,10 @@ fn list(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Page<T
         return Ok(Page::default());
     }
     let (mut total, mut more) = filter.total(work)?;
-    if let Some(words) = filter.words.as_ref().filter(|_| total == 0) {
-        filter.words = Some(words.as_prefixes());
+    if let Some(words) = filter.words.as_ref().filter(|_| total == 0)
+        && let Some(wider) = words.widened(work.tx)?
+    {
+        filter.words = Some(wider);
         (total, more) = filter.total(work)?;
         if total > 0 {
             call.warnings.add("No TODO has those whole words: these have words that start so");
@@ -89,7 +91,8 @@ fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filt
     }
     due_from = due_from.max(start_of(work, call, input.due_after.as_deref(), "due_after")?);
     let parent = input.parent.as_ref().map(|id| store::load_any(work, id, "parent")).transpose()?;
-    let words = fields::text_in(input.query.as_deref()).map(|text| search::Query::parse(&text));
+    let words = fields::text_in(input.query.as_deref());
+    let words = words.map(|text| search::Query::parse(&text)?.completed(work.tx));
     Ok(Filter {
         lanes,
         words: words.transpose()?,

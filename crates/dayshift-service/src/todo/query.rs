@@ -103,6 +103,9 @@ impl Filter {
         total: u64,
     ) -> Result<Vec<(String, Record)>> {
         let after = cursor.map(|text| self.read_cursor(text)).transpose()?;
+        if total == 0 && self.words.is_some() {
+            return Ok(Vec::new());
+        }
         // An index is in order within one lane, so each gives its best and they are merged.
         let together = matches!(self.source(), Source::Words | Source::Parent | Source::Agent);
         let mut found: Vec<(Key, i64)> = Vec::new();

@@ -53,12 +53,12 @@ pub(crate) fn insert(work: &mut Work<'_>, record: &Record) -> Result<()> {
         params![id, lane, place].into_iter().chain(record.values()).collect();
     let list = placeholders(1, values.len());
     let sql = format!("INSERT INTO todos (workspace, lane, place, {COLUMNS}) VALUES ({list})");
-    work.tx.execute(&sql, &values)?;
+    work.tx.defer(&sql, &values)?;
     count(work, record, 1);
     flow::count(work.tx, id, [(record, 1)])?;
     add_labels(work, record)?;
     requirement::todos::index(work, record.number, &[], &record.requirements)?;
-    search::add(work.tx, search_key(work, record), texts(record))
+    search::add(work.tx, [(search_key(work, record), texts(record))])
 }
 
 /// Stores what differs between `before` and `after`. Emit the change's own event first.
@@ -73,18 +73,10 @@ pub(crate) fn save(work: &mut Work<'_>, before: &Record, after: &mut Record) -> 
     count(work, after, 1);
     flow::count(work.tx, work.id(), [(before, -1), (&*after, 1)])?;
     requirement::todos::index(work, after.number, &before.requirements, &after.requirements)?;
-    if (&before.labels, before.lane(), before.place())
-        != (&after.labels, after.lane(), after.place())
-    {
-        if !before.labels.is_empty() {
-            let sql = "DELETE FROM todo_labels WHERE workspace = ?1 AND number = ?2";
-            work.tx.defer(sql, &params![work.id(), after.number])?;
-        }
-        add_labels(work, after)?;
-    }
+    update_labels(work, before, after)?;
     if search_key(work, before) != search_key(work, after) || texts(before).ne(texts(after)) {
-        search::remove(work.tx, search_key(work, before))?;
-        search::add(work.tx, search_key(work, after), texts(after))?;
+        search::remove(work.tx, &[search_key(work, before)])?;
+        search::add(work.tx, [(search_key(work, after), texts(after))])?;
     }
     match (before.is_pending(), after.is_pending()) {
         (true, false) => unblock_dependents(work, after),
@@ -132,11 +124,25 @@ fn add_labels(work: &Work<'_>, record: &Record) -> Result<()> {
         (work.id(), record.lane().name(), record.place(), label_keys(record));
     let rows: Vec<_> =
         keys.iter().map(|key| params![id, record.number, *key, lane, place]).collect();
-    work.tx.defer_insert(
+    work.tx.insert_many(
         "INSERT INTO todo_labels (workspace, number, label, lane, place)",
         &rows,
         "",
     )
+}
+
+fn update_labels(work: &Work<'_>, before: &Record, after: &Record) -> Result<()> {
+    const OWN: &str = "WHERE workspace = ?1 AND number = ?2";
+    let (id, lane, place) = (work.id(), after.lane().name(), after.place());
+    if before.labels != after.labels {
+        work.tx.defer(&format!("DELETE FROM todo_labels {OWN}"), &params![id, after.number])?;
+        return add_labels(work, after);
+    }
+    if after.labels.is_empty() || (before.lane() == after.lane() && before.place() == place) {
+        return Ok(());
+    }
+    let sql = format!("UPDATE todo_labels SET lane = ?3, place = ?4 {OWN}");
+    work.tx.defer(&sql, &params![id, after.number, lane, place])
 }
 
 fn search_key(work: &Work<'_>, record: &Record) -> i64 {
@@ -149,59 +155,61 @@ pub(super) fn texts(record: &Record) -> impl Iterator<Item = &str> {
     [&record.title, &record.body].into_iter().chain(lists).map(String::as_str)
 }
 
-/// Changes the count of blockers on each dependent, and gives those that `crossing` describes.
+/// Adds `by` to each dependent's count of blockers. Those in the lane `from` whose count that
+/// makes `turning` go `to` the other. Gives their numbers and titles, in order.
 fn shift_blockers(
-    work: &Work<'_>,
+    work: &mut Work<'_>,
     record: &Record,
-    by: i64,
-    crossing: (Lane, i64),
+    (by, turning): (i64, i64),
+    (from, to): (Lane, Lane),
 ) -> Result<Vec<(i64, String)>> {
     let sql = "SELECT todo FROM todo_links /*sqlite INDEXED BY todo_links_by_target*/
                WHERE target = ?2 AND workspace = ?1 AND kind = 'depends_on'";
-    let dependents: Vec<i64> = work.tx.all(sql, &params![work.id(), record.number])?;
-    let mut rows: Vec<(i64, String, String, i64)> = Vec::new();
+    let dependents: Vec<i64> = work.tx.ask(sql, &params![work.id(), record.number])?.all()?;
+    let mut moved: Vec<(i64, String)> = Vec::new();
     for list in dependents.chunks(CHUNK).map(number_list) {
         let sql = format!(
-            "UPDATE todos SET blockers = blockers + ?2 WHERE workspace = ?1 AND number IN ({list})
-             RETURNING number, title, lane, blockers"
+            "UPDATE todos SET blockers = blockers + ?2,
+                 lane = CASE WHEN lane = ?4 AND blockers + ?2 = ?3 THEN ?5 ELSE lane END
+             WHERE workspace = ?1 AND number IN ({list})
+             RETURNING lane = ?5 AND blockers = ?3, number, title"
         );
-        rows.extend(work.tx.all(&sql, &params![work.id(), by])?);
+        let rows: Vec<(bool, (i64, String))> =
+            work.tx.all(&sql, &params![work.id(), by, turning, from.name(), to.name()])?;
+        moved.extend(rows.into_iter().filter_map(|(has_moved, todo)| has_moved.then_some(todo)));
     }
-    let crosses =
-        |row: &(_, _, String, i64)| (row.2.as_str(), row.3) == (crossing.0.name(), crossing.1);
-    let mut crossed: Vec<_> = rows.into_iter().filter(crosses).map(|row| (row.0, row.1)).collect();
-    crossed.sort();
-    Ok(crossed)
+    moved.sort();
+    let numbers = Vec::from_iter(moved.iter().map(|(number, _)| *number));
+    follow_lane(work, &numbers, from, to).map(|()| moved)
 }
 
 fn unblock_dependents(work: &mut Work<'_>, record: &Record) -> Result<Vec<i64>> {
     let mut freed = Vec::new();
-    for (number, title) in shift_blockers(work, record, -1, (Lane::Blocked, 0))? {
+    for (number, title) in shift_blockers(work, record, (-1, 0), (Lane::Blocked, Lane::Ready))? {
         work.emit(event_type::TODO_UNBLOCKED, record::id(number), &title).with("by", record.id());
         freed.push(number);
     }
-    change_lane(work, &freed, Lane::Blocked, Lane::Ready).map(|()| freed)
+    Ok(freed)
 }
 
 fn block_dependents(work: &mut Work<'_>, record: &Record) -> Result<()> {
-    let held = shift_blockers(work, record, 1, (Lane::Ready, 1))?;
-    let numbers: Vec<i64> = held.into_iter().map(|(number, _)| number).collect();
-    change_lane(work, &numbers, Lane::Ready, Lane::Blocked)
+    shift_blockers(work, record, (1, 1), (Lane::Ready, Lane::Blocked)).map(drop)
 }
 
-/// Moves many TODOs from one pending lane to another, without loading them.
-pub(super) fn change_lane(
+/// Puts right the labels and counts of TODOs whose rows went from one pending lane to another.
+pub(super) fn follow_lane(
     work: &mut Work<'_>,
     numbers: &[i64],
     from: Lane,
     to: Lane,
 ) -> Result<()> {
     for chunk in numbers.chunks(CHUNK) {
-        let (id, lane, list) = (work.id(), to.name(), number_list(chunk));
-        let change = format!("SET lane = ?2 WHERE workspace = ?1 AND number IN ({list})");
-        work.tx.execute(&format!("UPDATE todos {change}"), &params![id, lane])?;
-        let sql = format!("UPDATE todo_labels {change} RETURNING label");
-        let labels: Vec<String> = work.tx.all(&sql, &params![id, lane])?;
+        let sql = format!(
+            "UPDATE todo_labels SET lane = ?2 WHERE workspace = ?1 AND number IN ({})
+             RETURNING label",
+            number_list(chunk)
+        );
+        let labels: Vec<String> = work.tx.all(&sql, &params![work.id(), to.name()])?;
         for (label, moved) in
             labels.iter().map(|it| (Some(it.as_str()), 1)).chain([(None, chunk.len())])
         {

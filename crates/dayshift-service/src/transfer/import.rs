@@ -18,6 +18,9 @@ use crate::work::clock::Due;
 
 const ITEMS_AT_ONCE: usize = 2000;
 
+/// So many that the planner must be told of them.
+const MANY_ITEMS: usize = 500;
+
 /// The file is read before the workspace is locked, so that others wait only for the writing.
 pub(super) fn run(
     call: &mut Call<'_>,
@@ -54,7 +57,7 @@ pub(super) fn run(
         return Ok(summary(&batch, &plan, how, name, report));
     }
     call.write(workspace, |work, call| {
-        super::widen_cache(work.tx)?;
+        work.tx.allow_long_work()?;
         let (known, first) = (Known::load(work)?, work.take_numbers(store::NUMBER, 0)?);
         let plan = Plan::new(&batch, how, &known, first, &mut report)?;
         work.take_numbers(store::NUMBER, plan.items.len() as i64)?;
@@ -119,9 +122,11 @@ fn store_all(
         }
         bulk::insert(work, &records)?;
         store_comments(work, chunk.iter().map(|((item, _), _)| *item).zip(&records))?;
+        work.flush()?;
     }
-    // Only once, since a large flush has PostgreSQL renew its statistics.
-    work.flush()?;
+    if plan.items.len() >= MANY_ITEMS {
+        work.tx.refresh_statistics()?;
+    }
     links::add(work, links::DEPENDS_ON, plan.dependencies.iter().copied())?;
     links::add(work, links::RELATED, plan.related.iter().copied())?;
     let linked = blockers.keys().chain(parents.keys()).filter(|todo| **todo < plan.first);

@@ -21,7 +21,6 @@ use dayshift_formats::{Layout, MAX_BYTES, Options, Report};
 use serde::Serialize;
 
 use crate::call::Call;
-use crate::db::{Dialect, Tx};
 use crate::{Caller, Service};
 
 /// How to import.
@@ -171,14 +170,6 @@ impl<'a> Transfer<'a> {
 
     fn call(&self) -> Call<'_> {
         Call::new(self.service, &self.caller, &self.cancellation)
-    }
-}
-
-/// Lets SQLite keep the indexes of one large transaction in memory, up to 64 MB.
-fn widen_cache(tx: &Tx) -> Result<()> {
-    match tx.dialect() {
-        Dialect::Sqlite => tx.batch("PRAGMA cache_size = -65536"),
-        Dialect::Postgres => tx.allow_long_work(),
     }
 }
 

@@ -114,7 +114,7 @@ pub(super) fn run(
         }
         return Ok(Imported { already_here: contents.todos, ..imported });
     }
-    super::widen_cache(&tx)?;
+    tx.allow_long_work()?;
     let tables =
         EXPORTED.iter().map(|name| Table::describe(&tx, name)).collect::<Result<Vec<_>>>()?;
     let (mut current, mut rows) = (0, Vec::new());
@@ -122,7 +122,7 @@ pub(super) fn run(
         let next = lines.row()?;
         if rows.len() == ROWS_AT_ONCE || next.as_ref().is_none_or(|(table, _)| *table != current) {
             let refused = |error| blame(error, &format!("above line {}", lines.number));
-            tables[current].insert(&tx, &std::mem::take(&mut rows)).map_err(refused)?;
+            tables[current].insert(&tx, std::mem::take(&mut rows)).map_err(refused)?;
             progress(lines.bytes);
         }
         let Some((table, row)) = next else { break };
@@ -177,7 +177,7 @@ fn rebuild(tx: &Tx, call: &Call<'_>) -> Result<Vec<String>> {
         REBUILDS.iter().try_for_each(|rebuild| rebuild(tx, workspace.id))?;
         names.push(workspace.name);
     }
-    Ok(names)
+    tx.settle().map(|()| names)
 }
 
 /// What an export holds, in brief.

@@ -165,22 +165,19 @@ impl Table {
     }
 
     /// Inserts rows from [`Self::values`].
-    pub(super) fn insert(&self, tx: &Tx, rows: &[Vec<Option<Param<'static>>>]) -> Result<()> {
-        let shape = |row: &[Option<Param>]| row.iter().map(Option::is_some).collect::<Vec<_>>();
-        for alike in rows.chunk_by(|one, other| shape(one) == shape(other)) {
+    pub(super) fn insert(&self, tx: &Tx, mut rows: Vec<Vec<Option<Param<'static>>>>) -> Result<()> {
+        let is_same = |(a, b): (&Option<Param>, &Option<Param>)| a.is_some() == b.is_some();
+        for alike in rows.chunk_by_mut(|one, other| one.iter().zip(other).all(is_same)) {
             let given = self.columns.iter().zip(&alike[0]).filter(|(_, value)| value.is_some());
-            let columns: Vec<&Column> = given.map(|(column, _)| column).collect();
-            let row =
-                |index| format!("({})", placeholders(index * columns.len() + 1, columns.len()));
-            let sql = format!(
-                "INSERT INTO {} ({}) /*postgres OVERRIDING SYSTEM VALUE*/ VALUES {}",
+            let head = format!(
+                "INSERT INTO {} ({}) /*postgres OVERRIDING SYSTEM VALUE*/",
                 self.name,
-                list(columns.iter().copied()),
-                (0..alike.len()).map(row).collect::<Vec<_>>().join(",")
+                list(given.map(|(column, _)| column))
             );
-            tx.execute(&sql, &alike.iter().flatten().flatten().cloned().collect::<Vec<_>>())?;
+            let rows = alike.iter_mut().map(|row| Vec::from_iter(row.drain(..).flatten()));
+            tx.insert_many(&head, &Vec::from_iter(rows), "")?;
         }
-        Ok(())
+        tx.settle()
     }
 
     /// Makes a key that numbers itself go on after the restored rows.

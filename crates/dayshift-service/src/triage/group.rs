@@ -94,7 +94,7 @@ impl Group {
     }
 
     pub(super) fn get(work: &Work<'_>, number: i64) -> Result<Self> {
-        work.tx.one(&Self::select(), &params![work.id(), number])
+        work.tx.ask(&Self::select(), &params![work.id(), number])?.one()
     }
 
     /// The group that the argument `field` names.
@@ -203,7 +203,7 @@ impl Group {
             self.crashes,
             self.title,
         ];
-        work.tx.execute(sql, &values).map(drop)
+        work.tx.defer(sql, &values)
     }
 
     fn count(&self, work: &mut Work<'_>, sign: i64) {

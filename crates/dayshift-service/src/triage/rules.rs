@@ -106,7 +106,7 @@ impl Default for Rules {
 impl Rules {
     pub(super) fn load(work: &Work<'_>) -> Result<Self> {
         let sql = "SELECT settings FROM triage_settings WHERE workspace = ?1";
-        Ok(work.tx.first::<Json<Self>>(sql, &params![work.id()])?.unwrap_or_default().0)
+        Ok(work.tx.ask::<Json<Self>>(sql, &params![work.id()])?.first()?.unwrap_or_default().0)
     }
 
     pub(super) fn save(&self, work: &Work<'_>) -> Result<()> {
@@ -154,17 +154,21 @@ impl Rules {
         Ok(self)
     }
 
-    /// Gives the groups that wait the times that [`Self::run_at`] would have.
+    /// Gives the groups that wait the times that [`Self::run_at`] would have. One that is due
+    /// either way keeps its time, so a long backlog costs no writes.
     fn reschedule(&self, work: &Work<'_>) -> Result<()> {
         let quiet = "CASE WHEN last_report_at > waiting_since THEN last_report_at ELSE waiting_since END + ?3";
+        let at = format!(
+            "CASE WHEN ?2 = 0 THEN NULL
+             WHEN {quiet} < waiting_since + ?4 THEN {quiet} ELSE waiting_since + ?4 END"
+        );
         let sql = format!(
-            "UPDATE triage_groups SET run_at = CASE WHEN ?2 = 0 THEN NULL
-                 WHEN {quiet} < waiting_since + ?4 THEN {quiet} ELSE waiting_since + ?4 END
-             WHERE status = 'waiting' AND workspace = ?1"
+            "UPDATE triage_groups SET run_at = {at} WHERE status = 'waiting' AND workspace = ?1
+             AND run_at IS DISTINCT FROM {at} AND (run_at <= ?5 AND {at} <= ?5) IS NOT TRUE"
         );
         let [quiet, most] =
             [self.quiet_seconds, self.max_wait_seconds].map(|it| i64::from(it) * 1000);
-        work.tx.execute(&sql, &params![work.id(), self.automatic, quiet, most]).map(drop)
+        work.tx.execute(&sql, &params![work.id(), self.automatic, quiet, most, work.now]).map(drop)
     }
 
     fn view(&self, call: &Call<'_>, workspace: &str) -> TriageRules {

@@ -13,7 +13,8 @@ impl Work<'_> {
     /// Takes `count` numbers for items of one `kind`, and gives the first. The very first is 1.
     pub(crate) fn take_numbers(&self, kind: &str, count: i64) -> Result<i64> {
         let sql = format!("{INSERT} VALUES (?1, ?2, ?3) {OR_ADD} RETURNING value");
-        let last: i64 = self.tx.one(&sql, &params![self.id(), format!("last {kind}"), count])?;
+        let last: i64 =
+            self.tx.ask(&sql, &params![self.id(), format!("last {kind}"), count])?.one()?;
         Ok(last - count + 1)
     }
 
@@ -38,6 +39,6 @@ impl Work<'_> {
         let (id, counts) = (self.id(), std::mem::take(&mut self.counts));
         let changed = counts.iter().filter(|(_, change)| **change != 0);
         let rows: Vec<_> = changed.map(|(name, change)| params![id, *name, *change]).collect();
-        self.tx.defer_insert(INSERT, &rows, OR_ADD)
+        self.tx.insert_many(INSERT, &rows, OR_ADD)
     }
 }

@@ -129,5 +129,5 @@ pub(super) fn insert(tx: &Tx, workspace: i64, events: &[Stored]) -> Result<()> {
             ]
         })
         .collect();
-    tx.defer_insert(&format!("INSERT INTO events (workspace, {COLUMNS})"), &rows, "")
+    tx.insert_many(&format!("INSERT INTO events (workspace, {COLUMNS})"), &rows, "")
 }

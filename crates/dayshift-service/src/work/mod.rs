@@ -26,9 +26,6 @@ use crate::db::{Tx, Use, params};
 use crate::todo;
 use crate::workspace::{Locator, Workspace};
 
-/// How much the kept counts must grow at once for a write to count as a bulk load.
-const BULK: i64 = 500;
-
 /// One workspace inside a transaction.
 pub(crate) struct Work<'a> {
     pub(crate) tx: &'a Tx,
@@ -74,14 +71,13 @@ impl<'a> Work<'a> {
 
     /// Writes the events and counts so far, so that queries see them.
     pub(crate) fn flush(&mut self) -> Result<()> {
-        let growth: i64 = self.counts.values().sum();
         self.write_counts()?;
         if !self.events.is_empty() {
             event::insert(self.tx, self.id(), &std::mem::take(&mut self.events))?;
             let sql = "UPDATE workspaces SET last_event = ?2 WHERE id = ?1";
             self.tx.defer(sql, &params![self.id(), self.workspace.last_event])?;
         }
-        if growth >= BULK { self.tx.refresh_statistics() } else { Ok(()) }
+        Ok(())
     }
 }
 

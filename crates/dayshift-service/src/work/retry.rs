@@ -1,9 +1,9 @@
 //! Making every write safe to repeat, by the caller's request key.
 //!
 //! With a key, a write's transaction stays open until the operation has answered, and the answer
-//! commits with it. Nothing is looked up beforehand, so a first attempt costs one statement. A
-//! repeat runs as usual, and then is refused or finds its row taken. Either way it is undone, and
-//! the first answer is given.
+//! commits with it. Nothing is looked up beforehand, so a first attempt costs one statement and no
+//! round trip. A repeat runs as usual, and then is refused, by the operation or because its row is
+//! taken. Either way it is undone, and the first answer is given.
 
 use std::sync::atomic::{AtomicI64, Ordering};
 
@@ -50,7 +50,7 @@ impl Retry {
         crate::digest::hex(&self.digest.as_ref()[..16])
     }
 
-    /// Commits the write with its answer, and says so, unless there is none or it is a repeat.
+    /// Commits the write with its answer, and says whether there was one. A repeat fails.
     fn record(&mut self, answer: &Answer, now: Timestamp) -> Result<bool> {
         let Some(tx) = self.waiting.take() else { return Ok(false) };
         let sealed = self.is_secret.then(|| secret::seal(&answer.json, self.digest.as_ref()));
@@ -58,11 +58,9 @@ impl Retry {
         let fits = json.len() + text.map_or(0, String::len) <= MAX_ANSWER_BYTES;
         let (json, text) = (fits.then_some(json), text.filter(|_| fits && !self.is_secret));
         let sql = "INSERT INTO requests (digest, created_at, answer, text, sealed)
-                   VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING RETURNING 1";
-        match tx.ask::<i64>(sql, &params![self.row(), now, json, text, self.is_secret])?.first()? {
-            None => Ok(false),
-            Some(_) => tx.commit().map(|()| true),
-        }
+                   VALUES (?1, ?2, ?3, ?4, ?5)";
+        tx.defer(sql, &params![self.row(), now, json, text, self.is_secret])?;
+        tx.commit().map(|()| true)
     }
 
     fn first_answer(&self, service: &Service) -> Result<Option<Answer>> {
@@ -97,9 +95,7 @@ impl Call<'_> {
     /// If this is a repeat, the error stops the operation, and never reaches the caller.
     pub(crate) fn commit_early(&mut self, answer: &impl Serialize) -> Result<()> {
         let Some(retry) = &mut self.retry else { return Ok(()) };
-        if !retry.record(&Answer { json: json!(answer).to_string(), text: None }, self.now)? {
-            return Err(Error::new(Code::VersionConflict, "This was already done"));
-        }
+        retry.record(&Answer { json: json!(answer).to_string(), text: None }, self.now)?;
         self.retry = None;
         Ok(())
     }
@@ -122,15 +118,17 @@ impl Call<'_> {
     /// What the caller is told, given the operation's `outcome`.
     pub(crate) fn conclude(self, outcome: Result<Answer>) -> Result<Answer> {
         let Some(mut retry) = self.retry else { return outcome };
-        match &outcome {
-            Ok(answer) if retry.record(answer, self.now)? => {
+        let recorded = outcome.and_then(|answer| Ok((retry.record(&answer, self.now)?, answer)));
+        let outcome = match recorded {
+            Ok((true, answer)) => {
                 // The write is safe, whatever becomes of this.
                 let _ = sweep(self.service, self.now);
-                return outcome;
+                return Ok(answer);
             }
-            Err(error) if error.code == Code::Unavailable => return outcome,
-            _ => retry.waiting = None,
-        }
+            Err(error) if error.code == Code::Unavailable => return Err(error),
+            other => other.map(|(_, answer)| answer),
+        };
+        retry.waiting = None;
         retry.first_answer(self.service)?.map_or(outcome, Ok)
     }
 }

@@ -10,13 +10,17 @@ use dayshift_api::{Code, Error, FreeForm, Result, time};
 use dayshift_time::Warnings;
 use dayshift_time::business::WorkingCalendar;
 use dayshift_time::zone::Zone;
+use jiff::{SignedDuration, Timestamp};
 
 pub(crate) use self::locator::Locator;
-use crate::Service;
 use crate::call::Call;
 use crate::db::{Json, Tx, params};
+use crate::{Service, todo};
 
 const COLUMNS: &str = "id, name, timezone, working_time, last_event";
+
+/// Longer than most calls wait for their lock.
+const LOOK_AHEAD: SignedDuration = SignedDuration::from_millis(500);
 
 type Columns = (i64, String, String, Json<WorkingTime>, i64);
 
@@ -28,13 +32,16 @@ pub(crate) struct Workspace {
     pub(crate) zone: Zone,
     pub(crate) working_time: WorkingTime,
     pub(crate) last_event: i64,
+    /// A time up to which, as it was found, no lease lapses and no due date passes.
+    pub(crate) calm_until: Option<Timestamp>,
 }
 
 impl Workspace {
     /// A workspace as its first write would make it.
     pub(crate) fn unsaved(name: String, service: &Service) -> Self {
         let zone = service.default_zone().0.clone();
-        Self { id: 0, name, zone, working_time: WorkingTime::default(), last_event: 0 }
+        let working_time = WorkingTime::default();
+        Self { id: 0, name, zone, working_time, last_event: 0, calm_until: None }
     }
 
     pub(crate) fn find(tx: &Tx, locator: &Locator, call: &Call<'_>) -> Result<Option<Self>> {
@@ -90,17 +97,25 @@ impl Workspace {
 
     fn select(tx: &Tx, locator: &Locator, call: &Call<'_>, lock: &str) -> Result<Option<Self>> {
         let (condition, key) = match locator {
-            Locator::Name(name) => ("name_key = ?1", name.to_lowercase()),
+            Locator::Name(name) => ("name_key = ?", name.to_lowercase()),
             Locator::Folder(folder) => {
-                ("id = (SELECT workspace FROM workspace_folders WHERE folder = ?1)", folder.clone())
+                ("id = (SELECT workspace FROM workspace_folders WHERE folder = ?)", folder.clone())
             }
         };
-        let sql = format!("SELECT {COLUMNS} FROM workspaces WHERE {condition} {lock}");
-        let Some(row) = tx.ask::<Columns>(&sql, &params![key])?.first()? else {
-            return call.absent(locator);
+        let select = |columns: &str, index: &str, rest: &str| {
+            let condition = condition.replace('?', index);
+            format!("SELECT {columns} FROM workspaces WHERE {condition} {rest}")
         };
+        let found = tx.ask::<Columns>(&select(COLUMNS, "?1", lock), &params![key])?;
+        // It shares the round trip, and as a later statement sees all that the lock waited for.
+        let soon = tx.now(&call.service.settings.clock).checked_add(LOOK_AHEAD).ok();
+        let calm = select("id", "?2", &format!("AND {}", todo::UP_TO_DATE));
+        let calm = tx.ask::<i64>(&calm, &params![soon, key])?;
+        let Some(row) = found.first()? else { return call.absent(locator) };
         call.admit(tx, row.0, &row.1, locator)?;
-        Self::from_columns(row, call.service).map(Some)
+        let is_calm = calm.first()? == Some(row.0);
+        let calm_until = soon.filter(|_| is_calm);
+        Ok(Some(Self { calm_until, ..Self::from_columns(row, call.service)? }))
     }
 
     fn create(tx: &Tx, locator: &Locator, service: &Service) -> Result<Self> {
@@ -124,7 +139,7 @@ impl Workspace {
             )
             .with_hint("Upgrade Dayshift")
         })?;
-        Ok(Self { id, name, zone, working_time, last_event })
+        Ok(Self { id, name, zone, working_time, last_event, calm_until: None })
     }
 }
 

@@ -1,34 +1,33 @@
 //! PostgreSQL: one server that several machines share.
 
+mod fault;
+pub(super) mod tls;
+pub(super) mod url;
+pub(super) mod values;
 mod wire;
 
-use std::borrow::Cow;
-use std::error::Error as _;
 use std::time::{Duration, Instant};
 
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::Result;
 use jiff::Timestamp;
 use tokio_postgres::Client;
-use tokio_postgres::error::{Severity, SqlState};
-use tokio_postgres::types::{FromSql, Type};
+use tokio_postgres::config::SslMode;
+use tokio_postgres::error::SqlState;
 
-use self::wire::{Fault, Request, Wire};
-use super::url::Address;
+use self::fault::Fault;
+use self::url::Address;
+use self::values::{escaped, rows};
+use self::wire::{Request, Wire};
 use super::{
-    Connection, Dialect, Mode, Param, Patience, Reply, Row, UNKNOWN_OUTCOME, Value, busy, damaged,
-    failed_earlier, passing, tls, unavailable,
+    Connection, Dialect, Mode, Param, Patience, Reply, Row, UNKNOWN_OUTCOME, failed_earlier,
 };
 
 pub(super) const LOCK_CATALOG: &str =
     "SELECT pg_advisory_xact_lock(hashtext('dayshift catalog'), hashtext(current_schema()))";
 
-const CHECK_SERVER: &str = "Check that the server is up, and DAYSHIFT_DATABASE_URL";
-
-/// PostgreSQL's text cannot hold a NUL, so this noncharacter escapes it, and itself.
-const ESCAPE: char = '\u{ffff}';
-
-const VERSION_AND_TIME: &str =
-    "SELECT version, (date_part('epoch', clock_timestamp()) * 1e6)::bigint FROM dayshift_schema";
+/// The schema's version, the time, and whether this transaction is barred from writing.
+const STATE: &str = "SELECT version, (date_part('epoch', clock_timestamp()) * 1e6)::bigint,
+                            current_setting('transaction_read_only') = 'on' FROM dayshift_schema";
 
 /// How long one statement of an upgrade, an import or an export may take.
 const LONG_WORK: Duration = Duration::from_secs(3600);
@@ -48,27 +47,20 @@ struct Postgres {
 }
 
 pub(super) fn connect(address: Address, patience: Patience) -> Result<Box<dyn Connection>> {
-    let (Address { mut config, trust, shown }, Patience { lock, silence }) = (address, patience);
-    let tls = tls::connector(&trust)?;
-    let usual = silence.min(Duration::from_secs(10));
-    let limit = config.get_connect_timeout().copied().unwrap_or(usual);
-    config.connect_timeout(limit).tcp_user_timeout(Duration::from_secs(30));
-    config.keepalives_idle(Duration::from_secs(15)).keepalives_interval(Duration::from_secs(5));
-    if config.get_application_name().is_none() {
-        config.application_name("dayshift");
-    }
-    let mut wire = Wire::open(&config, tls, limit).map_err(|fault| {
-        passing(unavailable(format!("Cannot connect to {shown}: {}", cause(&fault)), CHECK_SERVER))
-    })?;
+    let Patience { lock, silence } = patience;
+    let (mut wire, shown) = (open(&address, silence.min(Duration::from_secs(10)))?, address.shown);
     wire.limit = silence;
     let (queued, clock, failed, fell_silent) = Default::default();
     let mut connection = Postgres { wire, shown, silence, queued, clock, failed, fell_silent };
     // Every query here has an index to use, whatever stale statistics say, and a client that
-    // freezes, while idle or while it is being answered, must not keep its workspace locked.
+    // freezes or gives up, while idle or while it is being answered, must not keep its workspace
+    // locked.
     let [lock, silence] = [lock, silence].map(|span| span.as_millis().clamp(1, i32::MAX as u128));
     connection.batch(&format!(
         "SET lock_timeout = {lock}; SET idle_in_transaction_session_timeout = {silence};
          SELECT set_config(name, '{silence}', false) FROM pg_settings WHERE name = 'tcp_user_timeout';
+         SELECT set_config('statement_timeout', '{silence}', false)
+         WHERE current_setting('statement_timeout') = '0';
          SET jit = off; SET enable_seqscan = off; SET max_parallel_workers_per_gather = 0;
          SELECT set_config('synchronous_commit', 'on', false)
          WHERE current_setting('synchronous_commit') = 'off'"
@@ -76,26 +68,34 @@ pub(super) fn connect(address: Address, patience: Patience) -> Result<Box<dyn Co
     Ok(Box::new(connection))
 }
 
+/// A connection to the first server that gives one. Each has the whole time limit.
+fn open(address: &Address, usual: Duration) -> Result<Wire> {
+    let (tls, mut faults) = (tls::connector(&address.trust)?, Vec::new());
+    for mut config in address.servers.iter().cloned() {
+        let limit = config.get_connect_timeout().copied().unwrap_or(usual);
+        let mut opened = Wire::open(config.connect_timeout(limit), tls.clone(), limit);
+        let may_be_plain = config.get_ssl_mode() == SslMode::Prefer;
+        if may_be_plain && opened.as_ref().is_err_and(Fault::may_be_due_to_tls) {
+            opened = Wire::open(config.ssl_mode(SslMode::Disable), tls.clone(), limit).or(opened);
+        }
+        match opened {
+            Ok(wire) => return Ok(wire),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    Err(fault::unreachable(&address.shown, &faults))
+}
+
 impl Postgres {
-    fn failure(&mut self, fault: &Fault) -> Error {
+    fn failure(&mut self, fault: &Fault) -> dayshift_api::Error {
+        // The transaction has failed, so what is queued would only fail a return to a savepoint.
+        self.queued.clear();
         self.failed = true;
         self.fell_silent |= matches!(fault, Fault::Silence);
-        let (shown, why) = (&self.shown, cause(fault));
-        let state = state(fault).map_or("08", SqlState::code);
-        match (&state[..2], state) {
-            ("08" | "57", _) => {
-                self.wire.abandon();
-                let message = format!("The connection to {shown} was lost: {why}");
-                passing(unavailable(message, CHECK_SERVER))
-            }
-            ("40" | "55", _) => busy(format!("The workspace is locked in {shown}: {why}")),
-            ("25" | "53" | "58" | "3F", _) | (_, "42501") => unavailable(
-                format!("The database {shown} cannot do this: {why}"),
-                "Nothing was changed. Check the server's disk and this user's rights",
-            ),
-            ("XX", _) => damaged(&why),
-            _ => Error::new(Code::InternalError, format!("The database {shown} refused: {why}")),
+        if fault.ends_the_connection() {
+            self.wire.abandon();
         }
+        fault.refusal(&self.shown)
     }
 
     /// Runs what is queued and then `last`.
@@ -122,8 +122,7 @@ impl Postgres {
     }
 
     fn read_version(&mut self, begin: &str) -> Result<Vec<tokio_postgres::Row>, Fault> {
-        let [mut begin, mut version] =
-            [begin, VERSION_AND_TIME].map(|sql| Request::new(sql, vec![]));
+        let [mut begin, mut version] = [begin, STATE].map(|sql| Request::new(sql, vec![]));
         self.wire.prepare(&mut version)?;
         self.wire.prepare(&mut begin)?;
         self.queued.push((begin, None));
@@ -150,16 +149,21 @@ impl Connection for Postgres {
                      LOCK TABLE dayshift_schema",
                 );
                 locked.and_then(|()| self.allow_long_work())?;
-                let version = Request::new(VERSION_AND_TIME, Vec::new());
+                let version = Request::new(STATE, Vec::new());
                 self.exchange(async |client| version.query(client).await)
             }
         };
         let found = match found {
             Ok(found) => rows(&found),
-            Err(fault) if state(&fault) == Some(&SqlState::UNDEFINED_TABLE) => return Ok(0),
+            Err(fault) if fault.state() == Some(&SqlState::UNDEFINED_TABLE) => return Ok(0),
             Err(fault) => return Err(self.failure(&fault)),
         };
-        let (version, micros) = found.into_iter().next().map_or(Ok((0, 0)), Row::decode)?;
+        let state = found.into_iter().next().map(Row::decode).transpose()?;
+        let (version, micros, is_read_only): (i64, i64, bool) = state.unwrap_or_default();
+        // After a failover, a new connection may reach the new primary.
+        if is_read_only && mode == Mode::Write {
+            return Err(self.failure(&Fault::ReadOnly));
+        }
         self.clock = Timestamp::from_microsecond(micros).ok().map(|now| (now, Instant::now()));
         Ok(version)
     }
@@ -218,7 +222,11 @@ impl Connection for Postgres {
 
     fn allow_long_work(&mut self) -> Result<()> {
         self.wire.limit = LONG_WORK;
-        self.batch("SET LOCAL idle_in_transaction_session_timeout = '60s'")
+        self.batch(&format!(
+            "SET LOCAL idle_in_transaction_session_timeout = '60s';
+             SET LOCAL statement_timeout = {}",
+            LONG_WORK.as_millis()
+        ))
     }
 
     fn now(&self) -> Option<Timestamp> {
@@ -231,74 +239,5 @@ impl Connection for Postgres {
 
     fn abandon(&mut self) {
         self.wire.abandon();
-    }
-}
-
-fn rows(found: &[tokio_postgres::Row]) -> Vec<Row> {
-    let read = |row: &tokio_postgres::Row| {
-        Row::new((0..row.len()).map(|at| row.try_get(at).unwrap_or(Value::Other)).collect())
-    };
-    found.iter().map(read).collect()
-}
-
-type Decoded<T> = Result<T, Box<dyn std::error::Error + Sync + Send>>;
-
-impl FromSql<'_> for Value {
-    fn from_sql(kind: &Type, raw: &[u8]) -> Decoded<Self> {
-        match *kind {
-            Type::INT8 => i64::from_sql(kind, raw).map(Self::Integer),
-            Type::INT4 => i32::from_sql(kind, raw).map(|value| Self::Integer(value.into())),
-            Type::BOOL => bool::from_sql(kind, raw).map(|value| Self::Integer(value.into())),
-            Type::FLOAT8 => f64::from_sql(kind, raw).map(Self::Real),
-            Type::TEXT => String::from_sql(kind, raw).map(|text| Self::Text(unescaped(text))),
-            _ => Ok(Self::Other),
-        }
-    }
-
-    fn from_sql_null(_: &Type) -> Decoded<Self> {
-        Ok(Self::Null)
-    }
-
-    fn accepts(_: &Type) -> bool {
-        true
-    }
-}
-
-fn escaped<'a>(param: &'a Param<'_>) -> Param<'a> {
-    match param {
-        Param::Text(Some(text)) if text.contains('\0') || text.contains(ESCAPE) => {
-            let text = text.replace(ESCAPE, "\u{ffff}1").replace('\0', "\u{ffff}0");
-            Param::Text(Some(Cow::Owned(text)))
-        }
-        Param::Text(text) => Param::Text(text.as_deref().map(Cow::Borrowed)),
-        number => number.clone(),
-    }
-}
-
-fn unescaped(text: String) -> String {
-    match text.contains(ESCAPE) {
-        true => text.replace("\u{ffff}0", "\0").replace("\u{ffff}1", "\u{ffff}"),
-        false => text,
-    }
-}
-
-/// The server's code for a refusal, unless the connection ends with it.
-fn state(fault: &Fault) -> Option<&SqlState> {
-    let Fault::Driver(error) = fault else { return None };
-    let refusal = error.as_db_error()?;
-    let ends = matches!(refusal.parsed_severity(), Some(Severity::Fatal | Severity::Panic));
-    (!ends).then(|| refusal.code())
-}
-
-/// The driver's own text is a bare "db error": the reason is in its source.
-fn cause(fault: &Fault) -> String {
-    match fault {
-        Fault::Silence => "no answer".to_owned(),
-        Fault::System(error) => error.to_string(),
-        Fault::Driver(error) => match (error.as_db_error(), error.source()) {
-            (Some(refusal), _) => refusal.message().to_owned(),
-            (None, Some(source)) => format!("{error}: {source}"),
-            (None, None) => error.to_string(),
-        },
     }
 }

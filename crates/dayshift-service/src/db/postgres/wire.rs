@@ -14,20 +14,13 @@ use tokio_postgres::types::{ToSql, Type};
 use tokio_postgres::{Client, Config, Error, Row, Statement};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
+use super::fault::Fault;
 use crate::db::Param;
 
 const MAX_PREPARED: usize = 128;
 
 /// A kept plan does not notice that its tables have grown, so it is made again this often.
 const USES_OF_A_PLAN: u32 = 1000;
-
-/// Why there is no answer.
-#[derive(Debug)]
-pub(super) enum Fault {
-    Driver(Error),
-    Silence,
-    System(std::io::Error),
-}
 
 /// A statement and its parameters.
 pub(super) struct Request<'a> {

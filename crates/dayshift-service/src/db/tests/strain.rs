@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use crate::db::{Storage, Use, params};
-use crate::testing::store::{Place, Store, on_both_databases, postgres_setting};
+use crate::testing::store::{Store, on_both_databases, postgres_setting};
 use crate::testing::{Fixture, NOW, eventually};
 use crate::{Clock, Settings};
 
@@ -82,7 +82,7 @@ fn a_failure_that_was_ignored_is_never_taken_for_a_commit() {
 #[test]
 fn the_time_is_the_servers_unless_the_clock_is_stopped() {
     let store = Store::postgres();
-    let Place::Schema(schema) = &store.place else { panic!("PostgreSQL has a schema") };
+    let schema = store.schema();
     let tx = store.service.database.write().unwrap();
     tx.batch(
         "CREATE FUNCTION clock_timestamp() RETURNS timestamptz LANGUAGE sql
@@ -118,9 +118,9 @@ const SILENCE: Duration = Duration::from_secs(2);
 /// A replica that reaches the store through a relay. Adding to the counter freezes the
 /// connections made so far: they stay open, and carry nothing more.
 fn behind_relay(store: &Store) -> (Fixture, Arc<AtomicU32>) {
-    let Place::Schema(schema) = &store.place else { panic!("PostgreSQL has a schema") };
+    let schema = store.schema();
     let url = postgres_setting("DAYSHIFT_TEST_POSTGRES_URL");
-    let server = url.rsplit_once('@').unwrap().1.split('/').next().unwrap().to_owned();
+    let server = super::postgres::server();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = url.replace(&server, &listener.local_addr().unwrap().to_string());
     let freezes = Arc::new(AtomicU32::new(0));

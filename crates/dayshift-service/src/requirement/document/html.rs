@@ -1,5 +1,6 @@
 //! Documents as one web page that runs nothing and loads nothing.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use dayshift_api::requirement::{Criterion, Document, Gap};
@@ -139,8 +140,14 @@ impl Page<'_> {
     }
 
     fn ids(&self, ids: &[&str]) -> String {
-        let shown = |id: &&str| self.linked(id, format!("<span class=\"ref\">{id}</span>"));
-        Vec::from_iter(ids.iter().map(shown)).join(" ")
+        let mut html = String::new();
+        for id in ids {
+            let link = ["<a href=\"#r-", id, "\">", "</a>"];
+            let [open, target, close, end] = if self.anchors.contains(id) { link } else { [""; 4] };
+            html.extend([open, target, close, "<span class=\"ref\">", id, "</span>", end, " "]);
+        }
+        html.pop();
+        html
     }
 
     fn linked(&self, id: &str, shown: String) -> String {
@@ -164,16 +171,22 @@ fn badge(tone: &str, word: &str) -> String {
     format!("<span class=\"badge {tone}\">{word}</span>")
 }
 
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+fn escape(text: &str) -> Cow<'_, str> {
+    match text.contains(['&', '<', '>']) {
+        true => text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").into(),
+        false => text.into(),
+    }
 }
 
 /// Plain text, with its code and line breaks.
 fn text(text: &str) -> String {
-    let piece = |(piece, is_code)| match is_code {
-        true => format!("<code>{}</code>", escape(piece)),
-        false => escape(piece),
-    };
-    let line = |line| String::from_iter(plain::pieces(line).into_iter().map(piece));
-    Vec::from_iter(text.split('\n').map(line)).join("<br>")
+    let mut html = String::with_capacity(text.len());
+    for (index, line) in text.split('\n').enumerate() {
+        html.push_str(if index == 0 { "" } else { "<br>" });
+        for (piece, is_code) in plain::pieces(line) {
+            let (open, close) = if is_code { ("<code>", "</code>") } else { ("", "") };
+            html.extend([open, &escape(piece), close]);
+        }
+    }
+    html
 }

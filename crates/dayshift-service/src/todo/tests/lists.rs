@@ -8,6 +8,7 @@ use crate::testing::store::{Store, column, on_both_databases};
 on_both_databases!(
     filters_combine_and_every_list_pages_without_gap_or_repeat,
     a_search_finds_words_however_they_are_written,
+    a_prefix_finds_every_word_that_it_starts,
     a_default_list_stays_under_8_kb,
     a_cursor_stays_right_while_rows_come_and_go,
 );
@@ -113,6 +114,28 @@ fn a_search_finds_words_however_they_are_written(store: &Store) {
         assert_eq!(store.ids(json!({"query": query})), expected, "{query}");
     }
     store.refuses("todo_list", json!({"query": "a ".repeat(33)}), Code::LimitExceeded, "32 words");
+}
+
+fn a_prefix_finds_every_word_that_it_starts(store: &Store) {
+    store.fill(26, |_, record| record.title = format!("part{} été{0} box", record.number));
+    store.ok("todo_update", json!({"id": "T-26", "title": "part boxer parts"}));
+    store.todo(json!({"title": "part2x", "workspace": "other"}));
+    for (query, total) in [
+        ("part*", 26),
+        ("part2*", 7),
+        ("ete2", 1),
+        ("ete1* bo*", 11),
+        ("part26*", 0),
+        ("part2x*", 0),
+        ("part1* ete2", 0),
+        ("parts box", 1),
+        ("parts part3", 0),
+        ("box* zebra*", 0),
+    ] {
+        let page = store.ok("todo_list", json!({"query": query, "limit": 50}));
+        let rows = page["items"].as_array().unwrap().len();
+        assert_eq!((&page["total"], rows), (&json!(total), total), "{query}");
+    }
 }
 
 fn a_default_list_stays_under_8_kb(store: &Store) {

@@ -31,7 +31,8 @@ fn every_table_is_exported_or_derived(store: &Store) {
     let tx = store.service.database.write().unwrap();
     let sql = match tx.dialect() {
         Dialect::Sqlite => {
-            "SELECT name FROM pragma_table_list WHERE type <> 'shadow' AND name NOT LIKE 'sqlite%'"
+            "SELECT name FROM pragma_table_list
+             WHERE schema = 'main' AND type <> 'shadow' AND name NOT LIKE 'sqlite%'"
         }
         Dialect::Postgres => {
             "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema()"

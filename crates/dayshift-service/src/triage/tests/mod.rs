@@ -67,11 +67,6 @@ impl Fixture {
     fn happened(&self, types: &str) -> String {
         column(&self.ok("events_wait", json!({"types": types}))["events"], "type")
     }
-
-    fn sql(&self, statements: &str) {
-        let tx = self.service.database.write().unwrap();
-        tx.batch(statements).and_then(|()| tx.commit()).unwrap();
-    }
 }
 
 #[track_caller]

@@ -16,6 +16,7 @@ on_both_databases!(
     bad_deadlines_are_refused,
     a_group_runs_when_it_is_quiet_or_has_waited_long_enough,
     new_settings_reach_the_groups_that_wait,
+    a_group_that_is_due_either_way_keeps_its_time,
     one_broken_workspace_holds_up_no_other,
     racing_runs_make_one_todo,
 );
@@ -150,6 +151,21 @@ fn new_settings_reach_the_groups_that_wait(store: &Store) {
     store.ok("triage_configure", json!({"automatic": true}));
     assert_eq!(todos_after(store, 0), "a b");
     assert_eq!(store.happened("triage.configured").split(' ').count(), 4);
+}
+
+fn a_group_that_is_due_either_way_keeps_its_time(store: &Store) {
+    store.reports("old");
+    let runs_at = |settings| {
+        store.ok("triage_configure", settings);
+        store.detail("G-1")["group"]["runs_at"].take()
+    };
+    let first = runs_at(json!({}));
+    store.advance(600);
+    assert_eq!(runs_at(json!({"quiet_seconds": 600})), first);
+    assert_ne!(runs_at(json!({"quiet_seconds": 601})), first);
+    assert_eq!(runs_at(json!({"quiet_seconds": 300})), first);
+    assert_eq!(runs_at(json!({"automatic": false})), Value::Null);
+    assert_eq!(runs_at(json!({"automatic": true})), first);
 }
 
 fn one_broken_workspace_holds_up_no_other(store: &Store) {

@@ -15,7 +15,7 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 
 /// Whose certificate is accepted.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Trust {
+pub(in crate::db) enum Trust {
     /// Anyone's: traffic is encrypted, but the server is not identified.
     Anyone,
     /// One that an authority in this file signed.
@@ -40,12 +40,14 @@ pub(super) fn connector(trust: &Trust) -> Result<MakeRustlsConnect> {
         checks_host: matches!(trust, Trust::Host(_)),
         algorithms: provider.signature_verification_algorithms,
     };
-    let config = ClientConfig::builder_with_provider(Arc::new(provider))
+    let mut config = ClientConfig::builder_with_provider(Arc::new(provider))
         .with_safe_default_protocol_versions()
         .expect("ring supports the default versions of TLS")
         .dangerous()
         .with_custom_certificate_verifier(Arc::new(verifier))
         .with_no_client_auth();
+    // `sslnegotiation=direct` needs this, and servers that are too old for it ignore it.
+    config.alpn_protocols = vec![b"postgresql".to_vec()];
     Ok(MakeRustlsConnect::new(config))
 }
 
@@ -64,7 +66,7 @@ fn store(roots: Vec<CertificateDer<'static>>) -> RootCertStore {
 }
 
 fn unreadable(file: &str, why: impl Display) -> Error {
-    super::unavailable(
+    crate::db::unavailable(
         format!("The sslrootcert file {file} cannot be used: {why}"),
         "Give the PEM file of the authority that signed the server's certificate",
     )

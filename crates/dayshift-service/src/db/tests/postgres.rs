@@ -1,0 +1,279 @@
+//! Reaching a server, and what it may answer.
+
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::thread;
+use std::time::Duration;
+
+use dayshift_api::Code;
+use serde_json::json;
+use tokio_postgres::config::SslMode;
+
+use super::{SHORT, at, refuses_to_create};
+use crate::db::postgres::tls::Trust;
+use crate::db::postgres::url::Address;
+use crate::db::{Patience, Storage};
+use crate::testing::Fixture;
+use crate::testing::store::{Store, postgres_admin, postgres_setting};
+
+/// The test server's host and port.
+pub(super) fn server() -> String {
+    let url = postgres_setting("DAYSHIFT_TEST_POSTGRES_URL");
+    url.rsplit_once('@').unwrap().1.split('/').next().unwrap().to_owned()
+}
+
+/// A replica that reaches `store` at `hosts`. Its URL ends with `more`, after the `options`.
+fn replica(store: &Store, hosts: &str, more: &str) -> Fixture {
+    let url = postgres_setting("DAYSHIFT_TEST_POSTGRES_URL").replace(&server(), hosts);
+    let url = format!("{url}?options=-csearch_path%3D{}{more}", store.schema());
+    store.other_process(|settings| settings.storage = Some(Storage::at_url(&url)))
+}
+
+#[test]
+fn lost_connections_are_replaced() {
+    let store = Store::postgres();
+    let name = store.schema();
+    let end =
+        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = $1";
+    let disconnect = || assert!(postgres_admin().execute(end, &[&name]).unwrap() > 0);
+    store.todo(json!({}));
+    disconnect();
+    assert_eq!(store.todo(json!({})), "T-2");
+    let tx = store.service.database.write().unwrap();
+    disconnect();
+    assert!(tx.commit().unwrap_err().hint.unwrap().contains("may or may not be saved"));
+    assert_eq!(store.ids(json!({})), "T-1 T-2");
+    let read_only = store.service.database.read().unwrap().unwrap();
+    assert_eq!(read_only.batch("DELETE FROM events").unwrap_err().code, Code::Unavailable);
+}
+
+#[test]
+fn tls_verifies_as_much_as_sslmode_asks() {
+    let folder = postgres_setting("DAYSHIFT_TEST_POSTGRES_DIR");
+    let patience = Patience { lock: SHORT, silence: Duration::from_secs(60) };
+    for (host, mode, roots, expected) in [
+        ("127.0.0.1", "disable", "", Ok(false)),
+        ("127.0.0.1", "prefer", "", Ok(true)),
+        ("127.0.0.1", "require", "", Ok(true)),
+        ("127.0.0.1", "verify-ca", "ca.crt", Ok(true)),
+        ("localhost", "verify-full", "ca.crt", Ok(true)),
+        ("127.0.0.1", "verify-full", "ca.crt", Err("not valid for name")),
+        ("localhost", "verify-full", "other-ca.crt", Err("UnknownIssuer")),
+        ("localhost", "verify-full", "", Err("UnknownIssuer")),
+        ("localhost", "verify-ca", "other-ca.crt", Err("UnknownIssuer")),
+        ("localhost", "require", "other-ca.crt", Err("UnknownIssuer")),
+        ("localhost", "verify-ca", "missing.crt", Err("missing.crt cannot be used")),
+        ("localhost", "verify-ca", "server.ext", Err("no certificate")),
+    ] {
+        let server = postgres_setting("DAYSHIFT_TEST_POSTGRES_URL").replace("127.0.0.1", host);
+        let roots =
+            if roots.is_empty() { String::new() } else { format!("sslrootcert={folder}/{roots}") };
+        let storage = Storage::at_url(&format!("{server}?sslmode={mode}&{roots}"));
+        let encrypted = storage.connect(true, patience).and_then(|connection| {
+            let sql = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()";
+            connection.unwrap().query(sql, &[])?.remove(0).decode::<bool>()
+        });
+        match expected {
+            Ok(expected) => assert_eq!(encrypted, Ok(expected), "{mode}"),
+            Err(part) => assert!(
+                encrypted.as_ref().is_err_and(|it| it.message.contains(part)),
+                "{encrypted:?}"
+            ),
+        }
+    }
+}
+
+#[test]
+fn urls_are_read_as_people_write_them() {
+    for (url, password, shown) in [
+        ("postgres://u:p%40ss@db/work", "p@ss", "postgres://db:5432/work"),
+        ("postgresql://u:p@s/s?x@db:7/work?", "p@s/s?x", "postgres://db:7/work"),
+        ("postgres://db?user=u@corp&password=pw", "pw", "postgres://db:5432/"),
+        ("postgres://u:pw@db/work?port=7", "pw", "postgres://db:7/work"),
+        ("postgres://u:pw@db/work?host=a,b&port=7,8", "pw", "postgres://a:7,b:8/work"),
+        ("postgres://u:pw@a,[::1]:8,[::2]", "pw", "postgres://a:5432,::1:8,::2:5432/"),
+        ("postgres://u:pw@:7?hostaddr=127.0.0.1&dbname=w", "pw", "postgres://127.0.0.1:7/w"),
+        ("postgres://u:pw@%2Fsocket/work", "pw", "postgres:///socket:5432/work"),
+    ] {
+        assert_eq!(
+            Address::parse(url).unwrap().servers[0].get_password(),
+            Some(password.as_bytes())
+        );
+        assert_eq!(format!("{:?}", Storage::at_url(url)), format!("Storage({shown})"));
+    }
+    assert_eq!(
+        Address::parse("postgres://db?sslrootcert=system").unwrap().trust,
+        Trust::Host(None)
+    );
+    assert_eq!(Storage::at_url(" sqlite:a.db ").to_string(), "a.db");
+    assert_eq!(Storage::at_url("postgres://db").file(), None);
+}
+
+#[test]
+fn no_error_or_setting_shows_the_password() {
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (server, silent) = (format!("{}/postgres", server()), silent.local_addr().unwrap());
+    for (url, part) in [
+        (format!("postgres://dayshift:hunter2@{server}"), "password authentication failed"),
+        (format!("postgres://u:hunter2@{silent}?connect_timeout=1"), "Cannot connect"),
+        (format!("mysql://u:hunter2@{server}"), "must start with"),
+        (format!("postgres://u:hunter2@{server}?hunter2=1"), "not understood"),
+        (format!("postgres://u:hunter2@{server}?sslmode=hunter2"), "sslmode must be"),
+        (format!("postgres://u:hunter2@{server}?sslmode=verify-ca"), "needs sslrootcert"),
+        (format!("postgres://u:hunter2@{server}?sslcert=hunter2"), "sslcert is not supported"),
+        (format!("postgres://u:hunter2@{server}?gssencmode=require"), "gssencmode is not"),
+        (format!("postgres://u:hunter2@{server}?port=1,2"), "one for each host"),
+        (format!("postgres://u:hunter2@{server}?hostaddr=hunter2"), "not understood"),
+        (format!("postgres://u:hunter2@{server}?sslmode=require&hunter2"), "not understood"),
+        ("postgres://u:hunter2".to_owned(), "not understood"),
+        ("postgres://u:hunter2@/work".to_owned(), "no host"),
+    ] {
+        let fixture = at(Storage::at_url(&url));
+        let told = format!("{} {:?}", fixture.err("todo_list", json!({})), fixture.service);
+        assert!(told.contains(part) && !told.contains("hunter2"), "{told}");
+    }
+}
+
+#[test]
+fn options_mean_what_they_do_to_libpq() {
+    let read = |options: &str| {
+        Address::parse(&format!("postgres://db?{options}")).unwrap().servers.remove(0)
+    };
+    for (options, same) in [
+        ("ssl=true", "sslmode=require"),
+        ("sslmode=disable&requiressl=1", "sslmode=disable"),
+        ("gssencmode=disable&client_encoding=UTF8&sslsni=1&sslcompression=0", ""),
+        ("keepalives_count=3", "keepalives_retries=3"),
+        ("target_session_attrs=primary", "target_session_attrs=read-write"),
+        ("fallback_application_name=b", "application_name=b"),
+        ("application_name=a&fallback_application_name=b", "application_name=a"),
+        ("load_balance_hosts=random", "load_balance_hosts=random&host=db,db"),
+    ] {
+        assert_eq!(read(options), read(same), "{options}");
+    }
+    let own = read("keepalives_idle=7&tcp_user_timeout=7000");
+    assert_eq!([own.get_keepalives_idle(), *own.get_tcp_user_timeout().unwrap()], [SHORT * 140; 2]);
+    assert_eq!(read("host=/socket&sslmode=require").get_ssl_mode(), SslMode::Disable);
+}
+
+#[test]
+fn each_host_is_tried_with_a_time_limit_of_its_own() {
+    let (store, silent) = (Store::postgres(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let silent = silent.local_addr().unwrap();
+    let twice = replica(&store, &format!("{silent},{silent}"), "&connect_timeout=1");
+    refuses_to_create(&twice, "no answer; no answer");
+    let hosts = format!("{},{}", relay_with_broken_tls(), server());
+    assert_eq!(replica(&store, &hosts, "&sslmode=require").todo(json!({})), "T-1");
+}
+
+/// The address of a relay to the server that offers TLS, and then fails at it.
+fn relay_with_broken_tls() -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    let carry = |mut from: TcpStream, mut to: TcpStream| {
+        thread::spawn(move || io::copy(&mut from, &mut to).and(to.shutdown(Shutdown::Both)));
+    };
+    thread::spawn(move || {
+        for mut near in listener.incoming().flatten() {
+            let mut start = [0; 8];
+            near.read_exact(&mut start).unwrap();
+            // Only a request for TLS is this short.
+            if start[..4] == [0, 0, 0, 8] {
+                near.write_all(b"S").unwrap();
+                continue;
+            }
+            let mut far = TcpStream::connect(server()).unwrap();
+            far.write_all(&start).unwrap();
+            carry(near.try_clone().unwrap(), far.try_clone().unwrap());
+            carry(far, near);
+        }
+    });
+    address
+}
+
+#[test]
+fn only_prefer_does_without_tls_that_fails() {
+    let (store, relay) = (Store::postgres(), relay_with_broken_tls());
+    refuses_to_create(&replica(&store, &relay, "&sslmode=require"), "TLS");
+    assert_eq!(replica(&store, &relay, "").todo(json!({})), "T-1");
+}
+
+#[test]
+fn a_server_that_takes_no_writes_is_read_and_then_left_for_one_that_does() {
+    let store = Store::postgres();
+    store.todo(json!({}));
+    let standby = replica(&store, &server(), "%20-cdefault_transaction_read_only%3Don");
+    assert_eq!(standby.ids(json!({})), "T-1");
+    refuses_to_create(&standby, "Name the primary");
+    store.sql("SET default_transaction_read_only = on");
+    assert_eq!(store.todo(json!({})), "T-2");
+}
+
+#[test]
+fn each_refusal_is_told_for_what_it_is() {
+    let store = Store::postgres();
+    for (state, part, may_pass, keeps_connection) in [
+        ("57014", "gave up: oh. Nothing was changed", true, true),
+        ("40001", "locked", true, true),
+        ("40P01", "locked", true, true),
+        ("55P03", "locked", true, true),
+        ("08006", "was lost", true, false),
+        ("25006", "primary", true, false),
+        ("26000", "session mode", false, false),
+        ("42P05", "session mode", false, false),
+        ("22P05", "UTF8", false, true),
+        ("55000", "server's log", false, true),
+        ("XX000", "server's log", false, true),
+        ("XX001", "damaged", false, true),
+    ] {
+        let tx = store.service.database.write().unwrap();
+        let raise = format!("DO $$ BEGIN RAISE 'oh' USING ERRCODE = '{state}'; END $$");
+        let error = tx.batch(&raise).unwrap_err();
+        assert!(error.code == Code::Unavailable && error.to_string().contains(part), "{error}");
+        let outcome = (error.retry_after_ms.is_some(), tx.batch("ROLLBACK").is_ok());
+        assert_eq!(outcome, (may_pass, keeps_connection), "{state}");
+    }
+}
+
+#[test]
+fn the_server_ends_a_statement_that_nobody_waits_for() {
+    let store = Store::postgres();
+    let limit = |fixture: &Fixture| {
+        let tx = fixture.service.database.write().unwrap();
+        let read = || tx.one::<String>("SELECT current_setting('statement_timeout')", &[]).unwrap();
+        [read(), tx.allow_long_work().map(|()| read()).unwrap()]
+    };
+    assert_eq!(limit(&store), ["15s", "1h"]);
+    assert_eq!(limit(&replica(&store, &server(), "%20-cstatement_timeout%3D9s")), ["9s", "1h"]);
+}
+
+#[test]
+fn a_published_schema_can_be_upgraded() {
+    let store = Store::postgres();
+    let name = store.schema();
+    let publish = format!(
+        "CREATE TABLE {name}.dayshift_schema (version BIGINT NOT NULL);
+         CREATE PUBLICATION {name} FOR TABLE {name}.dayshift_schema"
+    );
+    postgres_admin().batch_execute(&publish).unwrap();
+    let made = store.call("todo_create", json!({"title": "Task"}));
+    postgres_admin().batch_execute(&format!("DROP PUBLICATION {name}")).unwrap();
+    made.unwrap();
+}
+
+#[test]
+fn only_a_large_import_renews_the_statistics() {
+    let store = Store::postgres();
+    let renewals = || {
+        let sql = "SELECT pg_stat_get_analyze_count('todos'::regclass)";
+        store.service.database.read().unwrap().unwrap().one::<i64>(sql, &[]).unwrap()
+    };
+    store.ok("requirement_save", json!({"title": "Long", "body": "word ".repeat(1000)}));
+    assert_eq!(renewals(), 0);
+    let rows = String::from_iter((0..2001).map(|number| format!("Task {number}\n")));
+    let (file, how) = (format!("Title\n{rows}"), crate::Import::default());
+    crate::Transfer::new(&store.service)
+        .import_from(file.as_bytes(), &how, &mut |_, _| {})
+        .unwrap();
+    crate::testing::eventually(|| renewals() == 1);
+}
