@@ -13,28 +13,35 @@ use crate::terminal;
 /// A text that may be longer than this is prose, which may come from standard input.
 const SHORT_TEXT: u64 = 1000;
 
+/// The flag that names the argument to read from standard input.
+pub(super) const STDIN: &str = "stdin";
+
 /// Everything is passed on as text, which the service reads as it does a model's.
 pub(super) fn read(entry: &Entry, flags: &ArgMatches) -> Result<Value> {
     let given = |id: &str| flags.try_get_many::<String>(id).ok().flatten();
-    let (input, mut arguments, mut is_input_taken) = (entry.input_schema(), Map::new(), false);
-    for (name, property) in properties(&input) {
+    let (input, mut arguments) = (entry.input_schema(), Map::new());
+    for (name, _) in properties(&input) {
         let by_flag = given(name);
         let is_flag = by_flag.is_some();
         let Some(values) = by_flag.or_else(|| given(&positional_id(name))) else { continue };
         let is_unquoted = entry.spec.unquoted && entry.spec.positional.last() == Some(&&**name);
         let value = match <[_; 1]>::try_from(Vec::from_iter(values.cloned())) {
-            Ok([first]) if is_unquoted && !is_flag => with_more_words(first, name, flags)?.into(),
-            Ok([single]) => match long_text_limit(property).filter(|_| is_flag && single == "-") {
-                Some(_) if std::mem::replace(&mut is_input_taken, true) => {
-                    return Err(Error::invalid(name, "Only one flag can read standard input"));
-                }
-                Some(limit) => piped(limit).map_err(|error| error.with_field(name))?.into(),
-                None => single.into(),
-            },
+            Ok([first]) if is_unquoted && !is_flag => {
+                with_more_words(entry, first, name, flags)?.into()
+            }
+            Ok([single]) => single.into(),
             Err(several) => several.into(),
         };
         refuse_lost_id(entry, &input, name, &value)?;
         arguments.insert(name.clone(), value);
+    }
+    let chosen = given(STDIN).and_then(|mut names| names.next());
+    if let Some((name, limit)) = long_texts(&input).find(|(name, _)| Some(*name) == chosen) {
+        if arguments.contains_key(name) {
+            return Err(Error::invalid(name, "It is given twice: as text, and by --stdin"));
+        }
+        let text = piped(limit).map_err(|error| error.with_field(name))?;
+        arguments.insert(name.clone(), text.into());
     }
     Ok(arguments.into())
 }
@@ -49,18 +56,22 @@ fn refuse_lost_id(entry: &Entry, input: &Value, name: &str, value: &Value) -> Re
     Ok(())
 }
 
-/// The most characters in a property that is prose.
-pub(super) fn long_text_limit(property: &Value) -> Option<u64> {
-    property["maxLength"].as_u64().filter(|limit| *limit > SHORT_TEXT)
+/// The properties that are prose, each with its most characters.
+pub(super) fn long_texts(input: &Value) -> impl Iterator<Item = (&String, u64)> {
+    let limits = properties(input).into_iter();
+    let limits =
+        limits.filter_map(|(name, property)| Some((name, property["maxLength"].as_u64()?)));
+    limits.filter(|(_, limit)| *limit > SHORT_TEXT)
 }
 
-/// A word that comes after a flag was more likely meant for that flag, so it is refused.
-fn with_more_words(first: String, name: &str, flags: &ArgMatches) -> Result<String> {
+/// A word after a flag was more likely meant for that flag, so it is kept out of a title. A time is
+/// parsed, which finds a stray word anyway.
+fn with_more_words(entry: &Entry, first: String, name: &str, flags: &ArgMatches) -> Result<String> {
     let start = flags.index_of(&positional_id(name)).unwrap_or_default();
     let words = flags.get_many::<String>(MORE_WORDS).into_iter().flatten();
     let places = flags.indices_of(MORE_WORDS).into_iter().flatten();
     words.zip(places).zip(start + 1..).try_fold(first, |text, ((word, place), expected)| {
-        if place == expected {
+        if place == expected || entry.spec.is_time() {
             return Ok(text + " " + word);
         }
         Err(Error::new(Code::InvalidArgument, format!("The word {word:?} belongs to nothing"))

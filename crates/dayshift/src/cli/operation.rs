@@ -94,6 +94,12 @@ pub(super) fn define(entry: &Entry) -> Command {
             false => flag.required(is_required(&input, name)),
         });
     }
+    let long_texts = Vec::from_iter(arguments::long_texts(&input).map(|(name, _)| name.clone()));
+    if !long_texts.is_empty() {
+        let stdin = Arg::new(arguments::STDIN).long(arguments::STDIN).value_name("ARGUMENT");
+        let stdin = stdin.help("Read this argument's text from standard input");
+        command = command.arg(stdin.value_parser(PossibleValuesParser::new(long_texts)));
+    }
     match commands::extended(entry.spec.name) {
         Some(extended) => (extended.define)(command),
         None => command,
@@ -135,9 +141,6 @@ fn flag(name: &str, property: &Value) -> Arg {
         }
         Some("integer" | "number") => flag.value_name("NUMBER").allow_negative_numbers(true),
         _ if property["enum"].is_array() => flag.value_name("CHOICE"),
-        _ if arguments::long_text_limit(property).is_some() => {
-            flag.value_name("TEXT|-").allow_hyphen_values(true)
-        }
         _ => flag.value_name("TEXT").allow_hyphen_values(true),
     }
 }

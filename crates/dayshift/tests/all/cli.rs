@@ -35,6 +35,7 @@ fn a_phrase_or_a_duration_needs_no_quotes() {
         ("add-time 2027-01-04 -2h --timezone UTC", "result", "2027-01-03T22:00:00.000Z"),
         ("add-time 2027-01-04 3 days --timezone UTC", "result", "2027-01-07T00:00:00.000Z"),
         ("add-time 2027-01-04 --amount -1 --unit days", "result", "2027-01-03T00:00:00.000Z"),
+        ("parse-time 4 March --timezone UTC 2027", "date", "2027-03-04"),
         ("parse-time 4 March 2027 --timezone UTC", "date", "2027-03-04"),
         ("get-current-time New York", "timezone", "America/New_York"),
     ] {
@@ -66,13 +67,13 @@ fn long_text_comes_from_a_pipe() {
         String::from_utf8(output.stdout).unwrap()
     };
     for (input, line, expected) in [
-        (&b"\xef\xbb\xbfa\r\nb\r\n"[..], "todo add A --body -", r#""body":"a\nb""#),
-        (b"\xff\xfea\0\n\0", "todo add A --body -", r#""body":"a""#),
-        (b"a", "todo add A --assignee -", r#""assignee":"-""#),
+        (&b"\xef\xbb\xbfa\r\nb\r\n"[..], "todo add A --stdin body", r#""body":"a\nb""#),
+        (b"\xff\xfea\0\n\0", "todo add A --stdin body", r#""body":"a""#),
+        (b"a", "todo add A --body -", r#""body":"-""#),
         (b"a", "echo -", r#""text":"-""#),
-        (b"a\xff", "todo add A --body -", "not UTF-8"),
-        (b"a", "todo edit 1 --body - --comment -", "Only one flag"),
-        (&[b'a'; 100_000], "todo edit 1 --comment -", "more than 20000 characters"),
+        (b"a\xff", "todo add A --stdin body", "not UTF-8"),
+        (b"a", "todo edit 1 --body b --stdin body", "given twice"),
+        (&[b'a'; 100_000], "todo edit 1 --stdin comment", "more than 20000 characters"),
     ] {
         let printed = piped(input, line);
         assert!(printed.contains(expected), "{line}: {printed}");
