@@ -26,6 +26,9 @@ impl Service {
         let sql = "SELECT person, issued FROM people WHERE id = ?1";
         let known: Option<(Json<Person>, Timestamp)> =
             self.database.glance(sql, &params![person.id])?;
+        // Some providers give an address to a browser alone, and `member_revoke` looks for it here.
+        let last_email = known.as_ref().and_then(|(Json(then), _)| then.email.clone());
+        let person = &Person { email: person.email.clone().or(last_email), ..person.clone() };
         if known.as_ref().is_some_and(|(Json(then), at)| then == person && *at >= issued) {
             return Ok(());
         }

@@ -118,6 +118,8 @@ fn someone_is_found_by_any_of_their_names(store: &Store) {
         let secrets = [By(store, unnamed.clone()).secret("member"), store.session(&unnamed)];
         store.advance(1);
         store.sees(&person("ada").with_role_everywhere(Role::Member), 0);
+        store.advance(1);
+        store.sees(&unnamed, 0);
         let done = store.ok("member_revoke", json!({"member": member}));
         assert_eq!(done["revoked_tokens"].as_array().unwrap().len(), 1, "{member}");
         assert!(secrets.iter().all(|secret| store.turns_away(secret).is_some()), "{member}");
