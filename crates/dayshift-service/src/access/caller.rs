@@ -29,7 +29,7 @@ pub struct Caller {
     /// Whether the rate limit applies, as it does unless this is cleared.
     pub rate_limited: bool,
     /// Whether a person is making the call. Such calls have a larger allowance of their own, which
-    /// their agents cannot use up. It does not count for an API token.
+    /// their agents cannot use up.
     pub interactive: bool,
     /// Makes a write safe to repeat: the same identity with the same key, operation and arguments
     /// gets the first answer for a day, and changes nothing more. It should be random.
@@ -166,7 +166,7 @@ impl Caller {
         }
     }
 
-    pub(crate) fn is_token(&self) -> bool {
+    pub(super) fn is_token(&self) -> bool {
         matches!(self.who, Who::Token(_))
     }
 

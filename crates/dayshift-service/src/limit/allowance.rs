@@ -46,8 +46,7 @@ impl Service {
     }
 
     pub(crate) fn spend_a_call(&self, caller: &Caller) -> Result<()> {
-        // An API token is for when nobody is there.
-        if caller.interactive && !caller.is_token() {
+        if caller.interactive {
             return self.count(caller, "interactive", INTERACTIVE_SHARE);
         }
         self.limits_of(caller).map_or(Ok(()), |limits| limits.admit(&caller.id, 1))

@@ -28,7 +28,7 @@ fn each_kind_of_request_has_its_own_allowance(store: &Store) {
         allowed(|| who.call("echo", json!({"text": ""})))
     };
     assert_eq!([calls(&ada, false), calls(&ada, true)], [2, 20]);
-    assert_eq!([calls(&token, true), calls(&token, false)], [2, 0]);
+    assert_eq!([calls(&token, true), calls(&token, false)], [20, 2]);
     for (allowance, expected) in [(Allowance::Pages, 20), (Allowance::Transfers, 2)] {
         assert_eq!(allowed(|| server.service.spend(&ada, allowance)), expected);
     }
