@@ -47,8 +47,9 @@ impl Key {
         let key = DecodingKey::from_jwk(&jwk).ok()?;
         let algorithm = published["alg"].as_str().map(str::parse).transpose().ok()?;
         let signs = jwk.common.public_key_use.is_none_or(|it| it == PublicKeyUse::Signature);
-        let verifies =
-            published.get("key_ops").is_none_or(|all| texts(all).any(|it| it == "verify"));
+        // Some serialisers write an empty list for none.
+        let operations = Vec::from_iter(texts(&published["key_ops"]));
+        let verifies = operations.is_empty() || operations.contains(&"verify");
         let usable = signs && verifies && key.family() != AlgorithmFamily::Hmac;
         usable.then_some(Self { id: jwk.common.key_id, algorithm, key })
     }

@@ -119,6 +119,7 @@ fn a_key_that_is_not_for_public_signatures_is_passed_over() {
     ] {
         assert!(published(1, changes.clone()).is_none(), "{changes}");
     }
+    assert!(published(1, json!({"key_ops": []})).is_some());
 }
 
 #[test]
