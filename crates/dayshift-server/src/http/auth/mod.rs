@@ -181,7 +181,9 @@ async fn admit(shared: &Shared, peer: &Peer, head: &Parts) -> Result<Caller> {
         None if auth.is_open() => return Ok(credential::owner(peer.address)),
         None => return Err(auth.refusal("This server needs a bearer token")),
     };
-    if head.headers.get_all(header::AUTHORIZATION).iter().count() > 1 {
+    // A proxy may repeat the header. Copies that differ could each be believed by someone.
+    let first = head.headers.get(header::AUTHORIZATION);
+    if head.headers.get_all(header::AUTHORIZATION).iter().any(|copy| Some(copy) != first) {
         return Err(Error::new(Code::InvalidArgument, "Send only one Authorization header"));
     }
     // A browser sends its cookie on any page's behalf.
