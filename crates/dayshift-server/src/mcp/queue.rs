@@ -87,7 +87,9 @@ pub(super) fn get_prompt(request: &Request) -> Result<Value, Fault> {
     }
     let (mut claim, arguments) = (Map::new(), &request.params["arguments"]);
     let is_text = |value: &Value| value.is_string() || value.is_null();
-    if !arguments.as_object().map_or(arguments.is_null(), |all| all.values().all(is_text)) {
+    // Some clients write an empty object as a list.
+    let is_none = arguments.is_null() || arguments.as_array().is_some_and(Vec::is_empty);
+    if !arguments.as_object().map_or(is_none, |all| all.values().all(is_text)) {
         let message = "params.arguments must be an object whose values are text";
         return Err(Fault::new(Fault::INVALID_PARAMS, message));
     }

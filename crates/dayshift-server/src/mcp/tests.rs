@@ -192,6 +192,8 @@ fn an_empty_cursor_is_the_first_page_and_discovery_has_one_form() {
 fn a_prompt_takes_only_text() {
     for (arguments, code) in [
         (json!(null), None),
+        (json!([]), None),
+        (json!(["label"]), Some(-32602)),
         (json!({"label": "7", "agent": null}), None),
         (json!({"label": 7}), Some(-32602)),
         (json!("label"), Some(-32602)),
