@@ -74,7 +74,7 @@ fn the_api_and_mcp_share_one_rate_limit() {
 
 #[test]
 fn imports_and_exports_share_a_rate_limit_of_their_own() {
-    let sandbox = Sandbox::new().with("RATE_LIMIT", "2");
+    let sandbox = Sandbox::new().with("RATE_LIMIT", "2").with("RATE_LIMIT_WINDOW", "3600000");
     let server = sandbox.serve();
     let statuses = ["import", "export", "import", "export"].map(|way| {
         server.send("POST", &format!("/transfer/{way}?workspace=w"), &[], b"Title\nSweep\n").status

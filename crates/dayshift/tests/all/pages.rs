@@ -32,7 +32,7 @@ fn until(stream: &mut impl BufRead, line: &str) {
 
 #[test]
 fn looking_is_counted_apart_and_a_form_is_one_call() {
-    let sandbox = Sandbox::new().with("RATE_LIMIT", "3");
+    let sandbox = Sandbox::new().with("RATE_LIMIT", "3").with("RATE_LIMIT_WINDOW", "3600000");
     let server = sandbox.serve();
     let send = |form: &str| server.send("POST", "/todos?workspace=w", OURS, form.as_bytes());
     assert!(send("do=create&title=One").body.contains("row-T-1"));
