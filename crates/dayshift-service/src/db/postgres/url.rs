@@ -67,23 +67,16 @@ struct Options<'a> {
 impl<'a> Options<'a> {
     fn read(hosts: &str, query: &'a str) -> Result<Self> {
         let mut options = Self { rest: vec![DEFAULTS.to_owned()], ..Self::default() };
-        for server in hosts.split(',') {
-            let (host, port) = match server.strip_prefix('[').and_then(|it| it.split_once(']')) {
-                Some((host, port)) => (host, port.trim_start_matches(':')),
-                None => server.split_once(':').unwrap_or((server, "")),
-            };
-            options.hosts.push(decoded(host));
-            options.ports.push(decoded(port));
-        }
         let list =
             |value: &str| -> Vec<String> { decoded(value).split(',').map(str::to_owned).collect() };
         for option in query.split('&').filter(|option| !option.is_empty()) {
             let (name, value) = option.split_once('=').ok_or_else(not_understood)?;
             let named = |name: &str| format!("{name}={}", value.replace('@', "%40"));
             match (name, value) {
-                ("host", _) => options.hosts = list(value),
-                ("hostaddr", _) => options.addresses = list(value),
-                ("port", _) => options.ports = list(value),
+                // Where libpq keeps only the last of a repeated one, the driver lists them all.
+                ("host", _) => options.hosts.extend(list(value)),
+                ("hostaddr", _) => options.addresses.extend(list(value)),
+                ("port", _) => options.ports.extend(list(value)),
                 ("sslmode", _) => options.mode = Some(value),
                 // It must not weaken an `sslmode` beside it.
                 ("ssl", "true") | ("requiressl", "1") => {
@@ -108,6 +101,13 @@ impl<'a> Options<'a> {
                 }
                 _ => options.rest.push(named(name)),
             }
+        }
+        let (hosts, ports): (Vec<_>, Vec<_>) = hosts.split(',').map(host_and_port).unzip();
+        if options.hosts.is_empty() {
+            options.hosts = hosts;
+        }
+        if options.ports.is_empty() {
+            options.ports = ports;
         }
         Ok(options)
     }
@@ -158,6 +158,14 @@ impl<'a> Options<'a> {
         };
         (0..count).map(server).collect()
     }
+}
+
+fn host_and_port(server: &str) -> (String, String) {
+    let (host, port) = match server.strip_prefix('[').and_then(|it| it.split_once(']')) {
+        Some((host, port)) => (host, port.trim_start_matches(':')),
+        None => server.split_once(':').unwrap_or((server, "")),
+    };
+    (decoded(host), decoded(port))
 }
 
 /// Splits at the `?` that starts the options, and not at one inside a password.

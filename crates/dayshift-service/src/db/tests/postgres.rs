@@ -91,6 +91,8 @@ fn urls_are_read_as_people_write_them() {
         ("postgres://db?user=u@corp&password=pw", "pw", "postgres://db:5432/"),
         ("postgres://u:pw@db/work?port=7", "pw", "postgres://db:7/work"),
         ("postgres://u:pw@db/work?host=a,b&port=7,8", "pw", "postgres://a:7,b:8/work"),
+        ("postgres://u:pw@/work?host=a&port=7&host=b&port=8", "pw", "postgres://a:7,b:8/work"),
+        ("postgres://u:pw@?hostaddr=::1&hostaddr=::2", "pw", "postgres://::1:5432,::2:5432/"),
         ("postgres://u:pw@a,[::1]:8,[::2]", "pw", "postgres://a:5432,::1:8,::2:5432/"),
         ("postgres://u:pw@:7?hostaddr=127.0.0.1&dbname=w", "pw", "postgres://127.0.0.1:7/w"),
         ("postgres://u:pw@%2Fsocket/work", "pw", "postgres:///socket:5432/work"),
