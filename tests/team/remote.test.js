@@ -225,25 +225,12 @@ test("a token goes over HTTPS only to a server that the system trusts", async (t
   execFileSync("openssl", [...request, "-keyout", key, "-out", cert], { stdio: "ignore" });
   const proxy = await startProxy(server.url, { key: readFileSync(key), cert: readFileSync(cert) });
   t.after(proxy.stop);
-  const create = ["todo", "create", "Safe"];
-  laptop.env.DAYSHIFT_SERVER = proxy.url;
+  const create = ["todo", "create", "Safe", "--server", proxy.url];
   assert.match(await laptop.refused(create), /error: No answer.*certificate.*SSL_CERT_FILE/s);
   assert.equal(proxy.requests.length, 0);
   laptop.env.SSL_CERT_FILE = cert;
   assert.match(await laptop.ok(...create), /T-1/);
   assert.equal(await laptop.ok("health", proxy.url), "ready\n");
-});
-
-test("DAYSHIFT_TOKEN goes to no server but DAYSHIFT_SERVER, if that is set", async (t) => {
-  const { server, laptop } = await team(t);
-  const other = await startProxy(server.url);
-  t.after(other.stop);
-  const list = ["todo", "list", "--server", other.url];
-  assert.match(await laptop.refused(list), /and DAYSHIFT_SERVER to its URL/);
-  assert(other.requests.length > 0 && other.requests.every((it) => !it.headers.authorization));
-  await laptop.ok("todo", "list", "--server", `${server.url}/mcp`);
-  for (const DAYSHIFT_SERVER of ["", "off"])
-    assert.equal((await laptop.run(list, { DAYSHIFT_SERVER })).code, 0);
 });
 
 test("settings are checked, shown and passed on, and the token never is", async (t) => {

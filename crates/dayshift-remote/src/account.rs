@@ -135,7 +135,7 @@ impl Account {
             Err(setback) => setback,
             Ok(None) => refusal
                 .with_hint(
-                    "Set DAYSHIFT_TOKEN to a token of that server, and DAYSHIFT_SERVER to its URL",
+                    "Set DAYSHIFT_TOKEN to a token of that server",
                 )
                 .into(),
             Ok(Some(_)) if had_token => {

@@ -44,17 +44,9 @@ impl Team {
         Ok(Some(Self { server, allow_http: config::switch(ALLOW_HTTP)? }))
     }
 
-    /// `DAYSHIFT_TOKEN`, unless `DAYSHIFT_SERVER` says that it is another server's.
-    pub(crate) fn token(&self) -> Option<String> {
-        let usual = config::variable(SERVER).filter(|text| !text.eq_ignore_ascii_case(OFF));
-        let is_ours =
-            usual.is_none_or(|text| text.parse().is_ok_and(|it: ServerUrl| it == self.server));
-        config::variable("DAYSHIFT_TOKEN").filter(|_| is_ours)
-    }
-
     /// A client with the token for `workspace`, which is a name or a folder.
     pub(crate) fn remote(&self, workspace: &str, user: User) -> Result<Remote> {
-        let credential = match self.token() {
+        let credential = match config::variable("DAYSHIFT_TOKEN") {
             Some(token) => Credential::token(token),
             // Naming another workspace from inside a repository needs no second login.
             None => Credential::cached(
