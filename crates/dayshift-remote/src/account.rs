@@ -133,11 +133,7 @@ impl Account {
         let login = format!("dayshift login --server {server} --workspace {workspace}");
         match self.metadata() {
             Err(setback) => setback,
-            Ok(None) => refusal
-                .with_hint(
-                    "Set DAYSHIFT_TOKEN to a token of that server",
-                )
-                .into(),
+            Ok(None) => refusal.with_hint("Set DAYSHIFT_TOKEN to a token of that server").into(),
             Ok(Some(_)) if had_token => {
                 refusal.with_hint(format!("Run `{login} --force` in a terminal")).into()
             }

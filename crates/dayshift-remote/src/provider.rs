@@ -24,8 +24,7 @@ pub struct Provider {
     /// Where a browser signs out.
     pub end_session_endpoint: Option<String>,
     /// Whether it names itself in each answer that a browser brings back (RFC 9207).
-    #[serde(default)]
-    pub authorization_response_iss_parameter_supported: bool,
+    pub authorization_response_iss_parameter_supported: Option<bool>,
 }
 
 impl Provider {

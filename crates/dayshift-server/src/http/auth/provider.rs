@@ -86,7 +86,7 @@ impl Provider {
     /// Checks the name in an answer that a browser brings back, letter by letter (RFC 9207).
     pub(super) async fn check_issuer(&self, named: Option<String>) -> Result<()> {
         let ours = &self.published.known().await.map_err(away)?.endpoints;
-        let may_be_absent = !ours.authorization_response_iss_parameter_supported;
+        let may_be_absent = ours.authorization_response_iss_parameter_supported != Some(true);
         if named.map_or(may_be_absent, |name| name == ours.issuer) {
             return Ok(());
         }
