@@ -144,7 +144,9 @@ fn behind_relay(store: &Store) -> (Fixture, Arc<AtomicU32>) {
             carry(&far, &near);
         }
     });
-    let storage = Some(Storage::at_url(&format!("{url}?options=-csearch_path%3D{schema}")));
+    let storage = Some(Storage::at_url(&format!(
+        "{url}?connect_timeout=60&options=-csearch_path%3D{schema}"
+    )));
     let change = |settings: &mut Settings| {
         (settings.storage, settings.database_timeout) = (storage, SILENCE);
     };
