@@ -70,7 +70,7 @@ fn sentence(event: &Event) -> (String, Tone) {
     match event.kind.as_str() {
         kind::TODO_CREATED | kind::REQUIREMENT_CREATED => did("added", Tone::Plain),
         kind::TODO_UPDATED | kind::REQUIREMENT_UPDATED => {
-            let fields = event.details.keys().map(|field| field.replace('_', " "));
+            let fields = event.particulars().map(|(field, _)| field.replace('_', " "));
             let fields = Vec::from_iter(fields).join(", ");
             let listed = if fields.is_empty() { fields } else { format!(" ({fields})") };
             (format!("{who} changed {it}{listed}"), Tone::Plain)

@@ -111,17 +111,22 @@ pub struct Event {
     pub title: String,
     /// The caller who did it, or `dayshift` for what time did.
     pub actor: String,
-    /// Their id as whoami gives it, if they had signed in. Two people may have one name.
-    ///
-    /// The few events that come with a TODO leave it out.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub actor_id: Option<String>,
     /// The agent whose lease it concerns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,
     /// More about it, by type.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     pub details: Map<String, Value>,
+}
+
+impl Event {
+    /// The detail by which `todo_history` tells apart two people with one name: the actor's id.
+    pub const ACTOR_ID: &str = "actor_id";
+
+    /// The details that say what happened, and not who did it.
+    pub fn particulars(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.details.iter().filter(|(name, _)| *name != Self::ACTOR_ID)
+    }
 }
 
 /// Events after a cursor, in commit order, with none missed or repeated. It can wait for the next.

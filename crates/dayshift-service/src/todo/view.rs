@@ -184,12 +184,8 @@ fn latest_events(work: &Work<'_>, call: &mut Call<'_>, newest_first: Vec<Stored>
     if newest_first.len() > MAX_EVENTS {
         call.warnings.add("Earlier history is left out. See todo_history");
     }
-    let own = |event: Stored| Event {
-        subject: String::new(),
-        title: String::new(),
-        actor_id: None,
-        ..event.brief(work)
-    };
+    let own =
+        |event: Stored| Event { subject: String::new(), title: String::new(), ..event.brief(work) };
     newest_first.into_iter().take(MAX_EVENTS).rev().map(own).collect()
 }
 

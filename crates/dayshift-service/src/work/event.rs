@@ -65,8 +65,20 @@ impl Stored {
         (self.actor, self.actor_id) = (CLOCK.to_owned(), None);
     }
 
-    /// The event as answers show it.
-    pub(crate) fn whole(self, work: &Work<'_>) -> Event {
+    /// The event with all that is known of it.
+    pub(crate) fn whole(mut self, work: &Work<'_>) -> Event {
+        let actor_id = self.actor_id.take();
+        self.with(Event::ACTOR_ID, actor_id);
+        self.shown(work)
+    }
+
+    /// The event without its actor's id, and with long texts and lists in its details cut short.
+    pub(crate) fn brief(mut self, work: &Work<'_>) -> Event {
+        self.details.0.values_mut().for_each(abridge);
+        self.shown(work)
+    }
+
+    fn shown(self, work: &Work<'_>) -> Event {
         Event {
             cursor: self.number.to_string(),
             kind: self.kind,
@@ -74,16 +86,9 @@ impl Stored {
             subject: self.subject,
             title: self.title,
             actor: self.actor,
-            actor_id: self.actor_id,
             agent: self.agent,
             details: self.details.0,
         }
-    }
-
-    /// The same, with long texts and lists in its details cut short.
-    pub(crate) fn brief(mut self, work: &Work<'_>) -> Event {
-        self.details.0.values_mut().for_each(abridge);
-        self.whole(work)
     }
 }
 

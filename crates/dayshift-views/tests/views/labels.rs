@@ -66,7 +66,7 @@ fn events_read_as_sentences() {
         (
             "todo.updated",
             "",
-            json!({"depends_on": 1, "due": 1}),
+            json!({"depends_on": 1, "due": 1, "actor_id": "idp#ada"}),
             "fixer changed it (depends on, due)",
             None,
         ),

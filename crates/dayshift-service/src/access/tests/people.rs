@@ -135,7 +135,9 @@ fn the_history_tells_apart_two_people_with_one_name(store: &Store) {
     let history = store.ok("todo_history", json!({"id": "T-1"}));
     let actors = history["items"].as_array().unwrap().iter();
     assert_eq!(
-        Vec::from_iter(actors.map(|it| (it["actor"].as_str().unwrap(), it["actor_id"].as_str()))),
+        Vec::from_iter(
+            actors.map(|it| (it["actor"].as_str().unwrap(), it["details"]["actor_id"].as_str()))
+        ),
         [("local", None), ("Al", Some(&*one.1.id)), ("dayshift", None), ("Al", Some(&*other.1.id))]
     );
     assert!(!store.ok("todo_get", json!({"id": "T-1"})).to_string().contains("actor_id"));

@@ -173,7 +173,7 @@ fn happening(event: &Event) -> Vec<String> {
             }
             (agent, _) => agent.as_ref().unwrap_or(&event.actor).clone(),
         },
-        event.details.iter().map(detail).collect::<Vec<_>>().join("; "),
+        event.particulars().map(detail).collect::<Vec<_>>().join("; "),
     ]
 }
 
