@@ -127,7 +127,8 @@ prepare_install_builds() {
   INSTALL_FLAGS=(--target-dir "$INSTALL_TARGET" --config "build.build-dir='$INSTALL_TARGET'")
   # With the checkout's own settings, what is already built serves.
   [[ $INSTALL_PROFILE == release ]] ||
-    INSTALL_FLAGS=(--debug --target-dir "$(target_folder)" --config "$ROOT/.cargo/config.toml")
+    INSTALL_FLAGS=(--debug --target-dir "$(target_folder)" --config "$ROOT/.cargo/config.toml"
+      --config profile.dev.debug=false)
 }
 
 check_test_archive() {
