@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { after, test } from "node:test";
 import { startIdentityServer } from "../team/idp.js";
-import { newFolder, startServer } from "../team/server.js";
+import { eventually, newFolder, startServer } from "../team/server.js";
 import { apiOf, isLive, lacks, launch, newTab, press, shows, staysPut, visit } from "./support.js";
 
 const [browser, server] = await Promise.all([launch(), startServer()]);
@@ -82,11 +82,14 @@ test("a page that is reached from an error page is live", async (t) => {
 test("a slow reply does not replace a later page", async (t) => {
   const page = await newTab(t, browser, [server.url]);
   await visit(page, "/overview?workspace=shop");
-  /** @type {Promise<import("playwright-core").Route>} */
-  const held = new Promise((hold) => page.route(/\/triage/, hold));
-  await press(page, "g", "i", "g", "t");
+  /** @type {import("playwright-core").Route[]} */
+  const held = [];
+  await page.route(/\/triage/, (route) => void held.push(route));
+  await press(page, "g", "i");
+  const slow = await eventually("the first page is asked for", () => held[0]);
+  await press(page, "g", "t");
   await shows(page, "h1", "TODOs");
-  await (await held).continue();
+  await slow.continue();
   await page.waitForSelector("html:not([data-busy])");
   assert.equal(await page.textContent("h1"), "TODOs");
 });
