@@ -17,6 +17,11 @@ source "$ROOT/scripts/dev/parts/team.sh"
 source "$ROOT/scripts/dev/parts/web.sh"
 source "$ROOT/scripts/dev/parts/voice.sh"
 
+# node_tests AT_ONCE FILE...: a file that hangs is ended after ten minutes.
+node_tests() {
+  node --test --test-timeout=600000 --test-concurrency="$1" --test-reporter=spec "${@:2}"
+}
+
 # The wrapper reaches only the workspace's own crates, so dependencies are not built twice.
 instrumented() { RUSTC_WORKSPACE_WRAPPER=$ROOT/scripts/coverage/instrument "$@"; }
 

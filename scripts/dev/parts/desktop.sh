@@ -28,5 +28,5 @@ unpack_archive() {
 desktop_steps() {
   step "the release archive" unpack_archive
   DAYSHIFT_PREFIX=$COVERAGE/dist/unpacked step "the desktop app" \
-    node --test --test-timeout=600000 --test-concurrency=1 --test-reporter=spec 'tests/desktop/*.test.js'
+    node_tests 1 'tests/desktop/*.test.js'
 }

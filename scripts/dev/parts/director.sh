@@ -9,5 +9,5 @@ director_needs() {
 
 director_steps() {
   step "director in tmux" \
-    node --test --test-timeout=600000 --test-concurrency=1 --test-reporter=spec 'tests/team/director/*.test.js'
+    node_tests 1 'tests/team/director/*.test.js'
 }

@@ -26,7 +26,7 @@ new_place() {
 
 # use_installed FILE...: runs those files of tests/install on what is installed in $PLACE.
 use_installed() {
-  DAYSHIFT_PREFIX=$PLACE node --test --test-timeout=600000 --test-concurrency=1 --test-reporter=spec "${@/#/tests/install/}"
+  DAYSHIFT_PREFIX=$PLACE node_tests 1 "${@/#/tests/install/}"
 }
 
 # files_to_package FOLDER: all but what a test run may leave behind.

@@ -13,5 +13,5 @@ team_needs() {
 }
 
 team_steps() {
-  step "team server" node --test --test-timeout=600000 --test-concurrency=1 --test-reporter=spec 'tests/team/*.test.js'
+  step "team server" node_tests 1 'tests/team/*.test.js'
 }

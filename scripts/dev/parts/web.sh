@@ -9,5 +9,5 @@ web_needs() {
 }
 
 web_steps() {
-  step "web pages" node --test --test-timeout=600000 --test-concurrency=2 --test-reporter=spec 'tests/web/*.test.js'
+  step "web pages" node_tests 2 'tests/web/*.test.js'
 }
