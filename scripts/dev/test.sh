@@ -103,6 +103,7 @@ task_test() {
   [[ $parts != *" deploy "* ]] || need_deploy_tools
   [[ $parts != *" rust "* && $parts != *" embeddings "* ]] || need_postgres
   [[ $parts != *" rust "* ]] || need_redis
+  [[ $parts != *" rust "* ]] || have curl || apt_install curl curl
   [[ $parts != *" embeddings "* ]] || need_clippy
 
   TARGET=$(target_folder)

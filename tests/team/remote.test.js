@@ -157,21 +157,26 @@ test("time is told while the server is away, and a watch outlasts it", async () 
 });
 
 test("agents that use up the rate limit do not stop their person", async (t) => {
-  const { laptop } = await team(t, { RATE_LIMIT: "1", RATE_LIMIT_WINDOW: "3600000" });
+  const { server, laptop } = await team(t, { RATE_LIMIT: "5", RATE_LIMIT_WINDOW: "3600000" });
+  await laptop.ok("todo", "list");
   const agent = laptop.agent();
-  assert(!(await agent.call("todo_list")).isError);
-  assert.match((await agent.call("todo_list")).content[0].text, /RATE_LIMIT_EXCEEDED/);
+  for (let calls = 0; calls < 4; calls++) assert(!(await agent.call("todo_list")).isError);
+  assert.match((await agent.call("todo_list")).content[0].text, /RATE_LIMIT_EXCEEDED.*the person/);
   await agent.stop();
+  await laptop.ok("todo", "create", "The fifth call");
+  assert.match(await laptop.refused(["todo", "create", "The sixth"]), /RATE_LIMIT_EXCEEDED/);
   await Promise.all(Array.from({ length: 10 }, () => laptop.ok("todo", "list")));
+  const headers = { authorization: `Bearer ${DAYSHIFT_TOKEN}` };
+  for (let looks = 11; looks < 50; looks++)
+    assert((await fetch(`${server.url}/view/whoami`, { method: "POST", headers })).ok);
   assert.match(await laptop.refused(["todo", "list"]), /RATE_LIMIT_EXCEEDED/);
 });
 
 test("a person's commands wait for the rate limit", async (t) => {
   const { server, laptop } = await team(t, { RATE_LIMIT: "1", RATE_LIMIT_WINDOW: "2000" });
-  const asPerson = () => server.call("whoami", {}, DAYSHIFT_TOKEN, { "dayshift-interactive": "1" });
   await eventually("a command has waited", async () => {
-    await Promise.all(Array.from({ length: 10 }, asPerson));
-    await laptop.ok("todo", "list");
+    await server.call("whoami", {}, DAYSHIFT_TOKEN);
+    await laptop.ok("todo", "create", "Worth the wait");
     return /Waiting \d s for the server's rate limit/.test(laptop.printed);
   });
 });

@@ -226,7 +226,7 @@ test("with only DAYSHIFT_TOKEN the form is the way in, until the token changes",
   await swap(browser, before, OWNER);
   assert.equal((await whoami(browser, before)).role, "admin");
   assert(![...browser.cookies.values()][0].includes(OWNER));
-  const changed = await serverFor(t, { ...place, DAYSHIFT_TOKEN: "a-new-token" });
+  const changed = await serverFor(t, { ...place, DAYSHIFT_TOKEN: "a-new-token-of-this-server" });
   assert.equal((await whoami(browser, changed)).code, "UNAUTHORIZED");
 });
 

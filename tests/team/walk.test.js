@@ -172,6 +172,9 @@ const paths = [
 ];
 const doors = [
   ...operations,
+  ...operations
+    .filter((it) => it.isWork && !it.writes)
+    .map((it) => ({ ...it, path: it.path.replace("/api/v1/", "/view/") })),
   ...(await findMcp(operations, todo.id)),
   { ...route("/events?workspace=shop"), isWork: true },
   { ...route("/transfer/export?workspace=shop", "POST"), isWork: true, isForAdmins: true },

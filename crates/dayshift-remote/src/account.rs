@@ -199,7 +199,7 @@ impl Account {
         self.metadata.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn cache(&self) -> Option<(&Path, &[String])> {
+    pub(crate) fn cache(&self) -> Option<(&Path, &[String])> {
         let Source::Cache { folder, workspaces } = &self.source else { return None };
         Some((folder.as_deref()?, workspaces))
     }

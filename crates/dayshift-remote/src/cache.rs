@@ -137,7 +137,7 @@ impl Shelf {
 
 /// Closes a folder that a copy or a careless `chmod` has opened. Another's folder is an error.
 #[cfg(unix)]
-fn keep_private(folder: &Path) -> io::Result<()> {
+pub(crate) fn keep_private(folder: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
     match folder.metadata()?.permissions().mode() & 0o077 {
         0 => Ok(()),
@@ -147,7 +147,7 @@ fn keep_private(folder: &Path) -> io::Result<()> {
 
 /// On Windows the user's data folder is private, and what is made in it inherits that.
 #[cfg(not(unix))]
-fn keep_private(_: &Path) -> io::Result<()> {
+pub(crate) fn keep_private(_: &Path) -> io::Result<()> {
     Ok(())
 }
 

@@ -8,14 +8,14 @@ use ring::rand::{SystemRandom, generate};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use ureq::http::Request;
-use ureq::http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, EXPECT};
+use ureq::http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, EXPECT, WWW_AUTHENTICATE};
 
 use crate::account::Account;
 use crate::refusal::{self, Reach, Setback};
 use crate::retry::{self, Patience, Retries};
 use crate::secret::Secret;
 use crate::web::Bounds;
-use crate::{Credential, Login, Logout, Reply, ServerUrl, SignInCode, url, wait};
+use crate::{Credential, Login, Logout, Reply, ServerUrl, SignInCode, launch, url, wait};
 
 /// A result's JSON on one line, and then its text form.
 const WITH_TEXT: &str = "application/vnd.dayshift.answer";
@@ -32,8 +32,8 @@ pub struct Options {
     pub credential: Credential,
     /// Whether a token may cross a network in plain HTTP.
     pub allow_http: bool,
-    /// Set for a person, whose calls are counted apart from their agents'. The rate limit is then
-    /// waited out, and this is told of each wait.
+    /// Set for a person, whose reads are counted as a screen's and whose changes come before their
+    /// agents'. The rate limit is then waited out, and this is told of each wait.
     pub interactive: Option<fn(Duration)>,
 }
 
@@ -161,12 +161,15 @@ impl Remote {
         mut arguments: Value,
         waits_until: Option<Instant>,
     ) -> Result<Answer> {
-        let writes = (self.spec_of)(name).is_none_or(|spec| spec.effect != Effect::Reads);
+        let spec = (self.spec_of)(name);
+        let writes = spec.is_none_or(|spec| spec.effect != Effect::Reads);
+        let reads_work = !writes && spec.is_some_and(|spec| !spec.is_time());
+        let route = if reads_work && self.interactive.is_some() { "/view" } else { "/api/v1" };
         let (key, accepted) = (request_key(), format!("application/json, {WITH_TEXT}"));
         let mut headers =
             vec![(CONTENT_TYPE.as_str(), "application/json"), (ACCEPT.as_str(), &*accepted)];
         headers.extend(writes.then_some(("idempotency-key", &*key)));
-        let path = format!("/api/v1/{}", url::encoded(name));
+        let path = format!("{route}/{}", url::encoded(name));
         self.retries(writes).run(|| {
             let mut bounds = CALL;
             if let Some(deadline) = waits_until {
@@ -199,13 +202,24 @@ impl Remote {
         match reply.status {
             200 => Ok(reply),
             401 => Err(self.account.explain(setback().error, token.is_some())),
+            // One bad credential too many, which no wait would mend.
+            429 if reply.header(WWW_AUTHENTICATE.as_str()).is_some() => {
+                let refusal = Error::new(Code::Unauthorized, setback().error.message);
+                Err(self.account.explain(refusal, token.is_some()))
+            }
             _ => Err(setback()),
         }
     }
 
     fn post(&self, post: &Post<'_>, token: Option<&Secret>) -> Result<Reply, Setback> {
         let Account { server, web, .. } = &*self.account;
-        let mut request = Request::post(format!("{server}{}", post.path));
+        let folder = self.account.cache().filter(|_| token.is_none());
+        let launched = folder.and_then(|(folder, _)| launch::find(folder, server));
+        let (url, token) = match &launched {
+            Some((address, secret)) => (format!("http://{address}{}", post.path), Some(secret)),
+            None => (format!("{server}{}", post.path), token),
+        };
+        let mut request = Request::post(url);
         for (name, value) in post.headers {
             request = request.header(*name, *value);
         }

@@ -17,13 +17,14 @@ pub(crate) struct Patience {
     pub(crate) outage: Duration,
     /// For a write that may have happened: only an answer settles that.
     pub(crate) doubt: Duration,
-    /// For a person, who would rather wait than be refused.
+    /// For a person, who would rather wait than be refused. Commands that run side by side
+    /// may need more than one window.
     pub(crate) rate_limit: Duration,
 }
 
 impl Default for Patience {
     fn default() -> Self {
-        let [outage, doubt, rate_limit] = [3, 15, 65].map(Duration::from_secs);
+        let [outage, doubt, rate_limit] = [3, 15, 185].map(Duration::from_secs);
         Self { outage, doubt, rate_limit }
     }
 }

@@ -119,18 +119,19 @@ pub(crate) struct Limits {
     redis: Option<Redis>,
     own: Mutex<Limiter>,
     failures: Mutex<Limiter>,
+    /// The clients for whom a person has lately been at work.
+    attended: Mutex<Limiter>,
     started: Instant,
 }
 
 impl Limits {
     pub(crate) fn new(limit: RateLimit, redis: Option<Redis>) -> Self {
-        let [own, failures] = [(); 2].map(|()| Mutex::new(Limiter::new(limit.window)));
-        Self { limit, redis, own, failures, started: Instant::now() }
+        let [own, failures, attended] = [(); 3].map(|()| Mutex::new(Limiter::new(limit.window)));
+        Self { limit, redis, own, failures, attended, started: Instant::now() }
     }
 
-    /// Counts a call by `client`, who is allowed `times` the limit, or refuses it.
-    pub(crate) fn admit(&self, client: &str, times: u64) -> Result<()> {
-        let calls = self.limit.calls.saturating_mul(times.try_into().unwrap_or(NonZeroU64::MIN));
+    /// Counts a call by `client`, who may make `calls` in a window, or refuses it.
+    fn admit(&self, client: &str, calls: NonZeroU64) -> Result<()> {
         let limit = RateLimit { calls, ..self.limit };
         let own = || lock(&self.own).admit(client, calls, self.started.elapsed());
         let verdict = match self.redis.as_ref().and_then(|redis| redis.admit(client, limit)) {

@@ -79,7 +79,7 @@ fn tell_of_wait(wait: Duration) {
 }
 
 /// `auth` in the data folder, or in the usual one if the chosen one is inside this checkout.
-fn cache_folder() -> Option<PathBuf> {
+pub(crate) fn cache_folder() -> Option<PathBuf> {
     let chosen = std::path::absolute(config::data_folder()?).ok()?;
     let real = chosen.ancestors().find_map(|folder| folder.canonicalize().ok())?;
     // Windows spells a canonical path in its own way, so only two of those compare.

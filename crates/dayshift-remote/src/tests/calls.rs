@@ -131,12 +131,12 @@ fn the_asked_pause_is_kept_and_only_a_person_waits_out_the_rate_limit() {
     let error = with_token(&server).call("read", json!({})).unwrap_err();
     assert!(error.code == Code::RateLimitExceeded && started.elapsed().as_millis() >= 200);
 
-    server.on(READ, [wait(429, "RATE_LIMIT_EXCEEDED"), ok(json!({}))]);
+    server.on("/view/read", [wait(429, "RATE_LIMIT_EXCEEDED"), ok(json!({}))]);
     let mut options = Options::new(server.url.parse().unwrap(), Credential::token("secret-1"));
     options.interactive = Some(|wait| WAITS.store(wait.as_millis() as usize, Ordering::SeqCst));
     Remote::new(options, spec_of).unwrap().call("read", json!({})).unwrap();
     assert!((200..=250).contains(&WAITS.load(Ordering::SeqCst)));
-    assert_eq!(server.seen(READ)[1].header("dayshift-interactive"), "1");
+    assert_eq!(server.seen("/view/read")[1].header("dayshift-interactive"), "1");
 }
 
 #[test]

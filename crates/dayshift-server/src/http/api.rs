@@ -1,4 +1,4 @@
-//! `POST /api/v1/{operation}`.
+//! `POST /api/v1/{operation}`, and `POST /view/{operation}`.
 
 use std::sync::Arc;
 
@@ -7,7 +7,8 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use dayshift_api::{Code, Error};
+use dayshift_api::{Answer, Code, Effect, Error};
+use dayshift_service::{Allowance, Entry};
 use serde_json::Value;
 
 use super::reply::{self, Refusal};
@@ -15,6 +16,7 @@ use super::state::{Peer, Shared, read_body};
 use crate::json::{self, Unreadable};
 
 pub(super) const PREFIX: &str = "/api/v1/";
+const VIEW_PREFIX: &str = "/view/";
 
 pub(super) const KEY_HEADER: &str = "Idempotency-Key";
 
@@ -28,24 +30,56 @@ pub(super) async fn call(
     uri: Uri,
     body: Body,
 ) -> Result<Response, Refusal> {
-    let body = read_body(body).await??;
-    if uri.query().is_some_and(|query| !query.is_empty()) {
-        let message = "Arguments go in the JSON body, not in the query string";
-        return Err(Error::new(Code::InvalidArgument, message).into());
-    }
-    let arguments = if body.trim_ascii().is_empty() { Value::Null } else { json::parse(&body)? };
+    let arguments = arguments(&uri, body).await?;
     let name = uri.path().trim_start_matches(PREFIX).to_owned();
     let key = headers.get(KEY_HEADER).filter(|key| !key.is_empty());
     peer.caller.request_key = key.map(|key| key.as_bytes().escape_ascii().to_string());
     peer.caller.interactive = headers.contains_key("dayshift-interactive");
     let answer =
         shared.run(peer, move |client, until| client.call_until(&name, arguments, until)).await??;
+    Ok(respond(answer, &headers))
+}
+
+/// The same call for a screen. It only reads work, as a web page does, and is counted as one.
+pub(super) async fn view(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+    uri: Uri,
+    body: Body,
+) -> Result<Response, Refusal> {
+    let arguments = arguments(&uri, body).await?;
+    let entry = Entry::named(uri.path().trim_start_matches(VIEW_PREFIX));
+    let entry = entry.filter(|it| it.spec.effect == Effect::Reads && !it.spec.is_time());
+    let entry = entry.ok_or_else(|| {
+        Error::new(Code::NotFound, "Only operations that read work are under /view/")
+            .with_hint(format!("Every operation is under {PREFIX}"))
+    })?;
+    let service = shared.service.clone();
+    let caller = peer.caller.clone();
+    let answer = shared.run(Peer { rate_limited: false, ..peer }, move |client, until| {
+        service.spend(&caller, Allowance::Pages)?;
+        client.call_until(entry.spec.name, arguments, until)
+    });
+    Ok(respond(answer.await??, &headers))
+}
+
+async fn arguments(uri: &Uri, body: Body) -> Result<Value, Refusal> {
+    let body = read_body(body).await??;
+    if uri.query().is_some_and(|query| !query.is_empty()) {
+        let message = "Arguments go in the JSON body, not in the query string";
+        return Err(Error::new(Code::InvalidArgument, message).into());
+    }
+    Ok(if body.trim_ascii().is_empty() { Value::Null } else { json::parse(&body)? })
+}
+
+fn respond(answer: Answer, headers: &HeaderMap) -> Response {
     let accepted = headers.get(header::ACCEPT).and_then(|kinds| kinds.to_str().ok());
-    Ok(match answer.text.filter(|_| accepted.is_some_and(|kinds| kinds.contains(WITH_TEXT))) {
+    match answer.text.filter(|_| accepted.is_some_and(|kinds| kinds.contains(WITH_TEXT))) {
         Some(text) => ([(header::CONTENT_TYPE, WITH_TEXT)], format!("{}\n{text}", answer.json))
             .into_response(),
         None => reply::json(StatusCode::OK, answer.json),
-    })
+    }
 }
 
 impl From<Unreadable> for Refusal {

@@ -58,6 +58,12 @@ impl Guard {
     }
 }
 
+/// Whether the request's Host is this machine, under a name that means so everywhere.
+pub(super) fn names_loopback(headers: &HeaderMap) -> bool {
+    let host = headers.get(header::HOST).and_then(|host| host.as_bytes().try_into().ok());
+    host.is_some_and(|host| is_loopback(&host))
+}
+
 fn address(host: &Authority) -> Option<IpAddr> {
     host.host().trim_matches(['[', ']']).parse().ok()
 }

@@ -1,5 +1,7 @@
 //! `dayshift serve`: the pages, Streamable HTTP, the API, OpenAPI, health and metrics.
 
+mod accept;
+mod address;
 mod api;
 mod auth;
 mod events;
@@ -18,23 +20,17 @@ mod transfer;
 
 use std::io;
 use std::net::SocketAddr;
-use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use axum::serve::Listener;
 use dayshift_api::Toolsets;
 use dayshift_service::Service;
-use hyper::server::conn::http1;
-use hyper::service::{Service as _, service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::server::graceful::GracefulShutdown;
-use hyper_util::service::TowerToHyperService;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Semaphore, watch};
 
-use auth::Auth;
+use accept::Connections;
+use auth::{Auth, Gate, OwnAccount};
 pub use auth::{Oidc, PublicUrl};
 pub use log::Log;
 pub use pages::LoopbackPages;
@@ -54,6 +50,9 @@ pub struct Options {
     pub toolsets: Toolsets,
     /// A token that grants admin everywhere. With this or `oidc`, every caller needs a credential.
     pub token: Option<Token>,
+    /// With neither, the server is for the account that started it. Set this to know that account
+    /// by a launch secret, even where the system could tell who connected.
+    pub launch_secret: bool,
     /// The identity provider whose tokens are accepted.
     pub oidc: Option<Oidc>,
     /// Where clients reach the server, if that is through a proxy.
@@ -67,6 +66,8 @@ pub struct Options {
     pub log: Log,
     /// The most calls that run or wait at once, of which half may be event streams.
     pub max_calls: usize,
+    /// The most descriptors that connections may hold.
+    pub max_connections: usize,
     /// How long to go on serving after a signal, with `/readyz` failing.
     pub drain: Duration,
     /// The workspace that the pages start in: a name, or a repository's path.
@@ -80,12 +81,14 @@ impl Options {
             address,
             toolsets: Toolsets::default(),
             token: None,
+            launch_secret: false,
             oidc: None,
             public_url: None,
             allowed_hosts: Vec::new(),
             behind_proxy: false,
             log: Log::default(),
             max_calls: 1024,
+            max_connections: 4096,
             drain: Duration::ZERO,
             workspace: "default".to_owned(),
         }
@@ -94,12 +97,12 @@ impl Options {
 
 /// Serves until SIGINT or SIGTERM, and then lets the requests in flight finish.
 ///
-/// `listening` is told the address once connections are taken. An address beyond loopback is
-/// refused unless there is a token or an identity provider.
+/// `listening` is told the address once connections are taken, and the launch secret if there is
+/// one. An address beyond loopback is refused unless there is a token or an identity provider.
 pub fn serve(
     service: &Arc<Service>,
     options: Options,
-    listening: impl FnOnce(SocketAddr),
+    listening: impl FnOnce(SocketAddr, Option<&str>) -> io::Result<()>,
 ) -> io::Result<()> {
     Auth::check(&options)?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
@@ -109,6 +112,12 @@ pub fn serve(
     let listener = runtime.block_on(TcpListener::bind(options.address))?;
     let bound = listener.local_addr()?;
     let loopback_only = bound.ip().to_canonical().is_loopback();
+    let is_private = options.token.is_none() && options.oidc.is_none();
+    let asks_kernel = is_private && !options.launch_secret;
+    let own_account = asks_kernel.then(|| OwnAccount::of_listener(bound)).flatten();
+    let launch_secret = (is_private && own_account.is_none()).then(Token::random);
+    // Or event streams could take every connection.
+    let max_calls = options.max_calls.min(accept::capacity(options.max_connections));
     let mut allowed_hosts = options.allowed_hosts.clone();
     allowed_hosts.extend(options.public_url.iter().map(|url| url.authority().to_owned()));
     let mut pages = dayshift_web::Host::new(&options.workspace);
@@ -118,12 +127,13 @@ pub fn serve(
         service: service.clone(),
         protocol: crate::mcp::Protocol::new(options.toolsets),
         guard: guard::Guard { allowed_hosts, loopback_only },
-        auth: runtime.block_on(async { Auth::start(&options, bound) }),
+        auth: runtime.block_on(async { Auth::start(&options, bound, launch_secret.clone()) }),
         metrics: Arc::new(metrics::Metrics::new()),
         log: options.log.clone(),
-        max_calls: options.max_calls,
-        calls: Arc::new(Semaphore::new(options.max_calls)),
-        streams: Arc::new(Semaphore::new(options.max_calls / 2)),
+        max_calls,
+        calls: Arc::new(Semaphore::new(max_calls)),
+        streams: Arc::new(Semaphore::new(max_calls / 2)),
+        probes: Gate::default(),
         draining: AtomicBool::new(false),
         stopping: watch::Sender::new(false),
     });
@@ -134,8 +144,8 @@ pub fn serve(
             shared.draining.store(true, Ordering::Relaxed);
             tokio::time::sleep(options.drain).await;
         };
-        listening(bound);
-        accept_until(listener, shared.clone(), stop).await;
+        listening(bound, launch_secret.as_ref().map(Token::reveal))?;
+        accept_until(listener, own_account, &shared, options.max_connections, stop).await;
         Ok(())
     });
     runtime.shutdown_timeout(Duration::from_secs(1));
@@ -143,33 +153,25 @@ pub fn serve(
 }
 
 async fn accept_until(
-    mut listener: TcpListener,
-    shared: Arc<Shared>,
+    listener: TcpListener,
+    mut own_account: Option<OwnAccount>,
+    shared: &Arc<Shared>,
+    descriptors: usize,
     stop: impl Future<Output = ()>,
 ) {
-    let (router, connections, mut stop) =
-        (routes::router(shared.clone()), GracefulShutdown::new(), pin!(stop));
-    loop {
-        // Axum's `accept` rides out a shortage of file handles.
-        let (stream, peer) = tokio::select! {
-            accepted = Listener::accept(&mut listener) => accepted,
-            () = &mut stop => break,
-        };
-        let _ = stream.set_nodelay(true);
-        let router = TowerToHyperService::new(router.clone());
-        let service = service_fn(move |mut request: hyper::Request<_>| {
-            request.extensions_mut().insert(Peer::at(peer.ip()));
-            router.call(request)
-        });
-        // With a timer, hyper closes a connection that sends no headers for 30 seconds.
-        let connection = http1::Builder::new()
-            .timer(TokioTimer::new())
-            .serve_connection(TokioIo::new(stream), service);
-        tokio::spawn(connections.watch(connection));
+    let router = routes::router(shared.clone());
+    let refusals = shared.metrics.overloads.clone();
+    let connections = Connections::new(router, descriptors, refusals, shared.log.clone());
+    let identify = |stream: &TcpStream, address: SocketAddr| Peer {
+        is_own_account: own_account.as_mut().is_some_and(|account| account.has_opened(stream)),
+        ..Peer::at(address.ip())
+    };
+    tokio::select! {
+        () = connections.accept(listener, identify) => {}
+        () = stop => {}
     }
-    drop(listener);
     shared.stopping.send_replace(true);
-    let _ = tokio::time::timeout(GRACE, connections.shutdown()).await;
+    let _ = tokio::time::timeout(GRACE, connections.close()).await;
 }
 
 /// Starts listening for the signals at once, so that none is missed before the first poll.

@@ -20,6 +20,7 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
     Router::new()
         .route("/mcp", post(mcp::post))
         .route("/api/v1/{operation}", post(api::call))
+        .route("/view/{operation}", post(api::view))
         .route("/transfer/import", post(transfer::import))
         .route("/transfer/export", post(transfer::export))
         .route("/events", get(events::follow))
@@ -63,15 +64,11 @@ async fn alive() -> Response {
     reply::json(StatusCode::OK, r#"{"status":"ok"}"#)
 }
 
-async fn ready(
-    State(shared): State<Arc<Shared>>,
-    Extension(peer): Extension<Peer>,
-) -> Result<Response, Refusal> {
+async fn ready(State(shared): State<Arc<Shared>>) -> Result<Response, Refusal> {
     if shared.draining.load(Ordering::Relaxed) {
         return Err(Error::new(Code::Unavailable, "The server is stopping").into());
     }
-    let service = shared.service.clone();
-    if shared.run(peer, move |_, _| service.check_storage()).await?.is_err() {
+    if shared.probes.run(&shared, |service| Ok(service.check_storage())).await?.is_err() {
         // The cause may name a path or a host, which is not for callers with no token.
         let error = Error::new(Code::Unavailable, "The database cannot be read");
         return Err(error

@@ -15,6 +15,11 @@ impl Token {
         Self(secret.into())
     }
 
+    /// 256 random bits.
+    pub(super) fn random() -> Self {
+        Self(random() + &random())
+    }
+
     /// Compares in a time that tells nothing of where they differ.
     pub(super) fn is(&self, other: &str) -> bool {
         self.0.as_bytes().ct_eq(other.as_bytes()).into()

@@ -13,7 +13,8 @@ use dayshift_service::{Caller, LocalClient, Service};
 use futures_util::StreamExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
-use super::auth::{Auth, Credential};
+use super::address::Address;
+use super::auth::{Auth, Credential, Gate};
 use super::guard::Guard;
 use super::log::Log;
 use super::metrics::{Measured, Metrics};
@@ -40,6 +41,8 @@ pub(super) struct Shared {
     pub(super) max_calls: usize,
     pub(super) calls: Arc<Semaphore>,
     pub(super) streams: Arc<Semaphore>,
+    /// Anyone may ask `/readyz`, which reads the database.
+    pub(super) probes: Gate<2>,
     /// Told to stop, and still serving while a load balancer finds out.
     pub(super) draining: AtomicBool,
     pub(super) stopping: watch::Sender<bool>,
@@ -48,7 +51,9 @@ pub(super) struct Shared {
 /// Who sent a request.
 #[derive(Clone, Debug)]
 pub(super) struct Peer {
-    pub(super) address: IpAddr,
+    pub(super) address: Address,
+    /// Whether the kernel says that the account which started the server has connected.
+    pub(super) is_own_account: bool,
     pub(super) caller: Caller,
     /// What showed that it is that caller.
     pub(super) credential: Option<Credential>,
@@ -60,7 +65,13 @@ impl Peer {
     /// A peer who has shown no credential yet, and so has no role anywhere.
     pub(super) fn at(address: IpAddr) -> Self {
         let caller = Caller::signed_in("anonymous", &address.to_string());
-        Self { address, caller, credential: None, rate_limited: true }
+        Self {
+            address: address.into(),
+            is_own_account: false,
+            caller,
+            credential: None,
+            rate_limited: true,
+        }
     }
 
     /// Whether it is a browser that has signed in, and so can sign out.

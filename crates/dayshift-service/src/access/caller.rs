@@ -28,8 +28,8 @@ pub struct Caller {
     pub role: Role,
     /// Whether the rate limit applies, as it does unless this is cleared.
     pub rate_limited: bool,
-    /// Whether a person is making the call. Such calls have a larger allowance of their own, which
-    /// their agents cannot use up.
+    /// Whether a person is making the call. Their agents then leave them part of the rate limit,
+    /// which is no larger for it.
     pub interactive: bool,
     /// Makes a write safe to repeat: the same identity with the same key, operation and arguments
     /// gets the first answer for a day, and changes nothing more. It should be random.

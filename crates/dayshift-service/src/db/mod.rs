@@ -9,6 +9,7 @@
 //! most calls make, and whose plan is the same for any values, [`Tx::defer`] and [`Tx::ask`] save
 //! both.
 
+mod descriptors;
 mod glance;
 mod pool;
 mod postgres;

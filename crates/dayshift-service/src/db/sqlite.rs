@@ -12,8 +12,8 @@ use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{ErrorCode, OpenFlags, ToSql, params_from_iter};
 
 use super::{
-    Connection, Dialect, Mode, Param, Row, UNKNOWN_OUTCOME, Value, busy, damaged, failed_earlier,
-    search, unavailable,
+    Connection, Dialect, Mode, Param, Row, UNKNOWN_OUTCOME, Value, busy, damaged, descriptors,
+    failed_earlier, search, unavailable,
 };
 
 const CHECK_FOLDER: &str = "Nothing was changed. Even reading needs write access to the folder and its files: grant it, or set DAYSHIFT_HOME to another";
@@ -306,6 +306,7 @@ fn failure(path: &Path, error: &rusqlite::Error) -> Error {
             format!("The disk that holds {shown} is full or failing: {error}"),
             FREE_SPACE,
         ),
+        Some(ErrorCode::CannotOpen) if descriptors::are_short() => descriptors::shortage(path),
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
             let message = format!("The database {shown} is read-only or cannot be opened: {error}");
             unavailable(message, CHECK_FOLDER)
@@ -318,6 +319,9 @@ fn failure(path: &Path, error: &rusqlite::Error) -> Error {
 }
 
 pub(super) fn io_failure(path: &Path, error: &io::Error) -> Error {
+    if descriptors::is_shortage(error) {
+        return descriptors::shortage(path);
+    }
     let full = matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded);
     unavailable(
         format!("The database {} cannot be opened for writing: {error}", path.display()),

@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 
 use crate::support::{Reply, Sandbox, request, tool_call};
 
+const TOKEN: &str = "a-token-for-these-tests";
+const BEARER: &str = "Bearer a-token-for-these-tests";
+
 fn refusal(reply: &Reply) -> (u16, String) {
     (reply.status, reply.json()["code"].as_str().unwrap().to_owned())
 }
@@ -84,10 +87,35 @@ fn imports_and_exports_share_a_rate_limit_of_their_own() {
 }
 
 #[test]
-fn guessing_is_limited_by_address_which_only_our_own_proxy_may_state() {
-    for (behind_proxy, for_another) in [("on", 200), ("off", 429)] {
+fn no_header_multiplies_the_rate_limit() {
+    let sandbox = Sandbox::new()
+        .with("DAYSHIFT_TOKEN", TOKEN)
+        .with("DAYSHIFT_BEHIND_PROXY", "on")
+        .with("RATE_LIMIT", "5")
+        .with("RATE_LIMIT_WINDOW", "3600000");
+    let server = sandbox.serve();
+    let taken = |method: &str, path: &str, tries: u8| {
+        let statuses = (0..tries).map(|number| {
+            let from = format!("192.0.2.{number}");
+            let mut headers = vec![("Authorization", BEARER), ("X-Forwarded-For", &from)];
+            headers.extend((number % 2 == 0).then_some(("Dayshift-Interactive", "1")));
+            server.send(method, path, &headers, b"").status
+        });
+        statuses.filter(|status| *status == 200).count()
+    };
+    assert_eq!(taken("POST", "/api/v1/todo_list", 20), 5);
+    // Screens and pages have one allowance between them, and it does nothing but read work.
+    assert_eq!(taken("GET", "/todos?workspace=w", 10), 10);
+    assert_eq!(taken("POST", "/view/todo_claim", 1) + taken("POST", "/view/time", 1), 0);
+    assert_eq!(taken("POST", "/view/todo_list", 60), 40);
+}
+
+#[test]
+fn guessing_never_keeps_a_valid_credential_out() {
+    for (behind_proxy, for_another) in [("on", 401), ("off", 429)] {
         let sandbox = Sandbox::new()
-            .with("DAYSHIFT_TOKEN", "s3cret")
+            .with("DAYSHIFT_TOKEN", TOKEN)
+            .with("DAYSHIFT_WORKSPACE", "shop")
             .with("DAYSHIFT_BEHIND_PROXY", behind_proxy)
             .with("RATE_LIMIT_WINDOW", "3600000");
         let server = sandbox.serve();
@@ -97,16 +125,64 @@ fn guessing_is_limited_by_address_which_only_our_own_proxy_may_state() {
             server.post("/api/v1/time", &headers, &json!({})).status
         };
         let form = |token: &str| {
-            let headers = [("X-Forwarded-For", "192.0.2.1:7")];
-            server.send("POST", "/auth/token", &headers, format!("token={token}").as_bytes()).status
+            let mut stream = TcpStream::connect(&server.address).unwrap();
+            let body = format!("token={token}");
+            let head =
+                "POST /auth/token HTTP/1.0\r\nHost: localhost\r\nX-Forwarded-For: 192.0.2.1:7";
+            write!(stream, "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+            std::io::read_to_string(stream).unwrap()[9..12].parse::<u16>().unwrap()
         };
         for guess in 0..50 {
-            assert_eq!(send(&format!("a{guess}"), &format!("198.51.100.{guess}, 192.0.2.1")), 401);
+            let from = format!("198.51.100.{guess}, 192.0.2.1");
+            assert_eq!(send(&format!("dsk_{guess:064}"), &from), 401);
             assert_eq!(form(&format!("b{guess}")), 401);
         }
-        assert_eq!([send("c", "192.0.2.1"), send("s3cret", "192.0.2.1"), form("s3cret")], [429; 3]);
-        assert_eq!(send("s3cret", "192.0.2.2"), for_another);
+        assert_eq!([send("c", "192.0.2.1"), form("d")], [429; 2]);
+        assert_eq!(send("c", "192.0.2.2"), for_another);
+
+        let made = ["one", "two"].map(|name| sandbox.json(&["token", "create", name]));
+        let [one, two] = made.each_ref().map(|token| token["secret"].as_str().unwrap());
+        assert_eq!([send(TOKEN, "192.0.2.1"), send(one, "192.0.2.1")], [200; 2]);
+        assert_eq!([form(TOKEN), form(two)], [303; 2]);
+
+        // Someone whose session has ended is still led to sign in.
+        let port = server.address.rsplit(':').next().unwrap();
+        let cookie = format!("dayshift-{port}-session=dss_{:064}", 0);
+        let ended =
+            [("Cookie", &*cookie), ("Accept", "text/html"), ("X-Forwarded-For", "192.0.2.1")];
+        assert!(server.send("GET", "/todos", &ended, b"").body.contains("Sign in to Dayshift"));
     }
+}
+
+#[test]
+fn a_flood_of_bad_tokens_queues_for_the_database_two_at_a_time() {
+    let sandbox = Sandbox::new()
+        .with("DAYSHIFT_TOKEN", TOKEN)
+        .with("DAYSHIFT_WORKSPACE", "shop")
+        .with("DAYSHIFT_MAX_CALLS", "16");
+    let made = sandbox.json(&["token", "create", "new"]);
+    let server = sandbox.serve();
+    let begin = |token: &str| {
+        let mut stream = TcpStream::connect(&server.address).unwrap();
+        let head = format!("Host: localhost\r\nAuthorization: Bearer {token}");
+        write!(stream, "POST /api/v1/todo_list HTTP/1.0\r\n{head}\r\n\r\n").unwrap();
+        stream
+    };
+    let status = |stream: TcpStream| std::io::read_to_string(stream).unwrap()[9..12].to_owned();
+    // Stopped, it finds them all waiting at once.
+    server.signal("STOP");
+    let flood = Vec::from_iter((0..100).map(|guess| begin(&format!("dsk_{guess:064}"))));
+    let valid = begin(made["secret"].as_str().unwrap());
+    server.signal("CONT");
+    assert_eq!(status(valid), "200");
+    assert!(flood.into_iter().map(status).all(|status| status == "401"));
+}
+
+#[test]
+fn a_token_that_could_be_guessed_is_refused_at_the_start() {
+    let sandbox = Sandbox::new().with("DAYSHIFT_TOKEN", "fifteen-letters");
+    let said = sandbox.refused(&["serve", "--listen", "0"]);
+    assert!(said.contains("at least 16") && !said.contains("fifteen"), "{said}");
 }
 
 #[test]
@@ -186,7 +262,7 @@ fn a_foreign_host_or_origin_is_forbidden_on_every_path() {
 
 #[test]
 fn with_a_token_only_the_probes_are_open() {
-    let sandbox = Sandbox::new().with("DAYSHIFT_TOKEN", "s3cret");
+    let sandbox = Sandbox::new().with("DAYSHIFT_TOKEN", TOKEN);
     let server = sandbox.serve();
     let ping = request(1, "ping", json!({})).to_string();
     for (method, path, body) in [
@@ -196,7 +272,7 @@ fn with_a_token_only_the_probes_are_open() {
         ("GET", "/openapi.json", ""),
     ] {
         let with = |token| server.send(method, path, &[("Authorization", token)], body.as_bytes());
-        assert_eq!(with("Bearer s3cret").status, 200);
+        assert_eq!(with(BEARER).status, 200);
         assert!(
             with("Bearer wrong").headers["www-authenticate"]
                 .to_str()
@@ -206,7 +282,7 @@ fn with_a_token_only_the_probes_are_open() {
         assert_eq!(server.send(method, path, &[], body.as_bytes()).status, 401);
     }
     assert_eq!((server.get("/healthz").status, server.get("/readyz").status), (200, 200));
-    let twice = [("Authorization", "Bearer s3cret"), ("Authorization", "Bearer other")];
+    let twice = [("Authorization", BEARER), ("Authorization", "Bearer other")];
     assert_eq!(server.send("GET", "/metrics", &twice, b"").status, 400);
     assert_eq!(server.send("GET", "/metrics", &[twice[0]; 2], b"").status, 200);
 }

@@ -11,17 +11,18 @@ use dayshift_views::listener::{Listener, Pace, Signal};
 
 use crate::support::Sandbox;
 
+const TOKEN: &str = "a-token-for-this-test";
+
 #[test]
 fn it_outlasts_a_killed_server_and_misses_nothing() {
-    let sandbox =
-        Sandbox::new().with("DAYSHIFT_WORKSPACE", "shop").with("DAYSHIFT_TOKEN", "secret");
+    let sandbox = Sandbox::new().with("DAYSHIFT_WORKSPACE", "shop").with("DAYSHIFT_TOKEN", TOKEN);
     let take = |title| {
         sandbox.ok(&["todo", "create", title]);
         sandbox.ok(&["todo", "claim", "--agent", "fixer"]);
     };
     let mut server = sandbox.serve();
     let url = format!("http://{}", server.address).parse().unwrap();
-    let options = Options::new(url, Credential::token("secret"));
+    let options = Options::new(url, Credential::token(TOKEN));
     let client = Remote::new(options, |name| Entry::named(name).map(|entry| entry.spec)).unwrap();
     // Only cancelling can end a wait this long.
     let pace = Pace { wait: Duration::from_secs(3600), ..Pace::default() };

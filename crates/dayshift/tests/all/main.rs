@@ -9,6 +9,8 @@ mod architecture;
 mod cli;
 mod connect;
 mod demo;
+#[cfg(target_os = "linux")]
+mod descriptors;
 mod duplicates;
 mod events;
 mod fuzz;
@@ -16,6 +18,8 @@ mod generated;
 mod guarantees;
 mod http;
 mod listener;
+#[cfg(target_os = "linux")]
+mod owner;
 mod pages;
 mod parallel;
 mod promises;

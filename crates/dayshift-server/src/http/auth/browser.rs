@@ -17,7 +17,7 @@ use ring::digest::{SHA256, digest};
 use super::credential::{Credential, SESSION_COOKIE};
 use super::provider::{Provider, declined};
 use super::site::{Site, local_path};
-use super::{forged, page};
+use super::{failures, forged, page};
 use crate::http::secret;
 use crate::http::state::{Peer, Shared, read_body};
 
@@ -120,10 +120,8 @@ pub(super) async fn callback(
         return page::failure(&Error::new(Code::InvalidArgument, message).with_hint(hint), "/");
     };
     let finished = async {
-        let person = redeem(&shared, provider, &site, &attempt, query(&uri));
-        // Each answer is a new credential, whatever its cookie says.
-        let (failures, fresh) = (&shared.auth.failures, secret::random());
-        let person = failures.limit(&shared.service, peer.address, &fresh, person).await?;
+        let person = redeem(&shared, provider, &site, &attempt, query(&uri)).await;
+        let person = failures::count(&shared.service, peer.address, person)?;
         open_session(&shared, &site, person, &attempt.next).await
     };
     let mut response = finished.await.unwrap_or_else(|error| page::failure(&error, &attempt.next));
@@ -154,7 +152,7 @@ async fn redeem(
         form.push(("resource", resource.to_owned()));
     }
     let exchange = provider.exchange(form).await?;
-    let tokens = shared.blocking(move |_| exchange()).await?;
+    let tokens = shared.auth.exchanges.run(shared, move |_| exchange()).await?;
     provider.person(shared, &tokens, &attempt.derive("nonce")).await
 }
 
@@ -191,14 +189,13 @@ pub(super) async fn swap_token(
                 _ => Err(Error::new(Code::Unauthorized, "That token is not valid")),
             }
         };
-        let failures = &shared.auth.failures;
-        let caller = failures.limit(&shared.service, peer.address, token.trim(), proof).await?;
+        let caller = failures::count(&shared.service, peer.address, proof.await)?;
         open_session(&shared, &site, caller, &next).await
     };
     swapped.await.unwrap_or_else(|error| page::token_form(&next, Some(&error)))
 }
 
-async fn open_session(
+pub(super) async fn open_session(
     shared: &Shared,
     site: &Site<'_>,
     caller: Caller,
@@ -220,7 +217,7 @@ async fn close_session(shared: &Shared, site: &Site<'_>) -> Result<()> {
     let Some(Credential::Session { secret, .. }) = Credential::in_cookie(site) else {
         return Ok(());
     };
-    shared.blocking(move |service| service.close_session(secret.reveal())).await
+    shared.auth.sign_outs.run(shared, move |service| service.close_session(secret.reveal())).await
 }
 
 pub(super) async fn logout(State(shared): State<Arc<Shared>>, headers: HeaderMap) -> Response {

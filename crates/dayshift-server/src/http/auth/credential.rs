@@ -1,6 +1,5 @@
 //! What a request presents, and whom it proves the sender to be.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use axum::http::{HeaderMap, header};
@@ -11,9 +10,10 @@ use dayshift_api::{Code, Error, Result, Role};
 use dayshift_service::Caller;
 use ring::hmac;
 
-use super::Auth;
 use super::site::Site;
+use super::{Auth, failures};
 use crate::http::Token;
+use crate::http::address::{Address, network_of};
 use crate::http::state::Shared;
 
 pub(super) const SESSION_COOKIE: &str = "session";
@@ -26,7 +26,7 @@ const RECHECK: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug)]
 pub(in crate::http) enum Credential {
-    /// `DAYSHIFT_TOKEN`, already compared.
+    /// `DAYSHIFT_TOKEN` or the launch secret, already compared.
     ServerToken,
     ApiToken(Token),
     /// Any other bearer token, which only the provider can have issued.
@@ -38,8 +38,9 @@ pub(in crate::http) enum Credential {
 }
 
 /// An admin who has no identity, and whom the rate limit therefore knows by address.
-pub(super) fn owner(address: IpAddr) -> Caller {
-    Caller::new(address.to_string(), Role::Admin)
+pub(super) fn owner(address: Address) -> Caller {
+    Caller::new(network_of(address.connected).to_string(), Role::Admin)
+        .named(&address.client.to_string())
 }
 
 impl Credential {
@@ -57,28 +58,20 @@ impl Credential {
         matches!(self, Self::Session { .. })
     }
 
-    /// Proves it, unless too many bad ones have come from `address`.
-    pub(super) async fn present(&self, shared: &Shared, address: IpAddr) -> Result<Caller> {
-        let (auth, proof) = (&shared.auth, self.prove(shared, address));
-        let secret = match self {
-            Self::ServerToken => auth.token.as_ref().map_or("", Token::reveal),
-            // A signature cannot be guessed and is cheap to check, and a 401 makes a client refresh.
-            Self::AccessToken(token) if auth.provider.is_some() && is_signed(token.reveal()) => {
-                return proof.await;
-            }
-            Self::AccessToken(secret) | Self::ApiToken(secret) | Self::Session { secret, .. } => {
-                secret.reveal()
-            }
+    /// Proves it, and counts a bad one against `address`.
+    pub(super) async fn present(&self, shared: &Shared, address: Address) -> Result<Caller> {
+        let outcome = self.prove(shared, address).await;
+        // These run out in ordinary use, and only a 401 makes their client renew them.
+        let is_renewable = match self {
+            Self::AccessToken(token) => shared.auth.provider.is_some() && is_signed(token.reveal()),
+            other => other.is_session(),
         };
-        auth.failures.limit(&shared.service, address, secret, proof).await
+        if is_renewable { outcome } else { failures::count(&shared.service, address, outcome) }
     }
 
     /// `UNAUTHORIZED` if the credential is bad, and `UNAVAILABLE` if we cannot tell.
-    pub(super) async fn prove(&self, shared: &Shared, address: IpAddr) -> Result<Caller> {
-        let stored = |secret: &Token| {
-            let secret = secret.clone();
-            shared.blocking(move |service| service.authenticate(secret.reveal()))
-        };
+    pub(super) async fn prove(&self, shared: &Shared, address: Address) -> Result<Caller> {
+        let stored = |secret| shared.auth.lookups.authenticate(shared, secret);
         match self {
             Self::ServerToken => Ok(owner(address)),
             Self::ApiToken(secret) => stored(secret).await,
@@ -99,7 +92,7 @@ impl Credential {
     }
 
     /// Finishes once the credential has expired or has been revoked.
-    pub(in crate::http) async fn lapsed(&self, shared: &Shared, address: IpAddr) {
+    pub(in crate::http) async fn lapsed(&self, shared: &Shared, address: Address) {
         loop {
             tokio::time::sleep(RECHECK).await;
             if self.prove(shared, address).await.is_err_and(|it| it.code == Code::Unauthorized) {
@@ -151,6 +144,7 @@ impl Auth {
     pub(super) fn refusal(&self, cause: &str) -> Error {
         Error::new(Code::Unauthorized, cause).with_hint(match self.provider {
             Some(_) => "Run `dayshift login`, or send an API token in the header Authorization: Bearer TOKEN",
+            None if self.has_launch_secret => "Send the token from the file that `dayshift serve` named as it started, in the header Authorization: Bearer TOKEN",
             None => "Send the server's DAYSHIFT_TOKEN, or an API token, in the header Authorization: Bearer TOKEN",
         })
     }

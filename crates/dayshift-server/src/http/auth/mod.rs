@@ -4,8 +4,10 @@ mod browser;
 mod credential;
 mod crypto;
 mod failures;
+mod gate;
 mod keys;
 mod metadata;
+mod owner;
 mod page;
 mod provider;
 mod roles;
@@ -20,7 +22,7 @@ use std::sync::Arc;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
@@ -30,7 +32,9 @@ use dayshift_service::Caller;
 use futures_util::StreamExt;
 
 pub(super) use credential::Credential;
-use failures::Failures;
+pub(super) use gate::Gate;
+use gate::Lookups;
+pub(super) use owner::OwnAccount;
 use provider::Provider;
 pub use settings::{Oidc, PublicUrl};
 use site::Site;
@@ -40,12 +44,18 @@ use super::reply::Refusal;
 use super::state::{Peer, Shared};
 use super::{Options, Token};
 
-/// All that can be had with no credential: probes, which learn only that we are up, the ways to sign
-/// in, and the pages' style. Every other path needs one, whether or not it has a route.
-const PUBLIC: &[&str] = &["/healthz", "/readyz", "/.well-known/", "/auth/", "/assets/"];
+/// Open to anyone, who learns only that we are up.
+const PROBES: &[&str] = &["/healthz", "/readyz"];
+
+/// Open on a server that takes credentials: the ways to sign in, and the pages' style. Every other
+/// path needs a credential, whether or not it has a route.
+const SIGN_IN: &[&str] = &["/.well-known/", "/auth/", "/assets/"];
+
+/// Every guess is checked, or guessing would keep valid tokens out. So only length protects a token.
+const MIN_TOKEN_CHARS: usize = 16;
 
 /// What is never sent to a sign-in page, whatever its client accepts.
-const FOR_PROGRAMS: &[&str] = &["/api/", "/mcp", "/events", "/metrics"];
+const FOR_PROGRAMS: &[&str] = &["/api/", "/view/", "/mcp", "/events", "/metrics"];
 
 /// An entry that ends with a slash stands for all below it.
 fn is_among(entries: &[&str], path: &str) -> bool {
@@ -55,20 +65,33 @@ fn is_among(entries: &[&str], path: &str) -> bool {
 /// Whom a server lets in.
 #[derive(Default)]
 pub(super) struct Auth {
+    /// `DAYSHIFT_TOKEN`, or the launch secret.
     token: Option<Token>,
+    has_launch_secret: bool,
     provider: Option<Provider>,
     public_url: Option<PublicUrl>,
     behind_proxy: bool,
-    failures: Failures,
+    lookups: Lookups,
+    /// For asking the provider about a code, which anyone can make up.
+    exchanges: Gate<32>,
+    /// For deleting a session, which anyone can name.
+    sign_outs: Gate<1>,
 }
 
 impl Auth {
     /// Refuses options under which the server would let in everyone, or no one.
     pub(super) fn check(options: &Options) -> io::Result<()> {
+        let is_short = |token: &Token| token.reveal().chars().count() < MIN_TOKEN_CHARS;
         let cause = match &options.oidc {
-            None if options.token.is_none() && options.public_url.is_some() => {
-                "a server with a DAYSHIFT_PUBLIC_URL is reached by others, so it needs \
-                 authentication. Set DAYSHIFT_OIDC_ISSUER or DAYSHIFT_TOKEN"
+            _ if options.token.as_ref().is_some_and(is_short) => &format!(
+                "DAYSHIFT_TOKEN is short enough to guess. It needs at least {MIN_TOKEN_CHARS} \
+                 random characters, as from `openssl rand -hex 32`"
+            ),
+            None if options.token.is_none()
+                && (options.public_url.is_some() || options.behind_proxy) =>
+            {
+                "a server with DAYSHIFT_PUBLIC_URL or DAYSHIFT_BEHIND_PROXY is reached by others, \
+                 so it needs authentication. Set DAYSHIFT_OIDC_ISSUER or DAYSHIFT_TOKEN"
             }
             _ if options.address.ip().to_canonical().is_loopback() => return Ok(()),
             None if options.token.is_none() => {
@@ -85,7 +108,11 @@ impl Auth {
     }
 
     /// For a server that listens at `bound`. It must be called on the runtime.
-    pub(super) fn start(options: &Options, bound: SocketAddr) -> Self {
+    pub(super) fn start(
+        options: &Options,
+        bound: SocketAddr,
+        launch_secret: Option<Token>,
+    ) -> Self {
         let own_origins = match &options.public_url {
             Some(url) => vec![url.origin().to_owned()],
             None if bound.ip().is_loopback() => {
@@ -94,19 +121,28 @@ impl Auth {
             None => Vec::new(),
         };
         Self {
-            token: options.token.clone(),
+            has_launch_secret: launch_secret.is_some(),
+            token: launch_secret.or_else(|| options.token.clone()),
             provider: options
                 .oidc
                 .clone()
                 .map(|oidc| Provider::start(oidc, &own_origins, options.log.clone())),
             public_url: options.public_url.clone(),
             behind_proxy: options.behind_proxy,
-            failures: Failures::default(),
+            ..Self::default()
         }
     }
 
+    /// Whether it asks for no credential, since the kernel tells it who has connected.
     fn is_open(&self) -> bool {
         self.token.is_none() && self.provider.is_none()
+    }
+
+    /// Whether `uri` is the link that signs a browser in with the launch secret.
+    fn is_launch_link(&self, uri: &Uri) -> bool {
+        let sent = uri.query().and_then(|query| query.strip_prefix("secret="));
+        let secret = self.token.as_ref().filter(|_| self.has_launch_secret && uri.path() == "/");
+        secret.zip(sent).is_some_and(|(secret, sent)| secret.is(sent))
     }
 
     /// The address that our own proxy saw. The entries before its own are the client's word.
@@ -140,19 +176,28 @@ pub(super) async fn authenticate(
     mut request: Request,
     next: Next,
 ) -> Response {
-    if let Some(address) = shared.auth.forwarded_for(request.headers()) {
-        peer = Peer::at(address);
+    let auth = &shared.auth;
+    if let Some(address) = auth.forwarded_for(request.headers()) {
+        peer.address.client = address;
         request.extensions_mut().insert(peer.clone());
     }
-    if is_among(PUBLIC, request.uri().path()) {
+    let path = request.uri().path();
+    if is_among(PROBES, path) || (!auth.is_open() && is_among(SIGN_IN, path)) {
         return next.run(request).await;
     }
     let (mut head, body) = request.into_parts();
-    let auth = &shared.auth;
+    if auth.is_launch_link(&head.uri) {
+        let site = auth.site(&head.headers);
+        let opened = browser::open_session(&shared, &site, Credential::owner_of_session(), "/");
+        return opened.await.unwrap_or_else(|error| page::trouble(&error));
+    }
     peer.credential = auth.credential(&head.headers).filter(|_| !auth.is_open());
     let outcome = admit(&shared, &peer, &head).await;
     let (origin, is_mcp) = (auth.site(&head.headers).origin, head.uri.path() == "/mcp");
     let had_token = peer.credential.is_some() && !peer.has_session();
+    // This 429 carries a challenge too, which tells a client that waiting will not help.
+    let is_one_bad_token_too_many =
+        outcome.as_ref().is_err_and(|it| it.code == Code::RateLimitExceeded);
     let mut response = match outcome {
         Ok(caller) => {
             peer.caller = caller;
@@ -164,7 +209,7 @@ pub(super) async fn authenticate(
         Err(error) if had_token => Refusal::from(error).into_response(),
         Err(error) => turn_away(error, &head, &auth.site(&head.headers)),
     };
-    let is_unknown = response.status() == StatusCode::UNAUTHORIZED;
+    let is_unknown = is_one_bad_token_too_many || response.status() == StatusCode::UNAUTHORIZED;
     // Another scope would not mend too low a role, so that challenge names no error.
     if is_unknown || (had_token && response.status() == StatusCode::FORBIDDEN) {
         let challenge = metadata::challenge(auth, &origin, is_mcp, had_token && is_unknown);
@@ -178,7 +223,10 @@ async fn admit(shared: &Shared, peer: &Peer, head: &Parts) -> Result<Caller> {
     let auth = &shared.auth;
     let credential = match &peer.credential {
         Some(credential) => credential,
-        None if auth.is_open() => return Ok(credential::owner(peer.address)),
+        None if auth.is_open() => {
+            owner::check(peer.is_own_account, head)?;
+            return Ok(credential::owner(peer.address));
+        }
         None => return Err(auth.refusal("This server needs a bearer token")),
     };
     // A proxy may repeat the header. Copies that differ could each be believed by someone.

@@ -46,7 +46,7 @@ fn alert(error: &Error) -> Markup {
 pub(super) fn token_form(next: &str, error: Option<&Error>) -> Response {
     let body = html! {
         @if let Some(error) = error { (alert(error)) }
-        p { "Paste an API token, or the server's " code { "DAYSHIFT_TOKEN" } "." }
+        p { "Paste an API token, or the server's own: its " code { "DAYSHIFT_TOKEN" } ", or the one in the file that it named as it started." }
         form method="post" action="/auth/token" {
             input type="hidden" name="next" value=(next);
             label for="token" { "Token" }

@@ -12,15 +12,20 @@ use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
 use dayshift_api::{Cancellation, Client, Result};
 use dayshift_web::Host;
+use prometheus_client::metrics::counter::Counter;
 use tokio::net::TcpListener;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
 use super::Visitor;
+use crate::http::accept::Connections;
 use crate::http::auth::{cookies, local_path};
-use crate::http::secret::{self, Token};
 use crate::http::state::{CancelOnDrop, bug, overloaded};
+use crate::http::{Log, Token};
 
 const MAX_STREAMS: usize = 32;
+
+/// Any account can connect, and must not use up the descriptors that the database needs.
+const MAX_CONNECTIONS: usize = 96;
 
 /// How long a change that is under way gets to finish once the window has closed.
 const GRACE: Duration = Duration::from_secs(2);
@@ -50,7 +55,7 @@ struct Window {
 impl LoopbackPages {
     /// Serves what `client` can see, starting in `workspace`: a name, or a repository's path.
     pub fn start(client: Arc<dyn Client>, workspace: &str) -> io::Result<Self> {
-        let secret = Token::new(secret::random() + &secret::random());
+        let secret = Token::random();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)))?;
         let (address, stop) = (listener.local_addr()?, watch::Sender::new(false));
@@ -102,8 +107,9 @@ async fn serve(listener: TcpListener, window: Arc<Window>) {
         .fallback(visit)
         .layer(from_fn_with_state(window.clone(), admit))
         .with_state(window.clone());
+    let connections = Connections::new(router, MAX_CONNECTIONS, Counter::default(), Log::default());
     tokio::select! {
-        _ = axum::serve(listener, router).into_future() => {}
+        () = connections.accept(listener, |_, _| ()) => {}
         () = window.stopped() => {}
     }
 }

@@ -22,9 +22,10 @@ struct Caller {
 
 pub(in crate::http) async fn visit(
     State(shared): State<Arc<Shared>>,
-    Extension(peer): Extension<Peer>,
+    Extension(mut peer): Extension<Peer>,
     request: Request,
 ) -> Response {
+    peer.caller.interactive = true;
     super::answer(Caller { shared, peer }, request).await
 }
 

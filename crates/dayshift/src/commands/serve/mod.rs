@@ -1,5 +1,7 @@
 //! `dayshift serve`.
 
+mod descriptors;
+mod launch;
 mod operating;
 
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
@@ -29,6 +31,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     options.toolsets = config.toolsets;
     options.workspace = config.settings.workspace.clone();
     options.token = config::variable("DAYSHIFT_TOKEN").map(Token::new);
+    options.launch_secret = launch::is_wanted()?;
     options.oidc = Oidc::read(config::variable)?;
     options.public_url =
         config::variable("DAYSHIFT_PUBLIC_URL").map(|url| url.parse()).transpose()?;
@@ -37,11 +40,19 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         hosts.split([',', ' ']).filter(|host| !host.is_empty()).map(str::to_owned).collect();
 
     operating::read(&mut config.settings, &mut options)?;
+    descriptors::share(&mut config.settings, &mut options);
     let log = options.log.clone();
-    let announce = |address| {
+    let mut launch_file = None;
+    let announce = |address, secret: Option<&str>| {
+        let saved = secret.map(|secret| launch::save(address, secret)).transpose()?;
         log.announce(&format!(
             "Dayshift is listening on http://{address} (open that in a browser; MCP at /mcp)"
-        ))
+        ));
+        if let Some((file, words)) = saved {
+            log.announce(&words);
+            launch_file = Some(file);
+        }
+        Ok(())
     };
     let service = config.service()?;
     let worker = crate::triage::worker(&service);

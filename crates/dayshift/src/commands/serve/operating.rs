@@ -33,8 +33,6 @@ pub(super) fn read(settings: &mut Settings, options: &mut Options) -> Result<()>
         let redis = Redis::at_url(&url, move |news| log.warn(news));
         settings.redis = Some(redis.map_err(|error| error.with_field("DAYSHIFT_REDIS_URL"))?);
     }
-    #[cfg(unix)]
-    allow_sockets(options.max_calls);
     Ok(())
 }
 
@@ -45,18 +43,4 @@ fn number(name: &str, range: RangeInclusive<u16>) -> Result<Option<u16>> {
         number.ok_or_else(|| bad_setting(name, &value, &expected))
     };
     variable(name).map(parse).transpose()
-}
-
-/// The usual limit on open files is too low to take every call and still refuse the next.
-#[cfg(unix)]
-fn allow_sockets(calls: usize) {
-    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-    let wanted = (4096 + 2 * calls as u64).min(maximum.unwrap_or(u64::MAX));
-    // macOS states no maximum, yet may refuse more than 10,240. So the modest step comes first.
-    for limit in [wanted.min(10_240), wanted] {
-        // With fewer, further connections wait to be accepted.
-        let current = current.map(|current| current.max(limit));
-        let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
-    }
 }

@@ -76,11 +76,12 @@ fn routes(facts: &mut BTreeSet<String>) {
     let calls = code.iter().flat_map(|(_, code)| code.split(".route(").skip(1));
     let named = calls.filter_map(|call| call.trim_start().strip_prefix('"')?.split('"').next());
     let pages = dayshift_web::PATHS.iter().copied().chain([dayshift_web::LIVE_PATH]);
-    let sandbox = Sandbox::new().with("DAYSHIFT_TOKEN", "secret");
+    let sandbox = Sandbox::new().with("DAYSHIFT_TOKEN", "a-long-enough-secret");
     let server = sandbox.serve();
     for path in named.chain(pages) {
         let target = path.replace(['{', '*', '}'], "");
-        let reply = server.send("TRACE", &target, &[("authorization", "Bearer secret")], b"");
+        let reply =
+            server.send("TRACE", &target, &[("authorization", "Bearer a-long-enough-secret")], b"");
         let allowed = reply.headers.get("allow").map_or("", |it| it.to_str().unwrap());
         let methods = allowed.split([',', ' ']).filter(|method| !["", "HEAD"].contains(method));
         facts.extend(methods.map(|method| format!("route {method} {path}")));

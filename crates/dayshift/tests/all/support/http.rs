@@ -31,16 +31,23 @@ impl Sandbox {
     }
 
     pub fn serve_at(&self, address: &str) -> HttpServer {
-        let mut child =
-            self.command(&["serve", "--listen", address]).stderr(Stdio::piped()).spawn().unwrap();
-        let said = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
-        let address =
-            said.split(' ').find_map(|word| word.strip_prefix("http://")).expect(&said).to_owned();
-        HttpServer { child, address }
+        HttpServer::start(&mut self.command(&["serve", "--listen", address]))
     }
 }
 
 impl HttpServer {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let said = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        let address =
+            said.split(' ').find_map(|word| word.strip_prefix("http://")).expect(&said).to_owned();
+        Self { child, address }
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Reply {
         let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
         let agent = config.build().new_agent();
@@ -69,11 +76,7 @@ impl HttpServer {
     }
 
     pub fn signal(&self, name: &str) {
-        Command::new("sh")
-            .arg("-c")
-            .arg(format!("kill -{name} {}", self.child.id()))
-            .status()
-            .unwrap();
+        Command::new("sh").arg("-c").arg(format!("kill -{name} {}", self.pid())).status().unwrap();
     }
 
     pub fn wait(&mut self) -> ExitStatus {

@@ -1,0 +1,230 @@
+//! Taking connections: no more than there are descriptors for, and a prompt 503 for the rest.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::SocketAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use dayshift_api::{Code, Error};
+use futures_util::FutureExt;
+use hyper::server::conn::http1;
+use hyper::service::{Service as _, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use prometheus_client::metrics::counter::Counter;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::{Notify, Semaphore, watch};
+use tokio::time::{sleep, timeout};
+
+use super::log::Log;
+
+/// One descriptor in this many is for connections that find the server full.
+const OVERFLOW_SHARE: usize = 8;
+
+/// How long such a connection waits for an idle one to close.
+const PLACE_WAIT: Duration = Duration::from_millis(50);
+
+/// How long a refused peer has to send its request, and then to read the refusal.
+const LINGER: Duration = Duration::from_millis(250);
+
+/// A younger connection is not closed to make room, since its request may be on its way.
+const MIN_AGE: Duration = Duration::from_secs(1);
+
+/// The pause after `accept` has failed, and would only fail again.
+const FAILURE_PAUSE: Duration = Duration::from_millis(50);
+
+const BETWEEN_WARNINGS: Duration = Duration::from_secs(60);
+
+/// A listener's connections.
+pub(super) struct Connections {
+    router: Router,
+    capacity: usize,
+    places: Arc<Semaphore>,
+    overflow: Arc<Semaphore>,
+    /// Asks idle connections to close, so that nobody keeps others out by holding them.
+    crowded: Notify,
+    closing: watch::Sender<bool>,
+    refusals: Counter,
+    log: Log,
+}
+
+/// How many connections are served at once by a listener that may use `descriptors`.
+pub(super) fn capacity(descriptors: usize) -> usize {
+    descriptors - descriptors / OVERFLOW_SHARE
+}
+
+impl Connections {
+    pub(super) fn new(
+        router: Router,
+        descriptors: usize,
+        refusals: Counter,
+        log: Log,
+    ) -> Arc<Self> {
+        let capacity = capacity(descriptors);
+        Arc::new(Self {
+            router,
+            capacity,
+            places: Arc::new(Semaphore::new(capacity)),
+            overflow: Arc::new(Semaphore::new(descriptors - capacity)),
+            crowded: Notify::new(),
+            closing: watch::Sender::new(false),
+            refusals,
+            log,
+        })
+    }
+
+    /// Serves until it is dropped. What `identify` says of a connection is an extension of each
+    /// of its requests.
+    pub(super) async fn accept<P: Clone + Send + Sync + 'static>(
+        self: &Arc<Self>,
+        listener: TcpListener,
+        mut identify: impl FnMut(&TcpStream, SocketAddr) -> P,
+    ) {
+        let mut spare = spare_descriptor();
+        let mut warned: Option<Instant> = None;
+        loop {
+            match listener.accept().await {
+                Ok((stream, address)) => {
+                    let peer = identify(&stream, address);
+                    self.admit(stream, peer);
+                }
+                Err(error) if is_one_peers(&error) => {}
+                Err(error) => {
+                    if warned.is_none_or(|at| at.elapsed() >= BETWEEN_WARNINGS) {
+                        self.log.warn(&format!("Connections are being refused: {error}"));
+                        warned = Some(Instant::now());
+                    }
+                    self.crowded.notify_waiters();
+                    // A connection that is left in the backlog would hang.
+                    drop(spare);
+                    match listener.accept().now_or_never() {
+                        Some(Ok((stream, _))) => self.refuse_at_once(stream),
+                        _ => sleep(FAILURE_PAUSE).await,
+                    }
+                    spare = spare_descriptor();
+                }
+            }
+        }
+    }
+
+    /// Closes each connection once its request is answered, and waits for the last.
+    pub(super) async fn close(&self) {
+        self.closing.send_replace(true);
+        let _ = self.places.acquire_many(self.capacity as u32).await;
+    }
+
+    fn admit<P: Clone + Send + Sync + 'static>(self: &Arc<Self>, stream: TcpStream, peer: P) {
+        let this = self.clone();
+        if let Ok(place) = self.places.clone().try_acquire_owned() {
+            tokio::spawn(async move {
+                let _place = place;
+                this.serve(stream, peer).await;
+            });
+            return;
+        }
+        self.crowded.notify_waiters();
+        let Ok(overflow) = self.overflow.clone().try_acquire_owned() else {
+            return self.refuse_at_once(stream);
+        };
+        tokio::spawn(async move {
+            match timeout(PLACE_WAIT, this.places.acquire()).await {
+                Ok(_place) => {
+                    drop(overflow);
+                    this.serve(stream, peer).await;
+                }
+                Err(_) => this.refuse(stream).await,
+            }
+        });
+    }
+
+    async fn serve<P: Clone + Send + Sync + 'static>(&self, stream: TcpStream, peer: P) {
+        let _ = stream.set_nodelay(true);
+        let router = TowerToHyperService::new(self.router.clone());
+        let has_asked = AtomicBool::new(false);
+        let service = service_fn(|mut request: hyper::Request<_>| {
+            has_asked.store(true, Ordering::Relaxed);
+            request.extensions_mut().insert(peer.clone());
+            router.call(request)
+        });
+        // With a timer, hyper closes a connection that sends no headers for 30 seconds.
+        let connection = http1::Builder::new()
+            .timer(TokioTimer::new())
+            .serve_connection(TokioIo::new(stream), service);
+        let mut connection = pin!(connection);
+        let mut closing = self.closing.subscribe();
+        let crowded = async {
+            sleep(MIN_AGE).await;
+            self.crowded.notified().await;
+        };
+        tokio::select! {
+            biased;
+            _ = &mut connection => return,
+            _ = closing.wait_for(|closing| *closing) => {}
+            () = crowded => if !has_asked.load(Ordering::Relaxed) {
+                return;
+            }
+        }
+        // This closes an idle connection now, and a busy one after its answer.
+        connection.as_mut().graceful_shutdown();
+        let _ = connection.await;
+    }
+
+    /// Reads on after the answer, because closing with unread data resets the connection.
+    async fn refuse(&self, stream: TcpStream) {
+        self.refusals.inc();
+        let _ = timeout(LINGER, stream.readable()).await;
+        let answer = async {
+            stream.writable().await?;
+            stream.try_write(refusal().as_bytes())?;
+            discard_input(&stream).await
+        };
+        let _ = timeout(LINGER, answer).await;
+    }
+
+    /// For when not even a moment's descriptor can be spared.
+    fn refuse_at_once(&self, stream: TcpStream) {
+        self.refusals.inc();
+        if let Ok(mut stream) = stream.into_std() {
+            let _ = stream.read(&mut [0; 16 << 10]);
+            let _ = stream.write_all(refusal().as_bytes());
+        }
+    }
+}
+
+async fn discard_input(stream: &TcpStream) -> io::Result<()> {
+    loop {
+        stream.readable().await?;
+        match stream.try_read(&mut [0; 16 << 10]) {
+            Ok(0) => return Ok(()),
+            Err(error) if error.kind() != ErrorKind::WouldBlock => return Err(error),
+            // A peer that never stops sending must not keep the time limit from being checked.
+            _ => tokio::task::yield_now().await,
+        }
+    }
+}
+
+/// A descriptor to give up when there is no other. Windows has no such limit, and no such file.
+fn spare_descriptor() -> Option<File> {
+    File::open("/dev/null").ok()
+}
+
+fn is_one_peers(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::ConnectionAborted | ErrorKind::ConnectionReset)
+}
+
+fn refusal() -> String {
+    let mut error =
+        Error::new(Code::Unavailable, "The server has too many connections or files open")
+            .with_hint("Retry in a second. If this lasts, raise the server's `ulimit -n`");
+    error.retry_after_ms = Some(1000);
+    let body = serde_json::json!(error).to_string();
+    format!(
+        "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\n\
+         content-length: {}\r\nretry-after: 1\r\nconnection: close\r\n\r\n{body}",
+        body.len()
+    )
+}
