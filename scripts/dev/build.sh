@@ -89,10 +89,6 @@ task_serve() {
 task_generate() {
   need_rust
   INSTA_UPDATE=always cargo test --locked -p dayshift --test all -- generated:: promises::interfaces::nothing
-  need_system_libraries
-  need_venv scripts/requirements.txt
-  rustdoc_pages
-  public_items --record
 }
 
 task_outdated() {

@@ -70,8 +70,6 @@ script_lint_steps() {
 
 rustdoc_pages() { RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps; }
 
-public_items() { "$VENV/python" scripts/public_items.py "$(target_folder)/doc" "$@"; }
-
 rust_lint_steps() {
   step "rustfmt" cargo fmt --all --check
   step "rustfmt of the fuzzer" cargo fmt --manifest-path fuzz/Cargo.toml --check
@@ -82,7 +80,6 @@ rust_lint_steps() {
 lint_steps() {
   script_lint_steps
   rust_lint_steps
-  step "public Rust items" public_items
   step "licences and duplicate crates" cargo deny --locked check licenses bans sources
   step "the scripts' own tests" "$VENV/python" -m unittest discover -s scripts
 }
