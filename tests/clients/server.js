@@ -23,7 +23,8 @@ export function launch() {
     RATE_LIMIT: "off",
     ...(LLVM_PROFILE_FILE && { LLVM_PROFILE_FILE }),
   };
-  return { command: resolve(DAYSHIFT_BIN), cwd: home, env };
+  const cwd = mkdtempSync(join(home, "project-"));
+  return { command: resolve(DAYSHIFT_BIN), cwd, env };
 }
 
 /**

@@ -33,10 +33,11 @@ class PythonSdk(unittest.IsolatedAsyncioTestCase):
         env = {"HOME": home, "DAYSHIFT_HOME": home, "DAYSHIFT_TOOLSETS": "all", "RATE_LIMIT": "off"}
         if profile := os.environ.get("LLVM_PROFILE_FILE"):
             env["LLVM_PROFILE_FILE"] = profile
-        self.stdio = StdioServerParameters(command=binary, env=env, cwd=home)
+        project = tempfile.mkdtemp(dir=home)
+        self.stdio = StdioServerParameters(command=binary, env=env, cwd=project)
 
         serve = [binary, "serve", "--listen", "127.0.0.1:0"]
-        server = subprocess.Popen(serve, env=env, cwd=home, stderr=subprocess.PIPE, text=True)
+        server = subprocess.Popen(serve, env=env, cwd=project, stderr=subprocess.PIPE, text=True)
         self.enterContext(server)
         self.addCleanup(server.terminate)
         assert server.stderr

@@ -33,7 +33,7 @@ test("dayshift sets a client up, tells it the time, and keeps its TODO", () => {
   const calls = Object.entries({
     get_current_time: { timezone: "Bengaluru" },
     add_time: { time: "2027-01-05", duration: "1 business day", holiday_calendar: "Bavaria" },
-    todo_create: { title: "Water the plants" },
+    todo_create: { title: "Water the plants", workspace: home },
   }).map(([name, args]) => ({ id: name, method: "tools/call", params: { name, arguments: args } }));
   const lines = [
     { id: "start", method: "initialize", params: start },

@@ -260,9 +260,9 @@ test("settings are checked, shown and passed on, and the token never is", async 
 
   const stored = () => JSON.parse(readFileSync(join(laptop.home, ".cursor/mcp.json"), "utf8"));
   await laptop.ok("setup", "cursor");
-  assert.deepEqual(stored().mcpServers.dayshift.env, { DAYSHIFT_SERVER: server.url });
+  assert.deepEqual(stored().mcpServers.dayshift.args, ["--server", server.url]);
   await laptop.ok("setup", "cursor", "--server", "off");
-  assert.deepEqual(stored().mcpServers.dayshift.env, { DAYSHIFT_SERVER: "off" });
+  assert.deepEqual(stored().mcpServers.dayshift.args, ["--server", "off"]);
   const settings = { DAYSHIFT_ALLOW_HTTP: "on", DAYSHIFT_TOKEN: "" };
   const { out, err } = await laptop.run(["setup", "codex", "--print"], settings);
   assert.match(out + err, /DAYSHIFT_ALLOW_HTTP = "on".*dayshift login/s);

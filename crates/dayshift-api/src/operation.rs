@@ -91,7 +91,7 @@ impl FromStr for Role {
 pub enum Effect {
     /// Nothing.
     Reads,
-    /// Adds to it, or changes it in a way that loses nothing.
+    /// Adds to it, or changes it in a way that loses nothing: the history keeps each old value.
     Writes,
     /// May overwrite or remove some of it.
     Overwrites,
@@ -119,6 +119,8 @@ pub struct Spec {
     pub signed: bool,
     /// An argument besides `workspace` that is a workspace's name or folder.
     pub other_workspace: Option<&'static str>,
+    /// The MCP tool that gives this one's answer in parts, if that is too long for a client.
+    pub parts_from: Option<&'static str>,
     /// Arguments as JSON, for the reference and OpenAPI.
     pub examples: &'static [&'static str],
 }
@@ -136,6 +138,7 @@ impl Spec {
             unquoted: false,
             signed: false,
             other_workspace: None,
+            parts_from: None,
             examples: &[],
         }
     }
@@ -181,6 +184,12 @@ impl Spec {
         Self { other_workspace: Some(argument), ..self }
     }
 
+    /// Names the MCP tool, perhaps this one, that gives the rest of an answer that is too long.
+    #[must_use]
+    pub const fn parts_from(self, tool: &'static str) -> Self {
+        Self { parts_from: Some(tool), ..self }
+    }
+
     /// Gives example arguments as JSON.
     #[must_use]
     pub const fn examples(self, examples: &'static [&'static str]) -> Self {
@@ -219,7 +228,8 @@ mod tests {
         );
         assert!(!writes.is_time() && !writes.unquoted && !writes.signed);
 
-        let moves = writes.unquoted().signed().other_workspace("to");
+        let moves = writes.unquoted().signed().other_workspace("to").parts_from("item_get");
+        assert_eq!(moves.parts_from, Some("item_get"));
         assert_eq!((moves.unquoted, moves.signed, moves.other_workspace), (true, true, Some("to")));
     }
 }

@@ -28,7 +28,7 @@ impl ServerUrl {
 
     /// Whether `name` is this server's. Loopback has several spellings, but another port is
     /// another server.
-    pub(crate) fn is_named(&self, name: &str) -> bool {
+    pub fn is_named(&self, name: &str) -> bool {
         let port_and_path = |url: &Self| {
             let uri = url.0.parse::<Uri>().ok().filter(|_| is_loopback(&url.0))?;
             Some((uri.scheme().cloned(), uri.port_u16(), uri.path().to_owned()))

@@ -38,3 +38,4 @@ pub use settings::{Build, Clock, Settings};
 pub use similar::ModelStatus;
 pub use transfer::{Import, Imported, Progress, Transfer};
 pub use triage::{TriageCommand, TriageCommands, TriageWorker};
+pub use workspace::{Address, Repositories, Repository};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{RateLimit, Redis, Storage, TriageCommands};
+use crate::{RateLimit, Redis, Repositories, Storage, TriageCommands};
 
 /// The service's settings. It reads no environment variable itself.
 #[derive(Clone, Debug)]
@@ -35,6 +35,8 @@ pub struct Settings {
     pub model_folder: Option<PathBuf>,
     /// The workspace of a call that names none: a name, or a repository's absolute path.
     pub workspace: String,
+    /// Tells which repository a folder holds. Without it, a folder is known by its path alone.
+    pub repositories: Option<Arc<dyn Repositories>>,
     /// How long a call waits for other writers before it is refused.
     pub lock_timeout: Duration,
     /// How long PostgreSQL and this process wait to hear from each other inside a transaction.
@@ -64,6 +66,7 @@ impl Default for Settings {
             storage: None,
             model_folder: None,
             workspace: "default".to_owned(),
+            repositories: None,
             lock_timeout: Duration::from_secs(10),
             database_timeout: Duration::from_secs(15),
             database_connections: 16,

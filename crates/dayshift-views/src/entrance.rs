@@ -27,7 +27,10 @@ impl Entrance {
         let usual = client.run(&WorkspaceGet { workspace: Some(default.to_owned()) });
         let Some(asked) = asked else {
             let usual = usual?;
-            let has_name = !usual.folders.is_empty() || is_free(client, &usual.name);
+            // For a repository's address, the server gives the name that is or will be its own.
+            let has_name = default.contains("://")
+                || !usual.folders.is_empty()
+                || is_free(client, &usual.name);
             return Ok(entrance(default, if has_name { &usual.name } else { default }));
         };
         let is_unmade = usual.is_ok_and(|usual| {

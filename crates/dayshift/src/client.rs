@@ -2,8 +2,7 @@
 
 use std::sync::OnceLock;
 
-use dayshift_api::work::WorkspaceLink;
-use dayshift_api::{Answer, Cancellation, Client, Code, Error, Operation, Result};
+use dayshift_api::{Answer, Cancellation, Client, Result};
 use dayshift_remote::Remote;
 use dayshift_service::{Entry, LocalClient};
 use serde_json::Value;
@@ -50,17 +49,15 @@ impl Client for Routed {
         };
         let resolve = workspace::resolver(self.team.is_some());
         work.resolve_workspaces(&mut arguments, &self.workspace, resolve)?;
-        match self.remote()? {
-            None => self.local.call_until(name, arguments, until),
-            Some(_) if name == WorkspaceLink::SPEC.name => Err(Error::new(
-                Code::InvalidArgument,
-                "A server is not told this machine's folders",
-            )
-            .with_hint("In the repository, run `git config dayshift.workspace NAME`")),
-            Some(remote) if self.user == User::Command => {
+        let (Some(team), Some(remote)) = (&self.team, self.remote()?) else {
+            return self.local.call_until(name, arguments, until);
+        };
+        let outcome = match self.user {
+            User::Command => {
                 team::signing_in(remote, || remote.call_until(name, arguments.clone(), until))
             }
-            Some(remote) => remote.call_until(name, arguments, until),
-        }
+            User::Agent | User::Screen => remote.call_until(name, arguments, until),
+        };
+        outcome.map_err(|error| team.explain(error))
     }
 }

@@ -13,6 +13,12 @@ use crate::client::Routed;
 use crate::team::{Team, User};
 use crate::workspace;
 
+pub(crate) const HOME: &str = "DAYSHIFT_HOME";
+pub(crate) const DATABASE_URL: &str = "DAYSHIFT_DATABASE_URL";
+pub(crate) const WORKSPACE: &str = "DAYSHIFT_WORKSPACE";
+/// The project's folder, for an MCP server whose client starts it somewhere else.
+pub(crate) const FOLDER: &str = "DAYSHIFT_FOLDER";
+
 fn global_flag(name: &'static str) -> Arg {
     Arg::new(name).long(name).global(true).help_heading("Global options")
 }
@@ -50,10 +56,26 @@ pub(crate) fn expand_home(path: impl AsRef<Path>) -> PathBuf {
     }
 }
 
+/// A flag's text, unless it is absent or empty.
+pub(crate) fn flag(flags: &ArgMatches, name: &str) -> Option<String> {
+    flags.try_get_one::<String>(name).ok()?.filter(|value| !value.is_empty()).cloned()
+}
+
+/// Gives a variable's value in some environment, as [`variable`] does in this process's.
+pub(crate) type Lookup<'a> = &'a dyn Fn(&str) -> Option<String>;
+
 /// A variable of the environment, unless it is unset or blank.
 pub(crate) fn variable(name: &str) -> Option<String> {
-    let value = std::env::var_os(name)?.to_string_lossy().trim().to_owned();
-    (!value.is_empty()).then_some(value)
+    meant(name, &std::env::var_os(name)?.to_string_lossy())
+}
+
+/// What the variable `name` says, if anything. A client that is told to pass on a variable that it
+/// does not have may pass the reference itself.
+pub(crate) fn meant(name: &str, value: &str) -> Option<String> {
+    let value = value.trim();
+    let referred = value.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
+    let is_reference = referred.is_some_and(|inner| inner.trim_start_matches("env:") == name);
+    (!value.is_empty() && !is_reference).then(|| value.to_owned())
 }
 
 /// A setting that is on or off, and off unless it is set.
@@ -81,9 +103,7 @@ pub(crate) struct Config {
 impl Config {
     /// Reads the settings. `flags` is absent when the program was given no arguments.
     pub(crate) fn read(flags: Option<&ArgMatches>) -> Result<Self> {
-        let flag = |name: &str| {
-            flags?.try_get_one::<String>(name).ok()?.filter(|value| !value.is_empty()).cloned()
-        };
+        let flag = |name: &str| flag(flags?, name);
         let local_timezone = flag("local-timezone");
 
         let mut settings = Settings::default();
@@ -95,7 +115,8 @@ impl Config {
         settings.timezone_fallback = timezone_fallback()?;
         settings.calendars = calendars()?;
         settings.rate_limit = rate_limit()?;
-        settings.storage = storage();
+        settings.storage = storage(&variable)?;
+        settings.repositories = Some(Arc::new(workspace::Disk::default()));
         settings.triage_commands = Some(Arc::new(crate::triage::OwnCommands));
         settings.model_folder = data_folder().map(|folder| folder.join("model"));
         settings.build = Build {
@@ -109,7 +130,7 @@ impl Config {
             None => ("DAYSHIFT_TOOLSETS", variable("DAYSHIFT_TOOLSETS").unwrap_or_default()),
         };
         let toolsets = toolsets.parse().map_err(|error: Error| error.with_field(source))?;
-        let workspace = flag("workspace").or_else(|| variable("DAYSHIFT_WORKSPACE"));
+        let workspace = flag("workspace").or_else(|| variable(WORKSPACE));
         let workspace = workspace.unwrap_or_else(|| ".".to_owned());
         let team = Team::read(flag("server"))?;
         Ok(Self { toolsets, settings, workspace, team, local_timezone })
@@ -136,6 +157,12 @@ impl Config {
         workspace::resolver(self.team.is_some())(&self.workspace)
     }
 
+    /// Whether nothing says which project a call is for, if it names no workspace.
+    pub(crate) fn has_no_project(&self) -> bool {
+        let is_chosen = self.workspace != ".";
+        self.workspace.contains("${") || (!is_chosen && workspace::is_outside_any_project())
+    }
+
     /// A client for the person's own commands, which no rate limit refuses.
     pub(crate) fn client(&self) -> Result<Routed> {
         Ok(self.client_of(self.service()?, User::Command))
@@ -150,18 +177,32 @@ impl Config {
     }
 }
 
-fn storage() -> Option<Storage> {
-    let url = variable("DAYSHIFT_DATABASE_URL").map(|url| Storage::at_url(&url));
-    url.or_else(|| data_folder().map(Storage::in_folder))
+/// Where work is kept, for a program whose environment is `variable`.
+pub(crate) fn storage(variable: Lookup<'_>) -> Result<Option<Storage>> {
+    for name in [HOME, DATABASE_URL] {
+        // Taken as it stands, it would make a new and empty store.
+        let path = variable(name).filter(|value| !value.starts_with("postgres"));
+        if path.is_some_and(|path| path.contains("${")) {
+            return Err(Error::invalid(name, "It holds a variable that was not expanded")
+                .with_hint("Write the whole path. A leading ~ is your home folder"));
+        }
+    }
+    let url = variable(DATABASE_URL).map(|url| Storage::at_url(&url));
+    Ok(url.or_else(|| data_folder_in(variable).map(Storage::in_folder)))
 }
 
 /// `DAYSHIFT_HOME`, or else Dayshift's part of the platform's data folder.
 pub(crate) fn data_folder() -> Option<PathBuf> {
-    variable("DAYSHIFT_HOME").map(expand_home).or_else(usual_data_folder)
+    data_folder_in(&variable)
+}
+
+/// [`data_folder`], for a program whose environment is `variable`.
+pub(crate) fn data_folder_in(variable: Lookup<'_>) -> Option<PathBuf> {
+    variable(HOME).map(expand_home).or_else(|| usual_data_folder(variable))
 }
 
 /// Dayshift's part of the platform's data folder.
-pub(crate) fn usual_data_folder() -> Option<PathBuf> {
+pub(crate) fn usual_data_folder(variable: Lookup<'_>) -> Option<PathBuf> {
     let (setting, usual) = cfg_select! {
         windows => ("LOCALAPPDATA", "AppData/Local"),
         target_os = "macos" => ("XDG_DATA_HOME", "Library/Application Support"),

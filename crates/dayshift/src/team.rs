@@ -8,9 +8,11 @@ use dayshift_api::{Cancellation, Code, Error, Result};
 use dayshift_remote::{Credential, Options, Remote, ServerUrl, SignInCode};
 use dayshift_service::Entry;
 
-use crate::{config, terminal, workspace};
+use crate::config::{self, Lookup};
+use crate::{terminal, workspace};
 
 pub(crate) const SERVER: &str = "DAYSHIFT_SERVER";
+pub(crate) const TOKEN: &str = "DAYSHIFT_TOKEN";
 pub(crate) const ALLOW_HTTP: &str = "DAYSHIFT_ALLOW_HTTP";
 /// The value of `--server` that keeps work on this machine.
 pub(crate) const OFF: &str = "off";
@@ -31,28 +33,39 @@ pub(crate) enum User {
 pub(crate) struct Team {
     pub(crate) server: ServerUrl,
     pub(crate) allow_http: bool,
+    /// Whether `DAYSHIFT_TOKEN` is set, and is for this server.
+    pub(crate) has_token: bool,
 }
 
 impl Team {
     pub(crate) fn read(flag: Option<String>) -> Result<Option<Self>> {
+        Self::read_in(flag, &config::variable)
+    }
+
+    /// For a program whose environment is `variable`.
+    pub(crate) fn read_in(flag: Option<String>, variable: Lookup<'_>) -> Result<Option<Self>> {
         let source = if flag.is_some() { "--server" } else { SERVER };
-        let text = flag.or_else(|| config::variable(SERVER));
+        let text = flag.or_else(|| variable(SERVER));
         let Some(text) = text.filter(|text| !text.eq_ignore_ascii_case(OFF)) else {
             return Ok(None);
         };
-        let server = text.parse().map_err(|error: Error| error.with_field(source))?;
-        Ok(Some(Self { server, allow_http: config::switch(ALLOW_HTTP)? }))
+        let server: ServerUrl = text.parse().map_err(|error: Error| error.with_field(source))?;
+        // A token that is set beside a server is that server's, whatever `--server` says.
+        let tokens_server = variable(SERVER).filter(|text| !text.eq_ignore_ascii_case(OFF));
+        let is_its_server = tokens_server.is_none_or(|text| server.is_named(&text));
+        let has_token = is_its_server && variable(TOKEN).is_some();
+        Ok(Some(Self { server, allow_http: config::switch(ALLOW_HTTP)?, has_token }))
     }
 
     /// A client with the token for `workspace`, which is a name or a folder.
     pub(crate) fn remote(&self, workspace: &str, user: User) -> Result<Remote> {
-        let credential = match config::variable("DAYSHIFT_TOKEN") {
+        let credential = match config::variable(TOKEN).filter(|_| self.has_token) {
             Some(token) => Credential::token(token),
             // Naming another workspace from inside a repository needs no second login.
             None => Credential::cached(
                 cache_folder(),
-                workspace::team_name(workspace)?,
-                workspace::team_name(".").ok(),
+                workspace::for_login(workspace)?,
+                workspace::for_login(".").ok(),
             ),
         };
         let mut options = Options::new(self.server.clone(), credential);
@@ -63,6 +76,15 @@ impl Team {
             User::Screen => Some(drop),
         };
         Remote::new(options, |name| Entry::named(name).map(|entry| entry.spec))
+    }
+
+    /// Adds to a refusal for lack of a sign-in that `DAYSHIFT_TOKEN` was kept back, if it was.
+    pub(crate) fn explain(&self, mut error: Error) -> Error {
+        if error.code == Code::Unauthorized && !self.has_token && config::variable(TOKEN).is_some()
+        {
+            error.message += &format!(". {TOKEN} was not sent: it is for the server in {SERVER}");
+        }
+        error
     }
 
     /// The refusal of a command that needs the database itself.
@@ -85,7 +107,9 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
     // Windows spells a canonical path in its own way, so only two of those compare.
     let here = std::fs::canonicalize(".").unwrap_or_default();
     let is_inside = workspace::checkout(&here).is_some_and(|checkout| real.starts_with(checkout));
-    Some(if is_inside { config::usual_data_folder()? } else { chosen }.join("auth"))
+    Some(
+        if is_inside { config::usual_data_folder(&config::variable)? } else { chosen }.join("auth"),
+    )
 }
 
 pub(crate) fn show_code(code: &SignInCode) {

@@ -102,6 +102,7 @@ pub struct Generated {
 impl Operation for RequirementGenerate {
     type Output = Generated;
     const SPEC: Spec = Spec::tool("requirement_generate", Toolset::Manage)
+        .parts_from("requirement_generate")
         .positional(&["document"])
         .examples(&[r#"{"document":"matrix"}"#, r#"{"document":"all","format":"html"}"#]);
 }

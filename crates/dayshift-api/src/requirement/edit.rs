@@ -93,7 +93,7 @@ pub enum Clearable {
 impl Operation for RequirementSave {
     type Output = Requirement;
     const SPEC: Spec = Spec::tool("requirement_save", Toolset::Manage)
-        .changes(Effect::Overwrites, Role::Member)
+        .changes(Effect::Writes, Role::Member)
         .positional(&["id"])
         .examples(&[
             r#"{"id":"FR-AUTH-001","title":"Reuse a cached token","acceptance_criteria":[{"text":"A valid token skips the login"}]}"#,

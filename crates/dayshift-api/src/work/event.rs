@@ -139,6 +139,8 @@ pub struct EventsWait {
     #[schemars(length(max = 50), extend("x-split" = true))]
     pub types: Vec<String>,
     /// How long to wait if there are none. Default 0.
+    ///
+    /// Over MCP a wait ends after 50 seconds, since clients give up on a call after 60.
     #[schemars(range(min = 0, max = 3600))]
     pub timeout_seconds: Option<f64>,
     /// Default 100.

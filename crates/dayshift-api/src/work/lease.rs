@@ -47,6 +47,7 @@ pub struct Claim {
 impl Operation for TodoClaim {
     type Output = Claim;
     const SPEC: Spec = Spec::tool("todo_claim", Toolset::Todos)
+        .parts_from("todo_get")
         .changes(Effect::Writes, Role::Member)
         .positional(&["id"])
         .examples(&[r#"{"agent":"reviewer","lease_seconds":600}"#]);
@@ -71,6 +72,7 @@ pub struct TodoRelease {
 impl Operation for TodoRelease {
     type Output = Todo;
     const SPEC: Spec = Spec::tool("todo_release", Toolset::Todos)
+        .parts_from("todo_get")
         .changes(Effect::Writes, Role::Member)
         .positional(&["id"])
         .examples(&[
@@ -109,6 +111,7 @@ pub struct Completion {
 impl Operation for TodoComplete {
     type Output = Completion;
     const SPEC: Spec = Spec::tool("todo_complete", Toolset::Todos)
+        .parts_from("todo_get")
         .changes(Effect::Writes, Role::Member)
         .positional(&["id"])
         .examples(&[r#"{"id":"T-1","summary":"The redirect keeps its query now"}"#]);

@@ -183,6 +183,8 @@ pub struct TodoGet {
 
 impl Operation for TodoGet {
     type Output = Todo;
-    const SPEC: Spec =
-        Spec::tool("todo_get", Toolset::Todos).positional(&["id"]).examples(&[r#"{"id":"T-1"}"#]);
+    const SPEC: Spec = Spec::tool("todo_get", Toolset::Todos)
+        .parts_from("todo_get")
+        .positional(&["id"])
+        .examples(&[r#"{"id":"T-1"}"#]);
 }

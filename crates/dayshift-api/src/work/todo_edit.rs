@@ -60,6 +60,7 @@ pub struct TodoCreate {
 impl Operation for TodoCreate {
     type Output = Todo;
     const SPEC: Spec = Spec::tool("todo_create", Toolset::Todos)
+        .parts_from("todo_get")
         .changes(Effect::Writes, Role::Member)
         .positional(&["title"])
         .unquoted()
@@ -187,7 +188,8 @@ pub enum Clearable {
 impl Operation for TodoUpdate {
     type Output = Todo;
     const SPEC: Spec = Spec::tool("todo_update", Toolset::Todos)
-        .changes(Effect::Overwrites, Role::Member)
+        .parts_from("todo_get")
+        .changes(Effect::Writes, Role::Member)
         .positional(&["id"])
         .examples(&[r#"{"id":"T-1","priority":"critical","comment":"Users are locked out"}"#]);
 }

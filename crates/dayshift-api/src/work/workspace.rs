@@ -129,7 +129,7 @@ impl Operation for WorkspaceUpdate {
         .examples(&[r#"{"timezone":"Europe/Berlin","holiday_calendar":"DE-BY"}"#]);
 }
 
-/// Makes this repository use another workspace, as after moving or cloning it.
+/// Makes this repository use another workspace.
 ///
 /// The workspace that it used before keeps its TODOs, under its name.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

@@ -15,7 +15,7 @@ use super::reply::{self, Refusal};
 use super::state::{Peer, Shared, read_body};
 use crate::json;
 use crate::mcp::rpc::{Fault, Message, Request};
-use crate::mcp::{Protocol, Revision};
+use crate::mcp::{NamedWorkspaceOnly, Protocol, Revision};
 
 const VERSION_HEADER: &str = "MCP-Protocol-Version";
 
@@ -33,9 +33,14 @@ pub(super) async fn post(
         Err(unreadable) => return Ok(bad_request(unreadable.response())),
     };
     let state = shared.clone();
-    Ok(shared
-        .run(peer, move |client, until| respond(&state.protocol, client, message, &headers, until))
-        .await?)
+    // An API token has a workspace of its own.
+    let must_name = shared.has_no_project && peer.caller.home().is_none();
+    let work = move |client: &dyn Client, until: &Cancellation| {
+        let named = NamedWorkspaceOnly(client);
+        let client = if must_name { &named } else { client };
+        respond(&state.protocol, client, message, &headers, until)
+    };
+    Ok(shared.run(peer, work).await?)
 }
 
 fn respond(

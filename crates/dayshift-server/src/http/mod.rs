@@ -72,6 +72,8 @@ pub struct Options {
     pub drain: Duration,
     /// The workspace that the pages start in: a name, or a repository's path.
     pub workspace: String,
+    /// Whether that is only the folder where the server happens to run, so that agents must name theirs.
+    pub has_no_project: bool,
 }
 
 impl Options {
@@ -91,6 +93,7 @@ impl Options {
             max_connections: 4096,
             drain: Duration::ZERO,
             workspace: "default".to_owned(),
+            has_no_project: false,
         }
     }
 }
@@ -126,6 +129,7 @@ pub fn serve(
         pages,
         service: service.clone(),
         protocol: crate::mcp::Protocol::new(options.toolsets),
+        has_no_project: options.has_no_project,
         guard: guard::Guard { allowed_hosts, loopback_only },
         auth: runtime.block_on(async { Auth::start(&options, bound, launch_secret.clone()) }),
         metrics: Arc::new(metrics::Metrics::new()),

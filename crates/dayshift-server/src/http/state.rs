@@ -32,6 +32,8 @@ const MAX_DISCARDED_BYTES: usize = 64 << 20;
 pub(super) struct Shared {
     pub(super) service: Arc<Service>,
     pub(super) protocol: Protocol,
+    /// Whether an MCP call must name its workspace.
+    pub(super) has_no_project: bool,
     pub(super) guard: Guard,
     pub(super) pages: dayshift_web::Host,
     pub(super) auth: Auth,

@@ -1,5 +1,7 @@
 //! The Model Context Protocol, in every revision from 2024-11-05 to 2026-07-28.
 
+mod named;
+mod parts;
 mod queue;
 mod revision;
 pub(crate) mod rpc;
@@ -14,6 +16,7 @@ use dayshift_api::{Cancellation, Client, Toolset, Toolsets};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub use named::NamedWorkspaceOnly;
 pub(crate) use revision::Revision;
 use rpc::{Fault, Message, Request, shortened};
 pub use tools::list as list_tools;

@@ -1,11 +1,12 @@
 //! What MCP offers of the work queue beside its tools: resources, a prompt and instructions.
 
-use dayshift_api::{Client, Code, Error};
+use dayshift_api::{Cancellation, Client, Code, Error};
+use dayshift_service::Entry;
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
-use super::Revision;
 use super::rpc::{Fault, Request, shortened};
+use super::{Revision, parts};
 
 pub(super) const INSTRUCTIONS: &str = "The todo_* tools are a work queue that other agents share. To work it:\n\
     1. todo_claim gives you the most urgent ready TODO and a lease. If `todo` is null, stop.\n\
@@ -46,14 +47,24 @@ pub(super) fn read_resource(
     let uri = request.text("uri")?;
     let (path, query) = uri.split_once('?').unwrap_or((uri, ""));
     let mut arguments = crate::query::arguments(query);
+    let call = |name: &str, arguments: Map<String, Value>| {
+        let entry = Entry::named(name).expect("it is an operation");
+        parts::call(
+            client,
+            entry,
+            arguments.into(),
+            parts::Budget::of(request),
+            &Cancellation::default(),
+        )
+    };
     let answer = match path.strip_prefix(TODO) {
         Some(id) => {
             arguments.insert("id".into(), percent_decode_str(id).decode_utf8_lossy().into());
-            client.call("todo_get", arguments.into())
+            call("todo_get", arguments)
         }
         None if path == READY => {
             arguments.insert("ready".into(), true.into());
-            client.call("todo_list", arguments.into())
+            call("todo_list", arguments)
         }
         None => Err(Error::new(Code::NotFound, format!("The resources are {READY} and {TODO}ID"))),
     };

@@ -311,3 +311,29 @@ fn a_call_that_is_cancelled_in_line_is_neither_made_nor_answered() {
     ids.sort();
     assert_eq!(ids, [1, 1, 4, 5]);
 }
+
+/// Answers with the arguments that it was given.
+struct Mirror;
+
+impl Client for Mirror {
+    fn call_until(&self, _: &str, arguments: Value, _: &Cancellation) -> Result<Answer> {
+        Ok(Answer { json: arguments.to_string(), text: None })
+    }
+}
+
+#[test]
+fn no_wait_outlasts_a_clients_time_out() {
+    for (arguments, waited) in [
+        (json!({"timeout_seconds": 3600}), json!(50.0)),
+        (json!({"timeout_seconds": " 61 "}), json!(50.0)),
+        (json!(r#"{"timeout_seconds": 300}"#), json!(50.0)),
+        (json!({"timeout_seconds": 49}), json!(49)),
+        (json!(null), json!(null)),
+    ] {
+        let call = request("tools/call", json!({"name": "events_wait", "arguments": arguments}));
+        let mut output = Vec::new();
+        stdio::serve(&Mirror, Toolsets::ALL, call.to_string().as_bytes(), &mut output).unwrap();
+        let answer: Value = serde_json::from_slice(&output).unwrap();
+        assert_eq!(answer["result"]["structuredContent"]["timeout_seconds"], waited);
+    }
+}

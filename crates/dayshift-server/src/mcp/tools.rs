@@ -5,7 +5,11 @@ use dayshift_service::{Entry, OPERATIONS, suggest};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::parts::{self, Budget};
 use super::rpc::{Fault, Request, shortened};
+
+/// Codex and the official SDKs give up on a call after 60 seconds.
+const MAX_WAIT_SECONDS: f64 = 50.0;
 
 fn offered(toolsets: Toolsets) -> impl Iterator<Item = &'static Entry> {
     OPERATIONS
@@ -19,7 +23,8 @@ pub fn list(toolsets: Toolsets) -> Vec<Value> {
 }
 
 fn describe(entry: &Entry) -> Value {
-    let input = entry.input_schema();
+    let mut input = entry.input_schema();
+    parts::declare(entry, &mut input);
     let reads = entry.spec.effect == Effect::Reads;
     json!({
         "name": entry.spec.name,
@@ -62,17 +67,32 @@ pub(super) fn call(
 ) -> Result<(), Fault> {
     let name = request.text("name")?;
     let entry = offered(toolsets).find(|entry| entry.spec.name == name);
-    let name = entry.ok_or_else(|| unknown(name, toolsets))?.spec.name;
-    let arguments = request.params.get_mut("arguments").map(Value::take).unwrap_or_default();
+    let entry = entry.ok_or_else(|| unknown(name, toolsets))?;
+    let mut arguments = request.params.get_mut("arguments").map(Value::take).unwrap_or_default();
     // Text may hold an object, and some clients write an empty one as a list.
     if arguments.is_number() || arguments.is_boolean() || arguments.get(0).is_some() {
         return Err(Fault::new(Fault::INVALID_PARAMS, "params.arguments must be an object"));
     }
-    match client.call_until(name, arguments, cancellation) {
+    if entry.spec.waits {
+        shorten_wait(&mut arguments);
+    }
+    match parts::call(client, entry, arguments, Budget::of(request), cancellation) {
         Ok(answer) => write_answer(&answer, out),
         Err(refusal) => write_refusal(&refusal, out),
     }
     Ok(())
+}
+
+/// An agent whose client gives up on a call loses the cursor that it would have answered with.
+fn shorten_wait(arguments: &mut Value) {
+    let Some(seconds) =
+        Entry::argument_object(arguments).and_then(|given| given.get_mut("timeout_seconds"))
+    else {
+        return;
+    };
+    if parts::number(seconds).is_some_and(|asked| asked > MAX_WAIT_SECONDS) {
+        *seconds = MAX_WAIT_SECONDS.into();
+    }
 }
 
 fn unknown(name: &str, toolsets: Toolsets) -> Fault {

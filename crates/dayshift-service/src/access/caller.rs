@@ -171,7 +171,7 @@ impl Caller {
     }
 
     /// The workspace of their calls that name none, if they have only one.
-    pub(crate) fn home(&self) -> Option<&str> {
+    pub fn home(&self) -> Option<&str> {
         if let Who::Token(token) = &self.who { Some(&token.home) } else { None }
     }
 

@@ -28,6 +28,7 @@ impl Caller {
     pub(super) fn granted_in_new(&self, asked: &Locator) -> Option<Role> {
         match asked {
             Locator::Name(name) => self.granted(name),
+            Locator::Address(address) => self.granted(&address.name()),
             Locator::Folder(_) => self.role_everywhere(),
         }
     }
@@ -156,7 +157,7 @@ impl Call<'_> {
         if role >= Some(needs) {
             return Ok(());
         }
-        let (Locator::Name(place) | Locator::Folder(place)) = asked;
+        let place = &asked.to_string();
         let has = role.map_or("none".to_owned(), |role| format!("only {role}"));
         let message =
             format!("This needs the {needs} role in {}, where you have {has}", quoted(place));

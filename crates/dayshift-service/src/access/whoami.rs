@@ -10,7 +10,8 @@ use crate::operations::Run;
 
 impl Run for Whoami {
     fn run(self, call: &mut Call<'_>) -> Result<Identity> {
-        let (caller, asked) = (call.caller, call.locate(self.workspace.as_deref())?);
+        let caller = call.caller;
+        let asked = call.locate_by_name(self.workspace.as_deref())?;
         let found = call.read(self.workspace.as_deref(), |work, call| {
             Ok((work.workspace.name.clone(), call.role_in(work)?))
         });

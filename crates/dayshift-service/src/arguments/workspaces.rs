@@ -1,12 +1,27 @@
 //! The arguments that name a workspace, for a client that knows the caller's folders.
 
 use dayshift_api::Result;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::fit::{is_absent, parse_json_text};
 use crate::Entry;
 
 impl Entry {
+    /// `arguments` as an object, however they were sent, unless they are malformed.
+    pub fn argument_object(arguments: &mut Value) -> Option<&mut Map<String, Value>> {
+        if is_absent(arguments) {
+            *arguments = json!({});
+        }
+        parse_json_text(arguments, &['{']).ok()?;
+        arguments.as_object_mut()
+    }
+
+    /// Whether an argument was left out, in any of the ways in which models do that.
+    pub fn is_left_out(argument: Option<&Value>) -> bool {
+        let is_blank = |value: &Value| value.as_str().is_some_and(|text| text.trim().is_empty());
+        argument.is_none_or(|value| is_absent(value) || is_blank(value))
+    }
+
     /// Gives `arguments` the workspace `default` if they name none, and passes each workspace that
     /// they name through `resolve`. What is malformed is left for the call to refuse.
     pub fn resolve_workspaces(
@@ -18,14 +33,8 @@ impl Entry {
         if self.spec.is_time() {
             return Ok(());
         }
-        if is_absent(arguments) {
-            *arguments = json!({});
-        }
-        let (Ok(()), Value::Object(given)) = (parse_json_text(arguments, &['{']), arguments) else {
-            return Ok(());
-        };
-        let is_blank = |value: &Value| value.as_str().is_some_and(|text| text.trim().is_empty());
-        if given.get("workspace").is_none_or(|value| is_absent(value) || is_blank(value)) {
+        let Some(given) = Self::argument_object(arguments) else { return Ok(()) };
+        if Self::is_left_out(given.get("workspace")) {
             given.insert("workspace".to_owned(), default.into());
         }
         for field in ["workspace"].into_iter().chain(self.spec.other_workspace) {

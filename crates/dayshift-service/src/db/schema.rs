@@ -21,6 +21,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0005_flow.sql"),
     include_str!("../../migrations/0006_access.sql"),
     include_str!("../../migrations/0007_people.sql"),
+    include_str!("../../migrations/0008_repositories.sql"),
 ];
 
 /// The version of the schema that this program uses.

@@ -13,6 +13,7 @@ use crate::{requirement, todo, triage};
 pub(super) const EXPORTED: &[&str] = &[
     "workspaces",
     "workspace_folders",
+    "repositories",
     "members",
     "counters",
     "todos",

@@ -24,7 +24,7 @@ use self::event::Stored;
 use crate::call::Call;
 use crate::db::{Tx, Use, params};
 use crate::todo;
-use crate::workspace::{Locator, Workspace};
+use crate::workspace::{Locator, Workspace, check_expanded};
 
 /// One workspace inside a transaction.
 pub(crate) struct Work<'a> {
@@ -146,7 +146,9 @@ impl Call<'_> {
 
     /// Says that there is no such workspace, to a caller who may know that.
     pub(crate) fn absent<T>(&self, asked: &Locator) -> Result<Option<T>> {
-        self.admit_to_new(asked).map(|()| None)
+        check_expanded(&asked.to_string(), "workspace")?;
+        self.admit_to_new(asked)?;
+        Ok(None)
     }
 
     fn carry_out<T>(

@@ -11,9 +11,9 @@ use super::event::{COLUMNS, Stored};
 use super::{Work, page};
 use crate::call::Call;
 use crate::db::watch::{LONGEST_PAUSE, Mark};
-use crate::db::{Tx, Use, number_list, params};
+use crate::db::{Use, number_list, params};
 use crate::operations::Run;
-use crate::workspace::Locator;
+use crate::workspace::Workspace;
 use crate::{Service, suggest, todo};
 
 impl Run for EventsWait {
@@ -77,19 +77,11 @@ fn outdated(service: &Service, marks: &HashSet<Mark>) -> Result<HashSet<Mark>> {
         current.extend(rows.into_iter().map(|(id, last)| Mark::At(id, last)));
     }
     for locator in absent {
-        if !tx.as_ref().map_or(Ok(false), |tx| exists(tx, locator))? {
+        if !tx.as_ref().map_or(Ok(false), |tx| Workspace::exists(tx, locator, service))? {
             current.insert(Mark::Absent(locator.clone()));
         }
     }
     Ok(marks - &current)
-}
-
-fn exists(tx: &Tx, locator: &Locator) -> Result<bool> {
-    let (rows, key) = match locator {
-        Locator::Name(name) => ("workspaces WHERE name_key", name.to_lowercase()),
-        Locator::Folder(folder) => ("workspace_folders WHERE folder", folder.clone()),
-    };
-    tx.one(&format!("SELECT EXISTS (SELECT 1 FROM {rows} = ?1)"), &params![key])
 }
 
 fn nothing(cursor: i64) -> Events {

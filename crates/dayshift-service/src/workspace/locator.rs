@@ -1,23 +1,29 @@
 //! How a caller names a workspace.
 
+use std::fmt;
+
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::text::quoted;
+
+use super::Address;
 
 const MAX_NAME_CHARS: usize = 100;
 const MAX_FOLDER_BYTES: usize = 2000;
 const SEPARATORS: [char; 2] = ['/', '\\'];
 
-/// A workspace's name, or the path of a repository that uses it.
-///
-/// A path is only a key. It is on the caller's machine, so nothing here ever looks at it.
+/// A workspace's name, or the path or address of a repository that uses it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Locator {
     Name(String),
     Folder(String),
+    Address(Address),
 }
 
 impl Locator {
     pub(crate) fn parse(text: &str, field: &str) -> Result<Self> {
+        if let Some(address) = Address::parse(text) {
+            return Ok(Self::Address(address));
+        }
         let on_drive = matches!(text.as_bytes(), [_, b':', b'/' | b'\\', ..]);
         if !on_drive && !text.starts_with(SEPARATORS) {
             return checked_name(text, field).map(Self::Name);
@@ -37,13 +43,36 @@ impl Locator {
             Self::Name(name) => name.clone(),
             Self::Folder(folder) => {
                 let last = folder.rsplit(SEPARATORS).next().unwrap_or_default();
-                let last = last.strip_suffix(".git").unwrap_or(last);
-                // Room is left for a suffix.
-                let short: String = last.chars().take(MAX_NAME_CHARS - 10).collect();
-                checked_name(&short, "").unwrap_or_else(|_| "workspace".to_owned())
+                name_from(last.strip_suffix(".git").unwrap_or(last))
             }
+            Self::Address(address) => address.name(),
         }
     }
+}
+
+impl fmt::Display for Locator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(text) | Self::Folder(text) => f.write_str(text),
+            Self::Address(address) => address.fmt(f),
+        }
+    }
+}
+
+/// Refuses a variable that a client's settings did not expand. It would be one name for every
+/// project. A workspace that already has such a name can still be reached, to be renamed.
+pub(crate) fn check_expanded(text: &str, field: &str) -> Result<()> {
+    if !text.contains("${") {
+        return Ok(());
+    }
+    let message = format!("{} holds a variable that was not expanded", quoted(text));
+    Err(Error::invalid(field, message).with_hint("Give a workspace's name, or a repository's path"))
+}
+
+/// The name for the workspace of a repository called `text`, with room left for a suffix.
+pub(super) fn name_from(text: &str) -> String {
+    let short: String = text.chars().take(MAX_NAME_CHARS - 10).collect();
+    checked_name(&short, "").unwrap_or_else(|_| "workspace".to_owned())
 }
 
 pub(super) fn checked_name(text: &str, field: &str) -> Result<String> {

@@ -1,20 +1,25 @@
 //! Workspaces: finding, locking and making them.
 
+mod address;
 mod locator;
 mod operations;
+mod repository;
 #[cfg(test)]
 mod tests;
 
 use dayshift_api::work::WorkingTime;
-use dayshift_api::{Code, Error, FreeForm, Result, time};
+use dayshift_api::{Code, Error, FreeForm, Result, Role, time};
 use dayshift_time::Warnings;
 use dayshift_time::business::WorkingCalendar;
 use dayshift_time::zone::Zone;
 use jiff::{SignedDuration, Timestamp};
 
-pub(crate) use self::locator::Locator;
+pub use self::address::Address;
+pub(crate) use self::locator::{Locator, check_expanded};
+use self::repository::Resolution;
+pub use self::repository::{Repositories, Repository};
 use crate::call::Call;
-use crate::db::{Json, Tx, params};
+use crate::db::{Json, Param, ToParam, Tx, params};
 use crate::{Service, todo};
 
 const COLUMNS: &str = "id, name, timezone, working_time, last_event";
@@ -44,13 +49,37 @@ impl Workspace {
         Self { id: 0, name, zone, working_time, last_event: 0, calm_until: None }
     }
 
+    pub(crate) fn exists(tx: &Tx, locator: &Locator, service: &Service) -> Result<bool> {
+        Ok(repository::resolve(tx, locator, service)?.workspace().is_some())
+    }
+
     pub(crate) fn find(tx: &Tx, locator: &Locator, call: &Call<'_>) -> Result<Option<Self>> {
-        Self::select(tx, locator, call, "")
+        if let Locator::Name(name) = locator {
+            return Self::select_named(tx, name, call, "");
+        }
+        let resolution = repository::resolve(tx, locator, call.service)?;
+        Self::select_resolved(tx, locator, &resolution, call, "")
     }
 
     /// Finds it, and waits to be its only writer until `tx` ends.
     pub(crate) fn lock(tx: &Tx, locator: &Locator, call: &Call<'_>) -> Result<Option<Self>> {
-        Self::select(tx, locator, call, "/*postgres FOR NO KEY UPDATE*/")
+        const LOCK: &str = "/*postgres FOR NO KEY UPDATE*/";
+        if let Locator::Name(name) = locator {
+            return Self::select_named(tx, name, call, LOCK);
+        }
+        let resolution = repository::resolve(tx, locator, call.service)?;
+        // A read that records a lapse takes the lock too, and must not decide whose workspace it is.
+        if !matches!(resolution, Resolution::Recognised(_)) || call.needs < Role::Member {
+            return Self::select_resolved(tx, locator, &resolution, call, LOCK);
+        }
+        // Two repositories may be after one workspace, so look again as the only one to do so.
+        tx.lock_catalog()?;
+        let resolution = repository::resolve(tx, locator, call.service)?;
+        let found = Self::select_resolved(tx, locator, &resolution, call, LOCK)?;
+        if let Some(found) = &found {
+            repository::remember(tx, locator, found.id, call.service)?;
+        }
+        Ok(found)
     }
 
     pub(crate) fn lock_or_create(tx: &Tx, locator: &Locator, call: &Call<'_>) -> Result<Self> {
@@ -95,38 +124,57 @@ impl Workspace {
         call.working_calendar(&arguments, &self.zone)
     }
 
-    fn select(tx: &Tx, locator: &Locator, call: &Call<'_>, lock: &str) -> Result<Option<Self>> {
-        let (condition, key) = match locator {
-            Locator::Name(name) => ("name_key = ?", name.to_lowercase()),
-            Locator::Folder(folder) => {
-                ("id = (SELECT workspace FROM workspace_folders WHERE folder = ?)", folder.clone())
-            }
-        };
-        let select = |columns: &str, index: &str, rest: &str| {
-            let condition = condition.replace('?', index);
-            format!("SELECT {columns} FROM workspaces WHERE {condition} {rest}")
-        };
-        let found = tx.ask::<Columns>(&select(COLUMNS, "?1", lock), &params![key])?;
+    fn select_named(tx: &Tx, name: &str, call: &Call<'_>, lock: &str) -> Result<Option<Self>> {
+        let asked = Locator::Name(name.to_owned());
+        Self::select(tx, "name_key", name.to_lowercase().to_param(), &asked, call, lock)
+    }
+
+    fn select_resolved(
+        tx: &Tx,
+        locator: &Locator,
+        resolution: &Resolution,
+        call: &Call<'_>,
+        lock: &str,
+    ) -> Result<Option<Self>> {
+        match (resolution.workspace(), locator) {
+            (Some(id), _) => Self::select(tx, "id", id.to_param(), locator, call, lock),
+            (None, Locator::Address(_)) => call.absent(&Locator::Name(free_name(tx, locator)?)),
+            (None, _) => call.absent(locator),
+        }
+    }
+
+    fn select(
+        tx: &Tx,
+        column: &str,
+        key: Param<'_>,
+        asked: &Locator,
+        call: &Call<'_>,
+        lock: &str,
+    ) -> Result<Option<Self>> {
+        let sql = format!("SELECT {COLUMNS} FROM workspaces WHERE {column} = ?1 {lock}");
+        let found = tx.ask::<Columns>(&sql, std::slice::from_ref(&key))?;
         // It shares the round trip, and as a later statement sees all that the lock waited for.
         let soon = tx.now(&call.service.settings.clock).checked_add(LOOK_AHEAD).ok();
-        let calm = select("id", "?2", &format!("AND {}", todo::UP_TO_DATE));
-        let calm = tx.ask::<i64>(&calm, &params![soon, key])?;
-        let Some(row) = found.first()? else { return call.absent(locator) };
-        call.admit(tx, row.0, &row.1, locator)?;
+        let sql = format!("SELECT id FROM workspaces WHERE {column} = ?2 AND {}", todo::UP_TO_DATE);
+        let calm = tx.ask::<i64>(&sql, &[soon.to_param(), key])?;
+        let Some(row) = found.first()? else { return call.absent(asked) };
+        match asked {
+            // Roles go by name, so a refusal gives the name to ask for.
+            Locator::Address(_) => call.admit(tx, row.0, &row.1, &Locator::Name(row.1.clone()))?,
+            _ => call.admit(tx, row.0, &row.1, asked)?,
+        }
         let is_calm = calm.first()? == Some(row.0);
         let calm_until = soon.filter(|_| is_calm);
         Ok(Some(Self { calm_until, ..Self::from_columns(row, call.service)? }))
     }
 
     fn create(tx: &Tx, locator: &Locator, service: &Service) -> Result<Self> {
-        let new = Self::unsaved(free_name(tx, &locator.name())?, service);
+        let new = Self::unsaved(free_name(tx, locator)?, service);
         let sql = "INSERT INTO workspaces (name, name_key, timezone, working_time, created_at)
                    VALUES (?1, ?2, ?3, '{}', ?4) RETURNING id";
         let now = service.settings.clock.now();
         let id = tx.one(sql, &params![new.name, new.name.to_lowercase(), new.zone.name(), now])?;
-        if let Locator::Folder(folder) = locator {
-            link(tx, folder, id)?;
-        }
+        repository::remember(tx, locator, id, service)?;
         Ok(Self { id, ..new })
     }
 
@@ -143,23 +191,45 @@ impl Workspace {
     }
 }
 
-/// `wanted`, or `wanted-2` and so on, so that two repositories with one name stay apart.
-fn free_name(tx: &Tx, wanted: &str) -> Result<String> {
-    let (mut name, mut suffix) = (wanted.to_owned(), 1);
-    while is_taken(tx, &name)? {
-        suffix += 1;
-        name = format!("{wanted}-{suffix}");
+impl Call<'_> {
+    /// Like [`Self::locate`], but an address gives the name that its workspace has, or would get.
+    pub(crate) fn locate_by_name(&self, workspace: Option<&str>) -> Result<Locator> {
+        let locator = self.locate(workspace)?;
+        if !matches!(locator, Locator::Address(_)) {
+            return Ok(locator);
+        }
+        let Some(tx) = self.service.database.read()? else { return Ok(locator) };
+        let name = match repository::resolve(&tx, &locator, self.service)?.workspace() {
+            Some(id) => tx.one("SELECT name FROM workspaces WHERE id = ?1", &params![id])?,
+            None => free_name(&tx, &locator)?,
+        };
+        Ok(Locator::Name(name))
     }
-    Ok(name)
+}
+
+/// A name for a new workspace that keeps two repositories called `shop` apart: `shop`, then
+/// `acme-shop` if it has an address, then `shop-2` and so on.
+fn free_name(tx: &Tx, locator: &Locator) -> Result<String> {
+    let wanted = match locator {
+        Locator::Address(address) => address.names(),
+        _ => vec![locator.name()],
+    };
+    for name in wanted {
+        if !is_taken(tx, &name)? {
+            return Ok(name);
+        }
+    }
+    let mut suffix = 2;
+    loop {
+        let name = format!("{}-{suffix}", locator.name());
+        if !is_taken(tx, &name)? {
+            return Ok(name);
+        }
+        suffix += 1;
+    }
 }
 
 fn is_taken(tx: &Tx, name: &str) -> Result<bool> {
     let sql = "SELECT EXISTS (SELECT 1 FROM workspaces WHERE name_key = ?1)";
     tx.one(sql, &params![name.to_lowercase()])
-}
-
-fn link(tx: &Tx, folder: &str, workspace: i64) -> Result<()> {
-    let sql = "INSERT INTO workspace_folders (folder, workspace) VALUES (?1, ?2)
-               ON CONFLICT (folder) DO UPDATE SET workspace = excluded.workspace";
-    tx.execute(sql, &params![folder, workspace]).map(drop)
 }

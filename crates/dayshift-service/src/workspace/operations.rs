@@ -9,7 +9,7 @@ use dayshift_time::text::quoted;
 use serde_json::{Value, json};
 
 use super::locator::checked_name;
-use super::{Locator, Workspace, is_taken, link};
+use super::{Locator, Workspace, check_expanded, is_taken, repository};
 use crate::call::Call;
 use crate::db::params;
 use crate::operations::Run;
@@ -36,15 +36,17 @@ impl Run for WorkspaceList {
 
 impl Run for WorkspaceGet {
     fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
-        let locator = call.locate(self.workspace.as_deref())?;
-        Ok(call.read(self.workspace.as_deref(), describe)?.unwrap_or_else(|| api::Workspace {
-            name: locator.name(),
+        if let Some(found) = call.read(self.workspace.as_deref(), describe)? {
+            return Ok(found);
+        }
+        Ok(api::Workspace {
+            name: call.locate_by_name(self.workspace.as_deref())?.name(),
             timezone: call.service.default_zone().0.name().to_owned(),
             warnings: vec![
                 "This workspace does not exist yet: the first write makes it".to_owned(),
             ],
             ..api::Workspace::default()
-        }))
+        })
     }
 }
 
@@ -78,16 +80,17 @@ impl Run for WorkspaceUpdate {
 impl Run for WorkspaceLink {
     fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
         call.may_link()?;
-        let Locator::Folder(folder) = call.locate(self.workspace.as_deref())? else {
+        let locator = call.locate(self.workspace.as_deref())?;
+        if matches!(locator, Locator::Name(_)) {
             return Err(Error::invalid("workspace", "Only a folder can be linked, not a name")
-                .with_hint("Run it in the repository, or give the repository's path"));
-        };
+                .with_hint("Run it in the repository, or give the repository's path. On a server, one with no origin and no commit needs `git config dayshift.workspace NAME`"));
+        }
         Locator::parse(&self.to, "to")?;
         let linked = call.change(Some(&self.to), |work, call| {
-            link(work.tx, &folder, work.id())?;
+            repository::remember(work.tx, &locator, work.id(), call.service)?;
             let name = work.workspace.name.clone();
             work.emit(event_type::WORKSPACE_UPDATED, "workspace".into(), &name)
-                .with("linked", folder);
+                .with("linked", locator.to_string());
             describe(work, call)
         })?;
         linked.ok_or_else(|| {
@@ -102,6 +105,7 @@ fn rename(work: &mut Work<'_>, call: &mut Call<'_>, name: &str) -> Result<()> {
     let (name, old) = (checked_name(name, "name")?, &work.workspace.name);
     let is_another = name.to_lowercase() != old.to_lowercase();
     if is_another {
+        check_expanded(&name, "name")?;
         call.may_rename(old, &name)?;
     }
     if is_another && work.identity.is_some() {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use dayshift_api::{Code, Result};
+use dayshift_api::work::WorkspaceGet;
+use dayshift_api::{Client, Code, Result};
 use dayshift_formats::DateOrder;
 use dayshift_service::{Import, Transfer};
 use serde_json::{Value, json};
@@ -118,15 +119,17 @@ fn send(team: &Team, config: &Config, path: Option<&PathBuf>, flags: &ArgMatches
         remote.import(&query, &file)
     })?;
     let imported: Value = serde_json::from_str(&answer.json).unwrap_or_default();
-    // On one machine a workspace is named after its folder, and on a server after its origin.
+    // A repository that the file does not tell by its origin may have another name here.
     let names = texts(&imported["workspaces"]);
-    if !names.is_empty()
-        && !names.iter().any(|name| name.to_lowercase() == workspace.to_lowercase())
-    {
-        terminal::note(&format!(
-            "note: On the server this folder is the workspace {workspace:?}, which the file does not \
-             hold. To use one that it does, run `git config dayshift.workspace NAME`"
-        ));
+    if !names.is_empty() {
+        let client: &dyn Client = &config.client()?;
+        let here = client.run(&WorkspaceGet::default()).map_or(workspace, |found| found.name);
+        if !names.iter().any(|name| name.to_lowercase() == here.to_lowercase()) {
+            terminal::note(&format!(
+                "note: On the server this folder is the workspace {here:?}, which the file does not \
+                 hold. To use one that it does, run `git config dayshift.workspace NAME`"
+            ));
+        }
     }
     Ok(imported)
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::switch;
 use crate::cli::render;
-use crate::config::{self, Config};
+use crate::config::Config;
 use crate::team::{self, Team, User};
 use crate::terminal;
 
@@ -34,20 +34,19 @@ fn team(config: &Config) -> Result<&Team> {
     })
 }
 
-fn refuse_with_a_token() -> Result<()> {
-    match config::variable("DAYSHIFT_TOKEN") {
-        Some(_) => {
-            Err(Error::invalid("DAYSHIFT_TOKEN", "It is set, and is used instead of a login")
-                .with_hint("Unset it first. `dayshift whoami` shows whose it is"))
-        }
-        None => Ok(()),
+fn refuse_with_a_token(team: &Team) -> Result<()> {
+    if team.has_token {
+        return Err(Error::invalid(team::TOKEN, "It is set, and is used instead of a login")
+            .with_hint("Unset it first. `dayshift whoami` shows whose it is"));
     }
+    Ok(())
 }
 
 pub(super) fn login(flags: &ArgMatches) -> Result<ExitCode> {
     let config = Config::read(Some(flags))?;
-    let remote = team(&config)?.remote(&config.workspace, User::Command)?;
-    refuse_with_a_token()?;
+    let team = team(&config)?;
+    let remote = team.remote(&config.workspace, User::Command)?;
+    refuse_with_a_token(team)?;
     let sign_in = |afresh| remote.sign_in(afresh, team::show_code, &Cancellation::default());
     let mut is_new = sign_in(flags.get_flag("force"))?;
     // The server may no longer take a token that has not expired.
@@ -67,7 +66,7 @@ pub(super) fn logout(flags: &ArgMatches) -> Result<ExitCode> {
     let config = Config::read(Some(flags))?;
     let team = team(&config)?;
     let remote = team.remote(&config.workspace, User::Command)?;
-    refuse_with_a_token()?;
+    refuse_with_a_token(team)?;
     let ended = remote.sign_out(flags.get_flag("all"))?;
     let row = |Logout { workspace, revoked, .. }: &Logout| json!({"workspace": workspace, "revoked": *revoked == Ok(true)});
     let line = |one: &Logout| format!("Signed out of {} for {}", team.server, one.workspace);

@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use dayshift_api::Result;
-use dayshift_server::mcp::stdio;
+use dayshift_api::{Client, Result};
+use dayshift_server::mcp::{NamedWorkspaceOnly, stdio};
 
-use crate::config::Config;
+use crate::config::{self, Config};
 use crate::team::User;
 use crate::terminal;
 
@@ -14,11 +14,12 @@ const ON_A_TERMINAL: &str = "\
 Dayshift is running as an MCP server, and is waiting for JSON-RPC on standard input.
 An MCP client usually starts it. To set one up, or to try it by hand, press Ctrl+C and run:
 
-  dayshift setup claude-code        (or claude-desktop, cursor, vscode, codex, gemini)
+  dayshift setup claude-code        (or claude-desktop, cursor, vscode, codex, gemini, opencode)
   dayshift get-current-time Tokyo
   dayshift --help";
 
 pub(crate) fn run(config: &Config) -> Result<ExitCode> {
+    let is_lost = !enter_project() && config.workspace == ".";
     let service = config.service()?;
     let _worker = config.team.is_none().then(|| crate::triage::worker(&service));
     let client = config.client_of(service, User::Agent);
@@ -26,7 +27,18 @@ pub(crate) fn run(config: &Config) -> Result<ExitCode> {
         terminal::note(ON_A_TERMINAL);
     }
     let serve = if config.team.is_some() { stdio::serve_remote } else { stdio::serve };
-    serve(&client, config.toolsets, io::stdin().lock(), io::stdout())
+    let named = NamedWorkspaceOnly(&client);
+    let client: &dyn Client = if is_lost || config.has_no_project() { &named } else { &client };
+    serve(client, config.toolsets, io::stdin().lock(), io::stdout())
         .map_err(|error| terminal::failure("The connection to the client failed", &error))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Moves to the folder that an editor has open, and says whether that could be done. A client that
+/// leaves the editor's variable as it is, as a command-line one may, has started us there already.
+fn enter_project() -> bool {
+    match config::variable(config::FOLDER).filter(|folder| !folder.contains("${")) {
+        Some(folder) => std::env::set_current_dir(config::expand_home(folder)).is_ok(),
+        None => true,
+    }
 }

@@ -1,20 +1,25 @@
 //! Which repository a folder belongs to.
 //!
-//! This is decided here, on the caller's machine. The service only ever gets a name or a
-//! repository's path, which it treats as a key.
+//! This is decided here, on the caller's machine. The service gets a name, a repository's path
+//! or its address.
 
+mod git;
+mod git_config;
 mod name;
+mod remote_url;
 
 use std::path::{Path, PathBuf};
 
 use dayshift_api::{Error, Result};
+use dayshift_service::Address;
 
-pub(crate) use self::name::team_name;
+pub(crate) use self::git::Disk;
+pub(crate) use self::name::for_login;
 use crate::config;
 
 /// What turns a name or a folder into what the service is told, here or on a team's server.
 pub(crate) fn resolver(for_team: bool) -> fn(&str) -> Result<String> {
-    if for_team { team_name } else { resolve }
+    if for_team { name::for_server } else { resolve }
 }
 
 /// A name as it is, or for a folder, the path of the repository that holds it.
@@ -24,7 +29,21 @@ pub(crate) fn resolve(text: &str) -> Result<String> {
     if !is_path(text) && (text.is_empty() || !Path::new(text).join(".git").exists()) {
         return Ok(text.to_owned());
     }
-    Ok(as_people_write(&root(text)?.to_string_lossy()))
+    Ok(as_key(&root(text)?))
+}
+
+/// Whether this process is where clients start their servers when they have no project.
+pub(crate) fn is_outside_any_project() -> bool {
+    let canonical = |folder: PathBuf| folder.canonicalize().ok();
+    let Some(folder) = canonical(".".into()) else { return true };
+    let windows = config::variable("SystemRoot").map(PathBuf::from).and_then(canonical);
+    folder.parent().is_none()
+        || std::env::home_dir().and_then(canonical).is_some_and(|home| home == folder)
+        || windows.is_some_and(|windows| folder.starts_with(windows))
+}
+
+fn as_key(folder: &Path) -> String {
+    as_people_write(&folder.to_string_lossy())
 }
 
 /// Without the prefix that Windows gives a canonical path on a drive, or on a share.
@@ -41,7 +60,8 @@ pub(crate) fn checkout(folder: &Path) -> Option<&Path> {
 }
 
 fn is_path(text: &str) -> bool {
-    text.contains(['/', '\\']) || matches!(text, "." | ".." | "~")
+    let looks_so = text.contains(['/', '\\']) || matches!(text, "." | ".." | "~");
+    looks_so && Address::parse(text).is_none()
 }
 
 /// The repository that holds a folder, or else the folder.

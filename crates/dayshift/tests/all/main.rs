@@ -23,6 +23,8 @@ mod owner;
 mod pages;
 mod parallel;
 mod promises;
+mod replies;
+mod repositories;
 mod requirements;
 mod schemas;
 mod setup;

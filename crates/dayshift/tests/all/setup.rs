@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
-const CLIENTS: [&str; 6] = ["claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemini"];
+const CLIENTS: [&str; 7] =
+    ["claude-code", "claude-desktop", "cursor", "vscode", "codex", "gemini", "opencode"];
 const PROGRAM: &str = env!("CARGO_BIN_EXE_dayshift");
 
 /// The exit code, and each finding of one check as `status: detail`.
@@ -55,7 +56,79 @@ fn setup_refuses_what_it_cannot_do() {
     assert!(sandbox.run(&["setup", "claude"]).err.contains("claude-desktop"));
     assert!(sandbox.refused(&["setup", "cursor", "--toolsets", "all"]).contains("args"));
     assert!(sandbox.refused(&["setup", "claude-desktop", "--project"]).contains("--project"));
+    assert!(sandbox.refused(&["setup", "codex", "--trust"]).contains("--trust"));
     assert_eq!(fs::read_dir(sandbox.home()).unwrap().count(), 0);
+}
+
+#[test]
+fn gemini_is_trusted_only_on_request() {
+    let sandbox = Sandbox::new();
+    let advice = "`dayshift setup --trust gemini`";
+    assert!(sandbox.run(&["setup", "gemini"]).err.contains(advice));
+    assert!(doctor(&sandbox, "gemini").1.contains(advice));
+    assert_eq!(sandbox.run(&["setup", "--trust", "gemini"]).err, "");
+    assert!(!doctor(&sandbox, "gemini").1.contains("warning"));
+}
+
+#[test]
+fn the_doctor_finds_each_client_that_would_miss_this_shells_queue_and_setup_mends_it() {
+    let json = |key: &str| json!({key: {"dayshift": {"command": PROGRAM}}}).to_string();
+    let toml = format!("[mcp_servers.dayshift]\ncommand = {PROGRAM:?}\n");
+    let team = [("DAYSHIFT_SERVER", "http://127.0.0.1:1"), ("DAYSHIFT_TOKEN", "s3cret")];
+    let desktop = ".config/Claude/claude_desktop_config.json";
+    for (client, file, text, variables, words) in [
+        (
+            "codex",
+            ".codex/config.toml",
+            toml.clone(),
+            &[("DAYSHIFT_HOME", "/d")][..],
+            "/d/dayshift.db",
+        ),
+        ("codex", ".codex/config.toml", toml.clone(), &[("XDG_DATA_HOME", "/x")], "/x/dayshift/"),
+        ("codex", ".codex/config.toml", toml.clone(), &[("DAYSHIFT_WORKSPACE", "site")], "site"),
+        ("codex", ".codex/config.toml", toml, &team, "the server http://127.0.0.1:1"),
+        ("gemini", ".gemini/settings.json", json("mcpServers"), &team, "DAYSHIFT_TOKEN"),
+        ("cursor", ".cursor/mcp.json", json("mcpServers"), &[], "which folder is open"),
+        ("cursor", ".cursor/mcp.json", json("mcpServers"), &team, "the server"),
+        ("vscode", ".config/Code/User/mcp.json", json("servers"), &[], "which folder is open"),
+        ("claude-desktop", desktop, json("mcpServers"), &[("DAYSHIFT_HOME", "/d")], "/d/"),
+    ] {
+        let with = |sandbox: Sandbox, (name, value): &(&str, &str)| sandbox.with(name, value);
+        let sandbox = variables.iter().fold(Sandbox::new(), with);
+        let file = sandbox.home().join(file);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(&file, text).unwrap();
+        let (exit, found) = doctor(&sandbox, client);
+        let problem = found.lines().find(|line| line.starts_with("problem"));
+        assert!(exit == 1 && problem.is_some_and(|line| line.contains(words)), "{client}: {found}");
+
+        sandbox.ok(&["setup", client]);
+        let found = doctor(&sandbox, client).1;
+        assert!(!found.contains("problem") && !found.contains("agents use"), "{client}: {found}");
+    }
+}
+
+#[test]
+fn the_doctor_says_what_an_entry_changes() {
+    let shell = ("DAYSHIFT_DATABASE_URL", "postgres://me:s3cret@127.0.0.1:1/work");
+    let no_password = json!({"env": {"DAYSHIFT_DATABASE_URL": "postgres://me@127.0.0.1:1/work"}});
+    for (mut entry, variable, expected) in [
+        (json!({"env": {"DAYSHIFT_HOME": "${HOME}/own"}}), None, "warning: own/dayshift.db"),
+        (json!({"args": ["--workspace=site"]}), None, "warning: the workspace site"),
+        (json!({"args": ["--workspace", "${workspaceFolder}"]}), None, "problem: does not expand"),
+        (json!({"env": {"DAYSHIFT_HOME": "${DATA}"}}), None, "problem: would not start"),
+        (json!({"env": {"RATE_LIMIT": ""}}), Some(("RATE_LIMIT", "5")), "warning: get RATE_LIMIT"),
+        (no_password, Some(shell), "warning: another password"),
+    ] {
+        let (name, value) = variable.unwrap_or(("TZ", "UTC"));
+        let sandbox = Sandbox::new().with(name, value);
+        entry["command"] = PROGRAM.into();
+        let file = json!({"mcpServers": {"dayshift": entry}});
+        fs::write(sandbox.home().join(".mcp.json"), file.to_string()).unwrap();
+        let (status, words) = expected.split_once(": ").unwrap();
+        let found = doctor(&sandbox, "claude-code").1;
+        assert!(found.lines().any(|it| it.starts_with(status) && it.contains(words)), "{found}");
+    }
 }
 
 #[test]

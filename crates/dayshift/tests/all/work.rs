@@ -8,16 +8,9 @@ use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
-fn git(sandbox: &Sandbox, arguments: &str) {
-    let mut git = sandbox.program("git");
-    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
-    let output = git.args(arguments.split(' ')).output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-}
-
 fn repository(sandbox: &Sandbox, name: &str) -> PathBuf {
-    git(sandbox, &format!("init {name}"));
-    git(sandbox, &format!("-C {name} commit --allow-empty -m Start"));
+    sandbox.git(&format!("init {name}"));
+    sandbox.git(&format!("-C {name} commit --allow-empty -m Start"));
     sandbox.home().join(name).canonicalize().unwrap()
 }
 
@@ -33,9 +26,9 @@ fn all_worktrees_of_a_repository_share_one_queue() {
     let sandbox = Sandbox::new();
     let (app, home) = (repository(&sandbox, "app"), sandbox.home());
     repository(&sandbox, "other/app");
-    git(&sandbox, "-C app worktree add ../feature");
-    git(&sandbox, "clone --bare app shop.git");
-    git(&sandbox, "-C shop.git worktree add ../shop-main");
+    sandbox.git("-C app worktree add ../feature");
+    sandbox.git("clone --bare app shop.git");
+    sandbox.git("-C shop.git worktree add ../shop-main");
     for folder in ["app/docs", "feature/deep/down", "notes"] {
         std::fs::create_dir_all(home.join(folder)).unwrap();
     }

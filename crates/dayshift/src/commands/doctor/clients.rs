@@ -1,4 +1,5 @@
-//! Which MCP clients are set up, and whether they could start their command.
+//! Which MCP clients are set up, whether they could start their command, and whether its work
+//! would be this shell's.
 //!
 //! No command is run: a project's file may come from anyone.
 
@@ -7,9 +8,12 @@ use std::{env, fs};
 
 use super::{Finding, Status};
 use crate::commands::setup::clients::{CLIENTS, Host, McpClient};
-use crate::commands::setup::servers::{Entry, ServerList};
+use crate::commands::setup::command_for;
+use crate::commands::setup::differences::{self, Invocation};
+use crate::commands::setup::entry::Entry;
+use crate::commands::setup::servers::ServerList;
 
-pub(super) fn check(host: &Host, program: &str) -> Vec<Finding> {
+pub(super) fn check(shell: &Invocation<'_>, host: &Host, program: &str) -> Vec<Finding> {
     let mut findings = Vec::new();
     for client in &CLIENTS {
         let mut files: Vec<_> = [false, true]
@@ -19,7 +23,7 @@ pub(super) fn check(host: &Host, program: &str) -> Vec<Finding> {
         // In the home folder, a project's file may be the user's.
         files.dedup_by(|a, b| a.0 == b.0);
         for (file, project) in files {
-            let found = check_file(client, &file, project, host, program).into_iter();
+            let found = check_file(client, &file, project, shell, host, program).into_iter();
             findings.extend(found.map(|(status, detail)| {
                 Finding::new(status, client.name, format!("{}: {detail}", file.display()))
             }));
@@ -36,6 +40,7 @@ fn check_file(
     client: &'static McpClient,
     file: &Path,
     project: bool,
+    shell: &Invocation<'_>,
     host: &Host,
     program: &str,
 ) -> Vec<(Status, String)> {
@@ -43,8 +48,7 @@ fn check_file(
         Ok(list) => list,
         Err(reason) => return vec![(Status::Warning, format!("not checked, because {reason}"))],
     };
-    let mend =
-        format!("`dayshift setup {}{}`", client.name, if project { " --project" } else { "" });
+    let mend = command_for(client, project);
     let Some(entry) = list.dayshift() else {
         let advice = |name| {
             format!(
@@ -56,7 +60,15 @@ fn check_file(
     let clashes = list.replaced_servers().map(|name| {
         (Status::Warning, format!("the server {name:?} has the same tools, so remove it"))
     });
-    [check_entry(&entry, host, program, &mend)].into_iter().chain(clashes).collect()
+    let mut findings = vec![check_entry(&entry, host, program, &mend)];
+    if entry.command().is_some() && !entry.has_launcher() {
+        for difference in differences::between(shell, entry, host, &mend) {
+            let status = if difference.is_problem { Status::Problem } else { Status::Warning };
+            findings.push((status, difference.text));
+        }
+    }
+    findings.extend(clashes);
+    findings
 }
 
 fn check_entry(entry: &Entry<'_>, host: &Host, program: &str, mend: &str) -> (Status, String) {

@@ -14,6 +14,7 @@ use dayshift_api::{Error, Result};
 use serde_json::{Value, json};
 
 use super::setup::clients::Host;
+use super::setup::differences::Invocation;
 use super::setup::this_program;
 use crate::cli::render::table;
 use crate::config::{self, Config};
@@ -74,7 +75,8 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let program = this_program()?;
     let mut findings =
         examine(flags, &program).unwrap_or_else(|error| vec![Finding::failed("settings", &error)]);
-    findings.extend(clients::check(&Host::current(), &program));
+    let shell = Invocation { flag: &|name| config::flag(flags, name), variable: &config::variable };
+    findings.extend(clients::check(&shell, &Host::current(), &program));
     let healthy = findings.iter().all(|finding| finding.status != Status::Problem);
 
     let rows = findings.iter().map(|found| [found.status.name(), found.check, &found.detail]);

@@ -6,6 +6,7 @@ mod operating;
 
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{Arg, ArgMatches, Command};
 use dayshift_api::Result;
@@ -26,10 +27,13 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let mut config = Config::read(Some(flags))?;
     // The only folder that a server looks at is its own default.
     config.settings.workspace = workspace::resolve(&config.workspace)?;
+    let only = Some(config.settings.workspace.clone());
+    config.settings.repositories = Some(Arc::new(workspace::Disk { only }));
     let address = address(flags.get_one("listen"))?;
     let mut options = Options::new(address);
     options.toolsets = config.toolsets;
     options.workspace = config.settings.workspace.clone();
+    options.has_no_project = config.has_no_project();
     options.token = config::variable("DAYSHIFT_TOKEN").map(Token::new);
     options.launch_secret = launch::is_wanted()?;
     options.oidc = Oidc::read(config::variable)?;

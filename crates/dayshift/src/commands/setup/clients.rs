@@ -7,6 +7,8 @@ use std::{env, fs};
 
 use dayshift_api::{Code, Error, Result};
 
+use crate::config;
+
 /// What decides where a client's files are.
 pub(crate) struct Host {
     /// As in [`env::consts::OS`].
@@ -34,6 +36,11 @@ impl Host {
         };
         let value = self.variables.iter().find(|(key, _)| named(key))?.1;
         Some(value.as_os_str()).filter(|value| !value.is_empty())
+    }
+
+    /// One of Dayshift's own settings.
+    pub fn setting(&self, name: &str) -> Option<String> {
+        config::meant(name, &self.variable(name)?.to_string_lossy())
     }
 
     fn in_home(&self, path: &str) -> Result<PathBuf> {
@@ -81,7 +88,25 @@ pub(crate) enum Format {
     Json {
         typed: bool,
     },
+    /// JSON too, with the program and its arguments in one list.
+    OpenCode,
     Toml,
+}
+
+/// What a client gives the servers that it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Environment {
+    /// The shell's folder and variables.
+    Shell,
+    /// The same, less the variables that look like secrets.
+    NoSecrets,
+    /// The shell's folder, and the variables that the entry lists.
+    Listed,
+    /// The home folder, and perhaps none of the shell's variables. An entry can refer to those, and
+    /// to the open folder.
+    Editor,
+    /// Neither a project's folder nor the shell's variables.
+    Desktop,
 }
 
 /// A program that can start Dayshift as an MCP server.
@@ -93,6 +118,9 @@ pub(crate) struct McpClient {
     pub format: Format,
     /// The top-level key that holds its servers.
     pub key: &'static str,
+    pub environment: Environment,
+    /// Whether, with nobody to ask, it hides the tools that write unless the entry has `trust`.
+    pub hides_writing_tools: bool,
     /// How to make it see a new server.
     pub next_step: &'static str,
     user_file: fn(&Host) -> Result<PathBuf>,
@@ -102,23 +130,31 @@ pub(crate) struct McpClient {
 impl McpClient {
     /// The file of the user's servers, or of the project's.
     pub fn file(&self, host: &Host, project: bool) -> Result<PathBuf> {
-        match (project, self.project_file) {
-            (false, _) => (self.user_file)(host),
-            (true, Some(file)) => Ok(join(&host.folder, file)),
+        let file = match (project, self.project_file) {
+            (false, _) => (self.user_file)(host)?,
+            (true, Some(file)) => join(&host.folder, file),
             (true, None) => {
                 let message = format!("{} has no settings for a single project", self.title);
-                Err(Error::new(Code::InvalidArgument, message).with_hint("Leave out --project"))
+                return Err(
+                    Error::new(Code::InvalidArgument, message).with_hint("Leave out --project")
+                );
             }
-        }
+        };
+        // OpenCode reads both, and the one with comments wins.
+        let commented = file.with_extension("jsonc");
+        let has_commented = matches!(self.format, Format::OpenCode) && commented.exists();
+        Ok(if has_commented { commented } else { file })
     }
 }
 
-pub(crate) static CLIENTS: [McpClient; 6] = [
+pub(crate) static CLIENTS: [McpClient; 7] = [
     McpClient {
         name: "claude-code",
         title: "Claude Code",
         format: Format::Json { typed: true },
         key: "mcpServers",
+        environment: Environment::Shell,
+        hides_writing_tools: false,
         next_step: "Restart Claude Code, and check with /mcp.",
         user_file: |host| Ok(host.chosen("CLAUDE_CONFIG_DIR", "")?.join(".claude.json")),
         project_file: Some(".mcp.json"),
@@ -128,6 +164,8 @@ pub(crate) static CLIENTS: [McpClient; 6] = [
         title: "Claude Desktop",
         format: Format::Json { typed: false },
         key: "mcpServers",
+        environment: Environment::Desktop,
+        hides_writing_tools: false,
         next_step: "Quit Claude Desktop and open it again.",
         user_file: |host| {
             let packaged = (host.os == "windows").then(|| host.packaged_claude()).flatten();
@@ -141,6 +179,8 @@ pub(crate) static CLIENTS: [McpClient; 6] = [
         title: "Cursor",
         format: Format::Json { typed: true },
         key: "mcpServers",
+        environment: Environment::Editor,
+        hides_writing_tools: false,
         next_step: "Restart Cursor, and check its list of MCP servers.",
         user_file: |host| host.in_home(".cursor/mcp.json"),
         project_file: Some(".cursor/mcp.json"),
@@ -150,6 +190,8 @@ pub(crate) static CLIENTS: [McpClient; 6] = [
         title: "VS Code",
         format: Format::Json { typed: true },
         key: "servers",
+        environment: Environment::Editor,
+        hides_writing_tools: false,
         next_step: "In VS Code, run \"MCP: List Servers\" and start dayshift.",
         user_file: |host| Ok(join(&host.desktop_settings()?, "Code/User/mcp.json")),
         project_file: Some(".vscode/mcp.json"),
@@ -159,6 +201,8 @@ pub(crate) static CLIENTS: [McpClient; 6] = [
         title: "Codex",
         format: Format::Toml,
         key: "mcp_servers",
+        environment: Environment::Listed,
+        hides_writing_tools: false,
         next_step: "Restart Codex, and check with /mcp.",
         user_file: |host| Ok(host.chosen("CODEX_HOME", ".codex")?.join("config.toml")),
         project_file: Some(".codex/config.toml"),
@@ -168,8 +212,24 @@ pub(crate) static CLIENTS: [McpClient; 6] = [
         title: "Gemini CLI",
         format: Format::Json { typed: false },
         key: "mcpServers",
+        environment: Environment::NoSecrets,
+        hides_writing_tools: true,
         next_step: "Restart Gemini CLI, and check with /mcp.",
         user_file: |host| Ok(join(&host.chosen("GEMINI_CLI_HOME", "")?, ".gemini/settings.json")),
         project_file: Some(".gemini/settings.json"),
+    },
+    McpClient {
+        name: "opencode",
+        title: "OpenCode",
+        format: Format::OpenCode,
+        key: "mcp",
+        environment: Environment::Shell,
+        hides_writing_tools: false,
+        next_step: "Restart OpenCode, and check with `opencode mcp list`.",
+        // On every system, and not in the desktop's folder for settings.
+        user_file: |host| {
+            Ok(join(&host.chosen("XDG_CONFIG_HOME", ".config")?, "opencode/opencode.json"))
+        },
+        project_file: Some("opencode.json"),
     },
 ];

@@ -4,8 +4,6 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use serde_json::Value;
 
-use super::Launch;
-
 /// A noncharacter that stands in for the backslash of an escape that the parser would refuse.
 const MASK: &str = "\u{fdd0}";
 
@@ -59,29 +57,45 @@ pub(super) fn read(text: &str, key: &str) -> Result<Option<Value>, String> {
     Ok(property(&top(&root)?, key).and_then(|found| found.to_serde_value()))
 }
 
-/// Makes the entry `name` under `key` do `launch`.
+/// Changes the entry `name` under `key` from `old` to `new`.
 pub(super) fn write(
     text: &str,
     [key, name]: [&str; 2],
-    typed: bool,
-    launch: &Launch,
+    old: &Value,
+    new: &Value,
 ) -> Result<String, String> {
-    let (root, command) = (parse(text)?, launch.program);
-    let entry = child(&child(&top(&root)?, key), name);
-    if let Some(old) = property(&entry, "command") {
-        old.set_value(command.into());
-    } else {
-        if typed && property(&entry, "type").is_none() {
-            entry.append("type", "stdio".into());
-        }
-        entry.append("command", command.into());
-    }
-    for (name, value) in &launch.env {
-        let env = child(&entry, "env");
-        match property(&env, name) {
-            Some(old) => old.set_value(value.as_str().into()),
-            None => drop(env.append(name, value.as_str().into())),
-        }
-    }
+    let root = parse(text)?;
+    update(&child(&child(&top(&root)?, key), name), old, new);
     Ok(if text.contains(MASK) { root.to_string() } else { root.to_string().replace(MASK, "\\") })
+}
+
+/// Touches only the properties that differ, so that the rest keep their comments.
+fn update(object: &CstObject, old: &Value, new: &Value) {
+    for name in old.as_object().into_iter().flat_map(|old| old.keys()) {
+        if new.get(name).is_none() {
+            property(object, name).into_iter().for_each(CstObjectProp::remove);
+        }
+    }
+    for (name, value) in new.as_object().into_iter().flatten() {
+        if old[name] == *value {
+            continue;
+        }
+        if value.is_object() {
+            update(&child(object, name), &old[name], value);
+            continue;
+        }
+        match property(object, name) {
+            Some(found) => found.set_value(input(value)),
+            None => drop(object.append(name, input(value))),
+        }
+    }
+}
+
+/// Text, a switch, or a list of them.
+fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Bool(is_on) => (*is_on).into(),
+        other => other.as_str().unwrap_or_default().into(),
+    }
 }

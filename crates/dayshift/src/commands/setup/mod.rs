@@ -1,8 +1,11 @@
 //! `dayshift setup CLIENT`: adds this program to an MCP client's servers.
 
 pub(super) mod clients;
+pub(super) mod differences;
+pub(super) mod entry;
 mod file;
 mod json;
+mod launch;
 pub(super) mod servers;
 #[cfg(test)]
 mod tests;
@@ -18,9 +21,10 @@ use dayshift_api::{Code, Error, Result};
 use serde_json::json;
 
 use super::switch;
-use crate::team::{self, Team};
-use crate::{config, terminal};
+use crate::{config, team, terminal};
 use clients::{CLIENTS, Host, McpClient};
+use differences::Invocation;
+use launch::Launch;
 use servers::ServerList;
 
 /// The name of our entry among a client's servers.
@@ -28,23 +32,21 @@ const SERVER: &str = "dayshift";
 /// Global flags that would otherwise seem to have been stored.
 const SETTINGS: [&str; 3] = ["local-timezone", "toolsets", "workspace"];
 
-/// How a client is to start Dayshift.
-pub(crate) struct Launch<'a> {
-    program: &'a str,
-    /// Variables, none of which is a secret.
-    env: Vec<(&'static str, String)>,
-}
-
 pub(super) fn define(command: Command) -> Command {
     let clients = CLIENTS.each_ref().map(|client| PossibleValue::new(client.name));
     command
         .about("Add Dayshift to an MCP client's settings")
         .after_help(
             "Everything else in the client's file is kept, and so are an entry's args and env. \
-             The server in --server or DAYSHIFT_SERVER is stored in the entry; a token never is.",
+             The entry gives the client's agents the queue that this shell has. It never holds a \
+             token or a password.",
         )
         .arg(Arg::new("client").required(true).ignore_case(true).value_parser(clients))
         .arg(switch("project", "Set up the project in this folder, not the user"))
+        .arg(switch(
+            "trust",
+            "Let Gemini CLI call every Dayshift tool unasked, as it must when headless",
+        ))
         .arg(switch("print", "Show the entry and its file, and change nothing"))
 }
 
@@ -56,21 +58,37 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         return Err(Error::invalid(format!("--{flag}"), "Setup does not store settings")
             .with_hint("Leave it out, and then add it to the entry's args"));
     }
-    let (host, project, program) = (Host::current(), flags.get_flag("project"), this_program()?);
-    let launch = Launch { program: &program, env: server_settings(flags)? };
+    let host = Host::current();
+    let project = flags.get_flag("project");
+    let shell = Invocation {
+        flag: &|name| config::flag(flags, name),
+        variable: &|name| host.setting(name),
+    };
+    let mut launch = Launch::new(client, this_program()?, (shell.flag)("server"), shell.variable)?;
+    launch.trust = flags.get_flag("trust");
+    if launch.trust && !client.hides_writing_tools {
+        let message = format!("{} has no such setting that Dayshift needs", client.title);
+        return Err(Error::invalid("--trust", message).with_hint("Leave it out"));
+    }
+    let uses_server = launch.server.as_ref().is_some_and(|server| server != team::OFF);
+    if uses_server && host.setting(team::TOKEN).is_none() {
+        terminal::note(
+            "note: Run `dayshift login` in each repository, and its agents are signed in too",
+        );
+    }
 
     let (text, json) = if flags.get_flag("print") {
         let file = client.file(&host, project)?.display().to_string();
-        let entry =
-            servers::with_entry(client, "", SERVER, &launch).expect("an empty file is valid");
+        let entry = servers::example(client, &launch);
         terminal::note(&format!("{} reads its servers from {file}", client.title));
         (entry.trim_end().to_owned(), json!({"client": client.name, "file": file, "entry": entry}))
     } else {
         let done = add(client, &host, project, &launch)?;
+        tell_differences(&shell, &done, &host, project);
         let json = json!({
             "client": client.name,
             "file": done.file.display().to_string(),
-            "command": program,
+            "command": launch.program,
             "changed": done.changed,
             "replaces": done.replaces,
         });
@@ -80,18 +98,19 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// A client starts its servers without the shell's variables, so it is told which server to use.
-fn server_settings(flags: &ArgMatches) -> Result<Vec<(&'static str, String)>> {
-    let flag = flags.get_one::<String>("server").filter(|url| !url.is_empty());
-    let Some(Team { server, allow_http }) = Team::read(flag.cloned())? else {
-        return Ok(Vec::from_iter(flag.map(|_| (team::SERVER, team::OFF.to_owned()))));
-    };
-    terminal::note(match config::variable("DAYSHIFT_TOKEN") {
-        Some(_) => "note: DAYSHIFT_TOKEN is not stored. Pass it to the client yourself",
-        None => "note: Run `dayshift login` in each repository, and its agents are signed in too",
-    });
-    let http = allow_http.then(|| (team::ALLOW_HTTP, "on".to_owned()));
-    Ok([(team::SERVER, server.to_string())].into_iter().chain(http).collect())
+/// Says what setting up could not mend, such as a choice that the entry already held.
+fn tell_differences(shell: &Invocation<'_>, done: &Done, host: &Host, project: bool) {
+    let Ok(list) = ServerList::read(done.client, &done.file) else { return };
+    let Some(entry) = list.dayshift() else { return };
+    for difference in differences::between(shell, entry, host, &command_for(done.client, project)) {
+        let note = format!("note: {}: {}", done.client.title, difference.text);
+        terminal::note(&terminal::inert(&note));
+    }
+}
+
+/// The command that sets `client` up, as it is quoted in advice.
+pub(super) fn command_for(client: &McpClient, project: bool) -> String {
+    format!("`dayshift setup {}{}`", client.name, if project { " --project" } else { "" })
 }
 
 /// Clients start their servers with a PATH of their own, so they are given the whole path.
@@ -121,10 +140,7 @@ fn add(client: &'static McpClient, host: &Host, project: bool, launch: &Launch) 
             .with_hint("Mend that and try again, or use --print and add the entry by hand")
     };
     let list = ServerList::read(client, &file).map_err(refusal)?;
-    let changed = !list.dayshift().is_some_and(|entry| entry.starts(launch));
-    if changed {
-        list.save(launch, !project).map_err(refusal)?;
-    }
+    let changed = list.save(launch, !project).map_err(refusal)?;
     let replaces = list.replaced_servers().map(str::to_owned).collect();
     Ok(Done { client, file, changed, replaces })
 }

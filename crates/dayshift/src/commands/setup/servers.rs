@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 
 use super::clients::{Format, McpClient};
-use super::{Launch, SERVER, file, json, toml};
+use super::entry::Entry;
+use super::launch::Launch;
+use super::{SERVER, file, json, toml};
 
 const BOM: &str = "\u{feff}";
 /// The packages of the two time servers whose tools Dayshift has.
@@ -19,42 +21,13 @@ pub(crate) struct ServerList {
     servers: Map<String, Value>,
 }
 
-/// How a client is told to reach Dayshift.
-pub(crate) struct Entry<'a>(&'a Value);
-
-impl<'a> Entry<'a> {
-    pub fn command(&self) -> Option<&'a str> {
-        self.0["command"].as_str()
-    }
-
-    pub(super) fn starts(&self, launch: &Launch) -> bool {
-        self.command() == Some(launch.program)
-            && launch.env.iter().all(|(name, value)| self.0["env"][name] == *value)
-    }
-
-    pub fn is_remote(&self) -> bool {
-        ["url", "httpUrl"].iter().any(|key| self.0.get(key).is_some())
-    }
-
-    /// Whether it starts something like `docker run ...`, whose arguments are not ours.
-    fn has_launcher(&self) -> bool {
-        self.program().is_some_and(|name| !name.starts_with(SERVER))
-            && self.0["args"].get(0).is_some()
-    }
-
-    /// The command without its folder.
-    fn program(&self) -> Option<&'a str> {
-        self.command()?.rsplit(['/', '\\']).next()
-    }
-}
-
 impl ServerList {
     /// A file that does not exist lists nothing.
     pub fn read(client: &'static McpClient, path: &Path) -> Result<Self, String> {
         let text = file::read(path).map_err(|error| error.to_string())?;
         let body = text.trim_start_matches(BOM);
         let found = match client.format {
-            Format::Json { .. } => json::read(body, client.key)?,
+            Format::Json { .. } | Format::OpenCode => json::read(body, client.key)?,
             Format::Toml => toml::read(body, client.key)?,
         };
         let servers = match found {
@@ -69,12 +42,17 @@ impl ServerList {
     }
 
     pub fn dayshift(&self) -> Option<Entry<'_>> {
-        self.servers.get(self.our_name()).map(Entry)
+        self.servers.get(self.our_name()).map(|value| Entry { client: self.client, value })
     }
 
     /// An entry that replaced another server may have kept that one's name.
     fn our_name(&self) -> &str {
-        let is_ours = |entry| matches!(Entry(entry).program(), Some("dayshift" | "dayshift.exe"));
+        let is_ours = |value| {
+            matches!(
+                Entry { client: self.client, value }.program(),
+                Some("dayshift" | "dayshift.exe")
+            )
+        };
         let renamed = self.servers.iter().find(|(_, entry)| is_ours(entry));
         renamed.filter(|_| !self.servers.contains_key(SERVER)).map_or(SERVER, |(name, _)| name)
     }
@@ -89,33 +67,44 @@ impl ServerList {
         others.filter(move |(_, entry)| is_replaced(entry)).map(|(name, _)| name.as_str())
     }
 
-    /// Makes the file's entry do `launch`, and changes nothing else.
-    pub fn save(&self, launch: &Launch, private: bool) -> Result<(), String> {
+    /// Makes the file's entry do `launch`, changes nothing else, and says whether it had to.
+    pub fn save(&self, launch: &Launch, private: bool) -> Result<bool, String> {
         let name = self.our_name();
         if self.dayshift().is_some_and(|entry| entry.is_remote() || entry.has_launcher()) {
             return Err(format!(
                 "its {name:?} entry is for a URL or another program, and must be renamed or removed"
             ));
         }
+        let old = self.servers.get(name).unwrap_or(&Value::Null);
+        let new = Entry { client: self.client, value: old }.doing(launch)?;
+        if new == *old {
+            return Ok(false);
+        }
         let body = self.text.trim_start_matches(BOM);
         let mark = &self.text[..self.text.len() - body.len()];
-        let new = format!("{mark}{}", with_entry(self.client, body, name, launch)?);
-        file::replace(&self.path, &self.text, &new, private).map_err(|error| error.to_string())
+        let text = format!("{mark}{}", with_entry(self.client, body, name, old, &new)?);
+        file::replace(&self.path, &self.text, &text, private).map_err(|error| error.to_string())?;
+        Ok(true)
     }
 }
 
-/// `text`, with an entry called `name` that does `launch`.
-pub(super) fn with_entry(
+/// A file with nothing but an entry that does `launch`.
+pub(super) fn example(client: &'static McpClient, launch: &Launch) -> String {
+    let new = Entry { client, value: &Value::Null }.doing(launch);
+    let text = new.and_then(|new| with_entry(client, "", SERVER, &Value::Null, &new));
+    text.expect("an empty file is valid")
+}
+
+/// `text`, in which the entry called `name` has become `new`.
+fn with_entry(
     client: &McpClient,
     text: &str,
     name: &str,
-    launch: &Launch,
+    old: &Value,
+    new: &Value,
 ) -> Result<String, String> {
     match client.format {
-        Format::Json { typed } => json::write(text, [client.key, name], typed, launch),
-        Format::Toml => {
-            let text = toml::write(text, [client.key, name], launch.program)?;
-            toml::write_env(text, [client.key, name], &launch.env)
-        }
+        Format::Json { .. } | Format::OpenCode => json::write(text, [client.key, name], old, new),
+        Format::Toml => toml::write(text, [client.key, name], old, new),
     }
 }

@@ -69,6 +69,8 @@ fn each_client_has_its_documented_file() {
         ("codex", "linux", &moved, "/x/config.toml"),
         ("gemini", "linux", &[], "/h/.gemini/settings.json"),
         ("gemini", "linux", &moved, "/g/.gemini/settings.json"),
+        ("opencode", "macos", &[], "/h/.config/opencode/opencode.json"),
+        ("opencode", "linux", &moved, "/xdg/opencode/opencode.json"),
     ] {
         let file = client(name).file(&host(os, Path::new("/h"), variables), false).unwrap();
         assert_eq!(file, Path::new(expected), "{name} on {os}");
@@ -177,33 +179,117 @@ fn everything_else_in_the_file_is_kept() {
     }
 }
 
-fn plain(program: &str) -> Launch<'_> {
-    Launch { program, env: Vec::new() }
+fn plain(program: &str) -> Launch {
+    Launch { program: program.to_owned(), ..Launch::default() }
+}
+
+/// The entry after setting up, from a shell that has `variables`.
+fn set_up(home: &Home, server: Option<&str>, variables: &[(&str, &str)]) -> serde_json::Value {
+    let host = host("linux", home.folder.path(), variables);
+    let shell = |name: &str| host.setting(name);
+    let launch = Launch::new(home.client, PROGRAM.into(), server.map(Into::into), &shell).unwrap();
+    add(home.client, &host, false, &launch).unwrap();
+    assert!(!add(home.client, &host, false, &launch).unwrap().changed, "{}", home.text());
+    ServerList::read(home.client, &home.file).unwrap().dayshift().unwrap().value.clone()
 }
 
 #[test]
-fn the_server_is_stored_beside_the_entrys_other_variables() {
-    for (name, old) in [
-        ("cursor", ""),
-        ("cursor", r#"{"mcpServers":{"dayshift":{"env":{"TZ":"UTC","DAYSHIFT_SERVER":"old"}}}}"#),
-        ("codex", ""),
-        ("codex", "[mcp_servers.dayshift.env]\r\nTZ = \"UTC\"\r\nDAYSHIFT_SERVER = \"old\"\r\n"),
-        ("codex", "mcp_servers = { dayshift = { env = { TZ = \"UTC\" } } }"),
+fn the_server_is_a_flag_in_place_of_any_that_the_entry_had() {
+    const NEW: &str = "https://new.example";
+    let json = |entry: &str| {
+        format!(r#"{{"mcpServers":{{"dayshift":{{"command":"dayshift",{entry}}}}}}}"#)
+    };
+    let toml = |entry: &str| format!("[mcp_servers.dayshift]\r\ncommand = 'dayshift'\r\n{entry}");
+    for (name, old, expected) in [
+        ("claude-code", String::new(), json!(["--server", NEW])),
+        ("gemini", json(r#""env":{"TZ":"UTC","DAYSHIFT_SERVER":"old"}"#), json!(["--server", NEW])),
+        ("cursor", json(r#""args":["--server","old","-x"]"#), json!(["--server", NEW, "-x"])),
+        ("cursor", json(r#""args":["--server=old"]"#), json!([format!("--server={NEW}")])),
+        ("codex", String::new(), json!(["--server", NEW])),
+        ("codex", toml("env = { TZ = 'UTC', DAYSHIFT_SERVER = 'old' }"), json!(["--server", NEW])),
+        ("codex", toml("args = ['--server', 'old']"), json!(["--server", NEW])),
+        (
+            "codex",
+            toml("args = ['-x']\r\nenv_vars = [{ name = 'UTC' }]"),
+            json!(["-x", "--server", NEW]),
+        ),
     ] {
-        let home = Home::with(name, old);
-        let list = || ServerList::read(home.client, &home.file).unwrap();
-        let launch = Launch { program: PROGRAM, env: vec![("DAYSHIFT_SERVER", "new".into())] };
-        list().save(&plain(PROGRAM), true).unwrap();
-        assert!(!list().dayshift().unwrap().starts(&launch), "{old}");
-        list().save(&launch, true).unwrap();
-        assert!(list().dayshift().unwrap().starts(&launch), "{old}");
-        let new = fs::read_to_string(&home.file).unwrap();
-        assert_eq!(new.contains("UTC"), old.contains("UTC"), "{new}");
+        let home = Home::with(name, &old);
+        assert_eq!(set_up(&home, None, &[("DAYSHIFT_SERVER", NEW)])["args"], expected, "{old}");
+        let new = home.text();
+        assert!(
+            new.contains("UTC") == old.contains("UTC")
+                && !new.replace("Folder", "").contains("old"),
+            "{new}"
+        );
     }
-    let odd = "[mcp_servers.dayshift]\nenv = 3".to_owned();
-    let refusal =
-        toml::write_env(odd, ["mcp_servers", SERVER], &[("TZ", "UTC".into())]).unwrap_err();
-    assert!(refusal.contains("not a table"));
+}
+
+#[test]
+fn a_server_in_the_entrys_variables_stays_there_only_beside_a_token() {
+    let entry = |env: &str| {
+        let text = format!(r#"{{"mcpServers":{{"dayshift":{{"env":{{{env}}}}}}}}}"#);
+        set_up(&Home::with("claude-code", text), None, &[])
+    };
+    let alone = entry(r#""DAYSHIFT_SERVER":"https://a.example""#);
+    assert_eq!(alone["args"], json!(["--server", "https://a.example"]));
+    assert_eq!(alone["env"], json!({}));
+    let with_token = entry(r#""DAYSHIFT_SERVER":"https://a.example","DAYSHIFT_TOKEN":"t""#);
+    assert_eq!(with_token["env"]["DAYSHIFT_SERVER"], "https://a.example");
+    assert_eq!(with_token["args"], json!(null));
+
+    let old = r#"{"mcpServers":{"dayshift":{"args":["--server=a.example"],"env":{"DAYSHIFT_TOKEN":"t"}}}}"#;
+    let moved = set_up(&Home::with("claude-code", old), Some("b.example"), &[]);
+    assert_eq!(moved["env"]["DAYSHIFT_SERVER"], "a.example");
+}
+
+#[test]
+fn each_client_is_given_the_shells_queue_and_no_secret() {
+    let shell = [
+        ("DAYSHIFT_HOME", "/data"),
+        ("DAYSHIFT_DATABASE_URL", "postgres://me:s3cret@db.example/work"),
+        ("DAYSHIFT_TOKEN", "s3cret"),
+    ];
+    for (name, pointer, expected) in [
+        ("codex", "/env_vars/0", "DAYSHIFT_HOME"),
+        ("gemini", "/env/DAYSHIFT_TOKEN", "${DAYSHIFT_TOKEN}"),
+        ("opencode", "/command/2", "https://work.example"),
+        ("opencode", "/type", "local"),
+        ("cursor", "/env/DAYSHIFT_FOLDER", "${workspaceFolder}"),
+        ("cursor", "/env/DAYSHIFT_TOKEN", "${env:DAYSHIFT_TOKEN}"),
+        ("vscode", "/env/DAYSHIFT_FOLDER", "${workspaceFolder}"),
+        ("vscode", "/env/DAYSHIFT_HOME", "/data"),
+        ("vscode", "/env/DAYSHIFT_DATABASE_URL", "${env:DAYSHIFT_DATABASE_URL}"),
+        ("claude-desktop", "/env/DAYSHIFT_HOME", "/data"),
+        ("claude-desktop", "/env/DAYSHIFT_DATABASE_URL", "postgres://me:PASSWORD@db.example/work"),
+    ] {
+        let home = Home::new(name);
+        let entry = set_up(&home, Some("work.example"), &shell);
+        assert_eq!(entry.pointer(pointer), Some(&json!(expected)), "{name}: {entry}");
+        let text = home.text();
+        assert!(!text.contains("s3cret") && !text.contains("trust") && !text.contains("approve"));
+    }
+}
+
+#[test]
+fn an_earlier_codex_entry_gains_one_line() {
+    let before = "a.x = 1\nb = 2\na.y = 3\n[mcp_servers.dayshift]\ncommand = \"/opt/dayshift\" # mine\n[c]\n";
+    let home = Home::with("codex", before);
+    set_up(&home, None, &[]);
+    let text = home.text();
+    let kept = text.split_inclusive('\n').filter(|line| !line.starts_with("env_vars = ["));
+    assert_eq!(kept.collect::<String>(), before);
+}
+
+#[test]
+fn opencode_has_one_list_and_may_have_comments() {
+    let home = Home::with("opencode", "{}");
+    let commented = home.file.with_extension("jsonc");
+    let before = "// mine\n{\"mcp\":{\"dayshift\":{\"command\":[\"dayshift\", \"-x\"]}}}";
+    fs::write(&commented, before).unwrap();
+    home.add(false).unwrap();
+    let after = before.replace("[\"dayshift", "[\"/opt/dayshift");
+    assert_eq!((fs::read_to_string(commented).unwrap(), home.text()), (after, "{}".to_owned()));
 }
 
 #[test]
@@ -230,6 +316,7 @@ fn a_file_that_we_do_not_understand_is_left_alone() {
         ("cursor", b"\xff\xfe{\0}\0", "UTF-8"),
         ("cursor", b"{\0}\0", "UTF-8"),
         ("codex", b"a = 1\ntoken = secret\n", "on line 2"),
+        ("codex", b"[mcp_servers.dayshift]\nenv = 3", "wrong kind"),
         ("codex", b"mcp_servers = 1", "servers by name"),
         ("codex", b"[mcp_servers.dayshift]\ncommand='docker'\nargs=['run']", "another program"),
     ] {

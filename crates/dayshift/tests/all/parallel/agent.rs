@@ -13,7 +13,7 @@ pub fn was_kept_waiting(refusal: &Value) -> bool {
 
 impl Agent {
     pub fn new(sandbox: &Sandbox) -> Self {
-        let mut command = sandbox.command(&[]);
+        let mut command = sandbox.stdio_command(&[]);
         command.env("RATE_LIMIT", "off").env("DAYSHIFT_TOOLSETS", "all");
         Self(StdioServer::start(command))
     }

@@ -63,6 +63,15 @@ impl Sandbox {
         command
     }
 
+    /// Runs git in the home folder.
+    #[track_caller]
+    pub fn git(&self, arguments: &str) {
+        let mut git = self.program("git");
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]);
+        let output = git.args(arguments.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = self.program(env!("CARGO_BIN_EXE_dayshift"));
         command.args(arguments);

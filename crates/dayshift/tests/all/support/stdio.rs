@@ -13,7 +13,16 @@ pub struct StdioServer {
 
 impl Sandbox {
     pub fn stdio(&self, arguments: &[&str]) -> StdioServer {
-        StdioServer::start(self.command(arguments))
+        StdioServer::start(self.stdio_command(arguments))
+    }
+
+    /// An MCP server has a workspace in the home folder only if it is given one.
+    pub fn stdio_command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(arguments);
+        if !command.get_envs().any(|(name, _)| name == "DAYSHIFT_WORKSPACE") {
+            command.env("DAYSHIFT_WORKSPACE", "~");
+        }
+        command
     }
 }
 

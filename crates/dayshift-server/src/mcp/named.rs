@@ -1,0 +1,56 @@
+//! For a server that runs outside any project, where a default workspace would be one queue for
+//! all of them and the queue of none.
+
+use dayshift_api::work::WorkspaceList;
+use dayshift_api::{Answer, Cancellation, Client, Error, Operation, Result};
+use dayshift_service::Entry;
+use serde_json::Value;
+
+const MAX_LISTED: u32 = 20;
+
+/// Refuses work that names no workspace, and says which there are.
+pub struct NamedWorkspaceOnly<'a>(pub &'a dyn Client);
+
+impl Client for NamedWorkspaceOnly<'_> {
+    fn call_until(&self, name: &str, mut arguments: Value, until: &Cancellation) -> Result<Answer> {
+        let needs_workspace = name != WorkspaceList::SPEC.name
+            && Entry::named(name).is_some_and(|entry| !entry.spec.is_time());
+        if needs_workspace && let Some(given) = Entry::argument_object(&mut arguments) {
+            let workspace = given.get("workspace");
+            // Agents write `.` for their own folder, which is not this server's.
+            let is_here = workspace.and_then(Value::as_str).is_some_and(is_here);
+            if is_here || Entry::is_left_out(workspace) {
+                return Err(self.refusal()?);
+            }
+        }
+        self.0.call_until(name, arguments, until)
+    }
+}
+
+fn is_here(path: &str) -> bool {
+    matches!(path.trim(), "." | "./" | ".\\")
+}
+
+impl NamedWorkspaceOnly<'_> {
+    fn refusal(&self) -> Result<Error> {
+        let page = self.0.run(&WorkspaceList { limit: Some(MAX_LISTED), ..Default::default() })?;
+        let mut listed = Vec::new();
+        for workspace in &page.items {
+            listed.push(match workspace.folders.first() {
+                Some(folder) => format!("{} ({folder})", workspace.name),
+                None => workspace.name.clone(),
+            });
+        }
+        let more = page.total.saturating_sub(listed.len() as u64);
+        if more > 0 {
+            listed.push(format!("and {more} more"));
+        }
+        let hint = match listed.is_empty() {
+            true => "Pass your project's absolute path. There is no workspace yet".to_owned(),
+            false => format!("Pass your project's absolute path, or one of: {}", listed.join(", ")),
+        };
+        let message =
+            "This server was not started in a project, so each call must name its workspace";
+        Ok(Error::invalid("workspace", message).with_hint(hint))
+    }
+}

@@ -1,0 +1,220 @@
+//! Answers that no client cuts.
+//!
+//! Clients take the middle out of a long reply. So a page ends sooner here, and any other long
+//! answer comes in parts. Each part is the same object, with a stretch of its long fields.
+
+use std::ops::Range;
+
+use dayshift_api::time::Echo;
+use dayshift_api::{Answer, Cancellation, Client, Effect, Error, Operation, Result};
+use dayshift_service::Entry;
+use serde_json::{Value, json};
+
+use super::rpc::Request;
+
+const PART: &str = "part";
+
+/// The most bytes of an answer that a client keeps whole.
+#[derive(Clone, Copy)]
+pub(super) struct Budget(usize);
+
+impl Budget {
+    /// Gemini CLI keeps 40,000 characters. Codex keeps 10,000 tokens, but only 12,000 bytes for a
+    /// model that it does not know.
+    pub(super) fn of(request: &Request) -> Self {
+        let meta = &request.params["_meta"];
+        let client = meta["io.modelcontextprotocol/clientInfo"]["name"].as_str();
+        let is_codex = meta["threadId"].is_string() || client == Some("codex-mcp-client");
+        Self(if is_codex { 11_500 } else { 32_000 })
+    }
+
+    /// How much of the long fields one part holds. The rest is for the short ones.
+    fn part(self) -> usize {
+        self.0 * 5 / 8
+    }
+
+    /// A field up to this size is in every part.
+    fn short_field(self) -> usize {
+        self.0 / 80
+    }
+
+    /// An item of a list up to this size is never split.
+    fn whole_item(self) -> usize {
+        self.0 / 16
+    }
+}
+
+fn takes_part(entry: &Entry) -> bool {
+    entry.spec.parts_from == Some(entry.spec.name)
+}
+
+/// Adds the argument `part` to the schema of a tool that takes it.
+pub(super) fn declare(entry: &Entry, input_schema: &mut Value) {
+    if takes_part(entry) {
+        input_schema["properties"][PART] =
+            json!({"description": "Of a long answer, from 1", "type": "integer", "minimum": 1});
+    }
+}
+
+/// A number, which a model may have sent as text.
+pub(super) fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())
+}
+
+/// Calls an operation, and gives as much of its answer as a client keeps.
+pub(super) fn call(
+    client: &dyn Client,
+    entry: &Entry,
+    mut arguments: Value,
+    budget: Budget,
+    until: &Cancellation,
+) -> Result<Answer> {
+    let spec = &entry.spec;
+    let part = if takes_part(entry) { take_part(&mut arguments)? } else { 1 };
+    let may_be_paged = spec.effect == Effect::Reads && !spec.is_time() && !spec.waits;
+    let repeat = may_be_paged.then(|| arguments.clone());
+    let answer = client.call_until(spec.name, arguments, until)?;
+    // An echo is the caller's own text, and is of use only whole.
+    if (answer.json.len() <= budget.0 && part == 1) || spec.name == Echo::SPEC.name {
+        return Ok(answer);
+    }
+
+    let mut result: Value = serde_json::from_str(&answer.json).unwrap_or_default();
+    if let Some(mut arguments) = repeat
+        && let Some(rows) = rows_that_fit(&result["items"], budget)
+        && let Some(given) = Entry::argument_object(&mut arguments)
+    {
+        // Only the operation can tell the cursor that follows a row.
+        given.insert("limit".into(), rows.into());
+        return call(client, entry, arguments, budget, until);
+    }
+    if let Some(rows) = rows_that_fit(&result["events"], budget) {
+        result["cursor"] = result["events"][rows - 1]["cursor"].clone();
+        result["more"] = true.into();
+        result["events"].as_array_mut().into_iter().for_each(|events| events.truncate(rows));
+        return Ok(Answer { json: result.to_string(), text: None });
+    }
+    split(entry, result, answer.text, part, budget)
+}
+
+fn take_part(arguments: &mut Value) -> Result<usize> {
+    let given = Entry::argument_object(arguments).and_then(|given| given.shift_remove(PART));
+    if Entry::is_left_out(given.as_ref()) {
+        return Ok(1);
+    }
+    let part = given.as_ref().and_then(number).filter(|part| *part >= 1.0 && part.fract() == 0.0);
+    let part = part.ok_or_else(|| Error::invalid(PART, "Expected a whole number, from 1"))?;
+    Ok(part as usize)
+}
+
+/// How many of a list's rows to keep, if that is not all of them. It is at least one.
+fn rows_that_fit(list: &Value, budget: Budget) -> Option<usize> {
+    let rows = list.as_array()?;
+    let mut bytes = 0;
+    let fitting = rows.iter().take_while(|row| {
+        bytes += size(row) + 1;
+        bytes <= budget.0 - budget.whole_item()
+    });
+    Some(fitting.count().max(1)).filter(|count| *count < rows.len())
+}
+
+fn split(
+    entry: &Entry,
+    mut result: Value,
+    text: Option<String>,
+    part: usize,
+    budget: Budget,
+) -> Result<Answer> {
+    let fields = result.as_object().into_iter().flatten();
+    let mut same_as_text =
+        fields.filter(|(_, value)| text.is_some() && value.as_str() == text.as_deref());
+    let text_field = same_as_text.next().map(|(name, _)| name.clone());
+
+    let start = (part - 1).saturating_mul(budget.part());
+    let kept = start..start.saturating_add(budget.part());
+    let mut window = Window { budget, kept, position: 0, cut_fields: Vec::new() };
+    window.trim(&mut result, false);
+    let parts = window.position.div_ceil(budget.part()).max(1);
+    if part > parts {
+        return Err(Error::invalid(PART, format!("The last part of this answer is {parts}")));
+    }
+
+    let rest = match entry.spec.parts_from {
+        _ if part == parts => "Join the parts in order".to_owned(),
+        Some(tool) => format!("For the next, call {tool} with part {}", part + 1),
+        None => "Ask for less at a time".to_owned(),
+    };
+    let fields = window.cut_fields.join(", ");
+    let warning = format!("This is part {part} of {parts}. Not whole here: {fields}. {rest}");
+    let earlier = result["warnings"].as_array().cloned().unwrap_or_default();
+    result["warnings"] = [warning.into()].into_iter().chain(earlier).collect();
+    let text = text_field.and_then(|name| Some(result[name].as_str()?.to_owned()));
+    Ok(Answer { json: result.to_string(), text })
+}
+
+/// Walks the long fields of an answer as if they were one text, and keeps a stretch of that.
+struct Window {
+    budget: Budget,
+    kept: Range<usize>,
+    position: usize,
+    cut_fields: Vec<String>,
+}
+
+impl Window {
+    /// Moves past `bytes`, and says whether what starts here is kept.
+    fn advance(&mut self, bytes: usize) -> bool {
+        let is_kept = self.kept.contains(&self.position);
+        self.position += bytes;
+        is_kept
+    }
+
+    fn holds_all_since(&self, start: usize) -> bool {
+        self.kept.start <= start && self.position <= self.kept.end
+    }
+
+    /// Outside lists, short fields take no room. So the body of a TODO is split at the same places
+    /// in every tool's answer.
+    fn trim(&mut self, value: &mut Value, is_in_list: bool) {
+        match value {
+            Value::String(text) => text.retain(|letter| self.advance(escaped_size(letter))),
+            Value::Array(items) => items.retain_mut(|item| self.keeps_item(item)),
+            Value::Object(fields) => {
+                for (name, field) in fields {
+                    let bytes = size(field);
+                    if bytes <= self.budget.short_field() {
+                        self.position += if is_in_list { name.len() + bytes } else { 0 };
+                        continue;
+                    }
+                    let start = self.position;
+                    self.trim(field, is_in_list);
+                    if !is_in_list && !field.is_object() && !self.holds_all_since(start) {
+                        self.cut_fields.push(name.clone());
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn keeps_item(&mut self, item: &mut Value) -> bool {
+        let bytes = size(item) + 1;
+        if bytes <= self.budget.whole_item() {
+            return self.advance(bytes);
+        }
+        let start = self.position;
+        self.trim(item, true);
+        start < self.kept.end && self.position > self.kept.start
+    }
+}
+
+fn size(value: &Value) -> usize {
+    value.to_string().len()
+}
+
+fn escaped_size(letter: char) -> usize {
+    match letter {
+        '"' | '\\' | '\n' | '\t' | '\r' => 2,
+        ..' ' => 6,
+        _ => letter.len_utf8(),
+    }
+}
