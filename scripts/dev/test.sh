@@ -5,6 +5,7 @@ CASES=$ROOT/../shared
 # A part that checks the built programs from outside is a file in parts/. It adds its name to
 # OUTSIDE_PARTS, and defines NAME_needs, which gets its tools, and NAME_steps.
 OUTSIDE_PARTS=""
+source "$ROOT/scripts/dev/parts/agents.sh"
 source "$ROOT/scripts/dev/parts/android.sh"
 source "$ROOT/scripts/dev/parts/api.sh"
 source "$ROOT/scripts/dev/parts/clients.sh"

@@ -1,0 +1,7 @@
+# The real Codex, Gemini CLI and OpenCode, against a scripted model.
+
+OUTSIDE_PARTS+=" agents"
+
+agents_needs() { need_node_modules tests/agents; }
+
+agents_steps() { step "real agents" node_tests 1 'tests/agents/*.test.js'; }

@@ -1,0 +1,138 @@
+// Real agents, set up by `dayshift setup`, work the queue that the command line sees.
+
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { promisify } from "node:util";
+
+import { AGENTS } from "./agents.js";
+import { startModel } from "./model.js";
+
+const DAYSHIFT = process.env.DAYSHIFT_BIN ?? assert.fail("Set DAYSHIFT_BIN, or run ./dev test");
+
+/**
+ * A new home with one repository, and an environment with nothing of the tester's.
+ * @param {import("node:test").TestContext} t
+ */
+async function laptop(t) {
+  const home = mkdtempSync(join(tmpdir(), "dayshift-agent-"));
+  t.after(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
+  const cwd = join(home, "shop");
+  mkdirSync(cwd);
+  /** @type {Record<string, string | undefined>} */
+  const env = {
+    HOME: home,
+    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+    LLVM_PROFILE_FILE: process.env.LLVM_PROFILE_FILE,
+  };
+  /** @param {string[]} command */
+  const run = async ([program, ...args]) => {
+    const running = promisify(execFile)(program, args, { cwd, env, timeout: 180_000 });
+    running.child.stdin?.end();
+    return running;
+  };
+  /** @param {string[]} args */
+  const dayshift = async (...args) => JSON.parse((await run([DAYSHIFT, "--json", ...args])).stdout);
+  await run(["git", "init"]);
+  await run(["git", "remote", "add", "origin", "git@git.example:acme/shop.git"]);
+
+  /**
+   * Sets an agent up, and runs it to the end of a script.
+   * @param {import("./agents.js").Agent} agent
+   * @param {import("./model.js").Script} script
+   */
+  const work = async (agent, script) => {
+    const model = await startModel(t, script);
+    const file = join(home, agent.file);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, agent.settings(model.url));
+    await dayshift("setup", ...agent.setup);
+    const offline = { HTTPS_PROXY: model.url, HTTP_PROXY: model.url, NO_PROXY: "127.0.0.1" };
+    Object.assign(env, offline, agent.variables(model.url));
+    await run(agent.command);
+    return model;
+  };
+  return { home, env, dayshift, work };
+}
+
+/**
+ * A team's server, and the variables that reach it.
+ * @param {import("node:test").TestContext} t
+ */
+async function startServer(t) {
+  const { home, env } = await laptop(t);
+  const DAYSHIFT_TOKEN = randomBytes(32).toString("hex");
+  const options = { cwd: home, env: { ...env, DAYSHIFT_TOKEN } };
+  const server = spawn(DAYSHIFT, ["serve", "--listen", "127.0.0.1:0"], options);
+  t.after(() => server.kill());
+  const [said] = await once(server.stderr, "data");
+  return { DAYSHIFT_SERVER: String(said).match(/http:\S+/)?.[0], DAYSHIFT_TOKEN };
+}
+
+/** @type {import("./model.js").Script} */
+function claimCommentComplete(results) {
+  const lease = results[0]?.match(/L-[0-9a-f]+/)?.[0];
+  return [
+    { tool: "todo_claim", input: { agent: "scripted" } },
+    { tool: "todo_update", input: { id: "T-1", comment: "Found the cause" } },
+    { tool: "todo_complete", input: { id: "T-1", lease, summary: "Mended" } },
+  ][results.length];
+}
+
+/** @param {Awaited<ReturnType<typeof laptop>>} machine @param {import("./agents.js").Agent} agent */
+async function assertWorksTheQueue({ dayshift, work }, agent) {
+  await dayshift("todo", "create", "Fix the login redirect");
+  const model = await work(agent, claimCommentComplete);
+  const { status, summary, comments, history } = await dayshift("todo", "get", "T-1");
+  const shown = JSON.stringify(model);
+  assert.deepEqual([status, summary], ["done", "Mended"], shown);
+  assert.equal(comments[0]?.text, "Found the cause", shown);
+  assert.equal(history[1].agent, "scripted");
+  const { checks } = await dayshift("doctor");
+  const own = checks.filter((/** @type {any} */ { check }) => check === agent.setup[0]);
+  assert.deepEqual(
+    own.map((/** @type {any} */ { status }) => status),
+    ["ok"],
+  );
+}
+
+for (const [name, agent] of Object.entries(AGENTS)) {
+  test(`${name} works a queue that the shell's variables have moved`, async (t) => {
+    const machine = await laptop(t);
+    machine.env.XDG_DATA_HOME = join(machine.home, "data");
+    machine.env.DAYSHIFT_WORKSPACE = "chosen";
+    await assertWorksTheQueue(machine, agent);
+  });
+
+  test(`${name} works a team's queue with the shell's token`, async (t) => {
+    const machine = await laptop(t);
+    Object.assign(machine.env, await startServer(t));
+    await assertWorksTheQueue(machine, agent);
+  });
+
+  test(`${name} shows its model every line of a long TODO`, async (t) => {
+    const { env, home, dayshift, work } = await laptop(t);
+    env.DAYSHIFT_HOME = join(home, "elsewhere");
+    const lines = Array.from({ length: 7_000 }, (_, line) => `<${line}> "東"`);
+    await dayshift("todo", "create", "Long", "--body", lines.join("\n"));
+    const { results } = await work(agent, (results) => {
+      if (results.length === 0) return { tool: "todo_claim", input: {} };
+      const part = Number(results.at(-1)?.match(/todo_get with part (\d+)/)?.[1]);
+      return part ? { tool: "todo_get", input: { id: "T-1", part } } : undefined;
+    });
+    const parts = results.map((result) => JSON.parse(result.match(/\{.*\}/s)?.[0] ?? ""));
+    assert.equal(parts.map((part) => (part.todo ?? part).body).join(""), lines.join("\n"));
+  });
+}
+
+test("headless, Gemini CLI has no tool that writes until the person trusts it", async (t) => {
+  const { dayshift, work } = await laptop(t);
+  const agent = { ...AGENTS["Gemini CLI"], setup: ["gemini"] };
+  assert.deepEqual((await work(agent, claimCommentComplete)).missing, ["todo_claim"]);
+  assert.match(JSON.stringify(await dayshift("doctor")), /dayshift setup --trust gemini/);
+});
