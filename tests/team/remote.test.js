@@ -102,7 +102,7 @@ test("clones and worktrees of one origin meet, unless git is told otherwise", as
   other.git(other.folder, ...commit, "-m", "First");
   other.git(other.folder, "worktree", "add", "../branch");
   assert.match(await other.ok("todo", "list", "--workspace", "~/branch"), /Shared/);
-  assert.match(await other.refused(["workspace", "link", "blog"]), /git config dayshift.workspace/);
+  assert.match(await other.refused(["workspace", "link", "blog"]), /no workspace "blog"/);
   other.git(other.folder, "config", "dayshift.workspace", "blog");
   assert.equal((await other.json("whoami")).workspace, "blog");
   assert.match(await other.refused(["todo", "list", "--workspace", "./gone"]), /cannot be read/);
@@ -185,9 +185,12 @@ test("a laptop's work moves to a team by an export and an import", async (t) => 
   const { laptop, server } = await team(t);
   await laptop.ok("todo", "create", "Mine", "--server", "off");
   await laptop.ok("export", "-o", "all.jsonl", "--server", "off");
+  const elsewhere = await laptop.run(["import", "all.jsonl", "--dry-run", "--workspace", "blog"]);
+  assert.match(elsewhere.err, /this folder is the workspace "blog".*git config/);
   const { out, err } = await laptop.run(["import", "all.jsonl"]);
   assert.match(out, /Imported 1 TODO from dayshift into my-clone/);
-  assert.match(err, /this folder is the workspace "shop".*git config/);
+  assert.equal(err, "");
+  assert.equal((await laptop.json("whoami")).workspace, "my-clone");
   assert.match(await laptop.ok("import", "all.jsonl"), /already here +1/);
   assert.equal(await laptop.ok("export"), readFileSync(join(laptop.folder, "all.jsonl"), "utf8"));
   assert.match(await laptop.refused(["export", "-o", "all.jsonl"]), /--force/);
@@ -230,7 +233,8 @@ test("a token goes over HTTPS only to a server that the system trusts", async (t
   execFileSync("openssl", [...request, "-keyout", key, "-out", cert], { stdio: "ignore" });
   const proxy = await startProxy(server.url, { key: readFileSync(key), cert: readFileSync(cert) });
   t.after(proxy.stop);
-  const create = ["todo", "create", "Safe", "--server", proxy.url];
+  laptop.env.DAYSHIFT_SERVER = proxy.url;
+  const create = ["todo", "create", "Safe"];
   assert.match(await laptop.refused(create), /error: No answer.*certificate.*SSL_CERT_FILE/s);
   assert.equal(proxy.requests.length, 0);
   laptop.env.SSL_CERT_FILE = cert;
