@@ -131,6 +131,52 @@ test("tokens shaped as each provider documents give the right role", async () =>
   }
 });
 
+test("a Keycloak client that registered itself has the roles of the scopes that it asks for", async (t) => {
+  const scope = "profile email dayshift dayshift-roles";
+  const own = await serverFor(t, {
+    DAYSHIFT_OIDC_ISSUER: idp.issuer,
+    DAYSHIFT_OIDC_AUDIENCE: "dayshift",
+    DAYSHIFT_OIDC_SCOPES: scope,
+  });
+  // Keycloak gives such a client only the scopes that it registers with, which it reads here.
+  const metadata = await fetch(`${own.url}/.well-known/oauth-protected-resource/mcp`);
+  assert.deepEqual((await metadata.json()).scopes_supported, scope.split(" "));
+  const login = await fetch(`${own.url}/auth/login`, { redirect: "manual" });
+  const asked = new URL(login.headers.get("location") ?? "").searchParams.get("scope");
+  assert.equal(asked, `${scope} openid`);
+
+  const azp = "5c0e6f0a-7d1b-4c58-9a53-1f2e3d4c5b6a";
+  for (const [client, role] of [
+    ["dayshift", "admin"],
+    // Whoever registers a client may give it roles of its own.
+    [azp, null],
+  ]) {
+    const resource_access = { [String(client)]: { roles: ["admin"] } };
+    const claims = { sub: "someone", typ: "Bearer", aud: "dayshift", azp, scope, resource_access };
+    const { body } = await own.call("whoami", {}, await idp.mint(claims, { typ: "JWT" }));
+    assert.equal(body.role, role);
+  }
+});
+
+test("the next holder of an Okta login or of an address inherits nothing", async () => {
+  const login = "kim@example.test";
+  /** @param {Record<string, unknown>} claims */
+  const whoami = async (claims) => (await server.call("whoami", {}, await idp.mint(claims))).body;
+  /** @type {(uid: string, sub?: string) => Promise<any>} */
+  const okta = (uid, sub = login) => whoami({ ver: 1, cid: "0oa1", scp: ["openid"], uid, sub });
+  await server.call("member_set", { member: `${idp.issuer}#${login}`, role: "member" }, admin);
+  const first = await okta("00u1");
+  assert.deepEqual([first.id, first.role], [`${idp.issuer}#00u1`, "member"]);
+  assert.equal((await okta("00u2")).role, null);
+  assert.equal((await okta("00u3", "00u1")).role, null);
+  assert.equal((await okta("00u1", "kim.lee@example.test")).role, "member");
+
+  await server.call("member_set", { member: "bo@example.test", role: "member" }, admin);
+  const address = { email: "bo@example.test", email_verified: true };
+  assert.equal((await whoami({ sub: "bo-1", ...address })).role, "member");
+  assert.equal((await whoami({ sub: "bo-2", ...address })).role, null);
+});
+
 test("each asymmetric algorithm is verified", async (t) => {
   const algorithms = [
     "RS256",
@@ -174,9 +220,9 @@ test("each asymmetric algorithm is verified", async (t) => {
 test("a member is matched only by an address that the provider has verified", async () => {
   await server.call("member_set", { member: "al@example.test", role: "member" }, admin);
   for (const [email_verified, role] of [
-    [true, "member"],
     [false, null],
     [undefined, null],
+    [true, "member"],
   ]) {
     const token = await idp.mint({ sub: "al", email: "al@example.test", email_verified });
     assert.equal((await server.call("whoami", {}, token)).body.role, role);

@@ -1,5 +1,7 @@
 //! What an operation is handed while it runs.
 
+use std::cell::Cell;
+
 use dayshift_api::{Cancellation, Role};
 use dayshift_time::Warnings;
 use jiff::Timestamp;
@@ -18,6 +20,8 @@ pub(crate) struct Call<'a> {
     /// The least role that the caller must have in each workspace that the call uses.
     pub(crate) needs: Role,
     pub(crate) retry: Option<Retry>,
+    /// Whether the caller's role came from an invitation that nobody has accepted yet.
+    pub(crate) used_invitation: Cell<bool>,
 }
 
 impl<'a> Call<'a> {
@@ -28,7 +32,16 @@ impl<'a> Call<'a> {
         cancellation: &'a Cancellation,
     ) -> Self {
         let (now, warnings) = (service.settings.clock.now(), Warnings::new());
-        Self { service, caller, cancellation, now, warnings, needs: Role::Admin, retry: None }
+        Self {
+            service,
+            caller,
+            cancellation,
+            now,
+            warnings,
+            needs: Role::Admin,
+            retry: None,
+            used_invitation: Cell::default(),
+        }
     }
 
     /// The assumptions made so far, for the answer's `warnings`.

@@ -89,7 +89,13 @@ impl Service {
             let retry = Retry::of(caller, &entry.spec, &arguments);
             let mut call = Call { needs: needed, retry, ..Call::new(self, caller, cancellation) };
             let outcome = (entry.run)(arguments, &mut call);
-            call.conclude(outcome)
+            let used_invitation = call.used_invitation.get();
+            let answer = call.conclude(outcome);
+            if used_invitation {
+                // The call may only have read. If this fails, as on a full disk, the next one tries.
+                let _ = self.link_identity(caller);
+            }
+            answer
         }))
         .unwrap_or_else(|_| {
             Err(Error::new(

@@ -55,11 +55,16 @@ pub(super) struct Person {
     /// The issuer and the subject.
     pub(super) id: String,
     pub(super) subject: String,
+    /// What they sign in with, if the provider's tokens give that in place of the subject.
+    pub(super) login: Option<String>,
     /// Verified, and in lower case.
     pub(super) email: Option<String>,
     pub(super) everywhere: Option<Role>,
     /// By workspace name, in lower case.
     pub(super) workspaces: BTreeMap<String, Role>,
+    /// Whether `member_revoke` named them after they were last seen.
+    #[serde(default)]
+    pub(super) revoked: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -113,6 +118,13 @@ impl Caller {
         self.with_person(|person| person.email = as_email(email))
     }
 
+    /// Gives someone who signed in the login that their tokens have as `sub`, where that is not
+    /// their lasting subject. It must not be text that could be anyone's lasting subject.
+    #[must_use]
+    pub fn with_login(self, login: &str) -> Self {
+        self.with_person(|person| person.login = Some(login.to_owned()))
+    }
+
     /// Grants someone who signed in a role in every workspace.
     #[must_use]
     pub fn with_role_everywhere(self, role: Role) -> Self {
@@ -143,7 +155,9 @@ impl Caller {
     pub fn name(&self) -> &str {
         match (&self.name, &self.who) {
             (Some(name), _) => name,
-            (None, Who::Person(person)) => person.email.as_ref().unwrap_or(&person.subject),
+            (None, Who::Person(person)) => {
+                person.email.as_ref().or(person.login.as_ref()).unwrap_or(&person.subject)
+            }
             (None, _) => &self.id,
         }
     }
@@ -194,6 +208,13 @@ impl Person {
         let subject = Some(self.subject.as_str());
         let subject = subject.filter(|text| as_email(text).is_none() && !is_id(text));
         [Some(&self.id), subject, self.email.as_deref()]
+    }
+
+    /// Them with their login for a subject, if they have one.
+    pub(super) fn known_by_login(&self) -> Option<Self> {
+        let login = self.login.clone()?;
+        let id = format!("{}{login}", self.id.strip_suffix(&self.subject)?);
+        Some(Self { id, subject: login, ..Self::default() })
     }
 
     /// The role that the identity provider gives them in a workspace of this name.

@@ -10,7 +10,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::caller::{Person, TokenId, Who};
-use super::{Caller, Rank, secret, tokens};
+use super::{Caller, Rank, holders, secret, tokens};
 use crate::Service;
 use crate::db::{FromRow, Json, Param, params};
 
@@ -78,11 +78,11 @@ impl Service {
     }
 
     fn token(&self, condition: &str, key: &[Param<'_>], now: Timestamp) -> Result<Caller> {
+        let makers_rows = holders::rows_of("maker_id", "maker_subject", "maker_email");
         let sql = format!(
             "SELECT workspace, number, workspaces.name, api_tokens.name, role, expires, last_used,
                  person, (SELECT MAX(members.role) FROM members
-                          WHERE members.workspace = api_tokens.workspace
-                          AND member IN (maker_id, maker_subject, maker_email))
+                          WHERE members.workspace = api_tokens.workspace AND {makers_rows})
              FROM api_tokens JOIN workspaces ON workspaces.id = workspace
              LEFT JOIN people ON people.id = maker_id WHERE {condition}"
         );

@@ -7,7 +7,7 @@ use dayshift_time::text::quoted;
 use jiff::Timestamp;
 
 use super::caller::{as_email, is_id};
-use super::{Rank, tokens};
+use super::{Rank, holders, tokens};
 use crate::call::Call;
 use crate::db::params;
 use crate::operations::Run;
@@ -47,9 +47,15 @@ impl Run for MemberSet {
             work.warn_if_new(call);
             let sql = format!("{SELECT} AND member = ?2");
             let before: Option<Row> = work.tx.first(&sql, &params![work.id(), member])?;
+            let from = before.as_ref().map(|row| row.1.0);
+            let sql = "SELECT MAX(holder) FROM members WHERE workspace = ?1 AND member = ?2";
+            let holder: Option<String> = work.tx.one(sql, &params![work.id(), member])?;
+            if let Some(holder) = holder.as_ref().filter(|_| from <= Some(role)) {
+                holders::check_not_reassigned(work.tx, &member, holder, role)?;
+            }
             let row = match before {
-                Some(row) if row.1.0 == role => row,
-                before => change(work, call, member, before.map(|row| row.1.0), role)?,
+                Some(row) if from == Some(role) => row,
+                _ => change(work, call, member, holder, from, role)?,
             };
             Ok(Member { warnings: call.take_warnings(), ..view(work, row) })
         })
@@ -60,6 +66,7 @@ fn change(
     work: &mut Work<'_>,
     call: &mut Call<'_>,
     member: String,
+    holder: Option<String>,
     from: Option<Role>,
     role: Role,
 ) -> Result<Row> {
@@ -72,7 +79,7 @@ fn change(
         .with("from", from.map(|role| role.to_string()));
     if from > Some(role) {
         keep_an_admin(work, call)?;
-        let revoked = tokens::revoke_made_by(work, &member, Some(role))?;
+        let revoked = tokens::revoke_made_by(work, holder.as_ref().unwrap_or(&member), Some(role))?;
         if !revoked.is_empty() {
             call.warnings.add(format!("Their tokens above it are revoked: {}", revoked.join(", ")));
         }
@@ -90,14 +97,19 @@ impl Run for MemberRemove {
                 .with_hint("member_list shows them. A role from the identity provider ends there")
         };
         let removal = call.change(self.workspace.as_deref(), |work, call| {
-            let sql = "DELETE FROM members WHERE workspace = ?1 AND member = ?2 RETURNING role";
-            let held: Option<Rank> = work.tx.first(sql, &params![work.id(), member])?;
-            if let Some(Rank(role)) = held {
+            let sql = "DELETE FROM members WHERE workspace = ?1 AND (member = ?2 OR holder = ?2)
+                       RETURNING role, holder";
+            let removed: Vec<(Rank, Option<String>)> =
+                work.tx.all(sql, &params![work.id(), member])?;
+            let held = removed.iter().map(|(Rank(role), _)| *role).max();
+            if let Some(role) = held {
                 keep_an_admin(work, call)?;
                 work.emit(event_type::MEMBER_REMOVED, "member".into(), &member)
                     .with("from", role.to_string());
             }
-            let revoked_tokens = tokens::revoke_made_by(work, &member, None)?;
+            let holder = removed.into_iter().find_map(|(_, holder)| holder);
+            let maker = holder.as_ref().unwrap_or(&member);
+            let revoked_tokens = tokens::revoke_made_by(work, maker, None)?;
             match (held, revoked_tokens.is_empty()) {
                 (None, true) => return Err(missing()),
                 (None, false) => call.warnings.add(

@@ -5,6 +5,7 @@
 
 mod caller;
 mod credential;
+mod holders;
 mod members;
 mod people;
 mod role;

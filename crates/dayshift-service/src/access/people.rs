@@ -41,14 +41,17 @@ impl Service {
 }
 
 /// Says whether it is the latest.
-fn save(tx: &Tx, person: &Person, issued: Timestamp) -> Result<bool> {
+pub(super) fn save(tx: &Tx, person: &Person, issued: Timestamp) -> Result<bool> {
     let sql = "INSERT INTO people (id, person, issued) VALUES (?1, ?2, ?3)
                ON CONFLICT (id) DO UPDATE SET person = ?2, issued = ?3 WHERE people.issued <= ?3";
     Ok(tx.execute(sql, &params![person.id, Json(person), issued])? > 0)
 }
 
 /// Ends the sessions of the chosen people, and gives each one's holder and expiry.
-fn end_sessions(tx: &Tx, is_chosen: impl Fn(&Person) -> bool) -> Result<Vec<(Person, Timestamp)>> {
+pub(super) fn end_sessions(
+    tx: &Tx,
+    is_chosen: impl Fn(&Person) -> bool,
+) -> Result<Vec<(Person, Timestamp)>> {
     let sessions: Vec<(String, Json<Option<Session>>, Timestamp)> =
         tx.all("SELECT digest, caller, expires FROM sessions", &[])?;
     let mut ended = Vec::new();
@@ -84,7 +87,14 @@ impl Run for MemberRevoke {
 
 fn revoke(tx: &Tx, call: &mut Call<'_>, done: &mut Revocation) -> Result<()> {
     tx.lock_catalog()?;
-    let is_named = |person: &Person| person.member_keys().contains(&Some(done.member.as_str()));
+    let sql = "SELECT DISTINCT holder FROM members WHERE member = ?1 AND holder IS NOT NULL";
+    let holders: Vec<String> = tx.all(sql, &params![done.member])?;
+    let member = Some(done.member.as_str());
+    let is_named = |person: &Person| {
+        person.member_keys().contains(&member)
+            || person.login.as_deref() == member
+            || holders.contains(&person.id)
+    };
     let seen: Vec<Json<Person>> = tx.all("SELECT person FROM people", &[])?;
     let mut named = Vec::from_iter(seen.into_iter().map(|Json(it)| it).filter(is_named));
     // Some providers give an address to a browser alone, so the others are found by their id.
@@ -92,12 +102,14 @@ fn revoke(tx: &Tx, call: &mut Call<'_>, done: &mut Revocation) -> Result<()> {
     done.ended_sessions = ended.iter().filter(|(_, expires)| call.now < *expires).count() as u64;
     named.extend(ended.into_iter().map(|(holder, _)| holder));
     let mut keys = vec![done.member.clone()];
+    keys.extend(holders);
     for person in named {
         if !keys.contains(&person.id) {
             keys.push(person.id.clone());
         }
         // An access token that they still hold must not make API tokens that outlast it.
-        save(tx, &Person { everywhere: None, workspaces: Default::default(), ..person }, call.now)?;
+        let workspaces = Default::default();
+        save(tx, &Person { everywhere: None, workspaces, revoked: true, ..person }, call.now)?;
     }
     for key in keys {
         let sql = "SELECT name FROM workspaces WHERE id IN (SELECT workspace FROM api_tokens

@@ -8,7 +8,7 @@ use dayshift_api::{Code, Error, Result, Role};
 use dayshift_time::text::quoted;
 
 use super::caller::Who;
-use super::{Caller, Rank, credential};
+use super::{Caller, Rank, credential, holders};
 use crate::call::Call;
 use crate::db::{Asked, Param, ToParam, Tx, params, placeholders};
 use crate::work::Work;
@@ -42,8 +42,8 @@ impl Caller {
                 // A list must not be empty, and no name is null.
                 let values: Vec<_> = keys.into_iter().chain([String::NULL]).chain(names).collect();
                 let sql = format!(
-                    "(id IN (SELECT workspace FROM members WHERE member IN (?1, ?2, ?3))
-                      OR name_key IN ({}))",
+                    "(id IN (SELECT workspace FROM members WHERE {}) OR name_key IN ({}))",
+                    holders::rows_of("?1", "?2", "?3"),
                     placeholders(4, values.len() - 3)
                 );
                 (sql, values)
@@ -130,12 +130,18 @@ impl Call<'_> {
         let (caller, granted) = (self.caller, self.caller.granted(name));
         match &caller.who {
             Who::Person(_) if granted < Some(enough) => {
-                let sql = "SELECT MAX(role) FROM members
-                           WHERE workspace = ?1 AND member IN (?2, ?3, ?4)";
+                let sql = format!(
+                    "SELECT MAX(role), COUNT(CASE WHEN holder IS NULL AND member = ?4 THEN 1 END)
+                     FROM members WHERE workspace = ?1 AND {}",
+                    holders::rows_of("?2", "?3", "?4")
+                );
                 let [by_id, by_subject, by_email] = caller.member_keys();
-                tx.ask::<Option<Rank>>(sql, &params![id, by_id, by_subject, by_email])
-                    .and_then(Asked::first)
-                    .map(|held| held.flatten().map(|Rank(role)| role.min(caller.role)).max(granted))
+                tx.ask::<(Option<Rank>, i64)>(&sql, &params![id, by_id, by_subject, by_email])
+                    .and_then(Asked::one)
+                    .map(|(held, invitations)| {
+                        self.used_invitation.update(|used| used | (invitations > 0));
+                        held.map(|Rank(role)| role.min(caller.role)).max(granted)
+                    })
             }
             Who::Token(token) if token.workspace == id => {
                 let sql = "SELECT role FROM api_tokens WHERE workspace = ?1 AND number = ?2";

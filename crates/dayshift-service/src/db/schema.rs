@@ -22,6 +22,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0006_access.sql"),
     include_str!("../../migrations/0007_people.sql"),
     include_str!("../../migrations/0008_repositories.sql"),
+    include_str!("../../migrations/0009_holders.sql"),
 ];
 
 /// The version of the schema that this program uses.

@@ -109,11 +109,10 @@ impl Provider {
         let grants = self.settings.roles.grants(&claims);
         let bearer =
             roles::caller(&self.settings.issuer, &claims, &Value::Null, &grants).expiring(until);
-        published.remember(mark.as_ref(), &bearer);
         // A provider may tell another application of fewer roles.
-        if self.expected.was_issued_to_us(&claims) {
-            note_grants(shared, &bearer, &claims).await;
-        }
+        let issued = issued_at(&claims).filter(|_| self.expected.was_issued_to_us(&claims));
+        published.remember(mark.as_ref(), &bearer);
+        record(shared, &bearer, issued).await;
         Ok(bearer)
     }
 
@@ -170,7 +169,7 @@ impl Provider {
     }
 
     /// The person whom the provider's `tokens` are for. As for every other client, the access token
-    /// says who that is and gives the roles: Okta's two tokens have different subjects.
+    /// says who that is and gives the roles.
     pub(super) async fn person(
         &self,
         shared: &Shared,
@@ -188,17 +187,25 @@ impl Provider {
         let (access, _) = self.prove(|keys| self.expected.access_token(access, keys)).await?;
         let grants = self.settings.roles.grants(&access);
         let person = roles::caller(&self.settings.issuer, &access, &id, &grants);
-        note_grants(shared, &person, &access).await;
+        record(shared, &person, issued_at(&access)).await;
         Ok(person)
     }
 }
 
+fn issued_at(claims: &Value) -> Option<Timestamp> {
+    Timestamp::from_second(claims["iat"].as_f64()? as i64).ok()
+}
+
+/// Tells the service who was seen, and what they were granted if `issued` says when.
+///
 /// The time tools need no database, so this may fail or be late. A token is proved again each
 /// minute, and that is the next try.
-async fn note_grants(shared: &Shared, person: &Caller, claims: &Value) {
-    let issued = claims["iat"].as_f64().and_then(|at| Timestamp::from_second(at as i64).ok());
-    let (Some(issued), person) = (issued, person.clone()) else { return };
-    let noted = shared.blocking(move |service| service.note_grants(&person, issued));
+async fn record(shared: &Shared, person: &Caller, issued: Option<Timestamp>) {
+    let person = person.clone();
+    let noted = shared.blocking(move |service| {
+        let linked = service.link_identity(&person);
+        issued.map_or(Ok(()), |issued| service.note_grants(&person, issued)).and(linked)
+    });
     let _ = tokio::time::timeout(NOTING_TIME, noted).await;
 }
 

@@ -84,7 +84,11 @@ fn find<'c>(claims: &'c Value, name: &str) -> &'c Value {
 /// The person whom an access token describes. An ID token may fill in a name and an address.
 pub(super) fn caller(issuer: &str, access: &Value, id: &Value, grants: &[Grant]) -> Caller {
     let subject = access["sub"].as_str().unwrap_or_default();
-    let mut caller = Caller::signed_in(issuer.trim_end_matches('/'), subject);
+    let lasting = okta_user_id(access).unwrap_or(subject);
+    let mut caller = Caller::signed_in(issuer.trim_end_matches('/'), lasting);
+    if lasting != subject && !could_be_okta_id(subject) {
+        caller = caller.with_login(subject);
+    }
     if let Some(email) = verified_email(access).or(verified_email(id)) {
         caller = caller.with_verified_email(email);
     }
@@ -96,6 +100,18 @@ pub(super) fn caller(issuer: &str, access: &Value, id: &Value, grants: &[Grant])
         Some(workspace) => caller.with_role_in(workspace, grant.role),
         None => caller.with_role_everywhere(grant.role),
     })
+}
+
+/// The `sub` of Okta's access tokens is a login, which can change hands. Their `uid` never does, and
+/// is the ID token's `sub`. Elsewhere `uid` may be a directory's user name, so Okta's `cid` is needed.
+fn okta_user_id(access: &Value) -> Option<&str> {
+    text(&access["cid"]).and(text(&access["uid"]))
+}
+
+/// People may choose their login, and one must not stand for another user or for an application.
+fn could_be_okta_id(login: &str) -> bool {
+    ["00u", "0oa"].iter().any(|prefix| login.starts_with(prefix))
+        && login.chars().all(|letter| letter.is_ascii_alphanumeric())
 }
 
 fn text(claim: &Value) -> Option<&str> {
@@ -170,6 +186,23 @@ mod tests {
     fn there_is_no_default_role_unless_one_is_set() {
         check(&[("DEFAULT_ROLE", "None")], json!({}), &[]);
         check(&[("DEFAULT_ROLE", "viewer")], json!({}), &["viewer"]);
+    }
+
+    #[test]
+    fn an_okta_user_is_known_by_id_and_not_by_login() {
+        for (access, id, name) in [
+            (
+                json!({"sub": "al@corp.example", "cid": "0oa1", "uid": "00u1"}),
+                "00u1",
+                "al@corp.example",
+            ),
+            (json!({"sub": "00u2", "cid": "0oa1", "uid": "00u1"}), "00u1", "00u1"),
+            (json!({"sub": "0oa1", "cid": "0oa1"}), "0oa1", "0oa1"),
+            (json!({"sub": "f81d4fae", "azp": "dayshift", "uid": "al"}), "f81d4fae", "f81d4fae"),
+        ] {
+            let caller = caller("https://id.example", &access, &Value::Null, &[]);
+            assert_eq!((&caller.id, caller.name()), (&format!("https://id.example#{id}"), name));
+        }
     }
 
     #[test]

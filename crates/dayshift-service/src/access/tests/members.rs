@@ -38,7 +38,6 @@ fn a_member_is_known_by_address_id_or_subject(store: &Store) {
     }
     let subject = |subject| Caller::signed_in(ISSUER, subject);
     for (caller, is_member) in [
-        (subject("1").with_verified_email("KIM@example.com"), true),
         (subject("7"), true),
         (subject("App@clients"), true),
         (subject("app@clients"), false),
@@ -46,6 +45,7 @@ fn a_member_is_known_by_address_id_or_subject(store: &Store) {
         (subject("kim@example.com").named("kim@example.com"), false),
         (subject("1").with_verified_email("\u{212a}im@example.com"), false),
         (subject(&id), false),
+        (subject("1").with_verified_email("KIM@example.com"), true),
     ] {
         assert_eq!(By(store, caller.clone()).role("default") == "member", is_member, "{caller:?}");
     }

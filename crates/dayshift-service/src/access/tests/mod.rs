@@ -1,4 +1,5 @@
 mod credentials;
+mod holders;
 mod leases;
 mod limits;
 mod members;

@@ -21,12 +21,12 @@ const HOUR: Duration = Duration::from_secs(3600);
 
 impl Fixture {
     /// Shows the service an access token that was issued `age` seconds ago.
-    fn sees(&self, caller: &Caller, age: i64) {
+    pub(super) fn sees(&self, caller: &Caller, age: i64) {
         let issued = self.service.settings.clock.now() - SignedDuration::from_secs(age);
         self.service.note_grants(caller, issued).unwrap();
     }
 
-    fn session(&self, caller: &Caller) -> String {
+    pub(super) fn session(&self, caller: &Caller) -> String {
         self.service.open_session(caller, HOUR).unwrap()
     }
 }
