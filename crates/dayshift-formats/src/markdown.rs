@@ -1,15 +1,21 @@
 //! Users' Markdown as HTML that runs nothing and loads nothing.
 
+pub mod embed;
+
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 
 /// Reads Markdown as forges do.
 #[doc(hidden)]
 pub fn parser(markdown: &str) -> Parser<'_> {
     let mut options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    // Short rows are filled with cells, so a wide head above many of them would take long.
-    let widest = markdown.lines().map(|line| line.matches('|').count()).max().unwrap_or(0);
-    options.set(Options::ENABLE_TABLES, widest * markdown.lines().count() <= 4 * markdown.len());
+    options.set(Options::ENABLE_TABLES, has_affordable_tables(markdown));
     Parser::new_ext(markdown, options)
+}
+
+/// Short rows are filled with cells, so a wide head above many of them would take long.
+fn has_affordable_tables(markdown: &str) -> bool {
+    let widest = markdown.lines().map(|line| line.matches('|').count()).max().unwrap_or(0);
+    widest * markdown.lines().count() <= 4 * markdown.len()
 }
 
 /// A user's Markdown. Raw HTML is shown as text, an image as its description and address, and only

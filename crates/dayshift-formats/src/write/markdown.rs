@@ -3,8 +3,9 @@
 use dayshift_api::work::Step;
 use jiff::tz::TimeZone;
 
-use super::{checklist, due, moment};
+use super::{checklist, due, is_terminal_code, moment};
 use crate::Item;
+use crate::markdown::embed;
 
 pub(super) fn header(name: &str) -> String {
     format!("# {}\n", plain(name))
@@ -28,7 +29,8 @@ pub(super) fn section(item: &Item, zone: &TimeZone) -> String {
     let facts = facts.iter().filter(|(_, value)| !value.is_empty());
     let facts: Vec<String> =
         facts.map(|(name, value)| format!("- {name}: {}", plain(value))).collect();
-    let mut blocks = vec![format!("## {} {}", item.key, plain(&item.title)), facts.join("\n")];
+    let mut blocks =
+        vec![format!("## {} {}", plain(&item.key), plain(&item.title)), facts.join("\n")];
     blocks.push(quote(&item.body));
     if !item.checklist.is_empty() {
         let escaped = |step: &Step| Step { text: plain(&step.text), done: step.done };
@@ -43,21 +45,26 @@ pub(super) fn section(item: &Item, zone: &TimeZone) -> String {
     blocks.iter().filter(|block| !block.is_empty()).map(|block| format!("\n{block}\n")).collect()
 }
 
-/// Markdown as a quotation, so that its headings and open fences stay inside its own item.
+/// A user's Markdown, with its HTML as text and nothing that reaches past its own item.
 fn quote(markdown: &str) -> String {
+    // The writer drops these, and to do so later could join up a tag.
+    let markdown = markdown.replace(is_terminal_code, "");
     let markdown = markdown.replace("\r\n", "\n").replace('\r', "\n");
-    let lines = markdown.lines().map(|line| format!("> {line}").trim_end().to_owned());
-    lines.collect::<Vec<_>>().join("\n")
+    let quoted = embed::escape_html(&embed::quote(&markdown));
+    if embed::is_inert(&quoted) { quoted } else { embed::fence(&markdown, "markdown") }
 }
 
 /// Plain text, on one line, that no renderer takes for markup.
 fn plain(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for sign in text.chars() {
-        if r"\`*_[]<>&#~|$".contains(sign) {
-            escaped.push('\\');
+        match sign {
+            // Not every renderer takes a backslash before this.
+            '<' => escaped.push_str("&lt;"),
+            _ if r"\`*_[]>&#~|$".contains(sign) => escaped.extend(['\\', sign]),
+            _ if sign.is_control() => escaped.push(' '),
+            _ => escaped.push(sign),
         }
-        escaped.push(if sign.is_control() { ' ' } else { sign });
     }
     escaped
 }

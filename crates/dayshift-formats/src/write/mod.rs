@@ -88,8 +88,7 @@ impl<W: Write> Writer<W> {
             Layout::Calendar => calendar::todo(item),
         };
         // The text may be bound for a terminal.
-        let is_code = |sign: char| sign.is_control() && !matches!(sign, '\n' | '\r' | '\t');
-        self.out.write_all(text.replace(is_code, "").as_bytes())
+        self.out.write_all(text.replace(is_terminal_code, "").as_bytes())
     }
 
     /// Ends the list.
@@ -106,6 +105,10 @@ impl<W: Write> Writer<W> {
 pub(crate) fn checklist(steps: &[Step]) -> String {
     let line = |step: &Step| format!("- [{}] {}", if step.done { 'x' } else { ' ' }, step.text);
     steps.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn is_terminal_code(sign: char) -> bool {
+    sign.is_control() && !matches!(sign, '\n' | '\r' | '\t')
 }
 
 fn moment(at: Option<Timestamp>, zone: &TimeZone) -> String {

@@ -62,7 +62,7 @@ fn csv_holds_no_formula_and_reads_back() {
 fn markdown_keeps_titles_as_text_and_bodies_inside_their_item() {
     let text = written(Layout::Markdown, &items());
     for part in [
-        "# shop\n\n## T-1 =SUM(A1); \\*all\\* \\<b\\>\n\n- Status: done\n",
+        "# shop\n\n## T-1 =SUM(A1); \\*all\\* &lt;b\\>\n\n- Status: done\n",
         "\n> # Why\n>\n> \"Because\", \\n\n\nChecklist:\n\n- [x] Cut\n",
         "Comment by bo, 2026-03-02T00:00:00+01:00:\n\n> Yes\n",
         "- Due: 2026-04-03\n- Part of: T-1\n- Depends on: T-1, T-3\n",
@@ -72,6 +72,56 @@ fn markdown_keeps_titles_as_text_and_bodies_inside_their_item() {
     let item = Item { title: "a\nb".into(), body: "\u{1b}[2J".into(), ..Item::default() };
     let text = written(Layout::Markdown, &[item]);
     assert!(text.contains(" a b\n") && text.ends_with("> [2J\n"), "{text}");
+}
+
+#[test]
+fn markdown_passes_no_html_and_no_script_through() {
+    use pulldown_cmark::{Event, Options, Parser, Tag};
+
+    for text in [
+        "<script>alert(1)</script>",
+        "a <img src=x\nonerror=alert(1)> b",
+        "<!-- the rest is hidden",
+        "<\u{1b}script>alert(1)<\u{9b}/script>",
+        "\t<script>",
+        "a\r<div>",
+        "<div>\n`<b>\n\n`<i>`",
+        "| a | b |\n|-|-|\n| `x | <img src=x>` |",
+        "[^1]: a b\n\n    <script>",
+        "[a](JavaScript:alert(1)) <javascript:alert(1)>",
+        "[a](java&#9;script:alert(1))",
+        "[a]\n\n[a]: https://example.com",
+        "````\n[a]: b\n````\n[a]: c",
+    ] {
+        let item = Item {
+            title: text.into(),
+            body: text.into(),
+            labels: vec![text.into()],
+            checklist: vec![Step { text: text.into(), done: false }],
+            comments: vec![Comment { at: None, author: Some(text.into()), text: text.into() }],
+            summary: Some(text.into()),
+            ..Item::default()
+        };
+        let markdown = written(Layout::Markdown, &[item]);
+        for options in [Options::empty(), Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES] {
+            let live = Parser::new_ext(&markdown, options).find(|event| {
+                matches!(
+                    event,
+                    Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. })
+                )
+            });
+            assert_eq!(live, None, "{markdown}");
+        }
+    }
+}
+
+#[test]
+fn markdown_keeps_code_and_links_as_they_were_written() {
+    let body = "A Vec<u8>, `Vec<u8>` and [a](https://example.com)\n\n```html\n<b>\n```";
+    let text = written(Layout::Markdown, &[Item { body: body.into(), ..Item::default() }]);
+    let quoted =
+        "> A Vec&lt;u8>, `Vec<u8>` and [a](https://example.com)\n>\n> ```html\n> <b>\n> ```\n";
+    assert!(text.ends_with(quoted), "{text}");
 }
 
 #[test]

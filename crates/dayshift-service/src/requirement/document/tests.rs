@@ -136,6 +136,8 @@ fn a_body_is_changed_only_as_far_as_it_must_be() {
         ("## Why\n\n```\n&lt;", "> ## Why\n>\n> ```\n> &lt;"),
         ("> Said", "> > Said"),
         ("\t<script>", "> \t&lt;script>"),
+        ("[a](javascript:b)", "> ```markdown verbatim\n> [a](javascript:b)\n> ```"),
+        ("[^1]: a b\n\n    <b>", "> ```markdown verbatim\n> [^1]: a b\n>\n>     <b>\n> ```"),
         ("[a]\n\n[a]: /b", "> ```markdown verbatim\n> [a]\n>\n> [a]: /b\n> ```"),
     ] {
         assert_eq!(body::write(body), written);

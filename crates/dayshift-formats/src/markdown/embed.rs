@@ -1,0 +1,94 @@
+//! Users' Markdown inside a Markdown document of ours, where it must run nothing and must not
+//! reach past its own place.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Options, Parser, Tag};
+
+use super::{has_affordable_tables, parser};
+
+/// `markdown` as a quotation, which ends its headings and open fences with it.
+///
+/// Quoting moves tab stops, and so can turn code into HTML. Do it before [`escape_html`].
+pub fn quote(markdown: &str) -> String {
+    let quoted = |line: &str| if line.is_empty() { ">".to_owned() } else { format!("> {line}") };
+    Vec::from_iter(markdown.lines().map(quoted)).join("\n")
+}
+
+/// `markdown` as a quoted block of code, for what [`is_inert`] refuses.
+pub fn fence(markdown: &str, language: &str) -> String {
+    let longest = markdown.split(|sign| sign != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    quote(&format!("{fence}{language}\n{markdown}\n{fence}"))
+}
+
+/// Turns raw HTML into text. Code is left as it is.
+pub fn escape_html(markdown: &str) -> String {
+    let html = ranges(markdown, "<", is_html);
+    rewrite(markdown, &html, |html| html.replace('<', "&lt;"), str::to_owned)
+}
+
+/// Undoes [`escape_html`].
+pub fn unescape_html(markdown: &str) -> String {
+    let code = ranges(markdown, "&lt;", |event| {
+        matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)))
+    });
+    rewrite(markdown, &code, str::to_owned, |prose| prose.replace("&lt;", "<"))
+}
+
+/// Whether `markdown` has no raw HTML, no link that runs a script, and no link label, which a
+/// whole file would share.
+///
+/// A table or a footnote can make HTML of what is code without them, and the other way about, so it
+/// is read both ways.
+pub fn is_inert(markdown: &str) -> bool {
+    if !["<", "](", "]:"].iter().any(|sign| markdown.contains(sign)) {
+        return true;
+    }
+    let is_inert_with = |options| {
+        let mut events = Parser::new_ext(markdown, options);
+        events.reference_definitions().iter().next().is_none()
+            && !events.any(|event| is_html(&event) || runs_a_script(&event))
+    };
+    has_affordable_tables(markdown)
+        && is_inert_with(Options::empty())
+        && is_inert_with(Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES)
+}
+
+const fn is_html(event: &Event<'_>) -> bool {
+    matches!(event, Event::Html(_) | Event::InlineHtml(_))
+}
+
+fn runs_a_script(event: &Event<'_>) -> bool {
+    let Event::Start(Tag::Link { dest_url, .. }) = event else { return false };
+    // Browsers pass over spaces and controls in a scheme.
+    let url = dest_url.replace(|sign: char| sign <= ' ', "").to_ascii_lowercase();
+    ["javascript:", "vbscript:", "data:"].iter().any(|scheme| url.starts_with(scheme))
+}
+
+/// Where the `wanted` events are. They matter only if `markdown` holds `sign`.
+fn ranges(markdown: &str, sign: &str, wanted: fn(&Event<'_>) -> bool) -> Vec<Range<usize>> {
+    if !markdown.contains(sign) {
+        return Vec::new();
+    }
+    let events = parser(markdown).into_offset_iter();
+    events.filter(|(event, _)| wanted(event)).map(|(_, range)| range).collect()
+}
+
+/// `text` with one change made inside `ranges`, which are in order, and another outside them.
+fn rewrite(
+    text: &str,
+    ranges: &[Range<usize>],
+    inside: fn(&str) -> String,
+    outside: fn(&str) -> String,
+) -> String {
+    let mut written = String::with_capacity(text.len());
+    let mut from = 0;
+    for range in ranges {
+        let start = range.start.max(from);
+        let end = range.end.max(from);
+        written.extend([outside(&text[from..start]), inside(&text[start..end])]);
+        from = end;
+    }
+    written + &outside(&text[from..])
+}
