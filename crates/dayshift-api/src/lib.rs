@@ -11,6 +11,7 @@ mod error;
 mod operation;
 pub mod requirement;
 pub mod schema;
+pub mod terminal;
 pub mod time;
 mod toolset;
 pub mod triage;

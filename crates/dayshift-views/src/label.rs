@@ -153,8 +153,7 @@ pub fn moment(text: &str) -> Option<Timestamp> {
 /// Text that cannot steer a terminal: all but its line breaks and tabs are shown, not obeyed.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let steers = |c: char| {
-        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        reorders || (c.is_control() && !matches!(c, '\n' | '\t'))
+        dayshift_api::terminal::is_bidi_override(c) || (c.is_control() && !matches!(c, '\n' | '\t'))
     };
     if !text.contains(steers) {
         return text.into();

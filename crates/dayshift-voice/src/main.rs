@@ -16,6 +16,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use dayshift::connect;
+use dayshift_api::terminal::escape_json;
 use dayshift_api::{Code, Error};
 
 fn main() -> ExitCode {
@@ -36,9 +37,9 @@ fn note(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
-/// Prints a line. A reader that has left is no reason to stop talking.
+/// Prints a line, which may be JSON. A reader that has left is no reason to stop talking.
 fn print(text: &str) {
-    let _ = writeln!(io::stdout(), "{text}");
+    let _ = writeln!(io::stdout(), "{}", escape_json(text));
 }
 
 /// The error for something that the system or a device would not do.

@@ -1,17 +1,31 @@
 //! Writing to standard output and standard error.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
+use dayshift_api::terminal::escape_json;
 use dayshift_api::{Code, Error, Result};
 pub(crate) use dayshift_views::label::inert;
 
 /// Prints text and a line break. A reader that has left, as `head` does, is no failure.
+///
+/// JSON is made safe for a terminal here, so that no command can forget. Text for people has been
+/// through [`inert`], which leaves nothing to escape.
 pub(crate) fn print(text: &str) -> Result<()> {
     print_if_read(text).map(drop)
 }
 
 /// Like [`print()`], but tells whether anyone is still reading.
 pub(crate) fn print_if_read(text: &str) -> Result<bool> {
+    write_line(&escape_json(text))
+}
+
+/// Prints a document exactly, unless it is a terminal that reads it.
+pub(crate) fn print_document(text: &str) -> Result<()> {
+    let shown = if io::stdout().is_terminal() { inert(text) } else { text.into() };
+    write_line(&shown).map(drop)
+}
+
+fn write_line(text: &str) -> Result<bool> {
     let mut output = io::stdout().lock();
     match writeln!(output, "{text}").and_then(|()| output.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

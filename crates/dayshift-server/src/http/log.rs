@@ -100,7 +100,8 @@ impl Sink {
         let all = head.iter().chain(fields).filter(|(_, value)| !value.is_null());
         if self.json {
             let object = Map::from_iter(all.map(|(name, value)| (name.to_string(), value.clone())));
-            return format!("{}\n", Value::Object(object));
+            let json = Value::Object(object).to_string();
+            return format!("{}\n", dayshift_api::terminal::escape_json(&json));
         }
         Vec::from_iter(all.map(|(name, value)| format!("{name}={}", bare(value)))).join(" ") + "\n"
     }

@@ -57,7 +57,7 @@ pub(super) fn starts(head: &[u8]) -> bool {
 }
 
 fn line(out: &mut dyn Write, value: &impl Serialize) -> Result<()> {
-    let mut bytes = serde_json::to_vec(value).map_err(|error| unwritable(error.into()))?;
-    bytes.push(b'\n');
-    out.write_all(&bytes).map_err(unwritable)
+    let mut json = serde_json::to_string(value).map_err(|error| unwritable(error.into()))?;
+    json.push('\n');
+    out.write_all(dayshift_api::terminal::escape_json(&json).as_bytes()).map_err(unwritable)
 }

@@ -29,6 +29,7 @@ mod requirements;
 mod schemas;
 mod setup;
 mod stdio;
+mod terminal;
 mod transfer;
 #[cfg(unix)]
 mod triage;

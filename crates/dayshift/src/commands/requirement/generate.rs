@@ -1,7 +1,7 @@
 //! `dayshift requirement generate`: printing a document, or writing or checking the files.
 
 use std::fs;
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -75,12 +75,10 @@ pub(crate) fn run(config: &Config, arguments: Value, flags: &ArgMatches) -> Resu
     let [write, check, force] = ["write", "check", "force"].map(|name| flags.get_flag(name));
     if document.is_some() && out.is_none() && !(write || check || force) {
         let generated = client.run(&RequirementGenerate { document, format, workspace: None })?;
-        let text = generated.text.trim_end();
-        terminal::print(&match (is_json, io::stdout().is_terminal()) {
-            (true, _) => json!(generated).to_string().into(),
-            (false, true) => terminal::inert(text),
-            (false, false) => text.into(),
-        })?;
+        match is_json {
+            true => terminal::print(&json!(generated).to_string())?,
+            false => terminal::print_document(generated.text.trim_end())?,
+        }
         return Ok(ExitCode::SUCCESS);
     }
 
