@@ -21,4 +21,4 @@ mod options;
 mod tests;
 
 pub use host::run;
-pub use options::Options;
+pub use options::{Options, SignInPrompt};

@@ -7,8 +7,19 @@ use dayshift_api::{Cancellation, Result};
 
 use crate::host::Notifier;
 
-/// Signs in, and meanwhile shows a page to open and a code to type there.
-pub(crate) type SignIn = dyn Fn(&dyn Fn(&str, &str), &Cancellation) -> Result<()> + Send + Sync;
+/// What a person needs in order to approve a sign-in in a browser.
+#[derive(Clone, Debug)]
+pub struct SignInPrompt {
+    /// The page to open.
+    pub url: String,
+    /// What to type there.
+    pub code: String,
+    /// What they should know first, as a sentence with no full stop.
+    pub caution: Option<String>,
+}
+
+/// Signs in, and meanwhile shows a prompt.
+pub(crate) type SignIn = dyn Fn(&dyn Fn(SignInPrompt), &Cancellation) -> Result<()> + Send + Sync;
 
 /// How the UI starts.
 #[derive(Clone)]
@@ -41,12 +52,12 @@ impl Options {
     /// Says that the client talks to the server at `url`.
     ///
     /// After a call is refused as `UNAUTHORIZED`, `sign_in` runs on a thread of its own. It passes
-    /// the page to open and the code to type to its first argument, and ends with its second.
+    /// what to show to its first argument, and ends with its second.
     #[must_use]
     pub fn on_server(
         self,
         url: &str,
-        sign_in: impl Fn(&dyn Fn(&str, &str), &Cancellation) -> Result<()> + Send + Sync + 'static,
+        sign_in: impl Fn(&dyn Fn(SignInPrompt), &Cancellation) -> Result<()> + Send + Sync + 'static,
     ) -> Self {
         Self { server: Some((url.to_owned(), Arc::new(sign_in))), ..self }
     }

@@ -4,9 +4,9 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use dayshift::connect::{self, Connection};
+use dayshift::connect::{self, Connection, SignInCode};
 use dayshift_api::Result;
-use dayshift_tui::Options;
+use dayshift_tui::{Options, SignInPrompt};
 
 const SETTINGS: &str = "Press ? inside for the keys.
 
@@ -38,8 +38,12 @@ fn run() -> Result<ExitCode> {
     if let Some(url) = connection.server() {
         let connection = connection.clone();
         options = options.on_server(url, move |show, until| {
-            connection.sign_in(|code| show(&code.url, &code.code), until)
+            connection.sign_in(|code| show(prompt(code)), until)
         });
     }
     dayshift_tui::run(connection.client(), options)
+}
+
+fn prompt(code: &SignInCode) -> SignInPrompt {
+    SignInPrompt { url: code.url.clone(), code: code.code.clone(), caution: code.caution.clone() }
 }

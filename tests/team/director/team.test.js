@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import net from "node:net";
 import { test } from "node:test";
-import { startIdentityServer } from "../idp.js";
+import { AUDIENCE, startIdentityServer } from "../idp.js";
 import { serverFor } from "../server.js";
 import { Terminal } from "./terminal.js";
 
@@ -16,6 +16,7 @@ test("it signs in on screen, and shares the token with the command line", async 
     ["member", "viewer"].map(async (person) => {
       const it = new Terminal(t, { DAYSHIFT_SERVER: server.url });
       await it.start("enter the code");
+      assert(it.screen().includes(`"${AUDIENCE}"`), it.screen());
       const [, page, code] = it.screen().match(/(http\S+).*? (\w{4}-\w{4}) /s) ?? assert.fail();
       await idp.browse(`${page}?user_code=${code}`, person);
       await it.shows(`${person} · ● live`);

@@ -6,19 +6,20 @@ use dayshift_api::{Cancellation, Code, Error, Result};
 use dayshift_views::Tone;
 
 use super::{App, Effect, explain};
+use crate::SignInPrompt;
 
 #[derive(Default)]
 pub(crate) enum SigningIn {
     #[default]
     NotNeeded,
     /// With the page and the code, once the identity server has given them.
-    UnderWay(Arc<Cancellation>, Option<(String, String)>),
+    UnderWay(Arc<Cancellation>, Option<SignInPrompt>),
     /// It ended and no call has got through since, so the next try is up to the person.
     Tried,
 }
 
 impl SigningIn {
-    pub(crate) const fn code(&self) -> Option<&(String, String)> {
+    pub(crate) const fn code(&self) -> Option<&SignInPrompt> {
         match self {
             Self::UnderWay(_, code) => code.as_ref(),
             _ => None,
@@ -57,9 +58,9 @@ impl App {
         self.signing_in = SigningIn::UnderWay(stop, None);
     }
 
-    pub(crate) fn show_code(&mut self, attempt: Arc<Cancellation>, url: String, code: String) {
+    pub(crate) fn show_code(&mut self, attempt: Arc<Cancellation>, prompt: SignInPrompt) {
         if self.signing_in.is(&attempt) {
-            self.signing_in = SigningIn::UnderWay(attempt, Some((url, code)));
+            self.signing_in = SigningIn::UnderWay(attempt, Some(prompt));
         }
     }
 

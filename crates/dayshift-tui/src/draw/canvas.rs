@@ -14,6 +14,9 @@ use super::text::{
 use crate::app::mouse::{Drawn, Hit};
 use crate::input::Input;
 
+/// The columns that a notice is wrapped to, where there is room.
+pub(super) const NOTICE_WIDTH: usize = 60;
+
 pub(super) struct Canvas<'a> {
     pub(super) buffer: &'a mut Buffer,
     pub(super) now: Timestamp,
@@ -75,7 +78,11 @@ impl Canvas<'_> {
         // A narrow column reads better, but an address must stay whole to be opened.
         let words = paragraphs.iter().flatten().flat_map(|part| part.text().split(' '));
         let longest = words.map(|word| plain(word).width()).max().unwrap_or(0);
-        let room = usize::from(area.width).min(longest.max(if area.height > 4 { 60 } else { 120 }));
+        let room = usize::from(area.width).min(longest.max(if area.height > 4 {
+            NOTICE_WIDTH
+        } else {
+            2 * NOTICE_WIDTH
+        }));
         let lines = Vec::from_iter(paragraphs.iter().flat_map(|line| wrap(line, room)));
         let area = below(area, usize::from(area.height).saturating_sub(lines.len()) / 2);
         for (index, line) in lines.into_iter().enumerate() {

@@ -5,12 +5,13 @@ use dayshift_views::todo::Field;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 
-use super::canvas::{Canvas, below, beyond, left, row, top};
+use super::canvas::{Canvas, NOTICE_WIDTH, below, beyond, left, row, top};
 use super::key_cap;
 use super::text::{
     ACCENT, BOLD, DIM, FOCUS, Line, PLAIN, REVERSED, dim, fit, plain, span, style_of, toned, width,
     wrap,
 };
+use crate::SignInPrompt;
 use crate::app::dialog::{Dialog, Picking, Question};
 use crate::app::form::{Control, Form};
 use crate::app::keys::Binding;
@@ -30,7 +31,7 @@ pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
     canvas.hit(all, Hit::Cover);
     canvas.cursor = None;
     match (app.signing_in.code(), &app.visit.picking, app.visit.dialogs.last()) {
-        (Some((url, code)), ..) => sign_in(canvas, area, url, code),
+        (Some(prompt), ..) => sign_in(canvas, area, prompt),
         (_, Some(picking), _) => picker(canvas, area, picking),
         (.., Some(Dialog::Question(it))) => question(canvas, area, it),
         (.., Some(Dialog::Form(it))) => form(canvas, area, it),
@@ -63,10 +64,17 @@ fn bar(canvas: &mut Canvas, line: Rect) {
     canvas.buffer.set_style(bar, Style::reset().patch(REVERSED));
 }
 
-fn sign_in(canvas: &mut Canvas, area: Rect, url: &str, code: &str) {
+fn sign_in(canvas: &mut Canvas, area: Rect, prompt: &SignInPrompt) {
+    let SignInPrompt { url, code, caution } = prompt;
     let columns = (plain(url).width() + 4).max(WIDTH);
-    let inside = open(canvas, area, "Sign in", columns, 9);
-    let lines = [
+    let mut lines = Vec::new();
+    if let Some(caution) = caution {
+        // It comes first, so that no screen is small enough to show the code without it.
+        let caution = [span(format!("{caution}."), style_of(Tone::Warning))];
+        lines.extend(wrap(&caution, room(area).min(NOTICE_WIDTH)));
+        lines.push(Line::new());
+    }
+    lines.extend([
         vec![plain("Open this page in a browser")],
         vec![span(url, ACCENT)],
         vec![],
@@ -74,7 +82,8 @@ fn sign_in(canvas: &mut Canvas, area: Rect, url: &str, code: &str) {
         vec![span(code, BOLD)],
         vec![],
         vec![dim("Director goes on by itself when you have.")],
-    ];
+    ]);
+    let inside = open(canvas, area, "Sign in", columns, lines.len() + 2);
     canvas.notice(inside, &lines);
 }
 

@@ -34,7 +34,7 @@ enum Message {
     Input(Event),
     Done(Done),
     Heard(u64, Signal),
-    Code(Arc<Cancellation>, String, String),
+    Code(Arc<Cancellation>, crate::SignInPrompt),
     SignedIn(Arc<Cancellation>, Result<()>),
     Edited(Box<Editing>, Edited),
     /// A signal to end, by its number.
@@ -135,7 +135,7 @@ impl Host {
             Message::Input(event) => self.app.handle(event),
             Message::Done(done) => self.app.finish(done),
             Message::Heard(visit, signal) => self.app.hear(visit, signal),
-            Message::Code(attempt, url, code) => self.app.show_code(attempt, url, code),
+            Message::Code(attempt, prompt) => self.app.show_code(attempt, prompt),
             Message::SignedIn(attempt, outcome) => self.app.signed_in(&attempt, outcome),
             Message::Edited(editing, edited) => {
                 self.editor = None;
@@ -200,8 +200,8 @@ impl Host {
         let Some((_, sign_in)) = self.app.options.server.clone() else { return };
         let sender = self.sender.clone();
         thread::spawn(move || {
-            let show = |url: &str, code: &str| {
-                let _ = sender.send(Message::Code(attempt.clone(), url.into(), code.into()));
+            let show = |prompt| {
+                let _ = sender.send(Message::Code(attempt.clone(), prompt));
             };
             let outcome = sign_in(&show, &attempt);
             let _ = sender.send(Message::SignedIn(attempt, outcome));

@@ -96,6 +96,28 @@ fn the_listener_drives_the_status_line() {
     ui.shows("tester took T-2 · Two").shows("reconnecting");
 }
 
+fn prompt(code: &str) -> crate::SignInPrompt {
+    crate::SignInPrompt {
+        url: "https://id.example/device".into(),
+        code: code.into(),
+        caution: None,
+    }
+}
+
+#[test]
+fn a_sign_in_shows_its_caution_whole_before_the_code() {
+    let mut ui = Ui::with(&[]);
+    ui.app.options = ui.app.options.clone().on_server("https://team.example/", |_, _| Ok(()));
+    ui.size = (80, 24);
+    ui.keys("n N e w").fail("", Some(Error::new(Code::Unauthorized, "You are not signed in")));
+    let Some(Effect::SignIn(attempt)) = ui.keys("Enter").effect() else { panic!("No sign-in") };
+    let caution = format!("{}api://payroll", "It is for a long name, ".repeat(6));
+    ui.app.show_code(attempt, crate::SignInPrompt { caution: Some(caution), ..prompt("AB-12") });
+    ui.shows("api://payroll.").shows("AB-12").shows("goes on by itself");
+    let screen = ui.screen();
+    assert!(screen.find("api://payroll") < screen.find("AB-12"), "{screen}");
+}
+
 #[test]
 fn signing_in_starts_once_and_keeps_what_was_typed() {
     let attempt = |ui: &mut Ui| match ui.effect() {
@@ -109,20 +131,20 @@ fn signing_in_starts_once_and_keeps_what_was_typed() {
     assert!(format!("{:?}", ui.app.options).contains("shop"));
     ui.shows("team.example · admin").keys("n N e w").fail("", Some(refusal.clone()));
     let first = attempt(ui.keys("Enter"));
-    ui.app.show_code(first.clone(), "https://id.example/device".into(), "ABCD-1234".into());
+    ui.app.show_code(first.clone(), prompt("ABCD-1234"));
     ui.shows("https://id.example/device")
         .shows("ABCD-1234")
         .keys("x Ctrl+W")
         .paste("x")
         .keys("Esc");
     assert!(first.sleep(std::time::Duration::ZERO));
-    ui.app.show_code(first.clone(), String::new(), "LATE".into());
+    ui.app.show_code(first.clone(), prompt("LATE"));
     ui.app.signed_in(&first, Ok(()));
     ui.hear(Signal::Connection(Connection::Lost(refusal)));
     assert!(ui.hides("LATE").shows("Title       New ").shows("signed out").effect().is_none());
     // Sending the form again asks again, and so does a key once the form has gone.
     let again = attempt(ui.keys("Enter"));
-    ui.app.show_code(again, "https://id.example/device".into(), "EFGH-5678".into());
+    ui.app.show_code(again, prompt("EFGH-5678"));
     ui.keys("Ctrl+C").shows("Discard what you typed?").keys("n").shows("Title       New ");
     let second = attempt(ui.keys("Esc y").shows("L sign in").keys("L"));
     ui.app.signed_in(&second, Err(Error::new(Code::Unauthorized, "It was denied")));
