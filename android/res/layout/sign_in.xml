@@ -26,6 +26,7 @@
 
     <LinearLayout android:id="@+id/busy" style="@style/Row" android:orientation="vertical">
       <LinearLayout android:id="@+id/approval" style="@style/Row" android:orientation="vertical">
+        <TextView android:id="@+id/caution" style="@style/Problem" />
         <TextView style="@style/Text" android:text="@string/approve_code" />
         <TextView android:id="@+id/code" style="@style/Text"
             android:accessibilityLiveRegion="polite" android:fontFamily="monospace"

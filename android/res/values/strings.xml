@@ -18,13 +18,16 @@
   <string name="settings">Settings</string>
   <string name="wake_word">Listen for “Hey Dayshift”</string>
   <string name="wake_word_waits">Listening for “Hey Dayshift”</string>
-  <string name="wake_word_explained">While this screen is open, the microphone stays on. Your phone’s speech recogniser is asked to work offline, but may still send sound to its maker. It uses battery, and some phones beep each time it starts.</string>
+  <string name="wake_word_explained">While this screen is open, the microphone stays on. The sound stays on your phone, unless you allow online speech. It uses battery, and some phones beep each time it starts.</string>
+  <string name="online_speech">Allow online speech</string>
+  <string name="online_explained">Your phone’s speech services may then send their makers what the microphone hears, also while it waits for “Hey Dayshift”, and the replies that are read aloud.</string>
   <string name="switch_on">Switch on</string>
 
   <string name="pages">Queue</string>
   <string name="reload">Reload</string>
   <string name="in_browser">Open in browser</string>
   <string name="no_web_view">The pages need Android System WebView. Install or enable it.</string>
+  <string name="page_ended">Android closed the page.</string>
   <string name="page_failed">The page did not load. Check the connection.</string>
 
   <string name="sign_in">Sign in to Dayshift</string>

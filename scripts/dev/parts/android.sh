@@ -104,6 +104,7 @@ build_android() (
   # A newer class library deprecates what API 23 has no other way to do.
   [[ $ANDROID_DEXER == *.jar ]] || lint=(-Xlint:-deprecation)
   compile_java classes -source 8 -target 8 -bootclasspath "$ANDROID_JAR" ${lint[@]+"${lint[@]}"} \
+    -sourcepath "$source/stubs" -implicit:none \
     generated/app/dayshift/R.java "$source"/src/app/dayshift/{,*/}*.java
   dex_android
   aapt add unsigned.apk classes.dex >/dev/null

@@ -26,7 +26,8 @@ public final class Conversation {
   public enum Remedy {
     NONE,
     RETRY,
-    OPEN_SETTINGS
+    OPEN_SETTINGS,
+    ALLOW_ONLINE_SPEECH
   }
 
   /** Shows the controller's state. */
@@ -108,6 +109,10 @@ public final class Conversation {
     return device.isWakeWordWanted() && device.isMicrophoneAllowed();
   }
 
+  public boolean isOnlineSpeechAllowed() {
+    return device.isOnlineSpeechAllowed();
+  }
+
   /** Shows every change in {@code next}. Another account's conversation is forgotten first. */
   public void attach(View next) {
     view = next;
@@ -178,6 +183,12 @@ public final class Conversation {
     }
   }
 
+  /** Says whether speech may leave the phone. Whatever is being heard or said stops. */
+  public void allowOnlineSpeech(boolean allowed) {
+    device.setOnlineSpeechAllowed(allowed);
+    interrupt("", Remedy.NONE);
+  }
+
   /** Goes on with what the microphone was asked for. */
   public void microphoneAnswered() {
     if (!device.isMicrophoneAllowed()) {
@@ -202,7 +213,7 @@ public final class Conversation {
       return;
     }
     enter(Phase.LISTENING, "", Remedy.NONE);
-    voice.recognition.listen(new SpeechRecognition.Listener() {
+    voice.recognition.listen(isOnlineSpeechAllowed(), new SpeechRecognition.Listener() {
       @Override
       public void heardSoFar(String text) {
         heardSoFar = text;
@@ -217,10 +228,20 @@ public final class Conversation {
       @Override
       public void failed(Failure failure) {
         boolean isSilence = isFollowUp && failure == Failure.NOTHING_HEARD;
-        rest(isSilence ? "" : explain(failure),
-            failure == Failure.NOT_ALLOWED ? Remedy.OPEN_SETTINGS : Remedy.NONE);
+        rest(isSilence ? "" : explain(failure), remedyFor(failure));
       }
     });
+  }
+
+  private static Remedy remedyFor(Failure failure) {
+    switch (failure) {
+      case NOT_ALLOWED:
+        return Remedy.OPEN_SETTINGS;
+      case NOT_ON_DEVICE:
+        return Remedy.ALLOW_ONLINE_SPEECH;
+      default:
+        return Remedy.NONE;
+    }
   }
 
   private static String explain(Failure failure) {
@@ -231,6 +252,8 @@ public final class Conversation {
         return NO_MICROPHONE;
       case NO_NETWORK:
         return "Speech recognition needs the network, or English installed for use offline.";
+      case NOT_ON_DEVICE:
+        return "This phone cannot recognise English by itself. Type, or allow online speech.";
       case BUSY:
         return "The microphone is busy. Try again.";
       default:
@@ -277,7 +300,7 @@ public final class Conversation {
       return;
     }
     enter(Phase.SPEAKING, notice, remedy);
-    voice.output.speak(text, new SpeechOutput.Listener() {
+    voice.output.speak(text, isOnlineSpeechAllowed(), new SpeechOutput.Listener() {
       @Override
       public void ended(boolean wasSpoken) {
         // A question that was not heard must not be answered by whatever is said next.
@@ -286,7 +309,9 @@ public final class Conversation {
         } else if (wasSpoken || !notice.isEmpty()) {
           rest(notice, remedy);
         } else {
-          rest("This phone has no English voice that works, so replies are only shown.", remedy);
+          boolean online = isOnlineSpeechAllowed();
+          rest("This phone has no English voice that works" + (online ? "" : " offline")
+              + ", so replies are only shown.", online ? remedy : Remedy.ALLOW_ONLINE_SPEECH);
         }
       }
     });
@@ -298,7 +323,7 @@ public final class Conversation {
     if (!isInFront || !isSignedIn() || !isWakeWordOn()) {
       return;
     }
-    voice.wakeWord.start(new WakeWord.Listener() {
+    voice.wakeWord.start(isOnlineSpeechAllowed(), new WakeWord.Listener() {
       @Override
       public void woken(String command) {
         if (command.isEmpty()) {

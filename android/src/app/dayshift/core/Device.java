@@ -9,6 +9,11 @@ public interface Device {
 
   void setWakeWordWanted(boolean wanted);
 
+  /** Whether sound and spoken replies may go to a speech service. False until the user says so. */
+  boolean isOnlineSpeechAllowed();
+
+  void setOnlineSpeechAllowed(boolean allowed);
+
   /** The IANA name of the phone's zone. */
   String timeZone();
 }

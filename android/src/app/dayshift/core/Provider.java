@@ -1,7 +1,9 @@
 package app.dayshift.core;
 
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import org.json.JSONArray;
 import org.json.JSONObject;
@@ -26,9 +28,12 @@ final class Provider {
       throw Problem.refused(server + " does not answer as a Dayshift server does.");
     }
     // Or one server could have the app fetch it a token that is meant for another.
-    if (!server.equals(Addresses.origin(metadata.text("resource")))) {
-      throw Problem.refused("This server calls itself " + metadata.text("resource")
-          + ". Use that address.");
+    JSONObject parameters = Http.parse(Http.text(client, "parameters"));
+    String own = metadata.text("resource");
+    for (String name : new String[] {own, parameters.optString("resource", own)}) {
+      if (!names(name, server)) {
+        throw Problem.refused("This server calls itself " + name + ". Use that address.");
+      }
     }
     String issuer = withoutSlash(trusted(issuers.optString(0), server));
     Http document = found(Http.get(issuer + "/.well-known/openid-configuration"),
@@ -48,13 +53,43 @@ final class Provider {
     return new Provider(new JSONObject(kept));
   }
 
+  /**
+   * What tokens are asked for other than {@code server}'s own address, or empty text. Only the
+   * person can tell whether a name such as {@code api://default} is this server's.
+   */
+  String otherAudience(String server) {
+    List<String> audiences = new ArrayList<>();
+    if (parameters().has("audience")) {
+      audiences.add(Http.text(parameters(), "audience"));
+    }
+    // Entra ID takes the audience from a scope that is an API's name and a path.
+    for (String scope : Http.text(client(), "scope").split(" ")) {
+      if (scope.contains("/")) {
+        audiences.add(scope.substring(0, scope.lastIndexOf('/')));
+      }
+    }
+    if (audiences.isEmpty() && !parameters().has("resource")) {
+      audiences.add(Http.text(client(), "client_id"));
+    }
+    StringBuilder others = new StringBuilder();
+    for (String name : new LinkedHashSet<>(audiences)) {
+      if (!names(name, server)) {
+        others.append(others.length() == 0 ? "" : ", ").append(name);
+      }
+    }
+    // Line breaks and overrides could hide a name, or make it read as another.
+    return others.toString().replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?");
+  }
+
   /** Asks for a code for the person to approve. */
   Http askForCode() throws Problem {
     Map<String, String> form = form();
     form.put("scope", Http.text(client(), "scope"));
-    for (Iterator<String> names = parameters().keys(); names.hasNext(); ) {
-      String name = names.next();
-      form.put(name, Http.text(parameters(), name));
+    // Any other parameter could name an audience that the person is not shown.
+    for (String name : new String[] {"resource", "audience"}) {
+      if (parameters().has(name)) {
+        form.put(name, Http.text(parameters(), name));
+      }
     }
     Http answer = Http.postForm(Http.text(json, "device_authorization"), form);
     return found(answer, "The identity provider gave no code: " + answer.text("error") + ".");
@@ -81,6 +116,12 @@ final class Provider {
     if (parameters().has("resource")) {
       form.put("resource", Http.text(parameters(), "resource"));
     }
+    // Entra ID, whose scopes are an API's name and a path, renews a token only if told them again.
+    // The others need none, and refuse one that they did not grant.
+    String scope = Http.text(client(), "scope");
+    if (type.equals("refresh_token") && scope.contains("/")) {
+      form.put("scope", scope);
+    }
     return unlessBusy(Http.postForm(Http.text(json, "token"), form));
   }
 
@@ -96,6 +137,11 @@ final class Provider {
 
   private JSONObject parameters() {
     return Http.parse(Http.text(client(), "parameters"));
+  }
+
+  /** Another application may live under a path of the same host. */
+  private static boolean names(String name, String server) {
+    return server.equals(Addresses.origin(name)) && Addresses.path(name).matches("(/mcp)?/?");
   }
 
   /** A server elsewhere may not point the app at something on the phone itself. */

@@ -20,6 +20,7 @@ public final class RecognisedWakeWord implements WakeWord, SpeechRecognition.Lis
   private WakeWord.Listener listener;
   private Runnable restart;
   private int failures;
+  private boolean mayGoOnline;
 
   /** {@code recognition} must be its own, and not the conversation's. */
   public RecognisedWakeWord(SpeechRecognition recognition, Threads threads) {
@@ -28,7 +29,8 @@ public final class RecognisedWakeWord implements WakeWord, SpeechRecognition.Lis
   }
 
   @Override
-  public void start(WakeWord.Listener next) {
+  public void start(boolean online, WakeWord.Listener next) {
+    mayGoOnline = online;
     listener = next;
     failures = 0;
     listenSoon();
@@ -57,7 +59,9 @@ public final class RecognisedWakeWord implements WakeWord, SpeechRecognition.Lis
   @Override
   public void failed(SpeechRecognition.Failure failure) {
     failures = failure == SpeechRecognition.Failure.NOTHING_HEARD ? 0 : failures + 1;
-    if (failure == SpeechRecognition.Failure.NOT_ALLOWED || failures >= MAX_FAILURES) {
+    boolean isLasting = failure == SpeechRecognition.Failure.NOT_ALLOWED
+        || failure == SpeechRecognition.Failure.NOT_ON_DEVICE;
+    if (isLasting || failures >= MAX_FAILURES) {
       listener.failed(failure);
     } else {
       listenSoon();
@@ -69,7 +73,7 @@ public final class RecognisedWakeWord implements WakeWord, SpeechRecognition.Lis
       @Override
       public void run() {
         if (restart == this) {
-          recognition.listen(RecognisedWakeWord.this);
+          recognition.listen(mayGoOnline, RecognisedWakeWord.this);
         }
       }
     };

@@ -18,6 +18,7 @@ public final class SignIn {
   private Object attempt;
   private String userCode = "";
   private String approvalAddress = "";
+  private String otherAudience = "";
   private String problem = "";
 
   /** A controller that signs {@code client} in and out. */
@@ -54,6 +55,12 @@ public final class SignIn {
 
   public String approvalAddress() {
     return approvalAddress;
+  }
+
+  /** What the person should know before they approve the code, or empty text. */
+  public String caution() {
+    return otherAudience.isEmpty() ? "" : "The server will get your token for \"" + otherAudience
+        + "\", so approve only if you trust it.";
   }
 
   /** Why the last attempt failed, or empty text. */
@@ -95,6 +102,7 @@ public final class SignIn {
       void succeeded(Poll poll) {
         userCode = poll.code.text("user_code");
         approvalAddress = poll.address;
+        otherAudience = poll.account.provider.otherAudience(poll.account.server);
         poll.again();
         show();
       }
@@ -155,6 +163,7 @@ public final class SignIn {
     attempt = null;
     userCode = "";
     approvalAddress = "";
+    otherAudience = "";
     problem = why;
     show();
   }

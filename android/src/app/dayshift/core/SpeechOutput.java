@@ -7,8 +7,8 @@ public interface SpeechOutput {
     void ended(boolean wasSpoken);
   }
 
-  /** Says {@code text}, in place of anything else. */
-  void speak(String text, Listener listener);
+  /** Says {@code text}, in place of anything else. It stays on the phone unless {@code online}. */
+  void speak(String text, boolean online, Listener listener);
 
   /** Falls silent, and reports nothing more. */
   void stop();

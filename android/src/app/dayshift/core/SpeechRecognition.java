@@ -7,6 +7,8 @@ public interface SpeechRecognition {
     NOTHING_HEARD,
     NOT_ALLOWED,
     NO_NETWORK,
+    /** The phone cannot recognise English by itself, and was not allowed to go online. */
+    NOT_ON_DEVICE,
     BUSY,
     UNAVAILABLE
   }
@@ -20,8 +22,8 @@ public interface SpeechRecognition {
     void failed(Failure failure);
   }
 
-  /** Listens for one utterance, in place of any other. */
-  void listen(Listener listener);
+  /** Listens for one utterance, in place of any other. No sound leaves unless {@code online}. */
+  void listen(boolean online, Listener listener);
 
   /** Ends the utterance here, and still reports its text. */
   void finish();

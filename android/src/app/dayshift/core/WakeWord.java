@@ -11,7 +11,7 @@ public interface WakeWord {
   }
 
   /** Starts to wait. */
-  void start(Listener listener);
+  void start(boolean online, Listener listener);
 
   /** Stops, and reports nothing more. */
   void stop();

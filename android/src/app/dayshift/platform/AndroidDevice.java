@@ -7,9 +7,10 @@ import android.content.pm.PackageManager;
 import app.dayshift.core.Device;
 import java.util.TimeZone;
 
-/** The app's permission and preference, read afresh each time since the user may change them. */
+/** The app's permission and preferences, read afresh each time since the user may change them. */
 public final class AndroidDevice implements Device {
   private static final String WAKE_WORD = "wake_word";
+  private static final String ONLINE_SPEECH = "online_speech";
 
   private final Context context;
   private final SharedPreferences preferences;
@@ -34,6 +35,16 @@ public final class AndroidDevice implements Device {
   @Override
   public void setWakeWordWanted(boolean wanted) {
     preferences.edit().putBoolean(WAKE_WORD, wanted).apply();
+  }
+
+  @Override
+  public boolean isOnlineSpeechAllowed() {
+    return preferences.getBoolean(ONLINE_SPEECH, false);
+  }
+
+  @Override
+  public void setOnlineSpeechAllowed(boolean allowed) {
+    preferences.edit().putBoolean(ONLINE_SPEECH, allowed).apply();
   }
 
   @Override

@@ -4,8 +4,11 @@ import android.content.Context;
 import android.media.AudioAttributes;
 import android.speech.tts.TextToSpeech;
 import android.speech.tts.UtteranceProgressListener;
+import android.speech.tts.Voice;
 import app.dayshift.core.SpeechOutput;
 import app.dayshift.core.Threads;
+import java.util.Locale;
+import java.util.Set;
 
 /** The phone's own voice. Its engine starts with the first reply, and again after a failure. */
 public final class AndroidSpeechOutput implements SpeechOutput {
@@ -14,6 +17,7 @@ public final class AndroidSpeechOutput implements SpeechOutput {
   private TextToSpeech engine;
   private boolean isReady;
   private String text;
+  private boolean mayGoOnline;
   private Listener listener;
   private int utterance;
 
@@ -24,9 +28,10 @@ public final class AndroidSpeechOutput implements SpeechOutput {
   }
 
   @Override
-  public void speak(String words, Listener next) {
+  public void speak(String words, boolean online, Listener next) {
     stop();
     text = words;
+    mayGoOnline = online;
     listener = next;
     if (isReady) {
       begin();
@@ -77,9 +82,37 @@ public final class AndroidSpeechOutput implements SpeechOutput {
 
   private void begin() {
     String id = String.valueOf(utterance);
-    if (engine.speak(text, TextToSpeech.QUEUE_FLUSH, null, id) != TextToSpeech.SUCCESS) {
+    boolean hasVoice = mayGoOnline || chooseOfflineVoice();
+    if (!hasVoice
+        || engine.speak(text, TextToSpeech.QUEUE_FLUSH, null, id) != TextToSpeech.SUCCESS) {
       fail();
     }
+  }
+
+  /** An engine's default voice may be made on its maker's servers, which would get each reply. */
+  private boolean chooseOfflineVoice() {
+    Voice chosen = engine.getVoice();
+    Set<Voice> voices = isOfflineEnglish(chosen) ? null : engine.getVoices();
+    if (voices != null) {
+      for (Voice voice : voices) {
+        boolean isOwnKind = English.locale().equals(voice.getLocale());
+        if (isOfflineEnglish(voice) && (isOwnKind || !isOfflineEnglish(chosen))) {
+          chosen = voice;
+        }
+      }
+    }
+    return isOfflineEnglish(chosen) && engine.setVoice(chosen) == TextToSpeech.SUCCESS;
+  }
+
+  /** An engine may speak over the network in place of a voice that it has yet to download. */
+  private static boolean isOfflineEnglish(Voice voice) {
+    if (voice == null || voice.isNetworkConnectionRequired()) {
+      return false;
+    }
+    Set<String> features = voice.getFeatures();
+    Locale locale = voice.getLocale();
+    return (features == null || !features.contains(TextToSpeech.Engine.KEY_FEATURE_NOT_INSTALLED))
+        && locale != null && locale.getLanguage().matches("eng?");
   }
 
   private void fail() {

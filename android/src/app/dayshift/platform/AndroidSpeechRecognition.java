@@ -18,15 +18,17 @@ public final class AndroidSpeechRecognition implements SpeechRecognition {
   // Errors that Android 12 added.
   private static final int ERROR_TOO_MANY_REQUESTS = 10;
   private static final int ERROR_SERVER_DISCONNECTED = 11;
+  private static final int ERROR_LANGUAGE_NOT_SUPPORTED = 12;
   private static final int ERROR_LANGUAGE_UNAVAILABLE = 13;
 
   private final Context context;
   private final Threads threads;
   private final boolean prefersOffline;
+  private boolean mayGoOnline;
   private Utterance current;
   private Runnable retry;
 
-  /** {@code prefersOffline} asks the recogniser to keep the sound on the phone. */
+  /** {@code prefersOffline} asks the recogniser to stay offline even where it may go online. */
   public AndroidSpeechRecognition(Context context, Threads threads, boolean prefersOffline) {
     this.context = context;
     this.threads = threads;
@@ -34,17 +36,39 @@ public final class AndroidSpeechRecognition implements SpeechRecognition {
   }
 
   @Override
-  public void listen(Listener listener) {
+  public void listen(boolean online, Listener listener) {
+    mayGoOnline = online;
     start(listener, true);
+  }
+
+  /** The phone's usual recogniser, or null. It takes a request to stay offline as a mere hint. */
+  private SpeechRecognizer usualRecognizer() {
+    return SpeechRecognizer.isRecognitionAvailable(context)
+        ? SpeechRecognizer.createSpeechRecognizer(context) : null;
+  }
+
+  /** The recogniser that keeps sound on the phone, or null. Android 12 added these two methods. */
+  private SpeechRecognizer onDeviceRecognizer() {
+    try {
+      boolean isAvailable = (Boolean) callStatic("isOnDeviceRecognitionAvailable");
+      return isAvailable ? (SpeechRecognizer) callStatic("createOnDeviceSpeechRecognizer") : null;
+    } catch (ReflectiveOperationException absent) {
+      return null;
+    }
+  }
+
+  private Object callStatic(String name) throws ReflectiveOperationException {
+    return SpeechRecognizer.class.getMethod(name, Context.class).invoke(null, context);
   }
 
   private void start(Listener listener, boolean mayRetry) {
     cancel();
-    if (!SpeechRecognizer.isRecognitionAvailable(context)) {
-      listener.failed(Failure.UNAVAILABLE);
+    SpeechRecognizer recognizer = mayGoOnline ? usualRecognizer() : onDeviceRecognizer();
+    if (recognizer == null) {
+      listener.failed(mayGoOnline ? Failure.UNAVAILABLE : Failure.NOT_ON_DEVICE);
       return;
     }
-    Utterance utterance = new Utterance(listener, mayRetry);
+    Utterance utterance = new Utterance(recognizer, listener, mayRetry);
     current = utterance;
     threads.later(PATIENCE_MILLIS, utterance);
     utterance.recognizer.setRecognitionListener(utterance);
@@ -55,7 +79,7 @@ public final class AndroidSpeechRecognition implements SpeechRecognition {
           .putExtra(RecognizerIntent.EXTRA_LANGUAGE, English.locale().toLanguageTag())
           .putExtra(RecognizerIntent.EXTRA_CALLING_PACKAGE, context.getPackageName())
           .putExtra(RecognizerIntent.EXTRA_PARTIAL_RESULTS, true)
-          .putExtra(RecognizerIntent.EXTRA_PREFER_OFFLINE, prefersOffline));
+          .putExtra(RecognizerIntent.EXTRA_PREFER_OFFLINE, prefersOffline || !mayGoOnline));
     } catch (SecurityException barred) {
       utterance.fail(Failure.UNAVAILABLE);
     }
@@ -83,7 +107,7 @@ public final class AndroidSpeechRecognition implements SpeechRecognition {
     }
   }
 
-  private static Failure failureOf(int error) {
+  private Failure failureOf(int error) {
     switch (error) {
       case SpeechRecognizer.ERROR_NO_MATCH:
       case SpeechRecognizer.ERROR_SPEECH_TIMEOUT:
@@ -94,7 +118,9 @@ public final class AndroidSpeechRecognition implements SpeechRecognition {
       case SpeechRecognizer.ERROR_NETWORK_TIMEOUT:
       case SpeechRecognizer.ERROR_SERVER:
       case ERROR_LANGUAGE_UNAVAILABLE:
-        return Failure.NO_NETWORK;
+        return mayGoOnline ? Failure.NO_NETWORK : Failure.NOT_ON_DEVICE;
+      case ERROR_LANGUAGE_NOT_SUPPORTED:
+        return mayGoOnline ? Failure.UNAVAILABLE : Failure.NOT_ON_DEVICE;
       case SpeechRecognizer.ERROR_AUDIO:
       case SpeechRecognizer.ERROR_CLIENT:
       case SpeechRecognizer.ERROR_RECOGNIZER_BUSY:
@@ -113,11 +139,12 @@ public final class AndroidSpeechRecognition implements SpeechRecognition {
   }
 
   private final class Utterance implements RecognitionListener, Runnable {
-    private final SpeechRecognizer recognizer = SpeechRecognizer.createSpeechRecognizer(context);
+    private final SpeechRecognizer recognizer;
     private final Listener listener;
     private boolean mayRetry;
 
-    Utterance(Listener listener, boolean mayRetry) {
+    Utterance(SpeechRecognizer recognizer, Listener listener, boolean mayRetry) {
+      this.recognizer = recognizer;
       this.listener = listener;
       this.mayRetry = mayRetry;
     }

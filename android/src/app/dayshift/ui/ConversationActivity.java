@@ -69,12 +69,22 @@ public final class ConversationActivity extends Screen
     setText(R.id.notice, shown.notice());
     setShown(R.id.trouble, !shown.notice().isEmpty());
     setShown(R.id.remedy, shown.remedy() != Remedy.NONE);
-    setText(R.id.remedy,
-        getString(shown.remedy() == Remedy.RETRY ? R.string.try_again : R.string.settings));
+    setText(R.id.remedy, getString(label(shown.remedy())));
     setText(R.id.talk, getString(phase == Phase.LISTENING ? R.string.finish : R.string.talk));
     find(View.class, R.id.talk).setEnabled(phase != Phase.WAITING);
     find(View.class, R.id.send).setEnabled(phase != Phase.WAITING);
     find(View.class, R.id.talk).setKeepScreenOn(phase != Phase.IDLE);
+  }
+
+  private static int label(Remedy remedy) {
+    switch (remedy) {
+      case RETRY:
+        return R.string.try_again;
+      case ALLOW_ONLINE_SPEECH:
+        return R.string.online_speech;
+      default:
+        return R.string.settings;
+    }
   }
 
   private String status(Conversation shown) {
@@ -118,6 +128,8 @@ public final class ConversationActivity extends Screen
       send();
     } else if (conversation.remedy() == Remedy.RETRY) {
       conversation.retry();
+    } else if (conversation.remedy() == Remedy.ALLOW_ONLINE_SPEECH) {
+      offerOnlineSpeech();
     } else {
       Uri app = Uri.fromParts("package", getPackageName(), null);
       startActivity(new Intent(Settings.ACTION_APPLICATION_DETAILS_SETTINGS, app));
@@ -146,6 +158,7 @@ public final class ConversationActivity extends Screen
   @Override
   public boolean onPrepareOptionsMenu(Menu menu) {
     menu.findItem(R.id.wake_word).setChecked(conversation.isWakeWordOn());
+    menu.findItem(R.id.online_speech).setChecked(conversation.isOnlineSpeechAllowed());
     return true;
   }
 
@@ -156,6 +169,10 @@ public final class ConversationActivity extends Screen
     } else if (item.getItemId() == R.id.sign_out) {
       host().signIn().signOut();
       conversation.attach(this);
+    } else if (item.getItemId() == R.id.online_speech && conversation.isOnlineSpeechAllowed()) {
+      conversation.allowOnlineSpeech(false);
+    } else if (item.getItemId() == R.id.online_speech) {
+      offerOnlineSpeech();
     } else if (item.getItemId() != R.id.wake_word) {
       return super.onOptionsItemSelected(item);
     } else if (conversation.isWakeWordOn()) {
@@ -167,16 +184,29 @@ public final class ConversationActivity extends Screen
   }
 
   private void offerWakeWord() {
+    offer(R.string.wake_word, R.string.wake_word_explained, new DialogInterface.OnClickListener() {
+      @Override
+      public void onClick(DialogInterface shown, int button) {
+        conversation.setWakeWord(true);
+      }
+    });
+  }
+
+  private void offerOnlineSpeech() {
+    offer(R.string.online_speech, R.string.online_explained, new DialogInterface.OnClickListener() {
+      @Override
+      public void onClick(DialogInterface shown, int button) {
+        conversation.allowOnlineSpeech(true);
+      }
+    });
+  }
+
+  private void offer(int title, int explanation, DialogInterface.OnClickListener switchOn) {
     dialog = new AlertDialog.Builder(this)
-        .setTitle(R.string.wake_word)
-        .setMessage(R.string.wake_word_explained)
+        .setTitle(title)
+        .setMessage(explanation)
         .setNegativeButton(R.string.cancel, null)
-        .setPositiveButton(R.string.switch_on, new DialogInterface.OnClickListener() {
-          @Override
-          public void onClick(DialogInterface shown, int button) {
-            conversation.setWakeWord(true);
-          }
-        })
+        .setPositiveButton(R.string.switch_on, switchOn)
         .show();
   }
 }

@@ -8,8 +8,10 @@ import android.view.KeyEvent;
 import android.view.Menu;
 import android.view.MenuItem;
 import android.view.View;
+import android.view.ViewGroup;
 import android.webkit.CookieManager;
 import android.webkit.DownloadListener;
+import android.webkit.RenderProcessGoneDetail;
 import android.webkit.ValueCallback;
 import android.webkit.WebChromeClient;
 import android.webkit.WebResourceError;
@@ -60,17 +62,32 @@ public final class PagesActivity extends Screen
     }
     getActionBar().setDisplayHomeAsUpEnabled(true);
     find(View.class, R.id.retry).setOnClickListener(this);
-    web = find(WebView.class, R.id.web);
+    use(find(WebView.class, R.id.web));
+    pages = host().pages(this);
+    String home = pages.home(host().conversation().workspace());
+    address = saved == null ? home : saved.getString(ADDRESS, home);
+    pages.open(address);
+  }
+
+  private void use(WebView view) {
+    web = view;
     lockDown(web.getSettings());
     CookieManager.getInstance().setAcceptThirdPartyCookies(web, false);
     web.setWebViewClient(new Navigation());
     // Without one, the pages' questions would be answered "no" unseen. It grants no permission.
     web.setWebChromeClient(new WebChromeClient());
     web.setDownloadListener(this);
-    pages = host().pages(this);
-    String home = pages.home(host().conversation().workspace());
-    address = saved == null ? home : saved.getString(ADDRESS, home);
-    pages.open(address);
+  }
+
+  /** A view whose process has ended can never be used again. */
+  private void replaceWebView() {
+    ViewGroup frame = (ViewGroup) web.getParent();
+    ViewGroup.LayoutParams place = web.getLayoutParams();
+    frame.removeView(web);
+    web.destroy();
+    use(new WebView(this));
+    web.setId(R.id.web);
+    frame.addView(web, 0, place);
   }
 
   private static void lockDown(WebSettings settings) {
@@ -187,6 +204,16 @@ public final class PagesActivity extends Screen
         openInBrowser(url);
       }
       return route != Pages.Route.INSIDE;
+    }
+
+    /** Overrides a method of API 26. Unless it gives true, Android ends the whole app. */
+    public boolean onRenderProcessGone(WebView view, RenderProcessGoneDetail detail) {
+      if (view == web && !isDestroyed()) {
+        replaceWebView();
+        // To load it again unasked could end the next process too.
+        fail(getString(R.string.page_ended));
+      }
+      return true;
     }
 
     /** Whoever types a password should see whose page it is. */

@@ -61,6 +61,8 @@ public final class SignInActivity extends Screen implements SignIn.View, View.On
     setShown(R.id.form, !shown.isBusy());
     setShown(R.id.busy, shown.isBusy());
     setShown(R.id.approval, !shown.userCode().isEmpty());
+    setText(R.id.caution, shown.caution());
+    setShown(R.id.caution, !shown.caution().isEmpty());
     setText(R.id.code, shown.userCode());
     setText(R.id.address, shown.approvalAddress());
   }

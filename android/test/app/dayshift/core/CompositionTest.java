@@ -69,6 +69,14 @@ public final class CompositionTest {
     }
   }
 
+  /** The compiler cannot check this override, since its class library is older than the method. */
+  @Test
+  public void everyWebViewClientOutlivesItsRenderer() {
+    String override = "public boolean onRenderProcessGone(WebView view, RenderProcessGoneDetail";
+    sources.forEach((file, source) ->
+        assertEquals(file, source.contains("extends WebViewClient"), source.contains(override)));
+  }
+
   @Test
   public void thePagesGetNoBridgeIntoTheAppAndIgnoreNoCertificate() {
     Pattern opening = Pattern.compile("JavascriptInterface|onReceivedSslError|onPermissionRequest");

@@ -97,6 +97,42 @@ public final class ConversationTest {
   }
 
   @Test
+  public void speechStaysOnThePhoneUntilTheUserChoosesOtherwise() {
+    conversation.setWakeWord(true);
+    for (boolean allowed : new boolean[] {false, true, false}) {
+      if (allowed != conversation.isOnlineSpeechAllowed()) {
+        conversation.allowOnlineSpeech(allowed);
+      }
+      phone.pass(1);
+      assertEquals(allowed, phone.wakeEar.isOnline);
+      ask("what's next");
+      assertEquals(allowed, phone.ear.isOnline);
+      assertEquals(allowed, phone.speaksOnline);
+      phone.finishSpeaking(true);
+    }
+  }
+
+  @Test
+  public void aPhoneThatCannotRecogniseByItselfAsksAndDoesNotGoOnline() {
+    conversation.talk();
+    phone.ear.fail(Failure.NOT_ON_DEVICE);
+    phone.pass(5);
+    phone.assertAtRest();
+    assertEquals(Conversation.Remedy.ALLOW_ONLINE_SPEECH, conversation.remedy());
+    assertFalse(conversation.isOnlineSpeechAllowed());
+
+    conversation.allowOnlineSpeech(true);
+    conversation.talk();
+    conversation.allowOnlineSpeech(false);
+    phone.assertAtRest();
+
+    conversation.setWakeWord(true);
+    phone.pass(1);
+    phone.wakeEar.fail(Failure.NOT_ON_DEVICE);
+    assertFalse(phone.isWakeWordWanted);
+  }
+
+  @Test
   public void aQuestionThatCouldNotBeSpokenOpensNoMicrophone() {
     ask("add a task to test");
     phone.finishSpeaking(false);

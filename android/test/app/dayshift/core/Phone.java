@@ -28,6 +28,8 @@ final class Phone implements Threads, Vault, Device, SpeechOutput, AudioFocus, C
   boolean isVaultBroken;
   boolean isMicrophoneAllowed = true;
   boolean isWakeWordWanted;
+  boolean isOnlineSpeechAllowed;
+  boolean speaksOnline;
   boolean isInCall;
   int timesAsked;
   String saying;
@@ -146,16 +148,27 @@ final class Phone implements Threads, Vault, Device, SpeechOutput, AudioFocus, C
   }
 
   @Override
+  public boolean isOnlineSpeechAllowed() {
+    return isOnlineSpeechAllowed;
+  }
+
+  @Override
+  public void setOnlineSpeechAllowed(boolean allowed) {
+    isOnlineSpeechAllowed = allowed;
+  }
+
+  @Override
   public String timeZone() {
     return "Asia/Tokyo";
   }
 
   @Override
-  public void speak(String text, SpeechOutput.Listener listener) {
+  public void speak(String text, boolean online, SpeechOutput.Listener listener) {
     assertNotNull("It speaks without the focus", focus);
     assertNull("It would hear itself", ear.listener);
     assertNull("It would wake itself", wakeEar.listener);
     saying = text;
+    speaksOnline = online;
     speech = listener;
   }
 
@@ -186,6 +199,7 @@ final class Phone implements Threads, Vault, Device, SpeechOutput, AudioFocus, C
   /** A recogniser that hears what the test says. */
   static final class Ear implements SpeechRecognition {
     SpeechRecognition.Listener listener;
+    boolean isOnline;
 
     void hear(String text) {
       end().heard(text);
@@ -203,7 +217,8 @@ final class Phone implements Threads, Vault, Device, SpeechOutput, AudioFocus, C
     }
 
     @Override
-    public void listen(SpeechRecognition.Listener next) {
+    public void listen(boolean online, SpeechRecognition.Listener next) {
+      isOnline = online;
       listener = next;
     }
 

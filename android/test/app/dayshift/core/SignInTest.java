@@ -7,10 +7,13 @@ import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.json.JSONObject;
 import org.junit.Test;
 
@@ -31,6 +34,17 @@ public final class SignInTest {
     phone.pass(5);
     assertFalse(phone.signIn.isBusy());
     phone.conversation.attach(phone);
+  }
+
+  /** A server that is its own provider, and notes each form. An at sign is its address. */
+  private static Stub advising(String client, List<String> forms) throws IOException {
+    return new Stub(exchange -> {
+      forms.add(new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8));
+      Stub.answer(exchange, 200, ("{resource: '@', authorization_servers: ['@'], issuer: '@',"
+          + " device_authorization_endpoint: '@/device', token_endpoint: '@/token', user_code: 'A',"
+          + " verification_uri: '@', dayshift_client: {client_id: 'app', " + client + "}}")
+          .replace("@", "http://127.0.0.1:" + exchange.getLocalAddress().getPort()));
+    });
   }
 
   private void assertRefused(String part) {
@@ -160,6 +174,47 @@ public final class SignInTest {
     try (Stub server = new Stub(exchange -> Stub.answer(exchange, 200, metadata))) {
       phone.signIn.withBrowser(server.address, "");
       assertRefused("calls itself");
+    }
+  }
+
+  @Test
+  public void anAudienceOtherThanTheServerIsShownWithTheCode() throws Exception {
+    Map<String, String> audiences = Map.of(
+        "scope: 'openid', parameters: {resource: '@'}", "",
+        "parameters: {audience: '@/mcp'}", "",
+        "parameters: {audience: '@/payroll'}", "@/payroll",
+        "parameters: {audience: 'api://pay\\nroll'}", "api://pay?roll",
+        "scope: 'api://a/read api://a/write b/c', parameters: {resource: '@'}", "api://a, b",
+        "scope: 'openid', parameters: {aud: 'hidden'}", "app");
+    for (Map.Entry<String, String> row : audiences.entrySet()) {
+      List<String> forms = new CopyOnWriteArrayList<>();
+      try (Stub server = advising(row.getKey(), forms)) {
+        phone.signIn.withBrowser(server.address, "");
+        phone.pass(0);
+        assertEquals(phone.signIn.problem(), "A", phone.signIn.userCode());
+        String shown = phone.signIn.caution().replaceAll(".*\"(.*)\".*", "$1");
+        assertEquals(row.getValue().replace("@", server.address), shown);
+        assertFalse(forms.toString(), forms.toString().contains("hidden"));
+        phone.signIn.cancel();
+        assertEquals("", phone.signIn.caution());
+      }
+    }
+    String foreign = "parameters: {resource: 'https://payroll.example'}";
+    try (Stub server = advising(foreign, new CopyOnWriteArrayList<>())) {
+      phone.signIn.withBrowser(server.address, "");
+      assertRefused("payroll.example");
+    }
+  }
+
+  @Test
+  public void aRefreshRepeatsTheScopesThatNameAnApi() throws Exception {
+    for (String scope : List.of("openid api://app/access", "openid email")) {
+      List<String> forms = new CopyOnWriteArrayList<>();
+      try (Stub server = advising("scope: '" + scope + "'", forms)) {
+        Provider.discover(server.address).refresh("r1");
+        String form = forms.get(forms.size() - 1);
+        assertEquals(form, scope.contains("/"), form.contains("&scope=" + Http.encode(scope)));
+      }
     }
   }
 
