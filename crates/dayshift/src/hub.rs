@@ -2,23 +2,20 @@
 //!
 //! This is shared by Dayshift's own programs, and is no promise to others.
 
+mod download;
+
 use std::fs::File;
 use std::io::{self, Read, Stderr};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use dayshift_api::{Code, Error, Result};
-use ureq::Agent;
-use ureq::tls::{Certificate, TlsConfig};
 
 use crate::config::variable;
 use crate::progress::Bar;
 use crate::terminal;
 
 const HUB: &str = "https://huggingface.co";
-/// The slowest download that is waited for.
-const SECONDS_PER_MEGABYTE: u64 = 4;
 const NEEDS: &str = "A model has config.json, tokenizer.json and model.safetensors";
 
 /// A kind of model.
@@ -120,32 +117,19 @@ impl Source {
         let hub = variable("HF_ENDPOINT").unwrap_or(HUB.to_owned());
         let url = format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/'));
         terminal::note(&format!("Downloading {file} of {name}"));
-        match agent(self.family.largest_megabytes).get(&url).call() {
-            Ok(reply) => Ok(reply.into_body()),
-            // The hub does not tell a missing model from a private one.
-            Err(ureq::Error::StatusCode(401 | 403 | 404)) => {
+        let asked = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|text| text.parse().ok());
+        let silence = Duration::from_secs(asked.unwrap_or(60).clamp(1, 86_400));
+        let agent = download::agent(silence, self.family.largest_megabytes);
+        match download::get(&agent, &url, std::thread::sleep) {
+            Ok(Some(body)) => Ok(body),
+            Ok(None) => {
                 let message = format!("Hugging Face has no public {file} for {name}");
                 Err(Error::new(Code::NotFound, message)
                     .with_hint(format!("Check the name. {NEEDS}")))
             }
-            Err(error) => Err(self.failure(file, &error.into_io())),
+            Err(error) => Err(self.failure(file, &error)),
         }
     }
-}
-
-/// A client that trusts what the system trusts, as a company's proxy needs.
-#[expect(deprecated, reason = "ring is the one provider that is built")]
-fn agent(largest_megabytes: u64) -> Agent {
-    let roots = rustls_native_certs::load_native_certs().certs;
-    let roots = roots.iter().map(|root| Certificate::from_der(root).to_owned());
-    let tls = TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
-        .root_certs(roots.into());
-    let seconds = |seconds| Some(Duration::from_secs(seconds));
-    let config = Agent::config_builder().tls_config(tls.build()).timeout_connect(seconds(15));
-    let asked = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|text| text.parse().ok());
-    let config = config.timeout_recv_response(seconds(asked.unwrap_or(60).clamp(1, 86_400)));
-    config.timeout_recv_body(seconds(largest_megabytes * SECONDS_PER_MEGABYTE)).build().into()
 }
 
 /// A reader that shows its progress, and fails past the limit.
