@@ -135,7 +135,6 @@ test("a Keycloak client that registered itself has the roles of the scopes that 
   const scope = "profile email dayshift dayshift-roles";
   const own = await serverFor(t, {
     DAYSHIFT_OIDC_ISSUER: idp.issuer,
-    DAYSHIFT_OIDC_AUDIENCE: "dayshift",
     DAYSHIFT_OIDC_SCOPES: scope,
   });
   // Keycloak gives such a client only the scopes that it registers with, which it reads here.
@@ -152,10 +151,12 @@ test("a Keycloak client that registered itself has the roles of the scopes that 
     [azp, null],
   ]) {
     const resource_access = { [String(client)]: { roles: ["admin"] } };
-    const claims = { sub: "someone", typ: "Bearer", aud: "dayshift", azp, scope, resource_access };
+    const claims = { sub: "someone", typ: "Bearer", aud: own.url, azp, scope, resource_access };
     const { body } = await own.call("whoami", {}, await idp.mint(claims, { typ: "JWT" }));
     assert.equal(body.role, role);
   }
+  const wikis = await idp.mint({ typ: "Bearer", aud: ["dayshift", "account"], azp: "wiki" });
+  assert.equal(await statusOf(own, wikis), 401, "Full scope allowed opens nothing");
 });
 
 test("the next holder of an Okta login or of an address inherits nothing", async () => {
