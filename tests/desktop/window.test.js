@@ -118,6 +118,26 @@ test("the window shows the server's pages over the local store", async (t) => {
   });
 });
 
+test("closing the window asks before it drops a draft", async (t) => {
+  const page = await drive(desktop, program, inShop());
+  t.after(() => page.close());
+  await page.find("#status[data-state]");
+  await page.visit("/todos?workspace=shop&form=new");
+  await page.type("[name=title]", "Half a thought");
+  const [{ id }] = await desktop.windows();
+
+  await desktop.run("wmctrl", ["-i", "-c", id]);
+  await page.click("#closing button");
+  await eventually("the question goes", () => page.evaluate("!document.querySelector('#closing')"));
+  const typed = await page.evaluate("document.querySelector('[name=title]').value");
+  assert.equal(typed, "Half a thought");
+
+  await desktop.run("wmctrl", ["-i", "-c", id]);
+  await page.find("#closing a");
+  await page.evaluate("void setTimeout(() => document.querySelector('#closing a').click(), 200)");
+  await eventually("the window closes", async () => !(await desktop.windows()).length);
+});
+
 test("it remembers its size, and exits cleanly when it is closed or told to stop", async () => {
   const settings = inShop();
   const first = desktop.start(program, [], settings);

@@ -19,6 +19,9 @@ use crate::notifier::{self, Notifier};
 use crate::size::{self, Size};
 use crate::{failure, platform, tell};
 
+/// The link in `closing.js` that closes the window whatever was typed.
+const CLOSE_ANYWAY: &str = "mcp-web:close";
+
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
     pub(crate) notifies: bool,
@@ -34,6 +37,8 @@ enum Message {
     SignedOut,
     SignInCode(SignInCode),
     SignInEnded(Result<()>),
+    /// The page holds a draft, and is asking whether to discard it.
+    KeptOpen,
     Quit,
 }
 
@@ -49,6 +54,10 @@ struct App {
     options: Options,
     size: Size,
     is_signing_in: bool,
+    /// Until a document has loaded, the web view answers no script.
+    has_loaded: bool,
+    /// Whether the page has yet to say if the window may close.
+    awaits_page: bool,
     /// Once they are opened they stay, since they may hold what was typed.
     shows_pages: bool,
     /// What stands in the way of being signed in.
@@ -84,6 +93,8 @@ pub(crate) fn run(connection: Connection, options: Options) -> Result<()> {
         options,
         size,
         is_signing_in: false,
+        has_loaded: false,
+        awaits_page: false,
         shows_pages: false,
         notice: None,
     };
@@ -128,6 +139,9 @@ fn web_view(
         if address == notice::TRY_AGAIN {
             let _ = retries.send_event(Message::SignedOut);
         }
+        if address == CLOSE_ANYWAY {
+            let _ = retries.send_event(Message::Quit);
+        }
         let destination = links::destination(&address, &origin);
         if destination == Destination::System {
             links::open_in_system(&address);
@@ -164,8 +178,9 @@ fn downloaded(file: Option<&Path>, is_whole: bool) {
 impl App {
     fn handle(&mut self, event: Event<'_, Message>) -> ControlFlow {
         match event {
-            Event::WindowEvent { event: WindowEvent::CloseRequested, .. }
-            | Event::UserEvent(Message::Quit) => return ControlFlow::Exit,
+            Event::WindowEvent { event: WindowEvent::CloseRequested, .. } => return self.close(),
+            Event::UserEvent(Message::KeptOpen) => self.awaits_page = false,
+            Event::UserEvent(Message::Quit) => return ControlFlow::Exit,
             Event::WindowEvent { event: WindowEvent::Resized(size), .. } => {
                 self.size.maximised = self.window.is_maximized();
                 if !self.size.maximised {
@@ -174,8 +189,11 @@ impl App {
             }
             Event::UserEvent(Message::Titled(title)) => self.follow_page(&title),
             Event::UserEvent(Message::SignedOut) => self.sign_in(),
-            Event::UserEvent(Message::Loaded) if self.shows_pages && self.notice.is_some() => {
-                self.tell_page();
+            Event::UserEvent(Message::Loaded) => {
+                self.has_loaded = true;
+                if self.shows_pages && self.notice.is_some() {
+                    self.tell_page();
+                }
             }
             Event::UserEvent(Message::SignInCode(code)) => {
                 tell(&code.to_string());
@@ -190,6 +208,22 @@ impl App {
             _ => {}
         }
         ControlFlow::Wait
+    }
+
+    /// Closes once the page says that no draft would be lost. If it hangs, asking again closes.
+    fn close(&mut self) -> ControlFlow {
+        if !self.has_loaded || std::mem::replace(&mut self.awaits_page, true) {
+            return ControlFlow::Exit;
+        }
+        let messages = self.messages.clone();
+        let answered = move |may_close: String| {
+            let message = if may_close == "false" { Message::KeptOpen } else { Message::Quit };
+            let _ = messages.send_event(message);
+        };
+        match self.view.evaluate_script_with_callback(include_str!("closing.js"), answered) {
+            Ok(()) => ControlFlow::Wait,
+            Err(_) => ControlFlow::Exit,
+        }
     }
 
     /// Takes the page's title, and listens to the workspace that it shows.
