@@ -16,17 +16,23 @@ use hyper::service::{Service as _, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use prometheus_client::metrics::counter::Counter;
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::{Notify, Semaphore, watch};
 use tokio::time::{sleep, timeout};
 
 use super::log::Log;
 
+/// Past this many waiting to be accepted, a peer hears nothing and retries seconds later.
+const BACKLOG: u32 = 4096;
+
 /// One descriptor in this many is for connections that find the server full.
 const OVERFLOW_SHARE: usize = 8;
 
 /// How long such a connection waits for an idle one to close.
-const PLACE_WAIT: Duration = Duration::from_millis(50);
+const PLACE_WAIT: Duration = Duration::from_millis(20);
+
+/// How long accepting pauses for the overflow to empty. Peers that speak leave it sooner.
+const OVERFLOW_WAIT: Duration = Duration::from_millis(150);
 
 /// How long a refused peer has to send its request, and then to read the refusal.
 const LINGER: Duration = Duration::from_millis(250);
@@ -52,9 +58,18 @@ pub(super) struct Connections {
     log: Log,
 }
 
+/// `TcpListener::bind`, whose own backlog is too short for a burst. It must be called on the runtime.
+pub(super) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this would let another program take the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
 /// How many connections are served at once by a listener that may use `descriptors`.
 pub(super) fn capacity(descriptors: usize) -> usize {
-    descriptors - descriptors / OVERFLOW_SHARE
+    descriptors - descriptors.div_ceil(OVERFLOW_SHARE)
 }
 
 impl Connections {
@@ -86,7 +101,13 @@ impl Connections {
     ) {
         let mut spare = spare_descriptor();
         let mut warned: Option<Instant> = None;
+        let mut is_stuck = false;
         loop {
+            // Meanwhile peers wait in the backlog. Silent ones must not make each of them wait.
+            if self.places.available_permits() == 0 {
+                let wait = if is_stuck { Duration::ZERO } else { OVERFLOW_WAIT };
+                is_stuck = timeout(wait, self.overflow.acquire()).await.is_err();
+            }
             match listener.accept().await {
                 Ok((stream, address)) => {
                     let peer = identify(&stream, address);

@@ -112,7 +112,7 @@ pub fn serve(
         .max_blocking_threads(options.max_calls.saturating_add(64))
         .enable_all()
         .build()?;
-    let listener = runtime.block_on(TcpListener::bind(options.address))?;
+    let listener = runtime.block_on(async { accept::listen(options.address) })?;
     let bound = listener.local_addr()?;
     let loopback_only = bound.ip().to_canonical().is_loopback();
     let is_private = options.token.is_none() && options.oidc.is_none();

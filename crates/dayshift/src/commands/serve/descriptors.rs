@@ -24,7 +24,7 @@ pub(super) fn share(settings: &mut Settings, options: &mut Options) {
     settings.database_connections = settings.database_connections.min(most_for_the_database);
     let reserved = PER_DATABASE_CONNECTION * settings.database_connections
         + (limit / 4).clamp(LEAST_FOR_THE_REST, MOST_FOR_THE_REST);
-    options.max_connections = limit.saturating_sub(reserved).max(2);
+    options.max_connections = limit.saturating_sub(reserved).max(3);
 }
 
 /// Raises the soft limit towards `wanted`, and gives what it is afterwards.
