@@ -15,7 +15,7 @@ x-replica: &replica
   environment:
     DAYSHIFT_PUBLIC_URL: "${DAYSHIFT_PUBLIC_URL:?Set DAYSHIFT_PUBLIC_URL to https://YOUR-HOST}"
     DAYSHIFT_OIDC_ISSUER: "${DAYSHIFT_OIDC_ISSUER:?Set DAYSHIFT_OIDC_ISSUER to your identity provider}"
-    DAYSHIFT_DATABASE_URL: "postgres://dayshift:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD to random hex}@postgres/dayshift"
+    DAYSHIFT_DATABASE_URL: "postgres://dayshift:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD to random hex}@postgres/dayshift?sslmode=disable"
     DAYSHIFT_REDIS_URL: "redis://:${REDIS_PASSWORD:?Set REDIS_PASSWORD to random hex}@redis"
     DAYSHIFT_LOG: "${DAYSHIFT_LOG:-info}"
     DAYSHIFT_LOG_FORMAT: "${DAYSHIFT_LOG_FORMAT:-json}"

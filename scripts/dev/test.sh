@@ -105,6 +105,7 @@ task_test() {
   [[ $parts != *" rust "* && $parts != *" embeddings "* ]] || need_postgres
   [[ $parts != *" rust "* ]] || need_redis
   [[ $parts != *" rust "* ]] || have curl || apt_install curl curl
+  [[ $parts != *" rust "* ]] || need_pgbouncer
   [[ $parts != *" embeddings "* ]] || need_clippy
 
   TARGET=$(target_folder)

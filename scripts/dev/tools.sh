@@ -189,6 +189,8 @@ need_postgres() {
     compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || apt_install PostgreSQL postgresql
 }
 
+need_pgbouncer() { have pgbouncer || [[ -x /usr/sbin/pgbouncer ]] || apt_install PgBouncer pgbouncer; }
+
 need_redis() { have redis-server || apt_install Redis redis-server; }
 
 need_deploy_tools() {

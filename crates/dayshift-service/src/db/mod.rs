@@ -13,6 +13,7 @@ mod descriptors;
 mod glance;
 mod pool;
 mod postgres;
+mod process_lock;
 mod schema;
 pub(crate) mod search;
 mod sqlite;
@@ -32,6 +33,7 @@ use jiff::Timestamp;
 
 pub(crate) use self::pool::Use;
 use self::pool::{Pool, Pooled};
+pub(crate) use self::process_lock::Holder;
 pub(crate) use self::schema::VERSION as SCHEMA_VERSION;
 pub use self::storage::Storage;
 pub(crate) use self::tx::{Asked, Tx};
@@ -96,6 +98,9 @@ trait Connection: Send {
     fn rollback(&mut self) -> Result<()>;
     /// Lifts this transaction's limits on time and memory, for work that grows with the store.
     fn allow_long_work(&mut self) -> Result<()>;
+    /// Holds a lock until this connection closes. The connection is then of no other use.
+    fn hold_lock(&mut self, name: &str) -> Result<()>;
+    fn lock_holder(&mut self, name: &str) -> Result<Holder>;
     /// The time by the database's own clock, if it has one.
     fn now(&self) -> Option<Timestamp> {
         None
@@ -165,10 +170,17 @@ impl Database {
         }
     }
 
+    fn storage(&self) -> Result<&Storage> {
+        self.storage.as_ref().ok_or_else(|| {
+            unavailable(
+                "There is no folder to keep data in, since the home folder is unknown",
+                "Start Dayshift with HOME set as it is in the person's own shell",
+            )
+        })
+    }
+
     fn start(&self, mode: Mode, create: bool) -> Result<Option<(Tx, i64)>> {
-        let storage = self.storage.as_ref().ok_or_else(|| {
-            unavailable("There is no folder to keep data in", "Set DAYSHIFT_HOME to a folder")
-        })?;
+        let storage = self.storage()?;
         let mut slot = self.pool.reserve()?;
         while let Some(mut connection) = slot.idle() {
             if !connection.is_current() {

@@ -1,5 +1,8 @@
 //! SQLite: one file that any number of processes share.
 
+mod lock_file;
+mod unlocked;
+
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -11,17 +14,27 @@ use dayshift_api::{Code, Error, Result};
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{ErrorCode, OpenFlags, ToSql, params_from_iter};
 
+use self::lock_file::LockFile;
+use self::unlocked::Unlocked;
 use super::{
-    Connection, Dialect, Mode, Param, Row, UNKNOWN_OUTCOME, Value, busy, damaged, descriptors,
-    failed_earlier, search, unavailable,
+    Connection, Dialect, Holder, Mode, Param, Row, UNKNOWN_OUTCOME, Value, busy, damaged,
+    descriptors, failed_earlier, search, unavailable,
 };
 
-const CHECK_FOLDER: &str = "Nothing was changed. Even reading needs write access to the folder and its files: grant it, or set DAYSHIFT_HOME to another";
+/// It must not advise another folder, which would give an agent a queue that nobody else sees.
+const CHECK_FOLDER: &str = "Nothing was changed. In an agent's sandbox, use the Dayshift MCP tools, \
+    which work where the command does not. Or the person can allow writing to that folder";
 const FREE_SPACE: &str = "Nothing was changed. Free some space and try again";
 
 /// The size past which the write-ahead log is emptied, and how long that waits for its readers.
 const LOG_BYTES: u64 = 16 << 20;
 const LOG_PATIENCE: Duration = Duration::from_millis(100);
+
+/// How long a large write that was undone waits for readers, to give its space back.
+const UNDO_PATIENCE: Duration = Duration::from_secs(2);
+
+/// What a large write must leave free, for the pages that its commit adds.
+const SPARE_BYTES: u64 = 1 << 20;
 
 /// The cache of a large write, and SQLite's usual one, in KiB.
 const WIDE_CACHE: &str = "PRAGMA cache_size = -65536";
@@ -34,9 +47,12 @@ struct Sqlite {
     patience: Duration,
     has_written: bool,
     is_writing: bool,
-    has_wide_cache: bool,
+    is_large_write: bool,
     /// The size of the log at which to try to empty it.
     log_limit: u64,
+    is_read_only: bool,
+    unlocked: Option<Unlocked>,
+    process_lock: Option<LockFile>,
 }
 
 pub(super) fn connect(
@@ -59,21 +75,45 @@ pub(super) fn connect(
     let identity = identity(&path);
     // Opening may wait for another process.
     drop(opening);
-    let connection = open(&path, patience).map_err(|error| failure(&path, &error))?;
+    let (connection, unlocked) = match open(&path, OpenFlags::SQLITE_OPEN_READ_WRITE, patience) {
+        Ok(connection) => (connection, None),
+        Err(error) => open_unlocked(&path, &error).ok_or_else(|| failure(&path, &error))?,
+    };
     Ok(Some(Box::new(Sqlite {
+        is_read_only: connection.is_readonly(rusqlite::MAIN_DB).unwrap_or(true),
         connection,
         path,
         identity,
         patience,
         has_written: false,
         is_writing: false,
-        has_wide_cache: false,
+        is_large_write: false,
         log_limit: LOG_BYTES,
+        unlocked,
+        process_lock: None,
     })))
 }
 
-fn open(path: &Path, patience: Duration) -> rusqlite::Result<rusqlite::Connection> {
-    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+/// The way to read a database whose usual opening met with `error`, if there is one.
+fn open_unlocked(
+    path: &Path,
+    error: &rusqlite::Error,
+) -> Option<(rusqlite::Connection, Option<Unlocked>)> {
+    if !matches!(error.sqlite_error_code()?, ErrorCode::CannotOpen | ErrorCode::ReadOnly) {
+        return None;
+    }
+    let unlocked = Unlocked::new(path)?;
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    let connection = open(unlocked.uri().as_ref(), flags, Duration::ZERO).ok()?;
+    Some((connection, Some(unlocked)))
+}
+
+fn open(
+    path: &Path,
+    flags: OpenFlags,
+    patience: Duration,
+) -> rusqlite::Result<rusqlite::Connection> {
+    let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = rusqlite::Connection::open_with_flags(path, flags)?;
     connection.set_prepared_statement_cache_capacity(128);
     connection.busy_timeout(patience)?;
@@ -98,6 +138,24 @@ fn private_file(path: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.write(true).create(true).truncate(false).open(path)
+}
+
+/// The file whose name is that of `path` with `ending` added.
+fn beside(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
+}
+
+/// How many more bytes the disk that holds `path` takes, where the system tells.
+fn free_bytes(path: &Path) -> Option<u64> {
+    #[cfg(unix)]
+    return rustix::fs::statvfs(path)
+        .ok()
+        .filter(|disk| disk.f_blocks > 0)
+        .map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize));
+    #[cfg(not(unix))]
+    return Some(path).and(None);
 }
 
 /// Tells a file from another that later has its name.
@@ -143,9 +201,7 @@ impl Sqlite {
 
     /// The locked queue file, or `None` if patience ran out.
     fn wait_in_line(&self) -> io::Result<Option<File>> {
-        let mut name = self.path.clone().into_os_string();
-        name.push("-queue");
-        let file = private_file(name.as_ref())?;
+        let file = private_file(&beside(&self.path, "-queue"))?;
         // Where files cannot be locked, only fairness is lost.
         if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Ok(Some(file));
@@ -156,16 +212,46 @@ impl Sqlite {
         receiver.recv_timeout(self.patience).ok().transpose()
     }
 
+    /// A file beside the one that SQLite has open, wherever a link has led it.
+    fn side_file(&self, ending: &str) -> PathBuf {
+        beside(self.connection.path().map_or(&self.path, Path::new), ending)
+    }
+
+    /// Empties the log, unless its readers outlast `patience`.
+    fn empty_log(&self, patience: Duration) {
+        let _ = self.connection.busy_timeout(patience);
+        let _ = self.connection.execute_batch("PRAGMA main.wal_checkpoint(TRUNCATE)");
+        let _ = self.connection.busy_timeout(self.patience);
+    }
+
+    /// Refuses a write that fits in the log, but would fill the disk on its way from there to the
+    /// database. Nothing could then empty the log.
+    fn check_room_to_checkpoint(&self) -> Result<()> {
+        let bytes: i64 = self.run(|connection| {
+            connection.cache_flush()?;
+            let sql = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+            connection.query_row(sql, [], |row| row.get(0))
+        })?;
+        let stored = fs::metadata(&self.path).map_or(0, |file| file.len());
+        let growth = bytes.unsigned_abs().saturating_sub(stored);
+        match free_bytes(&self.path) {
+            Some(free) if growth > 0 && free < growth + SPARE_BYTES => {
+                let message =
+                    format!("The disk that holds {} is too full for this", self.path.display());
+                Err(unavailable(message, FREE_SPACE))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Empties a log that has grown long. SQLite's own checkpoints wait for nobody, so under
     /// readers that overlap it would grow without end.
     fn trim_log(&mut self) {
-        let log = format!("{}-wal", self.connection.path().unwrap_or_default());
+        let log = self.side_file("-wal");
         let size = || fs::metadata(&log).map_or(0, |log| log.len());
         let mut left = size();
         if left > self.log_limit {
-            let _ = self.connection.busy_timeout(LOG_PATIENCE);
-            let _ = self.connection.execute_batch("PRAGMA main.wal_checkpoint(TRUNCATE)");
-            let _ = self.connection.busy_timeout(self.patience);
+            self.empty_log(LOG_PATIENCE);
             left = size();
             // A long reader, such as an export, must not cost every write that wait.
             self.log_limit = left + LOG_BYTES;
@@ -178,7 +264,7 @@ impl Sqlite {
     /// Puts back what lasts for one transaction.
     fn end(&mut self) -> Result<()> {
         self.is_writing = false;
-        if std::mem::take(&mut self.has_wide_cache) { self.batch(USUAL_CACHE) } else { Ok(()) }
+        if std::mem::take(&mut self.is_large_write) { self.batch(USUAL_CACHE) } else { Ok(()) }
     }
 
     /// Some errors undo the whole transaction, after which each statement would commit by itself.
@@ -192,7 +278,14 @@ impl Sqlite {
 
     fn run<T>(&self, act: impl FnOnce(&rusqlite::Connection) -> rusqlite::Result<T>) -> Result<T> {
         self.check_not_undone()?;
-        act(&self.connection).map_err(|error| failure(&self.path, &error))
+        let outcome = act(&self.connection);
+        if self.unlocked.as_ref().is_some_and(|file| !file.is_unchanged()) {
+            return Err(busy(format!(
+                "The database {} changed as it was read",
+                self.path.display()
+            )));
+        }
+        outcome.map_err(|error| failure(&self.path, &error))
     }
 }
 
@@ -214,6 +307,10 @@ impl Connection for Sqlite {
 
     fn commit(&mut self) -> Result<()> {
         self.check_not_undone()?;
+        let is_large = self.is_large_write;
+        if is_large {
+            self.check_room_to_checkpoint()?;
+        }
         self.connection.execute_batch("COMMIT").map_err(|error| {
             let refusal = failure(&self.path, &error);
             // What was written but could not be synced may yet be found after a crash.
@@ -226,18 +323,47 @@ impl Connection for Sqlite {
         })?;
         // The change is safe, whatever becomes of these.
         let _ = self.end();
+        if is_large {
+            self.empty_log(LOG_PATIENCE);
+        }
         self.trim_log();
         Ok(())
     }
 
     fn rollback(&mut self) -> Result<()> {
-        self.batch("ROLLBACK").and_then(|()| self.end())
+        if !self.connection.is_autocommit() {
+            self.batch("ROLLBACK")?;
+        }
+        // The log keeps its size while any process has it open, and that may be the whole disk.
+        if self.is_large_write {
+            self.empty_log(UNDO_PATIENCE);
+        }
+        self.end()
     }
 
     /// Keeps the indexes that a large write changes in memory.
     fn allow_long_work(&mut self) -> Result<()> {
-        self.has_wide_cache = self.is_writing;
-        if self.is_writing { self.batch(WIDE_CACHE) } else { Ok(()) }
+        if !self.is_writing || self.is_large_write {
+            return Ok(());
+        }
+        self.is_large_write = true;
+        // Earlier commits leave the log now, or emptying it would take space once none is left.
+        // A connection cannot do that inside its own transaction.
+        let _ = open(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE, LOG_PATIENCE)
+            .and_then(|other| other.execute_batch("PRAGMA main.wal_checkpoint(PASSIVE)"));
+        self.batch(WIDE_CACHE)
+    }
+
+    fn hold_lock(&mut self, name: &str) -> Result<()> {
+        if self.process_lock.is_none() {
+            let taken = LockFile::take(self.side_file(&format!("-{name}")));
+            self.process_lock = Some(taken.map_err(|error| io_failure(&self.path, &error))?);
+        }
+        Ok(())
+    }
+
+    fn lock_holder(&mut self, name: &str) -> Result<Holder> {
+        Ok(LockFile::holder(&self.side_file(&format!("-{name}"))))
     }
 
     fn batch(&mut self, sql: &str) -> Result<()> {
@@ -261,9 +387,10 @@ impl Connection for Sqlite {
         })
     }
 
-    /// A write to a file that was removed or replaced would be acknowledged and lost.
+    /// A write to a file that was removed or replaced would be acknowledged and lost. A
+    /// read-only connection is used once, since the folder may be writable by the next call.
     fn is_current(&mut self) -> bool {
-        identity(&self.path) == self.identity
+        !self.is_read_only && identity(&self.path) == self.identity
     }
 }
 
@@ -308,8 +435,7 @@ fn failure(path: &Path, error: &rusqlite::Error) -> Error {
         ),
         Some(ErrorCode::CannotOpen) if descriptors::are_short() => descriptors::shortage(path),
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-            let message = format!("The database {shown} is read-only or cannot be opened: {error}");
-            unavailable(message, CHECK_FOLDER)
+            unwritable(path, error)
         }
         Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
             damaged(&format!("{shown}: {error}"))
@@ -322,9 +448,15 @@ pub(super) fn io_failure(path: &Path, error: &io::Error) -> Error {
     if descriptors::is_shortage(error) {
         return descriptors::shortage(path);
     }
-    let full = matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded);
-    unavailable(
-        format!("The database {} cannot be opened for writing: {error}", path.display()),
-        if full { FREE_SPACE } else { CHECK_FOLDER },
-    )
+    if !matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) {
+        return unwritable(path, error);
+    }
+    let message = format!("The database {} cannot be opened for writing: {error}", path.display());
+    unavailable(message, FREE_SPACE)
+}
+
+fn unwritable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
+    let folder = path.parent().unwrap_or(path).display();
+    let message = format!("The data folder {folder} cannot be written from here: {cause}");
+    unavailable(message, CHECK_FOLDER)
 }

@@ -1,5 +1,7 @@
 //! The adapter, and what goes wrong with real databases.
 
+#[cfg(unix)]
+mod pooler;
 mod postgres;
 mod sqlite;
 mod strain;
@@ -9,10 +11,10 @@ use std::time::Duration;
 use dayshift_api::Code;
 use serde_json::json;
 
-use super::{Database, Dialect, Storage, params};
+use super::{Database, Dialect, Holder, Storage, params};
 use crate::Settings;
-use crate::testing::Fixture;
 use crate::testing::store::{Store, on_both_databases};
+use crate::testing::{Fixture, eventually};
 
 on_both_databases!(
     values_come_back_as_they_went_in,
@@ -22,6 +24,7 @@ on_both_databases!(
     a_newer_schema_is_refused_even_by_a_running_process,
     a_locked_database_refuses_writers_and_still_reads,
     a_damaged_row_is_named_as_such,
+    a_process_lock_is_held_until_it_is_dropped,
 );
 
 const SHORT: Duration = Duration::from_millis(50);
@@ -104,6 +107,19 @@ fn a_damaged_row_is_named_as_such(store: &Store) {
     store.refuses("todo_claim", json!({}), Code::Unavailable, "damaged");
     store.sql("UPDATE workspaces SET timezone = 'Mars/Base'");
     store.refuses("todo_list", json!({}), Code::Unavailable, "Mars/Base");
+}
+
+fn a_process_lock_is_held_until_it_is_dropped(fixture: &Fixture) {
+    fixture.todo(json!({}));
+    let database = &fixture.service.database;
+    let is_held = |name| database.write().unwrap().lock_holder(name).unwrap() == Holder::Alive;
+    let mut lock = database.process_lock("ours".to_owned());
+    for _ in 0..2 {
+        lock.hold().unwrap();
+        assert_eq!(["ours", "other"].map(is_held), [true, false]);
+    }
+    drop(lock);
+    eventually(|| !is_held("ours"));
 }
 
 #[test]

@@ -10,7 +10,9 @@ use jiff::Timestamp;
 
 use super::pool::Pooled;
 use super::watch::Watch;
-use super::{Dialect, FromRow, Param, Row, damaged, failed_earlier, placeholders, postgres};
+use super::{
+    Dialect, FromRow, Holder, Param, Row, damaged, failed_earlier, placeholders, postgres,
+};
 use crate::Clock;
 use crate::line::Turn;
 
@@ -129,6 +131,11 @@ impl Tx {
             Dialect::Sqlite => Ok(()),
             Dialect::Postgres => self.batch(postgres::LOCK_CATALOG),
         }
+    }
+
+    /// Whether the process that took the process lock `name` is still there.
+    pub(crate) fn lock_holder(&self, name: &str) -> Result<Holder> {
+        self.connection.borrow_mut().get().lock_holder(name)
     }
 
     /// Tells the planner that many rows were just added, which it would learn only later.

@@ -256,6 +256,7 @@ fn no_message_shows_the_password_and_tls_checks_the_certificate() {
     for (url, part) in [
         (format!("{}?pass=hunter2", server.url()), "WRONGPASS"),
         (format!("rediss://:hunter2@127.0.0.1:{port}"), "UnknownIssuer"),
+        (format!("rediss://:hunter2@127.0.0.1:{port}/#insecure"), "insecure"),
     ] {
         let replica = server.replica(&url, 5, PATIENT);
         assert_eq!(admitted(&replica, 1), 1);

@@ -108,8 +108,8 @@ pub(super) fn run(
             let message =
                 "An export is restored only into an empty store, and this one holds other work";
             return Err(Error::new(Code::InvalidArgument, message).with_hint(
-                "Point DAYSHIFT_HOME or DAYSHIFT_DATABASE_URL at a new store. \
-                 To add one workspace's TODOs to this one, export them with --format csv",
+                "To replace it, stop what uses it and move its files away, or use a new \
+                 PostgreSQL database. To add one workspace's TODOs to this one, export them with --format csv",
             ));
         }
         return Ok(Imported { already_here: contents.todos, ..imported });

@@ -10,6 +10,10 @@ use crate::db::{busy, damaged, passing, unavailable};
 
 const CHECK_SERVER: &str = "Check that the server is up, and DAYSHIFT_DATABASE_URL";
 
+pub(super) const CHOOSE_TRUST: &str = "A server on another host must show a certificate for its name. \
+    To trust a private authority, add sslrootcert=FILE to DAYSHIFT_DATABASE_URL. On a network that \
+    you trust, add sslmode=require to encrypt without checking, or sslmode=disable not to encrypt";
+
 /// Why there is no answer.
 #[derive(Debug)]
 pub(super) enum Fault {
@@ -43,13 +47,16 @@ impl Fault {
         matches!(self.code(), ("08" | "26", _) | (_, "25006" | "42P05"))
     }
 
+    /// Whether the server has no TLS, or its certificate was refused.
+    pub(super) fn is_handshake(&self) -> bool {
+        // The driver tells its kinds of error apart only in words.
+        matches!(self, Self::Driver(error) if error.code().is_none() && error.to_string().contains("TLS"))
+    }
+
     /// Whether the handshake failed, or `pg_hba.conf` has no line for such a connection.
     pub(super) fn may_be_due_to_tls(&self) -> bool {
-        let Self::Driver(error) = self else { return false };
-        // The driver tells its kinds of error apart only in words.
-        let is_handshake = || error.to_string().contains("TLS");
-        let is_barred = |code: &SqlState| *code == SqlState::INVALID_AUTHORIZATION_SPECIFICATION;
-        error.code().map_or_else(is_handshake, is_barred)
+        let barred = Some(&SqlState::INVALID_AUTHORIZATION_SPECIFICATION);
+        self.is_handshake() || matches!(self, Self::Driver(error) if error.code() == barred)
     }
 
     pub(super) fn refusal(&self, shown: &str) -> Error {
@@ -69,7 +76,9 @@ impl Fault {
             (_, "25006") => passing(cannot(
                 "Name the primary. With several hosts, add target_session_attrs=read-write",
             )),
-            ("26", _) | (_, "42P05") => cannot("A connection pooler must be in session mode"),
+            ("26", _) | (_, "42P05") => cannot(
+                "A connection pooler that hides itself, as this one does, must be in session mode",
+            ),
             (_, "22P05") => cannot("Its encoding must be UTF8"),
             (_, "XX001" | "XX002") => damaged(&self.to_string()),
             ("25" | "53" | "55" | "58" | "3F" | "XX", _) | (_, "42501") => {

@@ -1,6 +1,7 @@
 //! PostgreSQL: one server that several machines share.
 
 mod fault;
+mod session;
 pub(super) mod tls;
 pub(super) mod url;
 pub(super) mod values;
@@ -10,16 +11,17 @@ use std::time::{Duration, Instant};
 
 use dayshift_api::Result;
 use jiff::Timestamp;
-use tokio_postgres::Client;
 use tokio_postgres::config::SslMode;
 use tokio_postgres::error::SqlState;
+use tokio_postgres::{Client, Config};
 
 use self::fault::Fault;
 use self::url::Address;
 use self::values::{escaped, rows};
 use self::wire::{Request, Wire};
 use super::{
-    Connection, Dialect, Mode, Param, Patience, Reply, Row, UNKNOWN_OUTCOME, failed_earlier,
+    Connection, Dialect, Holder, Mode, Param, Patience, Reply, Row, UNKNOWN_OUTCOME,
+    failed_earlier, params,
 };
 
 pub(super) const LOCK_CATALOG: &str =
@@ -44,46 +46,65 @@ struct Postgres {
     /// Whether the last statement failed, after which the server takes COMMIT to mean ROLLBACK.
     failed: bool,
     fell_silent: bool,
+    /// Behind a pooler, the statement that gives a transaction its settings.
+    local_settings: Option<String>,
+    holds_lock: bool,
 }
 
 pub(super) fn connect(address: Address, patience: Patience) -> Result<Box<dyn Connection>> {
-    let Patience { lock, silence } = patience;
-    let (mut wire, shown) = (open(&address, silence.min(Duration::from_secs(10)))?, address.shown);
-    wire.limit = silence;
-    let (queued, clock, failed, fell_silent) = Default::default();
-    let mut connection = Postgres { wire, shown, silence, queued, clock, failed, fell_silent };
-    // Every query here has an index to use, whatever stale statistics say, and a client that
-    // freezes or gives up, while idle or while it is being answered, must not keep its workspace
-    // locked.
-    let [lock, silence] = [lock, silence].map(|span| span.as_millis().clamp(1, i32::MAX as u128));
-    connection.batch(&format!(
-        "SET lock_timeout = {lock}; SET idle_in_transaction_session_timeout = {silence};
-         SELECT set_config(name, '{silence}', false) FROM pg_settings WHERE name = 'tcp_user_timeout';
-         SELECT set_config('statement_timeout', '{silence}', false)
-         WHERE current_setting('statement_timeout') = '0';
-         SET jit = off; SET enable_seqscan = off; SET max_parallel_workers_per_gather = 0;
-         SELECT set_config('synchronous_commit', 'on', false)
-         WHERE current_setting('synchronous_commit') = 'off'"
-    ))?;
+    let (mut wire, config) = open(&address, patience.silence.min(Duration::from_secs(10)))?;
+    wire.limit = patience.silence;
+    let mut connection = Postgres {
+        wire,
+        shown: address.shown,
+        silence: patience.silence,
+        queued: Vec::new(),
+        clock: None,
+        failed: false,
+        fell_silent: false,
+        local_settings: None,
+        holds_lock: false,
+    };
+    let name = config.get_application_name();
+    let session = connection.query(&session::start(patience), &params![name])?;
+    let session = session.into_iter().next().map(Row::decode).transpose()?;
+    let (is_pooled, search_path, _): (bool, String, String) = session.unwrap_or_default();
+    if is_pooled {
+        session::check_search_path(&config, &search_path, &connection.shown)?;
+        connection.local_settings = Some(session::for_one_transaction(patience));
+        connection.wire.may_prepare = false;
+    }
     Ok(Box::new(connection))
 }
 
 /// A connection to the first server that gives one. Each has the whole time limit.
-fn open(address: &Address, usual: Duration) -> Result<Wire> {
-    let (tls, mut faults) = (tls::connector(&address.trust)?, Vec::new());
-    for mut config in address.servers.iter().cloned() {
+fn open(address: &Address, usual: Duration) -> Result<(Wire, Config)> {
+    let mut faults = Vec::new();
+    let mut is_untrusted = false;
+    for server in &address.servers {
+        let tls = tls::connector(&server.trust)?;
+        let mut config = server.config.clone();
         let limit = config.get_connect_timeout().copied().unwrap_or(usual);
         let mut opened = Wire::open(config.connect_timeout(limit), tls.clone(), limit);
         let may_be_plain = config.get_ssl_mode() == SslMode::Prefer;
         if may_be_plain && opened.as_ref().is_err_and(Fault::may_be_due_to_tls) {
-            opened = Wire::open(config.ssl_mode(SslMode::Disable), tls.clone(), limit).or(opened);
+            opened = Wire::open(config.ssl_mode(SslMode::Disable), tls, limit).or(opened);
         }
         match opened {
-            Ok(wire) => return Ok(wire),
-            Err(fault) => faults.push(fault),
+            Ok(wire) => return Ok((wire, config)),
+            Err(fault) => {
+                is_untrusted |= server.is_verified_by_default && fault.is_handshake();
+                faults.push(fault);
+            }
         }
     }
-    Err(fault::unreachable(&address.shown, &faults))
+    let error = fault::unreachable(&address.shown, &faults);
+    Err(if is_untrusted { error.with_hint(fault::CHOOSE_TRUST) } else { error })
+}
+
+/// The two halves of an advisory lock's key, in SQL. `name` is never a caller's text.
+fn lock_key(name: &str) -> String {
+    format!("hashtext('dayshift {name}'), hashtext(current_schema())")
 }
 
 impl Postgres {
@@ -126,6 +147,8 @@ impl Postgres {
         self.wire.prepare(&mut version)?;
         self.wire.prepare(&mut begin)?;
         self.queued.push((begin, None));
+        let settings = self.local_settings.as_ref().map(|sql| Request::new(sql, Vec::new()));
+        self.queued.extend(settings.map(|settings| (settings, None)));
         self.exchange(async |client| version.query(client).await)
     }
 }
@@ -142,12 +165,13 @@ impl Connection for Postgres {
             Mode::Write => self.read_version("BEGIN ISOLATION LEVEL READ COMMITTED"),
             Mode::Migrate => {
                 // Every transaction reads the version, so locking its table waits them all out.
-                let locked = self.batch(
-                    "BEGIN ISOLATION LEVEL READ COMMITTED;
+                let settings = self.local_settings.as_deref().unwrap_or_default();
+                let locked = self.batch(&format!(
+                    "BEGIN ISOLATION LEVEL READ COMMITTED; {settings};
                      SELECT pg_advisory_xact_lock(hashtext('dayshift schema'), hashtext(current_schema()));
                      CREATE TABLE IF NOT EXISTS dayshift_schema (version BIGINT NOT NULL);
-                     LOCK TABLE dayshift_schema",
-                );
+                     LOCK TABLE dayshift_schema"
+                ));
                 locked.and_then(|()| self.allow_long_work())?;
                 let version = Request::new(STATE, Vec::new());
                 self.exchange(async |client| version.query(client).await)
@@ -227,6 +251,30 @@ impl Connection for Postgres {
              SET LOCAL statement_timeout = {}",
             LONG_WORK.as_millis()
         ))
+    }
+
+    /// The lock is a transaction's, so that it is held through a pooler too, and leaves nothing
+    /// there. That transaction has no snapshot and locks no table, so it holds up nobody.
+    fn hold_lock(&mut self, name: &str) -> Result<()> {
+        let begin = match self.holds_lock {
+            true => "",
+            false => {
+                "BEGIN ISOLATION LEVEL READ COMMITTED;
+                 SET LOCAL idle_in_transaction_session_timeout = 0;
+                 SELECT set_config(name, '0', true) FROM pg_settings
+                 WHERE name IN ('tcp_user_timeout', 'transaction_timeout');"
+            }
+        };
+        // Shared, since the server may not yet know that an earlier connection was lost.
+        self.batch(&format!("{begin} SELECT pg_advisory_xact_lock_shared({})", lock_key(name)))?;
+        self.holds_lock = true;
+        Ok(())
+    }
+
+    fn lock_holder(&mut self, name: &str) -> Result<Holder> {
+        let sql = format!("SELECT 1 WHERE pg_try_advisory_xact_lock({})", lock_key(name));
+        let is_held = self.query(&sql, &[])?.is_empty();
+        Ok(if is_held { Holder::Alive } else { Holder::Unknown })
     }
 
     fn now(&self) -> Option<Timestamp> {

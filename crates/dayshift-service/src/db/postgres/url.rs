@@ -2,6 +2,7 @@
 //! password.
 
 use std::hash::{BuildHasher, RandomState};
+use std::net::IpAddr;
 
 use dayshift_api::{Error, Result};
 use tokio_postgres::Config;
@@ -18,11 +19,19 @@ const UNSUPPORTED: &str = "client_encoding gssdelegation gssencmode gsslib krbsr
     replication require_auth requirepeer service ssl_max_protocol_version \
     ssl_min_protocol_version sslcert sslcertmode sslcrl sslcrldir sslkey sslpassword sslsni";
 
-/// Where a database is, and how far to trust it.
-pub(in crate::db) struct Address {
-    /// One for each host, in the order in which to try them.
-    pub(in crate::db) servers: Vec<Config>,
+/// One host, and how far to trust it.
+#[derive(Debug, PartialEq)]
+pub(in crate::db) struct Server {
+    pub(in crate::db) config: Config,
     pub(in crate::db) trust: Trust,
+    /// Whether it must prove who it is because it is another machine, and no `sslmode` was given.
+    pub(in crate::db) is_verified_by_default: bool,
+}
+
+/// Where a database is.
+pub(in crate::db) struct Address {
+    /// In the order in which to try them.
+    pub(in crate::db) servers: Vec<Server>,
     /// The URL without its password and options.
     pub(in crate::db) shown: String,
 }
@@ -39,17 +48,15 @@ impl Address {
         };
         let (hosts, database) = location.split_once('/').unwrap_or((location, ""));
         let options = Options::read(hosts, query)?;
-        let mut common: Config = format!("postgres://{user}/{database}?{}", options.rest.join("&"))
+        let common: Config = format!("postgres://{user}/{database}?{}", options.rest.join("&"))
             .parse()
             .map_err(|_| not_understood())?;
-        let (ssl, trust) = options.security()?;
-        common.ssl_mode(ssl);
         let (names, mut servers): (Vec<_>, Vec<_>) = options.servers(&common)?.into_iter().unzip();
         if common.get_load_balance_hosts() == LoadBalanceHosts::Random {
             servers.sort_by_cached_key(|_| RandomState::new().hash_one(()));
         }
         let database = common.get_dbname().unwrap_or_default();
-        Ok(Self { servers, trust, shown: format!("postgres://{}/{database}", names.join(",")) })
+        Ok(Self { servers, shown: format!("postgres://{}/{database}", names.join(",")) })
     }
 }
 
@@ -60,6 +67,8 @@ struct Options<'a> {
     addresses: Vec<String>,
     ports: Vec<String>,
     mode: Option<&'a str>,
+    /// Whether an older option than `sslmode` asks for TLS.
+    requires_tls: bool,
     roots: Option<String>,
     rest: Vec<String>,
 }
@@ -78,10 +87,7 @@ impl<'a> Options<'a> {
                 ("hostaddr", _) => options.addresses.extend(list(value)),
                 ("port", _) => options.ports.extend(list(value)),
                 ("sslmode", _) => options.mode = Some(value),
-                // It must not weaken an `sslmode` beside it.
-                ("ssl", "true") | ("requiressl", "1") => {
-                    options.mode.get_or_insert("require");
-                }
+                ("ssl", "true") | ("requiressl", "1") => options.requires_tls = true,
                 ("sslrootcert", _) => options.roots = Some(decoded(value)),
                 ("keepalives_count", _) => options.rest.push(named("keepalives_retries")),
                 ("fallback_application_name", _) => {
@@ -112,9 +118,15 @@ impl<'a> Options<'a> {
         Ok(options)
     }
 
-    fn security(&self) -> Result<(SslMode, Trust)> {
+    /// Unlike libpq, this by default sends a password to no other machine that is unverified.
+    fn security(&self, is_local: bool) -> Result<(SslMode, Trust)> {
+        let default = match (is_local, self.requires_tls) {
+            (false, _) => "verify-full",
+            (true, true) => "require",
+            (true, false) => "prefer",
+        };
         let system = self.roots.as_deref() == Some("system");
-        Ok(match (self.mode.unwrap_or("prefer"), self.roots.clone().filter(|_| !system)) {
+        Ok(match (self.mode.unwrap_or(default), self.roots.clone().filter(|_| !system)) {
             ("disable", _) => (SslMode::Disable, Trust::Anyone),
             ("verify-full", roots) => (SslMode::Require, Trust::Host(roots)),
             ("allow" | "prefer" | "require" | "verify-ca", _) if system => {
@@ -133,12 +145,12 @@ impl<'a> Options<'a> {
     }
 
     /// Each server's name, and `common` for it alone: the driver would wait on one for ever.
-    fn servers(&self, common: &Config) -> Result<Vec<(String, Config)>> {
+    fn servers(&self, common: &Config) -> Result<Vec<(String, Server)>> {
         let count = self.hosts.len().max(self.addresses.len());
         if ![1, count].contains(&self.ports.len()) {
             return Err(invalid("it needs one port, or one for each host"));
         }
-        let server = |at: usize| -> Result<(String, Config)> {
+        let server = |at: usize| -> Result<(String, Server)> {
             let given = |list: &[String]| list.get(at).filter(|it| !it.is_empty()).cloned();
             let (mut config, address) = (common.clone(), given(&self.addresses));
             let host = given(&self.hosts).or(address.clone());
@@ -147,6 +159,9 @@ impl<'a> Options<'a> {
                 "" => 5432,
                 port => port.parse().map_err(|_| not_understood())?,
             };
+            let is_local = is_local(&host) && address.as_deref().is_none_or(is_local);
+            let (ssl, trust) = self.security(is_local)?;
+            config.ssl_mode(ssl);
             if let Some(address) = address {
                 config.hostaddr(address.parse().map_err(|_| not_understood())?);
             } else if host.starts_with('/') {
@@ -154,10 +169,19 @@ impl<'a> Options<'a> {
                 config.ssl_mode(SslMode::Disable);
             }
             config.host(&host).port(port);
-            Ok((format!("{host}:{port}"), config))
+            let is_verified_by_default = self.mode.is_none() && !is_local;
+            Ok((format!("{host}:{port}"), Server { config, trust, is_verified_by_default }))
         };
         (0..count).map(server).collect()
     }
+}
+
+/// Whether it is a Unix socket's folder, or loopback.
+fn is_local(host: &str) -> bool {
+    let is_loopback = |address: IpAddr| address.to_canonical().is_loopback();
+    host.starts_with('/')
+        || host.eq_ignore_ascii_case("localhost")
+        || host.parse().is_ok_and(is_loopback)
 }
 
 fn host_and_port(server: &str) -> (String, String) {

@@ -59,6 +59,8 @@ impl<'a> Request<'a> {
 pub(super) struct Wire {
     client: Client,
     prepared: HashMap<(String, Vec<Type>), (u32, Option<Statement>)>,
+    /// Whether the session is ours alone, so that a prepared statement stays ours.
+    pub(super) may_prepare: bool,
     /// How long the server may take over one exchange.
     pub(super) limit: Duration,
     /// Last, since the socket closes in good order only once the client is gone.
@@ -112,7 +114,7 @@ impl Wire {
             Ok((client, connection)) => {
                 let task = runtime.spawn(connection);
                 let socket = Socket { runtime: Some(runtime), task, abandoned: false };
-                Ok(Self { client, prepared: HashMap::new(), limit, socket })
+                Ok(Self { client, prepared: HashMap::new(), may_prepare: true, limit, socket })
             }
             Err(fault) => {
                 // Merely dropping it would wait for a name lookup that hangs.
@@ -133,6 +135,9 @@ impl Wire {
 
     /// Spares the server from planning a statement that it has been sent before.
     pub(super) fn prepare(&mut self, request: &mut Request<'_>) -> Result<(), Fault> {
+        if !self.may_prepare {
+            return Ok(());
+        }
         if self.prepared.len() >= MAX_PREPARED {
             self.prepared.clear();
         }

@@ -12,7 +12,7 @@ use tokio_postgres::config::SslMode;
 use super::{SHORT, at, refuses_to_create};
 use crate::db::postgres::tls::Trust;
 use crate::db::postgres::url::Address;
-use crate::db::{Patience, Storage};
+use crate::db::{Holder, Patience, Storage};
 use crate::testing::Fixture;
 use crate::testing::store::{Store, postgres_admin, postgres_setting};
 
@@ -45,6 +45,59 @@ fn lost_connections_are_replaced() {
     assert_eq!(store.ids(json!({})), "T-1 T-2");
     let read_only = store.service.database.read().unwrap().unwrap();
     assert_eq!(read_only.batch("DELETE FROM events").unwrap_err().code, Code::Unavailable);
+    drop(read_only);
+
+    let mut lock = store.service.database.process_lock("ours".to_owned());
+    let holder = || store.service.database.write().unwrap().lock_holder("ours").unwrap();
+    lock.hold().unwrap();
+    disconnect();
+    assert_eq!(holder(), Holder::Unknown);
+    lock.hold().unwrap();
+    assert_eq!(holder(), Holder::Alive);
+}
+
+#[test]
+fn with_no_sslmode_only_this_machine_goes_unverified() {
+    let verified = || (SslMode::Require, Trust::Host(None));
+    let preferred = || (SslMode::Prefer, Trust::Anyone);
+    for (url, expected) in [
+        ("db.example.com", vec![verified()]),
+        ("postgres/work?ssl=true", vec![verified()]),
+        ("10.0.0.5,localhost.example.com", vec![verified(), verified()]),
+        ("localhost?hostaddr=10.0.0.5", vec![verified()]),
+        ("localhost?host=db", vec![verified()]),
+        ("LocalHost,db,127.0.0.2,[::1]", vec![preferred(), verified(), preferred(), preferred()]),
+        ("%2Fsocket", vec![(SslMode::Disable, Trust::Anyone)]),
+        ("db?sslrootcert=a", vec![(SslMode::Require, Trust::Host(Some("a".to_owned())))]),
+        ("db?sslmode=prefer", vec![preferred()]),
+    ] {
+        let servers = Address::parse(&format!("postgres://{url}")).unwrap().servers.into_iter();
+        let found = servers.map(|server| (server.config.get_ssl_mode(), server.trust));
+        assert_eq!(Vec::from_iter(found), expected, "{url}");
+    }
+}
+
+#[test]
+fn another_host_is_refused_unless_it_proves_its_name_or_the_url_says_otherwise() {
+    let store = Store::postgres();
+    let folder = postgres_setting("DAYSHIFT_TEST_POSTGRES_DIR");
+    // With `hostaddr`, the name is never looked up.
+    let named = |name: &str, server: &str, more: &str| {
+        let hosts = server.replace("127.0.0.1", name);
+        replica(&store, &hosts, &format!("&hostaddr=127.0.0.1{more}"))
+    };
+    let trusted = format!("&sslrootcert={folder}/ca.crt");
+    for (fixture, part) in [
+        (named("db.test", &server(), ""), "UnknownIssuer"),
+        (named("other.test", &server(), &trusted), "not valid for name"),
+        (named("db.test", &relay_with_broken_tls(), &trusted), "TLS"),
+    ] {
+        let told = fixture.err("todo_list", json!({})).to_string();
+        assert!(told.contains(part) && told.contains("add sslrootcert=FILE"), "{told}");
+    }
+    for more in [trusted.as_str(), "&sslmode=require", "&sslmode=disable"] {
+        named("db.test", &server(), more).todo(json!({}));
+    }
 }
 
 #[test]
@@ -98,13 +151,13 @@ fn urls_are_read_as_people_write_them() {
         ("postgres://u:pw@%2Fsocket/work", "pw", "postgres:///socket:5432/work"),
     ] {
         assert_eq!(
-            Address::parse(url).unwrap().servers[0].get_password(),
+            Address::parse(url).unwrap().servers[0].config.get_password(),
             Some(password.as_bytes())
         );
         assert_eq!(format!("{:?}", Storage::at_url(url)), format!("Storage({shown})"));
     }
     assert_eq!(
-        Address::parse("postgres://db?sslrootcert=system").unwrap().trust,
+        Address::parse("postgres://db?sslrootcert=system").unwrap().servers[0].trust,
         Trust::Host(None)
     );
     assert_eq!(Storage::at_url(" sqlite:a.db ").to_string(), "a.db");
@@ -139,7 +192,7 @@ fn no_error_or_setting_shows_the_password() {
 #[test]
 fn options_mean_what_they_do_to_libpq() {
     let read = |options: &str| {
-        Address::parse(&format!("postgres://db?{options}")).unwrap().servers.remove(0)
+        Address::parse(&format!("postgres://localhost?{options}")).unwrap().servers.remove(0).config
     };
     for (options, same) in [
         ("ssl=true", "sslmode=require"),
@@ -149,7 +202,7 @@ fn options_mean_what_they_do_to_libpq() {
         ("target_session_attrs=primary", "target_session_attrs=read-write"),
         ("fallback_application_name=b", "application_name=b"),
         ("application_name=a&fallback_application_name=b", "application_name=a"),
-        ("load_balance_hosts=random", "load_balance_hosts=random&host=db,db"),
+        ("load_balance_hosts=random", "load_balance_hosts=random&host=localhost,localhost"),
     ] {
         assert_eq!(read(options), read(same), "{options}");
     }

@@ -42,7 +42,7 @@ fn nothing_is_made_before_the_first_write_and_then_it_is_private() {
 fn a_full_or_read_only_disk_loses_nothing() {
     for (fault, cure, part) in [
         ("PRAGMA max_page_count = 1", "PRAGMA max_page_count = 99999", "is full"),
-        ("PRAGMA query_only = ON", "PRAGMA query_only = OFF", "read-only"),
+        ("PRAGMA query_only = ON", "PRAGMA query_only = OFF", "cannot be written"),
     ] {
         let store = Store::sqlite();
         store.todo(json!({}));
@@ -67,8 +67,8 @@ fn a_file_that_is_no_database_is_refused_and_left_alone() {
     refuses_to_create(&store, "damaged");
     store.refuses("todo_list", json!({}), Code::Unavailable, "damaged");
     assert_eq!(fs::read_to_string(&path).unwrap(), text);
-    refuses_to_create(&at(Storage::in_folder(&path)), "DAYSHIFT_HOME");
-    refuses_to_create(&Fixture::new(), "DAYSHIFT_HOME");
+    refuses_to_create(&at(Storage::in_folder(&path)), "cannot be written from here");
+    refuses_to_create(&Fixture::new(), "the home folder is unknown");
 }
 
 #[test]
