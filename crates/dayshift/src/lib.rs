@@ -5,6 +5,7 @@ mod client;
 mod commands;
 mod config;
 pub mod connect;
+mod draft;
 #[cfg(feature = "hub")]
 #[doc(hidden)]
 pub mod hub;

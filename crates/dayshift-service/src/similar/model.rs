@@ -64,7 +64,8 @@ impl Service {
                 .with_hint("Choose a BERT sentence-embedding model, such as the default")
         })?;
         let manifest = Manifest { name: name.to_owned(), digest: digest(&files) };
-        let staging = folder.with_extension(format!("partial-{}", std::process::id()));
+        // Under one name, what an interrupted install leaves is replaced by the next.
+        let staging = folder.with_extension("partial");
         let write = || {
             fs::create_dir_all(&staging)?;
             for (name, content) in Model::FILES.iter().zip(&files) {

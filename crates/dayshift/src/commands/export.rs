@@ -11,6 +11,7 @@ use dayshift_formats::Layout;
 use dayshift_service::{Storage, Transfer};
 
 use crate::config::Config;
+use crate::draft::{Draft, Readers};
 use crate::team::{self, User};
 use crate::terminal;
 
@@ -77,7 +78,7 @@ fn write(config: &Config, layout: Option<Layout>, out: &mut dyn Write) -> Result
     Ok(file.todos)
 }
 
-/// Writes beside `path`, and takes its name only once all is on disk.
+/// Writes the file whole or not at all.
 pub(super) fn save(
     config: &Config,
     layout: Option<Layout>,
@@ -106,17 +107,9 @@ pub(super) fn save(
                 .with_hint("Name another file, or add --force to replace it"));
         }
     }
-    let folder = target.parent().unwrap_or(&target);
-    let draft =
-        tempfile::Builder::new().prefix(".dayshift-").tempfile_in(folder).map_err(failed)?;
-    let count = write(config, layout, &mut BufWriter::new(draft.as_file()))?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
-    }
-    draft.as_file().sync_all().map_err(failed)?;
-    draft.persist(&target).map_err(|error| failed(error.error))?;
-    // Not every system can flush a folder.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    let draft = Draft::new(&target, Readers::Owner).map_err(failed)?;
+    let count = write(config, layout, &mut BufWriter::new(draft.file()))?;
+    draft.commit().map_err(failed)?;
     let shown = path.display().to_string();
     terminal::print(&match flags.get_flag("json") {
         true => serde_json::json!({"path": shown, "todos": count}).to_string(),

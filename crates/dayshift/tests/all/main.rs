@@ -11,6 +11,8 @@ mod connect;
 mod demo;
 #[cfg(target_os = "linux")]
 mod descriptors;
+#[cfg(target_os = "linux")]
+mod disks;
 mod duplicates;
 mod events;
 mod fuzz;

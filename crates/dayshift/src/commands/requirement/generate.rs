@@ -1,7 +1,7 @@
 //! `dayshift requirement generate`: printing a document, or writing or checking the files.
 
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -16,6 +16,7 @@ use super::files;
 use crate::cli::render;
 use crate::commands::switch;
 use crate::config::Config;
+use crate::draft::{Draft, Readers};
 use crate::terminal;
 
 /// A document as it should be, and as it is.
@@ -173,10 +174,8 @@ fn refuse_to_lose(client: &dyn Client, target: &Target) -> Result<()> {
     )))
 }
 
-/// Writes beside the file and then renames, so that a full disk leaves the old one whole.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    fs::write(&draft, text).and_then(|()| fs::rename(&draft, path)).inspect_err(|_| {
-        let _ = fs::remove_file(&draft);
-    })
+    let draft = Draft::new(path, Readers::Usual)?;
+    draft.file().write_all(text.as_bytes())?;
+    draft.commit()
 }

@@ -1,8 +1,10 @@
 //! Reading and replacing another program's settings file, without harm to it.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+
+use crate::draft::{Draft, Readers};
 
 const MAX_MIB: u64 = 64;
 /// As on Linux. A longer chain is a loop.
@@ -41,24 +43,17 @@ pub(super) fn replace(path: &Path, old: &str, new: &str, private: bool) -> io::R
         return Err(io::Error::other("it is read-only"));
     }
 
-    let mut builder = tempfile::Builder::new();
-    let mut draft = match existing.is_none() && !private {
-        true => builder.prefix(".dayshift").make_in(folder, |path| File::create_new(path))?,
-        false => builder.prefix(".dayshift").tempfile_in(folder)?,
-    };
-    draft.write_all(new.as_bytes())?;
+    let draft = Draft::new(&path, if private { Readers::Owner } else { Readers::Usual })?;
+    draft.file().write_all(new.as_bytes())?;
+    // A file that cannot stay its owner's is left alone.
+    #[cfg(unix)]
     if let Some(metadata) = existing {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            fchown(draft.as_file(), Some(metadata.uid()), Some(metadata.gid()))?;
-        }
-        draft.as_file().set_permissions(metadata.permissions())?;
+        use std::os::unix::fs::{MetadataExt, fchown};
+        fchown(draft.file(), Some(metadata.uid()), Some(metadata.gid()))?;
     }
-    draft.as_file().sync_all()?;
     // A running client may write its own file at any time.
-    if read(&path)? != old {
-        return Err(io::Error::other("another program has just changed it"));
-    }
-    draft.persist(&path).map(drop).map_err(io::Error::from)
+    draft.commit_if(|| match read(&path)? == old {
+        true => Ok(()),
+        false => Err(io::Error::other("another program has just changed it")),
+    })
 }
