@@ -37,5 +37,5 @@ pub use settings::{Build, Clock, Settings};
 #[cfg(feature = "embeddings")]
 pub use similar::ModelStatus;
 pub use transfer::{Import, Imported, Progress, Transfer};
-pub use triage::{TriageCommand, TriageCommands, TriageWorker};
+pub use triage::{TriageCommand, TriageCommands, TriageJob, TriageWorker};
 pub use workspace::{Address, Repositories, Repository};

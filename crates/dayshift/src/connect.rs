@@ -26,7 +26,7 @@ use dayshift_service::TriageWorker;
 use crate::client::Routed;
 use crate::config::{self, Config};
 use crate::team::User;
-use crate::{terminal, triage};
+use crate::{runner, terminal, triage};
 
 /// The flags that [`Connection::open`] reads.
 pub fn flags() -> Vec<Arg> {
@@ -40,10 +40,10 @@ pub fn data_folder() -> Option<PathBuf> {
 
 /// Call this first in `main`, and exit with the code if there is one.
 ///
-/// A program that runs a triage command starts a copy of itself, which ends that command if the
-/// program dies. In that copy, this does the waiting.
+/// A program starts copies of itself to see a triage command through, even after it has exited. In
+/// such a copy, this does that work.
 pub fn guardian() -> Option<ExitCode> {
-    std::env::args_os().skip(1).eq([triage::GUARDIAN]).then(triage::guardian)
+    runner::play_role(&Vec::from_iter(std::env::args_os().skip(1)))
 }
 
 /// A refusal as the command line prints it.

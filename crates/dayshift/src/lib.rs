@@ -10,6 +10,7 @@ mod draft;
 #[doc(hidden)]
 pub mod hub;
 mod progress;
+mod runner;
 mod team;
 mod terminal;
 mod triage;

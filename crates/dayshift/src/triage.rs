@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,33 +15,18 @@ use dayshift_service::{Service, TriageCommand, TriageCommands, TriageWorker};
 use jsonc_parser::cst::CstRootNode;
 use serde::Deserialize;
 
-use crate::{config, terminal};
+use crate::{config, runner, terminal};
 
 const VARIABLE: &str = "DAYSHIFT_TRIAGE_COMMAND";
 const FILE: &str = "triage.json";
 const EXAMPLE: &str = r#"Give a list of arguments, as in {"command": ["my-agent", "--json"]}"#;
 const MAX_SECONDS: f64 = 86_400.0;
 
-/// The program's only argument when it is to be a [`guardian`].
-pub(crate) const GUARDIAN: &str = "--triage-guardian";
-
 /// The worker of a process that lives long. A triage command's own Dayshift has none, or each
 /// run would start more.
 pub(crate) fn worker(service: &Arc<Service>) -> Option<TriageWorker> {
     let complain = |error: &Error| terminal::note(&format!("Background triage: {error}"));
     config::variable("DAYSHIFT_TRIAGE_RUN").is_none().then(|| service.triage_worker(complain))
-}
-
-/// Waits for the process that started it to go, however it does, and then kills the process group
-/// that it leads.
-pub(crate) fn guardian() -> ExitCode {
-    let _ = io::copy(&mut io::stdin(), &mut io::sink());
-    #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(
-        rustix::process::getpid(),
-        rustix::process::Signal::KILL,
-    );
-    ExitCode::FAILURE
 }
 
 /// Reads the settings afresh for each run, so a change needs no restart.
@@ -140,13 +124,8 @@ fn build(entry: Entry, base: &Path) -> Result<Option<TriageCommand>> {
     command.environment = inherited
         .chain(entry.env.into_iter().map(|(name, value)| (name.into(), value.into())))
         .collect();
-    // On Linux this still leads to the running program after an upgrade has replaced its file.
-    let own = if cfg!(target_os = "linux") {
-        Some("/proc/self/exe".into())
-    } else {
-        std::env::current_exe().ok()
-    };
-    command.guardian = own.map(|program| (program, GUARDIAN.to_owned()));
+    command.guardian = runner::guardian();
+    command.runner = Some(runner::start);
     Ok(Some(command))
 }
 

@@ -20,7 +20,7 @@ pub enum RunStatus {
     Finished,
     /// The command failed, or its process died.
     Failed,
-    /// Its group was merged or dismissed, or Dayshift was stopped.
+    /// Its group was merged or dismissed.
     Cancelled,
 }
 

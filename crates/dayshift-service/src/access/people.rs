@@ -13,7 +13,7 @@ use crate::Service;
 use crate::call::Call;
 use crate::db::{Json, Tx, params};
 use crate::operations::Run;
-use crate::work::Work;
+use crate::work::{Work, rewind};
 use crate::workspace::{Locator, Workspace};
 
 impl Service {
@@ -22,10 +22,20 @@ impl Service {
     /// Their API tokens can then do no more than they can, and any session that holds more is ended.
     pub fn note_grants(&self, caller: &Caller, issued: Timestamp) -> Result<()> {
         let Who::Person(person) = &caller.who else { return Ok(()) };
-        let issued = issued.min(self.settings.clock.now());
+        let now = self.settings.clock.now();
+        let is_in_step = issued <= now;
+        let issued = issued.min(now);
         let sql = "SELECT person, issued FROM people WHERE id = ?1";
         let known: Option<(Json<Person>, Timestamp)> =
             self.database.glance(sql, &params![person.id])?;
+        // A word stamped by a clock that ran ahead would otherwise stay the last.
+        let horizon = now.as_millisecond() + rewind::TOLERANCE_MS;
+        if is_in_step && known.as_ref().is_some_and(|(_, at)| at.as_millisecond() > horizon) {
+            let tx = self.database.write()?;
+            let sql = "UPDATE people SET issued = ?2 WHERE id = ?1 AND issued > ?3";
+            tx.execute(sql, &params![person.id, now, horizon])?;
+            tx.commit()?;
+        }
         // Some providers give an address to a browser alone, and `member_revoke` looks for it here.
         let last_email = known.as_ref().and_then(|(Json(then), _)| then.email.clone());
         let person = &Person { email: person.email.clone().or(last_email), ..person.clone() };

@@ -3,38 +3,44 @@
 //! There is no background job. Whichever call first sees that one has happened records it under
 //! the workspace's lock, so it becomes exactly one event however many processes are looking.
 
+use std::sync::LazyLock;
+
 use dayshift_api::Result;
 use dayshift_api::work::{TodoCounts, event_type};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
-use super::lease;
 use super::record::{self, Lane};
+use super::{lease, store};
 use crate::db::params;
-use crate::work::Work;
+use crate::work::{Work, rewind};
+
+/// The longest lease that `todo_claim` grants.
+pub(crate) const MAX_LEASE: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 /// The opposite of [`is_behind`] at the time `?1`, as a condition on the table `workspaces`.
-pub(crate) const UP_TO_DATE: &str = "
-    (SELECT lease_expires FROM todos WHERE workspace = workspaces.id AND lease_expires <= ?1
-     ORDER BY lease_expires LIMIT 1) IS NULL
-    AND (SELECT alarm FROM todos WHERE workspace = workspaces.id AND alarm < ?1
-         ORDER BY alarm LIMIT 1) IS NULL";
+pub(crate) static UP_TO_DATE: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "(SELECT lease_expires FROM todos WHERE workspace = workspaces.id AND lease_expires <= ?1
+          ORDER BY lease_expires LIMIT 1) IS NULL
+         AND (SELECT alarm FROM todos WHERE workspace = workspaces.id AND alarm < ?1
+              ORDER BY alarm LIMIT 1) IS NULL
+         AND NOT {}",
+        rewind::condition()
+    )
+});
 
-/// Whether a lease has lapsed, or a due date passed, that is not yet recorded.
+/// Whether a lease has lapsed, a due date passed or the clock gone back, and it is not yet recorded.
 pub(crate) fn is_behind(work: &Work<'_>) -> Result<bool> {
     if Some(work.now) <= work.workspace.calm_until {
         return Ok(false);
     }
-    let sql = "SELECT (SELECT lease_expires FROM todos
-                       WHERE workspace = ?1 AND lease_expires <= ?2 ORDER BY lease_expires LIMIT 1),
-                      (SELECT alarm FROM todos
-                       WHERE workspace = ?1 AND alarm < ?2 ORDER BY alarm LIMIT 1)";
-    let (lease, alarm): (Option<i64>, Option<i64>) =
-        work.tx.ask(sql, &params![work.id(), work.now])?.first()?.unwrap_or_default();
-    Ok(lease.or(alarm).is_some())
+    let sql = format!("SELECT id FROM workspaces WHERE id = ?2 AND NOT ({})", *UP_TO_DATE);
+    Ok(work.tx.ask::<i64>(&sql, &params![work.now, work.id()])?.first()?.is_some())
 }
 
 /// Records every lapsed lease, and as many passed due dates as leave the call quick.
 pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
+    rewind::catch_up(work)?;
     lease::expire(work)?;
     let sql = "UPDATE todos SET alarm = NULL WHERE workspace = ?1 AND number IN (
                    SELECT number FROM todos WHERE workspace = ?1 AND alarm < ?2
@@ -49,6 +55,40 @@ pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
         overdue.with("due", due).by_the_clock();
     }
     work.flush()
+}
+
+/// After the clock was set back: starts each lease that was granted in the future again from now,
+/// and lets due dates that only seemed to pass become events when they do.
+pub(crate) fn rewind(work: &mut Work<'_>) -> Result<()> {
+    let sql = "SELECT number, lease_expires,
+                      (SELECT at FROM events /*sqlite INDEXED BY events_by_subject*/
+                       WHERE subject = 'T-' || todos.number AND workspace = ?1 AND type IN (?3, ?4)
+                       ORDER BY events.number DESC LIMIT 1)
+               FROM todos WHERE workspace = ?1 AND lease_expires > ?2 ORDER BY lease_expires, number";
+    let id = work.id();
+    let values = params![id, work.now, event_type::TODO_CLAIMED, event_type::TODO_RENEWED];
+    let leases: Vec<(i64, Timestamp, Option<Timestamp>)> = work.tx.all(sql, &values)?;
+    for (number, expires, granted) in leases {
+        let length = expires.duration_since(granted.unwrap_or(work.now));
+        let until = work.now + length.min(MAX_LEASE);
+        if until < expires {
+            shorten_lease(work, number, until)?;
+        }
+    }
+    let sql = "UPDATE todos /*sqlite INDEXED BY todos_by_due*/ SET alarm = due
+               WHERE lane IN ('ready', 'blocked', 'claimed') AND workspace = ?1 AND due >= ?2
+                 AND alarm IS NULL";
+    work.tx.execute(sql, &params![work.id(), work.now]).map(drop)
+}
+
+fn shorten_lease(work: &mut Work<'_>, number: i64, until: Timestamp) -> Result<()> {
+    let before = store::load_any(work, &record::id(number), "id")?;
+    let mut record = before.clone();
+    record.lease_expires = Some(until);
+    let until = work.instant(until);
+    let renewal = work.emit(event_type::TODO_RENEWED, record.id(), &record.title);
+    renewal.by(record.holder.as_ref()).with("until", until).by_the_clock();
+    store::save(work, &before, &mut record).map(drop)
 }
 
 /// How many TODOs there are of each kind. A lapsed lease counts as such even before it is recorded.

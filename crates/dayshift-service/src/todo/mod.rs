@@ -28,5 +28,5 @@ mod update;
 pub(crate) mod view;
 
 pub(crate) use self::create::create;
-pub(crate) use self::deadlines::{UP_TO_DATE, catch_up, counts, is_behind};
+pub(crate) use self::deadlines::{MAX_LEASE, UP_TO_DATE, catch_up, counts, is_behind, rewind};
 pub(crate) use self::update::changes;

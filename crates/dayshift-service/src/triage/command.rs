@@ -12,11 +12,15 @@ use std::time::{Duration, Instant};
 use dayshift_api::{Cancellation, Result};
 use dayshift_time::text::quoted;
 
-use super::run::{Ending, Verdict};
+use super::job::TriageJob;
+use super::run::{self, Ending, Verdict};
 
 const MAX_OUTPUT_BYTES: usize = 256 * 1024;
 const KEPT_ERROR_BYTES: usize = 1000;
 const STEP: Duration = Duration::from_millis(10);
+
+/// A step that takes longer than this was a sleep of the machine, and counts for no more.
+const LONGEST_STEP: Duration = Duration::from_millis(250);
 
 /// How long to wait for the last output, if a process that left the group still holds the pipe.
 const DRAIN: Duration = Duration::from_secs(1);
@@ -45,36 +49,45 @@ pub struct TriageCommand {
     /// A program and an argument that kill their own process group when their input ends. With it,
     /// the command does not outlive this process even if that is killed.
     pub guardian: Option<(PathBuf, String)>,
+    /// Starts a process that outlives this one, and passes the job to
+    /// [`Service::run_triage_job`](crate::Service::run_triage_job). Its standard output is a pipe,
+    /// which ends when it does and holds only why it failed. Without it, a thread does the job.
+    pub runner: Option<fn(TriageJob) -> io::Result<Child>>,
 }
 
 impl TriageCommand {
-    /// A command with an empty environment, ten minutes and no guardian.
+    /// A command with an empty environment, ten minutes, no guardian and no runner.
     pub fn new(program: PathBuf, arguments: Vec<String>, directory: PathBuf) -> Self {
         let timeout = Duration::from_secs(600);
-        Self { program, arguments, directory, environment: Vec::new(), timeout, guardian: None }
+        Self {
+            program,
+            arguments,
+            directory,
+            environment: Vec::new(),
+            timeout,
+            guardian: None,
+            runner: None,
+        }
     }
 
-    /// How long its process may be silent before it is taken for dead.
+    /// How long its process may be silent before others look whether it has died.
     pub(super) fn lease(&self) -> Duration {
-        self.timeout.clamp(Duration::from_secs(2), Duration::from_secs(30))
+        self.timeout.clamp(Duration::from_secs(2), run::MAX_LEASE)
     }
 
-    /// Runs it to its end, asking now and then if it is still `wanted`. Also gives what it printed.
+    /// Runs it to its end, and also gives what it printed. `None` means that `stop` ended it.
     pub(super) fn execute(
         &self,
         run: &str,
         input: &str,
         stop: &Cancellation,
-        wanted: impl FnMut() -> bool,
-    ) -> (Ending, Option<String>) {
+    ) -> Option<(Ending, Option<String>)> {
         let mut family = match Family::spawn(self, run) {
             Ok(family) => family,
             Err(error) => {
                 let (program, folder) = (self.program.display(), self.directory.display());
-                return (
-                    Ending::Failed(format!("Cannot start {program} in {folder}: {error}")),
-                    None,
-                );
+                let why = format!("Cannot start {program} in {folder}: {error}");
+                return Some((Ending::Failed(why), None));
             }
         };
         let (pipe, line) = (family.child.stdin.take(), format!("{input}\n"));
@@ -85,7 +98,7 @@ impl TriageCommand {
         let errors = Capture::start(family.child.stderr.take(), |kept| {
             kept.drain(..kept.len().saturating_sub(KEPT_ERROR_BYTES));
         });
-        let exited = self.watch(&mut family.child, &output, stop, wanted);
+        let exited = self.watch(&mut family.child, &output, stop);
         drop(family);
 
         let deadline = Instant::now() + DRAIN;
@@ -93,12 +106,12 @@ impl TriageCommand {
         let (too_long, text) =
             (output.len() > MAX_OUTPUT_BYTES, String::from_utf8_lossy(&output).into_owned());
         let failure = match exited {
-            Exit::Stopped => return (Ending::Stopped, Some(text)),
+            Exit::Stopped => return None,
             _ if too_long => format!("The command printed more than {MAX_OUTPUT_BYTES} bytes"),
             Exit::Ended => format!("The command was ended at its time limit, {:?}", self.timeout),
             Exit::Own(status) if !status.success() => format!("The command failed ({status})"),
             Exit::Own(_) => match verdict(&text) {
-                Ok(verdict) => return (Ending::Decided(verdict), Some(text)),
+                Ok(verdict) => return Some((Ending::Decided(verdict), Some(text))),
                 Err(why) => {
                     format!("The command's answer, {}, does not fit: {why}", quoted(text.trim()))
                 }
@@ -108,31 +121,24 @@ impl TriageCommand {
             "" => String::new(),
             errors => format!(". It said: {errors}"),
         };
-        (Ending::Failed(failure + &said), Some(text))
+        Some((Ending::Failed(failure + &said), Some(text)))
     }
 
-    fn watch(
-        &self,
-        child: &mut Child,
-        output: &Capture,
-        stop: &Cancellation,
-        mut wanted: impl FnMut() -> bool,
-    ) -> Exit {
-        let (started, mut asked) = (Instant::now(), Instant::now());
+    fn watch(&self, child: &mut Child, output: &Capture, stop: &Cancellation) -> Exit {
+        // Whether the system's own clocks count a sleep differs between systems.
+        let mut awake = Duration::ZERO;
         loop {
+            let step = Instant::now();
             if let Ok(Some(status)) = child.try_wait() {
                 return Exit::Own(status);
             }
-            if started.elapsed() > self.timeout || output.kept().len() > MAX_OUTPUT_BYTES {
+            if awake > self.timeout || output.kept().len() > MAX_OUTPUT_BYTES {
                 return Exit::Ended;
             }
-            let is_time = asked.elapsed() > self.lease() / 5;
-            if is_time {
-                asked = Instant::now();
-            }
-            if stop.sleep(STEP) || (is_time && !wanted()) {
+            if stop.sleep(STEP) {
                 return Exit::Stopped;
             }
+            awake += step.elapsed().min(LONGEST_STEP);
         }
     }
 }

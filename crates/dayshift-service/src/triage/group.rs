@@ -134,7 +134,9 @@ impl Group {
     /// Makes it wait, with its quiet period starting now.
     pub(super) fn wait(&mut self, work: &Work<'_>) -> Result<()> {
         self.standing = Standing::of(GroupStatus::Waiting);
-        let since = *self.waiting_since.get_or_insert(work.now);
+        // A clock that ran ahead must not lift the limit on its wait.
+        let since = self.waiting_since.map_or(work.now, |since| since.min(work.now));
+        self.waiting_since = Some(since);
         self.run_at = Rules::load(work)?.run_at(since, work.now);
         Ok(())
     }

@@ -10,6 +10,7 @@ mod filing;
 mod get;
 pub(crate) mod group;
 mod grouping;
+mod job;
 mod keys;
 pub(crate) mod likeness;
 mod list;
@@ -28,7 +29,9 @@ use dayshift_api::{Code, Error, Result};
 use dayshift_time::text::quoted;
 
 pub use self::command::{TriageCommand, TriageCommands};
+pub use self::job::TriageJob;
 pub(crate) use self::likeness::reindex;
+pub(crate) use self::rules::rewind;
 pub(crate) use self::worker::Background;
 pub use self::worker::TriageWorker;
 use crate::db::{Column, Param, ToParam, Value};

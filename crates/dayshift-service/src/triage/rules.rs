@@ -20,6 +20,9 @@ use crate::work::clock::Due;
 
 const MAX_ALLOWANCE: u16 = 1000;
 
+/// The longest quiet period that `triage_configure` takes.
+pub(super) const MAX_QUIET: SignedDuration = SignedDuration::from_hours(30 * 24);
+
 /// How much working time there is to fix a bug.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -168,7 +171,19 @@ impl Rules {
         );
         let [quiet, most] =
             [self.quiet_seconds, self.max_wait_seconds].map(|it| i64::from(it) * 1000);
-        work.tx.execute(&sql, &params![work.id(), self.automatic, quiet, most, work.now]).map(drop)
+        work.tx.execute(&sql, &params![work.id(), self.automatic, quiet, most, work.now])?;
+        self.rewind(work)
+    }
+
+    /// Starts again the wait of each group that would run later than one reported now, as only a
+    /// clock that ran ahead can make it.
+    pub(super) fn rewind(&self, work: &Work<'_>) -> Result<()> {
+        let latest = self.run_at(work.now, work.now).unwrap_or(work.now);
+        let sql = "UPDATE triage_groups /*sqlite INDEXED BY triage_groups_by_run_at*/
+                   SET run_at = ?3,
+                       waiting_since = CASE WHEN waiting_since > ?2 THEN ?2 ELSE waiting_since END
+                   WHERE workspace = ?1 AND run_at > ?3";
+        work.tx.execute(sql, &params![work.id(), work.now, latest]).map(drop)
     }
 
     fn view(&self, call: &Call<'_>, workspace: &str) -> TriageRules {
@@ -222,4 +237,9 @@ impl Run for TriageConfigure {
             Ok(view)
         })
     }
+}
+
+/// After the clock was set back, has the groups that wait count from now.
+pub(crate) fn rewind(work: &Work<'_>) -> Result<()> {
+    Rules::load(work)?.rewind(work)
 }

@@ -14,9 +14,9 @@ use super::group::{Group, Standing};
 use super::report::Report;
 use super::{GROUP, RUN, todos, trimmed};
 use crate::call::Call;
-use crate::db::{FromRow, Row, params};
+use crate::db::{FromRow, Holder, Row, params};
 use crate::todo;
-use crate::work::{Work, page};
+use crate::work::{Work, page, rewind};
 
 pub(super) const COLUMNS: &str =
     "number, grp, status, result, todo, reports, started_at, ended_at, reason";
@@ -26,6 +26,16 @@ pub(super) const COUNTER: &str = "triage runs";
 
 /// A group whose runs take their process down this often in a row stops being tried.
 const MAX_CRASHES: i64 = 3;
+
+/// The longest lease of a run.
+pub(super) const MAX_LEASE: Duration = Duration::from_secs(20);
+
+/// How long a process that may only have lost its connection gets to come back.
+const GRACE: Duration = Duration::from_secs(10);
+
+/// A run's reason during that time.
+const SILENT: &str = "Its process has not been heard from";
+
 const INPUT_TEXT_BYTES: usize = 10_000;
 const REASON_BYTES: usize = 2000;
 
@@ -45,8 +55,6 @@ pub(super) struct Verdict {
 pub(super) enum Ending {
     Decided(Verdict),
     Failed(String),
-    /// Its process is shutting down.
-    Stopped,
     /// Its process died.
     Abandoned,
 }
@@ -129,13 +137,8 @@ impl Record {
     }
 }
 
-/// Starts a run of `before`, which counts as abandoned unless it is renewed within `lease`.
-/// Gives it with its input.
-pub(super) fn begin(
-    work: &mut Work<'_>,
-    before: &Group,
-    lease: Duration,
-) -> Result<(Record, String)> {
+/// Starts a run of `before`, whose process is looked for unless it renews it within `lease`.
+pub(super) fn begin(work: &mut Work<'_>, before: &Group, lease: Duration) -> Result<Record> {
     let number = work.take_numbers(RUN.name, 1)?;
     let mut group =
         Group { standing: Standing::of(GroupStatus::Running), run: Some(number), ..before.clone() };
@@ -169,7 +172,7 @@ pub(super) fn begin(
     work.count(COUNTER.to_owned(), 1);
     work.emit(event_type::TRIAGE_RUN_STARTED, RUN.id(number), &group.title)
         .with("group", group.id());
-    Ok((run, input))
+    Ok(run)
 }
 
 fn expiry(work: &Work<'_>, lease: Duration) -> i64 {
@@ -178,8 +181,25 @@ fn expiry(work: &Work<'_>, lease: Duration) -> i64 {
 
 /// Says that a run's process is alive. Gives whether the run is still wanted.
 pub(super) fn renew(work: &Work<'_>, number: i64, lease: Duration) -> Result<bool> {
-    let sql = "UPDATE triage_runs SET expires = ?3 WHERE workspace = ?1 AND number = ?2 AND status = 'running'";
-    Ok(work.tx.execute(sql, &params![work.id(), number, expiry(work, lease)])? == 1)
+    extend(work, number, lease, None)
+}
+
+fn extend(work: &Work<'_>, number: i64, lease: Duration, reason: Option<&str>) -> Result<bool> {
+    let sql = "UPDATE triage_runs SET expires = ?3, reason = ?4
+               WHERE workspace = ?1 AND number = ?2 AND status = 'running'";
+    Ok(work.tx.execute(sql, &params![work.id(), number, expiry(work, lease), reason])? == 1)
+}
+
+/// What a run's command is to read, unless the run has ended.
+pub(super) fn input(work: &Work<'_>, number: i64) -> Result<Option<String>> {
+    let sql =
+        "SELECT input FROM triage_runs WHERE workspace = ?1 AND number = ?2 AND status = 'running'";
+    work.tx.first(sql, &params![work.id(), number])
+}
+
+/// The name of the lock that a run's process holds while it lives.
+pub(super) fn lock_name(workspace: i64, number: i64) -> String {
+    format!("run-{workspace}-{number}")
 }
 
 /// Ends a run, unless it has ended already, and gives it as it is then.
@@ -199,7 +219,6 @@ pub(super) fn end(
     let reason = match ending {
         Ending::Decided(verdict) => verdict.reason.as_deref(),
         Ending::Failed(why) => Some(why.as_str()),
-        Ending::Stopped => Some("Dayshift was stopped during the run"),
         Ending::Abandoned => Some("The process that ran it died"),
     };
     run.reason = trimmed(reason).map(|reason| page::shortened(&reason, REASON_BYTES));
@@ -217,10 +236,6 @@ pub(super) fn end(
             }
             (run.result, run.todo) = (Some(verdict.result), group.standing.todo);
             RunStatus::Finished
-        }
-        Ending::Stopped => {
-            group.wait_no_longer(work.now);
-            RunStatus::Cancelled
         }
         Ending::Abandoned if before.crashes + 1 < MAX_CRASHES => {
             group.crashes = before.crashes + 1;
@@ -242,7 +257,7 @@ pub(super) fn by_default(
     call: &mut Call<'_>,
     group: &Group,
 ) -> Result<Record> {
-    let (run, _) = begin(work, group, Duration::ZERO)?;
+    let run = begin(work, group, Duration::ZERO)?;
     let priority = todos::priority(group);
     let output = json!({"result": RunResult::Todo, "priority": priority}).to_string();
     end(work, call, run.number, &Ending::Decided(Verdict::default()), Some(&output))
@@ -255,23 +270,48 @@ pub(super) fn cancel(work: &mut Work<'_>, number: i64, group: &Group) -> Result<
     run.close(work, &group.title, None)
 }
 
-/// The runs whose process has stopped renewing them.
-pub(super) fn abandoned(work: &Work<'_>) -> Result<Vec<i64>> {
+/// How many commands are at work in the workspace.
+pub(super) fn running(work: &Work<'_>) -> Result<usize> {
     let sql = "SELECT number FROM triage_runs /*sqlite INDEXED BY triage_runs_by_expiry*/
-               WHERE workspace = ?1 AND expires <= ?2 ORDER BY expires LIMIT 100";
-    work.tx.all(sql, &params![work.id(), work.now])
+               WHERE workspace = ?1 AND expires IS NOT NULL";
+    Ok(work.tx.all::<i64>(sql, &params![work.id()])?.len())
 }
 
-/// Records those runs as failed, and has their groups wait for another.
+/// The latest expiry that a right clock can have given a run by `now`.
+pub(super) fn latest_expiry(now: Timestamp) -> i64 {
+    now.as_millisecond() + MAX_LEASE.as_millis() as i64 + rewind::TOLERANCE_MS
+}
+
+/// The runs whose lease has run out, or was last renewed by a clock that ran ahead.
+fn lapsed(work: &Work<'_>) -> Result<Vec<i64>> {
+    let sql = "SELECT number FROM triage_runs /*sqlite INDEXED BY triage_runs_by_expiry*/
+               WHERE workspace = ?1 AND expires IS NOT NULL AND (expires <= ?2 OR expires > ?3)
+               ORDER BY expires LIMIT 100";
+    work.tx.all(sql, &params![work.id(), work.now, latest_expiry(work.now)])
+}
+
+/// Records as failed those of them whose process is gone, and has their groups wait for another
+/// run. A lapsed lease alone proves nothing, since every lease lapses while a machine sleeps.
 pub(super) fn recover(work: &mut Work<'_>, call: &mut Call<'_>) -> Result<()> {
-    abandoned(work)?
-        .into_iter()
-        .try_for_each(|number| end(work, call, number, &Ending::Abandoned, None).map(drop))
+    for number in lapsed(work)? {
+        match work.tx.lock_holder(&lock_name(work.id(), number))? {
+            Holder::Alive => {
+                renew(work, number, GRACE)?;
+            }
+            Holder::Unknown if Record::get(work, number)?.reason.is_none() => {
+                extend(work, number, GRACE, Some(SILENT))?;
+            }
+            Holder::Unknown | Holder::Gone => {
+                end(work, call, number, &Ending::Abandoned, None)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The same, before a workspace is read, so that no run shows as running with nobody behind it.
 pub(super) fn catch_up(call: &mut Call<'_>, workspace: Option<&str>) -> Result<()> {
-    if call.read(workspace, |work, _| abandoned(work))?.is_some_and(|runs| !runs.is_empty()) {
+    if call.read(workspace, |work, _| lapsed(work))?.is_some_and(|runs| !runs.is_empty()) {
         // A full disk must not stop reading.
         let failure = call.change(workspace, recover).err();
         failure.into_iter().for_each(|error| call.warnings.add(error.message));

@@ -4,12 +4,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use dayshift_api::triage::{self as api, GroupStatus, Runs, TriageRetry, TriageRun};
-use dayshift_api::{Cancellation, Error, Result};
+use dayshift_api::{Error, Result};
 
 use super::group::{self, COLUMNS, Group};
+use super::job::{Job, TriageJob};
 use super::run::{self, Ending, Record};
-use super::worker::Job;
-use super::{DECISION, GROUP, RUN};
+use super::worker::MAX_COMMANDS;
+use super::{DECISION, GROUP, RUN, rules};
 use crate::call::Call;
 use crate::db::params;
 use crate::operations::Run;
@@ -84,12 +85,12 @@ fn run_now(call: &mut Call<'_>, workspace: Option<&str>, mut which: Which<'_>) -
         if jobs.is_empty() {
             break more;
         }
-        // This process ends with the call, so the call sees its commands through.
-        let stop = &Cancellation::default();
+        // This process ends with the call, so the call waits for its commands.
         let ended: Vec<_> = thread::scope(|scope| {
             let threads: Vec<_> = jobs
                 .into_iter()
-                .map(|job| scope.spawn(move || job.carry_out(service, stop)))
+                .map(Job::launch)
+                .map(|finish| scope.spawn(move || finish(service)))
                 .collect();
             threads.into_iter().flat_map(thread::ScopedJoinHandle::join).collect()
         });
@@ -121,6 +122,7 @@ pub(super) fn start(
 ) -> Result<Started> {
     let (began, mut started) = (Instant::now(), Started::default());
     run::recover(work, call)?;
+    rules::rewind(work)?;
     let groups = choose(work, call, which, &mut started)?;
     let command = groups.first().and_then(|_| call.service.triage_command(&work.workspace.name));
     for group in &groups {
@@ -132,20 +134,18 @@ pub(super) fn start(
             }
             None => Some(run::by_default(work, call, group)?),
             Some(Err(error)) => {
-                let (run, _) = run::begin(work, group, Duration::ZERO)?;
+                let run = run::begin(work, group, Duration::ZERO)?;
                 Some(run::end(work, call, run.number, &Ending::Failed(error.to_string()), None)?)
+            }
+            // Commands outlive their process, so its own limit alone would bound nothing.
+            Some(Ok(_)) if matches!(which, Which::Due) && run::running(work)? >= MAX_COMMANDS => {
+                None
             }
             Some(Ok(command)) => match call.service.triage.reserve() {
                 Some(slot) => {
-                    let (run, input) = run::begin(work, group, command.lease())?;
-                    let (workspace, command) = (work.workspace.id, command.clone());
-                    started.jobs.push(Job {
-                        workspace,
-                        run: run.number,
-                        input,
-                        command,
-                        _slot: slot,
-                    });
+                    let run = run::begin(work, group, command.lease())?;
+                    let id = TriageJob { workspace: work.id(), run: run.number };
+                    started.jobs.push(Job { id, command: command.clone(), _slot: slot });
                     Some(run)
                 }
                 None => None,

@@ -1,23 +1,23 @@
 //! Running groups by themselves, and seeing commands through, in a process that lives long.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use dayshift_api::triage as api;
 use dayshift_api::{Cancellation, Error, Result, Role};
 
 use super::command::TriageCommand;
+use super::job::Job;
 use super::start::{self, Which};
-use super::{RUN, run};
+use super::{rules, run};
 use crate::call::Call;
 use crate::db::params;
-use crate::work::{Work, event};
+use crate::work::{Work, event, rewind};
 use crate::{Caller, Service};
 
-/// How many commands one process runs at once.
-const MAX_COMMANDS: usize = 2;
+/// How many commands one process runs at once, and how many start by themselves in one workspace.
+pub(super) const MAX_COMMANDS: usize = 2;
 
 /// Other processes file reports too, so waiting is looking again: this often, or less after a failure.
 const PAUSE: Duration = Duration::from_secs(1);
@@ -26,7 +26,7 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(15);
 /// How long the background holds a workspace's lock, and leaves it to others in between.
 const TURN: Duration = Duration::from_millis(40);
 
-/// How long stopping waits for runs to be recorded. After that, they are recovered as abandoned.
+/// How long stopping waits for a turn to end, so that each run that it began has its runner.
 const GRACE: Duration = Duration::from_millis(250);
 
 /// A service's share in background work.
@@ -65,42 +65,18 @@ impl Background {
     pub(super) fn hand_over(&self, jobs: Vec<Job>) -> Vec<Job> {
         let Some(worker) = self.worker.get() else { return jobs };
         for job in jobs {
+            let finish = job.launch();
+            // Nothing waits for this thread, since the job goes on without it.
             worker.spawn(move |worker, service| {
-                job.carry_out(service, &worker.stop).err().inspect(worker.complain);
+                finish(service).err().inspect(worker.complain);
             });
         }
         Vec::new()
     }
 }
 
-/// A run that has begun, and whose command is still to be carried out.
-pub(super) struct Job {
-    /// The id, since a workspace may be renamed meanwhile.
-    pub(super) workspace: i64,
-    pub(super) run: i64,
-    pub(super) input: String,
-    pub(super) command: TriageCommand,
-    pub(super) _slot: Slot,
-}
-
-impl Job {
-    pub(super) fn carry_out(self, service: &Service, stop: &Cancellation) -> Result<api::Run> {
-        let Self { workspace, run, input, command, .. } = &self;
-        // If the database is away for a moment, the run goes on.
-        let wanted = || {
-            change(service, *workspace, |work, _| run::renew(work, *run, command.lease()))
-                != Ok(Some(false))
-        };
-        let (ending, output) = command.execute(&RUN.id(*run), input, stop, wanted);
-        let ended = change(service, *workspace, |work, call| {
-            Ok(run::end(work, call, *run, &ending, output.as_deref())?.view(work))
-        })?;
-        ended.ok_or_else(|| RUN.not_found(&RUN.id(*run), "run"))
-    }
-}
-
 /// Changes the workspace with this id, as Dayshift itself.
-fn change<T>(
+pub(super) fn change<T>(
     service: &Service,
     workspace: i64,
     change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<T>,
@@ -113,13 +89,22 @@ fn change<T>(
     Call::new(service, &caller, &cancellation).change(Some(&name), change)
 }
 
-/// Gives each workspace that has a group due, or a run abandoned, one turn. Says whether there is
-/// more that could be done at once.
+/// Gives a turn to each workspace that has a group due, a run lapsed, or a time that only a wrong
+/// clock could have set. Says whether there is more that could be done at once.
 pub(super) fn take_turns(service: &Service) -> Result<bool> {
-    let sql = "SELECT id FROM workspaces
-               WHERE EXISTS (SELECT 1 FROM triage_groups WHERE workspace = id AND run_at <= ?1)
-                  OR EXISTS (SELECT 1 FROM triage_runs WHERE workspace = id AND expires <= ?1)";
-    let due = |tx: crate::db::Tx| tx.all::<i64>(sql, &params![service.settings.clock.now()]);
+    let sql = format!(
+        "SELECT id FROM workspaces
+         WHERE EXISTS (SELECT 1 FROM triage_groups WHERE workspace = id AND run_at <= ?1)
+            OR EXISTS (SELECT 1 FROM triage_groups WHERE workspace = id AND run_at > ?2)
+            OR EXISTS (SELECT 1 FROM triage_runs WHERE workspace = id AND expires <= ?1)
+            OR EXISTS (SELECT 1 FROM triage_runs WHERE workspace = id AND expires > ?3)
+            OR {}",
+        rewind::condition()
+    );
+    let due = |tx: crate::db::Tx| {
+        let now = tx.now(&service.settings.clock);
+        tx.all::<i64>(&sql, &params![now, now + rules::MAX_QUIET, run::latest_expiry(now)])
+    };
     let (mut more, mut failure) = (false, None);
     for workspace in service.database.read()?.map_or(Ok(Vec::new()), due)? {
         // One workspace's trouble must not hold up the others.
@@ -139,14 +124,13 @@ pub(super) fn take_turns(service: &Service) -> Result<bool> {
 struct Shared {
     service: Weak<Service>,
     complain: fn(&Error),
-    started: Once,
     stop: Cancellation,
-    threads: Mutex<Vec<JoinHandle<()>>>,
+    watcher: OnceLock<Option<JoinHandle<()>>>,
 }
 
 impl Shared {
     fn start(self: &Arc<Self>) {
-        self.started.call_once(|| self.spawn(Self::watch));
+        self.watcher.get_or_init(|| self.spawn(Self::watch));
     }
 
     fn watch(&self, service: &Service) {
@@ -164,24 +148,24 @@ impl Shared {
         }
     }
 
-    /// If no thread can be had, a run that this was for is recovered as abandoned.
-    fn spawn(self: &Arc<Self>, task: impl FnOnce(&Self, &Service) + Send + 'static) {
+    fn spawn(
+        self: &Arc<Self>,
+        task: impl FnOnce(&Self, &Service) + Send + 'static,
+    ) -> Option<JoinHandle<()>> {
         let worker = self.clone();
         let thread = thread::Builder::new().name("triage".to_owned()).spawn(move || {
             worker.service.upgrade().inspect(|service| task(&worker, service));
         });
-        self.unfinished().extend(thread);
+        thread.ok()
     }
 
-    fn unfinished(&self) -> MutexGuard<'_, Vec<JoinHandle<()>>> {
-        let mut threads = self.threads.lock().unwrap_or_else(PoisonError::into_inner);
-        threads.retain(|thread| !thread.is_finished());
-        threads
+    fn is_watching(&self) -> bool {
+        self.watcher.get().and_then(Option::as_ref).is_some_and(|thread| !thread.is_finished())
     }
 }
 
 /// Runs groups once their quiet period is over, and lets commands go on after `triage_run` has
-/// answered. Dropping it ends those commands, and leaves their groups for the next process.
+/// answered. Once it is dropped it starts no more, and those that it has started go on.
 #[derive(Debug)]
 #[must_use = "dropping it stops it"]
 pub struct TriageWorker(Arc<Shared>);
@@ -197,7 +181,7 @@ impl Drop for TriageWorker {
     fn drop(&mut self) {
         self.0.stop.cancel();
         let deadline = Instant::now() + GRACE;
-        while !self.0.unfinished().is_empty() && Instant::now() < deadline {
+        while self.0.is_watching() && Instant::now() < deadline {
             thread::sleep(Duration::from_micros(200));
         }
     }
@@ -209,13 +193,7 @@ impl Service {
     pub fn triage_worker(self: &Arc<Self>, complain: fn(&Error)) -> TriageWorker {
         let new = || {
             let (service, stop) = (Arc::downgrade(self), Cancellation::default());
-            Arc::new(Shared {
-                service,
-                complain,
-                started: Once::new(),
-                stop,
-                threads: Mutex::default(),
-            })
+            Arc::new(Shared { service, complain, stop, watcher: OnceLock::new() })
         };
         TriageWorker(self.triage.worker.get_or_init(new).clone())
     }

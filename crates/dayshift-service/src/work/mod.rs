@@ -11,6 +11,7 @@ pub(crate) mod event;
 mod idempotency;
 pub(crate) mod page;
 pub(crate) mod retry;
+pub(crate) mod rewind;
 #[cfg(test)]
 mod tests;
 mod wait;

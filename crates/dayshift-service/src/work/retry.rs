@@ -137,7 +137,9 @@ impl Call<'_> {
 fn sweep(service: &Service, now: Timestamp) -> Result<()> {
     let (next, moment) = (&service.next_sweep.0, now.as_millisecond());
     let due = next.load(Ordering::Relaxed);
-    if moment < due || next.swap(moment + SWEEP_EVERY_MS, Ordering::Relaxed) != due {
+    // A sweep that is further off than the pause was set by a clock that ran ahead.
+    let is_early = (1..=SWEEP_EVERY_MS).contains(&(due - moment));
+    if is_early || next.swap(moment + SWEEP_EVERY_MS, Ordering::Relaxed) != due {
         return Ok(());
     }
     let sql = "DELETE FROM requests WHERE digest IN (SELECT digest FROM requests

@@ -71,7 +71,7 @@ fn outdated(service: &Service, marks: &HashSet<Mark>) -> Result<HashSet<Mark>> {
         let sql = format!(
             "SELECT id, last_event FROM workspaces WHERE id IN ({}) AND {}",
             number_list(&Vec::from_iter(ids)),
-            todo::UP_TO_DATE
+            *todo::UP_TO_DATE
         );
         let rows = tx.ask(&sql, &params![tx.now(&service.settings.clock)])?.all()?;
         current.extend(rows.into_iter().map(|(id, last)| Mark::At(id, last)));

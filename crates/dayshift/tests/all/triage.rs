@@ -2,22 +2,48 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Stdio;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use dayshift_api::Toolsets;
 use dayshift_server::mcp::list_tools;
 use serde_json::{Value, json};
 
 use crate::support::wait::{eventually, until_process_ends};
-use crate::support::{Sandbox, on_both_databases};
+use crate::support::{Sandbox, StdioServer, on_both_databases};
 
-on_both_databases!(racing_processes_make_one_todo, a_killed_run_is_taken_over_and_leaves_no_child);
+on_both_databases!(
+    racing_processes_make_one_todo,
+    a_killed_run_is_taken_over_and_leaves_no_child,
+    a_command_runs_once_however_its_server_is_ended,
+    a_sleep_counts_against_neither_the_lease_nor_the_time_limit,
+);
 
 const DATA: &str = ".local/share/dayshift";
 const TODO: &str = r#"echo '{"result":"todo"}'"#;
 
-/// The first time, it starts a grandchild, leaves its id in the file `pid`, and waits.
-const STALL: &str = "cd; [ -e pid ] || { sleep 60 & echo $! > new; mv new pid; wait; }";
+/// The first time, it starts a grandchild, leaves its id in the file `pid` and its runner's in
+/// `runner`, and waits.
+const STALL: &str =
+    "cd; [ -e pid ] || { echo $PPID > runner; sleep 60 & echo $! > new; mv new pid; wait; }";
+
+/// Adds its runner's id to the file `runner`, and goes on once there is a file `go`.
+const PAUSE: &str = "cd; echo $PPID >> runner; until [ -e go ]; do sleep 0.02; done";
+
+/// Signals processes, or with a minus their groups. One that has gone is passed over.
+fn signal(name: &str, ids: &str) {
+    Command::new("sh").args(["-c", &format!("kill -s {name} -- {ids}")]).output().unwrap();
+}
+
+/// The ids of all that descend from a process, as a client finds them in order to end them.
+fn descendants(id: &str) -> String {
+    let listed = Command::new("ps").args(["-A", "-o", "ppid=", "-o", "pid="]).output().unwrap();
+    let listed = String::from_utf8(listed.stdout).unwrap();
+    let pairs = listed.lines().filter_map(|line| line.trim().split_once(' '));
+    let children = pairs.filter(|(parent, _)| *parent == id).map(|(_, child)| child.trim());
+    children.map(|child| format!(" {child}{}", descendants(child))).collect()
+}
 
 fn script(text: &str) -> Value {
     json!(["/bin/sh", "-c", text])
@@ -47,6 +73,21 @@ impl Sandbox {
     fn run_statuses(&self) -> Vec<Value> {
         let runs = self.json(&["triage", "list", "runs"]);
         runs["items"].as_array().unwrap().iter().map(|run| run["status"].clone()).collect()
+    }
+
+    /// The id of each runner that has started its command, once there is one.
+    fn runners(&self) -> Vec<String> {
+        let read = || fs::read_to_string(self.home().join("runner")).unwrap_or_default();
+        eventually(|| read().ends_with('\n'));
+        read().lines().map(str::to_owned).collect()
+    }
+
+    fn go_on_and_expect_one_run(&self) {
+        fs::write(self.home().join("go"), "").unwrap();
+        eventually(|| self.json(&["todo", "list"])["total"] == 1);
+        assert_eq!(self.run_statuses(), ["finished"]);
+        assert_eq!(self.runners().len(), 1);
+        until_process_ends(&self.home().join("runner"));
     }
 
     fn wait_for_stall(&self) {
@@ -86,7 +127,8 @@ fn a_killed_run_is_taken_over_and_leaves_no_child(sandbox: &Sandbox) {
     let mut first = sandbox.stdio(&["--toolsets", "all"]);
     assert_eq!(first.call("triage_run", json!({})).unwrap()["runs"][0]["status"], "running");
     sandbox.wait_for_stall();
-    first.child.kill().unwrap();
+    first.kill();
+    signal("KILL", &sandbox.runners()[0]);
     sandbox.wait_for_grandchild_to_end();
 
     let _servers = [sandbox.serve(), sandbox.serve()];
@@ -95,9 +137,45 @@ fn a_killed_run_is_taken_over_and_leaves_no_child(sandbox: &Sandbox) {
     sandbox.check_file();
 }
 
+fn a_command_runs_once_however_its_server_is_ended(sandbox: &Sandbox) {
+    sandbox.ok(&["triage", "configure", "--quiet-seconds", "0"]);
+    sandbox.ok(&["triage", "report", "Crash", "--severity", "critical"]);
+    sandbox.configure(json!({"command": script(&format!("{PAUSE}; {TODO}"))}).to_string());
+    for name in ["KILL", "TERM", "HUP"] {
+        let mut command = sandbox.command(&["--workspace", "other"]);
+        command.process_group(0);
+        let mut server = StdioServer::start(command);
+        server.call("todo_list", json!({})).unwrap();
+        sandbox.runners();
+        // By then it has looked for groups to run.
+        std::thread::sleep(Duration::from_millis(1200));
+        let id = server.child.id().to_string();
+        signal(name, &format!("-{id}{}", descendants(&id)));
+        // No process may keep the client's pipe open.
+        assert_eq!(server.receive(), None);
+    }
+    sandbox.go_on_and_expect_one_run();
+}
+
+fn a_sleep_counts_against_neither_the_lease_nor_the_time_limit(sandbox: &Sandbox) {
+    sandbox.ok(&["triage", "report", "Crash"]);
+    let settings = json!({"command": script(&format!("{PAUSE}; {TODO}")), "timeout_seconds": 5});
+    sandbox.configure(settings.to_string());
+    let mut server = sandbox.stdio(&["--toolsets", "all"]);
+    server.call("triage_run", json!({})).unwrap();
+    let runner = sandbox.runners().remove(0);
+    // The server stays awake, as if it were the first to wake.
+    signal("STOP", &runner);
+    std::thread::sleep(Duration::from_secs(8));
+    signal("CONT", &runner);
+    std::thread::sleep(Duration::from_millis(200));
+    sandbox.go_on_and_expect_one_run();
+}
+
 #[test]
-fn the_stdio_server_runs_groups_once_work_is_used_and_stops_with_its_input() {
-    let sandbox = Sandbox::new().with("DAYSHIFT_TRIAGE_COMMAND", &script(STALL).to_string());
+fn the_stdio_server_runs_groups_once_work_is_used_and_exits_without_waiting() {
+    let command = script(&format!("{PAUSE}; {TODO}"));
+    let sandbox = Sandbox::new().with("DAYSHIFT_TRIAGE_COMMAND", &command.to_string());
     sandbox.ok(&["triage", "configure", "--quiet-seconds", "0"]);
     sandbox.ok(&["triage", "report", "Crash"]);
     let mut server = sandbox.stdio(&[]);
@@ -111,10 +189,9 @@ fn the_stdio_server_runs_groups_once_work_is_used_and_stops_with_its_input() {
         assert!(!files.any(|file| file.starts_with(sandbox.home())));
     }
     server.call("todo_list", json!({})).unwrap();
-    sandbox.wait_for_stall();
+    sandbox.runners();
     server.finish();
-    sandbox.wait_for_grandchild_to_end();
-    assert_eq!(sandbox.json(&["todo", "list"])["total"], 0);
+    sandbox.go_on_and_expect_one_run();
 }
 
 #[test]

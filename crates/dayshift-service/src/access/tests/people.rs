@@ -11,6 +11,7 @@ use crate::testing::store::{Store, column, on_both_databases};
 
 on_both_databases!(
     a_token_never_outranks_its_maker_as_last_seen,
+    a_revocation_under_a_clock_that_ran_ahead_counts_from_now,
     a_session_ends_when_its_holder_is_seen_with_less,
     an_admin_ends_someones_sessions_and_tokens_at_once,
     someone_is_found_by_any_of_their_names,
@@ -59,6 +60,20 @@ fn a_token_never_outranks_its_maker_as_last_seen(store: &Store) {
     }
     store.invite("ada", "viewer");
     assert_eq!(role(&secret), Ok(json!("viewer")));
+}
+
+fn a_revocation_under_a_clock_that_ran_ahead_counts_from_now(store: &Store) {
+    let ada = By(store, granted("ada", Role::Admin));
+    store.todo(json!({}));
+    store.sees(&ada.1, 0);
+    store.advance(365 * 86_400);
+    store.ok("member_revoke", json!({"member": ada.1.id}));
+    store.advance(-365 * 86_400);
+    store.sees(&ada.1, 5);
+    assert!(store.turns_away(&ada.secret("member")).is_some());
+    store.advance(10);
+    store.sees(&ada.1, 0);
+    assert_eq!(store.turns_away(&ada.secret("member")), None);
 }
 
 fn a_session_ends_when_its_holder_is_seen_with_less(store: &Store) {

@@ -1,5 +1,6 @@
 //! TODOs as a client sees them, on both databases.
 
+mod clock;
 mod editing;
 mod insight;
 mod leases;

@@ -1,6 +1,7 @@
 //! Runs with a real child process. The test's script is the configured command.
 
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -13,7 +14,9 @@ use super::assert_says;
 use crate::testing::store::{Store, column, on_both_databases};
 use crate::testing::wait::{eventually, until_process_ends};
 use crate::testing::{Fixture, assert_has};
-use crate::triage::{TriageCommand, TriageCommands};
+use crate::triage::group::Group;
+use crate::triage::worker::take_turns;
+use crate::triage::{TriageCommand, TriageCommands, TriageJob, run};
 use crate::{Caller, LocalClient};
 
 on_both_databases!(
@@ -22,8 +25,11 @@ on_both_databases!(
     a_failure_is_recorded_and_can_be_retried,
     a_repeated_request_starts_no_second_command,
     a_server_answers_at_once_and_runs_two_at_a_time,
-    stopping_ends_the_command_and_leaves_the_group_for_later,
-    a_run_that_was_given_up_on_makes_no_todo,
+    a_sleep_takes_no_run_from_a_living_process,
+    a_run_that_was_given_up_on_is_never_started,
+    a_group_whose_runner_keeps_dying_gets_three_tries,
+    an_answer_outwaits_a_locked_database,
+    two_commands_start_by_themselves_however_many_processes_look,
 );
 
 const TODO: &str = r#"echo '{"result":"todo"}'"#;
@@ -209,36 +215,115 @@ fn a_server_answers_at_once_and_runs_two_at_a_time(store: &Store) {
     scripted.wait_for_family_to_end("RUN-1");
 }
 
-fn stopping_ends_the_command_and_leaves_the_group_for_later(store: &Store) {
+fn a_sleep_takes_no_run_from_a_living_process(store: &Store) {
     store.reports("a");
-    let scripted = Scripted::new(store, PAUSE);
+    let scripted = Scripted::new(store, &format!("{PAUSE}; {TODO}"));
     let worker = scripted.process.service.triage_worker(|_| {});
     scripted.process.run_all();
     scripted.wait_for_start("RUN-1");
     drop(worker);
-    scripted.wait_for_family_to_end("RUN-1");
-    eventually(|| store.detail("RUN-1")["run"]["status"] == "cancelled");
-
-    let worker = store.service.triage_worker(|_| {});
-    worker.start();
-    eventually(|| store.ids(json!({})) == "T-1");
+    for seconds in [8 * 3600, 8 * 3600, 365 * 86_400, -365 * 86_400] {
+        store.advance(seconds);
+        take_turns(&store.service).unwrap();
+        store.group_has("G-1", json!({"status": "running", "run": "RUN-1"}));
+    }
+    scripted.go();
+    eventually(|| store.detail("RUN-1")["run"]["status"] == "finished");
 }
 
-fn a_run_that_was_given_up_on_makes_no_todo(store: &Store) {
+/// Begins a run of G-1 as a process would that is never heard from again.
+fn begin_and_vanish(store: &Store) -> TriageJob {
+    store.write(|work| {
+        let run = run::begin(work, &Group::get(work, 1)?, run::MAX_LEASE)?;
+        Ok(TriageJob { workspace: work.id(), run: run.number })
+    })
+}
+
+fn a_run_that_was_given_up_on_is_never_started(store: &Store) {
     store.reports("a");
-    for (run, status) in [("RUN-1", "waiting"), ("RUN-2", "waiting"), ("RUN-3", "failed")] {
-        let scripted = Scripted::new(store, &format!("{PAUSE}; {TODO}"));
-        std::thread::scope(|scope| {
-            let frozen = scope.spawn(|| scripted.process.run_all());
-            scripted.wait_for_start(run);
-            store.advance(30);
-            store.group_has("G-1", json!({"status": status}));
-            scripted.go();
-            let died = json!([{"status": "failed", "reason": "The process that ran it died"}]);
-            assert_has(&frozen.join().unwrap()["runs"], &died);
-        });
+    // The second time, its lease was given by a clock that ran ahead.
+    for (ahead, then) in [(0, 20), (365 * 86_400, -365 * 86_400)] {
+        store.advance(ahead);
+        let job = begin_and_vanish(store);
+        let run = || store.detail(&format!("RUN-{}", job.run))["run"].take();
+        store.advance(then);
+        run();
+        store.advance(10);
+        assert_has(&run(), &json!({"status": "failed", "reason": "The process that ran it died"}));
+        let late = Scripted::new(store, &format!("touch ran; {TODO}"));
+        late.process.service.run_triage_job(job).unwrap();
+        assert!(!late.file("ran").exists());
+        store.group_has("G-1", json!({"status": "waiting"}));
     }
-    assert_eq!(store.ids(json!({})), "");
+}
+
+#[test]
+fn a_process_that_may_only_have_lost_its_connection_gets_time_to_come_back() {
+    let store = Store::postgres();
+    store.reports("a");
+    let job = begin_and_vanish(&store);
+    for _ in 0..2 {
+        store.advance(8 * 3600);
+        let silent = json!({"status": "running", "reason": "Its process has not been heard from"});
+        assert_has(&store.detail("RUN-1")["run"], &silent);
+        assert!(store.write(|work| run::renew(work, job.run, run::MAX_LEASE)));
+    }
+    Scripted::new(&store, TODO).process.service.run_triage_job(job).unwrap();
+    let run = store.detail("RUN-1")["run"].take();
+    assert_eq!((&run["todo"], run.get("reason")), (&json!("T-1"), None));
+}
+
+fn a_group_whose_runner_keeps_dying_gets_three_tries(store: &Store) {
+    store.reports("a");
+    let dying = Scripted::with(store, TODO, |command| {
+        command.runner = Some(|_| Command::new("true").stdout(Stdio::piped()).spawn());
+    });
+    for status in ["waiting", "waiting", "failed"] {
+        let died = json!([{"status": "failed", "reason": "The process that ran it died"}]);
+        assert_has(&dying.process.run_all()["runs"], &died);
+        store.group_has("G-1", json!({"status": status}));
+    }
+    let reason = |runner| {
+        let scripted = Scripted::with(store, TODO, |command| command.runner = Some(runner));
+        scripted.process.ok("triage_retry", json!({}))["runs"][0]["reason"].take()
+    };
+    assert_eq!(reason(|_| Command::new("echo").arg("Why").stdout(Stdio::piped()).spawn()), "Why");
+    assert_says(&reason(|_| Command::new("/no/such").spawn()), "Cannot start a process");
+}
+
+fn an_answer_outwaits_a_locked_database(store: &Store) {
+    store.reports("a");
+    let scripted = Scripted::new(store, &format!("{PAUSE}; {TODO}"));
+    let hasty = store.other_process(|settings| {
+        settings.triage_commands = scripted.process.service.settings.triage_commands.clone();
+        settings.lock_timeout = Duration::from_millis(50);
+    });
+    std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| hasty.run_all());
+        scripted.wait_for_start("RUN-1");
+        store.write(|_| {
+            scripted.go();
+            scripted.wait_for_family_to_end("RUN-1");
+            std::thread::sleep(Duration::from_millis(500));
+            Ok(())
+        });
+        assert_has(&waiting.join().unwrap()["runs"], &json!([{"id": "RUN-1", "todo": "T-1"}]));
+    });
+}
+
+fn two_commands_start_by_themselves_however_many_processes_look(store: &Store) {
+    store.reports("a b c");
+    store.advance(300);
+    let servers = [(); 2].map(|()| Scripted::new(store, &format!("{PAUSE}; {TODO}")));
+    let _workers = servers.each_ref().map(|it| it.process.service.triage_worker(|_| {}));
+    // A slow turn starts only one.
+    for server in [&servers[0], &servers[0], &servers[1]] {
+        take_turns(&server.process.service).unwrap();
+    }
+    let statuses = || column(&store.ok("triage_list", json!({}))["items"], "status");
+    assert_eq!(statuses().matches("running").count(), 2);
+    servers[0].go();
+    eventually(|| statuses().matches("triaged").count() == 2);
 }
 
 #[test]

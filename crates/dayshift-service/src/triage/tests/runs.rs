@@ -17,6 +17,7 @@ on_both_databases!(
     a_group_runs_when_it_is_quiet_or_has_waited_long_enough,
     new_settings_reach_the_groups_that_wait,
     a_group_that_is_due_either_way_keeps_its_time,
+    a_wait_that_began_under_a_clock_that_ran_ahead_begins_again,
     one_broken_workspace_holds_up_no_other,
     racing_runs_make_one_todo,
 );
@@ -166,6 +167,21 @@ fn a_group_that_is_due_either_way_keeps_its_time(store: &Store) {
     assert_eq!(runs_at(json!({"quiet_seconds": 300})), first);
     assert_eq!(runs_at(json!({"automatic": false})), Value::Null);
     assert_eq!(runs_at(json!({"automatic": true})), first);
+}
+
+fn a_wait_that_began_under_a_clock_that_ran_ahead_begins_again(store: &Store) {
+    for (ahead, bug, todos) in [(3600, "a", "a"), (365 * 86_400, "b", "a b")] {
+        store.advance(ahead);
+        store.reports(bug);
+        let before = todos_after(store, -ahead);
+        assert_eq!(todos_after(store, 299), before);
+        assert_eq!(todos_after(store, 1), todos);
+    }
+    // Here no event shows that the clock was wrong.
+    store.reports("c");
+    store.sql("UPDATE triage_groups SET run_at = run_at + 31536000000");
+    assert_eq!(todos_after(store, 0), "a b");
+    assert_eq!(todos_after(store, 300), "a b c");
 }
 
 fn one_broken_workspace_holds_up_no_other(store: &Store) {
