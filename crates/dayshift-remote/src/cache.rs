@@ -131,7 +131,7 @@ impl Shelf {
     fn unusable(&self, cause: &io::Error) -> Error {
         let message = format!("The token cache in {} cannot be used: {cause}", self.root.display());
         Error::new(Code::CacheError, message)
-            .with_hint("Set DAYSHIFT_HOME to a folder that you own, or set DAYSHIFT_TOKEN")
+            .with_hint("In an agent's sandbox, use the Dayshift MCP tools. Or allow writing there, or set DAYSHIFT_TOKEN")
     }
 }
 

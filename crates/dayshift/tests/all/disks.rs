@@ -67,6 +67,8 @@ fn a_read_only_folder_is_read_and_a_write_points_to_the_tools() {
         refuses_to_write();
     };
     refuses_to_write();
+    let told = said(sandbox.confined("doctor"));
+    assert!(told.contains("MCP tools") && !told.contains("Set DAYSHIFT_HOME"), "{told}");
     sandbox.ok(&["todo", "create", "First"]);
     reads("First");
     // This one is only in the log, for as long as the server has it open.

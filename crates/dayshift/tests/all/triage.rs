@@ -142,7 +142,7 @@ fn a_command_runs_once_however_its_server_is_ended(sandbox: &Sandbox) {
     sandbox.ok(&["triage", "report", "Crash", "--severity", "critical"]);
     sandbox.configure(json!({"command": script(&format!("{PAUSE}; {TODO}"))}).to_string());
     for name in ["KILL", "TERM", "HUP"] {
-        let mut command = sandbox.command(&["--workspace", "other"]);
+        let mut command = sandbox.stdio_command(&["--workspace", "other"]);
         command.process_group(0);
         let mut server = StdioServer::start(command);
         server.call("todo_list", json!({})).unwrap();

@@ -29,6 +29,6 @@ fn check_writable(file: &Path) -> Result<()> {
     let folder = file.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
     tempfile::tempfile_in(folder).map(drop).map_err(|error| {
         terminal::failure(&format!("Cannot write in {}", folder.display()), &error)
-            .with_hint("Set DAYSHIFT_HOME to a folder that you own")
+            .with_hint("In an agent's sandbox, use the Dayshift MCP tools. Or allow writing there")
     })
 }

@@ -19,7 +19,7 @@ pub(super) fn save(address: SocketAddr, secret: &str) -> io::Result<(LaunchFile,
     let folder = team::cache_folder().ok_or_else(|| io::Error::other("there is no data folder"));
     let saved = folder.and_then(|folder| LaunchFile::save(&folder, address, secret));
     let file = saved.map_err(|error| {
-        let remedy = "Set DAYSHIFT_HOME to a folder that you own, or set DAYSHIFT_TOKEN";
+        let remedy = "Allow writing to the data folder, or set DAYSHIFT_TOKEN";
         io::Error::other(format!("its launch secret cannot be saved: {error}. {remedy}"))
     })?;
     let mut words = format!("Its bearer token, until it stops, is in {}", file.path().display());
