@@ -20,6 +20,8 @@ const LONGEST_SECONDS: f64 = 3600.0;
 const GLANCE: Duration = Duration::from_millis(40);
 /// How long a cancelled call still waits for an answer that the server gives at once.
 const GRACE: Duration = Duration::from_secs(2);
+/// A server that has frozen is not waited for longer than this past the end of the wait.
+const OVERRUN: Duration = Duration::from_secs(5);
 
 pub(crate) fn for_events(
     remote: &Remote,
@@ -34,7 +36,10 @@ pub(crate) fn for_events(
     let deadline = Instant::now() + Duration::from_secs_f64(seconds);
     // A first look that does not wait turns "now" into a cursor, so no later try can skip an
     // event, and gives an answer to return if the wait is cancelled.
-    let first = ask(remote, given.clone(), Instant::now(), until, GRACE);
+    let started = Instant::now();
+    let is_cancelled = || until.sleep(Duration::ZERO);
+    let first =
+        ask(remote, given.clone(), started, || started.elapsed() >= GRACE && is_cancelled());
     let mut last = first.unwrap_or_else(|| {
         Err(Error::new(Code::Unavailable, "The wait ended before the server had answered"))
     })?;
@@ -42,11 +47,12 @@ pub(crate) fn for_events(
         let left = deadline.saturating_duration_since(Instant::now());
         let quiet =
             serde_json::from_str(&last.json).ok().filter(|it: &Events| it.events.is_empty());
-        match quiet.filter(|_| !left.is_zero() && !until.sleep(Duration::ZERO)) {
+        match quiet.filter(|_| !left.is_zero() && !is_cancelled()) {
             Some(quiet) => given["after"] = quiet.cursor.into(),
             None => return Ok(last),
         }
-        if let Some(answer) = ask(remote, given.clone(), deadline, until, Duration::ZERO) {
+        let is_over = || is_cancelled() || Instant::now() > deadline + OVERRUN;
+        if let Some(answer) = ask(remote, given.clone(), deadline, is_over) {
             last = answer?;
         }
     }
@@ -60,22 +66,22 @@ pub(crate) fn slice(deadline: Instant, login: Option<Login>) -> Duration {
     deadline.saturating_duration_since(Instant::now()).min(lasts.clamp(SHORTEST_SLICE, SLICE))
 }
 
-/// `None` once cancelled. The request is then left to end by itself, within its slice.
+/// `None` once `is_over`. The request is then left to end by itself, within its slice.
 fn ask(
     remote: &Remote,
     arguments: Value,
     deadline: Instant,
-    until: &Cancellation,
-    grace: Duration,
+    is_over: impl Fn() -> bool,
 ) -> Option<Result<Answer>> {
-    let (remote, started, (sender, receiver)) = (remote.clone(), Instant::now(), mpsc::channel());
+    let remote = remote.clone();
+    let (sender, receiver) = mpsc::channel();
     // If there is no thread to be had, the channel closes and that is reported below.
     let _ = thread::Builder::new()
         .spawn(move || sender.send(remote.send(OPERATION, arguments, Some(deadline))));
     loop {
         match receiver.recv_timeout(GLANCE) {
             Err(RecvTimeoutError::Timeout) => {
-                if started.elapsed() >= grace && until.sleep(Duration::ZERO) {
+                if is_over() {
                     return None;
                 }
             }

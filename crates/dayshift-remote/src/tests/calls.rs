@@ -198,6 +198,14 @@ fn a_long_wait_goes_in_slices_from_a_fixed_cursor() {
 }
 
 #[test]
+fn a_wait_ends_with_its_cursor_when_the_server_has_frozen() {
+    let server = Mock::new();
+    server.on(WAIT, [events("7", 0), Step::Hold]);
+    let answer = with_token(&server).call("events_wait", json!({"timeout_seconds": 1})).unwrap();
+    assert!(answer.json.contains("\"7\""));
+}
+
+#[test]
 fn a_slice_ends_with_its_token() {
     let world = World::new();
     world.save("shop", [20, 20], false);
