@@ -179,10 +179,23 @@ fn a_flood_of_bad_tokens_queues_for_the_database_two_at_a_time() {
 }
 
 #[test]
-fn a_token_that_could_be_guessed_is_refused_at_the_start() {
+fn a_short_token_works_and_is_slow_to_guess() {
     let sandbox = Sandbox::new().with("DAYSHIFT_TOKEN", "fifteen-letters");
-    let said = sandbox.refused(&["serve", "--listen", "0"]);
-    assert!(said.contains("at least 16") && !said.contains("fifteen"), "{said}");
+    let server = sandbox.serve();
+    let send = |token: &str| {
+        let headers = [("Authorization", &*format!("Bearer {token}"))];
+        server.post("/api/v1/time", &headers, &json!({})).status
+    };
+    let started = std::time::Instant::now();
+    std::thread::scope(|scope| {
+        for _ in 0..10 {
+            scope.spawn(|| assert_eq!(send("wrong"), 401));
+            scope.spawn(|| server.send("POST", "/auth/token", &[], b"token=wrong"));
+        }
+    });
+    assert_eq!(send("fifteen-letters"), 200);
+    // A busy machine only makes it longer.
+    assert!(started.elapsed().as_millis() >= 20 * 50);
 }
 
 #[test]

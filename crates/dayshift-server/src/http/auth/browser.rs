@@ -182,7 +182,9 @@ pub(super) async fn swap_token(
         }
         let token = field(&form, "token").unwrap_or_default();
         let proof = async {
-            match shared.auth.bearer_credential(token.trim()) {
+            let credential = shared.auth.bearer_credential(token.trim());
+            credential.take_turn(&shared).await;
+            match credential {
                 Credential::ServerToken => Ok(Credential::owner_of_session()),
                 api @ Credential::ApiToken(_) => api.prove(&shared, peer.address).await,
                 // A session would outlive an access token.

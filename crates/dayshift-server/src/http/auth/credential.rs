@@ -58,8 +58,21 @@ impl Credential {
         matches!(self, Self::Session { .. })
     }
 
+    /// Waits its turn, if it is the server's own token or a guess at that.
+    pub(super) async fn take_turn(&self, shared: &Shared) {
+        let guesses = &shared.auth.guesses;
+        match self {
+            Self::ServerToken => guesses.take_turn(true).await,
+            Self::AccessToken(token) if !is_signed(token.reveal()) => {
+                guesses.take_turn(false).await
+            }
+            _ => {}
+        }
+    }
+
     /// Proves it, and counts a bad one against `address`.
     pub(super) async fn present(&self, shared: &Shared, address: Address) -> Result<Caller> {
+        self.take_turn(shared).await;
         let outcome = self.prove(shared, address).await;
         // These run out in ordinary use, and only a 401 makes their client renew them.
         let is_renewable = match self {

@@ -1,7 +1,8 @@
 //! Telling whoever sends many bad credentials to back off.
 //!
 //! Each is checked first, so a valid one works whatever else has come from its address. Secrets
-//! are too long to guess, and [`super::gate`] bounds what the checks cost.
+//! are too long to guess or are paced by [`super::guesses`], and [`super::gate`] bounds what the
+//! checks cost.
 
 use dayshift_api::{Code, Result};
 use dayshift_service::Service;

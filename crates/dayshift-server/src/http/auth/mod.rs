@@ -5,6 +5,7 @@ mod credential;
 mod crypto;
 mod failures;
 mod gate;
+mod guesses;
 mod keys;
 mod metadata;
 mod owner;
@@ -51,9 +52,6 @@ const PROBES: &[&str] = &["/healthz", "/readyz"];
 /// path needs a credential, whether or not it has a route.
 const SIGN_IN: &[&str] = &["/.well-known/", "/auth/", "/assets/"];
 
-/// Every guess is checked, or guessing would keep valid tokens out. So only length protects a token.
-const MIN_TOKEN_CHARS: usize = 16;
-
 /// What is never sent to a sign-in page, whatever its client accepts.
 const FOR_PROGRAMS: &[&str] = &["/api/", "/view/", "/mcp", "/events", "/metrics"];
 
@@ -72,6 +70,7 @@ pub(super) struct Auth {
     public_url: Option<PublicUrl>,
     behind_proxy: bool,
     lookups: Lookups,
+    guesses: guesses::Guesses,
     /// For asking the provider about a code, which anyone can make up.
     exchanges: Gate<32>,
     /// For deleting a session, which anyone can name.
@@ -81,12 +80,7 @@ pub(super) struct Auth {
 impl Auth {
     /// Refuses options under which the server would let in everyone, or no one.
     pub(super) fn check(options: &Options) -> io::Result<()> {
-        let is_short = |token: &Token| token.reveal().chars().count() < MIN_TOKEN_CHARS;
         let cause = match &options.oidc {
-            _ if options.token.as_ref().is_some_and(is_short) => &format!(
-                "DAYSHIFT_TOKEN is short enough to guess. It needs at least {MIN_TOKEN_CHARS} \
-                 random characters, as from `openssl rand -hex 32`"
-            ),
             None if options.token.is_none()
                 && (options.public_url.is_some() || options.behind_proxy) =>
             {
@@ -129,6 +123,7 @@ impl Auth {
                 .map(|oidc| Provider::start(oidc, &own_origins, options.log.clone())),
             public_url: options.public_url.clone(),
             behind_proxy: options.behind_proxy,
+            guesses: guesses::Guesses::at(options.token.as_ref()),
             ..Self::default()
         }
     }
