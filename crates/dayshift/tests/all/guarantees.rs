@@ -130,6 +130,9 @@ fn every_guarantee_names_tests_that_exist() {
         Some(script) => root.join(format!("scripts/bench/{script}.py")).exists(),
         None => [
             format!("#[test] fn {name}("),
+            // Those that run on both databases.
+            format!("fn {name}(store: &Store) {{"),
+            format!("fn {name}(sandbox: &Sandbox) {{"),
             format!("test(\"{name}\""),
             format!("test( \"{name}\""),
             format!("def {name}(self"),
