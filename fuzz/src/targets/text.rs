@@ -1,7 +1,7 @@
 //! Readers of text that need no service.
 
 use dayshift_api::Toolsets;
-use dayshift_match::{Query, Terms, Weights, strong_keys};
+use dayshift_match::{Query, Terms, Weights};
 use dayshift_remote::ServerUrl;
 use dayshift_server::http::PublicUrl;
 use dayshift_service::Storage;
@@ -12,9 +12,12 @@ use super::lines;
 /// A bug report: a title, an error's signature and a body, which may hold a stack trace.
 pub(super) fn report(input: &[u8]) {
     let [title, signature, body] = lines(input);
-    let keys = |body: &str| strong_keys(&title, body, Some(&signature));
+    let keys = |body: &str| dayshift_match::keys(&title, body, Some(&signature));
     let found = keys(&body);
-    assert!(found.iter().all(|key| !key.reason().contains(char::is_control)), "{found:?}");
+    assert!(
+        found.strong.iter().chain(&found.weak).all(|key| !key.reason().contains(char::is_control)),
+        "{found:?}"
+    );
     if !body.contains(['\r', '\u{1b}']) {
         let pasted = format!("\u{feff}\u{1b}[31m{}\u{1b}[0m", body.replace('\n', "\r\n"));
         assert_eq!(keys(&pasted), found);

@@ -1,6 +1,7 @@
 //! One frame of a stack trace, as each runtime prints it.
 
-use super::mask::{file_name, is_number, is_source, mask, without_position};
+use super::location::{Location, is_installed};
+use super::mask::{is_number, without_position};
 
 /// Packages of Java's and .NET's runtimes and test frameworks.
 const FOREIGN_CLASSES: &[&str] = &[
@@ -40,20 +41,7 @@ const FOREIGN_RUST: &[&str] =
     &["std::", "core::", "alloc::", "test::", "tokio::", "anyhow::", "__"];
 const FOREIGN_GO: &[&str] =
     &["runtime.", "runtime/", "testing.", "reflect.", "sync.", "net/", "internal/", "created by "];
-/// Where runtimes and installed packages live.
-const FOREIGN_FOLDERS: &[&str] = &[
-    "node_modules/",
-    "node:",
-    "site-packages/",
-    "dist-packages/",
-    "/lib/python",
-    "/Lib/",
-    "<frozen ",
-    "/rustc/",
-    "/.cargo/registry/",
-    "/.rustup/",
-    "/pkg/mod/",
-];
+const MINIFIED_NAME: usize = 2;
 
 #[derive(Debug)]
 pub(super) struct Frame {
@@ -63,6 +51,11 @@ pub(super) struct Frame {
     pub(super) is_own: bool,
     /// Python prints the error after the frames, and the others before.
     pub(super) error_follows: bool,
+    /// Whether the function's name says where it is, which that of a closure or of minified code does not.
+    pub(super) is_named: bool,
+    pub(super) location: Option<Location>,
+    /// The line of code, which Python prints.
+    pub(super) statement: Option<String>,
 }
 
 impl Frame {
@@ -81,33 +74,47 @@ impl Frame {
         let path = without_position(place);
         let is_frame =
             path.len() < place.len() && path.ends_with(".py") && !class.trim().contains(' ');
-        is_frame.then(|| {
-            Self::new(format!("{function} in {}", mask(file_name(path))), is_installed(path))
-        })
+        is_frame.then(|| Self::in_file(function, place))
     }
 
     fn new(name: String, is_foreign: bool) -> Self {
-        Self { name, is_own: !is_foreign, error_follows: false }
+        // A whole small program may be in its `main`.
+        let is_named = ![".main", "::main", ".Main"].iter().any(|end| name.ends_with(end));
+        Self {
+            name,
+            is_own: !is_foreign,
+            error_follows: false,
+            is_named,
+            location: None,
+            statement: None,
+        }
+    }
+
+    /// A frame of a language in which two files may each have a `function` of that name.
+    fn in_file(function: &str, place: &str) -> Self {
+        let location = Location::parse(place);
+        let own_name = function.rsplit('.').next().unwrap_or_default();
+        // A minifier gives out its short names anew in each build.
+        let is_minified = location.is_bundle() && own_name.len() <= MINIFIED_NAME;
+        let name = match function.is_empty() || is_minified {
+            true => location.file(),
+            false => format!("{function} in {}", location.file()),
+        };
+        // jest names a test's frame after the matcher that it called.
+        let is_named = !(own_name.is_empty()
+            || own_name.starts_with('<')
+            || is_minified
+            || location.is_test_script());
+        Self { is_named, ..Self::new(name, !location.is_own) }.at(location)
+    }
+
+    fn at(self, location: Location) -> Self {
+        Self { location: Some(location), ..self }
     }
 }
 
 fn starts_with_any(text: &str, starts: &[&str]) -> bool {
     starts.iter().any(|start| text.starts_with(start))
-}
-
-fn is_installed(path: &str) -> bool {
-    let path = path.replace('\\', "/");
-    FOREIGN_FOLDERS.iter().any(|folder| path.contains(folder))
-}
-
-/// The project's own file that `text` names a line of, as in `panicked at src/cart.rs:4:9`.
-pub(super) fn own_file(text: &str) -> Option<&str> {
-    text.split_whitespace().find_map(|word| {
-        let place = word.trim_end_matches([':', ',', '.', ')']);
-        let path = without_position(place);
-        let is_own = path.len() < place.len() && is_source(path) && !is_installed(path);
-        is_own.then(|| file_name(path))
-    })
 }
 
 /// Compilers number closures and proxies by their position, which moves as line numbers do.
@@ -135,8 +142,9 @@ fn python(line: &str) -> Option<Frame> {
             line.split_once(": in ").filter(|(path, _)| without_position(path).ends_with(".py"))?
         }
     };
-    let name = format!("{function} in {}", mask(file_name(path)));
-    Some(Frame { error_follows: true, ..Frame::new(name, is_installed(path)) })
+    let number = line.split_once("\", line ").and_then(|(_, rest)| rest.split(',').next());
+    let place = number.map_or_else(|| path.to_owned(), |number| format!("{path}:{number}"));
+    Some(Frame { error_follows: true, ..Frame::in_file(function, &place) })
 }
 
 /// `3: cart::price`, or in full `17: 0x560e6a7a9a90 - cart[e28293b1]::price::h86cad1a1934d2c55`.
@@ -153,7 +161,8 @@ fn rust(line: &str, next: &str) -> Option<Frame> {
     let path = name.trim_start_matches(['<', '&']).trim_start_matches("dyn ");
     let is_foreign =
         starts_with_any(path, FOREIGN_RUST) || (next.starts_with("at ") && is_installed(next));
-    Some(Frame::new(name, is_foreign))
+    let location = next.strip_prefix("at ").map(Location::parse);
+    Some(Frame { location, ..Frame::new(name, is_foreign) })
 }
 
 /// `main.(*Cart).price(0xc000012345, ...)`, then `/src/cart.go:12 +0x1d`.
@@ -168,7 +177,7 @@ fn go(line: &str, next: &str) -> Option<Frame> {
     };
     let is_foreign =
         function == "panic" || starts_with_any(function, FOREIGN_GO) || is_installed(path);
-    Some(Frame::new(unnumbered(function), is_foreign))
+    Some(Frame::new(unnumbered(function), is_foreign).at(Location::parse(path)))
 }
 
 /// `Cart.total (/src/cart.js:1:40)`, or the place alone.
@@ -186,10 +195,8 @@ fn javascript(call: &str) -> Option<Frame> {
     let is_foreign =
         is_built_in || is_installed(path) || path.starts_with("internal/") || is_native;
     let is_place = !function.is_empty() || !path.contains(' ') && path.contains(['.', '/']);
-    (is_built_in || (has_position && is_place)).then(|| {
-        let name = format!("{function} in {}", mask(file_name(path)));
-        Frame::new(name.trim_start_matches(" in ").to_owned(), is_foreign)
-    })
+    (is_built_in || (has_position && is_place))
+        .then(|| Frame { is_own: !is_foreign, ..Frame::in_file(function, place) })
 }
 
 /// `total@https://shop.example/cart.js:1:40`, as Firefox and Safari print it.

@@ -72,8 +72,10 @@ const MACHINE_FOLDERS: &[&str] = &[
     "/builds/",
     "~/",
 ];
-const SOURCE_ENDINGS: &[&str] =
-    &["rs", "py", "js", "mjs", "cjs", "jsx", "ts", "tsx", "java", "kt", "go", "cs", "fs", "vb"];
+const SOURCE_ENDINGS: &str = "rs py js mjs cjs jsx ts mts cts tsx vue svelte java kt scala go cs fs vb c cpp h hpp rb php swift";
+/// In a test's message, a value comes after these.
+const BEFORE_VALUE: &[&str] = &["actual", "are", "expected", "found", "got", "is", "want", "was"];
+const MAX_GIST_WORDS: usize = 8;
 const UNITS: &[&str] = &["ns", "us", "µs", "ms", "s"];
 const BLANK: &str = "#";
 
@@ -82,8 +84,7 @@ pub(super) fn mask(text: &str) -> String {
     let is_inside = |sign: char| sign.is_alphanumeric() || "_-./\\:@~$%+".contains(sign);
     let mut masked = String::with_capacity(text.len());
     let mut before = String::new();
-    let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    for piece in spaced.split_inclusive(|sign| !is_inside(sign)) {
+    for piece in one_line(text).split_inclusive(|sign| !is_inside(sign)) {
         let token = piece.trim_end_matches(|sign| !is_inside(sign)).trim_end_matches(['.', ':']);
         masked.push_str(&mask_token(token, &before));
         masked.push_str(&piece[token.len()..]);
@@ -98,6 +99,30 @@ pub(super) fn mask(text: &str) -> String {
         };
     }
     masked
+}
+
+pub(super) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The words of a message up to its first value, which may differ on each run.
+pub(super) fn gist(message: &str) -> String {
+    let is_value = |sign: char| sign.is_ascii_digit() || "\"'[{<=/\\".contains(sign);
+    let mut kept = Vec::new();
+    for word in message.split_whitespace().take(MAX_GIST_WORDS) {
+        let plain = word.split(is_value).next().unwrap_or_default();
+        if plain.len() < word.len() {
+            // Of `Total(17)`, the name is no value.
+            kept.extend(plain.split_once('(').map(|(function, _)| function));
+            break;
+        }
+        kept.push(word);
+        let introduces_value = word.ends_with(':') && !word.to_lowercase().ends_with("error:");
+        if introduces_value || BEFORE_VALUE.contains(&word.to_lowercase().as_str()) {
+            break;
+        }
+    }
+    kept.join(" ")
 }
 
 /// The name of the file at `path`, without its folders or a position.
@@ -115,7 +140,8 @@ pub(super) fn without_position(mut text: &str) -> &str {
 }
 
 pub(super) fn is_source(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, ending)| SOURCE_ENDINGS.contains(&ending))
+    path.rsplit_once('.')
+        .is_some_and(|(_, ending)| SOURCE_ENDINGS.split(' ').any(|it| it == ending))
 }
 
 pub(super) fn is_number(text: &str) -> bool {
@@ -123,6 +149,11 @@ pub(super) fn is_number(text: &str) -> bool {
 }
 
 fn mask_token(token: &str, before: &str) -> String {
+    let name = file_name(token);
+    let folder = token.rsplit(['/', '\\']).nth(1).unwrap_or_default();
+    if let Some(bundle) = super::bundle::without_hash(name, folder) {
+        return bundle;
+    }
     if !token.contains(['/', '\\']) {
         let is_named_id = before == "id" && token.contains(|sign: char| sign.is_ascii_digit());
         return match is_named_id || is_email(token) {
@@ -130,7 +161,6 @@ fn mask_token(token: &str, before: &str) -> String {
             false => mask_word(token, before),
         };
     }
-    let name = file_name(token);
     let has_ending =
         name.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
     let is_temporary = token.starts_with("/tmp/") || token.contains("\\Temp\\");
@@ -231,6 +261,6 @@ fn is_uuid(text: &str) -> bool {
     text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.split('-').all(is_hex)
 }
 
-fn is_hex(text: &str) -> bool {
+pub(super) fn is_hex(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

@@ -1,181 +1,136 @@
 //! The evidence on which reports merge by themselves.
+//!
+//! Keys are stored. A change to any rule here needs a migration that derives them again.
 
+mod bundle;
+mod clean;
+mod error;
 mod frame;
 mod generic;
+mod key;
+mod location;
 mod mask;
+mod stock;
 #[cfg(test)]
 mod tests;
+mod tools;
 mod trace;
 
-use unicode_normalization::UnicodeNormalization;
-
-use self::frame::own_file;
-use self::generic::{names_code, specific_words, without_template};
-use self::mask::mask;
+use self::clean::{clean, unwrapped};
+use self::generic::{specific_words, without_template};
+use self::key::Fact;
+pub use self::key::{Detail, Key, KeyKind};
+use self::location::Location;
+use self::mask::{mask, one_line};
+use self::stock::{is_stock, is_trailer, without_trailers};
+use self::tools::Run;
 use self::trace::Failure;
-use crate::words::{hash, parts};
+use crate::words::parts;
 
-/// How many telling words a signature needs, and how many an error that was only found in the
-/// text, which may be beside the report's point.
-const STATED_WORDS: usize = 2;
-const FOUND_WORDS: usize = 3;
-/// An error that says where it arose, as a Rust panic does, needs only that name to be telling.
-const LOCATED_WORDS: usize = 1;
 /// Two people do not write this many words alike by chance, however plain each word is.
 const PLAIN_WORDS: usize = 5;
-const MAX_QUOTED_CHARS: usize = 120;
+/// This many lines show whether a text says anything.
+const ENOUGH_LINES: usize = 20;
 
-/// What two reports have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum KeyKind {
-    /// The same title and body, but for case and spacing.
-    IdenticalText,
-    /// The same error, raised through the same functions of the project's own code.
-    StackTrace,
-    /// The same error message.
-    Error,
+/// What a report may share with others.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Keys {
+    /// Reports that share one of these describe one bug, unless its details differ. Strongest first.
+    pub strong: Vec<Key>,
+    /// Reports that share one of these are worth suggesting: one failed test among several, say.
+    pub weak: Vec<Key>,
 }
 
-impl KeyKind {
-    /// A name that never changes: `identical_text`, `stack_trace` or `error`.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::IdenticalText => "identical_text",
-            Self::StackTrace => "stack_trace",
-            Self::Error => "error",
-        }
-    }
-}
-
-/// Evidence strong enough that two reports which share it describe one bug.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct StrongKey {
-    kind: KeyKind,
-    hash: String,
-    reason: String,
-}
-
-impl StrongKey {
-    fn new(kind: KeyKind, evidence: &str, reason: String) -> Self {
-        let hash = format!("{:016x}", hash(&format!("{}\n{evidence}", kind.as_str())));
-        Self { kind, hash, reason }
-    }
-
-    /// What sort of evidence it is.
-    pub fn kind(&self) -> KeyKind {
-        self.kind
-    }
-
-    /// Sixteen hexadecimal digits to store and compare. They cover the kind too, and are the same
-    /// on every platform and in every release.
-    pub fn hash(&self) -> &str {
-        &self.hash
-    }
-
-    /// A sentence that says why two reports with this key merged. It may quote the report.
-    pub fn reason(&self) -> &str {
-        &self.reason
-    }
-}
-
-/// The keys on which a report may merge with others: at most one of each kind, strongest first.
+/// The keys of a report. One that says nothing specific has none.
 ///
-/// Folders, line numbers, addresses, times and ids in errors and stack traces do not count. Status
-/// codes, versions and test names do. A report that says nothing specific has no key.
+/// Checkouts, addresses, times and ids in errors and stack traces do not count. Status codes,
+/// versions, test names and the project's own folders do.
 ///
 /// ```
-/// use dayshift_match::strong_keys;
+/// use dayshift_match::keys;
 ///
-/// let key = |error| strong_keys("Fails", "", Some(error)).pop().map(|key| key.hash().to_owned());
+/// let key = |error| keys("Fails", "", Some(error)).strong.pop().map(|key| key.hash().to_owned());
 /// assert_eq!(key("Invoice 48213 has no ledger entry"), key("Invoice 50977 has no ledger entry"));
 /// assert_ne!(key("Ledger export gave HTTP 404"), key("Ledger export gave HTTP 500"));
 /// assert_eq!(key("java.lang.NullPointerException"), None);
 /// ```
-pub fn strong_keys(title: &str, body: &str, error_signature: Option<&str>) -> Vec<StrongKey> {
-    let (title, body) = (clean(title), clean(body));
+pub fn keys(title: &str, body: &str, error_signature: Option<&str>) -> Keys {
+    let title = clean(title);
+    let body = clean(body);
     let signature = clean(error_signature.unwrap_or_default());
-    let (found, stated) = (Failure::read(&body), Failure::read(&signature));
-    let traced = [&found, &stated].into_iter().find(|failure| failure.place.is_some());
-    let trace = traced.and_then(|failure| stack_trace(failure, &title));
-    let error = match (&stated.place, &found.place) {
-        (Some(_), _) => None,
-        (None, _) if !signature.trim().is_empty() => stated_error(&signature, &stated),
-        (None, Some(_)) => None,
-        (None, None) => found_error(found, &title, &body),
-    };
-    [identical_text(&title, &body, &signature), trace, error].into_iter().flatten().collect()
-}
+    let mut strong = Vec::from_iter(identical_text(&title, &body, &signature));
 
-/// Text without terminal colours and invisible marks, with one kind of line ending.
-fn clean(text: &str) -> String {
-    let mut cleaned = String::with_capacity(text.len());
-    let mut signs = text.nfc().peekable();
-    while let Some(sign) = signs.next() {
-        match sign {
-            '\u{1b}' if signs.next_if_eq(&'[').is_some() => {
-                signs.find(|sign| !matches!(sign, '0'..='9' | ';'));
-            }
-            '\r' if signs.peek() == Some(&'\n') => {}
-            '\r' => cleaned.push('\n'),
-            '\u{feff}' | '\u{200b}' => {}
-            '\u{a0}' => cleaned.push(' '),
-            _ => cleaned.push(sign),
-        }
+    let body = unwrapped(&body);
+    let signature = unwrapped(&signature);
+    let run = Run::read(&title, &body, &signature);
+    strong.extend(run.strong_keys());
+    if !(run.is_stated && run.is_telling()) {
+        strong.extend(error_keys(&title, &body, &signature, &run));
     }
-    cleaned
+    Keys { strong, weak: run.weak_keys() }
 }
 
-fn identical_text(title: &str, body: &str, signature: &str) -> Option<StrongKey> {
-    let folded = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-    let said = format!("{title}\n{}", without_template(body));
+fn identical_text(title: &str, body: &str, signature: &str) -> Option<Key> {
+    let folded = |text: &str| one_line(text).to_lowercase();
+    let written = without_template(body);
+    let is_own =
+        |line: &&str| line.contains(char::is_alphabetic) && !is_trailer(line) && !is_stock(line);
+    let lines = written.lines().filter(is_own).take(ENOUGH_LINES);
+    let said = [title].into_iter().chain(lines).collect::<Vec<_>>().join("\n");
     let is_sentence = parts(title).len() > 1 && parts(&said).len() >= PLAIN_WORDS;
     (is_sentence || specific_words(&said) > 0).then(|| {
-        let evidence = [folded(title), folded(body), mask(signature)].join("\n");
+        let mut evidence = vec![folded(title), folded(body), mask(signature)];
+        // Masking takes out where the error arose, which may be all that differs.
+        let files = Location::all_in(signature);
+        evidence.extend(files.map(|file| format!("{} {}", file.shown(), file.position())));
         let reason = "Both reports have the same title and text.".to_owned();
-        StrongKey::new(KeyKind::IdenticalText, &evidence, reason)
+        let first = Location::all_in(signature).next();
+        Key::new(KeyKind::IdenticalText, &evidence.join("\n"), reason)
+            .with(&first.map(|file| file.folder_facts()).unwrap_or_default())
     })
 }
 
-fn stack_trace(failure: &Failure, title: &str) -> Option<StrongKey> {
-    let place = quote(failure.place.as_ref()?);
-    // Frames alone do not say what went wrong, so the title has to.
-    let errors = if failure.raised.is_empty() { mask(title) } else { failure.raised.join("\n") };
-    let evidence = [errors, failure.frames.join("\n"), failure.tests()].join("\n\n");
-    let reason = format!("Both reports have the same stack trace, through {place}.");
-    Some(StrongKey::new(KeyKind::StackTrace, &evidence, reason))
-}
+/// The keys for a stack trace and for an error. A tool's output in `run` speaks for the body.
+fn error_keys(title: &str, body: &str, signature: &str, run: &Run) -> Vec<Key> {
+    let body = if run.is_telling() { String::new() } else { without_trailers(body) };
+    let signature = without_trailers(signature);
+    let mut found = Failure::read(&body);
+    let stated = Failure::read(&signature);
+    let traced = [&found, &stated].into_iter().find(|failure| failure.place.is_some());
+    let trace = traced.and_then(|failure| error::stack_trace(failure, title));
 
-fn stated_error(signature: &str, failure: &Failure) -> Option<StrongKey> {
-    let message = match failure.has_frames {
-        true => failure.raised.join("\n"),
-        false => mask(signature),
-    };
-    let is_located = !failure.has_frames && (own_file(signature).is_some() || names_code(&message));
-    error(&message, "", if is_located { LOCATED_WORDS } else { STATED_WORDS })
-}
-
-fn found_error(mut failure: Failure, title: &str, body: &str) -> Option<StrongKey> {
-    if failure.errors.is_empty() {
-        failure.errors = Failure::read(title).errors;
+    // One message can come from many places, so the rest of the report has to agree.
+    let mut context = run.facts();
+    if let Some(failure) = traced {
+        context.extend(failure.place.iter().map(|place| Fact::new("function", &place.name)));
+        context.extend(error::place_facts(failure));
     }
-    failure.note_tests_in(title);
-    failure.note_tests_in(body);
-    let needed = if failure.is_located { LOCATED_WORDS } else { FOUND_WORDS };
-    error(&failure.errors.join("\n"), &failure.tests(), needed)
+    let error = if !signature.trim().is_empty() {
+        let mut titled = Failure::default();
+        titled.note_tests_in(title);
+        let tests = Some(titled.tests()).filter(|tests| !tests.is_empty());
+        context.extend(tests.map(|tests| Fact::new("test", tests).within("title")));
+        let place = found.named_files.iter().find(|file| file.line.is_some());
+        context.extend(place.into_iter().flat_map(whereabouts));
+        error::stated(&signature, &stated)
+    } else if run.is_telling() {
+        None
+    } else {
+        if found.errors.is_empty() && found.place.is_none() {
+            found.take_errors(Failure::read(&without_trailers(title)));
+        }
+        if found.panic.is_none() {
+            found.note_tests_in(title);
+            found.note_tests_in(&body);
+        }
+        error::found(&found)
+    };
+    let trace = trace.map(|key| key.with(&run.facts()));
+    trace.into_iter().chain(error.map(|key| key.with(&context))).collect()
 }
 
-fn error(message: &str, tests: &str, needed: usize) -> Option<StrongKey> {
-    (specific_words(message) >= needed).then(|| {
-        let reason = format!("Both reports have the same error: \"{}\".", quote(message));
-        StrongKey::new(KeyKind::Error, &format!("{message}\n\n{tests}"), reason)
-    })
-}
-
-/// The start of `text`, on one line.
-fn quote(text: &str) -> String {
-    let mut signs = text.chars().map(|sign| if sign.is_control() { ' ' } else { sign });
-    let mut quoted: String = signs.by_ref().take(MAX_QUOTED_CHARS).collect();
-    quoted.extend(signs.next().map(|_| '…'));
-    quoted
+/// The file in which the body says that an error arose.
+fn whereabouts(file: &Location) -> impl Iterator<Item = Fact> {
+    let facts = [Fact::new("file", file.file())].into_iter().chain(file.folder_facts());
+    facts.map(|fact| fact.within("body"))
 }

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::frame::{Frame, own_file};
+use super::frame::Frame;
+use super::location::Location;
 use super::mask::{file_name, mask};
 
 /// How many lines after an error's first may still be its message.
 const MORE_LINES: usize = 4;
+const MAX_FILES_A_LINE: usize = 4;
 /// Lines that runtimes print between a message and its frames, in lower case.
 const BETWEEN: &[&str] = &[
     "stack backtrace:",
@@ -21,7 +23,7 @@ const BETWEEN: &[&str] = &[
 /// How test runners begin the line that names a failed test.
 const FAILED: &[&str] = &["FAIL: ", "FAILED ", "Failed ", "ERROR: test"];
 
-/// What a text shows of a failure. Everything in it is masked.
+/// What a text shows of a failure. Its messages are masked.
 #[derive(Debug, Default)]
 pub(super) struct Failure {
     /// Every error message, and those among them that belong to a stack trace.
@@ -29,11 +31,16 @@ pub(super) struct Failure {
     pub(super) raised: Vec<String>,
     /// The project's own frames, each once, so that the depth of a recursion does not count.
     pub(super) frames: Vec<String>,
+    /// The files of those frames.
+    pub(super) files: Vec<Location>,
     /// The own frame that is nearest to the error.
-    pub(super) place: Option<String>,
+    pub(super) place: Option<Frame>,
+    pub(super) has_named_frame: bool,
     pub(super) has_frames: bool,
-    /// Whether an error itself says where in the project's code it arose.
-    pub(super) is_located: bool,
+    /// The project's files that the errors themselves name.
+    pub(super) named_files: Vec<Location>,
+    /// Where in the project's code Rust panicked.
+    pub(super) panic: Option<Location>,
     tests: BTreeSet<String>,
 }
 
@@ -57,11 +64,9 @@ impl Failure {
                 }
                 (is_loose, room, is_awaited) = (false, 0, frame.error_follows);
                 failure.has_frames = true;
-                if frame.is_own && (frame.error_follows || failure.place.is_none()) {
-                    failure.place = Some(frame.name.clone());
-                }
-                if frame.is_own && seen.insert(frame.name.clone()) {
-                    failure.frames.push(frame.name);
+                if frame.is_own {
+                    let is_new = seen.insert(frame.name.clone());
+                    failure.add_frame(frame, is_new, next);
                 }
                 continue;
             }
@@ -73,7 +78,7 @@ impl Failure {
                     is_awaited = false;
                 }
             } else if let Some(message) = error_message(line, next) {
-                failure.is_located |= own_file(line).is_some_and(|file| message.contains(file));
+                failure.note_files(line, &message);
                 failure.errors.push(message);
                 (is_loose, room) = (true, MORE_LINES);
             } else if room > 0 && continues_message(line) {
@@ -86,7 +91,41 @@ impl Failure {
         failure
     }
 
+    fn add_frame(&mut self, mut frame: Frame, is_new: bool, next: &str) {
+        self.has_named_frame |= frame.is_named;
+        if is_new {
+            self.frames.push(frame.name.clone());
+            self.files.extend(frame.location.clone());
+        }
+        let is_code =
+            !next.is_empty() && !next.starts_with("File \"") && python_error(next).is_none();
+        if frame.error_follows && is_code {
+            frame.statement = Some(mask(next));
+        }
+        if frame.error_follows || self.place.is_none() {
+            self.place = Some(frame);
+        }
+    }
+
+    /// Notes the files on an error's first `line`, less any that a logger put before the `message`.
+    fn note_files(&mut self, line: &str, message: &str) {
+        let files = Location::all_in(line).take(MAX_FILES_A_LINE);
+        let files: Vec<Location> = files.filter(|file| message.contains(&file.file())).collect();
+        if self.panic.is_none() && line.contains("panicked at ") {
+            self.panic = files.iter().find(|file| file.line.is_some()).cloned();
+        }
+        self.named_files.extend(files);
+    }
+
+    /// Takes the errors of another text, for one that has none.
+    pub(super) fn take_errors(&mut self, other: Self) {
+        self.errors = other.errors;
+        self.named_files = other.named_files;
+        self.panic = other.panic;
+    }
+
     fn extend_last_error(&mut self, line: &str) {
+        self.named_files.extend(Location::all_in(line).take(MAX_FILES_A_LINE));
         if let Some(error) = self.errors.last_mut() {
             error.push(' ');
             error.push_str(&mask(line));

@@ -23,7 +23,11 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0007_people.sql"),
     include_str!("../../migrations/0008_repositories.sql"),
     include_str!("../../migrations/0009_holders.sql"),
+    include_str!("../../migrations/0010_triage_keys.sql"),
 ];
+
+/// The last migration that emptied `triage_keys`.
+const KEYS_EMPTIED_AT: i64 = 10;
 
 /// The version of the schema that this program uses.
 pub(crate) const VERSION: i64 = MIGRATIONS.len() as i64;
@@ -53,6 +57,11 @@ pub(super) fn migrate(tx: Tx, version: i64) -> Result<()> {
             .replace("{compact}", compact)
             .replace("{search}", search::definition(tx.dialect()));
         tx.batch(&sql)?;
+    }
+    if version < KEYS_EMPTIED_AT {
+        for workspace in tx.all("SELECT id FROM workspaces", &[])? {
+            crate::triage::rebuild_keys(&tx, workspace)?;
+        }
     }
     tx.batch(&format!("{record} {VERSION}"))?;
     tx.commit()

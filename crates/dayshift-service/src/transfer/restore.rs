@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
 
 use super::export::{MARK, VERSION};
-use super::tables::{EXPORTED, Object, REBUILDS, Table};
+use super::tables::{EXPORTED, NO_LONGER_EXPORTED, Object, REBUILDS, Table};
 use super::{Imported, unreadable};
 use crate::call::Call;
 use crate::db::{SCHEMA_VERSION, Tx, params};
@@ -46,7 +46,13 @@ impl<'a> Lines<'a> {
 
     /// The next row, and its table's place in [`EXPORTED`].
     fn row(&mut self) -> Result<Option<(usize, Object)>> {
-        let mut row = self.object()?.ok_or_else(|| self.fault("the file is cut short there"))?;
+        let mut row = loop {
+            let row = self.object()?.ok_or_else(|| self.fault("the file is cut short there"))?;
+            if row.get("table").is_none_or(|table| table != NO_LONGER_EXPORTED) {
+                break row;
+            }
+            self.rows += 1;
+        };
         let Some(table) = row.swap_remove("table") else {
             if row.get("rows") != Some(&self.rows.into()) {
                 return Err(

@@ -26,7 +26,6 @@ pub(super) const EXPORTED: &[&str] = &[
     "triage_groups",
     "triage_reports",
     "triage_members",
-    "triage_keys",
     "triage_decisions",
     "triage_runs",
     // Derived, but only by a model that the restoring machine may lack.
@@ -46,7 +45,11 @@ pub(super) const DERIVED: &[&str] = &[
     "todo_flow",
     "todo_labels",
     "todo_requirements",
+    "triage_keys",
 ];
+
+/// Older exports hold this table. Its rows are passed over, and derived again.
+pub(super) const NO_LONGER_EXPORTED: &str = "triage_keys";
 
 /// Credentials, and answers that may hold them. A restore must not bring back a revoked one.
 #[cfg(test)]
@@ -54,7 +57,7 @@ pub(super) const WITHHELD: &[&str] = &["api_tokens", "people", "requests", "sess
 
 /// Each fills derived tables for one restored workspace.
 pub(super) const REBUILDS: &[fn(&Tx, i64) -> Result<()>] =
-    &[todo::bulk::reindex, requirement::reindex, triage::reindex];
+    &[todo::bulk::reindex, requirement::reindex, triage::reindex, triage::rebuild_keys];
 
 const PAGE_ROWS: usize = 500;
 

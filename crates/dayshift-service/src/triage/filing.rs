@@ -7,7 +7,7 @@ use dayshift_api::triage::{self as api, Candidate, Filed, GroupStatus, TriageRep
 use dayshift_api::work::{Status, event_type};
 
 use super::group::Group;
-use super::keys::{self, Key};
+use super::keys::{self, Keys, Match};
 use super::report::{Alike, Report};
 use super::todos::{self, News};
 use super::{GROUP, REPORT, counted, evidence, likeness, trimmed};
@@ -19,6 +19,8 @@ use crate::todo;
 use crate::work::Work;
 
 const MAX_CANDIDATES: usize = 5;
+/// The least score of a group that has, say, the same test failing in another way.
+const NEAR_SCORE: f64 = 0.75;
 
 impl Run for TriageReport {
     fn run(self, call: &mut Call<'_>) -> Result<Filed> {
@@ -54,7 +56,7 @@ fn file(
     work: &mut Work<'_>,
     call: &mut Call<'_>,
     mut report: Report,
-    keys: &[Key],
+    keys: &Keys,
     text: Option<Text>,
 ) -> Result<(String, bool)> {
     (report.number, report.created_at) = (work.take_numbers(REPORT.name, 1)?, work.now);
@@ -69,21 +71,17 @@ fn file(
     let similar = by_group(work, std::mem::take(&mut report.alike))?;
     let matches =
         keys::matches(work, keys, &similar.iter().map(|(group, _)| *group).collect::<Vec<_>>())?;
-    let before = match matches.first() {
+    let before = match matches.strong.first() {
         Some(best) => {
             (report.matched, report.reason) = (Some(best.report), Some(best.reason.clone()));
             Group::get(work, best.group)?
         }
         None => Group::create(work, report.title.clone())?,
     };
-    let strong = matches
-        .into_iter()
-        .map(|one| (one.group, Alike { report: one.report, score: 1.0, reason: one.reason }));
-    report.alike =
-        best_of_each(strong.chain(similar)).into_iter().map(|(_, alike)| alike).collect();
+    report.alike = ranked(matches, similar);
     report.group = before.number;
     report.insert(work)?;
-    keys::insert(work, &report, keys)?;
+    keys::insert(work.tx, work.id(), &[(&report, keys)])?;
     if let Some(text) = text.filter(|_| before.reports < likeness::INDEXED_A_GROUP) {
         likeness::index(work, call, report.number, &text)?;
     }
@@ -97,6 +95,21 @@ fn file(
     let regression = todos::follow_up(work, call, &before, &mut group, &news)?;
     group.save(work, &before)?;
     Ok((report.id(), regression))
+}
+
+/// The best report of each of the best groups, by keys and by words.
+fn ranked(matches: keys::Matches, similar: Vec<(i64, Alike)>) -> Vec<Alike> {
+    let scored =
+        |one: Match, score| (one.group, Alike { report: one.report, score, reason: one.reason });
+    let mut all: Vec<_> = matches.strong.into_iter().map(|one| scored(one, 1.0)).collect();
+    for one in matches.near {
+        let by_words = similar.iter().find(|(group, _)| *group == one.group);
+        let score = by_words.map_or(0.0, |(_, alike)| alike.score).max(NEAR_SCORE);
+        all.push(scored(one, score));
+    }
+    all.extend(similar);
+    all.sort_by(|(_, one), (_, other)| other.score.total_cmp(&one.score));
+    best_of_each(all.into_iter()).into_iter().map(|(_, alike)| alike).collect()
 }
 
 /// The best of `alike` in each of the groups that those reports are in now, in their order.

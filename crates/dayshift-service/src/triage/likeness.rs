@@ -4,9 +4,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use dayshift_api::{Code, Error, Result};
 
-use super::report::{Alike, Report, SELECT};
+use super::report::{self, Alike, Report};
 use crate::call::Call;
-use crate::db::{Tx, number_list, params};
+use crate::db::{Tx, params};
 use crate::similar::{self, Text};
 use crate::work::Work;
 
@@ -81,10 +81,9 @@ pub(crate) fn indexable(tx: &Tx, workspace: i64) -> Result<Vec<i64>> {
 
 /// The number, title, [`prose`] and component of some reports.
 pub(crate) fn texts(tx: &Tx, workspace: i64, numbers: &[i64]) -> Result<Vec<similar::Stored>> {
-    let sql = format!("{SELECT} WHERE m.workspace = ?1 AND m.report IN ({})", number_list(numbers));
     let text =
         |report: Report| (report.number, report.title.clone(), prose(&report), report.component);
-    Ok(tx.all(&sql, &params![workspace])?.into_iter().map(text).collect())
+    Ok(report::numbered(tx, workspace, numbers)?.into_iter().map(text).collect())
 }
 
 fn guarded<T>(act: impl FnOnce() -> Result<T>) -> Result<T> {

@@ -30,6 +30,7 @@ use dayshift_time::text::quoted;
 
 pub use self::command::{TriageCommand, TriageCommands};
 pub use self::job::TriageJob;
+pub(crate) use self::keys::rebuild as rebuild_keys;
 pub(crate) use self::likeness::reindex;
 pub(crate) use self::rules::rewind;
 pub(crate) use self::worker::Background;

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{DECISION, GROUP, REPORT};
-use crate::db::{FromRow, Json, Row, number_list, params};
+use crate::db::{FromRow, Json, Row, Tx, number_list, params};
 use crate::work::{Work, page};
 
 /// How many of a group's reports a run or a person is shown at once.
@@ -89,10 +89,7 @@ impl Report {
 
     /// The reports with these numbers, oldest first.
     pub(super) fn numbered(work: &Work<'_>, numbers: &[i64]) -> Result<Vec<Self>> {
-        let list = number_list(numbers);
-        let sql =
-            format!("{SELECT} WHERE m.workspace = ?1 AND m.report IN ({list}) ORDER BY m.report");
-        work.tx.all(&sql, &params![work.id()])
+        numbered(work.tx, work.id(), numbers)
     }
 
     pub(super) fn id(&self) -> String {
@@ -155,6 +152,13 @@ impl Report {
             created_at: work.instant(self.created_at),
         }
     }
+}
+
+/// [`Report::numbered`], for work that spans workspaces.
+pub(super) fn numbered(tx: &Tx, workspace: i64, numbers: &[i64]) -> Result<Vec<Report>> {
+    let list = number_list(numbers);
+    let sql = format!("{SELECT} WHERE m.workspace = ?1 AND m.report IN ({list}) ORDER BY m.report");
+    tx.all(&sql, &params![workspace])
 }
 
 /// Why a report is in its group, unless it began it.

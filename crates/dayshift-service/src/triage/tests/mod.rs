@@ -2,6 +2,7 @@
 mod commands;
 mod decisions;
 mod filing;
+mod keys;
 mod lists;
 mod model;
 mod runs;

@@ -3,3 +3,4 @@
 mod facts;
 mod interfaces;
 mod stored;
+mod triage_keys;

@@ -21,7 +21,8 @@ fn assert_whole(sandbox: Sandbox, export: &Path) {
     let (then, now) =
         (rows(&std::fs::read_to_string(export).unwrap()), rows(&sandbox.ok(&["export"])));
     assert!(then.len() > 50);
-    for row in then {
+    // These are derived again, which `triage_keys.rs` checks.
+    for row in then.into_iter().filter(|row| row["table"] != "triage_keys") {
         let holds =
             |other: &Value| row.as_object().unwrap().iter().all(|(name, it)| other[name] == *it);
         assert!(now.iter().any(holds), "{}: {row} is lost", export.display());

@@ -1,3 +1,5 @@
+//! Errors and stack traces, from any program.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -5,8 +7,8 @@ use super::*;
 
 macro_rules! runs {
     ($($runtime:literal: $place:literal),+) => {[$((
-        include_str!(concat!("traces/", $runtime, "-1.txt")),
-        include_str!(concat!("traces/", $runtime, "-2.txt")),
+        include_str!(concat!("../traces/", $runtime, "-1.txt")),
+        include_str!(concat!("../traces/", $runtime, "-2.txt")),
         $place,
     )),+]};
 }
@@ -21,19 +23,12 @@ const RUNS: [(&str, &str, &str); 6] = runs!(
     "dotnet": "Shop.Cart.Price"
 );
 
-/// The evidence on which two reports with these bodies, and different titles, merge.
-fn shared(first: &str, second: &str) -> Option<KeyKind> {
-    let known = strong_keys("One wording", first, None);
-    let keys = strong_keys("Another wording", second, None);
-    keys.iter().find(|key| known.iter().any(|old| old.hash() == key.hash())).map(StrongKey::kind)
-}
-
-fn signed(signature: &str) -> Option<String> {
-    strong_keys("", "", Some(signature)).pop().map(|key| key.hash)
+fn strong_keys(title: &str, body: &str, signature: Option<&str>) -> Vec<Key> {
+    keys(title, body, signature).strong
 }
 
 #[test]
-fn hashes_never_change() {
+fn hashes_change_only_with_a_migration() {
     let trace = "java.lang.IllegalStateException: no total\n\tat shop.Cart.total(Cart.java:3)";
     let keys = strong_keys("Cart total is lost", trace, Some("Invoice 48213 has no ledger entry"));
     let hashes: Vec<_> = keys.iter().map(|key| (key.kind().as_str(), key.hash())).collect();
@@ -60,7 +55,8 @@ fn a_real_trace_merges_with_its_next_run_however_it_is_pasted() {
         }
         let reason = format!("Both reports have the same stack trace, through {place}.");
         assert_eq!(strong_keys("", first, None)[1].reason(), reason);
-        assert_eq!(signed(first).as_deref(), Some(strong_keys("", first, None)[1].hash()));
+        let [stated, found] = [keys("", "", Some(first)), keys("", first, None)];
+        assert_eq!(merging(&stated, &found), Some(KeyKind::StackTrace));
     }
 }
 
@@ -107,7 +103,7 @@ fn what_differs_between_runs_does_not_count() {
         let [first, second] =
             [first, second].map(|part| format!("LedgerError: stale invoice {part}"));
         assert_eq!(shared(&first, &second), Some(KeyKind::Error), "{first}");
-        assert_eq!(signed(&first), signed(&second), "{first}");
+        assert_eq!(signed(&first, &second), Some(KeyKind::Error), "{first}");
     }
 }
 
@@ -142,7 +138,7 @@ fn what_tells_bugs_apart_counts() {
         let frame = "\n    at pay (/shop/pay.js:1:2)";
         assert_eq!(shared(&first, &second), None, "{first}");
         assert_eq!(shared(&(first.clone() + frame), &(second.clone() + frame)), None, "{first}");
-        assert_ne!(signed(&first), signed(&second), "{first}");
+        assert_eq!(signed(&first, &second), None, "{first}");
     }
 }
 
@@ -158,14 +154,26 @@ fn the_same_failure_in_another_test_stays_apart() {
         "Seen in NAMETests",
     ] {
         let body = |name| heading.replace("NAME", name) + "\n\nLedgerError: stale invoice";
-        assert_eq!(shared(&body("Pays"), &body("Pays")), Some(KeyKind::Error), "{heading}");
+        assert!(shared(&body("Pays"), &body("Pays")).is_some(), "{heading}");
         assert_eq!(shared(&body("Pays"), &body("Refunds")), None, "{heading}");
     }
 }
 
 #[test]
+fn the_values_of_an_assertion_count_only_outside_a_test() {
+    for (function, is_same) in [("test_quick", true), ("settle", false)] {
+        let [first, second] = ["0.021", "0.034"].map(|took| {
+            format!(
+                "File \"cart.py\", line 4, in {function}\nAssertionError: {took} not less than 0.01"
+            )
+        });
+        assert_eq!(shared(&first, &second).is_some(), is_same, "{function}");
+    }
+}
+
+#[test]
 fn other_shapes_of_trace_and_error_merge() {
-    use KeyKind::{Error, StackTrace};
+    use KeyKind::{Error, FailedTest, StackTrace};
     for (text, kind) in [
         (
             "    def price(p):\n>       return p[k]\nE       KeyError: 1\n\ncart.py:NN: KeyError",
@@ -173,7 +181,7 @@ fn other_shapes_of_trace_and_error_merge() {
         ),
         (
             "    def test_pay():\nE       assert 1 == 2\n\ncart.py: no\ncart.py:NN: a b\ncart.py:NN: ",
-            StackTrace,
+            FailedTest,
         ),
         ("shop/cart.py:NN: in total\n    price()\nE   shop.NoPrice", StackTrace),
         ("File \"/x/cart.py\", line NN\n  x = (\nsocket.error: closed", StackTrace),
@@ -191,7 +199,6 @@ fn other_shapes_of_trace_and_error_merge() {
         ),
         ("thread 'main' panicked at 'stale ledger invoice', src/pay.rs:NN:5", Error),
         ("thread 'tokio-runtime-worker' panicked at src/pay.rs:NN:5:\nstale invoice", Error),
-        ("error[E0308]: mismatched types\n --> src/pay.rs:NN:5", Error),
         ("12:00:NN got error: LedgerError: stale invoice", Error),
         ("LedgerError: stale invoice\n\tat org.junit.Assert.fail(Assert.java:NN)", Error),
     ] {
@@ -201,35 +208,16 @@ fn other_shapes_of_trace_and_error_merge() {
             "{text}"
         );
     }
-    let titled = |title| strong_keys(title, "", None).pop().map(|key| key.hash);
-    assert_eq!(
-        titled("LedgerError: stale invoice 10001"),
-        signed("LedgerError: stale invoice 20002")
-    );
-}
-
-#[test]
-fn a_stock_error_that_names_its_file_merges_within_that_file() {
-    for text in [
-        "thread 'main' panicked at FILE.rs:NN:9:\ncalled `Option::unwrap()` on a `None` value",
-        "panicked at FILE.rs:NN:9: index out of bounds",
-        "TypeError: Cannot read properties of undefined (reading 'id') at FILE.js:NN:15",
-        "TypeError: x is undefined\nload@http://localhost:NN/FILE.js:NN:15\n@http://localhost/a.js:1:2",
-    ] {
-        let [first, moved, other] =
-            [("src/cart", "11"), ("/home/b/src/cart", "42"), ("src/tax", "11")]
-                .map(|(file, line)| text.replace("FILE", file).replace("NN", line));
-        assert!(shared(&first, &moved).is_some() && signed(&first).is_some(), "{text}");
-        assert_eq!(signed(&first), signed(&moved), "{text}");
-        assert_eq!(shared(&first, &other), None, "{text}");
-        assert_ne!(signed(&first), signed(&other), "{text}");
-    }
+    let titled = keys("LedgerError: stale invoice 10001", "", None);
+    let stated = keys("", "", Some("LedgerError: stale invoice 20002"));
+    assert_eq!(merging(&titled, &stated), Some(Error));
 }
 
 #[test]
 fn a_signature_may_say_where_by_a_name_from_the_code() {
-    assert!(signed("NullPointerException in OrderService").is_some());
-    assert_eq!(signed("JSONDecodeError in readFile"), None);
+    let merges = |signature| signed(signature, signature).is_some();
+    assert!(merges("NullPointerException in OrderService"));
+    assert!(!merges("JSONDecodeError in readFile"));
 }
 
 #[test]
@@ -251,14 +239,13 @@ fn generic_errors_and_foreign_frames_are_no_evidence() {
         "panic: runtime error: invalid memory address or nil pointer dereference",
         "called `Option::unwrap()` on a `None` value",
         "Error: Request failed with status code 500",
-        "thread 'main' panicked at src/lib.rs:4:9:\ncalled `Option::unwrap()` on a `None` value",
         "thread 'main' panicked at /rustc/1/src/fmt.rs:4:9:\nindex out of bounds",
         "java.lang.AssertionError\n\tat org.junit.Assert.fail(Assert.java:87)\n\tat java.base/java.lang.Thread.run(Thread.java:840)",
         "Error: failed\n    at run (/x/node_modules/jest/run.js:1:2)\n    at node:internal/main:3:4",
         "File \"/usr/lib/python3.11/unittest/case.py\", line 5, in run\nAssertionError",
         "panic: test timed out after 30s\n\ntesting.(*M).startAlarm.func1()\n\t/go/src/testing/testing.go:2 +0x1",
     ] {
-        assert_eq!((shared(text, text), signed(text)), (None, None), "{text}");
+        assert_eq!((shared(text, text), signed(text, text)), (None, None), "{text}");
     }
 }
 
@@ -271,7 +258,9 @@ fn prose_is_no_trace() {
 
 #[test]
 fn frames_without_an_error_merge_only_under_one_title() {
-    let key = |title| strong_keys(title, "at pay (/x/pay.js:1:2)", None).pop().map(|key| key.hash);
+    let key = |title| {
+        strong_keys(title, "at pay (/x/pay.js:1:2)", None).pop().map(|key| key.hash().to_owned())
+    };
     assert_eq!(key("Order 10001 gave 404"), key("Order 10002 gave 404"));
     assert_ne!(key("Order 10001 gave 404"), key("Order 10001 gave 500"));
 }
