@@ -70,6 +70,8 @@ case_steps() {
   step "phrase cases" run_cases UTC --at-least 95 --wrong-at-most 1 "$CASES/time/phrases.jsonl"
   LLVM_PROFILE_FILE=$COVERAGE/uncounted/%m.profraw step "other trackers' real files" \
     "$VENV/python" scripts/check_import_samples.py "$CASES/work/imports" "$DAYSHIFT_BIN"
+  LLVM_PROFILE_FILE=$COVERAGE/uncounted/%m.profraw step "pairs of bug reports" \
+    "$VENV/python" scripts/check_triage_pairs.py "$CASES/faults/triage.jsonl" "$DAYSHIFT_BIN"
 }
 
 # The optional feature has its own build, and downloads the real model.
