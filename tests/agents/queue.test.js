@@ -115,6 +115,13 @@ for (const [name, agent] of Object.entries(AGENTS)) {
     await assertWorksTheQueue(machine, agent);
   });
 
+  test(`${name} shows its model a refusal`, async (t) => {
+    const { work } = await laptop(t);
+    const call = { tool: "todo_get", input: { id: "T-99" } };
+    const { results } = await work(agent, (results) => (results.length ? undefined : call));
+    assert.match(results[0], /NOT_FOUND.*T-99/s);
+  });
+
   test(`${name} shows its model every line of a long TODO`, async (t) => {
     const { env, home, dayshift, work } = await laptop(t);
     env.DAYSHIFT_HOME = join(home, "elsewhere");

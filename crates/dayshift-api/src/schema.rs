@@ -84,6 +84,8 @@ pub fn for_tool_input(mut schema: Value) -> Value {
 
 /// A result's schema cut down to its structure.
 pub fn for_tool_output(mut schema: Value) -> Value {
+    // Gemini CLI holds a refusal's JSON to this too, and would hide it for lack of these fields.
+    remove(&mut schema, "required");
     walk(&mut schema, &mut |node| {
         // The only way to allow null that every client takes is to name no type.
         node.retain(|key, value| match key.as_str() {

@@ -36,7 +36,7 @@ pub(super) async fn post(
     // An API token has a workspace of its own.
     let must_name = shared.has_no_project && peer.caller.home().is_none();
     let work = move |client: &dyn Client, until: &Cancellation| {
-        let named = NamedWorkspaceOnly(client);
+        let named = NamedWorkspaceOnly { client, knows_folders: false };
         let client = if must_name { &named } else { client };
         respond(&state.protocol, client, message, &headers, until)
     };

@@ -9,7 +9,12 @@ use serde_json::Value;
 const MAX_LISTED: u32 = 20;
 
 /// Refuses work that names no workspace, and says which there are.
-pub struct NamedWorkspaceOnly<'a>(pub &'a dyn Client);
+pub struct NamedWorkspaceOnly<'a> {
+    /// What carries out the rest.
+    pub client: &'a dyn Client,
+    /// Whether it runs on the agent's machine, and so knows which repository a path is in.
+    pub knows_folders: bool,
+}
 
 impl Client for NamedWorkspaceOnly<'_> {
     fn call_until(&self, name: &str, mut arguments: Value, until: &Cancellation) -> Result<Answer> {
@@ -23,7 +28,7 @@ impl Client for NamedWorkspaceOnly<'_> {
                 return Err(self.refusal()?);
             }
         }
-        self.0.call_until(name, arguments, until)
+        self.client.call_until(name, arguments, until)
     }
 }
 
@@ -33,7 +38,8 @@ fn is_here(path: &str) -> bool {
 
 impl NamedWorkspaceOnly<'_> {
     fn refusal(&self) -> Result<Error> {
-        let page = self.0.run(&WorkspaceList { limit: Some(MAX_LISTED), ..Default::default() })?;
+        let page =
+            self.client.run(&WorkspaceList { limit: Some(MAX_LISTED), ..Default::default() })?;
         let mut listed = Vec::new();
         for workspace in &page.items {
             listed.push(match workspace.folders.first() {
@@ -45,9 +51,12 @@ impl NamedWorkspaceOnly<'_> {
         if more > 0 {
             listed.push(format!("and {more} more"));
         }
-        let hint = match listed.is_empty() {
-            true => "Pass your project's absolute path. There is no workspace yet".to_owned(),
-            false => format!("Pass your project's absolute path, or one of: {}", listed.join(", ")),
+        let names = listed.join(", ");
+        let hint = match (self.knows_folders, listed.is_empty()) {
+            (true, true) => "Pass your project's absolute path. There is no workspace yet".into(),
+            (true, false) => format!("Pass your project's absolute path, or one of: {names}"),
+            (false, true) => "Pass your project's name. There is no workspace yet".into(),
+            (false, false) => format!("Pass one of these names: {names}"),
         };
         let message =
             "This server was not started in a project, so each call must name its workspace";

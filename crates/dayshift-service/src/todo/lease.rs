@@ -51,7 +51,7 @@ impl Run for TodoClaim {
         match (claim, &self.id) {
             (Some(claim), _) => Ok(claim),
             (None, Some(id)) => Err(record::not_found(id, "id")),
-            (None, None) => Ok(match view::unknown(self.workspace.as_deref()) {
+            (None, None) => Ok(match view::unknown(call, self.workspace.as_deref()) {
                 None => view::no_claim(Default::default(), &self),
                 reason => Claim { reason, ..Claim::default() },
             }),

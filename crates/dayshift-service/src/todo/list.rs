@@ -20,7 +20,9 @@ const DEFAULT_ROWS: usize = 20;
 impl Run for TodoList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<TodoRow>> {
         let page = call.read(self.workspace.as_deref(), |work, call| list(work, call, &self))?;
-        if let Some(note) = view::unknown(self.workspace.as_deref()).filter(|_| page.is_none()) {
+        if let Some(note) =
+            view::unknown(call, self.workspace.as_deref()).filter(|_| page.is_none())
+        {
             call.warnings.add(note);
         }
         Ok(Page { warnings: call.take_warnings(), ..page.unwrap_or_default() })

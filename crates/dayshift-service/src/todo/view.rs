@@ -8,6 +8,7 @@ use dayshift_time::text::quoted;
 
 use super::record::{self, Lane, Record};
 use super::{comments, links, store};
+use crate::Caller;
 use crate::call::Call;
 use crate::db::{Asked, params};
 use crate::operations::Run;
@@ -203,10 +204,15 @@ fn events<'w>(
     work.tx.ask(&sql, &params![work.id(), id, after])
 }
 
-/// What to say of a workspace that was not found by its name, lest a slip pass for an empty queue.
-pub(super) fn unknown(workspace: Option<&str>) -> Option<String> {
-    let Ok(Locator::Name(name)) = Locator::parse(workspace?, "workspace") else { return None };
-    Some(format!("There is no workspace {} yet: its first TODO makes it", quoted(&name)))
+/// What to say of a workspace that was not found, lest a slip pass for an empty queue.
+pub(super) fn unknown(call: &Call<'_>, workspace: Option<&str>) -> Option<String> {
+    let what = match Locator::parse(workspace?, "workspace").ok()? {
+        Locator::Name(name) => quoted(&name),
+        // On this machine it is the caller's own repository, and no slip.
+        Locator::Folder(_) if call.caller.id == Caller::local().id => return None,
+        other => format!("for {other}"),
+    };
+    Some(format!("There is no workspace {what} yet: its first TODO makes it"))
 }
 
 /// The answer to a claim that found nothing, which tells an agent whether to wait or stop.

@@ -96,14 +96,18 @@ impl Call<'_> {
             let Some(tx) = service.database.read()? else { return self.absent(&locator) };
             let Some(found) = Workspace::find(&tx, &locator, self)? else { return Ok(None) };
             let work = Work::new(&tx, found, self);
-            if caught_up || !todo::is_behind(&work)? {
+            let is_behind = !caught_up && todo::is_behind(&work)?;
+            // A repository that is only ever read must be known too, before it is moved.
+            if !is_behind && (caught_up || !work.workspace.has_new_folder) {
                 return read(&work, self).map(Some);
             }
             drop(tx);
             // This is not the write that a request key is for.
             let retry = self.retry.take();
             // A full disk must not stop reading.
-            if let Err(error) = self.change(workspace, |_, _| Ok(())) {
+            if let Err(error) = self.change(workspace, |_, _| Ok(()))
+                && is_behind
+            {
                 self.warnings.add(format!("Lapsed leases may show as held: {}", error.message));
             }
             (self.retry, caught_up) = (retry, true);

@@ -6,8 +6,11 @@ use super::locator::name_from;
 
 const ORIGIN: &str = "repo://";
 const FIRST_COMMIT: &str = "commit://";
+const FILE_ID: &str = "?id=";
 
 /// `repo://HOST/PATH`, or `commit://FIRST_COMMIT/NAME` for a repository that has no origin.
+///
+/// `?id=ID` may follow, which tells one clone from the others wherever it is moved.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Address(String);
 
@@ -22,6 +25,12 @@ impl Address {
         Self(format!("{FIRST_COMMIT}{commit}/{name}"))
     }
 
+    /// The same, for the clone whose git folder has this id.
+    #[must_use]
+    pub fn with_file_id(self, id: &str) -> Self {
+        Self(format!("{}{FILE_ID}{id}", self.0))
+    }
+
     /// `text`, if it is an address.
     pub fn parse(text: &str) -> Option<Self> {
         let is_address = text.starts_with(ORIGIN) || text.starts_with(FIRST_COMMIT);
@@ -30,7 +39,7 @@ impl Address {
 
     /// The repository's own name: `shop` for `acme/shop`.
     pub fn name(&self) -> String {
-        name_from(self.0.rsplit('/').next().unwrap_or_default())
+        name_from(self.place().rsplit('/').next().unwrap_or_default())
     }
 
     /// The names that its workspace may take, best first: `shop`, and then `acme-shop`.
@@ -44,7 +53,7 @@ impl Address {
 
     /// How it is stored. Most hosts ignore the case of a path.
     pub(super) fn key(&self) -> String {
-        self.0.to_lowercase()
+        self.place().to_lowercase()
     }
 
     pub(super) fn origin(&self) -> Option<String> {
@@ -56,13 +65,28 @@ impl Address {
         rest.split('/').next().map(str::to_owned)
     }
 
+    /// It has a prefix, so that a caller cannot pass for a folder of the server's own.
+    pub(super) fn file_id(&self) -> Option<String> {
+        let (_, id) = self.0.split_once(FILE_ID)?;
+        Some(format!("client {id}"))
+    }
+
+    /// The text to pass as `workspace`.
+    pub fn into_argument(self) -> String {
+        self.0
+    }
+
+    fn place(&self) -> &str {
+        self.0.split(FILE_ID).next().unwrap_or_default()
+    }
+
     fn origin_parts(&self) -> Option<Vec<&str>> {
-        Some(self.0.strip_prefix(ORIGIN)?.split('/').collect())
+        Some(self.place().strip_prefix(ORIGIN)?.split('/').collect())
     }
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(self.place())
     }
 }

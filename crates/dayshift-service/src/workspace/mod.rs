@@ -39,6 +39,8 @@ pub(crate) struct Workspace {
     pub(crate) last_event: i64,
     /// A time up to which, as it was found, no lease lapses and no due date passes.
     pub(crate) calm_until: Option<Timestamp>,
+    /// Whether it was found through a folder here that it does not yet remember rightly.
+    pub(crate) has_new_folder: bool,
 }
 
 impl Workspace {
@@ -46,7 +48,15 @@ impl Workspace {
     pub(crate) fn unsaved(name: String, service: &Service) -> Self {
         let zone = service.default_zone().0.clone();
         let working_time = WorkingTime::default();
-        Self { id: 0, name, zone, working_time, last_event: 0, calm_until: None }
+        Self {
+            id: 0,
+            name,
+            zone,
+            working_time,
+            last_event: 0,
+            calm_until: None,
+            has_new_folder: false,
+        }
     }
 
     pub(crate) fn exists(tx: &Tx, locator: &Locator, service: &Service) -> Result<bool> {
@@ -58,7 +68,10 @@ impl Workspace {
             return Self::select_named(tx, name, call, "");
         }
         let resolution = repository::resolve(tx, locator, call.service)?;
-        Self::select_resolved(tx, locator, &resolution, call, "")
+        let found = Self::select_resolved(tx, locator, &resolution, call, "")?;
+        let has_new_folder =
+            matches!((locator, resolution), (Locator::Folder(_), Resolution::Recognised(_)));
+        Ok(found.map(|found| Self { has_new_folder, ..found }))
     }
 
     /// Finds it, and waits to be its only writer until `tx` ends.
@@ -68,8 +81,9 @@ impl Workspace {
             return Self::select_named(tx, name, call, LOCK);
         }
         let resolution = repository::resolve(tx, locator, call.service)?;
-        // A read that records a lapse takes the lock too, and must not decide whose workspace it is.
-        if !matches!(resolution, Resolution::Recognised(_)) || call.needs < Role::Member {
+        // A read may take the lock too. On a server it must not decide whose workspace it is.
+        let is_only_looking = matches!(locator, Locator::Address(_)) && call.needs < Role::Member;
+        if !matches!(resolution, Resolution::Recognised(_)) || is_only_looking {
             return Self::select_resolved(tx, locator, &resolution, call, LOCK);
         }
         // Two repositories may be after one workspace, so look again as the only one to do so.
@@ -188,7 +202,15 @@ impl Workspace {
             )
             .with_hint("Upgrade Dayshift")
         })?;
-        Ok(Self { id, name, zone, working_time, last_event, calm_until: None })
+        Ok(Self {
+            id,
+            name,
+            zone,
+            working_time,
+            last_event,
+            calm_until: None,
+            has_new_folder: false,
+        })
     }
 }
 

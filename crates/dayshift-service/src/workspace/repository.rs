@@ -94,7 +94,8 @@ pub(super) fn remember(
         },
         Locator::Address(address) => Row {
             folder: address.key(),
-            file_id: String::new(),
+            // One with an origin is known by that alone.
+            file_id: address.file_id().filter(|_| address.origin().is_none()).unwrap_or_default(),
             origin: address.origin(),
             first_commit: address.first_commit(),
         },
@@ -140,6 +141,10 @@ fn recognise_address(tx: &Tx, address: &Address) -> Result<Option<i64>> {
     if let Some(workspace) = oldest(tx, "origin = ?1", &params![origin])? {
         return Ok(Some(workspace));
     }
+    // One that had no origin may since have been renamed, or given this one.
+    if let Some(workspace) = oldest(tx, "file_id = ?1", &params![address.file_id()])? {
+        return Ok(Some(workspace));
+    }
     // Two projects can start from one template, so a first commit counts only with the name.
     let sql =
         "SELECT workspace, folder FROM repositories WHERE first_commit = ?1 ORDER BY workspace";
@@ -148,17 +153,11 @@ fn recognise_address(tx: &Tx, address: &Address) -> Result<Option<i64>> {
             return Ok(Some(workspace));
         }
     }
-    // One that was known by its first commit may since have been given this origin.
-    let taken = match origin {
-        Some(_) => "origin IS NOT NULL",
-        None => "(origin IS NOT NULL OR first_commit IS NOT NULL)",
-    };
-    let sql = format!(
-        "SELECT id FROM workspaces WHERE name_key = ?1
-         AND NOT EXISTS (SELECT 1 FROM repositories WHERE workspace = workspaces.id AND {taken})"
-    );
+    let sql = "SELECT id FROM workspaces WHERE name_key = ?1 AND NOT EXISTS (
+                   SELECT 1 FROM repositories WHERE workspace = workspaces.id
+                   AND (origin IS NOT NULL OR first_commit IS NOT NULL))";
     for name in address.names() {
-        if let Some(workspace) = tx.first(&sql, &params![name.to_lowercase()])? {
+        if let Some(workspace) = tx.first(sql, &params![name.to_lowercase()])? {
             return Ok(Some(workspace));
         }
     }
@@ -207,12 +206,34 @@ impl<'a> Checkout<'a> {
         let Some((workspace, origin, first_commit)) = row else {
             return Ok(Resolution::recognised(self.recognise(tx)?));
         };
+        if self.has_become_another(tx, workspace, origin.as_deref())? {
+            return Ok(Resolution::recognised(oldest(tx, "origin = ?1", &params![self.origin])?));
+        }
         let has_first_commit_now =
             first_commit.is_none() && self.commit_for_lack_of_origin().is_some();
         if origin != self.origin || has_first_commit_now {
             return Ok(Resolution::Recognised(workspace));
         }
         Ok(Resolution::Known(workspace))
+    }
+
+    /// Whether it joined `workspace` as a clone, as of a template, and now has an origin of its own.
+    /// An origin that keeps its name has only moved, and the first clone keeps the workspace.
+    fn has_become_another(&self, tx: &Tx, workspace: i64, was: Option<&str>) -> Result<bool> {
+        let (Some(was), Some(is)) = (was, self.origin.as_deref()) else { return Ok(false) };
+        if was.rsplit('/').next() == is.rsplit('/').next() {
+            return Ok(false);
+        }
+        let sql = "SELECT folder, origin FROM repositories WHERE workspace = ?1 AND file_id <> ?2
+                   AND folder <> ?3";
+        let others: Vec<(String, Option<String>)> =
+            tx.all(sql, &params![workspace, self.file_id, self.folder])?;
+        let name: String =
+            tx.one("SELECT name FROM workspaces WHERE id = ?1", &params![workspace])?;
+        let is_first = |folder: &str| Locator::Folder(folder.to_owned()).name() == name;
+        Ok(!is_first(self.folder)
+            && others.iter().any(|(folder, _)| is_first(folder))
+            && others.iter().all(|(_, origin)| *origin != self.origin))
     }
 
     fn recognise(&self, tx: &Tx) -> Result<Option<i64>> {

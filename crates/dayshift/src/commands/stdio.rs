@@ -27,7 +27,7 @@ pub(crate) fn run(config: &Config) -> Result<ExitCode> {
         terminal::note(ON_A_TERMINAL);
     }
     let serve = if config.team.is_some() { stdio::serve_remote } else { stdio::serve };
-    let named = NamedWorkspaceOnly(&client);
+    let named = NamedWorkspaceOnly { client: &client, knows_folders: true };
     let client: &dyn Client = if is_lost || config.has_no_project() { &named } else { &client };
     serve(client, config.toolsets, io::stdin().lock(), io::stdout())
         .map_err(|error| terminal::failure("The connection to the client failed", &error))?;

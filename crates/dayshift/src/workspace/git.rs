@@ -86,7 +86,7 @@ impl Git {
     }
 
     /// An inode's number alone is soon used again, so its time of birth goes with it.
-    fn file_id(&self) -> Option<String> {
+    pub(super) fn file_id(&self) -> Option<String> {
         let metadata = fs::metadata(&self.folder).ok()?;
         let born = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok()?;
         let inode = cfg_select! {

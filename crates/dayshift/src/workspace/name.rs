@@ -26,15 +26,19 @@ pub(crate) fn for_server(text: &str) -> Result<String> {
         }
         return Ok(chosen);
     }
-    let source = match git.source() {
-        Source::Origin(address) => return Ok(address.to_string()),
-        Source::Checkout(source) => source,
+    let file_id = git.file_id();
+    let address = match git.source() {
+        Source::Origin(address) => address,
+        Source::Checkout(source) => {
+            let name = folder_name(source.root());
+            let Some(commit) = source.first_commit() else { return Ok(name) };
+            Address::of_first_commit(&commit, &name)
+        }
     };
-    let name = folder_name(source.root());
-    match source.first_commit() {
-        Some(commit) => Ok(Address::of_first_commit(&commit, &name).to_string()),
-        None => Ok(name),
-    }
+    Ok(match file_id {
+        Some(id) => address.with_file_id(&id).into_argument(),
+        None => address.into_argument(),
+    })
 }
 
 /// The name under which a login is saved.

@@ -26,11 +26,18 @@ pub(super) fn parse(url: &str) -> Option<Remote> {
         let path = url.strip_prefix("file://").unwrap_or(url);
         return (!path.is_empty()).then(|| Remote::Path(path.into()));
     };
-    let aliased = if is_domain(host) { None } else { ssh_host(host) };
+    let aliased = ssh_host(host).filter(|real| is_alias(host, real));
     let host = aliased.as_deref().unwrap_or(host).to_lowercase();
     let path = path.split(['?', '#']).next().unwrap_or_default();
     let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
-    let (host, segments) = without_transport(&host, segments(&path));
+    let (host, mut segments) = without_transport(&host, segments(&path));
+    // `ada@host:shop` is in Ada's home folder, and Bo's is another.
+    if let Some((user, _)) = url.split_once('@').filter(|_| !url.contains("://"))
+        && user != "git"
+        && !path.contains('/')
+    {
+        segments.insert(0, user);
+    }
     (!segments.is_empty()).then(|| Remote::Server(Address::of_origin(host, &segments.join("/"))))
 }
 
@@ -91,6 +98,13 @@ fn is_domain(host: &str) -> bool {
     host.rsplit_once('.').is_some_and(|(_, last)| !last.contains(['-', '_']))
 }
 
+/// Whether `host` is another name for `real`, as `work.github.com` is for `github.com`. A host that
+/// SSH merely reaches by another way must still match its HTTPS clones.
+fn is_alias(host: &str, real: &str) -> bool {
+    let service = real.split('.').next().unwrap_or_default();
+    !is_domain(host) || host.split(['.', '-']).any(|label| label == service)
+}
+
 /// Applies the user's `url.BASE.insteadOf`. It reaches no server.
 fn with_git_shorthand_expanded(url: &str) -> Option<String> {
     // Other users can read a command line, and this may hold a password.
@@ -104,7 +118,14 @@ fn with_git_shorthand_expanded(url: &str) -> Option<String> {
 
 /// The host that an alias in the user's SSH settings stands for. It reaches no server.
 fn ssh_host(alias: &str) -> Option<String> {
-    let settings = Some(std::env::home_dir()?.join(".ssh/config")).filter(|file| file.exists())?;
+    let settings = std::env::home_dir()?.join(".ssh/config");
+    // A real host is worth a run of ssh only if the settings may turn it into another.
+    let text = std::fs::read_to_string(&settings).ok()?;
+    let is_given_a_host = text.contains(alias) && text.to_lowercase().contains("hostname");
+    let is_public = matches!(alias, "github.com" | "gitlab.com" | "bitbucket.org");
+    if is_domain(alias) && (is_public || !is_given_a_host) {
+        return None;
+    }
     let mut ssh = Command::new("ssh");
     ssh.arg("-G").arg("-F").arg(settings).args(["--", alias]);
     let output = output_once("", ssh)?;
@@ -117,7 +138,7 @@ mod tests {
 
     #[test]
     fn every_spelling_of_a_remote_gives_one_address() {
-        let table: [(&str, &[&str]); 4] = [
+        let table: [(&str, &[&str]); 5] = [
             (
                 "repo://git.example/acme/shop",
                 &[
@@ -139,6 +160,7 @@ mod tests {
                 ],
             ),
             ("repo://git.example/scm/shop", &["git@git.example:scm/shop"]),
+            ("repo://git.example/ada/shop", &["ada@git.example:shop.git"]),
             ("repo://git.example/v3/shop", &["git@git.example:v3/shop"]),
         ];
         for (expected, urls) in table {

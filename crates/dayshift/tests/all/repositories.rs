@@ -10,6 +10,7 @@ use crate::support::{Sandbox, StdioServer, on_both_databases, request, tool_call
 on_both_databases!(
     clones_share_a_queue_and_other_repositories_do_not,
     a_moved_repository_finds_its_queue,
+    clones_of_a_template_part_once_they_have_origins_of_their_own,
     a_folder_that_is_used_again_keeps_its_queue_only_for_the_same_repository,
     a_released_workspace_is_found_by_its_folder_and_then_by_clones,
     a_server_tells_repositories_with_one_name_apart,
@@ -88,6 +89,23 @@ fn clones_share_a_queue_and_other_repositories_do_not(sandbox: &Sandbox) {
     assert_eq!((me.writes("copy"), me.writes("a/shop")), ("diary".into(), "shop".into()));
 }
 
+fn clones_of_a_template_part_once_they_have_origins_of_their_own(sandbox: &Sandbox) {
+    let me = local(sandbox);
+    let set_origin = |folder: &str, path: &str| {
+        sandbox.git(&format!("-C {folder} remote set-url origin git@git.example:{path}"));
+    };
+    for folder in ["blog", "store", "blog-ada", "fork"] {
+        repository(sandbox, folder, Some("git@git.example:vendor/starter"));
+        assert_eq!(me.writes(folder), "blog");
+    }
+    set_origin("store", "me/store");
+    set_origin("blog", "me/blog");
+    set_origin("blog-ada", "me/blog");
+    set_origin("fork", "me/starter");
+    let folders = ["store", "blog", "blog-ada", "fork", "store"];
+    assert_eq!(folders.map(|it| me.writes(it)), ["store", "blog", "blog", "blog", "store"]);
+}
+
 fn a_moved_repository_finds_its_queue(sandbox: &Sandbox) {
     let me = local(sandbox);
     sandbox.git("init empty");
@@ -140,6 +158,13 @@ fn a_released_workspace_is_found_by_its_folder_and_then_by_clones(sandbox: &Sand
         repository(sandbox, folder, Some(ACME));
     }
     repository(sandbox, "c/shop", Some(ACME));
+    // A read is enough for it to be known.
+    fs::create_dir(sandbox.home().join("notes")).unwrap();
+    me.writes("notes");
+    repository(sandbox, "notes", None);
+    assert_eq!(me.sees("notes"), 1);
+    shell(sandbox, "mv notes diary");
+    assert_eq!(me.sees("diary"), 1);
     assert_eq!(["c/shop", "b/shop", "a/shop"].map(|it| me.writes(it)), ["shop", "shop-2", "shop"]);
 }
 
@@ -152,7 +177,9 @@ fn a_server_tells_repositories_with_one_name_apart(sandbox: &Sandbox) {
     repository(sandbox, "d/shop", None);
     repository(sandbox, "e/shop", None);
     assert_eq!(me.writes("a/shop"), "shop");
-    assert_eq!(me.sees("b/shop"), 0);
+    let unknown =
+        "There is no workspace for repo://git.example/other/shop yet: its first TODO makes it";
+    assert_eq!(me.run("b/shop", "todo claim")["reason"], unknown);
     assert_eq!(me.run("b/shop", "whoami")["workspace"], "other-shop");
     assert_eq!(me.run("b/shop", "workspace get")["name"], "other-shop");
     let folders = ["b/shop", "c/shop", "d/shop", "e/shop"];
@@ -162,8 +189,15 @@ fn a_server_tells_repositories_with_one_name_apart(sandbox: &Sandbox) {
     me.run("b/shop", "workspace update --name theirs");
     sandbox.git("config --global url.https://git.example/.insteadOf ex:");
     fs::create_dir(sandbox.home().join(".ssh")).unwrap();
-    fs::write(sandbox.home().join(".ssh/config"), "Host work\n  HostName git.example\n").unwrap();
-    for (folder, origin) in [("short", "ex:other/shop"), ("alias", "git@work:other/shop.git")] {
+    let ssh = "Host work work.git.example\n  HostName git.example\n\
+               Host git.example\n  HostName inner.example\n";
+    fs::write(sandbox.home().join(".ssh/config"), ssh).unwrap();
+    for (folder, origin) in [
+        ("short", "ex:other/shop"),
+        ("alias", "git@work:other/shop.git"),
+        ("dotted", "git@work.git.example:other/shop"),
+        ("plain", "git@git.example:other/shop"),
+    ] {
         repository(sandbox, folder, Some(origin));
         assert_eq!(me.writes(folder), "theirs", "{origin}");
     }
@@ -200,8 +234,12 @@ fn a_servers_existing_workspace_goes_to_the_first_repository_that_writes(sandbox
     // One that is given an origin keeps its workspace, and so does a laptop's that was moved here.
     repository(sandbox, "notes", None);
     assert_eq!(me.writes("notes"), "notes");
-    sandbox.git("-C notes remote add origin git@git.example:acme/notes");
-    assert_eq!(me.writes("notes"), "notes");
+    repository(sandbox, "unrelated", Some("git@git.example:other/notes"));
+    assert_eq!(me.writes("unrelated"), "other-notes");
+    shell(sandbox, "mv notes jottings");
+    assert_eq!(me.writes("jottings"), "notes");
+    sandbox.git("-C jottings remote add origin git@git.example:acme/memos");
+    assert_eq!(me.writes("jottings"), "notes");
     repository(sandbox, "mine", Some("git@git.example:acme/site"));
     repository(sandbox, "diary", None);
     for folder in ["mine", "diary"] {
@@ -290,7 +328,9 @@ fn an_mcp_server_outside_any_project_refuses_work_that_names_no_workspace() {
 
     let server = sandbox.serve();
     let answer = server.post("/mcp", &[], &tool_call(1, "todo_list", json!({}))).json();
-    assert!(answer["result"]["content"][0]["text"].as_str().unwrap().contains("must name"));
+    assert!(answer["result"]["content"][0]["text"].as_str().unwrap().contains("these names: shop"));
+    let claim = server.post("/api/v1/todo_claim", &[], &json!({"workspace": "/a/worktree"})).json();
+    assert!(claim["reason"].as_str().unwrap().contains("no workspace for /a/worktree"), "{claim}");
 }
 
 #[test]

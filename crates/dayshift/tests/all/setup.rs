@@ -90,6 +90,14 @@ fn the_doctor_finds_each_client_that_would_miss_this_shells_queue_and_setup_mend
         ("gemini", ".gemini/settings.json", json("mcpServers"), &team, "DAYSHIFT_TOKEN"),
         ("cursor", ".cursor/mcp.json", json("mcpServers"), &[], "which folder is open"),
         ("cursor", ".cursor/mcp.json", json("mcpServers"), &team, "the server"),
+        (
+            "cursor",
+            ".cursor/mcp.json",
+            json("mcpServers"),
+            &[("DAYSHIFT_WORKSPACE", "site")],
+            "site",
+        ),
+        ("claude-desktop", desktop, json("mcpServers"), &[("DAYSHIFT_HOME", "near")], "/near/"),
         ("vscode", ".config/Code/User/mcp.json", json("servers"), &[], "which folder is open"),
         ("claude-desktop", desktop, json("mcpServers"), &[("DAYSHIFT_HOME", "/d")], "/d/"),
     ] {

@@ -160,7 +160,7 @@ fn in_queue(shell: &Invocation<'_>, server: &Server<'_>, mend: &str) -> Option<D
         Err(error) => return Some(problem(format!("its server would not start: {error}"))),
     };
     let advise = |text: String, is_chosen: bool| match is_chosen {
-        true => warning(format!("{text}. Its entry says so: change that, or run {mend}")),
+        true => warning(format!("{text}. Its entry says so, and can be edited")),
         false => problem(format!("{text}. Run {mend}, or set it in the entry")),
     };
 

@@ -63,17 +63,25 @@ impl Launch {
         match client.environment {
             Environment::Shell => {}
             Environment::Listed => launch.passed = [&QUEUE[..], &SETTINGS, &NETWORK].concat(),
-            // In GitHub Actions it withholds the others too.
             Environment::NoSecrets => {
-                launch.defaults.extend(QUEUE.map(|name| (name, format!("${{{name}}}"))));
+                // In GitHub Actions it withholds the others too. Elsewhere they are better left
+                // alone, since it takes a `$` in a value that it has filled in for one more variable.
+                let names =
+                    if shell("GITHUB_SHA").is_some() { &QUEUE[..] } else { &[SERVER, TOKEN] };
+                launch.defaults.extend(names.iter().map(|name| (*name, format!("${{{name}}}"))));
             }
             Environment::Editor => {
                 launch.defaults.push((config::FOLDER, "${workspaceFolder}".to_owned()));
                 launch.store_data_settings(shell);
-                launch.refer_to_secrets(shell);
+                launch.refer_to_the_rest(shell);
             }
             Environment::Desktop => {
                 launch.store_data_settings(shell);
+                // It starts its servers in a folder of its own.
+                for (_, folder) in launch.stored.iter_mut().filter(|(name, _)| *name == HOME) {
+                    let whole = std::path::absolute(config::expand_home(&*folder));
+                    *folder = whole.map_or(folder.clone(), |whole| whole.display().to_string());
+                }
                 // It cannot be given the password. Without it the server fails, and says why, where
                 // without the URL it would use another database.
                 if let Some(url) = shell(DATABASE_URL).filter(|url| has_password(url)) {
@@ -92,11 +100,12 @@ impl Launch {
         }
     }
 
-    fn refer_to_secrets(&mut self, shell: Lookup<'_>) {
+    fn refer_to_the_rest(&mut self, shell: Lookup<'_>) {
         let mut names = Vec::new();
         if shell(DATABASE_URL).is_some_and(|url| has_password(&url)) {
             names.push(DATABASE_URL);
         }
+        names.extend(shell(WORKSPACE).map(|_| WORKSPACE));
         if self.server.is_some() {
             names.extend([SERVER, TOKEN]);
         }

@@ -272,6 +272,14 @@ fn each_client_is_given_the_shells_queue_and_no_secret() {
 }
 
 #[test]
+fn claude_desktop_is_given_a_whole_path_and_gemini_in_actions_every_variable() {
+    let entry = set_up(&Home::new("claude-desktop"), None, &[("DAYSHIFT_HOME", "near")]);
+    assert!(Path::new(entry["env"]["DAYSHIFT_HOME"].as_str().unwrap()).is_absolute());
+    let entry = set_up(&Home::new("gemini"), None, &[("GITHUB_SHA", "1")]);
+    assert_eq!(entry["env"]["DAYSHIFT_HOME"], "${DAYSHIFT_HOME}");
+}
+
+#[test]
 fn an_earlier_codex_entry_gains_one_line() {
     let before = "a.x = 1\nb = 2\na.y = 3\n[mcp_servers.dayshift]\ncommand = \"/opt/dayshift\" # mine\n[c]\n";
     let home = Home::with("codex", before);
