@@ -53,6 +53,7 @@ def fill(run: Store) -> None:
     run("todo delete", run("todo create Mistake")["id"])
     run("todo move", run("todo create Post")["id"], "blog")
     run("todo create Tidy", workspace="/")
+    run("todo create Ship", workspace="repo://git.example/acme/site")
     run("triage configure --automatic false --critical", "2 business hours")
     for title, body in [("Checkout crashes", TRACE), ("Blank checkout", ""), ("Wrong year", "")]:
         run("triage report --reporter tester --body", body, title)

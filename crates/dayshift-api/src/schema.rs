@@ -230,7 +230,7 @@ mod tests {
         assert_eq!(output::<Sample>()["properties"]["size"]["type"], json!(["string", "null"]));
         assert_eq!(
             for_tool_output(output::<Sample>()),
-            json!({"type": "object", "required": ["format", "size", "zones"], "properties": {
+            json!({"type": "object", "properties": {
                 "format": {"type": "integer"},
                 "size": {"enum": ["S", "L", null]},
                 "other": {"type": "string", "enum": ["S", "L"]},

@@ -224,16 +224,18 @@ impl<'a> Checkout<'a> {
         if was.rsplit('/').next() == is.rsplit('/').next() {
             return Ok(false);
         }
-        let sql = "SELECT folder, origin FROM repositories WHERE workspace = ?1 AND file_id <> ?2
-                   AND folder <> ?3";
-        let others: Vec<(String, Option<String>)> =
+        let sql = "SELECT folder, file_id, origin FROM repositories
+                   WHERE workspace = ?1 AND file_id <> ?2 AND folder <> ?3";
+        let others: Vec<(String, String, Option<String>)> =
             tx.all(sql, &params![workspace, self.file_id, self.folder])?;
         let name: String =
             tx.one("SELECT name FROM workspaces WHERE id = ?1", &params![workspace])?;
         let is_first = |folder: &str| Locator::Folder(folder.to_owned()).name() == name;
         Ok(!is_first(self.folder)
-            && others.iter().any(|(folder, _)| is_first(folder))
-            && others.iter().all(|(_, origin)| *origin != self.origin))
+            && others.iter().any(|(folder, file_id, _)| {
+                is_first(folder) && self.machine.is_still_in(folder, file_id)
+            })
+            && others.iter().all(|(.., origin)| *origin != self.origin))
     }
 
     fn recognise(&self, tx: &Tx) -> Result<Option<i64>> {

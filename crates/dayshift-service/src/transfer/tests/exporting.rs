@@ -89,6 +89,7 @@ fn requirements_triage_and_every_derived_row_come_back(store: &Store) {
         ("requirement_save", json!({"id": "FR-1", "title": "Keep every row"})),
         ("requirement_save", json!({"id": "TR-1", "title": "Flush", "links": ["FR-1", "T-2"]})),
         ("member_set", json!({"member": "ada@example.com", "role": "admin"})),
+        ("workspace_update", json!({"workspace": "repo://git.example/acme/site"})),
         ("triage_configure", json!({"quiet_seconds": 60})),
         ("triage_report", report("Export drops a row")),
         ("triage_report", report("A row is missing from the export")),
