@@ -10,7 +10,7 @@ use dayshift_api::work::{TodoCounts, event_type};
 use jiff::{SignedDuration, Timestamp};
 
 use super::record::{self, Lane};
-use super::{lease, store};
+use super::{lease, skew};
 use crate::db::params;
 use crate::work::{Work, rewind};
 
@@ -41,6 +41,7 @@ pub(crate) fn is_behind(work: &Work<'_>) -> Result<bool> {
 /// Records every lapsed lease, and as many passed due dates as leave the call quick.
 pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
     rewind::catch_up(work)?;
+    skew::spare(work)?;
     lease::expire(work)?;
     let sql = "UPDATE todos SET alarm = NULL WHERE workspace = ?1 AND number IN (
                    SELECT number FROM todos WHERE workspace = ?1 AND alarm < ?2
@@ -57,38 +58,14 @@ pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
     work.flush()
 }
 
-/// After the clock was set back: starts each lease that was granted in the future again from now,
-/// and lets due dates that only seemed to pass become events when they do.
+/// After the clock was set back: puts the leases right, and lets due dates that only seemed to
+/// pass become events when they do.
 pub(crate) fn rewind(work: &mut Work<'_>) -> Result<()> {
-    let sql = "SELECT number, lease_expires,
-                      (SELECT at FROM events /*sqlite INDEXED BY events_by_subject*/
-                       WHERE subject = 'T-' || todos.number AND workspace = ?1 AND type IN (?3, ?4)
-                       ORDER BY events.number DESC LIMIT 1)
-               FROM todos WHERE workspace = ?1 AND lease_expires > ?2 ORDER BY lease_expires, number";
-    let id = work.id();
-    let values = params![id, work.now, event_type::TODO_CLAIMED, event_type::TODO_RENEWED];
-    let leases: Vec<(i64, Timestamp, Option<Timestamp>)> = work.tx.all(sql, &values)?;
-    for (number, expires, granted) in leases {
-        let length = expires.duration_since(granted.unwrap_or(work.now));
-        let until = work.now + length.min(MAX_LEASE);
-        if until < expires {
-            shorten_lease(work, number, until)?;
-        }
-    }
+    skew::rewind(work)?;
     let sql = "UPDATE todos /*sqlite INDEXED BY todos_by_due*/ SET alarm = due
                WHERE lane IN ('ready', 'blocked', 'claimed') AND workspace = ?1 AND due >= ?2
                  AND alarm IS NULL";
     work.tx.execute(sql, &params![work.id(), work.now]).map(drop)
-}
-
-fn shorten_lease(work: &mut Work<'_>, number: i64, until: Timestamp) -> Result<()> {
-    let before = store::load_any(work, &record::id(number), "id")?;
-    let mut record = before.clone();
-    record.lease_expires = Some(until);
-    let until = work.instant(until);
-    let renewal = work.emit(event_type::TODO_RENEWED, record.id(), &record.title);
-    renewal.by(record.holder.as_ref()).with("until", until).by_the_clock();
-    store::save(work, &before, &mut record).map(drop)
 }
 
 /// How many TODOs there are of each kind. A lapsed lease counts as such even before it is recorded.

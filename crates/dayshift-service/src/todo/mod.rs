@@ -20,6 +20,7 @@ mod moving;
 mod query;
 pub(crate) mod record;
 pub(crate) mod repeat;
+mod skew;
 pub(crate) mod status;
 pub(crate) mod store;
 #[cfg(test)]

@@ -11,12 +11,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::call::Call;
-use crate::db::{Json, params};
+use crate::db::{Json, number_list, params};
 use crate::operations::Run;
 use crate::time::Blame;
 use crate::todo;
-use crate::work::Work;
 use crate::work::clock::Due;
+use crate::work::{Work, rewind};
 
 const MAX_ALLOWANCE: u16 = 1000;
 
@@ -178,12 +178,41 @@ impl Rules {
     /// Starts again the wait of each group that would run later than one reported now, as only a
     /// clock that ran ahead can make it.
     pub(super) fn rewind(&self, work: &Work<'_>) -> Result<()> {
-        let latest = self.run_at(work.now, work.now).unwrap_or(work.now);
         let sql = "UPDATE triage_groups /*sqlite INDEXED BY triage_groups_by_run_at*/
-                   SET run_at = ?3,
-                       waiting_since = CASE WHEN waiting_since > ?2 THEN ?2 ELSE waiting_since END
-                   WHERE workspace = ?1 AND run_at > ?3";
-        work.tx.execute(sql, &params![work.id(), work.now, latest]).map(drop)
+                   SET run_at = ?2 WHERE workspace = ?1 AND run_at > ?2";
+        work.tx.execute(sql, &params![work.id(), self.latest_run_at(work.now)]).map(drop)
+    }
+
+    fn latest_run_at(&self, now: Timestamp) -> Timestamp {
+        self.run_at(now, now).unwrap_or(now)
+    }
+
+    /// Gives back its own time to each group that [`Self::rewind`] moved for a clock that was
+    /// behind, once the clock has passed its last report again.
+    fn undo_rewinds(&self, work: &Work<'_>) -> Result<()> {
+        let setbacks = rewind::setbacks(work)?;
+        if setbacks.is_empty() {
+            return Ok(());
+        }
+        let moved_to = setbacks.iter().map(|it| self.latest_run_at(it.to).as_millisecond());
+        let sql = format!(
+            "SELECT number, run_at, waiting_since, last_report_at
+             FROM triage_groups /*sqlite INDEXED BY triage_groups_by_run_at*/
+             WHERE workspace = ?1 AND run_at <= ?2 AND run_at IN ({})",
+            number_list(&Vec::from_iter(moved_to))
+        );
+        let due: Vec<(i64, Timestamp, Timestamp, Timestamp)> =
+            work.tx.all(&sql, &params![work.id(), work.now])?;
+        for (number, run_at, since, last_report) in due {
+            let quiet_from = last_report.max(since);
+            let own = self.run_at(since, quiet_from);
+            if own > Some(run_at) && rewind::has_come(quiet_from, work.now) {
+                let sql =
+                    "UPDATE triage_groups SET run_at = ?3 WHERE workspace = ?1 AND number = ?2";
+                work.tx.execute(sql, &params![work.id(), number, own])?;
+            }
+        }
+        Ok(())
     }
 
     fn view(&self, call: &Call<'_>, workspace: &str) -> TriageRules {
@@ -239,7 +268,9 @@ impl Run for TriageConfigure {
     }
 }
 
-/// After the clock was set back, has the groups that wait count from now.
+/// Has the groups that wait count by the clock as it is now, whichever way it has jumped.
 pub(crate) fn rewind(work: &Work<'_>) -> Result<()> {
-    Rules::load(work)?.rewind(work)
+    let rules = Rules::load(work)?;
+    rules.undo_rewinds(work)?;
+    rules.rewind(work)
 }

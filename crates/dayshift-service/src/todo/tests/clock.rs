@@ -1,4 +1,4 @@
-//! What a clock that ran ahead leaves behind.
+//! What a clock that was ahead or behind leaves.
 
 use dayshift_api::Operation;
 use dayshift_api::work::TodoClaim;
@@ -13,6 +13,9 @@ on_both_databases!(
     a_lease_that_later_events_have_hidden_is_found,
     a_due_date_that_only_seemed_to_pass_is_announced_when_it_does,
     a_small_step_back_changes_nothing,
+    a_call_under_a_clock_that_is_behind_ends_no_lease,
+    a_lease_granted_under_a_clock_that_is_behind_holds,
+    a_call_under_a_clock_that_is_ahead_ends_no_lease,
 );
 
 const YEAR: i64 = 365 * 86_400;
@@ -68,6 +71,64 @@ fn a_small_step_back_changes_nothing(store: &Store) {
     store.advance(-60);
     assert_eq!(store.get("T-1")["lease_expires"], held["todo"]["lease_expires"]);
     assert_eq!(happened(store, "workspace.updated"), "");
+}
+
+/// Does something under a clock that is `off` by so many seconds.
+fn skewed<T>(store: &Store, off: i64, act: impl FnOnce() -> T) -> T {
+    store.advance(off);
+    let outcome = act();
+    store.advance(-off);
+    outcome
+}
+
+/// Checks that nobody else gets the TODO `id` for `seconds`, and that it is free then.
+fn is_held_for(store: &Store, id: &str, seconds: i64) {
+    for step in [0, seconds - 1] {
+        store.advance(step);
+        assert_eq!(store.ok("todo_claim", json!({"agent": "b"}))["todo"], json!(null));
+    }
+    store.advance(1);
+    assert_eq!(store.get(id)["status"], "open");
+    store.ok("todo_complete", json!({"id": id}));
+}
+
+fn a_call_under_a_clock_that_is_behind_ends_no_lease(store: &Store) {
+    for behind in [120, 7200, YEAR] {
+        let id = store.todo(json!({}));
+        store.ok("todo_claim", json!({"lease_seconds": 600}));
+        for _ in 0..25 {
+            store.advance(4);
+            skewed(store, -behind, || store.get(&id));
+            assert_eq!(store.get(&id)["status"], "claimed");
+        }
+        is_held_for(store, &id, 500);
+    }
+}
+
+fn a_lease_granted_under_a_clock_that_is_behind_holds(store: &Store) {
+    let id = store.todo(json!({}));
+    skewed(store, -7200, || store.ok("todo_claim", json!({"lease_seconds": 600})));
+    is_held_for(store, &id, 600);
+
+    let id = store.todo(json!({}));
+    let lease = store.ok("todo_claim", json!({}))["lease"].take();
+    let renewal = json!({"id": id, "lease": lease, "lease_seconds": 300});
+    skewed(store, -7200, || store.ok("todo_claim", renewal));
+    is_held_for(store, &id, 300);
+}
+
+fn a_call_under_a_clock_that_is_ahead_ends_no_lease(store: &Store) {
+    for ahead in [7200, YEAR] {
+        let id = store.todo(json!({}));
+        store.ok("todo_claim", json!({"lease_seconds": 600}));
+        skewed(store, ahead, || store.get(&id));
+        is_held_for(store, &id, 600);
+    }
+    // What was finished meanwhile stays so.
+    let id = store.todo(json!({}));
+    let lease = store.ok("todo_claim", json!({}))["lease"].take();
+    skewed(store, 7200, || store.ok("todo_complete", json!({"id": id, "lease": lease})));
+    assert_eq!(store.get(&id)["status"], "done");
 }
 
 #[test]

@@ -18,6 +18,7 @@ on_both_databases!(
     new_settings_reach_the_groups_that_wait,
     a_group_that_is_due_either_way_keeps_its_time,
     a_wait_that_began_under_a_clock_that_ran_ahead_begins_again,
+    a_call_under_a_clock_that_is_behind_cuts_no_wait_short,
     one_broken_workspace_holds_up_no_other,
     racing_runs_make_one_todo,
 );
@@ -182,6 +183,16 @@ fn a_wait_that_began_under_a_clock_that_ran_ahead_begins_again(store: &Store) {
     store.sql("UPDATE triage_groups SET run_at = run_at + 31536000000");
     assert_eq!(todos_after(store, 0), "a b");
     assert_eq!(todos_after(store, 300), "a b c");
+}
+
+fn a_call_under_a_clock_that_is_behind_cuts_no_wait_short(store: &Store) {
+    for (behind, bug, todos) in [(120, "a", "a"), (7200, "b", "a b")] {
+        store.reports(bug);
+        let before = todos_after(store, -behind);
+        assert_eq!(todos_after(store, behind), before);
+        assert_eq!(todos_after(store, 299), before);
+        assert_eq!(todos_after(store, 1), todos);
+    }
 }
 
 fn one_broken_workspace_holds_up_no_other(store: &Store) {
