@@ -24,7 +24,7 @@ const LAST_USED_WITHIN: SignedDuration = SignedDuration::from_mins(5);
 pub(super) struct Session {
     id: String,
     role: Role,
-    name: Option<String>,
+    pub(super) name: Option<String>,
     pub(super) who: Who,
 }
 

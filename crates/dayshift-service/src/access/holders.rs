@@ -3,17 +3,23 @@
 //! A member's row that names an address is an invitation. The first person to show that address
 //! becomes its `holder`, and from then on it counts for their id alone.
 
+use std::collections::BTreeSet;
+
 use dayshift_api::{Error, Result, Role};
 use dayshift_time::text::quoted;
 use jiff::{SignedDuration, Timestamp};
 
 use super::caller::{Person, Who};
+use super::credential::Session;
 use super::{Caller, people};
 use crate::Service;
 use crate::db::{Json, Tx, params};
 
 /// A login that has been unused for longer may well have a new owner.
 const LOGIN_KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+/// How far back each workspace's history is searched for a name, since no index finds an actor.
+const RECENT_EVENTS: i64 = 20_000;
 
 /// A condition on `members` that keeps one person's rows. Each argument is SQL.
 pub(super) fn rows_of(id: &str, subject: &str, email: &str) -> String {
@@ -24,7 +30,7 @@ impl Service {
     /// Ties to `caller`'s id whatever is still kept under their address or their login.
     pub fn link_identity(&self, caller: &Caller) -> Result<()> {
         let Who::Person(person) = &caller.who else { return Ok(()) };
-        self.take_over_login(person)?;
+        self.take_over_login(person, caller.name.as_deref())?;
         self.accept_invitations(person)
     }
 
@@ -41,8 +47,9 @@ impl Service {
     }
 
     /// Schema 7 knew Okta's users by login. What it kept moves, once, to the first id that shows
-    /// that login, so nothing is left for a later one.
-    fn take_over_login(&self, person: &Person) -> Result<()> {
+    /// that login, so nothing is left for a later one. A role that was given to a login which
+    /// nobody has used is an invitation, and does not age.
+    fn take_over_login(&self, person: &Person, name: Option<&str>) -> Result<()> {
         let Some(former) = person.known_by_login() else { return Ok(()) };
         let [id, subject, _] = former.member_keys();
         let named = rows_of("?1", "?2", "NULL");
@@ -60,6 +67,12 @@ impl Service {
             !then.revoked && self.settings.clock.now().duration_since(*issued) <= LOGIN_KEPT_FOR
         });
         if !may_take_over {
+            return Ok(());
+        }
+        if let Some((Json(then), _)) = &seen
+            && let Some(tx) = self.database.read()?
+            && is_someone_else(&tx, then, person, name)?
+        {
             return Ok(());
         }
 
@@ -84,20 +97,60 @@ impl Service {
     }
 }
 
-/// Refuses to grant by an address whose row is held by someone other than its latest user, whom an
-/// admin who names it is likely to mean.
+/// Whether what is stored of a login's user `then` plainly does not fit `person`, called `name`.
+fn is_someone_else(tx: &Tx, then: &Person, person: &Person, name: Option<&str>) -> Result<bool> {
+    // Some providers give an address to a browser alone.
+    let known: Option<Json<Person>> =
+        tx.first("SELECT person FROM people WHERE id = ?1", &params![person.id])?;
+    let email = person.email.clone().or(known.and_then(|Json(known)| known.email));
+    if then.email.as_ref().zip(email).is_some_and(|(old, new)| *old != new) {
+        return Ok(true);
+    }
+    // Where a token has no name, its address or login stands in, which tells nothing more.
+    let is_name = |text: &&str| !text.contains('@') && !text.eq_ignore_ascii_case(&then.subject);
+    let Some(new) = name.filter(is_name).map(words) else { return Ok(false) };
+    let stored = names_of(tx, &then.id)?;
+    let old = Vec::from_iter(stored.iter().map(String::as_str).filter(is_name).map(words));
+    Ok(!old.is_empty() && !old.iter().any(|old| old.is_subset(&new) || new.is_subset(old)))
+}
+
+fn words(name: &str) -> BTreeSet<String> {
+    let words = name.split(|letter: char| !letter.is_alphanumeric());
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+/// What the person `id` is called in their API tokens, their sessions and recent history.
+fn names_of(tx: &Tx, id: &str) -> Result<Vec<String>> {
+    let sql = "SELECT created_by FROM api_tokens WHERE maker_id = ?1
+               UNION SELECT actor FROM workspaces CROSS JOIN events
+                     WHERE events.workspace = workspaces.id AND number > last_event - ?2
+                       AND actor_id = ?1";
+    let mut names: Vec<String> = tx.all(sql, &params![id, RECENT_EVENTS])?;
+    let sessions: Vec<Json<Option<Session>>> = tx.all("SELECT caller FROM sessions", &[])?;
+    let is_theirs = |session: &Session| matches!(&session.who, Who::Person(it) if it.id == id);
+    let theirs = sessions.into_iter().filter_map(|Json(session)| session).filter(is_theirs);
+    names.extend(theirs.filter_map(|session| session.name));
+    Ok(names)
+}
+
+/// Refuses to grant by an address or login whose row is held by someone other than its latest user,
+/// whom an admin who names it is likely to mean.
 pub(super) fn check_not_reassigned(tx: &Tx, member: &str, holder: &str, role: Role) -> Result<()> {
     let seen: Vec<Json<Person>> = tx.all("SELECT person FROM people ORDER BY issued DESC", &[])?;
-    let mut users = seen.iter().filter(|Json(person)| person.email.as_deref() == Some(member));
+    let mut users = seen.iter().filter(|Json(person)| {
+        let by_login = person.known_by_login();
+        person.email.as_deref() == Some(member)
+            || by_login.is_some_and(|it| it.member_keys().contains(&Some(member)))
+    });
     let Some(Json(newcomer)) = users.next().filter(|Json(person)| person.id != holder) else {
         return Ok(());
     };
     let message = format!(
-        "The member {} is {holder}, but {} has that address now",
+        "The member {} is {holder}, but {} has that address or login now",
         quoted(member),
         newcomer.id
     );
     Err(Error::invalid("member", message).with_hint(format!(
-        "Give the {role} role to one of those ids, or remove the member and invite the address again"
+        "Give the {role} role to one of those ids, or remove the member and invite them again"
     )))
 }

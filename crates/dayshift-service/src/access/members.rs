@@ -45,18 +45,24 @@ impl Run for MemberSet {
         }
         call.write(self.workspace.as_deref(), |work, call| {
             work.warn_if_new(call);
-            let sql = format!("{SELECT} AND member = ?2");
-            let before: Option<Row> = work.tx.first(&sql, &params![work.id(), member])?;
-            let from = before.as_ref().map(|row| row.1.0);
-            let sql = "SELECT MAX(holder) FROM members WHERE workspace = ?1 AND member = ?2";
-            let holder: Option<String> = work.tx.one(sql, &params![work.id(), member])?;
-            if let Some(holder) = holder.as_ref().filter(|_| from <= Some(role)) {
-                holders::check_not_reassigned(work.tx, &member, holder, role)?;
+            // An id also means each row that its person holds under an address or a login.
+            let sql = "SELECT member, role, holder FROM members
+                       WHERE workspace = ?1 AND (member = ?2 OR holder = ?2) ORDER BY member";
+            let rows: Vec<(String, Rank, Option<String>)> =
+                work.tx.all(sql, &params![work.id(), member])?;
+            if rows.is_empty() {
+                change(work, call, &member, None, None, role)?;
             }
-            let row = match before {
-                Some(row) if from == Some(role) => row,
-                _ => change(work, call, member, holder, from, role)?,
-            };
+            for (listed, Rank(from), holder) in &rows {
+                if let Some(holder) = holder.as_ref().filter(|it| **it != member && *from <= role) {
+                    holders::check_not_reassigned(work.tx, &member, holder, role)?;
+                }
+                if *from != role {
+                    change(work, call, listed, holder.as_deref(), Some(*from), role)?;
+                }
+            }
+            let sql = format!("{SELECT} AND (member = ?2 OR holder = ?2) ORDER BY member LIMIT 1");
+            let row: Row = work.tx.one(&sql, &params![work.id(), member])?;
             Ok(Member { warnings: call.take_warnings(), ..view(work, row) })
         })
     }
@@ -65,26 +71,26 @@ impl Run for MemberSet {
 fn change(
     work: &mut Work<'_>,
     call: &mut Call<'_>,
-    member: String,
-    holder: Option<String>,
+    member: &str,
+    holder: Option<&str>,
     from: Option<Role>,
     role: Role,
-) -> Result<Row> {
+) -> Result<()> {
     let sql = "INSERT INTO members (workspace, member, role, changed_by, changed_at)
                VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (workspace, member)
                DO UPDATE SET role = ?3, changed_by = ?4, changed_at = ?5";
     work.tx.execute(sql, &params![work.id(), member, Rank(role), work.actor, work.now])?;
-    work.emit(event_type::MEMBER_SET, "member".into(), &member)
+    work.emit(event_type::MEMBER_SET, "member".into(), member)
         .with("role", role.to_string())
         .with("from", from.map(|role| role.to_string()));
     if from > Some(role) {
         keep_an_admin(work, call)?;
-        let revoked = tokens::revoke_made_by(work, holder.as_ref().unwrap_or(&member), Some(role))?;
+        let revoked = tokens::revoke_made_by(work, holder.unwrap_or(member), Some(role))?;
         if !revoked.is_empty() {
             call.warnings.add(format!("Their tokens above it are revoked: {}", revoked.join(", ")));
         }
     }
-    Ok((member, Rank(role), work.actor.clone(), work.now))
+    Ok(())
 }
 
 impl Run for MemberRemove {

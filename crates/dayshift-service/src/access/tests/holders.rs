@@ -13,6 +13,9 @@ on_both_databases!(
     an_upgrade_ties_an_address_to_whoever_used_it,
     what_was_kept_under_a_login_moves_to_its_present_holder_alone,
     a_login_that_is_revoked_or_long_unused_is_not_taken_over,
+    the_former_owner_of_a_login_is_not_promoted_by_it,
+    a_role_that_is_set_by_id_reaches_the_rows_that_it_holds,
+    a_login_is_not_taken_over_by_someone_who_plainly_differs,
 );
 
 const LOGIN: &str = "ada@corp.example";
@@ -135,5 +138,57 @@ fn a_login_that_is_revoked_or_long_unused_is_not_taken_over(store: &Store) {
     store.ok("member_revoke", json!({"member": left.1.id}));
     for login in ["away@corp.example", LOGIN] {
         assert_eq!(store.signs_in("00u2", login).role("default"), Value::Null, "{login}");
+    }
+}
+
+fn the_former_owner_of_a_login_is_not_promoted_by_it(store: &Store) {
+    for (member, login) in [("bo".to_owned(), "bo"), (format!("{ISSUER}#{LOGIN}"), LOGIN)] {
+        let set = |role| json!({"member": member, "role": role});
+        store.ok("member_set", set("viewer"));
+        let former = store.signs_in(&format!("00u1{login}"), login);
+        store.sees(&former.1, 60);
+        store.ok("member_set", set("member"));
+        let present = store.signs_in(&format!("00u2{login}"), login);
+        store.sees(&present.1, 0);
+        store.refuses("member_set", set("admin"), Code::InvalidArgument, &present.1.id);
+        assert_eq!(former.role("default"), "member");
+    }
+}
+
+fn a_role_that_is_set_by_id_reaches_the_rows_that_it_holds(store: &Store) {
+    store.member_by_login(LOGIN);
+    let holder = store.signs_in("00u1", LOGIN);
+    store.invite("ada", "member");
+    store.service.link_identity(&holder.1.clone().with_verified_email("ada@example.com")).unwrap();
+    let set = |role| store.ok("member_set", json!({"member": holder.1.id, "role": role}));
+    set("admin");
+    let secret = holder.secret("admin");
+    assert_eq!(set("viewer")["role"], "viewer");
+    assert_eq!(holder.role("default"), "viewer");
+    assert_eq!(store.turns_away(&secret), Some(Code::Unauthorized));
+    assert_eq!(store.ok("member_list", json!({}))["total"], 2);
+}
+
+fn a_login_is_not_taken_over_by_someone_who_plainly_differs(store: &Store) {
+    let role_of = |caller: Caller| {
+        store.service.link_identity(&caller).unwrap();
+        By(store, caller).role("default")
+    };
+    for login in ["history", "token", "session"] {
+        store.member_by_login(login);
+        let then = Caller::signed_in(ISSUER, login).with_verified_email("al@example.com");
+        let then = By(store, then.named("Al Smith"));
+        store.sees(&then.1, 0);
+        match login {
+            "history" => drop(then.ok("todo_create", json!({"title": "Sweep"}))),
+            "token" => drop(then.secret("member")),
+            _ => drop(store.session(&then.1)),
+        }
+        let account = |id| Caller::signed_in(ISSUER, &format!("{id}{login}")).with_login(login);
+        assert_eq!(role_of(account("00u1").named("Al Jones")), Value::Null, "{login}");
+        let other_address = account("00u2").with_verified_email("jones@example.com");
+        store.sees(&other_address, 0);
+        assert_eq!([other_address, account("00u2")].map(role_of), [Value::Null, Value::Null]);
+        assert_eq!(role_of(account("00u3").named("Smith, Al B.")), "member", "{login}");
     }
 }
