@@ -101,6 +101,10 @@ trait Connection: Send {
     /// Holds a lock until this connection closes. The connection is then of no other use.
     fn hold_lock(&mut self, name: &str) -> Result<()>;
     fn lock_holder(&mut self, name: &str) -> Result<Holder>;
+    /// Whether it goes through a pooler, whose few sessions all its clients share.
+    fn is_pooled(&self) -> bool {
+        false
+    }
     /// The time by the database's own clock, if it has one.
     fn now(&self) -> Option<Timestamp> {
         None

@@ -1,8 +1,13 @@
 //! A lock that lasts as long as its process. Unlike a lease, it outlasts a sleep and needs no clock.
 
+use std::time::Duration;
+
 use dayshift_api::Result;
 
-use super::{Connection, Database};
+use super::{Connection, Database, Patience};
+
+/// A pooler that gives no session within this has none to spare.
+const SPARE_SESSION_WAIT: Duration = Duration::from_secs(1);
 
 /// What a lock tells of the process that took it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,18 +23,25 @@ pub(crate) struct ProcessLock<'a> {
     database: &'a Database,
     name: String,
     connection: Option<Box<dyn Connection>>,
+    is_given_up: bool,
 }
 
 impl Database {
     /// The lock `name`, which is not yet taken. The name must be fit for a file.
     pub(crate) fn process_lock(&self, name: String) -> ProcessLock<'_> {
-        ProcessLock { database: self, name, connection: None }
+        ProcessLock { database: self, name, connection: None, is_given_up: false }
     }
 }
 
 impl ProcessLock<'_> {
     /// Takes it, or takes it again if its connection was lost.
+    ///
+    /// It is given up for good if it would keep a pooler's last session, since nothing could then
+    /// be read or written, even by its own process.
     pub(crate) fn hold(&mut self) -> Result<()> {
+        if self.is_given_up {
+            return Err(no_spare_session());
+        }
         if self.connection.as_mut().is_some_and(|held| held.hold_lock(&self.name).is_ok()) {
             return Ok(());
         }
@@ -37,7 +49,21 @@ impl ProcessLock<'_> {
         let connection = self.database.storage()?.connect(false, self.database.patience)?;
         let mut connection = connection.ok_or_else(super::vanished)?;
         connection.hold_lock(&self.name)?;
+        // Asked while holding it, so that two cannot each count on the same spare one.
+        if connection.is_pooled() && !self.has_spare_session() {
+            self.is_given_up = true;
+            return Err(no_spare_session());
+        }
         self.connection = Some(connection);
         Ok(())
     }
+
+    fn has_spare_session(&self) -> bool {
+        let patience = Patience { silence: SPARE_SESSION_WAIT, ..self.database.patience };
+        self.database.storage().and_then(|storage| storage.connect(false, patience)).is_ok()
+    }
+}
+
+fn no_spare_session() -> dayshift_api::Error {
+    super::busy("The connection pooler has no session to spare for a lock".to_owned())
 }

@@ -33,6 +33,9 @@ const LOG_PATIENCE: Duration = Duration::from_millis(100);
 /// How long a large write that was undone waits for readers, to give its space back.
 const UNDO_PATIENCE: Duration = Duration::from_secs(2);
 
+/// How long another process may take to make or remove both of the log's files.
+const SIDE_FILE_PATIENCE: Duration = Duration::from_millis(500);
+
 /// What a large write must leave free, for the pages that its commit adds.
 const SPARE_BYTES: u64 = 1 << 20;
 
@@ -75,10 +78,8 @@ pub(super) fn connect(
     let identity = identity(&path);
     // Opening may wait for another process.
     drop(opening);
-    let (connection, unlocked) = match open(&path, OpenFlags::SQLITE_OPEN_READ_WRITE, patience) {
-        Ok(connection) => (connection, None),
-        Err(error) => open_unlocked(&path, &error).ok_or_else(|| failure(&path, &error))?,
-    };
+    let (connection, unlocked) =
+        open_either_way(&path, patience).map_err(|error| failure(&path, &error))?;
     Ok(Some(Box::new(Sqlite {
         is_read_only: connection.is_readonly(rusqlite::MAIN_DB).unwrap_or(true),
         connection,
@@ -94,14 +95,34 @@ pub(super) fn connect(
     })))
 }
 
-/// The way to read a database whose usual opening met with `error`, if there is one.
-fn open_unlocked(
+/// Opens it as usual or, in a folder that cannot be written, with no lock.
+///
+/// Neither works there while another process has made or removed only one of the `-wal` and `-shm`
+/// files, so that moment is waited out.
+fn open_either_way(
     path: &Path,
-    error: &rusqlite::Error,
-) -> Option<(rusqlite::Connection, Option<Unlocked>)> {
-    if !matches!(error.sqlite_error_code()?, ErrorCode::CannotOpen | ErrorCode::ReadOnly) {
-        return None;
+    patience: Duration,
+) -> rusqlite::Result<(rusqlite::Connection, Option<Unlocked>)> {
+    let deadline = Instant::now() + patience.min(SIDE_FILE_PATIENCE);
+    loop {
+        let error = match open(path, OpenFlags::SQLITE_OPEN_READ_WRITE, patience) {
+            Ok(connection) => return Ok((connection, None)),
+            Err(error) => error,
+        };
+        if !matches!(error.sqlite_error_code(), Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly)) {
+            return Err(error);
+        }
+        if let Some(opened) = open_unlocked(path) {
+            return Ok(opened);
+        }
+        if Instant::now() >= deadline || descriptors::are_short() {
+            return Err(error);
+        }
+        thread::sleep(Duration::from_millis(5));
     }
+}
+
+fn open_unlocked(path: &Path) -> Option<(rusqlite::Connection, Option<Unlocked>)> {
     let unlocked = Unlocked::new(path)?;
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     let connection = open(unlocked.uri().as_ref(), flags, Duration::ZERO).ok()?;

@@ -67,6 +67,7 @@ impl TriageJob {
 
     fn end(self, service: &Service, ending: &Ending, output: Option<&str>) -> Result<api::Run> {
         self.change(service, |work, call| {
+            run::clear_lock(work, self.run)?;
             Ok(run::end(work, call, self.run, ending, output)?.view(work))
         })
     }

@@ -202,6 +202,11 @@ pub(super) fn lock_name(workspace: i64, number: i64) -> String {
     format!("run-{workspace}-{number}")
 }
 
+/// Clears away what is left of a run's lock, if its process was killed. Looking for it does that.
+pub(super) fn clear_lock(work: &Work<'_>, number: i64) -> Result<()> {
+    work.tx.lock_holder(&lock_name(work.id(), number)).map(drop)
+}
+
 /// Ends a run, unless it has ended already, and gives it as it is then.
 pub(super) fn end(
     work: &mut Work<'_>,
@@ -267,6 +272,7 @@ pub(super) fn by_default(
 pub(super) fn cancel(work: &mut Work<'_>, number: i64, group: &Group) -> Result<()> {
     let reason = Some(format!("Its group became {} during the run", group.status()));
     let mut run = Record { status: RunStatus::Cancelled, reason, ..Record::get(work, number)? };
+    clear_lock(work, number)?;
     run.close(work, &group.title, None)
 }
 

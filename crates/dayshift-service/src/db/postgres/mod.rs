@@ -277,6 +277,10 @@ impl Connection for Postgres {
         Ok(if is_held { Holder::Alive } else { Holder::Unknown })
     }
 
+    fn is_pooled(&self) -> bool {
+        self.local_settings.is_some()
+    }
+
     fn now(&self) -> Option<Timestamp> {
         self.clock.and_then(|(then, heard)| then.checked_add(heard.elapsed()).ok())
     }

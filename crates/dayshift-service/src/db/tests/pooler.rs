@@ -141,6 +141,22 @@ fn agents_that_share_a_few_sessions_each_get_work_of_their_own() {
 }
 
 #[test]
+fn process_locks_never_keep_the_last_session() {
+    let store = Store::postgres();
+    store.todo(json!({}));
+    for sessions in [1, 2] {
+        let pooler = Pooler::start(&store, "transaction", sessions);
+        let replica = pooler.replica(&store, "");
+        let database = &replica.service.database;
+        let mut locks = ["a", "b"].map(|name| database.process_lock(name.to_owned()));
+        for _ in 0..2 {
+            assert_eq!(locks.each_mut().map(|lock| lock.hold().is_ok()), [sessions > 1, false]);
+            replica.todo(json!({}));
+        }
+    }
+}
+
+#[test]
 fn a_pooler_that_cannot_serve_is_refused() {
     let store = Store::postgres();
     let pooler = Pooler::start(&store, "transaction", 1);

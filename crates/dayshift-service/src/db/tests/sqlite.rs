@@ -58,6 +58,29 @@ fn a_full_or_read_only_disk_loses_nothing() {
     assert!(full.hint.unwrap().contains("Free some space"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_log_that_lacks_its_index_for_a_moment_is_waited_for() {
+    let store = Store::sqlite();
+    store.todo(json!({}));
+    let folder = tempfile::TempDir::new().unwrap();
+    for name in ["dayshift.db", "dayshift.db-wal"] {
+        fs::copy(file(&store).with_file_name(name), folder.path().join(name)).unwrap();
+    }
+    // SQLite follows no link here, so even root cannot make the index.
+    let index = folder.path().join("dayshift.db-shm");
+    std::os::unix::fs::symlink("nowhere", &index).unwrap();
+    let reader = at(Storage::in_folder(folder.path()));
+    reader.refuses("todo_list", json!({}), Code::Unavailable, "cannot be written");
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            fs::remove_file(&index).unwrap();
+        });
+        assert_eq!(reader.ok("todo_list", json!({}))["total"], 1);
+    });
+}
+
 #[test]
 fn a_file_that_is_no_database_is_refused_and_left_alone() {
     let store = Store::sqlite();

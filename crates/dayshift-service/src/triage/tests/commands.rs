@@ -291,6 +291,29 @@ fn a_group_whose_runner_keeps_dying_gets_three_tries(store: &Store) {
     assert_says(&reason(|_| Command::new("/no/such").spawn()), "Cannot start a process");
 }
 
+#[test]
+fn a_killed_runner_leaves_no_lock_file() {
+    let store = Store::sqlite();
+    store.reports("a");
+    let database = store.service.settings.storage.as_ref().unwrap().file().unwrap();
+    let left_by = |run| {
+        let file = database.with_file_name(format!("dayshift.db-run-1-{run}"));
+        std::fs::write(&file, "").unwrap();
+        file
+    };
+    let file = left_by(1);
+    let dying = Scripted::with(&store, TODO, |command| {
+        command.runner = Some(|_| Command::new("true").stdout(Stdio::piped()).spawn());
+    });
+    dying.process.run_all();
+    assert!(!file.exists());
+
+    let job = begin_and_vanish(&store);
+    let file = left_by(job.run);
+    store.write(|work| run::cancel(work, job.run, &Group::get(work, 1)?));
+    assert!(!file.exists());
+}
+
 fn an_answer_outwaits_a_locked_database(store: &Store) {
     store.reports("a");
     let scripted = Scripted::new(store, &format!("{PAUSE}; {TODO}"));
