@@ -4,7 +4,7 @@ use super::mask::is_hex;
 
 /// Rollup, Vite and esbuild write this many characters of base 64 or base 32.
 const SHORT_HASH: usize = 8;
-const OUTPUT_FOLDERS: &[&str] = &["assets", "chunks", "static", "dist", "build"];
+const OUTPUT_FOLDERS: &[&str] = &["assets", "chunks", "static", "dist", "build", "_nuxt"];
 
 /// `index.js` for `index-B3xk9QaZ.js` or `index.3f2a1b9c.js`. `None` if the name has no hash.
 pub(super) fn without_hash(name: &str, folder: &str) -> Option<String> {
@@ -22,10 +22,12 @@ pub(super) fn without_hash(name: &str, folder: &str) -> Option<String> {
     }
     let stem = stem.trim_end_matches(".min").trim_end_matches(".chunk");
     let (start, hash) = stem.split_at_checked(stem.len().checked_sub(SHORT_HASH)?)?;
-    let start = start.strip_suffix(['-', '.'])?;
+    let is_output = OUTPUT_FOLDERS.contains(&folder);
+    // Nuxt and SvelteKit name a chunk by its hash alone.
+    let start = start.strip_suffix(['-', '.']).or((is_output && start.is_empty()).then_some(""))?;
     let capitals = hash.bytes().filter(u8::is_ascii_uppercase).count();
     let digits = hash.bytes().filter(u8::is_ascii_digit).count();
-    let is_random = match OUTPUT_FOLDERS.contains(&folder) {
+    let is_random = match is_output && !start.is_empty() {
         true => capitals + digits > 0,
         false => capitals > 0 && capitals + digits > 2,
     };

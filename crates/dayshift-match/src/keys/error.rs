@@ -49,7 +49,8 @@ pub(super) fn place_facts(failure: &Failure) -> Vec<Fact> {
     let mut facts = Vec::from_iter(place.statement.iter().map(|it| Fact::new("statement", it)));
     if let Some(location) = &place.location {
         facts.extend(location.folder_facts());
-        if !place.is_named || failure.words_raised() == 0 {
+        facts.extend(location.build_fact());
+        if !place.is_named || place.has_common_name() || failure.words_raised() == 0 {
             facts.extend(location.column_fact());
         }
     }

@@ -41,6 +41,8 @@ const FOREIGN_RUST: &[&str] =
     &["std::", "core::", "alloc::", "test::", "tokio::", "anyhow::", "__"];
 const FOREIGN_GO: &[&str] =
     &["runtime.", "runtime/", "testing.", "reflect.", "sync.", "net/", "internal/", "created by "];
+/// One file may have many functions of each of these names.
+const COMMON_FUNCTIONS: &[&str] = &["callback", "handle", "handler", "listener", "onClick"];
 const MINIFIED_NAME: usize = 2;
 
 #[derive(Debug)]
@@ -75,6 +77,11 @@ impl Frame {
         let is_frame =
             path.len() < place.len() && path.ends_with(".py") && !class.trim().contains(' ');
         is_frame.then(|| Self::in_file(function, place))
+    }
+
+    pub(super) fn has_common_name(&self) -> bool {
+        let function = self.name.split(' ').next().unwrap_or_default();
+        COMMON_FUNCTIONS.contains(&function.trim_start_matches("Object."))
     }
 
     fn new(name: String, is_foreign: bool) -> Self {

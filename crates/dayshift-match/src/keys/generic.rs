@@ -9,11 +9,24 @@ use crate::words::{is_unspaced, parts};
 static GENERIC: LazyLock<HashSet<&str>> =
     LazyLock::new(|| include_str!("generic.txt").split_whitespace().collect());
 
+/// What compilers, Go's runtime and package managers say of any project.
+static JARGON: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| include_str!("jargon.txt").split_whitespace().collect());
+
 /// How many different words of `text` could point at one bug.
 pub(super) fn specific_words(text: &str) -> usize {
+    words_outside(&[&GENERIC], text)
+}
+
+/// The same for a build tool's message.
+pub(super) fn words_beyond_jargon(text: &str) -> usize {
+    words_outside(&[&GENERIC, &JARGON], text)
+}
+
+fn words_outside(lists: &[&HashSet<&str>], text: &str) -> usize {
     let is_generic = |word: &str| {
         let stems = ["", "s", "es", "d", "ed", "ing"].map(|ending| word.strip_suffix(ending));
-        stems.into_iter().flatten().any(|stem| GENERIC.contains(stem))
+        stems.into_iter().flatten().any(|stem| lists.iter().any(|list| list.contains(stem)))
     };
     let words: HashSet<String> = parts(text).into_iter().map(str::to_lowercase).collect();
     let signs = words.iter().filter(|word| word.starts_with(is_unspaced)).count();

@@ -23,13 +23,16 @@ const SOURCE_ROOTS: &str = "src app lib test tests __tests__ spec internal pkg d
 /// Each folder in one of these is a package of the project.
 const PACKAGE_ROOTS: &str = "packages crates apps services libs modules cmd";
 /// Each folder in one of these is another checkout.
-const CHECKOUT_ROOTS: &str = "tmp temp builds work workspace workspaces wt code projects repos git";
+const CHECKOUT_ROOTS: &str = "tmp temp builds work workspace workspaces wt code projects repos git \
+    checkouts clones desktop dev documents github releases trees";
 /// Names that many folders of one project have, so that the folder is the real name.
 const COMMON_NAMES: &str = "__init__ actions admin api base client common components config \
     conftest constants controller controllers error errors forms handler handlers helper helpers \
     hooks index layout lib middleware mod model models page reducer route router routes schema \
     schemas serializers service services signals store tasks tests types urls util utils v1 v2 \
     view views";
+/// Folders that frameworks have in each part of a project, besides those above.
+const COMMON_FOLDERS: &str = "commands jobs management migrations pages templatetags";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Location {
@@ -148,6 +151,12 @@ impl Location {
         self.column.as_ref().filter(|_| !self.is_bundle()).map(|it| Fact::new("column", it))
     }
 
+    /// One hash is one build, in which nothing has moved.
+    pub(super) fn build_fact(&self) -> Option<Fact> {
+        without_hash(&self.name, self.parent())?;
+        self.column.as_ref().map(|_| Fact::new("position", self.position()).within(&self.name))
+    }
+
     /// [`Self::folder_facts`] for a tool in whose output a bare name is a file at the top.
     pub(super) fn path_facts(&self) -> Vec<Fact> {
         match self.folders.is_empty() && !self.is_absolute {
@@ -179,9 +188,11 @@ impl Location {
         facts.extend(package.map(|pair| fact("package", pair)));
         if !facts.is_empty() || is_common {
             facts.push(fact("parent", &self.folders[above.len()..]));
-        } else if own.len() > 1 && !above.last().is_some_and(|it| holds_checkouts(it)) {
-            // `/srv/shop/billing` and `/srv/shop/search` may be two checkouts, but that is a guess.
-            facts.push(fact(&above.join("/"), &self.folders[above.len()..]));
+        } else {
+            facts.extend(sibling_fact(own, own.len().saturating_sub(1)));
+        }
+        if self.is_absolute && (is_common || source_root.is_none()) {
+            facts.extend(owner_fact(own));
         }
         if is_common && is_among(COMMON_NAMES, parent) && !is_among(SOURCE_ROOTS, parent) {
             facts.extend(above.rchunks(1).next().map(|outer| fact("grandparent", outer)));
@@ -199,6 +210,23 @@ impl Location {
         };
         depth + usize::from(self.folders.get(depth).is_some_and(|folder| folder == "src"))
     }
+}
+
+/// The innermost of `folders` that has a name of its own: `billing` in `shop/billing/views`.
+fn owner_fact(folders: &[String]) -> Option<Fact> {
+    let lists = [COMMON_NAMES, COMMON_FOLDERS, SOURCE_ROOTS];
+    let named = folders.iter().rposition(|name| !lists.iter().any(|list| is_among(list, name)))?;
+    // In `shop/client/src`, the part of the project has a common name itself.
+    sibling_fact(folders, named.max(1)).map(|fact| fact.within("owner"))
+}
+
+/// Tells a folder from those beside it. `shop/billing` and `shop/search` may be two checkouts, but
+/// that is a guess.
+fn sibling_fact(folders: &[String], at: usize) -> Option<Fact> {
+    let folder = folders.get(at)?;
+    let above = &folders[..at];
+    let is_in_checkout = !holds_checkouts(above.last()?);
+    is_in_checkout.then(|| Fact::new("folder", mask(folder)).within(&above.join("/")))
 }
 
 fn holds_checkouts(folder: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::generic::specific_words;
+use super::generic::{specific_words, words_beyond_jargon};
 
 /// What build tools say after any failure, in lower case. `%` stands for any text.
 static TRAILERS: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
@@ -35,6 +35,8 @@ const COMPARISONS: &[&[&str]] = &[
 ];
 /// A compiler's message says which bug it is only by this many words in the names that it quotes.
 const QUOTED_WORDS: usize = 2;
+/// How build tools begin a message that has no code.
+const TOOL_LABELS: &[&str] = &["error: ", "fatal error: ", "go: ", "npm ERR! ", "npm error "];
 
 /// Whether `text` is `pieces` with anything between them.
 fn fits(text: &str, pieces: &[&str]) -> bool {
@@ -66,6 +68,14 @@ pub(super) fn is_stock(message: &str) -> bool {
     let lower = message.trim().to_lowercase();
     COMPARISONS.iter().any(|pieces| fits(&lower, pieces))
         || (has_compiler_code(message) && specific_words(&quoted_names(message)) < QUOTED_WORDS)
+        || is_jargon(message.trim())
+}
+
+/// Whether a build tool's message has nothing but the tool's own words.
+fn is_jargon(message: &str) -> bool {
+    TOOL_LABELS.iter().any(|label| message.starts_with(label))
+        && words_beyond_jargon(message) == 0
+        && specific_words(&quoted_names(message)) == 0
 }
 
 /// `E0308` or `TS2322`, where a compiler would put it.

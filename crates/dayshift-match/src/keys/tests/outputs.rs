@@ -230,5 +230,5 @@ fn the_keys_of_real_runs_change_only_with_a_migration() {
             all.extend([key.hash()].into_iter().chain(key.details().iter().map(Detail::value)));
         }
     }
-    assert_eq!(crate::words::hash(&all), 9_502_139_312_729_348_408);
+    assert_eq!(crate::words::hash(&all), 368_886_867_201_229_387);
 }

@@ -26,6 +26,15 @@ fn a_file_is_known_by_its_folders_in_the_project() {
         ("/srv/shop/billing/api/views", "/opt/shop/search/api/views", false),
         ("/srv/shop/src/billing/v3/export", "/opt/x/src/search/v3/export", false),
         ("/srv/shop/packages/billing/src/export", "/opt/x/packages/search/src/export", false),
+        ("/home/ann/shop/billing/main", "/home/bob/shop/search/main", false),
+        ("/srv/shop/billing/views/detail", "/srv/shop/search/views/detail", false),
+        ("/srv/shop/a/management/commands/sync", "/srv/shop/b/management/commands/sync", false),
+        ("/srv/shop/frontend/src/index", "/srv/shop/backend/src/index", false),
+        ("/srv/shop/client/src/index", "/srv/shop/server/src/index", false),
+        ("/home/ann/shop/src/index", "/home/ann/shop-fix/src/index", true),
+        ("/home/ann/dev/shop/src/index", "/home/ann/dev/shop-fix/src/index", true),
+        ("/home/ann/shop/views/detail", "/builds/8841/checkout/views/detail", true),
+        ("/srv/shop/billing/api/export", "/srv/shop/billing/monthly/export", false),
         ("billing/src/lib", "search/src/lib", false),
     ] {
         for (text, ending) in TRACES {
@@ -69,6 +78,15 @@ fn two_places_in_one_file_stay_apart() {
         ("error[E0308]: mismatched types\n --> src/cart.rs:HERE", "1:5", "9:5"),
         ("src/cart.ts(HERE): error TS2532: Object is possibly 'undefined'.", "1,5", "9,5"),
         ("src/cart.ts(HERE): error TS18047: 'invoice' is possibly 'null'.", "1,5", "9,12"),
+        ("src/cart.ts(HERE): error TS18048: 'user' is possibly 'undefined'.", "4,9", "94,9"),
+        ("src/cart.rs:HERE: error[E0382]: borrow of moved value: `order`", "4:9", "94:9"),
+        ("TypeError: cart.ledger is null\n    at handler (/srv/shop/cart.js:HERE)", "4:9", "80:22"),
+        (
+            "TypeError: cart.total is null\n    at t (/assets/a-B3xk9QaZ.js:HERE)",
+            "1:8813",
+            "1:48812",
+        ),
+        ("cart.c: In function 'HERE':\ncart.c:4:9: error: expected expression", "total", "count"),
         ("panic: index out of range\n\nmain.main()\n\t/srv/shop/cart.go:HERE +0x1d", "4", "90"),
         ("cart.c:HERE: error: expected expression", "1:5", "9:5"),
         ("File \"/a/cart.py\", line 4, in get\n  HERE\nKeyError: 'id'", "user[key]", "order[key]"),
@@ -110,6 +128,8 @@ fn a_bundle_is_the_same_file_in_the_next_build() {
         ),
         ("index-Ab3dE9xQ.min.js:1:5", "index-Zq81LmPs.min.js:1:9", true),
         ("chunk-5XQ2LMNO.js:1:5", "chunk-ZZ7TRKPA.js:1:9", true),
+        ("_nuxt/B3xk9QaZ.js:1:8812", "_nuxt/Dk2mP0sL.js:1:9034", true),
+        ("assets/CartPage.js:1:5", "assets/MenuPage.js:1:5", false),
         ("cart.js?v=1:1:5", "cart.js?v=2:3:5", true),
         ("assets/cart-Cq1_x-7f.js:1:5", "assets/menu-DkpmPzsL.js:1:5", false),
         ("assets/cart-checkout.js:1:5", "assets/cart-overview.js:1:5", false),
@@ -136,6 +156,19 @@ fn stock_lines_are_no_evidence() {
         "error[E0382]: borrow of moved value: `invoice`",
         "error TS2322: Type 'string' is not assignable to type 'number'.",
         "error: test failed, to rerun pass `-p billing-core --test storefront`",
+        "error: failed to run custom build command for `shop v0.1.0 (/srv/shop)`",
+        "error: failed to compile `shop v0.1.0`, intermediate artifacts can be found at `/tmp/x`",
+        "error: lifetime may not live long enough",
+        "error: this file contains an unclosed delimiter",
+        "error: cannot borrow `*self` as mutable more than once at a time",
+        "error: subscripted value is neither array nor pointer nor vector",
+        "error: metadata-generation-failed",
+        "cc1: all warnings being treated as errors",
+        "fatal error: all goroutines are asleep - deadlock!",
+        "fatal error: concurrent map writes",
+        "go: updates to go.mod needed; to update it:",
+        "npm ERR! code ERESOLVE\nnpm ERR! ERESOLVE unable to resolve dependency tree",
+        "Tests failed. Watching for file changes...",
         "collect2: error: ld returned 1 exit status",
         "npm error Lifecycle script `storefront` failed with error:\nnpm error code 1",
         "Execution failed for task ':billing:compileJava'.",
@@ -156,6 +189,8 @@ fn stock_lines_are_no_evidence() {
     assert!(signed(error, &format!("{error}\nmake: *** [Makefile:12: all] Error 1")).is_some());
     let prose = "Found a rounding error in the ledger's invoices";
     assert!(signed(prose, prose).is_some());
+    let own = "error: the ledger package has a duplicate field";
+    assert!(signed(own, own).is_some());
     let import = "error[E0432]: unresolved import `crate::billing::Invoice`";
     assert!(signed(import, import).is_some());
 }
@@ -165,4 +200,28 @@ fn a_warning_that_came_with_the_output_is_not_the_bug() {
     let warning = "warning: unused variable: `ledger`\n --> src/cart.rs:4:9\n";
     assert_eq!(shared(warning, warning), None);
     assert_eq!(signed(warning, warning), Some(KeyKind::Diagnostic));
+}
+
+#[test]
+fn a_message_of_gcc_is_known_by_its_code_once_its_line_has_moved() {
+    let output = |function: &str, line: u32| {
+        format!(
+            "cart.c: In function ‘{function}’:\ncart.c:{line}:18: error: expected ‘;’ before ‘}}’ token\n   \
+             {line} |   return tax_rate\n      |                  ^"
+        )
+    };
+    let first = output("total", 12);
+    let moved = output("total", 16);
+    assert_eq!(shared(&first, &moved), Some(KeyKind::Diagnostic));
+    assert_eq!(shared(&first, &moved.replace(['‘', '’'], "'")), Some(KeyKind::Diagnostic));
+    assert_eq!(shared(&first, &output("count", 16)), None);
+}
+
+#[test]
+fn a_message_about_a_variable_is_known_by_its_name_only_nearby() {
+    let output = |line| format!("src/cart.ts({line},9): error TS18048: 'user' is possibly 'null'.");
+    for line in 1..50 {
+        assert!(shared(&output(line), &output(line + 10)).is_some(), "{line}");
+        assert_eq!(shared(&output(line), &output(line + 20)), None, "{line}");
+    }
 }

@@ -14,6 +14,20 @@ use crate::words::parts;
 const MAX_LISTING: usize = 40;
 /// Plain code with fewer words, such as `return null;`, may be at many places in a file.
 const SOURCE_WORDS: usize = 4;
+/// Messages about one use of a variable. Many functions may each have a `user` at one column.
+const ABOUT_VARIABLE: &[&str] = &[
+    "is possibly '",
+    "is of type 'unknown'",
+    "implicitly has ",
+    "used before being assigned",
+    "moved value",
+    "cannot borrow ",
+    "declared and not used",
+    "is declared but",
+    "unused variable",
+];
+/// Such a message is still known by its name after its line has moved this far.
+const NEAR_LINES: usize = 10;
 
 struct Diagnostic<'a> {
     is_error: bool,
@@ -22,6 +36,8 @@ struct Diagnostic<'a> {
     place: Location,
     /// Go's package.
     package: Option<&'a str>,
+    /// The function, which gcc names.
+    function: Option<&'a str>,
     /// The lines of code that the compiler listed, or none.
     source: String,
     is_lint: bool,
@@ -42,10 +58,15 @@ pub(super) fn lints(lines: &[&str]) -> Vec<Fault> {
 
 fn read(lines: &[&str], is_wanted: fn(&Diagnostic) -> bool) -> Vec<Fault> {
     let mut package = None;
+    let mut function = None;
     let found = lines.iter().map(|line| line.trim()).enumerate().filter_map(|(at, line)| {
         package = go_package(line).or(package);
+        if let Some((_, scope)) = line.split_once(": In ").or(line.split_once(": At ")) {
+            function = scope.split(['‘', '’', '\'']).nth(1);
+        }
         let rest = &lines[at + 1..lines.len().min(at + 1 + MAX_LISTING)];
-        rustc(line, rest).or_else(|| one_liner(line, rest, package))
+        rustc(line, rest)
+            .or_else(|| Some(Diagnostic { function, ..one_liner(line, rest, package)? }))
     });
     // cargo repeats a message for each target that has the file.
     let mut seen = HashSet::new();
@@ -88,7 +109,8 @@ fn rustc<'a>(line: &str, rest: &[&str]) -> Option<Diagnostic<'a>> {
         .collect();
     let is_lint = body.into_iter().any(|line| line.starts_with('=') && line.contains("clippy"));
     let message = without_label(&message);
-    Some(Diagnostic { is_error, message, place, package: None, source: source.join(" "), is_lint })
+    let source = source.join(" ");
+    Some(Diagnostic { is_error, message, place, package: None, function: None, source, is_lint })
 }
 
 /// rustc's short format puts the label of the place after the message.
@@ -113,7 +135,8 @@ fn one_liner<'a>(line: &str, rest: &[&str], package: Option<&'a str>) -> Option<
     let is_go = path.contains(".go:") && place.column.is_some();
     let (is_error, mut message) = match is_go {
         true => (true, text.to_owned()),
-        false => leveled(text.trim_start_matches("- "))?,
+        // gcc's quotation marks depend on the locale.
+        false => leveled(&text.trim_start_matches("- ").replace(['‘', '’'], "'"))?,
     };
     if path.contains(".rs:") {
         message = without_label(&message);
@@ -121,10 +144,12 @@ fn one_liner<'a>(line: &str, rest: &[&str], package: Option<&'a str>) -> Option<
     // tsc lists the line after its number, below any further lines of the message.
     let listing = rest.iter().skip_while(|line| !line.is_empty()).nth(1).filter(|_| is_pretty);
     let listed = listing.and_then(|line| line.trim().split_once(' '));
+    // gcc and clang list it at once, behind a bar.
+    let listed = listed.or_else(|| rest.first()?.trim().split_once(" | "));
     let source = listed.filter(|(number, _)| place.line.as_deref() == Some(number));
     let source = source.map_or("", |(_, code)| code).to_owned();
     let package = package.filter(|_| is_go);
-    Some(Diagnostic { is_error, message, place, package, source, is_lint: false })
+    Some(Diagnostic { is_error, message, place, package, function: None, source, is_lint: false })
 }
 
 impl Diagnostic<'_> {
@@ -139,6 +164,17 @@ impl Diagnostic<'_> {
         self.message.split(' ').filter(is_name).chain([named]).collect::<Vec<_>>().join(" ")
     }
 
+    /// Two overlapping stretches of the file, so that lines near each other share at least one.
+    fn stretches(&self) -> [String; 2] {
+        let is_local = ABOUT_VARIABLE.iter().any(|words| self.message.contains(words));
+        let line = self.place.line.as_ref().filter(|_| is_local);
+        let Some(line) = line.and_then(|line| line.parse::<usize>().ok()) else {
+            return Default::default();
+        };
+        let stretch = |shift| line.saturating_add(shift) / (2 * NEAR_LINES);
+        [0, NEAR_LINES].map(|shift| format!(" {shift} {}", stretch(shift)))
+    }
+
     fn into_fault(self) -> Fault {
         let place = &self.place;
         let source = one_line(&self.source);
@@ -151,7 +187,8 @@ impl Diagnostic<'_> {
         let is_import = self.message.ends_with("imported and not used");
         let column =
             place.column.as_ref().filter(|_| is_import || specific_words(&self.names()) > 0);
-        let by_name = column.map(|column| format!("{likeness}\n{column}"));
+        let by_name = |stretch| column.map(|column| format!("{likeness}\n{column}{stretch}"));
+        let [early, late] = self.stretches().map(by_name);
 
         // Go writes a path from the folder in which it was run.
         let mut facts = match place.file().ends_with(".go") {
@@ -163,17 +200,15 @@ impl Diagnostic<'_> {
             let folder = package.rsplit('/').next().filter(|_| !place.has_folder());
             facts.extend(folder.map(|folder| Fact::new("folder", folder).within("parent")));
         }
+        facts.extend(self.function.map(|function| Fact::new("function", function)));
         if !source.is_empty() {
             facts.push(Fact::new("code", source));
         }
         Fault {
             kind: KeyKind::Diagnostic,
             name: format!("{}: {}", place.shown(), self.message),
-            identities: [
-                by_position.clone(),
-                by_source.unwrap_or_else(|| by_position.clone()),
-                by_name.unwrap_or(by_position),
-            ],
+            identities: [None, by_source, early, late]
+                .map(|it| it.unwrap_or_else(|| by_position.clone())),
             likeness,
             facts,
             is_telling: true,

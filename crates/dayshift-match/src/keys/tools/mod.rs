@@ -29,8 +29,8 @@ struct Fault {
     kind: KeyKind,
     /// What people call it.
     name: String,
-    /// Three ways to know it again, for outputs that show more or less. They may be the same.
-    identities: [String; 3],
+    /// Four ways to know it again, for outputs that show more or less. They may be the same.
+    identities: [String; 4],
     /// What it shares with faults that may well be the same.
     likeness: String,
     facts: Vec<Fact>,
