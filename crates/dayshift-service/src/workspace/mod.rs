@@ -1,6 +1,7 @@
 //! Workspaces: finding, locking and making them.
 
 mod address;
+mod checkout;
 mod locator;
 mod operations;
 mod repository;
@@ -15,9 +16,9 @@ use dayshift_time::zone::Zone;
 use jiff::{SignedDuration, Timestamp};
 
 pub use self::address::Address;
+pub use self::checkout::{Repositories, Repository};
 pub(crate) use self::locator::{Locator, check_expanded};
 use self::repository::Resolution;
-pub use self::repository::{Repositories, Repository};
 use crate::call::Call;
 use crate::db::{Json, Param, ToParam, Tx, params};
 use crate::{Service, todo};
