@@ -38,4 +38,5 @@ pub use settings::{Build, Clock, Settings};
 pub use similar::ModelStatus;
 pub use transfer::{Import, Imported, Progress, Transfer};
 pub use triage::{TriageCommand, TriageCommands, TriageJob, TriageWorker};
+pub use work::page::{escaped_size, json_size};
 pub use workspace::{Address, Repositories, Repository};

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use dayshift_api::time::Echo;
 use dayshift_api::{Answer, Cancellation, Client, Effect, Error, Operation, Result};
-use dayshift_service::Entry;
+use dayshift_service::{Entry, escaped_size, json_size};
 use serde_json::{Value, json};
 
 use super::rpc::Request;
@@ -112,7 +112,7 @@ fn rows_that_fit(list: &Value, budget: Budget) -> Option<usize> {
     let rows = list.as_array()?;
     let mut bytes = 0;
     let fitting = rows.iter().take_while(|row| {
-        bytes += size(row) + 1;
+        bytes += json_size(row) + 1;
         bytes <= budget.0 - budget.whole_item()
     });
     Some(fitting.count().max(1)).filter(|count| *count < rows.len())
@@ -180,7 +180,7 @@ impl Window {
             Value::Array(items) => items.retain_mut(|item| self.keeps_item(item)),
             Value::Object(fields) => {
                 for (name, field) in fields {
-                    let bytes = size(field);
+                    let bytes = json_size(field);
                     if bytes <= self.budget.short_field() {
                         self.position += if is_in_list { name.len() + bytes } else { 0 };
                         continue;
@@ -197,24 +197,12 @@ impl Window {
     }
 
     fn keeps_item(&mut self, item: &mut Value) -> bool {
-        let bytes = size(item) + 1;
+        let bytes = json_size(item) + 1;
         if bytes <= self.budget.whole_item() {
             return self.advance(bytes);
         }
         let start = self.position;
         self.trim(item, true);
         start < self.kept.end && self.position > self.kept.start
-    }
-}
-
-fn size(value: &Value) -> usize {
-    value.to_string().len()
-}
-
-fn escaped_size(letter: char) -> usize {
-    match letter {
-        '"' | '\\' | '\n' | '\t' | '\r' => 2,
-        ..' ' => 6,
-        _ => letter.len_utf8(),
     }
 }

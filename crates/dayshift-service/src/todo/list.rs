@@ -20,8 +20,8 @@ const DEFAULT_ROWS: usize = 20;
 impl Run for TodoList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<TodoRow>> {
         let page = call.read(self.workspace.as_deref(), |work, call| list(work, call, &self))?;
-        if let Some(note) =
-            view::unknown(call, self.workspace.as_deref()).filter(|_| page.is_none())
+        if page.is_none()
+            && let Some(note) = view::unknown(call, self.workspace.as_deref())
         {
             call.warnings.add(note);
         }

@@ -52,8 +52,18 @@ pub(crate) fn of<K: ToString, T: Serialize>(
     Page { items, total, next_cursor: next.map(|key| key.to_string()), warnings: Vec::new() }
 }
 
-pub(crate) fn json_size(value: &impl Serialize) -> usize {
+/// How many bytes `value` takes in JSON.
+pub fn json_size(value: &impl Serialize) -> usize {
     serde_json::to_vec(value).map_or(0, |json| json.len())
+}
+
+/// How many bytes `letter` takes inside a JSON string.
+pub fn escaped_size(letter: char) -> usize {
+    match letter {
+        '"' | '\\' | '\n' | '\t' | '\r' => 2,
+        ..' ' => 6,
+        _ => letter.len_utf8(),
+    }
 }
 
 /// `text`, cut with `…` if it would take more than `bytes` in JSON.
@@ -63,11 +73,7 @@ pub(crate) fn shortened(text: &str, bytes: usize) -> String {
         if used + '…'.len_utf8() <= bytes {
             cut = at;
         }
-        used += match letter {
-            '"' | '\\' | '\n' | '\t' | '\r' => 2,
-            ..' ' => 6,
-            _ => letter.len_utf8(),
-        };
+        used += escaped_size(letter);
         if used > bytes {
             return format!("{}…", &text[..cut]);
         }

@@ -111,7 +111,7 @@ fn settings(config: &Config) -> Result<String> {
         format!("{} calls in {} s", limit.calls, limit.window.as_secs_f64())
     });
     let has_provider = dayshift_server::http::Oidc::read(config::variable)?.is_some();
-    let token = match (config::variable("DAYSHIFT_TOKEN").is_some(), has_provider) {
+    let token = match (config::variable(team::TOKEN).is_some(), has_provider) {
         (false, false) => "no token",
         (true, false) => "a token",
         (false, true) => "an identity provider",

@@ -34,7 +34,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     options.toolsets = config.toolsets;
     options.workspace = config.settings.workspace.clone();
     options.has_no_project = config.has_no_project();
-    options.token = config::variable("DAYSHIFT_TOKEN").map(Token::new);
+    options.token = config::variable(crate::team::TOKEN).map(Token::new);
     options.launch_secret = launch::is_wanted()?;
     options.oidc = Oidc::read(config::variable)?;
     options.public_url =
