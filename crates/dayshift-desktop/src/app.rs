@@ -70,7 +70,8 @@ pub(crate) fn run(connection: Connection, options: Options) -> Result<()> {
         .map_err(|error| failure("Cannot listen on 127.0.0.1", error))?;
     let folder = own_folder();
     let mut events = EventLoopBuilder::with_user_event().build();
-    let (messages, signals) = (events.create_proxy(), events.create_proxy());
+    let messages = events.create_proxy();
+    let signals = events.create_proxy();
     platform::on_stop_signal(move || drop(signals.send_event(Message::Quit)))
         .map_err(|error| failure("Cannot listen for signals", error))?;
 
@@ -134,7 +135,9 @@ fn web_view(
     origin: &str,
     messages: EventLoopProxy<Message>,
 ) -> Result<WebView> {
-    let (origin, retries, loads) = (origin.to_owned(), messages.clone(), messages.clone());
+    let origin = origin.to_owned();
+    let retries = messages.clone();
+    let loads = messages.clone();
     let stays = move |address: String| {
         if address == notice::TRY_AGAIN {
             let _ = retries.send_event(Message::SignedOut);
@@ -233,7 +236,8 @@ impl App {
             return;
         };
         if self.notifier.as_ref().is_none_or(|notifier| notifier.workspace != shown) {
-            let (client, messages) = (self.connection.client(), self.messages.clone());
+            let client = self.connection.client();
+            let messages = self.messages.clone();
             let signed_out = move || drop(messages.send_event(Message::SignedOut));
             self.notifier = Some(Notifier::start(client, shown, self.options.notifies, signed_out));
         }
@@ -244,7 +248,8 @@ impl App {
         if std::mem::replace(&mut self.is_signing_in, true) {
             return;
         }
-        let (connection, closing) = (self.connection.clone(), self.closing.clone());
+        let connection = self.connection.clone();
+        let closing = self.closing.clone();
         let messages = self.messages.clone();
         std::thread::spawn(move || {
             let show =

@@ -23,7 +23,8 @@ impl Notifier {
         signed_out: impl Fn() + Send + 'static,
     ) -> Self {
         let stop = Arc::new(Cancellation::default());
-        let (listener, until) = (Listener::new(&workspace), stop.clone());
+        let listener = Listener::new(&workspace);
+        let until = stop.clone();
         std::thread::spawn(move || {
             listener.run(&*client, &until, |signal| match signal {
                 Signal::Notify(news) if notifies => show(&news.title, &news.body),

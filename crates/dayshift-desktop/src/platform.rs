@@ -45,8 +45,12 @@ pub(crate) fn attach(view: WebViewBuilder<'_>, window: &Window) -> wry::Result<W
 pub(crate) fn install_menu() -> muda::Result<muda::Menu> {
     use muda::{Menu, PredefinedMenuItem as Item, Submenu};
 
-    let (undo, redo, all) = (Item::undo(None), Item::redo(None), Item::select_all(None));
-    let (cut, copy, paste) = (Item::cut(None), Item::copy(None), Item::paste(None));
+    let undo = Item::undo(None);
+    let redo = Item::redo(None);
+    let all = Item::select_all(None);
+    let cut = Item::cut(None);
+    let copy = Item::copy(None);
+    let paste = Item::paste(None);
     let menu = Menu::with_items(&[
         &Submenu::with_items("Dayshift", true, &[&Item::hide(None), &Item::quit(None)])?,
         &Submenu::with_items("Edit", true, &[&undo, &redo, &cut, &copy, &paste, &all])?,

@@ -166,7 +166,8 @@ mod tests {
 
     #[test]
     fn a_state_that_grows_too_long_sheds_the_least_needed_first() {
-        let (long, focus) = ("x".repeat(MAX_STATE), Some("T-1".to_owned()));
+        let long = "x".repeat(MAX_STATE);
+        let focus = Some("T-1".to_owned());
         let state = State { last_reply: long.clone(), focus: focus.clone(), ..State::default() };
         assert_eq!(State::read(&state.write()).unwrap().focus, focus);
         let text = State { workspace: long, focus, ..State::default() }.write();

@@ -26,7 +26,9 @@ fn has_affordable_tables(markdown: &str) -> bool {
 /// assert_eq!(html, "<p><em>a</em> &lt;b&gt;</p>\n");
 /// ```
 pub fn to_html(source: &str) -> String {
-    let (mut events, mut closers, mut cost) = (Vec::new(), Vec::new(), 0);
+    let mut events = Vec::new();
+    let mut closers = Vec::new();
+    let mut cost = 0;
     for event in parser(source) {
         if let Event::Start(
             Tag::Link { dest_url, title, .. } | Tag::Image { dest_url, title, .. },

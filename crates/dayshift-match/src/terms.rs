@@ -109,7 +109,8 @@ impl Terms {
     }
 
     fn add(&mut self, term: &str, spelling: &str, weight: u8) {
-        let (term, weights) = (id(term), &mut self.weights.0);
+        let term = id(term);
+        let weights = &mut self.weights.0;
         if weights.len() < MAX_TERMS || weights.contains_key(&term) {
             let sum = weights.entry(term).or_default();
             *sum = sum.saturating_add(weight);

@@ -9,7 +9,8 @@ pub(crate) fn is_unspaced(sign: char) -> bool {
 pub(crate) fn parts(text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for run in text.split(|sign: char| !sign.is_alphanumeric()).filter(|run| !run.is_empty()) {
-        let (mut start, mut before) = (0, ' ');
+        let mut start = 0;
+        let mut before = ' ';
         let mut signs = run.char_indices().peekable();
         while let Some((at, sign)) = signs.next() {
             let opens_word = signs.peek().is_some_and(|(_, next)| next.is_lowercase());

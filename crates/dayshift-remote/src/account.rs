@@ -129,7 +129,8 @@ impl Account {
             let hint = "Correct DAYSHIFT_TOKEN, or unset it and run `dayshift login`";
             return refusal.with_hint(hint).into();
         };
-        let (server, workspace) = (shell_word(self.server.as_str()), shell_word(&workspaces[0]));
+        let server = shell_word(self.server.as_str());
+        let workspace = shell_word(&workspaces[0]);
         let login = format!("dayshift login --server {server} --workspace {workspace}");
         match self.metadata() {
             Err(setback) => setback,

@@ -165,7 +165,8 @@ impl Remote {
         let writes = spec.is_none_or(|spec| spec.effect != Effect::Reads);
         let reads_work = !writes && spec.is_some_and(|spec| !spec.is_time());
         let route = if reads_work && self.interactive.is_some() { "/view" } else { "/api/v1" };
-        let (key, accepted) = (request_key(), format!("application/json, {WITH_TEXT}"));
+        let key = request_key();
+        let accepted = format!("application/json, {WITH_TEXT}");
         let mut headers =
             vec![(CONTENT_TYPE.as_str(), "application/json"), (ACCEPT.as_str(), &*accepted)];
         headers.extend(writes.then_some(("idempotency-key", &*key)));

@@ -86,7 +86,8 @@ pub(crate) fn of(server: &ServerUrl, reply: &Reply) -> Setback {
 fn own(reply: &Reply) -> Option<Error> {
     reply.json().or_else(|| {
         let body: Value = reply.json()?;
-        let (code, message) = (body["code"].as_str()?, body["message"].as_str()?);
+        let code = body["code"].as_str()?;
+        let message = body["message"].as_str()?;
         let mut error = Error::new(code_of(reply.status), format!("{message} ({code})"));
         error.hint = body.get("hint")?.as_str().map(str::to_owned);
         Some(error)

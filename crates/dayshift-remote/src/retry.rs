@@ -39,7 +39,9 @@ pub(crate) struct Retries {
 
 impl Retries {
     pub(crate) fn run<T>(&self, mut attempt: impl FnMut() -> Result<T, Setback>) -> Result<T> {
-        let (mut first_failure, mut pause, mut in_doubt) = (None, FIRST_PAUSE, false);
+        let mut first_failure = None;
+        let mut pause = FIRST_PAUSE;
+        let mut in_doubt = false;
         loop {
             let Setback { error, reach, passing } = match attempt() {
                 Ok(answer) => return Ok(answer),

@@ -204,7 +204,8 @@ fn a_token_crosses_a_network_in_the_clear_only_if_that_is_allowed() {
 
 #[test]
 fn discovery_believes_only_the_issuer_that_was_asked_and_only_private_endpoints() {
-    let (world, web) = (World::new(), Web::default());
+    let world = World::new();
+    let web = Web::default();
     let with = |name: &str, value: &str| {
         let mut document = world.discovery();
         document[name] = value.into();

@@ -68,7 +68,8 @@ impl Refusal {
 }
 
 pub(crate) fn faulty(endpoint: &str, reply: &Reply) -> Error {
-    let (endpoint, status) = (url::shown(endpoint), reply.status);
+    let endpoint = url::shown(endpoint);
+    let status = reply.status;
     Error::new(Code::Unavailable, format!("{endpoint} gave no usable answer (status {status})"))
 }
 

@@ -110,7 +110,8 @@ impl Web {
         bounds: Bounds,
     ) -> Result<Reply, Failure> {
         let request = request.body(body).map_err(ureq::Error::from)?;
-        let (agent, time) = (self.agent(&request.uri().to_string()), Some(bounds.time));
+        let agent = self.agent(&request.uri().to_string());
+        let time = Some(bounds.time);
         let request = agent.configure_request(request).timeout_send_request(time);
         let request = request.timeout_send_body(time).timeout_recv_response(time);
         let mut response = agent.run(request.timeout_recv_body(time).build())?;
@@ -125,7 +126,8 @@ impl Web {
     }
 
     fn agent(&self, url: &str) -> &Agent {
-        let (is_https, is_loopback) = (url::is_https(url), url::is_loopback(url));
+        let is_https = url::is_https(url);
+        let is_loopback = url::is_loopback(url);
         self.0[usize::from(is_https)][usize::from(is_loopback)].get_or_init(|| {
             let config = Agent::config_builder()
                 .tls_config(tls(is_https))

@@ -31,13 +31,13 @@ impl<'a> Call<'a> {
         caller: &'a Caller,
         cancellation: &'a Cancellation,
     ) -> Self {
-        let (now, warnings) = (service.settings.clock.now(), Warnings::new());
+        let now = service.settings.clock.now();
         Self {
             service,
             caller,
             cancellation,
             now,
-            warnings,
+            warnings: Warnings::new(),
             needs: Role::Admin,
             retry: None,
             used_invitation: Cell::default(),

@@ -111,7 +111,8 @@ mod tests {
 
     #[test]
     fn turns_come_in_order_and_a_full_line_holds_up_no_other() {
-        let (lines, order) = (Lines::new(1, 3), Mutex::new(Vec::new()));
+        let lines = Lines::new(1, 3);
+        let order = Mutex::new(Vec::new());
         let join = |key: &str, seconds| lines.join(key.into(), Duration::from_secs(seconds));
         let first = join("a", 0);
         assert!(first.is_some() && join("a", 0).is_none());

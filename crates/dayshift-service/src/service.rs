@@ -77,7 +77,8 @@ impl Service {
         mut arguments: Value,
         cancellation: &Cancellation,
     ) -> Result<Answer> {
-        let (name, needed) = (entry.spec.name, entry.spec.role);
+        let name = entry.spec.name;
+        let needed = entry.spec.role;
         if caller.role < needed {
             return Err(Error::new(Code::Forbidden, format!("{name} needs the {needed} role")));
         }
@@ -165,7 +166,8 @@ mod tests {
     }
 
     fn run_faulty(service: &Service, role: Role) -> Error {
-        let (entry, caller) = (Entry::of::<Faulty>(), Caller::new("a", role));
+        let entry = Entry::of::<Faulty>();
+        let caller = Caller::new("a", role);
         service
             .run(&entry, &OnceLock::new(), &caller, json!({}), &Cancellation::default())
             .unwrap_err()

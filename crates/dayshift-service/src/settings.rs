@@ -124,7 +124,8 @@ mod tests {
 
     #[test]
     fn only_a_stopped_clock_can_be_moved() {
-        let (stopped, system) = (Clock::stopped_at(Timestamp::UNIX_EPOCH), Clock::default());
+        let stopped = Clock::stopped_at(Timestamp::UNIX_EPOCH);
+        let system = Clock::default();
         let century = SignedDuration::from_hours(24 * 36525);
         stopped.clone().advance(century);
         system.advance(century);

@@ -16,7 +16,8 @@ impl Run for VoiceTurn {
         call.read(self.workspace.as_deref(), |_, _| Ok(()))?;
         // The turn has been counted, and each change carries a key of its own.
         let mut caller = call.caller.clone();
-        (caller.rate_limited, caller.request_key) = (false, None);
+        caller.rate_limited = false;
+        caller.request_key = None;
         dayshift_dialogue::turn(&Within { service: call.service, caller }, &self)
     }
 }

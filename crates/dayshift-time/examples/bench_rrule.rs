@@ -19,7 +19,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [rule, after, count] = &std::env::args().skip(1).collect::<Vec<_>>()[..] else {
         return Err("usage: bench_rrule RULE AFTER COUNT".into());
     };
-    let (after, count) = (after.parse::<Timestamp>()?.in_tz("UTC")?, count.parse()?);
+    let after = after.parse::<Timestamp>()?.in_tz("UTC")?;
+    let count = count.parse()?;
     let zones = Zones::bundled();
     let occurrences = || {
         let warnings = &mut Warnings::new();

@@ -33,7 +33,8 @@ pub fn weekday(day: Weekday) -> &'static str {
 pub fn offset(offset: Offset) -> String {
     let sign = if offset.is_negative() { '-' } else { '+' };
     let total = offset.seconds().unsigned_abs();
-    let (hours, minutes) = (total / 3600, total / 60 % 60);
+    let hours = total / 3600;
+    let minutes = total / 60 % 60;
     match total % 60 {
         0 => format!("{sign}{hours:02}:{minutes:02}"),
         seconds => format!("{sign}{hours:02}:{minutes:02}:{seconds:02}"),

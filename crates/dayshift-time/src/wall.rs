@@ -35,7 +35,8 @@ mod tests {
     use super::*;
 
     fn in_berlin(wall: &str) -> (String, Vec<String>) {
-        let (zone, mut warnings) = (TimeZone::get("Europe/Berlin").unwrap(), Warnings::new());
+        let zone = TimeZone::get("Europe/Berlin").unwrap();
+        let mut warnings = Warnings::new();
         let moment = resolve(wall.parse().unwrap(), &zone, &mut warnings).unwrap();
         (text::iso_seconds(&moment), warnings.into_vec())
     }

@@ -61,7 +61,8 @@ impl Input {
 
     pub(crate) fn press(&mut self, key: &str) {
         let (before, after) = self.halves();
-        let (here, end) = (self.cursor, self.text.len());
+        let here = self.cursor;
+        let end = self.text.len();
         let left = here - before.graphemes(true).next_back().map_or(0, str::len);
         let right = here + after.graphemes(true).next().map_or(0, str::len);
         let word_left = before.trim_end().trim_end_matches(|c: char| !c.is_whitespace()).len();
@@ -124,7 +125,8 @@ mod tests {
 
     #[test]
     fn a_paste_keeps_its_lines_only_where_they_count() {
-        let (mut line, mut lines) = (Input::default(), Input::for_lines());
+        let mut line = Input::default();
+        let mut lines = Input::for_lines();
         line.paste("a\r\nb\tc\r");
         lines.paste("a\r\nb\r");
         lines.press("Alt+Enter");

@@ -149,7 +149,8 @@ impl Command {
                 triage::ran([client.run(&TriageRetry { group: Some(id.clone()), workspace })])?
             }
             Self::Dismiss { groups, reason } => {
-                let (groups, reason) = (triage::groups_of(client, scope, groups)?, typed(reason));
+                let groups = triage::groups_of(client, scope, groups)?;
+                let reason = typed(reason);
                 let decided = client.run(&TriageDismiss { groups, reason, workspace })?;
                 Outcome {
                     message: format!("Dismissed {}", counted(decided.groups.len() as u64, "group")),

@@ -64,7 +64,8 @@ impl EventLine {
 fn sentence(event: &Event) -> (String, Tone) {
     let it = if event.subject.is_empty() { "it" } else { &event.subject };
     let subject = if event.subject.is_empty() { "It" } else { it };
-    let (actor, who) = (&event.actor, event.agent.as_ref().unwrap_or(&event.actor));
+    let actor = &event.actor;
+    let who = event.agent.as_ref().unwrap_or(&event.actor);
     let detail = |name: &str| event.details.get(name).and_then(|value| value.as_str());
     let did = |verb: &str, tone| (format!("{who} {verb} {it}"), tone);
     match event.kind.as_str() {

@@ -50,7 +50,8 @@ impl<T> Listing<T> {
         row: impl Fn(R) -> T,
     ) -> Result<Self> {
         let wanted = window.rows.clamp(1, Window::MAX_ROWS);
-        let (mut rows, mut cursor) = (Vec::new(), window.from.clone());
+        let mut rows = Vec::new();
+        let mut cursor = window.from.clone();
         loop {
             let Page { items, total, next_cursor, warnings } =
                 page(Some(wanted - rows.len() as u32), cursor)?;

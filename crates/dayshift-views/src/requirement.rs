@@ -67,9 +67,18 @@ impl Requirements {
         window: &Window,
     ) -> Result<Self> {
         let page = |limit, cursor| {
-            let (kind, query, workspace) = (filter.kind, typed(&filter.search), scope.argument());
-            let (full, deleted) = (Some(true), None);
-            client.run(&RequirementList { kind, query, full, deleted, limit, cursor, workspace })
+            let kind = filter.kind;
+            let query = typed(&filter.search);
+            let workspace = scope.argument();
+            client.run(&RequirementList {
+                kind,
+                query,
+                full: Some(true),
+                deleted: None,
+                limit,
+                cursor,
+                workspace,
+            })
         };
         let line = |row: RequirementRow| {
             let criteria = row.acceptance_criteria.unwrap_or_default();

@@ -50,7 +50,8 @@ pub enum Detail {
 impl Screen {
     /// Loads `place`. Its cost does not grow with the workspace.
     pub fn load(client: &dyn Client, place: &Place, now: Timestamp) -> Result<Self> {
-        let (scope, window) = (Scope::load(client, &place.workspace, now)?, &place.window);
+        let scope = Scope::load(client, &place.workspace, now)?;
+        let window = &place.window;
         let content = match &place.view {
             View::Overview => Content::Overview(Overview::load(client, &scope)?.into()),
             View::Todos(filter) => Content::Todos(Todos::load(client, &scope, filter, window)?),

@@ -159,8 +159,9 @@ impl Session {
         // A whole load that is given up leaves the lists as old as they were.
         let gives_up = self.awaited.as_ref().is_some_and(|it| it.detail_in.is_none());
         let detail_in = detail_in.filter(|_| !gives_up);
-        (self.requests, self.stale, self.asked) =
-            (self.requests + 1, false, Some(self.place.clone()));
+        self.requests = self.requests + 1;
+        self.stale = false;
+        self.asked = Some(self.place.clone());
         self.awaited =
             Some(Request { number: self.requests, place: self.place.clone(), detail_in });
         self.awaited.clone()
@@ -182,7 +183,8 @@ impl Session {
                 Ok(mut screen) => {
                     let before = self.shown.as_ref().filter(|(it, _)| same_lists(it, &place));
                     before.into_iter().for_each(|(_, before)| screen.follow(before));
-                    (self.scope, self.failure) = (Some(screen.scope.clone()), None);
+                    self.scope = Some(screen.scope.clone());
+                    self.failure = None;
                     self.shown = Some((place, screen));
                 }
                 Err(error) => self.failure = Some(error),
@@ -205,7 +207,10 @@ impl Session {
             self.scope = None;
         }
         if !stays || place.view.tab() != self.place.view.tab() {
-            (self.shown, self.failure, self.awaited, self.stale) = (None, None, None, true);
+            self.shown = None;
+            self.failure = None;
+            self.awaited = None;
+            self.stale = true;
         }
         self.place = place;
     }

@@ -95,8 +95,8 @@ pub enum Change {
 impl Settings {
     /// Loads them.
     pub fn load(client: &dyn Client, scope: &Scope) -> Result<Self> {
-        let (working, all) =
-            (scope.workspace.working_time.clone(), Window::first(Window::MAX_ROWS));
+        let working = scope.workspace.working_time.clone();
+        let all = Window::first(Window::MAX_ROWS);
         let rules = client.run(&TriageSettings { workspace: scope.argument() })?;
         let members =
             |limit, cursor| client.run(&MemberList { limit, cursor, workspace: scope.argument() });
@@ -136,7 +136,8 @@ impl Settings {
 impl Change {
     /// Carries it out. A new token comes with its secret, which cannot be had again.
     pub fn run(self, client: &dyn Client, scope: &Scope) -> Result<(Outcome, Option<NewToken>)> {
-        let (workspace, mut made) = (scope.argument(), None);
+        let workspace = scope.argument();
+        let mut made = None;
         let (message, warnings) = match self {
             Self::Calendar(calendar) => {
                 ("Saved the calendar".to_owned(), client.run(&calendar.update(scope))?.warnings)

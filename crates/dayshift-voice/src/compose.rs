@@ -53,7 +53,8 @@ fn manage_model(store: &Store, flags: &ArgMatches) -> Result<()> {
 fn converse(folder: &Path, flags: &ArgMatches) -> Result<()> {
     let inputs: Vec<PathBuf> = flags.get_many("input").into_iter().flatten().cloned().collect();
     let phrase = flags.get_one::<String>("wake").map(String::as_str);
-    let (live, hands_free) = (inputs.is_empty(), phrase.is_some() || !inputs.is_empty());
+    let live = inputs.is_empty();
+    let hands_free = phrase.is_some() || !inputs.is_empty();
     let attended = live && io::stdin().is_terminal();
 
     let connection = Connection::open(Some(flags))?;

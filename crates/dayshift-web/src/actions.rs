@@ -11,7 +11,8 @@ use crate::visit::{Sent, Visit};
 
 /// Carries a form out, and turns the visit to the page that shows the result.
 pub(crate) fn perform(visit: &mut Visit<'_>, form: Fields) {
-    let (client, scope) = (visit.client, &visit.scope);
+    let client = visit.client;
+    let scope = &visit.scope;
     let done = match settings::change(&form) {
         Some(change) => change.and_then(|change: Change| change.run(client, scope)),
         None => command(&form).and_then(|it| it.run(client, scope)).map(|outcome| (outcome, None)),

@@ -66,7 +66,8 @@ impl Address {
 
     /// With one field set. An empty value removes it.
     pub(crate) fn with(&self, name: &str, value: impl ToString) -> Self {
-        let (mut address, value) = (self.without(&[name]), value.to_string());
+        let mut address = self.without(&[name]);
+        let value = value.to_string();
         address.query.0.extend((!value.is_empty()).then(|| (name.to_owned(), value)));
         address
     }

@@ -210,7 +210,8 @@ pub(crate) fn more<T>(list: &Listing<T>, here: &Address) -> Markup {
 
 /// What stands beside a list, or on a phone in its place.
 pub(crate) fn detail(visit: &Visit<'_>, name: &str, actions: Markup, body: Markup) -> Markup {
-    let (form, query) = (visit.here.query.text("form"), &visit.here.query);
+    let form = visit.here.query.text("form");
+    let query = &visit.here.query;
     let close = if query.has("form") { visit.settled() } else { visit.selecting("") };
     html! {
         section.detail id={ "detail-" (form) (name) } aria-label=(name) tabindex="-1" {

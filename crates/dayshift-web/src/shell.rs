@@ -109,7 +109,8 @@ impl<'a> Frame<'a> {
     }
 
     pub(crate) fn around(&self, page: Page) -> Response {
-        let (folder, sent) = (FOLDER.as_str(), self.visit.and_then(|visit| visit.sent.as_ref()));
+        let folder = FOLDER.as_str();
+        let sent = self.visit.and_then(|visit| visit.sent.as_ref());
         let (status, outcome) = match sent {
             Some(Sent::Refused(_, error)) => (error.code.http_status(), Some("refused")),
             Some(Sent::Done(..)) => (page.status, Some("done")),

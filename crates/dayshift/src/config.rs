@@ -233,7 +233,8 @@ fn calendars() -> Result<Vec<(String, PathBuf)>> {
     let setting = variable(NAME).unwrap_or_default();
     for entry in setting.split(',').filter(|entry| !entry.trim().is_empty()) {
         let (name, path) = entry.split_once('=').unwrap_or_default();
-        let (name, path) = (name.trim(), path.trim());
+        let name = name.trim();
+        let path = path.trim();
         let is_taken = calendars.iter().any(|(other, _)| other.eq_ignore_ascii_case(name));
         if name.is_empty() || name.contains('+') || is_taken {
             return Err(bad_setting(NAME, entry, "NAME=FILE.ics, with a name of its own and no +"));

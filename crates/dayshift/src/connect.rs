@@ -65,7 +65,8 @@ impl Connection {
     /// Reads [`flags`] and the environment. It opens no database and no socket.
     pub fn open(flags: Option<&ArgMatches>) -> Result<Self> {
         let config = Config::read(flags)?;
-        let (workspace, service) = (config.resolved_workspace()?, config.service()?);
+        let workspace = config.resolved_workspace()?;
+        let service = config.service()?;
         let _worker = config.team.is_none().then(|| triage::worker(&service)).flatten();
         let client = Arc::new(config.client_of(service, User::Screen));
         let server = config.team.map(|team| team.server.to_string());

@@ -90,8 +90,14 @@ impl Source {
                 (Box::new(body.into_reader()), size)
             }
         };
-        let (bar, largest_megabytes) = (Bar::on_terminal("Reading"), self.family.largest_megabytes);
-        Ok(Watched { reader, bar, done: 0, total, largest_megabytes })
+        let bar = Bar::on_terminal("Reading");
+        Ok(Watched {
+            reader,
+            bar,
+            done: 0,
+            total,
+            largest_megabytes: self.family.largest_megabytes,
+        })
     }
 
     /// The error for a file that could not be read to its end.

@@ -61,7 +61,8 @@ mod tests {
             bar.show(done, total);
         }
         drop(bar);
-        let (half, blank) = ("#".repeat(15), " ".repeat(15));
+        let half = "#".repeat(15);
+        let blank = " ".repeat(15);
         let lines = [
             "Go...".to_owned(),
             format!("Go [{half}{blank}]  50%"),

@@ -52,13 +52,15 @@ pub(super) fn time_call(input: &[u8]) {
 /// Up to four calls, with blank lines between them.
 pub(super) fn work_calls(input: &[u8]) {
     static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| forms(false));
-    let ([text], (store, _)) = (lines(input), Store::shared());
+    let [text] = lines(input);
+    let (store, _) = Store::shared();
     text.splitn(4, "\n\n").for_each(|text| call(&store, &FORMS, text));
 }
 
 /// A conversation of up to five sentences, one on each line.
 pub(super) fn voice(input: &[u8]) {
-    let ([text], (store, _)) = (lines(input), Store::shared());
+    let [text] = lines(input);
+    let (store, _) = Store::shared();
     let mut last = Value::Null;
     for sentence in text.splitn(5, '\n') {
         let turn = json!({"text": sentence, "state": last["state"]});

@@ -23,7 +23,8 @@ pub(super) struct Store {
 impl Store {
     /// An empty one, whose calendar `own` is in [`Self::calendar_file`].
     pub(super) fn new() -> Self {
-        let (folder, mut settings) = (TempDir::new().unwrap(), Settings::default());
+        let folder = TempDir::new().unwrap();
+        let mut settings = Settings::default();
         settings.clock = Clock::stopped_at(now("").timestamp());
         settings.rate_limit = None;
         settings.storage = Some(Storage::in_folder(folder.path()));

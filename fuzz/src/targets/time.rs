@@ -71,7 +71,8 @@ pub(super) fn pattern(input: &[u8]) {
 
 pub(super) fn duration(input: &[u8]) {
     let [length, moment] = lines(input);
-    let (start, mut calendar) = (now(&moment), WorkingCalendar::default());
+    let start = now(&moment);
+    let mut calendar = WorkingCalendar::default();
     attempt(|_| length.parse::<Unit>());
     let mut amount = attempt(|warnings| Amount::parse(&length, warnings));
     if let Some(hours) = attempt(|warnings| Hours::parse(&length, warnings)) {

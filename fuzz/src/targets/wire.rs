@@ -68,7 +68,8 @@ pub(super) fn stdio(input: &[u8]) {
 
 /// A page's address, and a form to post there.
 pub(super) fn page(input: &[u8]) {
-    let ([target, form], (store, _)) = (lines(input), Store::shared());
+    let [target, form] = lines(input);
+    let (store, _) = Store::shared();
     let mut request = Request::get(target);
     request.now = super::time::now("").timestamp();
     request.form = Some(form.into_bytes()).filter(|form| !form.is_empty());

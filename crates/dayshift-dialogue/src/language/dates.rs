@@ -47,7 +47,8 @@ fn is_clock(word: &str) -> bool {
 fn repaired(words: &[Word], eager: bool) -> Vec<(String, Range<usize>)> {
     let days = NEAR_DAYS.split(' ').chain(WEEKDAYS.split(' '));
     let days: Vec<_> = days.map(|day| (day, sound::key(day))).collect();
-    let (mut tokens, mut at) = (Vec::new(), 0);
+    let mut tokens = Vec::new();
+    let mut at = 0;
     while at < words.len() {
         let eager = eager || (at > 0 && among("by due before", &words[at - 1].text));
         let day = |count: usize| {
@@ -136,7 +137,8 @@ pub(crate) fn spans(words: &[Word], eager: bool) -> Vec<Span> {
         let is_led = start > 0 && among("at by on before due", &tokens[start - 1].0);
         for length in 1..=texts.len() {
             let range = tokens[start].1.start..tokens[start + length - 1].1.end;
-            let (texts, phrase) = (&texts[..length], texts[..length].join(" "));
+            let texts = &texts[..length];
+            let phrase = texts.join(" ");
             spans.extend(sureness(texts, is_led).map(|is_sure| Span { range, phrase, is_sure }));
         }
     }
@@ -147,7 +149,8 @@ pub(crate) fn spans(words: &[Word], eager: bool) -> Vec<Span> {
 fn sureness(texts: &[&str], is_led: bool) -> Option<bool> {
     let has = |list| texts.iter().any(|word| among(list, word));
     let any = |test: fn(&str) -> bool| texts.iter().any(|word| test(word));
-    let (first, last) = (texts[0], texts[texts.len() - 1]);
+    let first = texts[0];
+    let last = texts[texts.len() - 1];
     let has_clock = any(is_clock) && texts != ["am"] && texts != ["m"];
     // In "upgrade to version 5 tomorrow", the 5 is no time of day.
     let starts_badly = among("at on of and to from", first)
@@ -183,7 +186,8 @@ pub(crate) fn deadlines(words: &[Word]) -> Vec<Deadline> {
     for start in words.len().saturating_sub(4)..words.len() {
         let is_plain = |word: &Word| is_number(&word.text) || among("date time", &word.text);
         if !words[start..].iter().any(is_plain) && !among(UNITS, &words[start].text) {
-            let (range, phrase) = (start..words.len(), phrase(&words[start..]));
+            let range = start..words.len();
+            let phrase = phrase(&words[start..]);
             if grammar::trailing("firm_due", &words[..start]) > 0 {
                 spans.push(Span { range, phrase, is_sure: false });
             }
@@ -213,7 +217,8 @@ fn with_zone(words: &[Word], span: &Span) -> Option<Span> {
 }
 
 fn deadline(words: &[Word], Span { range, phrase, is_sure }: Span) -> Option<Deadline> {
-    let (before, rest) = (&words[..range.start], &words[range.end..]);
+    let before = &words[..range.start];
+    let rest = &words[range.end..];
     let firm = grammar::trailing("firm_due", before);
     let first = phrase.split(' ').next().unwrap_or_default();
     let marker = before.last().map_or("", |word| &word.text);

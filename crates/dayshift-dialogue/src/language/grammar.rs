@@ -46,7 +46,8 @@ impl Fit {
 
 fn compile() -> HashMap<&'static str, Node> {
     let lines = include_str!("grammar.txt").lines().filter(|line| !line.starts_with('#'));
-    let (mut rules, mut name) = (HashMap::<_, Vec<Node>>::new(), "");
+    let mut rules = HashMap::<_, Vec<Node>>::new();
+    let mut name = "";
     for line in lines.filter(|line| !line.is_empty()) {
         let (head, body) = line.split_once(" = ").unwrap_or((name, line));
         name = head;
@@ -57,7 +58,8 @@ fn compile() -> HashMap<&'static str, Node> {
 
 /// Reads alternatives up to and including the bracket that closes them.
 fn choice(rest: &mut &'static str) -> Node {
-    let (mut options, mut sequence) = (Vec::new(), Vec::new());
+    let mut options = Vec::new();
+    let mut sequence = Vec::new();
     loop {
         let text = rest.trim_start();
         let length = text.find([' ', '(', ')', '[', ']', '|']).unwrap_or(text.len());
@@ -213,7 +215,8 @@ pub(crate) fn find(rule: &str, words: &[Word]) -> Option<Range<usize>> {
 
 /// Takes every `rule` out of `words`, and says whether there was one.
 pub(crate) fn take(rule: &str, words: &mut Vec<Word>) -> bool {
-    let (count, mut at) = (words.len(), 0);
+    let count = words.len();
+    let mut at = 0;
     while at < words.len() {
         let found = leading(rule, &words[at..]);
         words.drain(at..at + found);

@@ -34,7 +34,9 @@ pub(crate) fn ordinal(word: &str) -> Option<usize> {
 pub(crate) fn of_words(words: &[Word]) -> Option<u64> {
     // Groups that cannot add up are written side by side, as in "twelve thirty four".
     let mut digits = String::new();
-    let (mut thousands, mut group, mut room) = (0_u64, None::<u64>, 0);
+    let mut thousands = 0_u64;
+    let mut group = None::<u64>;
+    let mut room = 0;
     for (index, word) in words.iter().enumerate() {
         match word.text.as_str() {
             "a" if index == 0 => {}
@@ -42,7 +44,8 @@ pub(crate) fn of_words(words: &[Word]) -> Option<u64> {
             "hundred" => (group, room) = (Some(group.unwrap_or(1).checked_mul(100)?), 100),
             "thousand" => {
                 thousands = group.unwrap_or(1).checked_mul(1000)?;
-                (group, room) = (Some(0), 1000);
+                group = Some(0);
+                room = 1000;
             }
             text => {
                 let like = || HOMOPHONES.iter().find(|(it, _)| *it == text).map(|it| it.1);

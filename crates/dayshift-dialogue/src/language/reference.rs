@@ -105,7 +105,8 @@ pub(crate) fn likeness(terms: &[Word], title: &str) -> Likeness {
         }
     }
     let missing = found.iter().filter(|it| **it == Likeness::None).count();
-    let (worst, top) = (found.iter().min().copied(), found.iter().max().copied());
+    let worst = found.iter().min().copied();
+    let top = found.iter().max().copied();
     match worst.unwrap_or(Likeness::None) {
         Likeness::Exact if self::terms(&title).len() == terms.len() => Likeness::Whole,
         Likeness::None if missing > 0 && missing * 3 <= terms.len() => Likeness::Doubtful,

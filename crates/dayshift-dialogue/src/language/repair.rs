@@ -44,7 +44,8 @@ pub(super) fn corrected(words: &[Word]) -> Option<Vec<Word>> {
         return Some(words::split("never mind"));
     }
     let marker = find("second_thought", words)?;
-    let (first, second) = (&words[..marker.start], after("correction", &words[marker.end..]));
+    let first = &words[..marker.start];
+    let second = after("correction", &words[marker.end..]);
     if after("lead", first).len() < MIN_WORDS || words::is_quoted(words, marker.start) {
         return None;
     }

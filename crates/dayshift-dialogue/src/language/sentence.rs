@@ -29,7 +29,8 @@ impl Sentence {
         if leading("obliged_command", obliged) > 0 {
             body = obliged;
         }
-        let (bare, body) = (before("tail", body).to_vec(), without_set_off(body).to_vec());
+        let bare = before("tail", body).to_vec();
+        let body = without_set_off(body).to_vec();
         Self { all, body, bare, has_question_mark: text.contains('?') }
     }
 

@@ -29,7 +29,8 @@ pub(crate) fn key(word: &str) -> String {
         return word;
     }
     let word = respelt(&word);
-    let (mut sounds, mut rest) = (Vec::<char>::new(), word.as_str());
+    let mut sounds = Vec::<char>::new();
+    let mut rest = word.as_str();
     while let Some((spelling, sound)) = SOUNDS.iter().find(|(it, _)| rest.starts_with(it)) {
         rest = &rest[spelling.len()..];
         let sound = match *spelling {
@@ -46,7 +47,8 @@ pub(crate) fn key(word: &str) -> String {
         }
     }
     // The vowels inside a longer word are what recognisers get wrong most.
-    let (blurs, last) = (sounds.iter().filter(|it| is_vowel(**it)).count() > 1, sounds.len());
+    let blurs = sounds.iter().filter(|it| is_vowel(**it)).count() > 1;
+    let last = sounds.len();
     let blur =
         |(at, sound)| if blurs && at > 0 && at + 1 < last && is_vowel(sound) { '_' } else { sound };
     sounds.into_iter().enumerate().map(blur).collect()

@@ -65,7 +65,8 @@ pub(crate) fn split(sentence: &str) -> Vec<Word> {
         let mut written: String = signs[from..to].iter().collect();
         let parts = spelt_out(&plain(&signs[start..end]));
         for (place, text) in parts.iter().enumerate() {
-            let (key, written) = (sound::key(text), std::mem::take(&mut written));
+            let key = sound::key(text);
+            let written = std::mem::take(&mut written);
             let pause = pause && place + 1 == parts.len();
             words.push(Word { text: text.clone(), key, written, pause });
         }

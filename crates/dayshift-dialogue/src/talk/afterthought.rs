@@ -26,8 +26,10 @@ impl Talk<'_> {
 
 /// The sentence in its usual order, if a command begins at `start`.
 fn in_order(words: &[Word], start: usize) -> Option<String> {
-    let (subject, command) = (&words[..start], after("then_please", &words[start..]));
-    let (is_set_off, adds) = (subject[start - 1].pause, is("add_it", command));
+    let subject = &words[..start];
+    let command = after("then_please", &words[start..]);
+    let is_set_off = subject[start - 1].pause;
+    let adds = is("add_it", command);
     let reminds = is_set_off && is("remind_me", command);
     let changes = is_set_off && is("change_it", command) && find("clause", subject).is_none();
     if !(adds || reminds || changes)

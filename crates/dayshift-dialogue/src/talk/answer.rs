@@ -22,12 +22,14 @@ pub(super) fn is_yes(said: &Sentence, verb: Option<Verb>) -> bool {
         Some(_) => "echo_edit",
         None => "agree",
     };
-    let (mut rest, mut agreed) = (said.all.as_slice(), false);
+    let mut rest = said.all.as_slice();
+    let mut agreed = false;
     while !rest.is_empty() {
         // Alone, "cancel it" may as well mean "never mind", and "change it" that it is wrong.
         let needs_a_yes = matches!(echo, "echo_cancel" | "echo_edit");
         let echoed = if agreed || !needs_a_yes { leading(echo, rest) } else { 0 };
-        let (agrees, is_polite) = (leading("agree", rest).max(echoed), leading("courtesy", rest));
+        let agrees = leading("agree", rest).max(echoed);
+        let is_polite = leading("courtesy", rest);
         if agrees.max(is_polite) == 0 {
             return false;
         }
@@ -42,7 +44,8 @@ pub(super) fn is_no(said: &Sentence) -> bool {
     let mut rest = after("courtesy", &said.all);
     let mut refused = false;
     while let count @ 1.. = leading("refuse", rest).max(leading("abandon", rest)) {
-        (rest, refused) = (after("courtesy", &rest[count..]), true);
+        rest = after("courtesy", &rest[count..]);
+        refused = true;
     }
     refused && rest.is_empty() || said.is("abandon")
 }

@@ -139,7 +139,8 @@ impl Talk<'_> {
         }
         if take("this_year", words) {
             let name = if is_past { "this year" } else { "by the end of the year" }.to_owned();
-            let (first, last) = (today.first_of_year(), today.last_of_year());
+            let first = today.first_of_year();
+            let last = today.last_of_year();
             return Some(Period { first, last, name, is_open: true });
         }
         let named = [
@@ -164,7 +165,8 @@ impl Talk<'_> {
             let unit = if words[range.end - 1].text == "weeks" { 7 } else { 1 };
             let days = number::of_words(count).unwrap_or(vague).saturating_mul(unit).min(31) as i64;
             words.drain(range);
-            let (last, name) = (plus(today, days.days()), format!("in the next {days} days"));
+            let last = plus(today, days.days());
+            let name = format!("in the next {days} days");
             return Some(Period { first: today, last, name, is_open: false });
         }
         let has_date = spans.iter().any(|span| span.is_sure);
@@ -195,7 +197,8 @@ impl Talk<'_> {
         if !is_past && leads("after_day") {
             words.drain(range.start - 1..range.end);
             let name = format!("in the week after {}", self.say_day(day));
-            let (first, last) = (plus(day, 1.day()), plus(day, 1.week()));
+            let first = plus(day, 1.day());
+            let last = plus(day, 1.week());
             return Some(Period { first, last, name, is_open: false });
         }
         let is_open = grammar::trailing("until", &words[..range.start]) > 0;

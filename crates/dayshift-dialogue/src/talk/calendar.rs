@@ -71,7 +71,8 @@ impl Talk<'_> {
         let text = format!("in {}", words::joined(length));
         let ahead = due.map(|due| self.local(due)).filter(|it| it.0.date() >= self.today);
         let Some((moment, is_timed)) = ahead else { return self.due(&text) };
-        let (timezone, reference) = (Some(Timezone(self.zone.clone())), Some(moment.to_string()));
+        let timezone = Some(Timezone(self.zone.clone()));
+        let reference = Some(moment.to_string());
         let input = ParseTime { text, timezone, reference, ..ParseTime::default() };
         let parsed = self.client.run(&input).ok()?;
         match (is_timed, parsed.has_time) {

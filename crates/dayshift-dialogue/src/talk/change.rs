@@ -51,7 +51,8 @@ impl Talk<'_> {
             let question = "That is too long for a title. Can you say it in fewer words?";
             return Ok(self.ask(draft, Awaiting::Text, question.to_owned()));
         }
-        let (title, text) = (say::brief(&todo.title), draft.text.as_deref().map(say::plain));
+        let title = say::brief(&todo.title);
+        let text = draft.text.as_deref().map(say::plain);
         let due = draft.due.as_deref().map(|due| self.say_due(due));
         let due_part = due.as_ref().map(|due| format!(", due {due}")).unwrap_or_default();
         let rank = |noun| draft.priority.map(|it| format!(", {it} {noun}")).unwrap_or_default();
@@ -91,7 +92,8 @@ impl Talk<'_> {
 
     /// Why the change is needless or impossible.
     fn needs_no_change(&self, draft: &Draft, todo: &Todo) -> Option<String> {
-        let (title, status) = (say::brief(&todo.title), todo.status);
+        let title = say::brief(&todo.title);
+        let status = todo.status;
         Some(match (draft.verb, status) {
             (Verb::Complete, Status::Done)
             | (Verb::Cancel, Status::Cancelled)
@@ -116,7 +118,8 @@ impl Talk<'_> {
     }
 
     pub(super) fn carry_out(&mut self, draft: Draft, key: &str, version: u64) -> Result<String> {
-        let (idempotency_key, workspace) = (Some(key.to_owned()), self.locator.clone());
+        let idempotency_key = Some(key.to_owned());
+        let workspace = self.locator.clone();
         let Draft { verb, todo, text, due, priority } = draft.clone();
         if verb == Verb::Add {
             let title = text.unwrap_or_default();
@@ -126,8 +129,8 @@ impl Talk<'_> {
             return Ok(format!("Added as {}.", todo.id));
         }
         if verb == Verb::Report {
-            let (title, severity) = (text.unwrap_or_default(), priority);
-            let given = TriageReport { title, severity, ..TriageReport::default() };
+            let title = text.unwrap_or_default();
+            let given = TriageReport { title, severity: priority, ..TriageReport::default() };
             let filed = self.client.run(&TriageReport { idempotency_key, workspace, ..given })?;
             self.did::<TriageReport>(&filed.id, false);
             return Ok(match (filed.regression, filed.merged) {

@@ -99,8 +99,8 @@ impl Talk<'_> {
         let (target, place) = self.place(there)?;
         let converted = self.read_in(&target.timezone, &moment.iso, Prefer::Future)?;
         let place = if place.is_empty() { " your time" } else { &place };
-        let (said, time) =
-            (say::brief(&words::written(when)), say::time(wall(&converted.iso).time()));
+        let said = say::brief(&words::written(when));
+        let time = say::time(wall(&converted.iso).time());
         // A named zone shows only against another offset, and the speaker's may be the same.
         let elsewhere = self.read_in(NO_ONES_OFFSET, &words::joined(when), Prefer::Future);
         let names_a_zone = moment.as_written.or_else(|| elsewhere?.as_written).is_some();
@@ -117,9 +117,10 @@ impl Talk<'_> {
             return Some("I can't count business days, only days.".to_owned());
         }
         let day = wall(&moment.iso).date();
-        let (days, date) =
-            (self.today.duration_until(day).as_hours() / 24, say::date(day, self.today));
-        let (number, minutes) = (days.unsigned_abs(), (moment.unix - self.now) / 60);
+        let days = self.today.duration_until(day).as_hours() / 24;
+        let date = say::date(day, self.today);
+        let number = days.unsigned_abs();
+        let minutes = (moment.unix - self.now) / 60;
         let in_weeks = number >= 7 && words::joined(unit) == "weeks";
         let in_hours = ["hours", "minutes"].contains(&words::joined(unit).as_str());
         let length = match in_weeks {

@@ -88,7 +88,8 @@ impl Talk<'_> {
             let opens = if may_open { leading(opener, &words) } else { 0 };
             let opens = if words::is_quoted(&words, 0) { 0 } else { opens };
             if let Some(range) = priority_range(&words).filter(|_| !has_priority) {
-                (draft.priority, has_priority) = (priority_in(&words[range.clone()]), true);
+                draft.priority = priority_in(&words[range.clone()]);
+                has_priority = true;
                 cut(&mut words, range);
             } else if let Some((range, due)) = self.deadline_in(&draft, &words) {
                 draft.due = Some(due);
@@ -170,7 +171,8 @@ fn priority_range(words: &[Word]) -> Option<Range<usize>> {
 
 /// Takes `range` out of `words`. A pause after it now follows the word before.
 fn cut(words: &mut Vec<Word>, range: Range<usize>) {
-    let (start, pause) = (range.start, words[range.end - 1].pause);
+    let start = range.start;
+    let pause = words[range.end - 1].pause;
     words.drain(range);
     if let Some(before) = words[..start].last_mut() {
         before.pause |= pause;

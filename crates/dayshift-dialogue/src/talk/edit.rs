@@ -72,7 +72,8 @@ impl Talk<'_> {
         let firm = drafts.len();
         drafts.extend(statements.iter().filter_map(drafted));
 
-        let (mut first, mut unknown) = (None, Vec::<Vec<Word>>::new());
+        let mut first = None;
+        let mut unknown = Vec::<Vec<Word>>::new();
         for (index, (mut draft, name, when)) in drafts.into_iter().enumerate().take(MAX_SEARCHES) {
             // Words that fit no title fit none with more words around them.
             let is_in_name = |term: &Word| name.iter().any(|word| word.text == term.text);

@@ -56,7 +56,8 @@ impl Pool {
         let best = self.best();
         let rows = self.rows.into_values().filter(|(likeness, _)| *likeness == best);
         let rows: Vec<TodoRow> = rows.map(|(_, row)| row).collect();
-        let (sure, more) = (best > Likeness::Doubtful, self.more && best < Likeness::Whole);
+        let sure = best > Likeness::Doubtful;
+        let more = self.more && best < Likeness::Whole;
         match rows.as_slice() {
             _ if best == Likeness::None => Found::Nothing,
             [row] if sure && !more => Found::One(row.id.clone()),
@@ -161,8 +162,10 @@ impl Talk<'_> {
     ) -> Result<bool> {
         let mut more = false;
         for status in scope {
-            let (status, query, limit) = (*status, query.clone(), Some(ROWS));
-            let page = self.list(TodoList { status, query, limit, ..TodoList::default() })?;
+            let status = *status;
+            let query = query.clone();
+            let page =
+                self.list(TodoList { status, query, limit: Some(ROWS), ..TodoList::default() })?;
             more |= page.next_cursor.is_some();
             for row in page.items {
                 let place = pool.rows.entry((row.id.len(), row.id.clone()));

@@ -13,7 +13,8 @@ pub(super) const KEPT: usize = 12;
 
 impl Talk<'_> {
     pub(super) fn list(&self, filter: TodoList) -> Result<Page<TodoRow>> {
-        let (workspace, limit) = (self.locator.clone(), filter.limit.or(Some(KEPT as u32)));
+        let workspace = self.locator.clone();
+        let limit = filter.limit.or(Some(KEPT as u32));
         self.client.run(&TodoList { workspace, limit, ..filter })
     }
 

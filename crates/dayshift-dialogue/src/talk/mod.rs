@@ -65,7 +65,8 @@ impl<'a> Talk<'a> {
         let host = state::digest(input.workspace.as_deref().unwrap_or_default());
         let given = input.state.as_deref().map(|it| State::read(it).filter(|it| it.host == host));
         let mut lost = matches!(given, Some(None)).then_some("I lost track of our conversation");
-        let (mut state, mut notice) = (given.flatten().unwrap_or_default(), "");
+        let mut state = given.flatten().unwrap_or_default();
+        let mut notice = "";
 
         let get =
             |workspace: &Option<String>| client.run(&WorkspaceGet { workspace: workspace.clone() });
@@ -125,8 +126,11 @@ impl<'a> Talk<'a> {
         self.state.just_changed |= self.done.is_some();
         self.state.workspace.clone_from(&self.workspace.name);
         self.state.last_reply.clone_from(&reply);
-        (answer.reply, answer.state, answer.done) = (reply, self.state.write(), self.done);
-        (answer.intent, answer.workspace) = (self.intent.to_owned(), self.workspace.name);
+        answer.reply = reply;
+        answer.state = self.state.write();
+        answer.done = self.done;
+        answer.intent = self.intent.to_owned();
+        answer.workspace = self.workspace.name;
         Ok(answer)
     }
 
@@ -214,7 +218,8 @@ impl<'a> Talk<'a> {
 
     /// Asks `question`, and waits for its answer.
     fn ask(&mut self, draft: Draft, awaiting: Awaiting, question: String) -> String {
-        let (asked_at, asked) = (self.now, question.clone());
+        let asked_at = self.now;
+        let asked = question.clone();
         self.state.pending = Some(Pending { draft, awaiting, question: asked, asked_at });
         question
     }

@@ -78,9 +78,14 @@ impl Talk<'_> {
         let on = |day: Date| TodoList { due_on: Some(day.to_string()), ..TodoList::default() };
         let mut reply = self.tasks(asked, days.map(on).collect(), &name)?;
         if period.first == self.today {
-            let (overdue, due_before) = (Some(true), Some(self.today.to_string()));
+            let due_before = Some(self.today.to_string());
             let late = self
-                .list(TodoList { overdue, due_before, limit: Some(1), ..TodoList::default() })?
+                .list(TodoList {
+                    overdue: Some(true),
+                    due_before,
+                    limit: Some(1),
+                    ..TodoList::default()
+                })?
                 .total;
             if late > 0 {
                 reply +=
@@ -99,7 +104,9 @@ impl Talk<'_> {
             is_narrowed.then(|| terms.iter().map(find::prefix).collect::<Vec<_>>().join(" "));
         let mut priorities: Vec<_> = asked.priorities.iter().copied().map(Some).collect();
         priorities.resize(priorities.len().max(1), None);
-        let (mut rows, mut total, mut is_capped) = (Vec::new(), 0, false);
+        let mut rows = Vec::new();
+        let mut total = 0;
+        let mut is_capped = false;
         for filter in &filters {
             for priority in priorities.iter().copied() {
                 let page =
@@ -184,8 +191,8 @@ impl Talk<'_> {
     }
 
     fn claimed(&self, asked: &Asked) -> Result<(Vec<TodoRow>, u64, bool)> {
-        let (status, limit) = (Some(StatusFilter::Claimed), Some(100));
-        let page = self.list(TodoList { status, limit, ..TodoList::default() })?;
+        let status = Some(StatusFilter::Claimed);
+        let page = self.list(TodoList { status, limit: Some(100), ..TodoList::default() })?;
         let is_named = |row: &&TodoRow| {
             let holder = row.claimed_by.as_deref().unwrap_or_default();
             reference::likeness(&asked.others, holder) >= reference::Likeness::Near
@@ -218,7 +225,9 @@ impl Talk<'_> {
     fn finished(&mut self, asked: &Asked, status: StatusFilter) -> Result<String> {
         let limit = asked.period.as_ref().map(|_| MAX_READ);
         let page = self.list(TodoList { status: Some(status), limit, ..TodoList::default() })?;
-        let (mut rows, mut total, mut least) = (page.items.as_slice(), page.total, "");
+        let mut rows = page.items.as_slice();
+        let mut total = page.total;
+        let mut least = "";
         if let Some(period) = &asked.period {
             // The latest come first, so a few of them tell where the period begins and ends.
             let mut failure = Ok(());
@@ -233,7 +242,8 @@ impl Talk<'_> {
             let start = rows[..end].partition_point(|row| day(row) > period.last);
             failure?;
             least = if end == rows.len() && page.next_cursor.is_some() { "At least " } else { "" };
-            (rows, total) = (&rows[start..end], (end - start) as u64);
+            rows = &rows[start..end];
+            total = (end - start) as u64;
         }
         let verb = if status == StatusFilter::Done { "done" } else { "cancelled" };
         let head = match (&asked.period, total) {
@@ -248,9 +258,11 @@ impl Talk<'_> {
     }
 
     fn triage(&mut self) -> Result<String> {
-        let (workspace, limit) = (self.locator.clone(), Some(KEPT as u32));
+        let workspace = self.locator.clone();
+        let limit = Some(KEPT as u32);
         let list = |section, status| {
-            let (section, workspace) = (Some(section), workspace.clone());
+            let section = Some(section);
+            let workspace = workspace.clone();
             self.client.run(&TriageList { section, status, limit, workspace, ..Default::default() })
         };
         let page = list(Section::Groups, Some(GroupStatus::Waiting))?;

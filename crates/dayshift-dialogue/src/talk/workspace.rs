@@ -40,7 +40,8 @@ impl Talk<'_> {
             (Some(name), _) => Ok(Some(match self.switch_to(name)? {
                 Some(reply) => reply,
                 None => {
-                    let (name, others) = (words::written(name), self.say_others(&self.known()?));
+                    let name = words::written(name);
+                    let others = self.say_others(&self.known()?);
                     format!("I couldn't find a workspace called {}. {others}", say::brief(&name))
                 }
             })),
@@ -84,11 +85,16 @@ impl Talk<'_> {
             }
         };
         let left = std::mem::replace(&mut self.workspace, workspace);
-        let (switched, previous) = (Some(self.workspace.name.clone()), Some(left.name));
-        self.state = State { host: self.state.host, switched, previous, ..State::default() };
+        let switched = Some(self.workspace.name.clone());
+        self.state = State {
+            host: self.state.host,
+            switched,
+            previous: Some(left.name),
+            ..State::default()
+        };
         let todos = self.workspace.todos;
-        let (name, open) =
-            (say::brief(&self.workspace.name), todos.ready + todos.blocked + todos.claimed);
+        let name = say::brief(&self.workspace.name);
+        let open = todos.ready + todos.blocked + todos.claimed;
         Ok(Some(format!("Switched to {name}. It has {}.", say::count(open, "open task"))))
     }
 

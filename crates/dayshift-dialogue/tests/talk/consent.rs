@@ -47,7 +47,8 @@ fn each_change_is_stored_as_it_was_read_back_and_only_once() {
         ("rename T 12 to Move the Assets", "T-12", "title", json!("Move the Assets")),
         ("comment on the certificate: Ask Ops", "T-1", "version", json!(2)),
     ] {
-        let (mut speaker, before) = (queue.speaker(), queue.changes());
+        let mut speaker = queue.speaker();
+        let before = queue.changes();
         assert!(speaker.hears(said, "Is that right?").expects_answer);
         assert_eq!(queue.changes(), before, "{said}");
         let asked = speaker.turn.state.clone();
@@ -121,7 +122,8 @@ fn an_old_yes_does_not_undo_a_later_change() {
 #[test]
 fn a_question_lapses_and_a_damaged_or_misplaced_state_is_dropped() {
     let queue = Queue::new();
-    let (mut speaker, before) = (queue.speaker(), queue.changes());
+    let mut speaker = queue.speaker();
+    let before = queue.changes();
     let state = speaker.say("mark T 1 done").state;
     let flipped = state.replacen('a', "b", 1).replacen('e', "f", 1);
     for damaged in [&state[..state.len() / 2], &flipped, "nonsense", "v1é.0", "v1.cbf29ce484222325"]
@@ -131,9 +133,11 @@ fn a_question_lapses_and_a_damaged_or_misplaced_state_is_dropped() {
         speaker.turn.state = Some(damaged.to_owned());
         speaker.hears("what's next", "Next is");
     }
-    (speaker.turn.state, speaker.turn.workspace) = (Some(state.clone()), Some("website".into()));
+    speaker.turn.state = Some(state.clone());
+    speaker.turn.workspace = Some("website".into());
     speaker.hears("yes", "I lost track");
-    (speaker.turn.state, speaker.turn.workspace) = (Some(state), None);
+    speaker.turn.state = Some(state);
+    speaker.turn.workspace = None;
     queue.advance(301);
     speaker.hears("yes", "too long ago");
     assert_eq!(queue.changes(), before);
@@ -142,7 +146,8 @@ fn a_question_lapses_and_a_damaged_or_misplaced_state_is_dropped() {
 #[test]
 fn a_viewer_is_told_at_once_and_gains_nothing_from_a_members_state() {
     let queue = Queue::new();
-    let (mut viewer, before) = (queue.speaker_as(Caller::new("v", Role::Viewer)), queue.changes());
+    let mut viewer = queue.speaker_as(Caller::new("v", Role::Viewer));
+    let before = queue.changes();
     viewer.hears("what's due today", "Renew");
     viewer.hears("tell me about T 1", "Renew");
     for said in ["add a task", "mark the login one done", "report a bug it broke", "cancel T 1"] {

@@ -12,10 +12,12 @@ use queue::Queue;
 /// A line is turns joined by ` >> `. A turn is `what is said => part of the reply`, or only what is
 /// said. A part that starts with `=` is the whole reply. `[a|b]` stands for a line with each.
 fn play(script: &str) {
-    let (mut queue, mut faults) = (Queue::new(), Vec::new());
+    let mut queue = Queue::new();
+    let mut faults = Vec::new();
     let lines = script.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     for line in lines.flat_map(variants) {
-        let (mut speaker, before) = (queue.speaker(), queue.changes());
+        let mut speaker = queue.speaker();
+        let before = queue.changes();
         let mut changed = false;
         for turn in line.split(" >> ") {
             let (said, expected) = turn.split_once(" => ").unwrap_or((turn, ""));

@@ -22,7 +22,8 @@ impl Queue {
         let folder = TempDir::new().unwrap();
         let clock = Clock::stopped_at("2026-03-04T15:30:00Z".parse().unwrap());
         let mut settings = Settings::default();
-        (settings.clock, settings.rate_limit) = (clock.clone(), None);
+        settings.clock = clock.clone();
+        settings.rate_limit = None;
         settings.storage = Some(Storage::in_folder(folder.path().join("data")));
         settings.workspace = "shop".to_owned();
         change(&mut settings);

@@ -85,7 +85,9 @@ pub(super) fn read_packed(mut files: &[u8], options: &Options, drafts: &mut Draf
 fn next_file<'a>(files: &mut &'a [u8]) -> Option<(&'a str, &'a str, &'a [u8])> {
     let mut parts = files.splitn(4, |byte| *byte == 0);
     let mut word = || str::from_utf8(parts.next()?).ok();
-    let (folder, name, size) = (word()?, word()?, word()?.parse().ok()?);
+    let folder = word()?;
+    let name = word()?;
+    let size = word()?.parse().ok()?;
     let (bytes, rest) = parts.next()?.split_at_checked(size)?;
     *files = rest;
     Some((folder, name, bytes))
@@ -151,12 +153,15 @@ fn quote_handles(line: &str) -> String {
 
 /// The lines under each second-level heading that is outside code and outside marker comments.
 fn sections(markdown: &str) -> Vec<(&str, Vec<&str>)> {
-    let (mut sections, mut current) = (Vec::new(), ("", Vec::new()));
-    let (mut in_marks, mut in_code) = (false, false);
+    let mut sections = Vec::new();
+    let mut current = ("", Vec::new());
+    let mut in_marks = false;
+    let mut in_code = false;
     for line in markdown.lines().map(str::trim_end) {
         let mark = line.strip_prefix("<!--").and_then(|line| line.strip_suffix(" -->"));
         if let Some(mark) = mark.filter(|mark| mark.ends_with(":BEGIN") || mark.ends_with(":END")) {
-            (in_marks, in_code) = (mark.ends_with(":BEGIN"), false);
+            in_marks = mark.ends_with(":BEGIN");
+            in_code = false;
         } else if let Some(heading) = line.strip_prefix("## ").filter(|_| !in_marks && !in_code) {
             sections.push(std::mem::replace(&mut current, (heading, Vec::new())));
         } else {
@@ -180,7 +185,8 @@ fn step(line: &str) -> dayshift_api::work::Step {
 
 /// Each comment is its `author:` and `created:` lines, and then its text between rules.
 fn comments(lines: &[&str]) -> Vec<Remark> {
-    let (mut remarks, mut next) = (Vec::new(), Remark::default());
+    let mut remarks = Vec::new();
+    let mut next = Remark::default();
     for block in lines.split(|line| *line == "---") {
         let mut text = Vec::new();
         for line in block {

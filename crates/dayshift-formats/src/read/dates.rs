@@ -94,7 +94,8 @@ impl<'a> Dates<'a> {
         let reading = match (self.orders.get(&field), leading_numbers(text)) {
             (Some(order), _) => in_order(*order),
             (None, Some((first @ 1..=12, second @ 1..=12))) if first != second => {
-                let (us, other) = (in_order(DateOrder::Mdy), in_order(DateOrder::Dmy));
+                let us = in_order(DateOrder::Mdy);
+                let other = in_order(DateOrder::Dmy);
                 match (us, other) {
                     // Dots are not written in countries that put the month first.
                     (_, other) if text.matches('.').count() == 2 => other,

@@ -86,7 +86,8 @@ impl Draft {
     }
 
     pub(super) fn add(&mut self, meaning: impl Into<Meaning>, value: impl Into<Value>) {
-        let (meaning, value) = (meaning.into(), value.into());
+        let meaning = meaning.into();
+        let value = value.into();
         match meaning.field {
             Field::Checklist => self.steps.extend(elements(&value).iter().flat_map(steps)),
             Field::Comments => self.comments.extend(elements(&value).iter().filter_map(remark)),

@@ -147,7 +147,8 @@ impl Finisher<'_> {
 
     fn status(&mut self, item: &mut Item, stage: Option<Stage>) -> Result<()> {
         let draft = self.draft;
-        let (status, resolution) = (draft.word(Field::Status), draft.word(Field::Resolution));
+        let status = draft.word(Field::Status);
+        let resolution = draft.word(Field::Resolution);
         let ticked = status.as_deref().and_then(words::tick);
         let done_box = draft.texts(Field::Done).find_map(|(_, text)| words::tick(&text));
         let done_word = || draft.word(Field::Done).and_then(|text| words::stage(&text));
@@ -225,7 +226,8 @@ impl Finisher<'_> {
 
     /// Moves what is too long for its field to one that can hold it.
     fn fit(&mut self, item: &mut Item) {
-        let (place, report) = (&self.draft.place, &mut *self.report);
+        let place = &self.draft.place;
+        let report = &mut *self.report;
         if !cut(&item.title, MAX_TITLE).1.is_empty() {
             report.assume("A long title was cut, and is whole in the body", place);
             append(&mut item.body, "title", &item.title);
@@ -247,7 +249,8 @@ impl Finisher<'_> {
                 .insert(0, Comment { text: item.body.split_off(kept), ..Comment::default() });
         }
         item.comments = std::mem::take(&mut item.comments).into_iter().flat_map(pieces).collect();
-        let (mut seen, mut kept) = (HashSet::new(), 0);
+        let mut seen = HashSet::new();
+        let mut kept = 0;
         item.labels.retain(|label| {
             if !seen.insert(label.to_lowercase()) {
                 return false;
@@ -270,7 +273,8 @@ fn is_like_a_date(text: &str) -> bool {
 
 /// A comment, in as many parts as its length needs.
 fn pieces(comment: Comment) -> Vec<Comment> {
-    let (mut pieces, mut rest) = (Vec::new(), comment.text.as_str());
+    let mut pieces = Vec::new();
+    let mut rest = comment.text.as_str();
     while !rest.is_empty() {
         let (text, after) = cut(rest, MAX_COMMENT);
         pieces.push(Comment { at: comment.at, author: comment.author.clone(), text: text.into() });

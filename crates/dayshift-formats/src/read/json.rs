@@ -25,7 +25,9 @@ pub(super) fn is_like(text: &str) -> bool {
 
 pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
     // Each record waits for the next, since a lone one may be a file of Task Master's.
-    let (mut waiting, mut count, mut format) = (None, 0, Format::Json);
+    let mut waiting = None;
+    let mut count = 0;
+    let mut format = Format::Json;
     parse(text, |place, record| {
         let has = |key: &str| record.get(key).is_some();
         if has("dayshift_export") {
@@ -74,7 +76,9 @@ fn parse(text: &str, mut visit: impl FnMut(String, Value) -> Result<()>) -> Resu
         text = lines.collect::<Vec<_>>().join("\n").into();
     }
     let mut stream = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
-    let (mut count, mut line, mut offset) = (0, 1, 0);
+    let mut count = 0;
+    let mut line = 1;
+    let mut offset = 0;
     while let Some(value) = stream.next() {
         let span = &text[offset..stream.byte_offset()];
         let gap = span.len() - span.trim_start().len();
@@ -92,7 +96,8 @@ fn parse(text: &str, mut visit: impl FnMut(String, Value) -> Result<()>) -> Resu
                 visit(format!("line {}", line + span[..gap].matches('\n').count()), value)?;
             }
         }
-        (line, offset) = (line + span.matches('\n').count(), stream.byte_offset());
+        line = line + span.matches('\n').count();
+        offset = stream.byte_offset();
     }
     Ok(())
 }

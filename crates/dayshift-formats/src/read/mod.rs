@@ -85,7 +85,8 @@ pub fn pack(path: &Path) -> Result<Vec<u8>> {
         [folder] if folder.is_dir() => backlog::pack(folder),
         [file] => pack(file),
         [one, other, ..] => {
-            let (one, other) = (one.display(), other.display());
+            let one = one.display();
+            let other = other.display();
             Err(refusal(format!("Both {one} and {other} may hold tasks")).with_hint("Name one"))
         }
     }

@@ -23,7 +23,8 @@ pub(super) fn check_values(bytes: &[u8]) -> Result<()> {
 
 /// Counts signs inside quotes too, since a cell or a string may be split into a list later.
 fn weighs_over(bytes: &[u8], most: usize) -> bool {
-    let (mut weight, mut has_text) = (0, false);
+    let mut weight = 0;
+    let mut has_text = false;
     bytes.iter().any(|byte| {
         match byte {
             b'{' | b'[' => weight += 4 * VALUE,

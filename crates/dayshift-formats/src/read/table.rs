@@ -151,8 +151,11 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 
 /// Drops spaces before an opening quote, which would hide it, and finds one that never closes.
 fn tidy(text: &str, separator: u8) -> (String, Option<usize>) {
-    let (mut tidied, mut copied) = (String::with_capacity(text.len()), 0);
-    let (mut line, mut opened, mut just_closed) = (1, None, false);
+    let mut tidied = String::with_capacity(text.len());
+    let mut copied = 0;
+    let mut line = 1;
+    let mut opened = None;
+    let mut just_closed = false;
     let mut blank_since = Some(0);
     for (at, byte) in text.bytes().enumerate() {
         line += usize::from(byte == b'\n');
@@ -162,7 +165,9 @@ fn tidy(text: &str, separator: u8) -> (String, Option<usize>) {
             (_, Some(_), _) | (b' ', ..) => {}
             (b'"', None, Some(start)) => {
                 tidied.push_str(&text[copied..start]);
-                (copied, opened, blank_since) = (at, Some(line), None);
+                copied = at;
+                opened = Some(line);
+                blank_since = None;
             }
             (b'"', None, None) if was_closed => opened = Some(line),
             _ => blank_since = (byte == separator || byte == b'\n').then_some(at + 1),

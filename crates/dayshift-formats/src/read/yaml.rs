@@ -37,7 +37,8 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn next(&mut self) -> Result<Event> {
         self.parser.next_token().map(|(event, _)| event).map_err(|error| {
-            let (line, cause) = (error.marker().line(), error.info());
+            let line = error.marker().line();
+            let cause = error.info();
             refusal(format!("Line {line} of {} is not valid YAML: {cause}", self.name))
                 .with_hint("Indent with spaces, and put quotes around text that holds \": \"")
         })
@@ -81,7 +82,8 @@ impl Loader<'_> {
     }
 
     fn mapping(&mut self, depth: usize) -> Result<Value> {
-        let (mut object, mut merged) = (Map::new(), Map::new());
+        let mut object = Map::new();
+        let mut merged = Map::new();
         let mut children = self.children(depth)?.into_iter();
         while let Some((key, value)) = children.next().zip(children.next()) {
             match (super::draft::text(&key), value) {

@@ -64,11 +64,13 @@ fn escaped(text: &str) -> String {
 
 /// A line in parts of at most 75 bytes, never cut inside a character.
 fn folded(mut line: &str) -> String {
-    let (mut text, mut room) = (String::new(), MAX_LINE_BYTES);
+    let mut text = String::new();
+    let mut room = MAX_LINE_BYTES;
     while line.len() > room {
         let (part, rest) = line.split_at(line.floor_char_boundary(room));
         text.extend([part, "\r\n "]);
-        (line, room) = (rest, MAX_LINE_BYTES - 1);
+        line = rest;
+        room = MAX_LINE_BYTES - 1;
     }
     text + line + "\r\n"
 }

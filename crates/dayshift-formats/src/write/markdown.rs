@@ -39,7 +39,8 @@ pub(super) fn section(item: &Item, zone: &TimeZone) -> String {
     }
     blocks.extend(item.summary.iter().flat_map(|summary| ["Summary:".to_owned(), quote(summary)]));
     for comment in &item.comments {
-        let (author, at) = (plain(&text(&comment.author)), moment(comment.at, zone));
+        let author = plain(&text(&comment.author));
+        let at = moment(comment.at, zone);
         blocks.extend([format!("Comment by {author}, {at}:"), quote(&comment.text)]);
     }
     blocks.iter().filter(|block| !block.is_empty()).map(|block| format!("\n{block}\n")).collect()

@@ -36,7 +36,8 @@ fn items() -> [Item; 3] {
         due: Some(Due::Day(jiff::civil::date(2026, 4, 3))),
         ..Item::default()
     };
-    let (key, title) = ("T-3".into(), "Total".into());
+    let key = "T-3".into();
+    let title = "Total".into();
     [full, child, Item { key, title, status: Status::Cancelled, ..Item::default() }]
 }
 

@@ -209,7 +209,8 @@ fn mask_word(word: &str, before: &str) -> String {
 fn mask_pieces(word: &str) -> String {
     let is_mark = |sign: char| !sign.is_alphanumeric();
     let mut masked = String::new();
-    let (mut before, mut rest) = ("", word);
+    let mut before = "";
+    let mut rest = word;
     while let Some(piece) = rest.split_inclusive(is_mark).next() {
         let uuid = rest.get(..36).filter(|start| is_uuid(start));
         let run = uuid.unwrap_or(piece.trim_end_matches(is_mark));
@@ -218,7 +219,8 @@ fn mask_pieces(word: &str) -> String {
         masked.push_str(if is_hidden { BLANK } else { run });
         let mark = rest[run.len()..].chars().next();
         masked.extend(mark);
-        (before, rest) = (run, &rest[run.len() + mark.map_or(0, char::len_utf8)..]);
+        before = run;
+        rest = &rest[run.len() + mark.map_or(0, char::len_utf8)..];
     }
     masked
 }

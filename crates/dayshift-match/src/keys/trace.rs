@@ -49,7 +49,9 @@ impl Failure {
         let mut failure = Self::default();
         let mut seen = HashSet::new();
         // The last error has no frames yet; it may take more lines; frames wait for their error.
-        let (mut is_loose, mut room, mut is_awaited) = (false, 0, false);
+        let mut is_loose = false;
+        let mut room = 0;
+        let mut is_awaited = false;
         let mut listed = None;
         let mut lines = text.lines().map(|line| (line, bare(line))).peekable();
         while let Some((whole, line)) = lines.next() {
@@ -62,7 +64,9 @@ impl Failure {
                 if is_loose && !frame.error_follows {
                     failure.raised.extend(failure.errors.last().cloned());
                 }
-                (is_loose, room, is_awaited) = (false, 0, frame.error_follows);
+                is_loose = false;
+                room = 0;
+                is_awaited = frame.error_follows;
                 failure.has_frames = true;
                 if frame.is_own {
                     let is_new = seen.insert(frame.name.clone());
@@ -80,7 +84,8 @@ impl Failure {
             } else if let Some(message) = error_message(line, next) {
                 failure.note_files(line, &message);
                 failure.errors.push(message);
-                (is_loose, room) = (true, MORE_LINES);
+                is_loose = true;
+                room = MORE_LINES;
             } else if room > 0 && continues_message(line) {
                 room -= 1;
                 failure.extend_last_error(line);

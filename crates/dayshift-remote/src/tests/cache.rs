@@ -36,7 +36,8 @@ fn a_token_is_reused_renewed_or_deleted() {
         (EXPIRED, Some(status(429, json!({"error": "slow_down"}))), None, "-/0"),
         (EXPIRED, Some(ok(json!({"access_token": "secret-\n"}))), None, "-/0"),
     ] {
-        let (world, case) = (World::new(), format!("{life:?} {token_endpoint:?}"));
+        let world = World::new();
+        let case = format!("{life:?} {token_endpoint:?}");
         world.save("shop", life, token_endpoint.is_some());
         world.issuer.on("/token", token_endpoint);
         let outcome = world.sent_by(&world.remote("Shop"));
@@ -99,7 +100,8 @@ fn a_token_that_the_server_refuses_is_renewed_once() {
 
 #[test]
 fn a_token_stays_with_its_workspace_server_and_issuer() {
-    let (world, other) = (World::new(), World::new());
+    let world = World::new();
+    let other = World::new();
     world.save("shop", EXPIRED, true);
     world.issuer.on("/token", [issued(1)]);
     let here = |fallback: &str| {
@@ -157,7 +159,8 @@ fn a_server_whose_metadata_cannot_be_used_gets_no_token() {
 fn a_damaged_file_is_no_token_and_can_be_replaced() {
     let world = World::new();
     world.save("shop", VALID, true);
-    let (file, remote) = (only_file(&world), world.remote("shop"));
+    let file = only_file(&world);
+    let remote = world.remote("shop");
     let sound = fs::read_to_string(&file).unwrap();
     for damage in [
         "",

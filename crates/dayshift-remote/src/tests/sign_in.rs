@@ -13,11 +13,13 @@ fn started(changes: Value) -> Step {
 
 /// Runs the flow without sleeping, and gives its pauses in seconds.
 fn flow(start: Step, polls: Vec<Step>) -> Result<(String, Vec<u64>)> {
-    let (world, web) = (World::new(), Web::default());
+    let world = World::new();
+    let web = Web::default();
     world.issuer.on("/device", [start]);
     world.issuer.on("/token", polls);
     let metadata = Metadata::fetch(&web, &world.server.url.parse().unwrap()).unwrap().unwrap();
-    let (mut shown, mut pauses) = (String::new(), Vec::new());
+    let mut shown = String::new();
+    let mut pauses = Vec::new();
     let pause = |pause: Duration| {
         pauses.push(pause.as_secs());
         false
@@ -46,7 +48,8 @@ fn polling_slows_when_it_is_told_to_and_outlasts_an_outage() {
 
 #[test]
 fn each_end_of_the_flow_is_named() {
-    let (usual, over) = (|| started(json!({})), || started(json!({"expires_in": 0})));
+    let usual = || started(json!({}));
+    let over = || started(json!({"expires_in": 0}));
     let echo =
         status(400, json!({"error": "invalid_grant", "error_description": "Bad secret-device"}));
     for (start, poll, code, words) in [
@@ -82,7 +85,8 @@ fn each_end_of_the_flow_is_named() {
 
 #[test]
 fn a_sign_in_is_saved_for_the_others_and_made_only_when_needed() {
-    let (world, never) = (World::new(), Cancellation::default());
+    let world = World::new();
+    let never = Cancellation::default();
     world.issuer.on("/device", [started(json!({"interval": 1}))]);
     world.issuer.on("/token", [issued(1)]);
     let running = world.remote("shop");
@@ -109,7 +113,9 @@ fn a_sign_in_is_saved_for_the_others_and_made_only_when_needed() {
 
 #[test]
 fn a_server_may_ask_only_for_its_own_tokens_or_else_the_person_is_told() {
-    let (work, local, login) = ("https://work.example", "localhost:7", "https://login.example");
+    let work = "https://work.example";
+    let local = "localhost:7";
+    let login = "https://login.example";
     for (server, issuers, scope, parameters, expected) in [
         (work, json!([login, "x"]), "a", json!({"resource": "https://WORK.example/mcp"}), Ok(None)),
         (work, json!([login]), "a", json!({"audience": "https://work.example/mcp"}), Ok(None)),

@@ -30,7 +30,8 @@ pub(super) struct Metrics {
 
 impl Metrics {
     pub(super) fn new() -> Self {
-        let (calls, responses) = (Family::default(), Family::default());
+        let calls = Family::default();
+        let responses = Family::default();
         let histogram: fn() -> Histogram =
             || Histogram::new(exponential_buckets(0.000_025, 4.0, 10));
         let durations = Family::new_with_constructor(histogram);
@@ -56,7 +57,8 @@ impl Metrics {
 
 /// The counts so far, and how things stand now.
 pub(super) fn render(shared: &Shared) -> String {
-    let (load, mut now) = (shared.service.load(), Registry::with_prefix("dayshift"));
+    let load = shared.service.load();
+    let mut now = Registry::with_prefix("dayshift");
     let calls = shared.max_calls - shared.calls.available_permits();
     let streams = shared.max_calls / 2 - shared.streams.available_permits();
     for (name, help, value) in [

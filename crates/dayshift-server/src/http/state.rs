@@ -185,12 +185,14 @@ pub(super) async fn read_body(body: Body) -> Result<Result<Vec<u8>, Unreadable>,
 }
 
 async fn collect(body: Body) -> Option<Result<Vec<u8>, Unreadable>> {
-    let (mut chunks, mut kept) = (body.into_data_stream(), Vec::new());
+    let mut chunks = body.into_data_stream();
+    let mut kept = Vec::new();
     while kept.len() <= json::MAX_BYTES {
         let Some(chunk) = chunks.next().await else { return Some(Ok(kept)) };
         kept.extend_from_slice(&chunk.ok()?);
     }
-    let (mut scanner, mut discarded) = (Scanner::over(&kept), 0);
+    let mut scanner = Scanner::over(&kept);
+    let mut discarded = 0;
     drop(kept);
     while discarded < MAX_DISCARDED_BYTES
         && let Some(Ok(chunk)) = chunks.next().await

@@ -59,8 +59,11 @@ pub(super) async fn observe(
     request: Request,
     next: Next,
 ) -> Response {
-    let (started, trace, id) = (Instant::now(), Trace::default(), request_id(request.headers()));
-    let (method, uri) = (request.method().clone(), request.uri().clone());
+    let started = Instant::now();
+    let trace = Trace::default();
+    let id = request_id(request.headers());
+    let method = request.method().clone();
+    let uri = request.uri().clone();
     let mut response = CURRENT.scope(trace.clone(), next.run(request)).await;
     let status = response.status();
     shared.metrics.count_response(status.as_u16());

@@ -34,7 +34,8 @@ pub(super) async fn import(
     uri: Uri,
     body: Body,
 ) -> Result<Response, Refusal> {
-    let (mut how, mut workspace) = (Import::default(), None);
+    let mut how = Import::default();
+    let mut workspace = None;
     for (name, value) in parameters(&uri) {
         match (name.as_str(), value.to_lowercase().as_str(), value.split_once('=')) {
             ("workspace", ..) => workspace = Some(value),
@@ -73,7 +74,8 @@ pub(super) async fn export(
     Extension(Peer { caller, .. }): Extension<Peer>,
     uri: Uri,
 ) -> Result<Response, Refusal> {
-    let (mut layout, mut workspace) = (None, None);
+    let mut layout = None;
+    let mut workspace = None;
     for (name, value) in parameters(&uri) {
         match (name.as_str(), Layout::named(&value)) {
             ("workspace", _) => workspace = Some(value),
@@ -125,7 +127,8 @@ fn broken_off() -> Error {
 }
 
 async fn receive(body: Body) -> Result<Vec<u8>, Error> {
-    let (mut chunks, mut file) = (body.into_data_stream(), Vec::new());
+    let mut chunks = body.into_data_stream();
+    let mut file = Vec::new();
     while let Some(chunk) = chunks.next().await {
         file.extend_from_slice(&chunk.map_err(|_| broken_off())?);
         check_size(file.len() as u64)?;

@@ -96,7 +96,8 @@ pub(super) fn get_prompt(request: &Request) -> Result<Value, Fault> {
     if name != PROMPT {
         return Err(unknown("prompt", name));
     }
-    let (mut claim, arguments) = (Map::new(), &request.params["arguments"]);
+    let mut claim = Map::new();
+    let arguments = &request.params["arguments"];
     let is_text = |value: &Value| value.is_string() || value.is_null();
     // Some clients write an empty object as a list.
     let is_none = arguments.is_null() || arguments.as_array().is_some_and(Vec::is_empty);

@@ -89,8 +89,9 @@ impl Message {
             return invalid(&Value::Null, "A message must be a JSON object");
         };
         let mut take = |key| fields.get_mut(key).map(Value::take);
-        let (id, method, mut params) =
-            (take("id"), take("method"), take("params").unwrap_or_default());
+        let id = take("id");
+        let method = take("method");
+        let mut params = take("params").unwrap_or_default();
         let usable_id =
             id.as_ref().filter(|id| id.is_string() || id.is_number()).unwrap_or(&Value::Null);
         let method = match method {

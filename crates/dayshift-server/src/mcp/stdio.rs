@@ -122,7 +122,9 @@ impl<W: Write + Send> Connection<'_, W> {
         mut input: BufReader<impl Read>,
         threads: &Threads<'s, '_>,
     ) -> io::Result<()> {
-        let (mut line, mut response, mut agreed) = (Vec::new(), Vec::new(), None);
+        let mut line = Vec::new();
+        let mut response = Vec::new();
+        let mut agreed = None;
         while let Some(read) = read_line(&mut input, &mut line)? {
             response.clear();
             if read.is_err() || !line.trim_ascii().is_empty() {
@@ -159,7 +161,8 @@ impl<W: Write + Send> Connection<'_, W> {
             Message::Request(request)
                 if tools::may_wait(&request) && lock(&self.waiting).len() < MAX_WAITING =>
             {
-                let (scope, answer) = (threads.scope, self.later(&self.waiting, request, revision));
+                let scope = threads.scope;
+                let answer = self.later(&self.waiting, request, revision);
                 threads.in_turn(move || drop(scope.spawn(answer)));
             }
             Message::Request(request) if threads.line.is_some() && tools::is_work(&request) => {
@@ -230,7 +233,8 @@ impl<W: Write + Send> Connection<'_, W> {
             let mut response = Vec::new();
             self.protocol.respond(self.client, request, revision, &wait, &mut response);
             // The output is taken first, so that a call still counts while it cannot be sent.
-            let (mut output, mut all) = (lock(&self.output), lock(wanted));
+            let mut output = lock(&self.output);
+            let mut all = lock(wanted);
             let Some(place) = place(&all) else { return };
             all.remove(place);
             drop(all);

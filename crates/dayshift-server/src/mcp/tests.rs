@@ -9,7 +9,8 @@ use super::stdio;
 
 fn converse_with(toolsets: &str, input: &str) -> Vec<Value> {
     let client = LocalClient::new(Arc::new(Service::new(Settings::default())), Caller::local());
-    let (toolsets, mut output): (Toolsets, _) = (toolsets.parse().unwrap(), Vec::new());
+    let toolsets: Toolsets = toolsets.parse().unwrap();
+    let mut output = Vec::new();
     stdio::serve(&client, toolsets, input.as_bytes(), &mut output).unwrap();
     String::from_utf8(output)
         .unwrap()
@@ -159,7 +160,8 @@ fn notifications_and_responses_are_never_answered() {
 
 #[test]
 fn batches_are_taken_in_the_one_revision_that_has_them() {
-    let (ping, note) = (request("ping", json!({})), json!({"jsonrpc": "2.0", "method": "note"}));
+    let ping = request("ping", json!({}));
+    let note = json!({"jsonrpc": "2.0", "method": "note"});
     let answers = converse(&[
         initialize("2025-03-26"),
         json!([note]),
@@ -261,7 +263,8 @@ fn time_tools_overtake_a_frozen_server_while_work_keeps_its_order() {
     let calls = ["todo_list", "todo_claim", "events_wait", "echo"].map(|name| {
         json!({"jsonrpc": "2.0", "id": name, "method": "tools/call", "params": {"name": name}})
     });
-    let (input, mut output) = (calls.map(|call| call.to_string()).join("\n"), Vec::new());
+    let input = calls.map(|call| call.to_string()).join("\n");
+    let mut output = Vec::new();
     let client = Frozen(local, Cancellation::default());
     stdio::serve_remote(&client, Toolsets::ALL, input.as_bytes(), &mut output).unwrap();
     let answers = serde_json::Deserializer::from_slice(&output).into_iter::<Value>();
@@ -303,7 +306,8 @@ fn a_call_that_is_cancelled_in_line_is_neither_made_nor_answered() {
         call(5, "echo"),
     ];
     let input = messages.map(|message| message.to_string()).join("\n");
-    let (client, mut output) = (Noting::default(), Vec::new());
+    let client = Noting::default();
+    let mut output = Vec::new();
     stdio::serve_remote(&client, Toolsets::ALL, input.as_bytes(), &mut output).unwrap();
     assert_eq!(*client.0.lock().unwrap(), [json!("T-1"), json!(4)]);
     let answers = serde_json::Deserializer::from_slice(&output).into_iter::<Value>();

@@ -78,16 +78,15 @@ pub(super) struct TokenId {
 impl Caller {
     /// A caller who has not signed in, and whom the rate limit and the history know as `id`.
     pub fn new(id: impl Into<String>, role: Role) -> Self {
-        let (request_key, name, expires) = (None, None, None);
         Self {
             id: id.into(),
             role,
             rate_limited: true,
             interactive: false,
-            request_key,
-            name,
+            request_key: None,
+            name: None,
             who: Who::Owner,
-            expires,
+            expires: None,
         }
     }
 

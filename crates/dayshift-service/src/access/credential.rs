@@ -40,7 +40,8 @@ impl Service {
     /// One that is unknown, expired or revoked is `UNAUTHORIZED`. If the database cannot tell, the
     /// error is `UNAVAILABLE`.
     pub fn authenticate(&self, secret: &str) -> Result<Caller> {
-        let (digest, now) = (secret::hash(secret), self.settings.clock.now());
+        let digest = secret::hash(secret);
+        let now = self.settings.clock.now();
         if secret::is_one(secret, TOKEN_PREFIX) {
             self.token("digest = ?1", &params![digest], now)
         } else if secret::is_one(secret, SESSION_PREFIX) {
@@ -53,7 +54,8 @@ impl Service {
     /// Starts a session that stands for `caller`, with the grants that they have now, and gives
     /// its secret.
     pub fn open_session(&self, caller: &Caller, lifetime: Duration) -> Result<String> {
-        let (secret, now) = (secret::new(SESSION_PREFIX), self.settings.clock.now());
+        let secret = secret::new(SESSION_PREFIX);
+        let now = self.settings.clock.now();
         let lifetime = i64::try_from(lifetime.as_millis()).unwrap_or(i64::MAX);
         let expires = now.as_millisecond().saturating_add(lifetime);
         let expires = expires.min(Timestamp::MAX.as_millisecond());

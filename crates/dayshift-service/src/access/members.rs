@@ -20,7 +20,8 @@ type Row = (String, Rank, String, Timestamp);
 
 impl Run for MemberList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<Member>> {
-        let (limit, after) = (page::size(self.limit, 100), self.cursor.unwrap_or_default());
+        let limit = page::size(self.limit, 100);
+        let after = self.cursor.unwrap_or_default();
         let page = call.read(self.workspace.as_deref(), |work, _| {
             let sql = "SELECT COUNT(*) FROM members WHERE workspace = ?1";
             let total: i64 = work.tx.one(sql, &params![work.id()])?;
@@ -36,7 +37,8 @@ impl Run for MemberList {
 impl Run for MemberSet {
     fn run(self, call: &mut Call<'_>) -> Result<Member> {
         call.may_grant()?;
-        let (member, role) = (key(&self.member)?, self.role);
+        let member = key(&self.member)?;
+        let role = self.role;
         if as_email(&member).is_none() && !is_id(&member) {
             call.warnings.add(format!(
                 "{} is no email address, so it is taken as a subject at the identity provider",

@@ -127,7 +127,8 @@ impl Call<'_> {
 
     /// The caller's role, looked for no further once it is `enough`.
     fn role(&self, tx: &Tx, id: i64, name: &str, enough: Role) -> Result<Option<Role>> {
-        let (caller, granted) = (self.caller, self.caller.granted(name));
+        let caller = self.caller;
+        let granted = self.caller.granted(name);
         match &caller.who {
             Who::Person(_) if granted < Some(enough) => {
                 let sql = format!(
@@ -155,7 +156,8 @@ impl Call<'_> {
     }
 
     fn require(&self, role: Option<Role>, asked: &Locator) -> Result<()> {
-        let (caller, needs) = (self.caller, self.needs);
+        let caller = self.caller;
+        let needs = self.needs;
         if caller.expires.is_some_and(|end| end <= self.service.settings.clock.now()) {
             return Err(Error::new(Code::Unauthorized, "The token or session has expired")
                 .with_hint("Sign in again, or use a new token"));

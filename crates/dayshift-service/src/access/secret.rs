@@ -25,7 +25,8 @@ pub(super) fn hash(secret: &str) -> String {
 
 /// `text`, encrypted so that only `password` reads it.
 pub(crate) fn seal(text: &str, password: &[u8]) -> String {
-    let (mut bytes, mut nonce) = (text.as_bytes().to_vec(), [0; NONCE_LEN]);
+    let mut bytes = text.as_bytes().to_vec();
+    let mut nonce = [0; NONCE_LEN];
     nonce.copy_from_slice(&random()[..NONCE_LEN]);
     key(password)
         .seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::empty(), &mut bytes)

@@ -28,7 +28,8 @@ impl Run for TokenCreate {
         call.may_grant()?;
         let name = one_line(&self.name)
             .ok_or_else(|| Error::invalid("name", "A token needs a name, such as nightly-ci"))?;
-        let (role, secret) = (self.role.unwrap_or(Role::Member), secret::new(TOKEN_PREFIX));
+        let role = self.role.unwrap_or(Role::Member);
+        let secret = secret::new(TOKEN_PREFIX);
         call.answer_holds_a_secret();
         call.write(self.workspace.as_deref(), |work, call| {
             if role == Role::Admin {
@@ -37,14 +38,18 @@ impl Run for TokenCreate {
             work.warn_if_new(call);
             let expires = expiry(work, call, self.expires.as_deref())?;
             make_room(work)?;
-            let (number, digest) = (work.take_numbers("token", 1)?, secret::hash(&secret));
+            let number = work.take_numbers("token", 1)?;
+            let digest = secret::hash(&secret);
             let [maker, subject, email] = call.caller.member_keys();
             let sql = format!(
                 "INSERT INTO api_tokens (workspace, number, digest, name, role, created_by,
                      created_at, expires, maker_id, maker_subject, maker_email)
                  VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) RETURNING {COLUMNS}"
             );
-            let (id, rank, actor, now) = (work.id(), Rank(role), &work.actor, work.now);
+            let id = work.id();
+            let rank = Rank(role);
+            let actor = &work.actor;
+            let now = work.now;
             let values =
                 params![id, number, digest, name, rank, actor, now, expires, maker, subject, email];
             let token = view(work, work.tx.one(&sql, &values)?);
@@ -82,11 +87,12 @@ fn make_room(work: &Work<'_>) -> Result<()> {
 
 impl Run for TokenList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<Token>> {
-        let (limit, after) =
-            (page::size(self.limit, 100), page::number(self.cursor.as_deref(), "cursor")?);
+        let limit = page::size(self.limit, 100);
+        let after = page::number(self.cursor.as_deref(), "cursor")?;
         let page = call.read(self.workspace.as_deref(), |work, call| {
             let from = "FROM api_tokens WHERE workspace = ?1 AND (?2 = 1 OR maker_id = ?3)";
-            let (id, all) = (work.id(), call.role_in(work)? == Some(Role::Admin));
+            let id = work.id();
+            let all = call.role_in(work)? == Some(Role::Admin);
             let sql = format!("SELECT COUNT(*) {from}");
             let total: i64 = work.tx.one(&sql, &params![id, all, work.identity])?;
             let sql = format!("SELECT {COLUMNS} {from} AND number > ?4 ORDER BY number LIMIT ?5");

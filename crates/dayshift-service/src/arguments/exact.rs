@@ -10,8 +10,8 @@ impl Shape {
         match self {
             Self::Text { max_chars, .. } => schema["maxLength"] = (*max_chars).into(),
             Self::Number { whole: true, min, max } => {
-                (schema["minimum"], schema["maximum"]) =
-                    ((*min as i64).into(), (*max as i64).into());
+                schema["minimum"] = (*min as i64).into();
+                schema["maximum"] = (*max as i64).into();
             }
             Self::List { item, max_items, .. } => {
                 schema["maxItems"] = (*max_items).into();

@@ -32,7 +32,8 @@ pub(super) struct Pool {
 
 impl Pool {
     pub(super) fn new(settings: &Settings) -> Self {
-        let (size, room) = (settings.database_connections, settings.database_queue);
+        let size = settings.database_connections;
+        let room = settings.database_queue;
         Self {
             size,
             patience: settings.lock_timeout,

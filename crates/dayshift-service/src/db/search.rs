@@ -76,7 +76,8 @@ pub(crate) fn remove(tx: &Tx, keys: &[i64]) -> Result<()> {
 
 /// The distinct words of `texts`, as many of the first as fit, with spaces between.
 fn indexed<'a>(texts: impl Iterator<Item = &'a str>) -> String {
-    let (mut distinct, mut bytes) = (BTreeSet::new(), 0);
+    let mut distinct = BTreeSet::new();
+    let mut bytes = 0;
     for word in texts.flat_map(words) {
         let size = word.len();
         if bytes + size > MAX_INDEXED_BYTES {

@@ -320,7 +320,8 @@ impl Connection for Sqlite {
             Mode::Read => self.batch("BEGIN")?,
             Mode::Write | Mode::Migrate => {
                 self.lock()?;
-                (self.has_written, self.is_writing) = (true, true);
+                self.has_written = true;
+                self.is_writing = true;
             }
         }
         self.run(|connection| connection.query_row("PRAGMA user_version", [], |row| row.get(0)))

@@ -109,7 +109,8 @@ impl Tx {
         match self.dialect {
             // A statement of one row is compiled once, and needs no journal of its own.
             Dialect::Sqlite => {
-                let (sql, mut connection) = (statement(1), self.connection.borrow_mut());
+                let sql = statement(1);
+                let mut connection = self.connection.borrow_mut();
                 let sql = self.hinted(&sql);
                 rows.iter()
                     .try_for_each(|row| connection.get().execute(&sql, row.as_ref()).map(drop))

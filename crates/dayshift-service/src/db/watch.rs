@@ -80,7 +80,8 @@ impl Watch {
     ) -> bool {
         let place = self.arrive(mark);
         loop {
-            let (mut state, now) = (lock(&self.0), Instant::now());
+            let mut state = lock(&self.0);
+            let now = Instant::now();
             if now >= deadline || !state.waiters.contains_key(&place.1) {
                 return false;
             }
@@ -91,7 +92,8 @@ impl Watch {
             if until > now {
                 drop(state);
             } else {
-                (state.looked, state.pause) = (Some(now), (state.pause * 2).min(LONGEST_PAUSE));
+                state.looked = Some(now);
+                state.pause = (state.pause * 2).min(LONGEST_PAUSE);
                 let marks = state.waiters.values().map(|(_, mark)| mark.clone()).collect();
                 drop(state);
                 self.wake(&outdated(marks));
@@ -126,8 +128,10 @@ mod tests {
 
     #[test]
     fn one_waiter_looks_for_all_and_another_takes_over_when_it_leaves() {
-        let (watch, deadline) = (Watch::default(), Instant::now() + Duration::from_secs(3600));
-        let (changed, lookers) = (Mutex::new(HashSet::new()), Mutex::new(HashSet::new()));
+        let watch = Watch::default();
+        let deadline = Instant::now() + Duration::from_secs(3600);
+        let changed = Mutex::new(HashSet::new());
+        let lookers = Mutex::new(HashSet::new());
         let outdated = |marks: HashSet<Mark>| {
             lock(&lookers).insert(thread::current().id());
             &marks & &*lock(&changed)
@@ -135,7 +139,8 @@ mod tests {
         let stop = Cancellation::default();
         thread::scope(|scope| {
             let [first, second, third] = [1, 2, 3].map(|id| {
-                let (watch, stop) = (&watch, &stop);
+                let watch = &watch;
+                let stop = &stop;
                 let waiter =
                     scope.spawn(move || watch.wait(Mark::At(id, 0), deadline, stop, outdated));
                 eventually(|| watch.waiting() == id as usize);

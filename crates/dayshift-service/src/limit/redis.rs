@@ -57,7 +57,8 @@ impl Redis {
                  with the password percent-encoded",
             )
         })?;
-        let (script, users) = (Script::new(script), Lines::new(CONNECTIONS, usize::MAX));
+        let script = Script::new(script);
+        let users = Lines::new(CONNECTIONS, usize::MAX);
         let (idle, away, fallbacks) = Default::default();
         Ok(Self(Arc::new(Server { client, script, timeout, report, users, idle, away, fallbacks })))
     }
@@ -136,8 +137,9 @@ impl Server {
 
     fn connect(&self) -> RedisResult<Connection> {
         // The driver's time limit does not cover looking up the name.
-        let (client, timeout, (sender, receiver)) =
-            (self.client.clone(), self.timeout, mpsc::channel());
+        let client = self.client.clone();
+        let timeout = self.timeout;
+        let (sender, receiver) = mpsc::channel();
         let connect = move || drop(sender.send(client.get_connection_with_timeout(timeout)));
         thread::Builder::new().spawn(connect)?;
         let silence = Err(io::Error::from(io::ErrorKind::TimedOut).into());

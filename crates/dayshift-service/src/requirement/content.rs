@@ -111,7 +111,8 @@ pub(super) fn markdown(text: &str) -> Option<String> {
         return trim_lines(&text);
     }
     // A line break made of spaces becomes the kind that can be seen.
-    let (mut kept, mut from) = (String::new(), 0);
+    let mut kept = String::new();
+    let mut from = 0;
     for (event, range) in Parser::new(&text).into_offset_iter() {
         if event == Event::HardBreak && text[range.clone()].starts_with([' ', '\t']) {
             kept.extend([&text[from..range.start], "\\\n"]);

@@ -91,7 +91,8 @@ pub(super) fn unknown<'a>(
 ) -> Error {
     let plain = |id: &str| by_value(id).replace(SEPARATORS, "");
     let typed: String = id.chars().take(MAX_CHARS).collect();
-    let (wanted, spelt) = (plain(&typed), key(&typed));
+    let wanted = plain(&typed);
+    let spelt = key(&typed);
     let likeness = |other: &str, title: &str| {
         if plain(other) == wanted || title.eq_ignore_ascii_case(id) {
             1.0

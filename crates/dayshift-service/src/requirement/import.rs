@@ -23,7 +23,8 @@ impl Run for RequirementImport {
             return Err(Error::invalid("documents", "There is no document to import"));
         }
         let documents = read::all(&self.documents)?;
-        let (workspace, force) = (self.workspace.as_deref(), self.force == Some(true));
+        let workspace = self.workspace.as_deref();
+        let force = self.force == Some(true);
         if self.dry_run == Some(true) {
             let plan = |work: Option<&Work<'_>>| Ok(Plan::new(work, &documents, force)?.report);
             let planned = call.read(workspace, |work, _| plan(Some(work)))?;
@@ -102,7 +103,9 @@ impl<'a> Plan<'a> {
         ever: &BTreeMap<links::Pair, bool>,
         force: bool,
     ) -> Result<()> {
-        let (mut seen, mut listed, mut removed) = (BTreeSet::new(), BTreeSet::new(), 0);
+        let mut seen = BTreeSet::new();
+        let mut listed = BTreeSet::new();
+        let mut removed = 0;
         let number = |key: &str| self.stored.get(key).map(|record| record.number);
         for (key, entry) in &documents.entries {
             for link in &entry.links {
@@ -111,7 +114,8 @@ impl<'a> Plan<'a> {
                     // The other document holds this link too, so nothing is lost by waiting for it.
                     let kind = link.kind.filter(|kind| !documents.kinds.contains(kind));
                     let kind = kind.ok_or_else(|| self.unknown(documents, entry, &link.id))?;
-                    let (place, id) = (&entry.place, &link.id);
+                    let place = &entry.place;
+                    let id = &link.id;
                     let note =
                         format!("{place}: the link to {id} waits for {kind}.md to be imported");
                     self.report.left_out.push(note);
@@ -176,7 +180,8 @@ impl<'a> Plan<'a> {
         self.stored.extend(created.into_iter().map(|record| (id::key(&record.id), record)));
         let mut pairs = Vec::new();
         for (key, others) in &self.links {
-            let (record, others) = (&self.stored[key], others.iter().map(|key| &self.stored[key]));
+            let record = &self.stored[key];
+            let others = others.iter().map(|key| &self.stored[key]);
             pairs.extend(others.clone().map(|other| links::pair(record.number, other.number)));
             links::announce(work, record, others.map(|other| &*other.id).collect(), true);
         }

@@ -158,7 +158,8 @@ pub(super) fn relink(
 ) -> Result<bool> {
     let ends = links::from(work, &[record.number])?.into_iter();
     let before = BTreeMap::from_iter(ends.map(|(_, end)| (end.number, end.id)));
-    let (mut after, mut changed) = (before.clone(), false);
+    let mut after = before.clone();
+    let mut changed = false;
     if input.clear.contains(&Clearable::Links) {
         after.clear();
     }

@@ -130,7 +130,8 @@ pub(super) fn free_id(work: &Work<'_>, kind: Kind) -> Result<String> {
 
 /// Stores new requirements, and emits their events.
 pub(super) fn create(work: &mut Work<'_>, new: Vec<(String, Content)>) -> Result<Vec<Record>> {
-    let (first, now) = (work.take_numbers(NUMBER, new.len() as i64)?, work.now);
+    let first = work.take_numbers(NUMBER, new.len() as i64)?;
+    let now = work.now;
     let record = |((id, content), number)| Record {
         number,
         id,
@@ -217,7 +218,8 @@ fn update(work: &mut Work<'_>, record: &mut Record, change: impl FnOnce(&mut Rec
     count(work, record, -1);
     change(record);
     count(work, record, 1);
-    (record.version, record.updated_at) = (record.version.saturating_add(1), work.now);
+    record.version = record.version.saturating_add(1);
+    record.updated_at = work.now;
 }
 
 /// Each of these requirements with the digest of all that it has ever said.

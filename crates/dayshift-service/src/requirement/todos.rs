@@ -36,7 +36,9 @@ pub(crate) fn index(work: &Work<'_>, todo: i64, before: &[String], after: &[Stri
         return Ok(());
     }
     let keys = |ids: &[String]| BTreeSet::from_iter(ids.iter().map(|id| id::key(id)));
-    let (workspace, before, after) = (work.id(), keys(before), keys(after));
+    let workspace = work.id();
+    let before = keys(before);
+    let after = keys(after);
     for key in before.difference(&after) {
         let sql = "DELETE FROM todo_requirements
                    WHERE workspace = ?1 AND requirement = ?2 AND todo = ?3";
@@ -63,7 +65,8 @@ pub(super) fn set(
     requirement: &str,
     linked: bool,
 ) -> Result<bool> {
-    let (key, mut after) = (id::key(requirement), before.clone());
+    let key = id::key(requirement);
+    let mut after = before.clone();
     after.requirements.retain(|other| id::key(other) != key);
     if linked == (after.requirements != before.requirements) {
         return Ok(false);

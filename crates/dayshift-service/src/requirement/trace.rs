@@ -42,7 +42,8 @@ impl Traced {
     }
 
     pub(super) fn gaps(&self) -> Vec<Gap> {
-        let (kind, criteria) = (self.record.content.kind, &self.record.content.criteria);
+        let kind = self.record.content.kind;
+        let criteria = &self.record.content.criteria;
         let alone = if kind == Kind::Testing { Gap::TestsNothing } else { Gap::NoTest };
         let unproven = criteria.is_empty() || criteria.iter().any(|it| it.evidence.is_none());
         let found = [
@@ -57,7 +58,8 @@ impl Traced {
 
 /// The TODOs of these requirements, by the keys of their ids.
 fn todos_of(work: &Work<'_>, records: &[Record]) -> Result<HashMap<String, Vec<(i64, Status)>>> {
-    let (workspace, mut found) = (work.id(), HashMap::<_, Vec<_>>::new());
+    let workspace = work.id();
+    let mut found = HashMap::<_, Vec<_>>::new();
     for chunk in records.chunks(500) {
         let keys = chunk.iter().map(|record| id::key(&record.id).to_param().into_owned());
         let values = Vec::from_iter(params![workspace].into_iter().chain(keys));
@@ -94,7 +96,8 @@ pub(super) fn trace(work: &Work<'_>, records: Vec<Record>) -> Result<Vec<Traced>
             todos.iter().filter(|(_, status)| wanted.contains(status)).map(|it| it.0).collect()
         };
         let open = with(&[Status::Open, Status::Claimed]);
-        let (done, cancelled) = (with(&[Status::Done]), with(&[Status::Cancelled]));
+        let done = with(&[Status::Done]);
+        let cancelled = with(&[Status::Cancelled]);
         Traced { record, links, open, done, cancelled }
     });
     Ok(traced.collect())

@@ -59,7 +59,8 @@ impl Store {
 
     pub(crate) fn postgres() -> Self {
         static COUNT: AtomicU32 = AtomicU32::new(0);
-        let (process, count) = (std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let process = std::process::id();
+        let count = COUNT.fetch_add(1, Ordering::Relaxed);
         let schema = format!("test_{}_{process}_{count}", Timestamp::now().as_second());
         postgres_admin().batch_execute(&format!("CREATE SCHEMA {schema}")).unwrap();
         let server = postgres_setting("DAYSHIFT_TEST_POSTGRES_URL");
@@ -119,7 +120,8 @@ impl Fixture {
 
     /// Runs `change` in a transaction on the default workspace, as an operation would.
     pub(crate) fn write<T>(&self, change: impl FnOnce(&mut Work<'_>) -> Result<T>) -> T {
-        let (caller, cancellation) = (&Caller::local(), &Cancellation::default());
+        let caller = &Caller::local();
+        let cancellation = &Cancellation::default();
         let mut call = Call::new(&self.service, caller, cancellation);
         call.write(None, |work, _| change(work)).unwrap()
     }

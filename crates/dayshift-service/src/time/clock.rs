@@ -68,7 +68,8 @@ impl Run for FormatTime {
         let instant = reading.moment.timestamp();
         let moment = instant.to_zoned_datetime(zone.rules().clone());
         if !reading.has_time && moment.date() != reading.moment.date() {
-            let (day, here) = (reading.moment.date(), zone.name());
+            let day = reading.moment.date();
+            let here = zone.name();
             call.warnings.add(format!("{day} there falls on {} in {here}", moment.date()));
         }
         let style = self.format.as_deref().map(|style| style.trim().to_lowercase());

@@ -41,7 +41,8 @@ impl Run for NextOccurrence {
             let last = text::iso_seconds(found.last().unwrap_or(&start));
             call.warnings.add(format!("The rule ends: it has no occurrence after {last}"));
         }
-        let (first, today) = (found.first(), shown_in.to_datetime(call.now).date());
+        let first = found.first();
+        let today = shown_in.to_datetime(call.now).date();
         let days_until = |first: &ZonedDateTime| today.duration_until(first.date()).as_hours() / 24;
         Ok(Occurrences {
             next: first.map(|first| text::iso_millis(&first.with_time_zone(TimeZone::UTC))),
@@ -62,7 +63,8 @@ fn schedule(
     start: &ZonedDateTime,
     call: &mut Call<'_>,
 ) -> Result<(Recurrence, &'static str)> {
-    let (zones, warnings) = (&call.service.time.zones, &mut call.warnings);
+    let zones = &call.service.time.zones;
+    let warnings = &mut call.warnings;
     let (recurrence, field) = match (&input.pattern, &input.rrule, &input.cron) {
         (Some(pattern), None, None) => {
             return Ok((simple(pattern, input)?.starting(start, warnings), "pattern"));

@@ -12,7 +12,8 @@ use crate::work::Work;
 pub(crate) fn insert(work: &mut Work<'_>, records: &[Record]) -> Result<()> {
     let workspace = work.id();
     let rows = records.iter().map(|record| {
-        let (lane, place) = (record.lane().name(), record.place());
+        let lane = record.lane().name();
+        let place = record.place();
         let derived = params![workspace, lane, place].map(Param::into_owned);
         let mut values = derived.into_iter().chain(record.values());
         std::array::from_fn::<_, { COLUMN_COUNT + 3 }, _>(|_| values.next().unwrap_or(i64::NULL))
@@ -49,7 +50,8 @@ pub(crate) fn reindex(tx: &Tx, workspace: i64) -> Result<()> {
 fn index(tx: &Tx, workspace: i64, records: &[Record]) -> Result<()> {
     let mut labels = Vec::new();
     for record in records {
-        let (lane, place) = (record.lane().name(), record.place());
+        let lane = record.lane().name();
+        let place = record.place();
         let row = |key: String| {
             params![workspace, record.number, key, lane, place].map(Param::into_owned)
         };

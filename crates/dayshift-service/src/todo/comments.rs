@@ -68,8 +68,8 @@ pub(super) fn shown(work: &Work<'_>, (number, at, author, text): Stored) -> (i64
 
 impl Run for TodoComments {
     fn run(self, call: &mut Call<'_>) -> Result<Page<Comment>> {
-        let (limit, after) =
-            (page::size(self.limit, 20), page::number(self.cursor.as_deref(), "cursor")?);
+        let limit = page::size(self.limit, 20);
+        let after = page::number(self.cursor.as_deref(), "cursor")?;
         let page = call.read(self.workspace.as_deref(), |work, _| {
             let todo = store::load_any(work, &self.id, "id")?.number;
             let sql = "SELECT COUNT(*) FROM todo_comments WHERE workspace = ?1 AND todo = ?2";

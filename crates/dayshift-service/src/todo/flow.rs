@@ -50,7 +50,8 @@ pub(crate) fn days(work: &Work<'_>, count: u32) -> Result<Vec<DayOfWork>> {
         .map(|date| (date, DayOfWork { date: date.to_string(), ..DayOfWork::default() }))
         .collect();
     // A day more, since some are longer than 24 hours.
-    let (now, span) = (quarter(work.now), i64::from(count + 1) * 96);
+    let now = quarter(work.now);
+    let span = i64::from(count + 1) * 96;
     let sql = "SELECT quarter, opened, finished FROM todo_flow
                WHERE workspace = ?1 AND quarter BETWEEN ?2 AND ?3";
     let rows: Vec<(i64, i64, i64)> = work.tx.all(sql, &params![work.id(), now - span, now])?;

@@ -67,7 +67,8 @@ fn explore(
     limit: usize,
     reached: &mut BTreeSet<i64>,
 ) -> Result<bool> {
-    let (mut ring, mut distance) = (vec![root], 0);
+    let mut ring = vec![root];
+    let mut distance = 0;
     loop {
         let mut fresh = Vec::new();
         for number in ring {
@@ -79,7 +80,8 @@ fn explore(
         if fresh.is_empty() || depth == Some(distance) {
             return Ok(true);
         }
-        (ring, distance) = (neighbours(work, &fresh, reached, limit)?, distance + 1);
+        ring = neighbours(work, &fresh, reached, limit)?;
+        distance = distance + 1;
     }
 }
 
@@ -90,7 +92,8 @@ fn neighbours(
     known: &BTreeSet<i64>,
     most: usize,
 ) -> Result<Vec<i64>> {
-    let (list, known) = (number_list(numbers), number_list(&Vec::from_iter(known.iter().copied())));
+    let list = number_list(numbers);
+    let known = number_list(&Vec::from_iter(known.iter().copied()));
     let mut found = Vec::new();
     for (near, far, index) in
         [("todo", "target", ""), ("target", "todo", "/*sqlite INDEXED BY todo_links_by_target*/")]

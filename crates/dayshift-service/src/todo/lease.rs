@@ -32,7 +32,8 @@ impl Run for TodoClaim {
             return Err(Error::invalid("id", "Renewing a lease needs its TODO's id"));
         }
         let claim = call.change(self.workspace.as_deref(), |work, call| {
-            let (key, mut granted) = (self.idempotency_key.as_deref(), None);
+            let key = self.idempotency_key.as_deref();
+            let mut granted = None;
             let act = |work: &mut Work<'_>| -> Result<Option<Grant>> {
                 granted = grant(work, &self)?;
                 Ok(granted.as_ref().and_then(|it| Some(it.id()).zip(it.lease.clone())))
@@ -67,12 +68,15 @@ fn grant(work: &mut Work<'_>, claim: &TodoClaim) -> Result<Option<Record>> {
     };
     let Some(before) = chosen else { return Ok(None) };
     let seconds = SignedDuration::from_secs(claim.lease_seconds.unwrap_or(DEFAULT_SECONDS).into());
-    let (expires, mut record) = (work.now + seconds, before.clone());
+    let expires = work.now + seconds;
+    let mut record = before.clone();
     if claim.lease.is_none() {
         record.holder = fields::text_in(claim.agent.as_deref()).or(Some(work.actor.clone()));
-        (record.lease, record.lease_owner) = (Some(new_token()), work.identity.clone());
+        record.lease = Some(new_token());
+        record.lease_owner = work.identity.clone();
     }
-    (record.status, record.lease_expires) = (Status::Claimed, Some(expires));
+    record.status = Status::Claimed;
+    record.lease_expires = Some(expires);
     let renews = before.status == Status::Claimed;
     let kind = if renews { event_type::TODO_RENEWED } else { event_type::TODO_CLAIMED };
     let until = work.instant(expires);
@@ -188,7 +192,8 @@ impl Run for TodoComplete {
 /// Lets someone with no lease complete a TODO that nobody holds, which ends any lapsed lease.
 pub(super) fn take_over(work: &Work<'_>, record: &mut Record) -> Result<()> {
     refuse_if_claimed(work, record, "Only its holder can complete it: pass the lease")?;
-    (record.holder, record.lease) = (None, None);
+    record.holder = None;
+    record.lease = None;
     Ok(())
 }
 
@@ -196,7 +201,8 @@ impl Run for TodoRelease {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let before = held(work, &self.id, &self.lease)?;
-            let (kind, comment) = (event_type::TODO_RELEASED, self.comment.as_deref());
+            let kind = event_type::TODO_RELEASED;
+            let comment = self.comment.as_deref();
             comments::add(work, &before, before.holder.as_ref(), comment)
                 .and_then(|()| end(work, call, &before, kind))
         })
@@ -221,9 +227,13 @@ impl Run for TodoRevoke {
 /// Ends a lease for good, and leaves its TODO open.
 fn end(work: &mut Work<'_>, call: &mut Call<'_>, before: &Record, kind: &str) -> Result<Todo> {
     work.emit(kind, before.id(), &before.title).by(before.holder.as_ref());
-    let (holder, lease, lease_expires) = (None, None, None);
-    let mut record =
-        Record { status: Status::Open, holder, lease, lease_expires, ..before.clone() };
+    let mut record = Record {
+        status: Status::Open,
+        holder: None,
+        lease: None,
+        lease_expires: None,
+        ..before.clone()
+    };
     status::touch(work, before, &mut record).and_then(|_| view::after_change(work, call, record))
 }
 
@@ -239,7 +249,8 @@ pub(super) fn expire(work: &mut Work<'_>) -> Result<()> {
 
 fn reopen(work: &mut Work<'_>, mut rows: Vec<(i64, String, Option<String>, i64)>) -> Result<()> {
     rows.sort();
-    let (mut ready, mut blocked) = (Vec::new(), Vec::new());
+    let mut ready = Vec::new();
+    let mut blocked = Vec::new();
     for (number, title, holder, blockers) in rows {
         let lapse = work.emit(event_type::TODO_LEASE_EXPIRED, record::id(number), &title);
         lapse.by(holder.as_ref()).by_the_clock();

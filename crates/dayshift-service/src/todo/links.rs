@@ -58,7 +58,8 @@ pub(crate) fn add(
     kind: &str,
     links: impl IntoIterator<Item = (i64, i64)>,
 ) -> Result<()> {
-    let (id, links) = (work.id(), Vec::from_iter(links));
+    let id = work.id();
+    let links = Vec::from_iter(links);
     let rows: Vec<_> = links.iter().map(|link| params![id, link.0, kind, link.1]).collect();
     let insert = "INSERT INTO todo_links (workspace, todo, kind, target)";
     work.tx.insert_many(insert, &rows, "ON CONFLICT DO NOTHING")
@@ -104,7 +105,8 @@ pub(super) fn set_dependencies(
         let message = format!("A TODO depends on at most {MAX_LINKS} others");
         return Err(Error::new(Code::LimitExceeded, message).with_field("depends_on"));
     }
-    let (todo, added) = (record.number, Vec::from_iter(new - old));
+    let todo = record.number;
+    let added = Vec::from_iter(new - old);
     if let Some(path) = dependency_path(work, &added, todo)? {
         return Err(cycle(todo, &path, "depends_on"));
     }

@@ -79,7 +79,8 @@ fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filt
     if input.ready == Some(true) {
         lanes.retain(|lane| *lane == Lane::Ready);
     }
-    let (mut due_from, mut limits) = (None, Vec::<Timestamp>::new());
+    let mut due_from = None;
+    let mut limits = Vec::<Timestamp>::new();
     if input.overdue == Some(true) {
         lanes.retain(|lane| lane.is_pending());
         limits.push(work.now);

@@ -17,9 +17,10 @@ const MAX_MOVED: usize = 200;
 
 impl Run for TodoMove {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
-        let (here, there) =
-            (call.locate(self.workspace.as_deref())?, Locator::parse(&self.to, "to")?);
-        let (service, missing) = (call.service, || record::not_found(&self.id, "id"));
+        let here = call.locate(self.workspace.as_deref())?;
+        let there = Locator::parse(&self.to, "to")?;
+        let service = call.service;
+        let missing = || record::not_found(&self.id, "id");
         let Some(tx) = service.database.write_if_present()? else {
             return call.admit_to_new(&here).and(Err(missing()));
         };
@@ -32,7 +33,8 @@ impl Run for TodoMove {
         if target.last_event == 0 {
             call.warnings.add(format!("The workspace {} is new", target.name));
         }
-        let (mut from, mut to) = (Work::begin(&tx, source, call)?, Work::begin(&tx, target, call)?);
+        let mut from = Work::begin(&tx, source, call)?;
+        let mut to = Work::begin(&tx, target, call)?;
         let root = store::load(&from, &self.id, "id")?.number;
         let id = carry(&mut from, &mut to, call, root)?;
         from.flush()?;

@@ -136,7 +136,8 @@ impl Filter {
         limit: usize,
         total: u64,
     ) -> Result<Vec<(Key, i64)>> {
-        let (mut select, source) = (self.select(work, lanes), self.source());
+        let mut select = self.select(work, lanes);
+        let source = self.source();
         if let Some((first, place)) = after {
             let condition = match source {
                 Source::Words => format!("search.rowid < {}", select.bind(first.saturating_neg())),
@@ -181,7 +182,8 @@ impl Filter {
 
     /// The query for `lanes`, in which `s` is the source's row.
     fn select(&self, work: &Work<'_>, lanes: &[Lane]) -> Select {
-        let (mut select, source) = (Select::default(), self.source());
+        let mut select = Select::default();
+        let source = self.source();
         let workspace = select.bind(work.id());
         let names: Vec<String> = lanes.iter().map(|lane| format!("'{}'", lane.name())).collect();
         let in_lanes = format!("lane IN ({})", names.join(","));
@@ -193,8 +195,8 @@ impl Filter {
             Source::Due => indexed("todos AS s", "todos_by_due"),
             Source::Queue => indexed("todos AS s", "todos_by_place"),
             Source::Agent => {
-                let (agent, rows) =
-                    (select.bind(&self.agent), "SELECT workspace, lane, place, number");
+                let agent = select.bind(&self.agent);
+                let rows = "SELECT workspace, lane, place, number";
                 format!(
                     "({rows} FROM {} WHERE assignee = {agent} AND workspace = {workspace} UNION
                       {rows} FROM {} WHERE lane = 'claimed' AND workspace = {workspace}
@@ -292,7 +294,8 @@ impl Select {
         let (condition, value) = words.condition(work.tx, self.params.len() + 1);
         self.bind(value);
         let shelves = || lanes.iter().map(|lane| lane.shelf());
-        let (low, high) = (shelves().min().unwrap_or(0), shelves().max().unwrap_or(0));
+        let low = shelves().min().unwrap_or(0);
+        let high = shelves().max().unwrap_or(0);
         let from = self.bind(search::key(work.id(), low, 0));
         let to = self.bind(search::key(work.id(), high + 1, 0));
         self.conditions

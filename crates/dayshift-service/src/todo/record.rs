@@ -94,8 +94,15 @@ impl FromRow for Record {
 impl Record {
     /// An open TODO that the caller is making now. Take its `number` with `Work::take_numbers`.
     pub(crate) fn new(work: &Work<'_>, number: i64, title: String) -> Self {
-        let (created_at, updated_at, created_by) = (work.now, work.now, work.actor.clone());
-        Self { number, title, version: 1, created_at, created_by, updated_at, ..Self::default() }
+        Self {
+            number,
+            title,
+            version: 1,
+            created_at: work.now,
+            created_by: work.actor.clone(),
+            updated_at: work.now,
+            ..Self::default()
+        }
     }
 
     /// A value for each of [`COLUMNS`].
@@ -164,7 +171,8 @@ impl Record {
         let count = |moment: Timestamp| moment.as_millisecond() + (1 << 50);
         if self.is_pending() {
             let due = self.due.map_or(NEVER, |due| count(due.at));
-            let (rank, made) = (self.priority as u8, count(self.created_at));
+            let rank = self.priority as u8;
+            let made = count(self.created_at);
             format!("{rank}{due:013x}{made:013x}{:08x}", self.number)
         } else {
             let ended = self.deleted_at.or(self.finished_at).unwrap_or(self.created_at);

@@ -35,7 +35,8 @@ pub(crate) fn set(
         record.successor = repeat::make_next(work, call, record)?.or(record.successor);
     } else {
         event.by(record.holder.take().as_ref().filter(|_| before.status == Status::Claimed));
-        (record.lease, record.summary) = (None, None);
+        record.lease = None;
+        record.summary = None;
     }
     touch(work, before, record)
 }

@@ -48,7 +48,9 @@ pub(super) fn gone(record: &Record, field: &str) -> Error {
 ///
 /// Set `alarm` to its due time if the passing of that should become an event.
 pub(crate) fn insert(work: &mut Work<'_>, record: &Record) -> Result<()> {
-    let (id, lane, place) = (work.id(), record.lane().name(), record.place());
+    let id = work.id();
+    let lane = record.lane().name();
+    let place = record.place();
     let values: Vec<Param<'_>> =
         params![id, lane, place].into_iter().chain(record.values()).collect();
     let list = placeholders(1, values.len());
@@ -92,7 +94,8 @@ fn update_row(work: &Work<'_>, before: &Record, after: &Record) -> Result<()> {
         derived.into_iter().map(|text| text.to_param().into_owned()).chain(record.values())
     }
     let id = work.id();
-    let (mut values, mut changes) = (Vec::from(params![id, after.number]), Vec::new());
+    let mut values = Vec::from(params![id, after.number]);
+    let mut changes = Vec::new();
     let names = ["lane", "place"].into_iter().chain(COLUMNS.split(", "));
     for (name, (old, new)) in names.zip(row(before).zip(row(after))) {
         if old != new {
@@ -120,8 +123,10 @@ pub(super) fn count(work: &mut Work<'_>, record: &Record, change: i64) {
 }
 
 fn add_labels(work: &Work<'_>, record: &Record) -> Result<()> {
-    let (id, lane, place, keys) =
-        (work.id(), record.lane().name(), record.place(), label_keys(record));
+    let id = work.id();
+    let lane = record.lane().name();
+    let place = record.place();
+    let keys = label_keys(record);
     let rows: Vec<_> =
         keys.iter().map(|key| params![id, record.number, *key, lane, place]).collect();
     work.tx.insert_many(
@@ -133,7 +138,9 @@ fn add_labels(work: &Work<'_>, record: &Record) -> Result<()> {
 
 fn update_labels(work: &Work<'_>, before: &Record, after: &Record) -> Result<()> {
     const OWN: &str = "WHERE workspace = ?1 AND number = ?2";
-    let (id, lane, place) = (work.id(), after.lane().name(), after.place());
+    let id = work.id();
+    let lane = after.lane().name();
+    let place = after.place();
     if before.labels != after.labels {
         work.tx.defer(&format!("DELETE FROM todo_labels {OWN}"), &params![id, after.number])?;
         return add_labels(work, after);

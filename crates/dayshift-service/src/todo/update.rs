@@ -38,7 +38,8 @@ fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Resul
         depends_on: links::targets(work, before.number, links::DEPENDS_ON)?,
         related: links::related(work, before.number)?,
     };
-    let (mut record, mut new) = (before.clone(), old.clone());
+    let mut record = before.clone();
+    let mut new = old.clone();
     for field in &input.clear {
         clear(input, *field, &mut record, &mut new)?;
     }

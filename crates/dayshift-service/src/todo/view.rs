@@ -32,8 +32,8 @@ impl Run for TodoGet {
 
 impl Run for TodoHistory {
     fn run(self, call: &mut Call<'_>) -> Result<Page<Event>> {
-        let (limit, after) =
-            (page::size(self.limit, 20), page::number(self.cursor.as_deref(), "cursor")?);
+        let limit = page::size(self.limit, 20);
+        let after = page::number(self.cursor.as_deref(), "cursor")?;
         let page = call.read(self.workspace.as_deref(), |work, _| {
             let id = store::load_any(work, &self.id, "id")?.id();
             let sql = "SELECT COUNT(*) FROM events WHERE subject = ?2 AND workspace = ?1";
@@ -166,7 +166,9 @@ fn latest_comments(
     call: &mut Call<'_>,
     newest_first: Vec<comments::Stored>,
 ) -> Vec<Comment> {
-    let (mut shown, mut bytes, mut earlier) = (Vec::new(), 0, 0);
+    let mut shown = Vec::new();
+    let mut bytes = 0;
+    let mut earlier = 0;
     for (number, comment) in newest_first.into_iter().map(|row| comments::shown(work, row)) {
         bytes += comment.text.len();
         if bytes > MAX_COMMENT_BYTES && !shown.is_empty() {

@@ -13,7 +13,8 @@ pub(super) fn closing<'a>(links: impl IntoIterator<Item = &'a Link>) -> Vec<Link
     for (todo, target) in links {
         targets.entry(*todo).or_default().push(*target);
     }
-    let (mut closing, mut is_on_path) = (Vec::new(), HashMap::new());
+    let mut closing = Vec::new();
+    let mut is_on_path = HashMap::new();
     while let Some((start, next)) = targets.pop_first() {
         is_on_path.insert(start, true);
         let mut path = vec![(start, next)];

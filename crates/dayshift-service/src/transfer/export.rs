@@ -25,7 +25,8 @@ struct Line {
 pub(super) fn write(service: &Service, out: &mut dyn Write) -> Result<u64> {
     let snapshot = service.database.read()?;
     line(out, &json!({MARK: VERSION, "schema": SCHEMA_VERSION}))?;
-    let (mut rows, mut todos) = (0_u64, 0);
+    let mut rows = 0_u64;
+    let mut todos = 0;
     if let Some(tx) = &snapshot {
         allow_pauses(tx)?;
         for table in EXPORTED {

@@ -58,7 +58,8 @@ pub(super) fn run(
     }
     call.write(workspace, |work, call| {
         work.tx.allow_long_work()?;
-        let (known, first) = (Known::load(work)?, work.take_numbers(store::NUMBER, 0)?);
+        let known = Known::load(work)?;
+        let first = work.take_numbers(store::NUMBER, 0)?;
         let plan = Plan::new(&batch, how, &known, first, &mut report)?;
         work.take_numbers(store::NUMBER, plan.items.len() as i64)?;
         store_all(work, call, &plan, &known, &mut report, progress)?;

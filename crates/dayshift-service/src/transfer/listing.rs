@@ -23,9 +23,10 @@ pub(super) fn write(
 ) -> Result<u64> {
     let written = call.read(workspace, |work, _| {
         export::allow_pauses(work.tx)?;
-        let (name, zone) = (&work.workspace.name, work.workspace.zone.rules().clone());
-        let (mut writer, mut count) =
-            (Writer::new(layout, name, zone, &mut *out).map_err(unwritable)?, 0);
+        let name = &work.workspace.name;
+        let zone = work.workspace.zone.rules().clone();
+        let mut writer = Writer::new(layout, name, zone, &mut *out).map_err(unwritable)?;
+        let mut count = 0;
         bulk::each_page(work.tx, work.id(), &mut |records| {
             for item in items(work, records)?.values() {
                 count += 1;
@@ -47,8 +48,9 @@ fn items(work: &Work<'_>, records: Vec<Record>) -> Result<BTreeMap<i64, Item>> {
     let live = records.into_iter().filter(|record| record.deleted_at.is_none());
     let mut items: BTreeMap<i64, Item> =
         live.map(|record| (record.number, item(work, record))).collect();
-    let (workspace, first, last) =
-        (work.id(), items.keys().next().copied(), items.keys().last().copied());
+    let workspace = work.id();
+    let first = items.keys().next().copied();
+    let last = items.keys().last().copied();
     let range = params![workspace, first, last];
     let sql = "SELECT todo, kind, target FROM todo_links
                WHERE workspace = ?1 AND todo BETWEEN ?2 AND ?3 AND (

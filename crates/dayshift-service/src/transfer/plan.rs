@@ -124,7 +124,8 @@ impl<'a> Plan<'a> {
             known.todos.iter().filter_map(|(number, todo)| Some((todo.source.as_ref()?, *number)));
         let mut numbers: HashMap<String, i64> =
             sources.map(|(source, number)| (source.to_lowercase(), number)).collect();
-        let (mut items, mut all) = (Vec::new(), Vec::new());
+        let mut items = Vec::new();
+        let mut all = Vec::new();
         for item in &batch.items {
             let number = *numbers.entry(source(&item.key).to_lowercase()).or_insert_with(|| {
                 exported_from_here(batch.format, item, known).unwrap_or_else(|| {
@@ -149,8 +150,8 @@ impl<'a> Plan<'a> {
         new_parents
             .retain(|(todo, _)| known.todos.get(todo).is_none_or(|old| old.parent.is_none()));
         let dependencies = linker.links("depends on", |item| &item.depends_on);
-        let (mut related, mut seen) =
-            (linker.links("is related to", |item| &item.related), HashSet::new());
+        let mut related = linker.links("is related to", |item| &item.related);
+        let mut seen = HashSet::new();
         related
             .retain(|(one, other)| one != other && seen.insert((*one.min(other), *one.max(other))));
         Ok(Self {
@@ -177,7 +178,8 @@ fn compare(
     assumed: Option<&str>,
     report: &mut Report,
 ) -> Result<()> {
-    let (mut alike, mut strangers) = (0, Vec::new());
+    let mut alike = 0;
+    let mut strangers = Vec::new();
     for (number, item) in all {
         let Some(todo) = known.todos.get(number) else { continue };
         if todo.title == item.title {
@@ -222,7 +224,8 @@ impl Linker<'_> {
     fn links(&mut self, verb: &str, keys: fn(&Item) -> &[String]) -> Vec<Link> {
         let mut links = Vec::new();
         for (number, item) in self.all {
-            let (todo, start) = (self.known.todos.get(number), links.len());
+            let todo = self.known.todos.get(number);
+            let start = links.len();
             for key in keys(item) {
                 let target = (self.find)(key);
                 let old = target.and_then(|target| self.known.todos.get(&target));

@@ -123,7 +123,8 @@ pub(super) fn run(
     tx.allow_long_work()?;
     let tables =
         EXPORTED.iter().map(|name| Table::describe(&tx, name)).collect::<Result<Vec<_>>>()?;
-    let (mut current, mut rows) = (0, Vec::new());
+    let mut current = 0;
+    let mut rows = Vec::new();
     loop {
         let next = lines.row()?;
         if rows.len() == ROWS_AT_ONCE || next.as_ref().is_none_or(|(table, _)| *table != current) {
@@ -200,7 +201,8 @@ impl Contents {
     pub(super) fn read(lines: &mut Lines) -> Result<Self> {
         let mut contents = Self::default();
         while let Some((table, row)) = lines.row()? {
-            let (row, all) = (Value::Object(row), &mut contents.workspaces);
+            let row = Value::Object(row);
+            let all = &mut contents.workspaces;
             match EXPORTED[table] {
                 "workspaces" => {
                     all.entry(row["id"].as_i64()).or_default().0 = row["created_at"].as_i64()

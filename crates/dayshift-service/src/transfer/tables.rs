@@ -133,8 +133,8 @@ impl Table {
             tx.batch(&format!("CLOSE ALL; DECLARE page CURSOR FOR {select} ORDER BY {order}"))?;
             (format!("FETCH {PAGE_ROWS} FROM page"), format!("FETCH {PAGE_ROWS} FROM page"))
         } else {
-            let (rest, after) =
-                (format!("ORDER BY {order} LIMIT {PAGE_ROWS}"), placeholders(1, key.len()));
+            let rest = format!("ORDER BY {order} LIMIT {PAGE_ROWS}");
+            let after = placeholders(1, key.len());
             (format!("{select} {rest}"), format!("{select} WHERE ({order}) > ({after}) {rest}"))
         };
         let mut page: Vec<Cells> = tx.all(&first, &[])?;

@@ -85,12 +85,14 @@ impl TriageCommand {
         let mut family = match Family::spawn(self, run) {
             Ok(family) => family,
             Err(error) => {
-                let (program, folder) = (self.program.display(), self.directory.display());
+                let program = self.program.display();
+                let folder = self.directory.display();
                 let why = format!("Cannot start {program} in {folder}: {error}");
                 return Some((Ending::Failed(why), None));
             }
         };
-        let (pipe, line) = (family.child.stdin.take(), format!("{input}\n"));
+        let pipe = family.child.stdin.take();
+        let line = format!("{input}\n");
         // A command need not read its input, so neither blocking nor failing here matters.
         thread::spawn(move || pipe.map(|mut pipe| pipe.write_all(line.as_bytes())));
         let output =
@@ -102,9 +104,10 @@ impl TriageCommand {
         drop(family);
 
         let deadline = Instant::now() + DRAIN;
-        let (output, errors) = (output.finish(deadline), errors.finish(deadline));
-        let (too_long, text) =
-            (output.len() > MAX_OUTPUT_BYTES, String::from_utf8_lossy(&output).into_owned());
+        let output = output.finish(deadline);
+        let errors = errors.finish(deadline);
+        let too_long = output.len() > MAX_OUTPUT_BYTES;
+        let text = String::from_utf8_lossy(&output).into_owned();
         let failure = match exited {
             Exit::Stopped => return None,
             _ if too_long => format!("The command printed more than {MAX_OUTPUT_BYTES} bytes"),
@@ -159,7 +162,8 @@ enum Exit {
 
 /// The last JSON object with a `result` in `text`. Agents put words and code fences around theirs.
 fn verdict(text: &str) -> Result<Verdict, String> {
-    let (mut rest, mut found) = (text, None);
+    let mut rest = text;
+    let mut found = None;
     // Each failed try may read to the end, so their number is bounded.
     for _ in 0..200 {
         let Some(start) = rest.find('{') else { break };

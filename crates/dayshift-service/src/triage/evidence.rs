@@ -15,7 +15,8 @@ const MAX_PATHS: usize = 20;
 
 /// A TODO's body, in Markdown. `sample` is some of the group's reports.
 pub(super) fn body(group: &Group, sample: &[Report]) -> String {
-    let (id, count) = (group.id(), counted(group.reports, REPORT));
+    let id = group.id();
+    let count = counted(group.reports, REPORT);
     let mut parts = vec![format!(
         "From triage group {id}: {count}, severity {}. `dayshift triage get {id}` shows the latest.",
         group.severity
@@ -24,7 +25,8 @@ pub(super) fn body(group: &Group, sample: &[Report]) -> String {
     parts.extend(listed("Components", components));
     parts.extend(listed("Paths", sample.iter().flat_map(|report| &report.paths)));
 
-    let (mut seen, mut others) = (BTreeSet::new(), Vec::new());
+    let mut seen = BTreeSet::new();
+    let mut others = Vec::new();
     for report in sample {
         let says = (&report.body, &report.error_signature, &report.steps);
         if seen.len() < QUOTED && seen.insert(says) {

@@ -59,7 +59,8 @@ fn file(
     keys: &Keys,
     text: Option<Text>,
 ) -> Result<(String, bool)> {
-    (report.number, report.created_at) = (work.take_numbers(REPORT.name, 1)?, work.now);
+    report.number = work.take_numbers(REPORT.name, 1)?;
+    report.created_at = work.now;
     report.todo = report.todo.map(|id| match todo::store::load_any(work, &id, "todo") {
         Ok(todo) => todo.id(),
         Err(error) => {
@@ -73,7 +74,8 @@ fn file(
         keys::matches(work, keys, &similar.iter().map(|(group, _)| *group).collect::<Vec<_>>())?;
     let before = match matches.strong.first() {
         Some(best) => {
-            (report.matched, report.reason) = (Some(best.report), Some(best.reason.clone()));
+            report.matched = Some(best.report);
+            report.reason = Some(best.reason.clone());
             Group::get(work, best.group)?
         }
         None => Group::create(work, report.title.clone())?,
@@ -88,7 +90,8 @@ fn file(
 
     let mut group = before.clone();
     group.reports += 1;
-    (group.severity, group.last_report_at) = (group.severity.min(report.severity), work.now);
+    group.severity = group.severity.min(report.severity);
+    group.last_report_at = work.now;
     let event = work.emit(event_type::TRIAGE_REPORTED, report.id(), &report.title);
     event.with("group", group.id()).with("merged", report.matched.is_some());
     let news = News { text: evidence::comment(&report), is_filed: true };
@@ -139,7 +142,8 @@ pub(super) fn candidates(work: &Work<'_>, alike: Vec<Alike>) -> Result<Vec<Candi
 
 fn reply(work: &Work<'_>, call: &mut Call<'_>, report: &Report, regression: bool) -> Result<Filed> {
     let group = Group::get(work, report.group)?;
-    let (view, candidates) = (group.view(work)?, candidates(work, report.alike.clone())?);
+    let view = group.view(work)?;
+    let candidates = candidates(work, report.alike.clone())?;
     let message = match (group.reports, candidates.first()) {
         (2.., _) => {
             let fate = fate(&view, group.any_todo(work)?, regression);

@@ -20,7 +20,8 @@ impl Run for TriageGet {
         // A bare number is a group's.
         let kind =
             [GROUP, RUN, REPORT].into_iter().find(|kind| kind.number(&self.id, "id").is_ok());
-        let (kind, workspace) = (kind.unwrap_or(GROUP), self.workspace.as_deref());
+        let kind = kind.unwrap_or(GROUP);
+        let workspace = self.workspace.as_deref();
         run::catch_up(call, workspace)?;
         let found = call.read(workspace, |work, _| match kind {
             RUN => {
@@ -28,7 +29,8 @@ impl Run for TriageGet {
                 let sql =
                     "SELECT input, output FROM triage_runs WHERE workspace = ?1 AND number = ?2";
                 let texts = work.tx.one(sql, &params![work.id(), run.number])?;
-                let (group, mut run) = (Group::get(work, run.group)?, run.view(work));
+                let group = Group::get(work, run.group)?;
+                let mut run = run.view(work);
                 (run.input, run.output) = texts;
                 Ok(TriageDetail { run: Some(run), ..detail(work, &group, Vec::new(), 0)? })
             }

@@ -88,8 +88,14 @@ impl Group {
     /// Stores a new group, which has no reports yet.
     pub(super) fn create(work: &mut Work<'_>, title: String) -> Result<Self> {
         let number = work.take_numbers(GROUP.name, 1)?;
-        let (created_at, last_report_at, severity) = (work.now, work.now, Severity::Low);
-        let group = Self { number, title, created_at, last_report_at, severity, ..Self::default() };
+        let group = Self {
+            number,
+            title,
+            created_at: work.now,
+            last_report_at: work.now,
+            severity: Severity::Low,
+            ..Self::default()
+        };
         group.insert(work).map(|()| group)
     }
 
@@ -144,7 +150,8 @@ impl Group {
     /// Makes it wait only for a process that is free to run it.
     pub(super) fn wait_no_longer(&mut self, now: Timestamp) {
         self.standing = Standing::of(GroupStatus::Waiting);
-        (self.waiting_since, self.run_at) = (self.waiting_since.or(Some(now)), Some(now));
+        self.waiting_since = self.waiting_since.or(Some(now));
+        self.run_at = Some(now);
     }
 
     /// Works out again what it derives from its members.
@@ -171,7 +178,8 @@ impl Group {
     /// Stores it over `before`, and keeps the counts right.
     pub(super) fn save(&mut self, work: &mut Work<'_>, before: &Self) -> Result<()> {
         if self.status() != GroupStatus::Waiting {
-            (self.waiting_since, self.run_at) = (None, None);
+            self.waiting_since = None;
+            self.run_at = None;
         }
         before.count(work, -1);
         // Setting a key, even to itself, would have every member checked against it.
@@ -186,7 +194,8 @@ impl Group {
 
     fn write(&self, work: &mut Work<'_>, sql: &str) -> Result<()> {
         self.count(work, 1);
-        let (id, Standing { status, todo, merged_into, reason }) = (work.id(), &self.standing);
+        let id = work.id();
+        let Standing { status, todo, merged_into, reason } = &self.standing;
         let values = params![
             id,
             self.number,

@@ -263,7 +263,8 @@ fn dismiss<'g>(
             todos::cancel(work, call, &todo, &format!("{} was dismissed", before.id()))?;
         }
         let mut group = before.clone();
-        (group.standing.status, group.standing.reason) = (GroupStatus::Dismissed, reason.clone());
+        group.standing.status = GroupStatus::Dismissed;
+        group.standing.reason = reason.clone();
         decision.save(work, before, &mut group)?;
     }
     let id = decision.id();

@@ -21,7 +21,8 @@ const REASON_BYTES: usize = 200;
 impl Run for TriageList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<TriageRow>> {
         let usual = if self.group.is_some() { Section::Reports } else { Section::Groups };
-        let (section, workspace) = (self.section.unwrap_or(usual), self.workspace.as_deref());
+        let section = self.section.unwrap_or(usual);
+        let workspace = self.workspace.as_deref();
         let filters = [
             (
                 "status",
@@ -48,8 +49,8 @@ impl Run for TriageList {
         run::catch_up(call, workspace)?;
         let page = call.read(workspace, |work, _| {
             let group = self.group.as_ref().map(|id| Group::load(work, id, "group")).transpose()?;
-            let (limit, before) =
-                (page::size(self.limit, DEFAULT_ROWS), cursor(self.cursor.as_deref())?);
+            let limit = page::size(self.limit, DEFAULT_ROWS);
+            let before = cursor(self.cursor.as_deref())?;
             let (rows, total) =
                 list(work, &Query { status: self.status, group, before, rows: limit as i64 + 1 })?;
             let rows = rows.into_iter().map(|((group, number), mut row)| {
@@ -216,7 +217,8 @@ fn runs(work: &Work<'_>, query: &Query) -> Result<Found> {
         run::COLUMNS
     );
     let row = |(run, title): (Record, String)| {
-        let (place, run) = ((run.group, run.number), run.view(work));
+        let place = (run.group, run.number);
+        let run = run.view(work);
         let row = TriageRow {
             id: run.id,
             title,

@@ -97,7 +97,9 @@ impl Report {
     }
 
     pub(super) fn insert(&self, work: &Work<'_>) -> Result<()> {
-        let (id, alike, paths) = (work.id(), Json(&self.alike), Json(&self.paths));
+        let id = work.id();
+        let alike = Json(&self.alike);
+        let paths = Json(&self.paths);
         let head = "INSERT INTO triage_reports (workspace, number, created_at, severity, reporter, \
             title, reason, alike, component, fingerprint, todo, paths, error_signature, steps, body)";
         let values = params![

@@ -59,8 +59,8 @@ impl Allowance {
         let now = work.zoned(work.now);
         match self {
             Self::Hours(hours) => {
-                let (calendar, hours) =
-                    (work.workspace.calendar(call)?, SignedDuration::from_hours(hours.into()));
+                let calendar = work.workspace.calendar(call)?;
+                let hours = SignedDuration::from_hours(hours.into());
                 Due::at(&calendar.add_hours(&now, hours, &mut call.warnings).blame(FIELD)?, FIELD)
                     .map(Some)
             }
@@ -251,7 +251,8 @@ impl Run for TriageSettings {
 impl Run for TriageConfigure {
     fn run(self, call: &mut Call<'_>) -> Result<TriageRules> {
         call.write(self.workspace.as_deref(), |work, call| {
-            let (before, name) = (Rules::load(work)?, work.workspace.name.clone());
+            let before = Rules::load(work)?;
+            let name = work.workspace.name.clone();
             let rules = before.clone().changed_by(&self)?;
             let view = rules.view(call, &name);
             if rules != before {

@@ -162,7 +162,8 @@ pub(super) fn begin(work: &mut Work<'_>, before: &Group, lease: Duration) -> Res
         started_at: work.now,
         ..Record::default()
     };
-    let (id, expires) = (work.id(), expiry(work, lease));
+    let id = work.id();
+    let expires = expiry(work, lease);
     let head = "INSERT INTO triage_runs (workspace, number, grp, status, reports, started_at, expires, input)";
     work.tx.insert_many(
         head,
@@ -239,7 +240,8 @@ pub(super) fn end(
                     group.standing = Standing::triaged(todos::create(work, call, &group, verdict)?)
                 }
             }
-            (run.result, run.todo) = (Some(verdict.result), group.standing.todo);
+            run.result = Some(verdict.result);
+            run.todo = group.standing.todo;
             RunStatus::Finished
         }
         Ending::Abandoned if before.crashes + 1 < MAX_CRASHES => {

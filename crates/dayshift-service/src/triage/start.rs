@@ -66,7 +66,8 @@ impl Run for TriageRetry {
 }
 
 fn run_now(call: &mut Call<'_>, workspace: Option<&str>, mut which: Which<'_>) -> Result<Runs> {
-    let (service, mut answer) = (call.service, Runs::default());
+    let service = call.service;
+    let mut answer = Runs::default();
     let more = loop {
         let started = call.change(workspace, |work, call| start(work, call, which, BUDGET))?;
         let Started { runs, jobs, more, waiting } = match (started, which) {
@@ -120,7 +121,8 @@ pub(super) fn start(
     which: Which<'_>,
     budget: Duration,
 ) -> Result<Started> {
-    let (began, mut started) = (Instant::now(), Started::default());
+    let began = Instant::now();
+    let mut started = Started::default();
     run::recover(work, call)?;
     rules::rewind(work)?;
     let groups = choose(work, call, which, &mut started)?;
@@ -167,7 +169,8 @@ fn choose(
     which: Which<'_>,
     started: &mut Started,
 ) -> Result<Vec<Group>> {
-    let (select, limit) = (format!("SELECT {COLUMNS} FROM triage_groups"), MAX_RUNS as i64 + 1);
+    let select = format!("SELECT {COLUMNS} FROM triage_groups");
+    let limit = MAX_RUNS as i64 + 1;
     match which {
         Which::All(status) => {
             let sql = format!(

@@ -76,7 +76,8 @@ fn undo(
     }
     let moved = move_back(work, changes)?;
 
-    let (mut groups, mut orphan) = (current.clone(), None);
+    let mut groups = current.clone();
+    let mut orphan = None;
     let origin = changes.moves.first().map_or(0, |first| first.from);
     for (change, group) in changes.groups.iter().zip(&mut groups) {
         group.decision = change.decision;

@@ -56,8 +56,8 @@ impl Background {
     }
 
     pub(super) fn reserve(&self) -> Option<Slot> {
-        let (busy, slot) =
-            (self.commands.fetch_add(1, Ordering::AcqRel), Slot(self.commands.clone()));
+        let busy = self.commands.fetch_add(1, Ordering::AcqRel);
+        let slot = Slot(self.commands.clone());
         (busy < MAX_COMMANDS).then_some(slot)
     }
 
@@ -85,7 +85,8 @@ pub(super) fn change<T>(
         tx.first::<String>("SELECT name FROM workspaces WHERE id = ?1", &params![workspace])
     };
     let Some(name) = service.database.read()?.map_or(Ok(None), name)? else { return Ok(None) };
-    let (caller, cancellation) = (Caller::new(event::CLOCK, Role::Admin), Cancellation::default());
+    let caller = Caller::new(event::CLOCK, Role::Admin);
+    let cancellation = Cancellation::default();
     Call::new(service, &caller, &cancellation).change(Some(&name), change)
 }
 
@@ -105,7 +106,8 @@ pub(super) fn take_turns(service: &Service) -> Result<bool> {
         let now = tx.now(&service.settings.clock);
         tx.all::<i64>(&sql, &params![now, now + rules::MAX_QUIET, run::latest_expiry(now)])
     };
-    let (mut more, mut failure) = (false, None);
+    let mut more = false;
+    let mut failure = None;
     for workspace in service.database.read()?.map_or(Ok(Vec::new()), due)? {
         // One workspace's trouble must not hold up the others.
         match change(service, workspace, |work, call| start::start(work, call, Which::Due, TURN)) {
@@ -134,7 +136,8 @@ impl Shared {
     }
 
     fn watch(&self, service: &Service) {
-        let (mut pause, mut last_failure) = (PAUSE, None);
+        let mut pause = PAUSE;
+        let mut last_failure = None;
         while !self.stop.sleep(pause) {
             let outcome = take_turns(service);
             pause = outcome
@@ -192,8 +195,13 @@ impl Service {
     /// and opens nothing. `complain` hears of what goes wrong outside any call.
     pub fn triage_worker(self: &Arc<Self>, complain: fn(&Error)) -> TriageWorker {
         let new = || {
-            let (service, stop) = (Arc::downgrade(self), Cancellation::default());
-            Arc::new(Shared { service, complain, stop, watcher: OnceLock::new() })
+            let service = Arc::downgrade(self);
+            Arc::new(Shared {
+                service,
+                complain,
+                stop: Cancellation::default(),
+                watcher: OnceLock::new(),
+            })
         };
         TriageWorker(self.triage.worker.get_or_init(new).clone())
     }

@@ -25,7 +25,8 @@ impl Work<'_> {
 
     /// Kept counts, in the order of `names`, of which there must be at least one.
     pub(crate) fn counted(&self, names: &[String]) -> Result<Vec<u64>> {
-        let (id, list) = (self.id(), placeholders(2, names.len()));
+        let id = self.id();
+        let list = placeholders(2, names.len());
         let sql =
             format!("SELECT name, value FROM counters WHERE workspace = ?1 AND name IN ({list})");
         let params: Vec<Param<'_>> =
@@ -36,7 +37,8 @@ impl Work<'_> {
     }
 
     pub(super) fn write_counts(&mut self) -> Result<()> {
-        let (id, counts) = (self.id(), std::mem::take(&mut self.counts));
+        let id = self.id();
+        let counts = std::mem::take(&mut self.counts);
         let changed = counts.iter().filter(|(_, change)| **change != 0);
         let rows: Vec<_> = changed.map(|(name, change)| params![id, *name, *change]).collect();
         self.tx.insert_many(INSERT, &rows, OR_ADD)

@@ -62,7 +62,8 @@ impl Stored {
 
     /// Says that time did it, and not the caller who found it out.
     pub(crate) fn by_the_clock(&mut self) {
-        (self.actor, self.actor_id) = (CLOCK.to_owned(), None);
+        self.actor = CLOCK.to_owned();
+        self.actor_id = None;
     }
 
     /// The event with all that is known of it.

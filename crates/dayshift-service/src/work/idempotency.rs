@@ -21,7 +21,8 @@ impl Work<'_> {
         act: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let Some(key) = key.filter(|key| !key.trim().is_empty()) else { return act(self) };
-        let (id, digest) = (self.id(), digest_of(input));
+        let id = self.id();
+        let digest = digest_of(input);
         // Each identity has keys of its own.
         let operation = match &self.identity {
             Some(identity) => format!("{} by {identity}", O::SPEC.name),

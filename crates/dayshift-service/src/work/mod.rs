@@ -45,7 +45,8 @@ impl<'a> Work<'a> {
     /// For a workspace that is only read, or that `tx` has locked.
     pub(crate) fn new(tx: &'a Tx, workspace: Workspace, call: &mut Call<'_>) -> Self {
         call.now = clock::whole_milliseconds(tx.now(&call.service.settings.clock));
-        let (now, actor) = (call.now, call.caller.name().to_owned());
+        let now = call.now;
+        let actor = call.caller.name().to_owned();
         let identity = call.caller.identity();
         Self { tx, workspace, now, actor, identity, events: Vec::new(), counts: BTreeMap::new() }
     }
@@ -89,7 +90,8 @@ impl Call<'_> {
         workspace: Option<&str>,
         read: impl FnOnce(&Work<'_>, &mut Call<'_>) -> Result<T>,
     ) -> Result<Option<T>> {
-        let (service, locator) = (self.service, self.locate(workspace)?);
+        let service = self.service;
+        let locator = self.locate(workspace)?;
         let _turn = service.database.turn(&locator.name(), Use::Read)?;
         let mut caught_up = false;
         loop {
@@ -110,7 +112,8 @@ impl Call<'_> {
             {
                 self.warnings.add(format!("Lapsed leases may show as held: {}", error.message));
             }
-            (self.retry, caught_up) = (retry, true);
+            self.retry = retry;
+            caught_up = true;
         }
     }
 

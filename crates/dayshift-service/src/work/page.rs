@@ -30,7 +30,9 @@ pub(crate) fn fill<K, T: Serialize>(
     rows: impl IntoIterator<Item = (K, T)>,
     limit: usize,
 ) -> (Vec<T>, Option<K>) {
-    let (mut items, mut last, mut bytes) = (Vec::new(), None, 0);
+    let mut items = Vec::new();
+    let mut last = None;
+    let mut bytes = 0;
     for (key, row) in rows {
         bytes += json_size(&row) + 1;
         if items.len() == limit || (bytes > MAX_BYTES && last.is_some()) {
@@ -68,7 +70,8 @@ pub fn escaped_size(letter: char) -> usize {
 
 /// `text`, cut with `…` if it would take more than `bytes` in JSON.
 pub(crate) fn shortened(text: &str, bytes: usize) -> String {
-    let (mut used, mut cut) = (0, 0);
+    let mut used = 0;
+    let mut cut = 0;
     for (at, letter) in text.char_indices() {
         if used + '…'.len_utf8() <= bytes {
             cut = at;

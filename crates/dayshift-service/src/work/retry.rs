@@ -54,9 +54,11 @@ impl Retry {
     fn record(&mut self, answer: &Answer, now: Timestamp) -> Result<bool> {
         let Some(tx) = self.waiting.take() else { return Ok(false) };
         let sealed = self.is_secret.then(|| secret::seal(&answer.json, self.digest.as_ref()));
-        let (json, text) = (sealed.as_ref().unwrap_or(&answer.json), answer.text.as_ref());
+        let json = sealed.as_ref().unwrap_or(&answer.json);
+        let text = answer.text.as_ref();
         let fits = json.len() + text.map_or(0, String::len) <= MAX_ANSWER_BYTES;
-        let (json, text) = (fits.then_some(json), text.filter(|_| fits && !self.is_secret));
+        let json = fits.then_some(json);
+        let text = text.filter(|_| fits && !self.is_secret);
         let sql = "INSERT INTO requests (digest, created_at, answer, text, sealed)
                    VALUES (?1, ?2, ?3, ?4, ?5)";
         tx.defer(sql, &params![self.row(), now, json, text, self.is_secret])?;
@@ -135,7 +137,8 @@ impl Call<'_> {
 
 /// Deletes some old answers now and then, outside any workspace's lock.
 fn sweep(service: &Service, now: Timestamp) -> Result<()> {
-    let (next, moment) = (&service.next_sweep.0, now.as_millisecond());
+    let next = &service.next_sweep.0;
+    let moment = now.as_millisecond();
     let due = next.load(Ordering::Relaxed);
     // A sweep that is further off than the pause was set by a clock that ran ahead.
     let is_early = (1..=SWEEP_EVERY_MS).contains(&(due - moment));

@@ -26,7 +26,8 @@ impl Run for EventsWait {
             Some(word) if word.eq_ignore_ascii_case("now") => None,
             given => Some(page::number(given, "after")?),
         };
-        let (service, mut before) = (call.service, None);
+        let service = call.service;
+        let mut before = None;
         let locator = call.locate(self.workspace.as_deref())?;
         loop {
             let read = |work: &Work<'_>, _: &mut Call<'_>| {
@@ -58,7 +59,8 @@ impl Run for EventsWait {
 
 /// The marks whose workspace has moved on, or would if a call recorded what time has done.
 fn outdated(service: &Service, marks: &HashSet<Mark>) -> Result<HashSet<Mark>> {
-    let (mut ids, mut absent) = (BTreeSet::new(), Vec::new());
+    let mut ids = BTreeSet::new();
+    let mut absent = Vec::new();
     for mark in marks {
         match mark {
             Mark::At(id, _) => drop(ids.insert(*id)),

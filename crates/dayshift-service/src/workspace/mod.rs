@@ -126,7 +126,8 @@ impl Workspace {
     pub(crate) fn save(&self, tx: &Tx) -> Result<()> {
         let sql = "UPDATE workspaces SET name = ?2, name_key = ?3, timezone = ?4, working_time = ?5
                    WHERE id = ?1";
-        let (key, working_time) = (self.name.to_lowercase(), Json(&self.working_time));
+        let key = self.name.to_lowercase();
+        let working_time = Json(&self.working_time);
         tx.execute(sql, &params![self.id, self.name, key, self.zone.name(), working_time]).map(drop)
     }
 

@@ -19,7 +19,8 @@ use crate::work::{Work, page};
 
 impl Run for WorkspaceList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<api::Workspace>> {
-        let (service, limit) = (call.service, page::size(self.limit, 100));
+        let service = call.service;
+        let limit = page::size(self.limit, 100);
         let Some(tx) = service.database.read()? else { return Ok(Page::default()) };
         let (own, values) = call.caller.own_workspaces();
         let total: i64 =
@@ -52,7 +53,8 @@ impl Run for WorkspaceGet {
 
 impl Run for WorkspaceUpdate {
     fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
-        let (service, locator) = (call.service, call.locate(self.workspace.as_deref())?);
+        let service = call.service;
+        let locator = call.locate(self.workspace.as_deref())?;
         let tx = service.database.write()?;
         tx.lock_catalog()?;
         let mut work = Work::begin(&tx, Workspace::lock_or_create(&tx, &locator, call)?, call)?;
@@ -102,7 +104,8 @@ impl Run for WorkspaceLink {
 }
 
 fn rename(work: &mut Work<'_>, call: &mut Call<'_>, name: &str) -> Result<()> {
-    let (name, old) = (checked_name(name, "name")?, &work.workspace.name);
+    let name = checked_name(name, "name")?;
+    let old = &work.workspace.name;
     let is_another = name.to_lowercase() != old.to_lowercase();
     if is_another {
         check_expanded(&name, "name")?;
@@ -130,7 +133,8 @@ fn set_working_time(
     workspace: &mut Workspace,
     call: &mut Call<'_>,
 ) -> Result<()> {
-    let (given, kept) = (update.working_time, &mut workspace.working_time);
+    let given = update.working_time;
+    let kept = &mut workspace.working_time;
     for setting in update.clear {
         match setting {
             WorkspaceSetting::HolidayCalendar => kept.holiday_calendar = None,

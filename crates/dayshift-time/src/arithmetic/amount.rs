@@ -68,7 +68,8 @@ impl Amount {
         let mut date = shifted(start.date(), self.months, Span::try_months)?;
         if date.day() != start.day() {
             let month = text::MONTHS[date.month() as usize - 1];
-            let (year, day) = (date.year(), start.day());
+            let year = date.year();
+            let day = start.day();
             warnings.add(format!("{month} {year} has no day {day}: took its last, {date}"));
         }
         date = shifted(date, self.days, Span::try_days)?;
@@ -108,7 +109,8 @@ impl Amount {
         let kept = if is_whole || whole.is_none() { exact.round() } else { exact.trunc() } as i64;
         if !is_whole {
             let verb = if whole.is_some() { "truncated" } else { "rounded" };
-            let (given, counted) = (unit.name(), whole.unwrap_or(Unit::Milliseconds).name());
+            let given = unit.name();
+            let counted = whole.unwrap_or(Unit::Milliseconds).name();
             warnings.add(format!("{number} {given} was {verb} to whole {counted}: {kept}"));
         }
         *part += kept;

@@ -83,7 +83,8 @@ impl Difference {
 
     /// [`Self::total`] as `1.5 days`, with the number as JavaScript prints it.
     pub fn words_in(&self, unit: Unit) -> Result<String> {
-        let (total, name) = (self.total(unit)?, unit.name());
+        let total = self.total(unit)?;
+        let name = unit.name();
         let is_tiny = total != 0.0 && total.abs() < 1e-6;
         Ok(if is_tiny { format!("{total:e} {name}") } else { format!("{total} {name}") })
     }

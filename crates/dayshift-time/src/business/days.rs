@@ -24,7 +24,8 @@ pub struct DayCount {
 impl WorkingCalendar {
     /// Counts the days from `a` to `b`, in either order. Both count.
     pub fn count_days(&self, a: Date, b: Date, warnings: &mut Warnings) -> Result<DayCount> {
-        let (first, last) = (a.min(b), a.max(b));
+        let first = a.min(b);
+        let last = a.max(b);
         self.vouch_for(first, last, warnings)?;
         let mut count = DayCount::default();
         for (block, days) in bits::blocks(bits::number(first), bits::number(last)) {
@@ -60,7 +61,8 @@ impl WorkingCalendar {
             1.. => bits::blocks(next, bits::number(Date::MAX)).find_map(find),
             _ => bits::blocks(bits::number(Date::MIN), next).rev().find_map(find),
         };
-        let (next, end) = (bits::date_of(next), bits::date_of(found.ok_or_else(Error::overflow)?));
+        let next = bits::date_of(next);
+        let end = bits::date_of(found.ok_or_else(Error::overflow)?);
         self.vouch_for(next.min(end), next.max(end), warnings)?;
         Ok(end)
     }

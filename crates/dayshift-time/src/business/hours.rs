@@ -98,14 +98,17 @@ fn window(input: &str, warnings: &mut Warnings) -> Result<(i32, i32)> {
         .ok_or_else(|| {
             refuse("are not two clock times", "Write them as 09:00-17:00; 24:00 ends a day")
         })?;
-    let (mut from, mut to) = (open.seconds, close.seconds);
+    let mut from = open.seconds;
+    let mut to = close.seconds;
     if close.may_be_pm && !open.is_pm && (to..13 * HOUR).contains(&from) {
         to += 12 * HOUR;
-        let (input, read) = (text::quoted(input), [from, to].map(clock_text).join("-"));
+        let input = text::quoted(input);
+        let read = [from, to].map(clock_text).join("-");
         warnings.add(format!("Took {input} as {read}, not as a night shift"));
     } else if open.may_be_pm && close.is_pm && from + 12 * HOUR < to {
         from += 12 * HOUR;
-        let (input, read) = (text::quoted(input), [from, to].map(clock_text).join("-"));
+        let input = text::quoted(input);
+        let read = [from, to].map(clock_text).join("-");
         warnings.add(format!("Took {input} as {read}"));
     }
     if from == to {

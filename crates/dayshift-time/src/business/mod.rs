@@ -129,7 +129,8 @@ impl WorkingCalendar {
 
     fn block(&self, block: i32) -> Block {
         let chosen = self.weekend.map(bits::weekly);
-        let (mut weekend, mut holiday) = (None, 0);
+        let mut weekend = None;
+        let mut holiday = 0;
         for Calendar(data) in &self.calendars {
             let off = if self.ignores_substitutes { &data.unobserved } else { &data.observed };
             holiday |= off.block(block);

@@ -51,9 +51,12 @@ impl WorkingCalendar {
             return Ok(start.clone());
         }
         self.check_some_day_is_worked()?;
-        let (zone, forward) = (start.time_zone(), amount.is_positive());
+        let zone = start.time_zone();
+        let forward = amount.is_positive();
         let today = bits::number(start.date());
-        let (mut left, mut pieces, mut offsets) = (amount, Vec::new(), Offsets::new(zone));
+        let mut left = amount;
+        let mut pieces = Vec::new();
+        let mut offsets = Offsets::new(zone);
         for day in (0..MOST_DAYS).map(|step| if forward { today + step } else { today - step }) {
             pieces.clear();
             self.pieces_on(day, &mut offsets, &mut pieces)?;
@@ -140,13 +143,14 @@ impl WorkingCalendar {
                 format!("The end, {end}, is before the start, {}", text::iso_seconds(start));
             return Err(Error::new(ErrorKind::NegativeDuration, message).with_hint("Swap them"));
         }
-        let (first, last) =
-            (bits::number(start.date()), bits::number(zone.to_datetime(end).date()));
+        let first = bits::number(start.date());
+        let last = bits::number(zone.to_datetime(end).date());
         if last - first > MOST_DAYS {
             return Err(too_long());
         }
         self.vouch_for_hours(first, last, warnings)?;
-        let (mut all, mut offsets) = (Vec::new(), Offsets::new(zone));
+        let mut all = Vec::new();
+        let mut offsets = Offsets::new(zone);
         for day in first..=last {
             self.pieces_on(day, &mut offsets, &mut all)?;
         }
@@ -174,8 +178,10 @@ impl WorkingCalendar {
         offsets: &mut Offsets<'_>,
         pieces: &mut Vec<Piece>,
     ) -> Result<()> {
-        let (mut own, mut night) = (self.windows_on(day), self.windows_on(day - 1));
-        let (mut wall, mut reached) = (0, Timestamp::MIN);
+        let mut own = self.windows_on(day);
+        let mut night = self.windows_on(day - 1);
+        let mut wall = 0;
+        let mut reached = Timestamp::MIN;
         loop {
             own = &own[own.partition_point(|window| window.1 <= wall)..];
             night = &night[night.partition_point(|window| window.1 - DAY <= wall)..];

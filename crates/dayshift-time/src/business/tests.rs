@@ -81,7 +81,8 @@ fn warns_of_days_that_may_change() {
         assert!(matches!(warnings.as_slice(), [only] if only.ends_with(warning)), "{warnings:?}");
     }
     for (last, warning) in [("2024-07-04", "on 2024-07-03"), ("2024-12-31", "and 2 more")] {
-        let (mut warnings, end) = (Warnings::new(), berlin(last).timestamp());
+        let mut warnings = Warnings::new();
+        let end = berlin(last).timestamp();
         with("XNYS").count_hours(&berlin("2024-07-01"), end, &mut warnings).unwrap();
         assert!(matches!(warnings.as_slice(), [only] if only.ends_with(warning)), "{warnings:?}");
     }
@@ -89,8 +90,10 @@ fn warns_of_days_that_may_change() {
 
 #[test]
 fn refuses_what_it_cannot_answer() {
-    let (warnings, day) = (&mut Warnings::new(), date(2027, 12, 1));
-    let (start, hour) = (berlin("2027-12-01"), SignedDuration::from_hours(1));
+    let warnings = &mut Warnings::new();
+    let day = date(2027, 12, 1);
+    let start = berlin("2027-12-01");
+    let hour = SignedDuration::from_hours(1);
     let far = berlin("2200-01-01").timestamp();
     let never = with("").weekend(Weekday::Sunday.cycle_forward().take(7));
     for (error, kind) in [
@@ -232,7 +235,8 @@ proptest! {
     fn adding_days_agrees_with_walking_and_counting(
         calendar in any_calendar(), offset in 0..4000i64, days in -150..150i64,
     ) {
-        let (start, warnings) = (date(2018, 1, 1) + offset.days(), &mut Warnings::new());
+        let start = date(2018, 1, 1) + offset.days();
+        let warnings = &mut Warnings::new();
         let end = calendar.add_days(start, days, warnings).unwrap();
         let step = days.signum().days();
         let worked = start.series(step).skip(1).filter(|day| calendar.works_on(bits::number(*day)));
@@ -251,7 +255,8 @@ proptest! {
         amount in -9000..9000i64,
     ) {
         let first = date(2010, 1, 1).to_zoned_datetime(TimeZone::get(zone).unwrap()).unwrap();
-        let (start, added) = (&first + offset.minutes(), SignedDuration::from_mins(amount));
+        let start = &first + offset.minutes();
+        let added = SignedDuration::from_mins(amount);
         let end = calendar.add_hours(&start, added, &mut Warnings::new()).unwrap();
         let counted = minutes(&calendar, (&start).min(&end), (&start).max(&end));
         prop_assert_eq!(counted.iter().sum::<i64>(), amount.abs());

@@ -91,7 +91,8 @@ struct Index {
 
 impl Index {
     fn read() -> Self {
-        let (mut listings, mut by_name) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+        let mut listings = Vec::new();
+        let mut by_name = HashMap::<_, Vec<_>>::new();
         for (at, line) in INDEX_TEXT.lines().skip(1).enumerate() {
             let mut fields = line.split('\t');
             let [code, kind, name, country, first, last, offset, length, names] =
@@ -103,7 +104,8 @@ impl Index {
                 "market" => Kind::Market,
                 _ => Kind::Subdivision,
             };
-            let (years, bytes) = (first as i16..=last as i16, offset..offset + length);
+            let years = first as i16..=last as i16;
+            let bytes = offset..offset + length;
             listings.push(Listing {
                 code,
                 kind,
@@ -223,7 +225,8 @@ fn find_by_name(name: &str, warnings: &mut Warnings) -> Result<&'static Listing>
         [] => index.with_country(key).ok_or_else(|| unknown(name, &index.nearest(key))),
         [only] => Ok(only),
         [first, ref others @ ..] if first.kind == Kind::Country => {
-            let (name, others) = (text::quoted(name), labels(others.iter().copied()));
+            let name = text::quoted(name);
+            let others = labels(others.iter().copied());
             warnings.add(format!("Took {name} as the country {}, not {others}", first.code));
             Ok(first)
         }

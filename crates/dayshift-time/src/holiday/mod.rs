@@ -126,7 +126,8 @@ impl Calendar {
         if years.contains(&year) {
             return Ok(());
         }
-        let (first, last) = (years.start(), years.end());
+        let first = years.start();
+        let last = years.end();
         let message = format!("The calendar {code} covers {first} to {last}, and not {year}");
         Err(Error::new(ErrorKind::InvalidArgument, message).with_hint(match weekend {
             Some(_) => "For other years, leave the calendar out and list the days off",

@@ -111,7 +111,8 @@ impl<'a> Meeting<'a> {
         };
         let mut diaries = self.participants.iter().map(diary).collect::<Result<Vec<_>>>()?;
 
-        let (first, length) = (self.range.start.as_second(), self.length.as_secs());
+        let first = self.range.start.as_second();
+        let length = self.length.as_secs();
         let last = self.range.end.as_second() - length;
         let first_round = first + (-first).rem_euclid(HALF_HOUR);
         let first = if first_round <= last { first_round } else { first };

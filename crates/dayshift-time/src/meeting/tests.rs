@@ -6,7 +6,8 @@ const HOUR: SignedDuration = SignedDuration::from_hours(1);
 
 /// Reads `zone [hours [calendar]]`.
 fn person(text: &str) -> Participant {
-    let (mut words, warnings) = (text.split(' '), &mut Warnings::new());
+    let mut words = text.split(' ');
+    let warnings = &mut Warnings::new();
     let zone = TimeZone::get(words.next().unwrap()).unwrap();
     let hours = Hours::parse(words.next().unwrap_or("9-17"), warnings).unwrap();
     let calendars = words.map(|code| holiday::find(code, warnings).unwrap().calendar());
@@ -56,7 +57,8 @@ fn finds_each_shared_stretch_that_is_long_enough() {
 
 #[test]
 fn offers_the_least_bad_times_with_who_bears_them() {
-    let (early, late) = (|h| Some(Outside::Early(HOUR * h)), |h| Some(Outside::Late(HOUR * h)));
+    let early = |h| Some(Outside::Early(HOUR * h));
+    let late = |h| Some(Outside::Late(HOUR * h));
     for (people, searched, expected) in [
         (
             ["Asia/Tokyo", "Europe/London"],

@@ -49,7 +49,8 @@ pub(super) fn write(out: &mut String, moment: &ZonedDateTime, field: Field) {
 
 /// The value of a numeric field other than the quarter.
 fn number(moment: &ZonedDateTime, letter: u8, width: usize) -> Option<i64> {
-    let (date, hour) = (moment.date(), i64::from(moment.hour()));
+    let date = moment.date();
+    let hour = i64::from(moment.hour());
     // The year before AD 1 is 1 BC.
     let of_era = |year: i16| if year > 0 { i64::from(year) } else { 1 - i64::from(year) };
     Some(match letter {
@@ -131,7 +132,8 @@ fn write_zone(out: &mut String, moment: &ZonedDateTime, letter: u8, width: usize
         return out.push_str(name);
     }
     let sign = if seconds < 0 { '-' } else { '+' };
-    let (hours, minutes) = (seconds.abs() / 3600, seconds.abs() / 60 % 60);
+    let hours = seconds.abs() / 3600;
+    let minutes = seconds.abs() / 60 % 60;
     match (letter, width, minutes) {
         (b'O' | b'z', ..=3, 0) => put(out, format_args!("GMT{sign}{hours}")),
         (b'O' | b'z', ..=3, _) => put(out, format_args!("GMT{sign}{hours}:{minutes:02}")),

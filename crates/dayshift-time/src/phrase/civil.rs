@@ -23,7 +23,8 @@ pub(super) fn date(year: i64, month: i64, day: i64) -> Result<Date> {
     let year = i16::try_from(year).map_err(|_| Error::overflow())?;
     let first = Date::new(year, month as i8, 1).map_err(|_| Error::overflow())?;
     Date::new(year, month as i8, i8::try_from(day).unwrap_or(0)).map_err(|_| {
-        let (name, days) = (text::MONTHS[month as usize - 1], first.days_in_month());
+        let name = text::MONTHS[month as usize - 1];
+        let days = first.days_in_month();
         invalid_date(format!("There is no day {day} in {name} {year}, which has {days} days"))
     })
 }

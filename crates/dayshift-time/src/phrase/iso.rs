@@ -166,7 +166,8 @@ fn zone(reader: &Reader, suffixes: &str, warnings: &mut Warnings) -> Result<Opti
 
 /// `moment` in `zone`, if the offset that it was written with is that zone's.
 pub(super) fn in_agreeing_zone(moment: &ZonedDateTime, zone: TimeZone) -> Result<ZonedDateTime> {
-    let (written, actual): (Offset, Offset) = (moment.offset(), zone.to_offset(moment.timestamp()));
+    let written: Offset = moment.offset();
+    let actual: Offset = zone.to_offset(moment.timestamp());
     // Offsets from before standard time have seconds, which printers round away.
     if (written.seconds() - actual.seconds()).abs() <= 30 {
         return Ok(civil::at_offset(moment.datetime(), actual)?.with_time_zone(zone));

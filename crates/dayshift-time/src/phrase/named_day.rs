@@ -162,7 +162,9 @@ fn from_march_22(year: i64, days: i64) -> Result<Date> {
 
 /// Days from 22 March, by the anonymous Gregorian computus.
 fn western_easter(year: i64) -> i64 {
-    let (golden, century, rest) = (year % 19, year / 100, year % 100);
+    let golden = year % 19;
+    let century = year / 100;
+    let rest = year % 100;
     let lunar = (century - (century + 8) / 25 + 1) / 3;
     let moon = (19 * golden + century - century / 4 - lunar + 15) % 30;
     let sunday = (32 + 2 * (century % 4) + 2 * (rest / 4) - moon - rest % 4) % 7;

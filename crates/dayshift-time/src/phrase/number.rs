@@ -77,7 +77,8 @@ fn packed(digits: &str, warnings: &mut Warnings) -> Option<String> {
     let mut cursor = Cursor::new(digits);
     let year = cursor.digits(4)?;
     let likely = LIKELY_YEARS.contains(&year);
-    let (month, day) = (cursor.digits(2).unwrap_or(0), cursor.digits(2).unwrap_or(0));
+    let month = cursor.digits(2).unwrap_or(0);
+    let day = cursor.digits(2).unwrap_or(0);
     let is_date = || civil::date(year, month, day).is_ok();
     let (iso, form) = match digits.len() {
         // 20250230 is a mistaken date, and no moment in 1970.

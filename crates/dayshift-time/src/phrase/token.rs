@@ -66,7 +66,8 @@ fn push(tokens: &mut Vec<Token>, mut token: Token, text: &str) {
             _ => None,
         };
         if let Some(word) = joined {
-            (last.word, last.end) = (word, token.end);
+            last.word = word;
+            last.end = token.end;
             return;
         }
     }
@@ -78,7 +79,8 @@ fn push(tokens: &mut Vec<Token>, mut token: Token, text: &str) {
 }
 
 fn digits(text: &str) -> (Word, usize) {
-    let (mut value, mut length) = (0, 0);
+    let mut value = 0;
+    let mut length = 0;
     for digit in text.bytes().take_while(u8::is_ascii_digit) {
         value = (value * 10 + i64::from(digit - b'0')).min(LARGEST_NUMBER);
         length += 1;
@@ -87,7 +89,9 @@ fn digits(text: &str) -> (Word, usize) {
 }
 
 fn letters(text: &str) -> (Word, usize) {
-    let (mut small, mut count, mut length) = ([0; LONGEST_WORD], 0, 0);
+    let mut small = [0; LONGEST_WORD];
+    let mut count = 0;
+    let mut length = 0;
     for character in text.chars() {
         let starts_year = || text[length + character.len_utf8()..].starts_with(char::is_numeric);
         if character.is_alphabetic() {

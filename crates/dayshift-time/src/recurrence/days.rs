@@ -156,7 +156,8 @@ impl Days {
         // A week belongs to the year that holds its fourth day.
         let is_chosen = |week: &i64| {
             date_of(week + 3).is_some_and(|middle| {
-                let (day, length) = (i64::from(middle.day_of_year()), middle.days_in_year());
+                let day = i64::from(middle.day_of_year());
+                let length = middle.days_in_year();
                 let numbers = [(day - 1) / 7 + 1, -((i64::from(length) - day) / 7 + 1)];
                 numbers.iter().any(|number| self.weeks.binary_search(number).is_ok())
             })

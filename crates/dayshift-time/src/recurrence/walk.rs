@@ -73,7 +73,8 @@ impl<F: FnMut(i64) -> bool> Walk<'_, F> {
     /// Walks a rule whose periods are a day or shorter, leaping over what its filters reject.
     fn slots(&mut self, begin: i64, offsets: &[i64]) -> Result<(), Stop> {
         let length = self.rule.frequency.slot();
-        let (origin, step) = (self.start.div_euclid(length) * length, length * self.rule.interval);
+        let origin = self.start.div_euclid(length) * length;
+        let step = length * self.rule.interval;
         let mut earliest = begin.div_euclid(length) * length;
         loop {
             self.budget.spend(1)?;
@@ -115,7 +116,8 @@ impl<F: FnMut(i64) -> bool> Walk<'_, F> {
             Frequency::Monthly => 4800,
             _ => 400,
         };
-        let (mut days, mut silent) = (Vec::new(), 0);
+        let mut days = Vec::new();
+        let mut silent = 0;
         while silent < cycle {
             let end = first_day(rule, period + 1).unwrap_or(day_number(Date::MAX) + 1);
             let mut day = self.next_day(first_day(rule, period).ok_or(Stop::Finished)?, end)?;

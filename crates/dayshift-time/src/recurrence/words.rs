@@ -83,7 +83,8 @@ fn days(days: &Days) -> String {
         -1 => "the last weekday".to_owned(),
         _ => format!("the weekday nearest the {}", ordinal(day)),
     }));
-    let (dates, weekdays) = (list(dates), weekdays(&days.weekdays));
+    let dates = list(dates);
+    let weekdays = weekdays(&days.weekdays);
     let mut words = match (dates.is_empty(), weekdays.is_empty()) {
         (true, true) => String::new(),
         (false, false) if days.either => format!(" on {dates} and also on {weekdays}"),
@@ -105,7 +106,8 @@ fn days(days: &Days) -> String {
 
 fn weekdays(weekdays: &[NthWeekday]) -> String {
     let each: Vec<i64> = weekdays.iter().filter(|d| d.nth == 0).map(|d| d.weekday).collect();
-    let (from_start, from_end) = (|d: &&NthWeekday| d.nth > 0, |d: &&NthWeekday| d.nth < 0);
+    let from_start = |d: &&NthWeekday| d.nth > 0;
+    let from_end = |d: &&NthWeekday| d.nth < 0;
     let numbered = weekdays.iter().filter(from_start).chain(weekdays.iter().filter(from_end));
     let mut items = runs(&each, weekday);
     items.extend(numbered.map(|d| format!("the {} {}", ordinal(d.nth), weekday(d.weekday))));

@@ -28,7 +28,8 @@ pub(super) fn previous(rules: &TimeZone, at: Timestamp) -> Option<ClockChange> {
 
 /// The rules also record renamings, at which no clock moves.
 fn change(rules: &TimeZone, transition: &TimeZoneTransition<'_>) -> Option<ClockChange> {
-    let (at, after) = (transition.timestamp(), transition.offset());
+    let at = transition.timestamp();
+    let after = transition.offset();
     let before = rules.to_offset(at.checked_sub(TICK).ok()?);
     (before != after).then_some(ClockChange { at, before, after })
 }

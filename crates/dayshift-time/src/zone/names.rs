@@ -42,7 +42,8 @@ pub(super) fn all() -> impl Iterator<Item = Name> {
 
 /// What American English calls a moment's zone, long (`Eastern Standard Time`) or short (`EST`).
 pub(crate) fn label(moment: &ZonedDateTime, long: bool) -> Option<&'static str> {
-    let (rules, at) = (moment.time_zone(), moment.timestamp());
+    let rules = moment.time_zone();
+    let at = moment.timestamp();
     let zone = rules.primary_iana_name()?;
     if zone == "UTC" {
         return Some(if long { "Coordinated Universal Time" } else { "UTC" });

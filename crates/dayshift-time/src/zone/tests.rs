@@ -162,7 +162,8 @@ fn every_table_entry_leads_to_a_zone() {
         assert_eq!(zone(name.spelling).name(), name.target, "{}", name.spelling);
     }
     for known in abbreviations::ALL {
-        let (given, home) = (zone(known.letters), zone(known.zone));
+        let given = zone(known.letters);
+        let home = zone(known.zone);
         let seasons = ["2018-01-15T00:00Z", "2018-07-15T00:00Z"].map(at);
         let agree = |&t: &Timestamp| {
             given.rules().to_offset(t) == home.rules().to_offset(t)
@@ -205,7 +206,8 @@ fn daylight_time_is_the_summer_clock() {
         ("EDT", "2025-01-01T00:00Z", "EDT", true),
         ("EST", "2025-07-01T00:00Z", "EST", false),
     ] {
-        let (zone, moment) = (zone(name), at(moment));
+        let zone = zone(name);
+        let moment = at(moment);
         assert_eq!(
             (&*zone.abbreviation(moment), zone.is_dst(moment)),
             (abbreviation, is_dst),

@@ -155,7 +155,8 @@ impl App {
     /// Counts what a grouping would move, and then asks. `form` is the one that it came from.
     pub(super) fn preview(&mut self, grouping: Grouping, form: Option<u64>) {
         let Some(scope) = self.session.scope().cloned() else { return };
-        let (command, asked_at) = (Command::Group(grouping.clone()), self.session.place().clone());
+        let command = Command::Group(grouping.clone());
+        let asked_at = self.session.place().clone();
         self.ask(
             move |client| grouping.preview(client, &scope),
             move |app, preview| {
@@ -184,7 +185,8 @@ impl App {
     }
 
     pub(super) fn run_chosen(&mut self) {
-        let (ids, words) = (self.chosen(), self.chosen_in_words());
+        let ids = self.chosen();
+        let words = self.chosen_in_words();
         if ids.len() == 1 {
             return self.command(Command::Run(ids));
         }

@@ -94,7 +94,8 @@ impl App {
             && let (Some(Detail::Todo(detail)), Some(scope)) = (self.detail(), self.session.scope())
         {
             let edit = Edit::of(&detail.todo, scope);
-            let (file, subject) = (edit.base.to_file(&[]).into(), Subject::Old(edit.into()));
+            let file = edit.base.to_file(&[]).into();
+            let subject = Subject::Old(edit.into());
             let editing = Editing { scope: scope.clone(), subject, file, refusal: None };
             self.effects.push(Effect::Edit(editing.into()));
             self.visit.wants_editor = false;

@@ -138,9 +138,17 @@ impl Form {
 
 impl App {
     fn open_form(&mut self, title: String, purpose: Purpose, fields: Vec<(&'static str, Control)>) {
-        let (serial, due) = (self.next_serial(), Live::default());
-        let form =
-            Form { serial, title, purpose, fields, focus: 0, due, refusal: None, is_sent: false };
+        let serial = self.next_serial();
+        let form = Form {
+            serial,
+            title,
+            purpose,
+            fields,
+            focus: 0,
+            due: Live::default(),
+            refusal: None,
+            is_sent: false,
+        };
         self.visit.dialogs.push(Dialog::Form(form.into()));
     }
 
@@ -186,7 +194,8 @@ impl App {
     }
 
     pub(super) fn open_move(&mut self) {
-        let (title, ids) = (format!("Move {}", self.chosen_in_words()), self.chosen());
+        let title = format!("Move {}", self.chosen_in_words());
+        let ids = self.chosen();
         // Ticking rows and then standing on a group points at it.
         let pointed = self.group().filter(|it| !ids.contains(&it.id)).map(|it| &*it.group.id);
         let fields = vec![("Into", text(pointed.unwrap_or_default(), "a group, such as G-1"))];
@@ -194,7 +203,8 @@ impl App {
     }
 
     pub(super) fn open_dismiss(&mut self) {
-        let (ids, words) = (self.chosen(), self.chosen_in_words());
+        let ids = self.chosen();
+        let words = self.chosen_in_words();
         let title = match ids.iter().all(|id| id.starts_with("G-")) {
             true => format!("Dismiss {words}"),
             false => format!("Dismiss {words}, and all that is grouped with it"),
@@ -222,15 +232,18 @@ impl App {
         };
         let blamed = QUICK.iter().position(|it| Some(it.name()) == error.field.as_deref());
         form.focus = blamed.filter(|_| form.draft().is_some()).unwrap_or(form.focus);
-        (form.is_sent, form.refusal) = (false, Some(explain(error)));
+        form.is_sent = false;
+        form.refusal = Some(explain(error));
         self.sign_in_after(error);
     }
 
     pub(super) fn submit(&mut self) {
         let Some(scope) = self.session.scope().cloned() else { return };
         let Some(Dialog::Form(form)) = self.visit.dialogs.last_mut() else { return };
-        (form.is_sent, form.refusal) = (true, None);
-        let (serial, first) = (Some(form.serial), form.value(0));
+        form.is_sent = true;
+        form.refusal = None;
+        let serial = Some(form.serial);
+        let first = form.value(0);
         let command = match &form.purpose {
             Purpose::Create(key) => {
                 let draft = form.draft().map(|(draft, _)| draft).unwrap_or_default();
@@ -247,7 +260,8 @@ impl App {
                 return self.preview(grouping, serial);
             }
         };
-        let (creates, uses_ticks) = (form.draft().is_some(), uses_ticks(&command));
+        let creates = form.draft().is_some();
+        let uses_ticks = uses_ticks(&command);
         self.change(
             scope,
             move |client, scope| command.run(client, scope),
@@ -269,7 +283,8 @@ impl App {
             View::Todos(filter) => {
                 filter.only = form.one_of(0, &Only::ALL);
                 filter.priority = form.one_of(1, &PRIORITIES);
-                (filter.label, filter.agent) = (form.value(2), form.value(3));
+                filter.label = form.value(2);
+                filter.agent = form.value(3);
             }
             View::Requirements(filter) => filter.kind = form.one_of(0, &KINDS),
             _ => {}
@@ -287,7 +302,8 @@ impl App {
     pub(super) fn read_due(&mut self) {
         let Some(Dialog::Form(form)) = self.visit.dialogs.last_mut() else { return };
         let Some(((draft, _), scope)) = form.draft().zip(self.session.scope()) else { return };
-        let (serial, phrase) = (form.serial, draft.get(Field::Due).to_owned());
+        let serial = form.serial;
+        let phrase = draft.get(Field::Due).to_owned();
         if form.due.asks(&phrase) {
             let scope = scope.clone();
             self.ask(

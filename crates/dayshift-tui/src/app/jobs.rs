@@ -47,13 +47,15 @@ impl<Q: Clone + PartialEq, A> Live<Q, A> {
     pub(super) fn asks(&mut self, question: &Q) -> bool {
         let asks = !self.waiting && self.asked.as_ref() != Some(question);
         if asks {
-            (self.asked, self.waiting) = (Some(question.clone()), true);
+            self.asked = Some(question.clone());
+            self.waiting = true;
         }
         asks
     }
 
     pub(super) fn receive(&mut self, answer: Option<A>) {
-        (self.answer, self.waiting) = (answer, false);
+        self.answer = answer;
+        self.waiting = false;
     }
 
     pub(super) fn ask_again(&mut self) {

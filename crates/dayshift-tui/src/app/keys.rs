@@ -71,7 +71,8 @@ impl App {
 
     pub(crate) fn press(&mut self, name: &str) {
         let binding = self.binding(name);
-        (self.visit.message, self.visit.wants_editor) = (None, false);
+        self.visit.message = None;
+        self.visit.wants_editor = false;
         self.position.seeks_end = false;
         match binding {
             Some(binding) => (binding.run)(self),
@@ -280,7 +281,8 @@ impl App {
     }
 
     fn triage_keys(&self) -> Vec<Binding> {
-        let (row, ticked) = (self.triage_row(), self.visit.ticks.ids().len());
+        let row = self.triage_row();
+        let ticked = self.visit.ticks.ids().len();
         let has_todo = row.is_some_and(|row| row.todo.is_some());
         let mut keys = vec![
             key("Esc", "untick", "", |app| app.visit.ticks = Default::default()).when(ticked > 0),
@@ -290,7 +292,8 @@ impl App {
         ];
         if self.session.scope().is_some_and(|scope| scope.may::<TriageGroup>()) {
             let tickable = row.is_some_and(|row| row.tickable);
-            let (chosen, group) = (!self.chosen().is_empty(), self.group());
+            let chosen = !self.chosen().is_empty();
+            let group = self.group();
             let can = |allowed: fn(&_) -> bool| ticked > 0 || group.map_or(chosen, allowed);
             keys.extend([
                 key("Space", "tick", "tick it", App::tick).when(tickable),

@@ -143,7 +143,8 @@ impl App {
     pub(crate) fn settle(&mut self) {
         let workspace = &self.session.place().workspace;
         if self.visit.number == 0 || *workspace != self.visit.workspace {
-            let (number, workspace) = (self.visit.number + 1, workspace.clone());
+            let number = self.visit.number + 1;
+            let workspace = workspace.clone();
             self.effects.push(Effect::Listen(workspace.clone()));
             self.visit = Visit { number, workspace, ..Visit::default() };
         }

@@ -54,7 +54,8 @@ impl App {
         // A click elsewhere ends typing in a search or a box, as Enter would.
         let is_bound = matches!(&hit, Hit::Key(name) if self.binding(name).is_some());
         if !is_bound && !self.is_covered() {
-            (self.visit.search, self.visit.time.typing) = (None, false);
+            self.visit.search = None;
+            self.visit.time.typing = false;
         }
         match hit {
             Hit::Key(name) => self.press(&name),
@@ -73,7 +74,8 @@ impl App {
             }
             Hit::Detail => self.position.reading = self.selected().is_some(),
             Hit::Target(index) => {
-                (self.position.reading, self.position.target) = (true, Some(index));
+                self.position.reading = true;
+                self.position.target = Some(index);
                 self.use_target();
             }
             Hit::Box(index) => self.type_in_box(index),

@@ -166,7 +166,8 @@ impl App {
 
     pub(super) fn select_id(&mut self, id: Option<String>) {
         if id.as_deref() != self.selected() {
-            (self.position.scroll, self.position.target) = (0, None);
+            self.position.scroll = 0;
+            self.position.target = None;
             self.position.reading = false;
             self.session.adjust(|place| place.selected = id);
         }
@@ -223,7 +224,8 @@ impl App {
             return;
         }
         let Rows(ids, next) = self.rows();
-        let (at, pane) = (self.row().unwrap_or(self.position.index), self.pane());
+        let at = self.row().unwrap_or(self.position.index);
+        let pane = self.pane();
         let is_full = ids.len() >= Window::MAX_ROWS as usize;
         let leaves_bottom = by > 0 && at.saturating_add(1) >= ids.len();
         let leaves_top = by < 0 && at == 0;
@@ -266,7 +268,8 @@ impl App {
 
     /// Selects the last row, or loads the next window on the way to it.
     fn seek_end(&mut self) {
-        let (window, from) = (self.session.place().window.clone(), self.rows().1.map(String::from));
+        let window = self.session.place().window.clone();
+        let from = self.rows().1.map(String::from);
         let is_current = self.session.is_current();
         self.position.seeks_end = from.is_some() || (!is_current && self.selected().is_none());
         if !self.position.seeks_end {

@@ -17,7 +17,8 @@ impl App {
     /// The steps and links of the detail, in the order drawn.
     pub(crate) fn targets(&self) -> Vec<Target> {
         let workspace = &self.session.place().workspace;
-        let (mut steps, mut places) = (Vec::new(), Vec::new());
+        let mut steps = Vec::new();
+        let mut places = Vec::new();
         match self.detail() {
             Some(Detail::Todo(detail)) => {
                 steps.extend(detail.step_commands());
@@ -94,7 +95,8 @@ impl App {
         self.visit.tabs.insert(self.tab(), here);
         // Until the next frame, the mouse would act on the lists of the place that is left.
         self.drawn.hits.clear();
-        (self.visit.search, self.visit.time.typing) = (None, false);
+        self.visit.search = None;
+        self.visit.time.typing = false;
     }
 
     pub(super) fn show_tab(&mut self, tab: Tab) {

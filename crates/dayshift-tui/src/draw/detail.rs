@@ -48,14 +48,16 @@ pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
         };
         return canvas.notice(inside, &[vec![text]]);
     };
-    let (room, chosen) = (inside.width.into(), position.target.filter(|_| position.reading));
-    let mut page = Page { canvas, room, lines: Vec::new(), targets: Vec::new(), chosen };
+    let chosen = position.target.filter(|_| position.reading);
+    let mut page =
+        Page { canvas, room: inside.width.into(), lines: Vec::new(), targets: Vec::new(), chosen };
     match detail {
         Detail::Todo(detail) => page.todo(detail, &screen.scope),
         Detail::Group(detail) => page.group(detail),
         Detail::Requirement(detail) => page.requirement(detail),
     }
-    let (Page { lines, targets, .. }, height) = (page, usize::from(inside.height));
+    let Page { lines, targets, .. } = page;
+    let height = usize::from(inside.height);
     if let Some(lines) = chosen.filter(|_| position.reveals_target).and_then(|it| targets.get(it)) {
         canvas.scroll = canvas.scroll.max(lines.end.saturating_sub(height)).min(lines.start);
     }
@@ -144,7 +146,8 @@ impl Page<'_, '_> {
             Some(holder) => span(format!("claimed by {holder}"), ACCENT),
             None => toned(&row.state),
         };
-        let (lease, due) = (self.canvas.lease(row), self.canvas.due(row, scope));
+        let lease = self.canvas.lease(row);
+        let due = self.canvas.due(row, scope);
         let lease = span(lease.text().trim_start(), lease.style);
         let priority = toned(&label::priority(row.priority));
         self.add(Line::new(), &dotted([state, lease, priority, due, dim(row.labels.join(", "))]));
@@ -158,8 +161,8 @@ impl Page<'_, '_> {
         }
         let may_tick = !detail.step_commands().is_empty();
         for step in &todo.checklist {
-            let (mark, text) =
-                (tick(step.done), [span(&step.text, if step.done { DIM } else { PLAIN })]);
+            let mark = tick(step.done);
+            let text = [span(&step.text, if step.done { DIM } else { PLAIN })];
             match may_tick {
                 true => self.target(Line::new(), mark, &text),
                 false => self.add(vec![mark, plain(" ")], &text),

@@ -46,7 +46,8 @@ fn room(area: Rect) -> usize {
 
 /// Opens a box with room for so many `rows`. Its top stays where it is as it grows, if it can.
 fn open(canvas: &mut Canvas, area: Rect, title: &str, columns: usize, rows: usize) -> Rect {
-    let (height, width) = (usize::from(area.height), usize::from(area.width));
+    let height = usize::from(area.height);
+    let width = usize::from(area.width);
     let area = below(area, (height / 5).min(height.saturating_sub(rows + 2)));
     let area = left(beyond(top(area, rows + 2), width.saturating_sub(columns) / 2), columns);
     // Half of a wide character would show through the left edge.
@@ -102,7 +103,8 @@ fn picker(canvas: &mut Canvas, area: Rect, picking: &Picking) {
         }
         Some(Ok(picker)) => picker,
     };
-    let (matches, height) = (picker.matches(), usize::from(list.height));
+    let matches = picker.matches();
+    let height = usize::from(list.height);
     if matches.is_empty() {
         canvas.notice(list, &[vec![dim("No workspace has that in its name.")]]);
     }
@@ -156,7 +158,8 @@ fn form(canvas: &mut Canvas, area: Rect, form: &Form) {
     // In a low window the first fields scroll away.
     let skipped = (form.focus + extra + 1).saturating_sub(rest.height.into()).min(form.focus);
     for (index, (caption, control)) in form.fields.iter().enumerate().skip(skipped) {
-        let (line, has_focus) = (row(rest, 0), index == form.focus);
+        let line = row(rest, 0);
+        let has_focus = index == form.focus;
         canvas.put(line, vec![span(caption, if has_focus { FOCUS } else { PLAIN })]);
         canvas.hit(line, Hit::Field(index, None));
         let mut value = beyond(line, CAPTION_WIDTH);

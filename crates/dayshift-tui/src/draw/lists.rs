@@ -134,7 +134,8 @@ fn stack(area: Rect, rows: &[usize], focus: usize) -> Vec<Rect> {
         for index in (0..room).flat_map(|_| (0..rows.len()).chain([focus, focus])) {
             // An empty list needs two rows to say why.
             if left > 0 && heights[index] < if rows[index] == 0 { 4 } else { rows[index] + 2 } {
-                (heights[index], left) = (heights[index] + 1, left - 1);
+                heights[index] = heights[index] + 1;
+                left = left - 1;
             }
         }
         // Room that nobody needs is shared too, so that the boxes keep still as the focus moves.
@@ -229,7 +230,8 @@ fn counts(canvas: &mut Canvas, scope: &Scope, overview: &Overview, area: Rect) {
         let style = if count == 0 { DIM } else { style_of(tone).patch(BOLD) };
         [span(number(count), style), dim(format!(" {name}   "))]
     }));
-    let (bars, area) = (sparkline(&overview.days), area.inner(Margin::new(2, 0)));
+    let bars = sparkline(&overview.days);
+    let area = area.inner(Margin::new(2, 0));
     let rest = beyond(area, width(&line));
     canvas.put(area, line);
     if width(&bars) <= usize::from(rest.width) {
@@ -293,8 +295,17 @@ pub(super) fn overview(
         ),
     ];
     for (pane, (title, total, columns, rows, why)) in tables.into_iter().enumerate() {
-        let (note, when_empty) = (Line::new(), when_empty(why, None));
-        let table = Table { pane, title, note, total, columns, rows, has_ticks: false, when_empty };
+        let when_empty = when_empty(why, None);
+        let table = Table {
+            pane,
+            title,
+            note: Line::new(),
+            total,
+            columns,
+            rows,
+            has_ticks: false,
+            when_empty,
+        };
         table.draw(canvas, app, areas[pane]);
     }
 }

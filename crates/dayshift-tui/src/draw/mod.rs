@@ -52,7 +52,9 @@ pub(crate) fn draw(frame: &mut Frame, app: &mut App) {
         canvas.buffer.set_style(area, Style::new().fg(Color::Reset));
     }
     let Canvas { drawn, cursor, offsets, scroll, .. } = canvas;
-    (app.drawn, app.position.offsets, app.position.scroll) = (drawn, offsets, scroll);
+    app.drawn = drawn;
+    app.position.offsets = offsets;
+    app.position.scroll = scroll;
     app.position.reveals_target = false;
     cursor.into_iter().for_each(|cursor| frame.set_cursor_position(cursor));
 }
@@ -127,7 +129,8 @@ fn beside_detail(
     rows: usize,
     list: impl FnOnce(&mut Canvas, Rect),
 ) {
-    let (columns, height) = (usize::from(area.width), usize::from(area.height));
+    let columns = usize::from(area.width);
+    let height = usize::from(area.height);
     let is_triage = app.tab() == Tab::Triage;
     let nothing = top(area, 0);
     let (for_list, for_detail) = match () {

@@ -78,7 +78,8 @@ impl Table<'_> {
         if self.rows.is_empty() {
             return canvas.notice(inside, &self.when_empty);
         }
-        let (height, count) = (usize::from(inside.height), self.rows.len());
+        let height = usize::from(inside.height);
+        let count = self.rows.len();
         let mut first = if is_current { canvas.offsets[self.pane] } else { 0 };
         if let Some(at) = selected {
             let margin = (height / 4).min(2);
@@ -93,7 +94,8 @@ impl Table<'_> {
         let widths = self.widths(inside.width.into());
         let bars = area.inner(Margin::new(1, 1));
         for (index, cells) in self.rows.iter().enumerate().skip(first).take(height) {
-            let (bar, is_selected) = (row(bars, index - first), Some(index) == selected);
+            let bar = row(bars, index - first);
+            let is_selected = Some(index) == selected;
             let mut rest = beyond(bar, 1);
             for (cell, width) in cells.iter().zip(&widths).filter(|(_, width)| **width > 0) {
                 canvas.put(left(rest, *width), vec![Span::clone(cell)]);

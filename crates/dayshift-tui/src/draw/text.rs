@@ -122,7 +122,8 @@ pub(super) fn fit(line: Line, room: usize) -> Line {
 
 /// Breaks `line` at spaces, and within a word that is longer than `room`.
 pub(super) fn wrap(line: &[Span], room: usize) -> Vec<Line> {
-    let (mut lines, mut used) = (vec![Line::new()], 0);
+    let mut lines = vec![Line::new()];
+    let mut used = 0;
     let mut add = |text: &str, style, needs: usize| {
         if used + needs > room && used > 0 && needs > 0 {
             lines.push(Line::new());

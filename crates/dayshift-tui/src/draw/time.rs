@@ -31,7 +31,8 @@ pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
 }
 
 fn input(canvas: &mut Canvas, app: &App, area: Rect, index: usize) {
-    let ((name, hint), has_focus) = (BOXES[index], app.pane() == index);
+    let (name, hint) = BOXES[index];
+    let has_focus = app.pane() == index;
     let caption = span(format!("{name:<4} ›"), if has_focus { FOCUS } else { DIM });
     canvas.put(area, vec![caption]);
     let time = &app.visit.time;

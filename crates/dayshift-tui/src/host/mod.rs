@@ -54,11 +54,21 @@ pub fn run(client: Arc<dyn Client>, options: Options) -> Result<ExitCode> {
     let (sender, inbox) = mpsc::channel();
     let terminal = Terminal::open(&sender).map_err(failure)?;
     let (changes, queue) = mpsc::channel::<Job>();
-    let (worker, answers) = (client.clone(), sender.clone());
+    let worker = client.clone();
+    let answers = sender.clone();
     thread::spawn(move || queue.iter().try_for_each(|job| work(job, &*worker, &answers)));
     let app = App::new(options, Timestamp::now());
-    let (listening, editor, exit) = (Arc::default(), None, None);
-    let mut host = Host { app, client, terminal, sender, inbox, changes, listening, editor, exit };
+    let mut host = Host {
+        app,
+        client,
+        terminal,
+        sender,
+        inbox,
+        changes,
+        listening: Arc::default(),
+        editor: None,
+        exit: None,
+    };
     let ended = host.serve();
     let unanswered = host.close();
     match unanswered {
@@ -155,7 +165,8 @@ impl Host {
                 // Its thread lives as long as this sender.
                 let _ = self.changes.send(job);
             } else {
-                let (client, answers) = (self.client.clone(), self.sender.clone());
+                let client = self.client.clone();
+                let answers = self.sender.clone();
                 thread::spawn(move || work(job, &*client, &answers));
             }
         }
@@ -166,7 +177,8 @@ impl Host {
                 Effect::Repaint => self.terminal.take_back()?,
                 Effect::Edit(editing) => {
                     self.terminal.lend();
-                    let (command, sender) = (&self.app.options.editor, self.sender.clone());
+                    let command = &self.app.options.editor;
+                    let sender = self.sender.clone();
                     self.editor = Some(Editor::open(command, editing, move |editing, edited| {
                         let _ = sender.send(Message::Edited(editing, edited));
                     }));
@@ -187,8 +199,10 @@ impl Host {
 
     fn listen(&mut self, workspace: String) {
         std::mem::take(&mut self.listening).cancel();
-        let (client, stop) = (self.client.clone(), self.listening.clone());
-        let (sender, visit) = (self.sender.clone(), self.app.visit.number);
+        let client = self.client.clone();
+        let stop = self.listening.clone();
+        let sender = self.sender.clone();
+        let visit = self.app.visit.number;
         thread::spawn(move || {
             Listener::new(workspace).run(&*client, &stop, |signal| {
                 let _ = sender.send(Message::Heard(visit, signal));

@@ -76,7 +76,8 @@ impl Notifier {
     }
 
     fn command(&self, title: &str, body: &str) -> Option<Command> {
-        let (title, body) = (format!("Dayshift: {}", short(title)), short(body));
+        let title = format!("Dayshift: {}", short(title));
+        let body = short(body);
         let (program, arguments) = match self {
             Self::NotifySend(program) => {
                 // It reads escapes in the body, and the desktop then reads markup.
@@ -115,8 +116,8 @@ mod tests {
     #[test]
     fn the_way_to_notify_follows_the_setting_and_the_surroundings() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, terminal) =
-            (folder.path(), |has_title, in_tmux| Notifier::Terminal { has_title, in_tmux });
+        let path = folder.path();
+        let terminal = |has_title, in_tmux| Notifier::Terminal { has_title, in_tmux };
         std::fs::write(path.join("notify-send"), "").unwrap();
         let desktop = Notifier::NotifySend(path.join("notify-send"));
         for (settings, expected) in [
@@ -142,7 +143,8 @@ mod tests {
 
     #[test]
     fn users_text_stays_text() {
-        let (title, body) = ("-a;\x07", "<b>&\x1b\\\nc");
+        let title = "-a;\x07";
+        let body = "<b>&\x1b\\\nc";
         let sequence =
             |has_title, in_tmux| Notifier::Terminal { has_title, in_tmux }.sequence(title, body);
         let osc_9 = "\x1b]9;Dayshift: -a,\\u{7}: <b>&\\u{1b}\\ · c\x07";

@@ -25,14 +25,17 @@ static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 fn take() -> io::Result<()> {
     IS_TAKEN.store(true, Ordering::SeqCst);
     terminal::enable_raw_mode()?;
-    let (mouse, clicks) = (event::EnableMouseCapture, style::Print(CLICKS_ONLY));
+    let mouse = event::EnableMouseCapture;
+    let clicks = style::Print(CLICKS_ONLY);
     execute!(io::stdout(), EnterAlternateScreen, mouse, clicks, EnableBracketedPaste)
 }
 
 /// Leaves the terminal as it was found. If it has gone, there is nothing to mend.
 pub(super) fn restore() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
-        let (mouse, paste, plain) = (DisableMouseCapture, DisableBracketedPaste, style::ResetColor);
+        let mouse = DisableMouseCapture;
+        let paste = DisableBracketedPaste;
+        let plain = style::ResetColor;
         let _ = execute!(io::stdout(), plain, paste, mouse, LeaveAlternateScreen, cursor::Show);
         let _ = terminal::disable_raw_mode();
     }
@@ -102,7 +105,8 @@ impl Terminal {
         let mut terminal =
             Self { screen: std::mem::ManuallyDrop::new(screen), gate: Arc::default() };
         terminal.take_back().inspect_err(|_| restore())?;
-        let (gate, sender) = (terminal.gate.clone(), sender.clone());
+        let gate = terminal.gate.clone();
+        let sender = sender.clone();
         thread::spawn(move || {
             let _ = read_keys(&gate, &sender);
             pass(&gate, |it| it.is_reading = false, |_| false);

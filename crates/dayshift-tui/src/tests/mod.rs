@@ -197,9 +197,11 @@ impl Ui {
     }
 
     fn screen(&mut self) -> String {
-        let (buffer, mut screen) = (self.buffer(), String::new());
+        let buffer = self.buffer();
+        let mut screen = String::new();
         for y in 0..buffer.area.height {
-            let (mut line, mut x) = (String::new(), 0);
+            let mut line = String::new();
+            let mut x = 0;
             while x < buffer.area.width {
                 line += buffer[(x, y)].symbol();
                 x += buffer[(x, y)].symbol().cell_width().max(1);

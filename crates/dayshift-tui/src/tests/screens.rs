@@ -54,7 +54,8 @@ fn colours_are_the_terminals_own_and_no_color_has_none() {
     let mut ui = Ui::full();
     for keys in TABS.into_iter().chain(DIALOGS) {
         ui.keys(keys).app.options.colour = true;
-        let (text, coloured) = (ui.screen(), ui.buffer());
+        let text = ui.screen();
+        let coloured = ui.buffer();
         let own = [Color::Reset, Color::Red, Color::Green, Color::Magenta, Color::Cyan];
         assert!(
             coloured.content.iter().all(|cell| own.contains(&cell.fg) && cell.bg == Color::Reset)
@@ -84,7 +85,8 @@ fn no_size_of_window_panics() {
 
 #[test]
 fn users_text_steers_nothing() {
-    let (mut ui, text) = (Ui::new(), "a\u{202e}b\u{1b}[2J\u{9b}");
+    let mut ui = Ui::new();
+    let text = "a\u{202e}b\u{1b}[2J\u{9b}";
     ui.call("todo_create", json!({"title": "a\u{202e}b", "body": text}));
     ui.keys("Enter Enter").shows("a\\u{202e}b\\u{1b}[2J\\u{9b}");
     ui.keys("n").paste(text).shows("Title       a\\u{202e}b\\u{1b}[2J");

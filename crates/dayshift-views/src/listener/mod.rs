@@ -136,14 +136,17 @@ impl Listener {
             }
         };
         let mut throttle = Throttle::new(self.pace.between_notifications);
-        let (mut connection, mut retry, mut pause) = (None, self.pace.first_retry, Duration::ZERO);
+        let mut connection = None;
+        let mut retry = self.pace.first_retry;
+        let mut pause = Duration::ZERO;
         while !stop.sleep(pause) {
             // A call that does not wait shows at once that the connection is back.
             let was_live = connection == Some(Connection::Live);
             let wait = if was_live { throttle.wait(self.pace.wait) } else { Duration::ZERO };
             let outcome = client.run_until(&self.input(wait), stop);
             if outcome.as_ref().is_err_and(|error| self.forgets_cursor(error)) {
-                (connection, pause) = (None, Duration::ZERO);
+                connection = None;
+                pause = Duration::ZERO;
                 continue;
             }
             let now = outcome

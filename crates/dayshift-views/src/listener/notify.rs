@@ -50,7 +50,8 @@ impl Throttle {
             return None;
         }
         self.last = Some(now);
-        let (count, mut kept) = (std::mem::take(&mut self.count), std::mem::take(&mut self.kept));
+        let count = std::mem::take(&mut self.count);
+        let mut kept = std::mem::take(&mut self.kept);
         if let Some(only) = kept.pop_if(|_| count == 1) {
             return Some(Notification { title: only.text, body: only.title });
         }

@@ -64,7 +64,8 @@ pub fn convert(
 ) -> Result<Answer> {
     let place = |text| typed(text).unwrap_or_else(|| scope.workspace.timezone.clone());
     let time = typed(time).unwrap_or_else(|| "now".to_owned());
-    let (from_timezone, to_timezone) = (place(from), place(to));
+    let from_timezone = place(from);
+    let to_timezone = place(to);
     let done = client.run(&ConvertTimezone { time, from_timezone, to_timezone, format: None })?;
     let there = |iso, timezone| format!("{} in {timezone}", written(iso, timezone, MOMENT));
     let minutes = done.difference.unsigned_abs();

@@ -56,7 +56,8 @@ impl TodoDetail {
         let todo = client.run(&TodoGet { id: id.to_owned(), workspace: scope.argument() })?;
         let mut near = Vec::new();
         if !todo.depends_on.is_empty() || !todo.blocks.is_empty() {
-            let (id, workspace) = (Some(todo.id.clone()), scope.argument());
+            let id = Some(todo.id.clone());
+            let workspace = scope.argument();
             near = client.run(&TodoGraph { id, depth: Some(1), limit: None, workspace })?.todos;
         }
         let link = |tab, id: &String| {

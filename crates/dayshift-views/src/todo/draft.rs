@@ -218,9 +218,11 @@ impl Edit {
     }
 
     fn onto(&self, current: &Todo, scope: &Scope) -> (Self, Vec<Clash>) {
-        let (mut edit, mut clashes) = (Self::of(current, scope), Vec::new());
+        let mut edit = Self::of(current, scope);
+        let mut clashes = Vec::new();
         for field in self.changed() {
-            let (mine, theirs) = (self.typed.get(field), edit.base.get(field));
+            let mine = self.typed.get(field);
+            let theirs = edit.base.get(field);
             if theirs != self.base.get(field) && theirs != mine {
                 clashes.push(Clash { field, theirs: theirs.to_owned() });
             }

@@ -37,7 +37,8 @@ impl Draft {
             Error::invalid("file", message)
                 .with_hint(format!("The fields are {fields}. The details follow a line of {FENCE}"))
         };
-        let (mut draft, mut seen) = (self.clone(), Vec::new());
+        let mut draft = self.clone();
+        let mut seen = Vec::new();
         let mut lines = text.trim_start_matches('\u{feff}').split_inclusive('\n').zip(1..);
         while let Some((line, number)) = lines.next() {
             let line = line.trim();

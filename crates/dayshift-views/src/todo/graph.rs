@@ -37,7 +37,8 @@ impl DependencyGraph {
 
     /// Loads what surrounds the TODO `around`, or else the most urgent blocked ones.
     pub fn load(client: &dyn Client, scope: &Scope, around: Option<&str>) -> Result<Self> {
-        let (id, workspace) = (around.map(str::to_owned), scope.argument());
+        let id = around.map(str::to_owned);
+        let workspace = scope.argument();
         let graph = client.run(&TodoGraph { id, workspace, ..TodoGraph::default() })?;
         let place = |id: &str| graph.todos.iter().position(|todo| todo.id == id);
         let links = graph.dependencies.iter();
@@ -55,16 +56,19 @@ impl DependencyGraph {
 
 /// Each node's column and row. Unconnected parts stand below one another.
 fn lay_out(count: usize, edges: &[(usize, usize)]) -> Vec<(usize, usize)> {
-    let (mut columns, mut parts) = (vec![0; count], Vec::from_iter(0..count));
+    let mut columns = vec![0; count];
+    let mut parts = Vec::from_iter(0..count);
     // No path is longer than this, since the service allows no cycle.
     for _ in 0..count {
         for &(first, then) in edges {
             columns[then] = columns[then].max(columns[first] + 1);
             let part = parts[first].min(parts[then]);
-            (parts[first], parts[then]) = (part, part);
+            parts[first] = part;
+            parts[then] = part;
         }
     }
-    let (mut rows, mut top) = (vec![0; count], 0);
+    let mut rows = vec![0; count];
+    let mut top = 0;
     for part in 0..count {
         let members = Vec::from_iter((0..count).filter(|node| parts[*node] == part));
         let mut bottom = top;

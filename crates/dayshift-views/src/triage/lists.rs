@@ -87,12 +87,14 @@ impl Triage {
         filter: &TriageFilter,
         window: &Window,
     ) -> Result<Self> {
-        let (can_decide, other) = (scope.may::<TriageGroup>(), Window::first(OTHER_ROWS));
+        let can_decide = scope.may::<TriageGroup>();
+        let other = Window::first(OTHER_ROWS);
         let load = |section: Section| {
             let is_queue = matches!(section, Section::Reports | Section::Groups);
             let status = (is_queue && !filter.show_all).then_some(GroupStatus::Waiting);
             let page = |limit, cursor| {
-                let (section, workspace) = (Some(section), scope.argument());
+                let section = Some(section);
+                let workspace = scope.argument();
                 client.run(&TriageList { section, status, group: None, limit, cursor, workspace })
             };
             let window = if section == filter.section { window } else { &other };

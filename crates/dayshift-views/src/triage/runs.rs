@@ -8,7 +8,9 @@ use crate::label::counted;
 
 /// Sums up several calls. One that is refused is a warning, unless none ran.
 pub(crate) fn ran(calls: impl IntoIterator<Item = Result<Runs>>) -> Result<Outcome> {
-    let (mut runs, mut warnings, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
+    let mut runs = Vec::new();
+    let mut warnings = Vec::new();
+    let mut refusals = Vec::new();
     for call in calls {
         match call {
             Ok(answer) => {

@@ -92,10 +92,8 @@ fn emptying_a_field_clears_it() {
 fn an_edit_keeps_what_others_changed_and_a_clash_keeps_what_was_typed() {
     let world = World::new();
     world.add("First", json!({"due": "friday"}));
-    let (retitle, rewrite) = (
-        edit(&world, "T-1", &[(Field::Title, "Mine")]),
-        edit(&world, "T-1", &[(Field::Body, "My text"), (Field::Title, "Mine")]),
-    );
+    let retitle = edit(&world, "T-1", &[(Field::Title, "Mine")]);
+    let rewrite = edit(&world, "T-1", &[(Field::Body, "My text"), (Field::Title, "Mine")]);
     world.call("todo_update", json!({"id": "T-1", "body": "Their text", "priority": "low"}));
     world.call("todo_claim", json!({}));
     world.run(Command::Save(retitle)).unwrap();

@@ -73,7 +73,8 @@ fn listening(
         between_notifications: ms(gap_ms),
     };
     let line = Line { world, fault: Mutex::new(None), failures: AtomicUsize::new(0) };
-    let (stop, (sender, receiver)) = (Cancellation::default(), channel());
+    let stop = Cancellation::default();
+    let (sender, receiver) = channel();
     let heard = Heard(receiver);
     std::thread::scope(|threads| {
         threads.spawn(|| listener.paced(pace).run(&line, &stop, |it| sender.send(it).unwrap()));
@@ -175,7 +176,9 @@ fn a_cursor_from_before_a_restore_is_given_up() {
 
 #[test]
 fn a_cancelled_listener_says_nothing_more() {
-    let (world, stop, mut heard) = (World::new(), Cancellation::default(), Vec::new());
+    let world = World::new();
+    let stop = Cancellation::default();
+    let mut heard = Vec::new();
     Listener::new("shop").run(&world.client, &stop, |signal| {
         heard.push(signal);
         stop.cancel();

@@ -18,7 +18,8 @@ pub struct Shop {
 
 impl Shop {
     pub fn new() -> Self {
-        let (folder, clock) = (TempDir::new().unwrap(), Clock::stopped_at(NOW.parse().unwrap()));
+        let folder = TempDir::new().unwrap();
+        let clock = Clock::stopped_at(NOW.parse().unwrap());
         let mut settings = Settings::default();
         settings.clock = clock.clone();
         settings.rate_limit = None;

@@ -40,7 +40,8 @@ fn a_clock_goes_on_by_itself() {
 #[test]
 fn answers_use_the_workspaces_zone_and_calendar() {
     let world = in_berlin();
-    let (client, scope) = (&world.client, &world.scope());
+    let client = &world.client;
+    let scope = &world.scope();
     for (answer, headline, fact) in [
         (
             time::read_phrase(client, scope, "tomorrow 9am Tokyo"),

@@ -24,7 +24,8 @@ fn shop() -> World {
 
 #[test]
 fn the_list_starts_with_open_todos_and_filters_narrow_it() {
-    let (world, all) = (shop(), TodoFilter::default());
+    let world = shop();
+    let all = TodoFilter::default();
     let only = |only| TodoFilter { only: Some(only), ..all.clone() };
     assert_eq!(Tab::Todos.view(), View::Todos(TodoFilter { show_done: false, ..all.clone() }));
     for (filter, expected) in [
@@ -107,7 +108,8 @@ fn actions_follow_the_status_and_a_viewer_has_none() {
 
 #[test]
 fn commands_say_what_they_did_and_can_be_taken_back() {
-    let (world, id) = (shop(), |id: &str| id.to_owned());
+    let world = shop();
+    let id = |id: &str| id.to_owned();
     for (command, message, state, undone) in [
         (Command::Release(id("T-1")), "Released T-1", "ready", None),
         (
@@ -150,7 +152,8 @@ fn commands_say_what_they_did_and_can_be_taken_back() {
 #[test]
 fn the_detail_names_what_it_waits_for_and_its_history() {
     let world = shop();
-    let (waiting, held) = (world.detail("T-2"), world.detail("T-1"));
+    let waiting = world.detail("T-2");
+    let held = world.detail("T-1");
     let (heading, links) = &waiting.links[0];
     let (title, state) = links[0].about.as_ref().unwrap();
     assert_eq!((*heading, &**title, &*state.text), ("Depends on", "Fix the login", "claimed"));
@@ -194,7 +197,8 @@ fn only_its_owner_and_an_admin_are_offered_to_release_a_lease() {
         ("other", Role::Admin, true),
     ] {
         let world = world.signed_in(who, role);
-        let (filter, window) = (TodoFilter::default(), Window::default());
+        let filter = TodoFilter::default();
+        let window = Window::default();
         let todos = Todos::load(&world.client, &world.scope(), &filter, &window).unwrap();
         let rows = [&todos.list.rows[0], &world.detail("T-1").row];
         assert_eq!(rows.map(|row| row.allows(TodoAction::Release)), [offered; 2], "{who} {role}");

@@ -64,7 +64,8 @@ fn there_are_four_lists_and_a_todo_leads_to_its_workspace() {
 #[test]
 fn ticks_are_kept_by_id_and_a_viewer_has_none() {
     let world = reported();
-    let (shown, mut ticks) = (triage(&world, false), Ticks::default());
+    let shown = triage(&world, false);
+    let mut ticks = Ticks::default();
     let rows = &shown.section(Section::Reports).list.rows;
     ticks.extend_to(rows, 3);
     ticks.extend_to(rows, 1);
@@ -72,7 +73,8 @@ fn ticks_are_kept_by_id_and_a_viewer_has_none() {
     ticks.toggle(&shown.section(Section::Groups).list.rows[0]);
     assert_eq!((ticks.ids(), &*ticks.summary()), (&*names("R-1 R-3 G-3"), "2 reports and 1 group"));
 
-    let (seen, mut ticks) = (triage(&world.as_viewer(), false), Ticks::default());
+    let seen = triage(&world.as_viewer(), false);
+    let mut ticks = Ticks::default();
     ticks.extend_to(&seen.section(Section::Reports).list.rows, 1);
     assert!(!seen.can_decide && ticks.summary().is_empty());
 }

@@ -29,7 +29,8 @@ impl Resampler {
             angle.sin() / angle * (0.5 + 0.5 * (angle / CROSSINGS as f32).cos())
         };
         let filter = (0..=CROSSINGS * STEPS).map(value).collect();
-        let (from, to) = (u64::from(from), u64::from(to));
+        let from = u64::from(from);
+        let to = u64::from(to);
         Self { from, to, band, reach, filter, held: vec![0.0; reach], place: reach as u64 * to }
     }
 
@@ -39,7 +40,8 @@ impl Resampler {
             return samples.to_vec();
         }
         self.held.extend(samples);
-        let (mut output, stride) = (Vec::new(), self.band * STEPS as f32);
+        let mut output = Vec::new();
+        let stride = self.band * STEPS as f32;
         let mut first = (self.place / self.to) as usize + 1 - self.reach;
         while let Some(near) = self.held.get(first..first + 2 * self.reach) {
             let middle = (self.reach - 1) as f32 + (self.place % self.to) as f32 / self.to as f32;
@@ -95,7 +97,8 @@ mod tests {
 
     #[test]
     fn pieces_give_the_same_as_the_whole() {
-        let (samples, mut resampler) = (tone(700.0, 44_100), Resampler::new(44_100, 16_000));
+        let samples = tone(700.0, 44_100);
+        let mut resampler = Resampler::new(44_100, 16_000);
         let mut output: Vec<_> = samples.chunks(7).flat_map(|few| resampler.push(few)).collect();
         output.extend(resampler.finish());
         assert_eq!(output, Sound { rate: 44_100, samples }.at_rate(16_000));

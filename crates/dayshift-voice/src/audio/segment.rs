@@ -87,7 +87,8 @@ mod tests {
 
     /// The frames in each segment, given runs of quiet and of voice by turns.
     fn cut(runs: &[usize]) -> Vec<Option<usize>> {
-        let (mut segmenter, mut segments) = (Segmenter::default(), Vec::new());
+        let mut segmenter = Segmenter::default();
+        let mut segments = Vec::new();
         for (index, frames) in runs.iter().enumerate() {
             segments
                 .extend((0..*frames).flat_map(|_| segmenter.step(&[0.0; FRAME], index % 2 == 1)));

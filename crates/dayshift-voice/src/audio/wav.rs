@@ -10,7 +10,8 @@ pub(crate) fn read(file: &[u8]) -> Result<Sound, String> {
     if !matches!((file.get(..4), file.get(8..12)), (Some(b"RIFF" | b"RF64"), Some(b"WAVE"))) {
         return Err("is not a WAV file".into());
     }
-    let (mut rest, mut format) = (&file[12..], None);
+    let mut rest = &file[12..];
+    let mut format = None;
     while let Some(([name @ .., a, b, c, d], after)) = rest.split_first_chunk::<8>() {
         // A program that writes to a pipe cannot go back, and leaves a size of 0 or a huge one.
         let size = (u32::from_le_bytes([*a, *b, *c, *d]) as usize).min(after.len());
@@ -41,7 +42,8 @@ fn decode(format: &[u8; 16], extended: &[u8], data: &[u8]) -> Result<Sound, Stri
         (3, 8) => Encoding::F64,
         _ => return Err("is compressed, and not PCM or floating point".into()),
     };
-    let (channels, rate) = (usize::from(word(2)), u32::from(word(4)) | u32::from(word(6)) << 16);
+    let channels = usize::from(word(2));
+    let rate = u32::from(word(4)) | u32::from(word(6)) << 16;
     if channels == 0 || !(4000..=384_000).contains(&rate) {
         return Err(format!("claims {channels} channels at {rate} Hz"));
     }
@@ -103,7 +105,9 @@ mod tests {
             (3, 1, 64, 3),
         ] {
             let mut file = [header(8000, 24), vec![0; 24]].concat();
-            (file[20], file[22], file[34]) = (kind, channels, bits);
+            file[20] = kind;
+            file[22] = channels;
+            file[34] = bits;
             assert_eq!(read(&file).unwrap().samples.len(), samples);
         }
     }

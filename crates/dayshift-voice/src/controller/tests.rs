@@ -43,15 +43,16 @@ impl SpeechRecognition for Host {
         self.log(if attention == Attention::Full { "listen" } else { "overhear" });
         let mut script = self.script();
         assert_eq!(script.turns_held, 1);
-        (script.has_listened, script.is_microphone_open) = (true, true);
+        script.has_listened = true;
+        script.is_microphone_open = true;
         Ok(match script.sounds.pop_front() {
             None => Heard::End,
             Some("") => Heard::Nothing,
             Some("...") => Heard::TooLong,
             Some("unplugged") => return Err(fault()),
             Some(text) => {
-                let (length, ended) = (Duration::ZERO, Instant::now());
-                Heard::Words(Utterance { text: text.into(), length, ended })
+                let ended = Instant::now();
+                Heard::Words(Utterance { text: text.into(), length: Duration::ZERO, ended })
             }
         })
     }

@@ -139,7 +139,8 @@ fn copy_tensor(
     weights: &mut dyn Read,
     out: &mut dyn Write,
 ) -> Result<(), Fault> {
-    let (name, mut sizes) = (&tensor.name, tensor.sizes.clone());
+    let name = &tensor.name;
+    let mut sizes = tensor.sizes.clone();
     let to_half = sizes.len() > 1 && !name.ends_with("positional_embedding");
     if name.contains("conv") && sizes.len() == 1 {
         sizes.push(1);
@@ -150,10 +151,12 @@ fn copy_tensor(
     out.write_all(&start).map_err(Fault::Write)?;
 
     let mut left: usize = sizes.iter().product();
-    let (mut halves, mut fulls) = (vec![f16::ZERO; BATCH], vec![0_f32; BATCH]);
+    let mut halves = vec![f16::ZERO; BATCH];
+    let mut fulls = vec![0_f32; BATCH];
     while left > 0 {
         let count = left.min(BATCH);
-        let (halves, fulls) = (&mut halves[..count], &mut fulls[..count]);
+        let halves = &mut halves[..count];
+        let fulls = &mut fulls[..count];
         let buffer = if from_half { halves.as_mut_bytes() } else { fulls.as_mut_bytes() };
         weights.read_exact(buffer).map_err(Fault::Read)?;
         match (from_half, to_half) {
@@ -180,7 +183,9 @@ pub(super) fn mel_filters(bands: usize) -> Vec<f32> {
         if mels < 15.0 { mels * 200.0 / 3.0 } else { 1000.0 * (step * (mels - 15.0)).exp() }
     };
     let triangle = |band: usize| {
-        let (low, peak, high) = (corner(band), corner(band + 1), corner(band + 2));
+        let low = corner(band);
+        let peak = corner(band + 1);
+        let high = corner(band + 2);
         (0..BINS).map(move |bin| {
             let hertz = bin as f64 * 8000.0 / (BINS - 1) as f64;
             let height = ((hertz - low) / (peak - low)).min((high - hertz) / (high - peak));

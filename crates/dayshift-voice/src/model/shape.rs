@@ -64,7 +64,8 @@ impl Shape {
 
     /// Every tensor, by its name on Hugging Face.
     pub(super) fn tensors(&self) -> HashMap<String, Tensor> {
-        let (width, mut all) = (self.d_model, HashMap::new());
+        let width = self.d_model;
+        let mut all = HashMap::new();
         for (side, theirs, ours, rows) in [
             ("encoder", "embed_positions", "positional_embedding", self.max_source_positions),
             ("decoder", "embed_positions", "positional_embedding", self.max_target_positions),

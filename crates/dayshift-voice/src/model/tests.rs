@@ -23,13 +23,15 @@ fn files(dtype: &str) -> Files {
         "encoder_layers": 1, "encoder_attention_heads": 1,
         "decoder_layers": 1, "decoder_attention_heads": 1,
     });
-    let (full, half) = (0.5_f32.to_le_bytes(), f16::from_f32(0.5).to_le_bytes());
+    let full = 0.5_f32.to_le_bytes();
+    let half = f16::from_f32(0.5).to_le_bytes();
     let number = if dtype == "F16" { &half[..] } else { &full };
     let shape = shape::Shape::read(config.to_string().as_bytes()).unwrap();
     let mut tensors: Vec<_> = shape.tensors().into_iter().collect();
     tensors.sort_by(|one, other| one.0.cmp(&other.0));
     // A tensor that whisper.cpp has no use for comes first.
-    let (mut index, mut weights) = (json!({"__metadata__": {}}), vec![9; 16]);
+    let mut index = json!({"__metadata__": {}});
+    let mut weights = vec![9; 16];
     for (name, tensor) in tensors {
         let from = weights.len();
         weights.extend_from_slice(&number.repeat(tensor.sizes.iter().product()));

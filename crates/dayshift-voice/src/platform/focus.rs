@@ -86,7 +86,8 @@ mod tests {
         let is_over = AtomicBool::new(false);
         std::thread::scope(|scope| {
             let wait = |attention| {
-                let (instance, is_over) = (&instance, &is_over);
+                let instance = &instance;
+                let is_over = &is_over;
                 scope.spawn(move || {
                     instance().request(attention).map(|_| is_over.load(Ordering::SeqCst))
                 })

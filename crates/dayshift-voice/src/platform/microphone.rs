@@ -32,10 +32,12 @@ impl Open {
         let input = cpal::default_host().default_input_device();
         let input = input.ok_or(ErrorKind::DeviceNotAvailable)?;
         let config = input.default_input_config()?;
-        let (format, channels) = (config.sample_format(), usize::from(config.channels()));
+        let format = config.sample_format();
+        let channels = usize::from(config.channels());
         let resampler = Resampler::new(config.sample_rate(), RATE);
         let encoding = device::encoding(format)?;
-        let ((sender, sound), (report, faults)) = (mpsc::sync_channel(BACKLOG), device::faults());
+        let (sender, sound) = mpsc::sync_channel(BACKLOG);
+        let (report, faults) = device::faults();
         let keep = move |data: &cpal::Data, _: &_| {
             let _ = sender.try_send(encoding.mono(data.bytes(), channels));
         };

@@ -51,7 +51,8 @@ impl Source for Recordings {
 }
 
 fn load(path: &Path) -> Result<Sound> {
-    let (mut bytes, limit) = (Vec::new(), LARGEST_MEGABYTES << 20);
+    let mut bytes = Vec::new();
+    let limit = LARGEST_MEGABYTES << 20;
     let size = File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::invalid("input", format!("Cannot read {path:?}: {error}")))?;

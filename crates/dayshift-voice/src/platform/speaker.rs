@@ -32,7 +32,8 @@ fn play(sound: &Sound, focus: &dyn Focus) -> Result<(), cpal::Error> {
     let output = cpal::default_host().default_output_device();
     let output = output.ok_or(ErrorKind::DeviceNotAvailable)?;
     let config = output.default_output_config()?;
-    let (format, rate) = (config.sample_format(), config.sample_rate());
+    let format = config.sample_format();
+    let rate = config.sample_rate();
     let encoding = device::encoding(format)?;
     let frame_width = encoding.width() * usize::from(config.channels());
     let samples = sound.at_rate(rate);
@@ -40,7 +41,8 @@ fn play(sound: &Sound, focus: &dyn Focus) -> Result<(), cpal::Error> {
     let frames = (length.as_secs_f64() * f64::from(rate)) as usize;
 
     let played = Arc::new(AtomicUsize::new(0));
-    let (counter, (report, faults)) = (played.clone(), device::faults());
+    let counter = played.clone();
+    let (report, faults) = device::faults();
     let fill = move |data: &mut cpal::Data, _: &_| {
         for frame in data.bytes_mut().chunks_exact_mut(frame_width) {
             let value = *samples.get(counter.fetch_add(1, Ordering::Relaxed)).unwrap_or(&0.0);

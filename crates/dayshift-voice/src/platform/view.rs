@@ -42,7 +42,8 @@ fn for_programs(event: &Event<'_>) -> Option<Value> {
         Event::Replied(said, reply) => ("replied", said, Some(reply)),
     };
     let heard = |said: &Utterance| {
-        let (length, delay) = (said.length.as_millis(), said.ended.elapsed().as_millis());
+        let length = said.length.as_millis();
+        let delay = said.ended.elapsed().as_millis();
         json!({"text": said.text, "length_ms": length, "delay_ms": delay})
     };
     Some(json!({"event": name, "heard": said.map(heard), "turn": turn}))

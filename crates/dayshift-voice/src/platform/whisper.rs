@@ -67,7 +67,8 @@ impl Transcriber for Whisper {
         settings.set_temperature_inc(0.0);
         self.state.full(settings, &padded).map_err(|error| failure("Whisper failed", error))?;
 
-        let (mut text, mut logs) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut logs = Vec::new();
         for segment in self.state.as_iter() {
             text += &segment.to_str_lossy().unwrap_or_default();
             let tokens = (0..segment.n_tokens()).filter_map(|index| segment.get_token(index));
@@ -81,7 +82,8 @@ impl Transcriber for Whisper {
 
 /// A transcript without Whisper's remarks, such as `[BLANK_AUDIO]` and `(coughs)`.
 fn spoken_words(transcript: &str) -> Option<String> {
-    let (mut kept, mut closer) = (String::new(), None);
+    let mut kept = String::new();
+    let mut closer = None;
     for sign in transcript.chars() {
         match (closer, sign) {
             (Some(_), _) => closer = closer.filter(|closer| *closer != sign),

@@ -51,7 +51,8 @@ pub(super) fn refused(visit: &Visit<'_>) -> Option<Markup> {
         return Some(adding(visit, &typed(form), Some(error)));
     }
     let (form, error) = visit.refused("save")?;
-    let (edit, is_conflict) = (sent(form), error.code == Code::VersionConflict);
+    let edit = sent(form);
+    let is_conflict = error.code == Code::VersionConflict;
     let rebased = is_conflict.then(|| edit.rebased(visit.client, &visit.scope).ok()).flatten();
     let (edit, clashes) = rebased.unwrap_or((edit, Vec::new()));
     Some(editing(visit, &edit, Some(error), &clashes))
@@ -102,7 +103,9 @@ impl Form<'_> {
     }
 
     fn field(&self, field: Field) -> Markup {
-        let (name, text, visit) = (field.name(), self.draft.get(field), self.visit);
+        let name = field.name();
+        let text = self.draft.get(field);
+        let visit = self.visit;
         let blamed = self.error.and_then(|error| error.field.as_deref());
         let invalid = (blamed == Some(name)).then_some("true");
         let example = match field {

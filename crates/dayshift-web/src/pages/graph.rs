@@ -47,18 +47,22 @@ pub(super) fn of(visit: &Visit<'_>, graph: &DependencyGraph) -> Markup {
 /// A line that skips columns runs between the rows, so that it passes behind no card.
 fn line(first: &Node, then: &Node) -> String {
     let middle = |(x, y)| (x, y + HEIGHT / 2);
-    let ((left, from), (right, to)) = (middle(corner(first)), middle(corner(then)));
-    let (left, half) = (left + WIDTH, GAP.0 / 2);
+    let (left, from) = middle(corner(first));
+    let (right, to) = middle(corner(then));
+    let left = left + WIDTH;
+    let half = GAP.0 / 2;
     let curve = |x: usize, from, to| format!("C{0} {from} {0} {to} {1} {to}", x + half, x + GAP.0);
     if then.column <= first.column + 1 {
         return format!("M{left} {from}{}", curve(left, from, to));
     }
-    let (lane, last) = (from + (HEIGHT + GAP.1) / 2, right - GAP.0);
+    let lane = from + (HEIGHT + GAP.1) / 2;
+    let last = right - GAP.0;
     format!("M{left} {from}{}H{last}{}", curve(left, from, lane), curve(last, lane, to))
 }
 
 fn card(visit: &Visit<'_>, node: &Node, waits_for: &[&str]) -> Markup {
-    let ((x, y), todo) = (corner(node), &node.todo);
+    let (x, y) = corner(node);
+    let todo = &node.todo;
     let mut title = String::from_iter(todo.title.chars().take(TITLE_LETTERS));
     title.extend((title.len() < todo.title.len()).then_some('…'));
     html! {

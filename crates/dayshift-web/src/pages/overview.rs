@@ -14,7 +14,8 @@ use crate::visit::Visit;
 pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
     let Overview { held, overdue, due, activity, days, .. } =
         Overview::load(visit.client, &visit.scope)?;
-    let (counts, list) = (visit.scope.workspace.todos, visit.to("/todos"));
+    let counts = visit.scope.workspace.todos;
+    let list = visit.to("/todos");
     let figures = [
         ("Ready", counts.ready),
         ("Claimed", counts.claimed),

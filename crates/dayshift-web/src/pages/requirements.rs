@@ -70,7 +70,9 @@ pub(crate) fn matrix(visit: &Visit<'_>) -> Result<Page> {
 }
 
 fn page(visit: &Visit<'_>, draw: impl Fn(&[RequirementLine]) -> Markup) -> Page {
-    let (query, client, scope) = (&visit.here.query, visit.client, &visit.scope);
+    let query = &visit.here.query;
+    let client = visit.client;
+    let scope = &visit.scope;
     let filter = RequirementFilter {
         kind: query.choice("kind", &KINDS),
         search: query.text("q").to_owned(),

@@ -17,7 +17,8 @@ const SECTIONS: [&str; 5] = ["calendar", "deadlines", "members", "tokens", "conn
 
 /// The change that a form asks for, if it is one of this page's.
 pub(crate) fn change(form: &Fields) -> Option<Result<Change>> {
-    let (text, role) = (|name| form.text(name).to_owned(), form.text("role").parse());
+    let text = |name| form.text(name).to_owned();
+    let role = form.text("role").parse();
     Some(match form.text("do") {
         "calendar" => Ok(Change::Calendar(calendar_in(form))),
         "deadlines" => Ok(Change::Deadlines(deadlines_in(form))),

@@ -12,7 +12,9 @@ use crate::visit::Visit;
 type Question<'a> = (&'static str, &'static str, &'a str);
 
 pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
-    let (client, scope, query) = (visit.client, &visit.scope, &visit.here.query);
+    let client = visit.client;
+    let scope = &visit.scope;
+    let query = &visit.here.query;
     let clocks = Clock::usual_places(scope).into_iter().map(|place| Clock::load(client, &place));
     let clocks = clocks.collect::<Result<Vec<_>>>()?;
     let asked = |(name, _, usual): Question<'_>| query.get(name).unwrap_or(usual).to_owned();

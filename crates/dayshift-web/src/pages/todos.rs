@@ -19,7 +19,8 @@ const VIEWS: [(&str, &str); 3] =
     [("List", "/todos"), ("Board", "/todos/board"), ("Graph", "/todos/graph")];
 
 pub(crate) fn list(visit: &Visit<'_>) -> Result<Page> {
-    let (filter, selected) = (filter(visit), selected(visit));
+    let filter = filter(visit);
+    let selected = selected(visit);
     let loaded = Todos::load(visit.client, &visit.scope, &filter, &visit.window(50));
     let rows = loaded.map(|mut todos| {
         selected.iter().flatten().for_each(|detail| todos.include(&detail.row));
@@ -115,7 +116,8 @@ fn page(
     content: Result<Markup>,
     selected: Option<Result<TodoDetail>>,
 ) -> Page {
-    let (form, may_add) = (visit.here.query.text("form"), visit.scope.may::<TodoCreate>());
+    let form = visit.here.query.text("form");
+    let may_add = visit.scope.may::<TodoCreate>();
     // What was typed comes back, even if the TODO or the person's role has gone meanwhile.
     let beside = edit::refused(visit).or_else(|| match &selected {
         _ if form == "new" && may_add => Some(edit::new(visit)),

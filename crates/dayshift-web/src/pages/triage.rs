@@ -36,7 +36,9 @@ pub(crate) fn grouping(fields: &Fields) -> Option<Grouping> {
 }
 
 pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
-    let (query, client, scope) = (&visit.here.query, visit.client, &visit.scope);
+    let query = &visit.here.query;
+    let client = visit.client;
+    let scope = &visit.scope;
     let section = SECTIONS.into_iter().find(|it| names(*it).0 == query.text("section"));
     let filter =
         TriageFilter { section: section.unwrap_or(Section::Reports), show_all: query.has("all") };
@@ -86,7 +88,8 @@ pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
 }
 
 fn list(visit: &Visit<'_>, section: &TriageSection, filter: &TriageFilter) -> Markup {
-    let (name, ticked) = (names(section.section).0, visit.here.query.all("tick"));
+    let name = names(section.section).0;
+    let ticked = visit.here.query.all("tick");
     let mut here = visit.settled().with("section", name);
     if section.section != filter.section {
         here = here.without(&["rows", "from"]);

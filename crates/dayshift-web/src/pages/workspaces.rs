@@ -41,7 +41,8 @@ pub(crate) fn instead(
 fn list(mut picker: Picker, here: &Address, refusal: Option<&Error>) -> Markup {
     picker.set_filter(here.query.text("q"));
     let tab = tab_of(here.query.get("tab").unwrap_or(&here.path)).unwrap_or("/overview");
-    let (matches, present) = (picker.matches(), here.query.text("workspace"));
+    let matches = picker.matches();
+    let present = here.query.text("workspace");
     html! {
         div.scroll { div.narrow {
             h1 { "Choose a workspace" }

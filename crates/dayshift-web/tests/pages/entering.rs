@@ -74,7 +74,8 @@ fn the_picker_keeps_the_tab_and_nothing_else() {
 fn the_frame_tells_of_its_host() {
     let mut site = Site::new();
     site.get("/time").shows(&["Time · shop · Dayshift", ">W</kbd>", "!Sign out", "!id=\"person\""]);
-    (site.host.is_desktop, site.host.can_sign_out) = (true, true);
+    site.host.is_desktop = true;
+    site.host.can_sign_out = true;
     site.get("/time").shows(&[">Ctrl+W</kbd>", "Sign out"]);
     for (page, up) in
         [("/time", "/overview"), ("/todos?id=T-1", "/todos"), ("/todos?form=new", "/todos")]

@@ -6,7 +6,8 @@ use crate::support::{Site, person};
 
 /// The stream's first `count` pieces, or fewer if it ends.
 fn stream(site: &Site, query: &str, count: usize) -> Vec<String> {
-    let (request, mut pieces) = (Request::get(format!("/live?{query}")), Vec::new());
+    let request = Request::get(format!("/live?{query}"));
+    let mut pieces = Vec::new();
     follow(&request, &site.host, site, &Cancellation::default(), |piece| {
         pieces.push(piece);
         pieces.len() < count

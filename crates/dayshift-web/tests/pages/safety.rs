@@ -8,7 +8,8 @@ const HOSTILE: &str = r#""'></textarea></title><x-evil onclick=a()>"#;
 
 #[test]
 fn text_stays_text_in_every_field_and_address() {
-    let (site, it) = (Site::new(), HOSTILE);
+    let site = Site::new();
+    let it = HOSTILE;
     let criteria = json!([{"text": it, "evidence": it}]);
     site.api(
         "requirement_save",

@@ -115,7 +115,8 @@ fn only_what_a_role_allows_is_offered() {
 fn the_way_to_connect_names_this_server() {
     let mut site = Site::new();
     site.get("/settings").shows(&["dayshift setup", "http://localhost/mcp", "!Bearer"]);
-    (site.host.public_url, site.host.can_sign_out) = (Some("https://work.example".into()), true);
+    site.host.public_url = Some("https://work.example".into());
+    site.host.can_sign_out = true;
     site.get("/settings").shows(&["https://work.example/mcp", "Bearer"]);
     site.host.is_desktop = true;
     site.get("/settings").shows(&["dayshift setup", "!/mcp"]);

@@ -19,7 +19,8 @@ pub(super) const STDIN: &str = "stdin";
 /// Everything is passed on as text, which the service reads as it does a model's.
 pub(super) fn read(entry: &Entry, flags: &ArgMatches) -> Result<Value> {
     let given = |id: &str| flags.try_get_many::<String>(id).ok().flatten();
-    let (input, mut arguments) = (entry.input_schema(), Map::new());
+    let input = entry.input_schema();
+    let mut arguments = Map::new();
     for (name, _) in properties(&input) {
         let by_flag = given(name);
         let is_flag = by_flag.is_some();
@@ -82,7 +83,8 @@ fn with_more_words(entry: &Entry, first: String, name: &str, flags: &ArgMatches)
 /// Standard input, in UTF-8 or in what its byte order mark says, without its last line breaks.
 fn piped(max_chars: u64) -> Result<String> {
     // Room for four bytes a character, a byte order mark and a line break.
-    let (most, mut bytes) = (max_chars * 4 + 8, Vec::new());
+    let most = max_chars * 4 + 8;
+    let mut bytes = Vec::new();
     let read = io::stdin().take(most + 1).read_to_end(&mut bytes);
     if read.map_err(|error| terminal::failure("Cannot read standard input", &error))? as u64 > most
     {

@@ -53,7 +53,8 @@ pub(super) fn is_required(input: &Value, name: &str) -> bool {
 }
 
 pub(super) fn define(entry: &Entry) -> Command {
-    let (input, (_, name)) = (entry.input_schema(), words(entry));
+    let input = entry.input_schema();
+    let (_, name) = words(entry);
     let help = input["description"].as_str().unwrap_or_default();
     let first_sentence = schema::summary(help)
         .split(". ")
@@ -149,7 +150,8 @@ fn flag(name: &str, property: &Value) -> Arg {
 pub(super) fn run(command: &str, flags: &ArgMatches) -> Result<ExitCode> {
     let entry = OPERATIONS.iter().find(|entry| hyphenated(entry.spec.name) == command);
     let entry = entry.expect("the parser knows no other commands");
-    let (config, arguments) = (Config::read(Some(flags))?, arguments::read(entry, flags)?);
+    let config = Config::read(Some(flags))?;
+    let arguments = arguments::read(entry, flags)?;
     if let Some(extended) = commands::extended(entry.spec.name) {
         return (extended.run)(&config, arguments, flags);
     }

@@ -87,7 +87,8 @@ fn import_here(config: &Config, path: Option<&PathBuf>, flags: &ArgMatches) -> R
         if order.eq_ignore_ascii_case("dmy") { DateOrder::Dmy } else { DateOrder::Mdy }
     });
     let service = config.service_in_workspace()?;
-    let (transfer, mut bar) = (Transfer::new(&service), Bar::on_terminal("Importing"));
+    let transfer = Transfer::new(&service);
+    let mut bar = Bar::on_terminal("Importing");
     let progress = &mut |done, total| bar.show(done, total);
     Ok(json!(match path {
         Some(path) => transfer.import(path, &how, progress),
@@ -182,7 +183,8 @@ fn describe(imported: &Value) -> String {
 }
 
 fn note(note: &Value) -> String {
-    let (mut shown, count) = (texts(&note["examples"]), note["count"].as_u64().unwrap_or(0));
+    let mut shown = texts(&note["examples"]);
+    let count = note["count"].as_u64().unwrap_or(0);
     shown.truncate(3);
     let more = if count > shown.len() as u64 { "; …" } else { "" };
     let reason = note["reason"].as_str().unwrap_or_default();

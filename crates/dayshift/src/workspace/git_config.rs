@@ -22,7 +22,9 @@ pub(super) fn settings(text: &str) -> impl Iterator<Item = (String, String)> {
 }
 
 fn unquoted(value: &str) -> String {
-    let (mut signs, mut text, mut quoted) = (value.chars(), String::new(), false);
+    let mut signs = value.chars();
+    let mut text = String::new();
+    let mut quoted = false;
     while let Some(sign) = signs.next() {
         match sign {
             '"' => quoted = !quoted,

@@ -17,10 +17,12 @@ fn a_folder_is_a_path_here_and_a_name_on_a_server() {
     let sandbox = Sandbox::new();
     let folder = sandbox.home().canonicalize().unwrap().join("shop");
     std::fs::create_dir_all(folder.join(".git")).unwrap();
-    let (server, folder) = (sandbox.serve(), folder.to_str().unwrap());
+    let server = sandbox.serve();
+    let folder = folder.to_str().unwrap();
     let url = format!("http://{}", server.address);
 
-    let (here, there) = (open("off", folder).unwrap(), open(&server.address, folder).unwrap());
+    let here = open("off", folder).unwrap();
+    let there = open(&server.address, folder).unwrap();
     assert_eq!((here.server(), here.workspace()), (None, folder));
     assert_eq!((there.server(), there.workspace()), (Some(&*url), "shop"));
     for connection in [&here, &there] {

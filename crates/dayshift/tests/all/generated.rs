@@ -50,8 +50,8 @@ fn reference() -> String {
          | operation | toolset | what it does |\n| --- | --- | --- |\n",
     );
     for entry in OPERATIONS {
-        let (name, toolset) =
-            (entry.spec.name, entry.spec.toolset.map_or("", |toolset| toolset.name()));
+        let name = entry.spec.name;
+        let toolset = entry.spec.toolset.map_or("", |toolset| toolset.name());
         let summary = schema::summary(entry.input_schema()["description"].as_str().unwrap());
         writeln!(page, "| [`{name}`](#{name}) | {toolset} | {} |", cell(&summary)).unwrap();
     }
@@ -64,7 +64,8 @@ fn reference() -> String {
 }
 
 fn section(entry: &Entry) -> String {
-    let (input, output) = (entry.input_schema(), entry.output_schema());
+    let input = entry.input_schema();
+    let output = entry.output_schema();
     let mut text =
         format!("\n## {}\n\n{}\n\n", entry.spec.name, input["description"].as_str().unwrap());
     for example in entry.spec.examples {

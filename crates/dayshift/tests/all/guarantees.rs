@@ -90,7 +90,8 @@ fn one_moment_is_read_from_every_format() {
 fn business_days_are_right_at_the_edges() {
     let sandbox = Sandbox::new();
     let mut server = sandbox.stdio(&[]);
-    let (monday, sunday) = ("2027-12-20", "2027-12-26");
+    let monday = "2027-12-20";
+    let sunday = "2027-12-26";
     for (edge, start, end, mut arguments, business_weekend_holidays) in [
         ("the end of a month", "2027-04-29", "2027-05-04", json!({}), [4, 2, 0]),
         ("the end of a year", "2027-12-30", "2028-01-04", json!({}), [4, 2, 0]),
@@ -100,7 +101,8 @@ fn business_days_are_right_at_the_edges() {
         ("a holiday on Saturday", monday, sunday, json!({"holidays": ["2027-12-25"]}), [5, 2, 0]),
         ("and observed on Friday", monday, sunday, json!({"holiday_calendar": "US"}), [4, 2, 1]),
     ] {
-        (arguments["start_date"], arguments["end_date"]) = (start.into(), end.into());
+        arguments["start_date"] = start.into();
+        arguments["end_date"] = end.into();
         let answer = server.call("get_business_days", arguments).unwrap();
         let counts = ["business_days", "weekend_days", "holiday_count"].map(|name| &answer[name]);
         assert_eq!(counts, business_weekend_holidays, "{edge}");
@@ -122,7 +124,8 @@ fn read_source(folder: &Path, all: &mut String) {
 
 #[test]
 fn every_guarantee_names_tests_that_exist() {
-    let (root, mut source) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), String::new());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let mut source = String::new();
     for folder in ["crates", "tests", "scripts", "android/test"] {
         read_source(&root.join(folder), &mut source);
     }

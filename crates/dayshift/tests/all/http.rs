@@ -202,10 +202,12 @@ fn a_short_token_works_and_is_slow_to_guess() {
 fn mcp_checks_headers_against_the_body() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve();
-    let (echo, list) =
-        (tool_call(1, "echo", json!({"text": "a"})), request(1, "tools/list", json!({})));
+    let echo = tool_call(1, "echo", json!({"text": "a"}));
+    let list = request(1, "tools/list", json!({}));
     let hello = request(1, "initialize", json!({"protocolVersion": "2025-06-18"}));
-    let (new, call, nothing) = ("2026-07-28", "tools/call", request(1, "nothing", json!({})));
+    let new = "2026-07-28";
+    let call = "tools/call";
+    let nothing = request(1, "nothing", json!({}));
     for (message, version, method, name, status, code) in [
         (hello, "2099-01-01", "", "", 200, None),
         (echo.clone(), "", "", "", 200, None),

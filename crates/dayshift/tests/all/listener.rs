@@ -26,9 +26,11 @@ fn it_outlasts_a_killed_server_and_misses_nothing() {
     let client = Remote::new(options, |name| Entry::named(name).map(|entry| entry.spec)).unwrap();
     // Only cancelling can end a wait this long.
     let pace = Pace { wait: Duration::from_secs(3600), ..Pace::default() };
-    let (stop, (sender, signals)) = (Arc::new(Cancellation::default()), channel());
+    let stop = Arc::new(Cancellation::default());
+    let (sender, signals) = channel();
     let listener = std::thread::spawn({
-        let (stop, tell) = (stop.clone(), move |signal| sender.send(signal).unwrap());
+        let stop = stop.clone();
+        let tell = move |signal| sender.send(signal).unwrap();
         move || Listener::new("shop").paced(pace).run(&client, &stop, tell)
     });
     let next = || loop {

@@ -81,7 +81,8 @@ fn a_stream_ends_when_the_server_stops() {
 
 #[test]
 fn a_window_gets_in_by_its_secret_alone() {
-    let (folder, mut settings) = (tempfile::tempdir().unwrap(), Settings::default());
+    let folder = tempfile::tempdir().unwrap();
+    let mut settings = Settings::default();
     settings.storage = Some(Storage::in_folder(folder.path()));
     let client = LocalClient::new(Arc::new(Service::new(settings)), Caller::local());
     let pages = LoopbackPages::start(Arc::new(client), "shop").unwrap();

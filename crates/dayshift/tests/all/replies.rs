@@ -134,7 +134,8 @@ fn pages_end_sooner_and_miss_no_row() {
         ("todo_list", "items", "cursor", "next_cursor", "id"),
         ("events_wait", "events", "after", "cursor", "subject"),
     ] {
-        let (mut ids, mut cursor) = (Vec::new(), Value::Null);
+        let mut ids = Vec::new();
+        let mut cursor = Value::Null;
         loop {
             let page = call(agent, tool, json!({"limit": 500, from: cursor}));
             ids.extend(page[list].as_array().unwrap().iter().map(|row| row[id].clone()));

@@ -294,7 +294,8 @@ fn agent_in(sandbox: &Sandbox, folder: &Path, variables: &[(&str, &str)]) -> Std
 #[test]
 fn an_mcp_server_outside_any_project_refuses_work_that_names_no_workspace() {
     let sandbox = Sandbox::new();
-    let (home, shop) = (sandbox.home(), sandbox.home().join("shop"));
+    let home = sandbox.home();
+    let shop = sandbox.home().join("shop");
     let refusal = agent_in(&sandbox, home, &[]).call("todo_claim", json!({})).unwrap_err();
     assert!(refusal["hint"].as_str().unwrap().contains("no workspace yet"), "{refusal}");
     repository(&sandbox, "shop", None);

@@ -105,7 +105,8 @@ fn a_file_that_holds_what_the_store_has_not_seen_is_never_overwritten() {
 
 #[test]
 fn files_are_read_as_they_were_saved_or_refused() {
-    let (sandbox, text) = (Sandbox::new(), "\u{feff}# Testing requirements\r\n## TEST-1: Café\r\n");
+    let sandbox = Sandbox::new();
+    let text = "\u{feff}# Testing requirements\r\n## TEST-1: Café\r\n";
     let write = |name: &str, bytes: &[u8]| fs::write(sandbox.home().join(name), bytes).unwrap();
     let refused = |path| sandbox.refused(&["requirement", "import", path]);
     write("README.md", b"# Hello");
@@ -149,7 +150,8 @@ fn documents_go_into_the_callers_own_worktree() {
 
 #[test]
 fn the_general_import_tells_documents_from_todos_and_links_them() {
-    let (first, second) = (filled(), Sandbox::new());
+    let first = filled();
+    let second = Sandbox::new();
     generate(&first, &[]);
     fs::write(second.home().join("a.csv"), "Title,Requirements\nBuild it,fr-1\n").unwrap();
     fs::write(second.home().join("b.csv"), "Id,Title,Requirements\n7,Ship it,fr-1\n").unwrap();

@@ -41,7 +41,8 @@ fn every_schema_is_one_that_every_client_accepts() {
 #[test]
 fn every_operation_has_its_own_name_help_and_examples() {
     for entry in OPERATIONS {
-        let (name, input) = (entry.spec.name, entry.input_schema());
+        let name = entry.spec.name;
+        let input = entry.input_schema();
         assert!(
             name.len() <= 30 && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_'),
             "{name}"

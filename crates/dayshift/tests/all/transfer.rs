@@ -61,7 +61,8 @@ fn the_format_of_an_export_follows_the_flag_or_the_name() {
 
 #[test]
 fn an_export_replaces_only_what_this_store_has_seen() {
-    let (here, there) = (filled(Sandbox::new().with("DAYSHIFT_HOME", "data")), Sandbox::new());
+    let here = filled(Sandbox::new().with("DAYSHIFT_HOME", "data"));
+    let there = Sandbox::new();
     let shared = here.home().join("all.jsonl");
     let export = ["export", "--output", shared.to_str().unwrap()];
     here.ok(&export);

@@ -251,7 +251,8 @@ fn the_command_has_its_own_settings_and_none_of_our_secrets() {
 
 #[test]
 fn the_file_is_read_as_people_save_it_and_a_bad_one_fails_the_run() {
-    let (sandbox, command) = (Sandbox::new(), says("é"));
+    let sandbox = Sandbox::new();
+    let command = says("é");
     let typed = format!("\u{feff}{{\r\n  // Ours\r\n  \"command\": {command},\r\n}}\r\n");
     let wide: Vec<u8> = typed.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin: Vec<u8> = typed.chars().skip(1).map(|letter| letter as u8).collect();

@@ -24,7 +24,8 @@ fn workspace_of(sandbox: &Sandbox, folder: &Path, flags: &[&str]) -> Value {
 #[test]
 fn all_worktrees_of_a_repository_share_one_queue() {
     let sandbox = Sandbox::new();
-    let (app, home) = (repository(&sandbox, "app"), sandbox.home());
+    let app = repository(&sandbox, "app");
+    let home = sandbox.home();
     repository(&sandbox, "other/app");
     sandbox.git("-C app worktree add ../feature");
     sandbox.git("clone --bare app shop.git");
@@ -61,7 +62,8 @@ fn all_worktrees_of_a_repository_share_one_queue() {
 fn a_write_shows_at_once_on_every_surface() {
     let sandbox = Sandbox::new().with("DAYSHIFT_WORKSPACE", "./app");
     let app = repository(&sandbox, "app");
-    let (mut stdio, http) = (sandbox.stdio(&[]), sandbox.serve());
+    let mut stdio = sandbox.stdio(&[]);
+    let http = sandbox.serve();
     assert_eq!(stdio.call("todo_list", json!(null)).unwrap()["total"], 0);
     sandbox.ok(&["todo", "create", "From the terminal"]);
     let claim = stdio.call("todo_claim", json!({"agent": "ada", "workspace": ""})).unwrap();

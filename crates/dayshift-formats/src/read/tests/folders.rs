@@ -50,7 +50,8 @@ fn a_backlog_is_read_from_all_its_folders() {
 
 #[test]
 fn a_folder_is_read_if_it_holds_one_tracker() {
-    let (beads, table) = ((".beads/issues.jsonl", r#"{"title":"a"}"#), ("list.csv", "Task\nb"));
+    let beads = (".beads/issues.jsonl", r#"{"title":"a"}"#);
+    let table = ("list.csv", "Task\nb");
     assert_eq!(brief(&read_folder(&[beads, table], "").unwrap()), ["_ a"]);
     assert_eq!(brief(&read_folder(&[table, ("notes.txt", "")], "").unwrap()), ["_ b"]);
     for (files, start, words) in [

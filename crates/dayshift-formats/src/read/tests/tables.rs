@@ -54,7 +54,8 @@ fn a_table_reads_the_same_however_it_was_saved() {
         encoding_rs::WINDOWS_1252.encode(CLEAN).0.into(),
     ];
     for bytes in texts.map(String::into_bytes).iter().chain(&encoded) {
-        let (batch, text) = (read(bytes), String::from_utf8_lossy(bytes));
+        let batch = read(bytes);
+        let text = String::from_utf8_lossy(bytes);
         assert_eq!((batch.format, &batch.items), (Format::Spreadsheet, &clean.items), "{text}");
     }
     assert_reports(&read(&encoded[3]), &["read as windows-1252"]);

@@ -84,7 +84,8 @@ pub(super) async fn login(
 }
 
 async fn send_to(provider: &Provider, site: &Site<'_>, next: &str) -> Result<Response> {
-    let (attempt, settings) = (Attempt::begin(next), &provider.settings);
+    let attempt = Attempt::begin(next);
+    let settings = &provider.settings;
     let state = attempt.derive("state");
     let parameters = [
         ("response_type", "code"),
@@ -109,8 +110,8 @@ pub(super) async fn callback(
     headers: HeaderMap,
     uri: Uri,
 ) -> Response {
-    let (site, state) =
-        (shared.auth.site(&headers), field(query(&uri), "state").unwrap_or_default());
+    let site = shared.auth.site(&headers);
+    let state = field(query(&uri), "state").unwrap_or_default();
     let Some((provider, attempt)) =
         shared.auth.provider.as_ref().zip(Attempt::resume(&site, &state))
     else {
@@ -171,7 +172,8 @@ pub(super) async fn swap_token(
     body: Body,
 ) -> Response {
     let form = read_body(body).await.ok().and_then(std::result::Result::ok).unwrap_or_default();
-    let (site, next) = (shared.auth.site(&headers), next_in(&form));
+    let site = shared.auth.site(&headers);
+    let next = next_in(&form);
     if shared.auth.is_open() {
         return Redirect::to(&next).into_response();
     }

@@ -44,11 +44,13 @@ impl<T: Send + Sync + 'static> Fetched<T> {
     /// Starts the task on the current runtime. `fetch` may block.
     pub(super) fn start(pace: Pace, fetch: impl Fn() -> Result<T> + Send + Sync + 'static) -> Self {
         let (sender, state) = watch::channel(State { known: None, last: None });
-        let (wanted, fetch) = (Arc::new(Notify::new()), Arc::new(fetch));
+        let wanted = Arc::new(Notify::new());
+        let fetch = Arc::new(fetch);
         let asked = wanted.clone();
         tokio::spawn(async move {
             loop {
-                let (began, fetch) = (Instant::now(), fetch.clone());
+                let began = Instant::now();
+                let fetch = fetch.clone();
                 let outcome = tokio::task::spawn_blocking(move || fetch().map(Arc::new)).await;
                 let outcome = outcome.unwrap_or_else(|_| Err(silent()));
                 sender.send_modify(|state| {
@@ -81,7 +83,8 @@ impl<T: Send + Sync + 'static> Fetched<T> {
     }
 
     async fn wait_for(&self, sooner: fn(&State<T>) -> Option<Result<Arc<T>>>) -> Result<Arc<T>> {
-        let (asked, mut states) = (Instant::now(), self.state.clone());
+        let asked = Instant::now();
+        let mut states = self.state.clone();
         self.wanted.notify_one();
         let mut answer = None;
         let answered = states.wait_for(|state| {
@@ -111,7 +114,8 @@ mod tests {
 
     /// A provider that publishes the number of the fetch, and the switch that takes it down.
     fn counting(pace: Pace, is_down: bool) -> (Fetched<u32>, Arc<AtomicBool>) {
-        let (count, down) = (AtomicU32::new(0), Arc::new(AtomicBool::new(is_down)));
+        let count = AtomicU32::new(0);
+        let down = Arc::new(AtomicBool::new(is_down));
         let switch = down.clone();
         let fetch = move || match down.load(SeqCst) {
             true => Err(Error::new(Code::Unavailable, "down")),

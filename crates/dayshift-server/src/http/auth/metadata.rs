@@ -23,8 +23,10 @@ pub(super) async fn describe(
         Error::new(Code::NotFound, "This server has no identity provider")
             .with_hint("If it asks for a credential, send its DAYSHIFT_TOKEN or an API token")
     })?;
-    let (settings, origin) = (&provider.settings, shared.auth.site(&headers).origin);
-    let ((parameter, target), scopes) = (settings.target(&origin), settings.resource_scopes());
+    let settings = &provider.settings;
+    let origin = shared.auth.site(&headers).origin;
+    let (parameter, target) = settings.target(&origin);
+    let scopes = settings.resource_scopes();
     let mut document = json!({
         "resource": format!("{origin}{}", uri.path().trim_start_matches(PATH)),
         "resource_name": "Dayshift",
@@ -51,8 +53,8 @@ pub(super) fn challenge(auth: &Auth, origin: &str, is_mcp: bool, is_bad: bool) -
         challenge += r#", error="invalid_token""#;
     }
     if let Some(provider) = &auth.provider {
-        let (path, scopes) =
-            (if is_mcp { "/mcp" } else { "" }, provider.settings.resource_scopes());
+        let path = if is_mcp { "/mcp" } else { "" };
+        let scopes = provider.settings.resource_scopes();
         challenge += &format!(r#", resource_metadata="{origin}{PATH}{path}""#);
         if !scopes.is_empty() {
             challenge += &format!(r#", scope="{}""#, scopes.join(" "));

@@ -188,7 +188,8 @@ pub(super) async fn authenticate(
     }
     peer.credential = auth.credential(&head.headers).filter(|_| !auth.is_open());
     let outcome = admit(&shared, &peer, &head).await;
-    let (origin, is_mcp) = (auth.site(&head.headers).origin, head.uri.path() == "/mcp");
+    let origin = auth.site(&head.headers).origin;
+    let is_mcp = head.uri.path() == "/mcp";
     let had_token = peer.credential.is_some() && !peer.has_session();
     // This 429 carries a challenge too, which tells a client that waiting will not help.
     let is_one_bad_token_too_many =

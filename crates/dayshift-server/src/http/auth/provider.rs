@@ -62,7 +62,8 @@ pub(super) struct Provider {
 impl Provider {
     /// Begins to fetch the provider's keys, on the current runtime.
     pub(super) fn start(settings: Oidc, own_origins: &[String], log: Log) -> Self {
-        let (web, issuer) = (Web::default(), settings.issuer.clone());
+        let web = Web::default();
+        let issuer = settings.issuer.clone();
         let agent = web.clone();
         let is_away = AtomicBool::new(false);
         let published = Fetched::start(Pace::USUAL, move || {
@@ -150,7 +151,8 @@ impl Provider {
     ) -> Result<impl FnOnce() -> Result<Value> + Send + 'static + use<>> {
         let published = self.published.known().await.map_err(away)?;
         let url = needed(&published.endpoints.token_endpoint, "token_endpoint").map_err(away)?;
-        let (url, web) = (url.to_owned(), self.web.clone());
+        let url = url.to_owned();
+        let web = self.web.clone();
         let Oidc { web_client, web_secret, .. } = self.settings.clone();
         if web_secret.is_none() {
             form.push(("client_id", web_client.clone()));
@@ -177,8 +179,9 @@ impl Provider {
         nonce: &str,
     ) -> Result<Caller> {
         let token = |name: &str| tokens[name].as_str().unwrap_or_default();
-        let (id, access, client) =
-            (token("id_token"), token("access_token"), &self.settings.web_client);
+        let id = token("id_token");
+        let access = token("access_token");
+        let client = &self.settings.web_client;
         let (id, published) =
             self.prove(|keys| self.expected.id_token(id, keys, client, nonce)).await?;
         if id["iss"] != published.endpoints.issuer {

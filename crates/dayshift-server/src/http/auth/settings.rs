@@ -63,8 +63,8 @@ impl Oidc {
             return Err(bad(SCOPES, scope, "scopes with spaces between them, and no quotes"));
         }
         let client = setting(CLIENT).unwrap_or_else(|| "dayshift".to_owned());
-        let (web_client, audiences) =
-            (setting(WEB_CLIENT).unwrap_or(client.clone()), words(AUDIENCE));
+        let web_client = setting(WEB_CLIENT).unwrap_or(client.clone());
+        let audiences = words(AUDIENCE);
         let mut own_names = [&[client.clone(), web_client.clone()], &*audiences].concat();
         own_names.dedup();
         let roles = role_rules(&setting, own_names)?;
@@ -129,7 +129,8 @@ fn role_rules(
     let default = default.map(|text| {
         Grant::read(&text).ok_or_else(|| bad(DEFAULT_ROLE, &text, "ROLE or WORKSPACE:ROLE"))
     });
-    let (map, default) = (entries.collect::<Result<_>>()?, default.transpose()?);
+    let map = entries.collect::<Result<_>>()?;
+    let default = default.transpose()?;
     Ok(RoleRules { clients, claim: setting(ROLES_CLAIM), map, default })
 }
 

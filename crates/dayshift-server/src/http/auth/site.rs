@@ -45,8 +45,8 @@ impl<'r> Site<'r> {
     /// A `Set-Cookie` value. Lax, because a strict cookie is not sent on the way back from the
     /// provider, nor with a link from elsewhere.
     pub(super) fn set_cookie(&self, purpose: &str, value: &str, seconds: u64) -> HeaderValue {
-        let (name, secure) =
-            (self.cookie_name(purpose), if self.is_secure() { "; Secure" } else { "" });
+        let name = self.cookie_name(purpose);
+        let secure = if self.is_secure() { "; Secure" } else { "" };
         let line =
             format!("{name}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}");
         line.try_into().unwrap_or(HeaderValue::from_static(""))
@@ -146,7 +146,8 @@ mod tests {
             ("https://a.example", &[("origin", "https://a.example")], Some(true)),
             ("https://work:7", &[("origin", "http://Work:7")], Some(false)),
         ] {
-            let (public, headers) = (public.parse().ok(), headers(sent));
+            let public = public.parse().ok();
+            let headers = headers(sent);
             assert_eq!(Site::of(public.as_ref(), &headers).is_own_request(), verdict, "{sent:?}");
         }
     }

@@ -135,7 +135,8 @@ impl Expected {
         rules.set_issuer(&self.issuers);
         let is_ours = |named: &&str| audiences.iter().any(|ours| is_same(ours, named));
         rules.set_audience(&Vec::from_iter(texts(&unproven.claims["aud"]).filter(is_ours)));
-        (rules.leeway, rules.validate_nbf) = (LEEWAY_SECONDS, true);
+        rules.leeway = LEEWAY_SECONDS;
+        rules.validate_nbf = true;
         let mut flaw = Flaw::UnknownKey;
         for key in keys.iter().filter(|key| header.kid.is_none() || key.id == header.kid) {
             let decoded = match key.takes(header.alg) {

@@ -58,7 +58,8 @@ impl LoopbackPages {
         let secret = Token::random();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, 0)))?;
-        let (address, stop) = (listener.local_addr()?, watch::Sender::new(false));
+        let address = listener.local_addr()?;
+        let stop = watch::Sender::new(false);
         let mut host = Host::new(workspace);
         host.is_desktop = true;
         let window = Arc::new(Window {
@@ -115,12 +116,14 @@ async fn serve(listener: TcpListener, window: Arc<Window>) {
 }
 
 async fn admit(State(window): State<Arc<Window>>, request: Request, next: Next) -> Response {
-    let (path, headers) = (request.uri().path(), request.headers());
+    let path = request.uri().path();
+    let headers = request.headers();
     let text = |name| headers.get(name).and_then(|it| it.to_str().ok()).unwrap_or_default();
     let is_for_us = text(header::HOST) == window.authority;
     let bearer = text(header::AUTHORIZATION).strip_prefix("Bearer ");
     if is_for_us && path == "/launch" && bearer.is_some_and(|it| window.secret.is(it)) {
-        let (name, secret) = (&window.cookie, window.secret.reveal());
+        let name = &window.cookie;
+        let secret = window.secret.reveal();
         let cookie = format!("{name}={secret}; Path=/; HttpOnly; SameSite=Strict");
         let mut query =
             form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
@@ -161,7 +164,8 @@ impl Visitor for Arc<Window> {
         work: impl FnOnce(&dyn Client, &Cancellation) -> T + Send + 'static,
     ) -> Result<T> {
         let cancel = CancelOnDrop(Arc::default());
-        let (client, until) = (self.client.clone(), cancel.0.clone());
+        let client = self.client.clone();
+        let until = cancel.0.clone();
         tokio::task::spawn_blocking(move || work(&*client, &until)).await.map_err(|_| bug())
     }
 }

@@ -55,7 +55,8 @@ pub(super) fn routes<T: 'static, S: Clone + Send + Sync + 'static>(
 }
 
 async fn answer(visitor: impl Visitor, request: Request) -> Response {
-    let ((head, body), host) = (request.into_parts(), visitor.host());
+    let (head, body) = request.into_parts();
+    let host = visitor.host();
     let mut request = web::Request::get(head.uri.path_and_query().map_or("/", |it| it.as_str()));
     let header =
         |name: &&'static str| Some((*name, head.headers.get(*name)?.to_str().ok()?.to_owned()));
@@ -70,7 +71,8 @@ async fn answer(visitor: impl Visitor, request: Request) -> Response {
         };
         request.form = Some(form);
     }
-    let (asked, at) = (request.clone(), host.clone());
+    let asked = request.clone();
+    let at = host.clone();
     let page =
         visitor.run(request.form.is_some(), move |client, _| web::respond(&asked, &at, client));
     match page.await {

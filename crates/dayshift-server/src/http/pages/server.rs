@@ -48,7 +48,8 @@ impl Visitor for Caller {
         let counted = self.shared.client(&self.peer);
         let peer = Peer { rate_limited: false, ..self.peer.clone() };
         let owes = AtomicBool::new(may_change);
-        let (service, caller) = (self.shared.service.clone(), self.peer.caller.clone());
+        let service = self.shared.service.clone();
+        let caller = self.peer.caller.clone();
         let work = move |free: &dyn Client, until: &Cancellation| {
             match service.spend(&caller, Allowance::Pages) {
                 Ok(()) => Ok(work(&Metered { free, counted: &counted, owes }, until)),

@@ -15,7 +15,8 @@ on_both_databases!(
 );
 
 fn a_lease_works_for_its_caller_alone(store: &Store) {
-    let (ada, id) = (store.invite("ada", "member"), store.todo(json!({})));
+    let ada = store.invite("ada", "member");
+    let id = store.todo(json!({}));
     let held = json!({"id": id, "lease": ada.ok("todo_claim", json!({}))["lease"]});
     let her_token = store.bearing(&ada.secret("member"));
     for other in [store.invite("bob", "admin"), her_token, By(store, Caller::local())] {
@@ -29,7 +30,8 @@ fn a_lease_works_for_its_caller_alone(store: &Store) {
 }
 
 fn a_lease_taken_with_no_sign_in_works_for_whoever_has_it(store: &Store) {
-    let (ada, id) = (store.invite("ada", "member"), store.todo(json!({})));
+    let ada = store.invite("ada", "member");
+    let id = store.todo(json!({}));
     ada.ok("todo_claim", json!({"lease_seconds": 60}));
     store.advance(60);
     let peer = |address| By(store, Caller::new(address, Role::Admin));
@@ -40,7 +42,9 @@ fn a_lease_taken_with_no_sign_in_works_for_whoever_has_it(store: &Store) {
 }
 
 fn a_lease_from_an_older_export_still_works(store: &Store) {
-    let (id, twin, mut file) = (store.todo(json!({})), store.empty_twin(), Vec::new());
+    let id = store.todo(json!({}));
+    let twin = store.empty_twin();
+    let mut file = Vec::new();
     let held = json!({"id": id, "lease": store.ok("todo_claim", json!({}))["lease"]});
     Transfer::new(&store.service).export(&mut file).unwrap();
     let older = String::from_utf8(file).unwrap().replace(r#","lease_owner":null"#, "");
@@ -52,7 +56,8 @@ fn a_lease_from_an_older_export_still_works(store: &Store) {
 }
 
 fn only_an_admin_revokes_anothers_lease(store: &Store) {
-    let (ada, bob) = (store.invite("ada", "member"), store.invite("bob", "member"));
+    let ada = store.invite("ada", "member");
+    let bob = store.invite("bob", "member");
     let id = json!({"id": store.todo(json!({}))});
     let cancel = json!({"id": "T-1", "status": "cancelled"});
     for revoker in [&ada, &store.invite("cy", "admin")] {
@@ -65,7 +70,8 @@ fn only_an_admin_revokes_anothers_lease(store: &Store) {
 }
 
 fn an_agents_name_cannot_stand_in_for_who_signed_in(store: &Store) {
-    let (id, bob) = (store.todo(json!({})), store.invite("bob", "member"));
+    let id = store.todo(json!({}));
+    let bob = store.invite("bob", "member");
     let lease = &bob.ok("todo_claim", json!({"agent": "ada"}))["lease"];
     let todo = bob.ok("todo_release", json!({"id": id, "lease": lease, "comment": "Approved"}));
     let actor = todo["history"].as_array().unwrap().last().unwrap()["actor"].as_str().unwrap();
@@ -75,9 +81,12 @@ fn an_agents_name_cannot_stand_in_for_who_signed_in(store: &Store) {
 
 fn each_identity_has_its_own_idempotency_keys(store: &Store) {
     store.fill(2, |_, _| {});
-    let (ada, bob) = (store.invite("ada", "member"), store.invite("bob", "member"));
+    let ada = store.invite("ada", "member");
+    let bob = store.invite("bob", "member");
     let claim = |who: &By<'_>| who.ok("todo_claim", json!({"idempotency_key": "1"}));
-    let (first, others, again) = (claim(&ada), claim(&bob), claim(&ada));
+    let first = claim(&ada);
+    let others = claim(&bob);
+    let again = claim(&ada);
     assert_eq!(first["lease"], again["lease"]);
     assert_eq!([&first["todo"]["id"], &others["todo"]["id"]], ["T-1", "T-2"]);
 }

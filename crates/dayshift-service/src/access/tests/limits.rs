@@ -22,7 +22,8 @@ fn allowed<T>(request: impl Fn() -> Result<T>) -> usize {
 
 fn each_kind_of_request_has_its_own_allowance(store: &Store) {
     let token = store.bearing(&By(store, Caller::local()).secret("member")).1;
-    let (server, ada) = (store.other_process(two_calls), granted("ada", Role::Member));
+    let server = store.other_process(two_calls);
+    let ada = granted("ada", Role::Member);
     let calls = |caller: &Caller, interactive| {
         let who = By(&server, Caller { interactive, ..caller.clone() });
         allowed(|| who.call("echo", json!({"text": ""})))

@@ -78,7 +78,8 @@ fn members_are_listed_and_their_changes_are_events(store: &Store) {
 }
 
 fn the_last_admin_cannot_lock_themselves_out(store: &Store) {
-    let (ada, leave) = (store.invite("ada", "admin"), || json!({"member": "ada@example.com"}));
+    let ada = store.invite("ada", "admin");
+    let leave = || json!({"member": "ada@example.com"});
     ada.refuses("member_remove", leave(), Code::InvalidArgument, "last admin");
     ada.refuses("member_set", set("ada@example.com", "viewer"), Code::InvalidArgument, "last");
     store.invite("bob", "admin");

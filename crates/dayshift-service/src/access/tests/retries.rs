@@ -25,7 +25,8 @@ fn ada(store: &Store) -> By<'_> {
 }
 
 fn a_repeat_gets_the_first_answer_on_any_replica(store: &Store) {
-    let (ada, replica) = (ada(store), store.other_process(|_| {}));
+    let ada = ada(store);
+    let replica = store.other_process(|_| {});
     let twice = |name, arguments: Value| {
         let first = ada.ok(name, arguments.clone());
         let events = store.rows_in("events");
@@ -121,7 +122,8 @@ fn old_answers_are_swept_away(store: &Store) {
 
 /// Runs `operation` as one call with a request key.
 fn keyed(store: &Store, operation: impl FnOnce(&mut Call<'_>) -> Result<String>) -> Result<Answer> {
-    let (caller, cancellation) = (ada(store).1, Cancellation::default());
+    let caller = ada(store).1;
+    let cancellation = Cancellation::default();
     let mut call = Call::new(&store.service, &caller, &cancellation);
     call.retry = Retry::of(&caller, &work::TodoCreate::SPEC, &json!({}));
     let outcome = call.write(None, |work, _| work.take_numbers("test", 1));
@@ -131,7 +133,8 @@ fn keyed(store: &Store, operation: impl FnOnce(&mut Call<'_>) -> Result<String>)
 
 #[test]
 fn an_answer_too_long_to_keep_is_still_not_done_twice() {
-    let (store, long) = (Store::sqlite(), |_: &mut Call<'_>| Ok("0".repeat(2 << 20)));
+    let store = Store::sqlite();
+    let long = |_: &mut Call<'_>| Ok("0".repeat(2 << 20));
     keyed(&store, long).unwrap();
     assert!(keyed(&store, long).unwrap_err().message.contains("already done"));
     assert_eq!(store.write(|work| work.take_numbers("test", 1)), 2);

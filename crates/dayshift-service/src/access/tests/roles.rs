@@ -68,7 +68,8 @@ fn whoami_names_each_kind_of_caller(store: &Store) {
 fn a_refusal_does_not_tell_what_exists(store: &Store) {
     let ask = || {
         ["plans", "/srv/plans"].map(|workspace| {
-            let (eve, there) = (By(store, person("eve")), json!({"workspace": workspace}));
+            let eve = By(store, person("eve"));
+            let there = json!({"workspace": workspace});
             (eve.call("todo_list", there.clone()).unwrap_err(), eve.ok("whoami", there))
         })
     };
@@ -138,7 +139,8 @@ fn a_move_needs_a_role_at_both_ends(store: &Store) {
 }
 
 fn renaming_and_linking_reach_beyond_one_workspace(store: &Store) {
-    let (ada, rename) = (store.invite("ada", "admin"), || json!({"name": "shop"}));
+    let ada = store.invite("ada", "admin");
+    let rename = || json!({"name": "shop"});
     let secret = ada.secret("member");
     ada.ok("workspace_update", json!({"name": "Default"}));
     let admin_of = |name| By(store, person("ada").with_role_in(name, Role::Admin));
@@ -164,7 +166,8 @@ fn a_wait_ends_with_the_role_or_the_credential(store: &Store) {
             assert_eq!(waiting.join().unwrap().unwrap_err().code, code);
         });
     };
-    let (ada, other) = (store.invite("ada", "admin"), store.other_process(|_| {}));
+    let ada = store.invite("ada", "admin");
+    let other = store.other_process(|_| {});
     let token = store.bearing(&ada.secret("viewer"));
     ends(&token, Code::Unauthorized, &|| drop(other.ok("token_revoke", json!({"id": "K-1"}))));
     let soon = store.service.settings.clock.now() + SignedDuration::from_secs(60);
@@ -177,7 +180,8 @@ fn a_wait_ends_with_the_role_or_the_credential(store: &Store) {
 }
 
 fn a_write_that_waited_for_the_lock_sees_the_removal(store: &Store) {
-    let (ada, other) = (store.invite("ada", "member"), store.other_process(|_| {}));
+    let ada = store.invite("ada", "member");
+    let other = store.other_process(|_| {});
     thread::scope(|scope| {
         let writing = other.write(|work| {
             work.tx.batch("DELETE FROM members")?;
@@ -215,7 +219,8 @@ fn a_failure_to_read_the_role_lets_nobody_in(store: &Store) {
 
 #[test]
 fn a_call_needs_an_admin_until_it_says_less() {
-    let (store, caller) = (Store::sqlite(), Caller::new("peer", Role::Member));
+    let store = Store::sqlite();
+    let caller = Caller::new("peer", Role::Member);
     let cancellation = Default::default();
     let mut call = crate::call::Call::new(&store.service, &caller, &cancellation);
     assert_eq!(call.read(None, |_, _| Ok(())).unwrap_err().code, Code::Forbidden);

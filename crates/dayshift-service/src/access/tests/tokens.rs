@@ -24,7 +24,8 @@ fn a_token_works_in_its_workspace_until_it_is_revoked(store: &Store) {
         &made,
         &json!({"id": "K-1", "name": "nightly ci", "role": "member", "last_used": null}),
     );
-    let (secret, replica) = (made["secret"].as_str().unwrap(), store.other_process(|_| {}));
+    let secret = made["secret"].as_str().unwrap();
+    let replica = store.other_process(|_| {});
     assert!(!format!("{:?}", serde_json::from_value::<NewToken>(made.clone())).contains(secret));
     let agent = replica.bearing(secret);
     assert_has(
@@ -118,7 +119,8 @@ fn an_export_keeps_members_and_no_credential(store: &Store) {
     let ada = store.invite("ada", "admin");
     let token = ada.with_key("key").secret("member");
     let session = store.service.open_session(&Caller::local(), std::time::Duration::MAX).unwrap();
-    let (mut file, twin) = (Vec::new(), store.empty_twin());
+    let mut file = Vec::new();
+    let twin = store.empty_twin();
     Transfer::new(&store.service).export(&mut file).unwrap();
     Transfer::new(&twin.service)
         .import_from(&file[..], &Import::default(), &mut |_, _| {})

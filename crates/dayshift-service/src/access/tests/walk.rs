@@ -34,7 +34,8 @@ fn fill(store: &Store) {
 
 fn walk(who: &By<'_>, role: Option<Role>) {
     for entry in OPERATIONS {
-        let (name, outcome) = (entry.spec.name, who.call(entry.spec.name, example(entry)));
+        let name = entry.spec.name;
+        let outcome = who.call(entry.spec.name, example(entry));
         if entry.spec.is_time() || OWN.contains(&name) {
             assert!(!outcome.unwrap().to_string().contains("Classified"), "{name}");
         } else if role < Some(entry.spec.role) {
@@ -50,7 +51,8 @@ fn nobody_gets_through_without_the_role(store: &Store) {
     store.ok("member_set", elsewhere);
     let token = json!({"name": "ci", "role": "admin", "workspace": "website"});
     let token = store.bearing(store.ok("token_create", token)["secret"].as_str().unwrap());
-    let (viewer, member) = (store.invite("vi", "viewer"), store.invite("mo", "member"));
+    let viewer = store.invite("vi", "viewer");
+    let member = store.invite("mo", "member");
     let viewing_token = store.bearing(&member.secret("viewer"));
 
     let before = store.rows_in("events");
@@ -85,7 +87,8 @@ fn every_write_is_done_once_for_a_key(store: &Store) {
     let who = By(store, person("ada").with_role_everywhere(Role::Admin)).with_key("one key");
     let mut done = 0;
     for entry in OPERATIONS.iter().filter(|entry| entry.spec.effect != Effect::Reads) {
-        let (name, before) = (entry.spec.name, ["events", "requests"].map(|it| store.rows_in(it)));
+        let name = entry.spec.name;
+        let before = ["events", "requests"].map(|it| store.rows_in(it));
         let first = who.call(name, example(entry));
         let after = ["events", "requests"].map(|table| store.rows_in(table));
         assert_ne!(first.as_ref().err().map(|error| error.code), Some(Code::InternalError));

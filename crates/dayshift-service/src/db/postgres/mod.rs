@@ -159,7 +159,8 @@ impl Connection for Postgres {
     }
 
     fn begin(&mut self, mode: Mode) -> Result<i64> {
-        (self.wire.limit, self.failed) = (self.silence, false);
+        self.wire.limit = self.silence;
+        self.failed = false;
         let found = match mode {
             Mode::Read => self.read_version("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"),
             Mode::Write => self.read_version("BEGIN ISOLATION LEVEL READ COMMITTED"),

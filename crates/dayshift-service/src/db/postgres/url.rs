@@ -152,7 +152,8 @@ impl<'a> Options<'a> {
         }
         let server = |at: usize| -> Result<(String, Server)> {
             let given = |list: &[String]| list.get(at).filter(|it| !it.is_empty()).cloned();
-            let (mut config, address) = (common.clone(), given(&self.addresses));
+            let mut config = common.clone();
+            let address = given(&self.addresses);
             let host = given(&self.hosts).or(address.clone());
             let host = host.ok_or_else(|| invalid("it names no host"))?;
             let port: u16 = match self.ports[at % self.ports.len()].as_str() {

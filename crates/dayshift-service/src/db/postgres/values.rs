@@ -13,7 +13,9 @@ const ESCAPE: char = '\u{ffff}';
 /// A query that gives `rows`, of which there must be some, and its parameters: an array for each
 /// column. The server would parse and plan a list of `VALUES` cell by cell.
 pub(in crate::db) fn table<'a>(rows: &[impl AsRef<[Param<'a>]>]) -> (String, Vec<Param<'static>>) {
-    let (mut sources, mut names, mut arrays) = (Vec::new(), Vec::new(), Vec::new());
+    let mut sources = Vec::new();
+    let mut names = Vec::new();
+    let mut arrays = Vec::new();
     for (at, first) in rows[0].as_ref().iter().enumerate() {
         let kind = match first {
             Param::Integer(_) => "bigint",

@@ -148,7 +148,8 @@ impl Wire {
             let prepared = self.client.prepare_typed(&request.sql, &types);
             *kept = Some(self.socket.within(self.limit, prepared)?);
         }
-        (*uses, request.prepared) = (uses.wrapping_add(1), kept.clone());
+        *uses = uses.wrapping_add(1);
+        request.prepared = kept.clone();
         Ok(())
     }
 

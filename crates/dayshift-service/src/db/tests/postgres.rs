@@ -167,7 +167,8 @@ fn urls_are_read_as_people_write_them() {
 #[test]
 fn no_error_or_setting_shows_the_password() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (server, silent) = (format!("{}/postgres", server()), silent.local_addr().unwrap());
+    let server = format!("{}/postgres", server());
+    let silent = silent.local_addr().unwrap();
     for (url, part) in [
         (format!("postgres://dayshift:hunter2@{server}"), "password authentication failed"),
         (format!("postgres://u:hunter2@{silent}?connect_timeout=1"), "Cannot connect"),
@@ -213,7 +214,8 @@ fn options_mean_what_they_do_to_libpq() {
 
 #[test]
 fn each_host_is_tried_with_a_time_limit_of_its_own() {
-    let (store, silent) = (Store::postgres(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let store = Store::postgres();
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let silent = silent.local_addr().unwrap();
     let twice = replica(&store, &format!("{silent},{silent}"), "&connect_timeout=1");
     refuses_to_create(&twice, "no answer; no answer");
@@ -248,7 +250,8 @@ fn relay_with_broken_tls() -> String {
 
 #[test]
 fn only_prefer_does_without_tls_that_fails() {
-    let (store, relay) = (Store::postgres(), relay_with_broken_tls());
+    let store = Store::postgres();
+    let relay = relay_with_broken_tls();
     refuses_to_create(&replica(&store, &relay, "&sslmode=require"), "TLS");
     assert_eq!(replica(&store, &relay, "").todo(json!({})), "T-1");
 }
@@ -326,7 +329,8 @@ fn only_a_large_import_renews_the_statistics() {
     store.ok("requirement_save", json!({"title": "Long", "body": "word ".repeat(1000)}));
     assert_eq!(renewals(), 0);
     let rows = String::from_iter((0..2001).map(|number| format!("Task {number}\n")));
-    let (file, how) = (format!("Title\n{rows}"), crate::Import::default());
+    let file = format!("Title\n{rows}");
+    let how = crate::Import::default();
     crate::Transfer::new(&store.service)
         .import_from(file.as_bytes(), &how, &mut |_, _| {})
         .unwrap();

@@ -84,7 +84,8 @@ fn a_log_that_lacks_its_index_for_a_moment_is_waited_for() {
 #[test]
 fn a_file_that_is_no_database_is_refused_and_left_alone() {
     let store = Store::sqlite();
-    let (path, text) = (file(&store), "not a database ".repeat(99));
+    let path = file(&store);
+    let text = "not a database ".repeat(99);
     fs::create_dir(path.parent().unwrap()).unwrap();
     fs::write(&path, &text).unwrap();
     refuses_to_create(&store, "damaged");

@@ -50,7 +50,8 @@ fn a_deferred_error_saves_nothing(store: &Store) {
 fn a_full_queue_refuses_at_once_and_spares_other_workspaces(store: &Store) {
     store.todo(json!({}));
     let busy = store.other_process(|settings| {
-        (settings.database_queue, settings.lock_timeout) = (1, Duration::from_secs(3600));
+        settings.database_queue = 1;
+        settings.lock_timeout = Duration::from_secs(3600);
     });
     let database = &busy.service.database;
     let turns = [(); 2].map(|()| database.turn("Default", Use::Write).unwrap());
@@ -94,7 +95,8 @@ fn the_time_is_the_servers_unless_the_clock_is_stopped() {
     let server = postgres_setting("DAYSHIFT_TEST_POSTGRES_URL");
     let url = format!("{server}?options=-csearch_path%3D{schema},pg_catalog");
     let replica = store.other_process(|settings| {
-        (settings.clock, settings.storage) = (Clock::default(), Some(Storage::at_url(&url)));
+        settings.clock = Clock::default();
+        settings.storage = Some(Storage::at_url(&url));
     });
     replica.todo(json!({}));
     let claim = replica.ok("todo_claim", json!({"lease_seconds": 3600}));
@@ -126,8 +128,11 @@ fn behind_relay(store: &Store) -> (Fixture, Arc<AtomicU32>) {
     let freezes = Arc::new(AtomicU32::new(0));
     let shared = freezes.clone();
     let carry = move |from: &TcpStream, to: &TcpStream| {
-        let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
-        let (freezes, at_first, mut bytes) = (shared.clone(), shared.load(SeqCst), [0; 4096]);
+        let mut from = from.try_clone().unwrap();
+        let mut to = to.try_clone().unwrap();
+        let freezes = shared.clone();
+        let at_first = shared.load(SeqCst);
+        let mut bytes = [0; 4096];
         thread::spawn(move || {
             while let Ok(count @ 1..) = from.read(&mut bytes) {
                 if freezes.load(SeqCst) == at_first {
@@ -148,7 +153,8 @@ fn behind_relay(store: &Store) -> (Fixture, Arc<AtomicU32>) {
         "{url}?connect_timeout=60&options=-csearch_path%3D{schema}"
     )));
     let change = |settings: &mut Settings| {
-        (settings.storage, settings.database_timeout) = (storage, SILENCE);
+        settings.storage = storage;
+        settings.database_timeout = SILENCE;
     };
     (store.other_process(change), freezes)
 }

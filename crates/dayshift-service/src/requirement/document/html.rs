@@ -41,7 +41,9 @@ pub(super) fn write(document: Document, project: &str, all: &[Traced]) -> String
         true => format!("<nav>\n{}</nav>\n", String::from_iter(parts.iter().map(link))),
         false => String::new(),
     };
-    let (project, title, edition) = (escape(project), document.title(), short_digest(&main));
+    let project = escape(project);
+    let title = document.title();
+    let edition = short_digest(&main);
     let style = include_str!("page.css").replace('\r', "");
     format!(
         "{START}<title>{project}: {title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n\
@@ -68,7 +70,8 @@ impl Page<'_> {
     }
 
     fn entry(&self, traced: &Traced) -> String {
-        let (id, content) = (&traced.record.id, &traced.record.content);
+        let id = &traced.record.id;
+        let content = &traced.record.content;
         let links =
             id::KINDS.map(|kind| (tables::kind_name(kind), self.ids(&traced.linked(&[kind]))));
         let scope = ("Scope", content.scope.as_deref().map(text).unwrap_or_default());
@@ -102,7 +105,8 @@ impl Page<'_> {
             format!("<tr>{}</tr>\n", String::from_iter(cells))
         };
         let head = String::from_iter(table.columns.iter().map(|name| format!("<th>{name}</th>")));
-        let (rows, width) = (String::from_iter(table.rows.iter().map(row)), table.columns.len());
+        let rows = String::from_iter(table.rows.iter().map(row));
+        let width = table.columns.len();
         let rows = match rows.is_empty() {
             true => rows,
             false => format!(

@@ -29,7 +29,8 @@ pub(super) fn write(document: Document, all: &[Traced]) -> String {
 }
 
 fn entry(traced: &Traced) -> Vec<String> {
-    let (id, content) = (&traced.record.id, &traced.record.content);
+    let id = &traced.record.id;
+    let content = &traced.record.content;
     let mut blocks = vec![
         format!("## {id}: {}", escape(&content.title)),
         format!("<!-- dayshift {} -->", content.digest()),

@@ -18,7 +18,8 @@ pub(super) fn escape(text: &str) -> String {
 /// Escapes only what could be markup, so that paths and names stay easy to read and to search.
 fn escape_text(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    let (mut letters, mut before) = (text.chars().peekable(), ' ');
+    let mut letters = text.chars().peekable();
+    let mut before = ' ';
     while let Some(letter) = letters.next() {
         let after = letters.peek().copied();
         let is_markup = match letter {
@@ -40,7 +41,8 @@ fn escape_text(text: &str) -> String {
 
 /// The text that [`escape`] was given.
 pub(super) fn unescape(markdown: &str) -> String {
-    let (mut text, mut rest) = (String::with_capacity(markdown.len()), markdown);
+    let mut text = String::with_capacity(markdown.len());
+    let mut rest = markdown;
     while let Some(at) = rest.find(['\\', '`', '<', '&']) {
         text.push_str(&rest[..at]);
         rest = &rest[at..];

@@ -70,7 +70,8 @@ pub(in crate::requirement) fn all(sources: &[Source]) -> Result<Documents> {
 
 impl Documents {
     fn read(&mut self, name: &str, text: &str) -> Result<()> {
-        let (mut part, mut draft) = (None, None::<Draft<'_>>);
+        let mut part = None;
+        let mut draft = None::<Draft<'_>>;
         for (line, number) in text.lines().map(str::trim_end).zip(1..) {
             let place = || format!("{name}, line {number}");
             let here = |error| at(&place(), error);
@@ -217,7 +218,8 @@ impl<'a> Draft<'a> {
     }
 
     fn take_criterion(&mut self, line: &str) -> Result<()> {
-        let (text, is_indented) = (line.trim_start(), line.starts_with(char::is_whitespace));
+        let text = line.trim_start();
+        let is_indented = line.starts_with(char::is_whitespace);
         let unnumbered = text.trim_start_matches(|c: char| c.is_ascii_digit());
         let bullets: &[char] =
             if unnumbered == text { &['-', '*', '+', '•'] } else { &['.', ')'] };

@@ -86,7 +86,8 @@ proptest! {
     #[test]
     fn no_text_changes_the_shape_of_the_markdown(all in vec(any_content(), 1..4)) {
         let text = markdown::write(Document::All, &traced(&all));
-        let (mut depth, mut headings) = (0, 0);
+        let mut depth = 0;
+        let mut headings = 0;
         for event in Parser::new_ext(&text, Options::ENABLE_TABLES) {
             match event {
                 Event::Start(tag) => {

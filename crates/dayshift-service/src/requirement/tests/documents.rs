@@ -54,7 +54,8 @@ fn the_documents_say_what_is_stored(store: &Store) {
     store.todo(json!({"requirements": "FR-1"}));
     store.todo(json!({"requirements": "FR-2"}));
     store.ok("todo_complete", json!({"id": "T-1"}));
-    let (text, page) = (markdown(store, "all"), generate(store, "all", "html"));
+    let text = markdown(store, "all");
+    let page = generate(store, "all", "html");
     for part in [
         "## FR-1: Reuse a token\n\n<!-- dayshift ",
         "**Links:** FR-2, [TEST-1](testing.md)\n\n**Acceptance criteria:**\n\n- [x] Skips the `login`\n  - Evidence: tests/log_in.rs\n",
@@ -78,8 +79,9 @@ fn the_documents_say_what_is_stored(store: &Store) {
 
 fn documents_import_into_an_empty_store_together_or_in_turn(store: &Store) {
     fill(store);
-    let (whole, together, in_turn) =
-        (markdown(store, "all"), store.empty_twin(), store.empty_twin());
+    let whole = markdown(store, "all");
+    let together = store.empty_twin();
+    let in_turn = store.empty_twin();
     let planned = together.ok(IMPORT, json!({"documents": [whole], "dry_run": true}));
     assert_eq!(together.ok("workspace_list", json!({}))["items"], json!([]));
     let both = json!({"documents": [whole, markdown(store, "testing")]});
@@ -151,7 +153,8 @@ fn a_document_from_another_store_is_taken(store: &Store) {
 
 fn a_fault_anywhere_imports_nothing(store: &Store) {
     fill(store);
-    let (before, new) = (events(store), "# Testing requirements\n## TEST-2: A\n## TEST-3: B\n");
+    let before = events(store);
+    let new = "# Testing requirements\n## TEST-2: A\n## TEST-3: B\n";
     for (links, part) in [
         ("FR-01", "line 3: There is no requirement \"FR-01\" in this workspace. Did you mean FR-1"),
         ("[TEST-22](testing.md)", "Did you mean TEST-2"),
@@ -161,7 +164,8 @@ fn a_fault_anywhere_imports_nothing(store: &Store) {
     store.refuses(IMPORT, json!({"documents": [null]}), InvalidArgument, "no document");
     for (limit, most) in [crate::requirement::store::COUNT, crate::requirement::store::LINKS] {
         let set = |value: u64| {
-            let (tx, value) = (store.service.database.write().unwrap(), value as i64);
+            let tx = store.service.database.write().unwrap();
+            let value = value as i64;
             tx.execute("UPDATE counters SET value = ?1 WHERE name = ?2", &params![value, limit])
                 .unwrap();
             tx.commit().unwrap();

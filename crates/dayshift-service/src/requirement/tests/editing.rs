@@ -42,7 +42,8 @@ fn saving_goes_by_field_and_nothing_is_cleared_by_accident(store: &Store) {
     }
 
     store.advance(1);
-    (expected["kind"], expected["version"]) = (json!("technical"), json!(2));
+    expected["kind"] = json!("technical");
+    expected["version"] = json!(2);
     let saved = save(store, json!({"id": "FR-AUTH-1", "kind": "technical", "expected_version": 1}));
     assert_has(&saved, &expected);
     assert_ne!(saved["updated_at"], saved["created_at"]);
@@ -78,7 +79,8 @@ fn criteria_keep_what_is_not_given(store: &Store) {
         (json!({"evidence": "y", "met": true}), json!({"evidence": "y", "met": true})),
         (json!({"clear": "evidence"}), json!({"evidence": null, "met": true})),
     ] {
-        (change["id"], change["criterion"]) = (json!("FR-1"), json!(2));
+        change["id"] = json!("FR-1");
+        change["criterion"] = json!(2);
         assert_has(&save(store, change)["acceptance_criteria"], &json!([{"met": false}, expected]));
     }
 }

@@ -31,7 +31,9 @@ impl Run for ListHolidays {
                 .map_err(|_| Error::invalid("year", format!("No calendar covers {year}")))?,
             None => call.service.default_zone().0.rules().to_datetime(call.now).year(),
         };
-        let (mut days_off, mut half_days, mut make_up_days) = (Vec::new(), Vec::new(), Vec::new());
+        let mut days_off = Vec::new();
+        let mut half_days = Vec::new();
+        let mut make_up_days = Vec::new();
         for calendar in &calendars {
             days_off.extend(calendar.holidays(year, &mut call.warnings).blame("year")?);
             half_days.extend(calendar.half_days(year).blame("year")?);

@@ -38,7 +38,8 @@ pub(super) fn apply(
         Value::String(text) if starts_with_a_day(text) => week_from_text(text, warnings)?,
         _ => return Ok(working.hours(&day_hours(value, warnings)?)),
     };
-    let (mut unused, mut defaulted) = (Vec::new(), Vec::new());
+    let mut unused = Vec::new();
+    let mut defaulted = Vec::new();
     for (number, (day, given)) in (0..).zip(weekdays().zip(week)) {
         let is_open = today.nth_weekday(1, day).is_ok_and(|date| working.is_open(date));
         let Some(Given { hours, by_name }) = given else {

@@ -141,7 +141,8 @@ impl Run for GetTimezoneInfo {
             None => call.now,
         };
         let moment = in_zone(instant, &zone);
-        let (next, previous) = (zone.next_change(instant), zone.previous_change(instant));
+        let next = zone.next_change(instant);
+        let previous = zone.previous_change(instant);
         let when = |change: ClockChange| text::iso_millis(&in_zone(change.at, &zone));
         Ok(TimezoneInfo {
             timezone: zone.name().to_owned(),

@@ -106,7 +106,8 @@ fn tells_of_a_zone_and_its_clock_changes() {
 #[test]
 fn a_refusal_names_its_field() {
     use Code::{InvalidDateFormat, InvalidTimeFormat, InvalidTimezone, UnparseableDate};
-    let (moon, day) = ("Moon/Tycho", "2026-01-01");
+    let moon = "Moon/Tycho";
+    let day = "2026-01-01";
     for (tool, arguments, code, field) in [
         ("convert_time", convert("9:00", None, moon, "UTC"), InvalidTimezone, "source_timezone"),
         ("convert_time", convert("9:00", None, "UTC", moon), InvalidTimezone, "target_timezone"),

@@ -142,7 +142,8 @@ fn clearing_is_explicit(store: &Store) {
 
 fn updates_go_by_field_and_history_keeps_the_old_values(store: &Store) {
     full(store);
-    let (other, long) = (store.other_process(|_| {}), "x".repeat(1000));
+    let other = store.other_process(|_| {});
+    let long = "x".repeat(1000);
     store.ok(
         "todo_update",
         json!({"id": "T-4", "title": "New", "add_labels": "db", "remove_labels": "UI"}),
@@ -244,7 +245,8 @@ fn long_comments_and_history_are_paged(store: &Store) {
     );
     assert!(todo["comments"][2]["text"].as_str().unwrap().starts_with("21 "));
     for (name, total) in [("todo_comments", 21), ("todo_history", 22)] {
-        let (mut cursor, mut seen) = (json!(null), 0);
+        let mut cursor = json!(null);
+        let mut seen = 0;
         loop {
             let page = store.ok(name, json!({"id": id, "cursor": cursor}));
             assert!(page["total"] == total && page.to_string().len() < 65_000);

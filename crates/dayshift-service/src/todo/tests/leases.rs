@@ -90,7 +90,8 @@ fn only_a_ready_todo_can_be_claimed(store: &Store) {
 
 /// Runs `act` at one moment in each of eight services.
 pub(super) fn race<T: Send>(store: &Store, act: impl Fn(usize, &Fixture) -> T + Sync) -> Vec<T> {
-    let (start, act) = (&Barrier::new(8), &act);
+    let start = &Barrier::new(8);
+    let act = &act;
     std::thread::scope(|scope| {
         let racer = |index| {
             scope.spawn(move || {

@@ -145,7 +145,8 @@ fn a_default_list_stays_under_8_kb(store: &Store) {
             record.title = "Short".to_owned();
         } else {
             record.labels = vec!["ui".to_owned(), "😀".repeat(100)];
-            (record.status, record.holder) = (Status::Claimed, Some("\u{1}".repeat(100)));
+            record.status = Status::Claimed;
+            record.holder = Some("\u{1}".repeat(100));
             record.lease_expires = Some(work.now + jiff::SignedDuration::from_hours(1));
             record.parent = Some(1);
         }

@@ -67,8 +67,10 @@ impl Model {
 
     fn step(&mut self, store: &Store) {
         let count = self.items.len();
-        let (one, other) = (self.below(count), self.below(count));
-        let (lane, gone) = (self.lane(one), self.items[one].deleted);
+        let one = self.below(count);
+        let other = self.below(count);
+        let lane = self.lane(one);
+        let gone = self.items[one].deleted;
         let attempt = |name, arguments: Value, refusal: Option<Code>| {
             let outcome = store.call(name, arguments.clone());
             assert_eq!(
@@ -84,7 +86,8 @@ impl Model {
             5 | 6 if !self.leases.is_empty() => {
                 let back = self.below(self.leases.len().min(4));
                 let (index, lease) = self.leases[self.leases.len() - 1 - back].clone();
-                let (completes, item) = (self.below(3) > 0, &mut self.items[index]);
+                let completes = self.below(3) > 0;
+                let item = &mut self.items[index];
                 let holds = item.lease.as_ref().is_some_and(|held| held.0 == lease)
                     && (completes || item.finished.is_none());
                 let refusal =
@@ -109,7 +112,8 @@ impl Model {
             }
             8 if !gone => {
                 let item = &mut self.items[one];
-                (item.finished, item.lease) = (item.finished.xor(Some("cancelled")), None);
+                item.finished = item.finished.xor(Some("cancelled"));
+                item.lease = None;
                 attempt(
                     "todo_update",
                     json!({"id": id(one), "status": item.finished.unwrap_or("open")}),
@@ -123,7 +127,8 @@ impl Model {
                     json!({"id": id(one)}),
                     (lane == "claimed").then_some(Code::AlreadyClaimed),
                 ) {
-                    (self.items[one].deleted, self.items[one].lease) = (!gone, None);
+                    self.items[one].deleted = !gone;
+                    self.items[one].lease = None;
                 }
             }
             _ => {
@@ -148,7 +153,8 @@ impl Model {
     }
 
     fn claim(&mut self, store: &Store) {
-        let (next, seconds) = (self.in_lane("ready").first().copied(), 1 + self.below(40) as i64);
+        let next = self.in_lane("ready").first().copied();
+        let seconds = 1 + self.below(40) as i64;
         let claim = store.ok("todo_claim", json!({"lease_seconds": seconds}));
         assert_eq!(claim["todo"]["id"], json!(next.map(id)));
         if let Some(index) = next {

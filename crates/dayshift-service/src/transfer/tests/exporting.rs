@@ -50,7 +50,9 @@ fn an_export_restores_everything_from_either_database_into_the_other() {
     let lease = fill(&first);
     let many: String = (0..1100).map(|number| format!("Chore {number}\n")).collect();
     import(&first, format!("Title\n{many}"));
-    let (original, second, third) = (export(&first), Store::postgres(), Store::sqlite());
+    let original = export(&first);
+    let second = Store::postgres();
+    let third = Store::sqlite();
     assert_eq!(try_import(&second, &original, &dry_run()).unwrap().imported, 1104);
     assert_eq!(export(&second).lines().count(), 2);
     assert_eq!(import(&second, &original).workspaces, ["default", "shop"]);
@@ -98,10 +100,12 @@ fn requirements_triage_and_every_derived_row_come_back(store: &Store) {
     ] {
         store.ok(name, arguments);
     }
-    let (file, twin) = (export(store), store.empty_twin());
+    let file = export(store);
+    let twin = store.empty_twin();
     import(&twin, &file);
     let rows = |store: &Store, table| {
-        let (tx, mut rows) = (store.service.database.read().unwrap().unwrap(), Vec::new());
+        let tx = store.service.database.read().unwrap().unwrap();
+        let mut rows = Vec::new();
         let mut keep = |row| {
             rows.push(row);
             Ok(())
@@ -154,7 +158,8 @@ fn a_store_knows_which_exports_it_has_seen(store: &Store) {
     let has_seen = |store: &Store, file: &str| {
         Transfer::new(&store.service).has_seen(file.as_bytes()).unwrap()
     };
-    let (twin, nothing) = (store.empty_twin(), export(store));
+    let twin = store.empty_twin();
+    let nothing = export(store);
     fill(store);
     let old = export(store);
     assert!(has_seen(&twin, &nothing) && !has_seen(&twin, &old));
@@ -180,7 +185,8 @@ fn an_export_is_one_snapshot_and_holds_up_no_writer(store: &Store) {
         }
     }
     fill(store);
-    let (before, mut out) = (export(store), Meddler(store, Vec::new()));
+    let before = export(store);
+    let mut out = Meddler(store, Vec::new());
     assert_eq!(Transfer::new(&store.service).export(&mut out).unwrap(), 4);
     assert_eq!(String::from_utf8(out.1).unwrap(), before);
     let full = Transfer::new(&store.service).export(&mut [0; 100].as_mut_slice());

@@ -140,7 +140,8 @@ fn csv_imports_back_here_and_elsewhere(store: &Store) {
     let gone = store.todo(json!({"title": "Gone"}));
     store.ok("todo_update", json!({"id": "T-2", "depends_on": [gone]}));
     store.ok("todo_delete", json!({"id": gone}));
-    let (file, twin) = (csv(store), store.empty_twin());
+    let file = csv(store);
+    let twin = store.empty_twin();
     assert_eq!(import(store, &file).already_here, 5);
     twin.advance(60);
     let imported = import(&twin, &file);
@@ -154,7 +155,8 @@ fn a_long_chain_is_imported_in_steps_and_a_link_past_the_limit_is_reported() {
         (1..=1001).map(|n| n.to_string()).collect::<Vec<_>>().join(",")
     });
     file.extend((1..2500).map(|n| format!("{n},Step {n},{}\n", n % 2499 + 1)));
-    let (store, mut steps) = (Store::sqlite(), Vec::new());
+    let store = Store::sqlite();
+    let mut steps = Vec::new();
     let progress = &mut |done, total| steps.push((done, total));
     let imported =
         Transfer::new(&store.service).import_from(file.as_bytes(), &Import::default(), progress);

@@ -56,8 +56,8 @@ impl Scripted {
     }
 
     fn with(store: &Store, script: &str, change: impl FnOnce(&mut TriageCommand)) -> Self {
-        let (folder, arguments) =
-            (TempDir::new().unwrap(), vec!["-c".to_owned(), script.to_owned()]);
+        let folder = TempDir::new().unwrap();
+        let arguments = vec!["-c".to_owned(), script.to_owned()];
         let mut command = TriageCommand::new("/bin/sh".into(), arguments, folder.path().into());
         command.environment.extend(std::env::vars_os().filter(|(name, _)| name == "PATH"));
         change(&mut command);
@@ -105,8 +105,8 @@ fn the_command_reads_the_group_and_writes_the_todo(store: &Store) {
         &json!({"title": "Fix it", "priority": "low", "labels": ["from-triage", "db"]}),
     );
     assert_says(&todo["body"], "Cause: x\\n\\nFrom triage group G-1");
-    let (given, run) =
-        (std::fs::read_to_string(scripted.file("RUN-1")).unwrap(), &store.detail("RUN-1")["run"]);
+    let given = std::fs::read_to_string(scripted.file("RUN-1")).unwrap();
+    let run = &store.detail("RUN-1")["run"];
     let expected = json!({"version": 1, "workspace": "default", "group": {"id": "G-1"}, "reports": [{"title": title}]});
     assert_has(&serde_json::from_str(&given).unwrap(), &expected);
     assert_eq!(run["input"], given.trim_end());
@@ -116,7 +116,8 @@ fn the_command_reads_the_group_and_writes_the_todo(store: &Store) {
 
 fn a_repeated_request_starts_no_second_command(store: &Store) {
     store.reports("a");
-    let (scripted, mut caller) = (Scripted::new(store, "echo >> ran; false"), Caller::local());
+    let scripted = Scripted::new(store, "echo >> ran; false");
+    let mut caller = Caller::local();
     caller.request_key = Some("key".to_owned());
     let client = LocalClient::new(scripted.process.service.clone(), caller);
     for _ in 0..2 {
@@ -172,8 +173,8 @@ fn a_failure_is_recorded_and_can_be_retried(store: &Store) {
     fails(&slow.process, "time limit, 1s");
     slow.wait_for_family_to_end("RUN-7");
     let missing = Scripted::with(store, "", |command| {
-        (command.program, command.guardian) =
-            ("/no/such".into(), Some(("/bin/cat".into(), "-".into())));
+        command.program = "/no/such".into();
+        command.guardian = Some(("/bin/cat".into(), "-".into()));
     });
     fails(&missing.process, "Cannot start /no/such");
     let misset: Result<TriageCommand> = Err(Error::invalid("command", "Bad settings"));

@@ -78,7 +78,8 @@ fn only_strong_evidence_merges_and_says_why(store: &Store) {
         ),
     ];
     for (first, second, reason) in pairs {
-        let (first, second) = (store.ok("triage_report", first), store.ok("triage_report", second));
+        let first = store.ok("triage_report", first);
+        let second = store.ok("triage_report", second);
         let best = &second["candidates"][0];
         assert_eq!(
             (&first["merged"], &second["merged"]),

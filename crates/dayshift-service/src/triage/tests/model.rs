@@ -63,7 +63,8 @@ impl Walk<'_> {
     }
 
     fn file(&mut self) {
-        let (bug, severity) = (self.below(9) as u64, ["low", "medium", "high"][self.below(3)]);
+        let bug = self.below(9) as u64;
+        let severity = ["low", "medium", "high"][self.below(3)];
         let report = json!({"title": self.below(2), "fingerprint": bug, "severity": severity});
         let filed = self.call("triage_report", report);
         let homes =
@@ -76,8 +77,10 @@ impl Walk<'_> {
     }
 
     fn decide(&mut self) {
-        let (snapshot, before) = (self.snapshot(), self.places.clone());
-        let ((report, from), (other, into)) = (self.any_report(), self.any_report());
+        let snapshot = self.snapshot();
+        let before = self.places.clone();
+        let (report, from) = self.any_report();
+        let (other, into) = self.any_report();
         let (name, arguments, moved): (_, _, Vec<&String>) = match self.below(5) {
             0 => ("triage_split", json!({"reports": [report, other]}), vec![&report, &other]),
             1 => ("triage_move", json!({"reports": report, "into": into}), vec![&report]),
@@ -110,7 +113,8 @@ impl Walk<'_> {
     fn check(&self) {
         assert_eq!(self.stored_places(), self.places);
         assert!(self.places.keys().eq(self.bugs.keys()));
-        let (groups, mut sizes) = (self.rows("groups"), BTreeMap::<String, u64>::new());
+        let groups = self.rows("groups");
+        let mut sizes = BTreeMap::<String, u64>::new();
         self.places.values().for_each(|group| *sizes.entry(group.clone()).or_default() += 1);
         assert_eq!(
             sizes,

@@ -71,7 +71,8 @@ impl Parser<'_> {
             }
             Word::Noon if face.hour == 12 => Some(Half::Pm),
             Word::Midnight if face.hour == 12 => {
-                (face.hour, face.style) = (MIDNIGHT.hour, MIDNIGHT.style);
+                face.hour = MIDNIGHT.hour;
+                face.style = MIDNIGHT.style;
                 self.at += 1;
                 return Some((face, true));
             }
@@ -87,11 +88,13 @@ impl Parser<'_> {
         let mut face = Face { hour: self.digits(1..=2)?, ..Face::default() };
         let mut marked = true;
         if let Some(minute) = self.attempt(|p| p.expect(Word::Mark(b':')).and(p.digits(1..=2))) {
-            (face.minute, face.style) = (minute, Style::Digital);
+            face.minute = minute;
+            face.style = Style::Digital;
             face.second = self.glued_digits(b':', 1..=2);
             self.hours_suffix();
         } else if let Some(minute) = self.glued_digits(b'.', 2..=2) {
-            (face.minute, face.style) = (minute, Style::Dotted);
+            face.minute = minute;
+            face.style = Style::Dotted;
             face.second = self.glued_digits(b'.', 2..=2);
             // "15.30 hrs" is a time, and "1.25 hrs" and "12.25 hours" are lengths.
             let is_short = self.spelling(0).len() < "hour".len();
@@ -100,14 +103,16 @@ impl Parser<'_> {
             require(is_time || !self.sees(Self::unit))?;
             padded |= is_time;
         } else if let Some(minute) = self.attempt(Self::minutes_after_h) {
-            (face.minute, face.style) = (minute, Style::Digital);
+            face.minute = minute;
+            face.style = Style::Digital;
         } else {
             let minute = self.attempt(|p| {
                 let minute = p.digits(2..=2).or_else(|| p.spoken_pair())?;
                 require(!matches!(p.peek(), Word::Month(_) | Word::Mark(b'/' | b':') | Word::Of))?;
                 Some(minute)
             });
-            (face.minute, marked) = (minute.unwrap_or(0), false);
+            face.minute = minute.unwrap_or(0);
+            marked = false;
         }
         if face.second.is_some() {
             face.nanos = self.decimals(b".,").unwrap_or(0);
@@ -138,11 +143,14 @@ impl Parser<'_> {
 
     /// "930 am", "0930", "1500 hours" or the "093015" after a "T".
     fn packed_face(&mut self) -> Option<(Face, bool)> {
-        let (padded, previous) = (self.spelling(0).starts_with('0'), self.previous());
+        let padded = self.spelling(0).starts_with('0');
+        let previous = self.previous();
         if previous == Word::T
             && let Some(all) = self.digits(6..=6)
         {
-            let (hour, minute, second) = (all / 10_000, all / 100 % 100, Some(all % 100));
+            let hour = all / 10_000;
+            let minute = all / 100 % 100;
+            let second = Some(all % 100);
             return Some((Face { hour, minute, second, ..NOON }, true));
         }
         let has_four = self.spelling(0).len() == 4;

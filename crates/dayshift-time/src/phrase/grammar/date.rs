@@ -21,7 +21,9 @@ impl Parser<'_> {
     pub(super) fn date_with_month_name(&mut self) -> Option<()> {
         let mark = self.peek_at(1);
         require(matches!(mark, Word::Mark(b'-' | b'/' | b'.' | b'\\')))?;
-        let (mut day, mut month, mut year) = (None, None, None);
+        let mut day = None;
+        let mut month = None;
+        let mut year = None;
         for _ in 0..3 {
             self.eat(mark);
             match self.take() {

@@ -111,9 +111,18 @@ type Rule<'a> = fn(&mut Parser<'a>) -> Option<()>;
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, zones: Option<&'a Zones>, warnings: &'a mut Warnings) -> Self {
-        let (tokens, parts) = (tokens(text), Parts::default());
-        let (clash, dangling, several_zones) = (false, false, None);
-        Self { text, tokens, at: 0, parts, clash, dangling, zones, several_zones, warnings }
+        let tokens = tokens(text);
+        Self {
+            text,
+            tokens,
+            at: 0,
+            parts: Parts::default(),
+            clash: false,
+            dangling: false,
+            zones,
+            several_zones: None,
+            warnings,
+        }
     }
 
     /// "As of" or "Sent:", unless a range follows, as in "from 10 to 5" and "from 9-5".
@@ -174,7 +183,8 @@ impl<'a> Parser<'a> {
     /// Words and marks that join components and mean nothing.
     fn filler(&mut self) -> Option<()> {
         let before_digits = matches!(self.peek_at(1), Word::Digits(..));
-        let (is_first, glued) = (self.at == 0, self.is_glued(0));
+        let is_first = self.at == 0;
+        let glued = self.is_glued(0);
         let is_wrapped = (self.text.starts_with('<') && self.text.ends_with('>'))
             || (self.text.starts_with('*')
                 && self.text[1..].contains('*')

@@ -143,7 +143,8 @@ impl Parser<'_> {
     }
 
     fn vulgar_fraction(&mut self) -> Option<i128> {
-        let (above, below) = (self.digits(1..=1)?, self.glued_digits(b'/', 1..=1)?);
+        let above = self.digits(1..=1)?;
+        let below = self.glued_digits(b'/', 1..=1)?;
         require(above < below && matches!(below, 2 | 4))?;
         Some(i128::from(above) * WHOLE / i128::from(below))
     }

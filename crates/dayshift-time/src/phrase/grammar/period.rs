@@ -65,9 +65,11 @@ impl Parser<'_> {
     }
 
     fn sees_named_day(&mut self) -> bool {
-        let (yearly, clash) = (self.parts.yearly, self.clash);
+        let yearly = self.parts.yearly;
+        let clash = self.clash;
         let found = self.sees(Self::named_day);
-        (self.parts.yearly, self.clash) = (yearly, clash);
+        self.parts.yearly = yearly;
+        self.clash = clash;
         found
     }
 

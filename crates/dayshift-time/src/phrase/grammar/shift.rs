@@ -101,7 +101,8 @@ impl Parser<'_> {
     /// What follows an amount, and says which way it goes and from where.
     pub(super) fn directed(&mut self, amount: Amount) -> Option<()> {
         let is_weeks = matches!(amount.finest, Unit::Week | Unit::Fortnight);
-        let (word, next) = (self.peek(), self.peek_at(1));
+        let word = self.peek();
+        let next = self.peek_at(1);
         let is_day =
             |word| matches!(word, Word::Weekday(_) | Word::Day(_) | Word::Which(Which::Next));
         let (sign, has_base) = match word {

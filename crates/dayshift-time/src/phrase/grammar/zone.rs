@@ -33,7 +33,8 @@ impl Parser<'_> {
     /// An offset after a time, with the abbreviation that some programs put after it.
     pub(super) fn offset(&mut self) -> Option<()> {
         let Some(Clock::Face(face)) = self.parts.clock else { return None };
-        let (touches_time, is_padded) = (self.is_glued(0), self.spelling(1).starts_with('0'));
+        let touches_time = self.is_glued(0);
+        let is_padded = self.spelling(1).starts_with('0');
         let is_minus = self.peek() == Word::Mark(b'-');
         require(self.is_glued(1))?;
         let east = self.signed_offset()?;
@@ -159,7 +160,8 @@ impl Parser<'_> {
         };
         let reach = (0..LONGEST_NAME).take_while(in_name).count();
         for length in (1..=reach).rev() {
-            let (last, next) = (self.tokens[self.at + length - 1], self.peek_at(length));
+            let last = self.tokens[self.at + length - 1];
+            let next = self.peek_at(length);
             // A name ends in a word that the grammar lacks, in "Time", or like "Etc/GMT+5".
             let may_end = match last.word {
                 Word::Unknown | Word::Time => true,

@@ -74,7 +74,8 @@ impl Meaning<'_> {
 
     /// "8.30" alone is as much a date as a time.
     fn refuse_dotted_date(&self, face: &Face) -> Result<()> {
-        let (low, high) = (face.hour.min(face.minute), face.hour.max(face.minute));
+        let low = face.hour.min(face.minute);
+        let high = face.hour.max(face.minute);
         let is_alone =
             !self.parts.leaves_today() && self.parts.day_part.is_none() && face.half.is_none();
         if face.style == Style::Dotted && is_alone && (1..=12).contains(&low) && high <= 31 {
@@ -120,7 +121,8 @@ fn on_clock(face: Face, parts: &Parts, warnings: &mut Warnings) -> Result<TimeOf
     let mut hour = hour_of_day(&face, part, warnings)?;
     let mut days = 0;
     if face.style == Style::Midnight {
-        (hour, days) = (0, 1);
+        hour = 0;
+        days = 1;
         if part.is_none() && parts.leaves_today() {
             warnings.add("Took midnight as the end of that day, not its start");
         }
@@ -146,7 +148,8 @@ fn on_clock(face: Face, parts: &Parts, warnings: &mut Warnings) -> Result<TimeOf
 /// The hour on a 24-hour clock.
 fn hour_of_day(face: &Face, part: Option<DayPart>, warnings: &mut Warnings) -> Result<i64> {
     let Face { hour, minute, .. } = *face;
-    let (am, pm) = (hour % 12, hour % 12 + 12);
+    let am = hour % 12;
+    let pm = hour % 12 + 12;
     let found = match (face.half, part) {
         (Some(Half::Am), _) if hour <= 12 => am,
         (Some(Half::Pm), _) if (1..24).contains(&hour) => pm,

@@ -29,10 +29,12 @@ pub(super) struct Values<'t> {
 }
 
 pub(super) fn scan<'t>(input: &'t str, format: &str) -> Result<Values<'t>> {
-    let (mut cursor, mut values) = (Cursor::new(input), Values::default());
+    let mut cursor = Cursor::new(input);
+    let mut values = Values::default();
     let misfit = |expected: String, rest: &str| {
         let found = if rest.is_empty() { "the end".to_owned() } else { text::quoted(rest) };
-        let (input, format) = (text::quoted(input), text::quoted(format));
+        let input = text::quoted(input);
+        let format = text::quoted(format);
         invalid_date(format!(
             "{input} does not fit the format {format}: expected {expected}, found {found}"
         ))

@@ -13,7 +13,8 @@ use crate::holiday;
 const NOW: &str = "2026-03-11T10:30[America/New_York]";
 
 fn answer(settings: &str, input: &str) -> (String, Vec<String>) {
-    let (zones, mut warnings) = (Zones::bundled(), Warnings::new());
+    let zones = Zones::bundled();
+    let mut warnings = Warnings::new();
     let now = settings.split(' ').find(|word| word.contains('[')).unwrap_or(NOW);
     let mut reader = Reader::new(now.parse().unwrap(), &zones);
     let calendar = settings.contains("US").then(|| {
@@ -59,7 +60,8 @@ fn spell(Reading { moment, anchor, has_time }: &Reading) -> String {
 
 #[track_caller]
 fn check(rows: &str) {
-    let (mut settings, mut faults) = ("", Vec::new());
+    let mut settings = "";
+    let mut faults = Vec::new();
     for row in rows.lines().filter(|row| !row.is_empty() && !row.starts_with('#')) {
         let Some((input, expected)) = row.split_once(" => ") else {
             settings = row.strip_prefix('{').and_then(|row| row.strip_suffix('}')).unwrap();

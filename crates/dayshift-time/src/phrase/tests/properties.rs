@@ -45,7 +45,8 @@ proptest! {
             ("%A, %B %-d, %Y at %-I:%M:%S %p", "dddd, LL [at] LTS"),
             ("%s", "X"),
         ] {
-            let (printed, warnings) = (moment.strftime(printed).to_string(), &mut Warnings::new());
+            let printed = moment.strftime(printed).to_string();
+            let warnings = &mut Warnings::new();
             for reading in [reader.read(&printed, warnings), reader.read_format(&printed, format, warnings)] {
                 prop_assert_eq!(reading.map(|found| found.moment.timestamp()), Ok(moment.timestamp()), "{}", printed);
             }

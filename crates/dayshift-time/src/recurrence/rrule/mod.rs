@@ -49,7 +49,8 @@ pub(super) fn read(
     }
     let start = read_start(named("DTSTART"), fallback, zones, warnings)?;
 
-    let (mut additions, mut exceptions) = (Vec::new(), Exceptions::default());
+    let mut additions = Vec::new();
+    let mut exceptions = Exceptions::default();
     // A list of dates at a clock change would otherwise bring a warning for each.
     let mut choices = Warnings::new();
     for line in named("RDATE").chain(named("EXDATE")) {
@@ -72,7 +73,8 @@ pub(super) fn read(
         warnings.add(choice);
     }
 
-    let (mut rules, mut budget) = (Vec::new(), Budget::new());
+    let mut rules = Vec::new();
+    let mut budget = Budget::new();
     for line in named("RRULE") {
         let rule = parts::read(line.value, &start, warnings)?;
         let first = first_wall_time(&rule, &start.zone, &mut budget)?;
@@ -94,7 +96,8 @@ pub(super) fn read(
 
 /// The lines that say when. A whole event may have others, but a loose one may be a misspelling.
 fn relevant(unfolded: &[String]) -> Result<Vec<Line<'_>>> {
-    let (mut lines, mut components) = (Vec::new(), Vec::new());
+    let mut lines = Vec::new();
+    let mut components = Vec::new();
     for text in unfolded {
         let line = Line::split(text);
         let is_zone = |name: &&str| name.eq_ignore_ascii_case("VTIMEZONE");

@@ -98,7 +98,8 @@ impl Part<'_> {
 
     /// A number in `range`. One that may count from the end has no zero.
     fn number(&self, text: &str, range: &RangeInclusive<i64>) -> Result<i64> {
-        let (low, high) = (*range.start(), *range.end());
+        let low = *range.start();
+        let high = *range.end();
         let number = text.parse().ok().filter(|&n| range.contains(&n) && (n != 0 || low == 0));
         number.ok_or_else(|| match low {
             ..0 => self.refuse(text, &format!("1 to {high}, or -1 to {low} from the end")),
@@ -135,7 +136,8 @@ fn until(value: &str, start: &Start, warnings: &mut Warnings) -> Result<Until> {
 /// Refuses what RFC 5545 forbids, unless it has only one possible meaning.
 fn check(rule: &Rule, warnings: &mut Warnings) -> Result<()> {
     use Frequency::{Daily, Monthly, Weekly, Yearly};
-    let (days, frequency) = (&rule.days, rule.frequency);
+    let days = &rule.days;
+    let frequency = rule.frequency;
     let is_numbered = days.weekdays.iter().any(|day| day.nth != 0);
     if is_numbered && (frequency < Monthly || !days.weeks.is_empty()) {
         return Err(invalid("A numbered BYDAY needs FREQ=MONTHLY or YEARLY, and no BYWEEKNO")
@@ -159,7 +161,9 @@ fn check(rule: &Rule, warnings: &mut Warnings) -> Result<()> {
 
 /// Takes from the start what the rule leaves unsaid about the day.
 fn complete_days(rule: &mut Rule, warnings: &mut Warnings) {
-    let (days, start, frequency) = (&mut rule.days, rule.start, rule.frequency);
+    let days = &mut rule.days;
+    let start = rule.start;
+    let frequency = rule.frequency;
     days.nth_in_year = frequency == Frequency::Yearly && days.months.is_empty();
     let names_days = days.weekdays.len() + days.month_days.len() + days.year_days.len() > 0;
     if names_days || frequency <= Frequency::Daily {

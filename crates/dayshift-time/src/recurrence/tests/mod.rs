@@ -71,7 +71,8 @@ fn a_search_gives_up_when_its_budget_is_spent() {
 #[test]
 fn the_ends_of_time_end_a_schedule() {
     for text in ["* * * * *", "FREQ=WEEKLY", "FREQ=MONTHLY", "FREQ=YEARLY;BYWEEKNO=-1;BYDAY=SU"] {
-        let (rule, warnings) = (parse(text).unwrap(), &mut Warnings::new());
+        let rule = parse(text).unwrap();
+        let warnings = &mut Warnings::new();
         assert!(rule.after(Timestamp::MAX, 5, warnings).unwrap().is_empty(), "{text}");
         assert_eq!(rule.after(Timestamp::MIN, 5, warnings).unwrap().len(), 5, "{text}");
         assert!(rule.after(Timestamp::MIN, 0, warnings).unwrap().is_empty(), "{text}");

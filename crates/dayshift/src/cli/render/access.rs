@@ -52,7 +52,8 @@ pub(super) fn tokens(result: &Value) -> Option<String> {
 
 pub(super) fn new_token(result: &Value) -> Option<String> {
     let NewToken { secret, token, .. } = NewToken::deserialize(result).ok()?;
-    let (Token { id, name, role, workspace, .. }, until) = (&token, when(&token.expires));
+    let Token { id, name, role, workspace, .. } = &token;
+    let until = when(&token.expires);
     Some(format!(
         "Made {id} ({name}): {role} in {workspace} until {until}\n\n  {secret}\n\n\
          Give it to the agent as DAYSHIFT_TOKEN. It cannot be shown again"

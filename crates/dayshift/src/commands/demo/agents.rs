@@ -61,7 +61,8 @@ impl<'c> Team<'c> {
     /// Lets the next agent that can do something do it, and says what. `None` is the end.
     pub(super) fn next_move(&mut self) -> Result<Option<String>> {
         for _ in 0..SCRIPTS.len() * ROUTINE.len() {
-            let (place, name) = (self.turn, SCRIPTS[self.turn].0);
+            let place = self.turn;
+            let name = SCRIPTS[self.turn].0;
             self.turn = (place + 1) % SCRIPTS.len();
             let done = match self.act(place) {
                 // The person who is watching may take a TODO away, cancel it or delete it.
@@ -78,7 +79,8 @@ impl<'c> Team<'c> {
     }
 
     fn act(&mut self, place: usize) -> Result<Option<String>> {
-        let ((name, opening, label), client) = (SCRIPTS[place], self.client);
+        let (name, opening, label) = SCRIPTS[place];
+        let client = self.client;
         let agent = &mut self.agents[place];
         let (step, label) = match agent.moves.checked_sub(opening.len()) {
             None => (opening[agent.moves], sample::LABEL),
@@ -109,7 +111,8 @@ impl<'c> Team<'c> {
                 Some(format!("on {}: {text}", todo.id))
             }
             (Complete, Some((id, lease))) => {
-                let (lease, summary) = (Some(lease), Some("Done, with a test.".to_owned()));
+                let lease = Some(lease);
+                let summary = Some("Done, with a test.".to_owned());
                 let done = client.run(&TodoComplete { id, lease, summary, workspace })?;
                 agent.holds = None;
                 let freed = done.unblocked.join(" and ");

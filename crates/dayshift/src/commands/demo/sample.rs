@@ -157,7 +157,8 @@ pub(super) fn fill(client: &dyn Client) -> Result<()> {
         client.run(&WorkspaceGet { workspace: workspace() })?.todos == Default::default();
     let text = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
     for (id, title, criterion, evidence, link) in REQUIREMENTS {
-        let (evidence, met) = (text(evidence), Some(!evidence.is_empty()));
+        let met = Some(!evidence.is_empty());
+        let evidence = text(evidence);
         client.run(&RequirementSave {
             id: text(id),
             title: text(title),

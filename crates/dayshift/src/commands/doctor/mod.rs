@@ -117,6 +117,7 @@ fn settings(config: &Config) -> Result<String> {
         (false, true) => "an identity provider",
         (true, true) => "an identity provider or a token",
     };
-    let (toolsets, address) = (config.toolsets, super::serve::address(None)?);
+    let toolsets = config.toolsets;
+    let address = super::serve::address(None)?;
     Ok(format!("toolsets {toolsets}; rate limit {limit}; `serve` uses {address} and {token}"))
 }

@@ -33,8 +33,10 @@ pub(crate) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let text = match service.model_status()? {
         status if flags.get_flag("json") => json!({"model": status}).to_string(),
         Some(status) => {
-            let (name, folder) = (terminal::inert(&status.name), terminal::inert(&status.folder));
-            let (embedded, reports) = (status.embedded, status.reports);
+            let name = terminal::inert(&status.name);
+            let folder = terminal::inert(&status.folder);
+            let embedded = status.embedded;
+            let reports = status.reports;
             let rest =
                 if embedded < reports { " For the rest, run `dayshift reindex`." } else { "" };
             format!(

@@ -26,7 +26,8 @@ pub(super) fn usual_folder(config: &Config) -> Result<PathBuf> {
 
 /// A file's text, in UTF-8 or in what its byte order mark says.
 pub(super) fn read(path: &Path) -> Result<Source> {
-    let (name, mut bytes) = (path.display().to_string(), Vec::new());
+    let name = path.display().to_string();
+    let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| unreadable(path, &error))?;

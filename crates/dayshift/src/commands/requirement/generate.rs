@@ -72,7 +72,8 @@ pub(crate) fn run(config: &Config, arguments: Value, flags: &ArgMatches) -> Resu
     let choice = |name: &str| json!(arguments[name].as_str().map(str::to_lowercase));
     let document: Option<Document> = serde_json::from_value(choice("document")).unwrap_or_default();
     let format: Option<Format> = serde_json::from_value(choice("format")).unwrap_or_default();
-    let (out, is_json) = (flags.get_one::<PathBuf>("out"), flags.get_flag("json"));
+    let out = flags.get_one::<PathBuf>("out");
+    let is_json = flags.get_flag("json");
     let [write, check, force] = ["write", "check", "force"].map(|name| flags.get_flag(name));
     if document.is_some() && out.is_none() && !(write || check || force) {
         let generated = client.run(&RequirementGenerate { document, format, workspace: None })?;
@@ -150,8 +151,12 @@ fn refuse_to_lose(client: &dyn Client, target: &Target) -> Result<()> {
         if source.text.trim().is_empty() {
             return Ok(Imported::default());
         }
-        let (documents, dry_run) = (vec![source], Some(true));
-        client.run(&RequirementImport { documents, dry_run, ..RequirementImport::default() })
+        let documents = vec![source];
+        client.run(&RequirementImport {
+            documents,
+            dry_run: Some(true),
+            ..RequirementImport::default()
+        })
     });
     let unseen = match would {
         Ok(would) => {
@@ -165,7 +170,8 @@ fn refuse_to_lose(client: &dyn Client, target: &Target) -> Result<()> {
     if unseen.is_empty() {
         return Ok(());
     }
-    let (path, unseen) = (target.path.display(), unseen.join("; "));
+    let path = target.path.display();
+    let unseen = unseen.join("; ");
     let message =
         format!("Nothing was written, since {path} holds what the store has not seen ({unseen})");
     let folder = target.path.parent().unwrap_or(&target.path).display();

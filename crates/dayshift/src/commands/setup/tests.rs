@@ -25,7 +25,8 @@ struct Home {
 
 impl Home {
     fn new(name: &str) -> Self {
-        let (folder, client) = (TempDir::new().unwrap(), client(name));
+        let folder = TempDir::new().unwrap();
+        let client = client(name);
         let file = client.file(&host("linux", folder.path(), &[]), false).unwrap();
         Self { folder, client, file }
     }

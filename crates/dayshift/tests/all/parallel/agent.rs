@@ -64,7 +64,8 @@ impl Agent {
 
     /// Every event so far.
     pub fn events(&mut self) -> Vec<Value> {
-        let (mut events, mut after) = (Vec::new(), json!("0"));
+        let mut events = Vec::new();
+        let mut after = json!("0");
         loop {
             let mut page = self.ok("events_wait", json!({"after": after, "limit": 200}));
             if page["cursor"] == after {

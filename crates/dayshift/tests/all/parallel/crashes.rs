@@ -47,7 +47,8 @@ fn live_and_die(agent: Agent, dice: &mut Dice, name: &str) -> Vec<Write> {
     for (id, write) in (0..).zip(&writes) {
         server.send(&tool_call(id, write.tool, write.arguments.clone()));
     }
-    let (mut answers, mut last) = (Vec::new(), Instant::now());
+    let mut answers = Vec::new();
+    let mut last = Instant::now();
     for _ in 0..dice.below(QUEUED / 2) {
         last = Instant::now();
         answers.push(server.receive().unwrap());
@@ -92,7 +93,8 @@ fn killing_writers_loses_no_acknowledged_write(sandbox: &Sandbox) {
         lives.into_iter().flatten().partition(|write| write.result.is_some());
     assert!(!acknowledged.is_empty() && !unanswered.is_empty());
 
-    let (mut agent, events) = (Agent::new(sandbox), check_whole(sandbox));
+    let mut agent = Agent::new(sandbox);
+    let events = check_whole(sandbox);
     for write in &acknowledged {
         assert_eq!(traces(write, &events), subject(write.result.as_ref().unwrap()));
     }

@@ -38,7 +38,8 @@ impl Drop for Alarm<'_> {
 
 /// Works until nothing is unfinished, and gives the TODOs that it was told it had completed.
 fn drain(agent: &mut Agent, name: &str, failed: &AtomicBool) -> Vec<String> {
-    let (_alarm, mut completed) = (Alarm(failed), Vec::new());
+    let _alarm = Alarm(failed);
+    let mut completed = Vec::new();
     while !failed.load(Ordering::Relaxed) {
         let claim = agent.ok("todo_claim", json!({"agent": name}));
         let Some(id) = claim["todo"]["id"].as_str() else {
@@ -58,7 +59,8 @@ fn drain(agent: &mut Agent, name: &str, failed: &AtomicBool) -> Vec<String> {
 }
 
 fn sixteen_agents_drain_a_thousand_dependent_todos(sandbox: &Sandbox) {
-    let (mut agents, failed) = (Agent::many(sandbox, 16), AtomicBool::new(false));
+    let mut agents = Agent::many(sandbox, 16);
+    let failed = AtomicBool::new(false);
     let plan = plan(&mut agents[0], 1000);
     let completed = together(&mut agents, |index, agent| drain(agent, &index.to_string(), &failed));
 
@@ -69,7 +71,8 @@ fn sixteen_agents_drain_a_thousand_dependent_todos(sandbox: &Sandbox) {
         }
     }
     assert!(workers.keys().copied().eq(plan.keys()));
-    let (mut claimed, mut done) = (BTreeSet::new(), BTreeSet::new());
+    let mut claimed = BTreeSet::new();
+    let mut done = BTreeSet::new();
     for event in check_whole(sandbox) {
         let id = text(&event["subject"]);
         if event["type"] == "todo.claimed" {
@@ -86,7 +89,8 @@ fn sixteen_agents_drain_a_thousand_dependent_todos(sandbox: &Sandbox) {
 
 /// Reads `count` events in small pages, and carries on in a new process after every tenth.
 fn follow(sandbox: &Sandbox, agent: &mut Agent, count: usize) -> Vec<Value> {
-    let (mut events, mut after) = (Vec::new(), json!("0"));
+    let mut events = Vec::new();
+    let mut after = json!("0");
     for page in 1.. {
         let wait = json!({"after": after, "limit": 7, "timeout_seconds": 50});
         let mut answer = agent.ok("events_wait", wait);

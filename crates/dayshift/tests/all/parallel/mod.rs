@@ -16,7 +16,8 @@ use crate::support::Sandbox;
 
 /// Has every agent act at once, each with its index, and gives what each gave.
 fn together<T: Send>(agents: &mut [Agent], act: impl Fn(usize, &mut Agent) -> T + Sync) -> Vec<T> {
-    let (start, act) = (&Barrier::new(agents.len()), &act);
+    let start = &Barrier::new(agents.len());
+    let act = &act;
     thread::scope(|scope| {
         let run = |(index, agent)| {
             scope.spawn(move || {

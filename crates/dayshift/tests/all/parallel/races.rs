@@ -98,7 +98,8 @@ fn processes_that_start_together_make_one_database_and_one_workspace(sandbox: &S
 fn retries_of_one_key_act_once(sandbox: &Sandbox) {
     let agents = &mut Agent::many(sandbox, RACERS);
     for round in 1..=ROUNDS {
-        let (id, key) = (format!("T-{round}"), format!("key {round}"));
+        let id = format!("T-{round}");
+        let key = format!("key {round}");
         let create = |_| json!({"title": "Task", "idempotency_key": key});
         let (made, _) = race(agents, "todo_create", create);
         assert_eq!((made.len(), distinct(&made, "id")), (RACERS, only(&id)));

@@ -36,7 +36,8 @@ fn operations(facts: &mut BTreeSet<String>) {
 fn commands(sandbox: &Sandbox, program: &str, words: &[&str], facts: &mut BTreeSet<String>) {
     let help = sandbox.program(program).args(words).arg("-h").output().unwrap().stdout;
     let name = Path::new(program).file_stem().unwrap().to_str().unwrap();
-    let (command, mut section) = ([&[name], words].concat().join(" "), "");
+    let command = [&[name], words].concat().join(" ");
+    let mut section = "";
     facts.insert(format!("command {command}"));
     for line in str::from_utf8(&help).unwrap().lines() {
         let indent = line.len() - line.trim_start().len();

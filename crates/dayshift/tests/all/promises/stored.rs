@@ -18,8 +18,8 @@ fn rows(export: &str) -> Vec<Value> {
 
 /// Every row of `export` is there with every column, and the indexes still find things.
 fn assert_whole(sandbox: Sandbox, export: &Path) {
-    let (then, now) =
-        (rows(&std::fs::read_to_string(export).unwrap()), rows(&sandbox.ok(&["export"])));
+    let then = rows(&std::fs::read_to_string(export).unwrap());
+    let now = rows(&sandbox.ok(&["export"]));
     assert!(then.len() > 50);
     // These are derived again, which `triage_keys.rs` checks.
     for row in then.into_iter().filter(|row| row["table"] != "triage_keys") {

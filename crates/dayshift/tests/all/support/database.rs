@@ -37,7 +37,8 @@ impl Sandbox {
     /// A sandbox with an empty schema of its own on the test server.
     pub fn on_postgres() -> Self {
         static COUNT: AtomicU32 = AtomicU32::new(0);
-        let (count, now) = (COUNT.fetch_add(1, Ordering::Relaxed), jiff::Timestamp::now());
+        let count = COUNT.fetch_add(1, Ordering::Relaxed);
+        let now = jiff::Timestamp::now();
         let name = format!("program_{}_{count}_{}", std::process::id(), now.as_second());
         administer(&format!("CREATE SCHEMA {name}")).unwrap();
         let joint = if server().contains('?') { '&' } else { '?' };

@@ -78,7 +78,8 @@ pub(super) struct File {
 
 pub(super) fn read(bytes: &[u8]) -> Result<File, String> {
     let mut file = File { events: Vec::new(), zone: None };
-    let (mut open, mut is_calendar) = (Vec::new(), false);
+    let mut open = Vec::new();
+    let mut is_calendar = false;
     for (line, text) in lines(bytes) {
         let Some(property) = Property::read(line, &text) else { continue };
         match (property.name.as_str(), open.last().map(String::as_str)) {

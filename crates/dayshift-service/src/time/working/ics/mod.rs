@@ -46,9 +46,12 @@ pub(super) fn read(
         }
     }
 
-    let (mut days, mut titles, mut partial) = (Vec::new(), Vec::new(), Vec::new());
+    let mut days = Vec::new();
+    let mut titles = Vec::new();
+    let mut partial = Vec::new();
     let mut warnings = Warnings::new();
-    let (mut endless, mut room) = (false, MOST_DAYS);
+    let mut endless = false;
+    let mut room = MOST_DAYS;
     let mut allowance = Allowance { rules: MOST_RULES, occurrences: 3 * MOST_DAYS };
     for event in file.events.iter().filter(|event| !event.has("STATUS", "CANCELLED")) {
         let clock = clock(event);
@@ -87,7 +90,8 @@ pub(super) fn read(
         (years.clone().min().zip(years.max())).ok_or("it has no event that lasts a whole day")?;
     let years = first..=if endless { last.max(HORIZON.year()) } else { last };
     if let Some(event) = partial.first() {
-        let (title, count) = (quoted(&event.title()), partial.len());
+        let title = quoted(&event.title());
+        let count = partial.len();
         warnings.add(format!("Only whole days are off in {name}, and {count} of its events, such as {title}, cover part of one"));
     }
     let days = days.iter().map(|(day, title)| (*day, titles[*title].as_str()));
@@ -154,7 +158,8 @@ fn repeat(
     let warnings = &mut Warnings::new();
     let schedule = Recurrence::rrule(&text.join(";"), &first, zones, warnings).map_err(failed)?;
     // Batches start small, or a rare rule would be searched for far past the horizon.
-    let (mut after, mut batch) = (first.timestamp(), 4);
+    let mut after = first.timestamp();
+    let mut batch = 4;
     while batch <= allowance.occurrences {
         let found = schedule.after(after, batch, warnings).map_err(failed)?;
         allowance.occurrences -= found.len();
