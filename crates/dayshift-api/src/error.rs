@@ -11,7 +11,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// The kind of a refusal, for programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-#[non_exhaustive]
 pub enum Code {
     /// An argument names no time zone.
     InvalidTimezone,
@@ -90,7 +89,6 @@ impl fmt::Display for Code {
 
 /// A refusal: what kind, why, which argument, and what to try.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Error {
     /// The kind of refusal.
     pub code: Code,

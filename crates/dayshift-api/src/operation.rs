@@ -99,7 +99,6 @@ pub enum Effect {
 
 /// The facts about an operation that its types do not hold.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Spec {
     /// The tool's name and the last part of its route.
     pub name: &'static str,

@@ -7,7 +7,6 @@ use crate::{Code, Error};
 
 /// The group that an MCP tool belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Toolset {
     /// The official time server's two tools. Choosing [`Self::Time`] includes them.
     Clock,

@@ -30,7 +30,6 @@ pub struct VoiceTurn {
 
 /// What to say, and what to send with the next turn.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct VoiceReply {
     /// A few short sentences, made to be heard.
     pub reply: String,
@@ -49,7 +48,6 @@ pub struct VoiceReply {
 
 /// A change made by voice.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct VoiceAction {
     /// The operation that made it: `todo_create`, `todo_update` or `triage_report`.
     pub operation: String,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dayshift_api::{Cancellation, Client, Code};
-use dayshift_views::label::inert;
+use dayshift_views::label::escape_controls;
 use dayshift_views::listener::{Connection, Listener, Signal};
 
 use crate::platform;
@@ -47,7 +47,7 @@ impl Drop for Notifier {
 /// Raises a notification. It waits for the desktop, so keep it off the window's thread.
 pub(crate) fn show(title: &str, body: &str) {
     let mut notification = notify_rust::Notification::new();
-    notification.appname("Dayshift").icon("mcp-web").summary(&inert(title));
+    notification.appname("Dayshift").icon("mcp-web").summary(&escape_controls(title));
     // A desktop with no notification service still has the page's own status line.
-    let _ = notification.body(&platform::notification_body(&inert(body))).show();
+    let _ = notification.body(&platform::notification_body(&escape_controls(body))).show();
 }

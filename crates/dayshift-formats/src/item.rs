@@ -8,7 +8,6 @@ use crate::Report;
 
 /// Where a file came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// Beads' `issues.jsonl`.
     Beads,
@@ -52,7 +51,6 @@ impl Format {
 
 /// All that a file or folder held.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Batch {
     /// Where it came from.
     pub format: Format,
@@ -66,7 +64,6 @@ pub struct Batch {
 ///
 /// A link is the key of another item, which may lie outside the batch. Links may form cycles.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Item {
     /// Its id where it came from, or a digest of its title if it had none.
     pub key: String,

@@ -10,7 +10,6 @@ const MAX_KINDS: usize = 200;
 
 /// What an import left out or assumed. Its size is bounded, whatever the input.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Report {
     /// Items, links and values that were not taken.
     pub left_out: Vec<Note>,
@@ -23,7 +22,6 @@ pub struct Report {
 
 /// One thing that happened, however often.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Note {
     /// What happened, and why.
     pub reason: String,

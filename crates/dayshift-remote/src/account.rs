@@ -46,7 +46,6 @@ impl Credential {
 
 /// A cached sign-in that is valid now.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Login {
     /// The workspace that it was saved for.
     pub workspace: String,
@@ -61,7 +60,6 @@ pub struct Login {
 
 /// A sign-in that was deleted.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Logout {
     /// The workspace that it was saved for.
     pub workspace: String,

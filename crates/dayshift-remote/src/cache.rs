@@ -76,9 +76,9 @@ impl Shelf {
     }
 
     /// Makes the folders, for their owner alone, and waits to be their only writer.
-    pub(crate) fn lock(&self, patience: Duration) -> Result<Locked<'_>> {
+    pub(crate) fn lock(&self, timeouts: Duration) -> Result<Locked<'_>> {
         let file = self.open_lock().map_err(|error| self.unusable(&error))?;
-        let deadline = Instant::now() + patience;
+        let deadline = Instant::now() + timeouts;
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(Locked { shelf: self, _lock: file }),

@@ -12,7 +12,7 @@ use ureq::http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, EXPECT, WWW_AUTHEN
 
 use crate::account::Account;
 use crate::refusal::{self, Reach, Setback};
-use crate::retry::{self, Patience, Retries};
+use crate::retry::{self, Retries, Timeouts};
 use crate::secret::Secret;
 use crate::web::Bounds;
 use crate::{Credential, Login, Logout, Reply, ServerUrl, SignInCode, launch, url, wait};
@@ -24,7 +24,6 @@ const TRANSFER: Bounds = Bounds { time: Duration::from_secs(600), bytes: 256 << 
 
 /// Which server to use, and how.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Options {
     /// Where it is.
     pub server: ServerUrl,
@@ -53,12 +52,11 @@ pub struct Remote {
     account: Arc<Account>,
     spec_of: fn(&str) -> Option<Spec>,
     interactive: Option<fn(Duration)>,
-    pub(crate) patience: Patience,
+    pub(crate) timeouts: Timeouts,
 }
 
 /// An export.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Download {
     /// The file.
     pub bytes: Vec<u8>,
@@ -84,7 +82,7 @@ impl Remote {
             ));
         }
         let account = Arc::new(Account::new(server, credential)?);
-        Ok(Self { account, spec_of, interactive, patience: Patience::default() })
+        Ok(Self { account, spec_of, interactive, timeouts: Timeouts::default() })
     }
 
     /// The cached sign-in that calls use, renewed if need be.
@@ -185,7 +183,7 @@ impl Remote {
     }
 
     fn retries(&self, writes: bool) -> Retries {
-        Retries { patience: self.patience, writes, on_limit: self.interactive }
+        Retries { timeouts: self.timeouts, writes, on_limit: self.interactive }
     }
 
     /// One try, or two if the first token is refused and another can be had.

@@ -22,7 +22,6 @@ const USUAL_LIFE: Duration = Duration::from_secs(600);
 
 /// What a person needs in order to approve a sign-in in a browser.
 #[derive(Clone, Debug, Deserialize)]
-#[non_exhaustive]
 pub struct SignInCode {
     /// The page to open.
     #[serde(rename = "verification_uri", alias = "verification_url")]

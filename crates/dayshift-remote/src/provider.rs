@@ -7,7 +7,6 @@ use crate::{Web, url};
 
 /// Where an identity server's parts are.
 #[derive(Clone, Debug, Deserialize)]
-#[non_exhaustive]
 pub struct Provider {
     /// Its name, spelt as its tokens spell it.
     pub issuer: String,

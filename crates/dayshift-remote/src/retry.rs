@@ -12,7 +12,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 /// How long after its first failure a call is still tried.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Patience {
+pub(crate) struct Timeouts {
     /// Short, since on standard input the time tools wait their turn behind it.
     pub(crate) outage: Duration,
     /// For a write that may have happened: only an answer settles that.
@@ -22,7 +22,7 @@ pub(crate) struct Patience {
     pub(crate) rate_limit: Duration,
 }
 
-impl Default for Patience {
+impl Default for Timeouts {
     fn default() -> Self {
         let [outage, doubt, rate_limit] = [3, 15, 185].map(Duration::from_secs);
         Self { outage, doubt, rate_limit }
@@ -31,7 +31,7 @@ impl Default for Patience {
 
 /// The tries of one call.
 pub(crate) struct Retries {
-    pub(crate) patience: Patience,
+    pub(crate) timeouts: Timeouts,
     pub(crate) writes: bool,
     /// Is told of each wait for the rate limit. Without it, there are none.
     pub(crate) on_limit: Option<fn(Duration)>,
@@ -54,14 +54,14 @@ impl Retries {
             };
             let is_limited = error.code == Code::RateLimitExceeded;
             let on_limit = self.on_limit.filter(|_| is_limited);
-            let patience = match (on_limit, in_doubt) {
-                (Some(_), _) => self.patience.rate_limit,
-                (None, true) if passing || is_limited => self.patience.doubt,
-                (None, false) if passing => self.patience.outage,
+            let timeouts = match (on_limit, in_doubt) {
+                (Some(_), _) => self.timeouts.rate_limit,
+                (None, true) if passing || is_limited => self.timeouts.doubt,
+                (None, false) if passing => self.timeouts.outage,
                 _ => Duration::ZERO,
             };
             let wait = Duration::from_millis(error.retry_after_ms.unwrap_or(0)) + jittered(pause);
-            if first_failure.get_or_insert_with(Instant::now).elapsed() + wait > patience {
+            if first_failure.get_or_insert_with(Instant::now).elapsed() + wait > timeouts {
                 return Err(if in_doubt { unknown_outcome(&error) } else { error });
             }
             on_limit.inspect(|tell| tell(wait));

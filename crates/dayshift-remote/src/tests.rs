@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 use self::mock::{Mock, Step, ok, status};
 use crate::cache::{Entry, Shelf};
-use crate::retry::Patience;
+use crate::retry::Timeouts;
 use crate::*;
 
 const READ: &str = "/api/v1/read";
@@ -34,13 +34,13 @@ fn client(server: &Mock, credential: Credential) -> Remote {
     let mut remote =
         Remote::new(Options::new(server.url.parse().unwrap(), credential), spec_of).unwrap();
     let long = Duration::from_secs(60);
-    remote.patience = Patience { outage: long, doubt: long, rate_limit: long };
+    remote.timeouts = Timeouts { outage: long, doubt: long, rate_limit: long };
     remote
 }
 
 fn impatient(mut remote: Remote) -> Remote {
     let none = Duration::ZERO;
-    remote.patience = Patience { outage: none, doubt: none, rate_limit: none };
+    remote.timeouts = Timeouts { outage: none, doubt: none, rate_limit: none };
     remote
 }
 

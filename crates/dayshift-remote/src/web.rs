@@ -38,7 +38,6 @@ impl Bounds {
 pub struct Web(Arc<[[OnceLock<Agent>; 2]; 2]>);
 
 /// What a server answered.
-#[non_exhaustive]
 pub struct Reply {
     /// The HTTP status.
     pub status: u16,

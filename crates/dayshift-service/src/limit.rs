@@ -14,7 +14,7 @@ use dayshift_api::{Code, Error, Result};
 
 pub use self::allowance::Allowance;
 pub use self::redis::Redis;
-use crate::line::lock;
+use crate::semaphore::lock;
 
 /// Calls that come within this share of a window are remembered together, which bounds a client's
 /// memory however high the limit is. They expire with the last of them, so the limit is never passed.

@@ -4,7 +4,6 @@ use crate::Service;
 
 /// How busy a service is at one moment, for its metrics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Load {
     /// The most database connections that it opens.
     pub connection_limit: usize,

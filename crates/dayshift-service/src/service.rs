@@ -86,7 +86,9 @@ impl Service {
             self.triage.wake();
         }
         catch_unwind(AssertUnwindSafe(|| {
-            shape.get_or_init(|| Shape::of(&entry.input_schema())).fit_arguments(&mut arguments)?;
+            shape
+                .get_or_init(|| Shape::of(&entry.input_schema()))
+                .coerce_arguments(&mut arguments)?;
             let retry = Retry::of(caller, &entry.spec, &arguments);
             let mut call = Call { needs: needed, retry, ..Call::new(self, caller, cancellation) };
             let outcome = (entry.run)(arguments, &mut call);

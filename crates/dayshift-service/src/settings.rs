@@ -11,7 +11,6 @@ use crate::{RateLimit, Redis, Repositories, Storage, TriageCommands};
 
 /// The service's settings. It reads no environment variable itself.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Settings {
     /// Where the time comes from.
     pub clock: Clock,

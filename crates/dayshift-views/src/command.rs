@@ -73,7 +73,6 @@ pub enum Command {
 
 /// What a command did.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Outcome {
     /// In a sentence with no full stop.
     pub message: String,

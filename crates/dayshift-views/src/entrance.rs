@@ -8,7 +8,6 @@ use dayshift_api::{Client, Result};
 /// They differ for a repository. Its workspace is made by the first write to its path: a write to
 /// the name would make one that the repository's agents never see.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Entrance {
     /// What to pass as `workspace`.
     pub key: String,

@@ -7,7 +7,6 @@ use crate::{Place, Tab, Tone, label};
 
 /// An event, for people: "reviewer took T-4", and then the title.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct EventLine {
     /// The event's cursor.
     pub cursor: String,

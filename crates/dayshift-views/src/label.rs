@@ -151,7 +151,7 @@ pub fn moment(text: &str) -> Option<Timestamp> {
 }
 
 /// Text that cannot steer a terminal: all but its line breaks and tabs are shown, not obeyed.
-pub fn inert(text: &str) -> Cow<'_, str> {
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
     let steers = |c: char| {
         dayshift_api::terminal::is_bidi_override(c) || (c.is_control() && !matches!(c, '\n' | '\t'))
     };

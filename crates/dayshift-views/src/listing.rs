@@ -30,7 +30,6 @@ impl Default for Window {
 
 /// Some rows of a list.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Listing<T> {
     /// The rows in the window.
     pub rows: Vec<T>,

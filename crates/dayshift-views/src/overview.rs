@@ -11,7 +11,6 @@ const DAYS_AHEAD: u32 = 7;
 
 /// The overview. The counts of each kind are in [`Scope::workspace`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Overview {
     /// The claimed TODOs, by holder.
     pub held: Listing<TodoLine>,

@@ -15,7 +15,6 @@ pub struct Picker {
 
 /// A workspace to choose.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct PickerEntry {
     /// Its name.
     pub name: String,

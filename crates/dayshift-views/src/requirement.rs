@@ -20,7 +20,6 @@ pub struct RequirementFilter {
 
 /// The list of requirements. Its rows are those of the traceability matrix.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Requirements {
     /// The rows.
     pub list: Listing<RequirementLine>,
@@ -30,7 +29,6 @@ pub struct Requirements {
 
 /// A requirement in a list.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct RequirementLine {
     /// Its id.
     pub id: String,
@@ -48,7 +46,6 @@ pub struct RequirementLine {
 
 /// A requirement in full.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct RequirementDetail {
     /// The requirement, with its body and criteria.
     pub requirement: Requirement,

@@ -12,7 +12,6 @@ use crate::label;
 
 /// One workspace, as one person sees it at one moment.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Scope {
     /// What to pass as `workspace`: a name, or a repository's path.
     pub key: String,

@@ -11,7 +11,6 @@ use crate::{Place, Scope, View};
 
 /// What was loaded for a [`Place`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Screen {
     /// The workspace, the person and the time.
     pub scope: Scope,

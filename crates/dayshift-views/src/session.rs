@@ -159,7 +159,7 @@ impl Session {
         // A whole load that is given up leaves the lists as old as they were.
         let gives_up = self.awaited.as_ref().is_some_and(|it| it.detail_in.is_none());
         let detail_in = detail_in.filter(|_| !gives_up);
-        self.requests = self.requests + 1;
+        self.requests += 1;
         self.stale = false;
         self.asked = Some(self.place.clone());
         self.awaited =

@@ -15,7 +15,6 @@ use crate::{Listing, Outcome, Scope, Window};
 
 /// The settings of one workspace, and which of them the person may change.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Settings {
     /// When its people work.
     pub calendar: Calendar,

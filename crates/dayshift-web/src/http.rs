@@ -10,7 +10,6 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 /// What the program that serves the pages knows.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Host {
     /// The workspace of an address that names none: a name, or a repository's path.
     pub workspace: String,
@@ -32,7 +31,6 @@ impl Host {
 
 /// What a browser asked for.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Request {
     /// The path and the query.
     pub target: String,
@@ -74,7 +72,6 @@ impl Request {
 
 /// What to send back.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Response {
     /// The status.
     pub status: u16,

@@ -106,23 +106,25 @@ impl Config {
         let flag = |name: &str| flag(flags?, name);
         let local_timezone = flag("local-timezone");
 
-        let mut settings = Settings::default();
-        settings.default_timezone = local_timezone.clone().or_else(|| variable("DEFAULT_TIMEZONE"));
-        settings.host_timezone = || jiff::tz::TimeZone::try_system().ok();
         // Windows has no such folder, and any of its users could make one.
         let usual_zoneinfo = cfg!(unix).then(|| "/usr/share/zoneinfo".to_owned());
-        settings.zoneinfo = variable("TZDIR").or(usual_zoneinfo).map(PathBuf::from);
-        settings.timezone_fallback = timezone_fallback()?;
-        settings.calendars = calendars()?;
-        settings.rate_limit = rate_limit()?;
-        settings.storage = storage(&variable)?;
-        settings.repositories = Some(Arc::new(workspace::Disk::default()));
-        settings.triage_commands = Some(Arc::new(crate::triage::OwnCommands));
-        settings.model_folder = data_folder().map(|folder| folder.join("model"));
-        settings.build = Build {
-            revision: option_env!("DAYSHIFT_BUILD_REVISION"),
-            branch: option_env!("DAYSHIFT_BUILD_BRANCH"),
-            dirty: option_env!("DAYSHIFT_BUILD_CHANGES").is_some(),
+        let settings = Settings {
+            default_timezone: local_timezone.clone().or_else(|| variable("DEFAULT_TIMEZONE")),
+            host_timezone: || jiff::tz::TimeZone::try_system().ok(),
+            zoneinfo: variable("TZDIR").or(usual_zoneinfo).map(PathBuf::from),
+            timezone_fallback: timezone_fallback()?,
+            calendars: calendars()?,
+            rate_limit: rate_limit()?,
+            storage: storage(&variable)?,
+            repositories: Some(Arc::new(workspace::Disk::default())),
+            triage_commands: Some(Arc::new(crate::triage::OwnCommands)),
+            model_folder: data_folder().map(|folder| folder.join("model")),
+            build: Build {
+                revision: option_env!("DAYSHIFT_BUILD_REVISION"),
+                branch: option_env!("DAYSHIFT_BUILD_BRANCH"),
+                dirty: option_env!("DAYSHIFT_BUILD_CHANGES").is_some(),
+            },
+            ..Settings::default()
         };
 
         let (source, toolsets) = match flag("toolsets") {

@@ -50,7 +50,8 @@ pub fn guardian() -> Option<ExitCode> {
 pub fn describe(error: &Error) -> String {
     let field = error.field.as_ref().map(|field| format!("{field}: ")).unwrap_or_default();
     let hint = error.hint.as_ref().map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
-    terminal::inert(&format!("error: {field}{} [{}]{hint}", error.message, error.code)).into_owned()
+    terminal::escape_controls(&format!("error: {field}{} [{}]{hint}", error.message, error.code))
+        .into_owned()
 }
 
 /// A person's way to their work. Keep it while the program runs: it holds the triage worker.

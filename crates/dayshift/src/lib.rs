@@ -6,9 +6,9 @@ mod commands;
 mod config;
 pub mod connect;
 mod draft;
-#[cfg(feature = "hub")]
+#[cfg(feature = "model-download")]
 #[doc(hidden)]
-pub mod hub;
+pub mod model_download;
 mod progress;
 mod runner;
 mod team;

@@ -4,12 +4,12 @@ use std::io::{self, IsTerminal, Write};
 
 use dayshift_api::terminal::escape_json;
 use dayshift_api::{Code, Error, Result};
-pub(crate) use dayshift_views::label::inert;
+pub(crate) use dayshift_views::label::escape_controls;
 
 /// Prints text and a line break. A reader that has left, as `head` does, is no failure.
 ///
 /// JSON is made safe for a terminal here, so that no command can forget. Text for people has been
-/// through [`inert`], which leaves nothing to escape.
+/// through [`escape_controls`], which leaves nothing to escape.
 pub(crate) fn print(text: &str) -> Result<()> {
     print_if_read(text).map(drop)
 }
@@ -21,7 +21,7 @@ pub(crate) fn print_if_read(text: &str) -> Result<bool> {
 
 /// Prints a document exactly, unless it is a terminal that reads it.
 pub(crate) fn print_document(text: &str) -> Result<()> {
-    let shown = if io::stdout().is_terminal() { inert(text) } else { text.into() };
+    let shown = if io::stdout().is_terminal() { escape_controls(text) } else { text.into() };
     write_line(&shown).map(drop)
 }
 
@@ -38,7 +38,7 @@ fn write_line(text: &str) -> Result<bool> {
 /// Tells the person something on standard error.
 pub(crate) fn note(text: &str) {
     // If standard error is gone, there is nowhere left to say so.
-    let _ = writeln!(io::stderr(), "{}", inert(text));
+    let _ = writeln!(io::stderr(), "{}", escape_controls(text));
 }
 
 /// The error for something that the operating system would not do.
@@ -55,7 +55,7 @@ mod tests {
             ("a\u{1b}[2J\u{9b}\r\nb\r", "a\\u{1b}[2J\\u{9b}\nb\\r"),
             ("\u{202e}txt", "\\u{202e}txt"),
         ] {
-            assert_eq!(super::inert(text), shown);
+            assert_eq!(super::escape_controls(text), shown);
         }
     }
 }

@@ -24,11 +24,13 @@ impl Store {
     /// An empty one, whose calendar `own` is in [`Self::calendar_file`].
     pub(super) fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        let mut settings = Settings::default();
-        settings.clock = Clock::stopped_at(now("").timestamp());
-        settings.rate_limit = None;
-        settings.storage = Some(Storage::in_folder(folder.path()));
-        settings.calendars = vec![("own".to_owned(), folder.path().join("own.ics"))];
+        let settings = Settings {
+            clock: Clock::stopped_at(now("").timestamp()),
+            rate_limit: None,
+            storage: Some(Storage::in_folder(folder.path())),
+            calendars: vec![("own".to_owned(), folder.path().join("own.ics"))],
+            ..Settings::default()
+        };
         Self { service: Arc::new(Service::new(settings)), folder }
     }
 

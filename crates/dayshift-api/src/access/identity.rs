@@ -36,7 +36,6 @@ pub struct Identity {
 /// How a caller came to be known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum IdentityKind {
     /// With no sign-in: on this machine, or by the server's shared token.
     #[default]

@@ -32,7 +32,6 @@ impl fmt::Display for Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(description = "")]
-#[non_exhaustive]
 pub enum Gap {
     /// It is linked to no testing requirement.
     NoTest,

@@ -13,7 +13,6 @@ use crate::{Operation, Spec};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(description = "")]
-#[non_exhaustive]
 pub enum GroupStatus {
     /// It collects reports until it is run.
     #[default]

@@ -11,7 +11,6 @@ use crate::{Effect, Operation, Role, Spec, Toolset};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(description = "")]
-#[non_exhaustive]
 pub enum RunStatus {
     /// The configured command is at work.
     #[default]
@@ -34,7 +33,6 @@ impl fmt::Display for RunStatus {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(description = "")]
-#[non_exhaustive]
 pub enum RunResult {
     /// It made a TODO.
     #[default]

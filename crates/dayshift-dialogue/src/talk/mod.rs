@@ -120,18 +120,19 @@ impl<'a> Talk<'a> {
                 _ => return Err(error),
             },
         };
-        let mut answer = VoiceReply::default();
-        answer.expects_answer = self.state.pending.is_some() || reply.ends_with('?');
+        let expects_answer = self.state.pending.is_some() || reply.ends_with('?');
         self.state.just_changed &= matches!(self.intent, "yes" | "repeat" | "thanks");
         self.state.just_changed |= self.done.is_some();
         self.state.workspace.clone_from(&self.workspace.name);
         self.state.last_reply.clone_from(&reply);
-        answer.reply = reply;
-        answer.state = self.state.write();
-        answer.done = self.done;
-        answer.intent = self.intent.to_owned();
-        answer.workspace = self.workspace.name;
-        Ok(answer)
+        Ok(VoiceReply {
+            reply,
+            state: self.state.write(),
+            done: self.done,
+            intent: self.intent.to_owned(),
+            workspace: self.workspace.name,
+            expects_answer,
+        })
     }
 
     fn respond(&mut self, said: &Sentence) -> Result<String> {

@@ -21,11 +21,13 @@ impl Queue {
     pub(crate) fn empty(change: impl FnOnce(&mut Settings)) -> Self {
         let folder = TempDir::new().unwrap();
         let clock = Clock::stopped_at("2026-03-04T15:30:00Z".parse().unwrap());
-        let mut settings = Settings::default();
-        settings.clock = clock.clone();
-        settings.rate_limit = None;
-        settings.storage = Some(Storage::in_folder(folder.path().join("data")));
-        settings.workspace = "shop".to_owned();
+        let mut settings = Settings {
+            clock: clock.clone(),
+            rate_limit: None,
+            storage: Some(Storage::in_folder(folder.path().join("data"))),
+            workspace: "shop".to_owned(),
+            ..Settings::default()
+        };
         change(&mut settings);
         Self { service: Arc::new(Service::new(settings)), clock, _folder: folder }
     }

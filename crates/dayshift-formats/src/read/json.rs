@@ -96,7 +96,7 @@ fn parse(text: &str, mut visit: impl FnMut(String, Value) -> Result<()>) -> Resu
                 visit(format!("line {}", line + span[..gap].matches('\n').count()), value)?;
             }
         }
-        line = line + span.matches('\n').count();
+        line += span.matches('\n').count();
         offset = stream.byte_offset();
     }
     Ok(())

@@ -50,7 +50,6 @@ const USUAL_FILES: [&str; 9] = [
 
 /// Answers to what a file leaves open.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Options {
     /// How `03/04/2026` is read. By default the file's other dates decide.
     pub date_order: Option<DateOrder>,

@@ -18,7 +18,6 @@ use crate::{Due, Item};
 
 /// How items are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Layout {
     /// A row for each item, which [`crate::read_bytes`] reads back. No cell is a formula.
     Csv,

@@ -6,7 +6,6 @@ const MAX_QUOTED_CHARS: usize = 120;
 
 /// What two reports have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum KeyKind {
     /// The same title and body, but for case and spacing.
     IdenticalText,

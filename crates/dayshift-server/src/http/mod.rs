@@ -42,7 +42,6 @@ const GRACE: Duration = Duration::from_secs(8);
 
 /// How a server listens and whom it lets in.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Options {
     /// Where to listen. Port 0 takes a free one.
     pub address: SocketAddr,

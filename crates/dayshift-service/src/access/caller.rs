@@ -20,7 +20,6 @@ const MAX_NAME_CHARS: usize = 200;
 /// assert_eq!((ada.name(), ada.role_everywhere()), ("ada@example.com", None));
 /// ```
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Caller {
     /// What the rate limit counts calls against.
     pub id: String,

@@ -127,7 +127,7 @@ impl Service {
 
     fn look_up<T: FromRow>(&self, sql: &str, key: &[Param<'_>]) -> Result<Option<T>> {
         // The cause may name a path or a host, and this caller has proved nothing yet.
-        self.database.glance(sql, key).map_err(|cause| {
+        self.database.query_without_tx(sql, key).map_err(|cause| {
             let message = "The credential cannot be checked: the database is busy or away";
             let mut error = Error::new(Code::Unavailable, message)
                 .with_hint("Try again. If this lasts, run `dayshift doctor` on the server");

@@ -37,7 +37,7 @@ impl Service {
     fn accept_invitations(&self, person: &Person) -> Result<()> {
         let Some(email) = &person.email else { return Ok(()) };
         let sql = "SELECT role FROM members WHERE member = ?1 AND holder IS NULL LIMIT 1";
-        if self.database.glance::<i64>(sql, &params![email])?.is_none() {
+        if self.database.query_without_tx::<i64>(sql, &params![email])?.is_none() {
             return Ok(());
         }
         let tx = self.database.write()?;
@@ -60,7 +60,7 @@ impl Service {
                  OR EXISTS (SELECT 1 FROM api_tokens WHERE maker_id = ?1)"
         );
         let found: Option<(Option<Json<Person>>, Option<Timestamp>, bool)> =
-            self.database.glance(&sql, &params![id, subject])?;
+            self.database.query_without_tx(&sql, &params![id, subject])?;
         let (seen, issued, has_rows) = found.unwrap_or_default();
         let seen = seen.zip(issued);
         let may_take_over = seen.as_ref().map_or(has_rows, |(Json(then), issued)| {

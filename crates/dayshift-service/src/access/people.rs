@@ -27,7 +27,7 @@ impl Service {
         let issued = issued.min(now);
         let sql = "SELECT person, issued FROM people WHERE id = ?1";
         let known: Option<(Json<Person>, Timestamp)> =
-            self.database.glance(sql, &params![person.id])?;
+            self.database.query_without_tx(sql, &params![person.id])?;
         // A word stamped by a clock that ran ahead would otherwise stay the last.
         let horizon = now.as_millisecond() + rewind::TOLERANCE_MS;
         if is_in_step && known.as_ref().is_some_and(|(_, at)| at.as_millisecond() > horizon) {

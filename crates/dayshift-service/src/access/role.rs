@@ -10,7 +10,7 @@ use dayshift_time::text::quoted;
 use super::caller::Who;
 use super::{Caller, Rank, credential, holders};
 use crate::call::Call;
-use crate::db::{Asked, Param, ToParam, Tx, params, placeholders};
+use crate::db::{Param, Pipelined, ToParam, Tx, params, placeholders};
 use crate::work::Work;
 use crate::workspace::Locator;
 
@@ -137,8 +137,8 @@ impl Call<'_> {
                     holders::rows_of("?2", "?3", "?4")
                 );
                 let [by_id, by_subject, by_email] = caller.member_keys();
-                tx.ask::<(Option<Rank>, i64)>(&sql, &params![id, by_id, by_subject, by_email])
-                    .and_then(Asked::one)
+                tx.pipeline::<(Option<Rank>, i64)>(&sql, &params![id, by_id, by_subject, by_email])
+                    .and_then(Pipelined::one)
                     .map(|(held, invitations)| {
                         self.used_invitation.update(|used| used | (invitations > 0));
                         held.map(|Rank(role)| role.min(caller.role)).max(granted)
@@ -146,8 +146,8 @@ impl Call<'_> {
             }
             Who::Token(token) if token.workspace == id => {
                 let sql = "SELECT role FROM api_tokens WHERE workspace = ?1 AND number = ?2";
-                tx.ask::<Rank>(sql, &params![id, token.number])
-                    .and_then(Asked::first)
+                tx.pipeline::<Rank>(sql, &params![id, token.number])
+                    .and_then(Pipelined::first)
                     .and_then(|held| held.ok_or_else(credential::no_such_token))
                     .map(|Rank(role)| Some(role.min(caller.role)))
             }

@@ -1,4 +1,4 @@
-//! Writes into a schema the limits that [`super::fit`] enforces without its saying so.
+//! Writes into a schema the limits that [`super::coerce`] enforces without its saying so.
 
 use serde_json::Value;
 

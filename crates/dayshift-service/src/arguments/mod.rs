@@ -3,8 +3,8 @@
 //! Numbers, booleans and lists arrive as text, and unused arguments as null, `""` or `"null"`.
 //! An operation's schema says what each should have been, so this is done once for all of them.
 
+mod coerce;
 mod exact;
-mod fit;
 #[cfg(test)]
 mod tests;
 mod workspaces;

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::Shape;
 
-fn fit(mut arguments: Value) -> Result<Value, String> {
+fn coerce(mut arguments: Value) -> Result<Value, String> {
     let schema = json!({"type": "object", "required": [], "properties": {
         "text": {"type": "string", "maxLength": 5},
         "prose": {"type": "string", "maxLength": 2000},
@@ -22,7 +22,10 @@ fn fit(mut arguments: Value) -> Result<Value, String> {
             "properties": {"name": {"type": "string"}, "age": {"type": "integer"}},
         }},
     }});
-    Shape::of(&schema).fit_arguments(&mut arguments).map(|()| arguments).map_err(|e| e.to_string())
+    Shape::of(&schema)
+        .coerce_arguments(&mut arguments)
+        .map(|()| arguments)
+        .map_err(|e| e.to_string())
 }
 
 #[test]
@@ -54,7 +57,7 @@ fn takes_what_models_send() {
         (json!({"zone": ""}), json!({"zone": ""})),
         (json!({"zone": "null"}), json!({})),
     ] {
-        assert_eq!(fit(sent.clone()), Ok(taken), "{sent}");
+        assert_eq!(coerce(sent.clone()), Ok(taken), "{sent}");
     }
 }
 
@@ -87,7 +90,7 @@ fn names_what_it_cannot_take() {
         (json!({"dates": "['a']"}), r#"(dates): "['a']" is not valid JSON"#),
         (json!({"people": ["a", {"age": 1}]}), "(people[1].name): name is required"),
     ] {
-        let error = fit(sent.clone()).unwrap_err();
+        let error = coerce(sent.clone()).unwrap_err();
         assert!(error.contains(said), "{sent}: {error}");
     }
 }

@@ -3,7 +3,7 @@
 use dayshift_api::Result;
 use serde_json::{Map, Value, json};
 
-use super::fit::{is_absent, parse_json_text};
+use super::coerce::{is_absent, parse_json_text};
 use crate::Entry;
 
 impl Entry {

@@ -6,14 +6,14 @@
 //! `/*sqlite INDEXED BY name*/` and `/*postgres FOR UPDATE*/`.
 //!
 //! Each statement is a round trip to PostgreSQL, and is planned for its values. For the few that
-//! most calls make, and whose plan is the same for any values, [`Tx::defer`] and [`Tx::ask`] save
+//! most calls make, and whose plan is the same for any values, [`Tx::defer`] and [`Tx::pipeline`] save
 //! both.
 
 mod descriptors;
-mod glance;
 mod pool;
 mod postgres;
 mod process_lock;
+mod query_without_tx;
 mod schema;
 pub(crate) mod search;
 mod sqlite;
@@ -36,10 +36,10 @@ use self::pool::{Pool, Pooled};
 pub(crate) use self::process_lock::Holder;
 pub(crate) use self::schema::VERSION as SCHEMA_VERSION;
 pub use self::storage::Storage;
-pub(crate) use self::tx::{Asked, Tx};
+pub(crate) use self::tx::{Pipelined, Tx};
 pub(crate) use self::value::{Column, FromRow, Json, Param, Row, ToParam, Value, params};
 use self::watch::Watch;
-use crate::line::Turn;
+use crate::semaphore::Permit;
 use crate::{Load, Settings};
 
 const UNKNOWN_OUTCOME: &str =
@@ -62,7 +62,7 @@ enum Mode {
 
 /// How long to wait.
 #[derive(Clone, Copy, Debug)]
-struct Patience {
+struct Timeouts {
     /// For another's lock.
     lock: Duration,
     /// For any word from the other end of a connection.
@@ -88,11 +88,11 @@ trait Connection: Send {
     }
     /// Whether it still leads to the database, after lying idle.
     fn is_current(&mut self) -> bool;
-    /// Runs a statement before any later one, and at the latest in [`Self::settle`].
+    /// Runs a statement before any later one, and at the latest in [`Self::flush`].
     fn queue(&mut self, sql: &str, params: &[Param<'_>], reply: Option<Reply>) -> Result<()> {
         self.query(sql, params).map(|rows| drop(reply.map(|reply| reply.send(rows))))
     }
-    fn settle(&mut self) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         Ok(())
     }
     fn rollback(&mut self) -> Result<()>;
@@ -121,7 +121,7 @@ trait Connection: Send {
 #[derive(Debug)]
 pub(crate) struct Database {
     storage: Option<Storage>,
-    patience: Patience,
+    timeouts: Timeouts,
     pool: Arc<Pool>,
     pub(crate) watch: Arc<Watch>,
 }
@@ -130,15 +130,15 @@ impl Database {
     pub(crate) fn new(settings: &Settings) -> Self {
         Self {
             storage: settings.storage.clone(),
-            patience: Patience { lock: settings.lock_timeout, silence: settings.database_timeout },
+            timeouts: Timeouts { lock: settings.lock_timeout, silence: settings.database_timeout },
             pool: Arc::new(Pool::new(settings)),
             watch: Arc::default(),
         }
     }
 
     /// Waits in a workspace's line, holding no connection. Keep the turn while using one.
-    pub(crate) fn turn(&self, workspace: &str, purpose: Use) -> Result<Turn> {
-        self.pool.turn(workspace, purpose)
+    pub(crate) fn permit(&self, workspace: &str, purpose: Use) -> Result<Permit> {
+        self.pool.permit(workspace, purpose)
     }
 
     pub(crate) fn load(&self) -> Load {
@@ -201,7 +201,7 @@ impl Database {
                 Err(error) => return Err(error),
             }
         }
-        let Some(mut connection) = storage.connect(create, self.patience)? else {
+        let Some(mut connection) = storage.connect(create, self.timeouts)? else {
             return Ok(None);
         };
         let version = connection.begin(mode)?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use dayshift_api::Result;
 
 use super::{Connection, busy};
-use crate::line::{Lines, Turn, lock};
+use crate::semaphore::{KeyedSemaphore, Permit, lock};
 use crate::{Load, Settings};
 
 /// What a call wants of a workspace. Each has its own line, so that no workspace, however busy,
@@ -22,12 +22,12 @@ pub(crate) enum Use {
 
 pub(super) struct Pool {
     size: usize,
-    patience: Duration,
+    timeout: Duration,
     idle: Mutex<Vec<Box<dyn Connection>>>,
-    users: Arc<Lines>,
-    readers: Arc<Lines>,
-    writers: Arc<Lines>,
-    listeners: Arc<Lines>,
+    users: Arc<KeyedSemaphore>,
+    readers: Arc<KeyedSemaphore>,
+    writers: Arc<KeyedSemaphore>,
+    listeners: Arc<KeyedSemaphore>,
 }
 
 impl Pool {
@@ -36,42 +36,42 @@ impl Pool {
         let room = settings.database_queue;
         Self {
             size,
-            patience: settings.lock_timeout,
+            timeout: settings.lock_timeout,
             idle: Mutex::default(),
-            users: Lines::new(size, room),
-            readers: Lines::new(size / 2, room),
+            users: KeyedSemaphore::new(size, room),
+            readers: KeyedSemaphore::new(size / 2, room),
             // One holds the lock, and one is ready to take it. More could only wait.
-            writers: Lines::new(2, room),
-            listeners: Lines::new(2, usize::MAX),
+            writers: KeyedSemaphore::new(2, room),
+            listeners: KeyedSemaphore::new(2, usize::MAX),
         }
     }
 
     /// Waits for the right to use one connection.
     pub(super) fn reserve(self: &Arc<Self>) -> Result<Slot> {
-        let turn = self.users.join(String::new(), self.patience);
+        let permit = self.users.acquire(String::new(), self.timeout);
         let full = || busy(format!("All {} database connections are in use", self.size));
-        Ok(Slot { pool: self.clone(), _turn: turn.ok_or_else(full)? })
+        Ok(Slot { pool: self.clone(), _permit: permit.ok_or_else(full)? })
     }
 
-    pub(super) fn turn(&self, workspace: &str, purpose: Use) -> Result<Turn> {
+    pub(super) fn permit(&self, workspace: &str, purpose: Use) -> Result<Permit> {
         let lines = match purpose {
             Use::Read => &self.readers,
             Use::Write => &self.writers,
             Use::Listen => &self.listeners,
         };
         lines
-            .join(workspace.to_lowercase(), self.patience)
+            .acquire(workspace.to_lowercase(), self.timeout)
             .ok_or_else(|| busy("Too many calls are waiting for this workspace".to_owned()))
     }
 
     pub(super) fn load(&self) -> Load {
         let all = [&self.users, &self.readers, &self.writers, &self.listeners];
-        let all = all.map(|lines| lines.census());
+        let all = all.map(|lines| lines.stats());
         Load {
             connection_limit: self.size,
             connections_in_use: all[0].served,
-            queued: all.iter().map(|census| census.waiting).sum(),
-            queue_refusals: all.iter().map(|census| census.refused).sum(),
+            queued: all.iter().map(|stats| stats.waiting).sum(),
+            queue_refusals: all.iter().map(|stats| stats.refused).sum(),
             ..Load::default()
         }
     }
@@ -96,7 +96,7 @@ impl fmt::Debug for Pool {
 /// The right to use one connection.
 pub(super) struct Slot {
     pool: Arc<Pool>,
-    _turn: Turn,
+    _permit: Permit,
 }
 
 impl Slot {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use dayshift_api::Result;
 
-use super::{Connection, Database, Patience};
+use super::{Connection, Database, Timeouts};
 
 /// A pooler that gives no session within this has none to spare.
 const SPARE_SESSION_WAIT: Duration = Duration::from_secs(1);
@@ -46,10 +46,10 @@ impl ProcessLock<'_> {
             return Ok(());
         }
         self.connection = None;
-        let connection = self.database.storage()?.connect(false, self.database.patience)?;
+        let connection = self.database.storage()?.connect(false, self.database.timeouts)?;
         let mut connection = connection.ok_or_else(super::vanished)?;
         connection.hold_lock(&self.name)?;
-        // Asked while holding it, so that two cannot each count on the same spare one.
+        // Pipelined while holding it, so that two cannot each count on the same spare one.
         if connection.is_pooled() && !self.has_spare_session() {
             self.is_given_up = true;
             return Err(no_spare_session());
@@ -59,8 +59,8 @@ impl ProcessLock<'_> {
     }
 
     fn has_spare_session(&self) -> bool {
-        let patience = Patience { silence: SPARE_SESSION_WAIT, ..self.database.patience };
-        self.database.storage().and_then(|storage| storage.connect(false, patience)).is_ok()
+        let timeouts = Timeouts { silence: SPARE_SESSION_WAIT, ..self.database.timeouts };
+        self.database.storage().and_then(|storage| storage.connect(false, timeouts)).is_ok()
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use dayshift_api::Result;
 
 use super::postgres::url::Address;
-use super::{Connection, Patience, postgres, sqlite};
+use super::{Connection, Timeouts, postgres, sqlite};
 
 /// Where data is kept. Making one opens nothing, and printing one shows no password.
 #[derive(Clone)]
@@ -45,11 +45,11 @@ impl Storage {
     pub(super) fn connect(
         &self,
         create: bool,
-        patience: Patience,
+        timeouts: Timeouts,
     ) -> Result<Option<Box<dyn Connection>>> {
         match &self.0 {
-            Place::File(path) => sqlite::connect(path, create, patience.lock),
-            Place::Server(url) => postgres::connect(Address::parse(url)?, patience).map(Some),
+            Place::File(path) => sqlite::connect(path, create, timeouts.lock),
+            Place::Server(url) => postgres::connect(Address::parse(url)?, timeouts).map(Some),
         }
     }
 }

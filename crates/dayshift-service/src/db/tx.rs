@@ -14,7 +14,7 @@ use super::{
     Dialect, FromRow, Holder, Param, Row, damaged, failed_earlier, placeholders, postgres,
 };
 use crate::Clock;
-use crate::line::Turn;
+use crate::semaphore::Permit;
 
 const FEW_ROWS: usize = 8;
 const ROWS_AT_ONCE: usize = 2000;
@@ -25,18 +25,18 @@ pub(crate) struct Tx {
     dialect: Dialect,
     watch: Arc<Watch>,
     open: bool,
-    turn: Option<Turn>,
+    permit: Option<Permit>,
 }
 
 impl Tx {
     pub(super) fn new(mut connection: Pooled, watch: Arc<Watch>) -> Self {
         let dialect = connection.get().dialect();
-        Self { connection: RefCell::new(connection), dialect, watch, open: true, turn: None }
+        Self { connection: RefCell::new(connection), dialect, watch, open: true, permit: None }
     }
 
-    /// Keeps a turn in a workspace's line for as long as this lasts.
-    pub(crate) fn holding(mut self, turn: Turn) -> Self {
-        self.turn = Some(turn);
+    /// Keeps a permit in a workspace's line for as long as this lasts.
+    pub(crate) fn holding(mut self, permit: Permit) -> Self {
+        self.permit = Some(permit);
         self
     }
 
@@ -56,15 +56,19 @@ impl Tx {
     }
 
     /// Defers a query. Ask several before reading any, and they share one round trip.
-    pub(crate) fn ask<T: FromRow>(&self, sql: &str, params: &[Param<'_>]) -> Result<Asked<'_, T>> {
+    pub(crate) fn pipeline<T: FromRow>(
+        &self,
+        sql: &str,
+        params: &[Param<'_>],
+    ) -> Result<Pipelined<'_, T>> {
         let (reply, rows) = mpsc::sync_channel(1);
         self.connection.borrow_mut().get().queue(&self.hinted(sql), params, Some(reply))?;
-        Ok(Asked { tx: self, rows, kind: PhantomData })
+        Ok(Pipelined { tx: self, rows, kind: PhantomData })
     }
 
     /// Runs what was deferred, so that any error of it comes out here.
-    pub(crate) fn settle(&self) -> Result<()> {
-        self.connection.borrow_mut().get().settle()
+    pub(crate) fn flush(&self) -> Result<()> {
+        self.connection.borrow_mut().get().flush()
     }
 
     /// Lifts the limits on time and memory, for work that grows with the store.
@@ -186,16 +190,16 @@ impl Drop for Tx {
 }
 
 /// The rows to come of a query that was asked.
-pub(crate) struct Asked<'t, T> {
+pub(crate) struct Pipelined<'t, T> {
     tx: &'t Tx,
     rows: mpsc::Receiver<Vec<Row>>,
     kind: PhantomData<T>,
 }
 
-impl<T: FromRow> Asked<'_, T> {
+impl<T: FromRow> Pipelined<'_, T> {
     pub(crate) fn all(self) -> Result<Vec<T>> {
         let rows = self.rows.try_recv().or_else(|_| {
-            self.tx.settle()?;
+            self.tx.flush()?;
             self.rows.try_recv().map_err(|_| failed_earlier())
         })?;
         rows.into_iter().map(Row::decode).collect()

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use dayshift_api::Cancellation;
 
-use crate::line::lock;
+use crate::semaphore::lock;
 use crate::workspace::Locator;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(10);

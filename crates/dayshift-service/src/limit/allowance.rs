@@ -8,7 +8,7 @@ use std::num::NonZeroU64;
 use dayshift_api::{Code, Error, Result};
 
 use super::{Limits, RateLimit, refusal};
-use crate::line::lock;
+use crate::semaphore::lock;
 use crate::{Caller, Service};
 
 /// The allowance for looking, as a multiple of the rate limit. A live screen reads several times a
@@ -23,7 +23,6 @@ const FAILURES: NonZeroU64 = NonZeroU64::new(100).unwrap();
 
 /// Requests that are counted apart from a caller's calls, each kind by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Allowance {
     /// Web pages, and the reads of other screens: ten times the rate limit.
     Pages,

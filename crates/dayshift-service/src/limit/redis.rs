@@ -11,7 +11,7 @@ use redis::{Client, Connection, RedisResult, Script};
 
 use super::{BURSTS_PER_WINDOW, RateLimit};
 use crate::digest::sha256;
-use crate::line::{Lines, lock};
+use crate::semaphore::{KeyedSemaphore, lock};
 
 const CONNECTIONS: usize = 8;
 const TIMEOUT: Duration = Duration::from_millis(400);
@@ -36,7 +36,7 @@ struct Server {
     script: Script,
     timeout: Duration,
     report: Report,
-    users: Arc<Lines>,
+    users: Arc<KeyedSemaphore>,
     idle: Mutex<Vec<Connection>>,
     away: AtomicBool,
     fallbacks: AtomicU64,
@@ -58,7 +58,7 @@ impl Redis {
             )
         })?;
         let script = Script::new(script);
-        let users = Lines::new(CONNECTIONS, usize::MAX);
+        let users = KeyedSemaphore::new(CONNECTIONS, usize::MAX);
         let (idle, away, fallbacks) = Default::default();
         Ok(Self(Arc::new(Server { client, script, timeout, report, users, idle, away, fallbacks })))
     }
@@ -82,7 +82,7 @@ impl Redis {
         }
         // It may go away while we wait.
         let _turn =
-            server.users.join(String::new(), server.timeout).filter(|_| !server.is_away())?;
+            server.users.acquire(String::new(), server.timeout).filter(|_| !server.is_away())?;
         server.count(client, limit).inspect_err(|error| self.lose(error)).ok()
     }
 

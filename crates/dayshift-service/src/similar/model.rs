@@ -36,7 +36,6 @@ pub(crate) struct Cache(Mutex<Option<Arc<Loaded>>>);
 
 /// The installed model, and how far it has come.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct ModelStatus {
     /// The name or folder that it was installed from.
     pub name: String,

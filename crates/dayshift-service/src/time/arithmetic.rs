@@ -19,7 +19,7 @@ use jiff::ZonedDateTime;
 use jiff::tz::TimeZone;
 use serde_json::Number;
 
-use super::Blame;
+use super::WithField;
 use super::context::zone_name;
 use super::working::skipped_holidays;
 use crate::call::Call;
@@ -101,10 +101,11 @@ fn shift(input: &Shift, sign: fn(Amount) -> Amount, call: &mut Call<'_>) -> Resu
         call.warnings.add("Days off were not skipped: only business units do that");
     }
 
-    let sum = sign(amount).add_to(&start, &calendar, &mut call.warnings).blame(field)?;
+    let sum = sign(amount).add_to(&start, &calendar, &mut call.warnings).with_field(field)?;
     if zone.is_given && start.time_zone() != zone.zone.rules() {
         let there = start.with_time_zone(zone.confirm(call));
-        let other = sign(amount).add_to(&there, &calendar, &mut Warnings::new()).blame(field)?;
+        let other =
+            sign(amount).add_to(&there, &calendar, &mut Warnings::new()).with_field(field)?;
         if other.moment.offset() != sum.moment.offset() || other.moment != sum.moment {
             call.warnings.add(format!(
                 "The time is in {timezone}, which was kept: in {} the result would be {}",
@@ -134,11 +135,11 @@ fn amount(input: &Shift, warnings: &mut Warnings) -> Result<(Amount, &'static st
     };
     match (input.amount, &input.unit, &input.duration) {
         (Some(number), Some(unit), None) => {
-            let amount = Amount::new(number, unit.parse().blame("unit")?, warnings);
-            Ok((amount.blame("amount")?, "amount"))
+            let amount = Amount::new(number, unit.parse().with_field("unit")?, warnings);
+            Ok((amount.with_field("amount")?, "amount"))
         }
         (None, None, Some(text)) => {
-            Ok((Amount::parse(text, warnings).blame("duration")?, "duration"))
+            Ok((Amount::parse(text, warnings).with_field("duration")?, "duration"))
         }
         (_, _, Some(_)) => refuse("duration", "duration cannot be combined with amount or unit"),
         (Some(_), None, None) => refuse("unit", "unit is required"),
@@ -154,21 +155,20 @@ impl Run for CalculateDuration {
         if zone.is_given {
             start = start.with_time_zone(zone.confirm(call));
         }
-        let difference = Difference::between(&start, end.timestamp()).blame("end_time")?;
+        let difference = Difference::between(&start, end.timestamp()).with_field("end_time")?;
         let formatted = match self.unit.filter(|unit| !unit.trim().eq_ignore_ascii_case("auto")) {
             None => difference.words(),
-            Some(unit) => {
-                difference.words_in(unit.parse().blame("unit")?).blame("unit").map_err(|error| {
-                    match error.code {
-                        Code::InvalidUnit => {
-                            error.with_hint("Use get_business_days or calculate_business_hours")
-                        }
-                        _ => error,
+            Some(unit) => difference
+                .words_in(unit.parse().with_field("unit")?)
+                .with_field("unit")
+                .map_err(|error| match error.code {
+                    Code::InvalidUnit => {
+                        error.with_hint("Use get_business_days or calculate_business_hours")
                     }
-                })?
-            }
+                    _ => error,
+                })?,
         };
-        let total = |unit| difference.total(unit).map(number).blame("end_time");
+        let total = |unit| difference.total(unit).map(number).with_field("end_time");
         let span = difference.calendar();
         Ok(TimeBetween {
             milliseconds: difference.milliseconds(),

@@ -7,7 +7,7 @@ use dayshift_time::{pattern, text};
 use jiff::ZonedDateTime;
 use jiff::tz::TimeZone;
 
-use super::Blame;
+use super::WithField;
 use crate::call::Call;
 use crate::operations::Run;
 
@@ -19,7 +19,7 @@ impl Call<'_> {
         format: Option<&str>,
     ) -> Result<Option<String>> {
         let write = |format| pattern::format(moment, format, &mut self.warnings);
-        format.map(write).transpose().blame("format")
+        format.map(write).transpose().with_field("format")
     }
 }
 
@@ -47,7 +47,7 @@ impl Run for Time {
         // The bare text has no room for a warning, so there is no falling back to UTC.
         let zone = match self.timezone {
             Some(Timezone(name)) if !name.is_empty() => {
-                call.service.time.zones.resolve(&name, &mut call.warnings).blame("timezone")?
+                call.service.time.zones.resolve(&name, &mut call.warnings).with_field("timezone")?
             }
             _ => Zone::utc(),
         };
@@ -77,7 +77,7 @@ impl Run for FormatTime {
         let formatted = match style.as_deref().or(custom_format.and(Some("custom"))) {
             Some("custom") => {
                 let format = custom_format.take().ok_or_else(missing_pattern)?;
-                pattern::format(&moment, format, &mut call.warnings).blame("custom_format")?
+                pattern::format(&moment, format, &mut call.warnings).with_field("custom_format")?
             }
             None | Some("calendar" | "relative") => pattern::calendar(&moment, call.now),
             Some("distance") => pattern::distance(instant, call.now),

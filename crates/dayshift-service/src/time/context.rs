@@ -37,7 +37,7 @@ impl TimeData {
 impl Service {
     /// The name of the zone that `name` stands for, to check a setting before it is needed.
     pub fn check_timezone(&self, name: &str) -> Result<String> {
-        let zone = self.time.zones.resolve(name, &mut Warnings::new()).blame("timezone")?;
+        let zone = self.time.zones.resolve(name, &mut Warnings::new()).with_field("timezone")?;
         Ok(zone.name().to_owned())
     }
 
@@ -82,7 +82,7 @@ impl<'a> Call<'a> {
                 self.warnings.add(format!("{}: used UTC instead", error.message()));
                 Ok(Zone::utc())
             }
-            zone => zone.blame(field),
+            zone => zone.with_field(field),
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Call<'a> {
         calendar: Option<&WorkingCalendar>,
         field: &str,
     ) -> Result<Reading> {
-        self.reader(self.now, zone, calendar).read(text, &mut self.warnings).blame(field)
+        self.reader(self.now, zone, calendar).read(text, &mut self.warnings).with_field(field)
     }
 }
 
@@ -151,12 +151,12 @@ pub(super) fn zone_name(rules: &TimeZone, zone: &Zone) -> String {
 }
 
 /// Turns the time crate's error into a refusal of one argument.
-pub(crate) trait Blame<T> {
-    fn blame(self, field: &str) -> Result<T>;
+pub(crate) trait WithField<T> {
+    fn with_field(self, field: &str) -> Result<T>;
 }
 
-impl<T> Blame<T> for dayshift_time::Result<T> {
-    fn blame(self, field: &str) -> Result<T> {
+impl<T> WithField<T> for dayshift_time::Result<T> {
+    fn with_field(self, field: &str) -> Result<T> {
         self.map_err(|cause| refusal(&cause, field))
     }
 }

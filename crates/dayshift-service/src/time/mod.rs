@@ -10,4 +10,4 @@ pub(crate) mod working;
 mod zoneinfo;
 mod zones;
 
-pub(crate) use context::{Blame, TimeData};
+pub(crate) use context::{TimeData, WithField};

@@ -11,7 +11,7 @@ use dayshift_time::phrase::{self, Anchor, Reading};
 use dayshift_time::text;
 use dayshift_time::zone::Zone;
 
-use super::Blame;
+use super::WithField;
 use super::context::{shown_in, zone_name};
 use crate::call::Call;
 use crate::operations::Run;
@@ -67,7 +67,7 @@ fn read(input: ParseTime, zone: &Zone, call: &mut Call<'_>) -> Result<Reading> {
         Some(format) => reader.read_format(&input.text, format, &mut call.warnings),
         None => reader.read(&input.text, &mut call.warnings),
     };
-    reading.blame("text")
+    reading.with_field("text")
 }
 
 impl Run for DaysUntil {
@@ -75,7 +75,8 @@ impl Run for DaysUntil {
         let zone = call.zone(self.timezone.as_ref())?;
         let today = zone.rules().to_datetime(call.now).date();
         let reader = call.reader(call.now, &zone, None).prefer(phrase::Prefer::Future);
-        let reading = reader.read(&self.target_date, &mut call.warnings).blame("target_date")?;
+        let reading =
+            reader.read(&self.target_date, &mut call.warnings).with_field("target_date")?;
         let date = shown_in(&zone, &reading).date();
         let days = today.duration_until(date).as_hours() / 24;
         Ok(Countdown {

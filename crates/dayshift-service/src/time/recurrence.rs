@@ -10,7 +10,7 @@ use dayshift_time::{phrase, text};
 use jiff::ZonedDateTime;
 use jiff::tz::TimeZone;
 
-use super::Blame;
+use super::WithField;
 use super::arithmetic::PendingZone;
 use super::context::zone_name;
 use crate::call::Call;
@@ -33,7 +33,7 @@ impl Run for NextOccurrence {
 
         let count = self.count.unwrap_or(1) as usize;
         let mut found =
-            recurrence.after(start.timestamp(), count, &mut call.warnings).blame(field)?;
+            recurrence.after(start.timestamp(), count, &mut call.warnings).with_field(field)?;
         if &shown_in != recurrence.time_zone() {
             found.iter_mut().for_each(|moment| *moment = moment.with_time_zone(shown_in.clone()));
         }
@@ -88,22 +88,22 @@ fn schedule(
             warnings.add(format!("{name} was ignored: it goes with pattern, not with {field}"));
         }
     }
-    Ok((recurrence.blame(field)?, field))
+    Ok((recurrence.with_field(field)?, field))
 }
 
 fn simple(pattern: &str, input: &NextOccurrence) -> Result<Simple> {
-    let mut simple = Simple::new(pattern).blame("pattern")?;
+    let mut simple = Simple::new(pattern).with_field("pattern")?;
     if let Some(day) = input.day_of_week {
-        simple = simple.day_of_week(day).blame("day_of_week")?;
+        simple = simple.day_of_week(day).with_field("day_of_week")?;
     }
     if let Some(day) = input.day_of_month {
-        simple = simple.day_of_month(day).blame("day_of_month")?;
+        simple = simple.day_of_month(day).with_field("day_of_month")?;
     }
     if let Some(month) = input.month {
-        simple = simple.month(month).blame("month")?;
+        simple = simple.month(month).with_field("month")?;
     }
     if let Some(time) = &input.time {
-        simple = simple.time(phrase::clock_time(time).blame("time")?);
+        simple = simple.time(phrase::clock_time(time).with_field("time")?);
     }
     Ok(simple)
 }

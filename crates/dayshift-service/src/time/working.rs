@@ -18,7 +18,7 @@ use dayshift_time::{Warnings, text};
 use jiff::civil::{Date, Weekday};
 
 pub(crate) use self::own::OwnCalendars;
-use super::Blame;
+use super::WithField;
 use super::context::shown_in;
 use crate::call::Call;
 
@@ -69,7 +69,7 @@ impl Call<'_> {
         if let Some(own) = self.own_calendar(name, field)? {
             return Ok(own);
         }
-        let found = holiday::find(name, &mut self.warnings).blame(field);
+        let found = holiday::find(name, &mut self.warnings).with_field(field);
         found.map(holiday::Listing::calendar).map_err(|error| {
             let own = self.own_calendar_names().collect::<Vec<_>>().join(", ");
             let hint = error.hint.clone().unwrap_or_default();

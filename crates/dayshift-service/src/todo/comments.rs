@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::record::{self, Record};
 use super::store;
 use crate::call::Call;
-use crate::db::{Asked, params};
+use crate::db::{Pipelined, params};
 use crate::operations::Run;
 use crate::work::{Work, page};
 
@@ -51,12 +51,12 @@ pub(super) fn select<'w>(
     todo: i64,
     after: i64,
     order: &str,
-) -> Result<Asked<'w, Stored>> {
+) -> Result<Pipelined<'w, Stored>> {
     let sql = format!(
         "SELECT number, at, author, text FROM todo_comments
          WHERE workspace = ?1 AND todo = ?2 AND number > ?3 ORDER BY number {order}"
     );
-    work.tx.ask(&sql, &params![work.id(), todo, after])
+    work.tx.pipeline(&sql, &params![work.id(), todo, after])
 }
 
 pub(super) type Stored = (i64, Timestamp, String, String);

@@ -35,7 +35,7 @@ pub(crate) fn is_behind(work: &Work<'_>) -> Result<bool> {
         return Ok(false);
     }
     let sql = format!("SELECT id FROM workspaces WHERE id = ?2 AND NOT ({})", *UP_TO_DATE);
-    Ok(work.tx.ask::<i64>(&sql, &params![work.now, work.id()])?.first()?.is_some())
+    Ok(work.tx.pipeline::<i64>(&sql, &params![work.now, work.id()])?.first()?.is_some())
 }
 
 /// Records every lapsed lease, and as many passed due dates as leave the call quick.

@@ -81,7 +81,7 @@ fn explore(
             return Ok(true);
         }
         ring = neighbours(work, &fresh, reached, limit)?;
-        distance = distance + 1;
+        distance += 1;
     }
 }
 

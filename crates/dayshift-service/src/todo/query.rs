@@ -53,7 +53,7 @@ pub(super) fn next_ready(work: &Work<'_>, label: Option<&str>) -> Result<Option<
     let workspace = select.bind(work.id());
     let sql =
         format!("SELECT {COLUMNS} FROM todos WHERE workspace = {workspace} AND number = ({next})");
-    work.tx.ask(&sql, &select.params)?.first()
+    work.tx.pipeline(&sql, &select.params)?.first()
 }
 
 /// These TODOs without their long texts, in no order.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::record::Record;
 use super::{fields, store};
 use crate::call::Call;
-use crate::time::Blame;
+use crate::time::WithField;
 use crate::work::Work;
 use crate::work::clock::Due;
 
@@ -45,15 +45,17 @@ impl Schedule {
     /// The first occurrence after `moment`.
     fn next(&self, call: &mut Call<'_>, moment: Timestamp) -> Result<Option<Due>> {
         let zones = &call.service.time.zones;
-        let zone = zones.resolve(&self.zone, &mut Warnings::new()).blame("repeat")?;
+        let zone = zones.resolve(&self.zone, &mut Warnings::new()).with_field("repeat")?;
         let start = self.start.parse::<DateTime>().unwrap_or_default();
-        let start = wall::resolve(start, zone.rules(), &mut Warnings::new()).blame("repeat")?;
+        let start =
+            wall::resolve(start, zone.rules(), &mut Warnings::new()).with_field("repeat")?;
         let mut assumed = Warnings::new();
-        let rule = Recurrence::parse(&self.rule, &start, zones, &mut assumed).blame("repeat")?;
+        let rule =
+            Recurrence::parse(&self.rule, &start, zones, &mut assumed).with_field("repeat")?;
         // A TODO's rule needs no DTSTART: its due date is where it starts.
         let assumed = assumed.into_vec().into_iter().filter(|it| !it.contains("no DTSTART"));
         assumed.for_each(|warning| call.warnings.add(warning));
-        let found = rule.after(moment, 1, &mut call.warnings).blame("repeat")?;
+        let found = rule.after(moment, 1, &mut call.warnings).with_field("repeat")?;
         let due = |moment| match self.is_all_day() {
             true => Due::end_of_day(moment, "repeat"),
             false => Due::at(moment, "repeat"),

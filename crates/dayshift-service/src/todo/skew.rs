@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use super::record::{self, Record};
 use super::{MAX_LEASE, store};
-use crate::db::{Asked, params};
+use crate::db::{Pipelined, params};
 use crate::work::Work;
 use crate::work::event::{self, Stored};
 use crate::work::rewind::{self, Setback};
@@ -47,10 +47,13 @@ impl Terms {
         let ask = |number: &i64| {
             let id = record::id(*number);
             let values = params![workspace, id, event_type::TODO_CLAIMED, event_type::TODO_RENEWED];
-            work.tx.ask::<Stored>(&sql, &values)
+            work.tx.pipeline::<Stored>(&sql, &values)
         };
         let asked = numbers.iter().map(ask).collect::<Result<Vec<_>>>()?;
-        asked.into_iter().map(|asked| Asked::all(asked).map(|events| Self::of(&events))).collect()
+        asked
+            .into_iter()
+            .map(|asked| Pipelined::all(asked).map(|events| Self::of(&events)))
+            .collect()
     }
 
     fn of(events: &[Stored]) -> Self {

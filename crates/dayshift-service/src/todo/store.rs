@@ -20,7 +20,7 @@ const CHUNK: usize = 5000;
 /// The TODO with this number, deleted or not.
 pub(crate) fn find(work: &Work<'_>, number: i64) -> Result<Option<Record>> {
     let sql = format!("SELECT {COLUMNS} FROM todos WHERE workspace = ?1 AND number = ?2");
-    work.tx.ask(&sql, &params![work.id(), number])?.first()
+    work.tx.pipeline(&sql, &params![work.id(), number])?.first()
 }
 
 /// The TODO that the argument `field` names, deleted or not.
@@ -172,7 +172,7 @@ fn shift_blockers(
 ) -> Result<Vec<(i64, String)>> {
     let sql = "SELECT todo FROM todo_links /*sqlite INDEXED BY todo_links_by_target*/
                WHERE target = ?2 AND workspace = ?1 AND kind = 'depends_on'";
-    let dependents: Vec<i64> = work.tx.ask(sql, &params![work.id(), record.number])?.all()?;
+    let dependents: Vec<i64> = work.tx.pipeline(sql, &params![work.id(), record.number])?.all()?;
     let mut moved: Vec<(i64, String)> = Vec::new();
     for list in dependents.chunks(CHUNK).map(number_list) {
         let sql = format!(

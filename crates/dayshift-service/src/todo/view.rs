@@ -10,7 +10,7 @@ use super::record::{self, Lane, Record};
 use super::{comments, links, store};
 use crate::Caller;
 use crate::call::Call;
-use crate::db::{Asked, params};
+use crate::db::{Pipelined, params};
 use crate::operations::Run;
 use crate::work::event::{COLUMNS, Stored};
 use crate::work::{Work, page};
@@ -114,7 +114,7 @@ pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
 /// How another TODO is linked to this one, its number and its lane.
 type Neighbour = (String, i64, String);
 
-fn neighbours<'w>(work: &'w Work<'_>, number: i64) -> Result<Asked<'w, Neighbour>> {
+fn neighbours<'w>(work: &'w Work<'_>, number: i64) -> Result<Pipelined<'w, Neighbour>> {
     let incoming = |kind: &str| {
         format!(
             "SELECT * FROM (SELECT kind || ' this', todo FROM todo_links
@@ -134,7 +134,7 @@ fn neighbours<'w>(work: &'w Work<'_>, number: i64) -> Result<Asked<'w, Neighbour
         incoming(links::DEPENDS_ON),
         incoming(links::RELATED),
     );
-    work.tx.ask(&sql, &params![work.id(), number])
+    work.tx.pipeline(&sql, &params![work.id(), number])
 }
 
 /// Fills in the TODOs that it is linked to. Deleted ones are left out until they are restored.
@@ -198,12 +198,12 @@ fn events<'w>(
     after: i64,
     order: &str,
     limit: usize,
-) -> Result<Asked<'w, Stored>> {
+) -> Result<Pipelined<'w, Stored>> {
     let sql = format!(
         "SELECT {COLUMNS} FROM events /*sqlite INDEXED BY events_by_subject*/
          WHERE subject = ?2 AND workspace = ?1 AND number > ?3 ORDER BY number {order} LIMIT {limit}"
     );
-    work.tx.ask(&sql, &params![work.id(), id, after])
+    work.tx.pipeline(&sql, &params![work.id(), id, after])
 }
 
 /// What to say of a workspace that was not found, lest a slip pass for an empty queue.

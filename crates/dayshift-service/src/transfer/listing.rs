@@ -73,28 +73,31 @@ fn items(work: &Work<'_>, records: Vec<Record>) -> Result<BTreeMap<i64, Item>> {
 }
 
 fn item(work: &Work<'_>, record: Record) -> Item {
-    let mut item = Item::default();
-    item.key = record.id();
-    item.title = record.title;
-    item.body = record.body;
-    item.status = record.status;
-    item.priority = record.priority;
-    item.labels = record.labels;
-    item.assignee = record.assignee;
-    item.parent = record.parent.map(id);
-    item.due = record.due.map(|due| match due.all_day {
-        true => Due::Day(work.zoned(due.at).date()),
-        false => Due::At(due.at),
-    });
-    // Its successor carries the rule on.
-    item.repeat =
-        record.schedule.filter(|_| record.successor.is_none()).map(|schedule| schedule.rule);
-    item.requirements = record.requirements;
-    item.checklist = record.checklist;
-    item.summary = record.summary;
-    item.created_by = Some(record.created_by);
-    item.created_at = Some(record.created_at);
-    item.updated_at = Some(record.updated_at);
-    item.finished_at = record.finished_at;
-    item
+    Item {
+        key: record.id(),
+        title: record.title,
+        body: record.body,
+        status: record.status,
+        priority: record.priority,
+        labels: record.labels,
+        assignee: record.assignee,
+        parent: record.parent.map(id),
+        due: record.due.map(|due| match due.all_day {
+            true => Due::Day(work.zoned(due.at).date()),
+            false => Due::At(due.at),
+        }),
+        // Its successor carries the rule on.
+        repeat: record
+            .schedule
+            .filter(|_| record.successor.is_none())
+            .map(|schedule| schedule.rule),
+        requirements: record.requirements,
+        checklist: record.checklist,
+        summary: record.summary,
+        created_by: Some(record.created_by),
+        created_at: Some(record.created_at),
+        updated_at: Some(record.updated_at),
+        finished_at: record.finished_at,
+        ..Item::default()
+    }
 }

@@ -25,7 +25,6 @@ use crate::{Caller, Service};
 
 /// How to import.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Import {
     /// Answers to what the file leaves open.
     pub reading: Options,
@@ -37,7 +36,6 @@ pub struct Import {
 
 /// What an import did, or would do.
 #[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
 pub struct Imported {
     /// The format that was read: `dayshift` for an export.
     pub format: &'static str,

@@ -184,7 +184,7 @@ fn rebuild(tx: &Tx, call: &Call<'_>) -> Result<Vec<String>> {
         REBUILDS.iter().try_for_each(|rebuild| rebuild(tx, workspace.id))?;
         names.push(workspace.name);
     }
-    tx.settle().map(|()| names)
+    tx.flush().map(|()| names)
 }
 
 /// What an export holds, in brief.

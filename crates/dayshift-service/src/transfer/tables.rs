@@ -181,7 +181,7 @@ impl Table {
             let rows = alike.iter_mut().map(|row| Vec::from_iter(row.drain(..).flatten()));
             tx.insert_many(&head, &Vec::from_iter(rows), "")?;
         }
-        tx.settle()
+        tx.flush()
     }
 
     /// Makes a key that numbers itself go on after the restored rows.

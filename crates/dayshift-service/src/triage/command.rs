@@ -34,7 +34,6 @@ pub trait TriageCommands: Debug + Send + Sync {
 
 /// A command that reads a group as JSON and answers in JSON. No shell ever sees it.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct TriageCommand {
     /// The program.
     pub program: PathBuf,
@@ -82,8 +81,8 @@ impl TriageCommand {
         input: &str,
         stop: &Cancellation,
     ) -> Option<(Ending, Option<String>)> {
-        let mut family = match Family::spawn(self, run) {
-            Ok(family) => family,
+        let mut group = match ProcessGroup::spawn(self, run) {
+            Ok(group) => group,
             Err(error) => {
                 let program = self.program.display();
                 let folder = self.directory.display();
@@ -91,17 +90,17 @@ impl TriageCommand {
                 return Some((Ending::Failed(why), None));
             }
         };
-        let pipe = family.child.stdin.take();
+        let pipe = group.child.stdin.take();
         let line = format!("{input}\n");
         // A command need not read its input, so neither blocking nor failing here matters.
         thread::spawn(move || pipe.map(|mut pipe| pipe.write_all(line.as_bytes())));
         let output =
-            Capture::start(family.child.stdout.take(), |kept| kept.truncate(MAX_OUTPUT_BYTES + 1));
-        let errors = Capture::start(family.child.stderr.take(), |kept| {
+            Capture::start(group.child.stdout.take(), |kept| kept.truncate(MAX_OUTPUT_BYTES + 1));
+        let errors = Capture::start(group.child.stderr.take(), |kept| {
             kept.drain(..kept.len().saturating_sub(KEPT_ERROR_BYTES));
         });
-        let exited = self.watch(&mut family.child, &output, stop);
-        drop(family);
+        let exited = self.watch(&mut group.child, &output, stop);
+        drop(group);
 
         let deadline = Instant::now() + DRAIN;
         let output = output.finish(deadline);
@@ -180,12 +179,12 @@ fn verdict(text: &str) -> Result<Verdict, String> {
 }
 
 /// A command and all that it starts. Dropping this ends them.
-struct Family {
+struct ProcessGroup {
     child: Child,
     guardian: Option<Child>,
 }
 
-impl Family {
+impl ProcessGroup {
     fn spawn(settings: &TriageCommand, run: &str) -> io::Result<Self> {
         let mut command = Command::new(&settings.program);
         command.args(&settings.arguments).current_dir(&settings.directory);
@@ -205,7 +204,7 @@ impl Family {
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         platform::kill_group(self.guardian.as_ref().unwrap_or(&self.child));
         self.guardian.iter_mut().chain([&mut self.child]).for_each(reap);

@@ -100,7 +100,7 @@ impl Group {
     }
 
     pub(super) fn get(work: &Work<'_>, number: i64) -> Result<Self> {
-        work.tx.ask(&Self::select(), &params![work.id(), number])?.one()
+        work.tx.pipeline(&Self::select(), &params![work.id(), number])?.one()
     }
 
     /// The group that the argument `field` names.
@@ -274,5 +274,5 @@ pub(super) fn total(work: &Work<'_>, what: &str, status: Option<GroupStatus>) ->
 /// The id of the group whose TODO has this number.
 pub(crate) fn of_todo(work: &Work<'_>, todo: i64) -> Result<Option<String>> {
     let sql = "SELECT number FROM triage_groups WHERE todo = ?2 AND workspace = ?1";
-    Ok(work.tx.ask(sql, &params![work.id(), todo])?.first()?.map(|number| GROUP.id(number)))
+    Ok(work.tx.pipeline(sql, &params![work.id(), todo])?.first()?.map(|number| GROUP.id(number)))
 }

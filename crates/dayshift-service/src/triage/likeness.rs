@@ -61,8 +61,7 @@ pub(crate) fn reindex(tx: &Tx, workspace: i64) -> Result<()> {
 /// Adds a report to the index, or warns and leaves the transaction as it was.
 pub(super) fn index(work: &Work<'_>, call: &mut Call<'_>, report: i64, text: &Text) -> Result<()> {
     work.tx.batch("SAVEPOINT indexing")?;
-    let add =
-        || similar::add(work.tx, work.id(), &[(report, text)]).and_then(|()| work.tx.settle());
+    let add = || similar::add(work.tx, work.id(), &[(report, text)]).and_then(|()| work.tx.flush());
     guarded(add).or_else(|error| {
         call.warnings.add(format!("This report will not be suggested: {}", error.message));
         // Where the failure has ended the whole transaction, it is the one to tell of.

@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::call::Call;
 use crate::db::{Json, number_list, params};
 use crate::operations::Run;
-use crate::time::Blame;
+use crate::time::WithField;
 use crate::todo;
 use crate::work::clock::Due;
 use crate::work::{Work, rewind};
@@ -61,13 +61,17 @@ impl Allowance {
             Self::Hours(hours) => {
                 let calendar = work.workspace.calendar(call)?;
                 let hours = SignedDuration::from_hours(hours.into());
-                Due::at(&calendar.add_hours(&now, hours, &mut call.warnings).blame(FIELD)?, FIELD)
-                    .map(Some)
+                Due::at(
+                    &calendar.add_hours(&now, hours, &mut call.warnings).with_field(FIELD)?,
+                    FIELD,
+                )
+                .map(Some)
             }
             Self::Days(days) => {
                 let calendar = work.workspace.calendar(call)?;
-                let day =
-                    calendar.add_days(now.date(), days.into(), &mut call.warnings).blame(FIELD)?;
+                let day = calendar
+                    .add_days(now.date(), days.into(), &mut call.warnings)
+                    .with_field(FIELD)?;
                 let day = day.to_zoned_datetime(now.time_zone().clone()).ok();
                 day.map(|day| Due::end_of_day(&day, FIELD)).transpose()
             }
@@ -109,7 +113,7 @@ impl Default for Rules {
 impl Rules {
     pub(super) fn load(work: &Work<'_>) -> Result<Self> {
         let sql = "SELECT settings FROM triage_settings WHERE workspace = ?1";
-        Ok(work.tx.ask::<Json<Self>>(sql, &params![work.id()])?.first()?.unwrap_or_default().0)
+        Ok(work.tx.pipeline::<Json<Self>>(sql, &params![work.id()])?.first()?.unwrap_or_default().0)
     }
 
     pub(super) fn save(&self, work: &Work<'_>) -> Result<()> {

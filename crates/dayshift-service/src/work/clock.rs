@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 use super::Work;
 use crate::call::Call;
-use crate::time::Blame;
+use crate::time::WithField;
 use crate::workspace::Workspace;
 
 /// When something is due.
@@ -95,6 +95,6 @@ impl Workspace {
         call.warnings = earlier;
         let now = now.to_zoned_datetime(self.zone.rules().clone());
         let reader = Reader::new(now, &call.service.time.zones);
-        reader.calendar(&calendar).read(text, &mut call.warnings).blame(field)
+        reader.calendar(&calendar).read(text, &mut call.warnings).with_field(field)
     }
 }

@@ -14,7 +14,7 @@ impl Work<'_> {
     pub(crate) fn take_numbers(&self, kind: &str, count: i64) -> Result<i64> {
         let sql = format!("{INSERT} VALUES (?1, ?2, ?3) {OR_ADD} RETURNING value");
         let last: i64 =
-            self.tx.ask(&sql, &params![self.id(), format!("last {kind}"), count])?.one()?;
+            self.tx.pipeline(&sql, &params![self.id(), format!("last {kind}"), count])?.one()?;
         Ok(last - count + 1)
     }
 

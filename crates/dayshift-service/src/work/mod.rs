@@ -92,7 +92,7 @@ impl Call<'_> {
     ) -> Result<Option<T>> {
         let service = self.service;
         let locator = self.locate(workspace)?;
-        let _turn = service.database.turn(&locator.name(), Use::Read)?;
+        let _permit = service.database.permit(&locator.name(), Use::Read)?;
         let mut caught_up = false;
         loop {
             let Some(tx) = service.database.read()? else { return self.absent(&locator) };
@@ -124,8 +124,8 @@ impl Call<'_> {
         change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<T>,
     ) -> Result<T> {
         let locator = self.locate(workspace)?;
-        let turn = self.service.database.turn(&locator.name(), Use::Write)?;
-        let tx = self.service.database.write()?.holding(turn);
+        let permit = self.service.database.permit(&locator.name(), Use::Write)?;
+        let tx = self.service.database.write()?.holding(permit);
         let found = Workspace::lock_or_create(&tx, &locator, self)?;
         self.carry_out(tx, found, change)
     }
@@ -137,12 +137,12 @@ impl Call<'_> {
         change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<T>,
     ) -> Result<Option<T>> {
         let locator = self.locate(workspace)?;
-        let turn = self.service.database.turn(&locator.name(), Use::Write)?;
+        let permit = self.service.database.permit(&locator.name(), Use::Write)?;
         let Some(tx) = self.service.database.write_if_present()? else {
             return self.absent(&locator);
         };
         let found = Workspace::lock(&tx, &locator, self)?;
-        found.map(|found| self.carry_out(tx.holding(turn), found, change)).transpose()
+        found.map(|found| self.carry_out(tx.holding(permit), found, change)).transpose()
     }
 
     /// The workspace that the argument `workspace` means.

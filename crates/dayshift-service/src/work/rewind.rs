@@ -44,7 +44,7 @@ pub(crate) fn setbacks(work: &Work<'_>) -> Result<Vec<Setback>> {
                  WHERE subject = 'workspace' AND workspace = ?1 AND details LIKE '{"clock":%'
                  ORDER BY number DESC LIMIT 100"#;
     let events: Vec<(i64, Timestamp, Json<Value>)> =
-        work.tx.ask(sql, &params![work.id()])?.all()?;
+        work.tx.pipeline(sql, &params![work.id()])?.all()?;
     let read = |(event, to, Json(details)): (i64, Timestamp, Json<Value>)| {
         let from = details["clock"]["from"].as_str()?.parse().ok()?;
         Some(Setback { event, from, to })
@@ -72,7 +72,8 @@ pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
          FROM workspaces WHERE id = ?2 AND {}",
         condition()
     );
-    let found = work.tx.ask::<Option<Timestamp>>(&sql, &params![work.now, work.id()])?.first()?;
+    let found =
+        work.tx.pipeline::<Option<Timestamp>>(&sql, &params![work.now, work.id()])?.first()?;
     let Some(last_seen) = found else { return Ok(()) };
     let name = work.workspace.name.clone();
     let clock = json!({"from": last_seen.map(|at| work.instant(at)), "to": work.instant(work.now)});

@@ -34,12 +34,12 @@ impl Run for EventsWait {
                 let mark = Mark::At(work.id(), work.workspace.last_event);
                 following(work, after, &filter, limit).map(|found| (found, mark))
             };
-            let turn = service.database.turn(&locator.name(), Use::Listen)?;
+            let permit = service.database.permit(&locator.name(), Use::Listen)?;
             let ((answer, cursor), mark) = match call.read(self.workspace.as_deref(), read)? {
                 Some(found) => found,
                 None => ((nothing(0), start(after, 0)?), Mark::Absent(locator.clone())),
             };
-            drop(turn);
+            drop(permit);
             let left = deadline.saturating_duration_since(Instant::now());
             // Being woken for nothing, as when a full disk keeps a lapse from being recorded, must
             // not become a spin.
@@ -75,7 +75,7 @@ fn outdated(service: &Service, marks: &HashSet<Mark>) -> Result<HashSet<Mark>> {
             number_list(&Vec::from_iter(ids)),
             *todo::UP_TO_DATE
         );
-        let rows = tx.ask(&sql, &params![tx.now(&service.settings.clock)])?.all()?;
+        let rows = tx.pipeline(&sql, &params![tx.now(&service.settings.clock)])?.all()?;
         current.extend(rows.into_iter().map(|(id, last)| Mark::At(id, last)));
     }
     for locator in absent {

@@ -168,12 +168,12 @@ impl Workspace {
         lock: &str,
     ) -> Result<Option<Self>> {
         let sql = format!("SELECT {COLUMNS} FROM workspaces WHERE {column} = ?1 {lock}");
-        let found = tx.ask::<Columns>(&sql, std::slice::from_ref(&key))?;
+        let found = tx.pipeline::<Columns>(&sql, std::slice::from_ref(&key))?;
         // It shares the round trip, and as a later statement sees all that the lock waited for.
         let soon = tx.now(&call.service.settings.clock).checked_add(LOOK_AHEAD).ok();
         let sql =
             format!("SELECT id FROM workspaces WHERE {column} = ?2 AND {}", *todo::UP_TO_DATE);
-        let calm = tx.ask::<i64>(&sql, &[soon.to_param(), key])?;
+        let calm = tx.pipeline::<i64>(&sql, &[soon.to_param(), key])?;
         let Some(row) = found.first()? else { return call.absent(asked) };
         match asked {
             // Roles go by name, so a refusal gives the name to ask for.

@@ -13,7 +13,7 @@ use super::{Locator, Workspace, check_expanded, is_taken, repository};
 use crate::call::Call;
 use crate::db::params;
 use crate::operations::Run;
-use crate::time::Blame;
+use crate::time::WithField;
 use crate::todo;
 use crate::work::{Work, page};
 
@@ -64,7 +64,7 @@ impl Run for WorkspaceUpdate {
         }
         if let Some(zone) = &self.timezone {
             let zone = service.time.zones.resolve(zone, &mut call.warnings);
-            work.workspace.zone = zone.blame("timezone")?;
+            work.workspace.zone = zone.with_field("timezone")?;
         }
         set_working_time(self, &mut work.workspace, call)?;
         let changes = todo::changes(&before, &settings(&work.workspace));

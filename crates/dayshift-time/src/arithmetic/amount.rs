@@ -25,7 +25,6 @@ pub struct Amount {
 
 /// Where an addition ended.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Sum {
     /// The result, in the start's zone.
     pub moment: ZonedDateTime,

@@ -6,7 +6,6 @@ use crate::{Error, ErrorKind, text};
 
 /// A unit of time. It parses from its plural, its singular and the usual short forms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Unit {
     /// Twelve months.
     Years,

@@ -9,7 +9,6 @@ use crate::{Error, Result, Warnings};
 
 /// What the days of a range are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct DayCount {
     /// All of them.
     pub total: u32,

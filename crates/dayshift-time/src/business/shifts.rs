@@ -17,7 +17,6 @@ const MOST_DAYS: i32 = 36_525;
 
 /// One date's share of the working time in a range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct WorkedDay<'a> {
     /// The local date. A shift that crosses midnight belongs to the date on which it starts.
     pub date: Date,

@@ -30,7 +30,6 @@ use crate::{Error, ErrorKind, Result, Warnings};
 
 /// What a bundled calendar belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Kind {
     /// A country or territory.
     Country,
@@ -42,7 +41,6 @@ pub enum Kind {
 
 /// A named day in a calendar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Holiday<'a> {
     /// The day.
     pub date: Date,

@@ -18,7 +18,6 @@ const MOST_COMPROMISES: usize = 3;
 
 /// A time at which some people would be outside their hours.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Compromise {
     /// When the meeting would be.
     pub time: Range<Timestamp>,

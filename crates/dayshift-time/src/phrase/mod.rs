@@ -51,7 +51,6 @@ pub struct Reader<'a> {
 
 /// Which number comes first in a date such as `03/04/2026`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum DateOrder {
     /// The month.
     Mdy,
@@ -61,7 +60,6 @@ pub enum DateOrder {
 
 /// Which way to look from today for a day that is given without its year, month or week.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Prefer {
     /// The first match on or after today.
     Future,
@@ -71,7 +69,6 @@ pub enum Prefer {
 
 /// What fixed a reading's offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Anchor {
     /// Nothing in the text: the moment is in the reader's zone.
     Wall,
@@ -87,7 +84,6 @@ pub enum Anchor {
 
 /// The moment that a text means.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Reading {
     /// The moment, in the zone that [`Self::anchor`] tells of.
     pub moment: ZonedDateTime,

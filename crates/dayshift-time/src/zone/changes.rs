@@ -7,7 +7,6 @@ const TICK: SignedDuration = SignedDuration::from_nanos(1);
 
 /// A moment at which a zone's offset changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ClockChange {
     /// The first moment with the new offset.
     pub at: Timestamp,

@@ -134,8 +134,8 @@ fn stack(area: Rect, rows: &[usize], focus: usize) -> Vec<Rect> {
         for index in (0..room).flat_map(|_| (0..rows.len()).chain([focus, focus])) {
             // An empty list needs two rows to say why.
             if left > 0 && heights[index] < if rows[index] == 0 { 4 } else { rows[index] + 2 } {
-                heights[index] = heights[index] + 1;
-                left = left - 1;
+                heights[index] += 1;
+                left -= 1;
             }
         }
         // Room that nobody needs is shared too, so that the boxes keep still as the focus moves.

@@ -3,7 +3,7 @@
 //! The colours are the terminal's own, on its own background. Quiet text is dimmed and not grey,
 //! since some palettes make that grey the background.
 
-use dayshift_views::label::inert;
+use dayshift_views::label::escape_controls;
 use dayshift_views::{Label, Tone};
 use ratatui::buffer::CellWidth;
 use ratatui::style::{Color, Modifier, Style};
@@ -26,7 +26,7 @@ pub(super) struct Span {
 pub(super) type Line = Vec<Span>;
 
 pub(super) fn span(text: impl AsRef<str>, style: Style) -> Span {
-    let text = inert(text.as_ref()).replace(['\t', '\u{2028}', '\u{2029}'], " ");
+    let text = escape_controls(text.as_ref()).replace(['\t', '\u{2028}', '\u{2029}'], " ");
     Span { text: text.replace('\n', "↵"), style }
 }
 

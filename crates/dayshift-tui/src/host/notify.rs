@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use dayshift_api::{Error, Result};
-use dayshift_views::label::inert;
+use dayshift_views::label::escape_controls;
 use dayshift_views::listener::Notification;
 
 const MAX_CHARACTERS: usize = 240;
@@ -97,7 +97,7 @@ impl Notifier {
 }
 
 fn short(text: &str) -> String {
-    inert(text).replace('\t', " ").chars().take(MAX_CHARACTERS).collect()
+    escape_controls(text).replace('\t', " ").chars().take(MAX_CHARACTERS).collect()
 }
 
 #[cfg(test)]

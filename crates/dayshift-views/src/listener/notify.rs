@@ -9,7 +9,6 @@ const MAX_LINES: usize = 3;
 
 /// Something to show outside the window. Both texts hold what users wrote.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Notification {
     /// One line.
     pub title: String,

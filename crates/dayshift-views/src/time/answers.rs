@@ -10,7 +10,6 @@ use crate::scope::{typed, zone};
 
 /// An answer to show large, with the facts behind it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Answer {
     /// The answer.
     pub headline: String,

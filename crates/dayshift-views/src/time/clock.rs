@@ -9,7 +9,6 @@ use crate::{Scope, scope};
 
 /// The time in one place.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Clock {
     /// The place as it was asked for.
     pub place: String,
@@ -20,7 +19,6 @@ pub struct Clock {
 
 /// What a [`Clock`] shows at one moment.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ClockFace {
     /// Such as `17:05`.
     pub time: String,

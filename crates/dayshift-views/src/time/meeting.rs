@@ -36,7 +36,6 @@ impl MeetingQuery {
 
 /// The times on offer, and the day of the first.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct MeetingPlan {
     /// The day and the zone of the grid, in words.
     pub caption: String,
@@ -54,7 +53,6 @@ pub struct MeetingPlan {
 
 /// Half an hour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Slot {
     /// When it starts, on the clock of the grid or of the person.
     pub starts: Time,
@@ -64,7 +62,6 @@ pub struct Slot {
 
 /// One person's day.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Strip {
     /// Their name or place.
     pub name: String,
@@ -74,7 +71,6 @@ pub struct Strip {
 
 /// A time on offer.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Offer {
     /// As YYYY-MM-DD.
     pub date: String,

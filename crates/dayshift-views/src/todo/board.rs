@@ -9,7 +9,6 @@ const ROWS: u32 = 25;
 
 /// The board.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Board {
     /// Blocked, ready, claimed and done.
     pub columns: Vec<Column>,
@@ -17,7 +16,6 @@ pub struct Board {
 
 /// The top of one column.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Column {
     /// What it holds.
     pub kind: Only,

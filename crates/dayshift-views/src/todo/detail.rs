@@ -9,7 +9,6 @@ use crate::{Command, Label, Place, Scope, Tab, label};
 
 /// A TODO with its facts, links and history in words.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct TodoDetail {
     /// The TODO, with its body, steps and comments.
     pub todo: Todo,
@@ -25,7 +24,6 @@ pub struct TodoDetail {
 
 /// Another item, which can be opened.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Link {
     /// Its id.
     pub id: String,

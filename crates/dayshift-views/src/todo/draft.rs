@@ -161,7 +161,6 @@ pub struct Edit {
 
 /// A field that someone else changed while the person was changing it too.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Clash {
     /// The field.
     pub field: Field,

@@ -8,7 +8,6 @@ use crate::Scope;
 
 /// A part of the graph, in which every TODO stands to the right of those that it waits for.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct DependencyGraph {
     /// The TODOs. No two share a cell.
     pub nodes: Vec<Node>,
@@ -20,7 +19,6 @@ pub struct DependencyGraph {
 
 /// A TODO in its cell.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Node {
     /// The TODO.
     pub todo: TodoLine,

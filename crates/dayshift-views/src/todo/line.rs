@@ -10,7 +10,6 @@ use crate::{Label, Scope, label};
 
 /// A TODO in a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TodoLine {
     /// Its id.
     pub id: String,

@@ -84,7 +84,6 @@ impl TodoFilter {
 
 /// The TODO view's list.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Todos {
     /// The rows. A selected TODO that would be missing comes first, [`TodoLine::pinned`].
     pub list: Listing<TodoLine>,

@@ -13,7 +13,6 @@ const MAX_LOOKALIKES: usize = 3;
 
 /// A group, with the report or run of it that was selected.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct GroupDetail {
     /// The id that was selected: the group's, or one of its reports' or runs'.
     pub id: String,
@@ -39,7 +38,6 @@ pub struct GroupDetail {
 
 /// Another group that may be about the same bug.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Lookalike {
     /// The group, its score and what the two have in common.
     pub candidate: Candidate,

@@ -33,7 +33,6 @@ pub enum Destination {
 
 /// What a [`Grouping`] would do.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Preview {
     /// How many reports would move.
     pub moved: u64,

@@ -31,7 +31,6 @@ impl Default for TriageFilter {
 
 /// The triage view.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Triage {
     /// One for each of [`SECTIONS`].
     pub sections: Vec<TriageSection>,
@@ -41,7 +40,6 @@ pub struct Triage {
 
 /// One of the four lists.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct TriageSection {
     /// Which.
     pub section: Section,
@@ -55,7 +53,6 @@ pub struct TriageSection {
 
 /// A report, a group, a run or a TODO.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct TriageLine {
     /// Its id.
     pub id: String,

@@ -20,11 +20,13 @@ impl Shop {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
         let clock = Clock::stopped_at(NOW.parse().unwrap());
-        let mut settings = Settings::default();
-        settings.clock = clock.clone();
-        settings.rate_limit = None;
-        settings.storage = Some(Storage::in_folder(folder.path()));
-        settings.workspace = "shop".into();
+        let settings = Settings {
+            clock: clock.clone(),
+            rate_limit: None,
+            storage: Some(Storage::in_folder(folder.path())),
+            workspace: "shop".into(),
+            ..Settings::default()
+        };
         Self { clock, service: Service::new(settings).into(), _folder: folder.into() }
     }
 

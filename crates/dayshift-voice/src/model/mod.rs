@@ -9,12 +9,12 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 
-use dayshift::hub::{Family, Source};
+use dayshift::model_download::{ModelKind, Source};
 use dayshift_api::{Code, Error, Result};
 
 use crate::failure;
 
-const WHISPER: Family = Family {
+const WHISPER: ModelKind = ModelKind {
     owner: "openai",
     example: "whisper-base",
     program: "dayshift-voice",

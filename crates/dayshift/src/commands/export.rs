@@ -113,7 +113,11 @@ pub(super) fn save(
     let shown = path.display().to_string();
     terminal::print(&match flags.get_flag("json") {
         true => serde_json::json!({"path": shown, "todos": count}).to_string(),
-        false => format!("Wrote {} to {}", super::import::todos(count), terminal::inert(&shown)),
+        false => format!(
+            "Wrote {} to {}",
+            super::import::todos(count),
+            terminal::escape_controls(&shown)
+        ),
     })?;
     Ok(ExitCode::SUCCESS)
 }

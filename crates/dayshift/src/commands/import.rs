@@ -68,7 +68,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     };
     match flags.get_flag("json") {
         true => terminal::print(&imported.to_string())?,
-        false => terminal::print(&terminal::inert(&describe(&imported)))?,
+        false => terminal::print(&terminal::escape_controls(&describe(&imported)))?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -78,9 +78,11 @@ fn columns(flags: &ArgMatches) -> impl Iterator<Item = &(String, String)> {
 }
 
 fn import_here(config: &Config, path: Option<&PathBuf>, flags: &ArgMatches) -> Result<Value> {
-    let mut how = Import::default();
-    how.dry_run = flags.get_flag("dry-run");
-    how.source = flags.get_one("source").cloned();
+    let mut how = Import {
+        dry_run: flags.get_flag("dry-run"),
+        source: flags.get_one("source").cloned(),
+        ..Import::default()
+    };
     how.reading.encoding = flags.get_one("encoding").cloned();
     how.reading.columns = columns(flags).cloned().collect();
     how.reading.date_order = flags.get_one::<String>("date-order").map(|order| {

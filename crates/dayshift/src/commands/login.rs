@@ -74,7 +74,8 @@ pub(super) fn logout(flags: &ArgMatches) -> Result<ExitCode> {
         (true, _) => json!({"signed_out": Value::from_iter(ended.iter().map(row))}).to_string(),
         (false, true) => format!("You were not signed in to {} here", team.server),
         (false, false) => {
-            terminal::inert(&Vec::from_iter(ended.iter().map(line)).join("\n")).into_owned()
+            terminal::escape_controls(&Vec::from_iter(ended.iter().map(line)).join("\n"))
+                .into_owned()
         }
     })?;
     for Logout { revoked, .. } in &ended {
@@ -122,6 +123,6 @@ fn whoami(config: &Config, flags: &ArgMatches) -> Result<ExitCode> {
         ("login for", login.map(|login| login.workspace)),
     ];
     let rows = rows.into_iter().filter_map(|(name, value)| Some(vec![name.to_owned(), value?]));
-    terminal::print(&terminal::inert(&render::table(rows)))?;
+    terminal::print(&terminal::escape_controls(&render::table(rows)))?;
     Ok(ExitCode::SUCCESS)
 }

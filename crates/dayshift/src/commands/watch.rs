@@ -79,7 +79,7 @@ fn line(event: &Event) -> String {
     let wall = at.get(..19).unwrap_or(at).replace('T', " ");
     let who = event.agent.as_ref().unwrap_or(&event.actor);
     let line = format!("{cursor:>5}  {wall}  {kind:<18}  {subject:<6}  {title}  ({who})");
-    terminal::inert(&line).replace(['\n', '\t'], " ")
+    terminal::escape_controls(&line).replace(['\n', '\t'], " ")
 }
 
 #[cfg(test)]

@@ -82,8 +82,8 @@ fn a_stream_ends_when_the_server_stops() {
 #[test]
 fn a_window_gets_in_by_its_secret_alone() {
     let folder = tempfile::tempdir().unwrap();
-    let mut settings = Settings::default();
-    settings.storage = Some(Storage::in_folder(folder.path()));
+    let settings =
+        Settings { storage: Some(Storage::in_folder(folder.path())), ..Settings::default() };
     let client = LocalClient::new(Arc::new(Service::new(settings)), Caller::local());
     let pages = LoopbackPages::start(Arc::new(client), "shop").unwrap();
     let address = pages.origin().trim_start_matches("http://").to_owned();

@@ -20,7 +20,7 @@ use self::url::Address;
 use self::values::{escaped, rows};
 use self::wire::{Request, Wire};
 use super::{
-    Connection, Dialect, Holder, Mode, Param, Patience, Reply, Row, UNKNOWN_OUTCOME,
+    Connection, Dialect, Holder, Mode, Param, Reply, Row, Timeouts, UNKNOWN_OUTCOME,
     failed_earlier, params,
 };
 
@@ -51,13 +51,13 @@ struct Postgres {
     holds_lock: bool,
 }
 
-pub(super) fn connect(address: Address, patience: Patience) -> Result<Box<dyn Connection>> {
-    let (mut wire, config) = open(&address, patience.silence.min(Duration::from_secs(10)))?;
-    wire.limit = patience.silence;
+pub(super) fn connect(address: Address, timeouts: Timeouts) -> Result<Box<dyn Connection>> {
+    let (mut wire, config) = open(&address, timeouts.silence.min(Duration::from_secs(10)))?;
+    wire.limit = timeouts.silence;
     let mut connection = Postgres {
         wire,
         shown: address.shown,
-        silence: patience.silence,
+        silence: timeouts.silence,
         queued: Vec::new(),
         clock: None,
         failed: false,
@@ -66,12 +66,12 @@ pub(super) fn connect(address: Address, patience: Patience) -> Result<Box<dyn Co
         holds_lock: false,
     };
     let name = config.get_application_name();
-    let session = connection.query(&session::start(patience), &params![name])?;
+    let session = connection.query(&session::start(timeouts), &params![name])?;
     let session = session.into_iter().next().map(Row::decode).transpose()?;
     let (is_pooled, search_path, _): (bool, String, String) = session.unwrap_or_default();
     if is_pooled {
         session::check_search_path(&config, &search_path, &connection.shown)?;
-        connection.local_settings = Some(session::for_one_transaction(patience));
+        connection.local_settings = Some(session::for_one_transaction(timeouts));
         connection.wire.may_prepare = false;
     }
     Ok(Box::new(connection))
@@ -233,10 +233,10 @@ impl Connection for Postgres {
         let mut request = Request::new(sql, params);
         self.wire.prepare(&mut request).map_err(|fault| self.failure(&fault))?;
         self.queued.push((request, reply));
-        if self.queued.len() < MAX_QUEUED { Ok(()) } else { self.settle() }
+        if self.queued.len() < MAX_QUEUED { Ok(()) } else { self.flush() }
     }
 
-    fn settle(&mut self) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         self.run(async |_| Ok(()))
     }
 

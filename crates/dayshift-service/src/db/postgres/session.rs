@@ -6,31 +6,31 @@
 use dayshift_api::Result;
 use tokio_postgres::Config;
 
-use crate::db::{Patience, unavailable};
+use crate::db::{Timeouts, unavailable};
 
 /// Tells whether a pooler is in between and the search path, and makes the settings if none is.
 /// `?1` is the application's name that the connection began with.
 ///
 /// Only in a session that was started for us does that name come from the start-up message.
-pub(super) fn start(patience: Patience) -> String {
+pub(super) fn start(timeouts: Timeouts) -> String {
     format!(
         "SELECT pooled, current_setting('search_path'), {}
          FROM (SELECT source <> 'client' OR setting <> ?1 AS pooled
                FROM pg_settings WHERE name = 'application_name') AS session",
-        settings(patience, "pooled")
+        settings(timeouts, "pooled")
     )
 }
 
 /// Makes the settings until the transaction ends.
-pub(super) fn for_one_transaction(patience: Patience) -> String {
-    format!("SELECT {}", settings(patience, "true"))
+pub(super) fn for_one_transaction(timeouts: Timeouts) -> String {
+    format!("SELECT {}", settings(timeouts, "true"))
 }
 
 /// Every query here has an index to use, whatever stale statistics say, and a client that freezes
 /// or gives up, while idle or while it is being answered, must not keep its workspace locked.
-fn settings(patience: Patience, is_local: &str) -> String {
+fn settings(timeouts: Timeouts, is_local: &str) -> String {
     let [lock, silence] =
-        [patience.lock, patience.silence].map(|span| span.as_millis().clamp(1, i32::MAX as u128));
+        [timeouts.lock, timeouts.silence].map(|span| span.as_millis().clamp(1, i32::MAX as u128));
     format!(
         "concat(
             set_config('lock_timeout', '{lock}', {is_local}),

@@ -97,7 +97,7 @@ fn nothing_of_ours_stays_on_a_pooled_session() {
     for _ in 0..3 {
         let id = replica.todo(json!({}));
         replica.ok("todo_complete", json!({"id": id}));
-        assert_eq!(replica.service.database.glance("SELECT 7", &[]), Ok(Some(7_i64)));
+        assert_eq!(replica.service.database.query_without_tx("SELECT 7", &[]), Ok(Some(7_i64)));
     }
     assert_eq!(Transfer::new(&replica.service).export(&mut Vec::new()), Ok(3));
     let mut left = pooler.session();

@@ -12,7 +12,7 @@ use tokio_postgres::config::SslMode;
 use super::{SHORT, at, refuses_to_create};
 use crate::db::postgres::tls::Trust;
 use crate::db::postgres::url::Address;
-use crate::db::{Holder, Patience, Storage};
+use crate::db::{Holder, Storage, Timeouts};
 use crate::testing::Fixture;
 use crate::testing::store::{Store, postgres_admin, postgres_setting};
 
@@ -103,7 +103,7 @@ fn another_host_is_refused_unless_it_proves_its_name_or_the_url_says_otherwise()
 #[test]
 fn tls_verifies_as_much_as_sslmode_asks() {
     let folder = postgres_setting("DAYSHIFT_TEST_POSTGRES_DIR");
-    let patience = Patience { lock: SHORT, silence: Duration::from_secs(60) };
+    let timeouts = Timeouts { lock: SHORT, silence: Duration::from_secs(60) };
     for (host, mode, roots, expected) in [
         ("127.0.0.1", "disable", "", Ok(false)),
         ("127.0.0.1", "prefer", "", Ok(true)),
@@ -122,7 +122,7 @@ fn tls_verifies_as_much_as_sslmode_asks() {
         let roots =
             if roots.is_empty() { String::new() } else { format!("sslrootcert={folder}/{roots}") };
         let storage = Storage::at_url(&format!("{server}?sslmode={mode}&{roots}"));
-        let encrypted = storage.connect(true, patience).and_then(|connection| {
+        let encrypted = storage.connect(true, timeouts).and_then(|connection| {
             let sql = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()";
             connection.unwrap().query(sql, &[])?.remove(0).decode::<bool>()
         });

@@ -28,7 +28,7 @@ fn deferred_statements_keep_their_order(store: &Store) {
     // More of them than are queued, or kept prepared, at once.
     let asked = Vec::from_iter((0..300_i64).map(|step| {
         tx.defer("UPDATE todos SET version = ?1", &params![step]).unwrap();
-        tx.ask::<i64>(&format!("SELECT version + {} FROM todos", step / 2), &[]).unwrap()
+        tx.pipeline::<i64>(&format!("SELECT version + {} FROM todos", step / 2), &[]).unwrap()
     }));
     for (step, answer) in (0..300).zip(asked).collect::<Vec<_>>().into_iter().rev() {
         assert_eq!(answer.first(), Ok(Some(step + step / 2)));
@@ -54,7 +54,7 @@ fn a_full_queue_refuses_at_once_and_spares_other_workspaces(store: &Store) {
         settings.lock_timeout = Duration::from_secs(3600);
     });
     let database = &busy.service.database;
-    let turns = [(); 2].map(|()| database.turn("Default", Use::Write).unwrap());
+    let turns = [(); 2].map(|()| database.permit("Default", Use::Write).unwrap());
     thread::scope(|scope| {
         let waiting = scope.spawn(|| busy.todo(json!({})));
         eventually(|| busy.service.load().queued == 1);
@@ -74,7 +74,7 @@ fn a_failure_that_was_ignored_is_never_taken_for_a_commit() {
     let store = Store::postgres();
     let tx = store.service.database.write().unwrap();
     let [failing, behind] =
-        ["SELECT 1 / 0", "SELECT 1"].map(|sql| tx.ask::<i64>(sql, &[]).unwrap());
+        ["SELECT 1 / 0", "SELECT 1"].map(|sql| tx.pipeline::<i64>(sql, &[]).unwrap());
     assert!(failing.first().unwrap_err().message.contains("division by zero"));
     assert!(behind.first().unwrap_err().message.contains("earlier step"));
     assert!(tx.commit().unwrap_err().message.contains("earlier step"));
@@ -183,12 +183,12 @@ fn a_commit_that_is_not_answered_may_have_been_saved() {
 }
 
 #[test]
-fn a_glance_begins_no_transaction_and_gives_up_on_a_frozen_server() {
+fn a_query_without_a_transaction_gives_up_on_a_frozen_server() {
     let store = Store::postgres();
     store.todo(json!({}));
     let (replica, freezes) = behind_relay(&store);
     let database = &replica.service.database;
-    let read_only = || database.glance::<String>("SHOW transaction_read_only", &[]);
+    let read_only = || database.query_without_tx::<String>("SHOW transaction_read_only", &[]);
     assert_eq!([read_only(), read_only()], ["on", "off"].map(|it| Ok(Some(it.to_owned()))));
     database.read().unwrap().unwrap().allow_long_work().unwrap();
     freezes.fetch_add(1, SeqCst);

@@ -13,7 +13,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::{codes, skipped_holidays};
 use crate::call::Call;
 use crate::operations::Run;
-use crate::time::Blame;
+use crate::time::WithField;
 use crate::time::arithmetic::number;
 
 /// Ten years. The answer has a row for each day.
@@ -36,7 +36,8 @@ impl Run for GetBusinessDays {
         if end < start {
             call.warnings.add("end_date is before start_date: counted from the earlier");
         }
-        let count = working.count_days(start, end, &mut call.warnings).blame("holiday_calendar")?;
+        let count =
+            working.count_days(start, end, &mut call.warnings).with_field("holiday_calendar")?;
         Ok(BusinessDays {
             business_days: count.working,
             total_days: count.total,
@@ -113,5 +114,5 @@ impl Call<'_> {
 /// Blames the calendar for years that it lacks, and `end_time` for all else.
 pub(super) fn blame_range<T>(result: dayshift_time::Result<T>) -> Result<T> {
     let uncovered = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::InvalidArgument);
-    result.blame(if uncovered { "holiday_calendar" } else { "end_time" })
+    result.with_field(if uncovered { "holiday_calendar" } else { "end_time" })
 }

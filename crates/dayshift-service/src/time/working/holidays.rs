@@ -7,7 +7,7 @@ use dayshift_time::holiday::{self, Calendar, Kind, Listing};
 use super::{codes, holiday_row};
 use crate::call::Call;
 use crate::operations::Run;
-use crate::time::Blame;
+use crate::time::WithField;
 
 impl Run for ListHolidays {
     fn run(self, call: &mut Call<'_>) -> Result<Holidays> {
@@ -35,9 +35,9 @@ impl Run for ListHolidays {
         let mut half_days = Vec::new();
         let mut make_up_days = Vec::new();
         for calendar in &calendars {
-            days_off.extend(calendar.holidays(year, &mut call.warnings).blame("year")?);
-            half_days.extend(calendar.half_days(year).blame("year")?);
-            make_up_days.extend(calendar.make_up_days(year).blame("year")?);
+            days_off.extend(calendar.holidays(year, &mut call.warnings).with_field("year")?);
+            half_days.extend(calendar.half_days(year).with_field("year")?);
+            make_up_days.extend(calendar.make_up_days(year).with_field("year")?);
         }
         let [days_off, half_days] = [days_off, half_days].map(|mut days| {
             days.sort_by_key(|day| (day.date, day.name));

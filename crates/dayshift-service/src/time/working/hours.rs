@@ -8,7 +8,7 @@ use jiff::civil::{Date, Weekday};
 use serde_json::{Map, Value};
 
 use crate::suggest;
-use crate::time::Blame;
+use crate::time::WithField;
 
 const FIELD: &str = "business_hours";
 const FORMS: &str = r#"Write "09:00-17:00", {"start":"09:00","end":"17:00"} or {"fri":"9-13"}"#;
@@ -114,7 +114,7 @@ fn week_from_text(text: &str, warnings: &mut Warnings) -> Result<Week> {
         let at = words.into_iter().chain([part.find(|c: char| c.is_ascii_digit())]).flatten().min();
         let (key, hours) = part.split_at(at.unwrap_or(part.len()));
         let key = key.trim_end_matches([' ', ':']);
-        entries.push((key, days_named(key)?, Hours::parse(hours, warnings).blame(FIELD)?));
+        entries.push((key, days_named(key)?, Hours::parse(hours, warnings).with_field(FIELD)?));
     }
     Ok(week_of(entries))
 }
@@ -183,7 +183,7 @@ fn day_hours(value: &Value, warnings: &mut Warnings) -> Result<Hours> {
     check_size(windows.len(), MOST_PARTS, "windows")?;
     let text = windows.iter().map(window_text).collect::<Result<Vec<_>>>()?.join(",");
     check_size(text.len(), MOST_CHARACTERS, "characters")?;
-    Hours::parse(&text, warnings).blame(FIELD)
+    Hours::parse(&text, warnings).with_field(FIELD)
 }
 
 fn window_text(window: &Value) -> Result<String> {

@@ -16,7 +16,7 @@ use super::count::blame_range;
 use super::skipped_holidays;
 use crate::call::Call;
 use crate::operations::Run;
-use crate::time::Blame;
+use crate::time::WithField;
 
 const DEFAULT_MINUTES: i64 = 30;
 const MOST_MINUTES: i64 = 7 * 24 * 60;
@@ -42,7 +42,7 @@ impl Run for FindMeetingTimes {
         let (labels, people) = participants(&self.participants, call)?;
         let field = if people.is_empty() { "participants" } else { "end_time" };
         let meeting = Meeting::new(&people, range.clone(), SignedDuration::from_mins(minutes));
-        let meeting = meeting.blame(field)?;
+        let meeting = meeting.with_field(field)?;
 
         let without =
             labels.iter().zip(&people).filter(|(_, it)| it.calendar().calendars().is_empty());
@@ -90,10 +90,10 @@ fn search_range(
         end.map(|end| end.timestamp()).map_err(|_| dayshift_time::Error::overflow())
     };
     let end = match &input.end_time {
-        None => days_on(7).blame("start_time")?,
+        None => days_on(7).with_field("start_time")?,
         Some(text) if input.end_time == input.start_time => {
             call.warnings.add(format!("Searched the 24 hours from {}", text::quoted(text)));
-            days_on(1).blame("start_time")?
+            days_on(1).with_field("start_time")?
         }
         Some(text) => call.read_end(text, zone, None)?,
     };

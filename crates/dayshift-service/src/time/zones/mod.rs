@@ -12,7 +12,7 @@ use dayshift_time::zone::{ClockChange, Zone};
 use dayshift_time::{phrase, text, wall};
 use jiff::{Timestamp, ZonedDateTime};
 
-use super::Blame;
+use super::WithField;
 use crate::call::Call;
 use crate::operations::Run;
 
@@ -43,7 +43,7 @@ fn moment_to_convert(
     input: &ConvertTime,
     zone: &Zone,
 ) -> Result<ZonedDateTime> {
-    let (date, time) = match (&input.date, phrase::clock_time(&input.time).blame("time")) {
+    let (date, time) = match (&input.date, phrase::clock_time(&input.time).with_field("time")) {
         (Some(date), time) => (call.read_time(date, zone, None, "date")?.moment.date(), time?),
         (None, Ok(time)) => {
             let today = in_zone(call.now, zone).date();
@@ -52,7 +52,7 @@ fn moment_to_convert(
         }
         (None, Err(refusal)) => return dated_time(call, &input.time, zone, refusal),
     };
-    wall::resolve(date.to_datetime(time), zone.rules(), &mut call.warnings).blame("time")
+    wall::resolve(date.to_datetime(time), zone.rules(), &mut call.warnings).with_field("time")
 }
 
 /// Reads a `time` that is no bare clock time, or gives the `refusal` of it as one.

@@ -85,7 +85,7 @@ pub(crate) fn print(operation: &str, answer: &Answer, flags: &ArgMatches) -> Res
     make_inert(&mut result);
     let own = renderer(operation).and_then(|render| render(&result));
     let warnings = result.get_mut("warnings").map(Value::take).unwrap_or_default();
-    let bare = || answer.text.as_deref().map(|text| terminal::inert(text).into_owned());
+    let bare = || answer.text.as_deref().map(|text| terminal::escape_controls(text).into_owned());
     terminal::print(&own.or_else(bare).unwrap_or_else(|| fields(&result)))?;
     for warning in warnings.as_array().into_iter().flatten().filter_map(Value::as_str) {
         terminal::note(&format!("note: {warning}"));
@@ -95,7 +95,7 @@ pub(crate) fn print(operation: &str, answer: &Answer, flags: &ArgMatches) -> Res
 
 fn make_inert(value: &mut Value) {
     match value {
-        Value::String(text) => *text = terminal::inert(text).into_owned(),
+        Value::String(text) => *text = terminal::escape_controls(text).into_owned(),
         Value::Array(items) => items.iter_mut().for_each(make_inert),
         Value::Object(fields) => fields.values_mut().for_each(make_inert),
         _ => {}

@@ -65,7 +65,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let mut team = Team::new(client);
     for _ in 0..flags.get_one("moves").copied().unwrap_or(0_u32) {
         let Some(done) = team.next_move()? else { break };
-        if !terminal::print_if_read(&terminal::inert(&done))? {
+        if !terminal::print_if_read(&terminal::escape_controls(&done))? {
             break;
         }
         std::thread::sleep(pace);

@@ -84,7 +84,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         let object = |[status, check, detail]: [&str; 3]| json!({"check": check, "status": status, "detail": detail});
         json!({"ok": healthy, "checks": rows.map(object).collect::<Value>()}).to_string()
     } else {
-        table(rows.map(|row| row.map(|cell| terminal::inert(cell).into_owned()).to_vec()))
+        table(rows.map(|row| row.map(|cell| terminal::escape_controls(cell).into_owned()).to_vec()))
     })?;
     Ok(if healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -9,10 +9,10 @@ use dayshift_service::Service;
 use serde_json::json;
 
 use crate::config::Config;
-use crate::hub::{Family, Source};
+use crate::model_download::{ModelKind, Source};
 use crate::terminal;
 
-const EMBEDDINGS: Family = Family {
+const EMBEDDINGS: ModelKind = ModelKind {
     owner: "sentence-transformers",
     example: "all-MiniLM-L6-v2",
     program: "dayshift",
@@ -33,8 +33,8 @@ pub(crate) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let text = match service.model_status()? {
         status if flags.get_flag("json") => json!({"model": status}).to_string(),
         Some(status) => {
-            let name = terminal::inert(&status.name);
-            let folder = terminal::inert(&status.folder);
+            let name = terminal::escape_controls(&status.name);
+            let folder = terminal::escape_controls(&status.folder);
             let embedded = status.embedded;
             let reports = status.reports;
             let rest =

@@ -106,7 +106,7 @@ pub(crate) fn run(config: &Config, arguments: Value, flags: &ArgMatches) -> Resu
             let files = rows.map(|[status, path]| json!({"path": path, "status": status}));
             json!({"files": Vec::from_iter(files)}).to_string()
         }
-        false => terminal::inert(&render::table(rows.map(Vec::from))).into_owned(),
+        false => terminal::escape_controls(&render::table(rows.map(Vec::from))).into_owned(),
     })?;
     if check && !stale.is_empty() {
         terminal::note(

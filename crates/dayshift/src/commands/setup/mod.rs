@@ -92,7 +92,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
             "changed": done.changed,
             "replaces": done.replaces,
         });
-        (terminal::inert(&done.to_string()).into_owned(), json)
+        (terminal::escape_controls(&done.to_string()).into_owned(), json)
     };
     terminal::print(&if flags.get_flag("json") { json.to_string() } else { text })?;
     Ok(ExitCode::SUCCESS)
@@ -104,7 +104,7 @@ fn tell_differences(shell: &Invocation<'_>, done: &Done, host: &Host, project: b
     let Some(entry) = list.dayshift() else { return };
     for difference in differences::between(shell, entry, host, &command_for(done.client, project)) {
         let note = format!("note: {}: {}", done.client.title, difference.text);
-        terminal::note(&terminal::inert(&note));
+        terminal::note(&terminal::escape_controls(&note));
     }
 }
 

@@ -19,7 +19,7 @@ const HUB: &str = "https://huggingface.co";
 const NEEDS: &str = "A model has config.json, tokenizer.json and model.safetensors";
 
 /// A kind of model.
-pub struct Family {
+pub struct ModelKind {
     /// The owner of a name that has none.
     pub owner: &'static str,
     /// One of that owner's models.
@@ -33,7 +33,7 @@ pub struct Family {
 /// One model's files.
 pub struct Source {
     place: Place,
-    family: &'static Family,
+    kind: &'static ModelKind,
 }
 
 enum Place {
@@ -43,21 +43,21 @@ enum Place {
 
 impl Source {
     /// Takes a name or a folder. A folder that exists wins.
-    pub fn parse(given: &str, family: &'static Family) -> Result<Self> {
+    pub fn parse(given: &str, kind: &'static ModelKind) -> Result<Self> {
         if Path::new(given).is_dir() {
             let folder = std::path::absolute(given).unwrap_or(given.into());
-            return Ok(Self { place: Place::Folder(folder), family });
+            return Ok(Self { place: Place::Folder(folder), kind });
         }
-        let (owner, name) = given.split_once('/').unwrap_or((family.owner, given));
+        let (owner, name) = given.split_once('/').unwrap_or((kind.owner, given));
         let is_name = |part: &str| {
             part.starts_with(|sign: char| sign.is_ascii_alphanumeric())
                 && part.chars().all(|sign| sign.is_ascii_alphanumeric() || "-_.".contains(sign))
         };
         if is_name(owner) && is_name(name) {
-            return Ok(Self { place: Place::Hub(format!("{owner}/{name}")), family });
+            return Ok(Self { place: Place::Hub(format!("{owner}/{name}")), kind });
         }
         Err(Error::invalid("model", format!("{given:?} is neither a folder nor a model's name"))
-            .with_hint(format!("A name looks like {}/{}", family.owner, family.example)))
+            .with_hint(format!("A name looks like {}/{}", kind.owner, kind.example)))
     }
 
     /// The whole name, or the folder's path.
@@ -91,13 +91,7 @@ impl Source {
             }
         };
         let bar = Bar::on_terminal("Reading");
-        Ok(Watched {
-            reader,
-            bar,
-            done: 0,
-            total,
-            largest_megabytes: self.family.largest_megabytes,
-        })
+        Ok(Watched { reader, bar, done: 0, total, largest_megabytes: self.kind.largest_megabytes })
     }
 
     /// The error for a file that could not be read to its end.
@@ -108,7 +102,7 @@ impl Source {
                     .with_hint(NEEDS)
             }
             Place::Hub(name) => {
-                let install = format!("{} model install FOLDER", self.family.program);
+                let install = format!("{} model install FOLDER", self.kind.program);
                 terminal::failure(&format!("Cannot download {file} of {name}"), cause)
                     .with_hint(format!("Try again, or get the files elsewhere and run `{install}`"))
             }
@@ -125,7 +119,7 @@ impl Source {
         terminal::note(&format!("Downloading {file} of {name}"));
         let asked = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|text| text.parse().ok());
         let silence = Duration::from_secs(asked.unwrap_or(60).clamp(1, 86_400));
-        let agent = download::agent(silence, self.family.largest_megabytes);
+        let agent = download::agent(silence, self.kind.largest_megabytes);
         match download::get(&agent, &url, std::thread::sleep) {
             Ok(Some(body)) => Ok(body),
             Ok(None) => {

@@ -9,7 +9,11 @@ impl Database {
     ///
     /// The schema's version is checked only if the query fails, so nothing may be written on the
     /// strength of this alone.
-    pub(crate) fn glance<T: FromRow>(&self, sql: &str, params: &[Param<'_>]) -> Result<Option<T>> {
+    pub(crate) fn query_without_tx<T: FromRow>(
+        &self,
+        sql: &str,
+        params: &[Param<'_>],
+    ) -> Result<Option<T>> {
         if let Some(rows) = self.on_an_idle_connection(sql, params)? {
             return rows.into_iter().next().map(Row::decode).transpose();
         }

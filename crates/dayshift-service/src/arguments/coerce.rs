@@ -8,25 +8,27 @@ use super::{DEFAULT_LIMIT, Field, Shape};
 use crate::suggest;
 
 impl Shape {
-    /// Fits a call's arguments, which may be absent altogether.
-    pub(crate) fn fit_arguments(&self, arguments: &mut Value) -> Result<()> {
+    /// Coerces a call's arguments, which may be absent altogether.
+    pub(crate) fn coerce_arguments(&self, arguments: &mut Value) -> Result<()> {
         if is_absent(arguments) {
             *arguments = Value::Object(Map::new());
         }
-        self.fit(arguments).map_err(|error| match error.field {
+        self.coerce(arguments).map_err(|error| match error.field {
             Some(_) => error,
             None => error.with_field("arguments"),
         })
     }
 
-    fn fit(&self, value: &mut Value) -> Result<()> {
+    fn coerce(&self, value: &mut Value) -> Result<()> {
         match self {
-            Self::Text { max_chars, .. } => fit_text(value, *max_chars),
-            Self::Choice(choices) => fit_choice(value, choices),
-            Self::Number { whole, min, max } => fit_number(value, *whole, *min, *max),
-            Self::Boolean => fit_boolean(value),
-            Self::List { item, max_items, split } => fit_list(value, item, *max_items, *split),
-            Self::Record { fields, shorthand } => fit_record(value, fields, shorthand.as_deref()),
+            Self::Text { max_chars, .. } => coerce_text(value, *max_chars),
+            Self::Choice(choices) => coerce_choice(value, choices),
+            Self::Number { whole, min, max } => coerce_number(value, *whole, *min, *max),
+            Self::Boolean => coerce_boolean(value),
+            Self::List { item, max_items, split } => coerce_list(value, item, *max_items, *split),
+            Self::Record { fields, shorthand } => {
+                coerce_record(value, fields, shorthand.as_deref())
+            }
             Self::FreeForm => parse_json_text(value, &['{', '[']),
         }
     }
@@ -89,7 +91,7 @@ pub(super) fn parse_json_text(value: &mut Value, openers: &[char]) -> Result<()>
     Ok(())
 }
 
-fn fit_text(value: &mut Value, max_chars: usize) -> Result<()> {
+fn coerce_text(value: &mut Value, max_chars: usize) -> Result<()> {
     // Long prose, such as steps or evidence, is often sent as a list of its lines.
     let lines = value.as_array().filter(|_| max_chars > DEFAULT_LIMIT);
     let lines: Option<Vec<&str>> =
@@ -108,7 +110,7 @@ fn fit_text(value: &mut Value, max_chars: usize) -> Result<()> {
     Ok(())
 }
 
-fn fit_choice(value: &mut Value, choices: &[String]) -> Result<()> {
+fn coerce_choice(value: &mut Value, choices: &[String]) -> Result<()> {
     let typed = value.as_str().unwrap_or_default().trim();
     let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(typed));
     let choice =
@@ -117,7 +119,7 @@ fn fit_choice(value: &mut Value, choices: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn fit_number(value: &mut Value, whole: bool, min: f64, max: f64) -> Result<()> {
+fn coerce_number(value: &mut Value, whole: bool, min: f64, max: f64) -> Result<()> {
     let number = match &*value {
         Value::String(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
         other => other.as_f64(),
@@ -137,7 +139,7 @@ fn fit_number(value: &mut Value, whole: bool, min: f64, max: f64) -> Result<()> 
     Ok(())
 }
 
-fn fit_boolean(value: &mut Value) -> Result<()> {
+fn coerce_boolean(value: &mut Value) -> Result<()> {
     let text = match &*value {
         Value::Bool(_) => return Ok(()),
         Value::String(text) => text.trim().to_ascii_lowercase(),
@@ -152,7 +154,7 @@ fn fit_boolean(value: &mut Value) -> Result<()> {
     Ok(())
 }
 
-fn fit_list(value: &mut Value, item: &Shape, max_items: usize, split: bool) -> Result<()> {
+fn coerce_list(value: &mut Value, item: &Shape, max_items: usize, split: bool) -> Result<()> {
     // One text may itself start with a bracket, as the step `[x] Test` does.
     let is_one_text =
         |text: &str| matches!(item, Shape::Text { .. }) && !split && !text.ends_with(']');
@@ -171,13 +173,13 @@ fn fit_list(value: &mut Value, item: &Shape, max_items: usize, split: bool) -> R
     }
     items.retain(|value| !value.is_null() && value != "");
     for (index, value) in items.iter_mut().enumerate() {
-        item.fit(value).map_err(|error| inside(&format!("[{index}]"), error))?;
+        item.coerce(value).map_err(|error| inside(&format!("[{index}]"), error))?;
     }
     *value = Value::Array(items);
     Ok(())
 }
 
-fn fit_record(value: &mut Value, fields: &[Field], shorthand: Option<&str>) -> Result<()> {
+fn coerce_record(value: &mut Value, fields: &[Field], shorthand: Option<&str>) -> Result<()> {
     parse_json_text(value, &['{'])?;
     if let Some(name) = shorthand.filter(|_| value.is_string()) {
         *value = Value::Object(Map::from_iter([(name.to_owned(), value.take())]));
@@ -187,7 +189,7 @@ fn fit_record(value: &mut Value, fields: &[Field], shorthand: Option<&str>) -> R
     given.retain(|name, value| !field(name).is_some_and(|field| field.is_absent(value)));
     for (name, value) in given.iter_mut() {
         let field = field(name).ok_or_else(|| unknown(name, fields))?;
-        field.shape.fit(value).map_err(|error| inside(name, error))?;
+        field.shape.coerce(value).map_err(|error| inside(name, error))?;
     }
     match fields.iter().find(|field| field.required && !given.contains_key(&field.name)) {
         Some(Field { name, .. }) => Err(Error::invalid(name, format!("{name} is required"))),
