@@ -11,11 +11,20 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from measure import KINDS, Coverage, merge, product_only
+from measure import KINDS, Coverage, Position, merge, product_only
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 WORST_FILES = 12
+# Not regions: each `?` is one, and code gets bent to avoid those that no test can reach.
+CRITICAL_KINDS = ("lines", "functions", "branches")
+
+
+def published_crates() -> list[Path]:
+    """The folders of the crates that users get. One with `publish = false` only serves tests."""
+    command = ["cargo", "metadata", "--no-deps", "--format-version=1"]
+    packages = json.loads(subprocess.check_output(command, cwd=ROOT))["packages"]
+    return [Path(each["manifest_path"]).parent for each in packages if each["publish"] != []]
 
 
 def export(llvm: Path, run: Path) -> dict[str, Coverage]:
@@ -31,12 +40,13 @@ def export(llvm: Path, run: Path) -> dict[str, Coverage]:
     report = json.loads(subprocess.check_output(command))
     lcov = subprocess.check_output([*command, "-format=lcov", "-skip-functions"], text=True)
     (run / "lcov.info").write_text(lcov)
-    return product_only(merge(report["data"][0]["functions"], lcov), ROOT)
+    files = merge(report["data"][0]["functions"], lcov)
+    return product_only(files, ROOT, published_crates())
 
 
 def tally(files: Iterable[Coverage], kind: str) -> tuple[int, int]:
-    """How many places of a kind were reached, and how many there are."""
-    reached = [value for coverage in files for value in coverage.places[kind].values()]
+    """How many positions of a kind were reached, and how many there are."""
+    reached = [value for coverage in files for value in coverage.positions[kind].values()]
     return sum(reached), len(reached)
 
 
@@ -47,22 +57,27 @@ def ranges(lines: Iterable[int]) -> str:
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
+def starts(positions: Iterable[Position]) -> str:
+    """Writes each as `line:column`."""
+    return ", ".join(f"{position[0]}:{position[1]}" for position in positions)
+
+
 def gaps(name: str, coverage: Coverage) -> str:
     """Names the lines that never ran, then what else was missed on the lines that did."""
-    never = {place[0] for place in coverage.missed("lines")}
-    regions = [place for place in coverage.missed("regions") if place[0] not in never]
-    branches = [place for place in coverage.missed("branches") if place[0] not in never]
+    never = {position[0] for position in coverage.missed("lines")}
+    regions = [position for position in coverage.missed("regions") if position[0] not in never]
+    branches = [position for position in coverage.missed("branches") if position[0] not in never]
     rows = {
         "lines": ranges(never),
-        "regions": ", ".join(f"{place[0]}:{place[1]}" for place in regions),
-        "never true": ", ".join(f"{place[0]}:{place[1]}" for place in branches if place[-1]),
-        "never false": ", ".join(f"{place[0]}:{place[1]}" for place in branches if not place[-1]),
+        "regions": starts(regions),
+        "never true": starts(branch for branch in branches if branch[-1]),
+        "never false": starts(branch for branch in branches if not branch[-1]),
     }
     return "\n".join([name, *(f"  {label}: {text}" for label, text in rows.items() if text)])
 
 
-def misses(coverage: Coverage) -> int:
-    return sum(len(coverage.missed(kind)) for kind in KINDS)
+def misses(coverage: Coverage, kinds: Sequence[str] = KINDS) -> int:
+    return sum(len(coverage.missed(kind)) for kind in kinds)
 
 
 def failures(files: dict[str, Coverage], minimum: int, critical: Sequence[str]) -> list[str]:
@@ -73,9 +88,9 @@ def failures(files: dict[str, Coverage], minimum: int, critical: Sequence[str]) 
         if not total or reached * 100 < minimum * total:
             found.append(f"{reached} of {total} {kind} are covered, which is under {minimum}%")
     for name in critical:
-        if name not in files or not files[name].places["lines"]:
+        if name not in files or not files[name].positions["lines"]:
             found.append(f"{name} is listed as critical, but is missing or holds no compiled code")
-        elif misses(files[name]):
+        elif misses(files[name], CRITICAL_KINDS):
             found.append(f"a critical path is not covered whole: {gaps(name, files[name])}")
     return found
 
@@ -84,11 +99,11 @@ def table(files: dict[str, Coverage]) -> str:
     """One row for each crate, and the total."""
     crates = groupby(files.items(), lambda item: item[0].split("/")[1])
     groups = {crate: [coverage for _, coverage in items] for crate, items in crates}
-    rows = [" " * 18 + "".join(f"{kind:>20}" for kind in KINDS)]
+    rows = [" " * 20 + "".join(f"{kind:>20}" for kind in KINDS)]
     for name, group in {**groups, "total": list(files.values())}.items():
         counts = (tally(group, kind) for kind in KINDS)
         cells = (f"{reached / total:.1%} of {total}" if total else "-" for reached, total in counts)
-        rows.append(f"{name:18}" + "".join(f"{cell:>20}" for cell in cells))
+        rows.append(f"{name:20}" + "".join(f"{cell:>20}" for cell in cells))
     return "\n".join(rows)
 
 

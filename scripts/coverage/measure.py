@@ -1,7 +1,7 @@
 """Turns llvm-cov's exports into coverage of the product's source, leaving tests out.
 
 A crate is compiled once for its own tests and again for its users, and a generic function once for
-each type. llvm-cov's summary rates the best single copy. Here a place in the source is covered when
+each type. llvm-cov's summary rates the best single copy. Here a position in the source is covered when
 any copy reached it.
 """
 
@@ -17,26 +17,28 @@ CODE_REGION = 0
 TEST_ONLY = re.compile(r"(\s*)#\[cfg\((test|all\(test,.*\))\)\]")
 MODULE = re.compile(r"\s*(?:pub\S* )?mod (\w+)(;| \{)")
 
-# A line, then whatever else tells two places of one kind apart.
-Place = tuple[int, ...]
+# A line, then whatever else tells two positions of one kind apart.
+Position = tuple[int, ...]
 
 
 @dataclass
 class Coverage:
-    """Whether each place in one file was reached, by kind."""
+    """Whether each position in one file was reached, by kind."""
 
-    places: dict[str, dict[Place, bool]] = field(default_factory=lambda: {k: {} for k in KINDS})
+    positions: dict[str, dict[Position, bool]] = field(
+        default_factory=lambda: {k: {} for k in KINDS}
+    )
 
-    def add(self, kind: str, place: Place, count: int) -> None:
-        self.places[kind][place] = count > 0 or self.places[kind].get(place, False)
+    def add(self, kind: str, position: Position, count: int) -> None:
+        self.positions[kind][position] = count > 0 or self.positions[kind].get(position, False)
 
-    def missed(self, kind: str) -> list[Place]:
-        return sorted(place for place, reached in self.places[kind].items() if not reached)
+    def missed(self, kind: str) -> list[Position]:
+        return sorted(position for position, reached in self.positions[kind].items() if not reached)
 
     def drop(self, lines: set[int]) -> None:
-        for kind, places in self.places.items():
-            self.places[kind] = {
-                at: reached for at, reached in places.items() if at[0] not in lines
+        for kind, positions in self.positions.items():
+            self.positions[kind] = {
+                at: reached for at, reached in positions.items() if at[0] not in lines
             }
 
 
@@ -84,11 +86,14 @@ def find_tests(source: str) -> tuple[set[int], list[str]]:
     return numbers, modules
 
 
-def product_only(files: dict[Path, Coverage], root: Path) -> dict[str, Coverage]:
-    """Keeps what is under `crates/*/src` and is compiled without `cfg(test)`."""
+def product_only(
+    files: dict[Path, Coverage], root: Path, crates: Iterable[Path]
+) -> dict[str, Coverage]:
+    """Keeps what is under `src` in those crates' folders, and is compiled without `cfg(test)`."""
     kept = {}
     test_modules: set[Path] = set()
-    for path in root.glob("crates/*/src/**/*.rs"):
+    sources = [path for crate in crates for path in crate.resolve().glob("src/**/*.rs")]
+    for path in sources:
         lines, modules = find_tests(path.read_text(encoding="utf-8"))
         folder = path.parent if path.stem in ("lib", "main", "mod") else path.with_suffix("")
         test_modules.update(folder / name for name in modules)

@@ -65,6 +65,12 @@ class Gate(unittest.TestCase):
         self.assertIn("lines: 100", failures(files, 90, ["nearly"])[0])
         self.assertIn("is missing", failures(files, 90, ["gone"])[0])
 
+    def test_a_critical_file_may_miss_a_region_and_nothing_else(self) -> None:
+        for kind, count in [("regions", 0), ("lines", 1), ("functions", 1), ("branches", 1)]:
+            coverage = covered(99, 99)
+            coverage.add(kind, (100, 1, False), 0)
+            self.assertEqual(len(failures({"a": coverage}, 90, ["a"])), count, kind)
+
     def test_copies_of_a_function_add_up(self) -> None:
         for copies, expected in [
             ([copy(1, 0), copy(0, 1), copy(0, 0)], "a"),
@@ -81,9 +87,10 @@ class Gate(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             names = ["src/lib.rs", "src/fixture.rs", "src/fixture/more.rs", "tests/all.rs"]
             files = {Path(folder, "crates/a", name): covered(17, 17) for name in names}
+            files[Path(folder, "crates/unpublished/src/main.rs")] = covered(17, 17)
             for path in files:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_text(SOURCE if path.stem == "lib" else "")
-            kept = product_only(files, Path(folder))
+            kept = product_only(files, Path(folder), [Path(folder, "crates/a")])
         self.assertEqual(list(kept), ["crates/a/src/lib.rs"])
-        self.assertEqual(len(kept["crates/a/src/lib.rs"].places["lines"]), 3)
+        self.assertEqual(len(kept["crates/a/src/lib.rs"].positions["lines"]), 3)
