@@ -1,4 +1,4 @@
-//! What each release stored opens whole, in both databases. `./dev data store` adds a schema's.
+//! What each release stored opens whole, in both databases. `./dev data store` adds a release's.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,9 @@ use crate::support::Sandbox;
 
 fn stores() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/all/promises/stores");
-    folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
+    let stores: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(stores.contains(&folder.join("schema-7")), "the first release's store is missing");
+    stores
 }
 
 fn rows(export: &str) -> Vec<Value> {
@@ -28,7 +30,6 @@ fn assert_whole(sandbox: Sandbox, export: &Path) {
         assert!(now.iter().any(holds), "{}: {row} is lost", export.display());
     }
     let sandbox = sandbox.with("DAYSHIFT_WORKSPACE", "shop");
-    let ask = |line: &str| sandbox.json(&Vec::from_iter(line.split(' ')));
     for (line, pointer, expected) in [
         ("todo list 東京", "/items/0/id", "T-3"),
         ("todo list --label büro", "/items/0/title", "Fix the login ✓"),
@@ -39,7 +40,9 @@ fn assert_whole(sandbox: Sandbox, export: &Path) {
         ("todo create Next", "/id", "T-9"),
         ("todo claim", "/todo/id", "T-1"),
     ] {
-        assert_eq!(ask(line).pointer(pointer).and_then(Value::as_str), Some(expected), "{line}");
+        let arguments: Vec<_> = line.split(' ').collect();
+        let answer = sandbox.json(&arguments);
+        assert_eq!(answer.pointer(pointer).and_then(Value::as_str), Some(expected), "{line}");
     }
 }
 
@@ -72,14 +75,4 @@ fn every_export_restores_into_the_other_database() {
             assert_whole(sandbox, &export);
         }
     }
-}
-
-#[test]
-fn the_present_schema_has_its_stores() {
-    let sandbox = Sandbox::on_sqlite();
-    sandbox.ok(&["todo", "create", "First"]);
-    let header: Value =
-        serde_json::from_str(sandbox.ok(&["export"]).lines().next().unwrap()).unwrap();
-    let name = format!("schema-{}", header["schema"]);
-    assert!(stores().iter().any(|store| store.ends_with(&name)), "run ./dev data store");
 }

@@ -19,13 +19,14 @@ fn inserts() -> String {
     for line in export.lines() {
         let mut row: serde_json::Map<String, Value> = serde_json::from_str(line).unwrap();
         let Some(Value::String(table)) = row.remove("table") else { continue };
-        row[if table == "workspaces" { "id" } else { "workspace" }] = 90.into();
+        let workspace_column = if table == "workspaces" { "id" } else { "workspace" };
+        row[workspace_column] = 90.into();
         let literal = |value: &Value| match value {
             Value::String(text) => format!("'{}'", text.replace('\'', "''")),
             other => other.to_string(),
         };
-        let names = Vec::from_iter(row.keys().map(|name| format!("\"{name}\""))).join(",");
-        let values = Vec::from_iter(row.values().map(literal)).join(",");
+        let names = row.keys().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join(",");
+        let values = row.values().map(literal).collect::<Vec<_>>().join(",");
         sql += &format!("INSERT INTO {table} ({names}) VALUES ({values});\n");
     }
     sql
