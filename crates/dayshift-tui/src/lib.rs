@@ -16,6 +16,7 @@ mod app;
 mod draw;
 mod host;
 mod input;
+mod notify;
 mod options;
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dayshift_api::{Cancellation, Result};
 
-use crate::host::Notifier;
+use crate::notify::Notifier;
 
 /// What a person needs in order to approve a sign-in in a browser.
 #[derive(Clone, Debug)]

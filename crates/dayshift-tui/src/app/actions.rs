@@ -6,7 +6,7 @@ use dayshift_views::triage::{Destination, GroupDetail, Grouping};
 use dayshift_views::{Command, Detail, Label, Tone, View};
 
 use super::App;
-use super::dialog::{Answer, Dialog, Question};
+use super::dialog::{Button, ButtonAction, Dialog, Question};
 use crate::input::Input;
 
 pub(super) const PRIORITIES: [Priority; 4] =
@@ -23,18 +23,21 @@ impl App {
     pub(super) fn undo(&mut self) {
         if self.unanswered > 0 {
             // What is kept would take back the change before that one.
-            self.say("The last change is still being saved, so nothing was undone", Tone::Warning);
+            self.show_message(
+                "The last change is still being saved, so nothing was undone",
+                Tone::Warning,
+            );
         } else if let Some((scope, command)) = self.visit.undo.take() {
             self.command_in(scope, command);
         }
     }
 
     fn confirm(&mut self, title: &str, lines: Vec<Label>, command: Command) {
-        let answers = vec![
-            ('y', title.to_owned(), Answer::Command(command)),
-            ('n', "Change nothing".to_owned(), Answer::Nothing),
+        let buttons = vec![
+            Button::new('y', title, ButtonAction::Command(command)),
+            Button::new('n', "Change nothing", ButtonAction::Nothing),
         ];
-        self.visit.dialogs.push(Dialog::Question(Question::new(title, lines, answers)));
+        self.visit.dialogs.push(Dialog::Question(Question::new(title, lines, buttons)));
     }
 
     pub(super) fn ask_to_release(&mut self) {
@@ -47,13 +50,13 @@ impl App {
 
     pub(super) fn ask_for_priority(&mut self) {
         let Some(row) = self.todo_row() else { return };
-        let answer = |(key, priority): (char, Priority)| {
+        let button = |(key, priority): (char, Priority)| {
             let command = Command::Reprioritise(row.id.clone(), priority);
-            (key, priority.to_string(), Answer::Command(command))
+            Button::new(key, priority.to_string(), ButtonAction::Command(command))
         };
-        let answers = "chml".chars().zip(PRIORITIES).map(answer).collect();
+        let buttons = "chml".chars().zip(PRIORITIES).map(button).collect();
         let lines = vec![Label::new(&row.title, Tone::Plain)];
-        let mut question = Question::new(&format!("Priority of {}", row.id), lines, answers);
+        let mut question = Question::new(&format!("Priority of {}", row.id), lines, buttons);
         question.highlighted = PRIORITIES.iter().position(|it| *it == row.priority).unwrap_or(0);
         self.visit.dialogs.push(Dialog::Question(question));
     }
@@ -157,7 +160,7 @@ impl App {
         let Some(scope) = self.session.scope().cloned() else { return };
         let command = Command::Group(grouping.clone());
         let asked_at = self.session.place().clone();
-        self.ask(
+        self.query(
             move |client| grouping.preview(client, &scope),
             move |app, preview| {
                 // A question that came unawaited would take a key meant for something else.
@@ -171,7 +174,7 @@ impl App {
                     Ok(preview) => {
                         app.close_form(form);
                         if preview.moved == 0 {
-                            return app.say(preview.question, Tone::Plain);
+                            return app.show_message(preview.question, Tone::Plain);
                         }
                         let mut lines = vec![Label::new(preview.question, Tone::Plain)];
                         lines.extend(

@@ -6,7 +6,7 @@ use dayshift_views::{Command, Label, Picker, Tone};
 use super::editing::Editing;
 use super::form::Form;
 use super::leaving::Exit;
-use super::moving::round;
+use super::moving::wrap_index;
 use super::{App, Effect};
 use crate::input::Input;
 
@@ -16,15 +16,27 @@ pub(crate) enum Dialog {
     Form(Box<Form>),
 }
 
-/// A few lines, and answers that each have a key.
+/// A few lines, and buttons to answer with.
 pub(crate) struct Question {
     pub(crate) title: String,
     pub(crate) lines: Vec<Label>,
-    pub(crate) answers: Vec<(char, String, Answer)>,
+    pub(crate) buttons: Vec<Button>,
     pub(crate) highlighted: usize,
 }
 
-pub(crate) enum Answer {
+pub(crate) struct Button {
+    pub(crate) key: char,
+    pub(crate) label: String,
+    pub(super) action: ButtonAction,
+}
+
+impl Button {
+    pub(super) fn new(key: char, label: impl Into<String>, action: ButtonAction) -> Self {
+        Self { key, label: label.into(), action }
+    }
+}
+
+pub(super) enum ButtonAction {
     Nothing,
     Command(Command),
     Reopen(Box<Editing>),
@@ -35,17 +47,13 @@ pub(crate) enum Answer {
 }
 
 impl Question {
-    pub(super) fn new(
-        title: &str,
-        lines: Vec<Label>,
-        answers: Vec<(char, String, Answer)>,
-    ) -> Self {
-        Self { title: title.to_owned(), lines, answers, highlighted: 0 }
+    pub(super) fn new(title: &str, lines: Vec<Label>, buttons: Vec<Button>) -> Self {
+        Self { title: title.to_owned(), lines, buttons, highlighted: 0 }
     }
 
     /// Whether closing it would lose what was typed, which a stray Esc must not do.
     pub(super) fn holds_text(&self) -> bool {
-        self.answers.iter().any(|(.., answer)| matches!(answer, Answer::Reopen(_)))
+        self.buttons.iter().any(|button| matches!(button.action, ButtonAction::Reopen(_)))
     }
 }
 
@@ -77,12 +85,12 @@ impl App {
     pub(super) fn step_in_dialog(&mut self, by: isize) {
         match self.visit.dialogs.last_mut() {
             Some(Dialog::Help) => {
-                self.drawn.help_scroll = self.drawn.help_scroll.saturating_add_signed(by)
+                self.last_frame.help_scroll = self.last_frame.help_scroll.saturating_add_signed(by)
             }
             Some(Dialog::Question(it)) => {
-                it.highlighted = round(it.highlighted, by, it.answers.len())
+                it.highlighted = wrap_index(it.highlighted, by, it.buttons.len())
             }
-            Some(Dialog::Form(form)) => form.focus = round(form.focus, by, form.fields.len()),
+            Some(Dialog::Form(form)) => form.focus = wrap_index(form.focus, by, form.fields.len()),
             None => {}
         }
     }
@@ -92,21 +100,21 @@ impl App {
     }
 
     pub(super) fn answer_by_key(&mut self, name: &str) {
-        self.answer(|it| it.answers.iter().position(|(key, ..)| name.chars().eq([*key])));
+        self.answer(|it| it.buttons.iter().position(|button| name.chars().eq([button.key])));
     }
 
     fn answer(&mut self, which: impl FnOnce(&Question) -> Option<usize>) {
         let Some(Dialog::Question(question)) = self.visit.dialogs.last_mut() else { return };
         let Some(index) = which(question) else { return };
-        let (.., answer) = question.answers.swap_remove(index);
+        let button = question.buttons.swap_remove(index);
         self.close_dialog();
-        match answer {
-            Answer::Nothing => self.say("Nothing was changed", Tone::Plain),
-            Answer::Command(command) => self.command(command),
-            Answer::Reopen(editing) => self.effects.push(Effect::Edit(editing)),
-            Answer::Save(editing) => self.save(*editing),
-            Answer::Stay => {}
-            Answer::Leave(exit) => self.take_exit(exit),
+        match button.action {
+            ButtonAction::Nothing => self.show_message("Nothing was changed", Tone::Plain),
+            ButtonAction::Command(command) => self.command(command),
+            ButtonAction::Reopen(editing) => self.effects.push(Effect::Edit(editing)),
+            ButtonAction::Save(editing) => self.save(*editing),
+            ButtonAction::Stay => {}
+            ButtonAction::Leave(exit) => self.take_exit(exit),
         }
     }
 
@@ -115,7 +123,7 @@ impl App {
         self.visit.picking =
             Some(Picking { serial, input: Input::default(), picker: None, is_entered: false });
         let active = self.session.scope().map(|scope| scope.workspace.clone());
-        self.ask(
+        self.query(
             move |client| Picker::load(client, active.as_ref()),
             move |app, picker| {
                 if let Err(error) = &picker {

@@ -4,7 +4,7 @@ use dayshift_api::{Client, Code, Error, Result};
 use dayshift_views::todo::{Draft, Edit};
 use dayshift_views::{Command, Detail, Label, Outcome, Place, Scope, Tab, Tone};
 
-use super::dialog::{Answer, Dialog, Question};
+use super::dialog::{Button, ButtonAction, Dialog, Question};
 use super::{App, Effect, explain};
 
 #[derive(Clone)]
@@ -30,7 +30,12 @@ pub(crate) struct Edited {
     pub(crate) failure: Option<Error>,
 }
 
-type Refusal = Box<(Editing, Error, Vec<Label>)>;
+/// A save that failed, with what is needed to try again.
+struct Refusal {
+    editing: Editing,
+    error: Error,
+    lines: Vec<Label>,
+}
 
 impl Editing {
     pub(super) fn of_new(scope: &Scope, draft: Draft, key: &str, form: u64) -> Self {
@@ -60,38 +65,42 @@ impl Editing {
     }
 
     /// After a conflict, the refusal holds the same changes on top of the other person's.
-    fn save(mut self, client: &dyn Client, scope: &Scope) -> Result<Outcome, Refusal> {
+    fn save(mut self, client: &dyn Client, scope: &Scope) -> Result<Outcome, Box<Refusal>> {
         let command = self.command();
         let error = match command.clone().and_then(|command| command.run(client, scope)) {
             Ok(outcome) => return Ok(outcome),
             Err(error) => error,
         };
         let mut lines = vec![Label::new(explain(&error), Tone::Bad)];
-        if let (Code::VersionConflict, Ok(Command::Save(edit))) = (error.code, command)
+        if error.code == Code::VersionConflict
+            && let Ok(Command::Save(edit)) = command
             && let Ok((edit, clashes)) = edit.rebased(client, scope)
         {
             lines.extend(clashes.iter().map(|clash| {
-                let start = String::from_iter(clash.theirs.chars().take(200));
+                let start: String = clash.theirs.chars().take(200).collect();
                 Label::new(format!("Their {}: {start}", clash.field.title()), Tone::Plain)
             }));
             self.file = edit.typed.to_file(&clashes).into();
             self.subject = Subject::Old(edit.into());
         }
-        Err((self, error, lines).into())
+        Err(Box::new(Refusal { editing: self, error, lines }))
     }
 }
 
 impl App {
     pub(super) fn edit_selected(&mut self) {
-        if let Some(id) = self.todo_row().filter(|_| self.tab() != Tab::Todos).map(|it| &it.id) {
-            self.follow(Place::todo(&self.session.place().workspace, id), false);
+        if self.tab() != Tab::Todos
+            && let Some(row) = self.todo_row()
+        {
+            self.follow(Place::todo(&self.session.place().workspace, &row.id), false);
         }
         self.visit.wants_editor = true;
     }
 
     pub(super) fn edit_when_loaded(&mut self) {
         if self.visit.wants_editor
-            && let (Some(Detail::Todo(detail)), Some(scope)) = (self.detail(), self.session.scope())
+            && let Some(Detail::Todo(detail)) = self.detail()
+            && let Some(scope) = self.session.scope()
         {
             let edit = Edit::of(&detail.todo, scope);
             let file = edit.base.to_file(&[]).into();
@@ -108,9 +117,12 @@ impl App {
         let Some(file) = file.filter(is_change) else {
             match &failure {
                 Some(error) => self.refused(error),
-                None => self.say("Nothing was changed", Tone::Plain),
+                None => self.show_message("Nothing was changed", Tone::Plain),
             }
-            return editing.refusal.take().map_or((), |lines| self.offer_again(editing, lines));
+            if let Some(lines) = editing.refusal.take() {
+                self.offer_again(editing, lines);
+            }
+            return;
         };
         editing.file = file;
         if let Subject::New { form, .. } = editing.subject {
@@ -133,9 +145,8 @@ impl App {
                 }
             },
             |app, refusal| {
-                let (editing, error, lines) = *refusal;
-                app.sign_in_after(&error);
-                app.offer_again(editing, lines);
+                app.sign_in_after(&refusal.error);
+                app.offer_again(refusal.editing, refusal.lines);
             },
         );
     }
@@ -149,12 +160,12 @@ impl App {
     fn offer_again(&mut self, mut editing: Editing, lines: Vec<Label>) {
         editing.refusal = Some(lines.clone());
         let title = format!("{} was not saved", editing.name());
-        let answers = vec![
-            ('e', "Edit what you typed".to_owned(), Answer::Reopen(editing.clone().into())),
-            ('S', "Save it as you typed it".to_owned(), Answer::Save(editing.into())),
-            ('X', "Discard it".to_owned(), Answer::Nothing),
+        let buttons = vec![
+            Button::new('e', "Edit what you typed", ButtonAction::Reopen(editing.clone().into())),
+            Button::new('S', "Save it as you typed it", ButtonAction::Save(editing.into())),
+            Button::new('X', "Discard it", ButtonAction::Nothing),
         ];
         // Beneath whatever is open, so that it takes no key that was meant for that.
-        self.visit.dialogs.insert(0, Dialog::Question(Question::new(&title, lines, answers)));
+        self.visit.dialogs.insert(0, Dialog::Question(Question::new(&title, lines, buttons)));
     }
 }

@@ -11,8 +11,8 @@ use dayshift_views::{Command, Label, View};
 use super::actions::PRIORITIES;
 use super::dialog::Dialog;
 use super::editing::Editing;
-use super::jobs::{Live, uses_ticks};
-use super::moving::round;
+use super::jobs::{LiveQuery, uses_ticks};
+use super::moving::wrap_index;
 use super::{App, Effect, explain};
 use crate::input::Input;
 
@@ -28,7 +28,7 @@ pub(crate) struct Form {
     pub(crate) fields: Vec<(&'static str, Control)>,
     pub(crate) focus: usize,
     /// What the due phrase would be saved as.
-    pub(crate) due: Live<String, Label>,
+    pub(crate) due: LiveQuery<String, Label>,
     pub(crate) refusal: Option<String>,
     pub(crate) is_sent: bool,
 }
@@ -93,8 +93,8 @@ impl Form {
             Control::Text(input, _) => input.press(key),
             Control::Choice(names, at) => {
                 *at = match key {
-                    "Right" | "Space" => round(*at, 1, names.len()),
-                    "Left" => round(*at, -1, names.len()),
+                    "Right" | "Space" => wrap_index(*at, 1, names.len()),
+                    "Left" => wrap_index(*at, -1, names.len()),
                     _ => names.iter().position(|name| name.starts_with(key)).unwrap_or(*at),
                 };
             }
@@ -104,7 +104,9 @@ impl Form {
     pub(super) fn point_at(&mut self, index: usize, choice: Option<usize>) {
         if let Some((_, control)) = self.fields.get_mut(index) {
             self.focus = index;
-            if let (Control::Choice(_, at), Some(choice)) = (control, choice) {
+            if let Control::Choice(_, at) = control
+                && let Some(choice) = choice
+            {
                 *at = choice;
             }
         }
@@ -145,7 +147,7 @@ impl App {
             purpose,
             fields,
             focus: 0,
-            due: Live::default(),
+            due: LiveQuery::default(),
             refusal: None,
             is_sent: false,
         };
@@ -158,7 +160,7 @@ impl App {
             Field::Due => text("", "Friday 5pm, in 3 business days"),
             Field::Labels => text("", "bug, docs"),
             Field::DependsOn => text("", "T-1, T-2"),
-            Field::Body => Control::Text(Input::for_lines(), "Markdown; Alt+Enter for a new line"),
+            Field::Body => Control::Text(Input::multiline(), "Markdown; Alt+Enter for a new line"),
             _ => text("", "What is to be done?"),
         };
         let key = format!("director-{:016x}", RandomState::new().hash_one(self.now));
@@ -168,7 +170,7 @@ impl App {
 
     pub(super) fn open_comment(&mut self) {
         let Some(id) = self.todo_row().map(|row| row.id.clone()) else { return };
-        let control = Control::Text(Input::for_lines(), "Markdown; Alt+Enter for a new line");
+        let control = Control::Text(Input::multiline(), "Markdown; Alt+Enter for a new line");
         let fields = vec![("Comment", control)];
         self.open_form(format!("Comment on {id}"), Purpose::Comment(id), fields);
     }
@@ -205,9 +207,10 @@ impl App {
     pub(super) fn open_dismiss(&mut self) {
         let ids = self.chosen();
         let words = self.chosen_in_words();
-        let title = match ids.iter().all(|id| id.starts_with("G-")) {
-            true => format!("Dismiss {words}"),
-            false => format!("Dismiss {words}, and all that is grouped with it"),
+        let title = if ids.iter().all(|id| id.starts_with("G-")) {
+            format!("Dismiss {words}")
+        } else {
+            format!("Dismiss {words}, and all that is grouped with it")
         };
         self.open_form(title, Purpose::Dismiss(ids), vec![("Reason", text("", "optional"))]);
     }
@@ -230,8 +233,12 @@ impl App {
         let Some(form) = serial.and_then(|serial| self.form(serial)) else {
             return self.refused(error);
         };
-        let blamed = QUICK.iter().position(|it| Some(it.name()) == error.field.as_deref());
-        form.focus = blamed.filter(|_| form.draft().is_some()).unwrap_or(form.focus);
+        if form.draft().is_some()
+            && let Some(index) =
+                QUICK.iter().position(|it| Some(it.name()) == error.field.as_deref())
+        {
+            form.focus = index;
+        }
         form.is_sent = false;
         form.refusal = Some(explain(error));
         self.sign_in_after(error);
@@ -293,7 +300,9 @@ impl App {
 
     pub(super) fn move_form_to_editor(&mut self) {
         let Some(Dialog::Form(form)) = self.visit.dialogs.last() else { return };
-        if let Some(((draft, key), scope)) = form.draft().zip(self.session.scope()) {
+        if let Some((draft, key)) = form.draft()
+            && let Some(scope) = self.session.scope()
+        {
             let editing = Editing::of_new(scope, draft, key, form.serial);
             self.effects.push(Effect::Edit(editing.into()));
         }
@@ -301,12 +310,13 @@ impl App {
 
     pub(super) fn read_due(&mut self) {
         let Some(Dialog::Form(form)) = self.visit.dialogs.last_mut() else { return };
-        let Some(((draft, _), scope)) = form.draft().zip(self.session.scope()) else { return };
+        let Some((draft, _)) = form.draft() else { return };
+        let Some(scope) = self.session.scope() else { return };
         let serial = form.serial;
         let phrase = draft.get(Field::Due).to_owned();
-        if form.due.asks(&phrase) {
+        if form.due.start(&phrase) {
             let scope = scope.clone();
-            self.ask(
+            self.query(
                 move |client| (!phrase.is_empty()).then(|| read_due(client, &scope, &phrase)),
                 move |app, reading| {
                     if let Some(form) = app.form(serial) {

@@ -12,10 +12,10 @@ pub(crate) struct Job {
     work: Work,
 }
 
-type Work = Box<dyn FnOnce(&dyn Client) -> Done + Send>;
+type Work = Box<dyn FnOnce(&dyn Client) -> JobResult + Send>;
 
 /// A job's answer, for [`App::finish`].
-pub(crate) struct Done {
+pub(crate) struct JobResult {
     visit: u64,
     was_change: bool,
     /// The workspace in which to show it later, if it holds text that would otherwise be lost.
@@ -24,33 +24,33 @@ pub(crate) struct Done {
 }
 
 impl Job {
-    pub(crate) fn run(self, client: &dyn Client) -> Done {
+    pub(crate) fn run(self, client: &dyn Client) -> JobResult {
         (self.work)(client)
     }
 }
 
 /// The answer to what stands in a box, asked for anew as it is typed, one call at a time.
-pub(crate) struct Live<Q, A> {
+pub(crate) struct LiveQuery<Q, A> {
     asked: Option<Q>,
     waiting: bool,
     pub(crate) answer: Option<A>,
 }
 
-impl<Q, A> Default for Live<Q, A> {
+impl<Q, A> Default for LiveQuery<Q, A> {
     fn default() -> Self {
         Self { asked: None, waiting: false, answer: None }
     }
 }
 
-impl<Q: Clone + PartialEq, A> Live<Q, A> {
-    /// Whether to ask `question` now.
-    pub(super) fn asks(&mut self, question: &Q) -> bool {
-        let asks = !self.waiting && self.asked.as_ref() != Some(question);
-        if asks {
+impl<Q: Clone + PartialEq, A> LiveQuery<Q, A> {
+    /// Notes that `question` is being asked, unless it has been or another is under way.
+    pub(super) fn start(&mut self, question: &Q) -> bool {
+        let is_due = !self.waiting && self.asked.as_ref() != Some(question);
+        if is_due {
             self.asked = Some(question.clone());
             self.waiting = true;
         }
-        asks
+        is_due
     }
 
     pub(super) fn receive(&mut self, answer: Option<A>) {
@@ -58,14 +58,14 @@ impl<Q: Clone + PartialEq, A> Live<Q, A> {
         self.waiting = false;
     }
 
-    pub(super) fn ask_again(&mut self) {
+    pub(super) fn invalidate(&mut self) {
         self.asked = None;
     }
 }
 
 impl App {
     /// Has `work` done, and then `apply` with its answer unless the workspace was left meanwhile.
-    pub(super) fn ask<T: Send + 'static>(
+    pub(super) fn query<T: Send + 'static>(
         &mut self,
         work: impl FnOnce(&dyn Client) -> T + Send + 'static,
         apply: impl FnOnce(&mut Self, T) + Send + 'static,
@@ -74,7 +74,7 @@ impl App {
         let work = Box::new(move |client: &dyn Client| {
             let answer = work(client);
             let apply = Box::new(move |app: &mut Self| apply(app, answer));
-            Done { visit, was_change: false, keep_for: None, apply }
+            JobResult { visit, was_change: false, keep_for: None, apply }
         });
         self.jobs.push(Job { is_change: false, work });
     }
@@ -104,7 +104,7 @@ impl App {
                     Err(refusal) => refused(app, refusal),
                 }
             });
-            Done { visit, was_change: true, keep_for, apply }
+            JobResult { visit, was_change: true, keep_for, apply }
         });
         self.jobs.push(Job { is_change: true, work });
     }
@@ -130,7 +130,7 @@ impl App {
         );
     }
 
-    pub(crate) fn finish(&mut self, mut done: Done) {
+    pub(crate) fn finish(&mut self, mut done: JobResult) {
         self.unanswered -= usize::from(done.was_change);
         if done.visit == self.visit.number {
             (done.apply)(self);
@@ -141,19 +141,22 @@ impl App {
 
     pub(super) fn unpark(&mut self) {
         let Some(here) = self.session.scope().map(|scope| &scope.workspace.name) else { return };
-        for (_, done) in Vec::from_iter(self.parked.extract_if(.., |(name, _)| name == here)) {
+        let due: Vec<_> = self.parked.extract_if(.., |(name, _)| name == here).collect();
+        for (_, done) in due {
             (done.apply)(self);
         }
     }
 
     pub(super) fn refused(&mut self, error: &Error) {
-        self.say(explain(error), Tone::Bad);
+        self.show_message(explain(error), Tone::Bad);
         self.sign_in_after(error);
     }
 
     fn report(&mut self, scope: Scope, outcome: Outcome) {
         let tone = if outcome.warnings.is_empty() { Tone::Good } else { Tone::Warning };
-        self.say([vec![outcome.message], outcome.warnings].concat().join(". "), tone);
+        let mut sentences = vec![outcome.message];
+        sentences.extend(outcome.warnings);
+        self.show_message(sentences.join(". "), tone);
         self.visit.undo = outcome.undo.map(|undo| (scope, undo));
     }
 }

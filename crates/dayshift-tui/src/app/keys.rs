@@ -6,7 +6,7 @@ use dayshift_views::todo::TodoAction;
 use dayshift_views::{Command, Tab, View};
 
 use super::dialog::Dialog;
-use super::places::Target;
+use super::navigation::Target;
 use super::sign_in::SigningIn;
 use super::{App, Effect};
 use crate::input::Input;
@@ -99,8 +99,10 @@ impl App {
             edit(&mut picking.input);
             picking.filter();
         } else if let Some(dialog) = self.visit.dialogs.last_mut() {
-            if let Dialog::Form(form) = dialog {
-                form.input().map(edit);
+            if let Dialog::Form(form) = dialog
+                && let Some(input) = form.input()
+            {
+                edit(input);
             }
         } else if let Some(input) = &mut self.visit.search {
             edit(input);

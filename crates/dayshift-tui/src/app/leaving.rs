@@ -2,7 +2,7 @@
 
 use dayshift_views::{Label, Tone};
 
-use super::dialog::{Answer, Dialog, Question};
+use super::dialog::{Button, ButtonAction, Dialog, Question};
 use super::{App, Effect};
 
 /// A way out of what is open.
@@ -29,8 +29,8 @@ impl Dialog {
 
     fn asks_about(&self) -> Option<&Exit> {
         let Self::Question(question) = self else { return None };
-        match question.answers.last() {
-            Some((.., Answer::Leave(exit))) => Some(exit),
+        match &question.buttons.last()?.action {
+            ButtonAction::Leave(exit) => Some(exit),
             _ => None,
         }
     }
@@ -80,10 +80,12 @@ impl App {
             Exit::Switch(workspace) => format!("Discard it, and switch to {workspace}"),
             Exit::Quit => "Discard it, and quit (or Ctrl+C again)".to_owned(),
         };
-        let answers =
-            vec![('n', "Keep it".to_owned(), Answer::Stay), ('y', discard, Answer::Leave(exit))];
+        let buttons = vec![
+            Button::new('n', "Keep it", ButtonAction::Stay),
+            Button::new('y', discard, ButtonAction::Leave(exit)),
+        ];
         let lines = at_stake.into_iter().map(|what| Label::new(what, Tone::Warning)).collect();
-        let question = Question::new("Discard what you typed?", lines, answers);
+        let question = Question::new("Discard what you typed?", lines, buttons);
         self.visit.dialogs.push(Dialog::Question(question));
     }
 

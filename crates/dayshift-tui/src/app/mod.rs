@@ -9,7 +9,7 @@ pub(crate) mod keys;
 mod leaving;
 pub(crate) mod mouse;
 pub(crate) mod moving;
-pub(crate) mod places;
+pub(crate) mod navigation;
 pub(crate) mod sign_in;
 pub(crate) mod time;
 
@@ -25,8 +25,8 @@ use jiff::{SignedDuration, Timestamp};
 
 use self::dialog::{Dialog, Picking};
 use self::editing::Editing;
-pub(crate) use self::jobs::{Done, Job};
-use self::mouse::Drawn;
+pub(crate) use self::jobs::{Job, JobResult};
+use self::mouse::LastFrame;
 use self::moving::Position;
 use self::sign_in::SigningIn;
 use self::time::TimeTab;
@@ -58,10 +58,10 @@ pub(crate) struct App {
     pub(crate) position: Position,
     /// The position at each place in the session's history.
     trail: Vec<Position>,
-    pub(crate) drawn: Drawn,
+    pub(crate) last_frame: LastFrame,
     pub(crate) signing_in: SigningIn,
     /// Refusals of typed text, by the name of the workspace that was left before they came.
-    parked: Vec<(String, Done)>,
+    parked: Vec<(String, JobResult)>,
     /// How many changes are on their way.
     pub(crate) unanswered: usize,
     serial: u64,
@@ -101,7 +101,7 @@ impl App {
             effects: Vec::new(),
             position: Position::default(),
             trail: Vec::new(),
-            drawn: Drawn::default(),
+            last_frame: LastFrame::default(),
             signing_in: SigningIn::default(),
             parked: Vec::new(),
             unanswered: 0,
@@ -113,16 +113,18 @@ impl App {
     pub(crate) fn handle(&mut self, event: Event) {
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => self.press(&key_name(key)),
-            Event::Mouse(mouse) => self.point(mouse),
+            Event::Mouse(mouse) => self.handle_mouse(mouse),
             Event::Paste(text) => self.type_with(|input| input.paste(&text)),
             _ => {}
         }
     }
 
     /// Takes in what the listener of the visit `number` says.
-    pub(crate) fn hear(&mut self, number: u64, signal: Signal) {
+    pub(crate) fn handle_signal(&mut self, number: u64, signal: Signal) {
+        if number != self.visit.number {
+            return;
+        }
         match signal {
-            _ if number != self.visit.number => {}
             Signal::Connection(connection) => {
                 if let Connection::Lost(error) = &connection {
                     self.sign_in_after(error);
@@ -140,7 +142,7 @@ impl App {
     }
 
     /// Draws the consequences of whatever has just happened, and asks for what is missing.
-    pub(crate) fn settle(&mut self) {
+    pub(crate) fn update(&mut self) {
         let workspace = &self.session.place().workspace;
         if self.visit.number == 0 || *workspace != self.visit.workspace {
             let number = self.visit.number + 1;
@@ -155,10 +157,10 @@ impl App {
         self.keep_selection();
         self.edit_when_loaded();
         self.read_due();
-        self.ask_about_time();
+        self.query_time();
         if let Some(request) = self.session.request() {
             let now = self.now;
-            self.ask(
+            self.query(
                 move |client| request.load(client, now),
                 |app, reply| {
                     if app.session.receive(reply) {
@@ -169,18 +171,21 @@ impl App {
         }
     }
 
-    /// When to settle and draw again, though nothing has happened.
+    /// When to update and draw again, though nothing has happened.
     pub(crate) fn wake_at(&self) -> Option<Timestamp> {
-        self.visit.retry_at.into_iter().chain(self.drawn.outdated_at).min()
+        self.visit.retry_at.into_iter().chain(self.last_frame.outdated_at).min()
     }
 
     fn loaded(&mut self) {
         let detail = self.session.screen().and_then(|it| it.detail.as_ref()?.as_ref().err());
-        let detail = detail.filter(|error| may_pass(error));
+        let detail = detail.filter(|error| is_transient(error));
         match self.session.failure().or(detail).cloned() {
             Some(error) => self.retry_after(&error),
             None if self.tab() == Tab::Time && self.visit.time.is_unanswered() => {}
-            None => (self.visit.failures, self.visit.retry_at) = (0, None),
+            None => {
+                self.visit.failures = 0;
+                self.visit.retry_at = None;
+            }
         }
         if self.session.failure().is_none() {
             self.signing_in.allow_another();
@@ -196,10 +201,10 @@ impl App {
 
     fn refresh(&mut self) {
         self.session.refresh();
-        self.visit.time.ask_again();
+        self.visit.time.invalidate();
     }
 
-    pub(crate) fn say(&mut self, text: impl Into<String>, tone: Tone) {
+    pub(crate) fn show_message(&mut self, text: impl Into<String>, tone: Tone) {
         self.visit.message = Some((Label::new(text, tone), self.now));
     }
 
@@ -215,11 +220,14 @@ impl App {
 }
 
 /// Whether the same call may do better later.
-fn may_pass(error: &Error) -> bool {
+fn is_transient(error: &Error) -> bool {
     matches!(error.code, Code::Unavailable | Code::Unauthorized | Code::RateLimitExceeded)
 }
 
 /// A refusal in a sentence or two.
 pub(crate) fn explain(error: &Error) -> String {
-    error.hint.iter().fold(error.message.clone(), |message, hint| format!("{message}. {hint}"))
+    match &error.hint {
+        Some(hint) => format!("{}. {hint}", error.message),
+        None => error.message.clone(),
+    }
 }

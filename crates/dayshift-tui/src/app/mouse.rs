@@ -9,7 +9,7 @@ use super::dialog::Dialog;
 
 /// What the last frame showed.
 #[derive(Default)]
-pub(crate) struct Drawn {
+pub(crate) struct LastFrame {
     /// Later ones lie on top.
     pub(crate) hits: Vec<(Rect, Hit)>,
     /// The rows of whatever has the focus.
@@ -37,9 +37,9 @@ pub(crate) enum Hit {
 }
 
 impl App {
-    pub(super) fn point(&mut self, mouse: MouseEvent) {
+    pub(super) fn handle_mouse(&mut self, mouse: MouseEvent) {
         let at = Position::new(mouse.column, mouse.row);
-        let under = self.drawn.hits.iter().rev().find(|(area, _)| area.contains(at));
+        let under = self.last_frame.hits.iter().rev().find(|(area, _)| area.contains(at));
         let Some((_, hit)) = under.cloned() else { return };
         match mouse.kind {
             MouseEventKind::Down(MouseButton::Left) => self.click(hit),
@@ -62,10 +62,11 @@ impl App {
             Hit::List(pane) if pane == self.pane() => self.position.reading = false,
             Hit::List(pane) => self.focus_pane(pane, 0),
             Hit::Row(pane, row) => {
-                let is_selected = (pane, Some(row)) == (self.pane(), self.row());
-                match is_selected && !self.position.reading {
-                    true => self.open(),
-                    false => self.focus_pane(pane, row),
+                let is_selected = pane == self.pane() && Some(row) == self.row();
+                if is_selected && !self.position.reading {
+                    self.open();
+                } else {
+                    self.focus_pane(pane, row);
                 }
             }
             Hit::Tick(pane, row) => {
@@ -87,9 +88,8 @@ impl App {
             Hit::Workspace(index) => {
                 let picker =
                     self.visit.picking.as_ref().and_then(|it| it.picker.as_ref()?.as_ref().ok());
-                self.step_in_picker(
-                    index as isize - picker.map_or(0, |it| it.highlighted()) as isize,
-                );
+                let highlighted = picker.map_or(0, |picker| picker.highlighted());
+                self.step_in_picker(index as isize - highlighted as isize);
                 self.pick();
             }
             Hit::Cover => {}
@@ -109,10 +109,13 @@ impl App {
             Hit::Detail | Hit::Target(_) => {
                 self.position.scroll = self.position.scroll.saturating_add_signed(3 * by);
             }
-            Hit::List(pane) | Hit::Row(pane, _) | Hit::Tick(pane, _) => match pane == self.pane() {
-                true => self.step_in_list(by, false),
-                false => self.focus_pane(pane, 0),
-            },
+            Hit::List(pane) | Hit::Row(pane, _) | Hit::Tick(pane, _) => {
+                if pane == self.pane() {
+                    self.step_in_list(by, false);
+                } else {
+                    self.focus_pane(pane, 0);
+                }
+            }
             _ => {}
         }
     }

@@ -35,10 +35,13 @@ pub(crate) struct Position {
 
 /// The ids of a list's loaded rows, and where those after them start.
 #[derive(Default)]
-struct Rows<'a>(Vec<&'a str>, Option<&'a str>);
+struct Rows<'a> {
+    ids: Vec<&'a str>,
+    next: Option<&'a str>,
+}
 
 fn rows<T>(list: &Listing<T>, id: fn(&T) -> &str) -> Rows<'_> {
-    Rows(list.rows.iter().map(id).collect(), list.next.as_deref())
+    Rows { ids: list.rows.iter().map(id).collect(), next: list.next.as_deref() }
 }
 
 impl App {
@@ -75,7 +78,7 @@ impl App {
                     1 => overview.dated().map(|row| &*row.id).collect(),
                     _ => overview.activity.iter().map(|event| &*event.cursor).collect(),
                 };
-                Rows(ids, None)
+                Rows { ids, next: None }
             }
             Some(Content::Time) | None => Rows::default(),
         }
@@ -88,7 +91,7 @@ impl App {
     /// The selection's place in the list that has the focus.
     pub(crate) fn row(&self) -> Option<usize> {
         let selected = self.selected()?;
-        self.rows().0.iter().position(|id| *id == selected)
+        self.rows().ids.iter().position(|id| *id == selected)
     }
 
     /// The selection's number in the whole list, from 1. A row that is only pinned there has none.
@@ -142,14 +145,16 @@ impl App {
             None if self.position.reading && self.selected().is_some() => {}
             None => {
                 let detail = self.session.screen().and_then(|screen| screen.detail.as_ref());
-                if let (Some(Err(error)), None) = (detail, &self.visit.message) {
-                    self.say(error.message.clone(), Tone::Warning);
+                if let Some(Err(error)) = detail
+                    && self.visit.message.is_none()
+                {
+                    self.show_message(error.message.clone(), Tone::Warning);
                 }
                 self.select(self.position.index);
             }
         }
-        let Rows(ids, next) = self.rows();
-        if next.is_some() && self.position.index.saturating_add(self.drawn.page) >= ids.len() {
+        let Rows { ids, next } = self.rows();
+        if next.is_some() && self.position.index.saturating_add(self.last_frame.page) >= ids.len() {
             let more = |rows: u32| (rows + MORE_ROWS).min(Window::MAX_ROWS);
             self.session.adjust(|place| place.window.rows = more(place.window.rows));
         }
@@ -157,7 +162,7 @@ impl App {
 
     /// Selects the row at `index`, or the last.
     pub(super) fn select(&mut self, index: usize) {
-        let ids = self.rows().0;
+        let ids = self.rows().ids;
         let index = index.min(ids.len().saturating_sub(1));
         let id = ids.get(index).map(|id| (*id).to_owned());
         self.position.index = index;
@@ -174,7 +179,7 @@ impl App {
     }
 
     /// Loads other rows, and selects the one at `index` when they come.
-    fn turn_to(&mut self, window: Window, index: usize) {
+    fn load_window(&mut self, window: Window, index: usize) {
         self.select_id(None);
         self.position.index = index;
         self.session.adjust(|place| place.window = window);
@@ -186,7 +191,7 @@ impl App {
         change(&mut view);
         if view != self.session.place().view {
             self.position.pages.clear();
-            self.turn_to(Window::default(), 0);
+            self.load_window(Window::default(), 0);
             self.session.adjust(|place| place.view = view);
         }
     }
@@ -206,14 +211,15 @@ impl App {
     }
 
     pub(super) fn next_pane(&mut self, by: isize) {
-        self.focus_pane(round(self.pane(), by, self.panes()), 0);
+        self.focus_pane(wrap_index(self.pane(), by, self.panes()), 0);
     }
 
     /// Moves down, or up: in the detail if that has the focus, or else in the list.
     pub(super) fn step(&mut self, by: isize) {
-        match self.position.reading {
-            true => self.position.scroll = self.position.scroll.saturating_add_signed(by),
-            false => self.step_in_list(by, by.abs() == 1),
+        if self.position.reading {
+            self.position.scroll = self.position.scroll.saturating_add_signed(by);
+        } else {
+            self.step_in_list(by, by.abs() == 1);
         }
     }
 
@@ -223,7 +229,7 @@ impl App {
             self.position.index = self.position.index.saturating_add_signed(by);
             return;
         }
-        let Rows(ids, next) = self.rows();
+        let Rows { ids, next } = self.rows();
         let at = self.row().unwrap_or(self.position.index);
         let pane = self.pane();
         let is_full = ids.len() >= Window::MAX_ROWS as usize;
@@ -232,11 +238,11 @@ impl App {
         if leaves_bottom && is_full && next.is_some() {
             let window = Window { from: next.map(str::to_owned), rows: MORE_ROWS };
             self.position.pages.push(self.session.place().window.clone());
-            self.turn_to(window, 0);
+            self.load_window(window, 0);
         } else if leaves_bottom && may_leave && next.is_none() && pane + 1 < self.panes() {
             self.focus_pane(pane + 1, 0);
-        } else if let Some(window) = self.position.pages.pop_if(|_| leaves_top) {
-            self.turn_to(window, usize::MAX);
+        } else if leaves_top && let Some(window) = self.position.pages.pop() {
+            self.load_window(window, usize::MAX);
         } else if leaves_top && may_leave && pane > 0 {
             self.focus_pane(pane - 1, usize::MAX);
         } else {
@@ -245,7 +251,7 @@ impl App {
     }
 
     pub(super) fn step_pages(&mut self, by: isize) {
-        self.step(by * self.drawn.page.max(2) as isize);
+        self.step(by * self.last_frame.page.max(2) as isize);
     }
 
     pub(super) fn go_to_top(&mut self) {
@@ -255,35 +261,36 @@ impl App {
             self.select(0);
         } else {
             self.position.pages.clear();
-            self.turn_to(Window::default(), 0);
+            self.load_window(Window::default(), 0);
         }
     }
 
     pub(super) fn go_to_bottom(&mut self) {
-        match self.position.reading {
-            true => self.position.scroll = usize::MAX,
-            false => self.seek_end(),
+        if self.position.reading {
+            self.position.scroll = usize::MAX;
+        } else {
+            self.seek_end();
         }
     }
 
     /// Selects the last row, or loads the next window on the way to it.
     fn seek_end(&mut self) {
         let window = self.session.place().window.clone();
-        let from = self.rows().1.map(String::from);
+        let from = self.rows().next.map(String::from);
         let is_current = self.session.is_current();
         self.position.seeks_end = from.is_some() || (!is_current && self.selected().is_none());
         if !self.position.seeks_end {
             self.select(usize::MAX);
         } else if is_current && window.rows == Window::MAX_ROWS {
             self.position.pages.push(window);
-            self.turn_to(Window { from, rows: Window::MAX_ROWS }, usize::MAX);
+            self.load_window(Window { from, rows: Window::MAX_ROWS }, usize::MAX);
         } else {
-            self.turn_to(Window { rows: Window::MAX_ROWS, ..window }, usize::MAX);
+            self.load_window(Window { rows: Window::MAX_ROWS, ..window }, usize::MAX);
         }
     }
 }
 
-/// `at + by`, round at the ends of `count` things.
-pub(super) fn round(at: usize, by: isize, count: usize) -> usize {
+/// `at + by`, wrapping at the ends of `count` things.
+pub(super) fn wrap_index(at: usize, by: isize, count: usize) -> usize {
     (at as isize + by).rem_euclid(count.max(1) as isize) as usize
 }

@@ -70,7 +70,7 @@ impl App {
         }
         self.signing_in = SigningIn::Tried;
         match outcome {
-            Err(error) => self.say(explain(&error), Tone::Bad),
+            Err(error) => self.show_message(explain(&error), Tone::Bad),
             Ok(()) => {
                 self.visit.message = None;
                 self.refresh();

@@ -4,14 +4,14 @@ use dayshift_api::{Client, Result};
 use dayshift_views::time::{Answer, Clock, MeetingPlan, MeetingQuery, places, read_phrase};
 use dayshift_views::{Scope, Tab};
 
-use super::jobs::Live;
-use super::{App, may_pass};
+use super::jobs::LiveQuery;
+use super::{App, is_transient};
 use crate::input::Input;
 
 const MAX_CLOCKS: usize = 24;
 
 /// The text of the one or two boxes that an answer depends on.
-type Question = [String; 2];
+type Query = [String; 2];
 
 #[derive(Default)]
 pub(crate) struct TimeTab {
@@ -19,9 +19,9 @@ pub(crate) struct TimeTab {
     pub(crate) boxes: [Input; Self::BOXES],
     pub(crate) typing: bool,
     is_filled_in: bool,
-    pub(crate) phrase: Live<Question, Result<Answer>>,
-    pub(crate) clocks: Live<Question, Result<Vec<Result<Clock>>>>,
-    pub(crate) meeting: Live<Question, Result<MeetingPlan>>,
+    pub(crate) phrase: LiveQuery<Query, Result<Answer>>,
+    pub(crate) clocks: LiveQuery<Query, Result<Vec<Result<Clock>>>>,
+    pub(crate) meeting: LiveQuery<Query, Result<MeetingPlan>>,
 }
 
 impl TimeTab {
@@ -30,23 +30,25 @@ impl TimeTab {
     /// Whether a box is waiting for its call to be tried again.
     pub(super) fn is_unanswered(&self) -> bool {
         fn failed<T>(answer: &Option<Result<T>>) -> bool {
-            matches!(answer, Some(Err(error)) if may_pass(error))
+            matches!(answer, Some(Err(error)) if is_transient(error))
         }
         failed(&self.phrase.answer) || failed(&self.clocks.answer) || failed(&self.meeting.answer)
     }
 
-    pub(super) fn ask_again(&mut self) {
-        self.phrase.ask_again();
-        self.clocks.ask_again();
-        self.meeting.ask_again();
+    pub(super) fn invalidate(&mut self) {
+        self.phrase.invalidate();
+        self.clocks.invalidate();
+        self.meeting.invalidate();
     }
 }
 
 fn clocks(client: &dyn Client, scope: &Scope, text: &str) -> Result<Vec<Result<Clock>>> {
-    let wanted = Some(places(text)).filter(|places| !places.is_empty());
-    let wanted = wanted.unwrap_or_else(|| Clock::usual_places(scope));
+    let mut wanted = places(text);
+    if wanted.is_empty() {
+        wanted = Clock::usual_places(scope);
+    }
     let load = |place: &String| match Clock::load(client, place) {
-        Err(error) if may_pass(&error) => Err(error),
+        Err(error) if is_transient(&error) => Err(error),
         clock => Ok(clock),
     };
     wanted.iter().take(MAX_CLOCKS).map(load).collect()
@@ -58,10 +60,11 @@ impl App {
         self.visit.time.typing = true;
     }
 
-    pub(super) fn ask_about_time(&mut self) {
+    pub(super) fn query_time(&mut self) {
         let Some(scope) = self.session.scope().filter(|_| self.tab() == Tab::Time) else { return };
         let time = &mut self.visit.time;
-        if !std::mem::replace(&mut time.is_filled_in, true) {
+        if !time.is_filled_in {
+            time.is_filled_in = true;
             let usual = MeetingQuery::usual(scope).places;
             for (index, text) in [(1, self.options.clocks.as_deref()), (2, Some(&*usual))] {
                 if time.boxes[index].text().is_empty() {
@@ -71,19 +74,19 @@ impl App {
         }
         let [phrase, cities, who, day] =
             time.boxes.each_ref().map(|it| it.text().trim().to_owned());
-        self.ask_live(
+        self.query_live(
             |time| &mut time.phrase,
             [phrase, String::new()],
             |client, scope, [text, _]| {
                 (!text.is_empty()).then(|| read_phrase(client, scope, &text))
             },
         );
-        self.ask_live(
+        self.query_live(
             |time| &mut time.clocks,
             [cities, String::new()],
             |client, scope, [text, _]| Some(clocks(client, scope, &text)),
         );
-        self.ask_live(
+        self.query_live(
             |time| &mut time.meeting,
             [who, day],
             |client, scope, [places, from]| {
@@ -93,20 +96,20 @@ impl App {
         );
     }
 
-    fn ask_live<T: Send + 'static>(
+    fn query_live<T: Send + 'static>(
         &mut self,
-        live: fn(&mut TimeTab) -> &mut Live<Question, Result<T>>,
-        question: Question,
-        answer: fn(&dyn Client, &Scope, Question) -> Option<Result<T>>,
+        live: fn(&mut TimeTab) -> &mut LiveQuery<Query, Result<T>>,
+        texts: Query,
+        answer: fn(&dyn Client, &Scope, Query) -> Option<Result<T>>,
     ) {
         let Some(scope) = self.session.scope() else { return };
-        if live(&mut self.visit.time).asks(&question) {
+        if live(&mut self.visit.time).start(&texts) {
             let scope = scope.clone();
-            self.ask(
-                move |client| answer(client, &scope, question),
+            self.query(
+                move |client| answer(client, &scope, texts),
                 move |app, answer| {
                     if let Some(Err(error)) = &answer
-                        && may_pass(error)
+                        && is_transient(error)
                     {
                         app.retry_after(error);
                     }

@@ -14,8 +14,10 @@ use ratatui::style::{Modifier, Style};
 use super::canvas::{Canvas, row};
 use super::markdown;
 use super::text::{
-    ACCENT, BOLD, DIM, Line, PLAIN, REVERSED, Span, dim, dotted, hang, plain, span, style_of, toned,
+    ACCENT, BOLD, DIM, Line, PLAIN, REVERSED, Span, checkbox, dim, dotted, pad, plain, span,
+    style_of, toned,
 };
+use super::wrap::wrap_hanging;
 use crate::app::mouse::Hit;
 use crate::app::{App, explain};
 
@@ -25,7 +27,7 @@ const NAME_WIDTH: usize = 13;
 /// Lines that are being laid out.
 struct Page<'a, 'b> {
     canvas: &'a mut Canvas<'b>,
-    room: usize,
+    width: usize,
     lines: Vec<Line>,
     /// The lines of each of [`App::targets`], in its order.
     targets: Vec<Range<usize>>,
@@ -33,9 +35,10 @@ struct Page<'a, 'b> {
 }
 
 pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
-    let (Some(screen), position) = (app.session.screen(), &app.position) else { return };
+    let Some(screen) = app.session.screen() else { return };
+    let position = &app.position;
     let is_pinned = app.todo_row().is_some_and(|row| row.pinned);
-    let note = Vec::from_iter(is_pinned.then(|| dim("listed only while selected")));
+    let note = Line::from_iter(is_pinned.then(|| dim("listed only while selected")));
     let inside = canvas.frame(area, app.selected().unwrap_or_default(), note, position.reading);
     canvas.hit(area, Hit::Detail);
     let Some(detail) = app.detail() else {
@@ -46,11 +49,11 @@ pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
             }
             _ => dim("Loading…"),
         };
-        return canvas.notice(inside, &[vec![text]]);
+        return canvas.notice(inside, text);
     };
     let chosen = position.target.filter(|_| position.reading);
     let mut page =
-        Page { canvas, room: inside.width.into(), lines: Vec::new(), targets: Vec::new(), chosen };
+        Page { canvas, width: inside.width.into(), lines: Vec::new(), targets: Vec::new(), chosen };
     match detail {
         Detail::Todo(detail) => page.todo(detail, &screen.scope),
         Detail::Group(detail) => page.group(detail),
@@ -58,13 +61,15 @@ pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
     }
     let Page { lines, targets, .. } = page;
     let height = usize::from(inside.height);
-    if let Some(lines) = chosen.filter(|_| position.reveals_target).and_then(|it| targets.get(it)) {
+    if position.reveals_target
+        && let Some(lines) = chosen.and_then(|index| targets.get(index))
+    {
         canvas.scroll = canvas.scroll.max(lines.end.saturating_sub(height)).min(lines.start);
     }
     let first = canvas.scroll.min(lines.len().saturating_sub(height));
     canvas.scroll = first;
     if position.reading {
-        canvas.drawn.page = height;
+        canvas.last_frame.page = height;
     }
     canvas.scrollbar(area, first, lines.len());
     canvas.lines(inside, lines.into_iter().skip(first));
@@ -76,28 +81,32 @@ pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
 }
 
 impl Page<'_, '_> {
-    fn add(&mut self, lead: Line, line: &[Span]) {
-        self.lines.extend(hang(lead, line, self.room));
+    fn add(&mut self, line: impl Into<Line>) {
+        self.add_after(Line::default(), line);
+    }
+
+    fn add_after(&mut self, prefix: impl Into<Line>, line: impl Into<Line>) {
+        self.lines.extend(wrap_hanging(prefix, line, self.width));
     }
 
     fn heading(&mut self, title: &str, note: Span) {
-        self.lines.push(Line::new());
-        self.add(Line::new(), &dotted([span(title, BOLD), note]));
+        self.lines.push(Line::default());
+        self.add(dotted([span(title, BOLD), note]));
     }
 
     fn fact(&mut self, name: &str, value: Option<impl AsRef<str>>) {
         if let Some(value) = value.filter(|value| !value.as_ref().is_empty()) {
-            self.add(vec![dim(name).padded(NAME_WIDTH)], &[plain(value)]);
+            self.add_after(pad(dim(name), NAME_WIDTH), plain(value));
         }
     }
 
     fn markdown(&mut self, text: &str) {
-        self.lines.extend(markdown::lines(text, self.room));
+        self.lines.extend(markdown::lines(text, self.width));
     }
 
     fn body(&mut self, text: &str) {
         if !text.trim().is_empty() {
-            self.lines.push(Line::new());
+            self.lines.push(Line::default());
             self.markdown(text);
         }
     }
@@ -106,23 +115,24 @@ impl Page<'_, '_> {
     fn verbatim(&mut self, title: &str, text: Option<&String>) {
         if let Some(text) = text.filter(|text| !text.trim().is_empty()) {
             self.heading(title, Span::default());
-            text.lines().for_each(|line| self.add(Line::new(), &[plain(line)]));
+            for line in text.lines() {
+                self.add(plain(line));
+            }
         }
     }
 
     /// Something that Enter acts on. `mark` is the part that shows the choice.
-    fn target(&mut self, mut lead: Line, mut mark: Span, rest: &[Span]) {
+    fn target(&mut self, prefix: Span, mut mark: Span, rest: impl Into<Line>) {
         if self.chosen == Some(self.targets.len()) {
             mark.style = REVERSED;
         }
         let start = self.lines.len();
-        lead.extend([mark, plain(" ")]);
-        self.add(lead, rest);
+        self.add_after(prefix + mark + plain(" "), rest);
         self.targets.push(start..self.lines.len());
     }
 
     fn link(&mut self, name: &str, id: &str, about: impl IntoIterator<Item = Span>) {
-        self.target(vec![dim(name).padded(NAME_WIDTH)], span(id, LINK), &dotted(about));
+        self.target(pad(dim(name), NAME_WIDTH), span(id, LINK), dotted(about));
     }
 
     fn links(&mut self, kinds: &[(&str, Vec<Link>)]) {
@@ -141,31 +151,34 @@ impl Page<'_, '_> {
 
     fn todo(&mut self, detail: &TodoDetail, scope: &Scope) {
         let TodoDetail { todo, row, .. } = detail;
-        self.add(Line::new(), &[span(&todo.title, BOLD)]);
+        self.add(span(&todo.title, BOLD));
         let state = match &row.holder {
             Some(holder) => span(format!("claimed by {holder}"), ACCENT),
             None => toned(&row.state),
         };
         let lease = self.canvas.lease(row);
         let due = self.canvas.due(row, scope);
-        let lease = span(lease.text().trim_start(), lease.style);
+        let lease = span(lease.content.trim_start(), lease.style);
         let priority = toned(&label::priority(row.priority));
-        self.add(Line::new(), &dotted([state, lease, priority, due, dim(row.labels.join(", "))]));
+        self.add(dotted([state, lease, priority, due, dim(row.labels.join(", "))]));
         self.body(&todo.body);
-        self.lines.push(Line::new());
+        self.lines.push(Line::default());
         self.links(&detail.links);
-        detail.facts.iter().for_each(|(name, value)| self.fact(name, Some(value)));
+        for (name, value) in &detail.facts {
+            self.fact(name, Some(value));
+        }
         if !todo.checklist.is_empty() {
             let done = todo.checklist.iter().filter(|step| step.done).count();
             self.heading("Steps", dim(format!("{done} of {}", todo.checklist.len())));
         }
         let may_tick = !detail.step_commands().is_empty();
         for step in &todo.checklist {
-            let mark = tick(step.done);
-            let text = [span(&step.text, if step.done { DIM } else { PLAIN })];
-            match may_tick {
-                true => self.target(Line::new(), mark, &text),
-                false => self.add(vec![mark, plain(" ")], &text),
+            let mark = checkbox(step.done);
+            let text = span(&step.text, if step.done { DIM } else { PLAIN });
+            if may_tick {
+                self.target(Span::default(), mark, text);
+            } else {
+                self.add_after(mark + plain(" "), text);
             }
         }
         if let Some(summary) = &todo.summary {
@@ -179,34 +192,40 @@ impl Page<'_, '_> {
         }
         self.heading("History", Span::default());
         for event in &detail.history {
-            let ago = self.canvas.ago(event.at).padded(NAME_WIDTH);
-            self.add(vec![ago], &[span(&event.text, style_of(event.tone))]);
+            let ago = pad(self.canvas.ago(event.at), NAME_WIDTH);
+            self.add_after(ago, span(&event.text, style_of(event.tone)));
         }
     }
 
     fn group(&mut self, detail: &GroupDetail) {
         let group = &detail.group;
-        self.add(Line::new(), &[span(&group.title, BOLD)]);
+        self.add(span(&group.title, BOLD));
         let severity = toned(&label::severity(group.severity));
         let count = plain(format!("{} in {}", counted(group.report_count, "report"), group.id));
-        self.add(Line::new(), &dotted([toned(&detail.state), severity, count]));
+        self.add(dotted([toned(&detail.state), severity, count]));
         let has_facts =
             [&group.todo, &group.merged_into, &group.reason].iter().any(|it| it.is_some());
         if has_facts || !detail.lookalikes.is_empty() {
-            self.lines.push(Line::new());
+            self.lines.push(Line::default());
         }
         if let Some(todo) = &group.todo {
             let state = group.todo_status.map(|status| toned(&label::status(status, false)));
             self.link("TODO", todo, state.into_iter().chain(group.claimed_by.iter().map(plain)));
         }
-        group.merged_into.iter().for_each(|id| self.link("Merged into", id, []));
+        if let Some(id) = &group.merged_into {
+            self.link("Merged into", id, []);
+        }
         for (index, it) in detail.lookalikes.iter().enumerate() {
             let about = [plain(&it.candidate.title), toned(&it.state), dim(&it.candidate.reason)];
             self.link(if index == 0 { "Looks like" } else { "" }, &it.candidate.group, about);
         }
         self.fact("Reason", group.reason.as_ref());
-        detail.run.iter().for_each(|run| self.run(run));
-        detail.reports.iter().for_each(|report| self.report(report, &group.title));
+        if let Some(run) = &detail.run {
+            self.run(run);
+        }
+        for report in &detail.reports {
+            self.report(report, &group.title);
+        }
     }
 
     fn run(&mut self, run: &Run) {
@@ -232,12 +251,12 @@ impl Page<'_, '_> {
 
     fn requirement(&mut self, detail: &RequirementDetail) {
         let it = &detail.requirement;
-        self.add(Line::new(), &[span(&it.title, BOLD)]);
+        self.add(span(&it.title, BOLD));
         let about = [dim(it.kind.to_string())].into_iter().chain(it.scope.iter().map(dim));
-        self.add(Line::new(), &dotted(detail.standing.iter().map(toned).chain(about)));
+        self.add(dotted(detail.standing.iter().map(toned).chain(about)));
         self.body(&it.body);
         if !detail.links.is_empty() {
-            self.lines.push(Line::new());
+            self.lines.push(Line::default());
             self.links(&detail.links);
         }
         if !it.acceptance_criteria.is_empty() {
@@ -246,11 +265,7 @@ impl Page<'_, '_> {
         for criterion in &it.acceptance_criteria {
             let text =
                 [plain(&criterion.text)].into_iter().chain(criterion.evidence.iter().map(dim));
-            self.add(vec![tick(criterion.met), plain(" ")], &dotted(text));
+            self.add_after(checkbox(criterion.met) + plain(" "), dotted(text));
         }
     }
-}
-
-pub(super) fn tick(is_done: bool) -> Span {
-    if is_done { span("[x]", style_of(Tone::Good)) } else { dim("[ ]") }
 }

@@ -10,20 +10,16 @@ use dayshift_views::{Scope, Tone, View};
 use ratatui::layout::{Margin, Rect};
 
 use super::WIDE;
-use super::canvas::{Canvas, below, beyond, left, top};
+use super::canvas::{Canvas, below, left, right_of, top};
 use super::table::Column::{self, Kept, Title};
 use super::table::{Table, when_empty};
 use super::text::{
-    ACCENT, BOLD, DIM, FOCUS, Line, PLAIN, Span, dim, dotted, plain, span, style_of, toned, width,
+    ACCENT, BOLD, Cells, DIM, FOCUS, Line, PLAIN, Span, dim, dotted, plain, span, style_of, toned,
 };
 use crate::app::App;
 
 const fn spare(cells: usize, rank: u8) -> Column {
     Column::Spare { cells, rank }
-}
-
-fn maybe(text: Option<&String>) -> &str {
-    text.map_or("", String::as_str)
 }
 
 /// The usual priority is dimmed, so that the others stand out.
@@ -37,9 +33,10 @@ fn title(todo: &TodoLine) -> Span {
 }
 
 fn searched(app: &App) -> Span {
-    Some(app.searched().trim())
-        .filter(|it| !it.is_empty())
-        .map_or_else(Span::default, |text| span(format!("/{text}"), ACCENT))
+    match app.searched().trim() {
+        "" => Span::default(),
+        text => span(format!("/{text}"), ACCENT),
+    }
 }
 
 pub(super) fn todos(canvas: &mut Canvas, app: &App, scope: &Scope, todos: &Todos, area: Rect) {
@@ -70,10 +67,12 @@ pub(super) fn todos(canvas: &mut Canvas, app: &App, scope: &Scope, todos: &Todos
     note.extend(todos.list.warnings.first().map(|it| span(it, style_of(Tone::Warning))));
     note.push(if filter.show_done { span("Show Done on", ACCENT) } else { dim("Show Done off") });
     let finished = scope.workspace.todos.done + scope.workspace.todos.cancelled;
-    let key = match () {
-        () if filter.is_narrowed() => Some(("Esc", " to clear them.")),
-        () if finished > 0 => Some(("s", " to show them.")),
-        () => todos.can_create.then_some(("n", " to add one.")),
+    let key = if filter.is_narrowed() {
+        Some(("Esc", " to clear them."))
+    } else if finished > 0 {
+        Some(("s", " to show them."))
+    } else {
+        todos.can_create.then_some(("n", " to add one."))
     };
     let table = Table {
         pane: 0,
@@ -133,35 +132,39 @@ fn stack(area: Rect, rows: &[usize], focus: usize) -> Vec<Rect> {
         let mut left = room - 3 * rows.len();
         for index in (0..room).flat_map(|_| (0..rows.len()).chain([focus, focus])) {
             // An empty list needs two rows to say why.
-            if left > 0 && heights[index] < if rows[index] == 0 { 4 } else { rows[index] + 2 } {
+            let needed = if rows[index] == 0 { 4 } else { rows[index] + 2 };
+            if left > 0 && heights[index] < needed {
                 heights[index] += 1;
                 left -= 1;
             }
         }
         // Room that nobody needs is shared too, so that the boxes keep still as the focus moves.
-        (0..left).for_each(|turn| heights[turn % rows.len()] += 1);
+        for extra in 0..left {
+            heights[extra % rows.len()] += 1;
+        }
     } else {
         heights[focus] = room;
     }
     let mut rest = area;
-    let take = |height| {
-        let taken = top(rest, height);
+    let mut areas = Vec::new();
+    for height in heights {
+        areas.push(top(rest, height));
         rest = below(rest, height);
-        taken
-    };
-    heights.into_iter().map(take).collect()
+    }
+    areas
 }
 
 pub(super) fn triage(canvas: &mut Canvas, app: &App, triage: &Triage, area: Rect) {
     let View::Triage(filter) = &app.session.place().view else { return };
-    let counts = Vec::from_iter(triage.sections.iter().map(|section| section.list.rows.len()));
+    let counts: Vec<_> = triage.sections.iter().map(|section| section.list.rows.len()).collect();
     let areas = stack(area, &counts, app.pane());
     for (pane, (section, area)) in triage.sections.iter().zip(areas).enumerate() {
         let is_queue = pane < 2;
         let row = |row: &TriageLine| {
-            let tick = match app.visit.ticks.has(&row.id) {
-                true => span("[x]", FOCUS),
-                false => dim(if row.tickable { "[ ]" } else { "" }),
+            let tick = if app.visit.ticks.has(&row.id) {
+                span("[x]", FOCUS)
+            } else {
+                dim(if row.tickable { "[ ]" } else { "" })
             };
             let weight = row
                 .weight
@@ -174,7 +177,7 @@ pub(super) fn triage(canvas: &mut Canvas, app: &App, triage: &Triage, area: Rect
                 plain(&row.title),
                 // In a queue of those that wait, it would say the same of each.
                 if is_queue && !filter.show_all { Span::default() } else { toned(&row.state) },
-                dim(maybe(row.group.as_ref())),
+                dim(row.group.as_deref().unwrap_or_default()),
                 dim(&row.note),
                 row.due.as_ref().map(toned).or(row.at.map(|at| canvas.ago(at))).unwrap_or_default(),
             ]
@@ -184,7 +187,7 @@ pub(super) fn triage(canvas: &mut Canvas, app: &App, triage: &Triage, area: Rect
         let table = Table {
             pane,
             title: section.title,
-            note: Vec::from_iter(note),
+            note: Line::from_iter(note),
             total: section.list.total,
             columns: &[
                 Kept(3),
@@ -207,6 +210,9 @@ pub(super) fn triage(canvas: &mut Canvas, app: &App, triage: &Triage, area: Rect
 /// The TODOs finished on each day, as bars.
 fn sparkline(days: &[DayOfWork]) -> Line {
     let most = days.iter().map(|day| day.finished).max().unwrap_or(0);
+    if most == 0 {
+        return Line::default();
+    }
     let bar = |day: &DayOfWork| match day.finished {
         0 => dim("▁"),
         count => {
@@ -214,7 +220,7 @@ fn sparkline(days: &[DayOfWork]) -> Line {
         }
     };
     let caption = dim(format!("done in {} days ", days.len()));
-    [caption].into_iter().chain(days.iter().map(bar)).filter(|_| most > 0).collect()
+    [caption].into_iter().chain(days.iter().map(bar)).collect()
 }
 
 fn counts(canvas: &mut Canvas, scope: &Scope, overview: &Overview, area: Rect) {
@@ -226,15 +232,17 @@ fn counts(canvas: &mut Canvas, scope: &Scope, overview: &Overview, area: Rect) {
         (overview.overdue.total, "overdue", Tone::Bad),
         (todos.done, "done", Tone::Good),
     ];
-    let line = Line::from_iter(counts.into_iter().flat_map(|(count, name, tone)| {
+    let mut line = Line::default();
+    for (count, name, tone) in counts {
         let style = if count == 0 { DIM } else { style_of(tone).patch(BOLD) };
-        [span(number(count), style), dim(format!(" {name}   "))]
-    }));
+        line += span(number(count), style);
+        line += dim(format!(" {name}   "));
+    }
     let bars = sparkline(&overview.days);
     let area = area.inner(Margin::new(2, 0));
-    let rest = beyond(area, width(&line));
+    let rest = right_of(area, line.cells());
     canvas.put(area, line);
-    if width(&bars) <= usize::from(rest.width) {
+    if bars.cells() <= usize::from(rest.width) {
         canvas.put_right(rest, bars);
     }
 }
@@ -249,63 +257,57 @@ pub(super) fn overview(
     let gap = usize::from(area.height > 24);
     counts(canvas, scope, overview, below(area, gap));
     let area = below(area, 1 + 2 * gap);
-    let held = Vec::from_iter(overview.held.rows.iter().map(|todo| {
-        vec![
-            span(maybe(todo.holder.as_ref()), ACCENT),
-            dim(&todo.id),
-            title(todo),
-            canvas.lease(todo),
-        ]
-    }));
+    let held: Vec<_> = overview
+        .held
+        .rows
+        .iter()
+        .map(|todo| {
+            vec![
+                span(todo.holder.as_deref().unwrap_or_default(), ACCENT),
+                dim(&todo.id),
+                title(todo),
+                canvas.lease(todo),
+            ]
+        })
+        .collect();
     let dated =
         Vec::from_iter(overview.dated().map(|todo| {
             vec![dim(&todo.id), title(todo), toned(&todo.state), canvas.due(todo, scope)]
         }));
-    let activity = Vec::from_iter(overview.activity.iter().map(|event| {
-        vec![span(&event.text, style_of(event.tone)), dim(&event.title), canvas.ago(event.at)]
-    }));
+    let activity: Vec<_> = overview
+        .activity
+        .iter()
+        .map(|event| {
+            vec![span(&event.text, style_of(event.tone)), dim(&event.title), canvas.ago(event.at)]
+        })
+        .collect();
     let rows = [held.len(), dated.len(), activity.len()];
     let half = usize::from(area.width) / 2;
-    let areas = match area.width >= WIDE {
-        true => [stack(left(area, half), &rows[..2], app.pane().min(1)), vec![beyond(area, half)]]
-            .concat(),
-        false => stack(area, &rows, app.pane()),
+    let areas = if area.width >= WIDE {
+        let mut areas = stack(left(area, half), &rows[..2], app.pane().min(1));
+        areas.push(right_of(area, half));
+        areas
+    } else {
+        stack(area, &rows, app.pane())
     };
-    let tables: [(_, _, &[Column], _, _); 3] = [
-        (
-            "Who holds what",
-            overview.held.total,
-            &[Kept(20), Kept(12), Title, Kept(9)],
-            held,
-            Overview::NONE_HELD,
-        ),
-        (
-            "Due and overdue",
-            overview.overdue.total + overview.due.total,
-            &[Kept(12), Title, spare(9, 0), Kept(14)],
-            dated,
-            Overview::NONE_DUE,
-        ),
-        (
-            "Recent activity",
-            rows[2] as u64,
-            &[Kept(usize::from(areas[2].width) * 2 / 5), Title, Kept(9)],
-            activity,
-            Overview::NO_ACTIVITY,
-        ),
-    ];
-    for (pane, (title, total, columns, rows, why)) in tables.into_iter().enumerate() {
-        let when_empty = when_empty(why, None);
-        let table = Table {
-            pane,
-            title,
-            note: Line::new(),
-            total,
-            columns,
-            rows,
-            has_ticks: false,
-            when_empty,
-        };
-        table.draw(canvas, app, areas[pane]);
-    }
+    let table = |pane, title, total, columns, rows, why| Table {
+        pane,
+        title,
+        note: Line::default(),
+        total,
+        columns,
+        rows,
+        has_ticks: false,
+        when_empty: when_empty(why, None),
+    };
+    let columns = [Kept(20), Kept(12), Title, Kept(9)];
+    table(0, "Who holds what", overview.held.total, &columns[..], held, Overview::NONE_HELD)
+        .draw(canvas, app, areas[0]);
+    let columns = [Kept(12), Title, spare(9, 0), Kept(14)];
+    let total = overview.overdue.total + overview.due.total;
+    table(1, "Due and overdue", total, &columns, dated, Overview::NONE_DUE)
+        .draw(canvas, app, areas[1]);
+    let columns = [Kept(usize::from(areas[2].width) * 2 / 5), Title, Kept(9)];
+    table(2, "Recent activity", rows[2] as u64, &columns, activity, Overview::NO_ACTIVITY)
+        .draw(canvas, app, areas[2]);
 }

@@ -3,20 +3,26 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use ratatui::style::{Modifier, Style};
 
-use super::detail::tick;
-use super::text::{ACCENT, BOLD, Line, PLAIN, Span, dim, plain, span, width, wrap};
+use super::text::{ACCENT, BOLD, Cells, Line, PLAIN, Span, checkbox, dim, plain, span};
+use super::wrap::{MIN_WIDTH, wrap};
 
 /// Deeper lists and quotes are indented no further.
 const MAX_DEPTH: usize = 8;
 
+/// What starts the lines of a block.
+struct Prefix {
+    next: Span,
+    later: Span,
+}
+
 #[derive(Default)]
 struct Writer {
-    room: usize,
+    width: usize,
     lines: Vec<Line>,
-    line: Line,
+    line: Vec<Span>,
     styles: Vec<Style>,
-    /// For each open item, quote or code block: what starts its next line, and those after that.
-    leads: Vec<(Span, Span)>,
+    /// One for each open item, quote or code block.
+    prefixes: Vec<Prefix>,
     /// The next number in each open list that has them.
     numbers: Vec<Option<u64>>,
     /// The address of each open link, and where in the line its text starts.
@@ -26,11 +32,13 @@ struct Writer {
     wants_gap: bool,
 }
 
-pub(super) fn lines(text: &str, room: usize) -> Vec<Line> {
+pub(super) fn lines(text: &str, width: usize) -> Vec<Line> {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    let mut writer = Writer { room, ..Writer::default() };
-    Parser::new_ext(text, options).for_each(|event| writer.take(event));
+    let mut writer = Writer { width, ..Writer::default() };
+    for event in Parser::new_ext(text, options) {
+        writer.write(event);
+    }
     writer.end_line();
     writer.lines
 }
@@ -49,13 +57,19 @@ impl Writer {
             return;
         }
         if std::mem::take(&mut self.wants_gap) {
-            self.lines.push(Line::new());
+            self.lines.push(Line::default());
         }
-        let indent: usize = self.leads.iter().take(MAX_DEPTH).map(|lead| lead.0.width()).sum();
-        for line in wrap(&std::mem::take(&mut self.line), self.room.saturating_sub(indent).max(8)) {
-            let leads = self.leads.iter_mut().take(MAX_DEPTH);
-            let leads = leads.map(|(next, then)| std::mem::replace(next, then.clone()));
-            self.lines.push(leads.chain(line).collect());
+        let depth = self.prefixes.len().min(MAX_DEPTH);
+        let prefixes = &mut self.prefixes[..depth];
+        let indent: usize = prefixes.iter().map(|prefix| prefix.next.cells()).sum();
+        let width = self.width.saturating_sub(indent).max(MIN_WIDTH);
+        for text in wrap(std::mem::take(&mut self.line), width) {
+            let mut line = Line::default();
+            for prefix in prefixes.iter_mut() {
+                line += std::mem::replace(&mut prefix.next, prefix.later.clone());
+            }
+            line.extend(text);
+            self.lines.push(line);
         }
     }
 
@@ -64,7 +78,7 @@ impl Writer {
         self.wants_gap = self.numbers.is_empty() && !self.lines.is_empty();
     }
 
-    fn take(&mut self, event: Event) {
+    fn write(&mut self, event: Event) {
         match event {
             Event::Start(tag) => self.start(tag),
             Event::End(tag) => self.end(tag),
@@ -78,11 +92,11 @@ impl Writer {
             Event::Text(text) | Event::InlineHtml(text) => {
                 self.line.push(span(&*text, self.style()))
             }
-            Event::TaskListMarker(is_done) => self.line.extend([tick(is_done), plain(" ")]),
+            Event::TaskListMarker(is_done) => self.line.extend([checkbox(is_done), plain(" ")]),
             // Agents paste logs and lists of facts, so a line break stays one, as in an issue.
             Event::SoftBreak | Event::HardBreak => self.end_line(),
             Event::Rule => {
-                self.line.push(dim("─".repeat(self.room.min(24))));
+                self.line.push(dim("─".repeat(self.width.min(24))));
                 self.end_block();
             }
             _ => {}
@@ -103,8 +117,8 @@ impl Writer {
             Tag::BlockQuote(_) | Tag::CodeBlock(_) | Tag::HtmlBlock => {
                 self.end_line();
                 self.is_verbatim = !matches!(tag, Tag::BlockQuote(_));
-                let lead = dim(if self.is_verbatim { "│ " } else { "> " });
-                self.leads.push((lead.clone(), lead));
+                let mark = dim(if self.is_verbatim { "│ " } else { "> " });
+                self.prefixes.push(Prefix { next: mark.clone(), later: mark });
             }
             Tag::List(first) => {
                 self.end_line();
@@ -112,10 +126,15 @@ impl Writer {
             }
             Tag::Item => {
                 let mark = match self.numbers.last_mut() {
-                    Some(Some(number)) => format!("{}. ", std::mem::replace(number, *number + 1)),
+                    Some(Some(number)) => {
+                        let mark = format!("{number}. ");
+                        *number += 1;
+                        mark
+                    }
                     _ => "• ".to_owned(),
                 };
-                self.leads.push((dim(&mark), plain(" ".repeat(mark.chars().count()))));
+                let later = plain(" ".repeat(mark.cells()));
+                self.prefixes.push(Prefix { next: dim(mark), later });
             }
             Tag::Table(_) | Tag::TableRow => {
                 self.end_line();
@@ -138,13 +157,15 @@ impl Writer {
                 self.styles.pop();
                 // The address is shown, so that the words cannot hide where it leads.
                 let (address, start) = self.links.pop().unwrap_or_default();
-                if String::from_iter(self.line.iter().skip(start).map(Span::text)) != address {
+                let text: String =
+                    self.line.iter().skip(start).map(|span| &*span.content).collect();
+                if text != address {
                     self.line.push(dim(format!(" ({address})")));
                 }
             }
             TagEnd::BlockQuote(_) | TagEnd::CodeBlock | TagEnd::HtmlBlock | TagEnd::Item => {
                 self.end_block();
-                self.leads.pop();
+                self.prefixes.pop();
                 self.is_verbatim = false;
             }
             TagEnd::List(_) => {
@@ -153,7 +174,9 @@ impl Writer {
             }
             TagEnd::TableCell => {
                 let cell = std::mem::take(&mut self.line);
-                self.table.last_mut().into_iter().for_each(|row| row.push(cell.clone()));
+                if let Some(row) = self.table.last_mut() {
+                    row.push(cell.into());
+                }
             }
             TagEnd::Table => self.end_table(),
             TagEnd::Paragraph => self.end_block(),
@@ -163,15 +186,14 @@ impl Writer {
 
     fn end_table(&mut self) {
         let table = std::mem::take(&mut self.table);
-        let column =
-            |index| table.iter().filter_map(move |row| row.get(index)).map(|it: &Line| width(it));
+        let column = |index| table.iter().filter_map(move |row| row.get(index)).map(Line::cells);
         let count = table.first().map_or(0, Vec::len);
-        let widths = Vec::from_iter((0..count).map(|index| column(index).max().unwrap_or(0)));
+        let widths: Vec<_> = (0..count).map(|index| column(index).max().unwrap_or(0)).collect();
         // One that is too wide wraps better without its padding.
-        let fits = widths.iter().map(|width| width + 3).sum::<usize>() <= self.room + 3;
+        let fits = widths.iter().map(|width| width + 3).sum::<usize>() <= self.width + 3;
         for row in table {
-            for (cell, room) in row.into_iter().zip(&widths) {
-                let padding = plain(" ".repeat(if fits { room - width(&cell) } else { 0 }));
+            for (cell, width) in row.into_iter().zip(&widths) {
+                let padding = plain(" ".repeat(if fits { width - cell.cells() } else { 0 }));
                 self.line.extend(cell.into_iter().chain([padding, dim(" │ ")]));
             }
             self.line.pop();

@@ -8,22 +8,25 @@ mod markdown;
 mod table;
 mod text;
 mod time;
+mod wrap;
 
 use dayshift_views::{Content, Tab, Tone};
 use ratatui::Frame;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Margin, Rect, Size};
 use ratatui::style::{Color, Modifier, Style};
+use ratatui::widgets::{Clear, Widget};
 
-use self::canvas::{Canvas, below, beyond, left, row, top};
+use self::canvas::{Canvas, below, left, right_of, row, top};
 use self::text::{
-    BOLD, DIM, FOCUS, Line, dim, dotted, fit, plain, span, style_of, toned, width, wrap,
+    BOLD, Cells, DIM, FOCUS, Line, dim, dotted, plain, span, style_of, toned, truncate,
 };
-use crate::app::mouse::{Drawn, Hit};
+use self::wrap::wrap;
+use crate::app::mouse::{Hit, LastFrame};
 use crate::app::{App, explain};
 
 /// From this many columns, a list and its detail stand side by side.
 const WIDE: u16 = 120;
-const SMALLEST: (u16, u16) = (30, 8);
+const MIN_SIZE: Size = Size::new(30, 8);
 const MAX_STATUS_LINES: usize = 3;
 
 pub(crate) fn draw(frame: &mut Frame, app: &mut App) {
@@ -31,13 +34,13 @@ pub(crate) fn draw(frame: &mut Frame, app: &mut App) {
     let mut canvas = Canvas {
         buffer: frame.buffer_mut(),
         now: app.now,
-        drawn: Drawn::default(),
+        last_frame: LastFrame::default(),
         cursor: None,
         offsets: app.position.offsets,
         scroll: app.position.scroll,
     };
-    if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
-        canvas.notice(area, &[vec![plain("The window is too small")]]);
+    if area.width < MIN_SIZE.width || area.height < MIN_SIZE.height {
+        canvas.notice(area, plain("The window is too small"));
     } else {
         let last = usize::from(area.height) - 1;
         let rest = below(top(area, last), 1);
@@ -51,34 +54,37 @@ pub(crate) fn draw(frame: &mut Frame, app: &mut App) {
     if !app.options.colour {
         canvas.buffer.set_style(area, Style::new().fg(Color::Reset));
     }
-    let Canvas { drawn, cursor, offsets, scroll, .. } = canvas;
-    app.drawn = drawn;
+    let Canvas { last_frame, cursor, offsets, scroll, .. } = canvas;
+    app.last_frame = last_frame;
     app.position.offsets = offsets;
     app.position.scroll = scroll;
     app.position.reveals_target = false;
-    cursor.into_iter().for_each(|cursor| frame.set_cursor_position(cursor));
+    if let Some(cursor) = cursor {
+        frame.set_cursor_position(cursor);
+    }
 }
 
 fn header(canvas: &mut Canvas, app: &App, area: Rect) {
-    let mut rest = beyond(area, 1);
+    let mut rest = right_of(area, 1);
     for (tab, number) in Tab::ALL.into_iter().zip(1..) {
         let is_shown = tab == app.tab();
-        let mut line = vec![dim(format!("{number}"))];
+        let mut line = Line::from(dim(number.to_string()));
         if is_shown {
             line.extend([plain(" "), span(tab.title(), FOCUS.add_modifier(Modifier::UNDERLINED))]);
         } else if area.width >= 70 {
-            line.push(plain(format!(" {}", tab.title())));
+            line += plain(format!(" {}", tab.title()));
         }
         let used = canvas.put(rest, line);
         canvas.hit(used, Hit::Key(number.to_string()));
-        rest = beyond(rest, usize::from(used.width) + 2);
+        rest = right_of(rest, usize::from(used.width) + 2);
     }
     let rest = left(rest, usize::from(rest.width).saturating_sub(1));
     let key = &app.session.place().workspace;
     let folder = key.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(key);
-    let mut line = vec![span(app.session.scope().map_or(folder, |it| &it.workspace.name), BOLD)];
-    if width(&line) + 7 <= usize::from(rest.width) {
-        line.push(dim(" Ctrl+W"));
+    let name = app.session.scope().map_or(folder, |scope| &scope.workspace.name);
+    let mut line = Line::from(span(name, BOLD));
+    if line.cells() + 7 <= usize::from(rest.width) {
+        line += dim(" Ctrl+W");
     }
     let used = canvas.put_right(rest, line);
     canvas.hit(used, Hit::Key("Ctrl+W".to_owned()));
@@ -86,19 +92,18 @@ fn header(canvas: &mut Canvas, app: &App, area: Rect) {
 
 fn content(canvas: &mut Canvas, app: &App, area: Rect) {
     let Some(screen) = app.session.screen() else {
-        let inside = canvas.frame(area, app.tab().title(), Line::new(), true);
-        let lines = match app.session.failure() {
-            None => vec![vec![dim("Loading…")]],
-            Some(error) => vec![
-                vec![span(&error.message, style_of(Tone::Bad))],
-                error.hint.iter().map(plain).collect(),
-                vec![],
-                vec![dim(
-                    "Director keeps trying. Ctrl+R tries now, and Ctrl+W switches workspace.",
-                )],
-            ],
+        let inside = canvas.frame(area, app.tab().title(), Line::default(), true);
+        let Some(error) = app.session.failure() else {
+            return canvas.notice(inside, dim("Loading…"));
         };
-        return canvas.notice(inside, &lines);
+        let advice = "Director keeps trying. Ctrl+R tries now, and Ctrl+W switches workspace.";
+        let lines: Vec<Line> = vec![
+            span(&error.message, style_of(Tone::Bad)).into(),
+            error.hint.iter().map(plain).collect(),
+            Line::default(),
+            dim(advice).into(),
+        ];
+        return canvas.notice(inside, lines);
     };
     let scope = &screen.scope;
     match &screen.content {
@@ -129,28 +134,37 @@ fn beside_detail(
     rows: usize,
     list: impl FnOnce(&mut Canvas, Rect),
 ) {
-    let columns = usize::from(area.width);
-    let height = usize::from(area.height);
-    let is_triage = app.tab() == Tab::Triage;
-    let nothing = top(area, 0);
-    let (for_list, for_detail) = match () {
-        () if rows == 0 && !app.position.reading => (area, nothing),
-        () if area.width >= WIDE => {
-            (left(area, columns * 58 / 100), beyond(area, columns * 58 / 100))
-        }
-        () if app.position.reading => (nothing, area),
-        () if height < if is_triage { 34 } else { 18 } => (area, nothing),
-        () => {
-            let rows = height * if is_triage { 68 } else { 62 } / 100;
-            (top(area, rows), below(area, rows))
-        }
-    };
+    let (for_list, for_detail) = split_for_detail(app, area, rows);
     if !for_list.is_empty() {
         list(canvas, for_list);
     }
     if !for_detail.is_empty() {
         detail::draw(canvas, app, for_detail);
     }
+}
+
+/// The list's part of `area` and the detail's. Either can be empty.
+fn split_for_detail(app: &App, area: Rect, rows: usize) -> (Rect, Rect) {
+    let nothing = top(area, 0);
+    if rows == 0 && !app.position.reading {
+        return (area, nothing);
+    }
+    if area.width >= WIDE {
+        let columns = usize::from(area.width) * 58 / 100;
+        return (left(area, columns), right_of(area, columns));
+    }
+    if app.position.reading {
+        return (nothing, area);
+    }
+    // Triage stacks three lists, so they need more of the height.
+    let is_triage = app.tab() == Tab::Triage;
+    let min_height = if is_triage { 34 } else { 18 };
+    if area.height < min_height {
+        return (area, nothing);
+    }
+    let percent = if is_triage { 68 } else { 62 };
+    let height = usize::from(area.height) * percent / 100;
+    (top(area, height), below(area, height))
 }
 
 /// The last row of `area`. A long message takes the rows above it too.
@@ -161,45 +175,49 @@ fn status(canvas: &mut Canvas, app: &App, area: Rect) {
     let failure = app.session.failure().filter(|_| app.session.screen().is_some());
     let failure = failure.map(|error| span(explain(error), style_of(Tone::Bad)));
     let message = visit.message.as_ref().map(|(message, _)| toned(message)).or(failure);
-    let standing = standing(app, area.width >= 100);
-    let room = usize::from(line.width).saturating_sub(width(&standing) + 2);
-    if let Some(message) = message.as_ref().filter(|it| it.width() > room && visit.search.is_none())
+    let session_summary = session_summary(app, area.width >= 100);
+    let room = usize::from(line.width).saturating_sub(session_summary.cells() + 2);
+    if let Some(message) = &message
+        && message.cells() > room
+        && visit.search.is_none()
     {
-        let lines = wrap(std::slice::from_ref(message), line.width.into());
+        let lines = wrap(message.clone(), line.width.into());
         let area = bottom(lines.len().min(MAX_STATUS_LINES));
-        ratatui::widgets::Widget::render(ratatui::widgets::Clear, area, canvas.buffer);
+        Clear.render(area, canvas.buffer);
         return canvas.lines(area.inner(Margin::new(1, 0)), lines);
     }
-    canvas.put_right(line, standing);
+    canvas.put_right(line, session_summary);
     let line = left(line, room);
     if let Some(search) = &visit.search {
-        let used = canvas.put(line, vec![span("/ ", FOCUS)]);
-        canvas.input(beyond(line, used.width.into()), search, "words to find", true);
+        let used = canvas.put(line, span("/ ", FOCUS));
+        canvas.input(right_of(line, used.width.into()), search, "words to find", true);
     } else if let Some(message) = message {
-        canvas.put(line, vec![message]);
+        canvas.put(line, message);
     } else if app.unanswered > 0 {
-        canvas.put(line, vec![dim("Saving…")]);
+        canvas.put(line, dim("Saving…"));
     } else if !visit.ticks.ids().is_empty() && app.tab() == Tab::Triage {
-        canvas.put(line, vec![span(format!("{} ticked", visit.ticks.summary()), BOLD)]);
+        canvas.put(line, span(format!("{} ticked", visit.ticks.summary()), BOLD));
     } else if let Some(notice) = &visit.notice {
         canvas.put(line, dotted([span(&notice.text, style_of(notice.tone)), dim(&notice.title)]));
     }
 }
 
 /// Who is looking, through which server, and whether events arrive.
-fn standing(app: &App, is_wide: bool) -> Line {
+fn session_summary(app: &App, is_wide: bool) -> Line {
     let mut parts = Vec::new();
     let identity = app.session.scope().map(|scope| &scope.identity);
-    if let Some((url, _)) = app.options.server.as_ref().filter(|_| is_wide) {
-        parts.extend(identity.into_iter().flat_map(|it| fit(vec![dim(&it.name)], 20)));
-        parts.extend(fit(
-            vec![dim(url.rsplit("://").next().unwrap_or(url).trim_end_matches('/'))],
-            28,
-        ));
+    if is_wide && let Some((url, _)) = &app.options.server {
+        if let Some(identity) = identity {
+            parts.extend(truncate(dim(&identity.name), 20));
+        }
+        let host = url.rsplit("://").next().unwrap_or(url).trim_end_matches('/');
+        parts.extend(truncate(dim(host), 28));
     }
-    let role = identity.and_then(|identity| identity.role);
-    let is_telling = |role: &_| app.options.server.is_some() || *role == dayshift_api::Role::Viewer;
-    parts.extend(role.filter(is_telling).map(|role| dim(role.to_string())));
+    if let Some(role) = identity.and_then(|identity| identity.role)
+        && (app.options.server.is_some() || role == dayshift_api::Role::Viewer)
+    {
+        parts.push(dim(role.to_string()));
+    }
     parts.push(match app.visit.connection.as_ref().map(|it| it.label()) {
         Some(label) => span(format!("● {}", label.text), style_of(label.tone)),
         None => dim("○ connecting"),
@@ -223,7 +241,7 @@ fn key_cap(name: &str) -> &str {
 /// As many as fit of the keys that apply now.
 fn footer(canvas: &mut Canvas, app: &App, area: Rect) {
     let mut rest = area.inner(Margin::new(1, 0));
-    let entry = |key, word| vec![span(key_cap(key), BOLD), span(format!(" {word}"), DIM)];
+    let entry = |key, word| span(key_cap(key), BOLD) + span(format!(" {word}"), DIM);
     if !app.is_modal() {
         let used = canvas.put_right(rest, entry("?", "keys"));
         canvas.hit(used, Hit::Key("?".to_owned()));
@@ -233,10 +251,10 @@ fn footer(canvas: &mut Canvas, app: &App, area: Rect) {
     for binding in app.bindings().into_iter().filter(|it| it.applies && !it.word.is_empty()) {
         let key = binding.keys.split(' ').next().unwrap_or_default();
         let line = entry(key, binding.word);
-        if !shown.contains(&key) && width(&line) <= usize::from(rest.width) {
+        if !shown.contains(&key) && line.cells() <= usize::from(rest.width) {
             let used = canvas.put(rest, line);
             canvas.hit(used, Hit::Key(key.to_owned()));
-            rest = beyond(rest, usize::from(used.width) + 2);
+            rest = right_of(rest, usize::from(used.width) + 2);
         }
         shown.push(key);
     }

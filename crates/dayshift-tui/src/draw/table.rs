@@ -4,8 +4,8 @@ use dayshift_views::label::number;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 
-use super::canvas::{Canvas, beyond, left, row};
-use super::text::{BOLD, Line, REVERSED, Span, dim, plain, span};
+use super::canvas::{Canvas, edge_label, left, right_of, row};
+use super::text::{BOLD, Cells, Line, REVERSED, Span, dim, plain, span};
 use crate::app::App;
 use crate::app::mouse::Hit;
 
@@ -31,7 +31,7 @@ pub(super) struct Table<'a> {
     pub(super) total: u64,
     pub(super) columns: &'a [Column],
     /// A span for each column.
-    pub(super) rows: Vec<Line>,
+    pub(super) rows: Vec<Vec<Span>>,
     /// Whether the first column is a box to tick.
     pub(super) has_ticks: bool,
     pub(super) when_empty: Vec<Line>,
@@ -39,33 +39,36 @@ pub(super) struct Table<'a> {
 
 impl Table<'_> {
     /// Each column's width, which is 0 for one that is left out.
-    fn widths(&self, room: usize) -> Vec<usize> {
-        let needs =
-            |index: usize| self.rows.iter().map(|row| row[index].width()).max().unwrap_or(0);
-        let mut wanted = 0;
-        let mut widths =
-            Vec::from_iter(self.columns.iter().enumerate().map(|(index, column)| match *column {
+    fn widths(&self, total: usize) -> Vec<usize> {
+        let mut widths = vec![0; self.columns.len()];
+        let mut title = 0;
+        let mut title_needs = 0;
+        let mut optional = Vec::new();
+        for (index, column) in self.columns.iter().enumerate() {
+            let longest = self.rows.iter().map(|row| row[index].cells()).max().unwrap_or(0);
+            match *column {
                 Column::Title => {
-                    wanted = needs(index).min(TITLE_ROOM.max(room * 2 / 5));
-                    0
+                    title = index;
+                    title_needs = longest.min(TITLE_ROOM.max(total * 2 / 5));
                 }
-                Column::Kept(cells) | Column::Spare { cells, .. } => needs(index).min(cells),
-            }));
-        let left = |widths: &[usize]| {
-            room.saturating_sub(widths.iter().filter(|it| **it > 0).map(|it| it + GAP).sum())
+                Column::Kept(cells) => widths[index] = longest.min(cells),
+                Column::Spare { cells, rank } => {
+                    widths[index] = longest.min(cells);
+                    optional.push((rank, index));
+                }
+            }
+        }
+        let remaining = |widths: &[usize]| {
+            let shown = widths.iter().filter(|width| **width > 0);
+            total.saturating_sub(shown.map(|width| width + GAP).sum())
         };
-        let mut spare = Vec::from_iter(self.columns.iter().zip(0..).filter_map(|it| match it {
-            (Column::Spare { rank, .. }, index) => Some((*rank, index)),
-            _ => None,
-        }));
-        spare.sort_unstable();
-        for (_, index) in spare {
-            if left(&widths) < wanted {
+        optional.sort_unstable();
+        for (_, index) in optional {
+            if remaining(&widths) < title_needs {
                 widths[index] = 0;
             }
         }
-        let title = self.columns.iter().position(|it| *it == Column::Title).unwrap_or(0);
-        widths[title] = left(&widths);
+        widths[title] = remaining(&widths);
         widths
     }
 
@@ -76,7 +79,7 @@ impl Table<'_> {
         let inside = canvas.frame(area, self.title, self.note.clone(), has_focus);
         canvas.hit(area, Hit::List(self.pane));
         if self.rows.is_empty() {
-            return canvas.notice(inside, &self.when_empty);
+            return canvas.notice(inside, self.when_empty);
         }
         let height = usize::from(inside.height);
         let count = self.rows.len();
@@ -89,20 +92,20 @@ impl Table<'_> {
         first = first.min(count.saturating_sub(height));
         canvas.offsets[self.pane] = first;
         if has_focus {
-            canvas.drawn.page = height;
+            canvas.last_frame.page = height;
         }
         let widths = self.widths(inside.width.into());
         let bars = area.inner(Margin::new(1, 1));
         for (index, cells) in self.rows.iter().enumerate().skip(first).take(height) {
             let bar = row(bars, index - first);
             let is_selected = Some(index) == selected;
-            let mut rest = beyond(bar, 1);
+            let mut rest = right_of(bar, 1);
             for (cell, width) in cells.iter().zip(&widths).filter(|(_, width)| **width > 0) {
-                canvas.put(left(rest, *width), vec![Span::clone(cell)]);
-                rest = beyond(rest, width + GAP);
+                canvas.put(left(rest, *width), cell.clone());
+                rest = right_of(rest, width + GAP);
             }
             if is_selected {
-                canvas.put(bar, vec![span("›", BOLD)]);
+                canvas.put(bar, span("›", BOLD));
                 // Reversed colours would make a patchwork of the bar.
                 let style = if has_focus { Style::reset().patch(REVERSED) } else { BOLD };
                 canvas.buffer.set_style(bar, style);
@@ -121,14 +124,21 @@ impl Table<'_> {
             None => return,
         };
         let edge = row(area.inner(Margin::new(1, 0)), usize::from(area.height).saturating_sub(1));
-        canvas.edge_text(edge, vec![dim(text)], true);
+        canvas.put_right(edge, edge_label(dim(text), edge));
     }
 }
 
 /// The lines of an empty list: why it is empty, and a key to press.
 pub(super) fn when_empty(why: &str, key: Option<(&str, &str)>) -> Vec<Line> {
-    let key = key.map(|(key, to)| [vec![], vec![plain("Press "), span(key, BOLD), plain(to)]]);
-    let why = why.split('`').zip([true, false].into_iter().cycle());
-    let why = why.map(|(text, is_prose)| if is_prose { dim(text) } else { plain(text) });
-    [why.collect()].into_iter().chain(key.into_iter().flatten()).collect()
+    let mut reason = Line::default();
+    for (index, text) in why.split('`').enumerate() {
+        let is_code = index % 2 == 1;
+        reason += if is_code { plain(text) } else { dim(text) };
+    }
+    let mut lines = vec![reason];
+    if let Some((key, purpose)) = key {
+        lines.push(Line::default());
+        lines.push(plain("Press ") + span(key, BOLD) + plain(purpose));
+    }
+    lines
 }

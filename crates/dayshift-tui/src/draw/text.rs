@@ -1,4 +1,4 @@
-//! Styled text that is harmless, and cutting and wrapping it by cells.
+//! Styled text with its control characters escaped, and measuring and truncating it by cells.
 //!
 //! The colours are the terminal's own, on its own background. Quiet text is dimmed and not grey,
 //! since some palettes make that grey the background.
@@ -16,18 +16,13 @@ pub(super) const ACCENT: Style = PLAIN.fg(Color::Cyan);
 pub(super) const FOCUS: Style = ACCENT.add_modifier(Modifier::BOLD);
 pub(super) const REVERSED: Style = PLAIN.add_modifier(Modifier::REVERSED);
 
-/// Text in one style. All that is drawn is made by [`span`], so none of it can steer the terminal.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Span {
-    text: String,
-    pub(super) style: Style,
-}
+pub(super) type Span = ratatui::text::Span<'static>;
+pub(super) type Line = ratatui::text::Line<'static>;
 
-pub(super) type Line = Vec<Span>;
-
+/// Makes every span that is drawn, so that control characters show and cannot steer the terminal.
 pub(super) fn span(text: impl AsRef<str>, style: Style) -> Span {
     let text = escape_controls(text.as_ref()).replace(['\t', '\u{2028}', '\u{2029}'], " ");
-    Span { text: text.replace('\n', "↵"), style }
+    Span::styled(text.replace('\n', "↵"), style)
 }
 
 pub(super) fn plain(text: impl AsRef<str>) -> Span {
@@ -54,132 +49,120 @@ pub(super) fn toned(label: &Label) -> Span {
     span(&label.text, style_of(label.tone))
 }
 
-fn cells(text: &str) -> usize {
-    match text.is_ascii() {
-        true => text.len(),
-        false => text.graphemes(true).map(|it| usize::from(it.cell_width())).sum(),
+pub(super) fn checkbox(is_done: bool) -> Span {
+    if is_done { span("[x]", style_of(Tone::Good)) } else { dim("[ ]") }
+}
+
+/// The cells that text takes when drawn.
+///
+/// Ratatui's `width` differs from what it draws, for Arabic ligatures among others.
+pub(super) trait Cells {
+    fn cells(&self) -> usize;
+}
+
+impl Cells for str {
+    fn cells(&self) -> usize {
+        if self.is_ascii() {
+            return self.len();
+        }
+        self.graphemes(true).map(|grapheme| usize::from(grapheme.cell_width())).sum()
     }
 }
 
-impl Span {
-    pub(super) fn text(&self) -> &str {
-        &self.text
-    }
-
-    pub(super) fn width(&self) -> usize {
-        cells(&self.text)
-    }
-
-    /// Its end, in at most `room` cells.
-    pub(super) fn tail(&self, room: usize) -> Self {
-        let mut used = 0;
-        let kept = self.text.grapheme_indices(true).rev().take_while(|(_, it)| {
-            used += cells(it);
-            used <= room
-        });
-        let start = kept.last().map_or(self.text.len(), |(start, _)| start);
-        Self { text: self.text[start..].to_owned(), style: self.style }
-    }
-
-    /// The same, cut or filled to exactly `room` cells.
-    pub(super) fn padded(self, room: usize) -> Self {
-        let mut cut = fit(vec![self], room).pop().unwrap_or_default();
-        cut.text += &" ".repeat(room.saturating_sub(cut.width()));
-        cut
+impl Cells for Span {
+    fn cells(&self) -> usize {
+        self.content.cells()
     }
 }
 
-pub(super) fn width(line: &[Span]) -> usize {
-    line.iter().map(Span::width).sum()
-}
-
-/// The parts that have any text, set apart by dots.
-pub(super) fn dotted(parts: impl IntoIterator<Item = Span>) -> Line {
-    let parts = parts.into_iter().filter(|part| !part.text.is_empty());
-    parts.flat_map(|part| [dim(" · "), part]).skip(1).collect()
-}
-
-/// At most `room` cells of `line`, ending in an ellipsis if there was more.
-pub(super) fn fit(line: Line, room: usize) -> Line {
-    if width(&line) <= room {
-        return line;
+impl Cells for Line {
+    fn cells(&self) -> usize {
+        self.iter().map(Span::cells).sum()
     }
-    let Some(mut left) = room.checked_sub(1) else { return Line::new() };
-    let mut kept = Line::new();
-    for mut part in line {
-        let mut graphemes = part.text.grapheme_indices(true);
-        let cut =
-            graphemes.find(|(_, it)| left.checked_sub(cells(it)).map(|it| left = it).is_none());
-        if let Some((end, _)) = cut {
-            part.text.replace_range(end.., "…");
-            kept.push(part);
+}
+
+/// The bytes of as many of `graphemes` as fit in `width` cells.
+fn bytes_within<'a>(graphemes: impl Iterator<Item = &'a str>, width: usize) -> usize {
+    let mut cells = 0;
+    let mut bytes = 0;
+    for grapheme in graphemes {
+        cells += grapheme.cells();
+        if cells > width {
             break;
         }
-        kept.push(part);
+        bytes += grapheme.len();
+    }
+    bytes
+}
+
+/// At most `width` cells of `line`, ending in an ellipsis if there was more.
+pub(super) fn truncate(line: impl Into<Line>, width: usize) -> Line {
+    let line = line.into();
+    if line.cells() <= width {
+        return line;
+    }
+    let mut kept = Line::default();
+    let Some(mut remaining) = width.checked_sub(1) else { return kept };
+    for part in line {
+        if part.cells() > remaining {
+            let end = bytes_within(part.content.graphemes(true), remaining);
+            kept += Span::styled(format!("{}…", &part.content[..end]), part.style);
+            break;
+        }
+        remaining -= part.cells();
+        kept += part;
     }
     kept
 }
 
-/// Breaks `line` at spaces, and within a word that is longer than `room`.
-pub(super) fn wrap(line: &[Span], room: usize) -> Vec<Line> {
-    let mut lines = vec![Line::new()];
-    let mut used = 0;
-    let mut add = |text: &str, style, needs: usize| {
-        if used + needs > room && used > 0 && needs > 0 {
-            lines.push(Line::new());
-            used = 0;
-        }
-        used += cells(text);
-        // A space that overhangs the edge is dropped.
-        let text = if used > room { text.trim_end_matches(' ') } else { text };
-        let last = lines.len() - 1;
-        match lines[last].last_mut().filter(|last| last.style == style) {
-            Some(last) => last.text += text,
-            None => lines[last].push(Span { text: text.to_owned(), style }),
-        }
-    };
-    for part in line {
-        for word in part.text.split_inclusive(' ') {
-            match cells(word.trim_end_matches(' ')) {
-                needs if needs <= room => add(word, part.style, needs),
-                _ => word.graphemes(true).for_each(|it| add(it, part.style, cells(it.trim()))),
-            }
-        }
-    }
-    lines
+/// The end of `span`, in at most `width` cells.
+pub(super) fn tail(span: &Span, width: usize) -> Span {
+    let text = &span.content;
+    let start = text.len() - bytes_within(text.graphemes(true).rev(), width);
+    Span::styled(text[start..].to_owned(), span.style)
 }
 
-/// Wraps `line` after `lead`, with the lines after the first indented as far.
-pub(super) fn hang(lead: Line, line: &[Span], room: usize) -> Vec<Line> {
-    let indent = width(&lead);
-    let leads = [lead].into_iter().chain(std::iter::repeat(vec![plain(" ".repeat(indent))]));
-    let lines = wrap(line, room.saturating_sub(indent).max(8));
-    leads.zip(lines).map(|(lead, line)| [lead, line].concat()).collect()
+/// `span`, truncated or filled to exactly `width` cells.
+pub(super) fn pad(span: Span, width: usize) -> Span {
+    let mut span = truncate(span, width).spans.pop().unwrap_or_default();
+    let padding = " ".repeat(width.saturating_sub(span.cells()));
+    span.content.to_mut().push_str(&padding);
+    span
+}
+
+/// The parts that have any text, set apart by dots.
+pub(super) fn dotted(parts: impl IntoIterator<Item = Span>) -> Line {
+    let parts = parts.into_iter().filter(|part| !part.content.is_empty());
+    parts.flat_map(|part| [dim(" · "), part]).skip(1).collect()
 }
 
 #[cfg(test)]
 pub(super) fn unstyled(lines: &[Line]) -> String {
-    let line = |line: &Line| String::from_iter(line.iter().map(Span::text)).trim_end().to_owned();
-    Vec::from_iter(lines.iter().map(line)).join("\n")
+    let lines: Vec<_> = lines.iter().map(|line| line.to_string().trim_end().to_owned()).collect();
+    lines.join("\n")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::draw::wrap::wrap;
 
     #[test]
     fn text_is_cut_and_wrapped_by_cells() {
-        for (text, room, cut, wrapped) in [
+        for (text, width, cut, wrapped) in [
             ("one two", 7, "one two", "one two"),
             ("one two three", 7, "one tw…", "one two\nthree"),
             ("日本語の題", 6, "日本…", "日本語\nの題"),
             ("e\u{301}e\u{301}e\u{301}", 2, "e\u{301}…", "e\u{301}e\u{301}\ne\u{301}"),
             ("a\x1b", 9, "a\\u{1b}", "a\\u{1b}"),
+            ("لالالا", 4, "لال…", "لالا\nلا"),
+            ("one   two", 3, "on…", "one\ntwo"),
+            ("a bcdefg", 4, "a b…", "a bc\ndefg"),
             ("ab", 0, "", "a\nb"),
         ] {
-            assert_eq!(unstyled(&[fit(vec![plain(text)], room)]), cut);
-            assert_eq!(unstyled(&wrap(&[plain(text)], room)), wrapped);
+            assert_eq!(unstyled(&[truncate(plain(text), width)]), cut);
+            assert_eq!(unstyled(&wrap(plain(text), width)), wrapped);
         }
-        assert_eq!(plain("a日本").tail(3).text(), "本");
+        assert_eq!(tail(&plain("a日本"), 3).content, "本");
     }
 }

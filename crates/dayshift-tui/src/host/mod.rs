@@ -1,7 +1,7 @@
 //! The loop that joins the terminal, the threads and the clock to the state.
 
 mod editor;
-mod notify;
+
 mod terminal;
 
 use std::io::{self, IsTerminal};
@@ -17,11 +17,10 @@ use dayshift_views::listener::{Listener, Signal};
 use jiff::Timestamp;
 
 use self::editor::Editor;
-pub(crate) use self::notify::Notifier;
 use self::terminal::Terminal;
 use crate::Options;
 use crate::app::editing::{Edited, Editing};
-use crate::app::{App, Done, Effect, Job};
+use crate::app::{App, Effect, Job, JobResult};
 
 /// How long a frame is held back for a quick answer, which spares a flash of "Loading".
 const FRAME_GRACE: Duration = Duration::from_millis(20);
@@ -32,8 +31,8 @@ const SIGHUP: i32 = 1;
 
 enum Message {
     Input(Event),
-    Done(Done),
-    Heard(u64, Signal),
+    Done(JobResult),
+    Signal(u64, Signal),
     Code(Arc<Cancellation>, crate::SignInPrompt),
     SignedIn(Arc<Cancellation>, Result<()>),
     Edited(Box<Editing>, Edited),
@@ -56,7 +55,13 @@ pub fn run(client: Arc<dyn Client>, options: Options) -> Result<ExitCode> {
     let (changes, queue) = mpsc::channel::<Job>();
     let worker = client.clone();
     let answers = sender.clone();
-    thread::spawn(move || queue.iter().try_for_each(|job| work(job, &*worker, &answers)));
+    thread::spawn(move || {
+        for job in queue {
+            if answers.send(Message::Done(job.run(&*worker))).is_err() {
+                break;
+            }
+        }
+    });
     let app = App::new(options, Timestamp::now());
     let mut host = Host {
         app,
@@ -78,10 +83,6 @@ pub fn run(client: Arc<dyn Client>, options: Options) -> Result<ExitCode> {
     }
 }
 
-fn work(job: Job, client: &dyn Client, answers: &Sender<Message>) -> Option<()> {
-    answers.send(Message::Done(job.run(client))).ok()
-}
-
 struct Host {
     app: App,
     client: Arc<dyn Client>,
@@ -101,16 +102,20 @@ impl Host {
         // Since when the screen has been behind the state.
         let mut behind: Option<Instant> = None;
         loop {
-            self.app.settle();
-            self.carry_out()?;
+            self.app.update();
+            self.run_jobs_and_effects()?;
             if let Some(code) = self.exit {
                 return Ok(code.into());
             }
             let mut message = None;
-            if let Some(since) = behind.filter(|_| self.editor.is_none()) {
+            if let Some(since) = behind
+                && self.editor.is_none()
+            {
                 let grace = FRAME_GRACE.saturating_sub(since.elapsed());
                 let wait = if self.app.session.is_current() { Duration::ZERO } else { grace };
-                message = (!grace.is_zero()).then(|| self.inbox.recv_timeout(wait).ok()).flatten();
+                if !grace.is_zero() {
+                    message = self.inbox.recv_timeout(wait).ok();
+                }
                 if message.is_none() {
                     self.terminal.draw(&mut self.app)?;
                     behind = None;
@@ -118,7 +123,7 @@ impl Host {
             }
             let message = message.or_else(|| self.wait());
             self.app.now = Timestamp::now();
-            if message.is_none_or(|message| self.take(message)) {
+            if message.is_none_or(|message| self.handle(message)) {
                 behind.get_or_insert_with(Instant::now);
             }
         }
@@ -134,17 +139,17 @@ impl Host {
     }
 
     /// Says whether the screen may have changed.
-    fn take(&mut self, message: Message) -> bool {
+    fn handle(&mut self, message: Message) -> bool {
         match message {
             Message::Input(Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Moved => {
                 return false;
             }
-            Message::Heard(_, Signal::Quiet) => return false,
+            Message::Signal(_, Signal::Quiet) => return false,
             // Keys that were read before the editor opened were not meant for this screen.
             Message::Input(_) if self.editor.is_some() => {}
             Message::Input(event) => self.app.handle(event),
             Message::Done(done) => self.app.finish(done),
-            Message::Heard(visit, signal) => self.app.hear(visit, signal),
+            Message::Signal(visit, signal) => self.app.handle_signal(visit, signal),
             Message::Code(attempt, prompt) => self.app.show_code(attempt, prompt),
             Message::SignedIn(attempt, outcome) => self.app.signed_in(&attempt, outcome),
             Message::Edited(editing, edited) => {
@@ -159,7 +164,7 @@ impl Host {
         true
     }
 
-    fn carry_out(&mut self) -> io::Result<()> {
+    fn run_jobs_and_effects(&mut self) -> io::Result<()> {
         for job in self.app.jobs.drain(..) {
             if job.is_change {
                 // Its thread lives as long as this sender.
@@ -167,7 +172,9 @@ impl Host {
             } else {
                 let client = self.client.clone();
                 let answers = self.sender.clone();
-                thread::spawn(move || work(job, &*client, &answers));
+                thread::spawn(move || {
+                    let _ = answers.send(Message::Done(job.run(&*client)));
+                });
             }
         }
         for effect in std::mem::take(&mut self.app.effects) {
@@ -186,7 +193,9 @@ impl Host {
                 Effect::Notify(notification) => {
                     let sequence = self.app.options.notifier.raise(&notification);
                     // It would land in the middle of the editor's own output.
-                    if let Some(sequence) = sequence.filter(|_| self.editor.is_none()) {
+                    if let Some(sequence) = sequence
+                        && self.editor.is_none()
+                    {
                         self.terminal.send(&sequence)?;
                     }
                 }
@@ -205,7 +214,7 @@ impl Host {
         let visit = self.app.visit.number;
         thread::spawn(move || {
             Listener::new(workspace).run(&*client, &stop, |signal| {
-                let _ = sender.send(Message::Heard(visit, signal));
+                let _ = sender.send(Message::Signal(visit, signal));
             });
         });
     }
@@ -226,7 +235,9 @@ impl Host {
     fn close(mut self) -> usize {
         self.listening.cancel();
         self.app.signing_in.give_up();
-        self.editor.iter().for_each(Editor::end);
+        if let Some(editor) = &self.editor {
+            editor.end();
+        }
         terminal::restore();
         let deadline = Instant::now() + QUIT_GRACE;
         while self.app.unanswered > 0 || self.editor.is_some() {

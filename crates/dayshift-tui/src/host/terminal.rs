@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -41,35 +41,61 @@ pub(super) fn restore() {
     }
 }
 
-/// Whether the reader is to keep off the keyboard, and whether it is on it.
 #[derive(Default)]
-struct Reading {
-    is_lent: bool,
+struct ReaderState {
+    /// Whether the reader is to keep off the keyboard.
+    is_paused: bool,
     is_reading: bool,
 }
 
-type Gate = (Mutex<Reading>, Condvar);
+/// Pauses the thread that reads keys while another program has the keyboard.
+#[derive(Default)]
+struct Gate {
+    state: Mutex<ReaderState>,
+    changed: Condvar,
+}
 
-/// Changes the gate, and waits while `blocks`.
-fn pass(gate: &Gate, change: impl FnOnce(&mut Reading), blocks: impl FnMut(&mut Reading) -> bool) {
-    let mut reading = gate.0.lock().unwrap_or_else(PoisonError::into_inner);
-    change(&mut reading);
-    gate.1.notify_all();
-    drop(gate.1.wait_while(reading, blocks));
+impl Gate {
+    fn lock(&self) -> MutexGuard<'_, ReaderState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits until the reader may read.
+    fn start_reading(&self) {
+        let state = self.changed.wait_while(self.lock(), |state| state.is_paused);
+        state.unwrap_or_else(PoisonError::into_inner).is_reading = true;
+    }
+
+    fn stop_reading(&self) {
+        self.lock().is_reading = false;
+        self.changed.notify_all();
+    }
+
+    /// Waits until the reader has stopped.
+    fn pause(&self) {
+        let mut state = self.lock();
+        state.is_paused = true;
+        // The reader takes it for a resize, and so comes back to the gate.
+        #[cfg(unix)]
+        let _ = signal_hook::low_level::raise(signal_hook::consts::SIGWINCH);
+        drop(self.changed.wait_while(state, |state| state.is_reading));
+    }
+
+    fn resume(&self) {
+        self.lock().is_paused = false;
+        self.changed.notify_all();
+    }
 }
 
 fn read_keys(gate: &Gate, sender: &Sender<Message>) -> io::Result<()> {
-    // The first call sets up what `lend` wakes it by.
+    // The first call sets up what `Gate::pause` wakes it by.
     event::poll(Duration::ZERO)?;
     loop {
-        let enter = |it: &mut Reading| {
-            it.is_reading = !it.is_lent;
-            it.is_lent
-        };
-        pass(gate, |it| it.is_reading = false, enter);
+        gate.start_reading();
         if event::poll(READ_WAIT)? {
             sender.send(Message::Input(event::read()?)).map_err(|_| io::ErrorKind::BrokenPipe)?;
         }
+        gate.stop_reading();
     }
 }
 
@@ -97,42 +123,45 @@ impl Terminal {
                 signal_hook::iterator::Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT])?;
             let sender = sender.clone();
             thread::spawn(move || {
-                signals.forever().all(|it| sender.send(Message::End(it)).is_ok())
+                for signal in signals.forever() {
+                    if sender.send(Message::End(signal)).is_err() {
+                        break;
+                    }
+                }
             });
         }
         let output = BufWriter::with_capacity(1 << 16, io::stdout());
         let screen = ratatui::Terminal::new(CrosstermBackend::new(output))?;
         let mut terminal =
             Self { screen: std::mem::ManuallyDrop::new(screen), gate: Arc::default() };
-        terminal.take_back().inspect_err(|_| restore())?;
+        if let Err(error) = terminal.take_back() {
+            restore();
+            return Err(error);
+        }
         let gate = terminal.gate.clone();
         let sender = sender.clone();
         thread::spawn(move || {
             let _ = read_keys(&gate, &sender);
-            pass(&gate, |it| it.is_reading = false, |_| false);
+            gate.stop_reading();
             let _ = sender.send(Message::End(SIGHUP));
         });
         Ok(terminal)
     }
 
     pub(super) fn draw(&mut self, app: &mut App) -> io::Result<()> {
-        self.screen.draw(|frame| crate::draw::draw(frame, app)).map(drop)
+        self.screen.draw(|frame| crate::draw::draw(frame, app))?;
+        Ok(())
     }
 
     pub(super) fn send(&mut self, sequence: &str) -> io::Result<()> {
         let output = self.screen.backend_mut();
-        output.write_all(sequence.as_bytes()).and_then(|()| output.flush())
+        output.write_all(sequence.as_bytes())?;
+        output.flush()
     }
 
     /// Leaves the screen and the keyboard to another program.
     pub(super) fn lend(&mut self) {
-        let lend = |it: &mut Reading| {
-            it.is_lent = true;
-            // The reader takes it for a resize, and so comes back to the gate.
-            #[cfg(unix)]
-            let _ = signal_hook::low_level::raise(signal_hook::consts::SIGWINCH);
-        };
-        pass(&self.gate, lend, |it| it.is_reading);
+        self.gate.pause();
         restore();
     }
 
@@ -140,7 +169,7 @@ impl Terminal {
     pub(super) fn take_back(&mut self) -> io::Result<()> {
         restore();
         take()?;
-        pass(&self.gate, |it| it.is_lent = false, |_| false);
+        self.gate.resume();
         // Unlike `clear`, this asks the terminal nothing.
         let size = self.screen.size()?;
         self.screen.resize(size.into())

@@ -19,7 +19,7 @@ impl Ui {
         let file = Some(change(String::from_utf8(editing.file.clone()).unwrap()).into_bytes());
         let failure = fails.then(|| Error::new(Code::Unavailable, "The editor failed"));
         self.app.edited(*editing, Edited { file, failure });
-        self.settle();
+        self.run_until_idle();
         self
     }
 }

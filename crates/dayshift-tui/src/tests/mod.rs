@@ -25,12 +25,12 @@ use serde_json::{Value, json};
 
 use self::shop::Shop;
 use crate::Options;
-use crate::app::{App, Done, Effect};
+use crate::app::{App, Effect, JobResult};
 
 /// A client whose calls fail while it has an error, if their names start as given.
-struct Line(LocalClient, Mutex<Option<(&'static str, Error)>>);
+struct FlakyClient(LocalClient, Mutex<Option<(&'static str, Error)>>);
 
-impl Client for Line {
+impl Client for FlakyClient {
     fn call_until(&self, name: &str, arguments: Value, stop: &Cancellation) -> Result<Answer> {
         let fault = self.1.lock().unwrap().clone().filter(|(start, _)| name.starts_with(start));
         fault.map_or_else(|| self.0.call_until(name, arguments, stop), |(_, error)| Err(error))
@@ -39,27 +39,29 @@ impl Client for Line {
 
 struct Ui {
     app: App,
-    line: Line,
+    client: FlakyClient,
     shop: Shop,
     size: (u16, u16),
     /// While there is a list, answers are held in it.
-    held: Option<Vec<Done>>,
+    held: Option<Vec<JobResult>>,
 }
 
 impl Ui {
     /// On an empty workspace, before anything has loaded.
     fn new() -> Self {
         let shop = Shop::new();
-        let line = Line(shop.client(Caller::local()), Mutex::default());
+        let client = FlakyClient(shop.client(Caller::local()), Mutex::default());
         let app = App::new(Options::new("shop", |_| None).unwrap(), shop.clock.now());
-        Self { app, line, shop, size: (80, 24), held: None }
+        Self { app, client, shop, size: (80, 24), held: None }
     }
 
     /// With TODOs of these titles, loaded.
     fn with(titles: &[&str]) -> Self {
         let mut ui = Self::new();
-        titles.iter().for_each(|title| _ = ui.call("todo_create", json!({"title": title})));
-        ui.settle();
+        for title in titles {
+            ui.call("todo_create", json!({"title": title}));
+        }
+        ui.run_until_idle();
         ui
     }
 
@@ -73,20 +75,19 @@ impl Ui {
             ui.shop.clock.advance(SignedDuration::from_secs(4));
         }
         ui.advance(120);
-        ui.hear(Signal::Connection(Connection::Live));
+        ui.handle_signal(Signal::Connection(Connection::Live));
         ui
     }
 
     /// Adds `count` TODOs that come before all others.
     fn add_many(&self, count: usize) {
-        (0..count).for_each(|n| {
-            _ = self
-                .call("todo_create", json!({"title": format!("Job {n}"), "priority": "critical"}))
-        });
+        for n in 0..count {
+            self.call("todo_create", json!({"title": format!("Job {n}"), "priority": "critical"}));
+        }
     }
 
     fn into_viewer(mut self) -> Self {
-        self.line.0 = self.shop.client(Caller::new("visitor", Role::Viewer));
+        self.client.0 = self.shop.client(Caller::new("visitor", Role::Viewer));
         self.changed();
         self
     }
@@ -103,33 +104,37 @@ impl Ui {
     }
 
     fn fail(&self, names: &'static str, error: Option<Error>) {
-        *self.line.1.lock().unwrap() = error.map(|error| (names, error));
+        *self.client.1.lock().unwrap() = error.map(|error| (names, error));
     }
 
     fn advance(&mut self, seconds: i64) {
         self.shop.clock.advance(SignedDuration::from_secs(seconds));
-        self.settle();
+        self.run_until_idle();
     }
 
-    fn hear(&mut self, signal: Signal) {
-        self.app.hear(self.app.visit.number, signal);
-        self.settle();
+    fn handle_signal(&mut self, signal: Signal) {
+        self.app.handle_signal(self.app.visit.number, signal);
+        self.run_until_idle();
     }
 
     fn changed(&mut self) {
-        self.hear(Signal::Changed(String::new()));
+        self.handle_signal(Signal::Changed(String::new()));
     }
 
     /// Runs jobs until there are none, and draws, as the host does.
-    fn settle(&mut self) {
+    fn run_until_idle(&mut self) {
         self.app.now = self.shop.clock.now();
         loop {
-            self.app.settle();
-            let done = Vec::from_iter(self.app.jobs.drain(..).map(|job| job.run(&self.line)));
+            self.app.update();
+            let done: Vec<_> = self.app.jobs.drain(..).map(|job| job.run(&self.client)).collect();
             match &mut self.held {
                 Some(held) => break held.extend(done),
                 None if done.is_empty() => break,
-                None => done.into_iter().for_each(|done| self.app.finish(done)),
+                None => {
+                    for done in done {
+                        self.app.finish(done);
+                    }
+                }
             }
         }
         self.buffer();
@@ -145,10 +150,10 @@ impl Ui {
         let mut seen = String::new();
         for done in self.held.take().unwrap() {
             self.app.finish(done);
-            self.app.settle();
+            self.app.update();
             seen += &self.screen();
         }
-        self.settle();
+        self.run_until_idle();
         seen + &self.screen()
     }
 
@@ -156,14 +161,14 @@ impl Ui {
     fn keys(&mut self, keys: &str) -> &mut Self {
         for key in keys.split_whitespace() {
             self.app.press(key);
-            self.settle();
+            self.run_until_idle();
         }
         self
     }
 
     fn paste(&mut self, text: &str) -> &mut Self {
         self.app.handle(Event::Paste(text.to_owned()));
-        self.settle();
+        self.run_until_idle();
         self
     }
 
@@ -182,7 +187,7 @@ impl Ui {
             row,
             modifiers: KeyModifiers::NONE,
         }));
-        self.settle();
+        self.run_until_idle();
         self
     }
 

@@ -33,7 +33,7 @@ fn nothing_of_an_old_workspace_is_shown_in_a_new_one() {
         ui.keys("b");
     }
     assert_eq!(ui.todo("T-4")["status"], "done");
-    ui.app.hear(1, Signal::Connection(Connection::Lost(away().unwrap())));
+    ui.app.handle_signal(1, Signal::Connection(Connection::Lost(away().unwrap())));
     ui.hides("reconnecting");
 }
 
@@ -88,11 +88,11 @@ fn the_listener_drives_the_status_line() {
     let notice = Signal::Notice(EventLine::of(
         &serde_json::from_value(events["events"][0].clone()).unwrap(),
     ));
-    ui.keys("c").hear(notice.clone());
+    ui.keys("c").handle_signal(notice.clone());
     ui.shows("Completed T-1").advance(7);
-    ui.hear(notice);
-    ui.hear(Signal::Quiet);
-    ui.hear(Signal::Connection(Connection::Lost(away().unwrap())));
+    ui.handle_signal(notice);
+    ui.handle_signal(Signal::Quiet);
+    ui.handle_signal(Signal::Connection(Connection::Lost(away().unwrap())));
     ui.shows("tester took T-2 · Two").shows("reconnecting");
 }
 
@@ -140,7 +140,7 @@ fn signing_in_starts_once_and_keeps_what_was_typed() {
     assert!(first.sleep(std::time::Duration::ZERO));
     ui.app.show_code(first.clone(), prompt("LATE"));
     ui.app.signed_in(&first, Ok(()));
-    ui.hear(Signal::Connection(Connection::Lost(refusal)));
+    ui.handle_signal(Signal::Connection(Connection::Lost(refusal)));
     assert!(ui.hides("LATE").shows("Title       New ").shows("signed out").effect().is_none());
     // Sending the form again asks again, and so does a key once the form has gone.
     let again = attempt(ui.keys("Enter"));
@@ -151,6 +151,6 @@ fn signing_in_starts_once_and_keeps_what_was_typed() {
     let third = attempt(ui.shows("It was denied").keys("L"));
     ui.fail("", None);
     ui.app.signed_in(&third, Ok(()));
-    ui.settle();
+    ui.run_until_idle();
     assert!(matches!(ui.hides("sign in").hides("not signed in").effect(), Some(Effect::Listen(_))));
 }

@@ -14,7 +14,7 @@ fn the_mouse_does_not_act_on_the_tab_that_was_just_left() {
         row: row as u16,
         modifiers: KeyModifiers::NONE,
     }));
-    ui.settle();
+    ui.run_until_idle();
     assert_eq!(ui.app.pane(), 0);
 }
 
@@ -30,7 +30,7 @@ fn undo_does_not_reach_past_a_change_that_is_on_its_way() {
 fn a_title_typed_before_the_workspace_has_loaded_stays_a_title() {
     let mut ui = Ui::with(&["One"]);
     ui.hold().app.session.switch("blog");
-    ui.settle();
+    ui.run_until_idle();
     ui.keys("n c x").shows("New TODO").release();
     ui.keys("Enter").shows("Added T-1");
 }

@@ -55,7 +55,7 @@ impl Notifier {
     }
 
     /// Raises it on the desktop, or gives what to send to the terminal.
-    pub(super) fn raise(&self, notification: &Notification) -> Option<String> {
+    pub(crate) fn raise(&self, notification: &Notification) -> Option<String> {
         if let Some(mut command) = self.command(&notification.title, &notification.body) {
             command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
             std::thread::spawn(move || command.status());
@@ -65,12 +65,14 @@ impl Notifier {
 
     fn sequence(&self, title: &str, body: &str) -> Option<String> {
         let Self::Terminal { has_title, in_tmux } = *self else { return None };
-        let [title, body] =
-            [title, body].map(|text| short(text).replace('\n', " · ").replace(';', ","));
+        let one_line = |text| short(text).replace('\n', " · ").replace(';', ",");
+        let title = one_line(title);
+        let body = one_line(body);
         // The fixed start keeps a title such as "4;1" from being read as a command.
-        let sequence = match has_title {
-            true => format!("\x1b]777;notify;Dayshift: {title};{body}\x07"),
-            false => format!("\x1b]9;Dayshift: {title}: {body}\x07"),
+        let sequence = if has_title {
+            format!("\x1b]777;notify;Dayshift: {title};{body}\x07")
+        } else {
+            format!("\x1b]9;Dayshift: {title}: {body}\x07")
         };
         Some(if in_tmux { format!("\x1bPtmux;\x1b{sequence}\x1b\\") } else { sequence })
     }
@@ -155,7 +157,7 @@ mod tests {
         );
         let last = |notifier: Notifier| {
             let command = notifier.command(title, body)?;
-            Some(Vec::from_iter(command.get_args().skip(1).map(|it| it.display().to_string())))
+            Some(command.get_args().skip(1).map(|it| it.display().to_string()).collect::<Vec<_>>())
         };
         let sent = last(Notifier::NotifySend("n".into())).unwrap();
         assert_eq!(sent, ["--", "Dayshift: -a;\\u{7}", "&lt;b>&amp;\\\\u{1b}\\\\\nc"]);

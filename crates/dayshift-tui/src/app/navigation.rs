@@ -4,7 +4,7 @@ use dayshift_views::triage::SECTIONS;
 use dayshift_views::{Command, Content, Detail, Place, Tab};
 
 use super::App;
-use super::moving::{Position, round};
+use super::moving::{Position, wrap_index};
 
 /// Something in a detail that Enter acts on.
 #[derive(Clone)]
@@ -41,7 +41,8 @@ impl App {
     pub(super) fn next_target(&mut self, by: isize) {
         let count = self.targets().len();
         let before_first = if by > 0 { count.saturating_sub(1) } else { 0 };
-        self.position.target = Some(round(self.position.target.unwrap_or(before_first), by, count));
+        self.position.target =
+            Some(wrap_index(self.position.target.unwrap_or(before_first), by, count));
         self.position.reveals_target = true;
     }
 
@@ -94,7 +95,7 @@ impl App {
         let here = (self.session.place().clone(), self.position.clone());
         self.visit.tabs.insert(self.tab(), here);
         // Until the next frame, the mouse would act on the lists of the place that is left.
-        self.drawn.hits.clear();
+        self.last_frame.hits.clear();
         self.visit.search = None;
         self.visit.time.typing = false;
     }
@@ -110,7 +111,7 @@ impl App {
 
     pub(super) fn next_tab(&mut self, by: isize) {
         let at = Tab::ALL.iter().position(|tab| *tab == self.tab()).unwrap_or(0);
-        self.show_tab(Tab::ALL[round(at, by, Tab::ALL.len())]);
+        self.show_tab(Tab::ALL[wrap_index(at, by, Tab::ALL.len())]);
     }
 
     pub(super) fn switch(&mut self, workspace: &str) {
