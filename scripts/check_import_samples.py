@@ -1,15 +1,16 @@
 """Import real files of other trackers, and compare what arrives with their known counts.
 
-Usage: check_import_samples.py FOLDER BINARY
+Usage: check_import_samples.py FOLDER
 """
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from harness import environment, program_path
 
 COUNTS = ("imported", "done", "cancelled", "dependencies", "subtasks")
 
@@ -24,32 +25,31 @@ SAMPLES = {
 }
 
 
-def run(binary: Path, home: Path, *arguments: str, given: bytes = b"") -> bytes:
-    settings = {name: value for name, value in os.environ.items() if "DAYSHIFT_" not in name}
-    settings |= {"DAYSHIFT_HOME": str(home), "DAYSHIFT_WORKSPACE": "samples", "TZ": "UTC"}
-    command = [str(binary), *arguments]
+def run(home: Path, *arguments: str, given: bytes = b"") -> bytes:
+    settings = environment(home, DAYSHIFT_WORKSPACE="samples", TZ="UTC")
+    command = [program_path(), *arguments]
     return subprocess.run(
         command, input=given, env=settings, stdout=subprocess.PIPE, check=True
     ).stdout
 
 
-def faults(binary: Path, sample: Path, expected: tuple[object, ...], scratch: Path) -> list[str]:
+def faults(sample: Path, expected: tuple[object, ...], scratch: Path) -> list[str]:
     found = []
     home = scratch / "first"
-    answer = json.loads(run(binary, home, "import", "--json", str(sample)))
+    answer = json.loads(run(home, "import", "--json", str(sample)))
     counts = (answer["format"], *(answer[name] for name in COUNTS))
     if counts != expected:
         found.append(f"expected {expected}, but got {counts}")
-    exported = run(binary, home, "export")
-    run(binary, home, "import", str(sample))
-    if run(binary, home, "export") != exported:
+    exported = run(home, "export")
+    run(home, "import", str(sample))
+    if run(home, "export") != exported:
         found.append("a second import changed the store")
-    run(binary, scratch / "restored", "import", "-", given=exported)
-    if run(binary, scratch / "restored", "export") != exported:
+    run(scratch / "restored", "import", "-", given=exported)
+    if run(scratch / "restored", "export") != exported:
         found.append("the export did not restore to the same bytes")
-    table = run(binary, home, "export", "--format", "csv")
-    run(binary, scratch / "from-csv", "import", "-", given=table)
-    if run(binary, scratch / "from-csv", "export", "--format", "csv") != table:
+    table = run(home, "export", "--format", "csv")
+    run(scratch / "from-csv", "import", "-", given=table)
+    if run(scratch / "from-csv", "export", "--format", "csv") != table:
         found.append("the CSV did not read back to the same bytes")
     return found
 
@@ -57,12 +57,11 @@ def faults(binary: Path, sample: Path, expected: tuple[object, ...], scratch: Pa
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("binary", type=Path)
     arguments = parser.parse_args()
     failed = False
     for name, expected in SAMPLES.items():
         with tempfile.TemporaryDirectory() as scratch:
-            found = faults(arguments.binary, arguments.folder / name, expected, Path(scratch))
+            found = faults(arguments.folder / name, expected, Path(scratch))
         print(f"{name}: {'; '.join(found) or 'ok'}")
         failed |= bool(found)
     return int(failed)

@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 import time
 import unittest
@@ -36,15 +35,14 @@ fn main() {
 #[test]
 fn passes() {}
 """
-UNTIDY, CLUMSY = "fn  main( ) {}\n", "fn main() {\n    return;\n}\n"
+UNTIDY = "fn  main( ) {}\n"
+CLUMSY = "fn main() {\n    return;\n}\n"
 TIDY = "fn main() {}\n"
 # The checks that came before this one have installed the tools.
-INSTALLED = f"""
-need_venv() {{ VENV='{Path(sys.executable).parent}'; }}
-need_node_modules() {{ :; }}
-need_postgres() {{ :; }}
-need_system_libraries() {{ :; }}
-need_cargo_deny() {{ :; }}
+INSTALLED = """
+need_postgres() { :; }
+need_system_libraries() { :; }
+need_cargo_deny() { :; }
 """
 
 
@@ -56,7 +54,8 @@ class Tasks(unittest.TestCase):
         self.env["GIT_CONFIG_GLOBAL"] = os.devnull
         for name in ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"]:
             self.env[name] = str(self.root / "target")
-        shutil.copy(ROOT / "dev", self.root)
+        for name in ["dev", "pyproject.toml", "constraints.txt", "package-lock.json"]:
+            shutil.copy(ROOT / name, self.root)
         for folder in ["scripts/dev", ".githooks"]:
             shutil.copytree(ROOT / folder, self.root / folder)
         self.write("scripts/dev/tools.sh", (ROOT / "scripts/dev/tools.sh").read_text() + INSTALLED)
@@ -66,8 +65,7 @@ class Tasks(unittest.TestCase):
         self.write("fuzz/Cargo.toml", '[package]\nname = "fuzz"\nedition = "2024"\n')
         self.write("fuzz/src/main.rs", TIDY)
         self.write("crates/page.js", "let a;\n")
-        (self.root / "tests").mkdir()
-        (self.root / "tests/clients").symlink_to(ROOT / "tests/clients")
+        (self.root / "node_modules").symlink_to(ROOT / "node_modules")
         self.ok("cargo", "generate-lockfile", "--offline")
 
     def write(self, name: str, text: str) -> Path:
@@ -140,7 +138,8 @@ class Tasks(unittest.TestCase):
 
     def test_lint_finds_what_format_and_fix_mend(self) -> None:
         for source, check, task in [(UNTIDY, "rustfmt", "format"), (CLUMSY, "clippy", "fix")]:
-            main, script = self.write(MAIN, source), self.write("crates/page.js", "let  a")
+            main = self.write(MAIN, source)
+            script = self.write("crates/page.js", "let  a")
             self.fails(check, "./dev", "lint", "rust")
             self.ok("./dev", task)
             self.assertEqual([main.read_text(), script.read_text()], [TIDY, "let a;\n"])

@@ -10,7 +10,6 @@ import os
 import pty
 import select
 import statistics
-import subprocess
 import tempfile
 import termios
 import time
@@ -19,18 +18,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from mcp_client import dayshift_binary
-from process import cpu_seconds, peak_mib
-from store import import_todos
+from fill import import_todos
+from harness import environment, program_path, running
+from process_stats import cpu_seconds, peak_mib
 
 TARGET = 3
 KEYSTROKES = 10
 
 
 def settings(home: Path) -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if "DAYSHIFT_" not in name}
-    own = {"DAYSHIFT_HOME": str(home), "DAYSHIFT_WORKSPACE": "bench", "DAYSHIFT_NOTIFY": "off"}
-    return kept | own
+    return environment(home, DAYSHIFT_WORKSPACE="bench", DAYSHIFT_NOTIFY="off")
 
 
 def mark(number: int) -> str:
@@ -47,7 +44,8 @@ def fill(home: Path, count: int) -> None:
 
 class Screen:
     def __init__(self, terminal: int, pid: int) -> None:
-        self.terminal, self.pid = terminal, pid
+        self.terminal = terminal
+        self.pid = pid
 
     def wait_for(self, text: str) -> None:
         seen = b""
@@ -65,7 +63,8 @@ class Screen:
 
     def drain(self, seconds: float) -> int:
         """Reads for so long, and counts the bytes."""
-        end, count = time.monotonic() + seconds, 0
+        end = time.monotonic() + seconds
+        count = 0
         while select.select([self.terminal], [], [], max(0, end - time.monotonic()))[0]:
             count += len(os.read(self.terminal, 65536))
         return count
@@ -75,14 +74,10 @@ class Screen:
 def director(home: Path) -> Iterator[Screen]:
     ours, its = pty.openpty()
     termios.tcsetwinsize(its, (40, 140))
-    program = Path(dayshift_binary()).with_name("director")
-    with subprocess.Popen(
-        [program], stdin=its, stdout=its, env=settings(home), start_new_session=True
-    ) as process:
-        try:
-            yield Screen(ours, process.pid)
-        finally:
-            process.terminate()
+    command = [program_path("director")]
+    env = settings(home)
+    with running(command, stdin=its, stdout=its, env=env, start_new_session=True) as process:
+        yield Screen(ours, process.pid)
     os.close(ours)
     os.close(its)
 

@@ -18,8 +18,9 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mcp_client import PROTOCOL_VERSION, dayshift_binary
-from process import cpu_seconds, peak_mib
+from harness import environment, program_path
+from mcp_client import PROTOCOL_VERSION
+from process_stats import cpu_seconds, peak_mib
 
 ZONE = "Asia/Tokyo"
 WARM_UP_CALLS = 100
@@ -54,12 +55,13 @@ def measure(program: str, kind: str, calls: int) -> Figures:
     first, *rest = (
         message("tools/call", id=n, params=params) for n in range(1 + WARM_UP_CALLS + calls)
     )
-    (its_input, our_output), (our_input, its_output) = one_way(kind), one_way(kind)
+    (its_input, our_output) = one_way(kind)
+    (our_input, its_output) = one_way(kind)
     with tempfile.TemporaryDirectory() as home, open(our_input, "rb") as replies:
         # The limiter stays on, as it is for users, with room for every call.
-        env = {**os.environ, "RATE_LIMIT": str(calls * 1000), "DAYSHIFT_HOME": home}
+        env = environment(home, RATE_LIMIT=str(calls * 1000))
 
-        def ask(request: bytes) -> bytes:
+        def exchange(request: bytes) -> bytes:
             os.write(our_output, request)
             return replies.readline()
 
@@ -68,15 +70,16 @@ def measure(program: str, kind: str, calls: int) -> Figures:
             try:
                 os.close(its_input)
                 os.close(its_output)
-                ask(message("initialize", id="hello", params=HELLO))
-                answers = [ask(message("notifications/initialized") + first)]
+                exchange(message("initialize", id="hello", params=HELLO))
+                answers = [exchange(message("notifications/initialized") + first)]
                 cold_start = time.perf_counter() - started
 
-                tools = ask(message("tools/list", id="list"))
-                answers += map(ask, rest[:WARM_UP_CALLS])
+                tools = exchange(message("tools/list", id="list"))
+                answers += map(exchange, rest[:WARM_UP_CALLS])
                 before = cpu_seconds(server.pid)
-                answers += map(ask, rest[WARM_UP_CALLS:])
-                cpu, peak = cpu_seconds(server.pid) - before, peak_mib(server.pid)
+                answers += map(exchange, rest[WARM_UP_CALLS:])
+                cpu = cpu_seconds(server.pid) - before
+                peak = peak_mib(server.pid)
             finally:
                 os.close(our_output)
 
@@ -116,7 +119,7 @@ def main() -> None:
     options = parser.parse_args()
     if min(options.rounds, options.calls) < 1:
         parser.error("--rounds and --calls must be at least 1")
-    dayshift = Path(dayshift_binary())
+    dayshift = Path(program_path())
     programs = {
         "floor": str(dayshift.parent / "examples/floor"),
         "dayshift": str(dayshift),

@@ -25,9 +25,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from mcp_client import dayshift_binary
-from process import cpu_seconds
-from store import import_todos
+from fill import import_todos
+from harness import environment, postgres_pid, postgres_url, program_path, serving
+from process_stats import cpu_seconds
 
 BARE_CLAIM = r"""
 \set w random(:first, :last)
@@ -76,7 +76,7 @@ class Figures(NamedTuple):
 def run(*command: object, env: dict[str, str] | None = None) -> str:
     done = subprocess.run(
         [str(word) for word in command],
-        env=os.environ | (env or {}),
+        env=env,
         capture_output=True,
         check=False,
     )
@@ -89,28 +89,28 @@ class Bench:
     """A filled database, and the ways to drain a copy of it."""
 
     def __init__(self, folder: Path, options: argparse.Namespace) -> None:
-        self.folder, self.options = folder, options
-        self.program, self.owner = dayshift_binary(), secrets.token_hex(32)
+        self.folder = folder
+        self.options = options
+        self.program = program_path()
+        self.owner = secrets.token_hex(32)
         self.tokens: dict[str, str] = {}
         (folder / "claim.sql").write_text(BARE_CLAIM)
         (folder / "claims.lua").write_text(CLAIMS)
         self.sql("postgres", "CREATE DATABASE filled")
 
     def url(self, database: str) -> str:
-        server = os.environ["DAYSHIFT_TEST_POSTGRES_URL"].rsplit("/", 1)[0]
-        return f"{server}/{database}?sslmode=disable"
+        return f"{postgres_url(database)}?sslmode=disable"
 
     def sql(self, database: str, *statements: str) -> str:
         commands = (f"--command={statement}" for statement in statements)
         return run("psql", "-AtqX", "-vON_ERROR_STOP=1", *commands, self.url(database)).strip()
 
     def settings(self, database: str) -> dict[str, str]:
-        own = {name: "" for name in os.environ if name.startswith("DAYSHIFT_")}
-        return own | {"DAYSHIFT_DATABASE_URL": self.url(database)}
+        return environment(self.folder, DAYSHIFT_DATABASE_URL=self.url(database))
 
     def fill(self, workspace: str, todos: int) -> None:
         env = self.settings("filled") | {"DAYSHIFT_WORKSPACE": workspace}
-        import_todos(["title"], ([f"Task {n}"] for n in range(todos)), os.environ | env)
+        import_todos(["title"], ([f"Task {n}"] for n in range(todos)), env)
         token = run(self.program, "--json", "token", "create", "bench", env=env)
         self.tokens[workspace] = json.loads(token)["secret"]
 
@@ -125,9 +125,7 @@ class Bench:
         sessions = "SELECT pid FROM pg_stat_activity WHERE datname = 'drained'"
         while self.sql("postgres", sessions):
             time.sleep(0.05)
-        folder = Path(os.environ["DAYSHIFT_TEST_POSTGRES_DIR"])
-        pid = (folder / "data/postmaster.pid").read_text().split()[0]
-        of_children = Path(f"/proc/{pid}/stat").read_text().split()[15:17]
+        of_children = Path(f"/proc/{postgres_pid()}/stat").read_text().split()[15:17]
         return sum(map(int, of_children)) / os.sysconf("SC_CLK_TCK")
 
     @contextmanager
@@ -150,7 +148,7 @@ class Bench:
                 *("pgbench", "-n", "-Mprepared", f"-c{clients}", f"-T{self.options.seconds}"),
                 *(f"-Dfirst={first}", f"-Dlast={last}", "-f", self.folder / "claim.sql"),
                 *("--log", f"--log-prefix={logs}/log", self.url("drained")),
-                env={"PGOPTIONS": PLANNING},
+                env=environment(self.folder, PGOPTIONS=PLANNING),
             )
             cpu = self.database_cpu() - before
             (log,) = Path(logs).iterdir()
@@ -160,26 +158,20 @@ class Bench:
         return Figures(float(rate), p99 / 1000, cpu / len(micros) * 1e6)
 
     def dayshift(self, workspaces: list[str], keyed: bool) -> Figures:
-        env = os.environ | self.settings("drained") | {"DAYSHIFT_TOKEN": self.owner}
+        env = self.settings("drained") | {"DAYSHIFT_TOKEN": self.owner}
         # The limiter stays on, as it is for users, with room for every call.
         env["RATE_LIMIT"] = str(10**9)
-        command = [self.program, "serve", "--listen", "127.0.0.1:0"]
-        places = [(name, self.tokens[name] if keyed else self.owner) for name in workspaces]
+        callers = [(name, self.tokens[name] if keyed else self.owner) for name in workspaces]
         with self.copy():
             before = self.database_cpu()
-            with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as server:
-                try:
-                    assert server.stderr
-                    (address,) = re.findall(r"http://\S+", server.stderr.readline())
-                    report = run(
-                        *("wrk", "-t1", f"-c{self.options.clients}", f"-d{self.options.seconds}"),
-                        *("--timeout=30", "-s", self.folder / "claims.lua"),
-                        *(f"{address}/api/v1/todo_claim", "--", "keyed" if keyed else "plain"),
-                        *(word for place in places for word in place),
-                    )
-                    server_cpu = cpu_seconds(server.pid)
-                finally:
-                    server.terminate()
+            with serving(env) as server:
+                report = run(
+                    *("wrk", "-t1", f"-c{self.options.clients}", f"-d{self.options.seconds}"),
+                    *("--timeout=30", "-s", self.folder / "claims.lua"),
+                    *(f"{server.url}/api/v1/todo_claim", "--", "keyed" if keyed else "plain"),
+                    *(word for caller in callers for word in caller),
+                )
+                server_cpu = cpu_seconds(server.pid)
             cpu = self.database_cpu() - before
             claimed = int(self.sql("drained", "SELECT COUNT(*) FROM todos WHERE lane = 'claimed'"))
         answered, micros, p99, errors = map(int, report.split("figures")[1].split())

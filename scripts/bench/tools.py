@@ -11,10 +11,11 @@ import time
 from typing import Any
 
 from mcp_client import Client
-from process import cpu_seconds
+from process_stats import cpu_seconds
 
 BASELINE = "get_current_time"
-DECADE, CENTURY = "a decade of business days", "a century of business days"
+DECADE = "a decade of business days"
+CENTURY = "a century of business days"
 CENTURY_START = {"start_date": "2000-01-01", "timezone": "UTC", "holiday_calendar": "US"}
 AT = {"time": "2027-03-12T15:30:00", "timezone": "America/New_York"}
 WEEK = {"start_time": "2027-03-08T00:00:00", "end_time": "2027-03-13T00:00:00", "timezone": "UTC"}

@@ -12,8 +12,8 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from mcp_client import dayshift_binary
-from store import PART
+from fill import PART
+from harness import environment, program_path
 
 
 def write_items(path: Path, numbers: range) -> None:
@@ -39,9 +39,8 @@ class Cost(NamedTuple):
 
 
 def run(home: Path, *arguments: str | Path) -> Cost:
-    settings = {name: value for name, value in os.environ.items() if "DAYSHIFT_" not in name}
-    settings |= {"DAYSHIFT_HOME": str(home), "DAYSHIFT_WORKSPACE": "bench"}
-    command = [dayshift_binary(), *arguments]
+    settings = environment(home, DAYSHIFT_WORKSPACE="bench")
+    command = [program_path(), *arguments]
     with subprocess.Popen(command, env=settings, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -57,7 +56,8 @@ def import_all(home: Path, files: list[Path]) -> Cost:
 def measure(count: int) -> dict[str, Cost]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        parts, exported = [], folder / "export.jsonl"
+        parts = []
+        exported = folder / "export.jsonl"
         for first in range(0, count, PART):
             parts.append(folder / f"{first}.jsonl")
             write_items(parts[-1], range(first, min(count, first + PART)))
@@ -73,7 +73,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--todos", type=int, default=100_000, help="the larger size")
     count = parser.parse_args().todos
-    small, large = measure(count // 10), measure(count)
+    small = measure(count // 10)
+    large = measure(count)
     sizes = f"{count // 10:,} | {count:,}"
     print(f"| | CPU seconds at {sizes} | ratio for each TODO | peak MiB at {sizes} |")
     print("| --- | --: | --: | --: | --: | --: |")

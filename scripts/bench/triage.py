@@ -7,18 +7,19 @@ Set DAYSHIFT_DATABASE_URL to measure PostgreSQL, where it leaves two workspaces 
 
 import argparse
 import itertools
+import os
 import random
 import statistics
 import sys
-import tempfile
 import time
 import uuid
 from collections.abc import Callable
 
 from mcp_client import Client
-from process import peak_mib
+from process_stats import peak_mib
 
-SMALL, SAMPLES = 1_000, 300
+SMALL = 1_000
+SAMPLES = 300
 MAX_BODY_CHARS = 100_000
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprtvz" for vowel in "aiou"]
 
@@ -69,17 +70,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--reports", type=int, default=100_000, help="the larger store's size")
     large: int = parser.parse_args().reports
-    reports, run = Reports(), uuid.uuid4().hex[:8]
+    reports = Reports()
+    run = uuid.uuid4().hex[:8]
     kinds: list[tuple[str, Callable[[], tuple[str, str]], int]] = [
         ("usual", reports.usual, SAMPLES),
         ("commonest words", reports.commonest, SAMPLES // 10),
         ("longest", reports.longest, SAMPLES // 10),
     ]
-    with (
-        tempfile.TemporaryDirectory() as home,
-        Client(env={"DAYSHIFT_HOME": f"{home}/small"}) as first,
-        Client(env={"DAYSHIFT_HOME": f"{home}/large"}) as second,
-    ):
+    env = {"DAYSHIFT_DATABASE_URL": os.environ.get("DAYSHIFT_DATABASE_URL", "")}
+    with Client(env=env) as first, Client(env=env) as second:
         stores = [(first, f"bench-{run}-small", SMALL), (second, f"bench-{run}-large", large)]
         for client, workspace, size in stores:
             for count in range(1, size + 1):
@@ -99,7 +98,8 @@ def main() -> None:
             worst = max(worst, many / few)
             costs = f"{few * 1e3:9.1f} {many * 1e3:9.1f}"
             print(f"{name:16} {costs} {many / few:5.1f}x {slowest * 1e3:8.1f}")
-        few, many = peak_mib(first.pid), peak_mib(second.pid)
+        few = peak_mib(first.pid)
+        many = peak_mib(second.pid)
         print(f"{'peak MiB':16} {few:9.1f} {many:9.1f} {many / few:5.1f}x")
     sys.exit(worst > 10)
 

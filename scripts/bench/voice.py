@@ -33,12 +33,14 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from mcp_client import dayshift_binary
+from harness import download_settings, environment, program_path
 
 Json = dict[str, Any]
 DATA = Path(__file__).parent / "voice"
 STORE = tomllib.loads((DATA / "store.toml").read_text())
-RIGHT, UNDONE, WRONG = "right", "not carried out", "wrong"
+RIGHT = "right"
+UNDONE = "not carried out"
+WRONG = "wrong"
 WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 KINDS = {"adds": "add|creat", "completes": "done|complet|finish", "reports": "report|bug"}
 REFUSAL = r"\?$|sorry|can't|cannot|couldn't|could not|didn't|did not|don't|do not|found no"
@@ -48,7 +50,8 @@ class Speaker:
     """A Piper voice. It never says a thing the same way twice, so its clips are kept."""
 
     def __init__(self, name: str, cache: Path) -> None:
-        self.name, self.folder = name, cache / name
+        self.name = name
+        self.folder = cache / name
         self.folder.mkdir(parents=True, exist_ok=True)
         hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
         place = f"{hub}/rhasspy/piper-voices/resolve/main/en/{name.replace('-', '/')}"
@@ -74,10 +77,9 @@ class Speaker:
 
 
 def run(home: Path, program: str, *arguments: object) -> list[Json]:
-    settings = {name: value for name, value in os.environ.items() if "DAYSHIFT_" not in name}
-    settings |= {"DAYSHIFT_HOME": str(home), "DAYSHIFT_WORKSPACE": "shop", "TZ": "UTC"}
-    settings |= {"DEFAULT_TIMEZONE": "UTC"}
-    command = [str(Path(dayshift_binary()).with_name(program)), *map(str, arguments)]
+    settings = environment(home, DAYSHIFT_WORKSPACE="shop", TZ="UTC", DEFAULT_TIMEZONE="UTC")
+    settings |= download_settings()
+    command = [program_path(program), *map(str, arguments)]
     output = subprocess.check_output(command, env=settings, text=True)
     return [json.loads(line) for line in output.splitlines() if line.startswith("{")]
 
@@ -111,7 +113,8 @@ class Stage:
     """Holds conversations, each with a new copy of the store."""
 
     def __init__(self, scratch: Path, model: Path) -> None:
-        self.scratch, self.model = scratch, model
+        self.scratch = scratch
+        self.model = model
         self.timings: list[tuple[float, float]] = []
         self.seeded_on: date | None = None
 
@@ -128,7 +131,8 @@ class Stage:
         run(home, "dayshift", "todo", "create", *poster)
         (home / "voice").mkdir()
         (home / "voice/whisper.bin").symlink_to(self.model)
-        self.before, self.seeded_on = contents(home), datetime.now(UTC).date()
+        self.before = contents(home)
+        self.seeded_on = datetime.now(UTC).date()
 
     def converse(self, clips: list[Path], *flags: str) -> Outcome:
         if self.seeded_on != datetime.now(UTC).date():
@@ -224,7 +228,8 @@ def is_right_reply(case: Json, reply: str) -> bool:
 
 def judge(case: Json, outcome: Outcome, before: Json) -> str:
     last = min(len(case["say"]), len(outcome.events)) - 1
-    reply, turn = outcome.reply(last), outcome.events[last]["turn"]
+    reply = outcome.reply(last)
+    turn = outcome.events[last]["turn"]
     if outcome.changes:
         return RIGHT if is_right_change(case, outcome.changes, before) else WRONG
     if "cancels" in case:

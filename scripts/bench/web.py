@@ -9,19 +9,19 @@ import contextlib
 import datetime
 import http.client
 import json
-import re
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 
-from mcp_client import dayshift_binary
-from process import peak_mib
-from store import import_todos
+from fill import import_todos
+from harness import Server, environment, serving
+from process_stats import peak_mib
 
-SMALL, SAMPLES, MAX_RATIO = 1_000, 31, 5
+SMALL = 1_000
+SAMPLES = 31
+MAX_RATIO = 5
 COLUMNS = ["id", "title", "status", "priority", "labels", "due", "depends_on"]
 PRIORITIES = ["critical", "high", "medium", "medium", "low"]
 PAGES = [
@@ -64,7 +64,7 @@ def todos(count: int) -> Iterator[list[object]]:
         ]
 
 
-def ask(server: http.client.HTTPConnection, path: str, arguments: object = None) -> bytes:
+def fetch(server: http.client.HTTPConnection, path: str, arguments: object = None) -> bytes:
     if arguments is None:
         server.request("GET", path + ("&" if "?" in path else "?") + "workspace=bench")
     else:
@@ -77,33 +77,26 @@ def ask(server: http.client.HTTPConnection, path: str, arguments: object = None)
 
 
 @contextlib.contextmanager
-def serving(count: int) -> Iterator[tuple[int, int]]:
-    """The port and process id of a server with that many TODOs, some claimed, and some reports."""
+def filled_server(count: int) -> Iterator[Server]:
+    """A server with that many TODOs, some claimed, and some reports."""
     with tempfile.TemporaryDirectory() as home:
-        settings = {"DAYSHIFT_HOME": home, "DAYSHIFT_WORKSPACE": "bench", "RATE_LIMIT": "off"}
-        settings["DAYSHIFT_LOG"] = "off"
-        import_todos(COLUMNS, todos(count), settings)
-        command = [dayshift_binary(), "serve", "--listen", "127.0.0.1:0"]
-        with subprocess.Popen(command, env=settings, stderr=subprocess.PIPE, text=True) as process:
-            try:
-                assert process.stderr
-                (port,) = re.findall(r"127\.0\.0\.1:(\d+)", process.stderr.readline())
-                server = http.client.HTTPConnection("127.0.0.1", int(port))
-                for number in range(10):
-                    claim = {"agent": f"agent-{number}", "lease_seconds": 3600}
-                    ask(server, "/api/v1/todo_claim", claim)
-                    ask(server, "/api/v1/triage_report", {"title": f"Fault {'x' * number}"})
-                    ask(server, "/api/v1/requirement_save", {"title": f"Need {number}"})
-                    if number == 5:
-                        ask(server, "/api/v1/triage_run", {})
-                yield int(port), process.pid
-            finally:
-                process.terminate()
+        env = environment(home, DAYSHIFT_WORKSPACE="bench", DAYSHIFT_LOG="off", RATE_LIMIT="off")
+        import_todos(COLUMNS, todos(count), env)
+        with serving(env) as server:
+            connection = http.client.HTTPConnection("127.0.0.1", server.port)
+            for number in range(10):
+                claim = {"agent": f"agent-{number}", "lease_seconds": 3600}
+                fetch(connection, "/api/v1/todo_claim", claim)
+                fetch(connection, "/api/v1/triage_report", {"title": f"Fault {'x' * number}"})
+                fetch(connection, "/api/v1/requirement_save", {"title": f"Need {number}"})
+                if number == 5:
+                    fetch(connection, "/api/v1/triage_run", {})
+            yield server
 
 
 def milliseconds(server: http.client.HTTPConnection, path: str) -> float:
     start = time.perf_counter()
-    ask(server, path)
+    fetch(server, path)
     return (time.perf_counter() - start) * 1000
 
 
@@ -112,17 +105,19 @@ def main() -> None:
     parser.add_argument("--todos", type=int, default=100_000, help="the larger size")
     large = parser.parse_args().todos
     worst = 0.0
-    with serving(large) as (large_port, large_pid), serving(SMALL) as (small_port, small_pid):
-        pair = [http.client.HTTPConnection("127.0.0.1", port) for port in (small_port, large_port)]
+    with filled_server(large) as large_server, filled_server(SMALL) as small_server:
+        ports = [small_server.port, large_server.port]
+        pair = [http.client.HTTPConnection("127.0.0.1", port) for port in ports]
         print(f"{'page':28}{SMALL:>9,} ms{large:>9,} ms  ratio     KB")
         for path in PAGES:
             # In turns, so that a busy moment falls on both alike.
             turns = [[milliseconds(server, path) for server in pair] for _ in range(SAMPLES)]
             few, many = (statistics.median(times) for times in zip(*turns, strict=True))
-            size = len(ask(pair[1], path)) / 1000
+            size = len(fetch(pair[1], path)) / 1000
             print(f"{path:28}{few:12.2f}{many:12.2f}{many / few:7.1f}{size:7.0f}")
             worst = max(worst, many / few)
-        few, many = peak_mib(small_pid), peak_mib(large_pid)
+        few = peak_mib(small_server.pid)
+        many = peak_mib(large_server.pid)
         print(f"{'peak memory, MiB':28}{few:12.0f}{many:12.0f}{many / few:7.1f}")
     sys.exit(worst > MAX_RATIO)
 

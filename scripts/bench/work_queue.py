@@ -12,7 +12,6 @@ Each figure is the median of the rounds, and the two sides take turns.
 
 import argparse
 import json
-import os
 import random
 import resource
 import statistics
@@ -24,13 +23,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mcp_client import ROOT, Client, dayshift_binary
-from process import cpu_seconds, peak_mib
-from store import PART, import_todos
+from fill import PART, import_todos
+from harness import ROOT, environment, postgres_pid, program_path
+from mcp_client import Client
+from process_stats import cpu_seconds, peak_mib
 
 SMALL = 1_000
 PEER_TARGET = 100
-RARE, COMMON = "zeppelin", "the"
+RARE = "zeppelin"
+COMMON = "the"
 TITLE = "Measure one more task"
 COLUMNS = ["ID", "Title", "Description", "Priority", "Labels", "Status", "Depends on"]
 
@@ -45,7 +46,7 @@ COMMANDS = {
     "create": (["todo", "create", TITLE], ["task", "create", TITLE, "--plain"], TITLE),
 }
 
-# For each call: its tool, its arguments, and how many times dearer it may get.
+# For each call: its tool, its arguments, and how many times slower it may get.
 CALLS: dict[str, tuple[str, dict[str, Any], int]] = {
     "create": ("todo_create", {"title": TITLE, "labels": ["new"]}, 2),
     "claim": ("todo_claim", {"agent": "bench"}, 2),
@@ -80,7 +81,8 @@ def tasks(count: int, shape: str) -> Iterator[Task]:
 
     Ten of the ready ones have the rare word, and every one has the common word.
     """
-    dice, part = random.Random(1), min(count, PART)
+    dice = random.Random(1)
+    part = min(count, PART)
     blocked, done = (round(share * part) for share in SHAPES[shape])
     for number in range(1, count + 1):
         words = [f"word{int(5000 ** dice.random())}" for _ in range(16)]
@@ -97,17 +99,6 @@ def tasks(count: int, shape: str) -> Iterator[Task]:
         )
 
 
-def environment(folder: Path) -> dict[str, str]:
-    """Settings that keep a program away from the user's own data."""
-    return {
-        "PATH": os.environ["PATH"],
-        "HOME": str(folder),
-        "DAYSHIFT_HOME": str(folder),
-        "DAYSHIFT_DATABASE_URL": f"sqlite:{folder}/dayshift.db",
-        "DAYSHIFT_SERVER": "",
-    }
-
-
 def run(command: Sequence[str | Path], folder: Path, env: Mapping[str, str]) -> str:
     return subprocess.check_output(
         command, cwd=folder, env=env, stdin=subprocess.DEVNULL, text=True
@@ -120,7 +111,7 @@ def fill_dayshift(folder: Path, env: Mapping[str, str], count: int, shape: str) 
         for it in tasks(count, shape)
     )
     import_todos(COLUMNS, rows, env, folder)
-    ready = json.loads(run([dayshift_binary(), "todo", "list", "--ready", "--json"], folder, env))
+    ready = json.loads(run([program_path(), "todo", "list", "--ready", "--json"], folder, env))
     if ready["total"] != round(count * (1 - sum(SHAPES[shape]))):
         raise SystemExit(f"{ready['total']} of {count} TODOs are ready, which is not {shape}")
 
@@ -153,7 +144,7 @@ def command_ms(command: Sequence[str | Path], folder: Path, expected: str) -> fl
 
 def against_peer(folder: Path, count: int, rounds: int) -> bool:
     """Prints the table, and says whether every target is met."""
-    peer = Path(__file__).with_suffix("") / "node_modules" / "backlog.md-linux-x64" / "backlog"
+    peer = ROOT / "node_modules/backlog.md-linux-x64/backlog"
     if not peer.exists():
         raise SystemExit("Backlog.md is missing: run `./dev bench work_queue` on x86-64 Linux.")
     env = environment(folder)
@@ -164,7 +155,7 @@ def against_peer(folder: Path, count: int, rounds: int) -> bool:
     print("| --- | --: | --: | --: | --: |")
     met = True
     for name, (ours, theirs, expected) in COMMANDS.items():
-        sides: list[list[str | Path]] = [[dayshift_binary(), *ours], [peer, *theirs]]
+        sides: list[list[str | Path]] = [[program_path(), *ours], [peer, *theirs]]
         turns = [[command_ms(side, folder, expected) for side in sides] for _ in range(rounds)]
         own, other = map(statistics.median, zip(*turns, strict=True))
         fits = own * PEER_TARGET <= other
@@ -185,7 +176,7 @@ def postgres() -> Iterator[tuple[str, int]]:
         url, folder = (it.stdout.readline().strip() for _ in range(2))
         if not url:
             raise SystemExit("PostgreSQL did not start")
-        yield url, int(Path(folder, "data", "postmaster.pid").read_text().split()[0])
+        yield url, postgres_pid(folder)
 
 
 def sessions(server: int) -> set[int]:
@@ -203,11 +194,13 @@ class Store:
 
     def __init__(self, stack: ExitStack, database: str, count: int, shape: str) -> None:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        env, server = {**environment(folder), "DAYSHIFT_WORKSPACE": "bench"}, None
+        env = environment(folder, DAYSHIFT_WORKSPACE="bench")
+        server = None
         if database == "PostgreSQL":
             env["DAYSHIFT_DATABASE_URL"], server = stack.enter_context(postgres())
         fill_dayshift(folder, env, count, shape)
-        self._client, self._server = stack.enter_context(Client(env=env)), server
+        self._client = stack.enter_context(Client(env=env))
+        self._server = server
         self._client.call("todo_list")
 
     def _cpu_seconds(self) -> dict[int, float]:

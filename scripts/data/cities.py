@@ -22,7 +22,11 @@ from typing import Any
 
 from zone_tables import DATA, clocks, country_zones, key, table
 
-CITY, TOWN, AREA, MINOR_AREA, CODE = "c", "t", "a", "m", "k"
+CITY = "c"
+TOWN = "t"
+AREA = "a"
+MINOR_AREA = "m"
+CODE = "k"
 TOWN_LIMIT = 100_000
 # A capital, a zone's namesake or a famous city outweighs this many of its size.
 FAME = 10
@@ -68,10 +72,13 @@ def region_names(cities: list[Any]) -> dict[tuple[str, str], str]:
 
 def city_entries(cities: list[Any], countries: Any) -> Iterator[Entry]:
     """Every city, given largest first, under each of its names."""
-    other_names, famous = dict(CURATED["cities"]), set(CURATED["famous"])
+    other_names = dict(CURATED["cities"])
+    famous = set(CURATED["famous"])
     seen = set()
     for city in cities:
-        name, country, zone = city["name"], city["countrycode"], city["timezone"]
+        name = city["name"]
+        country = city["countrycode"]
+        zone = city["timezone"]
         label = f"{name}, {country}"
         namesakes = {key(zone.rpartition("/")[2]), key(countries[country]["capital"])}
         known = label not in seen and (label in famous or key(name) in namesakes)
@@ -85,7 +92,8 @@ def city_entries(cities: list[Any], countries: Any) -> Iterator[Entry]:
         for other in other_names.pop(label, ()):
             yield other, replace(place, kind=CITY, weight=weight * FAME)
         # "Frankfurt" for Frankfurt am Main, where GeoNames lists the short form too.
-        words, listed = key(name).split(), {key(other) for other in city["alternatenames"]}
+        words = key(name).split()
+        listed = {key(other) for other in city["alternatenames"]}
         for short in (" ".join(words[:count]) for count in range(1, len(words))):
             if short in listed and len(short) > 3:
                 yield short, replace(place, weight=weight / 2)
@@ -118,7 +126,8 @@ def areas(
             people[city["countrycode"], region][city["timezone"]] += city["population"] + 1
     for (country, region), zones in people.items():
         if not region:
-            name, size = countries[country]["name"].strip(), countries[country]["population"]
+            name = countries[country]["name"].strip()
+            size = countries[country]["population"]
             names = [name, *CURATED["countries"].get(country, ())]
             area = Place(name, AREA, country, "", "", size)
             yield from area_entries(names, [country], area, zones)
@@ -143,14 +152,16 @@ def zone_entries(taken: set[str]) -> Iterator[Entry]:
 
 def main() -> None:
     cities = sorted(geonames("cities15000").values(), key=lambda city: -city["population"])
-    countries, regions = geonames("countries"), region_names(cities)
+    countries = geonames("countries")
+    regions = region_names(cities)
     entries = [*city_entries(cities, countries), *areas(cities, countries, regions)]
     entries += zone_entries({key(name) for name, _ in entries})
 
     rows: dict[tuple[object, ...], tuple[object, ...]] = {}
     numbers: dict[tuple[int, ...], int] = {}
     for name, place in sorted(entries, key=lambda entry: -entry[1].weight):
-        filed, where = key(name), (place.country, place.region, place.zone)
+        filed = key(name)
+        where = (place.country, place.region, place.zone)
         shown = "" if place.name == filed.title() else place.name
         number = numbers.setdefault(clocks(place.zone), len(numbers))
         # In thousands and to two digits, which is enough to rank by and packs well.

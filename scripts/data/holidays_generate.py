@@ -34,10 +34,9 @@ from holidays.holiday_base import HolidayBase
 from holidays.registry import COUNTRIES, FINANCIAL
 from holidays_source import Days, Row
 
-OUTPUT = Path(__file__).resolve().parents[2] / "crates/dayshift-time/data/holidays.bin"
-SUBDIVISION_NAMES = (
-    Path(__file__).parent / "node_modules/cldr-subdivisions-full/subdivisions/en/en.json"
-)
+ROOT = Path(__file__).resolve().parents[2]
+OUTPUT = ROOT / "crates/dayshift-time/data/holidays.bin"
+SUBDIVISION_NAMES = ROOT / "node_modules/cldr-subdivisions-full/subdivisions/en/en.json"
 
 EURONEXT_CITIES = {
     "XAMS": "Amsterdam",
@@ -98,7 +97,8 @@ def national_days(code: str, entity: type[HolidayBase]) -> Days:
 
 
 def countries() -> Iterator[Calendar]:
-    territories, english = Locale("en").territories, english_subdivisions()
+    territories = Locale("en").territories
+    english = english_subdivisions()
     for class_name, code, *aliases in COUNTRIES.values():
         entity = entity_named(class_name)
         spelt = re.sub(r"(?<=.)(?=[A-Z][a-z])", " ", class_name)
@@ -151,9 +151,11 @@ def deflate(text: str) -> bytes:
 
 
 def pack(calendars: list[Calendar]) -> bytes:
-    index, body = [version("holidays")], b""
+    index = [version("holidays")]
+    body = b""
     for each in sorted(calendars, key=lambda calendar: calendar.code):
-        days, country = each.days, each.country
+        days = each.days
+        country = each.country
         part = deflate(lines(days.rows ^ country.days.rows if country else days.rows))
         name = RENAMED.get(each.code, each.name)
         names = "|".join(keys([name, *each.other_names, *OTHER_NAMES.get(each.code, [])]))

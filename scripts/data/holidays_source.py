@@ -12,7 +12,8 @@ from typing import Any
 
 from holidays.holiday_base import HolidayBase
 
-FIRST_YEAR, LAST_YEAR = 1901, 2100
+FIRST_YEAR = 1901
+LAST_YEAR = 2100
 # A calendar's years are the unbroken run of whole ones around this.
 ANCHOR_YEAR = 2026
 
@@ -87,7 +88,8 @@ def weekends(calendar: HolidayBase, first_year: int, last_year: int) -> set[Row]
         weekend = calendar._get_weekend(day)
         if weekend != current:
             rows.add((WEEKEND, "".join(sorted(str((each + 1) % 7) for each in weekend)), day))
-        current, day = weekend, day + timedelta(days=1)
+        current = weekend
+        day = day + timedelta(days=1)
     return rows
 
 

@@ -1,21 +1,19 @@
 """Writes a small store in each database, for the test that every later release opens them whole.
 
-Run it when a release has a new schema. A schema whose stores are there already is left alone.
+Run `./dev data store` at each release. A schema whose stores are there already is left alone.
 """
 
 import json
-import os
 import re
 import shutil
 import sqlite3
 import subprocess
-import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from mcp_client import ROOT, dayshift_binary
+from harness import ROOT, environment, postgres_url, program_path
 
 STORES = ROOT / "crates/dayshift/tests/all/promises/stores"
 TRACE = (
@@ -27,10 +25,10 @@ TRACE = (
 
 class Store:
     def __init__(self, home: str, url: str = "") -> None:
-        self.env = {"DAYSHIFT_HOME": home, "DAYSHIFT_DATABASE_URL": url, "TZ": "UTC"}
+        self.env = environment(home, DAYSHIFT_DATABASE_URL=url, TZ="UTC")
 
     def text(self, *words: str, workspace: str = "shop") -> str:
-        command = [dayshift_binary(), "--workspace", workspace, *words]
+        command = [program_path(), "--workspace", workspace, *words]
         return subprocess.check_output(command, env=self.env, text=True)
 
     def __call__(self, line: str, *more: str, workspace: str = "shop") -> Any:
@@ -60,9 +58,8 @@ def fill(run: Store) -> None:
     run("triage merge G-1,G-2")
     run("triage run G-1")
     run("triage dismiss G-3 --reason Known")
-    if re.search(r"^ +member ", run.text("--help"), re.MULTILINE):
-        run("member set reader@example.com --role viewer")
-        run("token create nightly")
+    run("member set reader@example.com --role viewer")
+    run("token create nightly")
 
 
 def dump(url: str) -> str:
@@ -75,9 +72,7 @@ def dump(url: str) -> str:
 
 
 def main() -> None:
-    url = os.environ.get("DAYSHIFT_TEST_POSTGRES_URL")
-    if not url:
-        os.execv(ROOT / "scripts/with-postgres", ["with-postgres", sys.executable, __file__])
+    url = postgres_url("postgres")
     with tempfile.TemporaryDirectory() as home:
         written = Path(home, "written")
         written.mkdir()

@@ -8,7 +8,6 @@ standard and daylight time.
 
 from __future__ import annotations
 
-import argparse
 import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -97,7 +96,8 @@ def meanings(cldr: Cldr) -> Iterator[tuple[str, str]]:
         yield from ((form.format(name), zone) for name in names for form in INFORMAL_FORMS)
     for metazone, zone in cldr.main_zones(cldr.metazones["metazones"]):
         long = cldr.names.get(metazone, {}).get("long", {})
-        winter, summer = min(clocks(zone)), max(clocks(zone))
+        winter = min(clocks(zone))
+        summer = max(clocks(zone))
         targets = {"generic": zone, "standard": zone}
         if winter != summer and "daylight" in long:
             targets |= {"standard": offset(winter), "daylight": offset(summer)}
@@ -131,9 +131,7 @@ def label_rows(cldr: Cldr) -> Iterator[tuple[object, ...]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--node-modules", type=Path, default=Path(__file__).parent / "node_modules")
-    cldr = Cldr(parser.parse_args().node_modules)
+    cldr = Cldr(Path(__file__).resolve().parents[2] / "node_modules")
     (DATA / "zone-names.tsv").write_bytes(table(name_rows(cldr)))
     (DATA / "zone-labels.tsv").write_bytes(table(label_rows(cldr)))
 

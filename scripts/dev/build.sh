@@ -61,8 +61,10 @@ wait_for_change() { while [[ $(fingerprint) == "$1" ]]; do sleep 1; done; }
 
 task_watch() {
   need_rust
-  (($#)) || need_postgres
-  (($#)) || set -- scripts/with-postgres cargo test
+  if (($# == 0)); then
+    need_postgres
+    set -- scripts/with-postgres cargo test
+  fi
   local seen
   while :; do
     seen=$(fingerprint)
@@ -93,8 +95,7 @@ task_generate() {
 
 task_outdated() {
   need_rust
-  need_venv scripts/requirements.txt
-  "$VENV/python" scripts/outdated.py
+  with_python base python scripts/outdated.py
 }
 
 task_hooks() {

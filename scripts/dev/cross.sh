@@ -15,8 +15,10 @@ need_cross_rust() {
   local targets=("$(cross_target windows)" "$(cross_target macos)") libraries
   need_clippy
   libraries=("${targets[@]/#/rust-std-}")
-  conda_install rust "$CROSS_RUST_VERSION" --no-deps "rust-std-$(host_target)=$CROSS_RUST_VERSION" \
-    "${libraries[@]/%/=$CROSS_RUST_VERSION}" && return
+  libraries+=("rust-std-$(host_target)")
+  if conda_install rust "$CROSS_RUST_VERSION" --no-deps "${libraries[@]/%/=$CROSS_RUST_VERSION}"; then
+    return
+  fi
   have rustup || die "Missing: Rust's libraries for Windows and macOS." "Install rustup or micromamba."
   rustup target add "${targets[@]}" >&2
 }

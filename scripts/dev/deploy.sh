@@ -1,5 +1,13 @@
 # Checks deploy/ as far as that goes without a container engine, an image registry or a live systemd.
 
+deploy_needs() {
+  have systemd-analyze || apt_install systemd-analyze systemd
+  have buildah || apt_install Buildah buildah
+  if docker compose version >/dev/null 2>&1 || have docker-compose; then return; fi
+  if conda_install docker-compose "$COMPOSE_VERSION"; then return; fi
+  apt_install "Docker Compose" docker-compose python3-setuptools
+}
+
 compose() {
   if docker compose version >/dev/null 2>&1; then docker compose "$@"; else docker-compose "$@"; fi
 }
@@ -36,11 +44,13 @@ check_unit() {
   systemd-analyze security --offline=true --threshold=20 "$unit" | tail -n 1
 }
 
+may_mount() { { ((EUID == 0)) || have sudo; } && as_root unshare --mount true; }
+
 deploy_steps() {
   step "compose file" check_compose
   step "the team's compose file" check_team_compose
   step "systemd unit" check_unit
-  if [[ -n ${CI:-} ]] || { { ((EUID == 0)) || have sudo; } && as_root unshare --mount true; }; then
+  if [[ -n ${CI:-} ]] || may_mount; then
     step "Dockerfile" as_root scripts/dev/check-image "$DAYSHIFT_BIN"
   else
     not_run "the Dockerfile's check, which takes root with the right to mount"

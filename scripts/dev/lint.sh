@@ -1,37 +1,41 @@
 # Formatters, linters and type checkers.
 
-NPM_BIN=$ROOT/tests/clients/node_modules/.bin
-
-need_formatters() {
-  need_node_modules tests/clients
-  need_rustfmt
-  need_venv scripts/requirements.txt
+need_script_linters() {
+  need_node_modules
+  need_python format
+  need_python types
+  need_shellcheck
 }
 
-need_linters() {
-  need_formatters
+need_rust_linters() {
+  need_rustfmt
   need_clippy
+  need_system_libraries
+}
+
+lint_needs() {
+  need_script_linters
+  need_rust_linters
   need_cargo_deny
-  need_shellcheck
 }
 
 prettier() { sources '*.js' '*.mjs' | xargs "$NPM_BIN/prettier" --log-level warn "$@"; }
 
 task_format() {
-  need_formatters
+  need_node_modules
+  need_rustfmt
   cargo fmt --all
   cargo fmt --manifest-path fuzz/Cargo.toml
-  "$VENV/ruff" check --quiet --select I --fix .
-  "$VENV/ruff" format --quiet .
+  with_python format ruff check --quiet --select I --fix .
+  with_python format ruff format --quiet .
   prettier --write
 }
 
 task_fix() {
   need_clippy
   need_system_libraries
-  need_venv scripts/requirements.txt
   cargo clippy --locked --workspace --all-targets --fix --allow-dirty --allow-no-vcs
-  "$VENV/ruff" check --quiet --fix-only .
+  with_python format ruff check --quiet --fix-only .
   task_format
 }
 
@@ -41,31 +45,13 @@ check_shell() {
     fuzz/instrument
 }
 
-# Each folder is checked against its own packages.
-check_python_types() {
-  local folder mypy=$VENV/mypy status=0
-  for folder in $(sources '*.py' | xargs -n 1 dirname | sort -u); do
-    need_venv_of "$folder"
-    "$mypy" --python-executable "$VENV/python" --cache-dir "$VENV/../mypy" "$folder"/*.py || status=1
-  done
-  return "$status"
-}
-
-check_javascript_types() {
-  local project
-  for project in $(sources tsconfig.json); do
-    need_node_modules "$(dirname "$project")"
-    "$NPM_BIN/tsc" --project "$project"
-  done
-}
-
 script_lint_steps() {
   step "shellcheck" check_shell
-  step "ruff format" "$VENV/ruff" format --check --quiet .
-  step "ruff" "$VENV/ruff" check --quiet .
-  step "mypy" check_python_types
+  step "ruff format" with_python format ruff format --check --quiet .
+  step "ruff" with_python format ruff check --quiet .
+  step "mypy" with_python types env -u PYTHONPATH mypy
   step "prettier" prettier --check
-  step "tsc" check_javascript_types
+  step "tsc" "$NPM_BIN/tsc" --project tsconfig.json
 }
 
 rustdoc_pages() { RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps; }
@@ -81,14 +67,23 @@ lint_steps() {
   script_lint_steps
   rust_lint_steps
   step "licences and duplicate crates" cargo deny --locked check licenses bans sources
-  step "the scripts' own tests" "$VENV/python" -m unittest discover -s scripts
+  step "the scripts' own tests" python_tests base scripts
 }
 
 task_lint() {
   case ${1:-all} in
-    rust) need_rustfmt; need_clippy; need_system_libraries; rust_lint_steps ;;
-    scripts) need_linters; script_lint_steps ;;
-    all) need_linters; need_system_libraries; lint_steps ;;
+    rust)
+      need_rust_linters
+      rust_lint_steps
+      ;;
+    scripts)
+      need_script_linters
+      script_lint_steps
+      ;;
+    all)
+      lint_needs
+      lint_steps
+      ;;
     *) die "There is nothing called '$1' to lint." "Choose from: rust scripts" ;;
   esac
   summary

@@ -1,96 +1,125 @@
-# Tasks that run the scripts of one folder, with the packages that the folder pins.
+# Tasks that run the scripts of one folder: scripts/bench, scripts/differential or scripts/data.
 
-# A script is NAME.py with a main part, or NAME/compare.mjs. Other files are their modules.
+# script_names KIND: a script is NAME.py with a main part, or NAME/compare.mjs. The rest are modules.
 script_names() {
   {
-    grep -l '^if __name__ == "__main__"' "$1"/*.py | sed 's|.*/||; s|\.py$||'
-    find "$1" -maxdepth 2 -name compare.mjs | sed 's|/compare.mjs$||; s|.*/||'
-  } | sort
+    grep -l '^if __name__ == "__main__"' "scripts/$1"/*.py | sed 's|.*/||; s|\.py$||'
+    find "scripts/$1" -maxdepth 2 -name compare.mjs | sed 's|/compare.mjs$||; s|.*/||'
+  } | sort | xargs
 }
 
-# run_script FOLDER NAME ARGUMENTS...
-run_script() {
-  local folder=$1 name=$2
-  shift 2
-  if [[ -e $folder/$name/compare.mjs ]]; then
-    need_node_modules "$folder/$name"
-    node "$folder/$name/compare.mjs" "$DAYSHIFT_BIN" "$@"
-  else
-    [[ ! -e $folder/package.json ]] || need_node_modules "$folder"
-    [[ ! -e $folder/$name/package.json ]] || need_node_modules "$folder/$name"
-    need_venv_of "$folder"
-    PATH=$VENV:$PATH PYTHONPATH=$ROOT/scripts python "$folder/$name.py" "$@"
-  fi
-}
-
+# check_script_name KIND [NAME]
 check_script_name() {
-  [[ -z $2 || " $(script_names "$1" | xargs) " == *" $2 "* ]] ||
-    die "There is no script '$2' in $1." "Choose from: $(script_names "$1" | xargs)"
+  if [[ -n ${2:-} ]] && ! among "$2" "$(script_names "$1")"; then
+    die "There is no script '$2' in scripts/$1." "Choose from: $(script_names "$1")"
+  fi
 }
 
-# run_scripts FOLDER [NAME ARGUMENTS...]: one script, or else all of them.
-run_scripts() {
-  local folder=$1 name
-  shift
-  if (($#)); then
-    run_script "$folder" "$@"
+# run_script KIND NAME ARGUMENTS...: Python scripts get the dependency group that is named KIND.
+run_script() {
+  local script=scripts/$1/$2
+  if [[ -e $script/compare.mjs ]]; then
+    need_node_modules
+    node "$script/compare.mjs" "${@:3}"
   else
-    for name in $(script_names "$folder"); do step "$name" run_script "$folder" "$name"; done
-    summary
+    with_python "$1" python "$script.py" "${@:3}"
   fi
+}
+
+# run_scripts KIND [NAME ARGUMENTS...]: one script, or else all of them.
+run_scripts() {
+  local name
+  if (($# > 1)); then
+    run_script "$@"
+    return
+  fi
+  for name in $(script_names "$1"); do step "$name" run_script "$1" "$name"; done
+  summary
 }
 
 # Builds what is to be measured, unless DAYSHIFT_BIN names it.
 need_release_build() {
-  [[ -z ${DAYSHIFT_BIN:-} ]] || return 0
+  if [[ -n ${DAYSHIFT_BIN:-} ]]; then return; fi
   need_rust
   cargo build --locked --release -p dayshift --bins "$@"
   DAYSHIFT_BIN=$(target_folder)/release/dayshift
   export DAYSHIFT_BIN
 }
 
-# Piper has an environment of its own, so that nothing else installs it.
 need_voice_bench() {
-  need_venv scripts/bench/voice/requirements.txt
-  export PIPER=$VENV/piper
-  [[ -z ${DAYSHIFT_BIN:-} ]] || return 0
+  need_python bench-voice
+  PIPER=$(python_folder bench-voice)/bin/piper
+  export PIPER
+  if [[ -n ${DAYSHIFT_BIN:-} ]]; then return; fi
   need_rust
   need_system_libraries
   cargo build --locked --release -p dayshift-voice
 }
 
 task_bench() {
-  check_script_name scripts/bench "${1:-}"
-  [[ ${1:-voice} != voice ]] || need_voice_bench
-  [[ ${1:-work_queue} != work_queue ]] || need_postgres
-  if [[ ${1:-team} == team ]]; then
-    need_postgres
-    have wrk || apt_install wrk wrk
-  fi
+  local name
+  check_script_name bench "${1:-}"
+  for name in ${1:-$(script_names bench)}; do
+    case $name in
+      team)
+        need_postgres
+        have wrk || apt_install wrk wrk
+        ;;
+      voice) need_voice_bench ;;
+      work_queue)
+        need_postgres
+        need_all_node_modules
+        ;;
+    esac
+  done
   need_release_build --example floor
-  run_scripts scripts/bench "$@"
+  run_scripts bench "$@"
 }
 
 task_differential() {
-  check_script_name scripts/differential "${1:-}"
+  check_script_name differential "${1:-}"
   need_release_build
-  run_scripts scripts/differential "$@"
+  run_scripts differential "$@"
+}
+
+raise_data_pins() {
+  need_rust
+  need_node
+  with_python base python scripts/data/pins.py
+}
+
+write_data() {
+  local name
+  need_all_node_modules
+  for name in cities holidays_generate zone_names; do step "$name" run_script data "$name"; done
+  summary
+}
+
+save_store() {
+  need_postgres
+  need_release_build
+  with_python base scripts/with-postgres python scripts/data/store.py
 }
 
 task_data() {
-  local name
   case ${1:-} in
     "")
-      need_rust
-      run_script scripts/data pins
+      raise_data_pins
+      write_data
       ;;
-    --pinned) ;;
+    --pinned) write_data ;;
+    pins) raise_data_pins ;;
+    store) save_store ;;
     *)
-      check_script_name scripts/data "$1"
-      run_script scripts/data "$@"
-      return
+      check_script_name data "$1"
+      need_all_node_modules
+      run_script data "$@"
       ;;
   esac
-  for name in cities holidays_generate zone_names; do step "$name" run_script scripts/data "$name"; done
-  summary
+}
+
+task_lock() {
+  need_node
+  with_python base python scripts/lock.py "$@"
+  npm install --package-lock-only --no-audit --no-fund
 }

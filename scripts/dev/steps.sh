@@ -15,6 +15,9 @@ die() {
 
 have() { command -v "$1" >/dev/null; }
 
+# among WORD "LIST OF WORDS"
+among() { [[ " $2 " == *" $1 "* ]]; }
+
 # step NAME COMMAND...: runs one check and remembers how it ended.
 step() {
   local name=$1 started=$SECONDS status

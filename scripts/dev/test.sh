@@ -2,8 +2,8 @@
 
 CASES=$ROOT/../shared
 
-# A part that checks the built programs from outside is a file in parts/. It adds its name to
-# OUTSIDE_PARTS, and defines NAME_needs, which gets its tools, and NAME_steps.
+# Each part defines NAME_needs, which gets its tools, and NAME_steps. One that checks the built
+# programs from outside, and counts towards coverage, is a file in parts/ and joins OUTSIDE_PARTS.
 OUTSIDE_PARTS=""
 source "$ROOT/scripts/dev/parts/agents.sh"
 source "$ROOT/scripts/dev/parts/android.sh"
@@ -43,19 +43,29 @@ build_instrumented() {
 # Left in place, they would write a profile into every folder that they were later run from.
 remove_instrumented() { rm -f "$TARGET"/debug/{dayshift,director,mcp-web,dayshift-voice}; }
 
-rust_tests() {
-  instrumented scripts/with-postgres cargo test --locked --workspace --no-fail-fast
+rust_needs() {
+  need_postgres
+  need_pgbouncer
+  need_redis
+  have curl || apt_install curl curl
+  have git || apt_install git git
 }
 
-# run_cases ZONE ARGUMENTS...: these cases are not the project's, so they add nothing to coverage.
+rust_steps() {
+  step "Rust tests" instrumented scripts/with-postgres cargo test --locked --workspace --no-fail-fast
+}
+
+# uncounted SCRIPT ARGUMENTS...: the cases are not the project's, so they add nothing to coverage.
+uncounted() { LLVM_PROFILE_FILE=$COVERAGE/uncounted/%m.profraw with_python base python -B "$@"; }
+
+# run_cases ZONE ARGUMENTS...
 run_cases() {
-  local zone=$1
-  shift
-  TZ=$zone DAYSHIFT_HOME=$COVERAGE/home LLVM_PROFILE_FILE=$COVERAGE/uncounted/%m.profraw \
-    "$VENV/python" -B "$CASES/tools/run_cases.py" "$@" -- "$DAYSHIFT_BIN"
+  TZ=$1 DAYSHIFT_HOME=$COVERAGE/home uncounted "$CASES/tools/run_cases.py" "${@:2}" -- "$DAYSHIFT_BIN"
 }
 
-case_steps() {
+cases_needs() { need_python base; }
+
+cases_steps() {
   if [[ ! -d $CASES/time ]]; then
     not_run "the outside cases, since there is no ../shared beside this checkout"
     return
@@ -68,67 +78,67 @@ case_steps() {
     step "$name cases" run_cases UTC "$CASES/time/$name.jsonl"
   done
   step "phrase cases" run_cases UTC --at-least 95 --wrong-at-most 1 "$CASES/time/phrases.jsonl"
-  LLVM_PROFILE_FILE=$COVERAGE/uncounted/%m.profraw step "other trackers' real files" \
-    "$VENV/python" scripts/check_import_samples.py "$CASES/work/imports" "$DAYSHIFT_BIN"
-  LLVM_PROFILE_FILE=$COVERAGE/uncounted/%m.profraw step "pairs of bug reports" \
-    "$VENV/python" scripts/check_triage_pairs.py "$CASES/faults/triage.jsonl" "$DAYSHIFT_BIN"
+  step "other trackers' real files" uncounted scripts/check_import_samples.py "$CASES/work/imports"
+  step "pairs of bug reports" uncounted scripts/check_triage_pairs.py "$CASES/faults/triage.jsonl"
+}
+
+embeddings_needs() {
+  need_clippy
+  need_postgres
 }
 
 # The optional feature has its own build, and downloads the real model.
-embedding_steps() {
+embeddings_steps() {
   local flags=(--locked -p dayshift --features embeddings)
   step "clippy with embeddings" cargo clippy "${flags[@]}" --all-targets -- -D warnings
   step "tests with embeddings" scripts/with-postgres cargo test "${flags[@]}" --test all duplicates::
 }
 
+coverage_needs() { need_python base; }
+
 coverage_steps() {
-  step "the coverage gate's own tests" "$VENV/python" -m unittest discover -s scripts/coverage
-  step "coverage" "$VENV/python" scripts/coverage/gate.py "$LLVM" "$COVERAGE"
+  step "the coverage gate's own tests" python_tests base scripts/coverage
+  step "coverage" with_python base python scripts/coverage/gate.py "$LLVM" "$COVERAGE"
+}
+
+# only_chosen "CHOSEN PARTS" "PARTS": prints those of PARTS that are chosen, in their order.
+only_chosen() {
+  local part
+  for part in $2; do
+    if among "$part" "$1"; then echo "$part"; fi
+  done
 }
 
 task_test() {
-  local every="lint rust$OUTSIDE_PARTS deploy cases coverage embeddings" part
-  local parts=" ${*:-$every} "
-  for part; do
-    [[ " $every " == *" $part "* ]] || die "There is no part '$part'." "Choose from: $every"
+  local after_build="rust$OUTSIDE_PARTS deploy cases coverage"
+  local every="lint $after_build embeddings"
+  local chosen=${*:-$every}
+  local part
+  for part in $chosen; do
+    among "$part" "$every" || die "There is no part '$part'." "Choose from: $every"
   done
-  [[ $parts != *" coverage "* ]] || parts+="rust$OUTSIDE_PARTS "
+  if among coverage "$chosen"; then chosen+=" rust$OUTSIDE_PARTS"; fi
+  after_build=$(only_chosen "$chosen" "$after_build")
 
   # Whatever is missing is named before anything slow starts.
-  [[ $parts =~ ^(\ (rust|voice|deploy|cases|embeddings))+\ $ ]] || need_node
-  need_venv scripts/requirements.txt
   need_llvm
   need_system_libraries
-  [[ $parts != *" lint "* ]] || need_linters
-  for part in $OUTSIDE_PARTS; do
-    [[ $parts != *" $part "* ]] || "${part}_needs"
-  done
-  [[ $parts != *" deploy "* ]] || need_deploy_tools
-  [[ $parts != *" rust "* && $parts != *" embeddings "* ]] || need_postgres
-  [[ $parts != *" rust "* ]] || need_redis
-  [[ $parts != *" rust "* ]] || have curl || apt_install curl curl
-  [[ $parts != *" rust "* ]] || need_pgbouncer
-  [[ $parts != *" embeddings "* ]] || need_clippy
+  for part in $after_build $(only_chosen "$chosen" "lint embeddings"); do "${part}_needs"; done
 
   TARGET=$(target_folder)
   COVERAGE=$TARGET/coverage
   rm -rf "$COVERAGE"
   mkdir -p "$COVERAGE"
-  export DAYSHIFT_BIN=$COVERAGE/dayshift LLVM_PROFILE_FILE=$COVERAGE/profiles/%4m.profraw
+  export DAYSHIFT_BIN=$COVERAGE/dayshift
+  export LLVM_PROFILE_FILE=$COVERAGE/profiles/%4m.profraw
   trap remove_instrumented EXIT
 
-  [[ $parts != *" lint "* ]] || lint_steps
-  [[ $parts =~ ^(\ (lint|embeddings))+\ $ ]] || step "build" build_instrumented
+  if among lint "$chosen"; then lint_steps; fi
+  if [[ -n $after_build ]]; then step "build" build_instrumented; fi
   if [[ -x $DAYSHIFT_BIN ]]; then
-    [[ $parts != *" rust "* ]] || step "Rust tests" rust_tests
-    for part in $OUTSIDE_PARTS; do
-      [[ $parts != *" $part "* ]] || "${part}_steps"
-    done
-    [[ $parts != *" deploy "* ]] || deploy_steps
-    [[ $parts != *" cases "* ]] || case_steps
-    [[ $parts != *" coverage "* ]] || coverage_steps
+    for part in $after_build; do "${part}_steps"; done
   fi
-  [[ $parts != *" embeddings "* ]] || embedding_steps
+  if among embeddings "$chosen"; then embeddings_steps; fi
   summary
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Compares Dayshift's working days with numpy's and with Python's `holidays`, on seeded cases.
 
-Needs business_days_requirements.txt and a built `dayshift`. Exits 1 on any difference.
+Exits 1 on any difference.
 """
 
 import argparse
@@ -10,14 +10,11 @@ import sys
 import warnings
 from collections.abc import Iterator
 from datetime import date, timedelta
-from pathlib import Path
 from typing import Any, Literal
 
 import holidays
 import numpy as np
 from holidays.holiday_base import HolidayBase
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from mcp_client import Client, ToolError
 
 # Dayshift gives these codes the meaning that callers of other time servers expect.
@@ -72,7 +69,8 @@ def calendar_cases(rng: random.Random) -> Iterator[Case]:
     for code in sorted({*countries, *regions, *markets} - OWN_MEANING):
         year = rng.randint(max(source(code).start_year, 2012), 2027)
         calendar = source(code, range(year - 1, year + 2))
-        first, last = date(year, 1, 1), date(year, 12, 31)
+        first = date(year, 1, 1)
+        last = date(year, 12, 31)
         dates = {"start_date": str(first), "end_date": str(last), "timezone": "UTC"}
         expected = calendar.get_working_days_count(first, last)
         yield "get_business_days", dates | {"holiday_calendar": code}, "business_days", expected

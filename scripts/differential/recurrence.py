@@ -1,7 +1,6 @@
 """Compares random RRULEs and additions with python-dateutil, and cron lines with cronsim.
 
-    pip install -r scripts/differential/recurrence_requirements.txt
-    python scripts/differential/recurrence.py [--cases N] [--seed N]
+    ./dev differential recurrence [--cases N] [--seed N]
 
 The generators stay clear of the places where a peer is wrong or departs from RFC 5545; each says so.
 """
@@ -16,14 +15,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from cronsim import CronSim, CronSimError
 from dateutil.relativedelta import relativedelta
 from dateutil.rrule import rrulestr
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from mcp_client import Client, ToolError
 
 COUNT = 12
@@ -165,7 +161,9 @@ def cron_case(rng: random.Random) -> Case:
 
 def addition_case(rng: random.Random) -> Case:
     start = random_start(rng, timedelta(days=40))
-    months, days, minutes = rng.choice([0, 1, 13]), rng.randint(1, 40), rng.randint(0, 3000)
+    months = rng.choice([0, 1, 13])
+    days = rng.randint(1, 40)
+    minutes = rng.randint(0, 3000)
     tool, sign = rng.choice([("add_time", 1), ("subtract_time", -1)])
     arguments = {
         "time": f"{start:%Y-%m-%dT%H:%M:%S}",
@@ -213,7 +211,8 @@ def main() -> None:
     options = parser.parse_args()
     zoneinfo.reset_tzpath([])  # The pinned tzdata, not the host's.
     signal.signal(signal.SIGVTALRM, give_up)
-    rng, failed = random.Random(options.seed), False
+    rng = random.Random(options.seed)
+    failed = False
     with Client() as client:
         for kind, make in [("rrule", rrule_case), ("cron", cron_case), ("add", addition_case)]:
             tally = Counter(judge(client, make(rng)) for _ in range(options.cases))

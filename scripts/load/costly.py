@@ -30,7 +30,8 @@ def kinds(quick: bool) -> list[str]:
 
 
 def text(kind: str, characters: int) -> str:
-    pieces, length = [], 0
+    pieces = []
+    length = 0
     for number in count():
         if length >= characters:
             break

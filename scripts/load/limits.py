@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tries each stated limit under caps on memory and CPU time, and names the dearest cases.
+"""Tries each stated limit under caps on memory and CPU time, and names the slowest cases.
 
 At a limit, a call with costly content must succeed or be properly refused. Just past it and far
 past it, the refusal must name the limit, the server must live on, and nothing may change. CPU time
@@ -51,10 +51,10 @@ def try_quickly(run: tuple[str, str]) -> Meter:
         return try_part(*run, quick=True)
 
 
-def show_dearest(title: str, costs: list[Cost]) -> None:
+def show_slowest(title: str, costs: list[Cost]) -> None:
     by_cpu = sorted(costs, key=lambda cost: -cost.cpu_ms)[:5]
     largest = max(costs, key=lambda cost: cost.mib)
-    print(f"\n{HEADING}  the dearest of {len(costs)} {title}")
+    print(f"\n{HEADING}  the slowest of {len(costs)} {title}")
     print(*by_cpu, *([] if largest in by_cpu else [largest]), sep="\n")
 
 
@@ -87,7 +87,7 @@ def main() -> None:
         meters = {name: try_part(*run, quick=False) for name, run in zip(names, runs, strict=True)}
     for name, meter in meters.items():
         if meter.costs:
-            show_dearest(f"cases of {name}", meter.costs)
+            show_slowest(f"cases of {name}", meter.costs)
     failures = [f"{name}: {it}" for name, meter in meters.items() for it in meter.failures]
     print(f"\n{sum(len(meter.costs) for meter in meters.values())} cases, {len(failures)} failed")
     sys.exit("\n".join(failures) or None)

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, suppress
 from typing import Any
 
+from harness import wait_until
 from meter import FILE, Caps, Meter, Served
-from programs import OWNER, PATIENCE_SECONDS, Http, encode, expect, refusal, tool_call, wait_until
+from programs import OWNER, TIMEOUT_SECONDS, Http, encode, expect, refusal, tool_call
 
 MIB = 1 << 20
 # Each waiting call has a thread, whose 2 MiB of stack count towards the cap even if unused.
@@ -67,7 +68,7 @@ def over_stdio(meter: Meter) -> None:
 
 def connect(port: int, path: str, header: str) -> socket.socket:
     """A POST whose headers have been sent."""
-    peer = socket.create_connection(("127.0.0.1", port), PATIENCE_SECONDS)
+    peer = socket.create_connection(("127.0.0.1", port), TIMEOUT_SECONDS)
     lines = [f"POST {path} HTTP/1.1", "Host: localhost", f"Authorization: Bearer {OWNER}"]
     with suppress(ConnectionError):
         peer.sendall(
@@ -120,7 +121,7 @@ def over_http(meter: Meter) -> None:
 
 def stall(http: Served) -> None:
     with http.case("headers that never come, and 100 bodies that stall"), ExitStack() as stack:
-        silent = socket.create_connection(("127.0.0.1", http.port), PATIENCE_SECONDS)
+        silent = socket.create_connection(("127.0.0.1", http.port), TIMEOUT_SECONDS)
         stack.enter_context(silent)
         peers = [connect(http.port, "/mcp", f"Content-Length: {MIB}") for _ in range(100)]
         for peer in peers:

@@ -11,7 +11,8 @@ from programs import Refused, encode, expect
 
 DEFAULT_LIMIT = 1000
 # What one argument may take of a message.
-ROOM_BYTES, ROOM_VALUES = 1_040_000, 49_000
+ROOM_BYTES = 1_040_000
+ROOM_VALUES = 49_000
 EXTREMES = (0, -1, 2**31, 2**32, 2**53, -(2**53), 2**64, 1e308, -1e308)
 
 Schema = dict[str, Any]
@@ -59,7 +60,8 @@ def text_trials(schema: Schema, quick: bool) -> Iterator[Trial]:
 
 
 def list_trials(schema: Schema, quick: bool) -> Iterator[Trial]:
-    most, item = schema.get("maxItems", DEFAULT_LIMIT), schema["items"]
+    most = schema.get("maxItems", DEFAULT_LIMIT)
+    item = schema["items"]
     is_text = item["type"] in ("string", "object") and "enum" not in item
     for kind in costly.kinds(quick)[: None if is_text else 1]:
         items = [filled(item, kind, number) for number in range(most)]
@@ -73,7 +75,8 @@ def list_trials(schema: Schema, quick: bool) -> Iterator[Trial]:
 
 
 def number_trials(schema: Schema) -> Iterator[Trial]:
-    least, most = schema.get("minimum"), schema.get("maximum")
+    least = schema.get("minimum")
+    most = schema.get("maximum")
     near = []
     for bound, outward in ((least, -1), (most, 1)):
         if bound is not None:
@@ -136,7 +139,8 @@ def attempt(http: Served, operation: str, arguments: Schema, trial: Trial) -> No
 
 
 def try_operation(http: Served, name: str, schema: Schema, skipped: str) -> None:
-    properties, base = schema.get("properties", {}), dict(schema["examples"][0])
+    properties = schema.get("properties", {})
+    base = dict(schema["examples"][0])
     if "workspace" in properties:
         http.workspace = base["workspace"] = name
         seed(http)
@@ -157,5 +161,5 @@ def run(meter: Meter) -> None:
             schema = paths[path]["post"]["requestBody"]["content"]["application/json"]["schema"]
             # Every work operation reads its workspace in the same way.
             skipped = "workspace" if meter.quick and name != "todo_create" else ""
-            with http.dearest():
+            with http.slowest():
                 try_operation(http, name, schema, skipped)

@@ -44,7 +44,7 @@ def full_records(http: Served) -> None:
             ("requirement_generate", {"format": "html"}),
             ("events_wait", {"after": "0"}),
         ]
-        with http.dearest():
+        with http.slowest():
             for operation, arguments in calls:
                 with http.case(f"{operation} full of {kind}", shown=False):
                     http.call(operation, **arguments)
@@ -119,7 +119,7 @@ def requirements(http: Served) -> None:
         for form in ("markdown", "html"):
             http.takes(f"{name} as {form}", "requirement_generate", format=form)
         http.takes(name, "requirement_list", query="absent", full=True)
-        with http.dearest():
+        with http.slowest():
             http.page(name, "/requirements?")
             http.page(name, "/requirements/matrix?")
 

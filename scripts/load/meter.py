@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import resource
 import subprocess
 import tempfile
@@ -15,11 +14,11 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bench.process import cpu_seconds, peak_mib
-from mcp_client import dayshift_binary
-from programs import PATIENCE_SECONDS, Http, Refused, Stdio, Store, Wrong, expect, serving
+from harness import Failure, postgres_pid, program_path
+from process_stats import cpu_seconds, peak_mib
+from programs import TIMEOUT_SECONDS, Http, Refused, Stdio, Store, expect
 
-FAULTS = (Wrong, Refused, OSError, HTTPException)
+FAULTS = (Failure, Refused, OSError, HTTPException)
 
 
 class Caps(NamedTuple):
@@ -42,15 +41,15 @@ class Sessions:
     """The CPU time that PostgreSQL spends on a store from now on. On SQLite there is none."""
 
     def __init__(self, store: Store) -> None:
-        self.name, self.latest = store.database.encode(), dict[str, float]()
+        self.name = store.database.encode()
+        self.latest = dict[str, float]()
         self.before = 0.0
         self.before = self.spent()
 
     def spent(self) -> float:
         if not self.name:
             return 0
-        folder = Path(os.environ["DAYSHIFT_TEST_POSTGRES_DIR"])
-        server = (folder / "data/postmaster.pid").read_text().split()[0]
+        server = postgres_pid()
         for pid in Path(f"/proc/{server}/task/{server}/children").read_text().split():
             with suppress(OSError):
                 if self.name in Path(f"/proc/{pid}/cmdline").read_bytes():
@@ -99,25 +98,28 @@ class Meter:
         allow(self.seconds(caps))
         # This starts the peak afresh.
         Path(f"/proc/{pid}/clear_refs").write_text("5")
-        sessions, cpu, began = Sessions(self.store), cpu_seconds(pid), time.monotonic()
+        sessions = Sessions(self.store)
+        cpu = cpu_seconds(pid)
+        began = time.monotonic()
         try:
             yield
         except FAULTS as fault:
             self.fail(name, fault)
         try:
-            used, wall = cpu_seconds(pid) - cpu + sessions.spent(), time.monotonic() - began
+            used = cpu_seconds(pid) - cpu + sessions.spent()
+            wall = time.monotonic() - began
             self.costs.append(Cost(name, used * 1000, wall * 1000, peak_mib(pid)))
         except (OSError, ValueError):
-            raise Wrong(f"the server died of {name}") from None
+            raise Failure(f"the server died of {name}") from None
         if shown:
             print(self.costs[-1], flush=True)
-        allow(PATIENCE_SECONDS)
+        allow(TIMEOUT_SECONDS)
 
     @contextmanager
     def server(self, caps: Caps = CALL, **settings: str) -> Iterator["Served"]:
         """A capped `dayshift serve`, which must end with the TODO that it began with."""
         with (
-            serving(self.store, caps.prlimit(), **settings) as server,
+            self.store.serve(caps.prlimit(), **settings) as server,
             closing(Served(self, server.pid, server.port, caps)) as served,
         ):
             kept = served.call("todo_create", title="Keep me", workspace="kept")
@@ -138,8 +140,10 @@ class Meter:
         settings: Mapping[str, str] | None = None,
     ) -> Any:
         """Runs a command, which must succeed unless the words of a refusal are given."""
-        command = [*caps.prlimit(), f"--cpu={self.seconds(caps)}", dayshift_binary(), "--json"]
-        cost, sessions, began = Cost(name), Sessions(self.store), time.monotonic()
+        command = [*caps.prlimit(), f"--cpu={self.seconds(caps)}", program_path(), "--json"]
+        cost = Cost(name)
+        sessions = Sessions(self.store)
+        began = time.monotonic()
         with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
             process = subprocess.Popen(
                 [*command, *map(str, arguments)],
@@ -154,18 +158,20 @@ class Meter:
             while process.poll() is None:
                 with suppress(OSError, ValueError):
                     used = cpu_seconds(process.pid) + sessions.spent()
-                    cost.cpu_ms, cost.mib = used * 1000, peak_mib(process.pid)
-                if time.monotonic() - began > PATIENCE_SECONDS + caps.cpu_seconds:
+                    cost.cpu_ms = used * 1000
+                    cost.mib = peak_mib(process.pid)
+                if time.monotonic() - began > TIMEOUT_SECONDS + caps.cpu_seconds:
                     process.kill()
                 time.sleep(0.002 + cost.cpu_ms / 100_000)
             cost.wall_ms = (time.monotonic() - began) * 1000
             out.seek(0)
             errors.seek(0)
-            printed, said = out.read().decode(), errors.read().decode()
+            printed = out.read().decode()
+            said = errors.read().decode()
         self.costs.append(cost)
         print(cost, flush=True)
         if process.returncode != (1 if refused else 0) or (refused or "") not in printed + said:
-            self.fail(name, Wrong(f"status {process.returncode}: {(printed + said)[:400]}"))
+            self.fail(name, Failure(f"status {process.returncode}: {(printed + said)[:400]}"))
             return None
         return None if refused else json.loads(printed or "null")
 
@@ -181,7 +187,10 @@ class Served(Http):
 
     def __init__(self, meter: Meter, pid: int, port: int, caps: Caps) -> None:
         super().__init__(port)
-        self.meter, self.pid, self.caps, self.workspace = meter, pid, caps, ""
+        self.meter = meter
+        self.pid = pid
+        self.caps = caps
+        self.workspace = ""
 
     def call(self, operation: str, /, **arguments: Any) -> Any:
         own = {"workspace": self.workspace} if self.workspace else {}
@@ -208,7 +217,7 @@ class Served(Http):
         except Refused as refused:
             expect(words in str(refused).replace(",", "") and len(str(refused)) < 2000, refused)
         else:
-            raise Wrong(f"it was not refused: {str(answer)[:200]}")
+            raise Failure(f"it was not refused: {str(answer)[:200]}")
 
     def call_or_refuse(self, words: str, operation: str, /, **arguments: Any) -> None:
         try:
@@ -225,11 +234,11 @@ class Served(Http):
             expect(status == 200, (status, page))
 
     @contextmanager
-    def dearest(self) -> Iterator[None]:
-        """Shows only the dearest of the cases inside."""
+    def slowest(self) -> Iterator[None]:
+        """Shows only the slowest of the cases inside."""
         first = len(self.meter.costs)
         yield
         if costs := self.meter.costs[first:]:
             print(
-                max(costs, key=lambda cost: cost.cpu_ms), f"(dearest of {len(costs)})", flush=True
+                max(costs, key=lambda cost: cost.cpu_ms), f"(slowest of {len(costs)})", flush=True
             )

@@ -1,29 +1,34 @@
 """The real programs, each on a throwaway store, and one way to call them."""
 
 import json
-import os
 import re
 import secrets
-import socket
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 from typing import Any, Protocol
 
-from mcp_client import Client, ToolError, dayshift_binary
+from harness import (
+    Failure,
+    Server,
+    environment,
+    free_port,
+    postgres_url,
+    program_path,
+    running,
+    serving,
+    wait_until,
+)
+from mcp_client import Client, ToolError
 
 OWNER = secrets.token_hex(32)
 DATABASES = ("sqlite", "postgres")
 # Only a hang takes this long.
-PATIENCE_SECONDS = 300
-
-
-class Wrong(Exception):
-    """The program did not do what it promises."""
+TIMEOUT_SECONDS = 300
 
 
 class Refused(Exception):
@@ -41,7 +46,7 @@ class Caller(Protocol):
 
 def expect(holds: object, got: object) -> None:
     if not holds:
-        raise Wrong(f"got {str(got)[:400]}")
+        raise Failure(f"got {str(got)[:400]}")
 
 
 def refusal(caller: Caller, operation: str, /, **arguments: Any) -> Refused:
@@ -50,15 +55,7 @@ def refusal(caller: Caller, operation: str, /, **arguments: Any) -> Refused:
         answer = caller.call(operation, **arguments)
     except Refused as refused:
         return refused
-    raise Wrong(f"{operation} was not refused: {str(answer)[:200]}")
-
-
-def wait_until(what: str, holds: Callable[[], object], seconds: float = 60) -> None:
-    deadline = time.monotonic() + seconds
-    while not holds():
-        if time.monotonic() > deadline:
-            raise Wrong(f"waited {seconds} s for {what}")
-        time.sleep(0.02)
+    raise Failure(f"{operation} was not refused: {str(answer)[:200]}")
 
 
 def encode(value: object) -> bytes:
@@ -71,7 +68,7 @@ def tool_call(tool: str, /, **arguments: Any) -> dict[str, Any]:
 
 
 def psql(statement: str) -> str:
-    server = os.environ["DAYSHIFT_TEST_POSTGRES_URL"]
+    server = postgres_url("postgres")
     return subprocess.check_output(["psql", "-AtqX", "-c", statement, server], text=True).strip()
 
 
@@ -83,13 +80,15 @@ class Store:
 
     def settings(self, **more: str) -> dict[str, str]:
         """An environment that leads to this store, with none of the user's own settings."""
-        unset = {name: "" for name in os.environ if name.startswith("DAYSHIFT_")}
-        own = {"DAYSHIFT_HOME": str(self.home), "DAYSHIFT_WORKSPACE": "main"}
-        own |= {"DAYSHIFT_TOOLSETS": "all", "DEFAULT_TIMEZONE": "UTC", "RATE_LIMIT": "off"}
+        env = environment(self.home, DAYSHIFT_WORKSPACE="main", DAYSHIFT_TOOLSETS="all")
+        env |= {"DEFAULT_TIMEZONE": "UTC", "RATE_LIMIT": "off"}
         if self.database:
-            server = os.environ["DAYSHIFT_TEST_POSTGRES_URL"].rsplit("/", 1)[0]
-            own["DAYSHIFT_DATABASE_URL"] = f"{server}/{self.database}"
-        return os.environ | unset | own | more
+            env["DAYSHIFT_DATABASE_URL"] = postgres_url(self.database)
+        return env | more
+
+    def serve(self, prefix: Sequence[str] = (), **more: str) -> AbstractContextManager[Server]:
+        """A server of this store, whose token is OWNER."""
+        return serving(self.settings(DAYSHIFT_TOKEN=OWNER, **more), prefix)
 
 
 @contextmanager
@@ -107,23 +106,9 @@ def new_store(folder: Path, kind: str) -> Iterator[Store]:
 
 
 @contextmanager
-def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen(command, **options) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-            try:
-                process.wait(30)
-            except subprocess.TimeoutExpired:
-                process.kill()
-
-
-@contextmanager
 def redis(folder: Path) -> Iterator[str]:
     """The URL of a throwaway Redis."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     log = folder / "redis.log"
     log.touch()
     command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
@@ -136,8 +121,9 @@ class Http:
     """One caller's connection to a server."""
 
     def __init__(self, port: int, token: str = OWNER) -> None:
-        self.port, self.token = port, token
-        self.connection = HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)
+        self.port = port
+        self.token = token
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=TIMEOUT_SECONDS)
         self._used = 0.0
 
     def begin(self, path: str, body: bytes | None = None, **headers: str) -> None:
@@ -174,33 +160,11 @@ class Http:
         self.connection.close()
 
 
-@dataclass(frozen=True)
-class Server:
-    pid: int
-    port: int
-    log: Path
-
-
-@contextmanager
-def serving(store: Store, prefix: Sequence[str] = (), **settings: str) -> Iterator[Server]:
-    """`dayshift serve`, which must still run at the end and then stop cleanly."""
-    log = store.home / f"serve-{secrets.token_hex(4)}.log"
-    command = [*prefix, dayshift_binary(), "serve", "--listen", "0"]
-    env = store.settings(DAYSHIFT_TOKEN=OWNER, **settings)
-    with log.open("wb") as file, running(command, env=env, stdout=file, stderr=file) as process:
-        address = re.compile(r"127\.0\.0\.1:(\d+)\s")
-        wait_until("the server", lambda: address.search(log.read_text()) or process.poll())
-        ports = address.findall(log.read_text())
-        expect(ports, log.read_text())
-        yield Server(process.pid, int(ports[0]), log)
-    expect(process.returncode == 0, f"status {process.returncode}: {log.read_text()[-300:]}")
-
-
 class Stdio(Client):
     """An MCP server that can also be sent any bytes."""
 
     def __init__(self, store: Store, prefix: Sequence[str] = (), **settings: str) -> None:
-        super().__init__([*prefix, dayshift_binary()], store.settings(**settings))
+        super().__init__([*prefix, program_path()], store.settings(**settings))
 
     def call(self, operation: str, /, **arguments: Any) -> Any:
         try:
@@ -215,7 +179,7 @@ class Stdio(Client):
     def read(self) -> Any:
         line = self._stdout.readline()
         if not line:
-            raise Wrong(f"the server exited with status {self._process.wait()}")
+            raise Failure(f"the server exited with status {self._process.wait()}")
         return json.loads(line)
 
     def exchange(self, line: bytes) -> Any:

@@ -22,21 +22,17 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from bench.process import cpu_seconds
 from growth import trend
-from mcp_client import dayshift_binary
+from harness import Server, program_path, running, wait_until
+from process_stats import cpu_seconds
 from programs import (
     Http,
-    Server,
     Stdio,
     Store,
     expect,
     new_store,
     psql,
     redis,
-    running,
-    serving,
-    wait_until,
 )
 from soak_mix import ARCHIVE, ARCHIVED, SHARED, Agent, HttpAgent, StdioAgent
 
@@ -91,10 +87,10 @@ def director(store: Store) -> Iterator[int]:
                 pass
 
     threading.Thread(target=discard, daemon=True).start()
-    program = Path(dayshift_binary()).with_name("director")
+    program = program_path("director")
     env = store.settings(TERM="xterm-256color", DAYSHIFT_NOTIFY="off")
     terminal = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-    with running(["setsid", "--ctty", str(program)], env=env, **terminal) as process:
+    with running(["setsid", "--ctty", program], env=env, **terminal) as process:
         os.close(theirs)
         yield process.pid
 
@@ -109,7 +105,7 @@ def fill(server: Server) -> None:
 
 
 def back_up(store: Store) -> None:
-    command = [dayshift_binary(), "export"]
+    command = [program_path(), "export"]
     subprocess.run(command, env=store.settings(), stdout=subprocess.DEVNULL, check=True)
 
 
@@ -126,7 +122,8 @@ def check_at_rest(server: Server, shared_todos: int) -> None:
 
 def work_for(seconds: float, jobs: list[tuple[Callable[[], None], float]]) -> bool:
     """Repeats each job at its interval, on a thread of its own. Tells whether none failed."""
-    failed, end = threading.Event(), time.monotonic() + seconds
+    failed = threading.Event()
+    end = time.monotonic() + seconds
 
     def repeat(job: Callable[[], None], interval: float) -> None:
         due = time.monotonic()
@@ -170,11 +167,12 @@ def soak(stack: ExitStack, minutes: float, pace: float) -> str | None:
     """Gives what went wrong, if anything did."""
     start = stack.enter_context
     folder = Path(start(tempfile.TemporaryDirectory(prefix="dayshift-soak-")))
-    sqlite, postgres = start(new_store(folder, "sqlite")), start(new_store(folder, "postgres"))
+    sqlite = start(new_store(folder, "sqlite"))
+    postgres = start(new_store(folder, "postgres"))
     # The limiter counts every call, and refuses none.
     limit = "1000000"
-    single = start(serving(sqlite, RATE_LIMIT=limit))
-    replica = start(serving(postgres, RATE_LIMIT=limit, DAYSHIFT_REDIS_URL=start(redis(folder))))
+    single = start(sqlite.serve(RATE_LIMIT=limit))
+    replica = start(postgres.serve(RATE_LIMIT=limit, DAYSHIFT_REDIS_URL=start(redis(folder))))
     fill(single)
     fill(replica)
     stdio = start(Stdio(sqlite, RATE_LIMIT=limit))

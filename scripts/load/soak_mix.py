@@ -29,7 +29,8 @@ MALFORMED = (b"{", b'{"id":7,"a":"\xff"}', b"[" * 500, b"\0" * 100, b'"' + b"x" 
 # Every caller writes to this one too, so that they contend, and listeners have something to hear.
 SHARED = "main"
 # This one never changes, since a server holds an export in memory.
-ARCHIVE, ARCHIVED = "archive", 300
+ARCHIVE = "archive"
+ARCHIVED = 300
 ACTIONS_IN_A_WORKSPACE = 300
 
 Actions = dict[Callable[[], None], float]
@@ -39,10 +40,14 @@ class Agent:
     """Asks the time and works a queue, in a workspace of its own that it often changes."""
 
     def __init__(self, name: str, caller: Caller) -> None:
-        self.name, self.caller, self.random = name, caller, random.Random(name)
+        self.name = name
+        self.caller = caller
+        self.random = random.Random(name)
         self.calls = self.actions = self.shared_todos = 0
         self.calendars = [row["code"] for row in self.call("list_holidays")["calendars"]]
-        self.workspace, self.cursor, self.done = "", 0, 0
+        self.workspace = ""
+        self.cursor = 0
+        self.done = 0
 
     def mix(self) -> Actions:
         return {
@@ -86,7 +91,9 @@ class Agent:
         if self.workspace:
             counts = self.work("todo_list", status="done", limit=1)
             expect(counts["total"] == self.done, (counts, self.done))
-        self.workspace, self.cursor, self.done = f"{self.name}-{self.actions}", 0, 0
+        self.workspace = f"{self.name}-{self.actions}"
+        self.cursor = 0
+        self.done = 0
         self.begin_workspace()
         self.work_a_todo()
 
@@ -219,7 +226,8 @@ class HttpAgent(Agent):
     """Is a new caller in each workspace, and also uses the server's other routes."""
 
     def __init__(self, name: str, port: int) -> None:
-        self.owner, self.http = Http(port), Http(port)
+        self.owner = Http(port)
+        self.http = Http(port)
         self.listeners: list[Http] = []
         super().__init__(name, self.owner)
 
@@ -273,7 +281,8 @@ class HttpAgent(Agent):
     def listen(self) -> None:
         """Opens a stream or a long poll. The oldest of four leaves, or is cut off."""
         self.calls += 1
-        listener, kind = Http(self.http.port), self.random.randrange(3)
+        listener = Http(self.http.port)
+        kind = self.random.randrange(3)
         if kind == 0:
             last = int(self.call("events_wait", after="now", workspace=SHARED)["cursor"])
             line = listener.open(f"/events?workspace={SHARED}&after={last - 1}").readline()

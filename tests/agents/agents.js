@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 
-const MODULES = join(import.meta.dirname, "node_modules");
+const MODULES = join(import.meta.dirname, "../../node_modules");
 const PROMPT = "Work the Dayshift queue";
 
 /**

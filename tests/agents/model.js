@@ -1,8 +1,8 @@
 // A model that follows a script, in the three dialects that the agents speak.
 
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { listen } from "../support/harness.js";
 
 /**
  * @typedef {{ tool: string, input: object }} Call
@@ -142,9 +142,8 @@ export async function startModel(t, script) {
     }
     response.end();
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const port = await listen(server);
   t.after(() => server.close().closeAllConnections());
-  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   model.url = `http://127.0.0.1:${port}`;
   return model;
 }

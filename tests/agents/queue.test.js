@@ -1,35 +1,26 @@
 // Real agents, set up by `dayshift setup`, work the queue that the command line sees.
 
 import assert from "node:assert/strict";
-import { execFile, spawn } from "node:child_process";
+import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 
+import { DAYSHIFT, environment, newFolder, serverFor } from "../support/harness.js";
 import { AGENTS } from "./agents.js";
 import { startModel } from "./model.js";
-
-const DAYSHIFT = process.env.DAYSHIFT_BIN ?? assert.fail("Set DAYSHIFT_BIN, or run ./dev test");
 
 /**
  * A new home with one repository, and an environment with nothing of the tester's.
  * @param {import("node:test").TestContext} t
  */
 async function laptop(t) {
-  const home = mkdtempSync(join(tmpdir(), "dayshift-agent-"));
-  t.after(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
+  const home = newFolder();
   const cwd = join(home, "shop");
   mkdirSync(cwd);
-  /** @type {Record<string, string | undefined>} */
-  const env = {
-    HOME: home,
-    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
-    LLVM_PROFILE_FILE: process.env.LLVM_PROFILE_FILE,
-  };
+  const env = environment(home, { PATH: `${dirname(process.execPath)}:/usr/bin:/bin` });
   /** @param {string[]} command */
   const run = async ([program, ...args]) => {
     const running = promisify(execFile)(program, args, { cwd, env, timeout: 180_000 });
@@ -64,14 +55,11 @@ async function laptop(t) {
  * A team's server, and the variables that reach it.
  * @param {import("node:test").TestContext} t
  */
-async function startServer(t) {
-  const { home, env } = await laptop(t);
+async function teamSettings(t) {
   const DAYSHIFT_TOKEN = randomBytes(32).toString("hex");
-  const options = { cwd: home, env: { ...env, DAYSHIFT_TOKEN } };
-  const server = spawn(DAYSHIFT, ["serve", "--listen", "127.0.0.1:0"], options);
-  t.after(() => server.kill());
-  const [said] = await once(server.stderr, "data");
-  return { DAYSHIFT_SERVER: String(said).match(/http:\S+/)?.[0], DAYSHIFT_TOKEN };
+  // The workspace must come from the agent's repository, so the server has another.
+  const server = await serverFor(t, { DAYSHIFT_TOKEN, DAYSHIFT_WORKSPACE: "elsewhere" });
+  return { DAYSHIFT_SERVER: server.url, DAYSHIFT_TOKEN };
 }
 
 /** @type {import("./model.js").Script} */
@@ -111,7 +99,7 @@ for (const [name, agent] of Object.entries(AGENTS)) {
 
   test(`${name} works a team's queue with the shell's token`, async (t) => {
     const machine = await laptop(t);
-    Object.assign(machine.env, await startServer(t));
+    Object.assign(machine.env, await teamSettings(t));
     await assertWorksTheQueue(machine, agent);
   });
 

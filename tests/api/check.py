@@ -1,20 +1,20 @@
 """Runs Schemathesis against a server of $DAYSHIFT_BIN that holds the demo's work.
 
-It is seeded and quick. Arguments go to `schemathesis run`: for a long search, add
-`--max-examples 300 --seed 2`.
+It is seeded and quick. For a long search, give `schemathesis run` more arguments:
+
+    ./dev api-search --max-examples 300 --seed 2
 """
 
 import os
-import re
 import secrets
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from threading import Thread
+
+from harness import environment, program_path, serving
 
 HERE = Path(__file__).resolve().parent
-DAYSHIFT = Path(os.environ["DAYSHIFT_BIN"]).resolve()
 QUICK = [
     "--checks=all",
     "--seed=1",
@@ -30,34 +30,18 @@ QUICK = [
 
 def check(home: str) -> int:
     token = secrets.token_hex(32)
-    env = {
-        "HOME": home,
-        "DAYSHIFT_HOME": home,
-        "DAYSHIFT_LOG": "off",
-        "DAYSHIFT_TOKEN": token,
-        "DAYSHIFT_WORKSPACE": "dayshift-demo",
-        "RATE_LIMIT": "off",
-        "LLVM_PROFILE_FILE": os.environ.get("LLVM_PROFILE_FILE", f"{home}/%m.profraw"),
-    }
-    subprocess.run([DAYSHIFT, "demo", "--no-agents"], env=env, check=True, capture_output=True)
-    serve: list[str | Path] = [DAYSHIFT, "serve", "--listen", "127.0.0.1:0"]
-    with subprocess.Popen(serve, env=env, cwd=home, stderr=subprocess.PIPE, text=True) as server:
-        assert server.stderr
-        said = server.stderr.readline()
-        # What else it says, such as a panic, is shown as it comes.
-        relay = Thread(target=sys.stderr.writelines, args=[server.stderr])
-        relay.start()
-        try:
-            address = re.search(r"http://127\.0\.0\.1:\d+", said)
-            assert address, said
-            command = [sys.executable, "-B", "-m", "schemathesis.cli", "run", *QUICK, *sys.argv[1:]]
-            command += [f"--header=Authorization: Bearer {token}", f"{address[0]}/openapi.json"]
-            hooks = {"SCHEMATHESIS_HOOKS": str(HERE / "hooks.py"), "NO_PROXY": "127.0.0.1"}
-            status = subprocess.run(command, cwd=home, env=os.environ | hooks, check=False)
-        finally:
-            server.terminate()
-            relay.join()
-    return status.returncode or server.returncode
+    env = environment(home, DAYSHIFT_TOKEN=token, DAYSHIFT_WORKSPACE="dayshift-demo")
+    env |= {"DAYSHIFT_LOG": "off", "RATE_LIMIT": "off"}
+    demo = [program_path(), "demo", "--no-agents"]
+    subprocess.run(demo, env=env, check=True, capture_output=True)
+    with serving(env) as server:
+        command = [sys.executable, "-B", "-m", "schemathesis.cli", "run", *QUICK, *sys.argv[1:]]
+        command += [f"--header=Authorization: Bearer {token}", f"{server.url}/openapi.json"]
+        hooks = {"SCHEMATHESIS_HOOKS": str(HERE / "hooks.py"), "NO_PROXY": "127.0.0.1"}
+        finished = subprocess.run(command, cwd=home, env=os.environ | hooks, check=False)
+        # Any panic is in here.
+        sys.stderr.write(server.log.read_text())
+    return finished.returncode
 
 
 if __name__ == "__main__":

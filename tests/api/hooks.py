@@ -67,7 +67,8 @@ def filter_failure(
 @schemathesis.hook
 def before_call(context: HookContext, case: Case[Any], kwargs: dict[str, Any]) -> None:
     """Leads most random calls to work that exists, and keeps waits short."""
-    body, name = case.body, case.path.rpartition("/")[2]
+    body = case.body
+    name = case.path.rpartition("/")[2]
     if not isinstance(body, dict):
         return
     wait = body.get("timeout_seconds")

@@ -6,9 +6,10 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { launch, withHttpServer } from "./server.js";
+import { launchOptions } from "../support/harness.js";
+import { withHttpServer } from "./http.js";
 
-const SUITE = join(import.meta.dirname, "node_modules/.bin/conformance");
+const SUITE = join(import.meta.dirname, "../../node_modules/.bin/conformance");
 const BASELINE = join(import.meta.dirname, "conformance-baseline.yml");
 
 const EVERY_REVISION = ["tools-list", "resources-list", "prompts-list", "dns-rebinding-protection"];
@@ -32,7 +33,7 @@ for (const [revision, scenarios] of Object.entries(SCENARIOS)) {
         const { stdout } = await promisify(execFile)(
           process.execPath,
           [SUITE, "server", "--url", url.href, ...choice, "--expected-failures", BASELINE],
-          { cwd: launch().cwd },
+          { cwd: launchOptions().cwd },
         ).catch((error) => assert.fail(`${error.stdout}${error.stderr}`));
         const tally = stdout.match(/Passed: [1-9].*/);
         assert(tally, `No check passed:\n${stdout}`);

@@ -6,10 +6,11 @@ import * as v2 from "@modelcontextprotocol/client";
 import { StdioClientTransport as Stdio2 } from "@modelcontextprotocol/client/stdio";
 import { Client as Client0 } from "sdk-0/client/index.js";
 import { StdioClientTransport as Stdio0 } from "sdk-0/client/stdio.js";
-import { Client as Client1 } from "sdk-1/client/index.js";
-import { StdioClientTransport as Stdio1 } from "sdk-1/client/stdio.js";
-import { StreamableHTTPClientTransport as Http1 } from "sdk-1/client/streamableHttp.js";
-import { launch, withHttpServer } from "./server.js";
+import { Client as Client1 } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport as Stdio1 } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport as Http1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { launchOptions } from "../support/harness.js";
+import { withHttpServer } from "./http.js";
 import { useEveryResourceAndPrompt, useEveryTool } from "./story.js";
 
 const INFO = { name: "dayshift-tests", version: "1" };
@@ -40,11 +41,11 @@ async function session(client, transport) {
 }
 
 test("SDK 0.5.0 over stdio", async () => {
-  await session(new Client0(INFO, { capabilities: {} }), new Stdio0(launch()));
+  await session(new Client0(INFO, { capabilities: {} }), new Stdio0(launchOptions()));
 });
 
 test("SDK 1.x over stdio", async () => {
-  await session(new Client1(INFO), new Stdio1(launch()));
+  await session(new Client1(INFO), new Stdio1(launchOptions()));
 });
 
 test("SDK 1.x over HTTP", async () => {
@@ -70,7 +71,7 @@ for (const revision of [...HANDSHAKE_REVISIONS, STATELESS_REVISION]) {
       : new v2.Client(INFO, { supportedProtocolVersions: [revision] });
 
   test(`SDK 2.x at ${revision} over stdio`, async () => {
-    assert.equal(await session(client(), new Stdio2(launch())), revision);
+    assert.equal(await session(client(), new Stdio2(launchOptions())), revision);
   });
 
   test(`SDK 2.x at ${revision} over HTTP`, async () => {

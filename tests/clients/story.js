@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { withHttpServer } from "./server.js";
+import { withHttpServer } from "./http.js";
 
 /**
  * The SDKs' types differ from version to version, and these are the parts that they share.

@@ -5,15 +5,12 @@ The SDK itself holds each structured result to its tool's output schema.
 
 import asyncio
 import json
-import os
-import re
-import subprocess
 import tempfile
 import unittest
 from http.client import HTTPConnection
-from pathlib import Path
 from typing import Any
 
+from harness import environment, program_path, serving
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.types import CallToolResult, TextContent
 
@@ -28,24 +25,14 @@ def text(result: CallToolResult) -> str:
 
 class PythonSdk(unittest.IsolatedAsyncioTestCase):
     def setUp(self) -> None:
-        binary = str(Path(os.environ["DAYSHIFT_BIN"]).resolve())
         home = self.enterContext(tempfile.TemporaryDirectory())
-        env = {"HOME": home, "DAYSHIFT_HOME": home, "DAYSHIFT_TOOLSETS": "all", "RATE_LIMIT": "off"}
-        if profile := os.environ.get("LLVM_PROFILE_FILE"):
-            env["LLVM_PROFILE_FILE"] = profile
+        env = environment(home, DAYSHIFT_TOOLSETS="all", RATE_LIMIT="off")
         project = tempfile.mkdtemp(dir=home)
-        self.stdio = StdioServerParameters(command=binary, env=env, cwd=project)
+        self.stdio = StdioServerParameters(command=program_path(), env=env, cwd=project)
+        server = self.enterContext(serving(env))
+        self.url = f"{server.url}/mcp"
 
-        serve = [binary, "serve", "--listen", "127.0.0.1:0"]
-        server = subprocess.Popen(serve, env=env, cwd=project, stderr=subprocess.PIPE, text=True)
-        self.enterContext(server)
-        self.addCleanup(server.terminate)
-        assert server.stderr
-        addresses = (re.search(r"127\.0\.0\.1:\d+", line) for line in server.stderr)
-        address = next(found[0] for found in addresses if found)
-        self.url = f"http://{address}/mcp"
-
-        connection = HTTPConnection(address)
+        connection = HTTPConnection("127.0.0.1", server.port)
         connection.request("GET", "/openapi.json")
         self.paths: dict[str, Any] = json.load(connection.getresponse())["paths"]
         connection.close()

@@ -6,7 +6,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 
-import { eventually, newFolder } from "../team/server.js";
+import { environment, eventually, newFolder } from "../support/harness.js";
 
 /** @typedef {import("node:child_process").ChildProcess} Child */
 
@@ -36,15 +36,14 @@ export async function end(child, signal = "SIGTERM") {
 
 export async function startDesktop() {
   const home = newFolder();
-  const [tools, opened, downloads] = ["bin", "opened", "Downloads"].map((it) => join(home, it));
+  const tools = join(home, "bin");
+  const opened = join(home, "opened");
+  const downloads = join(home, "Downloads");
   for (const folder of [tools, downloads, join(home, ".config")]) mkdirSync(folder);
   writeFileSync(join(home, ".config/user-dirs.dirs"), `XDG_DOWNLOAD_DIR="${downloads}"\n`);
   // It stands where the system's browser would, and notes what it is asked to open.
   writeFileSync(join(tools, "xdg-open"), `#!/bin/sh\necho "$1" >>'${opened}'\n`, { mode: 0o755 });
-  const { LLVM_PROFILE_FILE } = process.env;
-  /** @type {Record<string, string>} */
-  const env = {
-    HOME: home,
+  const env = environment(home, {
     PATH: `${tools}:${process.env.PATH}`,
     LANG: "C.UTF-8",
     NO_AT_BRIDGE: "1",
@@ -52,8 +51,7 @@ export async function startDesktop() {
     // Software rendering is much quicker without these.
     WEBKIT_DISABLE_COMPOSITING_MODE: "1",
     WEBKIT_DISABLE_DMABUF_RENDERER: "1",
-    ...(LLVM_PROFILE_FILE && { LLVM_PROFILE_FILE }),
-  };
+  });
   /** @type {Child[]} */
   const started = [];
   process.on("exit", () => started.forEach((child) => child.kill()));

@@ -1,19 +1,9 @@
 // Just enough of W3C WebDriver to steer the window through WebKitWebDriver.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:net";
 
-import { eventually } from "../team/server.js";
+import { eventually, freePort } from "../support/harness.js";
 import { end } from "./desktop.js";
-
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = /** @type {import("node:net").AddressInfo} */ (probe.address());
-  await once(probe.close(), "close");
-  return port;
-}
 
 /**
  * Starts `program` under the driver's control.

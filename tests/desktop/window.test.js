@@ -7,13 +7,14 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 
 import { startIdentityServer } from "../team/idp.js";
-import { eventually, newFolder, startServer } from "../team/server.js";
+import { eventually, newFolder, startServer } from "../support/harness.js";
 import { end, startDesktop } from "./desktop.js";
 import { drive } from "./driver.js";
 
 const prefix = process.env.DAYSHIFT_PREFIX;
 assert(prefix, "Set DAYSHIFT_PREFIX to an unpacked archive, or run ./dev test desktop");
-const [program, dayshift] = ["mcp-web", "dayshift"].map((name) => join(prefix, "bin", name));
+const program = join(prefix, "bin/mcp-web");
+const dayshift = join(prefix, "bin/dayshift");
 const desktop = await startDesktop();
 after(() => desktop.stop());
 

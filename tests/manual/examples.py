@@ -68,7 +68,8 @@ def tidy(output: str) -> str:
 
 def match(shown: str, printed: str) -> dict[str, str] | None:
     """The real value of each random one, if the output is as shown. `…` is whatever is left out."""
-    pattern, names = "", []
+    pattern = ""
+    names = []
     for index, piece in enumerate(re.split(rf"(?m)(^…\n|{RANDOM.pattern}|…)", tidy(shown))):
         # Splitting gives text, then what was matched, then the prefix if that was a random value.
         if index % 3 == 0:
@@ -133,7 +134,8 @@ class Reader:
             raise Fault(f"`{command}` listed no tools:\n{printed}")
 
     def follow(self, block: Block) -> None:
-        markers, is_shell = block.markers, block.language in ("sh", "console")
+        markers = block.markers
+        is_shell = block.language in ("sh", "console")
         parse = PARSERS.get(block.language)
         try:
             data = parse(block.text) if parse else None

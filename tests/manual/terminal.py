@@ -14,15 +14,15 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from harness import environment, postgres_url
 from page import Fault
 from usage import PROGRAMS
 
 # A Wednesday, in UTC. The clock stands still, so that what a page shows can be exact.
 NOW = "2027-03-03 10:00:00"
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 # An example has no other program, so one that needs cargo, docker or sudo must be marked.
 TOOLS = "bash cat chmod cp curl cut diff env git grep head jq ls mkdir mv openssl rm sh test true"
-PASSED_ON = ("LLVM_PROFILE_FILE", "DAYSHIFT_TEST_POSTGRES_URL")
 OPENING = """
 set -Eo pipefail
 trap 'failure=$?' ERR
@@ -48,7 +48,8 @@ class Terminal(ExitStack):
         self.scratch = Path(self.enter_context(tempfile.TemporaryDirectory())).resolve()
         self.home = self.scratch / "home"
         self.count = 0
-        programs, repository = self.home / ".local/bin", self.home / "shop"
+        programs = self.home / ".local/bin"
+        repository = self.home / "shop"
         programs.mkdir(parents=True)
         repository.mkdir()
         for name, path in (PROGRAMS | {tool: Path(find(tool)) for tool in TOOLS.split()}).items():
@@ -59,8 +60,8 @@ class Terminal(ExitStack):
         closed = self.enter_context(socket.socket())
         closed.bind(("127.0.0.1", 0))
         self.closed_port = str(closed.getsockname()[1])
-        environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ} | {
-            "HOME": str(self.home),
+        env = environment(self.home) | {
+            "DAYSHIFT_TEST_POSTGRES_URL": postgres_url("postgres"),
             "PATH": str(programs),
             "TZ": "UTC",
             "LANG": "C.UTF-8",
@@ -69,10 +70,12 @@ class Terminal(ExitStack):
             "HF_HUB_OFFLINE": "1",
             "DAYSHIFT_LISTEN": f"127.0.0.1:{self.closed_port}",
         }
+        # The pages show the usual data folder.
+        del env["DAYSHIFT_HOME"]
         shell = subprocess.Popen(
             [find("faketime"), "--exclude-monotonic", "-f", NOW, "bash"],
             cwd=repository,
-            env=environment,
+            env=env,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -80,15 +83,15 @@ class Terminal(ExitStack):
             bufsize=0,
         )
         self.shell = self.enter_context(shell)
-        self.ask(OPENING + "echo")
+        self.send(OPENING + "echo")
 
-    def ask(self, line: str) -> str:
+    def send(self, line: str) -> str:
         """Sends the shell something that prints one line."""
         assert self.shell.stdin and self.shell.stdout
         self.shell.stdin.write(f"{line}\n".encode())
-        if not select.select([self.shell.stdout], [], [], PATIENCE_SECONDS)[0]:
+        if not select.select([self.shell.stdout], [], [], TIMEOUT_SECONDS)[0]:
             os.killpg(self.shell.pid, signal.SIGKILL)
-            raise Fault(f"it did not end in {PATIENCE_SECONDS} s")
+            raise Fault(f"it did not end in {TIMEOUT_SECONDS} s")
         if answer := self.shell.stdout.readline():
             return str(answer.decode().removesuffix("\n"))
         raise Fault("it ended the shell")
@@ -104,16 +107,16 @@ class Terminal(ExitStack):
     def run(self, command: str) -> tuple[int, str]:
         """The status of any part of the command that failed, and all that it printed."""
         line, output = self.prepare(command)
-        return int(self.ask(f"failure=0; {line}; echo $failure")), output.read_text()
+        return int(self.send(f"failure=0; {line}; echo $failure")), output.read_text()
 
     def start(self, command: str, is_ready: Callable[[str], object]) -> tuple[int, str]:
         """Leaves a command running once its output is ready. Gives its group and that output."""
         line, output = self.prepare(command)
-        group = int(self.ask(f"set -m; {line} & set +m; echo $!"))
+        group = int(self.send(f"set -m; {line} & set +m; echo $!"))
         self.callback(self.stop, group)
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while not is_ready(text := output.read_text()):
-            if time.monotonic() > deadline or not self.ask(f"kill -0 {group} && echo -n y; echo"):
+            if time.monotonic() > deadline or not self.send(f"kill -0 {group} && echo -n y; echo"):
                 raise Fault(f"it printed only:\n{output.read_text()}")
             time.sleep(0.02)
         return group, text
@@ -124,4 +127,4 @@ class Terminal(ExitStack):
 
     def expand(self, word: str) -> str:
         """A word as the shell reads it, with `~` and variables filled in."""
-        return self.ask(f"echo {word}")
+        return self.send(f"echo {word}")

@@ -7,7 +7,7 @@ import examples
 import links
 import page
 import usage
-from usage import ROOT
+from harness import ROOT
 
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]

@@ -1,19 +1,16 @@
 """Checks the commands and flags of an example against `--help`, without running the example."""
 
 import functools
-import os
 import re
 import shlex
 import subprocess
 from pathlib import Path
 
+from harness import ROOT, program_path
 from page import Fault
 
-ROOT = Path(__file__).resolve().parents[2]
-DAYSHIFT = Path(os.environ["DAYSHIFT_BIN"]).resolve()
-PROGRAMS = {
-    name: DAYSHIFT.with_name(name) for name in ("dayshift", "director", "mcp-web", "dayshift-voice")
-}
+PROGRAM_NAMES = ("dayshift", "director", "mcp-web", "dayshift-voice")
+PROGRAMS = {name: Path(program_path(name)) for name in PROGRAM_NAMES}
 # What may stand before a program's name.
 LEAD_IN = re.compile(r"\w+=.*|\$|sudo|env|exec|if|while|until|do|then|else|!", re.DOTALL)
 PLACEHOLDER = re.compile(r"[A-Z_.\[\]…]+")
@@ -32,7 +29,9 @@ def subcommands(usage: str) -> set[str]:
 def simple_commands(script: str) -> list[list[str]]:
     lexer = shlex.shlex(script.replace("\\\n", " "), posix=True, punctuation_chars="();|&\n")
     # Its own comments would swallow the end of the line.
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t", True, ""
+    lexer.whitespace = " \t"
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     commands: list[list[str]] = [[]]
     for word in lexer:
         if word and not word.strip("();|&\n"):
@@ -46,7 +45,8 @@ def check_arguments(program: Path, arguments: list[str]) -> None:
     path: list[str] = []
     words = iter(arguments)
     for word in words:
-        usage, name = help_of(program, *path), word.partition("=")[0].replace("_", "-")
+        usage = help_of(program, *path)
+        name = word.partition("=")[0].replace("_", "-")
         where = " ".join([program.name, *path])
         if re.fullmatch(r"--?[a-z][\w-]*", name):
             flag = re.search(rf"(?m)^ +(?:-\w, )?{name}(?![\w-])(?:, --[\w-]+)?( <)?", usage)

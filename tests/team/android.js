@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { startIdentityServer } from "./idp.js";
-import { startServer } from "./server.js";
+import { listen, startServer } from "../support/harness.js";
 
 const TOKEN = "a-token-for-the-android-tests";
 const android = new URL("../../android/", import.meta.url);
@@ -22,8 +22,7 @@ const helper = createServer(async (request, response) => {
   if (address) await idp.browse(address, person);
   response.end(JSON.stringify(await idp.counts()));
 });
-await once(helper.listen(0, "127.0.0.1"), "listening");
-const { port } = /** @type {import("node:net").AddressInfo} */ (helper.address());
+const port = await listen(helper);
 
 const classes = readdirSync(new URL("test/app/dayshift/core", android))
   .filter((name) => name.endsWith("Test.java"))

@@ -6,6 +6,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { DAYSHIFT } from "../support/harness.js";
 
 /**
  * Calls an operation until it is answered.
@@ -106,8 +107,8 @@ export class Crew {
    * @returns {Call}
    */
   overStdio(token) {
-    const { program, env, url } = this.#stack;
-    const child = spawn(program, {
+    const { env, url } = this.#stack;
+    const child = spawn(DAYSHIFT, {
       cwd: env.HOME,
       env: { ...env, DAYSHIFT_SERVER: url, DAYSHIFT_TOKEN: token },
       stdio: ["pipe", "pipe", "inherit"],

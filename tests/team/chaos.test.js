@@ -5,7 +5,7 @@ import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { test } from "node:test";
 import { Crew } from "./chaos-crew.js";
-import { eventually } from "./server.js";
+import { eventually } from "../support/harness.js";
 import { startStack } from "./stack.js";
 
 const WORKSPACES = ["shop", "depot"];
@@ -52,7 +52,8 @@ test("fifty agents lose nothing while each part fails in turn", async (t) => {
     const workspace = WORKSPACES[n % 2];
     if (n < 24) {
       const mint = () => idp.mint({ sub: `person-${n}`, roles: [`dayshift:${workspace}:member`] });
-      let [key, token] = [idp.key.kid, mint()];
+      let key = idp.key.kid;
+      let token = mint();
       secrets.push(await token);
       const current = () => (key === idp.key.kid ? token : ((key = idp.key.kid), (token = mint())));
       crew.hire(workspace, crew.overHttp(current));
@@ -64,7 +65,8 @@ test("fifty agents lose nothing while each part fails in turn", async (t) => {
 
   const revoked = await apiToken("shop");
   await owner("token_revoke", { workspace: "shop", id: revoked.id });
-  const [valid, other] = [await newcomer(), await newcomer()];
+  const valid = await newcomer();
+  const other = await newcomer();
   /** @type {Record<string, string | undefined>} */
   const invalid = {
     none: undefined,
@@ -103,7 +105,8 @@ test("fifty agents lose nothing while each part fails in turn", async (t) => {
   }
   /** Whether one newcomer gets just so many calls from the replicas together. */
   async function allows(/** @type {number} */ calls) {
-    const [token, statuses] = [await newcomer(), /** @type {number[]} */ ([])];
+    const token = await newcomer();
+    const statuses = /** @type {number[]} */ ([]);
     const ask = (/** @type {number} */ n) => echo(replicas[n % 2].url, token);
     while (statuses.length < calls + 20)
       statuses.push(...(await Promise.all(Array.from({ length: 10 }, (_, n) => ask(n)))));
@@ -111,7 +114,8 @@ test("fifty agents lose nothing while each part fails in turn", async (t) => {
   }
   /** @type {(name: string, phase: () => Promise<unknown>) => Promise<void>} */
   async function survive(name, phase) {
-    const [started, before] = [Date.now(), crew.setbacks.length];
+    const started = Date.now();
+    const before = crew.setbacks.length;
     await phase();
     await everyAgentWorks();
     t.diagnostic(`${name}: ${crew.setbacks.length - before} retries, ${Date.now() - started} ms`);
@@ -124,7 +128,8 @@ test("fifty agents lose nothing while each part fails in turn", async (t) => {
     const listeners = crew.listeners.filter(({ address }) => address === victim.url);
     // It is killed with requests in hand, which it takes while it is frozen.
     victim.signalAll("SIGSTOP");
-    const [met, breaks] = [nextSetback(), listeners.map((listener) => listener.breaks)];
+    const met = nextSetback();
+    const breaks = listeners.map((listener) => listener.breaks);
     const body = { text: "" };
     await until("a request is held up", async () => {
       const signal = AbortSignal.timeout(1500);

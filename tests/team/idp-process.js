@@ -77,8 +77,12 @@ const provider = new Provider(`http://127.0.0.1:${state.port}`, {
   expiresWithSession: () => false,
   ttl: {
     AccessToken: () => state.tokenSeconds,
-    ...{ DeviceCode: 600, IdToken: 600, Interaction: 600 },
-    ...{ Grant: DAY, RefreshToken: DAY, Session: DAY },
+    DeviceCode: 600,
+    IdToken: 600,
+    Interaction: 600,
+    Grant: DAY,
+    RefreshToken: DAY,
+    Session: DAY,
   },
   // The provider's own pages would load a font from another host.
   renderError: (ctx, { error }) => void (ctx.body = page(`<p>${error}</p>`)),

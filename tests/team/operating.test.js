@@ -2,12 +2,12 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, serverFor, startServer } from "./server.js";
+import { eventually, serverFor, startServer } from "../support/harness.js";
 
 const TOKEN = "a-secret-of-the-server";
 
 /**
- * @param {import("./server.js").Server} server
+ * @param {import("../support/harness.js").Server} server
  * @param {string} series
  */
 async function metric(server, series) {

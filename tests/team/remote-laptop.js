@@ -6,12 +6,10 @@ import { once } from "node:events";
 import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
-import { join, resolve } from "node:path";
-import { eventually, newFolder } from "./server.js";
+import { join } from "node:path";
+import { DAYSHIFT, environment, eventually, listen, newFolder } from "../support/harness.js";
 
 /** @typedef {Record<string, string>} Settings */
-
-export const PROGRAM = resolve(process.env.DAYSHIFT_BIN ?? "");
 
 /** A home folder with a clone of the repository `shop`, in which commands run. */
 export class Laptop {
@@ -24,10 +22,8 @@ export class Laptop {
    * @param {string} clone The name of the clone's folder.
    */
   constructor(settings = {}, clone = "shop") {
-    const { PATH = "", LLVM_PROFILE_FILE } = process.env;
-    /** @type {Settings} */
-    this.env = { PATH, HOME: this.home, TZ: "UTC", DAYSHIFT_TOOLSETS: "all", ...settings };
-    if (LLVM_PROFILE_FILE) this.env.LLVM_PROFILE_FILE = LLVM_PROFILE_FILE;
+    const { PATH = "" } = process.env;
+    this.env = environment(this.home, { PATH, TZ: "UTC", DAYSHIFT_TOOLSETS: "all", ...settings });
     this.data = join(this.home, "usual", "dayshift");
     this.env.XDG_DATA_HOME = join(this.home, "usual");
     this.folder = this.clone(clone, "shop");
@@ -56,7 +52,7 @@ export class Laptop {
    * @param {string[]} args
    * @param {Settings} [settings]
    */
-  start(args, settings, program = PROGRAM) {
+  start(args, settings, program = DAYSHIFT) {
     const child = spawn(program, args, { cwd: this.folder, env: { ...this.env, ...settings } });
     const seen = { out: "", err: "" };
     child.stdout.on("data", (text) => ((seen.out += text), (this.printed += text)));
@@ -133,7 +129,7 @@ export class Laptop {
    * @param {import("./idp.js").IdentityServer} idp
    * @param {string} person
    */
-  async login(idp, person, args = ["login"], program = PROGRAM) {
+  async login(idp, person, args = ["login"], program = DAYSHIFT) {
     const { seen, ended } = this.start(args, {}, program);
     const shown = () => (seen.out + seen.err).match(/open (\S+) and/)?.[1];
     await idp.browse(await eventually("a code is shown", shown), person);
@@ -189,8 +185,7 @@ export async function startProxy(target, tls) {
     response.on("close", () => onward.destroy());
   };
   const proxy = tls ? https.createServer(tls, forward) : http.createServer(forward);
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  const { port } = /** @type {import("node:net").AddressInfo} */ (proxy.address());
+  const port = await listen(proxy);
   const stop = () => void proxy.close().closeAllConnections();
   return { url: `http${tls ? "s" : ""}://127.0.0.1:${port}`, faults, requests, stop };
 }

@@ -5,15 +5,17 @@ import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from "
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { startIdentityServer } from "./idp.js";
-import { Laptop, PROGRAM } from "./remote-laptop.js";
-import { eventually, startServer } from "./server.js";
+import { Laptop } from "./remote-laptop.js";
+import { DAYSHIFT, eventually, startServer } from "../support/harness.js";
 
 const idp = await startIdentityServer();
 const server = await startServer(idp.settings);
 after(() => Promise.all([server.stop(), idp.stop()]));
 
 const newLaptop = (settings = {}) => new Laptop({ DAYSHIFT_SERVER: server.url, ...settings });
-const [ada, atTerminal, roleless] = [newLaptop(), newLaptop(), newLaptop()];
+const ada = newLaptop();
+const atTerminal = newLaptop();
+const roleless = newLaptop();
 const NOT_SIGNED_IN = /not signed in.*dayshift login --server http\S+ --workspace/s;
 const refreshes = async () => (await idp.counts()).refresh_token;
 
@@ -32,7 +34,7 @@ test("logging in", { concurrency: true }, async (t) => {
       await agent.stop();
     }),
     t.test("starts by itself on a terminal, after a damaged cache too", async () => {
-      const args = ["-qec", `'${PROGRAM}' todo list`, "/dev/null"];
+      const args = ["-qec", `'${DAYSHIFT}' todo list`, "/dev/null"];
       assert.equal((await atTerminal.login(idp, "viewer", args, "script")).code, 0);
       writeFileSync(atTerminal.tokenFiles()[0], '{"server": "ht');
       assert.match(await atTerminal.refused(["whoami"]), NOT_SIGNED_IN);
@@ -45,7 +47,7 @@ test("logging in", { concurrency: true }, async (t) => {
       laptop.expire();
       const [file] = laptop.tokenFiles();
       writeFileSync(file, readFileSync(file, "utf8").replace(laptop.tokens().refresh, "spent"));
-      const args = ["-qec", `'${PROGRAM}' todo list`, "/dev/null"];
+      const args = ["-qec", `'${DAYSHIFT}' todo list`, "/dev/null"];
       assert.equal((await laptop.login(idp, "member", args, "script")).code, 0);
       assert.equal((await laptop.json("whoami")).role, "member");
     }),
@@ -93,7 +95,8 @@ test("it serves any workspace from its repository, and no other repository or se
 });
 
 test("ten programs that start together refresh once", async () => {
-  const [before, old] = [await refreshes(), ada.tokens()];
+  const before = await refreshes();
+  const old = ada.tokens();
   ada.expire();
   await Promise.all(Array.from({ length: 10 }, () => ada.ok("todo", "list")));
   assert.equal(await refreshes(), before + 1);
@@ -119,7 +122,8 @@ test("an identity server that is down costs the expired token but not the sign-i
 test("a wait outlives several tokens", async () => {
   await idp.configure({ tokenSeconds: 1 });
   ada.expire();
-  const [before, agent] = [await refreshes(), ada.agent()];
+  const before = await refreshes();
+  const agent = ada.agent();
   const waiting = agent.call("events_wait", { after: "1", timeout_seconds: 600 });
   await eventually("it has refreshed", async () => (await refreshes()) >= before + 3);
   await atTerminal.ok("todo", "create", "Late");

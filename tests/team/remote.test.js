@@ -6,7 +6,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Laptop, startProxy } from "./remote-laptop.js";
-import { eventually, newFolder, startServer } from "./server.js";
+import { eventually, newFolder, startServer } from "../support/harness.js";
 
 const DAYSHIFT_TOKEN = "a-long-shared-secret";
 
@@ -129,7 +129,8 @@ test("time is told while the server is away, and a watch outlasts it", async () 
   const DAYSHIFT_HOME = newFolder();
   const first = await startServer({ DAYSHIFT_HOME });
   const laptop = new Laptop({ DAYSHIFT_SERVER: first.url });
-  const [watch, agent] = [laptop.start(["watch"]), laptop.agent()];
+  const watch = laptop.start(["watch"]);
+  const agent = laptop.agent();
   await eventually("it watches", () => watch.seen.err.includes("Watching"));
   await first.stop();
   const [work, time] = await Promise.all([
@@ -227,7 +228,8 @@ test("an answer's text form is sent to whoever asks for it", async (t) => {
 
 test("a token goes over HTTPS only to a server that the system trusts", async (t) => {
   const { server, laptop } = await team(t);
-  const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(laptop.home, name));
+  const key = join(laptop.home, "key.pem");
+  const cert = join(laptop.home, "cert.pem");
   const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test
     -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE`.split(/\s+/);
   execFileSync("openssl", [...request, "-keyout", key, "-out", cert], { stdio: "ignore" });

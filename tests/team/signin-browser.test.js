@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { Browser } from "./browser.js";
 import { startIdentityServer } from "./idp.js";
-import { eventually, newFolder, serverFor, startServer } from "./server.js";
+import { eventually, newFolder, serverFor, startServer } from "../support/harness.js";
 
-/** @import { Server } from "./server.js" */
+/** @import { Server } from "../support/harness.js" */
 
 const OWNER = "the-token-of-this-server";
 const OWN_PAGE = { "sec-fetch-site": "same-origin" };
@@ -74,11 +74,9 @@ test("a confidential client begins on one replica and ends on another, over HTTP
     DAYSHIFT_OIDC_WEB_CLIENT_ID: "dayshift-web",
     DAYSHIFT_OIDC_WEB_CLIENT_SECRET: idp.webSecret,
   };
-  const [first, second, browser] = [
-    await serverFor(t, settings),
-    await serverFor(t, settings),
-    new Browser(),
-  ];
+  const first = await serverFor(t, settings);
+  const second = await serverFor(t, settings);
+  const browser = new Browser();
   const back = await browser.fetch(second.url + (await begin(browser, { at: first })));
   assert.match(back.headers.getSetCookie()[0], /^__Host-dayshift-session=.*; Secure$/);
   assert.equal((await whoami(browser, first)).name, "member");
@@ -160,7 +158,8 @@ test("a cookie changes things only from our own pages", async () => {
 });
 
 test("signing out ends the session, its stream and its wait", { timeout: 50_000 }, async () => {
-  const [browser, copy] = [await signedIn(), new Browser()];
+  const browser = await signedIn();
+  const copy = new Browser();
   copy.cookies = new Map(browser.cookies);
   const post = { method: "POST", headers: OWN_PAGE };
   const body = JSON.stringify({ after: "now", timeout_seconds: 60 });
@@ -176,7 +175,8 @@ test("signing out ends the session, its stream and its wait", { timeout: 50_000 
 
 test("the form swaps an API token for a session that ends with it", async () => {
   const made = (await server.call("token_create", { name: "phone", role: "viewer" }, OWNER)).body;
-  const [browser, webView] = [new Browser(), { origin: "null", "sec-fetch-site": "none" }];
+  const browser = new Browser();
+  const webView = { origin: "null", "sec-fetch-site": "none" };
   assert.equal(location(await swap(browser, server, ` ${made.secret}\n`, webView)), "/todos");
   assert.equal((await whoami(browser)).role, "viewer");
   await server.call("token_revoke", { id: made.id }, OWNER);
@@ -215,10 +215,8 @@ test("a role that the provider takes away leaves a person's sessions and API tok
 
 test("with only DAYSHIFT_TOKEN the form is the way in, until the token changes", async (t) => {
   const place = { DAYSHIFT_HOME: newFolder(), DAYSHIFT_PUBLIC_URL: "http://work.example.test" };
-  const [before, browser] = [
-    await serverFor(t, { ...place, DAYSHIFT_TOKEN: OWNER }),
-    new Browser(),
-  ];
+  const before = await serverFor(t, { ...place, DAYSHIFT_TOKEN: OWNER });
+  const browser = new Browser();
   const form = await browser.fetch(`${before.url}/auth/login?next=${encodeURIComponent('/"><b>')}`);
   assert.match(await form.text(), /value="\/&quot;&gt;&lt;b&gt;"/);
   assert.match(form.headers.get("content-security-policy") ?? "", /frame-ancestors 'none'/);
@@ -231,7 +229,8 @@ test("with only DAYSHIFT_TOKEN the form is the way in, until the token changes",
 });
 
 test("a server that asks for no credential has nothing to sign in to", async (t) => {
-  const [open, browser] = [await serverFor(t, {}), new Browser()];
+  const open = await serverFor(t, {});
+  const browser = new Browser();
   assert.equal(location(await browser.fetch(`${open.url}/auth/login?next=/triage`)), "/triage");
   assert.equal(location(await swap(browser, open, "any")), "/todos");
   assert.equal(browser.cookies.size, 0);

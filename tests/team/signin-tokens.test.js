@@ -9,9 +9,9 @@ import { Client as Client1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport as Http1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { AUDIENCE, startIdentityServer } from "./idp.js";
-import { eventually, serverFor, startServer } from "./server.js";
+import { eventually, listen, serverFor, startServer } from "../support/harness.js";
 
-/** @import { Server } from "./server.js" */
+/** @import { Server } from "../support/harness.js" */
 
 const APPLICATION = "0a1b2c3d-0000-4000-8000-00000000abcd";
 const idp = await startIdentityServer();
@@ -53,7 +53,8 @@ for (const [version, [Client, Transport]] of Object.entries(SDKS)) {
       });
     }
     const transport = () => new Transport(new URL("/mcp", bare.url), { authProvider });
-    const [info, first] = [{ name: "dayshift-tests", version: "1" }, transport()];
+    const info = { name: "dayshift-tests", version: "1" };
+    const first = transport();
     await assert.rejects(new Client(info).connect(first), /Unauthorized/i);
     const { searchParams } = kept.answer;
     await first.finishAuth(version === "1.x" ? searchParams.get("code") : searchParams);
@@ -200,9 +201,9 @@ test("each asymmetric algorithm is verified", async (t) => {
   const publisher = createServer((_, response) =>
     response.end(JSON.stringify({ issuer, jwks_uri: issuer, keys })),
   );
-  await once(publisher.listen(0, "127.0.0.1"), "listening");
+  const port = await listen(publisher);
   t.after(() => publisher.close());
-  const issuer = `http://127.0.0.1:${/** @type {any} */ (publisher.address()).port}`;
+  const issuer = `http://127.0.0.1:${port}`;
   const other = await serverFor(t, { DAYSHIFT_OIDC_ISSUER: issuer });
   for (const alg of algorithms) {
     /** @param {string} sub */
@@ -211,7 +212,8 @@ test("each asymmetric algorithm is verified", async (t) => {
         .setExpirationTime("1h")
         .setProtectedHeader({ alg, kid: alg })
         .sign(secrets[alg]);
-    const [good, second] = [await sign("a"), await sign("b")];
+    const good = await sign("a");
+    const second = await sign("b");
     const forged = second.replace(/[^.]*$/, good.split(".")[2]);
     assert.deepEqual([await statusOf(other, good), await statusOf(other, forged)], [200, 401], alg);
   }
@@ -255,7 +257,8 @@ test("keys rotate, and the provider goes and comes back, with no restart", async
   const strays = await Promise.all(
     [...Array(40).keys()].map((n) => own.mint({}, { kid: `k${n}` })),
   );
-  const [before, began] = [(await own.counts()).jwks, Date.now()];
+  const before = (await own.counts()).jwks;
+  const began = Date.now();
   const statuses = await Promise.all([first, second, ...strays].map((it) => statusOf(replica, it)));
   assert.deepEqual(statuses, [200, 200, ...strays.map(() => 401)]);
   const fetches = (await own.counts()).jwks - before;
@@ -301,7 +304,8 @@ test("a write with an Idempotency-Key happens once for each caller", async () =>
 test("metrics are for API tokens and for people with a role everywhere", async () => {
   const scraper = (await server.call("token_create", { name: "scraper", role: "viewer" }, admin))
     .body;
-  const [viewer, nobody] = [await idp.mint({ sub: "viewer" }), await idp.mint({ sub: "nobody" })];
+  const viewer = await idp.mint({ sub: "viewer" });
+  const nobody = await idp.mint({ sub: "nobody" });
   for (const [token, status] of [
     [scraper.secret, 200],
     [viewer, 200],

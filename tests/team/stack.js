@@ -2,27 +2,24 @@
 // PostgreSQL with durable commits, Redis, an identity server, two replicas, and nginx as shipped.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { randomBytes, randomInt } from "node:crypto";
+import { execFileSync, spawnSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import https from "node:https";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { startIdentityServer } from "./idp.js";
-import { eventually } from "./server.js";
+import { DAYSHIFT, Process, environment, freePort } from "../support/harness.js";
 
 /** A program that stays at one address through its restarts. */
 class Daemon {
-  /** All that it has printed, in every life. */
-  log = "";
-  /** @type {import("node:child_process").ChildProcess | undefined} */
-  #child;
-  #closed = Promise.resolve(/** @type {unknown[]} */ ([]));
-  #launch;
+  /** @type {Process[]} */
+  #runs = [];
+  #command;
+  #options;
   #ready;
 
   /**
@@ -30,21 +27,21 @@ class Daemon {
    * @param {import("node:child_process").SpawnOptions} options
    * @param {RegExp} ready What it prints once it serves.
    */
-  constructor([program, ...words], options, ready) {
-    this.#launch = () => spawn(program, words, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  constructor(command, options, ready) {
+    this.#command = command;
+    this.#options = options;
     this.#ready = ready;
   }
 
+  /** All that it has printed, in every run. */
+  get log() {
+    return this.#runs.map((run) => run.log).join("");
+  }
+
   async start() {
-    const from = this.log.length;
-    const child = (this.#child = this.#launch());
-    this.#closed = once(child, "close");
-    for (const output of [child.stdout, child.stderr])
-      output?.on("data", (more) => (this.log += more));
-    await eventually(`${child.spawnfile} serves`, () => {
-      assert.equal(child.exitCode, null, this.log.slice(from));
-      return this.#ready.test(this.log.slice(from));
-    });
+    const run = new Process(this.#command, this.#options);
+    this.#runs.push(run);
+    await run.prints(this.#ready);
   }
 
   /**
@@ -52,7 +49,7 @@ class Daemon {
    * @param {"SIGKILL" | "SIGSTOP" | "SIGCONT"} signal
    */
   signalAll(signal) {
-    const child = this.#child;
+    const child = this.#runs.at(-1)?.child;
     // Stopped first, it can start no more.
     if (!child?.kill("SIGSTOP")) return;
     const children = spawnSync("pgrep", ["-P", String(child.pid)], { encoding: "utf8" });
@@ -63,7 +60,7 @@ class Daemon {
 
   async kill() {
     this.signalAll("SIGKILL");
-    await this.#closed;
+    await this.#runs.at(-1)?.ended;
   }
 
   /**
@@ -72,20 +69,8 @@ class Daemon {
    */
   async stop(signal = "SIGTERM") {
     this.signalAll("SIGCONT");
-    this.#child?.kill(signal);
-    return (await this.#closed)[0];
-  }
-}
-
-/** A free port below those that the system lends, so that it stays free while its server is down. */
-async function freePort() {
-  for (;;) {
-    const port = randomInt(10_000, 20_000);
-    const probe = createServer().listen(port, "127.0.0.1");
-    if (await once(probe, "listening").catch(() => false)) {
-      await once(probe.close(), "close");
-      return port;
-    }
+    const [code] = (await this.#runs.at(-1)?.stop(signal)) ?? [];
+    return code;
   }
 }
 
@@ -152,33 +137,35 @@ function newNginx(folder, port, replicas) {
  * @param {Record<string, string>} [settings] More for the replicas.
  */
 export async function startStack(t, settings = {}) {
-  const { DAYSHIFT_BIN, LLVM_PROFILE_FILE } = process.env;
-  assert(DAYSHIFT_BIN, "Set DAYSHIFT_BIN, or run ./dev test team");
+  // Not newFolder(), since the users of PostgreSQL and nginx must be able to enter it.
   const folder = fs.mkdtempSync(join(tmpdir(), "dayshift-stack-"));
   fs.chmodSync(folder, 0o755);
   const ports = new Set();
   while (ports.size < 5) ports.add(await freePort());
   const [front, postgresPort, redisPort, ...replicaPorts] = ports;
-  const [url, tls] = [`https://127.0.0.1:${front}`, join(folder, "tls")];
-  const [ownerToken, redisPassword] = [0, 1].map(() => randomBytes(32).toString("hex"));
+  const url = `https://127.0.0.1:${front}`;
+  const tls = join(folder, "tls");
+  const ownerToken = randomBytes(32).toString("hex");
+  const redisPassword = randomBytes(32).toString("hex");
   makeCertificates(tls);
 
   const postgres = newPostgres(join(folder, "postgres"), postgresPort);
   const redisSettings = {
-    ...{ bind: "127.0.0.1", port: 0, "tls-port": redisPort, save: "", requirepass: redisPassword },
-    ...{ "tls-cert-file": "server.crt", "tls-key-file": "server.key", "tls-auth-clients": "no" },
+    bind: "127.0.0.1",
+    port: 0,
+    "tls-port": redisPort,
+    save: "",
+    requirepass: redisPassword,
+    "tls-cert-file": "server.crt",
+    "tls-key-file": "server.key",
+    "tls-auth-clients": "no",
   };
   const redisWords = Object.entries(redisSettings).flatMap(([name, is]) => [`--${name}`, `${is}`]);
   const redis = new Daemon(["redis-server", ...redisWords], { cwd: tls }, /Ready to accept/);
   const nginx = newNginx(folder, front, replicaPorts);
   const idp = await startIdentityServer();
   /** The environment of any Dayshift program here. */
-  const env = {
-    HOME: folder,
-    SSL_CERT_FILE: join(tls, "ca.crt"),
-    ...(LLVM_PROFILE_FILE && { LLVM_PROFILE_FILE }),
-  };
-  const program = resolve(DAYSHIFT_BIN);
+  const env = environment(folder, { SSL_CERT_FILE: join(tls, "ca.crt") });
   const replicas = replicaPorts.map((port) => {
     const own = {
       ...idp.settings,
@@ -192,7 +179,7 @@ export async function startStack(t, settings = {}) {
       DAYSHIFT_LOG_FORMAT: "json",
     };
     const options = { cwd: folder, env: { ...env, ...own, ...settings } };
-    const replica = new Daemon([program, "serve"], options, /listening on/);
+    const replica = new Daemon([DAYSHIFT, "serve"], options, /listening on/);
     return Object.assign(replica, { url: `http://127.0.0.1:${port}` });
   });
 
@@ -254,8 +241,19 @@ export async function startStack(t, settings = {}) {
 
   const accessLog = () => fs.readFileSync(join(folder, "access.log"), "utf8");
   return {
-    ...{ url, ownerToken, redisPassword, program, env },
-    ...{ postgres, redis, idp, nginx, replicas, open, send, metric, accessLog },
+    url,
+    ownerToken,
+    redisPassword,
+    env,
+    postgres,
+    redis,
+    idp,
+    nginx,
+    replicas,
+    open,
+    send,
+    metric,
+    accessLog,
   };
 }
 

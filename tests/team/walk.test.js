@@ -6,7 +6,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { decodeJwt, SignJWT, UnsecuredJWT } from "jose";
 import { startIdentityServer } from "./idp.js";
-import { eventually, startServer } from "./server.js";
+import { eventually, startServer } from "../support/harness.js";
 
 /** All that may answer with no credential. Any other route in the server's source is walked. */
 const PUBLIC = [
@@ -187,7 +187,8 @@ const doors = [
 
 /** @param {object} args */
 const apiToken = (args) => asOwner("token_create", { name: JSON.stringify(args), ...args });
-const [revoked, brief] = [await apiToken({}), await apiToken({ expires: "in 5 seconds" })];
+const revoked = await apiToken({});
+const brief = await apiToken({ expires: "in 5 seconds" });
 await asOwner("token_revoke", { id: revoked.id });
 
 /** @param {Record<string, unknown>} changes */

@@ -16,13 +16,16 @@ import wave
 from pathlib import Path
 from typing import Any
 
-DAYSHIFT = Path(os.environ["DAYSHIFT_BIN"]).resolve()
-VOICE = DAYSHIFT.with_name("dayshift-voice")
-DUE, ADD, YES, NO, TALK = (
-    Path(__file__).resolve().parent / f"clips/{name}.wav"
-    for name in ("due", "add", "yes", "no", "talk")
-)
-INHERITED = {name: value for name, value in os.environ.items() if "DAYSHIFT_" not in name}
+from harness import download_settings, environment, program_path, serving
+
+DAYSHIFT = program_path()
+VOICE = program_path("dayshift-voice")
+CLIPS = Path(__file__).resolve().parent / "clips"
+DUE = CLIPS / "due.wav"
+ADD = CLIPS / "add.wav"
+YES = CLIPS / "yes.wav"
+NO = CLIPS / "no.wav"
+TALK = CLIPS / "talk.wav"
 # Both are opened as 32-bit floats, in two channels at 48 kHz.
 DEVICES = """
 pcm.!default {{
@@ -43,8 +46,8 @@ class Voice(unittest.TestCase):
     @classmethod
     def setUpClass(cls) -> None:
         home = cls.enterClassContext(tempfile.TemporaryDirectory())
-        install = [str(VOICE), "model", "install"]
-        subprocess.run(install, env=INHERITED | {"DAYSHIFT_HOME": home}, check=True)
+        install = [VOICE, "model", "install"]
+        subprocess.run(install, env=environment(home) | download_settings(), check=True)
         cls.model = Path(home, "voice/whisper.bin")
 
     def setUp(self) -> None:
@@ -53,8 +56,7 @@ class Voice(unittest.TestCase):
         self.installed.parent.mkdir()
         self.installed.symlink_to(self.model)
         (self.home / "alsa.conf").write_text(DEVICES.format(home=self.home))
-        self.env = INHERITED | {
-            "DAYSHIFT_HOME": str(self.home),
+        self.env = environment(self.home) | {
             "DAYSHIFT_WORKSPACE": "shop",
             "ALSA_CONFIG_PATH": str(self.home / "alsa.conf"),
         }
@@ -227,11 +229,10 @@ class Voice(unittest.TestCase):
 
     def test_it_talks_to_a_server_in_the_speakers_zone(self) -> None:
         self.env["DAYSHIFT_TOKEN"] = "a-long-enough-token-for-this-test"
-        server = self.start(DAYSHIFT, "serve", "--listen", "127.0.0.1:0")
-        address = self.line_with("http://", server).split("http://")[1].split()[0]
+        server = self.enterContext(serving(self.env))
         here = self.env
         self.env = here | {"DAYSHIFT_HOME": str(self.home / "laptop"), "TZ": "Asia/Kathmandu"}
-        flags = ["--mute", "--server", f"http://{address}"]
+        flags = ["--mute", "--server", server.url]
         self.ok(VOICE, *flags, typed="add a task to buy milk tomorrow at noon\nyes\n")
         self.env = here
         [todo] = json.loads(self.ok(DAYSHIFT, "todo", "list", "--json"))["items"]

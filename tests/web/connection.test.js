@@ -1,11 +1,10 @@
 // Workspaces, history, a server that goes away, the rate limit, and signing in.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { after, test } from "node:test";
 import { startIdentityServer } from "../team/idp.js";
-import { eventually, newFolder, startServer } from "../team/server.js";
+import { eventually, listen, newFolder, startServer } from "../support/harness.js";
 import { apiOf, isLive, lacks, launch, newTab, press, shows, staysPut, visit } from "./support.js";
 
 const [browser, server] = await Promise.all([launch(), startServer()]);
@@ -162,9 +161,8 @@ test("a form on another site changes nothing", async (t) => {
   const form = `<form method="post" action="${server.url}/todos?workspace=shop">
     <input name="do" value="delete"><input name="item" value="T-1"><button>Go</button></form>`;
   const site = createServer((_, reply) => reply.setHeader("content-type", "text/html").end(form));
-  await once(site.listen(0, "127.0.0.1"), "listening");
+  const port = await listen(site);
   t.after(() => site.close().closeAllConnections());
-  const { port } = /** @type {import("node:net").AddressInfo} */ (site.address());
   const page = await newTab(t, browser, [`http://127.0.0.1:${port}`, server.url]);
   await page.goto("/");
   const [reply] = await Promise.all([page.waitForResponse(/\/todos/), page.click("button")]);

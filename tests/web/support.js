@@ -5,11 +5,11 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
-import { newFolder, startServer } from "../team/server.js";
+import { DAYSHIFT, environment, newFolder, startServer } from "../support/harness.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 /** @typedef {import("playwright-core").BrowserContextOptions} Options */
-/** @typedef {import("../team/server.js").Server} Server */
+/** @typedef {import("../support/harness.js").Server} Server */
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
@@ -24,9 +24,8 @@ export function launch() {
 /** A server whose default workspace holds the demo, after its agents have worked for a while. */
 export function startDemo() {
   const DAYSHIFT_HOME = newFolder();
-  const { DAYSHIFT_BIN = "", LLVM_PROFILE_FILE } = process.env;
-  const env = { HOME: DAYSHIFT_HOME, DAYSHIFT_HOME, LLVM_PROFILE_FILE };
-  execFileSync(DAYSHIFT_BIN, ["demo", "--pace", "0", "--moves", "14"], { env, stdio: "pipe" });
+  const env = environment(DAYSHIFT_HOME, { DAYSHIFT_HOME });
+  execFileSync(DAYSHIFT, ["demo", "--pace", "0", "--moves", "14"], { env, stdio: "pipe" });
   return startServer({ DAYSHIFT_HOME, DAYSHIFT_WORKSPACE: "dayshift-demo" });
 }
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { eventually, startServer } from "../team/server.js";
+import { eventually, startServer } from "../support/harness.js";
 import { PHONE, apiOf, hasFocus, lacks, launch, newTab } from "./support.js";
 import { press, shows, staysPut, visit } from "./support.js";
 
@@ -169,7 +169,8 @@ test("the overview, the board and the graph lead to the TODO", async (t) => {
   await page.getByRole("link", { name: "Board" }).click();
   await shows(page, "#column-blocked", "Build");
   await page.locator(".views").getByRole("link", { name: "Graph" }).click();
-  const [first, then] = [page.locator("#node-T-1"), page.locator("#node-T-2")];
+  const first = page.locator("#node-T-1");
+  const then = page.locator("#node-T-2");
   assert(((await first.boundingBox())?.x ?? Infinity) < ((await then.boundingBox())?.x ?? 0));
   await first.click();
   await shows(page, ".detail h2", "Design");
@@ -245,9 +246,14 @@ test("a document downloads, and time answers as it is typed", async (t) => {
 
   await press(page, "g", "m");
   for (const [name, text] of Object.entries({
-    ...{ time: "2031-07-01 09:00", in: "Berlin", to: "New York" },
-    ...{ start: "2031-07-01", end: "2031-07-07", calendar: "US" },
-    ...{ places: "London, New York", day: "2031-07-01" },
+    time: "2031-07-01 09:00",
+    in: "Berlin",
+    to: "New York",
+    start: "2031-07-01",
+    end: "2031-07-07",
+    calendar: "US",
+    places: "London, New York",
+    day: "2031-07-01",
   })) {
     await page.fill(`[name=${name}]`, text);
   }

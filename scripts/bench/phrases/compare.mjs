@@ -8,7 +8,8 @@ import { parseDate } from "chrono-node";
 
 const TARGET = 20;
 const NOW = "2026-03-11T10:30:00Z";
-const [ROUNDS, CALLS] = [30, 200];
+const ROUNDS = 30;
+const CALLS = 200;
 const PHRASES = [
   "tomorrow",
   "yesterday at noon",

@@ -2,6 +2,9 @@
 
 OUTSIDE_PARTS+=" agents"
 
-agents_needs() { need_node_modules tests/agents; }
+agents_needs() {
+  need_all_node_modules
+  have git || apt_install git git
+}
 
 agents_steps() { step "real agents" node_tests 1 'tests/agents/*.test.js'; }

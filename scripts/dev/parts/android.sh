@@ -10,26 +10,38 @@ ANDROID_CHECKSUMS="\
 ANDROID_OUT=$ROOT/android/build
 JAVA_TEST_JARS=/usr/share/java/junit4.jar:/usr/share/java/com.android.json.jar
 
-# Unpacks those packages in the folder $1, with lists of its own that leave the system's alone.
-fetch_android_packages() (
-  local mirror package
-  apt_prepare "an Android SDK (set ANDROID_HOME)"
+# Downloads those packages into the current folder, with lists that leave the system's alone.
+download_from_debian_11() {
+  local mirror
   # shellcheck disable=SC2016
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
   [[ -n $mirror ]] || die "Missing: an Android SDK." "Install one, and set ANDROID_HOME."
-  say "Fetching Android's class library from Debian 11 into $1"
-  rm -rf "$1"
-  mkdir -p "$1"/apt/{lists,cache/archives}/partial
-  cd "$1" || exit
+  mkdir -p apt/{lists,cache/archives}/partial
   echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror bullseye main" >apt/list
-  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$1/apt/list" -o Dir::Etc::SourceParts=/dev/null
-    -o "Dir::State::Lists=$1/apt/lists" -o "Dir::Cache=$1/apt/cache")
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$PWD/apt/list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$PWD/apt/lists" -o "Dir::Cache=$PWD/apt/cache")
   { "${apt[@]}" update && "${apt[@]}" download "${ANDROID_PACKAGES[@]}"; } >&2 ||
     die "Your Debian mirror did not give: ${ANDROID_PACKAGES[*]}." \
       "Install an Android SDK, and set ANDROID_HOME."
   sha256sum --check --quiet <<<"$ANDROID_CHECKSUMS" || die "An Android package is not the pinned one."
+  rm -rf apt
+}
+
+# Unpacks those packages in the folder $1. A system that still offers them gives its own.
+fetch_android_packages() (
+  local package
+  apt_prepare "an Android SDK (set ANDROID_HOME)"
+  say "Fetching Android's class library into $1"
+  rm -rf "$1"
+  mkdir -p "$1"
+  cd "$1" || exit
+  if apt_offers libandroid-23-java && apt_offers dalvik-exchange; then
+    apt-get -qq download libandroid-23-java dalvik-exchange >&2
+  else
+    download_from_debian_11
+  fi
   for package in ./*.deb; do dpkg-deb -x "$package" .; done
-  rm -rf apt ./*.deb
+  rm ./*.deb
   touch .complete
 )
 
@@ -56,7 +68,7 @@ need_android() {
     apt_install "Android's build tools (or set ANDROID_HOME)" \
       aapt apksigner zipalign android-framework-res
   fi
-  [[ -e $sdk/.complete ]] || fetch_android_packages "$sdk"
+  if [[ ! -e $sdk/.complete ]]; then fetch_android_packages "$sdk"; fi
   ANDROID_JAR=$sdk/usr/share/java/com.android.android-23.jar
   ANDROID_DEXER=$sdk/usr/share/java/com.android.dx.jar
 }
@@ -127,7 +139,7 @@ test_android() {
 
 android_needs() {
   need_android
-  need_node_modules tests/team
+  need_node_modules
   if ! { have checkstyle && [[ -e ${JAVA_TEST_JARS%:*} && -e ${JAVA_TEST_JARS#*:} ]]; }; then
     apt_install "Checkstyle, JUnit and Android's JSON library" checkstyle junit4 libandroid-json-java
   fi

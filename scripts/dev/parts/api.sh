@@ -2,12 +2,11 @@
 
 OUTSIDE_PARTS+=" api"
 
-# In a subshell, so that VENV stays the common one.
-api_needs() { (need_venv_of tests/api); }
+api_needs() { need_python api; }
 
-check_api() {
-  need_venv_of tests/api
-  "$VENV/python" -B tests/api/check.py
+task_api-search() {
+  need_release_build
+  with_python api python tests/api/check.py "$@"
 }
 
-api_steps() { step "the API against its document" check_api; }
+api_steps() { step "the API against its document" with_python api python tests/api/check.py; }

@@ -3,8 +3,7 @@
 OUTSIDE_PARTS+=" desktop"
 
 desktop_needs() {
-  need_node_modules tests/desktop
-  need_node_modules tests/team
+  need_node_modules
   need_packaging_tools
   local tool
   for tool in WebKitWebDriver Xvfb dbus-daemon dunst openbox wmctrl xdotool desktop-file-validate; do

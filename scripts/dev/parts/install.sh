@@ -8,7 +8,6 @@ LARGEST_CRATE_BYTES=10000000
 install_needs() {
   desktop_needs
   director_needs
-  need_node_modules tests/install
   have git || apt_install git git
   have espeak-ng || apt_install "eSpeak NG" espeak-ng
   have man || apt_install man man-db
@@ -16,17 +15,17 @@ install_needs() {
   have fish || apt_install fish fish
 }
 
-# new_place: sets PLACE to a folder outside the checkout that anyone may read. It ends with its step.
-new_place() {
+# new_prefix: sets INSTALL_PREFIX to a temporary folder that anyone may read. It ends with its step.
+new_prefix() {
   umask 022
-  PLACE=$(mktemp -d "/tmp/dayshift install.XXXXXX")
-  trap 'rm -rf "$PLACE"' EXIT
-  chmod 755 "$PLACE"
+  INSTALL_PREFIX=$(mktemp -d "/tmp/dayshift install.XXXXXX")
+  trap 'rm -rf "$INSTALL_PREFIX"' EXIT
+  chmod 755 "$INSTALL_PREFIX"
 }
 
-# use_installed FILE...: runs those files of tests/install on what is installed in $PLACE.
+# use_installed FILE...: runs those files of tests/install on what is installed in $INSTALL_PREFIX.
 use_installed() {
-  DAYSHIFT_PREFIX=$PLACE node_tests 1 "${@/#/tests/install/}"
+  DAYSHIFT_PREFIX=$INSTALL_PREFIX node_tests 1 "${@/#/tests/install/}"
 }
 
 # files_to_package FOLDER: all but what a test run may leave behind.
@@ -54,11 +53,11 @@ package_crates() {
 # cargo_install ARGUMENTS...: with only the two settings that the manual gives for whisper.cpp.
 cargo_install() {
   WHISPER_DONT_GENERATE_BINDINGS=1 GGML_LLAMAFILE=ON \
-    cargo install --locked --root "$PLACE" "${INSTALL_FLAGS[@]}" "$@"
+    cargo install --locked --root "$INSTALL_PREFIX" "${INSTALL_FLAGS[@]}" "$@"
 }
 
 check_git_route() {
-  new_place
+  new_prefix
   cargo_install --git "file://$ROOT" --rev "$(git rev-parse HEAD)" "${PROGRAM_CRATES[@]}"
   use_installed programs.test.js
 }
@@ -66,14 +65,15 @@ check_git_route() {
 # The unpacked crates find one another by a patch, where published ones would use the registry.
 check_crates_route() {
   local unpacked=$CACHE/unpacked-crates crate name
-  new_place
+  new_prefix
   package_crates "$INSTALL_TARGET"
   rm -rf "$unpacked"
   mkdir -p "$unpacked"
   cp Cargo.lock "$unpacked"
   printf '[workspace]\nresolver = "3"\nmembers = ["dayshift*"]\n[patch.crates-io]\n' >"$unpacked/Cargo.toml"
   for crate in "$INSTALL_TARGET"/package/*.crate; do
-    name=${crate##*/} name=${name%-[0-9]*}
+    name=${crate##*/}
+    name=${name%-[0-9]*}
     mkdir "$unpacked/$name"
     # With today's dates, or Cargo would take an earlier build for this one.
     tar -xmf "$crate" -C "$unpacked/$name" --strip-components=1
@@ -87,10 +87,10 @@ check_crates_route() {
 # check_archive FILE: its checksum is in SHA256SUMS beside it.
 check_archive() {
   local line
-  new_place
+  new_prefix
   line=$(cd "$(dirname "$1")" && sha256sum "${1##*/}")
   grep -qxF "$line" "$(dirname "$1")/SHA256SUMS" || die "$1 does not match the SHA256SUMS beside it."
-  tar -xf "$1" -C "$PLACE" --strip-components=1 --no-overwrite-dir
+  tar -xf "$1" -C "$INSTALL_PREFIX" --strip-components=1 --no-overwrite-dir
   use_installed archive.test.js programs.test.js
 }
 

@@ -6,20 +6,20 @@ limits_needs() {
   [[ $(uname) == Linux ]] || die "These checks need Linux, for /proc and prlimit."
   have prlimit || apt_install prlimit util-linux
   need_postgres
+  need_python base
 }
 
 run_load() {
-  PYTHONPATH=$ROOT/scripts scripts/with-postgres "$VENV/python" "scripts/load/$1.py" "${@:2}"
+  with_python base scripts/with-postgres python "scripts/load/$1.py" "${@:2}"
 }
 
 limits_steps() {
-  step "the soak's rule" "$VENV/python" -m unittest discover -s scripts/load
+  step "the soak's rule" python_tests base scripts/load
   step "stated limits" run_load limits --quick
 }
 
 task_limits() {
   limits_needs
-  need_venv scripts/requirements.txt
   need_release_build
   run_load limits "$@"
 }
@@ -28,7 +28,6 @@ task_soak() {
   limits_needs
   need_redis
   [[ -e /usr/share/zoneinfo/UTC ]] || apt_install "zone data" tzdata
-  need_venv scripts/requirements.txt
   need_release_build
   run_load soak "$@"
 }

@@ -3,7 +3,7 @@
 OUTSIDE_PARTS+=" manual"
 
 manual_needs() {
-  (need_venv_of tests/manual)
+  need_python manual
   need_postgres
   local tool
   for tool in curl faketime git jq; do
@@ -11,9 +11,6 @@ manual_needs() {
   done
 }
 
-manual_tests() {
-  need_venv_of tests/manual
-  scripts/with-postgres "$VENV/python" -m unittest discover -s tests/manual
-}
+manual_tests() { with_python manual scripts/with-postgres python -m unittest discover -s tests/manual; }
 
 manual_steps() { step "the manual's examples and links" manual_tests; }

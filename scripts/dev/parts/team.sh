@@ -3,7 +3,7 @@
 OUTSIDE_PARTS+=" team"
 
 team_needs() {
-  need_node_modules tests/team
+  need_node_modules
   need_postgres
   need_redis
   have nginx || [[ -x /usr/sbin/nginx ]] || apt_install nginx nginx

@@ -3,8 +3,8 @@
 OUTSIDE_PARTS+=" voice"
 
 voice_needs() {
-  need_system_libraries
+  need_python base
   have sox || apt_install SoX sox
 }
 
-voice_steps() { step "voice, from sound" "$VENV/python" -m unittest discover -s tests/voice; }
+voice_steps() { step "voice, from sound" python_tests base tests/voice; }

@@ -1,14 +1,13 @@
 #!/usr/bin/env node
 // Compare Dayshift's patterns with date-fns on seeded random moments, zones and patterns.
 //
-//   npm install --prefix scripts/differential/date-fns
-//   node scripts/differential/date-fns/compare.mjs target/release/dayshift [CASES]
-//   node scripts/differential/date-fns/compare.mjs --vectors \
+//   ./dev differential date-fns [CASES]
+//   ./dev differential date-fns --vectors \
 //     > crates/dayshift-time/src/pattern/date-fns.tsv
 
-import { spawnSync } from "node:child_process";
 import { format } from "date-fns";
 import { formatInTimeZone } from "date-fns-tz";
+import { callAll } from "../batch.mjs";
 
 /** @typedef {{ millis: number, zone: string, pattern: string }} Case */
 
@@ -80,48 +79,28 @@ function expected({ millis, zone, pattern }) {
 }
 
 /**
- * @param {string} program
  * @param {Case[]} all
  * @returns {string[]}
  */
-function answers(program, all) {
-  const clientInfo = { name: "date-fns", version: "1" };
-  const hello = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo };
-  const calls = all.map(({ millis, zone, pattern }, id) => {
+function answers(all) {
+  const inputs = all.map(({ millis, zone, pattern }) => {
     const time = new Date(millis).toISOString();
-    const input = { time, timezone: zone, format: "custom", custom_format: pattern };
-    return { id, method: "tools/call", params: { name: "format_time", arguments: input } };
+    return { time, timezone: zone, format: "custom", custom_format: pattern };
   });
-  const input = [
-    { id: "hello", method: "initialize", params: hello },
-    { method: "notifications/initialized" },
-    ...calls,
-  ].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-  const env = { ...process.env, RATE_LIMIT: "off" };
-  const run = spawnSync(program, { input: input.join(""), env, maxBuffer: 2 ** 30 });
-  if (run.status !== 0) throw run.error ?? new Error(String(run.stderr));
-  const replies = String(run.stdout).trim().split("\n");
-  const results = new Map(replies.map((line) => JSON.parse(line)).map((r) => [r.id, r.result]));
-  return calls.map(({ id }) => {
-    const { isError, content } = results.get(id);
-    return isError ? REFUSED : JSON.parse(content[0].text).formatted;
-  });
+  return callAll("format_time", inputs).map((answer) => (answer ? answer.formatted : REFUSED));
 }
 
 // date-fns prints a paragraph for each use of `D` or `Y`.
 console.warn = () => {};
 
-const [program, count = "20000"] = process.argv.slice(2);
-if (!program) {
-  console.error("usage: compare.mjs DAYSHIFT [CASES] | --vectors");
-  process.exitCode = 2;
-} else if (program === "--vectors") {
+const argument = process.argv[2] ?? "20000";
+if (argument === "--vectors") {
   for (const item of cases(500)) {
     console.log([item.millis, item.zone, item.pattern, expected(item)].join("\t"));
   }
 } else {
-  const all = cases(Number(count));
-  const got = answers(program, all);
+  const all = cases(Number(argument));
+  const got = answers(all);
   const differing = all
     .map((item, at) => ({ ...item, expected: expected(item), got: got[at] }))
     .filter((item) => item.expected !== item.got);

@@ -2,11 +2,10 @@
 // Compare `parse_time` with moment's strict parser on seeded random formats. One text in three
 // has a digit changed or a character dropped, so that refusals are compared too.
 //
-//   npm install --prefix scripts/differential/moment
-//   node scripts/differential/moment/compare.mjs target/release/dayshift [CASES]
+//   ./dev differential moment [CASES]
 
-import { spawnSync } from "node:child_process";
 import moment from "moment";
+import { callAll } from "../batch.mjs";
 
 /** @typedef {{ text: string, format: string }} Case */
 
@@ -73,38 +72,14 @@ function expected({ text, format }) {
 }
 
 /**
- * @param {string} program
  * @param {Case[]} all
  * @returns {string[]}
  */
-function answers(program, all) {
-  const params = {
-    protocolVersion: "2025-06-18",
-    capabilities: {},
-    clientInfo: { name: "moment", version: "1" },
-  };
-  const calls = all.map(({ text, format }, id) => {
-    const args = { text, input_format: format, timezone: "UTC", reference: NOW };
-    return { id, method: "tools/call", params: { name: "parse_time", arguments: args } };
+function answers(all) {
+  const inputs = all.map(({ text, format }) => {
+    return { text, input_format: format, timezone: "UTC", reference: NOW };
   });
-  const opening = [
-    { id: "hello", method: "initialize", params },
-    { method: "notifications/initialized" },
-  ];
-  const lines = [...opening, ...calls].map((call) => JSON.stringify({ jsonrpc: "2.0", ...call }));
-  const run = spawnSync(program, {
-    input: `${lines.join("\n")}\n`,
-    env: { ...process.env, RATE_LIMIT: "off", DAYSHIFT_TOOLSETS: "time" },
-    encoding: "utf8",
-    maxBuffer: 1 << 30,
-  });
-  if (run.status !== 0) throw run.error ?? new Error(run.stderr);
-  const found = all.map(() => "(no answer)");
-  for (const line of run.stdout.trim().split("\n").slice(1)) {
-    const { id, result } = JSON.parse(line);
-    found[id] = result.isError ? REFUSED : JSON.parse(result.content[0].text).iso;
-  }
-  return found;
+  return callAll("parse_time", inputs).map((answer) => (answer ? answer.iso : REFUSED));
 }
 
 /**
@@ -125,14 +100,14 @@ function knownDifference({ text, format }, ours, theirs) {
   return undefined;
 }
 
-const [program, count = "20000"] = process.argv.slice(2);
-if (!program) throw new Error("usage: compare.mjs DAYSHIFT [CASES]");
+const count = process.argv[2] ?? "20000";
 moment.now = () => Date.parse(NOW);
 const all = Array.from({ length: Number(count) }, randomCase);
 /** @type {Map<string, number>} */
 const tally = new Map();
-answers(program, all).forEach((ours, index) => {
-  const [item, theirs] = [all[index], expected(all[index])];
+answers(all).forEach((ours, index) => {
+  const item = all[index];
+  const theirs = expected(item);
   const same = ours === REFUSED ? "both refuse" : "the same moment";
   const outcome = ours === theirs ? same : (knownDifference(item, ours, theirs) ?? "UNEXPLAINED");
   tally.set(outcome, (tally.get(outcome) ?? 0) + 1);

@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { eventually } from "../server.js";
+import { eventually } from "../../support/harness.js";
 import { Terminal } from "./terminal.js";
 
 /**

@@ -1,11 +1,10 @@
 // `director` against a team's server.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import net from "node:net";
 import { test } from "node:test";
 import { AUDIENCE, startIdentityServer } from "../idp.js";
-import { serverFor } from "../server.js";
+import { listen, serverFor } from "../../support/harness.js";
 import { Terminal } from "./terminal.js";
 
 test("it signs in on screen, and shares the token with the command line", async (t) => {
@@ -37,9 +36,8 @@ test("it signs in on screen, and shares the token with the command line", async 
 
 test("a server that never answers holds up no key, nor quitting", async (t) => {
   const silent = net.createServer((socket) => socket.on("error", () => {}).resume());
-  await once(silent.listen(0, "127.0.0.1"), "listening");
+  const port = await listen(silent);
   t.after(() => void silent.close());
-  const { port } = /** @type {net.AddressInfo} */ (silent.address());
   const it = new Terminal(t, { DAYSHIFT_SERVER: `http://127.0.0.1:${port}` });
   await it.start("Loading…");
   it.keys("3", "?");
@@ -58,9 +56,8 @@ test("quitting says so if a change had no answer", async (t) => {
     near.on("data", (bytes) => isCut || far.write(bytes)).on("close", () => far.destroy());
     far.on("error", () => {}).pipe(near.on("error", () => {}));
   });
-  await once(line.listen(0, "127.0.0.1"), "listening");
+  const port = await listen(line);
   t.after(() => void line.close());
-  const { port } = /** @type {net.AddressInfo} */ (line.address());
   const it = new Terminal(t, { DAYSHIFT_SERVER: `http://127.0.0.1:${port}` });
   await it.start("c complete");
   isCut = true;

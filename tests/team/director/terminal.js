@@ -3,10 +3,8 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { eventually, newFolder } from "../server.js";
-
-const PROGRAMS = dirname(resolve(process.env.DAYSHIFT_BIN ?? ""));
+import { dirname, join } from "node:path";
+import { DAYSHIFT, environment, eventually, newFolder } from "../../support/harness.js";
 
 export class Terminal {
   home = newFolder();
@@ -17,11 +15,9 @@ export class Terminal {
    * @param {Record<string, string>} [settings]
    */
   constructor(t, settings) {
-    const { PATH, LLVM_PROFILE_FILE } = process.env;
     /** @type {Record<string, string>} */
-    this.env = {
-      PATH: `${PROGRAMS}:${PATH}`,
-      HOME: this.home,
+    this.env = environment(this.home, {
+      PATH: `${dirname(DAYSHIFT)}:${process.env.PATH}`,
       TMPDIR: this.home,
       LANG: "C.UTF-8",
       TZ: "UTC",
@@ -29,9 +25,8 @@ export class Terminal {
       HISTFILE: "",
       DAYSHIFT_HOME: join(this.home, "data"),
       DAYSHIFT_WORKSPACE: "shop",
-      ...(LLVM_PROFILE_FILE && { LLVM_PROFILE_FILE }),
       ...settings,
-    };
+    });
     this.tmux("new-session", "-d", "-x", "80", "-y", "24", "bash", "--norc", "--noediting");
     this.tmux("pipe-pane", `cat >'${this.home}/output'`);
     t.after(async () => {

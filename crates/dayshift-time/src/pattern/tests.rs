@@ -14,7 +14,7 @@ fn formatted(moment: &str, pattern: &str) -> Result<(String, Vec<String>)> {
     Ok((text, warnings.into_vec()))
 }
 
-/// `scripts/differential/date-fns/compare.mjs --vectors` wrote the file with the real library.
+/// `./dev differential date-fns --vectors` wrote the file with the real library.
 #[test]
 fn agrees_with_date_fns() {
     let rows: Vec<&str> = include_str!("date-fns.tsv").lines().collect();

@@ -5,13 +5,13 @@ with Client() as client:
 """
 
 import json
-import os
 import subprocess
+import tempfile
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, Self
 
-ROOT = Path(__file__).resolve().parent.parent
+from harness import environment, program_path
+
 PROTOCOL_VERSION = "2025-06-18"
 
 
@@ -23,35 +23,23 @@ class ProtocolError(Exception):
     """The server stopped, or answered with a JSON-RPC error."""
 
 
-def dayshift_binary() -> str:
-    """The path in `DAYSHIFT_BIN`, or else the newest build in Cargo's target folder."""
-    if chosen := os.environ.get("DAYSHIFT_BIN"):
-        return chosen
-    metadata = subprocess.check_output(
-        ["cargo", "metadata", "--no-deps", "--format-version=1"], cwd=ROOT
-    )
-    target = Path(json.loads(metadata)["target_directory"])
-    builds = [target / profile / "dayshift" for profile in ("release", "debug")]
-    built = [path for path in builds if path.exists()]
-    if not built:
-        raise SystemExit("No dayshift binary: run `cargo build`, or set DAYSHIFT_BIN.")
-    return str(max(built, key=lambda path: path.stat().st_mtime))
-
-
 class Client:
-    """One server process, with every toolset and no rate limit."""
+    """One server process: in a new home, with every toolset and no rate limit, but for `env`."""
 
     def __init__(
         self, command: Sequence[str] | None = None, env: Mapping[str, str] | None = None
     ) -> None:
+        self._home = tempfile.TemporaryDirectory()
+        usual = environment(self._home.name, RATE_LIMIT="off", DAYSHIFT_TOOLSETS="all")
         self._process = subprocess.Popen(
-            command or [dayshift_binary()],
+            command or [program_path()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, "RATE_LIMIT": "off", "DAYSHIFT_TOOLSETS": "all", **(env or {})},
+            env={**usual, **(env or {})},
         )
         assert self._process.stdin and self._process.stdout
-        self._stdin, self._stdout = self._process.stdin, self._process.stdout
+        self._stdin = self._process.stdin
+        self._stdout = self._process.stdout
         self._last_id = 0
         hello = {
             "protocolVersion": PROTOCOL_VERSION,
@@ -99,6 +87,7 @@ class Client:
             self._process.kill()
             self._process.wait()
         self._stdout.close()
+        self._home.cleanup()
 
     def __enter__(self) -> Self:
         return self

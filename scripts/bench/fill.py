@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from mcp_client import dayshift_binary
+from harness import program_path
 
 # One import has a limit, so a large workspace arrives in parts. A TODO depends only on its own part.
 PART = 100_000
@@ -26,5 +26,5 @@ def import_todos(
         while part := list(itertools.islice(rest, PART)):
             with path.open("w", newline="") as file:
                 csv.writer(file).writerows([columns, *part])
-            command = [dayshift_binary(), "import", str(path)]
+            command = [program_path(), "import", str(path)]
             subprocess.run(command, env=env, cwd=folder, check=True, stdout=subprocess.DEVNULL)
