@@ -17,7 +17,7 @@ use crate::links::{self, Destination};
 use crate::notice::{self, Notice};
 use crate::notifier::{self, Notifier};
 use crate::size::{self, Size};
-use crate::{failure, platform, tell};
+use crate::{failure, note, platform};
 
 /// The link in `closing.js` that closes the window whatever was typed.
 const CLOSE_ANYWAY: &str = "mcp-web:close";
@@ -40,6 +40,11 @@ enum Message {
     /// The page holds a draft, and is asking whether to discard it.
     KeptOpen,
     Quit,
+}
+
+/// Once the window has closed, nobody is left to tell.
+fn send(messages: &EventLoopProxy<Message>, message: Message) {
+    let _ = messages.send_event(message);
 }
 
 struct App {
@@ -72,7 +77,7 @@ pub(crate) fn run(connection: Connection, options: Options) -> Result<()> {
     let mut events = EventLoopBuilder::with_user_event().build();
     let messages = events.create_proxy();
     let signals = events.create_proxy();
-    platform::on_stop_signal(move || drop(signals.send_event(Message::Quit)))
+    platform::on_stop_signal(move || send(&signals, Message::Quit))
         .map_err(|error| failure("Cannot listen for signals", error))?;
 
     #[cfg(target_os = "macos")]
@@ -102,8 +107,10 @@ pub(crate) fn run(connection: Connection, options: Options) -> Result<()> {
     app.sign_in();
     events.run_return(|event, _, flow| *flow = app.handle(event));
     app.closing.cancel();
-    if let Some(Err(error)) = folder.map(|folder| app.size.save(&folder)) {
-        tell(&format!("The window's size could not be saved: {error}"));
+    if let Some(folder) = folder
+        && let Err(error) = app.size.save(&folder)
+    {
+        note(&format!("The window's size could not be saved: {error}"));
     }
     Ok(())
 }
@@ -138,12 +145,12 @@ fn web_view(
     let origin = origin.to_owned();
     let retries = messages.clone();
     let loads = messages.clone();
-    let stays = move |address: String| {
+    let navigate = move |address: String| {
         if address == notice::TRY_AGAIN {
-            let _ = retries.send_event(Message::SignedOut);
+            send(&retries, Message::SignedOut);
         }
         if address == CLOSE_ANYWAY {
-            let _ = retries.send_event(Message::Quit);
+            send(&retries, Message::Quit);
         }
         let destination = links::destination(&address, &origin);
         if destination == Destination::System {
@@ -153,20 +160,20 @@ fn web_view(
     };
     let view = WebViewBuilder::new_with_web_context(context)
         .with_hotkeys_zoom(true)
-        .with_navigation_handler(stays.clone())
+        .with_navigation_handler(navigate.clone())
         .with_new_window_req_handler(move |address, _| {
-            stays(address);
+            navigate(address);
             NewWindowResponse::Deny
         })
         .with_download_started_handler(|_, _| true)
         .with_download_completed_handler(|_, file, is_whole| downloaded(file.as_deref(), is_whole))
         .with_on_page_load_handler(move |event, _| {
             if matches!(event, PageLoadEvent::Finished) {
-                let _ = loads.send_event(Message::Loaded);
+                send(&loads, Message::Loaded);
             }
         })
         .with_document_title_changed_handler(move |title| {
-            let _ = messages.send_event(Message::Titled(title));
+            send(&messages, Message::Titled(title));
         });
     platform::attach(view, window).map_err(|error| failure("Cannot start the web view", error))
 }
@@ -195,18 +202,20 @@ impl App {
             Event::UserEvent(Message::Loaded) => {
                 self.has_loaded = true;
                 if self.shows_pages && self.notice.is_some() {
-                    self.tell_page();
+                    self.send_notice_to_page();
                 }
             }
             Event::UserEvent(Message::SignInCode(code)) => {
-                tell(&code.to_string());
+                note(&code.to_string());
                 links::open_in_system(notice::approval(&code));
                 self.show(Some(Notice::Code(code)));
             }
             Event::UserEvent(Message::SignInEnded(outcome)) => {
                 self.is_signing_in = false;
-                let failure = outcome.err().inspect(|error| tell(&connect::describe(error)));
-                self.show(failure.map(Notice::Failure));
+                if let Err(error) = &outcome {
+                    note(&connect::describe(error));
+                }
+                self.show(outcome.err().map(Notice::Failure));
             }
             _ => {}
         }
@@ -215,13 +224,14 @@ impl App {
 
     /// Closes once the page says that no draft would be lost. If it hangs, asking again closes.
     fn close(&mut self) -> ControlFlow {
-        if !self.has_loaded || std::mem::replace(&mut self.awaits_page, true) {
+        if !self.has_loaded || self.awaits_page {
             return ControlFlow::Exit;
         }
+        self.awaits_page = true;
         let messages = self.messages.clone();
         let answered = move |may_close: String| {
             let message = if may_close == "false" { Message::KeptOpen } else { Message::Quit };
-            let _ = messages.send_event(message);
+            send(&messages, message);
         };
         match self.view.evaluate_script_with_callback(include_str!("closing.js"), answered) {
             Ok(()) => ControlFlow::Wait,
@@ -238,24 +248,24 @@ impl App {
         if self.notifier.as_ref().is_none_or(|notifier| notifier.workspace != shown) {
             let client = self.connection.client();
             let messages = self.messages.clone();
-            let signed_out = move || drop(messages.send_event(Message::SignedOut));
+            let signed_out = move || send(&messages, Message::SignedOut);
             self.notifier = Some(Notifier::start(client, shown, self.options.notifies, signed_out));
         }
     }
 
     /// Signs in if that is needed, off this thread, and then opens the pages.
     fn sign_in(&mut self) {
-        if std::mem::replace(&mut self.is_signing_in, true) {
+        if self.is_signing_in {
             return;
         }
+        self.is_signing_in = true;
         let connection = self.connection.clone();
         let closing = self.closing.clone();
         let messages = self.messages.clone();
         std::thread::spawn(move || {
-            let show =
-                |code: &SignInCode| drop(messages.send_event(Message::SignInCode(code.clone())));
+            let show = |code: &SignInCode| send(&messages, Message::SignInCode(code.clone()));
             let outcome = connection.sign_in(show, &closing);
-            let _ = messages.send_event(Message::SignInEnded(outcome));
+            send(&messages, Message::SignInEnded(outcome));
         });
     }
 
@@ -272,19 +282,19 @@ impl App {
     fn show(&mut self, notice: Option<Notice>) {
         self.notice = notice;
         match &self.notice {
-            _ if self.shows_pages => self.tell_page(),
+            _ if self.shows_pages => self.send_notice_to_page(),
             Some(notice) => report(self.view.load_html(&notice.page(self.pages.origin()))),
             None => self.open_pages(),
         }
     }
 
-    fn tell_page(&self) {
+    fn send_notice_to_page(&self) {
         report(self.view.evaluate_script(&notice::script(self.notice.as_ref())));
     }
 }
 
 fn report(loaded: wry::Result<()>) {
     if let Err(error) = loaded {
-        tell(&format!("The page could not be opened: {error}"));
+        note(&format!("The page could not be opened: {error}"));
     }
 }

@@ -26,7 +26,7 @@ fn main() -> ExitCode {
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            tell(&connect::describe(&error));
+            note(&connect::describe(&error));
             ExitCode::FAILURE
         }
     }
@@ -48,7 +48,7 @@ fn run() -> Result<()> {
 }
 
 /// Says something on standard error, which a program started from a menu may not have.
-fn tell(text: &str) {
+fn note(text: &str) {
     let _ = writeln!(std::io::stderr(), "{text}");
 }
 

@@ -61,9 +61,10 @@ pub(crate) fn install_menu() -> muda::Result<muda::Menu> {
 
 /// Text for a notification's body, which a freedesktop server reads as markup.
 pub(crate) fn notification_body(text: &str) -> String {
-    match cfg!(all(unix, not(target_os = "macos"))) {
-        true => text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
-        false => text.to_owned(),
+    if cfg!(all(unix, not(target_os = "macos"))) {
+        text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    } else {
+        text.to_owned()
     }
 }
 
@@ -73,7 +74,11 @@ pub(crate) fn on_stop_signal(stop: impl Fn() + Send + 'static) -> std::io::Resul
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM])?;
-    std::thread::spawn(move || signals.forever().for_each(|_| stop()));
+    std::thread::spawn(move || {
+        for _ in signals.forever() {
+            stop();
+        }
+    });
     Ok(())
 }
 

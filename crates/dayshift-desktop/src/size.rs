@@ -34,7 +34,8 @@ impl Size {
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         let state = if self.maximised { " maximised" } else { "" };
         writeln!(file, "{}x{}{state}", self.usual.width, self.usual.height)?;
-        file.persist(folder.join(FILE)).map(drop).map_err(|error| error.error)
+        file.persist(folder.join(FILE))?;
+        Ok(())
     }
 
     /// No larger than `screen`, since it may have been saved on another.
