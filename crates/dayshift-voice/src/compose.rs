@@ -12,7 +12,7 @@ use dayshift_api::{Cancellation, Error, Result, Timezone};
 use crate::controller::Controller;
 use crate::model::Store;
 use crate::platform::focus::LockFile;
-use crate::platform::keyboard::Lines;
+use crate::platform::keyboard::LineReader;
 use crate::platform::microphone::Microphone;
 use crate::platform::recognizer::{Recognizer, Source};
 use crate::platform::recordings::{Recorder, Recordings};
@@ -35,7 +35,10 @@ pub(crate) fn run(flags: &ArgMatches) -> Result<()> {
 }
 
 fn manage_model(store: &Store, flags: &ArgMatches) -> Result<()> {
-    let check = |path: &Path| Whisper::load(path, None).map(drop);
+    let check = |path: &Path| {
+        Whisper::load(path, None)?;
+        Ok(())
+    };
     match flags.subcommand() {
         Some(("remove", _)) => {
             print(if store.remove()? { "Removed the model." } else { "No model is installed." });
@@ -71,7 +74,7 @@ fn converse(folder: &Path, flags: &ArgMatches) -> Result<()> {
     let client = connection.client();
     let timezone = Some(Timezone(client.run(&GetCurrentTime::default())?.timezone));
     let workspace = Some(connection.workspace().into());
-    let keys = if live { Lines::read(io::stdin(), attended) } else { Lines::default() };
+    let keys = if live { LineReader::read(io::stdin(), attended) } else { LineReader::default() };
     let uses_devices = live || (speech.is_some() && !flags.contains_id("output"));
     if attended {
         let start = phrase.map_or("Press Enter to talk".into(), |words| format!("Say {words:?}"));

@@ -14,7 +14,7 @@ pub(crate) trait SpeechRecognition {
     fn listen(&mut self, attention: Attention, focus: &dyn Focus) -> Result<Heard>;
 
     /// Closes the microphone, and forgets any sound that has not been listened to.
-    fn rest(&mut self);
+    fn stop(&mut self);
 }
 
 /// Turns words into speech.

@@ -2,7 +2,6 @@
 
 pub(crate) mod resample;
 pub(crate) mod segment;
-pub(crate) mod wav;
 
 /// The samples in a second of what Whisper and the voice detector hear.
 pub(crate) const RATE: u32 = 16_000;
@@ -17,10 +16,7 @@ pub(crate) struct Sound {
 impl Sound {
     /// The samples at another rate.
     pub(crate) fn at_rate(&self, rate: u32) -> Vec<f32> {
-        let mut resampler = resample::Resampler::new(self.rate, rate);
-        let mut samples = resampler.push(&self.samples);
-        samples.extend(resampler.finish());
-        samples
+        resample::Resampler::new(self.rate, rate).convert(&self.samples)
     }
 }
 

@@ -1,72 +1,65 @@
-//! Changing the sample rate of a stream, with a windowed sinc.
+//! Changing the sample rate of one channel.
 
-use std::f32::consts::PI;
+use rubato::audioadapter_buffers::direct::InterleavedSlice;
+use rubato::{Fft, FixedSync, Resampler as _};
 
-/// The zero crossings on each side of the filter's middle.
-const CROSSINGS: usize = 12;
-/// The filter's values for each crossing.
-const STEPS: usize = 512;
+/// A stream is converted 40 ms at a time.
+const BLOCKS_PER_SECOND: usize = 25;
 
 pub(crate) struct Resampler {
-    from: u64,
-    to: u64,
-    /// The share of the input's band that the output can hold.
-    band: f32,
-    /// How many input samples on each side shape an output sample.
-    reach: usize,
-    filter: Vec<f32>,
-    held: Vec<f32>,
-    /// Where the next output sample falls in `held`, times `to`.
-    place: u64,
+    /// There is none between equal rates.
+    fft: Option<Fft<f32>>,
+    /// Input that does not yet fill a block.
+    pending: Vec<f32>,
 }
 
 impl Resampler {
     pub(crate) fn new(from: u32, to: u32) -> Self {
-        let band = (to as f32 / from as f32).min(1.0);
-        let reach = (CROSSINGS as f32 / band) as usize;
-        let value = |step: usize| {
-            let angle = (step as f32 * PI / STEPS as f32).max(f32::EPSILON);
-            angle.sin() / angle * (0.5 + 0.5 * (angle / CROSSINGS as f32).cos())
-        };
-        let filter = (0..=CROSSINGS * STEPS).map(value).collect();
-        let from = u64::from(from);
-        let to = u64::from(to);
-        Self { from, to, band, reach, filter, held: vec![0.0; reach], place: reach as u64 * to }
+        let from = from as usize;
+        let to = to as usize;
+        let fft = (from != to).then(|| {
+            let block = from.div_ceil(BLOCKS_PER_SECOND);
+            Fft::new(from, to, block, 1, FixedSync::Both).expect("no sample rate is 0")
+        });
+        Self { fft, pending: Vec::new() }
     }
 
-    /// The output that `samples` complete.
+    /// The next output of a stream, which lags half a block behind the input.
     pub(crate) fn push(&mut self, samples: &[f32]) -> Vec<f32> {
-        if self.from == self.to {
-            return samples.to_vec();
-        }
-        self.held.extend(samples);
+        let Some(fft) = &mut self.fft else { return samples.to_vec() };
+        self.pending.extend(samples);
+        let mut blocks = self.pending.chunks_exact(fft.input_frames_next());
         let mut output = Vec::new();
-        let stride = self.band * STEPS as f32;
-        let mut first = (self.place / self.to) as usize + 1 - self.reach;
-        while let Some(near) = self.held.get(first..first + 2 * self.reach) {
-            let middle = (self.reach - 1) as f32 + (self.place % self.to) as f32 / self.to as f32;
-            let mut sum = 0.0;
-            for (index, sample) in near.iter().enumerate() {
-                sum += sample * self.filter[((index as f32 - middle).abs() * stride) as usize];
-            }
-            output.push((sum * self.band).clamp(-1.0, 1.0));
-            self.place += self.from;
-            first = (self.place / self.to) as usize + 1 - self.reach;
+        for block in &mut blocks {
+            let converted = fft.process(&mono(block), None).expect("the block is whole");
+            output.extend(converted.take_data());
         }
-        self.held.drain(..first);
-        self.place -= first as u64 * self.to;
-        output
+        self.pending = blocks.remainder().to_vec();
+        clipped(output)
     }
 
-    /// The output that waited for more input.
-    pub(crate) fn finish(mut self) -> Vec<f32> {
-        let padding = if self.from == self.to { 0 } else { self.reach };
-        self.push(&vec![0.0; padding])
+    /// A whole recording, with no lag.
+    pub(crate) fn convert(self, samples: &[f32]) -> Vec<f32> {
+        let Some(mut fft) = self.fft else { return samples.to_vec() };
+        let converted = fft.process_all(&mono(samples), samples.len(), None);
+        clipped(converted.expect("the length is the input's own").take_data())
     }
+}
+
+/// `samples` as the audio libraries take them.
+pub(crate) fn mono(samples: &[f32]) -> InterleavedSlice<&[f32]> {
+    InterleavedSlice::new(samples, 1, samples.len()).expect("each sample is a frame")
+}
+
+/// A filter overshoots at a loud sound's edges, and the voice detector takes only -1 to 1.
+fn clipped(samples: Vec<f32>) -> Vec<f32> {
+    samples.into_iter().map(|sample| sample.clamp(-1.0, 1.0)).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::f32::consts::PI;
+
     use super::*;
     use crate::audio::Sound;
 
@@ -100,7 +93,16 @@ mod tests {
         let samples = tone(700.0, 44_100);
         let mut resampler = Resampler::new(44_100, 16_000);
         let mut output: Vec<_> = samples.chunks(7).flat_map(|few| resampler.push(few)).collect();
-        output.extend(resampler.finish());
-        assert_eq!(output, Sound { rate: 44_100, samples }.at_rate(16_000));
+        output.extend(resampler.push(&[0.0; 4410]));
+        let lag = 16_000 / BLOCKS_PER_SECOND / 2;
+        let whole = Sound { rate: 44_100, samples }.at_rate(16_000);
+        assert_eq!(output[lag..][..whole.len()], whole);
+    }
+
+    #[test]
+    fn an_empty_or_loud_recording_at_an_odd_rate_stays_in_range() {
+        assert!(Resampler::new(44_100, 16_000).convert(&[]).is_empty());
+        let output = Resampler::new(4001, 16_000).convert(&[1.0; 100]);
+        assert_eq!(output.iter().copied().fold(0.0, f32::max), 1.0);
     }
 }

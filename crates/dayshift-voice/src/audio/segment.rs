@@ -73,11 +73,10 @@ impl Segmenter {
         self.run = 0;
         let spare = self.quiet.take()?.saturating_sub(MARGIN) * FRAME;
         samples.truncate(samples.len() - spare);
-        Some(if std::mem::take(&mut self.too_long) {
-            Segment::TooLong
-        } else {
-            Segment::Speech(samples)
-        })
+        if std::mem::take(&mut self.too_long) {
+            return Some(Segment::TooLong);
+        }
+        Some(Segment::Speech(samples))
     }
 }
 

@@ -39,7 +39,7 @@ pub(crate) struct Controller {
 enum Next {
     Idle,
     /// Listen with no key and no wake phrase.
-    Answer,
+    Listen,
     Stop,
 }
 
@@ -48,16 +48,18 @@ impl Controller {
     pub(crate) fn run(mut self) -> Result<()> {
         let mut next = Next::Idle;
         while next != Next::Stop {
-            let line = if self.hands_free || next == Next::Answer {
+            let line = if self.hands_free || next == Next::Listen {
                 self.keyboard.take()
             } else {
-                self.recognition.rest();
+                self.recognition.stop();
                 let Some(line) = self.keyboard.wait() else { break };
                 Some(line)
             };
             next = match line {
-                Some(text) if !text.is_empty() => self.answer(&text, None)?,
-                None if next == Next::Idle && self.wake.is_some() => self.overhear()?,
+                Some(text) if !text.is_empty() => self.respond(&text, None)?,
+                None if next == Next::Idle && self.wake.is_some() => {
+                    self.listen_for_wake_phrase()?
+                }
                 _ => self.listen()?,
             };
         }
@@ -69,22 +71,22 @@ impl Controller {
         match self.hear(Attention::Full) {
             Ok(Heard::Words(said)) => {
                 let woken = self.wake.as_ref().and_then(|wake| wake.command(&said.text));
-                return self.obey(woken.unwrap_or(&said.text), &said);
+                return self.handle_command(woken.unwrap_or(&said.text), &said);
             }
             Ok(Heard::End) => return Ok(Next::Stop),
             Ok(Heard::Nothing) => self.view.show(Event::Nothing),
             Ok(Heard::TooLong) => self.view.show(Event::TooLong),
-            Err(error) => return self.survive(error),
+            Err(error) => return self.recover(error),
         }
         Ok(Next::Idle)
     }
 
     /// Waits for the wake phrase. A failure here would only repeat itself, so it is final.
-    fn overhear(&mut self) -> Result<Next> {
+    fn listen_for_wake_phrase(&mut self) -> Result<Next> {
         match self.hear(Attention::Background)? {
             Heard::Words(said) => {
                 match self.wake.as_ref().and_then(|wake| wake.command(&said.text)) {
-                    Some(command) => return self.obey(command, &said),
+                    Some(command) => return self.handle_command(command, &said),
                     None => self.view.show(Event::Ignored(&said)),
                 }
             }
@@ -99,31 +101,31 @@ impl Controller {
         self.recognition.listen(attention, &*focus)
     }
 
-    fn obey(&mut self, command: &str, said: &Utterance) -> Result<Next> {
+    fn handle_command(&mut self, command: &str, said: &Utterance) -> Result<Next> {
         // What was typed meanwhile wins.
         if self.keyboard.has_typed() {
             return Ok(Next::Idle);
         }
         if command.is_empty() {
             self.view.show(Event::Woken(said));
-            return Ok(Next::Answer);
+            return Ok(Next::Listen);
         }
-        self.answer(command, Some(said))
+        self.respond(command, Some(said))
     }
 
-    fn answer(&mut self, text: &str, said: Option<&Utterance>) -> Result<Next> {
+    fn respond(&mut self, text: &str, said: Option<&Utterance>) -> Result<Next> {
         // Neither the reply nor anything said before it may be heard as the answer to it.
-        self.recognition.rest();
+        self.recognition.stop();
         let reply = match self.send(text) {
             Ok(reply) => reply,
-            Err(error) => return self.survive(error),
+            Err(error) => return self.recover(error),
         };
         self.view.show(Event::Replied(said, &reply));
         if let Err(error) = self.say(&reply.reply) {
-            self.survive(error)?;
+            self.recover(error)?;
         }
         // Someone who types has not asked for the microphone.
-        Ok(if reply.expects_answer && said.is_some() { Next::Answer } else { Next::Idle })
+        Ok(if reply.expects_answer && said.is_some() { Next::Listen } else { Next::Idle })
     }
 
     fn send(&mut self, text: &str) -> Result<VoiceReply> {
@@ -148,7 +150,7 @@ impl Controller {
         speech.speak(text, &*self.focus.request(Attention::Full)?)
     }
 
-    fn survive(&mut self, error: dayshift_api::Error) -> Result<Next> {
+    fn recover(&mut self, error: dayshift_api::Error) -> Result<Next> {
         if !self.attended {
             return Err(error);
         }

@@ -57,7 +57,7 @@ impl SpeechRecognition for Host {
         })
     }
 
-    fn rest(&mut self) {
+    fn stop(&mut self) {
         self.script().is_microphone_open = false;
     }
 }

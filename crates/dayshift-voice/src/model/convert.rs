@@ -11,8 +11,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use zerocopy::IntoBytes;
 
+use super::invalid_model;
 use super::shape::{Shape, Tensor};
-use super::unfit;
 
 const MAGIC: usize = 0x6767_6d6c;
 const WEIGHTS: &str = "model.safetensors";
@@ -22,10 +22,10 @@ const BINS: usize = 201;
 /// The numbers converted at a time.
 const BATCH: usize = 1 << 16;
 
-pub(super) enum Fault {
+pub(super) enum ConvertError {
     Read(io::Error),
     Write(io::Error),
-    Unfit(Error),
+    Invalid(Error),
 }
 
 /// A tensor in the index of a safetensors file.
@@ -38,7 +38,7 @@ struct Stored {
 
 pub(super) fn json<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T> {
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    serde_json::from_slice(bytes).map_err(|error| unfit(file, error))
+    serde_json::from_slice(bytes).map_err(|error| invalid_model(file, error))
 }
 
 /// The bytes of each token, in order.
@@ -60,12 +60,13 @@ pub(super) fn vocabulary(tokenizer: &[u8], shape: &Shape) -> Result<Vec<Vec<u8>>
     let tokenizer: Tokenizer = json("tokenizer.json", tokenizer)?;
     let mut tokens: Vec<_> = tokenizer.model.vocab.into_iter().collect();
     tokens.sort_unstable_by_key(|(_, id)| *id);
-    let decode = |(place, (token, id)): (usize, (String, usize))| {
-        let token: Option<Vec<u8>> = token.chars().map(|sign| bytes.get(&sign).copied()).collect();
-        token.filter(|_| place == id && id < shape.vocab_size)
+    let decode = |(index, (token, id)): (usize, (String, usize))| {
+        let token: Option<Vec<u8>> =
+            token.chars().map(|character| bytes.get(&character).copied()).collect();
+        token.filter(|_| index == id && id < shape.vocab_size)
     };
     let tokens: Option<_> = tokens.into_iter().enumerate().map(decode).collect();
-    tokens.ok_or_else(|| unfit("tokenizer.json", "its tokens are unknown"))
+    tokens.ok_or_else(|| invalid_model("tokenizer.json", "its tokens are unknown"))
 }
 
 pub(super) fn write(
@@ -73,7 +74,7 @@ pub(super) fn write(
     vocabulary: &[Vec<u8>],
     weights: &mut dyn Read,
     mut out: impl Write,
-) -> Result<(), Fault> {
+) -> Result<(), ConvertError> {
     let tensors = index(shape, weights)?;
     // The 1 says that matrices have 16 bits.
     let mut start =
@@ -84,48 +85,52 @@ pub(super) fn write(
         start.extend(numbers(&[token.len()]));
         start.extend(token);
     }
-    out.write_all(&start).map_err(Fault::Write)?;
+    out.write_all(&start).map_err(ConvertError::Write)?;
 
-    let mut place = 0;
+    let mut offset = 0;
     for (stored, tensor) in tensors {
         let (from, to) = stored.data_offsets;
-        let gap = from.checked_sub(place).ok_or_else(|| misfit("its tensors overlap"))?;
-        io::copy(&mut weights.take(gap), &mut io::sink()).map_err(Fault::Read)?;
+        let gap = from.checked_sub(offset).ok_or_else(|| invalid_weights("its tensors overlap"))?;
+        io::copy(&mut weights.take(gap), &mut io::sink()).map_err(ConvertError::Read)?;
         copy_tensor(&tensor, stored.dtype == "F16", weights, &mut out)?;
-        place = to;
+        offset = to;
     }
-    out.flush().map_err(Fault::Write)
+    out.flush().map_err(ConvertError::Write)
 }
 
-fn misfit(cause: impl std::fmt::Display) -> Fault {
-    Fault::Unfit(unfit(WEIGHTS, cause))
+fn invalid_weights(cause: impl std::fmt::Display) -> ConvertError {
+    ConvertError::Invalid(invalid_model(WEIGHTS, cause))
 }
 
 /// Reads where each tensor that `shape` needs is, and gives them in the file's order.
-fn index(shape: &Shape, weights: &mut dyn Read) -> Result<Vec<(Stored, Tensor)>, Fault> {
+fn index(shape: &Shape, weights: &mut dyn Read) -> Result<Vec<(Stored, Tensor)>, ConvertError> {
     let mut size = [0; 8];
-    weights.read_exact(&mut size).map_err(Fault::Read)?;
+    weights.read_exact(&mut size).map_err(ConvertError::Read)?;
     let size = u64::from_le_bytes(size);
     if size > LARGEST_INDEX {
-        return Err(misfit("it has no index. In a Git clone, run `git lfs pull`"));
+        return Err(invalid_weights("it has no index. In a Git clone, run `git lfs pull`"));
     }
     let mut index = vec![0; size as usize];
-    weights.read_exact(&mut index).map_err(Fault::Read)?;
-    let index: Value = json(WEIGHTS, &index).map_err(Fault::Unfit)?;
+    weights.read_exact(&mut index).map_err(ConvertError::Read)?;
+    let index: Value = json(WEIGHTS, &index).map_err(ConvertError::Invalid)?;
 
     let mut tensors = Vec::new();
     for (name, tensor) in shape.tensors() {
-        let stored =
-            Stored::deserialize(&index[&name]).map_err(|_| misfit(format!("it lacks {name}")))?;
+        let stored = Stored::deserialize(&index[&name])
+            .map_err(|_| invalid_weights(format!("it lacks {name}")))?;
         let width = match &*stored.dtype {
             "F16" => 2,
             "F32" => 4,
-            other => return Err(misfit(format!("it holds {other:?}, and not F16 or F32"))),
+            other => {
+                return Err(invalid_weights(format!("it holds {other:?}, and not F16 or F32")));
+            }
         };
         let bytes = tensor.sizes.iter().product::<usize>() as u64 * width;
         let (from, to) = stored.data_offsets;
-        if (&stored.shape, to.checked_sub(from)) != (&tensor.sizes, Some(bytes)) {
-            return Err(misfit(format!("{name} is not of the size that config.json gives")));
+        if stored.shape != tensor.sizes || to.checked_sub(from) != Some(bytes) {
+            return Err(invalid_weights(format!(
+                "{name} is not of the size that config.json gives"
+            )));
         }
         tensors.push((stored, tensor));
     }
@@ -138,7 +143,7 @@ fn copy_tensor(
     from_half: bool,
     weights: &mut dyn Read,
     out: &mut dyn Write,
-) -> Result<(), Fault> {
+) -> Result<(), ConvertError> {
     let name = &tensor.name;
     let mut sizes = tensor.sizes.clone();
     let to_half = sizes.len() > 1 && !name.ends_with("positional_embedding");
@@ -148,7 +153,7 @@ fn copy_tensor(
     sizes.reverse();
     let mut start = numbers(&[&[sizes.len(), name.len(), to_half.into()][..], &sizes].concat());
     start.extend(name.as_bytes());
-    out.write_all(&start).map_err(Fault::Write)?;
+    out.write_all(&start).map_err(ConvertError::Write)?;
 
     let mut left: usize = sizes.iter().product();
     let mut halves = vec![f16::ZERO; BATCH];
@@ -158,14 +163,14 @@ fn copy_tensor(
         let halves = &mut halves[..count];
         let fulls = &mut fulls[..count];
         let buffer = if from_half { halves.as_mut_bytes() } else { fulls.as_mut_bytes() };
-        weights.read_exact(buffer).map_err(Fault::Read)?;
+        weights.read_exact(buffer).map_err(ConvertError::Read)?;
         match (from_half, to_half) {
             (false, true) => halves.convert_from_f32_slice(fulls),
             (true, false) => halves.convert_to_f32_slice(fulls),
             _ => {}
         }
         let converted = if to_half { halves.as_bytes() } else { fulls.as_bytes() };
-        out.write_all(converted).map_err(Fault::Write)?;
+        out.write_all(converted).map_err(ConvertError::Write)?;
         left -= count;
     }
     Ok(())

@@ -33,10 +33,11 @@ impl Store {
     }
 
     pub(crate) fn installed(&self) -> Result<PathBuf> {
-        self.model.is_file().then(|| self.model.clone()).ok_or_else(|| {
-            Error::new(Code::NotFound, "No speech model is installed")
-                .with_hint("Run `dayshift-voice model install`, which downloads about 290 MB")
-        })
+        if !self.model.is_file() {
+            return Err(Error::new(Code::NotFound, "No speech model is installed")
+                .with_hint("Run `dayshift-voice model install`, which downloads about 290 MB"));
+        }
+        Ok(self.model.clone())
     }
 
     /// Gets a model by name or from a folder. The old one stays until the new one passes `check`.
@@ -54,14 +55,19 @@ impl Store {
             let mut weights = source.open("model.safetensors")?;
             let written = convert::write(&shape, &vocabulary, &mut weights, BufWriter::new(&file));
             written.map_err(|fault| match fault {
-                convert::Fault::Read(error) => source.failure("model.safetensors", &error),
-                convert::Fault::Write(error) => failed(error),
-                convert::Fault::Unfit(error) => error,
+                convert::ConvertError::Read(error) => source.failure("model.safetensors", &error),
+                convert::ConvertError::Write(error) => failed(error),
+                convert::ConvertError::Invalid(error) => error,
             })?;
             check(&partial)?;
-            file.sync_all().and_then(|()| fs::rename(&partial, &self.model)).map_err(failed)
+            file.sync_all().map_err(failed)?;
+            fs::rename(&partial, &self.model).map_err(failed)
         };
-        install().inspect_err(|_| drop(fs::remove_file(&partial)))
+        let outcome = install();
+        if outcome.is_err() {
+            let _ = fs::remove_file(&partial);
+        }
+        outcome
     }
 
     fn lock(&self) -> io::Result<File> {
@@ -84,7 +90,7 @@ impl Store {
 }
 
 /// The error for files that are not a Whisper model's.
-fn unfit(file: &str, cause: impl std::fmt::Display) -> Error {
+fn invalid_model(file: &str, cause: impl std::fmt::Display) -> Error {
     Error::invalid("model", format!("{file} is not a Whisper model's: {cause}"))
         .with_hint("Try openai/whisper-base, or openai/whisper-small to be better understood")
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use dayshift_api::Result;
 use serde::Deserialize;
 
-use super::unfit;
+use super::invalid_model;
 
 /// What `config.json` says.
 #[derive(Deserialize)]
@@ -36,12 +36,13 @@ impl Shape {
         let fits = [
             (51_864..=51_866).contains(&shape.vocab_size),
             [80, 128].contains(&shape.num_mel_bins),
-            (shape.max_source_positions, shape.max_target_positions) == (1500, 448),
+            shape.max_source_positions == 1500,
+            shape.max_target_positions == 448,
             heads.iter().all(|heads| (1..=20).contains(heads) && heads * 64 == shape.d_model),
             [shape.encoder_layers, shape.decoder_layers].iter().all(|n| (1..=32).contains(n)),
         ];
         if fits.contains(&false) {
-            return Err(unfit("config.json", "its sizes are unknown"));
+            return Err(invalid_model("config.json", "its sizes are unknown"));
         }
         Ok(shape)
     }
@@ -75,9 +76,12 @@ impl Shape {
             all.insert(format!("model.{side}.{theirs}.weight"), tensor);
         }
         let mut layer = |theirs: &str, ours: &str, sizes: &[usize]| {
-            let parts = [("weight", sizes), ("bias", &sizes[..1])];
+            let mut parts = vec![("weight", sizes)];
             // Attention's keys have no bias.
-            for (part, sizes) in &parts[..if ours.ends_with(".key") { 1 } else { 2 }] {
+            if !ours.ends_with(".key") {
+                parts.push(("bias", &sizes[..1]));
+            }
+            for (part, sizes) in parts {
                 let tensor = Tensor { name: format!("{ours}.{part}"), sizes: sizes.to_vec() };
                 all.insert(format!("model.{theirs}.{part}"), tensor);
             }

@@ -8,19 +8,19 @@ use std::path::{Path, PathBuf};
 
 use dayshift_api::Result;
 
-use super::GLANCE;
-use super::keyboard::Lines;
+use super::POLL_INTERVAL;
+use super::keyboard::LineReader;
 use crate::failure;
 use crate::services::{Attention, AudioFocus, Focus};
 
 pub(crate) struct LockFile {
     /// There is none when only files are heard and written.
     path: Option<PathBuf>,
-    keys: Lines,
+    keys: LineReader,
 }
 
 impl LockFile {
-    pub(crate) fn new(path: Option<PathBuf>, keys: &Lines) -> Self {
+    pub(crate) fn new(path: Option<PathBuf>, keys: &LineReader) -> Self {
         Self { path, keys: keys.clone() }
     }
 }
@@ -30,39 +30,44 @@ impl AudioFocus for LockFile {
         let open =
             |path| open(path).map_err(|error| failure(format!("Cannot open {path:?}"), error));
         let file = self.path.as_deref().map(open).transpose()?;
-        let turn = Turn { file, attention, keys: self.keys.clone() };
-        while turn.is_taken() && !turn.keys.interrupts() {
-            std::thread::sleep(GLANCE);
+        let hold = Hold { file, attention, keys: self.keys.clone() };
+        while hold.is_taken() && !hold.keys.interrupts() {
+            std::thread::sleep(POLL_INTERVAL);
         }
-        Ok(Box::new(turn))
+        Ok(Box::new(hold))
     }
 }
 
 fn open(path: &Path) -> io::Result<File> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
     File::options().write(true).create(true).truncate(false).open(path)
 }
 
-struct Turn {
+struct Hold {
     file: Option<File>,
     attention: Attention,
-    keys: Lines,
+    keys: LineReader,
 }
 
-impl Turn {
+impl Hold {
     /// Whether another has the floor. If not, full attention takes it.
     fn is_taken(&self) -> bool {
         let Some(file) = &self.file else { return false };
         let tried = match self.attention {
             Attention::Full => file.try_lock(),
-            Attention::Background => file.try_lock_shared().map(|()| drop(file.unlock())),
+            Attention::Background => file.try_lock_shared(),
         };
+        if self.attention == Attention::Background && tried.is_ok() {
+            let _ = file.unlock();
+        }
         // On a file system with no locks, everyone may speak.
         matches!(tried, Err(TryLockError::WouldBlock))
     }
 }
 
-impl Focus for Turn {
+impl Focus for Hold {
     fn is_lost(&self) -> bool {
         self.keys.interrupts() || (self.attention == Attention::Background && self.is_taken())
     }
@@ -77,7 +82,7 @@ mod tests {
     #[test]
     fn one_has_the_floor_while_others_wait_or_give_way() {
         let folder = tempfile::tempdir().unwrap();
-        let instance = || LockFile::new(Some(folder.path().join("a/lock")), &Lines::default());
+        let instance = || LockFile::new(Some(folder.path().join("a/lock")), &LineReader::default());
         let overhearing = instance().request(Attention::Background).unwrap();
         assert!(!overhearing.is_lost());
         let speaking = instance().request(Attention::Full).unwrap();
@@ -93,7 +98,7 @@ mod tests {
                 })
             };
             let others = [wait(Attention::Full), wait(Attention::Background)];
-            std::thread::sleep(GLANCE * 3);
+            std::thread::sleep(POLL_INTERVAL * 3);
             is_over.store(true, Ordering::SeqCst);
             drop(speaking);
             assert_eq!(others.map(|other| other.join().unwrap().unwrap()), [true, true]);
@@ -103,12 +108,12 @@ mod tests {
     #[test]
     fn a_key_ends_a_turn_and_the_wait_for_one() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let _other =
-            LockFile::new(Some(file.path().into()), &Lines::default()).request(Attention::Full);
-        let focus = LockFile::new(Some(file.path().into()), &Lines::read(&b"\n"[..], true));
+        let _other = LockFile::new(Some(file.path().into()), &LineReader::default())
+            .request(Attention::Full);
+        let focus = LockFile::new(Some(file.path().into()), &LineReader::read(&b"\n"[..], true));
         assert!(focus.request(Attention::Full).unwrap().is_lost());
 
-        let misplaced = LockFile::new(Some(file.path().join("lock")), &Lines::default());
+        let misplaced = LockFile::new(Some(file.path().join("lock")), &LineReader::default());
         assert!(misplaced.request(Attention::Full).err().unwrap().message.contains("Cannot open"));
     }
 }

@@ -12,19 +12,23 @@ const LONGEST: u64 = 8192;
 
 /// The default has no lines. Clones share theirs.
 #[derive(Clone, Default)]
-pub(crate) struct Lines {
+pub(crate) struct LineReader {
     incoming: Option<Rc<Receiver<String>>>,
     next: Rc<RefCell<Option<String>>>,
     /// A script's lines are all there at once, so they wait their turn.
     is_person: bool,
 }
 
-impl Lines {
+impl LineReader {
     pub(crate) fn read(input: impl Read + Send + 'static, is_person: bool) -> Self {
         let (sender, incoming) = mpsc::sync_channel(16);
         std::thread::spawn(move || {
             let mut input = BufReader::new(input);
-            std::iter::from_fn(|| read_line(&mut input)).try_for_each(|line| sender.send(line))
+            while let Some(line) = read_line(&mut input) {
+                if sender.send(line).is_err() {
+                    break;
+                }
+            }
         });
         Self { incoming: Some(Rc::new(incoming)), next: Rc::default(), is_person }
     }
@@ -38,14 +42,16 @@ impl Lines {
 
 fn read_line(input: &mut impl BufRead) -> Option<String> {
     let mut line = Vec::new();
-    input.take(LONGEST).read_until(b'\n', &mut line).ok().filter(|size| *size > 0)?;
+    if input.take(LONGEST).read_until(b'\n', &mut line).ok()? == 0 {
+        return None;
+    }
     if line.len() as u64 == LONGEST && !line.ends_with(b"\n") {
         input.skip_until(b'\n').ok()?;
     }
     Some(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned())
 }
 
-impl Keyboard for Lines {
+impl Keyboard for LineReader {
     fn wait(&self) -> Option<String> {
         self.next.take().or_else(|| self.incoming.as_ref()?.recv().ok())
     }
@@ -73,10 +79,10 @@ mod tests {
     #[test]
     fn lines_are_trimmed_and_the_rest_of_a_long_one_is_no_command() {
         let text = format!("\u{feff}one \r\n\n{}yes\ntwo", "x".repeat(8192));
-        let keys = Lines::read(Cursor::new(text), false);
+        let keys = LineReader::read(Cursor::new(text), false);
         let lines: Vec<_> = std::iter::from_fn(|| keys.wait()).collect();
         assert_eq!(lines, ["one", "", &"x".repeat(8192), "two"]);
-        assert_eq!((Lines::default().wait(), Lines::default().take()), (None, None));
+        assert_eq!((LineReader::default().wait(), LineReader::default().take()), (None, None));
     }
 
     #[test]
@@ -87,8 +93,11 @@ mod tests {
             (false, &["", "no"], false, Some("")),
         ] {
             let (sender, incoming) = mpsc::channel();
-            lines.iter().for_each(|line| sender.send(line.to_string()).unwrap());
-            let keys = Lines { incoming: Some(incoming.into()), is_person, ..Lines::default() };
+            for line in lines {
+                sender.send(line.to_string()).unwrap();
+            }
+            let keys =
+                LineReader { incoming: Some(incoming.into()), is_person, ..LineReader::default() };
             assert_eq!((keys.interrupts(), keys.has_typed()), (is_person, has_typed));
             assert_eq!(keys.take().as_deref(), next);
         }

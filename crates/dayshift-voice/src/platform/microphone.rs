@@ -7,8 +7,8 @@ use cpal::ErrorKind;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use dayshift_api::Result;
 
-use super::recognizer::{Piece, Source};
-use super::{GLANCE, device};
+use super::recognizer::{Chunk, Source};
+use super::{POLL_INTERVAL, device};
 use crate::audio::RATE;
 use crate::audio::resample::Resampler;
 use crate::failure;
@@ -17,9 +17,9 @@ use crate::failure;
 const BACKLOG: usize = 2048;
 
 #[derive(Default)]
-pub(crate) struct Microphone(Option<Open>);
+pub(crate) struct Microphone(Option<InputStream>);
 
-struct Open {
+struct InputStream {
     _stream: cpal::Stream,
     sound: Receiver<Vec<f32>>,
     faults: Receiver<cpal::Error>,
@@ -27,7 +27,7 @@ struct Open {
     last_heard: Instant,
 }
 
-impl Open {
+impl InputStream {
     fn new() -> Result<Self, cpal::Error> {
         let input = cpal::default_host().default_input_device();
         let input = input.ok_or(ErrorKind::DeviceNotAvailable)?;
@@ -47,27 +47,34 @@ impl Open {
     }
 
     fn read(&mut self) -> Result<Vec<f32>, cpal::Error> {
-        if let Ok(samples) = self.sound.recv_timeout(GLANCE) {
+        if let Ok(samples) = self.sound.recv_timeout(POLL_INTERVAL) {
             self.last_heard = Instant::now();
             return Ok(self.resampler.push(&samples));
         }
-        let stalled = self.last_heard.elapsed() > device::STALL;
-        let fault = self.faults.try_recv().ok();
-        fault.or(stalled.then_some(ErrorKind::DeviceNotAvailable.into())).map_or(Ok(vec![]), Err)
+        if let Ok(fault) = self.faults.try_recv() {
+            return Err(fault);
+        }
+        if self.last_heard.elapsed() > device::STALL {
+            return Err(ErrorKind::DeviceNotAvailable.into());
+        }
+        Ok(Vec::new())
     }
 }
 
 impl Source for Microphone {
-    fn read(&mut self) -> Result<Piece> {
-        // After a failure it stays closed, so the next try opens whatever is plugged in by then.
-        let open = self.0.take().map_or_else(Open::new, Ok);
-        let read = open.and_then(|mut open| Ok((open.read()?, open)));
-        let (samples, open) = read.map_err(|error| {
+    fn read(&mut self) -> Result<Chunk> {
+        let failed = |error: cpal::Error| {
             failure("Cannot use the microphone", error)
                 .with_hint("Check the system's sound settings, or type, or give --input FILE.wav")
-        })?;
-        self.0 = Some(open);
-        Ok(Piece::Sound(samples))
+        };
+        // After a failure it stays closed, so the next try opens whatever is plugged in by then.
+        let mut stream = match self.0.take() {
+            Some(stream) => stream,
+            None => InputStream::new().map_err(failed)?,
+        };
+        let samples = stream.read().map_err(failed)?;
+        self.0 = Some(stream);
+        Ok(Chunk::Sound(samples))
     }
 
     fn close(&mut self) -> bool {

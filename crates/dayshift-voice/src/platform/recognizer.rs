@@ -10,18 +10,18 @@ use crate::audio::segment::{FRAME, Segment, Segmenter};
 use crate::services::{Attention, Focus, Heard, SpeechRecognition, Utterance};
 
 /// The frames to wait for someone to start speaking: eight seconds.
-const PATIENCE: usize = 500;
+const SILENCE_TIMEOUT: usize = 500;
 
 /// Where sound comes from.
 pub(crate) trait Source {
     /// What comes next. It may be no samples at all.
-    fn read(&mut self) -> Result<Piece>;
+    fn read(&mut self) -> Result<Chunk>;
 
     /// Stops until the next read, and tells whether that leaves a gap in the sound.
     fn close(&mut self) -> bool;
 }
 
-pub(crate) enum Piece {
+pub(crate) enum Chunk {
     /// Samples at [`RATE`].
     Sound(Vec<f32>),
     /// The end of one recording.
@@ -47,15 +47,20 @@ pub(crate) struct Recognizer {
 impl Recognizer {
     /// If there is no transcriber, listening fails with the reason.
     pub(crate) fn new(source: Box<dyn Source>, transcriber: Result<Box<dyn Transcriber>>) -> Self {
-        let (segmenter, waiting) = Default::default();
-        Self { source, transcriber, segmenter, waiting, has_outcome: false }
+        Self {
+            source,
+            transcriber,
+            segmenter: Segmenter::default(),
+            waiting: VecDeque::new(),
+            has_outcome: false,
+        }
     }
 
     fn transcriber(&mut self) -> Result<&mut Box<dyn Transcriber>> {
         self.transcriber.as_mut().map_err(|error| error.clone())
     }
 
-    fn conclude(&mut self, segment: Option<Segment>) -> Result<Heard> {
+    fn recognise(&mut self, segment: Option<Segment>) -> Result<Heard> {
         let samples = match segment {
             None => return Ok(Heard::Nothing),
             Some(Segment::TooLong) => return Ok(Heard::TooLong),
@@ -77,32 +82,34 @@ impl SpeechRecognition for Recognizer {
                 let frame: Vec<f32> = self.waiting.drain(..FRAME).collect();
                 let segment = self.segmenter.push(&frame);
                 waited += 1;
-                if segment.is_some() || (waited > PATIENCE && !self.segmenter.is_in_speech()) {
+                if segment.is_some() || (waited > SILENCE_TIMEOUT && !self.segmenter.is_in_speech())
+                {
                     self.has_outcome = true;
-                    return self.conclude(segment);
+                    return self.recognise(segment);
                 }
             }
             match self.source.read()? {
-                Piece::Sound(samples) => self.waiting.extend(samples),
-                Piece::End => return Ok(Heard::End),
-                Piece::Break => {
+                Chunk::Sound(samples) => self.waiting.extend(samples),
+                Chunk::End => return Ok(Heard::End),
+                Chunk::Break => {
                     let segment = std::mem::take(&mut self.segmenter).finish();
                     self.waiting.clear();
                     if !std::mem::take(&mut self.has_outcome) || segment.is_some() {
-                        return self.conclude(segment);
+                        return self.recognise(segment);
                     }
                     waited = 0;
                 }
             }
         }
         let segment = self.segmenter.finish().filter(|_| attention == Attention::Full);
-        self.rest();
-        self.conclude(segment)
+        self.stop();
+        self.recognise(segment)
     }
 
-    fn rest(&mut self) {
+    fn stop(&mut self) {
         if self.source.close() {
-            (self.segmenter, self.waiting) = Default::default();
+            self.segmenter = Segmenter::default();
+            self.waiting.clear();
         }
     }
 }
@@ -112,14 +119,14 @@ mod tests {
     use std::cell::Cell;
 
     use super::*;
-    use crate::audio::wav;
+    use crate::platform::wav;
 
     /// Its pieces, and whether it is a microphone.
-    struct Script(VecDeque<Piece>, bool);
+    struct Script(VecDeque<Chunk>, bool);
 
     impl Source for Script {
-        fn read(&mut self) -> Result<Piece> {
-            Ok(self.0.pop_front().unwrap_or(Piece::End))
+        fn read(&mut self) -> Result<Chunk> {
+            Ok(self.0.pop_front().unwrap_or(Chunk::End))
         }
 
         fn close(&mut self) -> bool {
@@ -151,7 +158,7 @@ mod tests {
     }
 
     fn recognizer(recordings: Vec<Vec<f32>>, is_live: bool) -> Recognizer {
-        let pieces = recordings.into_iter().flat_map(|sound| [Piece::Sound(sound), Piece::Break]);
+        let pieces = recordings.into_iter().flat_map(|sound| [Chunk::Sound(sound), Chunk::Break]);
         Recognizer::new(Box::new(Script(pieces.collect(), is_live)), Ok(Box::new(Gullible)))
     }
 
@@ -159,7 +166,7 @@ mod tests {
     fn outcomes(mut recognizer: Recognizer) -> Vec<bool> {
         let next = || {
             let heard = recognizer.listen(Attention::Full, &false).unwrap();
-            recognizer.rest();
+            recognizer.stop();
             (!matches!(heard, Heard::End)).then_some(matches!(heard, Heard::Words(_)))
         };
         std::iter::from_fn(next).collect()
@@ -181,7 +188,7 @@ mod tests {
     #[test]
     fn speech_that_is_cut_short_counts_only_if_it_was_asked_for() {
         for (attention, counts) in [(Attention::Full, true), (Attention::Background, false)] {
-            let source = Script([Piece::Sound(word()), Piece::Sound(vec![])].into(), true);
+            let source = Script([Chunk::Sound(word()), Chunk::Sound(vec![])].into(), true);
             let mut recognizer = Recognizer::new(Box::new(source), Ok(Box::new(Gullible)));
             let heard = recognizer.listen(attention, &Cell::new(2)).unwrap();
             assert_eq!(matches!(heard, Heard::Words(_)), counts);

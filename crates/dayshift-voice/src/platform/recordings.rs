@@ -1,15 +1,18 @@
 //! WAV files in place of the microphone and the speaker.
 
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{BufWriter, Read};
 use std::path::{Path, PathBuf};
 
 use dayshift_api::{Error, Result};
+use waveadapter::{SampleFormat, WavSpec, WavWriter};
 
-use super::recognizer::{Piece, Source};
+use super::recognizer::{Chunk, Source};
 use super::voice::Sink;
-use crate::audio::{Encoding, RATE, Sound, wav};
+use super::wav;
+use crate::audio::{RATE, Sound, resample};
 use crate::failure;
 use crate::services::Focus;
 
@@ -36,13 +39,13 @@ impl Recordings {
 }
 
 impl Source for Recordings {
-    fn read(&mut self) -> Result<Piece> {
+    fn read(&mut self) -> Result<Chunk> {
         if std::mem::take(&mut self.is_within_one) {
-            return Ok(Piece::Break);
+            return Ok(Chunk::Break);
         }
-        let Some(path) = self.paths.pop_front() else { return Ok(Piece::End) };
+        let Some(path) = self.paths.pop_front() else { return Ok(Chunk::End) };
         self.is_within_one = true;
-        Ok(Piece::Sound(load(&path)?.at_rate(RATE)))
+        Ok(Chunk::Sound(load(&path)?.at_rate(RATE)))
     }
 
     fn close(&mut self) -> bool {
@@ -69,40 +72,57 @@ fn load(path: &Path) -> Result<Sound> {
 /// The file of `--output`. It is a whole WAV after each reply.
 pub(crate) struct Recorder {
     path: PathBuf,
-    file: File,
-    bytes: u32,
+    writer: WavWriter<BufWriter<File>>,
 }
 
 impl Recorder {
     pub(crate) fn create(path: &Path) -> Result<Self> {
         let file = File::create(path).map_err(|error| unwritable(path, error))?;
-        let mut recorder = Self { path: path.into(), file, bytes: 0 };
-        recorder.append(&[]).map_err(|error| unwritable(path, error))?;
+        let spec = WavSpec::new(1, OUTPUT_RATE as usize, SampleFormat::I16);
+        let writer = WavWriter::new(BufWriter::new(file), spec);
+        let writer = writer.map_err(|error| unwritable(path, error))?;
+        let mut recorder = Self { path: path.into(), writer };
+        recorder.append(&[])?;
         Ok(recorder)
     }
 
-    fn append(&mut self, data: &[u8]) -> io::Result<()> {
-        let bytes = u32::try_from(data.len() as u64 + u64::from(self.bytes));
-        self.bytes = bytes.or(Err(io::ErrorKind::FileTooLarge))?;
-        self.file.rewind()?;
-        self.file.write_all(&wav::header(OUTPUT_RATE, self.bytes))?;
-        self.file.seek(SeekFrom::End(0))?;
-        self.file.write_all(data)
+    fn append(&mut self, samples: &[f32]) -> Result<()> {
+        let failed = |error| unwritable(&self.path, error);
+        self.writer.write_float_buffer(&resample::mono(samples)).map_err(failed)?;
+        self.writer.update_header().map_err(failed)
     }
 }
 
 impl Sink for Recorder {
     fn play(&mut self, sound: &Sound, _: &dyn Focus) -> Result<()> {
-        let samples = sound.at_rate(OUTPUT_RATE);
+        let mut samples = sound.at_rate(OUTPUT_RATE);
         // Half a second of silence parts one reply from the next.
-        let mut data = vec![0; (samples.len() + OUTPUT_RATE as usize / 2) * 2];
-        for (value, sample) in samples.iter().zip(data.chunks_exact_mut(2)) {
-            Encoding::I16.encode(*value, sample);
-        }
-        self.append(&data).map_err(|error| unwritable(&self.path, error))
+        samples.resize(samples.len() + OUTPUT_RATE as usize / 2, 0.0);
+        self.append(&samples)
     }
 }
 
-fn unwritable(path: &Path, error: io::Error) -> Error {
+fn unwritable(path: &Path, error: impl Display) -> Error {
     failure(format!("Cannot write {path:?}"), error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_output_is_a_whole_file_after_each_reply() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut recorder = Recorder::create(file.path()).unwrap();
+        let mut expected = Sound { rate: OUTPUT_RATE, samples: Vec::new() };
+        assert_eq!(load(file.path()).unwrap(), expected);
+        for _ in 0..2 {
+            recorder.play(&Sound { rate: OUTPUT_RATE, samples: vec![0.5, -0.5] }, &false).unwrap();
+            expected.samples.extend([0.5, -0.5]);
+            expected.samples.extend([0.0; OUTPUT_RATE as usize / 2]);
+            assert_eq!(load(file.path()).unwrap(), expected);
+            let header = waveadapter::WavReader::new(file.reopen().unwrap()).unwrap();
+            assert_eq!(header.frames(), expected.samples.len());
+        }
+    }
 }

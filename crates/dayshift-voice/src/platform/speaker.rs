@@ -9,7 +9,7 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use dayshift_api::Result;
 
 use super::voice::Sink;
-use super::{GLANCE, device};
+use super::{POLL_INTERVAL, device};
 use crate::audio::Sound;
 use crate::failure;
 use crate::services::Focus;
@@ -46,14 +46,16 @@ fn play(sound: &Sound, focus: &dyn Focus) -> Result<(), cpal::Error> {
     let fill = move |data: &mut cpal::Data, _: &_| {
         for frame in data.bytes_mut().chunks_exact_mut(frame_width) {
             let value = *samples.get(counter.fetch_add(1, Ordering::Relaxed)).unwrap_or(&0.0);
-            frame.chunks_exact_mut(encoding.width()).for_each(|one| encoding.encode(value, one));
+            for sample in frame.chunks_exact_mut(encoding.width()) {
+                encoding.encode(value, sample);
+            }
         }
     };
     let stream = output.build_output_stream_raw(config.into(), format, fill, report, None)?;
     stream.play()?;
     let started = Instant::now();
     while played.load(Ordering::Relaxed) < frames && !focus.is_lost() {
-        if let Ok(fault) = faults.recv_timeout(GLANCE) {
+        if let Ok(fault) = faults.recv_timeout(POLL_INTERVAL) {
             return Err(fault);
         }
         if started.elapsed() > length + device::STALL {

@@ -3,7 +3,7 @@
 use dayshift::connect;
 use serde_json::{Value, json};
 
-use super::plain;
+use super::strip_controls;
 use crate::services::{Event, LONGEST_COMMAND_SECONDS, Utterance, View};
 use crate::{note, print};
 
@@ -18,12 +18,18 @@ impl View for Printer {
         match event {
             Event::Listening if self.live => note("Listening..."),
             Event::Failed(error) => note(&connect::describe(error)),
-            _ if self.json => for_programs(&event).iter().for_each(|line| print(&line.to_string())),
+            _ if self.json => {
+                if let Some(line) = to_json(&event) {
+                    print(&line.to_string());
+                }
+            }
             Event::Nothing => note("No speech was heard."),
             Event::TooLong => note(&format!("Say it in under {LONGEST_COMMAND_SECONDS} seconds.")),
             Event::Replied(said, reply) => {
-                said.iter().for_each(|said| print(&format!("> {}", plain(&said.text))));
-                print(&plain(&reply.reply));
+                if let Some(said) = said {
+                    print(&format!("> {}", strip_controls(&said.text)));
+                }
+                print(&strip_controls(&reply.reply));
             }
             // What people say to each other is not printed.
             Event::Ignored(_) if !self.live => note("That did not start with the wake phrase."),
@@ -32,7 +38,7 @@ impl View for Printer {
     }
 }
 
-fn for_programs(event: &Event<'_>) -> Option<Value> {
+fn to_json(event: &Event<'_>) -> Option<Value> {
     let (name, said, turn) = match *event {
         Event::Listening | Event::Failed(_) => return None,
         Event::Nothing => ("nothing", None, None),

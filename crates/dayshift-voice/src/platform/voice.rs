@@ -10,8 +10,8 @@ use std::process::{Command, Stdio};
 
 use dayshift_api::{Error, Result};
 
-use super::{GLANCE, plain};
-use crate::audio::{Sound, wav};
+use super::{POLL_INTERVAL, strip_controls, wav};
+use crate::audio::Sound;
 use crate::failure;
 use crate::services::{Focus, TextToSpeech};
 
@@ -39,7 +39,8 @@ impl TextToSpeech for Voice {
             failure(format!("{:?} cannot speak", self.program.path), error)
                 .with_hint("To read replies and not hear them, give --mute")
         })?;
-        sound.map_or(Ok(()), |sound| self.sink.play(&sound, focus))
+        let Some(sound) = sound else { return Ok(()) };
+        self.sink.play(&sound, focus)
     }
 }
 
@@ -84,20 +85,23 @@ impl Program {
     /// The sound of `text`, unless `focus` is lost first.
     fn render(&self, text: &str, focus: &dyn Focus) -> io::Result<Option<Sound>> {
         let folder = tempfile::tempdir()?;
-        let [words, log, sound] =
-            ["words", "log", "sound.wav"].map(|name| folder.path().join(name));
+        let words = folder.path().join("words");
+        let log = folder.path().join("log");
+        let sound = folder.path().join("sound.wav");
         // Each of the programs takes what is in brackets as phonemes or commands.
-        fs::write(&words, plain(text).replace(['[', ']', '<', '>'], " ") + "\n")?;
+        fs::write(&words, strip_controls(text).replace(['[', ']', '<', '>'], " ") + "\n")?;
         let mut command = Command::new(&self.path);
         command.args(&self.arguments).arg(&sound).stdout(Stdio::null());
         let mut child = command.stdin(File::open(words)?).stderr(File::create(&log)?).spawn()?;
         let status = loop {
             if focus.is_lost() {
-                return child.kill().and_then(|()| child.wait()).map(|_| None);
+                child.kill()?;
+                child.wait()?;
+                return Ok(None);
             }
             match child.try_wait()? {
                 Some(status) => break status,
-                None => std::thread::sleep(GLANCE),
+                None => std::thread::sleep(POLL_INTERVAL),
             }
         };
         if !status.success() {
@@ -106,8 +110,10 @@ impl Program {
                 log.lines().last().map_or(status.to_string(), Into::into),
             ));
         }
-        let sound = wav::read(&fs::read(sound)?);
-        sound.map(Some).map_err(|cause| io::Error::other(format!("what it wrote {cause}")))
+        match wav::read(&fs::read(sound)?) {
+            Ok(sound) => Ok(Some(sound)),
+            Err(cause) => Err(io::Error::other(format!("what it wrote {cause}"))),
+        }
     }
 }
 

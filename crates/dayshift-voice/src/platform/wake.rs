@@ -40,7 +40,8 @@ impl Phrase {
 
 impl WakeWord for Phrase {
     fn command<'a>(&self, heard: &'a str) -> Option<&'a str> {
-        let is_gap = |sign: char| !sign.is_alphanumeric() && !matches!(sign, '\'' | '’');
+        let is_gap =
+            |character: char| !character.is_alphanumeric() && !matches!(character, '\'' | '’');
         let heard = match heard.split_once(is_gap) {
             Some((first, rest)) if FILLERS.contains(&&*first.to_lowercase()) => rest,
             _ => heard,
@@ -53,7 +54,8 @@ impl WakeWord for Phrase {
 
 /// Roughly how words sound, run together: their consonants, and where there are vowels.
 fn sounds(words: &str) -> String {
-    let letters = words.to_lowercase().replace(|sign: char| !sign.is_ascii_alphanumeric(), "");
+    let letters =
+        words.to_lowercase().replace(|character: char| !character.is_ascii_alphanumeric(), "");
     let spelt = SPELLINGS.iter().fold(letters, |text, (from, to)| text.replace(from, to));
     let mut sounds = spelt.replace(['e', 'i', 'o', 'u', 'y'], "a").into_bytes();
     sounds.dedup();

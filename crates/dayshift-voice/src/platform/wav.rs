@@ -1,51 +1,35 @@
 //! WAV files, as recorders and editors really write them.
 
-use super::{Encoding, Sound};
+use std::io::Cursor;
 
-pub(crate) const LONGEST_MINUTES: usize = 5;
-const EXTENSIBLE: u16 = 0xfffe;
+use waveadapter::WavError;
+use waveadapter::header::{FmtChunk, read_wav_header};
+
+use crate::audio::{Encoding, Sound};
+
+pub(super) const LONGEST_MINUTES: usize = 5;
+const PCM: u16 = 1;
+const FLOAT: u16 = 3;
 
 /// The sound in a file, or why it cannot be used, as the end of a sentence that starts with "it".
-pub(crate) fn read(file: &[u8]) -> Result<Sound, String> {
+pub(super) fn read(file: &[u8]) -> Result<Sound, String> {
     if !matches!((file.get(..4), file.get(8..12)), (Some(b"RIFF" | b"RF64"), Some(b"WAVE"))) {
         return Err("is not a WAV file".into());
     }
-    let mut rest = &file[12..];
-    let mut format = None;
-    while let Some(([name @ .., a, b, c, d], after)) = rest.split_first_chunk::<8>() {
-        // A program that writes to a pipe cannot go back, and leaves a size of 0 or a huge one.
-        let size = (u32::from_le_bytes([*a, *b, *c, *d]) as usize).min(after.len());
-        match (name, format) {
-            (b"fmt ", _) => format = after[..size].first_chunk().map(|start| (start, after)),
-            (b"data", Some((start, whole))) => {
-                return decode(start, whole, if size == 0 { after } else { &after[..size] });
-            }
-            _ => {}
-        }
-        rest = after.get(size + size % 2..).unwrap_or_default();
-    }
-    Err("is damaged or cut short".into())
-}
-
-fn decode(format: &[u8; 16], extended: &[u8], data: &[u8]) -> Result<Sound, String> {
-    let word = |at: usize| u16::from_le_bytes([format[at], format[at + 1]]);
-    let kind = match (word(0), extended.get(24..26)) {
-        (EXTENSIBLE, Some(&[low, high])) => u16::from_le_bytes([low, high]),
-        (kind, _) => kind,
-    };
-    let encoding = match (kind, word(14).div_ceil(8)) {
-        (1, 1) => Encoding::U8,
-        (1, 2) => Encoding::I16,
-        (1, 3) => Encoding::I24,
-        (1, 4) => Encoding::I32,
-        (3, 4) => Encoding::F32,
-        (3, 8) => Encoding::F64,
-        _ => return Err("is compressed, and not PCM or floating point".into()),
-    };
-    let channels = usize::from(word(2));
-    let rate = u32::from(word(4)) | u32::from(word(6)) << 16;
-    if channels == 0 || !(4000..=384_000).contains(&rate) {
+    let header = read_wav_header(Cursor::new(file)).map_err(|error| match error {
+        WavError::InvalidHeader(why) if why == "zero channels" => "claims 0 channels",
+        _ => "is damaged or cut short",
+    })?;
+    let encoding = encoding(&header.fmt).ok_or("is compressed, and not PCM or floating point")?;
+    let channels = header.channels();
+    let rate = header.fmt.sample_rate;
+    if !(4000..=384_000).contains(&rate) {
         return Err(format!("claims {channels} channels at {rate} Hz"));
+    }
+    let mut data = &file[header.data_offset as usize..];
+    // A program that writes to a pipe cannot go back, and leaves a length of 0 or a huge one.
+    if (1..data.len() as u64).contains(&header.data_length) {
+        data = &data[..header.data_length as usize];
     }
     if data.len() / (channels * encoding.width()) > LONGEST_MINUTES * 60 * rate as usize {
         return Err(format!("is longer than {LONGEST_MINUTES} minutes"));
@@ -53,12 +37,21 @@ fn decode(format: &[u8; 16], extended: &[u8], data: &[u8]) -> Result<Sound, Stri
     Ok(Sound { rate, samples: encoding.mono(data, channels) })
 }
 
-/// What goes before `bytes` bytes of 16-bit samples in one channel.
-pub(crate) fn header(rate: u32, bytes: u32) -> Vec<u8> {
-    let [whole, rate, byte_rate, bytes] =
-        [bytes.saturating_add(36), rate, rate * 2, bytes].map(u32::to_le_bytes);
-    let format = b"WAVEfmt \x10\0\0\0\x01\0\x01\0";
-    [&b"RIFF"[..], &whole, format, &rate, &byte_rate, b"\x02\0\x10\0data", &bytes].concat()
+/// Unlike the library's own answer, this takes samples of 12 or 20 bits too.
+fn encoding(format: &FmtChunk) -> Option<Encoding> {
+    let code = match format.sub_format() {
+        Some([low, high, ..]) => u16::from_le_bytes([low, high]),
+        None => format.format_code,
+    };
+    match (code, format.bits_per_sample.div_ceil(8)) {
+        (PCM, 1) => Some(Encoding::U8),
+        (PCM, 2) => Some(Encoding::I16),
+        (PCM, 3) => Some(Encoding::I24),
+        (PCM, 4) => Some(Encoding::I32),
+        (FLOAT, 4) => Some(Encoding::F32),
+        (FLOAT, 8) => Some(Encoding::F64),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -66,6 +59,18 @@ mod tests {
     use super::*;
 
     const HALVES: &[u8] = &[0, 0x40, 0, 0xc0];
+
+    /// What goes before `bytes` bytes of 16-bit samples in one channel.
+    fn header(rate: u32, bytes: u32) -> Vec<u8> {
+        let mut header = b"RIFF".to_vec();
+        header.extend((bytes + 36).to_le_bytes());
+        header.extend(b"WAVEfmt \x10\0\0\0\x01\0\x01\0");
+        header.extend(rate.to_le_bytes());
+        header.extend((rate * 2).to_le_bytes());
+        header.extend(b"\x02\0\x10\0data");
+        header.extend(bytes.to_le_bytes());
+        header
+    }
 
     /// A file of two samples, with `patch` written at `at`.
     fn patched(at: usize, patch: &[u8]) -> Vec<u8> {

@@ -84,13 +84,13 @@ impl Transcriber for Whisper {
 fn spoken_words(transcript: &str) -> Option<String> {
     let mut kept = String::new();
     let mut closer = None;
-    for sign in transcript.chars() {
-        match (closer, sign) {
-            (Some(_), _) => closer = closer.filter(|closer| *closer != sign),
+    for character in transcript.chars() {
+        match (closer, character) {
+            (Some(_), _) => closer = closer.filter(|closer| *closer != character),
             (None, '[') => closer = Some(']'),
             (None, '(') => closer = Some(')'),
-            (None, '*' | '♪') => closer = Some(sign),
-            (None, _) => kept.push(sign),
+            (None, '*' | '♪') => closer = Some(character),
+            (None, _) => kept.push(character),
         }
     }
     let words: Vec<_> = kept.split_whitespace().collect();
@@ -112,7 +112,7 @@ fn check_processor() -> Result<()> {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::is_x86_feature_detected as has;
-        if [has!("avx2"), has!("fma"), has!("f16c"), has!("bmi2")].contains(&false) {
+        if !(has!("avx2") && has!("fma") && has!("f16c") && has!("bmi2")) {
             return Err(failure("Cannot recognise speech", "this processor has no AVX2")
                 .with_hint("You can still type"));
         }
