@@ -6,30 +6,26 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::{Code, Error, Operation, Result};
-
-/// An operation's result, ready to send.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Answer {
-    /// The result as a JSON object.
-    pub json: String,
-    /// Its text form, where that is not the JSON: see [`Operation::text`].
-    pub text: Option<String>,
-}
+use crate::{Answer, Invocation, Operation, Output, Result};
 
 /// Something that carries out operations for one caller.
 pub trait Client: Send + Sync {
-    /// Calls the operation `name`. One that waits answers early once `cancellation` is set.
+    /// Carries out an operation. One that waits answers early once `cancellation` is set.
+    fn invoke(&self, invocation: Invocation, cancellation: &Cancellation) -> Result<Output>;
+
+    /// Calls the operation `name` with JSON, as a protocol does.
+    fn call(&self, name: &str, arguments: Value) -> Result<Answer> {
+        self.call_until(name, arguments, &Cancellation::default())
+    }
+
+    /// The same for one that waits, which answers early once `cancellation` is set.
     fn call_until(
         &self,
         name: &str,
         arguments: Value,
         cancellation: &Cancellation,
-    ) -> Result<Answer>;
-
-    /// Calls the operation `name`.
-    fn call(&self, name: &str, arguments: Value) -> Result<Answer> {
-        self.call_until(name, arguments, &Cancellation::default())
+    ) -> Result<Answer> {
+        self.invoke(Invocation::named(name, arguments)?, cancellation)?.into_answer()
     }
 }
 
@@ -45,12 +41,7 @@ impl dyn Client + '_ {
         input: &O,
         cancellation: &Cancellation,
     ) -> Result<O::Output> {
-        let fault = |error: serde_json::Error| {
-            Error::new(Code::InternalError, format!("{}: {error}", O::SPEC.name))
-        };
-        let arguments = serde_json::to_value(input).map_err(fault)?;
-        let answer = self.call_until(O::SPEC.name, arguments, cancellation)?;
-        serde_json::from_str(&answer.json).map_err(fault)
+        self.invoke(Invocation::of(input.clone())?, cancellation)?.into_typed::<O>()
     }
 }
 
@@ -110,8 +101,8 @@ mod tests {
     struct Answers(&'static str);
 
     impl Client for Answers {
-        fn call_until(&self, _: &str, _: Value, _: &Cancellation) -> Result<Answer> {
-            Ok(Answer { json: self.0.to_owned(), text: None })
+        fn invoke(&self, _: Invocation, _: &Cancellation) -> Result<Output> {
+            Ok(Answer { json: self.0.to_owned(), text: None }.into())
         }
     }
 

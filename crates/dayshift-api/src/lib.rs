@@ -4,13 +4,18 @@
 //! the HTTP route and the reference page are all made from it.
 
 pub mod access;
-mod argument;
+pub mod arguments;
 mod backoff;
 mod client;
+mod entry;
 mod error;
+mod invocation;
 mod operation;
+mod operations;
 pub mod requirement;
 pub mod schema;
+pub mod semaphore;
+pub mod suggest;
 pub mod terminal;
 pub mod time;
 mod toolset;
@@ -18,9 +23,12 @@ pub mod triage;
 pub mod voice;
 pub mod work;
 
-pub use argument::{FreeForm, Timezone};
+pub use arguments::{FreeForm, Timezone};
 pub use backoff::jittered;
-pub use client::{Answer, Cancellation, Client};
+pub use client::{Cancellation, Client};
+pub use entry::{Entry, Runs};
 pub use error::{Code, Error, Result};
+pub use invocation::{Answer, Invocation, Output, Perform};
 pub use operation::{Effect, Operation, Role, Spec};
+pub use operations::{OPERATIONS, dispatch_time, dispatch_work};
 pub use toolset::{Toolset, Toolsets};

@@ -18,7 +18,7 @@ use crate::{Code, Error, Toolset};
 /// use dayshift_api::{Effect, Operation, Role, Spec, schema, work::Todo};
 ///
 /// /// Puts a TODO off.
-/// #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+/// #[derive(Clone, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 /// struct TodoSnooze {
 ///     /// Such as T-42.
 ///     id: String,
@@ -39,15 +39,20 @@ use crate::{Code, Error, Toolset};
 ///
 /// assert_eq!(schema::input::<TodoSnooze>()["required"], serde_json::json!(["id"]));
 /// ```
-pub trait Operation: Serialize + DeserializeOwned + JsonSchema {
+pub trait Operation: Clone + Send + Serialize + DeserializeOwned + JsonSchema + 'static {
     /// The result, which is always a JSON object.
-    type Output: Serialize + DeserializeOwned + JsonSchema;
+    type Output: Send + Serialize + DeserializeOwned + JsonSchema;
 
     /// Its name, its group and what it may do.
     const SPEC: Spec;
 
     /// The result's text form, where that is not its JSON.
     fn text(_output: &Self::Output) -> Option<String> {
+        None
+    }
+
+    /// The argument that [`Spec::other_workspace`] names.
+    fn other_workspace(&mut self) -> Option<&mut String> {
         None
     }
 }
@@ -194,11 +199,6 @@ impl Spec {
     pub const fn examples(self, examples: &'static [&'static str]) -> Self {
         Self { examples, ..self }
     }
-
-    /// Whether it is about time alone, and so opens no database.
-    pub const fn is_time(&self) -> bool {
-        matches!(self.toolset, Some(Toolset::Clock | Toolset::Time))
-    }
 }
 
 #[cfg(test)]
@@ -218,14 +218,13 @@ mod tests {
         let reads = Spec::tool("now", Toolset::Clock).positional(&["zone"]).examples(&["{}"]);
         assert_eq!((reads.effect, reads.role, reads.waits), (Effect::Reads, Role::Viewer, false));
         assert_eq!((reads.positional, reads.examples), (&["zone"][..], &["{}"][..]));
-        assert!(reads.is_time());
 
         let writes = Spec::command("item_add").changes(Effect::Writes, Role::Member).waits();
         assert_eq!(
             (writes.effect, writes.role, writes.waits),
             (Effect::Writes, Role::Member, true)
         );
-        assert!(!writes.is_time() && !writes.unquoted && !writes.signed);
+        assert!(!writes.unquoted && !writes.signed);
 
         let moves = writes.unquoted().signed().other_workspace("to").parts_from("item_get");
         assert_eq!(moves.parts_from, Some("item_get"));

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use dayshift_api::{Answer, Cancellation, Client, Code, Effect, Error, Result, Spec};
+use dayshift_api::{
+    Answer, Cancellation, Client, Code, Effect, Entry, Error, Invocation, Output, Result,
+};
 use ring::rand::{SystemRandom, generate};
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -50,7 +52,6 @@ impl Options {
 #[derive(Clone, Debug)]
 pub struct Remote {
     account: Arc<Account>,
-    spec_of: fn(&str) -> Option<Spec>,
     interactive: Option<fn(Duration)>,
     pub(crate) timeouts: Timeouts,
 }
@@ -72,8 +73,8 @@ struct Post<'a> {
 }
 
 impl Remote {
-    /// Opens nothing yet. An operation that `spec_of` does not know is taken for a write.
-    pub fn new(options: Options, spec_of: fn(&str) -> Option<Spec>) -> Result<Self> {
+    /// Opens nothing yet.
+    pub fn new(options: Options) -> Result<Self> {
         let Options { server, credential, allow_http, interactive } = options;
         if !allow_http && !url::is_private(server.as_str()) {
             let message = format!("{server} is plain HTTP, so others could read your token");
@@ -82,7 +83,7 @@ impl Remote {
             ));
         }
         let account = Arc::new(Account::new(server, credential)?);
-        Ok(Self { account, spec_of, interactive, timeouts: Timeouts::default() })
+        Ok(Self { account, interactive, timeouts: Timeouts::default() })
     }
 
     /// The cached sign-in that calls use, renewed if need be.
@@ -155,20 +156,19 @@ impl Remote {
     /// Calls an operation. The server may hold one that waits until `waits_until`.
     pub(crate) fn send(
         &self,
-        name: &str,
+        entry: &Entry,
         mut arguments: Value,
         waits_until: Option<Instant>,
     ) -> Result<Answer> {
-        let spec = (self.spec_of)(name);
-        let writes = spec.is_none_or(|spec| spec.effect != Effect::Reads);
-        let reads_work = !writes && spec.is_some_and(|spec| !spec.is_time());
+        let writes = entry.spec.effect != Effect::Reads;
+        let reads_work = !writes && !entry.is_time();
         let route = if reads_work && self.interactive.is_some() { "/view" } else { "/api/v1" };
         let key = request_key();
         let accepted = format!("application/json, {WITH_TEXT}");
         let mut headers =
             vec![(CONTENT_TYPE.as_str(), "application/json"), (ACCEPT.as_str(), &*accepted)];
         headers.extend(writes.then_some(("idempotency-key", &*key)));
-        let path = format!("{route}/{}", url::encoded(name));
+        let path = format!("{route}/{}", entry.spec.name);
         self.retries(writes).run(|| {
             let mut bounds = CALL;
             if let Some(deadline) = waits_until {
@@ -256,11 +256,14 @@ fn request_key() -> String {
 }
 
 impl Client for Remote {
-    fn call_until(&self, name: &str, arguments: Value, until: &Cancellation) -> Result<Answer> {
-        match name {
-            "" | "." | ".." => Err(Error::new(Code::NotFound, "There is no such operation")),
-            wait::OPERATION => wait::for_events(self, arguments, until),
-            _ => self.send(name, arguments, None),
-        }
+    fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
+        let entry = invocation.entry();
+        let arguments = invocation.into_json()?;
+        let answer = if entry.spec.waits {
+            wait::for_events(self, entry, arguments, until)?
+        } else {
+            self.send(entry, arguments, None)?
+        };
+        Ok(answer.into())
     }
 }

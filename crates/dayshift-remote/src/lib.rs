@@ -1,11 +1,11 @@
 //! A client of a Dayshift server: calls over HTTP, sign-in, and the token cache.
 //!
 //! ```no_run
-//! use dayshift_api::{Client, Spec};
+//! use dayshift_api::Client;
 //! use dayshift_remote::{Credential, Options, Remote};
 //!
 //! let options = Options::new("https://work.example.com".parse()?, Credential::token("secret"));
-//! let remote = Remote::new(options, |_| Some(Spec::command("todo_list")))?;
+//! let remote = Remote::new(options)?;
 //! let todos = remote.call("todo_list", serde_json::json!({"workspace": "shop"}))?;
 //! # Ok::<(), dayshift_api::Error>(())
 //! ```

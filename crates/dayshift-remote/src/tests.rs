@@ -8,7 +8,7 @@ mod sign_in;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use dayshift_api::{Cancellation, Client, Code, Effect, Error, Result, Role, Spec};
+use dayshift_api::{Cancellation, Client, Code, Error, Result};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -17,22 +17,13 @@ use crate::cache::{Entry, Shelf};
 use crate::retry::Timeouts;
 use crate::*;
 
-const READ: &str = "/api/v1/read";
+const READ: &str = "/api/v1/todo_list";
 const METADATA: &str = "/.well-known/oauth-protected-resource";
 const DISCOVERY: &str = "/.well-known/openid-configuration";
 
-fn spec_of(name: &str) -> Option<Spec> {
-    let reads = Spec::command("");
-    (name != "newer").then_some(match name {
-        "write" => reads.changes(Effect::Writes, Role::Member),
-        _ => reads,
-    })
-}
-
 /// A client that tries for as long as a test may need it to.
 fn client(server: &Mock, credential: Credential) -> Remote {
-    let mut remote =
-        Remote::new(Options::new(server.url.parse().unwrap(), credential), spec_of).unwrap();
+    let mut remote = Remote::new(Options::new(server.url.parse().unwrap(), credential)).unwrap();
     let long = Duration::from_secs(60);
     remote.timeouts = Timeouts { outage: long, doubt: long, rate_limit: long };
     remote
@@ -147,7 +138,7 @@ impl World {
 
     /// The token that a call in `workspace` carries.
     fn sent_by(&self, remote: &Remote) -> Result<String> {
-        remote.call("read", json!({}))?;
+        remote.call("todo_list", json!({}))?;
         let last = self.server.seen(READ).pop().unwrap();
         Ok(last.header("authorization").replace("Bearer secret-access-", ""))
     }
@@ -192,13 +183,13 @@ fn a_token_crosses_a_network_in_the_clear_only_if_that_is_allowed() {
     ] {
         let mut options = Options::new(url.parse().unwrap(), Credential::token("secret-1"));
         options.allow_http = allow_http;
-        let made = Remote::new(options, spec_of);
+        let made = Remote::new(options);
         assert_eq!(made.is_ok(), is_made, "{url}");
         assert!(!format!("{made:?}").contains("secret-"));
     }
     for token in ["", "secret-1\nsecret-2"] {
         let options = Options::new("localhost".parse().unwrap(), Credential::token(token));
-        assert_says(&Remote::new(options, spec_of).unwrap_err(), Code::InvalidArgument, "one line");
+        assert_says(&Remote::new(options).unwrap_err(), Code::InvalidArgument, "one line");
     }
 }
 

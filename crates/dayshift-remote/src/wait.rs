@@ -4,13 +4,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use dayshift_api::work::{Events, EventsWait};
-use dayshift_api::{Answer, Cancellation, Code, Error, Operation, Result};
+use dayshift_api::work::Events;
+use dayshift_api::{Answer, Cancellation, Code, Entry, Error, Result, arguments};
 use serde_json::Value;
 
 use crate::{Login, Remote};
-
-pub(crate) const OPERATION: &str = EventsWait::SPEC.name;
 
 /// Load balancers commonly give up on a silent request after 30 or 60 seconds.
 const SLICE: Duration = Duration::from_secs(25);
@@ -25,13 +23,13 @@ const OVERRUN: Duration = Duration::from_secs(5);
 
 pub(crate) fn for_events(
     remote: &Remote,
+    entry: &'static Entry,
     mut given: Value,
     until: &Cancellation,
 ) -> Result<Answer> {
-    let timeout = &given["timeout_seconds"];
-    let seconds = timeout.as_f64().or_else(|| timeout.as_str()?.trim().parse().ok());
+    let seconds = arguments::number(&given["timeout_seconds"]);
     let Some(seconds) = seconds.filter(|it| *it > 0.0 && *it <= LONGEST_SECONDS) else {
-        return remote.send(OPERATION, given, None);
+        return remote.send(entry, given, None);
     };
     let deadline = Instant::now() + Duration::from_secs_f64(seconds);
     // A first look that does not wait turns "now" into a cursor, so no later try can skip an
@@ -39,7 +37,7 @@ pub(crate) fn for_events(
     let started = Instant::now();
     let is_cancelled = || until.sleep(Duration::ZERO);
     let first =
-        ask(remote, given.clone(), started, || started.elapsed() >= GRACE && is_cancelled());
+        ask(remote, entry, given.clone(), started, || started.elapsed() >= GRACE && is_cancelled());
     let mut last = first.unwrap_or_else(|| {
         Err(Error::new(Code::Unavailable, "The wait ended before the server had answered"))
     })?;
@@ -52,7 +50,7 @@ pub(crate) fn for_events(
             None => return Ok(last),
         }
         let is_over = || is_cancelled() || Instant::now() > deadline + OVERRUN;
-        if let Some(answer) = ask(remote, given.clone(), deadline, is_over) {
+        if let Some(answer) = ask(remote, entry, given.clone(), deadline, is_over) {
             last = answer?;
         }
     }
@@ -69,6 +67,7 @@ pub(crate) fn slice(deadline: Instant, login: Option<Login>) -> Duration {
 /// `None` once `is_over`. The request is then left to end by itself, within its slice.
 fn ask(
     remote: &Remote,
+    entry: &'static Entry,
     arguments: Value,
     deadline: Instant,
     is_over: impl Fn() -> bool,
@@ -77,7 +76,7 @@ fn ask(
     let (sender, receiver) = mpsc::channel();
     // If there is no thread to be had, the channel closes and that is reported below.
     let _ = thread::Builder::new()
-        .spawn(move || sender.send(remote.send(OPERATION, arguments, Some(deadline))));
+        .spawn(move || sender.send(remote.send(entry, arguments, Some(deadline))));
     loop {
         match receiver.recv_timeout(GLANCE) {
             Err(RecvTimeoutError::Timeout) => {

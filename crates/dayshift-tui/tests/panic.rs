@@ -5,12 +5,12 @@
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use dayshift_api::{Answer, Cancellation, Client, Result};
+use dayshift_api::{Answer, Cancellation, Client, Invocation, Output, Result};
 
 struct Faulty;
 
 impl Client for Faulty {
-    fn call_until(&self, _: &str, _: serde_json::Value, _: &Cancellation) -> Result<Answer> {
+    fn invoke(&self, _: Invocation, _: &Cancellation) -> Result<Output> {
         panic!("a fault in a call")
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use dayshift_api::{Answer, Cancellation, Client, Result};
+use dayshift_api::{Answer, Cancellation, Client, Entry, Invocation, Output, Result, Runs};
 use dayshift_remote::Remote;
-use dayshift_service::{Entry, LocalClient};
+use dayshift_work::LocalClient;
 use serde_json::Value;
 
 use crate::team::{self, Team, User};
@@ -43,20 +43,23 @@ impl Routed {
 }
 
 impl Client for Routed {
-    fn call_until(&self, name: &str, mut arguments: Value, until: &Cancellation) -> Result<Answer> {
-        let Some(work) = Entry::named(name).filter(|entry| !entry.spec.is_time()) else {
-            return self.local.call_until(name, arguments, until);
-        };
+    fn invoke(&self, mut invocation: Invocation, until: &Cancellation) -> Result<Output> {
+        let entry = invocation.entry();
+        if entry.runs == Runs::Locally {
+            return self.local.invoke(invocation, until);
+        }
         let resolve = workspace::resolver(self.team.is_some());
-        work.resolve_workspaces(&mut arguments, &self.workspace, resolve)?;
+        invocation.resolve_workspaces(&self.workspace, resolve)?;
         let (Some(team), Some(remote)) = (&self.team, self.remote()?) else {
-            return self.local.call_until(name, arguments, until);
+            return self.local.invoke(invocation, until);
         };
         let outcome = match self.user {
             User::Command => {
-                team::signing_in(remote, || remote.call_until(name, arguments.clone(), until))
+                let arguments = invocation.into_json()?;
+                let send = || remote.invoke(Invocation::json(entry, arguments.clone()), until);
+                team::signing_in(remote, send)
             }
-            User::Agent | User::Screen => remote.call_until(name, arguments, until),
+            User::Agent | User::Screen => remote.invoke(invocation, until),
         };
         outcome.map_err(|error| team.explain(error))
     }

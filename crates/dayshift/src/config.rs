@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches};
 use dayshift_api::{Error, Result, Toolsets};
-use dayshift_service::{Build, Caller, LocalClient, RateLimit, Service, Settings, Storage};
+use dayshift_work::{
+    Build, Caller, LocalClient, RateLimit, Service, Settings, Storage, TimeSettings,
+};
 
 use crate::client::Routed;
 use crate::team::{Team, User};
@@ -108,22 +110,26 @@ impl Config {
 
         // Windows has no such folder, and any of its users could make one.
         let usual_zoneinfo = cfg!(unix).then(|| "/usr/share/zoneinfo".to_owned());
-        let settings = Settings {
+        let time = TimeSettings {
             default_timezone: local_timezone.clone().or_else(|| variable("DEFAULT_TIMEZONE")),
             host_timezone: || jiff::tz::TimeZone::try_system().ok(),
             zoneinfo: variable("TZDIR").or(usual_zoneinfo).map(PathBuf::from),
             timezone_fallback: timezone_fallback()?,
             calendars: calendars()?,
-            rate_limit: rate_limit()?,
-            storage: storage(&variable)?,
-            repositories: Some(Arc::new(workspace::Disk::default())),
-            triage_commands: Some(Arc::new(crate::triage::OwnCommands)),
-            model_folder: data_folder().map(|folder| folder.join("model")),
             build: Build {
                 revision: option_env!("DAYSHIFT_BUILD_REVISION"),
                 branch: option_env!("DAYSHIFT_BUILD_BRANCH"),
                 dirty: option_env!("DAYSHIFT_BUILD_CHANGES").is_some(),
             },
+        };
+        let settings = Settings {
+            time,
+            rate_limit: rate_limit()?,
+            storage: storage(&variable)?,
+            repositories: Some(Arc::new(workspace::Disk::default())),
+            triage_commands: Some(Arc::new(crate::triage::OwnCommands)),
+            model_folder: data_folder().map(|folder| folder.join("model")),
+            dialogue: Some(dayshift_dialogue::turn),
             ..Settings::default()
         };
 
@@ -142,7 +148,10 @@ impl Config {
     pub(crate) fn service(&self) -> Result<Arc<Service>> {
         let service = Service::new(self.settings.clone());
         if let Some(name) = &self.local_timezone {
-            service.check_timezone(name).map_err(|error| error.with_field("--local-timezone"))?;
+            service
+                .time()
+                .check_timezone(name)
+                .map_err(|error| error.with_field("--local-timezone"))?;
         }
         Ok(Arc::new(service))
     }

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use clap::{Arg, ArgMatches};
 use dayshift_api::{Cancellation, Client, Error, Result};
 pub use dayshift_remote::SignInCode;
-use dayshift_service::TriageWorker;
+use dayshift_work::TriageWorker;
 
 use crate::client::Routed;
 use crate::config::{self, Config};

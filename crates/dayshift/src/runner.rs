@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, ExitCode, Stdio};
 
 use dayshift_api::Result;
-use dayshift_service::TriageJob;
+use dayshift_work::TriageJob;
 
 use crate::config::{self, Config};
 use crate::terminal;

@@ -4,9 +4,8 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use dayshift_api::{Cancellation, Code, Error, Result};
+use dayshift_api::{Cancellation, Code, Entry, Error, Result};
 use dayshift_remote::{Credential, Options, Remote, ServerUrl, SignInCode};
-use dayshift_service::Entry;
 
 use crate::config::{self, Lookup};
 use crate::{terminal, workspace};
@@ -75,7 +74,7 @@ impl Team {
             User::Command => Some(tell_of_wait),
             User::Screen => Some(drop),
         };
-        Remote::new(options, |name| Entry::named(name).map(|entry| entry.spec))
+        Remote::new(options)
     }
 
     /// Adds to a refusal for lack of a sign-in that `DAYSHIFT_TOKEN` was kept back, if it was.

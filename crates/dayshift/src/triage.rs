@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use dayshift_api::{Error, Result};
-use dayshift_service::{Service, TriageCommand, TriageCommands, TriageWorker};
+use dayshift_work::{Service, TriageCommand, TriageCommands, TriageWorker};
 use jsonc_parser::cst::CstRootNode;
 use serde::Deserialize;
 

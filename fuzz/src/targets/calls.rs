@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use dayshift_api::voice::MAX_STATE;
-use dayshift_service::{Entry, OPERATIONS};
+use dayshift_api::{Entry, OPERATIONS};
 use serde_json::{Map, Value, json};
 
 use super::store::Store;
@@ -21,7 +21,7 @@ fn forms(is_time: bool) -> Vec<Form> {
         example: serde_json::from_str(entry.spec.examples.first().unwrap_or(&"{}")).unwrap(),
         fields: entry.input_schema()["properties"].as_object().unwrap().keys().cloned().collect(),
     };
-    OPERATIONS.iter().filter(|entry| entry.spec.is_time() == is_time).map(form).collect()
+    OPERATIONS.iter().filter(|entry| entry.is_time() == is_time).map(form).collect()
 }
 
 /// Calls an operation's example, changed by lines of `argument=value` below the operation's name.

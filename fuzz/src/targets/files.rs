@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use dayshift_api::Code;
 use dayshift_formats::{Item, Layout, Options, Writer, read_bytes};
-use dayshift_service::{Import, Transfer};
 use dayshift_time::jiff::tz::TimeZone;
 use dayshift_time::phrase::Reader;
+use dayshift_work::{Import, Transfer};
 use serde_json::json;
 
 use super::lines;
@@ -78,7 +78,7 @@ pub(super) fn transfer(input: &[u8]) {
     } else if items(input).is_ok() {
         let (store, workspace) = Store::shared();
         let transfer =
-            Transfer::by(&store.service, dayshift_service::Caller::local(), Some(workspace));
+            Transfer::by(&store.service, dayshift_work::Caller::local(), Some(workspace));
         let Some(first) = import(&transfer) else { return };
         let second = import(&transfer).unwrap();
         assert_eq!((second.imported, second.already_here), (0, first.imported));

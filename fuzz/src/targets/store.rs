@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use dayshift_api::{Answer, Cancellation, Client, Code, Result};
-use dayshift_service::{Caller, Clock, Service, Settings, Storage};
+use dayshift_api::{Answer, Cancellation, Client, Code, Invocation, Output, Result};
+use dayshift_work::{Caller, Clock, Service, Settings, Storage, TimeSettings};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -28,7 +28,11 @@ impl Store {
             clock: Clock::stopped_at(now("").timestamp()),
             rate_limit: None,
             storage: Some(Storage::in_folder(folder.path())),
-            calendars: vec![("own".to_owned(), folder.path().join("own.ics"))],
+            time: TimeSettings {
+                calendars: vec![("own".to_owned(), folder.path().join("own.ics"))],
+                ..TimeSettings::default()
+            },
+            dialogue: Some(dayshift_dialogue::turn),
             ..Settings::default()
         };
         Self { service: Arc::new(Service::new(settings)), folder }
@@ -73,10 +77,16 @@ impl Store {
 
 /// No call waits, and none may blame Dayshift or its storage.
 impl Client for Store {
-    fn call_until(&self, name: &str, arguments: Value, _: &Cancellation) -> Result<Answer> {
+    fn invoke(&self, invocation: Invocation, _: &Cancellation) -> Result<Output> {
+        let name = invocation.name();
+        let arguments = invocation.into_json()?;
         let at_once = Cancellation::default();
         at_once.cancel();
-        let outcome = self.service.call(&Caller::local(), name, arguments.clone(), &at_once);
+        let outcome = self.service.invoke(
+            &Caller::local(),
+            Invocation::named(name, arguments.clone())?,
+            &at_once,
+        );
         if let Err(error) = &outcome {
             let is_fault = matches!(error.code, Code::InternalError | Code::Unavailable);
             assert!(!is_fault, "{name} {arguments}: {error}");

@@ -4,8 +4,8 @@ use dayshift_api::Toolsets;
 use dayshift_match::{Query, Terms, Weights};
 use dayshift_remote::ServerUrl;
 use dayshift_server::http::PublicUrl;
-use dayshift_service::Storage;
 use dayshift_views::todo::Draft;
+use dayshift_work::Storage;
 
 use super::lines;
 

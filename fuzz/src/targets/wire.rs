@@ -2,7 +2,9 @@
 
 use std::io::{self, Read};
 
-use dayshift_api::{Answer, Cancellation, Client, Code, Error, Result, Toolsets};
+use dayshift_api::{
+    Answer, Cancellation, Client, Code, Error, Invocation, Output, Result, Toolsets,
+};
 use dayshift_web::{Host, Request, respond};
 use serde_json::{Value, json};
 
@@ -13,9 +15,11 @@ use super::store::Store;
 struct Mirror;
 
 impl Client for Mirror {
-    fn call_until(&self, name: &str, arguments: Value, _: &Cancellation) -> Result<Answer> {
+    fn invoke(&self, invocation: Invocation, _: &Cancellation) -> Result<Output> {
+        let name = invocation.name();
+        let arguments = invocation.into_json()?;
         match arguments.is_object() {
-            true => Ok(Answer { json: arguments.to_string(), text: None }),
+            true => Ok(Answer { json: arguments.to_string(), text: None }.into()),
             false => Err(Error::new(Code::NotFound, name)),
         }
     }

@@ -84,6 +84,10 @@ impl Operation for TodoMove {
         .positional(&["id", "to"])
         .other_workspace("to")
         .examples(&[r#"{"id":"T-1","to":"website"}"#]);
+
+    fn other_workspace(&mut self) -> Option<&mut String> {
+        Some(&mut self.to)
+    }
 }
 
 /// Everything that happened to a TODO, oldest first, with old and new values.

@@ -2,7 +2,7 @@
 
 use dayshift_api::voice::VoiceAction;
 use dayshift_api::{Code, Role};
-use dayshift_service::{Caller, RateLimit};
+use dayshift_work::{Caller, RateLimit};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::json;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dayshift_api::voice::{VoiceReply, VoiceTurn};
-use dayshift_api::{Answer, Cancellation, Client, Result, Timezone};
-use dayshift_service::{Caller, Clock, LocalClient, Service, Settings, Storage};
+use dayshift_api::{Answer, Cancellation, Client, Invocation, Output, Result, Timezone};
+use dayshift_work::{Caller, Clock, LocalClient, Service, Settings, Storage};
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -24,6 +24,7 @@ impl Queue {
         let mut settings = Settings {
             clock: clock.clone(),
             rate_limit: None,
+            dialogue: Some(dayshift_dialogue::turn),
             storage: Some(Storage::in_folder(folder.path().join("data"))),
             workspace: "shop".to_owned(),
             ..Settings::default()
@@ -138,8 +139,9 @@ impl Speaker {
 struct Counter<'a>(&'a dyn Client, AtomicUsize);
 
 impl Client for Counter<'_> {
-    fn call_until(&self, name: &str, arguments: Value, stop: &Cancellation) -> Result<Answer> {
+    fn invoke(&self, invocation: Invocation, stop: &Cancellation) -> Result<Output> {
+        let name = invocation.name();
         self.1.fetch_add(usize::from(name == "todo_list"), Ordering::Relaxed);
-        self.0.call_until(name, arguments, stop)
+        self.0.invoke(invocation, stop)
     }
 }

@@ -142,10 +142,11 @@ fn a_server_whose_metadata_cannot_be_used_gets_no_token() {
         (Step::HangUp, Code::Unavailable, "No answer"),
     ] {
         world.server.on(METADATA, [step]);
-        let error = impatient(world.remote("shop")).call("write", json!({})).unwrap_err();
+        let error = impatient(world.remote("shop")).call("todo_create", json!({})).unwrap_err();
         assert_says(&error, code, words);
         assert!(
-            !error.message.contains("unknown") && world.server.seen("/api/v1/write").is_empty()
+            !error.message.contains("unknown")
+                && world.server.seen("/api/v1/todo_create").is_empty()
         );
     }
     world.server.on(READ, [refusal(401, "UNAUTHORIZED")]);

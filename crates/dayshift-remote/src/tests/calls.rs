@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::*;
 
-const WRITE: &str = "/api/v1/write";
+const WRITE: &str = "/api/v1/todo_create";
 const WAIT: &str = "/api/v1/events_wait";
 
 fn with_token(server: &Mock) -> Remote {
@@ -20,14 +20,14 @@ fn an_answer_keeps_its_text_and_only_a_write_has_a_key() {
     let server = Mock::new();
     let kind = vec![("Content-Type", "application/vnd.dayshift.answer")];
     server.on(READ, [Step::Reply(200, kind, "{\"a\":1}\none\ntwo".to_owned())]);
-    let answer = with_token(&server).call("read", json!({"b": 2})).unwrap();
+    let answer = with_token(&server).call("todo_list", json!({"b": 2})).unwrap();
     assert_eq!((&*answer.json, answer.text.as_deref()), ("{\"a\":1}", Some("one\ntwo")));
     let seen = &server.seen(READ)[0];
     assert_eq!((&*seen.body, seen.header("authorization")), ("{\"b\":2}", "Bearer secret-1"));
     assert_eq!((seen.header("idempotency-key"), seen.header("dayshift-interactive")), ("", ""));
 
-    with_token(&server).call("newer", json!({})).unwrap_err();
-    assert_eq!(server.seen("/api/v1/newer")[0].header("idempotency-key").len(), 32);
+    with_token(&server).call("todo_create", json!({})).unwrap_err();
+    assert_eq!(server.seen("/api/v1/todo_create")[0].header("idempotency-key").len(), 32);
     assert_says(&with_token(&server).call("..", json!({})).unwrap_err(), Code::NotFound, "no such");
 }
 
@@ -37,7 +37,7 @@ fn a_write_keeps_one_key_through_its_tries_and_the_next_has_another() {
     let steps = [Step::HangUp, page(502, &[]), refusal(429, "RATE_LIMIT_EXCEEDED"), ok(json!({}))];
     server.on(WRITE, steps);
     for _ in 0..2 {
-        with_token(&server).call("write", json!({})).unwrap();
+        with_token(&server).call("todo_create", json!({})).unwrap();
     }
     let keys =
         Vec::from_iter(server.seen(WRITE).iter().map(|it| it.header("idempotency-key").to_owned()));
@@ -91,7 +91,7 @@ fn only_the_operations_own_answer_ends_a_doubt() {
         (page(503, &[("Retry-After", "99999999999999999")]), Code::Unavailable, "unknown whether"),
     ] {
         server.on(WRITE, [Step::HangUp, last]);
-        assert_says(&with_token(&server).call("write", json!({})).unwrap_err(), code, words);
+        assert_says(&with_token(&server).call("todo_create", json!({})).unwrap_err(), code, words);
         assert_eq!(server.seen(WRITE).len(), 2);
     }
 }
@@ -102,8 +102,8 @@ fn a_request_that_cannot_have_arrived_leaves_no_doubt() {
     let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     for url in [closed.to_string(), plain.url.replace("http:", "https:")] {
         let options = Options::new(url.parse().unwrap(), Credential::token("secret-1"));
-        let remote = impatient(Remote::new(options, spec_of).unwrap());
-        let error = remote.call("write", json!({})).unwrap_err();
+        let remote = impatient(Remote::new(options).unwrap());
+        let error = remote.call("todo_create", json!({})).unwrap_err();
         assert!(error.message.starts_with("No answer from the server"), "{error}");
         assert_says(&remote.check_ready().unwrap_err(), Code::Unavailable, "No answer");
     }
@@ -128,15 +128,15 @@ fn the_asked_pause_is_kept_and_only_a_person_waits_out_the_rate_limit() {
     };
     server.on(READ, [wait(503, "UNAVAILABLE"), wait(429, "RATE_LIMIT_EXCEEDED")]);
     let started = Instant::now();
-    let error = with_token(&server).call("read", json!({})).unwrap_err();
+    let error = with_token(&server).call("todo_list", json!({})).unwrap_err();
     assert!(error.code == Code::RateLimitExceeded && started.elapsed().as_millis() >= 200);
 
-    server.on("/view/read", [wait(429, "RATE_LIMIT_EXCEEDED"), ok(json!({}))]);
+    server.on("/view/todo_list", [wait(429, "RATE_LIMIT_EXCEEDED"), ok(json!({}))]);
     let mut options = Options::new(server.url.parse().unwrap(), Credential::token("secret-1"));
     options.interactive = Some(|wait| WAITS.store(wait.as_millis() as usize, Ordering::SeqCst));
-    Remote::new(options, spec_of).unwrap().call("read", json!({})).unwrap();
+    Remote::new(options).unwrap().call("todo_list", json!({})).unwrap();
     assert!((200..=250).contains(&WAITS.load(Ordering::SeqCst)));
-    assert_eq!(server.seen("/view/read")[1].header("dayshift-interactive"), "1");
+    assert_eq!(server.seen("/view/todo_list")[1].header("dayshift-interactive"), "1");
 }
 
 #[test]

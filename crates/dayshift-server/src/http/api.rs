@@ -7,8 +7,8 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use dayshift_api::{Answer, Code, Effect, Error};
-use dayshift_service::{Allowance, Entry};
+use dayshift_api::{Answer, Code, Effect, Entry, Error};
+use dayshift_work::Allowance;
 use serde_json::Value;
 
 use super::reply::{self, Refusal};
@@ -50,7 +50,7 @@ pub(super) async fn view(
 ) -> Result<Response, Refusal> {
     let arguments = arguments(&uri, body).await?;
     let entry = Entry::named(uri.path().trim_start_matches(VIEW_PREFIX));
-    let entry = entry.filter(|it| it.spec.effect == Effect::Reads && !it.spec.is_time());
+    let entry = entry.filter(|it| it.spec.effect == Effect::Reads && !it.is_time());
     let entry = entry.ok_or_else(|| {
         Error::new(Code::NotFound, "Only operations that read work are under /view/")
             .with_hint(format!("Every operation is under {PREFIX}"))

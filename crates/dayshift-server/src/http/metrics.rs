@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use dayshift_api::{Answer, Cancellation, Client, Result};
-use dayshift_service::{Entry, LocalClient};
+use dayshift_api::{Answer, Cancellation, Client, Entry, Invocation, Output, Result};
+use dayshift_work::LocalClient;
 use prometheus_client::encoding::text::{encode, encode_registry};
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
@@ -99,15 +99,10 @@ pub(super) struct Measured {
 }
 
 impl Client for Measured {
-    fn call_until(
-        &self,
-        name: &str,
-        arguments: Value,
-        cancellation: &Cancellation,
-    ) -> Result<Answer> {
+    fn invoke(&self, invocation: Invocation, cancellation: &Cancellation) -> Result<Output> {
+        let name = invocation.name();
         let started = Instant::now();
-        let outcome = self.client.call_until(name, arguments, cancellation);
-        let name = Entry::named(name).map_or("unknown", |entry| entry.spec.name);
+        let outcome = self.client.invoke(invocation, cancellation);
         self.trace.note(Some(name), outcome.as_ref().err());
         let operation = ("operation", name.to_owned());
         let code =

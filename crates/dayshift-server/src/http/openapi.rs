@@ -1,7 +1,6 @@
 //! The OpenAPI 3.1 document, made from the list of operations.
 
-use dayshift_api::{Effect, Error, schema};
-use dayshift_service::{Entry, OPERATIONS};
+use dayshift_api::{Effect, Entry, Error, OPERATIONS, schema};
 use serde_json::{Map, Value, json};
 
 use super::api::{KEY_HEADER, PREFIX};
@@ -61,7 +60,7 @@ fn post(entry: &Entry) -> Value {
         "operationId": entry.spec.name,
         "summary": schema::summary(help),
         "description": help,
-        "tags": [if entry.spec.is_time() { "time" } else { "work" }],
+        "tags": [if entry.is_time() { "time" } else { "work" }],
         "requestBody": {
             "required": input.get("required").is_some(),
             "content": {"application/json": {"schema": input}},

@@ -9,7 +9,7 @@ use std::time::Duration;
 use axum::body::Body;
 use axum::http::StatusCode;
 use dayshift_api::{Cancellation, Client, Code, Error};
-use dayshift_service::{Caller, LocalClient, Service};
+use dayshift_work::{Caller, LocalClient, Service};
 use futures_util::StreamExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 

@@ -8,7 +8,7 @@ use axum::http::{HeaderMap, HeaderValue};
 use axum::middleware::Next;
 use axum::response::Response;
 use dayshift_api::{Code, Error};
-use dayshift_service::Caller;
+use dayshift_work::Caller;
 use serde_json::json;
 
 use super::log::Level;

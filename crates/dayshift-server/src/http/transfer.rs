@@ -13,7 +13,7 @@ use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use dayshift_api::{Code, Error};
 use dayshift_formats::{DateOrder, Layout, MAX_BYTES, check_size};
-use dayshift_service::{Allowance, Import, Transfer};
+use dayshift_work::{Allowance, Import, Transfer};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
 use tokio::sync::{Semaphore, SemaphorePermit, mpsc};

@@ -2,8 +2,9 @@
 //! all of them and the queue of none.
 
 use dayshift_api::work::WorkspaceList;
-use dayshift_api::{Answer, Cancellation, Client, Error, Operation, Result};
-use dayshift_service::Entry;
+use dayshift_api::{
+    Answer, Cancellation, Client, Entry, Error, Invocation, Operation, Output, Result, arguments,
+};
 use serde_json::Value;
 
 const MAX_LISTED: u32 = 20;
@@ -17,18 +18,17 @@ pub struct NamedWorkspaceOnly<'a> {
 }
 
 impl Client for NamedWorkspaceOnly<'_> {
-    fn call_until(&self, name: &str, mut arguments: Value, until: &Cancellation) -> Result<Answer> {
-        let needs_workspace = name != WorkspaceList::SPEC.name
-            && Entry::named(name).is_some_and(|entry| !entry.spec.is_time());
-        if needs_workspace && let Some(given) = Entry::argument_object(&mut arguments) {
-            let workspace = given.get("workspace");
+    fn invoke(&self, mut invocation: Invocation, until: &Cancellation) -> Result<Output> {
+        if invocation.name() != WorkspaceList::SPEC.name {
             // Agents write `.` for their own folder, which is not this server's.
-            let is_here = workspace.and_then(Value::as_str).is_some_and(is_here);
-            if is_here || Entry::is_left_out(workspace) {
-                return Err(self.refusal()?);
-            }
+            invocation.resolve_workspaces(".", |workspace| {
+                if is_here(workspace) {
+                    return Err(self.refusal()?);
+                }
+                Ok(workspace.to_owned())
+            })?;
         }
-        self.client.call_until(name, arguments, until)
+        self.client.invoke(invocation, until)
     }
 }
 

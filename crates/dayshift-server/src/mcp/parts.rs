@@ -6,8 +6,10 @@
 use std::ops::Range;
 
 use dayshift_api::time::Echo;
-use dayshift_api::{Answer, Cancellation, Client, Effect, Error, Operation, Result};
-use dayshift_service::{Entry, escaped_size, json_size};
+use dayshift_api::{
+    Answer, Cancellation, Client, Effect, Entry, Error, Invocation, Operation, Result, arguments,
+};
+use dayshift_work::{escaped_size, json_size};
 use serde_json::{Value, json};
 
 use super::rpc::Request;
@@ -56,24 +58,19 @@ pub(super) fn declare(entry: &Entry, input_schema: &mut Value) {
     }
 }
 
-/// A number, which a model may have sent as text.
-pub(super) fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())
-}
-
 /// Calls an operation, and gives as much of its answer as a client keeps.
 pub(super) fn call(
     client: &dyn Client,
-    entry: &Entry,
+    entry: &'static Entry,
     mut arguments: Value,
     budget: Budget,
     until: &Cancellation,
 ) -> Result<Answer> {
     let spec = &entry.spec;
     let part = if takes_part(entry) { take_part(&mut arguments)? } else { 1 };
-    let may_be_paged = spec.effect == Effect::Reads && !spec.is_time() && !spec.waits;
+    let may_be_paged = spec.effect == Effect::Reads && !entry.is_time() && !spec.waits;
     let repeat = may_be_paged.then(|| arguments.clone());
-    let answer = client.call_until(spec.name, arguments, until)?;
+    let answer = client.invoke(Invocation::json(entry, arguments), until)?.into_answer()?;
     // An echo is the caller's own text, and is of use only whole.
     if (answer.json.len() <= budget.0 && part == 1) || spec.name == Echo::SPEC.name {
         return Ok(answer);
@@ -82,7 +79,7 @@ pub(super) fn call(
     let mut result: Value = serde_json::from_str(&answer.json).unwrap_or_default();
     if let Some(mut arguments) = repeat
         && let Some(rows) = rows_that_fit(&result["items"], budget)
-        && let Some(given) = Entry::argument_object(&mut arguments)
+        && let Some(given) = arguments::argument_object(&mut arguments)
     {
         // Only the operation can tell the cursor that follows a row.
         given.insert("limit".into(), rows.into());
@@ -98,11 +95,14 @@ pub(super) fn call(
 }
 
 fn take_part(arguments: &mut Value) -> Result<usize> {
-    let given = Entry::argument_object(arguments).and_then(|given| given.shift_remove(PART));
-    if Entry::is_left_out(given.as_ref()) {
+    let given = arguments::argument_object(arguments).and_then(|given| given.shift_remove(PART));
+    if given.as_ref().is_none_or(arguments::is_left_out) {
         return Ok(1);
     }
-    let part = given.as_ref().and_then(number).filter(|part| *part >= 1.0 && part.fract() == 0.0);
+    let part = given
+        .as_ref()
+        .and_then(arguments::number)
+        .filter(|part| *part >= 1.0 && part.fract() == 0.0);
     let part = part.ok_or_else(|| Error::invalid(PART, "Expected a whole number, from 1"))?;
     Ok(part as usize)
 }

@@ -1,7 +1,6 @@
 //! What MCP offers of the work queue beside its tools: resources, a prompt and instructions.
 
-use dayshift_api::{Cancellation, Client, Code, Error};
-use dayshift_service::Entry;
+use dayshift_api::{Cancellation, Client, Code, Entry, Error};
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 

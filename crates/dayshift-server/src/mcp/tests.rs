@@ -1,8 +1,8 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use dayshift_api::{Answer, Cancellation, Client, Result, Toolsets};
-use dayshift_service::{Caller, LocalClient, Service, Settings};
+use dayshift_api::{Answer, Cancellation, Client, Invocation, Output, Result, Toolsets};
+use dayshift_work::{Caller, LocalClient, Service, Settings};
 use serde_json::{Value, json};
 
 use super::stdio;
@@ -248,12 +248,13 @@ fn a_line_of_exactly_the_limit_is_taken_and_a_longer_one_is_not() {
 struct Frozen(LocalClient, Cancellation);
 
 impl Client for Frozen {
-    fn call_until(&self, name: &str, arguments: Value, _: &Cancellation) -> Result<Answer> {
+    fn invoke(&self, invocation: Invocation, _: &Cancellation) -> Result<Output> {
+        let name = invocation.name();
         if name == "echo" {
             self.1.cancel();
         }
         assert!(self.1.sleep(Duration::from_secs(60)), "the time tool waited behind {name}");
-        self.0.call(name, arguments)
+        self.0.invoke(invocation, &Cancellation::default())
     }
 }
 
@@ -278,13 +279,15 @@ fn time_tools_overtake_a_frozen_server_while_work_keeps_its_order() {
 struct Noting(Mutex<Vec<Value>>, Cancellation);
 
 impl Client for Noting {
-    fn call_until(&self, name: &str, arguments: Value, _: &Cancellation) -> Result<Answer> {
+    fn invoke(&self, invocation: Invocation, _: &Cancellation) -> Result<Output> {
+        let name = invocation.name();
+        let arguments = invocation.into_json()?;
         match name {
             "echo" => self.1.cancel(),
             _ => self.0.lock().unwrap().push(arguments["id"].clone()),
         }
         assert!(self.1.sleep(Duration::from_secs(60)));
-        Ok(Answer { json: "{}".into(), text: None })
+        Ok(Answer { json: "{}".into(), text: None }.into())
     }
 }
 
@@ -320,8 +323,9 @@ fn a_call_that_is_cancelled_in_line_is_neither_made_nor_answered() {
 struct Mirror;
 
 impl Client for Mirror {
-    fn call_until(&self, _: &str, arguments: Value, _: &Cancellation) -> Result<Answer> {
-        Ok(Answer { json: arguments.to_string(), text: None })
+    fn invoke(&self, invocation: Invocation, _: &Cancellation) -> Result<Output> {
+        let arguments = invocation.into_json()?;
+        Ok(Answer { json: arguments.to_string(), text: None }.into())
     }
 }
 

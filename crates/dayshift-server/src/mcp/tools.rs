@@ -1,7 +1,9 @@
 //! Operations as MCP tools.
 
-use dayshift_api::{Answer, Cancellation, Client, Effect, Error, Toolsets, schema};
-use dayshift_service::{Entry, OPERATIONS, suggest};
+use dayshift_api::{
+    Answer, Cancellation, Client, Effect, Entry, Error, OPERATIONS, Toolsets, arguments, schema,
+    suggest,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -47,7 +49,7 @@ pub(super) fn may_wait(request: &Request) -> bool {
 
 /// Whether answering takes the store.
 pub(super) fn is_work(request: &Request) -> bool {
-    request.method == "resources/read" || called(request).is_some_and(|entry| !entry.spec.is_time())
+    request.method == "resources/read" || called(request).is_some_and(|entry| !entry.is_time())
 }
 
 fn called(request: &Request) -> Option<&'static Entry> {
@@ -86,11 +88,11 @@ pub(super) fn call(
 /// An agent whose client gives up on a call loses the cursor that it would have answered with.
 fn shorten_wait(arguments: &mut Value) {
     let Some(seconds) =
-        Entry::argument_object(arguments).and_then(|given| given.get_mut("timeout_seconds"))
+        arguments::argument_object(arguments).and_then(|given| given.get_mut("timeout_seconds"))
     else {
         return;
     };
-    if parts::number(seconds).is_some_and(|asked| asked > MAX_WAIT_SECONDS) {
+    if arguments::number(seconds).is_some_and(|asked| asked > MAX_WAIT_SECONDS) {
         *seconds = MAX_WAIT_SECONDS.into();
     }
 }

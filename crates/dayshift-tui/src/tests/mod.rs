@@ -14,9 +14,9 @@ mod triage;
 use std::sync::Mutex;
 
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use dayshift_api::{Answer, Cancellation, Client, Error, Result, Role};
-use dayshift_service::{Caller, LocalClient};
+use dayshift_api::{Answer, Cancellation, Client, Error, Invocation, Output, Result, Role};
 use dayshift_views::listener::{Connection, Signal};
+use dayshift_work::{Caller, LocalClient};
 use jiff::SignedDuration;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -31,9 +31,10 @@ use crate::app::{App, Effect, JobResult};
 struct FlakyClient(LocalClient, Mutex<Option<(&'static str, Error)>>);
 
 impl Client for FlakyClient {
-    fn call_until(&self, name: &str, arguments: Value, stop: &Cancellation) -> Result<Answer> {
+    fn invoke(&self, invocation: Invocation, stop: &Cancellation) -> Result<Output> {
+        let name = invocation.name();
         let fault = self.1.lock().unwrap().clone().filter(|(start, _)| name.starts_with(start));
-        fault.map_or_else(|| self.0.call_until(name, arguments, stop), |(_, error)| Err(error))
+        fault.map_or_else(|| self.0.invoke(invocation, stop), |(_, error)| Err(error))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use dayshift_api::{Answer, Cancellation, Client, Code, Error, Result};
+use dayshift_api::{Answer, Cancellation, Client, Code, Error, Invocation, Output, Result};
 use dayshift_views::listener::{Connection, Listener, Pace, Signal};
 use serde_json::{Value, json};
 
@@ -18,8 +18,8 @@ struct Line<'w> {
 }
 
 impl Client for Line<'_> {
-    fn call_until(&self, name: &str, arguments: Value, until: &Cancellation) -> Result<Answer> {
-        let answer = self.world.client.call_until(name, arguments, until);
+    fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
+        let answer = self.world.client.invoke(invocation, until);
         match *self.fault.lock().unwrap() {
             None => answer,
             Some(code) => {

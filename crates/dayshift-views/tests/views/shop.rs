@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dayshift_service::{Caller, Clock, LocalClient, Service, Settings, Storage};
+use dayshift_work::{Caller, Clock, LocalClient, Service, Settings, Storage};
 use tempfile::TempDir;
 
 /// A Wednesday.

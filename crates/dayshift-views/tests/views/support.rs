@@ -1,9 +1,9 @@
 //! The service as one person sees it.
 
 use dayshift_api::{Client, Result, Role};
-use dayshift_service::{Caller, LocalClient};
 use dayshift_views::todo::{TodoDetail, TodoLine};
 use dayshift_views::{Command, Content, Outcome, Place, Scope, Screen};
+use dayshift_work::{Caller, LocalClient};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use dayshift_api::{Answer, Cancellation, Code, Error};
+use dayshift_api::{Answer, Cancellation, Code, Error, Invocation, Output};
 use serde_json::{Value, json};
 
 use super::*;
@@ -130,7 +130,8 @@ impl View for Host {
 
 /// Replies with every text so far, and asks back after "add".
 impl Client for Host {
-    fn call_until(&self, name: &str, turn: Value, _: &Cancellation) -> Result<Answer> {
+    fn invoke(&self, invocation: Invocation, _: &Cancellation) -> Result<Output> {
+        let name = invocation.name();
         assert_eq!((name, &turn["workspace"]), ("voice_turn", &json!("shop")));
         let text = turn["text"].as_str().unwrap();
         let all = turn["state"].as_str().map_or(text.into(), |state| format!("{state}+{text}"));
@@ -141,7 +142,7 @@ impl Client for Host {
         if text == "away" {
             Err(fault())
         } else {
-            Ok(Answer { json: reply.to_string(), text: None })
+            Ok(Answer { json: reply.to_string(), text: None }.into())
         }
     }
 }

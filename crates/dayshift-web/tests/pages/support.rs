@@ -1,8 +1,8 @@
 //! As much of a browser as forms need.
 
-use dayshift_api::{Answer, Cancellation, Client, Code, Error, Result, Role};
-use dayshift_service::Caller;
+use dayshift_api::{Answer, Cancellation, Client, Code, Error, Invocation, Output, Result, Role};
 use dayshift_web::{Host, Request, Response, respond};
+use dayshift_work::Caller;
 use serde_json::{Value, json};
 
 use crate::shop::Shop;
@@ -17,10 +17,11 @@ pub struct Site {
 }
 
 impl Client for Site {
-    fn call_until(&self, name: &str, arguments: Value, until: &Cancellation) -> Result<Answer> {
+    fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
+        let name = invocation.name();
         match self.broken {
             Some((broken, code)) if broken == name => Err(Error::new(code, "It broke")),
-            _ => self.shop.client(self.caller.clone()).call_until(name, arguments, until),
+            _ => self.shop.client(self.caller.clone()).invoke(invocation, until),
         }
     }
 }

@@ -3,8 +3,7 @@
 use std::io::{self, Read};
 
 use clap::ArgMatches;
-use dayshift_api::{Code, Effect, Error, Result};
-use dayshift_service::Entry;
+use dayshift_api::{Code, Effect, Entry, Error, Result};
 use serde_json::{Map, Value};
 
 use super::operation::{MORE_WORDS, is_required, positional_id, properties};
@@ -72,7 +71,7 @@ fn with_more_words(entry: &Entry, first: String, name: &str, flags: &ArgMatches)
     let words = flags.get_many::<String>(MORE_WORDS).into_iter().flatten();
     let places = flags.indices_of(MORE_WORDS).into_iter().flatten();
     words.zip(places).zip(start + 1..).try_fold(first, |text, ((word, place), expected)| {
-        if place == expected || entry.spec.is_time() {
+        if place == expected || entry.is_time() {
             return Ok(text + " " + word);
         }
         Err(Error::new(Code::InvalidArgument, format!("The word {word:?} belongs to nothing"))

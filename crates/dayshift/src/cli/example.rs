@@ -2,7 +2,7 @@
 //!
 //! This is shared with the tests that write the reference, and is no promise to others.
 
-use dayshift_service::Entry;
+use dayshift_api::Entry;
 use serde_json::{Map, Value};
 
 use super::operation;

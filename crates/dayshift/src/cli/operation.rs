@@ -4,8 +4,7 @@ use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use dayshift_api::{Client, Result, schema};
-use dayshift_service::{Entry, OPERATIONS};
+use dayshift_api::{Client, Entry, OPERATIONS, Result, schema};
 use serde_json::Value;
 
 use super::{arguments, example, render};
@@ -27,7 +26,7 @@ const ALIASES: [(&str, &str); 6] = [
 
 /// A command's group, if it has one, and its name: `todo create`, but `get-current-time`.
 pub(super) fn words(entry: &Entry) -> (Option<String>, String) {
-    match entry.spec.name.split_once('_').filter(|_| !entry.spec.is_time()) {
+    match entry.spec.name.split_once('_').filter(|_| !entry.is_time()) {
         Some((group, verb)) => (Some(group.to_owned()), hyphenated(verb)),
         None => (None, hyphenated(entry.spec.name)),
     }

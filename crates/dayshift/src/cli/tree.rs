@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::error::ContextKind;
 use clap::{ArgMatches, Command};
-use dayshift_service::{Entry, OPERATIONS};
+use dayshift_api::{Entry, OPERATIONS};
 
 use super::operation;
 use crate::commands::COMMANDS;

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use clap::{Arg, ArgMatches, Command, value_parser};
 use dayshift_api::{Code, Error, Result};
 use dayshift_formats::Layout;
-use dayshift_service::{Storage, Transfer};
+use dayshift_work::{Storage, Transfer};
 
 use crate::config::Config;
 use crate::draft::{Draft, Readers};

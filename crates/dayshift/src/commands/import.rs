@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use dayshift_api::work::WorkspaceGet;
 use dayshift_api::{Client, Code, Result};
 use dayshift_formats::DateOrder;
-use dayshift_service::{Import, Transfer};
+use dayshift_work::{Import, Transfer};
 use serde_json::{Value, json};
 
 use super::requirement::import::instead_of_todos;
@@ -152,7 +152,7 @@ fn texts(list: &Value) -> Vec<&str> {
     items(list).filter_map(Value::as_str).collect()
 }
 
-/// `imported` is the JSON of a [`dayshift_service::Imported`], from here or from a server.
+/// `imported` is the JSON of a [`dayshift_work::Imported`], from here or from a server.
 fn describe(imported: &Value) -> String {
     let count = |name: &str| imported[name].as_u64().unwrap_or(0);
     let verb = if imported["dry_run"] == true { "Would import" } else { "Imported" };

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
 
-use dayshift_service::{Address, Repositories, Repository};
+use dayshift_work::{Address, Repositories, Repository};
 
 use super::remote_url::{self, Remote};
 use super::{as_key, git_config, repository_at};

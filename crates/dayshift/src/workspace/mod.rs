@@ -11,7 +11,7 @@ mod remote_url;
 use std::path::{Path, PathBuf};
 
 use dayshift_api::{Error, Result};
-use dayshift_service::Address;
+use dayshift_work::Address;
 
 pub(crate) use self::git::Disk;
 pub(crate) use self::name::for_login;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use dayshift_api::{Error, Result};
-use dayshift_service::Address;
+use dayshift_work::Address;
 
 use super::git::{Git, Source};
 use super::{is_path, root};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use dayshift_service::Address;
+use dayshift_work::Address;
 
 use super::git::output_once;
 

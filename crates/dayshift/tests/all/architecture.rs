@@ -6,12 +6,49 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const SQL: &[&str] = &["rusqlite", "postgres"];
-const FRONT: &[&str] = &["axum", "hyper", "clap", "dayshift-server", "dayshift"];
+const SQL: &[&str] = &["rusqlite", "postgres", "tokio-postgres"];
+const FRONT: &[&str] = &["axum", "hyper", "clap", "ratatui", "maud"];
 const ENVIRONMENT: &[&str] = &["std::env", "env::var"];
+
+/// Each crate, and those of ours that it may import.
+const LAYERS: &[(&str, &str)] = &[
+    ("testing", ""),
+    ("time", ""),
+    ("match", ""),
+    ("api", "time"),
+    ("formats", "api time"),
+    ("store", "api"),
+    ("timetools", "api time formats"),
+    ("work", "api time formats match store timetools"),
+    ("remote", "api"),
+    ("views", "api time"),
+    ("dialogue", "api time views"),
+    ("tui", "api time views"),
+    ("web", "api time views"),
+    ("server", "api time formats work views web"),
+    ("dayshift", "api formats work remote views dialogue tui server"),
+    ("desktop", "api views server dayshift"),
+    ("voice", "api dayshift"),
+];
 
 pub fn crates() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+/// The libraries that a crate must not know.
+fn barred_libraries(name: &str) -> Vec<&'static str> {
+    match name {
+        "store" => FRONT.to_vec(),
+        "time" => [SQL, FRONT, &["tokio", "serde_json"]].concat(),
+        "work" => [SQL, &["tokio", "axum", "hyper", "clap", "ratatui"]].concat(),
+        "tui" => [SQL, &["tokio", "axum", "hyper", "clap"]].concat(),
+        "web" => [SQL, &["tokio", "axum", "hyper", "clap"]].concat(),
+        "server" => [SQL, &["clap"]].concat(),
+        "dayshift" => SQL.to_vec(),
+        "voice" => [SQL, &["ureq"]].concat(),
+        "desktop" => [SQL, &["axum"]].concat(),
+        _ => [SQL, FRONT, &["tokio"]].concat(),
+    }
 }
 
 #[test]
@@ -20,40 +57,18 @@ fn each_crate_imports_only_what_it_may() {
     let output = Command::new(env!("CARGO")).args(arguments).output().unwrap();
     let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
     for package in metadata["packages"].as_array().unwrap() {
-        let name = package["name"].as_str().unwrap();
-        let barred = match name {
-            "dayshift-time" => {
-                [SQL, FRONT, &["tokio", "serde_json", "dayshift-api", "dayshift-service"]].concat()
-            }
-            "dayshift-match" => {
-                [SQL, FRONT, &["tokio", "dayshift-api", "dayshift-service"]].concat()
-            }
-            "dayshift-api" => {
-                [SQL, FRONT, &["tokio", "dayshift-time", "dayshift-service"]].concat()
-            }
-            "dayshift-formats" => [SQL, FRONT, &["tokio", "dayshift-service"]].concat(),
-            "dayshift-dialogue" => [SQL, FRONT, &["tokio", "dayshift-service"]].concat(),
-            "dayshift-remote" => [SQL, FRONT, &["tokio", "dayshift-service"]].concat(),
-            "dayshift-tui" => [SQL, FRONT, &["tokio", "dayshift-service"]].concat(),
-            "dayshift-web" => [SQL, FRONT, &["tokio", "dayshift-service"]].concat(),
-            "dayshift-views" => {
-                [SQL, FRONT, &["tokio", "dayshift-service", "ratatui", "maud"]].concat()
-            }
-            "dayshift-service" => FRONT.to_vec(),
-            "dayshift-server" => [SQL, &["clap", "dayshift"]].concat(),
-            "dayshift" => SQL.to_vec(),
-            "dayshift-voice" => [SQL, &["ureq", "dayshift-service", "dayshift-dialogue"]].concat(),
-            "dayshift-desktop" => [SQL, &["axum", "dayshift-service"]].concat(),
-            _ => panic!("{name} has no rules yet"),
-        };
-        for import in
-            package["dependencies"].as_array().unwrap().iter().filter(|one| one["kind"].is_null())
-        {
-            assert!(
-                !barred.contains(&import["name"].as_str().unwrap()),
-                "{name} imports {}",
-                import["name"]
-            );
+        let name = package["name"].as_str().unwrap().trim_start_matches("dayshift-");
+        let rule = LAYERS.iter().find(|(known, _)| *known == name);
+        let (_, ours) = rule.unwrap_or_else(|| panic!("{name} has no rules yet"));
+        let dependencies = package["dependencies"].as_array().unwrap();
+        for dependency in dependencies.iter().filter(|one| one["kind"].is_null()) {
+            let import = dependency["name"].as_str().unwrap();
+            let is_allowed = if dependency["path"].is_string() {
+                ours.split(' ').any(|one| one == import.trim_start_matches("dayshift-"))
+            } else {
+                !barred_libraries(name).contains(&import)
+            };
+            assert!(is_allowed, "{name} imports {import}");
         }
     }
 }
@@ -69,7 +84,7 @@ pub fn product_code(folder: &Path) -> Vec<(PathBuf, String)> {
             files.extend(product_code(&path));
         } else if path.extension().is_some_and(|extension| extension == "rs") {
             let text = std::fs::read_to_string(&path).unwrap();
-            let lines = text.lines().take_while(|line| *line != "mod tests {");
+            let lines = text.split_inclusive('\n').take_while(|line| *line != "mod tests {\n");
             files.push((path, lines.filter(|line| !line.trim_start().starts_with("//")).collect()));
         }
     }
@@ -88,7 +103,9 @@ fn only_the_program_reads_the_environment_and_the_time_crate_reads_nothing() {
         ("views", ENVIRONMENT),
         ("tui", ENVIRONMENT),
         ("web", ENVIRONMENT),
-        ("service", ENVIRONMENT),
+        ("store", ENVIRONMENT),
+        ("timetools", ENVIRONMENT),
+        ("work", ENVIRONMENT),
         ("server", ENVIRONMENT),
     ] {
         for (path, code) in product_code(&crates().join(format!("dayshift-{name}/src"))) {

@@ -3,10 +3,10 @@
 use std::fs;
 use std::process::Stdio;
 
+use dayshift_testing::eventually;
 use serde_json::json;
 
 use crate::support::Sandbox;
-use crate::support::wait::eventually;
 
 impl Sandbox {
     fn with_data_folder() -> Self {

@@ -4,8 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use dayshift::example;
-use dayshift_api::{Code, Toolsets, schema};
-use dayshift_service::{Entry, OPERATIONS};
+use dayshift_api::{Code, Entry, OPERATIONS, Toolsets, schema};
 use serde_json::Value;
 
 #[test]
@@ -141,7 +140,7 @@ fn every_example_in_the_reference_runs() {
             let words = example::words(entry, example);
             let ran = sandbox.run(&words.iter().map(String::as_str).collect::<Vec<_>>());
             // An example about work may name an item that this store does not hold.
-            let fits = !entry.spec.is_time()
+            let fits = !entry.is_time()
                 && ran.code == Some(1)
                 && !ran.err.contains("There is no argument");
             assert!(ran.code == Some(0) || fits, "{words:?}: {ran:?}");

@@ -377,7 +377,7 @@ fn a_body_that_breaks_off_is_not_run() {
 fn openapi_describes_every_operation() {
     let sandbox = Sandbox::new();
     let document = sandbox.serve().get("/openapi.json").json();
-    assert_eq!(document["paths"].as_object().unwrap().len(), dayshift_service::OPERATIONS.len());
+    assert_eq!(document["paths"].as_object().unwrap().len(), dayshift_api::OPERATIONS.len());
     let echo = &document["paths"]["/api/v1/echo"]["post"];
     assert_eq!(
         echo["requestBody"]["content"]["application/json"]["schema"]["required"],

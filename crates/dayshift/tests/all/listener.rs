@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use dayshift_api::Cancellation;
+use dayshift_api::{Cancellation, Entry};
 use dayshift_remote::{Credential, Options, Remote};
-use dayshift_service::Entry;
 use dayshift_views::listener::{Listener, Pace, Signal};
 
 use crate::support::Sandbox;
@@ -23,7 +22,7 @@ fn it_outlasts_a_killed_server_and_misses_nothing() {
     let mut server = sandbox.serve();
     let url = format!("http://{}", server.address).parse().unwrap();
     let options = Options::new(url, Credential::token(TOKEN));
-    let client = Remote::new(options, |name| Entry::named(name).map(|entry| entry.spec)).unwrap();
+    let client = Remote::new(options).unwrap();
     // Only cancelling can end a wait this long.
     let pace = Pace { wait: Duration::from_secs(3600), ..Pace::default() };
     let stop = Arc::new(Cancellation::default());

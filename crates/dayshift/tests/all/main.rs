@@ -20,6 +20,7 @@ mod generated;
 mod guarantees;
 mod http;
 mod listener;
+mod modules;
 #[cfg(target_os = "linux")]
 mod owner;
 mod pages;

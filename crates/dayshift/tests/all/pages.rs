@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::sync::Arc;
 
 use dayshift_server::http::LoopbackPages;
-use dayshift_service::{Caller, LocalClient, Service, Settings, Storage};
+use dayshift_work::{Caller, LocalClient, Service, Settings, Storage};
 use serde_json::json;
 
 use crate::support::Sandbox;

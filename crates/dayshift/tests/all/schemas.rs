@@ -1,8 +1,8 @@
 //! Sweeps over every operation's schema.
 
+use dayshift_api::OPERATIONS;
 use dayshift_api::Toolsets;
 use dayshift_server::mcp::list_tools;
-use dayshift_service::OPERATIONS;
 use serde_json::{Value, json};
 
 fn check_flat(schema: &Value, is_input: bool, place: &str) {
@@ -50,7 +50,7 @@ fn every_operation_has_its_own_name_help_and_examples() {
         assert_eq!(OPERATIONS.iter().filter(|other| other.spec.name == name).count(), 1, "{name}");
         assert!(input["description"].is_string() && !entry.spec.examples.is_empty(), "{name}");
         let takes = |argument: &str| input["properties"].get(argument).is_some();
-        assert_eq!(takes("workspace"), !entry.spec.is_time(), "{name}: work takes a workspace");
+        assert_eq!(takes("workspace"), !entry.is_time(), "{name}: work takes a workspace");
         let examples: Vec<Value> =
             entry.spec.examples.iter().map(|text| serde_json::from_str(text).unwrap()).collect();
         let used = examples

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use dayshift_api::Toolsets;
 use dayshift_server::mcp::list_tools;
+use dayshift_testing::{eventually, until_process_ends};
 use serde_json::{Value, json};
 
-use crate::support::wait::{eventually, until_process_ends};
 use crate::support::{Sandbox, StdioServer, on_both_databases};
 
 on_both_databases!(

@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use dayshift_api::{Code, Error, Result};
-use dayshift_service::{Allowance, Caller};
+use dayshift_work::{Allowance, Caller};
 use ring::digest::{SHA256, digest};
 
 use super::credential::{Credential, SESSION_COOKIE};

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use dayshift_api::access::TOKEN_PREFIX;
 use dayshift_api::{Code, Error, Result, Role};
-use dayshift_service::Caller;
+use dayshift_work::Caller;
 use ring::hmac;
 
 use super::site::Site;

@@ -5,7 +5,7 @@
 //! checks cost.
 
 use dayshift_api::{Code, Result};
-use dayshift_service::Service;
+use dayshift_work::Service;
 
 use crate::http::address::{Address, network_of};
 

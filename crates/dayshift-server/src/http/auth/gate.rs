@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use dayshift_api::{Code, Result};
-use dayshift_service::{Caller, Service};
+use dayshift_work::{Caller, Service};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 

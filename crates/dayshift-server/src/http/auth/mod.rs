@@ -29,7 +29,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Router};
 use dayshift_api::{Code, Error, Result};
-use dayshift_service::Caller;
+use dayshift_work::Caller;
 use futures_util::StreamExt;
 
 pub(super) use credential::Credential;

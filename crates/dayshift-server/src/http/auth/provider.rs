@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use dayshift_api::{Code, Error, Result};
 use dayshift_remote::{Provider as Endpoints, Web};
-use dayshift_service::Caller;
+use dayshift_work::Caller;
 use jiff::Timestamp;
 use ring::digest::{SHA256, digest};
 use serde_json::Value;

@@ -1,7 +1,7 @@
 //! Who a token's claims describe, and which roles they give.
 
 use dayshift_api::Role;
-use dayshift_service::Caller;
+use dayshift_work::Caller;
 use serde_json::Value;
 
 use super::token::texts;

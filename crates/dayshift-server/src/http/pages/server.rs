@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use axum::Extension;
 use axum::extract::{Request, State};
 use axum::response::Response;
-use dayshift_api::{Answer, Cancellation, Client, Effect, Result};
-use dayshift_service::{Allowance, Entry};
+use dayshift_api::{Answer, Cancellation, Client, Effect, Entry, Invocation, Output, Result};
 use dayshift_web::Host;
+use dayshift_work::Allowance;
 use serde_json::Value;
 use tokio::sync::OwnedSemaphorePermit;
 
@@ -70,13 +70,13 @@ struct Metered<'a> {
 }
 
 impl Client for Metered<'_> {
-    fn call_until(&self, name: &str, arguments: Value, until: &Cancellation) -> Result<Answer> {
-        let changes = Entry::named(name).is_some_and(|it| it.spec.effect != Effect::Reads);
+    fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
+        let changes = invocation.entry().spec.effect != Effect::Reads;
         if !(changes && self.owes.load(Ordering::Relaxed)) {
-            return self.free.call_until(name, arguments, until);
+            return self.free.invoke(invocation, until);
         }
         // A refused call settles nothing, or the form's next call would get past the limit.
-        let answer = self.counted.call_until(name, arguments, until);
+        let answer = self.counted.invoke(invocation, until);
         self.owes.store(answer.is_err(), Ordering::Relaxed);
         answer
     }

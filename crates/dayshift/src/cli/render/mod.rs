@@ -22,8 +22,7 @@ use dayshift_api::voice::VoiceReply;
 use dayshift_api::work::{
     Claim, Comment, Completion, Event, Events, Graph, Page, Todo, TodoGet, TodoRow, Workspace,
 };
-use dayshift_api::{Answer, Operation, Result};
-use dayshift_service::Entry;
+use dayshift_api::{Answer, Entry, Operation, Result};
 use serde_json::Value;
 
 use crate::terminal;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use clap::ArgMatches;
 use dayshift_api::Result;
-use dayshift_service::Service;
+use dayshift_work::Service;
 use serde_json::json;
 
 use crate::config::Config;

@@ -1,7 +1,7 @@
 //! Sharing the process's open files between connections and the database.
 
 use dayshift_server::http::Options;
-use dayshift_service::Settings;
+use dayshift_work::Settings;
 
 /// SQLite's file, log and queue, or PostgreSQL's socket and its runtime's.
 const PER_DATABASE_CONNECTION: usize = 5;

@@ -60,7 +60,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     };
     let service = config.service()?;
     let worker = crate::triage::worker(&service);
-    worker.iter().for_each(dayshift_service::TriageWorker::start);
+    worker.iter().for_each(dayshift_work::TriageWorker::start);
     http::serve(&service, options, announce)
         .map_err(|error| terminal::failure(&format!("Cannot listen on {address}"), &error))?;
     log.announce("Dayshift has stopped");

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use dayshift_api::Result;
 use dayshift_server::http::{Log, Options};
-use dayshift_service::{Redis, Settings};
+use dayshift_work::{Redis, Settings};
 
 use crate::config::{bad_setting, switch, variable};
 

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use dayshift_api::Code;
-use dayshift_service::OPERATIONS;
+use dayshift_api::OPERATIONS;
 
 use super::facts;
 use crate::architecture::{crates, product_code};

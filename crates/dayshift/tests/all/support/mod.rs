@@ -3,9 +3,6 @@
 mod database;
 mod http;
 mod stdio;
-#[cfg(unix)]
-#[path = "../../../../dayshift-service/src/testing/wait.rs"]
-pub mod wait;
 
 use std::path::Path;
 use std::process::{Command, Stdio};

@@ -1,0 +1,310 @@
+//! One call of an operation, and what it gives back.
+//!
+//! Both are typed inside a process. They are JSON only where they came over a wire, or go to one.
+
+use std::any::Any;
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::arguments::{argument_object, is_left_out};
+use crate::entry::{Entry, Runs};
+use crate::{Code, Error, Operation, Result};
+
+/// Something that carries out the operation `O`, given arguments that are coerced and checked.
+pub trait Perform<O: Operation> {
+    /// Carries it out.
+    fn perform(&mut self, input: O) -> Result<O::Output>;
+}
+
+/// An operation and its arguments.
+pub struct Invocation {
+    entry: &'static Entry,
+    arguments: Arguments,
+}
+
+enum Arguments {
+    Json(Value),
+    Typed(Box<dyn AnyInput>),
+}
+
+trait AnyInput: Any + Send {
+    fn to_json(&self) -> Result<Value>;
+    fn other_workspace(&mut self) -> Option<&mut String>;
+}
+
+impl<O: Operation> AnyInput for O {
+    fn to_json(&self) -> Result<Value> {
+        serde_json::to_value(self).map_err(|error| fault::<O>(&error))
+    }
+
+    fn other_workspace(&mut self) -> Option<&mut String> {
+        Operation::other_workspace(self)
+    }
+}
+
+impl Invocation {
+    /// A call with arguments as a client sent them.
+    pub fn json(entry: &'static Entry, arguments: Value) -> Self {
+        Self { entry, arguments: Arguments::Json(arguments) }
+    }
+
+    pub(crate) fn typed<O: Operation>(entry: &'static Entry, input: O) -> Self {
+        Self { entry, arguments: Arguments::Typed(Box::new(input)) }
+    }
+
+    /// The operation.
+    pub fn entry(&self) -> &'static Entry {
+        self.entry
+    }
+
+    /// The operation's name.
+    pub fn name(&self) -> &'static str {
+        self.entry.spec.name
+    }
+
+    /// The arguments, to send to a server.
+    pub fn into_json(self) -> Result<Value> {
+        match self.arguments {
+            Arguments::Json(arguments) => Ok(arguments),
+            Arguments::Typed(input) => input.to_json(),
+        }
+    }
+
+    /// Gives it the workspace `default` if it names none, and passes each workspace that it names
+    /// through `resolve`. What is malformed is left for the operation to refuse.
+    pub fn resolve_workspaces(
+        &mut self,
+        default: &str,
+        resolve: impl Fn(&str) -> Result<String>,
+    ) -> Result<()> {
+        if self.entry.runs == Runs::Locally {
+            return Ok(());
+        }
+        if let Some(workspace) = self.workspace_or(default) {
+            *workspace = resolve(workspace).map_err(|error| error.with_field("workspace"))?;
+        }
+        if let Some(field) = self.entry.spec.other_workspace
+            && let Some(other) = self.other_workspace(field)
+        {
+            *other = resolve(other).map_err(|error| error.with_field(field))?;
+        }
+        Ok(())
+    }
+
+    fn workspace_or(&mut self, default: &str) -> Option<&mut String> {
+        match &mut self.arguments {
+            Arguments::Json(arguments) => {
+                let workspace =
+                    argument_object(arguments)?.entry("workspace").or_insert(Value::Null);
+                if is_left_out(workspace) {
+                    *workspace = default.into();
+                }
+                as_text(workspace)
+            }
+            Arguments::Typed(input) => {
+                let workspace = (self.entry.workspace_of)(&mut **input)?;
+                workspace.take_if(|given| is_left_out(&given.as_str().into()));
+                Some(workspace.get_or_insert_with(|| default.to_owned()))
+            }
+        }
+    }
+
+    fn other_workspace(&mut self, field: &str) -> Option<&mut String> {
+        match &mut self.arguments {
+            Arguments::Json(arguments) => as_text(arguments.get_mut(field)?),
+            Arguments::Typed(input) => input.other_workspace(),
+        }
+    }
+
+    pub(crate) fn perform<O: Operation>(self, performer: &mut impl Perform<O>) -> Result<Output> {
+        let output = performer.perform(self.decode()?)?;
+        Ok(Output(Form::Typed(Box::new(OutputOf::<O>(output)))))
+    }
+
+    fn decode<O: Operation>(self) -> Result<O> {
+        let shape = self.entry.shape();
+        let mut arguments = match self.arguments {
+            Arguments::Json(arguments) => arguments,
+            Arguments::Typed(input) => {
+                let input: O = downcast::<O, _>(input)?;
+                if shape.accepts(&input) {
+                    return Ok(input);
+                }
+                // So a blank or overlong value fares as it would from any other client.
+                input.to_json()?
+            }
+        };
+        shape.coerce_arguments(&mut arguments)?;
+        serde_json::from_value(arguments).map_err(|error| {
+            Error::new(Code::InvalidArgument, format!("The arguments do not fit: {error}"))
+        })
+    }
+}
+
+impl fmt::Debug for Invocation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Invocation({})", self.name())
+    }
+}
+
+fn as_text(value: &mut Value) -> Option<&mut String> {
+    match value {
+        Value::String(text) => Some(text),
+        _ => None,
+    }
+}
+
+/// An operation's result, ready to send.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    /// The result as a JSON object.
+    pub json: String,
+    /// Its text form, where that is not the JSON: see [`Operation::text`].
+    pub text: Option<String>,
+}
+
+/// An operation's result: as the operation gave it, or as the [`Answer`] of a server.
+pub struct Output(Form);
+
+enum Form {
+    Json(Answer),
+    Typed(Box<dyn AnyOutput>),
+}
+
+trait AnyOutput: Any + Send {
+    fn to_answer(&self) -> Result<Answer>;
+}
+
+struct OutputOf<O: Operation>(O::Output);
+
+impl<O: Operation> AnyOutput for OutputOf<O> {
+    fn to_answer(&self) -> Result<Answer> {
+        let json = serde_json::to_string(&self.0).map_err(|error| fault::<O>(&error))?;
+        Ok(Answer { json, text: O::text(&self.0) })
+    }
+}
+
+impl Output {
+    /// The result, ready to send.
+    pub fn into_answer(self) -> Result<Answer> {
+        match self.0 {
+            Form::Json(answer) => Ok(answer),
+            Form::Typed(output) => output.to_answer(),
+        }
+    }
+
+    /// The same, keeping this.
+    pub fn to_answer(&self) -> Result<Answer> {
+        match &self.0 {
+            Form::Json(answer) => Ok(answer.clone()),
+            Form::Typed(output) => output.to_answer(),
+        }
+    }
+
+    /// The result of `O`, which must be the operation that gave it.
+    pub fn into_typed<O: Operation>(self) -> Result<O::Output> {
+        match self.0 {
+            Form::Json(answer) => {
+                serde_json::from_str(&answer.json).map_err(|error| fault::<O>(&error))
+            }
+            Form::Typed(output) => Ok(downcast::<O, OutputOf<O>>(output)?.0),
+        }
+    }
+}
+
+impl From<Answer> for Output {
+    fn from(answer: Answer) -> Self {
+        Self(Form::Json(answer))
+    }
+}
+
+impl fmt::Debug for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_answer().fmt(f)
+    }
+}
+
+fn downcast<O: Operation, T: Any>(value: Box<dyn Any>) -> Result<T> {
+    let value = value.downcast().map_err(|_| fault::<O>(&"the type of another operation"))?;
+    Ok(*value)
+}
+
+fn fault<O: Operation>(cause: &dyn fmt::Display) -> Error {
+    Error::new(Code::InternalError, format!("{}: {cause}", O::SPEC.name))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::time::Echo;
+    use crate::work::TodoMove;
+
+    fn resolved(name: &str, arguments: Value) -> Result<Value> {
+        let resolve = |text: &str| match text {
+            "gone" => Err(Error::invalid("workspace", "Gone")),
+            text => Ok(format!("/{text}")),
+        };
+        let mut invocation = Invocation::named(name, arguments)?;
+        invocation.resolve_workspaces("here", resolve)?;
+        invocation.into_json()
+    }
+
+    #[test]
+    fn workspaces_are_found_however_the_arguments_were_sent() {
+        let here = || json!({"workspace": "/here"});
+        for (name, sent, expected) in [
+            ("echo", json!(null), json!(null)),
+            ("todo_list", json!(null), here()),
+            ("todo_list", json!({"workspace": "null"}), here()),
+            ("todo_list", json!({"workspace": " "}), here()),
+            ("todo_list", json!(r#" {"workspace":"a"}"#), json!({"workspace": "/a"})),
+            ("todo_list", json!({"workspace": 7}), json!({"workspace": 7})),
+            ("todo_list", json!("{broken"), json!("{broken")),
+            ("todo_list", json!([1]), json!([1])),
+            ("todo_move", json!({"to": "a"}), json!({"to": "/a", "workspace": "/here"})),
+            ("workspace_link", json!({"to": "a"}), json!({"to": "a", "workspace": "/here"})),
+        ] {
+            assert_eq!(resolved(name, sent.clone()).unwrap(), expected, "{name} {sent}");
+        }
+        assert_eq!(resolved("todo_move", json!({"to": "gone"})).unwrap_err().field.unwrap(), "to");
+    }
+
+    #[test]
+    fn a_typed_calls_workspaces_are_resolved_too() {
+        for (given, expected) in [(None, "/here"), (Some(" "), "/here"), (Some("b"), "/b")] {
+            let workspace = given.map(str::to_owned);
+            let input = TodoMove { to: "a".into(), workspace, ..TodoMove::default() };
+            let mut invocation = Invocation::of(input).unwrap();
+            invocation.resolve_workspaces("here", |text| Ok(format!("/{text}"))).unwrap();
+            let sent = invocation.into_json().unwrap();
+            assert_eq!([&sent["to"], &sent["workspace"]], ["/a", expected]);
+        }
+    }
+
+    struct Echoer;
+
+    impl Perform<Echo> for Echoer {
+        fn perform(&mut self, input: Echo) -> Result<crate::time::Echoed> {
+            Ok(crate::time::Echoed { text: input.text })
+        }
+    }
+
+    fn echo(text: String) -> Result<Output> {
+        Invocation::of(Echo { text })?.perform::<Echo>(&mut Echoer)
+    }
+
+    #[test]
+    fn a_typed_call_hands_over_the_very_values_and_keeps_to_the_limits() {
+        let text = "hello".to_owned();
+        let address = text.as_ptr();
+        let echoed = echo(text).unwrap().into_typed::<Echo>().unwrap();
+        assert_eq!(echoed.text.as_ptr(), address);
+
+        assert_eq!(echo("a".repeat(10_000_000)).unwrap_err().code, Code::LimitExceeded);
+        let mismatch = echo("a".into()).unwrap().into_typed::<TodoMove>().unwrap_err();
+        assert_eq!(mismatch.code, Code::InternalError);
+    }
+}

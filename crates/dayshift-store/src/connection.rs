@@ -1,0 +1,94 @@
+//! What both databases offer.
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use dayshift_api::Result;
+use jiff::Timestamp;
+
+use crate::value::{Param, Row};
+
+/// Which database is in use, for the few places where they differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// One file.
+    Sqlite,
+    /// A server.
+    Postgres,
+}
+
+/// What a transaction is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Read,
+    Write,
+    Migrate,
+}
+
+/// How long to wait.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timeouts {
+    /// For another's lock.
+    pub(crate) lock: Duration,
+    /// For any word from the other end of a connection.
+    pub(crate) silence: Duration,
+}
+
+/// Where a queued statement's rows go.
+pub(crate) type Reply = mpsc::SyncSender<Vec<Row>>;
+
+/// An open connection to either database.
+pub(crate) trait Connection: Send {
+    fn dialect(&self) -> Dialect;
+    /// Begins a transaction, and gives the schema's version as it sees it. 0 is no schema.
+    fn begin(&mut self, mode: Mode) -> Result<i64>;
+    fn commit(&mut self) -> Result<()>;
+    /// Runs statements that have no parameters.
+    fn batch(&mut self, sql: &str) -> Result<()>;
+    fn execute(&mut self, sql: &str, params: &[Param<'_>]) -> Result<u64>;
+    fn query(&mut self, sql: &str, params: &[Param<'_>]) -> Result<Vec<Row>>;
+    /// Runs a query outside any transaction.
+    fn query_alone(&mut self, sql: &str, params: &[Param<'_>]) -> Result<Vec<Row>> {
+        self.query(sql, params)
+    }
+    /// Whether it still leads to the database, after lying idle.
+    fn is_current(&mut self) -> bool;
+    /// Runs a statement before any later one, and at the latest in [`Self::flush`].
+    fn queue(&mut self, sql: &str, params: &[Param<'_>], reply: Option<Reply>) -> Result<()> {
+        self.query(sql, params).map(|rows| drop(reply.map(|reply| reply.send(rows))))
+    }
+    fn flush(&mut self) -> Result<()> {
+        Ok(())
+    }
+    fn rollback(&mut self) -> Result<()>;
+    /// Lifts this transaction's limits on time and memory, for work that grows with the store.
+    fn allow_long_work(&mut self) -> Result<()>;
+    /// Holds a lock until this connection closes. The connection is then of no other use.
+    fn hold_lock(&mut self, name: &str) -> Result<()>;
+    fn lock_holder(&mut self, name: &str) -> Result<Holder>;
+    /// Whether it goes through a pooler, whose few sessions all its clients share.
+    fn is_pooled(&self) -> bool {
+        false
+    }
+    /// The time by the database's own clock, if it has one.
+    fn now(&self) -> Option<Timestamp> {
+        None
+    }
+    /// Whether the server stopped answering, as opposed to closing the connection.
+    fn fell_silent(&self) -> bool {
+        false
+    }
+    /// Lets it close without a word to the server.
+    fn abandon(&mut self) {}
+}
+
+/// What a lock tells of the process that took it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holder {
+    /// It holds the lock.
+    Alive,
+    /// It has ended.
+    Gone,
+    /// Nobody holds it, but a living process may only have lost its connection.
+    Unknown,
+}

@@ -1,0 +1,158 @@
+//! A bounded set of connections, each opened when it is first needed, and shared out fairly.
+
+use std::fmt;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use dayshift_api::Result;
+use dayshift_api::semaphore::{KeyedSemaphore, Permit, lock};
+
+use crate::connection::Connection;
+use crate::error::busy;
+use crate::options::Options;
+
+/// What a call wants of a workspace. Each has its own queue, so that no workspace, however busy,
+/// takes every connection.
+#[derive(Clone, Copy, Debug)]
+pub enum Use {
+    /// Reading.
+    Read,
+    /// Writing.
+    Write,
+    /// Reading events, which all of a workspace's listeners do at the same moment.
+    Listen,
+}
+
+/// How busy the connections are at one moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PoolStats {
+    /// The most connections that are opened.
+    pub connection_limit: usize,
+    /// How many of them are in use.
+    pub connections_in_use: usize,
+    /// Calls that are waiting for a connection, or for a workspace.
+    pub queued: usize,
+    /// Calls refused so far because such a queue was full or too slow.
+    pub queue_refusals: u64,
+}
+
+pub(super) struct Pool {
+    size: usize,
+    timeout: Duration,
+    idle: Mutex<Vec<Box<dyn Connection>>>,
+    users: Arc<KeyedSemaphore>,
+    readers: Arc<KeyedSemaphore>,
+    writers: Arc<KeyedSemaphore>,
+    listeners: Arc<KeyedSemaphore>,
+}
+
+impl Pool {
+    pub(super) fn new(options: &Options) -> Self {
+        let size = options.connections;
+        let room = options.queue;
+        Self {
+            size,
+            timeout: options.lock_timeout,
+            idle: Mutex::default(),
+            users: KeyedSemaphore::new(size, room),
+            readers: KeyedSemaphore::new(size / 2, room),
+            // One holds the lock, and one is ready to take it. More could only wait.
+            writers: KeyedSemaphore::new(2, room),
+            listeners: KeyedSemaphore::new(2, usize::MAX),
+        }
+    }
+
+    /// Waits for the right to use one connection.
+    pub(super) fn reserve(self: &Arc<Self>) -> Result<Slot> {
+        let permit = self.users.acquire(String::new(), self.timeout);
+        let full = || busy(format!("All {} database connections are in use", self.size));
+        Ok(Slot { pool: self.clone(), _permit: permit.ok_or_else(full)? })
+    }
+
+    pub(super) fn permit(&self, workspace: &str, purpose: Use) -> Result<Permit> {
+        let semaphore = match purpose {
+            Use::Read => &self.readers,
+            Use::Write => &self.writers,
+            Use::Listen => &self.listeners,
+        };
+        semaphore
+            .acquire(workspace.to_lowercase(), self.timeout)
+            .ok_or_else(|| busy("Too many calls are waiting for this workspace".to_owned()))
+    }
+
+    pub(super) fn stats(&self) -> PoolStats {
+        let all = [&self.users, &self.readers, &self.writers, &self.listeners];
+        let all = all.map(|semaphore| semaphore.stats());
+        PoolStats {
+            connection_limit: self.size,
+            connections_in_use: all[0].served,
+            queued: all.iter().map(|stats| stats.waiting).sum(),
+            queue_refusals: all.iter().map(|stats| stats.refused).sum(),
+        }
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        // Closing a PostgreSQL client blocks on its own runtime, which an async thread may not do.
+        let idle = std::mem::take(&mut *lock(&self.idle));
+        if idle
+            .iter()
+            .any(|connection| connection.dialect() == crate::connection::Dialect::Postgres)
+        {
+            std::thread::scope(|scope| drop(scope.spawn(|| drop(idle))));
+        }
+    }
+}
+
+impl fmt::Debug for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pool").finish_non_exhaustive()
+    }
+}
+
+/// The right to use one connection.
+pub(super) struct Slot {
+    pool: Arc<Pool>,
+    _permit: Permit,
+}
+
+impl Slot {
+    pub(super) fn idle(&mut self) -> Option<Box<dyn Connection>> {
+        lock(&self.pool.idle).pop()
+    }
+
+    /// Closes every idle connection, at once, so that none of them costs another call its wait.
+    pub(super) fn abandon_idle(&mut self) {
+        while let Some(mut connection) = self.idle() {
+            connection.abandon();
+        }
+    }
+
+    pub(super) fn holding(self, connection: Box<dyn Connection>) -> Pooled {
+        Pooled { connection: Some(connection), slot: self }
+    }
+}
+
+/// A connection that goes back to its pool.
+pub(super) struct Pooled {
+    connection: Option<Box<dyn Connection>>,
+    slot: Slot,
+}
+
+impl Pooled {
+    pub(super) fn get(&mut self) -> &mut dyn Connection {
+        self.connection.as_deref_mut().expect("a connection is discarded only as its user drops")
+    }
+
+    /// Closes a connection whose state is unknown.
+    pub(super) fn discard(&mut self) {
+        self.connection = None;
+    }
+}
+
+impl Drop for Pooled {
+    fn drop(&mut self) {
+        lock(&self.slot.pool.idle).extend(self.connection.take());
+    }
+}

@@ -1,0 +1,107 @@
+//! When something that repeats happens next.
+
+#[cfg(test)]
+mod tests;
+
+use dayshift_api::time::{NextOccurrence, Occurrences};
+use dayshift_api::{Code, Error, Result};
+use dayshift_time::recurrence::{Recurrence, Simple};
+use dayshift_time::{phrase, text};
+use jiff::ZonedDateTime;
+use jiff::tz::TimeZone;
+
+use super::arithmetic::PendingZone;
+use crate::context::{Call, Run, zone_name};
+use crate::error::WithField;
+
+impl Run for NextOccurrence {
+    fn run(self, call: &mut Call<'_>) -> Result<Occurrences> {
+        let mut zone = PendingZone::new(self.timezone.as_ref(), call)?;
+        let (mut start, anchor) =
+            zone.read(self.start_from.as_deref(), "start_from", None, call)?;
+        // An offset says when, but only a zone says what the clock will show.
+        if zone.is_given || !matches!(anchor, phrase::Anchor::Zone | phrase::Anchor::Converted) {
+            start = start.with_time_zone(zone.zone.rules().clone());
+        }
+        let (recurrence, field) = schedule(&self, &start, call)?;
+        let shown_in = match zone.is_given || recurrence.time_zone() == zone.zone.rules() {
+            true => zone.confirm(call),
+            false => recurrence.time_zone().clone(),
+        };
+
+        let count = self.count.unwrap_or(1) as usize;
+        let mut found =
+            recurrence.after(start.timestamp(), count, &mut call.warnings).with_field(field)?;
+        if &shown_in != recurrence.time_zone() {
+            found.iter_mut().for_each(|moment| *moment = moment.with_time_zone(shown_in.clone()));
+        }
+        if found.len() < count {
+            let last = text::iso_seconds(found.last().unwrap_or(&start));
+            call.warnings.add(format!("The rule ends: it has no occurrence after {last}"));
+        }
+        let first = found.first();
+        let today = shown_in.to_datetime(call.now).date();
+        let days_until = |first: &ZonedDateTime| today.duration_until(first.date()).as_hours() / 24;
+        Ok(Occurrences {
+            next: first.map(|first| text::iso_millis(&first.with_time_zone(TimeZone::UTC))),
+            unix: first.map(text::unix_seconds),
+            days_until: first.map(|first| days_until(first).max(0)),
+            weekday: first.map(|first| text::weekday(first.weekday()).to_owned()),
+            occurrences: found.iter().map(text::iso_millis).collect(),
+            timezone: zone_name(&shown_in, &zone.zone),
+            description: recurrence.describe(),
+            warnings: call.take_warnings(),
+        })
+    }
+}
+
+/// The schedule that was asked for, and the argument that holds it.
+fn schedule(
+    input: &NextOccurrence,
+    start: &ZonedDateTime,
+    call: &mut Call<'_>,
+) -> Result<(Recurrence, &'static str)> {
+    let zones = &call.tools.zones;
+    let warnings = &mut call.warnings;
+    let (recurrence, field) = match (&input.pattern, &input.rrule, &input.cron) {
+        (Some(pattern), None, None) => {
+            return Ok((simple(pattern, input)?.starting(start, warnings), "pattern"));
+        }
+        (None, Some(rule), None) => (Recurrence::rrule(rule, start, zones, warnings), "rrule"),
+        (None, None, Some(line)) => {
+            (Recurrence::cron(line, start.time_zone(), zones, warnings), "cron")
+        }
+        _ => {
+            let message = "Exactly one of pattern, rrule and cron is required";
+            return Err(Error::new(Code::InvalidRecurrencePattern, message).with_field("pattern"));
+        }
+    };
+    for (name, is_given) in [
+        ("day_of_week", input.day_of_week.is_some()),
+        ("day_of_month", input.day_of_month.is_some()),
+        ("month", input.month.is_some()),
+        ("time", input.time.is_some()),
+    ] {
+        if is_given {
+            warnings.add(format!("{name} was ignored: it goes with pattern, not with {field}"));
+        }
+    }
+    Ok((recurrence.with_field(field)?, field))
+}
+
+fn simple(pattern: &str, input: &NextOccurrence) -> Result<Simple> {
+    let mut simple = Simple::new(pattern).with_field("pattern")?;
+    if let Some(day) = input.day_of_week {
+        simple = simple.day_of_week(day).with_field("day_of_week")?;
+    }
+    if let Some(day) = input.day_of_month {
+        simple = simple.day_of_month(day).with_field("day_of_month")?;
+    }
+    if let Some(month) = input.month {
+        simple = simple.month(month).with_field("month")?;
+    }
+    if let Some(time) = &input.time {
+        simple = simple.time(phrase::clock_time(time).with_field("time")?);
+    }
+    Ok(simple)
+}

@@ -1,0 +1,117 @@
+//! Counting working days and hours.
+
+use dayshift_api::time::{
+    BusinessDays, BusinessHours, BusinessHoursDay, CalculateBusinessHours, GetBusinessDays,
+};
+use dayshift_api::{Code, Error, Result};
+use dayshift_time::business::{WorkedDay, WorkingCalendar};
+use dayshift_time::zone::Zone;
+use dayshift_time::{ErrorKind, text};
+use jiff::civil::Weekday;
+use jiff::{SignedDuration, Timestamp};
+
+use super::{codes, skipped_holidays};
+use crate::arithmetic::number;
+use crate::context::{Call, Run};
+use crate::error::WithField;
+
+/// Ten years. The answer has a row for each day.
+const MOST_ROWS: i64 = 3660;
+
+fn week(with_weekends: bool) -> WorkingCalendar {
+    let open = Weekday::Sunday.cycle_forward().take(if with_weekends { 7 } else { 0 });
+    WorkingCalendar::default().open_on(open)
+}
+
+impl Run for GetBusinessDays {
+    fn run(self, call: &mut Call<'_>) -> Result<BusinessDays> {
+        let zone = call.zone(self.timezone.as_ref())?;
+        let base = week(self.exclude_weekends == Some(false))
+            .days_off(call.read_dates(&self.custom_holidays, &zone, "custom_holidays")?)
+            .observed(self.include_observed != Some(false));
+        let working = call.calendar_from(base, &self.working, &zone)?;
+        let start = call.read_date(&self.start_date, &zone, Some(&working), "start_date")?;
+        let end = call.read_date(&self.end_date, &zone, Some(&working), "end_date")?;
+        if end < start {
+            call.warnings.add("end_date is before start_date: counted from the earlier");
+        }
+        let count =
+            working.count_days(start, end, &mut call.warnings).with_field("holiday_calendar")?;
+        Ok(BusinessDays {
+            business_days: count.working,
+            total_days: count.total,
+            weekend_days: count.weekend,
+            holiday_count: count.holidays,
+            start_date: start.min(end).to_string(),
+            end_date: start.max(end).to_string(),
+            timezone: zone.name().to_owned(),
+            holiday_calendar: codes(working.calendars()),
+            skipped: skipped_holidays(&working, start, end),
+            warnings: call.take_warnings(),
+        })
+    }
+}
+
+impl Run for CalculateBusinessHours {
+    fn run(self, call: &mut Call<'_>) -> Result<BusinessHours> {
+        let zone = call.zone(self.timezone.as_ref())?;
+        let working = call.calendar_from(week(self.include_weekends), &self.working, &zone)?;
+        let start = call.read_time(&self.start_time, &zone, Some(&working), "start_time")?;
+        let start = start.moment.timestamp();
+        let end = call.read_end(&self.end_time, &zone, Some(&working))?;
+        if start.duration_until(end).as_hours() / 24 > MOST_ROWS {
+            let message = format!("The times are more than {MOST_ROWS} days apart");
+            return Err(Error::new(Code::LimitExceeded, message)
+                .with_field("end_time")
+                .with_hint("Count in parts, or count days with get_business_days"));
+        }
+        let start = start.to_zoned_datetime(zone.rules().clone());
+        let days = with_range_field(working.count_hours(&start, end, &mut call.warnings))?;
+
+        let mut total = SignedDuration::ZERO;
+        let row = |day: WorkedDay<'_>| {
+            // Rounding the running total keeps the rows' sum equal to it.
+            let before = total.as_mins();
+            total += day.worked;
+            BusinessHoursDay {
+                date: day.date.to_string(),
+                day_of_week: text::weekday(day.date.weekday()).to_owned(),
+                business_minutes: total.as_mins() - before,
+                is_weekend: day.is_weekend,
+                is_holiday: day.holiday.is_some(),
+                holiday: day.holiday.map(|holiday| holiday.name.to_owned()),
+            }
+        };
+        Ok(BusinessHours {
+            breakdown: days.into_iter().map(row).collect(),
+            total_business_minutes: total.as_mins(),
+            total_business_hours: number(total.as_mins() as f64 / 60.0),
+            timezone: zone.name().to_owned(),
+            holiday_calendar: codes(working.calendars()),
+            warnings: call.take_warnings(),
+        })
+    }
+}
+
+impl Call<'_> {
+    /// Reads `end_time`. People often mean a bare date to include its day, and here it does not.
+    pub(super) fn read_end(
+        &mut self,
+        text: &str,
+        zone: &Zone,
+        calendar: Option<&WorkingCalendar>,
+    ) -> Result<Timestamp> {
+        let end = self.read_time(text, zone, calendar, "end_time")?;
+        if !end.has_time {
+            let moment = text::iso_seconds(&end.moment);
+            self.warnings.add(format!("end_time has no time of day: stopped at {moment}"));
+        }
+        Ok(end.moment.timestamp())
+    }
+}
+
+/// Names the calendar for years that it lacks, and `end_time` for all else.
+pub(super) fn with_range_field<T>(result: dayshift_time::Result<T>) -> Result<T> {
+    let uncovered = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::InvalidArgument);
+    result.with_field(if uncovered { "holiday_calendar" } else { "end_time" })
+}

@@ -1,0 +1,174 @@
+//! Finding a time to meet.
+
+use std::ops::Range;
+
+use dayshift_api::time::{
+    self as api, FindMeetingTimes, LocalTime, MeetingTime, MeetingTimes, ParticipantDay,
+};
+use dayshift_api::{Code, Error, Result};
+use dayshift_time::meeting::{Meeting, Outside, Participant};
+use dayshift_time::zone::Zone;
+use dayshift_time::{Warnings, text};
+use jiff::tz::TimeZone;
+use jiff::{RoundMode, SignedDuration, Span, Timestamp, TimestampRound, Unit};
+
+use super::count::with_range_field;
+use super::skipped_holidays;
+use crate::context::{Call, Run};
+use crate::error::WithField;
+
+const DEFAULT_MINUTES: i64 = 30;
+const MOST_MINUTES: i64 = 7 * 24 * 60;
+const MOST_WINDOWS: usize = 100;
+const MOST_EXTRA_DATES: usize = 1000;
+
+/// What answers call a participant, and their zone.
+struct Label {
+    name: String,
+    zone: Zone,
+}
+
+impl Run for FindMeetingTimes {
+    fn run(self, call: &mut Call<'_>) -> Result<MeetingTimes> {
+        let zone = call.zone(self.timezone.as_ref())?;
+        let minutes = self.duration_minutes.unwrap_or(DEFAULT_MINUTES);
+        if !(1..=MOST_MINUTES).contains(&minutes) {
+            let message =
+                format!("A meeting lasts from 1 to {MOST_MINUTES} minutes, not {minutes}");
+            return Err(Error::invalid("duration_minutes", message));
+        }
+        let range = search_range(&self, &zone, call)?;
+        let (labels, people) = participants(&self.participants, call)?;
+        let field = if people.is_empty() { "participants" } else { "end_time" };
+        let meeting = Meeting::new(&people, range.clone(), SignedDuration::from_mins(minutes));
+        let meeting = meeting.with_field(field)?;
+
+        let without =
+            labels.iter().zip(&people).filter(|(_, it)| it.calendar().calendars().is_empty());
+        let without: Vec<_> = without.map(|(label, _)| label.name.as_str()).collect();
+        if !without.is_empty() {
+            let names = without.join(", ");
+            call.warnings.add(format!(
+                "No holiday_calendar was given for {names}: they may be off on a public holiday"
+            ));
+        }
+
+        let windows = with_range_field(meeting.windows(&mut call.warnings))?;
+        let least_bad =
+            if windows.is_empty() { with_range_field(meeting.compromises())? } else { vec![] };
+        let first = windows.first().or(least_bad.first().map(|it| &it.time)).unwrap_or(&range);
+        let day = whole_day(first.start, zone.rules()).unwrap_or_else(|| first.clone());
+        let shown = |time, outside: &[_]| meeting_time(time, outside, &zone, &labels);
+        Ok(MeetingTimes {
+            timezone: zone.name().to_owned(),
+            duration_minutes: minutes,
+            windows: windows.iter().take(MOST_WINDOWS).map(|time| shown(time, &[])).collect(),
+            more_windows: windows.len().checked_sub(MOST_WINDOWS).filter(|more| *more > 0),
+            least_bad: least_bad.iter().map(|it| shown(&it.time, &it.outside)).collect(),
+            participants: (labels.iter().zip(&people))
+                .map(|(label, person)| participant_day(label, person, &day, &range))
+                .collect(),
+            warnings: call.take_warnings(),
+        })
+    }
+}
+
+fn search_range(
+    input: &FindMeetingTimes,
+    zone: &Zone,
+    call: &mut Call<'_>,
+) -> Result<Range<Timestamp>> {
+    let next_quarter =
+        TimestampRound::new().smallest(Unit::Minute).increment(15).mode(RoundMode::Ceil);
+    let start = match &input.start_time {
+        Some(text) => call.read_time(text, zone, None, "start_time")?.moment.timestamp(),
+        None => call.now.round(next_quarter).unwrap_or(call.now),
+    };
+    let days_on = |days| {
+        let end = start.to_zoned_datetime(zone.rules().clone()).checked_add(Span::new().days(days));
+        end.map(|end| end.timestamp()).map_err(|_| dayshift_time::Error::overflow())
+    };
+    let end = match &input.end_time {
+        None => days_on(7).with_field("start_time")?,
+        Some(text) if input.end_time == input.start_time => {
+            call.warnings.add(format!("Searched the 24 hours from {}", text::quoted(text)));
+            days_on(1).with_field("start_time")?
+        }
+        Some(text) => call.read_end(text, zone, None)?,
+    };
+    Ok(start..end)
+}
+
+fn participants(
+    given: &[api::Participant],
+    call: &mut Call<'_>,
+) -> Result<(Vec<Label>, Vec<Participant>)> {
+    if given.iter().map(|it| it.working.holidays.len()).sum::<usize>() > MOST_EXTRA_DATES {
+        let message = format!("The participants have more than {MOST_EXTRA_DATES} holidays in all");
+        return Err(Error::new(Code::LimitExceeded, message).with_field("participants"));
+    }
+    let mut read = |given: &api::Participant| {
+        let zone = call.named_zone(&given.timezone, "timezone")?;
+        let calendar = call.working_calendar(&given.working, &zone)?;
+        let person = Participant::new(zone.rules().clone(), calendar);
+        let name = given.name.as_ref().unwrap_or(&given.timezone).clone();
+        Ok((Label { name, zone }, person))
+    };
+    let inside = |index: usize, error: Error| {
+        let field = format!("participants[{index}].{}", error.field.as_deref().unwrap_or_default());
+        error.with_field(field)
+    };
+    given.iter().enumerate().map(|(at, it)| read(it).map_err(|error| inside(at, error))).collect()
+}
+
+fn whole_day(moment: Timestamp, zone: &TimeZone) -> Option<Range<Timestamp>> {
+    let start = moment.to_zoned_datetime(zone.clone()).start_of_day().ok()?;
+    Some(start.timestamp()..start.tomorrow().ok()?.start_of_day().ok()?.timestamp())
+}
+
+/// The start, end and weekday of `time` on the clocks of `zone`.
+fn on_clock(time: &Range<Timestamp>, zone: &Zone) -> (String, String, String) {
+    let [start, end] = [time.start, time.end].map(|it| it.to_zoned_datetime(zone.rules().clone()));
+    (text::iso_seconds(&start), text::iso_seconds(&end), text::weekday(start.weekday()).to_owned())
+}
+
+fn meeting_time(
+    time: &Range<Timestamp>,
+    outside: &[Option<Outside>],
+    zone: &Zone,
+    labels: &[Label],
+) -> MeetingTime {
+    let local = labels.iter().enumerate().map(|(at, label)| {
+        let (start, end, weekday) = on_clock(time, &label.zone);
+        let outside_hours = outside.get(at).copied().flatten().map(|it| match it {
+            Outside::Early(by) => format!("starts {by:#} before their hours"),
+            Outside::Late(by) => format!("ends {by:#} after their hours"),
+            Outside::DayOff => "on their day off".to_owned(),
+        });
+        LocalTime { name: label.name.clone(), start, end, weekday, outside_hours }
+    });
+    let (start, end, weekday) = on_clock(time, zone);
+    MeetingTime { start, end, weekday, local: local.collect() }
+}
+
+fn participant_day(
+    label: &Label,
+    person: &Participant,
+    day: &Range<Timestamp>,
+    searched: &Range<Timestamp>,
+) -> ParticipantDay {
+    // The day may reach past the years that their calendar covers, where the search did not.
+    let stretches = person.stretches(day, &mut Warnings::new()).unwrap_or_default();
+    let interval = |stretch| {
+        let (start, end, _) = on_clock(stretch, &label.zone);
+        format!("{start}/{end}")
+    };
+    let last = searched.end - SignedDuration::from_secs(1);
+    let [first, last] = [searched.start, last].map(|it| person.zone().to_datetime(it).date());
+    ParticipantDay {
+        name: label.name.clone(),
+        timezone: label.zone.name().to_owned(),
+        working: stretches.iter().map(interval).collect(),
+        skipped: skipped_holidays(person.calendar(), first, last),
+    }
+}

@@ -1,0 +1,167 @@
+//! Converting between time zones, and facts about one.
+
+#[cfg(test)]
+mod tests;
+
+use dayshift_api::time::{
+    ConvertTime, ConvertTimezone, ConvertedTime, ConvertedTimezone, GetTimezoneInfo, TimeInZone,
+    TimezoneInfo,
+};
+use dayshift_api::{Code, Error, Result};
+use dayshift_time::zone::{ClockChange, Zone};
+use dayshift_time::{phrase, text, wall};
+use jiff::{Timestamp, ZonedDateTime};
+
+use crate::context::{Call, Run};
+use crate::error::WithField;
+
+fn in_zone(instant: Timestamp, zone: &Zone) -> ZonedDateTime {
+    instant.to_zoned_datetime(zone.rules().clone())
+}
+
+impl Run for ConvertTime {
+    fn run(self, call: &mut Call<'_>) -> Result<ConvertedTime> {
+        let from = call.named_zone(&self.source_timezone, "source_timezone")?;
+        let to = call.named_zone(&self.target_timezone, "target_timezone")?;
+        let moment = moment_to_convert(call, &self, &from)?;
+        has_offset_of(call, &moment, &from);
+        let instant = moment.timestamp();
+        let seconds =
+            to.rules().to_offset(instant).seconds() - from.rules().to_offset(instant).seconds();
+        Ok(ConvertedTime {
+            source: time_in_zone(instant, &from),
+            target: time_in_zone(instant, &to),
+            time_difference: signed_hours(seconds),
+            warnings: call.take_warnings(),
+        })
+    }
+}
+
+fn moment_to_convert(
+    call: &mut Call<'_>,
+    input: &ConvertTime,
+    zone: &Zone,
+) -> Result<ZonedDateTime> {
+    let (date, time) = match (&input.date, phrase::clock_time(&input.time).with_field("time")) {
+        (Some(date), time) => (call.read_time(date, zone, None, "date")?.moment.date(), time?),
+        (None, Ok(time)) => {
+            let today = in_zone(call.now, zone).date();
+            call.warnings.add(format!("No date was given: used {today}, today in {}", zone.name()));
+            (today, time)
+        }
+        (None, Err(refusal)) => return dated_time(call, &input.time, zone, refusal),
+    };
+    wall::resolve(date.to_datetime(time), zone.rules(), &mut call.warnings).with_field("time")
+}
+
+/// Reads a `time` that is no bare clock time, or gives the `refusal` of it as one.
+fn dated_time(
+    call: &mut Call<'_>,
+    time: &str,
+    zone: &Zone,
+    refusal: Error,
+) -> Result<ZonedDateTime> {
+    // `1530` and `9.30` are attempts at a clock time, not moments early in 1970.
+    if time.trim().parse::<f64>().is_ok_and(|number| number.abs() < 1e6) {
+        return Err(refusal);
+    }
+    match call.read_time(time, zone, None, "time") {
+        Ok(reading) if reading.has_time => Ok(reading.moment),
+        Err(error) if error.code != Code::UnparseableDate => Err(error),
+        _ => Err(refusal),
+    }
+}
+
+/// Whether `moment` was written at the offset that `zone` had then. If not, a warning says so.
+fn has_offset_of(call: &mut Call<'_>, moment: &ZonedDateTime, zone: &Zone) -> bool {
+    let agrees = moment.offset() == zone.rules().to_offset(moment.timestamp());
+    if !agrees {
+        call.warnings.add(format!(
+            "The time has its own offset, {}, so it was not read as wall time in {}",
+            text::offset(moment.offset()),
+            zone.name()
+        ));
+    }
+    agrees
+}
+
+fn time_in_zone(instant: Timestamp, zone: &Zone) -> TimeInZone {
+    let moment = in_zone(instant, zone);
+    TimeInZone {
+        timezone: zone.name().to_owned(),
+        datetime: text::iso_seconds(&moment),
+        day_of_week: text::weekday(moment.weekday()).to_owned(),
+        is_dst: zone.is_dst(instant),
+    }
+}
+
+/// `+9.0h`, `+5.5h` or `-3.25h`.
+fn signed_hours(seconds: i32) -> String {
+    let hours = format!("{:+.2}", f64::from(seconds) / 3600.0);
+    format!("{}h", hours.strip_suffix('0').unwrap_or(&hours))
+}
+
+impl Run for ConvertTimezone {
+    fn run(self, call: &mut Call<'_>) -> Result<ConvertedTimezone> {
+        let from = call.named_zone(&self.from_timezone, "from_timezone")?;
+        let to = call.named_zone(&self.to_timezone, "to_timezone")?;
+        let original = call.read_time(&self.time, &from, None, "time")?.moment;
+        let from_timezone = if has_offset_of(call, &original, &from) {
+            from.name().to_owned()
+        } else {
+            let own_name = original.time_zone().iana_name();
+            own_name.map_or_else(|| text::offset(original.offset()), str::to_owned)
+        };
+        let converted = in_zone(original.timestamp(), &to);
+        let formatted = call.formatted(&converted, self.format.as_deref())?;
+        Ok(ConvertedTimezone {
+            original: text::iso_millis(&original),
+            converted: formatted.unwrap_or_else(|| text::iso_millis(&converted)),
+            from_offset: text::offset_or_z(original.offset()),
+            to_offset: text::offset_or_z(converted.offset()),
+            difference: (converted.offset().seconds() - original.offset().seconds()) / 60,
+            from_timezone,
+            to_timezone: to.name().to_owned(),
+            original_weekday: text::weekday(original.weekday()).to_owned(),
+            weekday: text::weekday(converted.weekday()).to_owned(),
+            warnings: call.take_warnings(),
+        })
+    }
+}
+
+impl Run for GetTimezoneInfo {
+    fn run(self, call: &mut Call<'_>) -> Result<TimezoneInfo> {
+        let zone = call.zone(self.timezone.as_ref()).map_err(|mut error| {
+            error.code = Code::TimezoneNotFound;
+            error
+        })?;
+        let instant = match &self.at {
+            Some(at) => call.read_time(at, &zone, None, "at")?.moment.timestamp(),
+            None => call.now,
+        };
+        let moment = in_zone(instant, &zone);
+        let next = zone.next_change(instant);
+        let previous = zone.previous_change(instant);
+        let when = |change: ClockChange| text::iso_millis(&in_zone(change.at, &zone));
+        Ok(TimezoneInfo {
+            timezone: zone.name().to_owned(),
+            at: text::iso_millis(&moment),
+            weekday: text::weekday(moment.weekday()).to_owned(),
+            offset: text::offset(moment.offset()),
+            abbreviation: zone.abbreviation(instant),
+            is_dst: zone.is_dst(instant),
+            next_transition: next.map(when),
+            next_change: next.map(in_words),
+            previous_transition: previous.map(when),
+            previous_change: previous.map(in_words),
+            warnings: call.take_warnings(),
+        })
+    }
+}
+
+fn in_words(change: ClockChange) -> String {
+    let [old, new] = [change.before, change.after].map(|offset| offset.to_datetime(change.at));
+    let way = if new > old { "forward" } else { "back" };
+    let day_too = if new.date() == old.date() { "%H:%M" } else { "%H:%M on %A" };
+    format!("{}: clocks go {way} to {}", old.strftime("%A %Y-%m-%d %H:%M"), new.strftime(day_too))
+}

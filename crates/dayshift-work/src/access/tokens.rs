@@ -1,0 +1,169 @@
+//! Making, listing and revoking API tokens.
+
+use dayshift_api::access::{NewToken, TOKEN_PREFIX, Token, TokenCreate, TokenList, TokenRevoke};
+use dayshift_api::work::{Page, event_type};
+use dayshift_api::{Code, Error, Result, Role};
+use dayshift_store::params;
+use jiff::{SignedDuration, Timestamp};
+
+use super::caller::one_line;
+use super::{Rank, secret};
+use crate::call::{Call, Run};
+use crate::transaction::{Work, page};
+
+const DEFAULT_EXPIRY: &str = "in 30 days";
+/// Room for "in 1 year" to mean the end of that day, after a leap day and a change of the clocks.
+const LONGEST: SignedDuration = SignedDuration::from_hours(367 * 24 + 1);
+/// How long an expired token stays listed, for whoever wonders why their agent stopped.
+const LISTED_AFTER_EXPIRY: SignedDuration = SignedDuration::from_hours(30 * 24);
+const MAX_TOKENS: i64 = 1000;
+
+const COLUMNS: &str = "number, name, role, created_by, created_at, expires, last_used";
+
+type Row = (i64, String, Rank, (String, Timestamp), Timestamp, Option<Timestamp>);
+
+impl Run for TokenCreate {
+    fn run(self, call: &mut Call<'_>) -> Result<NewToken> {
+        call.may_grant()?;
+        let name = one_line(&self.name)
+            .ok_or_else(|| Error::invalid("name", "A token needs a name, such as nightly-ci"))?;
+        let role = self.role.unwrap_or(Role::Member);
+        let secret = secret::new(TOKEN_PREFIX);
+        call.answer_holds_a_secret();
+        call.write(self.workspace.as_deref(), |work, call| {
+            if role == Role::Admin {
+                call.require_admin(work, "A token's role cannot be above your own")?;
+            }
+            work.warn_if_new(call);
+            let expires = expiry(work, call, self.expires.as_deref())?;
+            make_room(work)?;
+            let number = work.take_numbers("token", 1)?;
+            let digest = secret::hash(&secret);
+            let [maker, subject, email] = call.caller.member_keys();
+            let sql = format!(
+                "INSERT INTO api_tokens (workspace, number, digest, name, role, created_by,
+                     created_at, expires, maker_id, maker_subject, maker_email)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) RETURNING {COLUMNS}"
+            );
+            let id = work.id();
+            let rank = Rank(role);
+            let actor = &work.actor;
+            let now = work.now;
+            let values =
+                params![id, number, digest, name, rank, actor, now, expires, maker, subject, email];
+            let token = view(work, work.tx.one(&sql, &values)?);
+            work.emit(event_type::TOKEN_CREATED, token.id.clone(), &name)
+                .with("role", role.to_string())
+                .with("expires", token.expires.as_str());
+            Ok(NewToken { secret, token, warnings: call.take_warnings() })
+        })
+    }
+}
+
+fn expiry(work: &Work<'_>, call: &mut Call<'_>, given: Option<&str>) -> Result<Timestamp> {
+    let text = given.filter(|text| !text.trim().is_empty()).unwrap_or(DEFAULT_EXPIRY);
+    let hint = "Every token expires within a year. Try \"in 90 days\" or a date";
+    let at = work.read_due(call, text, "expires").map_err(|error| error.with_hint(hint))?.at;
+    let (code, fault) = match at.duration_since(work.now) {
+        left if !left.is_positive() => (Code::InvalidArgument, "has passed"),
+        left if left > LONGEST => (Code::LimitExceeded, "is more than a year away"),
+        _ => return Ok(at),
+    };
+    let message = format!("{} {fault}", work.deadline(at));
+    Err(Error::new(code, message).with_field("expires").with_hint(hint))
+}
+
+fn make_room(work: &Work<'_>) -> Result<()> {
+    let sql = "DELETE FROM api_tokens WHERE workspace = ?1 AND expires < ?2";
+    work.tx.execute(sql, &params![work.id(), work.now - LISTED_AFTER_EXPIRY])?;
+    let sql = "SELECT COUNT(*) FROM api_tokens WHERE workspace = ?1 AND expires > ?2";
+    if work.tx.one::<i64>(sql, &params![work.id(), work.now])? < MAX_TOKENS {
+        return Ok(());
+    }
+    let message = format!("A workspace has at most {MAX_TOKENS} tokens that work");
+    Err(Error::new(Code::LimitExceeded, message).with_hint("Revoke some first"))
+}
+
+impl Run for TokenList {
+    fn run(self, call: &mut Call<'_>) -> Result<Page<Token>> {
+        let limit = page::size(self.limit, 100);
+        let after = page::number(self.cursor.as_deref(), "cursor")?;
+        let page = call.read(self.workspace.as_deref(), |work, call| {
+            let from = "FROM api_tokens WHERE workspace = ?1 AND (?2 = 1 OR maker_id = ?3)";
+            let id = work.id();
+            let all = call.role_in(work)? == Some(Role::Admin);
+            let sql = format!("SELECT COUNT(*) {from}");
+            let total: i64 = work.tx.one(&sql, &params![id, all, work.identity])?;
+            let sql = format!("SELECT {COLUMNS} {from} AND number > ?4 ORDER BY number LIMIT ?5");
+            let rows: Vec<Row> =
+                work.tx.all(&sql, &params![id, all, work.identity, after, limit as i64 + 1])?;
+            let rows = rows.into_iter().map(|row| (row.0, view(work, row)));
+            Ok(page::of(rows, limit, total.unsigned_abs()))
+        })?;
+        Ok(page.unwrap_or_default())
+    }
+}
+
+impl Run for TokenRevoke {
+    fn run(self, call: &mut Call<'_>) -> Result<Token> {
+        // What was given is not repeated, in case it is the secret.
+        let missing = || {
+            Error::new(Code::NotFound, "There is no token with that id in this workspace")
+                .with_field("id")
+                .with_hint("Ids look like K-1, and token_list shows them")
+        };
+        let digits = self.id.trim().trim_start_matches(['K', 'k']).trim_start_matches('-');
+        let number = digits.parse::<i64>().ok();
+        let revoked = call.change(self.workspace.as_deref(), |work, call| {
+            let sql = format!(
+                "DELETE FROM api_tokens WHERE workspace = ?1 AND number = ?2
+                 RETURNING maker_id, {COLUMNS}"
+            );
+            let (maker, row): (Option<String>, Row) =
+                work.tx.first(&sql, &params![work.id(), number])?.ok_or_else(missing)?;
+            if maker != work.identity {
+                call.require_admin(work, "Only its maker or an admin may revoke a token")?;
+            }
+            let token = view(work, row);
+            work.emit(event_type::TOKEN_REVOKED, token.id.clone(), &token.name);
+            Ok(token)
+        })?;
+        revoked.ok_or_else(missing)
+    }
+}
+
+/// Revokes the tokens that `member` made with a role above the one that they keep. Gives their ids.
+pub(super) fn revoke_made_by(
+    work: &mut Work<'_>,
+    member: &str,
+    keeps: Option<Role>,
+) -> Result<Vec<String>> {
+    let sql = "DELETE FROM api_tokens WHERE workspace = ?1 AND role > COALESCE(?3, -1)
+               AND ?2 IN (maker_id, maker_subject, maker_email) RETURNING number, name";
+    let mut revoked: Vec<(i64, String)> =
+        work.tx.all(sql, &params![work.id(), member, keeps.map(Rank)])?;
+    revoked.sort();
+    for (number, name) in &revoked {
+        work.emit(event_type::TOKEN_REVOKED, id(*number), name).with("maker", member);
+    }
+    Ok(revoked.into_iter().map(|(number, _)| id(number)).collect())
+}
+
+pub(super) fn id(number: i64) -> String {
+    format!("K-{number}")
+}
+
+fn view(work: &Work<'_>, row: Row) -> Token {
+    let (number, name, Rank(role), (created_by, created_at), expires, last_used) = row;
+    Token {
+        id: id(number),
+        name,
+        workspace: work.workspace.name.clone(),
+        role,
+        created_by,
+        created_at: work.instant(created_at),
+        expires: work.deadline(expires),
+        expired: expires <= work.now,
+        last_used: last_used.map(|moment| work.deadline(moment)),
+    }
+}

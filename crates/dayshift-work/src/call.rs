@@ -1,0 +1,63 @@
+//! What an operation is handed while it runs.
+
+use std::cell::Cell;
+
+use dayshift_api::{Cancellation, Operation, Perform, Result, Role};
+use dayshift_time::Warnings;
+use jiff::Timestamp;
+
+use crate::transaction::retry::Retry;
+use crate::{Caller, Service};
+
+/// What an operation does.
+pub(crate) trait Run: Operation {
+    fn run(self, call: &mut Call<'_>) -> Result<Self::Output>;
+}
+
+impl<O: Run> Perform<O> for Call<'_> {
+    fn perform(&mut self, input: O) -> Result<O::Output> {
+        self.retry = Retry::of(self.caller, &input);
+        input.run(self)
+    }
+}
+
+/// One call of one operation.
+pub(crate) struct Call<'a> {
+    pub(crate) service: &'a Service,
+    pub(crate) caller: &'a Caller,
+    pub(crate) cancellation: &'a Cancellation,
+    /// When the call began, so that all of one answer agrees on what "now" is.
+    pub(crate) now: Timestamp,
+    pub(crate) warnings: Warnings,
+    /// The least role that the caller must have in each workspace that the call uses.
+    pub(crate) needs: Role,
+    pub(crate) retry: Option<Retry>,
+    /// Whether the caller's role came from an invitation that nobody has accepted yet.
+    pub(crate) used_invitation: Cell<bool>,
+}
+
+impl<'a> Call<'a> {
+    /// A call that only an admin may make, until [`Self::needs`] says less.
+    pub(crate) fn new(
+        service: &'a Service,
+        caller: &'a Caller,
+        cancellation: &'a Cancellation,
+    ) -> Self {
+        let now = service.settings.clock.now();
+        Self {
+            service,
+            caller,
+            cancellation,
+            now,
+            warnings: Warnings::new(),
+            needs: Role::Admin,
+            retry: None,
+            used_invitation: Cell::default(),
+        }
+    }
+
+    /// The assumptions made so far, for the answer's `warnings`.
+    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings).into_vec()
+    }
+}

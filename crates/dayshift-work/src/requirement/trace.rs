@@ -1,0 +1,132 @@
+//! Requirements together with what they are linked to, and so with their gaps.
+
+use std::collections::HashMap;
+
+use dayshift_api::Result;
+use dayshift_api::requirement::{Gap, Kind, Requirement};
+use dayshift_api::work::Status;
+use dayshift_store::{ToParam, params, placeholders};
+
+use super::store::Record;
+use super::{id, links};
+use crate::call::Call;
+use crate::todo;
+use crate::transaction::Work;
+
+const MAX_TODOS_SHOWN: usize = 100;
+
+/// A requirement and all that touches it. Whatever is deleted is left out.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Traced {
+    pub(super) record: Record,
+    /// In order of id.
+    pub(super) links: Vec<(String, Kind)>,
+    /// Its TODOs by number: those that are unfinished, done and cancelled.
+    pub(super) open: Vec<i64>,
+    pub(super) done: Vec<i64>,
+    pub(super) cancelled: Vec<i64>,
+}
+
+impl Traced {
+    /// The ids of the linked requirements whose kinds are `wanted`.
+    pub(super) fn linked(&self, wanted: &[Kind]) -> Vec<&str> {
+        self.links.iter().filter(|(_, kind)| wanted.contains(kind)).map(|(id, _)| &**id).collect()
+    }
+
+    /// Its tests or, if it is a test, what it tests.
+    pub(super) fn counterparts(&self) -> Vec<&str> {
+        match self.record.content.kind {
+            Kind::Testing => self.linked(&[Kind::Functional, Kind::Technical]),
+            _ => self.linked(&[Kind::Testing]),
+        }
+    }
+
+    pub(super) fn gaps(&self) -> Vec<Gap> {
+        let kind = self.record.content.kind;
+        let criteria = &self.record.content.criteria;
+        let alone = if kind == Kind::Testing { Gap::TestsNothing } else { Gap::NoTest };
+        let unproven = criteria.is_empty() || criteria.iter().any(|it| it.evidence.is_none());
+        let found = [
+            (alone, self.counterparts().is_empty()),
+            (Gap::NoEvidence, unproven),
+            (Gap::NotMet, criteria.iter().any(|it| !it.met)),
+            (Gap::OpenWork, !self.open.is_empty()),
+        ];
+        found.into_iter().filter_map(|(gap, is_there)| is_there.then_some(gap)).collect()
+    }
+}
+
+/// The TODOs of these requirements, by the keys of their ids.
+fn todos_of(work: &Work<'_>, records: &[Record]) -> Result<HashMap<String, Vec<(i64, Status)>>> {
+    let workspace = work.id();
+    let mut found = HashMap::<_, Vec<_>>::new();
+    for chunk in records.chunks(500) {
+        let keys = chunk.iter().map(|record| id::key(&record.id).to_param().into_owned());
+        let values = Vec::from_iter(params![workspace].into_iter().chain(keys));
+        let sql = format!(
+            "SELECT requirement, todo,
+                    (SELECT status FROM todos
+                     WHERE workspace = ?1 AND number = link.todo AND deleted_at IS NULL)
+             FROM todo_requirements link WHERE workspace = ?1 AND requirement IN ({})",
+            placeholders(2, chunk.len())
+        );
+        for (key, todo, status) in work.tx.all::<(String, i64, Option<Status>)>(&sql, &values)? {
+            found.entry(key).or_default().extend(status.map(|status| (todo, status)));
+        }
+    }
+    Ok(found)
+}
+
+/// Adds its links and TODOs to each record.
+pub(super) fn trace(work: &Work<'_>, records: Vec<Record>) -> Result<Vec<Traced>> {
+    let mut links: HashMap<i64, Vec<(String, Kind)>> = HashMap::new();
+    let numbers = Vec::from_iter(records.iter().map(|record| record.number));
+    for (number, other) in links::from(work, &numbers)? {
+        links
+            .entry(number)
+            .or_default()
+            .extend((!other.is_deleted).then_some((other.id, other.kind)));
+    }
+    let mut todos = todos_of(work, &records)?;
+    let traced = records.into_iter().map(|record| {
+        let links = links.remove(&record.number).unwrap_or_default();
+        let mut todos = todos.remove(&id::key(&record.id)).unwrap_or_default();
+        todos.sort_by_key(|(number, _)| *number);
+        let with = |wanted: &[Status]| {
+            todos.iter().filter(|(_, status)| wanted.contains(status)).map(|it| it.0).collect()
+        };
+        let open = with(&[Status::Open, Status::Claimed]);
+        let done = with(&[Status::Done]);
+        let cancelled = with(&[Status::Cancelled]);
+        Traced { record, links, open, done, cancelled }
+    });
+    Ok(traced.collect())
+}
+
+/// A requirement as answers show it.
+pub(super) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Requirement> {
+    let traced = trace(work, vec![record])?.pop().unwrap_or_default();
+    let gaps = traced.gaps();
+    let Traced { record, links, open, done, cancelled } = traced;
+    let todos = [open, done, cancelled].concat();
+    if todos.len() > MAX_TODOS_SHOWN {
+        call.warnings.add(format!("Only {MAX_TODOS_SHOWN} of its {} TODOs are shown", todos.len()));
+    }
+    Ok(Requirement {
+        id: record.id,
+        workspace: work.workspace.name.clone(),
+        kind: record.content.kind,
+        title: record.content.title,
+        body: record.content.body,
+        scope: record.content.scope,
+        acceptance_criteria: record.content.criteria,
+        links: links.into_iter().map(|(id, _)| id).collect(),
+        todos: todos.into_iter().take(MAX_TODOS_SHOWN).map(todo::record::id).collect(),
+        gaps,
+        version: record.version.unsigned_abs(),
+        created_at: work.instant(record.created_at),
+        updated_at: work.instant(record.updated_at),
+        deleted_at: record.deleted_at.map(|moment| work.instant(moment)),
+        warnings: call.take_warnings(),
+    })
+}

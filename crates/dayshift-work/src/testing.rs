@@ -1,0 +1,51 @@
+//! A service with a stopped clock, called as a client would call it.
+
+pub(crate) mod store;
+
+use std::sync::Arc;
+
+use dayshift_api::{Answer, Client, Error, Result};
+use dayshift_store::Clock;
+use serde_json::Value;
+
+use crate::{Caller, LocalClient, Service, Settings};
+
+/// A Wednesday.
+pub(crate) const NOW: &str = "2026-03-04T15:30:45.123Z";
+
+pub(crate) struct Fixture {
+    pub(crate) service: Arc<Service>,
+}
+
+impl Fixture {
+    /// It is [`NOW`], the host's zone is unknown, and there is no rate limit.
+    pub(crate) fn new() -> Self {
+        Self::with(|_| {})
+    }
+
+    pub(crate) fn with(change: impl FnOnce(&mut Settings)) -> Self {
+        let clock = Clock::stopped_at(NOW.parse().unwrap());
+        let mut settings = Settings {
+            clock,
+            rate_limit: None,
+            dialogue: Some(dayshift_dialogue::turn),
+            ..Settings::default()
+        };
+        change(&mut settings);
+        Self { service: Arc::new(Service::new(settings)) }
+    }
+
+    pub(crate) fn call(&self, name: &str, arguments: Value) -> Result<Answer> {
+        LocalClient::new(self.service.clone(), Caller::local()).call(name, arguments)
+    }
+
+    #[track_caller]
+    pub(crate) fn ok(&self, name: &str, arguments: Value) -> Value {
+        serde_json::from_str(&self.call(name, arguments).unwrap().json).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn err(&self, name: &str, arguments: Value) -> Error {
+        self.call(name, arguments).unwrap_err()
+    }
+}

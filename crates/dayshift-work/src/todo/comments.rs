@@ -1,0 +1,81 @@
+//! Comments on a TODO.
+
+use dayshift_api::Result;
+use dayshift_api::work::{Comment, Page, TodoComments, event_type};
+use dayshift_store::{Pipelined, params};
+use jiff::Timestamp;
+
+use super::record::{self, Record};
+use super::store;
+use crate::call::{Call, Run};
+use crate::transaction::{Work, page};
+
+/// Stores a comment after the TODO's others, and emits no event.
+pub(crate) fn insert(
+    work: &Work<'_>,
+    todo: i64,
+    at: Timestamp,
+    author: &str,
+    text: &str,
+) -> Result<()> {
+    let sql = "INSERT INTO todo_comments (workspace, todo, number, at, author, text)
+               SELECT ?1, ?2, COALESCE(MAX(number), 0) + 1, ?3, ?4, ?5
+               FROM todo_comments WHERE workspace = ?1 AND todo = ?2";
+    work.tx.execute(sql, &params![work.id(), todo, at, author, text]).map(drop)
+}
+
+/// Adds a comment by `agent`, or else by the caller. Blank text adds none.
+pub(crate) fn add(
+    work: &mut Work<'_>,
+    record: &Record,
+    agent: Option<&String>,
+    text: Option<&str>,
+) -> Result<()> {
+    let Some(text) = text.filter(|text| !text.trim().is_empty()) else { return Ok(()) };
+    let event = work.emit(event_type::TODO_COMMENTED, record.id(), &record.title);
+    event.by(agent).with("comment", page::shortened(text, 160));
+    let author = match agent {
+        // An agent chooses its own name, so where callers are known it does not stand alone.
+        Some(agent) if work.identity.is_some() && *agent != work.actor => {
+            format!("{agent}, for {}", work.actor)
+        }
+        agent => agent.unwrap_or(&work.actor).clone(),
+    };
+    insert(work, record.number, work.now, &author, text)
+}
+
+/// Comments with their numbers. `rest` is SQL that follows the `WHERE`, with `?3` for `bound`.
+pub(super) fn select<'w>(
+    work: &'w Work<'_>,
+    todo: i64,
+    after: i64,
+    order: &str,
+) -> Result<Pipelined<'w, Stored>> {
+    let sql = format!(
+        "SELECT number, at, author, text FROM todo_comments
+         WHERE workspace = ?1 AND todo = ?2 AND number > ?3 ORDER BY number {order}"
+    );
+    work.tx.pipeline(&sql, &params![work.id(), todo, after])
+}
+
+pub(super) type Stored = (i64, Timestamp, String, String);
+
+/// A comment as answers show it, and its number.
+pub(super) fn shown(work: &Work<'_>, (number, at, author, text): Stored) -> (i64, Comment) {
+    (number, Comment { at: work.instant(at), author, text })
+}
+
+impl Run for TodoComments {
+    fn run(self, call: &mut Call<'_>) -> Result<Page<Comment>> {
+        let limit = page::size(self.limit, 20);
+        let after = page::number(self.cursor.as_deref(), "cursor")?;
+        let page = call.read(self.workspace.as_deref(), |work, _| {
+            let todo = store::load_any(work, &self.id, "id")?.number;
+            let sql = "SELECT COUNT(*) FROM todo_comments WHERE workspace = ?1 AND todo = ?2";
+            let total: i64 = work.tx.one(sql, &params![work.id(), todo])?;
+            let rows = select(work, todo, after, &format!("LIMIT {}", limit + 1))?.all()?;
+            Ok(page::of(rows.into_iter().map(|row| shown(work, row)), limit, total.unsigned_abs()))
+        })?;
+        page.ok_or_else(|| record::not_found(&self.id, "id"))
+    }
+}

@@ -1,0 +1,20 @@
+//! Reading a due date ahead of saving it.
+
+use dayshift_api::Result;
+use dayshift_api::work::{DueReading, TodoReadDue};
+use dayshift_time::text;
+
+use crate::call::{Call, Run};
+use crate::transaction::clock::Due;
+use crate::workspace::Workspace;
+
+impl Run for TodoReadDue {
+    fn run(self, call: &mut Call<'_>) -> Result<DueReading> {
+        let found = call.read(self.workspace.as_deref(), |work, _| Ok(work.workspace.clone()))?;
+        let workspace = found.unwrap_or_else(|| Workspace::unsaved(String::new(), call.service));
+        let due = workspace.read_time(call, call.now, &self.due, "due")?;
+        let due = Due::of(&due, "due")?.at;
+        let due = text::iso_seconds(&due.to_zoned_datetime(workspace.zone.rules().clone()));
+        Ok(DueReading { due, warnings: call.take_warnings() })
+    }
+}

@@ -1,0 +1,260 @@
+//! Leases: who holds a TODO, and who may therefore finish it or give it back.
+//!
+//! A lease is a secret token and an expiry. Every decision here is made under the workspace's
+//! lock, after lapsed leases have been recorded. A lapsed lease keeps its token, so a slow holder
+//! loses its work only once someone else has claimed it. A lease taken by someone who signed in
+//! works for that identity alone.
+
+use dayshift_api::work::{
+    Claim, Completion, Status, Todo, TodoClaim, TodoComplete, TodoRelease, TodoRevoke, event_type,
+};
+use dayshift_api::{Code, Error, Result};
+use dayshift_store::params;
+use dayshift_time::text::quoted;
+use jiff::SignedDuration;
+use ring::rand::{SystemRandom, generate};
+
+use super::record::{self, Lane, Record};
+use super::{comments, deadlines, fields, query, status, store, view};
+use crate::call::{Call, Run};
+use crate::transaction::Work;
+
+const DEFAULT_SECONDS: u32 = 1800;
+const MAX_UNBLOCKED: usize = 1000;
+
+/// A TODO's id, and the token that holds it.
+type Grant = (String, String);
+
+impl Run for TodoClaim {
+    fn run(self, call: &mut Call<'_>) -> Result<Claim> {
+        if self.lease.is_some() && self.id.is_none() {
+            return Err(Error::invalid("id", "Renewing a lease needs its TODO's id"));
+        }
+        let claim = call.change(self.workspace.as_deref(), |work, call| {
+            let key = self.idempotency_key.as_deref();
+            let mut granted = None;
+            let act = |work: &mut Work<'_>| -> Result<Option<Grant>> {
+                granted = grant(work, &self)?;
+                Ok(granted.as_ref().and_then(|it| Some(it.id()).zip(it.lease.clone())))
+            };
+            let Some((id, lease)) = work.once(&self, key, act)? else {
+                return deadlines::counts(work).map(|counts| view::no_claim(counts, &self));
+            };
+            // A retry must not be told that it holds what it has since lost.
+            let record = granted.map_or_else(|| held(work, &id, &lease), Ok)?;
+            if record.status != Status::Claimed {
+                return Err(lost(&record));
+            }
+            let claim = |todo| Claim { todo: Some(todo), lease: Some(lease), reason: None };
+            view::after_change(work, call, record).map(claim)
+        })?;
+        match (claim, &self.id) {
+            (Some(claim), _) => Ok(claim),
+            (None, Some(id)) => Err(record::not_found(id, "id")),
+            (None, None) => Ok(match view::unknown(call, self.workspace.as_deref()) {
+                None => view::no_claim(Default::default(), &self),
+                reason => Claim { reason, ..Claim::default() },
+            }),
+        }
+    }
+}
+
+fn grant(work: &mut Work<'_>, claim: &TodoClaim) -> Result<Option<Record>> {
+    let chosen = match (&claim.id, &claim.lease) {
+        (Some(id), Some(lease)) => Some(held(work, id, lease)?),
+        (Some(id), None) => Some(claimable(work, id)?),
+        (None, _) => query::next_ready(work, claim.label.as_deref())?,
+    };
+    let Some(before) = chosen else { return Ok(None) };
+    let seconds = SignedDuration::from_secs(claim.lease_seconds.unwrap_or(DEFAULT_SECONDS).into());
+    let expires = work.now + seconds;
+    let mut record = before.clone();
+    if claim.lease.is_none() {
+        record.holder = fields::text_in(claim.agent.as_deref()).or(Some(work.actor.clone()));
+        record.lease = Some(new_token());
+        record.lease_owner = work.identity.clone();
+    }
+    record.status = Status::Claimed;
+    record.lease_expires = Some(expires);
+    let renews = before.status == Status::Claimed;
+    let kind = if renews { event_type::TODO_RENEWED } else { event_type::TODO_CLAIMED };
+    let until = work.instant(expires);
+    work.emit(kind, record.id(), &record.title).by(record.holder.as_ref()).with("until", until);
+    // A renewal is no new version, or a heartbeat would fail everyone's `expected_version`.
+    let save = if renews { store::save } else { status::touch };
+    save(work, &before, &mut record).map(|_| Some(record))
+}
+
+fn new_token() -> String {
+    let random = generate(&SystemRandom::new()).expect("the system gives random numbers");
+    format!("L-{:016x}", u64::from_le_bytes(random.expose()))
+}
+
+/// The TODO `id`, which must be ready.
+fn claimable(work: &Work<'_>, id: &str) -> Result<Record> {
+    let record = store::load(work, id, "id")?;
+    refuse_if_claimed(work, &record, "Claim another. To renew your own, pass its lease too")?;
+    match record.lane() {
+        Lane::Ready => Ok(record),
+        _ => Err(view::not_ready(work, &record)),
+    }
+}
+
+/// Refuses to act on a TODO over its holder's head.
+pub(super) fn refuse_if_claimed(work: &Work<'_>, record: &Record, hint: &str) -> Result<()> {
+    let Some(expires) = record.lease_expires else { return Ok(()) };
+    let message =
+        format!("{} is held by {} until {}", record.id(), holder(record), work.instant(expires));
+    Err(Error::new(Code::AlreadyClaimed, message).with_field("id").with_hint(hint))
+}
+
+/// The unfinished TODO `id`, whose last lease must be `lease`.
+fn held(work: &Work<'_>, id: &str, lease: &str) -> Result<Record> {
+    let record = store::load(work, id, "id")?;
+    if record.is_pending() && is_last_lease(&record, lease) {
+        refuse_if_anothers(work, &record).map(|()| record)
+    } else {
+        Err(lost(&record))
+    }
+}
+
+fn is_last_lease(record: &Record, lease: &str) -> bool {
+    record.lease.as_deref() == Some(lease.trim())
+}
+
+fn is_anothers(work: &Work<'_>, record: &Record) -> bool {
+    record.lease_owner.is_some() && record.lease_owner != work.identity
+}
+
+pub(super) fn is_held_by_another(work: &Work<'_>, record: &Record) -> bool {
+    record.status == Status::Claimed && is_anothers(work, record)
+}
+
+/// Refuses to end a live lease over its owner's head, unless the caller is an admin.
+pub(super) fn check_may_end(work: &Work<'_>, call: &Call<'_>, record: &Record) -> Result<()> {
+    match is_held_by_another(work, record) {
+        true => call.require_admin(work, "Only an admin may end someone else's lease"),
+        false => Ok(()),
+    }
+}
+
+fn refuse_if_anothers(work: &Work<'_>, record: &Record) -> Result<()> {
+    if !is_anothers(work, record) {
+        return Ok(());
+    }
+    Err(Error::new(Code::Forbidden, format!("That lease on {} is someone else's", record.id()))
+        .with_field("lease")
+        .with_hint("Only whoever claimed it may use it. An admin can run `dayshift todo revoke`"))
+}
+
+fn lost(record: &Record) -> Error {
+    let now = match record.status {
+        Status::Claimed => format!("{} holds it", holder(record)),
+        status => format!("it is {status}"),
+    };
+    Error::new(Code::LeaseLost, format!("That lease does not hold {}: {now}", record.id()))
+        .with_field("lease")
+        .with_hint("Stop work on it, and call todo_claim for another")
+}
+
+fn holder(record: &Record) -> String {
+    quoted(record.holder.as_deref().unwrap_or_default())
+}
+
+impl Run for TodoComplete {
+    fn run(self, call: &mut Call<'_>) -> Result<Completion> {
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let before = store::load(work, &self.id, "id")?;
+            let mut record = before.clone();
+            match &self.lease {
+                Some(lease) if is_last_lease(&before, lease) => refuse_if_anothers(work, &before)?,
+                Some(_) => return Err(lost(&before)),
+                None => take_over(work, &mut record)?,
+            }
+            let unblocked = match before.status {
+                Status::Cancelled => Err(view::not_ready(work, &before)),
+                Status::Done => {
+                    call.warnings.add(format!("{} was already done: nothing changed", before.id()));
+                    Ok(Vec::new())
+                }
+                Status::Open | Status::Claimed => {
+                    record.summary = fields::text_in(self.summary.as_deref());
+                    status::set(work, call, &before, &mut record, Status::Done)
+                }
+            }?;
+            let unblocked = unblocked.into_iter().take(MAX_UNBLOCKED).map(record::id).collect();
+            view::after_change(work, call, record).map(|todo| Completion { todo, unblocked })
+        })
+    }
+}
+
+/// Lets someone with no lease complete a TODO that nobody holds, which ends any lapsed lease.
+pub(super) fn take_over(work: &Work<'_>, record: &mut Record) -> Result<()> {
+    refuse_if_claimed(work, record, "Only its holder can complete it: pass the lease")?;
+    record.holder = None;
+    record.lease = None;
+    Ok(())
+}
+
+impl Run for TodoRelease {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let before = held(work, &self.id, &self.lease)?;
+            let kind = event_type::TODO_RELEASED;
+            let comment = self.comment.as_deref();
+            comments::add(work, &before, before.holder.as_ref(), comment)
+                .and_then(|()| end(work, call, &before, kind))
+        })
+    }
+}
+
+impl Run for TodoRevoke {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let before = store::load(work, &self.id, "id")?;
+            if before.status != Status::Claimed {
+                let message = format!("Nobody holds {}: it is {}", before.id(), before.status);
+                return Err(Error::invalid("id", message));
+            }
+            check_may_end(work, call, &before)?;
+            comments::add(work, &before, None, self.comment.as_deref())
+                .and_then(|()| end(work, call, &before, event_type::TODO_REVOKED))
+        })
+    }
+}
+
+/// Ends a lease for good, and leaves its TODO open.
+fn end(work: &mut Work<'_>, call: &mut Call<'_>, before: &Record, kind: &str) -> Result<Todo> {
+    work.emit(kind, before.id(), &before.title).by(before.holder.as_ref());
+    let mut record = Record {
+        status: Status::Open,
+        holder: None,
+        lease: None,
+        lease_expires: None,
+        ..before.clone()
+    };
+    status::touch(work, before, &mut record).and_then(|_| view::after_change(work, call, record))
+}
+
+/// Opens every TODO whose lease has run out, and emits an event for each.
+pub(super) fn expire(work: &mut Work<'_>) -> Result<()> {
+    let sql = "UPDATE todos /*sqlite INDEXED BY todos_by_expiry*/
+               SET status = 'open', lease_expires = NULL,
+                   lane = CASE blockers WHEN 0 THEN 'ready' ELSE 'blocked' END
+               WHERE workspace = ?1 AND lease_expires <= ?2
+               RETURNING number, title, holder, blockers";
+    work.tx.all(sql, &params![work.id(), work.now]).and_then(|rows| reopen(work, rows))
+}
+
+fn reopen(work: &mut Work<'_>, mut rows: Vec<(i64, String, Option<String>, i64)>) -> Result<()> {
+    rows.sort();
+    let mut ready = Vec::new();
+    let mut blocked = Vec::new();
+    for (number, title, holder, blockers) in rows {
+        let lapse = work.emit(event_type::TODO_LEASE_EXPIRED, record::id(number), &title);
+        lapse.by(holder.as_ref()).by_the_clock();
+        if blockers == 0 { &mut ready } else { &mut blocked }.push(number);
+    }
+    store::follow_lane(work, &ready, Lane::Claimed, Lane::Ready)
+        .and_then(|()| store::follow_lane(work, &blocked, Lane::Claimed, Lane::Blocked))
+}

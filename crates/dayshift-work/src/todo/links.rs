@@ -1,0 +1,185 @@
+//! Links between TODOs: dependencies, which block, parents, and those that are merely related.
+
+use std::collections::{BTreeSet, HashMap, VecDeque};
+
+use dayshift_api::{Code, Error, Result};
+use dayshift_store::{lookup, number_list, params};
+
+use super::record::{self, Record};
+use super::store;
+use crate::transaction::Work;
+
+pub(crate) const DEPENDS_ON: &str = "depends_on";
+pub(crate) const RELATED: &str = "related";
+
+/// The most links of one kind from one TODO.
+pub(crate) const MAX_LINKS: usize = 1000;
+
+const PENDING: &str = "status IN ('open', 'claimed') AND deleted_at IS NULL";
+
+/// The numbers of the TODOs that the argument `field` names, which must all exist.
+pub(crate) fn resolve(work: &Work<'_>, ids: &[String], field: &str) -> Result<BTreeSet<i64>> {
+    let ids: Vec<&String> = ids.iter().filter(|id| !id.trim().is_empty()).collect();
+    let numbers = ids.iter().map(|id| record::number(id, field)).collect::<Result<Vec<_>>>()?;
+    let live = matching(work, &numbers, "deleted_at IS NULL")?;
+    for (id, _) in ids.iter().zip(&numbers).filter(|(_, number)| !live.contains(number)) {
+        store::load(work, id, field)?;
+    }
+    Ok(live)
+}
+
+/// Those of `numbers` that are still to be done.
+pub(crate) fn pending(work: &Work<'_>, numbers: &BTreeSet<i64>) -> Result<BTreeSet<i64>> {
+    matching(work, &Vec::from_iter(numbers.iter().copied()), PENDING)
+}
+
+fn matching(work: &Work<'_>, numbers: &[i64], condition: &str) -> Result<BTreeSet<i64>> {
+    if numbers.is_empty() {
+        return Ok(BTreeSet::new());
+    }
+    let list = number_list(numbers);
+    let sql = format!(
+        "SELECT number FROM todos WHERE workspace = ?1 AND number IN ({list}) AND {condition}"
+    );
+    work.tx.all(&sql, &params![work.id()]).map(BTreeSet::from_iter)
+}
+
+/// What a TODO links to by one `kind`, deleted TODOs included.
+pub(crate) fn targets(work: &Work<'_>, todo: i64, kind: &str) -> Result<BTreeSet<i64>> {
+    let sql = "SELECT target FROM todo_links WHERE workspace = ?1 AND todo = ?2 AND kind = ?3";
+    work.tx.all(sql, &params![work.id(), todo, kind]).map(BTreeSet::from_iter)
+}
+
+/// Adds links, each a TODO and its target. Both must be stored already.
+///
+/// For dependencies the caller rules out cycles and sets each record's `blockers`.
+pub(crate) fn add(
+    work: &Work<'_>,
+    kind: &str,
+    links: impl IntoIterator<Item = (i64, i64)>,
+) -> Result<()> {
+    let id = work.id();
+    let links = Vec::from_iter(links);
+    let rows: Vec<_> = links.iter().map(|link| params![id, link.0, kind, link.1]).collect();
+    let insert = "INSERT INTO todo_links (workspace, todo, kind, target)";
+    work.tx.insert_many(insert, &rows, "ON CONFLICT DO NOTHING")
+}
+
+/// The TODOs that are related to this one, whichever of the two made the link.
+pub(super) fn related(work: &Work<'_>, todo: i64) -> Result<BTreeSet<i64>> {
+    let sql =
+        "SELECT target FROM todo_links WHERE workspace = ?1 AND todo = ?2 AND kind = 'related'
+               UNION ALL SELECT todo FROM todo_links /*sqlite INDEXED BY todo_links_by_target*/
+               WHERE workspace = ?1 AND target = ?2 AND kind = 'related'";
+    work.tx.all(sql, &params![work.id(), todo]).map(BTreeSet::from_iter)
+}
+
+pub(super) fn set_related(
+    work: &Work<'_>,
+    todo: i64,
+    old: &BTreeSet<i64>,
+    new: &BTreeSet<i64>,
+) -> Result<()> {
+    if new.contains(&todo) {
+        return Err(Error::invalid("related", "A TODO cannot be related to itself"));
+    }
+    let list = number_list(&Vec::from_iter(old - new));
+    for (this, other) in [("todo", "target"), ("target", "todo")] {
+        let sql = format!(
+            "DELETE FROM todo_links
+             WHERE workspace = ?1 AND {this} = ?2 AND kind = 'related' AND {other} IN ({list})"
+        );
+        work.tx.execute(&sql, &params![work.id(), todo])?;
+    }
+    add(work, RELATED, new.difference(old).map(|target| (todo, *target)))
+}
+
+/// Changes what `record` depends on, and its count of blockers.
+pub(super) fn set_dependencies(
+    work: &Work<'_>,
+    record: &mut Record,
+    old: &BTreeSet<i64>,
+    new: &BTreeSet<i64>,
+) -> Result<()> {
+    if new.len() > MAX_LINKS {
+        let message = format!("A TODO depends on at most {MAX_LINKS} others");
+        return Err(Error::new(Code::LimitExceeded, message).with_field("depends_on"));
+    }
+    let todo = record.number;
+    let added = Vec::from_iter(new - old);
+    if let Some(path) = dependency_path(work, &added, todo)? {
+        return Err(cycle(todo, &path, "depends_on"));
+    }
+    let list = number_list(&Vec::from_iter(old - new));
+    let sql = format!(
+        "DELETE FROM todo_links
+         WHERE workspace = ?1 AND todo = ?2 AND kind = 'depends_on' AND target IN ({list})"
+    );
+    work.tx.execute(&sql, &params![work.id(), todo])?;
+    record.blockers = pending(work, new)?.len() as i64;
+    add(work, DEPENDS_ON, added.into_iter().map(|target| (todo, target)))
+}
+
+/// The shortest chain of dependencies from one of `starts` to `goal`, both ends included.
+///
+/// It runs through finished and deleted TODOs too, since those can come back.
+fn dependency_path(work: &Work<'_>, starts: &[i64], goal: i64) -> Result<Option<Vec<i64>>> {
+    let list = number_list(starts);
+    let step = lookup("todo_links", "found.todo = reached.target AND found.kind = 'depends_on'");
+    // Nothing can lead to a TODO that nothing depends on, which saves the walk in most cases.
+    let sql = format!(
+        "WITH RECURSIVE reached (todo, target) AS (
+             SELECT todo, target FROM todo_links
+             WHERE workspace = ?1 AND todo IN ({list}) AND kind = 'depends_on' AND EXISTS (
+                 SELECT 1 FROM todo_links /*sqlite INDEXED BY todo_links_by_target*/
+                 WHERE target = ?2 AND workspace = ?1 AND kind = 'depends_on')
+             UNION SELECT found.todo, found.target FROM reached {step}
+         ) SELECT todo, target FROM reached"
+    );
+    let mut edges: HashMap<i64, BTreeSet<i64>> = HashMap::new();
+    for (todo, target) in work.tx.all::<(i64, i64)>(&sql, &params![work.id(), goal])? {
+        edges.entry(todo).or_default().insert(target);
+    }
+    let mut came_from: HashMap<i64, Option<i64>> =
+        starts.iter().map(|start| (*start, None)).collect();
+    let mut queue = VecDeque::from_iter(starts.iter().copied());
+    while let Some(todo) = queue.pop_front() {
+        if todo == goal {
+            let mut path: Vec<i64> =
+                std::iter::successors(Some(goal), |step| came_from[step]).collect();
+            path.reverse();
+            return Ok(Some(path));
+        }
+        for target in edges.remove(&todo).unwrap_or_default() {
+            came_from.entry(target).or_insert_with(|| {
+                queue.push_back(target);
+                Some(todo)
+            });
+        }
+    }
+    Ok(None)
+}
+
+/// Refuses a `parent` that is `todo` itself or lies below it.
+pub(super) fn check_parent(work: &Work<'_>, todo: i64, parent: i64) -> Result<()> {
+    let step = lookup("todos", "found.number = above.parent");
+    let sql = format!(
+        "WITH RECURSIVE above (number, parent) AS (
+             SELECT number, parent FROM todos WHERE workspace = ?1 AND number = ?2
+             UNION SELECT found.number, found.parent FROM above {step} AND above.number <> ?3
+         ) SELECT number FROM above"
+    );
+    let path: Vec<i64> = work.tx.all(&sql, &params![work.id(), parent, todo])?;
+    if path.contains(&todo) { Err(cycle(todo, &path, "parent")) } else { Ok(()) }
+}
+
+fn cycle(todo: i64, path: &[i64], field: &str) -> Error {
+    let mut names: Vec<String> = [todo].iter().chain(path).copied().map(record::id).collect();
+    if names.len() > 40 {
+        let hidden = 20..names.len() - 19;
+        names.splice(hidden.clone(), [format!("({} more)", hidden.len())]);
+    }
+    Error::new(Code::DependencyCycle, format!("That would make a cycle: {}", names.join(" -> ")))
+        .with_field(field)
+        .with_hint("Remove one of those links first")
+}

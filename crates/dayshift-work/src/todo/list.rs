@@ -1,0 +1,151 @@
+//! Lists of short rows.
+
+use dayshift_api::Result;
+use dayshift_api::work::{Page, Status, StatusFilter, TodoList, TodoRow};
+use dayshift_store::search;
+use jiff::{SignedDuration, Timestamp};
+
+use super::query::Filter;
+use super::record::{self, Lane, Record};
+use super::{fields, store, view};
+use crate::call::{Call, Run};
+use crate::transaction::clock::Due;
+use crate::transaction::{Work, page};
+
+/// What a row may take on average, so that a default page stays under 8 KB.
+const ROW_BYTES: usize = 340;
+const DEFAULT_ROWS: usize = 20;
+
+impl Run for TodoList {
+    fn run(self, call: &mut Call<'_>) -> Result<Page<TodoRow>> {
+        let page = call.read(self.workspace.as_deref(), |work, call| list(work, call, &self))?;
+        if page.is_none()
+            && let Some(note) = view::unknown(call, self.workspace.as_deref())
+        {
+            call.warnings.add(note);
+        }
+        Ok(Page { warnings: call.take_warnings(), ..page.unwrap_or_default() })
+    }
+}
+
+fn list(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Page<TodoRow>> {
+    let mut filter = filter(work, call, input)?;
+    if filter.words.as_ref().is_some_and(search::Query::is_empty) {
+        call.warnings.add("The query has no letters or digits, so nothing matches");
+        return Ok(Page::default());
+    }
+    if filter.lanes.is_empty() {
+        return Ok(Page::default());
+    }
+    let (mut total, mut more) = filter.total(work)?;
+    if let Some(words) = filter.words.as_ref().filter(|_| total == 0)
+        && let Some(wider) = words.widened(work.tx)?
+    {
+        filter.words = Some(wider);
+        (total, more) = filter.total(work)?;
+        if total > 0 {
+            call.warnings.add("No TODO has those whole words: these have words that start so");
+        }
+    }
+    if more {
+        call.warnings
+            .add(format!("More than {total} match: these filters are not counted further"));
+    }
+    let limit = page::size(input.limit, DEFAULT_ROWS);
+    let found = filter.rows(work, input.cursor.as_deref(), limit + 1, total)?;
+    let (keys, mut rows): (Vec<_>, Vec<_>) =
+        found.into_iter().map(|(key, record)| (key, row(work, record))).unzip();
+    if page::json_size(&&rows[..rows.len().min(limit)]) > limit.max(DEFAULT_ROWS) * ROW_BYTES {
+        rows.iter_mut().for_each(shorten);
+        call.warnings.add("Long titles and labels are cut short. todo_get has them whole");
+    }
+    Ok(page::of(keys.into_iter().zip(rows), limit, total))
+}
+
+fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filter> {
+    let mut lanes = match input.status {
+        None => vec![Lane::Ready, Lane::Blocked, Lane::Claimed],
+        Some(StatusFilter::Open) => vec![Lane::Ready, Lane::Blocked],
+        Some(StatusFilter::Blocked) => vec![Lane::Blocked],
+        Some(StatusFilter::Claimed) => vec![Lane::Claimed],
+        Some(StatusFilter::Done) => vec![Lane::Done],
+        Some(StatusFilter::Cancelled) => vec![Lane::Cancelled],
+        Some(StatusFilter::Deleted) => vec![Lane::Deleted],
+        Some(StatusFilter::All) => {
+            Lane::ALL.into_iter().filter(|it| *it != Lane::Deleted).collect()
+        }
+    };
+    if input.ready == Some(true) {
+        lanes.retain(|lane| *lane == Lane::Ready);
+    }
+    let mut due_from = None;
+    let mut limits = Vec::<Timestamp>::new();
+    if input.overdue == Some(true) {
+        lanes.retain(|lane| lane.is_pending());
+        limits.push(work.now);
+    }
+    limits.extend(start_of(work, call, input.due_before.as_deref(), "due_before")?);
+    if let Some(text) = fields::text_in(input.due_on.as_deref()) {
+        let moment = work.read_time(call, &text, "due_on")?.moment;
+        let last = Due::end_of_day(&moment, "due_on")?.at;
+        due_from = moment.start_of_day().ok().map(|start| start.timestamp());
+        limits.extend(last.checked_add(SignedDuration::from_secs(1)));
+    }
+    due_from = due_from.max(start_of(work, call, input.due_after.as_deref(), "due_after")?);
+    let parent = input.parent.as_ref().map(|id| store::load_any(work, id, "parent")).transpose()?;
+    let words = fields::text_in(input.query.as_deref());
+    let words = words.map(|text| search::Query::parse(&text)?.completed(work.tx));
+    Ok(Filter {
+        lanes,
+        words: words.transpose()?,
+        label: fields::text_in(input.label.as_deref()).map(|label| label.to_lowercase()),
+        priority: input.priority,
+        parent: parent.map(|parent| parent.number),
+        agent: fields::text_in(input.agent.as_deref()),
+        due_from,
+        due_before: limits.into_iter().min(),
+    })
+}
+
+/// The moment that the argument `field` names, or the start of its day if it has no time.
+fn start_of(
+    work: &Work<'_>,
+    call: &mut Call<'_>,
+    text: Option<&str>,
+    field: &str,
+) -> Result<Option<Timestamp>> {
+    let Some(text) = fields::text_in(text) else { return Ok(None) };
+    let reading = work.read_time(call, &text, field)?;
+    let day = reading.moment.start_of_day().ok().filter(|_| !reading.has_time);
+    Ok(Some(day.unwrap_or(reading.moment).timestamp()))
+}
+
+pub(super) fn row(work: &Work<'_>, record: Record) -> TodoRow {
+    TodoRow {
+        id: record.id(),
+        anothers_lease: super::lease::is_held_by_another(work, &record),
+        overdue: record.is_overdue(work.now),
+        blocked: record.is_pending() && record.blockers > 0,
+        title: record.title,
+        status: record.status,
+        priority: record.priority,
+        due: record.due.map(|due| work.deadline(due.at)),
+        labels: record.labels,
+        parent: record.parent.map(record::id),
+        claimed_by: record.holder.filter(|_| record.status == Status::Claimed),
+        lease_expires: record.lease_expires.map(|moment| work.instant(moment)),
+    }
+}
+
+/// Fits a row into its share of the page.
+fn shorten(row: &mut TodoRow) {
+    if page::json_size(row) <= ROW_BYTES {
+        return;
+    }
+    row.claimed_by = row.claimed_by.as_deref().map(|name| page::shortened(name, 30));
+    while page::json_size(&row.labels) > 40 {
+        row.labels.pop();
+    }
+    let title = std::mem::take(&mut row.title);
+    row.title = page::shortened(&title, ROW_BYTES.saturating_sub(page::json_size(row)));
+}

@@ -1,0 +1,51 @@
+//! Deleting and restoring.
+
+use dayshift_api::Result;
+use dayshift_api::work::{Todo, TodoDelete, TodoRestore, event_type};
+
+use super::record::Record;
+use super::{lease, status, store, view};
+use crate::call::{Call, Run};
+use crate::transaction::Work;
+
+impl Run for TodoDelete {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let before = store::load(work, &self.id, "id")?;
+            work.emit(event_type::TODO_DELETED, before.id(), &before.title);
+            let record = delete(work, &before, None)?;
+            view::after_change(work, call, record)
+        })
+    }
+}
+
+/// Takes a TODO that nobody holds out of the queue, and ends any lapsed lease on it.
+pub(super) fn delete(
+    work: &mut Work<'_>,
+    before: &Record,
+    moved_to: Option<String>,
+) -> Result<Record> {
+    lease::refuse_if_claimed(work, before, "`dayshift todo revoke` takes it back first")?;
+    let deleted_at = Some(work.now);
+    let mut record = Record { deleted_at, moved_to, holder: None, lease: None, ..before.clone() };
+    status::touch(work, before, &mut record).map(|_| record)
+}
+
+impl Run for TodoRestore {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let before = store::load_any(work, &self.id, "id")?;
+            if before.moved_to.is_some() {
+                return Err(store::gone(&before, "id"));
+            }
+            let mut record = Record { deleted_at: None, ..before.clone() };
+            if record == before {
+                call.warnings.add(format!("{} was not deleted: nothing changed", record.id()));
+            } else {
+                work.emit(event_type::TODO_RESTORED, record.id(), &record.title);
+                status::touch(work, &before, &mut record)?;
+            }
+            view::after_change(work, call, record)
+        })
+    }
+}

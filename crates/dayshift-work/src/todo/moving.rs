@@ -1,0 +1,128 @@
+//! Moving TODOs between workspaces.
+
+use std::collections::BTreeMap;
+
+use dayshift_api::work::{Todo, TodoMove, event_type};
+use dayshift_api::{Code, Error, Result};
+use dayshift_store::{lookup, number_list, params};
+
+use super::record::{self, COLUMNS, Record};
+use super::{links, manage, store, view};
+use crate::call::{Call, Run};
+use crate::transaction::Work;
+use crate::workspace::{Locator, Workspace};
+
+const MAX_MOVED: usize = 200;
+
+impl Run for TodoMove {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        let here = call.locate(self.workspace.as_deref())?;
+        let there = Locator::parse(&self.to, "to")?;
+        let service = call.service;
+        let missing = || record::not_found(&self.id, "id");
+        let Some(tx) = service.database.write_if_present()? else {
+            return call.admit_to_new(&here).and(Err(missing()));
+        };
+        tx.lock_catalog()?;
+        let source = Workspace::lock(&tx, &here, call)?.ok_or_else(missing)?;
+        let target = Workspace::lock_or_create(&tx, &there, call)?;
+        if source.id == target.id {
+            return Err(Error::invalid("to", format!("It is already in {}", source.name)));
+        }
+        if target.last_event == 0 {
+            call.warnings.add(format!("The workspace {} is new", target.name));
+        }
+        let mut from = Work::begin(&tx, source, call)?;
+        let mut to = Work::begin(&tx, target, call)?;
+        let root = store::load(&from, &self.id, "id")?.number;
+        let id = carry(&mut from, &mut to, call, root)?;
+        from.flush()?;
+        let moved = store::load(&to, &id, "id")?;
+        let todo = view::after_change(&mut to, call, moved)?;
+        call.commit(tx).map(|()| todo)
+    }
+}
+
+/// Copies `root` and all below it, deletes the originals, and gives `root`'s new id.
+fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64) -> Result<String> {
+    let family = family(from, root)?;
+    let first = to.take_numbers(store::NUMBER, family.len() as i64)?;
+    let renumbered: BTreeMap<i64, i64> = family.iter().map(|old| old.number).zip(first..).collect();
+    let (inside, dropped) = links_among(from, &renumbered)?;
+    if dropped > 0 {
+        call.warnings.add(format!("Links dropped, to or from TODOs that stay behind: {dropped}"));
+    }
+    // The same id in another workspace is another requirement.
+    let served: usize = family.iter().map(|old| old.requirements.len()).sum();
+    if served > 0 {
+        call.warnings.add(format!("Links dropped, to requirements that stay behind: {served}"));
+    }
+    let is_pending = |number: i64| family[(number - first) as usize].is_pending();
+    for old in &family {
+        let number = renumbered[&old.number];
+        let blocks =
+            |link: &&Link| link.0 == number && link.1 == links::DEPENDS_ON && is_pending(link.2);
+        let new = Record {
+            number,
+            parent: old.parent.and_then(|parent| renumbered.get(&parent).copied()),
+            blockers: inside.iter().filter(blocks).count() as i64,
+            holder: None,
+            lease: None,
+            lease_owner: None,
+            successor: None,
+            source: None,
+            requirements: Vec::new(),
+            updated_at: to.now,
+            ..old.clone()
+        };
+        store::insert(to, &new)?;
+        let sql = "INSERT INTO todo_comments (workspace, todo, number, at, author, text)
+                   SELECT ?3, ?4, number, at, author, text FROM todo_comments
+                   WHERE workspace = ?1 AND todo = ?2";
+        to.tx.execute(sql, &params![from.id(), old.number, to.id(), number])?;
+        let was = format!("{} in {}", old.id(), from.workspace.name);
+        let is = format!("{} in {}", new.id(), to.workspace.name);
+        to.emit(event_type::TODO_MOVED, new.id(), &new.title).with("from", was);
+        from.emit(event_type::TODO_MOVED, old.id(), &old.title).with("to", is.as_str());
+        // Deleting one changes the counts on those that wait for it, so each is read afresh.
+        let current = store::load(from, &old.id(), "id")?;
+        manage::delete(from, &current, Some(is))?;
+    }
+    for (todo, kind, target) in inside {
+        links::add(to, &kind, [(todo, target)])?;
+    }
+    Ok(record::id(renumbered[&root]))
+}
+
+fn family(work: &Work<'_>, root: i64) -> Result<Vec<Record>> {
+    let step = lookup("todos", "found.parent = family.member AND found.deleted_at IS NULL");
+    let sql = format!(
+        "WITH RECURSIVE family (member) AS (
+             SELECT ?2 UNION SELECT found.number FROM family {step}
+         ) SELECT {COLUMNS} FROM todos
+         WHERE workspace = ?1 AND number IN (SELECT member FROM family LIMIT ?3) ORDER BY number"
+    );
+    let family = work.tx.all(&sql, &params![work.id(), root, MAX_MOVED as i64 + 1])?;
+    if family.len() > MAX_MOVED {
+        let message = format!("At most {MAX_MOVED} TODOs move at once, subtasks included");
+        return Err(Error::new(Code::LimitExceeded, message).with_hint("Move some subtasks first"));
+    }
+    Ok(family)
+}
+
+/// A TODO, a kind and a target.
+type Link = (i64, String, i64);
+
+/// The links among the moved TODOs, by their new numbers, and how many others they have.
+fn links_among(work: &Work<'_>, renumbered: &BTreeMap<i64, i64>) -> Result<(Vec<Link>, usize)> {
+    let list = number_list(&Vec::from_iter(renumbered.keys().copied()));
+    let select = "SELECT todo, kind, target FROM todo_links WHERE workspace = ?1";
+    let sql = format!("{select} AND todo IN ({list}) UNION {select} AND target IN ({list})");
+    let all: Vec<Link> = work.tx.all(&sql, &params![work.id()])?;
+    let both = |(todo, kind, target): &Link| {
+        Some((*renumbered.get(todo)?, kind.clone(), *renumbered.get(target)?))
+    };
+    let inside: Vec<Link> = all.iter().filter_map(both).collect();
+    let dropped = all.len() - inside.len();
+    Ok((inside, dropped))
+}

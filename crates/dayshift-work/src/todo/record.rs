@@ -1,0 +1,250 @@
+//! A TODO as it is stored.
+
+use dayshift_api::work::{Priority, Status, Step};
+use dayshift_api::{Code, Error, Result};
+use dayshift_store::{FromRow, Json, Param, Row, ToParam, search};
+use dayshift_time::text::quoted;
+use jiff::Timestamp;
+
+use super::repeat::Schedule;
+use crate::transaction::Work;
+use crate::transaction::clock::Due;
+
+/// The columns that a [`Record`] reads.
+pub(crate) const COLUMNS: &str = "number, blockers, status, priority, title, labels, parent, \
+    assignee, due, due_all_day, alarm, holder, lease, lease_expires, version, created_at, \
+    created_by, updated_at, finished_at, deleted_at, successor, moved_to, source, schedule, \
+    requirements, checklist, summary, body, lease_owner";
+
+pub(super) const COLUMN_COUNT: usize = 29;
+
+/// A row of `todos`. The migration explains the columns.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Record {
+    pub(crate) number: i64,
+    pub(crate) blockers: i64,
+    pub(crate) status: Status,
+    pub(crate) priority: Priority,
+    pub(crate) title: String,
+    pub(crate) labels: Vec<String>,
+    pub(crate) parent: Option<i64>,
+    pub(crate) assignee: Option<String>,
+    pub(crate) due: Option<Due>,
+    pub(crate) alarm: Option<Timestamp>,
+    pub(crate) holder: Option<String>,
+    pub(crate) lease: Option<String>,
+    /// Set only while it is claimed.
+    pub(crate) lease_expires: Option<Timestamp>,
+    pub(crate) version: i64,
+    pub(crate) created_at: Timestamp,
+    pub(crate) created_by: String,
+    pub(crate) updated_at: Timestamp,
+    pub(crate) finished_at: Option<Timestamp>,
+    pub(crate) deleted_at: Option<Timestamp>,
+    pub(crate) successor: Option<i64>,
+    pub(crate) moved_to: Option<String>,
+    pub(crate) source: Option<String>,
+    pub(crate) schedule: Option<Schedule>,
+    pub(crate) requirements: Vec<String>,
+    pub(crate) checklist: Vec<Step>,
+    pub(crate) summary: Option<String>,
+    pub(crate) body: String,
+    /// The identity that took `lease`, if it had signed in.
+    pub(crate) lease_owner: Option<String>,
+}
+
+impl FromRow for Record {
+    fn from_row(row: &mut Row) -> Self {
+        Self {
+            number: row.take(),
+            blockers: row.take(),
+            status: row.take(),
+            priority: row.take(),
+            title: row.take(),
+            labels: row.take::<Json<_>>().0,
+            parent: row.take(),
+            assignee: row.take(),
+            due: {
+                let (at, all_day): (Option<Timestamp>, bool) = FromRow::from_row(row);
+                at.map(|at| Due { at, all_day })
+            },
+            alarm: row.take(),
+            holder: row.take(),
+            lease: row.take(),
+            lease_expires: row.take(),
+            version: row.take(),
+            created_at: row.take(),
+            created_by: row.take(),
+            updated_at: row.take(),
+            finished_at: row.take(),
+            deleted_at: row.take(),
+            successor: row.take(),
+            moved_to: row.take(),
+            source: row.take(),
+            schedule: row.take::<Option<Json<_>>>().map(|Json(schedule)| schedule),
+            requirements: row.take::<Json<_>>().0,
+            checklist: row.take::<Json<_>>().0,
+            summary: row.take(),
+            body: row.take(),
+            lease_owner: row.take(),
+        }
+    }
+}
+
+impl Record {
+    /// An open TODO that the caller is making now. Take its `number` with `Work::take_numbers`.
+    pub(crate) fn new(work: &Work<'_>, number: i64, title: String) -> Self {
+        Self {
+            number,
+            title,
+            version: 1,
+            created_at: work.now,
+            created_by: work.actor.clone(),
+            updated_at: work.now,
+            ..Self::default()
+        }
+    }
+
+    /// A value for each of [`COLUMNS`].
+    pub(super) fn values(&self) -> [Param<'_>; COLUMN_COUNT] {
+        [
+            self.number.to_param(),
+            self.blockers.to_param(),
+            self.status.to_param(),
+            self.priority.to_param(),
+            self.title.to_param(),
+            Json(&self.labels).to_param().into_owned(),
+            self.parent.to_param(),
+            self.assignee.to_param(),
+            self.due.map(|due| due.at).to_param().into_owned(),
+            self.due.is_some_and(|due| due.all_day).to_param().into_owned(),
+            self.alarm.to_param(),
+            self.holder.to_param(),
+            self.lease.to_param(),
+            self.lease_expires.to_param(),
+            self.version.to_param(),
+            self.created_at.to_param(),
+            self.created_by.to_param(),
+            self.updated_at.to_param(),
+            self.finished_at.to_param(),
+            self.deleted_at.to_param(),
+            self.successor.to_param(),
+            self.moved_to.to_param(),
+            self.source.to_param(),
+            self.schedule.as_ref().map(Json).to_param().into_owned(),
+            Json(&self.requirements).to_param().into_owned(),
+            Json(&self.checklist).to_param().into_owned(),
+            self.summary.to_param(),
+            self.body.to_param(),
+            self.lease_owner.to_param(),
+        ]
+    }
+
+    pub(crate) fn id(&self) -> String {
+        id(self.number)
+    }
+
+    /// Whether it is still to be done, and so blocks those that depend on it.
+    pub(crate) fn is_pending(&self) -> bool {
+        !self.status.is_finished() && self.deleted_at.is_none()
+    }
+
+    pub(super) fn is_overdue(&self, now: Timestamp) -> bool {
+        self.is_pending() && self.due.is_some_and(|due| due.at < now)
+    }
+
+    pub(super) fn lane(&self) -> Lane {
+        match self.status {
+            _ if self.deleted_at.is_some() => Lane::Deleted,
+            Status::Open if self.blockers > 0 => Lane::Blocked,
+            Status::Open => Lane::Ready,
+            Status::Claimed => Lane::Claimed,
+            Status::Done => Lane::Done,
+            Status::Cancelled => Lane::Cancelled,
+        }
+    }
+
+    /// Text that sorts as lists do: pending TODOs as claims take them, then others, latest first.
+    pub(super) fn place(&self) -> String {
+        // Thirteen hexadecimal digits hold every instant, counted from before the earliest.
+        const NEVER: i64 = (1 << 52) - 1;
+        let count = |moment: Timestamp| moment.as_millisecond() + (1 << 50);
+        if self.is_pending() {
+            let due = self.due.map_or(NEVER, |due| count(due.at));
+            let rank = self.priority as u8;
+            let made = count(self.created_at);
+            format!("{rank}{due:013x}{made:013x}{:08x}", self.number)
+        } else {
+            let ended = self.deleted_at.or(self.finished_at).unwrap_or(self.created_at);
+            format!("9{:013x}{:08x}", NEVER - count(ended), search::NUMBERS - 1 - self.number)
+        }
+    }
+}
+
+/// The part of the queue that a TODO is in. Each has its own range of the indexes, and its count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Lane {
+    Ready,
+    Blocked,
+    Claimed,
+    Done,
+    Cancelled,
+    Deleted,
+}
+
+impl Lane {
+    pub(super) const ALL: [Self; 6] =
+        [Self::Ready, Self::Blocked, Self::Claimed, Self::Done, Self::Cancelled, Self::Deleted];
+
+    pub(super) const fn name(self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Blocked => "blocked",
+            Self::Claimed => "claimed",
+            Self::Done => "done",
+            Self::Cancelled => "cancelled",
+            Self::Deleted => "deleted",
+        }
+    }
+
+    pub(super) const fn is_pending(self) -> bool {
+        matches!(self, Self::Ready | Self::Blocked | Self::Claimed)
+    }
+
+    /// Its shelf of the word index. The pending lanes share one, so a claim rewrites no words.
+    pub(super) const fn shelf(self) -> i64 {
+        match self {
+            Self::Ready | Self::Blocked | Self::Claimed => 3,
+            Self::Done => 2,
+            Self::Cancelled => 1,
+            Self::Deleted => 0,
+        }
+    }
+
+    /// The name of its kept count, or that of one label in it.
+    pub(super) fn counter(self, label: Option<&str>) -> String {
+        match label {
+            Some(label) => format!("todos {} labelled {label}", self.name()),
+            None => format!("todos {}", self.name()),
+        }
+    }
+}
+
+/// The id of the TODO with this number.
+pub(crate) fn id(number: i64) -> String {
+    format!("T-{number}")
+}
+
+/// The number in an id, which may be written `T-42`, `t42`, `#42` or `42`.
+pub(crate) fn number(id: &str, field: &str) -> Result<i64> {
+    let text = id.trim().trim_start_matches('#');
+    let digits =
+        text.strip_prefix(['T', 't']).map_or(text, |rest| rest.trim_start_matches(['-', ' ']));
+    digits.parse::<u32>().map(i64::from).map_err(|_| not_found(id, field))
+}
+
+pub(crate) fn not_found(id: &str, field: &str) -> Error {
+    Error::new(Code::NotFound, format!("There is no TODO {} in this workspace", quoted(id)))
+        .with_field(field)
+        .with_hint("Ids look like T-42, and todo_list shows them")
+}

@@ -1,0 +1,206 @@
+//! Due dates, and TODOs that repeat.
+
+use dayshift_api::work::{Step, event_type};
+use dayshift_api::{Code, Error, Result};
+use dayshift_time::recurrence::Recurrence;
+use dayshift_time::{Warnings, wall};
+use dayshift_timetools::WithField;
+use jiff::civil::DateTime;
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::record::Record;
+use super::{fields, store};
+use crate::call::Call;
+use crate::transaction::Work;
+use crate::transaction::clock::Due;
+
+/// How a TODO repeats. It holds a wall time and a zone's name, since zone rules change.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Schedule {
+    /// A cron line or an RRULE.
+    pub(crate) rule: String,
+    /// The date and time from which it counts, or a bare date if it is due on whole days.
+    pub(crate) start: String,
+    pub(crate) zone: String,
+}
+
+impl Schedule {
+    /// A schedule that counts from `due`, or else from today.
+    pub(crate) fn new(work: &Work<'_>, rule: String, due: Option<Due>) -> Self {
+        let start = match due {
+            Some(Due { at, all_day: false }) => work.zoned(at).datetime().to_string(),
+            _ => work.zoned(due.map_or(work.now, |due| due.at)).date().to_string(),
+        };
+        Self { rule, start, zone: work.workspace.zone.name().to_owned() }
+    }
+
+    /// Whether neither its start nor its rule names a time of day.
+    fn is_all_day(&self) -> bool {
+        let rule = self.rule.to_ascii_uppercase();
+        let timed = ["HOUR", "MINUTE", "SECOND", "DTSTART"].iter().any(|it| rule.contains(it));
+        !self.start.contains('T') && rule.contains("FREQ=") && !timed
+    }
+
+    /// The first occurrence after `moment`.
+    fn next(&self, call: &mut Call<'_>, moment: Timestamp) -> Result<Option<Due>> {
+        let zones = &call.service.time.zones;
+        let zone = zones.resolve(&self.zone, &mut Warnings::new()).with_field("repeat")?;
+        let start = self.start.parse::<DateTime>().unwrap_or_default();
+        let start =
+            wall::resolve(start, zone.rules(), &mut Warnings::new()).with_field("repeat")?;
+        let mut assumed = Warnings::new();
+        let rule =
+            Recurrence::parse(&self.rule, &start, zones, &mut assumed).with_field("repeat")?;
+        // A TODO's rule needs no DTSTART: its due date is where it starts.
+        let assumed = assumed.into_vec().into_iter().filter(|it| !it.contains("no DTSTART"));
+        assumed.for_each(|warning| call.warnings.add(warning));
+        let found = rule.after(moment, 1, &mut call.warnings).with_field("repeat")?;
+        let due = |moment| match self.is_all_day() {
+            true => Due::end_of_day(moment, "repeat"),
+            false => Due::at(moment, "repeat"),
+        };
+        found.first().map(due).transpose()
+    }
+
+    /// The first occurrence that is not yet overdue, and is later than `due`.
+    fn upcoming(
+        &self,
+        work: &Work<'_>,
+        call: &mut Call<'_>,
+        due: Option<Due>,
+    ) -> Result<Option<Due>> {
+        // Today's occurrence of a whole day lies at its start, and is still to come.
+        let today = work.zoned(work.now).start_of_day().ok().filter(|_| self.is_all_day());
+        let earliest = today.map_or(work.now, |day| day.timestamp() - SignedDuration::from_secs(1));
+        self.next(call, due.map_or(earliest, |due| due.at.max(earliest)))
+    }
+}
+
+/// The RRULE for words such as "weekly", "every 2 months" or "every Monday and Thursday".
+fn rule_in_words(text: &str) -> Option<String> {
+    const UNITS: [(&str, &str); 5] = [
+        ("hour", "HOURLY"),
+        ("day", "DAILY"),
+        ("week", "WEEKLY"),
+        ("month", "MONTHLY"),
+        ("year", "YEARLY"),
+    ];
+    const DAYS: [&str; 7] =
+        ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+    let frequency = |word: &str| {
+        let names = |(unit, name): &(&str, &str)| word == *unit || word.eq_ignore_ascii_case(name);
+        UNITS.into_iter().find(names).map(|(_, name)| format!("FREQ={name}"))
+    };
+    let day = |word: &&str| match *word {
+        "weekday" => Some("MO,TU,WE,TH,FR".to_owned()),
+        _ => DAYS
+            .iter()
+            .find(|day| [**day, &day[..3]].contains(word))
+            .map(|day| day[..2].to_uppercase()),
+    };
+    let text = text.to_lowercase();
+    let words = text.split([' ', ',']).filter(|word| !["", "every", "on", "and"].contains(word));
+    let words: Vec<&str> = words.map(|word| word.strip_suffix('s').unwrap_or(word)).collect();
+    match words[..] {
+        [] => None,
+        [unit] if frequency(unit).is_some() => frequency(unit),
+        [count, unit] if count.parse::<u16>().is_ok() && !unit.ends_with("ly") => {
+            frequency(unit).map(|rule| format!("{rule};INTERVAL={count}"))
+        }
+        _ => {
+            let days = words.iter().map(day).collect::<Option<Vec<_>>>()?;
+            Some(format!("FREQ=WEEKLY;BYDAY={}", days.join(",")))
+        }
+    }
+}
+
+/// Applies the arguments `due` and `repeat`. A repeating TODO with no due date takes the first.
+pub(crate) fn set_timing(
+    work: &Work<'_>,
+    call: &mut Call<'_>,
+    record: &mut Record,
+    due: Option<&str>,
+    repeat: Option<&str>,
+) -> Result<()> {
+    let before = record.due;
+    if let Some(text) = fields::text_in(due) {
+        let due = work.read_due(call, &text, "due")?;
+        // An answer's `due` sent back unchanged is still a whole day.
+        record.due = before.filter(|before| before.at == due.at).or(Some(due));
+        if due.at < work.now {
+            call.warnings.add(format!("The due date {} has already passed", work.deadline(due.at)));
+        }
+    }
+    let unchanged = |rule: &String| {
+        record.due == before && record.schedule.as_ref().is_some_and(|old| old.rule == *rule)
+    };
+    let rule = fields::text_in(repeat).map(|text| rule_in_words(&text).unwrap_or(text));
+    match rule.filter(|rule| !unchanged(rule)) {
+        Some(rule) => {
+            let schedule = Schedule::new(work, rule, record.due);
+            let first = schedule.upcoming(work, call, None).map_err(offer_other_forms)?;
+            let first = first.ok_or_else(|| {
+                Error::new(Code::InvalidRecurrencePattern, "The rule has no occurrence left")
+                    .with_field("repeat")
+            })?;
+            record.due = record.due.or(Some(first));
+            record.schedule = Some(schedule);
+        }
+        None if record.schedule.is_some() && record.due != before => call
+            .warnings
+            .add("Only this occurrence moved. To move the later ones, give repeat with due"),
+        None => {}
+    }
+    Ok(())
+}
+
+/// Whatever is not an RRULE is read as cron, so its refusal speaks of cron alone.
+fn offer_other_forms(error: Error) -> Error {
+    if !error.message.contains("not a cron line") {
+        return error;
+    }
+    error.with_hint(
+        "Write \"weekly\", \"every 2 months\" or \"every Monday\" with any time of day in due, \
+         cron such as \"30 9 * * MON-FRI\", or an RRULE such as \"FREQ=MONTHLY;BYDAY=-1FR\"",
+    )
+}
+
+/// Makes the next occurrence of a TODO that is being completed, unless it already has one.
+///
+/// Occurrences that were missed are skipped, so that a late one does not leave a backlog.
+pub(super) fn make_next(
+    work: &mut Work<'_>,
+    call: &mut Call<'_>,
+    done: &Record,
+) -> Result<Option<i64>> {
+    let Some(schedule) = done.schedule.as_ref().filter(|_| done.successor.is_none()) else {
+        return Ok(None);
+    };
+    // A rule that can no longer be followed must not stop the work from being marked done.
+    let due = match schedule.upcoming(work, call, done.due) {
+        Ok(Some(due)) => due,
+        ended => {
+            let why = ended.err().map_or("its rule has ended".to_owned(), |error| error.message);
+            call.warnings.add(format!("{} does not repeat again: {why}", done.id()));
+            return Ok(None);
+        }
+    };
+    let unticked = |step: &Step| Step { text: step.text.clone(), done: false };
+    let next = Record {
+        body: done.body.clone(),
+        priority: done.priority,
+        labels: done.labels.clone(),
+        parent: done.parent,
+        assignee: done.assignee.clone(),
+        due: Some(due),
+        alarm: Some(due.at),
+        schedule: Some(schedule.clone()),
+        requirements: done.requirements.clone(),
+        checklist: done.checklist.iter().map(unticked).collect(),
+        ..Record::new(work, work.take_numbers(store::NUMBER, 1)?, done.title.clone())
+    };
+    store::insert(work, &next)?;
+    work.emit(event_type::TODO_CREATED, next.id(), &next.title).with("repeats", done.id());
+    Ok(Some(next.number))
+}

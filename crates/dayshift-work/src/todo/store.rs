@@ -1,0 +1,228 @@
+//! Loading and saving TODOs, with all that is derived from them.
+
+use std::collections::BTreeSet;
+
+use dayshift_api::work::event_type;
+use dayshift_api::{Code, Error, Result};
+use dayshift_store::{Param, ToParam, number_list, params, placeholders, search};
+
+use super::flow;
+use super::record::{self, COLUMNS, Lane, Record};
+use crate::requirement;
+use crate::transaction::Work;
+
+/// The kind of number that `Work::take_numbers` gives TODOs.
+pub(crate) const NUMBER: &str = "todo";
+
+/// How many TODOs one statement changes.
+const CHUNK: usize = 5000;
+
+/// The TODO with this number, deleted or not.
+pub(crate) fn find(work: &Work<'_>, number: i64) -> Result<Option<Record>> {
+    let sql = format!("SELECT {COLUMNS} FROM todos WHERE workspace = ?1 AND number = ?2");
+    work.tx.pipeline(&sql, &params![work.id(), number])?.first()
+}
+
+/// The TODO that the argument `field` names, deleted or not.
+pub(crate) fn load_any(work: &Work<'_>, id: &str, field: &str) -> Result<Record> {
+    find(work, record::number(id, field)?)?.ok_or_else(|| record::not_found(id, field))
+}
+
+/// The TODO that the argument `field` names, which must not be deleted.
+pub(crate) fn load(work: &Work<'_>, id: &str, field: &str) -> Result<Record> {
+    let record = load_any(work, id, field)?;
+    if record.deleted_at.is_some() { Err(gone(&record, field)) } else { Ok(record) }
+}
+
+pub(super) fn gone(record: &Record, field: &str) -> Error {
+    let id = record.id();
+    let error = match &record.moved_to {
+        Some(place) => Error::new(Code::NotFound, format!("{id} was moved, and is now {place}")),
+        None => Error::new(Code::NotFound, format!("{id} was deleted"))
+            .with_hint(format!("`dayshift todo restore {id}` brings it back")),
+    };
+    error.with_field(field)
+}
+
+/// Stores a new TODO exactly as it is given, and emits no event.
+///
+/// Set `alarm` to its due time if the passing of that should become an event.
+pub(crate) fn insert(work: &mut Work<'_>, record: &Record) -> Result<()> {
+    let id = work.id();
+    let lane = record.lane().name();
+    let place = record.place();
+    let values: Vec<Param<'_>> =
+        params![id, lane, place].into_iter().chain(record.values()).collect();
+    let list = placeholders(1, values.len());
+    let sql = format!("INSERT INTO todos (workspace, lane, place, {COLUMNS}) VALUES ({list})");
+    work.tx.defer(&sql, &values)?;
+    count(work, record, 1);
+    flow::count(work.tx, id, [(record, 1)])?;
+    add_labels(work, record)?;
+    requirement::todos::index(work, record.number, &[], &record.requirements)?;
+    search::add(work.tx, [(search_key(work, record), texts(record))])
+}
+
+/// Stores what differs between `before` and `after`. Emit the change's own event first.
+///
+/// Gives the TODOs that became ready because `after` no longer blocks them.
+pub(crate) fn save(work: &mut Work<'_>, before: &Record, after: &mut Record) -> Result<Vec<i64>> {
+    if (before.due, before.is_pending()) != (after.due, after.is_pending()) {
+        after.alarm = after.due.filter(|_| after.is_pending()).map(|due| due.at);
+    }
+    update_row(work, before, after)?;
+    count(work, before, -1);
+    count(work, after, 1);
+    flow::count(work.tx, work.id(), [(before, -1), (&*after, 1)])?;
+    requirement::todos::index(work, after.number, &before.requirements, &after.requirements)?;
+    update_labels(work, before, after)?;
+    if search_key(work, before) != search_key(work, after) || texts(before).ne(texts(after)) {
+        search::remove(work.tx, &[search_key(work, before)])?;
+        search::add(work.tx, [(search_key(work, after), texts(after))])?;
+    }
+    match (before.is_pending(), after.is_pending()) {
+        (true, false) => unblock_dependents(work, after),
+        (false, true) => block_dependents(work, after).map(|()| Vec::new()),
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// Sets only the columns that changed, so that the indexes of the others are left alone.
+fn update_row(work: &Work<'_>, before: &Record, after: &Record) -> Result<()> {
+    fn row(record: &Record) -> impl Iterator<Item = Param<'_>> {
+        let derived = [record.lane().name().to_owned(), record.place()];
+        derived.into_iter().map(|text| text.to_param().into_owned()).chain(record.values())
+    }
+    let id = work.id();
+    let mut values = Vec::from(params![id, after.number]);
+    let mut changes = Vec::new();
+    let names = ["lane", "place"].into_iter().chain(COLUMNS.split(", "));
+    for (name, (old, new)) in names.zip(row(before).zip(row(after))) {
+        if old != new {
+            values.push(new);
+            changes.push(format!("{name} = ?{}", values.len()));
+        }
+    }
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let sql =
+        format!("UPDATE todos SET {} WHERE workspace = ?1 AND number = ?2", changes.join(", "));
+    work.tx.defer(&sql, &values)
+}
+
+pub(super) fn label_keys(record: &Record) -> BTreeSet<String> {
+    record.labels.iter().map(|label| label.to_lowercase()).collect()
+}
+
+pub(super) fn count(work: &mut Work<'_>, record: &Record, change: i64) {
+    work.count(record.lane().counter(None), change);
+    for label in label_keys(record) {
+        work.count(record.lane().counter(Some(&label)), change);
+    }
+}
+
+fn add_labels(work: &Work<'_>, record: &Record) -> Result<()> {
+    let id = work.id();
+    let lane = record.lane().name();
+    let place = record.place();
+    let keys = label_keys(record);
+    let rows: Vec<_> =
+        keys.iter().map(|key| params![id, record.number, *key, lane, place]).collect();
+    work.tx.insert_many(
+        "INSERT INTO todo_labels (workspace, number, label, lane, place)",
+        &rows,
+        "",
+    )
+}
+
+fn update_labels(work: &Work<'_>, before: &Record, after: &Record) -> Result<()> {
+    const OWN: &str = "WHERE workspace = ?1 AND number = ?2";
+    let id = work.id();
+    let lane = after.lane().name();
+    let place = after.place();
+    if before.labels != after.labels {
+        work.tx.defer(&format!("DELETE FROM todo_labels {OWN}"), &params![id, after.number])?;
+        return add_labels(work, after);
+    }
+    if after.labels.is_empty() || (before.lane() == after.lane() && before.place() == place) {
+        return Ok(());
+    }
+    let sql = format!("UPDATE todo_labels SET lane = ?3, place = ?4 {OWN}");
+    work.tx.defer(&sql, &params![id, after.number, lane, place])
+}
+
+fn search_key(work: &Work<'_>, record: &Record) -> i64 {
+    search::key(work.id(), record.lane().shelf(), record.number)
+}
+
+pub(super) fn texts(record: &Record) -> impl Iterator<Item = &str> {
+    let steps = record.checklist.iter().map(|step| &step.text);
+    let lists = record.labels.iter().chain(steps).chain(&record.summary).chain(&record.source);
+    [&record.title, &record.body].into_iter().chain(lists).map(String::as_str)
+}
+
+/// Adds `by` to each dependent's count of blockers. Those in the lane `from` whose count that
+/// makes `turning` go `to` the other. Gives their numbers and titles, in order.
+fn shift_blockers(
+    work: &mut Work<'_>,
+    record: &Record,
+    (by, turning): (i64, i64),
+    (from, to): (Lane, Lane),
+) -> Result<Vec<(i64, String)>> {
+    let sql = "SELECT todo FROM todo_links /*sqlite INDEXED BY todo_links_by_target*/
+               WHERE target = ?2 AND workspace = ?1 AND kind = 'depends_on'";
+    let dependents: Vec<i64> = work.tx.pipeline(sql, &params![work.id(), record.number])?.all()?;
+    let mut moved: Vec<(i64, String)> = Vec::new();
+    for list in dependents.chunks(CHUNK).map(number_list) {
+        let sql = format!(
+            "UPDATE todos SET blockers = blockers + ?2,
+                 lane = CASE WHEN lane = ?4 AND blockers + ?2 = ?3 THEN ?5 ELSE lane END
+             WHERE workspace = ?1 AND number IN ({list})
+             RETURNING lane = ?5 AND blockers = ?3, number, title"
+        );
+        let rows: Vec<(bool, (i64, String))> =
+            work.tx.all(&sql, &params![work.id(), by, turning, from.name(), to.name()])?;
+        moved.extend(rows.into_iter().filter_map(|(has_moved, todo)| has_moved.then_some(todo)));
+    }
+    moved.sort();
+    let numbers = Vec::from_iter(moved.iter().map(|(number, _)| *number));
+    follow_lane(work, &numbers, from, to).map(|()| moved)
+}
+
+fn unblock_dependents(work: &mut Work<'_>, record: &Record) -> Result<Vec<i64>> {
+    let mut freed = Vec::new();
+    for (number, title) in shift_blockers(work, record, (-1, 0), (Lane::Blocked, Lane::Ready))? {
+        work.emit(event_type::TODO_UNBLOCKED, record::id(number), &title).with("by", record.id());
+        freed.push(number);
+    }
+    Ok(freed)
+}
+
+fn block_dependents(work: &mut Work<'_>, record: &Record) -> Result<()> {
+    shift_blockers(work, record, (1, 1), (Lane::Ready, Lane::Blocked)).map(drop)
+}
+
+/// Puts right the labels and counts of TODOs whose rows went from one pending lane to another.
+pub(super) fn follow_lane(
+    work: &mut Work<'_>,
+    numbers: &[i64],
+    from: Lane,
+    to: Lane,
+) -> Result<()> {
+    for chunk in numbers.chunks(CHUNK) {
+        let sql = format!(
+            "UPDATE todo_labels SET lane = ?2 WHERE workspace = ?1 AND number IN ({})
+             RETURNING label",
+            number_list(chunk)
+        );
+        let labels: Vec<String> = work.tx.all(&sql, &params![work.id(), to.name()])?;
+        for (label, moved) in
+            labels.iter().map(|it| (Some(it.as_str()), 1)).chain([(None, chunk.len())])
+        {
+            work.count(from.counter(label), -(moved as i64));
+            work.count(to.counter(label), moved as i64);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,216 @@
+//! Changing a TODO field by field.
+
+use std::collections::BTreeSet;
+
+use dayshift_api::work::{Clearable, Status, Todo, TodoUpdate, event_type};
+use dayshift_api::{Code, Error, Result};
+use serde_json::{Map, Value, json};
+
+use super::record::{self, Lane, Record};
+use super::{comments, fields, lease, links, repeat, status, store, view};
+use crate::call::{Call, Run};
+use crate::requirement;
+use crate::transaction::Work;
+
+impl Run for TodoUpdate {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let key = self.idempotency_key.as_deref();
+            work.once(&self, key, |work| update(work, call, &self).map(|()| true))?;
+            let record = store::load(work, &self.id, "id")?;
+            view::after_change(work, call, record)
+        })
+    }
+}
+
+/// What a TODO links to.
+#[derive(Clone)]
+struct Links {
+    depends_on: BTreeSet<i64>,
+    related: BTreeSet<i64>,
+}
+
+fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Result<()> {
+    let before = store::load(work, &input.id, "id")?;
+    check_version(&before, input.expected_version)?;
+    let old = Links {
+        depends_on: links::targets(work, before.number, links::DEPENDS_ON)?,
+        related: links::related(work, before.number)?,
+    };
+    let mut record = before.clone();
+    let mut new = old.clone();
+    for field in &input.clear {
+        clear(input, *field, &mut record, &mut new)?;
+    }
+    set_fields(input, &mut record)?;
+    record.requirements =
+        requirement::todos::resolve(work, &record.requirements, &before.requirements)?;
+    repeat::set_timing(work, call, &mut record, input.due.as_deref(), input.repeat.as_deref())?;
+    set_links(work, input, &mut record, &old, &mut new)?;
+
+    let changes = changes(&snapshot(work, &before, &old), &snapshot(work, &record, &new));
+    let changed = !changes.is_empty() || record != before;
+    if changed {
+        work.emit(event_type::TODO_UPDATED, record.id(), &record.title).details.0 = changes;
+    }
+    comments::add(work, &record, None, input.comment.as_deref())?;
+    match input.status.filter(|status| *status != before.status) {
+        Some(status) => {
+            check_status(work, call, &mut record, status)?;
+            status::set(work, call, &before, &mut record, status).map(drop)
+        }
+        None if changed || fields::text_in(input.comment.as_deref()).is_some() => {
+            if (before.lane(), record.lane()) == (Lane::Blocked, Lane::Ready) {
+                work.emit(event_type::TODO_UNBLOCKED, record.id(), &record.title);
+            }
+            status::touch(work, &before, &mut record).map(drop)
+        }
+        None => {
+            call.warnings.add("Nothing changed. To empty a field, name it in clear");
+            Ok(())
+        }
+    }
+}
+
+fn check_version(record: &Record, expected: Option<u64>) -> Result<()> {
+    let Some(expected) = expected.filter(|it| *it != record.version.unsigned_abs()) else {
+        return Ok(());
+    };
+    let message = format!("{} is at version {}, not {expected}", record.id(), record.version);
+    Err(Error::new(Code::VersionConflict, message)
+        .with_field("expected_version")
+        .with_hint("Read it again with todo_get, then repeat the change if it still applies"))
+}
+
+/// A held TODO can be cancelled, but no update may stand in for its holder.
+fn check_status(
+    work: &Work<'_>,
+    call: &Call<'_>,
+    record: &mut Record,
+    status: Status,
+) -> Result<()> {
+    match status {
+        Status::Cancelled => lease::check_may_end(work, call, record),
+        Status::Done => lease::take_over(work, record),
+        Status::Open => {
+            let hint = "Its holder can call todo_release, and a person `dayshift todo revoke`";
+            lease::refuse_if_claimed(work, record, hint)
+        }
+        Status::Claimed => Err(Error::invalid("status", "Only a claim makes a TODO claimed")
+            .with_hint("Call todo_claim with its id")),
+    }
+}
+
+fn clear(
+    input: &TodoUpdate,
+    field: Clearable,
+    record: &mut Record,
+    links: &mut Links,
+) -> Result<()> {
+    match field {
+        Clearable::Body => record.body.clear(),
+        Clearable::Labels => record.labels.clear(),
+        Clearable::Parent => record.parent = None,
+        Clearable::DependsOn => links.depends_on.clear(),
+        Clearable::Related => links.related.clear(),
+        Clearable::Due => record.due = None,
+        Clearable::Repeat => record.schedule = None,
+        Clearable::Checklist => record.checklist.clear(),
+        Clearable::Requirements => record.requirements.clear(),
+        Clearable::Assignee => record.assignee = None,
+    }
+    let name = json!(field);
+    let name = name.as_str().unwrap_or_default();
+    if [Value::Null, json!([])].contains(&json!(input)[name]) {
+        return Ok(());
+    }
+    Err(Error::invalid("clear", format!("{name} is both given and cleared")))
+}
+
+/// Blank values are left out like absent ones, so that none empties a field by accident.
+fn set_fields(input: &TodoUpdate, record: &mut Record) -> Result<()> {
+    fn replace<T>(field: &mut Vec<T>, given: Vec<T>) {
+        if !given.is_empty() {
+            *field = given;
+        }
+    }
+    if let Some(title) = fields::text_in(input.title.as_deref()) {
+        record.title = title;
+    }
+    if let Some(body) = input.body.as_ref().filter(|body| !body.trim().is_empty()) {
+        record.body.clone_from(body);
+    }
+    record.priority = input.priority.unwrap_or(record.priority);
+    record.assignee = fields::text_in(input.assignee.as_deref()).or(record.assignee.take());
+    replace(&mut record.requirements, fields::names(&input.requirements));
+    replace(&mut record.labels, fields::names(&input.labels));
+    record.labels = fields::labels(&record.labels, &input.add_labels, &input.remove_labels)?;
+    let steps = fields::checklist(&input.checklist, &record.checklist);
+    replace(&mut record.checklist, steps);
+    fields::tick(&mut record.checklist, &input.check, true, "check")?;
+    fields::tick(&mut record.checklist, &input.uncheck, false, "uncheck")
+}
+
+fn set_links(
+    work: &Work<'_>,
+    input: &TodoUpdate,
+    record: &mut Record,
+    old: &Links,
+    new: &mut Links,
+) -> Result<()> {
+    if let Some(id) = fields::text_in(input.parent.as_deref()) {
+        let parent = store::load(work, &id, "parent")?.number;
+        links::check_parent(work, record.number, parent)?;
+        record.parent = Some(parent);
+    }
+    for (ids, field, kept) in [
+        (&input.related, "related", &mut new.related),
+        (&input.depends_on, "depends_on", &mut new.depends_on),
+    ] {
+        let given = links::resolve(work, ids, field)?;
+        if !given.is_empty() {
+            *kept = given;
+        }
+    }
+    if new.related != old.related {
+        links::set_related(work, record.number, &old.related, &new.related)?;
+    }
+    new.depends_on.extend(links::resolve(work, &input.add_depends_on, "add_depends_on")?);
+    for id in &input.remove_depends_on {
+        new.depends_on.remove(&record::number(id, "remove_depends_on")?);
+    }
+    if new.depends_on == old.depends_on {
+        return Ok(());
+    }
+    links::set_dependencies(work, record, &old.depends_on, &new.depends_on)
+}
+
+/// The fields as history shows them.
+fn snapshot(work: &Work<'_>, record: &Record, links: &Links) -> Value {
+    let ids = |numbers: &BTreeSet<i64>| Vec::from_iter(numbers.iter().copied().map(record::id));
+    let steps = record
+        .checklist
+        .iter()
+        .map(|it| format!("[{}] {}", if it.done { 'x' } else { ' ' }, it.text));
+    json!({
+        "title": record.title,
+        "body": record.body,
+        "priority": record.priority,
+        "labels": record.labels,
+        "parent": record.parent.map(record::id),
+        "depends_on": ids(&links.depends_on),
+        "related": ids(&links.related),
+        "due": record.due.map(|due| work.deadline(due.at)),
+        "repeat": record.schedule.as_ref().map(|schedule| &schedule.rule),
+        "checklist": Vec::from_iter(steps),
+        "requirements": record.requirements,
+        "assignee": record.assignee,
+    })
+}
+
+/// The fields that differ between two objects, each with its `from` and `to`.
+pub(crate) fn changes(before: &Value, after: &Value) -> Map<String, Value> {
+    let differing =
+        after.as_object().into_iter().flatten().filter(|(name, to)| before[name] != **to);
+    differing.map(|(name, to)| (name.clone(), json!({"from": before[name], "to": to}))).collect()
+}

@@ -1,0 +1,243 @@
+//! A TODO as answers show it.
+
+use dayshift_api::work::{
+    Claim, Comment, Event, Page, Status, Todo, TodoClaim, TodoCounts, TodoGet, TodoHistory,
+};
+use dayshift_api::{Error, Result};
+use dayshift_store::{Pipelined, params};
+use dayshift_time::text::quoted;
+
+use super::record::{self, Lane, Record};
+use super::{comments, links, store};
+use crate::Caller;
+use crate::call::{Call, Run};
+use crate::transaction::event::{COLUMNS, Stored};
+use crate::transaction::{Work, page};
+use crate::workspace::Locator;
+
+const MAX_COMMENTS: usize = 50;
+const MAX_COMMENT_BYTES: usize = 30_000;
+const MAX_EVENTS: usize = 20;
+const MAX_NEIGHBOURS: usize = 100;
+
+impl Run for TodoGet {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        let read = |work: &Work<'_>, call: &mut Call<'_>| {
+            whole(work, call, store::load(work, &self.id, "id")?)
+        };
+        call.read(self.workspace.as_deref(), read)?.ok_or_else(|| record::not_found(&self.id, "id"))
+    }
+}
+
+impl Run for TodoHistory {
+    fn run(self, call: &mut Call<'_>) -> Result<Page<Event>> {
+        let limit = page::size(self.limit, 20);
+        let after = page::number(self.cursor.as_deref(), "cursor")?;
+        let page = call.read(self.workspace.as_deref(), |work, _| {
+            let id = store::load_any(work, &self.id, "id")?.id();
+            let sql = "SELECT COUNT(*) FROM events WHERE subject = ?2 AND workspace = ?1";
+            let total: i64 = work.tx.one(sql, &params![work.id(), id])?;
+            let events = events(work, &id, after, "ASC", limit + 1)?.all()?;
+            let rows = events.into_iter().map(|event| (event.number, event.whole(work)));
+            Ok(page::of(rows, limit, total.unsigned_abs()))
+        })?;
+        page.ok_or_else(|| record::not_found(&self.id, "id"))
+    }
+}
+
+/// Changes the workspace of the TODO `id`. If there is no such workspace, there is no such TODO.
+pub(super) fn changing<T>(
+    call: &mut Call<'_>,
+    workspace: Option<&str>,
+    id: &str,
+    change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<T>,
+) -> Result<T> {
+    call.change(workspace, change)?.ok_or_else(|| record::not_found(id, "id"))
+}
+
+/// [`whole`], with the events of this very transaction in its history.
+pub(crate) fn after_change(
+    work: &mut Work<'_>,
+    call: &mut Call<'_>,
+    record: Record,
+) -> Result<Todo> {
+    work.flush()?;
+    whole(work, call, record)
+}
+
+/// A TODO with its links, its latest comments and history, and the call's warnings.
+pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
+    // All are asked before any is read, so that they take one round trip.
+    let comments = comments::select(work, record.number, 0, &format!("DESC LIMIT {MAX_COMMENTS}"))?;
+    let history = events(work, &record.id(), 0, "DESC", MAX_EVENTS + 1)?;
+    let neighbours = neighbours(work, record.number)?;
+    let group = crate::triage::group::of_todo(work, record.number)?;
+    let mut todo = Todo {
+        id: record.id(),
+        workspace: work.workspace.name.clone(),
+        ready: record.lane() == Lane::Ready,
+        overdue: record.is_overdue(work.now),
+        anothers_lease: super::lease::is_held_by_another(work, &record),
+        comments: latest_comments(work, call, comments.all()?),
+        history: latest_events(work, call, history.all()?),
+        title: record.title,
+        body: record.body,
+        status: record.status,
+        priority: record.priority,
+        labels: record.labels,
+        parent: record.parent.map(record::id),
+        due: record.due.map(|due| work.deadline(due.at)),
+        repeat: record.schedule.map(|schedule| schedule.rule),
+        requirements: record.requirements,
+        claimed_by: record.holder.filter(|_| record.status == Status::Claimed),
+        lease_expires: record.lease_expires.map(|moment| work.instant(moment)),
+        version: record.version.unsigned_abs(),
+        assignee: record.assignee,
+        checklist: record.checklist,
+        summary: record.summary,
+        next: record.successor.map(record::id),
+        source: record.source,
+        group,
+        created_by: record.created_by,
+        created_at: work.instant(record.created_at),
+        updated_at: work.instant(record.updated_at),
+        finished_at: record.finished_at.map(|moment| work.instant(moment)),
+        deleted_at: record.deleted_at.map(|moment| work.instant(moment)),
+        ..Todo::default()
+    };
+    add_neighbours(call, neighbours.all()?, &mut todo);
+    todo.warnings = call.take_warnings();
+    Ok(todo)
+}
+
+/// How another TODO is linked to this one, its number and its lane.
+type Neighbour = (String, i64, String);
+
+fn neighbours<'w>(work: &'w Work<'_>, number: i64) -> Result<Pipelined<'w, Neighbour>> {
+    let incoming = |kind: &str| {
+        format!(
+            "SELECT * FROM (SELECT kind || ' this', todo FROM todo_links
+             /*sqlite INDEXED BY todo_links_by_target*/
+             WHERE target = ?2 AND workspace = ?1 AND kind = '{kind}'
+             ORDER BY todo LIMIT {MAX_NEIGHBOURS}) AS {kind}"
+        )
+    };
+    let sql = format!(
+        "SELECT kind, other, (SELECT lane FROM todos WHERE workspace = ?1 AND number = other) FROM (
+             SELECT kind, target AS other FROM todo_links WHERE workspace = ?1 AND todo = ?2
+             UNION ALL {} UNION ALL {}
+             UNION ALL SELECT * FROM (SELECT 'subtask', number FROM todos
+                 /*sqlite INDEXED BY todos_by_parent*/ WHERE parent = ?2 AND workspace = ?1
+                 ORDER BY number LIMIT {MAX_NEIGHBOURS}) AS subtasks
+         ) AS neighbours ORDER BY other",
+        incoming(links::DEPENDS_ON),
+        incoming(links::RELATED),
+    );
+    work.tx.pipeline(&sql, &params![work.id(), number])
+}
+
+/// Fills in the TODOs that it is linked to. Deleted ones are left out until they are restored.
+fn add_neighbours(call: &mut Call<'_>, neighbours: Vec<Neighbour>, todo: &mut Todo) {
+    for (kind, other, lane) in neighbours {
+        let is = |lanes: &[Lane]| lanes.iter().any(|one| one.name() == lane);
+        let list = match kind.as_str() {
+            _ if is(&[Lane::Deleted]) => continue,
+            links::DEPENDS_ON => {
+                if !is(&[Lane::Done, Lane::Cancelled]) {
+                    todo.blocked_by.push(record::id(other));
+                }
+                &mut todo.depends_on
+            }
+            "depends_on this" => &mut todo.blocks,
+            "subtask" => &mut todo.subtasks,
+            _ => &mut todo.related,
+        };
+        list.push(record::id(other));
+    }
+    todo.related.dedup();
+    if todo.subtasks.len().max(todo.blocks.len()) == MAX_NEIGHBOURS {
+        call.warnings.add(format!("subtasks and blocks each stop at {MAX_NEIGHBOURS}"));
+    }
+}
+
+fn latest_comments(
+    work: &Work<'_>,
+    call: &mut Call<'_>,
+    newest_first: Vec<comments::Stored>,
+) -> Vec<Comment> {
+    let mut shown = Vec::new();
+    let mut bytes = 0;
+    let mut earlier = 0;
+    for (number, comment) in newest_first.into_iter().map(|row| comments::shown(work, row)) {
+        bytes += comment.text.len();
+        if bytes > MAX_COMMENT_BYTES && !shown.is_empty() {
+            break;
+        }
+        shown.insert(0, comment);
+        earlier = number - 1;
+    }
+    if earlier > 0 {
+        call.warnings.add(format!("Earlier comments left out: {earlier}. See todo_comments"));
+    }
+    shown
+}
+
+fn latest_events(work: &Work<'_>, call: &mut Call<'_>, newest_first: Vec<Stored>) -> Vec<Event> {
+    if newest_first.len() > MAX_EVENTS {
+        call.warnings.add("Earlier history is left out. See todo_history");
+    }
+    let own =
+        |event: Stored| Event { subject: String::new(), title: String::new(), ..event.brief(work) };
+    newest_first.into_iter().take(MAX_EVENTS).rev().map(own).collect()
+}
+
+fn events<'w>(
+    work: &'w Work<'_>,
+    id: &str,
+    after: i64,
+    order: &str,
+    limit: usize,
+) -> Result<Pipelined<'w, Stored>> {
+    let sql = format!(
+        "SELECT {COLUMNS} FROM events /*sqlite INDEXED BY events_by_subject*/
+         WHERE subject = ?2 AND workspace = ?1 AND number > ?3 ORDER BY number {order} LIMIT {limit}"
+    );
+    work.tx.pipeline(&sql, &params![work.id(), id, after])
+}
+
+/// What to say of a workspace that was not found, lest a slip pass for an empty queue.
+pub(super) fn unknown(call: &Call<'_>, workspace: Option<&str>) -> Option<String> {
+    let what = match Locator::parse(workspace?, "workspace").ok()? {
+        Locator::Name(name) => quoted(&name),
+        // On this machine it is the caller's own repository, and no slip.
+        Locator::Folder(_) if call.caller.id == Caller::local().id => return None,
+        other => format!("for {other}"),
+    };
+    Some(format!("There is no workspace {what} yet: its first TODO makes it"))
+}
+
+/// The answer to a claim that found nothing, which tells an agent whether to wait or stop.
+pub(super) fn no_claim(counts: TodoCounts, claim: &TodoClaim) -> Claim {
+    let reason = match (&claim.label, counts.blocked, counts.claimed) {
+        (Some(label), ..) => format!("No ready TODO has the label {}", quoted(label)),
+        (None, 0, 0) => "There is no unfinished TODO".to_owned(),
+        (None, blocked, claimed) => {
+            format!("None is ready yet: {claimed} claimed, {blocked} blocked")
+        }
+    };
+    Claim { reason: Some(reason), ..Claim::default() }
+}
+
+/// The refusal to work on a TODO that is finished or blocked.
+pub(super) fn not_ready(work: &Work<'_>, record: &Record) -> Error {
+    let id = record.id();
+    if record.status.is_finished() {
+        return Error::invalid("id", format!("{id} is {}", record.status))
+            .with_hint("To reopen it, call todo_update with status open");
+    }
+    let blockers = links::targets(work, record.number, links::DEPENDS_ON)
+        .and_then(|targets| links::pending(work, &targets));
+    let names: Vec<String> = blockers.into_iter().flatten().take(20).map(record::id).collect();
+    Error::invalid("id", format!("{id} is blocked by {}", names.join(", ")))
+        .with_hint("Finish those first, or leave out id to claim the next ready TODO")
+}

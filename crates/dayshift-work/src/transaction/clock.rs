@@ -1,0 +1,100 @@
+//! Reading and showing times in a workspace's zone and calendar.
+
+use dayshift_api::{Error, Result};
+use dayshift_time::phrase::{Reader, Reading};
+use dayshift_time::text;
+use dayshift_timetools::WithField;
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+
+use super::Work;
+use crate::call::Call;
+use crate::workspace::Workspace;
+
+/// When something is due.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Due {
+    /// A whole second.
+    pub(crate) at: Timestamp,
+    /// Whether it was given as a day, of which `at` is the last second.
+    pub(crate) all_day: bool,
+}
+
+impl Due {
+    /// A day with no time is due at its end.
+    pub(crate) fn of(reading: &Reading, field: &str) -> Result<Self> {
+        let due = if reading.has_time { Self::at } else { Self::end_of_day };
+        due(&reading.moment, field)
+    }
+
+    /// The end of the day that `moment` is in.
+    pub(crate) fn end_of_day(moment: &ZonedDateTime, field: &str) -> Result<Self> {
+        let end = moment.end_of_day().map_err(|_| out_of_range(field))?;
+        Ok(Self { all_day: true, ..Self::at(&end, field)? })
+    }
+
+    /// That very moment.
+    pub(crate) fn at(moment: &ZonedDateTime, field: &str) -> Result<Self> {
+        let at = Timestamp::from_second(text::unix_seconds(moment)).ok();
+        let at = at.filter(|_| moment.year() >= 1).ok_or_else(|| out_of_range(field))?;
+        Ok(Self { at, all_day: false })
+    }
+}
+
+fn out_of_range(field: &str) -> Error {
+    Error::invalid(field, "The date must lie between the years 1 and 9999")
+}
+
+/// Drops what the database would not keep.
+pub(super) fn whole_milliseconds(moment: Timestamp) -> Timestamp {
+    moment - SignedDuration::from_nanos(i64::from(moment.subsec_nanosecond() % 1_000_000))
+}
+
+impl Work<'_> {
+    pub(crate) fn zoned(&self, moment: Timestamp) -> ZonedDateTime {
+        moment.to_zoned_datetime(self.workspace.zone.rules().clone())
+    }
+
+    /// A moment as answers show it.
+    pub(crate) fn instant(&self, moment: Timestamp) -> String {
+        text::iso_millis(&self.zoned(moment))
+    }
+
+    /// A due date as answers show it.
+    pub(crate) fn deadline(&self, moment: Timestamp) -> String {
+        text::iso_seconds(&self.zoned(moment))
+    }
+
+    /// Reads the argument `field` as a date or a phrase, such as "in 3 business days".
+    pub(crate) fn read_time(
+        &self,
+        call: &mut Call<'_>,
+        text: &str,
+        field: &str,
+    ) -> Result<Reading> {
+        self.workspace.read_time(call, self.now, text, field)
+    }
+
+    /// Reads a due date.
+    pub(crate) fn read_due(&self, call: &mut Call<'_>, text: &str, field: &str) -> Result<Due> {
+        Due::of(&self.read_time(call, text, field)?, field)
+    }
+}
+
+impl Workspace {
+    /// Reads a date or a phrase in this zone and calendar, counting from `now`.
+    pub(crate) fn read_time(
+        &self,
+        call: &mut Call<'_>,
+        now: Timestamp,
+        text: &str,
+        field: &str,
+    ) -> Result<Reading> {
+        // What there is to say about the calendar was said when it was chosen.
+        let earlier = call.warnings.clone();
+        let calendar = self.calendar(call)?;
+        call.warnings = earlier;
+        let now = now.to_zoned_datetime(self.zone.rules().clone());
+        let reader = Reader::new(now, &call.service.time.zones);
+        reader.calendar(&calendar).read(text, &mut call.warnings).with_field(field)
+    }
+}

@@ -1,0 +1,46 @@
+//! Ids, and counts that are kept so that no answer has to count rows.
+
+use dayshift_api::Result;
+use dayshift_store::{Param, ToParam, params, placeholders};
+
+use super::Work;
+
+const INSERT: &str = "INSERT INTO counters (workspace, name, value)";
+const OR_ADD: &str =
+    "ON CONFLICT (workspace, name) DO UPDATE SET value = counters.value + excluded.value";
+
+impl Work<'_> {
+    /// Takes `count` numbers for items of one `kind`, and gives the first. The very first is 1.
+    pub(crate) fn take_numbers(&self, kind: &str, count: i64) -> Result<i64> {
+        let sql = format!("{INSERT} VALUES (?1, ?2, ?3) {OR_ADD} RETURNING value");
+        let last: i64 =
+            self.tx.pipeline(&sql, &params![self.id(), format!("last {kind}"), count])?.one()?;
+        Ok(last - count + 1)
+    }
+
+    /// Adds to a kept count. [`Self::counted`] sees it after the next flush.
+    pub(crate) fn count(&mut self, name: String, change: i64) {
+        *self.counts.entry(name).or_default() += change;
+    }
+
+    /// Kept counts, in the order of `names`, of which there must be at least one.
+    pub(crate) fn counted(&self, names: &[String]) -> Result<Vec<u64>> {
+        let id = self.id();
+        let list = placeholders(2, names.len());
+        let sql =
+            format!("SELECT name, value FROM counters WHERE workspace = ?1 AND name IN ({list})");
+        let params: Vec<Param<'_>> =
+            params![id].into_iter().chain(names.iter().map(String::to_param)).collect();
+        let found: Vec<(String, i64)> = self.tx.all(&sql, &params)?;
+        let value = |name| found.iter().find(|(other, _)| other == name).map_or(0, |(_, n)| *n);
+        Ok(names.iter().map(|name| value(name).unsigned_abs()).collect())
+    }
+
+    pub(super) fn write_counts(&mut self) -> Result<()> {
+        let id = self.id();
+        let counts = std::mem::take(&mut self.counts);
+        let changed = counts.iter().filter(|(_, change)| **change != 0);
+        let rows: Vec<_> = changed.map(|(name, change)| params![id, *name, *change]).collect();
+        self.tx.insert_many(INSERT, &rows, OR_ADD)
+    }
+}

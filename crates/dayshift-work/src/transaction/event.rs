@@ -1,0 +1,139 @@
+//! The log of what has happened. An item's history is its part of that log.
+
+use dayshift_api::Result;
+use dayshift_api::work::Event;
+use dayshift_store::{FromRow, Json, Row, Tx, params};
+use jiff::Timestamp;
+use serde_json::{Map, Value};
+
+use super::Work;
+use super::page::shortened;
+
+/// The columns that [`Stored`] reads.
+pub(crate) const COLUMNS: &str =
+    "number, at, type, subject, title, actor, actor_id, agent, details";
+
+/// The actor of what time alone did.
+pub(crate) const CLOCK: &str = "dayshift";
+
+/// An event as the table `events` holds it.
+#[derive(Clone, Debug)]
+pub(crate) struct Stored {
+    pub(crate) number: i64,
+    pub(crate) at: Timestamp,
+    pub(crate) kind: String,
+    pub(crate) subject: String,
+    pub(crate) title: String,
+    pub(crate) actor: String,
+    pub(crate) actor_id: Option<String>,
+    pub(crate) agent: Option<String>,
+    pub(crate) details: Json<Map<String, Value>>,
+}
+
+impl FromRow for Stored {
+    fn from_row(row: &mut Row) -> Self {
+        Self {
+            number: row.take(),
+            at: row.take(),
+            kind: row.take(),
+            subject: row.take(),
+            title: row.take(),
+            actor: row.take(),
+            actor_id: row.take(),
+            agent: row.take(),
+            details: row.take(),
+        }
+    }
+}
+
+impl Stored {
+    /// Adds a detail, unless it is null.
+    pub(crate) fn with(&mut self, name: &str, value: impl Into<Value>) -> &mut Self {
+        let value = Some(value.into()).filter(|value| !value.is_null());
+        self.details.0.extend(value.map(|value| (name.to_owned(), value)));
+        self
+    }
+
+    /// Names the agent whose lease it concerns.
+    pub(crate) fn by(&mut self, agent: Option<&String>) -> &mut Self {
+        self.agent = agent.cloned();
+        self
+    }
+
+    /// Says that time did it, and not the caller who found it out.
+    pub(crate) fn by_the_clock(&mut self) {
+        self.actor = CLOCK.to_owned();
+        self.actor_id = None;
+    }
+
+    /// The event with all that is known of it.
+    pub(crate) fn whole(mut self, work: &Work<'_>) -> Event {
+        let actor_id = self.actor_id.take();
+        self.with(Event::ACTOR_ID, actor_id);
+        self.shown(work)
+    }
+
+    /// The event without its actor's id, and with long texts and lists in its details cut short.
+    pub(crate) fn brief(mut self, work: &Work<'_>) -> Event {
+        self.details.0.values_mut().for_each(abridge);
+        self.shown(work)
+    }
+
+    fn shown(self, work: &Work<'_>) -> Event {
+        Event {
+            cursor: self.number.to_string(),
+            kind: self.kind,
+            at: work.instant(self.at),
+            subject: self.subject,
+            title: self.title,
+            actor: self.actor,
+            agent: self.agent,
+            details: self.details.0,
+        }
+    }
+}
+
+fn abridge(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = shortened(text, 160),
+        Value::Array(items) => {
+            if items.len() > 10 {
+                items.splice(10.., ["…".into()]);
+            }
+            items.iter_mut().for_each(abridge);
+        }
+        Value::Object(fields) => fields.values_mut().for_each(abridge),
+        _ => {}
+    }
+}
+
+impl Work<'_> {
+    /// Records that something of a `kind` from `event_type` happened to the item `subject`.
+    pub(crate) fn emit(&mut self, kind: &str, subject: String, title: &str) -> &mut Stored {
+        self.workspace.last_event += 1;
+        self.events.push_mut(Stored {
+            number: self.workspace.last_event,
+            at: self.now,
+            kind: kind.to_owned(),
+            subject,
+            title: title.to_owned(),
+            actor: self.actor.clone(),
+            actor_id: self.identity.clone(),
+            agent: None,
+            details: Json::default(),
+        })
+    }
+}
+
+pub(super) fn insert(tx: &Tx, workspace: i64, events: &[Stored]) -> Result<()> {
+    let rows: Vec<_> = events
+        .iter()
+        .map(|e| {
+            params![
+                workspace, e.number, e.at, e.kind, e.subject, e.title, e.actor, e.actor_id,
+                e.agent, e.details
+            ]
+        })
+        .collect();
+    tx.insert_many(&format!("INSERT INTO events (workspace, {COLUMNS})"), &rows, "")
+}

@@ -1,0 +1,153 @@
+//! Reading events after a cursor, and waiting for the next.
+
+use std::collections::{BTreeSet, HashSet};
+use std::time::{Duration, Instant};
+
+use dayshift_api::work::{Events, EventsWait, event_type};
+use dayshift_api::{Error, Result, suggest};
+use dayshift_store::{Use, number_list, params};
+use dayshift_time::text::quoted;
+
+use super::event::{COLUMNS, Stored};
+use super::{Work, page};
+use crate::call::{Call, Run};
+use crate::transaction::watch::{LONGEST_PAUSE, Mark};
+use crate::workspace::Workspace;
+use crate::{Service, todo};
+
+impl Run for EventsWait {
+    fn run(self, call: &mut Call<'_>) -> Result<Events> {
+        let filter = type_filter(&self.types)?;
+        let limit = page::size(self.limit, 100);
+        let deadline =
+            Instant::now() + Duration::from_secs_f64(self.timeout_seconds.unwrap_or(0.0));
+        let mut after = match self.after.as_deref().map(str::trim) {
+            Some(word) if word.eq_ignore_ascii_case("now") => None,
+            given => Some(page::number(given, "after")?),
+        };
+        let service = call.service;
+        let mut before = None;
+        let locator = call.locate(self.workspace.as_deref())?;
+        loop {
+            let read = |work: &Work<'_>, _: &mut Call<'_>| {
+                let mark = Mark::At(work.id(), work.workspace.last_event);
+                following(work, after, &filter, limit).map(|found| (found, mark))
+            };
+            let permit = service.database.permit(&locator.name(), Use::Listen)?;
+            let ((answer, cursor), mark) = match call.read(self.workspace.as_deref(), read)? {
+                Some(found) => found,
+                None => ((nothing(0), start(after, 0)?), Mark::Absent(locator.clone())),
+            };
+            drop(permit);
+            let left = deadline.saturating_duration_since(Instant::now());
+            // Being woken for nothing, as when a full disk keeps a lapse from being recorded, must
+            // not become a spin.
+            let is_stuck = before.replace(mark.clone()).as_ref() == Some(&mark);
+            let look = |marks| outdated(service, &marks).unwrap_or(marks);
+            if !answer.events.is_empty()
+                || left.is_zero()
+                || (is_stuck && call.cancellation.sleep(LONGEST_PAUSE.min(left)))
+                || service.watch.wait(mark, deadline, call.cancellation, look)
+            {
+                return Ok(answer);
+            }
+            after = Some(cursor);
+        }
+    }
+}
+
+/// The marks whose workspace has moved on, or would if a call recorded what time has done.
+fn outdated(service: &Service, marks: &HashSet<Mark>) -> Result<HashSet<Mark>> {
+    let mut ids = BTreeSet::new();
+    let mut absent = Vec::new();
+    for mark in marks {
+        match mark {
+            Mark::At(id, _) => drop(ids.insert(*id)),
+            Mark::Absent(locator) => absent.push(locator),
+        }
+    }
+    let mut current = HashSet::new();
+    let tx = service.database.read()?;
+    if let Some(tx) = &tx {
+        let sql = format!(
+            "SELECT id, last_event FROM workspaces WHERE id IN ({}) AND {}",
+            number_list(&Vec::from_iter(ids)),
+            *todo::UP_TO_DATE
+        );
+        let rows = tx.pipeline(&sql, &params![tx.now(&service.settings.clock)])?.all()?;
+        current.extend(rows.into_iter().map(|(id, last)| Mark::At(id, last)));
+    }
+    for locator in absent {
+        if !tx.as_ref().map_or(Ok(false), |tx| Workspace::exists(tx, locator, service))? {
+            current.insert(Mark::Absent(locator.clone()));
+        }
+    }
+    Ok(marks - &current)
+}
+
+fn nothing(cursor: i64) -> Events {
+    Events { events: Vec::new(), cursor: cursor.to_string(), more: false }
+}
+
+/// The number to read on from. A cursor from the future would skip whatever comes next.
+fn start(after: Option<i64>, last: i64) -> Result<i64> {
+    let after = after.unwrap_or(last);
+    if after > last {
+        let message = format!("The cursor {after} is past this workspace's last event, {last}");
+        return Err(Error::invalid("after", message).with_hint(
+            "It is from another workspace or from before a restore. Start again from 0 or now",
+        ));
+    }
+    Ok(after)
+}
+
+fn following(
+    work: &Work<'_>,
+    after: Option<i64>,
+    filter: &str,
+    limit: usize,
+) -> Result<(Events, i64)> {
+    let last = work.workspace.last_event;
+    let after = start(after, last)?;
+    if after == last {
+        return Ok((nothing(last), last));
+    }
+    // Numbers have no gaps, so without a filter the end of the page is known.
+    let filter = if filter.is_empty() { "AND number <= ?2 + ?3" } else { filter };
+    let sql = format!(
+        "SELECT {COLUMNS} FROM events WHERE workspace = ?1 AND number > ?2 {filter}
+         ORDER BY number LIMIT ?3"
+    );
+    let found: Vec<Stored> = work.tx.all(&sql, &params![work.id(), after, limit as i64 + 1])?;
+    let (events, next) =
+        page::fill(found.into_iter().map(|one| (one.number, one.brief(work))), limit);
+    let cursor = next.unwrap_or(last);
+    Ok((Events { events, cursor: cursor.to_string(), more: next.is_some() }, cursor))
+}
+
+/// SQL that keeps the wanted types. Only known types reach it, never the caller's text.
+fn type_filter(wanted: &[String]) -> Result<String> {
+    let mut kinds = Vec::new();
+    for text in wanted {
+        let plain = text.trim().to_lowercase().replace('_', ".");
+        let plain = plain.trim_end_matches(['*', '.']);
+        let matches = |kind: &&&str| {
+            let kind = kind.replace('_', ".");
+            let (group, name) = kind.split_once('.').unwrap_or_default();
+            [kind.as_str(), group, name, ""].contains(&plain)
+        };
+        let before = kinds.len();
+        kinds.extend(event_type::ALL.iter().filter(matches).map(|kind| format!("'{kind}'")));
+        if kinds.len() == before {
+            let known = || event_type::ALL.iter().copied();
+            let near = suggest::nearest(text, known()).map(|near| format!("Did you mean {near}? "));
+            let all = known().collect::<Vec<_>>().join(", ");
+            return Err(Error::invalid(
+                "types",
+                format!("There is no event type {}", quoted(text)),
+            )
+            .with_hint(format!("{}The types are {all}", near.unwrap_or_default())));
+        }
+    }
+    Ok(if kinds.is_empty() { String::new() } else { format!("AND type IN ({})", kinds.join(",")) })
+}

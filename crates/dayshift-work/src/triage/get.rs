@@ -1,0 +1,61 @@
+//! A group, a report or a run in full.
+
+use dayshift_api::Result;
+use dayshift_api::triage::{TriageDetail, TriageGet};
+use dayshift_store::params;
+
+use super::group::Group;
+use super::report::Report;
+use super::run::{self, Record};
+use super::{GROUP, REPORT, RUN, filing};
+use crate::call::{Call, Run};
+use crate::transaction::Work;
+
+/// How much of each text is shown of the reports in a group.
+const TEXT_BYTES: usize = 1000;
+
+impl Run for TriageGet {
+    fn run(self, call: &mut Call<'_>) -> Result<TriageDetail> {
+        // A bare number is a group's.
+        let kind =
+            [GROUP, RUN, REPORT].into_iter().find(|kind| kind.number(&self.id, "id").is_ok());
+        let kind = kind.unwrap_or(GROUP);
+        let workspace = self.workspace.as_deref();
+        run::catch_up(call, workspace)?;
+        let found = call.read(workspace, |work, _| match kind {
+            RUN => {
+                let run = Record::get(work, RUN.number(&self.id, "id")?)?;
+                let sql =
+                    "SELECT input, output FROM triage_runs WHERE workspace = ?1 AND number = ?2";
+                let texts = work.tx.one(sql, &params![work.id(), run.number])?;
+                let group = Group::get(work, run.group)?;
+                let mut run = run.view(work);
+                (run.input, run.output) = texts;
+                Ok(TriageDetail { run: Some(run), ..detail(work, &group, Vec::new(), 0)? })
+            }
+            REPORT => {
+                let report = Report::load(work, &self.id, "id")?;
+                detail(work, &Group::get(work, report.group)?, vec![report], usize::MAX)
+            }
+            _ => {
+                let group = Group::load(work, &self.id, "id")?;
+                detail(work, &group, Report::sample(work, group.number)?, TEXT_BYTES)
+            }
+        })?;
+        found.ok_or_else(|| kind.not_found(&self.id, "id"))
+    }
+}
+
+fn detail(
+    work: &Work<'_>,
+    group: &Group,
+    reports: Vec<Report>,
+    bytes: usize,
+) -> Result<TriageDetail> {
+    let mut alike: Vec<_> = reports.iter().flat_map(|report| report.alike.clone()).collect();
+    alike.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut candidates = filing::candidates(work, alike)?;
+    candidates.retain(|candidate| candidate.group != group.id());
+    let reports = reports.into_iter().map(|report| report.view(work, bytes)).collect();
+    Ok(TriageDetail { group: group.view(work)?, reports, candidates, run: None })
+}

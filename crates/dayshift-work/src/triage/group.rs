@@ -1,0 +1,279 @@
+//! A group as it is stored.
+
+use dayshift_api::Result;
+use dayshift_api::triage::{self as api, GroupStatus, Severity};
+use dayshift_api::work::Status;
+use dayshift_store::{FromRow, Row, params, placeholders};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::rules::Rules;
+use super::{DECISION, GROUP, RUN};
+use crate::todo;
+use crate::todo::record::Record;
+use crate::transaction::Work;
+
+pub(super) const COLUMNS: &str = "number, status, todo, merged_into, reason, reports, severity, \
+    last_report_at, created_at, waiting_since, run_at, run, decision, crashes, title";
+
+/// What has come of a group: the part of it that undoing a decision puts back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Standing {
+    pub(super) status: GroupStatus,
+    pub(super) todo: Option<i64>,
+    pub(super) merged_into: Option<i64>,
+    pub(super) reason: Option<String>,
+}
+
+impl Standing {
+    pub(super) fn of(status: GroupStatus) -> Self {
+        Self { status, ..Self::default() }
+    }
+
+    pub(super) fn triaged(todo: i64) -> Self {
+        Self { todo: Some(todo), ..Self::of(GroupStatus::Triaged) }
+    }
+
+    pub(super) fn merged(into: i64) -> Self {
+        Self { merged_into: Some(into), ..Self::of(GroupStatus::Merged) }
+    }
+
+    /// Whether it was decided that there is nothing to do.
+    pub(super) fn is_closed(&self) -> bool {
+        matches!(self.status, GroupStatus::Dismissed | GroupStatus::NotABug)
+    }
+}
+
+/// A row of `triage_groups`. The migration explains the columns.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Group {
+    pub(super) number: i64,
+    pub(super) standing: Standing,
+    pub(super) reports: i64,
+    pub(super) severity: Severity,
+    pub(super) last_report_at: Timestamp,
+    pub(super) created_at: Timestamp,
+    pub(super) waiting_since: Option<Timestamp>,
+    pub(super) run_at: Option<Timestamp>,
+    pub(super) run: Option<i64>,
+    pub(super) decision: Option<i64>,
+    pub(super) crashes: i64,
+    pub(super) title: String,
+}
+
+impl FromRow for Group {
+    fn from_row(row: &mut Row) -> Self {
+        Self {
+            number: row.take(),
+            standing: Standing {
+                status: row.take(),
+                todo: row.take(),
+                merged_into: row.take(),
+                reason: row.take(),
+            },
+            reports: row.take(),
+            severity: row.take(),
+            last_report_at: row.take(),
+            created_at: row.take(),
+            waiting_since: row.take(),
+            run_at: row.take(),
+            run: row.take(),
+            decision: row.take(),
+            crashes: row.take(),
+            title: row.take(),
+        }
+    }
+}
+
+impl Group {
+    /// Stores a new group, which has no reports yet.
+    pub(super) fn create(work: &mut Work<'_>, title: String) -> Result<Self> {
+        let number = work.take_numbers(GROUP.name, 1)?;
+        let group = Self {
+            number,
+            title,
+            created_at: work.now,
+            last_report_at: work.now,
+            severity: Severity::Low,
+            ..Self::default()
+        };
+        group.insert(work).map(|()| group)
+    }
+
+    pub(super) fn get(work: &Work<'_>, number: i64) -> Result<Self> {
+        work.tx.pipeline(&Self::select(), &params![work.id(), number])?.one()
+    }
+
+    /// The group that the argument `field` names.
+    pub(super) fn load(work: &Work<'_>, id: &str, field: &str) -> Result<Self> {
+        let found =
+            work.tx.first(&Self::select(), &params![work.id(), GROUP.number(id, field)?])?;
+        found.ok_or_else(|| GROUP.not_found(id, field))
+    }
+
+    /// The same, or the group that it was merged into.
+    pub(super) fn survivor(
+        work: &Work<'_>,
+        warnings: &mut dayshift_time::Warnings,
+        id: &str,
+        field: &str,
+    ) -> Result<Self> {
+        let mut group = Self::load(work, id, field)?;
+        while let Some(next) = group.standing.merged_into {
+            warnings.add(format!("{} was merged into {}", group.id(), GROUP.id(next)));
+            group = Self::get(work, next)?;
+        }
+        Ok(group)
+    }
+
+    fn select() -> String {
+        format!("SELECT {COLUMNS} FROM triage_groups WHERE workspace = ?1 AND number = ?2")
+    }
+
+    pub(super) fn id(&self) -> String {
+        GROUP.id(self.number)
+    }
+
+    pub(super) fn status(&self) -> GroupStatus {
+        self.standing.status
+    }
+
+    /// Makes it wait, with its quiet period starting now.
+    pub(super) fn wait(&mut self, work: &Work<'_>) -> Result<()> {
+        self.standing = Standing::of(GroupStatus::Waiting);
+        // A clock that ran ahead must not lift the limit on its wait.
+        let since = self.waiting_since.map_or(work.now, |since| since.min(work.now));
+        self.waiting_since = Some(since);
+        self.run_at = Rules::load(work)?.run_at(since, work.now);
+        Ok(())
+    }
+
+    /// Makes it wait only for a process that is free to run it.
+    pub(super) fn wait_no_longer(&mut self, now: Timestamp) {
+        self.standing = Standing::of(GroupStatus::Waiting);
+        self.waiting_since = self.waiting_since.or(Some(now));
+        self.run_at = Some(now);
+    }
+
+    /// Works out again what it derives from its members.
+    pub(super) fn recount(&mut self, work: &Work<'_>) -> Result<()> {
+        let sql = "SELECT COUNT(*), MIN(severity), MAX(created_at)
+                   FROM triage_members /*sqlite INDEXED BY triage_members_by_group*/
+                   WHERE grp = ?2 AND workspace = ?1";
+        let (reports, severity, last): (i64, Option<Severity>, Option<Timestamp>) =
+            work.tx.one(sql, &params![work.id(), self.number])?;
+        self.reports = reports;
+        self.severity = severity.unwrap_or(self.severity);
+        self.last_report_at = last.unwrap_or(self.last_report_at);
+        Ok(())
+    }
+
+    pub(super) fn insert(&self, work: &mut Work<'_>) -> Result<()> {
+        let list = placeholders(1, 16);
+        self.write(
+            work,
+            &format!("INSERT INTO triage_groups (workspace, {COLUMNS}) VALUES ({list})"),
+        )
+    }
+
+    /// Stores it over `before`, and keeps the counts right.
+    pub(super) fn save(&mut self, work: &mut Work<'_>, before: &Self) -> Result<()> {
+        if self.status() != GroupStatus::Waiting {
+            self.waiting_since = None;
+            self.run_at = None;
+        }
+        before.count(work, -1);
+        // Setting a key, even to itself, would have every member checked against it.
+        let changes =
+            COLUMNS.split(", ").zip(2..).skip(1).map(|(name, at)| format!("{name} = ?{at}"));
+        let changes = changes.collect::<Vec<_>>().join(", ");
+        self.write(
+            work,
+            &format!("UPDATE triage_groups SET {changes} WHERE workspace = ?1 AND number = ?2"),
+        )
+    }
+
+    fn write(&self, work: &mut Work<'_>, sql: &str) -> Result<()> {
+        self.count(work, 1);
+        let id = work.id();
+        let Standing { status, todo, merged_into, reason } = &self.standing;
+        let values = params![
+            id,
+            self.number,
+            status,
+            todo,
+            merged_into,
+            reason,
+            self.reports,
+            self.severity,
+            self.last_report_at,
+            self.created_at,
+            self.waiting_since,
+            self.run_at,
+            self.run,
+            self.decision,
+            self.crashes,
+            self.title,
+        ];
+        work.tx.defer(sql, &values)
+    }
+
+    fn count(&self, work: &mut Work<'_>, sign: i64) {
+        for (what, count) in [("groups", 1), ("reports", self.reports)] {
+            work.count(counter(what, Some(self.status())), sign * count);
+            work.count(
+                counter(what, None),
+                sign * count * i64::from(self.status() != GroupStatus::Merged),
+            );
+        }
+    }
+
+    /// Its TODO, deleted or not.
+    pub(super) fn any_todo(&self, work: &Work<'_>) -> Result<Option<Record>> {
+        self.standing.todo.map_or(Ok(None), |number| todo::store::find(work, number))
+    }
+
+    /// Its TODO, unless that was deleted or has left the workspace.
+    pub(super) fn todo(&self, work: &Work<'_>) -> Result<Option<Record>> {
+        Ok(self.any_todo(work)?.filter(|todo| todo.deleted_at.is_none()))
+    }
+
+    /// The group as answers show it.
+    pub(super) fn view(&self, work: &Work<'_>) -> Result<api::Group> {
+        let todo = self.todo(work)?;
+        Ok(api::Group {
+            id: self.id(),
+            title: self.title.clone(),
+            status: self.status(),
+            severity: self.severity,
+            report_count: self.reports.unsigned_abs(),
+            todo: self.standing.todo.map(todo::record::id),
+            todo_status: todo.as_ref().map(|todo| todo.status),
+            claimed_by: todo
+                .filter(|todo| todo.status == Status::Claimed)
+                .and_then(|todo| todo.holder),
+            reason: self.standing.reason.clone(),
+            merged_into: self.standing.merged_into.map(|number| GROUP.id(number)),
+            runs_at: self.run_at.map(|at| work.instant(at)),
+            run: self.run.map(|number| RUN.id(number)),
+            decision: self.decision.map(|number| DECISION.id(number)),
+            created_at: work.instant(self.created_at),
+            last_report_at: work.instant(self.last_report_at),
+        })
+    }
+}
+
+fn counter(what: &str, status: Option<GroupStatus>) -> String {
+    status.map_or_else(|| format!("triage {what}"), |status| format!("triage {what} {status}"))
+}
+
+/// How many "groups" or "reports" have a status, or how many there are that were not merged away.
+pub(super) fn total(work: &Work<'_>, what: &str, status: Option<GroupStatus>) -> Result<u64> {
+    Ok(work.counted(&[counter(what, status)])?.iter().sum())
+}
+
+/// The id of the group whose TODO has this number.
+pub(crate) fn of_todo(work: &Work<'_>, todo: i64) -> Result<Option<String>> {
+    let sql = "SELECT number FROM triage_groups WHERE todo = ?2 AND workspace = ?1";
+    Ok(work.tx.pipeline(sql, &params![work.id(), todo])?.first()?.map(|number| GROUP.id(number)))
+}

@@ -1,0 +1,271 @@
+//! Moving, merging, splitting and dismissing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dayshift_api::triage::{
+    Decided, GroupStatus, Grouped, TriageDismiss, TriageGroup, TriageMerge, TriageMove, TriageSplit,
+};
+use dayshift_api::work::{Status, event_type};
+use dayshift_api::{Code, Error, Result};
+use dayshift_store::{number_list, params};
+
+use super::decision::{Decision, Move};
+use super::group::{Group, Standing};
+use super::report::{self, Report};
+use super::todos::{self, News};
+use super::{GROUP, REPORT, counted, trimmed};
+use crate::call::{Call, Run};
+use crate::todo::record::Record;
+use crate::transaction::Work;
+
+const MAX_MOVED: usize = 2000;
+
+impl Run for TriageMove {
+    fn run(self, call: &mut Call<'_>) -> Result<Grouped> {
+        let Self { reports, into, dry_run, workspace } = self;
+        TriageGroup { reports, into: Some(into), dry_run, workspace, ..TriageGroup::default() }
+            .run(call)
+    }
+}
+
+impl Run for TriageMerge {
+    fn run(self, call: &mut Call<'_>) -> Result<Grouped> {
+        let Self { groups, into, dry_run, workspace } = self;
+        let into = into.or_else(|| groups.first().cloned());
+        TriageGroup { groups, into, dry_run, workspace, ..TriageGroup::default() }.run(call)
+    }
+}
+
+impl Run for TriageSplit {
+    fn run(self, call: &mut Call<'_>) -> Result<Grouped> {
+        let Self { reports, mut title, dry_run, workspace } = self;
+        if let (None, Some(id)) = (&title, reports.first()) {
+            let first =
+                call.read(workspace.as_deref(), |work, _| Report::load(work, id, "reports"))?;
+            title = Some(first.ok_or_else(|| REPORT.not_found(id, "reports"))?.title);
+        }
+        TriageGroup { reports, title, dry_run, workspace, ..TriageGroup::default() }.run(call)
+    }
+}
+
+impl Run for TriageGroup {
+    fn run(self, call: &mut Call<'_>) -> Result<Grouped> {
+        let missing = match (self.reports.first(), self.groups.first()) {
+            (Some(id), _) => REPORT.not_found(id, "reports"),
+            (None, Some(id)) => GROUP.not_found(id, "groups"),
+            (None, None) => {
+                return Err(Error::invalid("reports", "Name the reports or groups to move"));
+            }
+        };
+        if self.into.is_some() == self.title.is_some() {
+            return Err(Error::invalid(
+                "into",
+                "Give either into, for a group that exists, or title, for a new one",
+            ));
+        }
+        let mut rehearsed = None;
+        let done = call.change(self.workspace.as_deref(), |work, call| {
+            let mut grouped = regroup(work, call, &self)?;
+            if !self.dry_run {
+                return Ok(grouped);
+            }
+            grouped.group.decision = None;
+            rehearsed = Some(grouped);
+            // Any error rolls the transaction back.
+            Err(missing.clone())
+        });
+        rehearsed.map_or_else(|| done?.ok_or(missing), Ok)
+    }
+}
+
+/// A report, its group, and the decision that put it there.
+type Member = (i64, i64, Option<i64>);
+
+fn regroup(work: &mut Work<'_>, call: &mut Call<'_>, input: &TriageGroup) -> Result<Grouped> {
+    let before = match &input.into {
+        Some(id) => Group::survivor(work, &mut call.warnings, id, "into")?,
+        None => Group::create(work, super::title(input.title.as_deref().unwrap_or_default())?)?,
+    };
+    let members = chosen(work, call, input, before.number)?;
+    let mut target = before.clone();
+    if members.is_empty() {
+        call.warnings.add(format!("They are already in {}: nothing changed", target.id()));
+    } else {
+        carry(work, call, &members, &before, &mut target)?;
+    }
+    Ok(Grouped {
+        group: target.view(work)?,
+        moved: members.len() as u64,
+        dry_run: input.dry_run,
+        warnings: call.take_warnings(),
+    })
+}
+
+/// The reports that `input` names, less those that are in `target` already.
+fn chosen(
+    work: &Work<'_>,
+    call: &mut Call<'_>,
+    input: &TriageGroup,
+    target: i64,
+) -> Result<Vec<Member>> {
+    let mut numbers = BTreeSet::new();
+    for id in &input.reports {
+        numbers.insert(Report::load(work, id, "reports")?.number);
+    }
+    for id in &input.groups {
+        // Following a merge here would move reports that the person has not seen.
+        let group = Group::load(work, id, "groups")?;
+        match group.standing.merged_into {
+            _ if group.number == target => {}
+            Some(into) if into == target => {
+                call.warnings.add(format!("{} was merged before", group.id()))
+            }
+            Some(into) => return Err(merged_away(&group, into)),
+            None => {
+                numbers.extend(report::members(work, group.number, "ASC", MAX_MOVED as i64 + 1)?)
+            }
+        }
+        if numbers.len() > MAX_MOVED {
+            let message = format!("At most {MAX_MOVED} reports move at once");
+            return Err(Error::new(Code::LimitExceeded, message)
+                .with_field("groups")
+                .with_hint("Merge the smaller groups into the largest"));
+        }
+    }
+    let sql = format!(
+        "SELECT report, grp, decision FROM triage_members
+         WHERE workspace = ?1 AND report IN ({}) AND grp <> ?2 ORDER BY report",
+        number_list(&Vec::from_iter(numbers))
+    );
+    work.tx.all(&sql, &params![work.id(), target])
+}
+
+fn merged_away(group: &Group, into: i64) -> Error {
+    Error::invalid("groups", format!("{} was merged into {}", group.id(), GROUP.id(into)))
+        .with_hint("Name that group, if you mean all its reports")
+}
+
+fn carry(
+    work: &mut Work<'_>,
+    call: &mut Call<'_>,
+    members: &[Member],
+    before: &Group,
+    target: &mut Group,
+) -> Result<()> {
+    let mut moves: BTreeMap<(i64, Option<i64>), Vec<i64>> = BTreeMap::new();
+    for (report, from, decision) in members {
+        moves.entry((*from, *decision)).or_default().push(*report);
+    }
+    let sources: BTreeSet<i64> = moves.keys().map(|(from, _)| *from).collect();
+    let sources =
+        sources.into_iter().map(|number| Group::get(work, number)).collect::<Result<Vec<_>>>()?;
+
+    let mut decision = Decision::about(work, sources.iter().chain([before]))?;
+    decision.changes.target = Some(target.number);
+    decision.changes.moves = moves
+        .into_iter()
+        .map(|((from, decision), reports)| Move { from, decision, reports })
+        .collect();
+    let numbers: Vec<i64> = members.iter().map(|member| member.0).collect();
+    report::place(work, &numbers, target.number, Some(decision.number))?;
+    let ids: Vec<String> = sources.iter().map(Group::id).collect();
+    let event = work.emit(event_type::TRIAGE_GROUPED, target.id(), &target.title);
+    event.with("decision", decision.id()).with("moved", numbers.len()).with("from", ids.clone());
+
+    let mut orphans = Vec::new();
+    for before in &sources {
+        let mut source = before.clone();
+        source.recount(work)?;
+        if source.reports == 0 {
+            orphans.extend(source.todo(work)?);
+            source.standing = Standing::merged(target.number);
+        }
+        decision.save(work, before, &mut source)?;
+    }
+    keep_one_todo(work, call, target, orphans)?;
+    target.recount(work)?;
+    let text = format!(
+        "{} joined {} from {}.",
+        counted(numbers.len() as i64, REPORT),
+        target.id(),
+        ids.join(", ")
+    );
+    todos::follow_up(work, call, before, target, &News { text, is_filed: false })?;
+    decision.save(work, before, target)?;
+    decision.record(work)
+}
+
+/// Of the target's TODO and those of the emptied groups, keeps the one that is furthest in hand.
+fn keep_one_todo(
+    work: &mut Work<'_>,
+    call: &mut Call<'_>,
+    target: &mut Group,
+    orphans: Vec<Record>,
+) -> Result<()> {
+    if target.standing.is_closed() {
+        let why = format!("its reports went to {}, which is {}", target.id(), target.status());
+        return orphans.iter().try_for_each(|todo| todos::cancel(work, call, todo, &why));
+    }
+    let mut all: Vec<Record> = target.todo(work)?.into_iter().chain(orphans).collect();
+    let order = [Status::Claimed, Status::Open, Status::Done, Status::Cancelled];
+    all.sort_by_key(|todo| order.iter().position(|status| *status == todo.status));
+    let Some((kept, rest)) = all.split_first() else { return Ok(()) };
+    target.standing = Standing::triaged(kept.number);
+    let why = format!("{} is about the same bug", kept.id());
+    rest.iter().try_for_each(|todo| todos::cancel(work, call, todo, &why))
+}
+
+impl Run for TriageDismiss {
+    fn run(self, call: &mut Call<'_>) -> Result<Decided> {
+        let done = call.change(self.workspace.as_deref(), |work, call| {
+            let mut named = BTreeMap::new();
+            for id in &self.groups {
+                let group = Group::load(work, id, "groups")?;
+                if let Some(into) = group.standing.merged_into {
+                    return Err(merged_away(&group, into));
+                }
+                named.insert(group.number, group);
+            }
+            let decision = dismiss(work, call, named.values(), trimmed(self.reason.as_deref()))?;
+            let groups = named.keys().map(|number| Group::get(work, *number)?.view(work));
+            Ok(Decided {
+                decision,
+                groups: groups.collect::<Result<_>>()?,
+                moved: 0,
+                warnings: call.take_warnings(),
+            })
+        })?;
+        done.ok_or_else(|| {
+            GROUP.not_found(self.groups.first().map_or("", String::as_str), "groups")
+        })
+    }
+}
+
+/// Gives the decision's id, unless all were dismissed already.
+fn dismiss<'g>(
+    work: &mut Work<'_>,
+    call: &mut Call<'_>,
+    groups: impl Iterator<Item = &'g Group>,
+    reason: Option<String>,
+) -> Result<Option<String>> {
+    let groups: Vec<&Group> =
+        groups.filter(|group| group.status() != GroupStatus::Dismissed).collect();
+    if groups.is_empty() {
+        call.warnings.add("There was nothing left to dismiss");
+        return Ok(None);
+    }
+    let mut decision = Decision::about(work, groups.iter().copied())?;
+    for before in groups {
+        let event = work.emit(event_type::TRIAGE_DISMISSED, before.id(), &before.title);
+        event.with("decision", decision.id()).with("reason", reason.clone());
+        if let Some(todo) = before.todo(work)? {
+            todos::cancel(work, call, &todo, &format!("{} was dismissed", before.id()))?;
+        }
+        let mut group = before.clone();
+        group.standing.status = GroupStatus::Dismissed;
+        group.standing.reason = reason.clone();
+        decision.save(work, before, &mut group)?;
+    }
+    let id = decision.id();
+    decision.record(work).map(|()| Some(id))
+}

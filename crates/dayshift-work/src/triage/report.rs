@@ -1,0 +1,192 @@
+//! A report as it is stored, and its place in a group.
+
+use dayshift_api::Result;
+use dayshift_api::triage::{self as api, Severity};
+use dayshift_store::{FromRow, Json, Row, Tx, number_list, params};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{DECISION, GROUP, REPORT};
+use crate::transaction::{Work, page};
+
+/// How many of a group's reports a run or a person is shown at once.
+const SAMPLE: i64 = 20;
+
+/// Selects [`Report`]s. `m` is the table of members.
+pub(super) const SELECT: &str = "SELECT m.report, m.grp, m.matched, m.decision, r.created_at, \
+    r.severity, r.reporter, r.title, r.reason, r.alike, r.component, r.fingerprint, r.todo, \
+    r.paths, r.error_signature, r.steps, r.body \
+    FROM triage_members m JOIN triage_reports r ON r.workspace = m.workspace AND r.number = m.report";
+
+/// An earlier report that one looked like when it was filed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Alike {
+    pub(super) report: i64,
+    pub(super) score: f64,
+    pub(super) reason: String,
+}
+
+/// A row of `triage_reports`, with its row of `triage_members`.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Report {
+    pub(super) number: i64,
+    pub(super) group: i64,
+    pub(super) matched: Option<i64>,
+    pub(super) decision: Option<i64>,
+    pub(super) created_at: Timestamp,
+    pub(super) severity: Severity,
+    pub(super) reporter: String,
+    pub(super) title: String,
+    pub(super) reason: Option<String>,
+    pub(super) alike: Vec<Alike>,
+    pub(super) component: Option<String>,
+    pub(super) fingerprint: Option<String>,
+    pub(super) todo: Option<String>,
+    pub(super) paths: Vec<String>,
+    pub(super) error_signature: Option<String>,
+    pub(super) steps: Option<String>,
+    pub(super) body: String,
+}
+
+impl FromRow for Report {
+    fn from_row(row: &mut Row) -> Self {
+        Self {
+            number: row.take(),
+            group: row.take(),
+            matched: row.take(),
+            decision: row.take(),
+            created_at: row.take(),
+            severity: row.take(),
+            reporter: row.take(),
+            title: row.take(),
+            reason: row.take(),
+            alike: row.take::<Json<_>>().0,
+            component: row.take(),
+            fingerprint: row.take(),
+            todo: row.take(),
+            paths: row.take::<Json<_>>().0,
+            error_signature: row.take(),
+            steps: row.take(),
+            body: row.take(),
+        }
+    }
+}
+
+impl Report {
+    /// The report that the argument `field` names.
+    pub(super) fn load(work: &Work<'_>, id: &str, field: &str) -> Result<Self> {
+        let sql = format!("{SELECT} WHERE m.workspace = ?1 AND m.report = ?2");
+        let found = work.tx.first(&sql, &params![work.id(), REPORT.number(id, field)?])?;
+        found.ok_or_else(|| REPORT.not_found(id, field))
+    }
+
+    /// A group's first report and its latest, oldest first.
+    pub(super) fn sample(work: &Work<'_>, group: i64) -> Result<Vec<Self>> {
+        let mut numbers = members(work, group, "DESC", SAMPLE - 1)?;
+        numbers.extend(members(work, group, "ASC", 1)?);
+        Self::numbered(work, &numbers)
+    }
+
+    /// The reports with these numbers, oldest first.
+    pub(super) fn numbered(work: &Work<'_>, numbers: &[i64]) -> Result<Vec<Self>> {
+        numbered(work.tx, work.id(), numbers)
+    }
+
+    pub(super) fn id(&self) -> String {
+        REPORT.id(self.number)
+    }
+
+    pub(super) fn insert(&self, work: &Work<'_>) -> Result<()> {
+        let id = work.id();
+        let alike = Json(&self.alike);
+        let paths = Json(&self.paths);
+        let head = "INSERT INTO triage_reports (workspace, number, created_at, severity, reporter, \
+            title, reason, alike, component, fingerprint, todo, paths, error_signature, steps, body)";
+        let values = params![
+            id,
+            self.number,
+            self.created_at,
+            self.severity,
+            self.reporter,
+            self.title,
+            self.reason,
+            alike,
+            self.component,
+            self.fingerprint,
+            self.todo,
+            paths,
+            self.error_signature,
+            self.steps,
+            self.body,
+        ];
+        work.tx.insert_many(head, &[values], "")?;
+        let head = "INSERT INTO triage_members \
+            (workspace, report, grp, matched, decision, severity, created_at)";
+        let values = params![
+            id,
+            self.number,
+            self.group,
+            self.matched,
+            self.decision,
+            self.severity,
+            self.created_at,
+        ];
+        work.tx.insert_many(head, &[values], "")
+    }
+
+    /// The report as answers show it, with each long text cut to `bytes`.
+    pub(super) fn view(self, work: &Work<'_>, bytes: usize) -> api::Report {
+        let cut = |text: String| page::shortened(&text, bytes);
+        api::Report {
+            id: self.id(),
+            group: GROUP.id(self.group),
+            reason: placement(self.decision, self.reason),
+            title: self.title,
+            body: cut(self.body),
+            severity: self.severity,
+            component: self.component,
+            fingerprint: self.fingerprint,
+            paths: self.paths,
+            error_signature: self.error_signature.map(cut),
+            steps: self.steps.map(cut),
+            reporter: self.reporter,
+            todo: self.todo,
+            created_at: work.instant(self.created_at),
+        }
+    }
+}
+
+/// [`Report::numbered`], for work that spans workspaces.
+pub(super) fn numbered(tx: &Tx, workspace: i64, numbers: &[i64]) -> Result<Vec<Report>> {
+    let list = number_list(numbers);
+    let sql = format!("{SELECT} WHERE m.workspace = ?1 AND m.report IN ({list}) ORDER BY m.report");
+    tx.all(&sql, &params![workspace])
+}
+
+/// Why a report is in its group, unless it began it.
+pub(super) fn placement(decision: Option<i64>, reason: Option<String>) -> Option<String> {
+    decision.map(|number| format!("Decision {} moved it here.", DECISION.id(number))).or(reason)
+}
+
+/// The numbers of up to `limit` of a group's reports, in `order`.
+pub(super) fn members(work: &Work<'_>, group: i64, order: &str, limit: i64) -> Result<Vec<i64>> {
+    let sql = format!(
+        "SELECT report FROM triage_members /*sqlite INDEXED BY triage_members_by_group*/
+         WHERE grp = ?2 AND workspace = ?1 ORDER BY report {order} LIMIT ?3"
+    );
+    work.tx.all(&sql, &params![work.id(), group, limit])
+}
+
+/// Puts reports, with their keys, in `group`, and says which decision put them there.
+pub(super) fn place(
+    work: &Work<'_>,
+    reports: &[i64],
+    group: i64,
+    decision: Option<i64>,
+) -> Result<()> {
+    let these = format!("WHERE workspace = ?1 AND report IN ({})", number_list(reports));
+    let sql = format!("UPDATE triage_members SET grp = ?2, decision = ?3 {these}");
+    work.tx.execute(&sql, &params![work.id(), group, decision])?;
+    let sql = format!("UPDATE triage_keys SET grp = ?2 {these}");
+    work.tx.execute(&sql, &params![work.id(), group]).map(drop)
+}

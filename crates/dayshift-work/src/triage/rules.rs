@@ -1,0 +1,280 @@
+//! A workspace's deadlines and quiet period.
+
+use std::fmt;
+
+use dayshift_api::triage::{Severity, TriageConfigure, TriageRules, TriageSettings};
+use dayshift_api::work::event_type;
+use dayshift_api::{Error, Result};
+use dayshift_store::{Json, number_list, params};
+use dayshift_time::text::quoted;
+use dayshift_timetools::WithField;
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::call::{Call, Run};
+use crate::todo;
+use crate::transaction::clock::Due;
+use crate::transaction::{Work, rewind};
+
+const MAX_ALLOWANCE: u16 = 1000;
+
+/// The longest quiet period that `triage_configure` takes.
+pub(super) const MAX_QUIET: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+/// How much working time there is to fix a bug.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Allowance {
+    Hours(u16),
+    Days(u16),
+    None,
+}
+
+impl Allowance {
+    fn parse(text: &str, field: &str) -> Result<Self> {
+        let plain = text.trim().to_lowercase();
+        let plain = plain.strip_prefix("in ").unwrap_or(&plain).trim_start();
+        let (digits, words) = plain.split_at(plain.bytes().take_while(u8::is_ascii_digit).count());
+        let count = digits.parse().ok().filter(|count| (1..=MAX_ALLOWANCE).contains(count));
+        let words: Vec<&str> = words.split_whitespace().collect();
+        match (count, words.as_slice()) {
+            (Some(count), [unit] | ["business" | "working", unit]) => match *unit {
+                "h" | "hour" | "hours" => Some(Self::Hours(count)),
+                "d" | "day" | "days" => Some(Self::Days(count)),
+                _ => None,
+            },
+            _ => (plain == "none").then_some(Self::None),
+        }
+        .ok_or_else(|| {
+            Error::invalid(field, format!("{} is no deadline", quoted(text))).with_hint(format!(
+                "Give up to {MAX_ALLOWANCE} whole hours or days, as in \"4 business hours\" or \"2 business days\", or \"none\""
+            ))
+        })
+    }
+
+    fn end(self, work: &Work<'_>, call: &mut Call<'_>) -> Result<Option<Due>> {
+        const FIELD: &str = "due";
+        let now = work.zoned(work.now);
+        match self {
+            Self::Hours(hours) => {
+                let calendar = work.workspace.calendar(call)?;
+                let hours = SignedDuration::from_hours(hours.into());
+                Due::at(
+                    &calendar.add_hours(&now, hours, &mut call.warnings).with_field(FIELD)?,
+                    FIELD,
+                )
+                .map(Some)
+            }
+            Self::Days(days) => {
+                let calendar = work.workspace.calendar(call)?;
+                let day = calendar
+                    .add_days(now.date(), days.into(), &mut call.warnings)
+                    .with_field(FIELD)?;
+                let day = day.to_zoned_datetime(now.time_zone().clone()).ok();
+                day.map(|day| Due::end_of_day(&day, FIELD)).transpose()
+            }
+            Self::None => Ok(None),
+        }
+    }
+}
+
+impl fmt::Display for Allowance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (count, unit) = match self {
+            Self::Hours(count) => (count, "hour"),
+            Self::Days(count) => (count, "day"),
+            Self::None => return f.write_str("none"),
+        };
+        write!(f, "{count} business {unit}{}", if *count == 1 { "" } else { "s" })
+    }
+}
+
+/// The JSON in `triage_settings`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Rules {
+    /// From critical to low.
+    deadlines: [Allowance; 4],
+    automatic: bool,
+    quiet_seconds: u32,
+    max_wait_seconds: u32,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        use Allowance::{Days, Hours};
+        let deadlines = [Hours(4), Days(2), Days(5), Days(20)];
+        Self { deadlines, automatic: true, quiet_seconds: 300, max_wait_seconds: 1800 }
+    }
+}
+
+impl Rules {
+    pub(super) fn load(work: &Work<'_>) -> Result<Self> {
+        let sql = "SELECT settings FROM triage_settings WHERE workspace = ?1";
+        Ok(work.tx.pipeline::<Json<Self>>(sql, &params![work.id()])?.first()?.unwrap_or_default().0)
+    }
+
+    pub(super) fn save(&self, work: &Work<'_>) -> Result<()> {
+        let sql = "INSERT INTO triage_settings (workspace, settings) VALUES (?1, ?2)
+                   ON CONFLICT (workspace) DO UPDATE SET settings = excluded.settings";
+        work.tx.execute(sql, &params![work.id(), Json(self)]).map(drop)
+    }
+
+    /// When a group that has waited `since` then runs by itself, if nothing comes after `latest`.
+    pub(super) fn run_at(&self, since: Timestamp, latest: Timestamp) -> Option<Timestamp> {
+        let after = |at: Timestamp, seconds: u32| {
+            at.checked_add(SignedDuration::from_secs(seconds.into())).ok()
+        };
+        let at = after(latest, self.quiet_seconds).min(after(since, self.max_wait_seconds));
+        at.filter(|_| self.automatic)
+    }
+
+    /// The due date of a bug that is taken on now. A calendar that cannot say must not stop its TODO.
+    pub(super) fn due(
+        &self,
+        work: &Work<'_>,
+        call: &mut Call<'_>,
+        severity: Severity,
+    ) -> Option<Due> {
+        self.deadlines[severity as usize].end(work, call).unwrap_or_else(|error| {
+            call.warnings.add(format!("No due date was set: {}", error.message));
+            None
+        })
+    }
+
+    fn changed_by(mut self, input: &TriageConfigure) -> Result<Self> {
+        let given = [
+            ("critical", &input.critical),
+            ("high", &input.high),
+            ("medium", &input.medium),
+            ("low", &input.low),
+        ];
+        for (allowance, (field, text)) in self.deadlines.iter_mut().zip(given) {
+            *allowance =
+                text.as_ref().map_or(Ok(*allowance), |text| Allowance::parse(text, field))?;
+        }
+        self.automatic = input.automatic.unwrap_or(self.automatic);
+        self.quiet_seconds = input.quiet_seconds.unwrap_or(self.quiet_seconds);
+        self.max_wait_seconds = input.max_wait_seconds.unwrap_or(self.max_wait_seconds);
+        Ok(self)
+    }
+
+    /// Gives the groups that wait the times that [`Self::run_at`] would have. One that is due
+    /// either way keeps its time, so a long backlog costs no writes.
+    fn reschedule(&self, work: &Work<'_>) -> Result<()> {
+        let quiet = "CASE WHEN last_report_at > waiting_since THEN last_report_at ELSE waiting_since END + ?3";
+        let at = format!(
+            "CASE WHEN ?2 = 0 THEN NULL
+             WHEN {quiet} < waiting_since + ?4 THEN {quiet} ELSE waiting_since + ?4 END"
+        );
+        let sql = format!(
+            "UPDATE triage_groups SET run_at = {at} WHERE status = 'waiting' AND workspace = ?1
+             AND run_at IS DISTINCT FROM {at} AND (run_at <= ?5 AND {at} <= ?5) IS NOT TRUE"
+        );
+        let [quiet, most] =
+            [self.quiet_seconds, self.max_wait_seconds].map(|it| i64::from(it) * 1000);
+        work.tx.execute(&sql, &params![work.id(), self.automatic, quiet, most, work.now])?;
+        self.rewind(work)
+    }
+
+    /// Starts again the wait of each group that would run later than one reported now, as only a
+    /// clock that ran ahead can make it.
+    pub(super) fn rewind(&self, work: &Work<'_>) -> Result<()> {
+        let sql = "UPDATE triage_groups /*sqlite INDEXED BY triage_groups_by_run_at*/
+                   SET run_at = ?2 WHERE workspace = ?1 AND run_at > ?2";
+        work.tx.execute(sql, &params![work.id(), self.latest_run_at(work.now)]).map(drop)
+    }
+
+    fn latest_run_at(&self, now: Timestamp) -> Timestamp {
+        self.run_at(now, now).unwrap_or(now)
+    }
+
+    /// Gives back its own time to each group that [`Self::rewind`] moved for a clock that was
+    /// behind, once the clock has passed its last report again.
+    fn undo_rewinds(&self, work: &Work<'_>) -> Result<()> {
+        let setbacks = rewind::setbacks(work)?;
+        if setbacks.is_empty() {
+            return Ok(());
+        }
+        let moved_to = setbacks.iter().map(|it| self.latest_run_at(it.to).as_millisecond());
+        let sql = format!(
+            "SELECT number, run_at, waiting_since, last_report_at
+             FROM triage_groups /*sqlite INDEXED BY triage_groups_by_run_at*/
+             WHERE workspace = ?1 AND run_at <= ?2 AND run_at IN ({})",
+            number_list(&Vec::from_iter(moved_to))
+        );
+        let due: Vec<(i64, Timestamp, Timestamp, Timestamp)> =
+            work.tx.all(&sql, &params![work.id(), work.now])?;
+        for (number, run_at, since, last_report) in due {
+            let quiet_from = last_report.max(since);
+            let own = self.run_at(since, quiet_from);
+            if own > Some(run_at) && rewind::has_come(quiet_from, work.now) {
+                let sql =
+                    "UPDATE triage_groups SET run_at = ?3 WHERE workspace = ?1 AND number = ?2";
+                work.tx.execute(sql, &params![work.id(), number, own])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn view(&self, call: &Call<'_>, workspace: &str) -> TriageRules {
+        let [critical, high, medium, low] = self.deadlines.map(|allowance| allowance.to_string());
+        let command = call.service.triage_command(workspace);
+        let Self { automatic, quiet_seconds, max_wait_seconds, .. } = *self;
+        let has_command = command.is_some();
+        let warnings =
+            command.and_then(Result::err).map(|error| error.to_string()).into_iter().collect();
+        TriageRules {
+            critical,
+            high,
+            medium,
+            low,
+            automatic,
+            quiet_seconds,
+            max_wait_seconds,
+            has_command,
+            warnings,
+        }
+    }
+}
+
+impl Run for TriageSettings {
+    fn run(self, call: &mut Call<'_>) -> Result<TriageRules> {
+        let name = call.locate(self.workspace.as_deref())?.name();
+        let read = |work: &Work<'_>, call: &mut Call<'_>| {
+            Ok(Rules::load(work)?.view(call, &work.workspace.name))
+        };
+        Ok(call
+            .read(self.workspace.as_deref(), read)?
+            .unwrap_or_else(|| Rules::default().view(call, &name)))
+    }
+}
+
+impl Run for TriageConfigure {
+    fn run(self, call: &mut Call<'_>) -> Result<TriageRules> {
+        call.write(self.workspace.as_deref(), |work, call| {
+            let before = Rules::load(work)?;
+            let name = work.workspace.name.clone();
+            let rules = before.clone().changed_by(&self)?;
+            let view = rules.view(call, &name);
+            if rules != before {
+                rules.save(work)?;
+                if rules != (Rules { deadlines: rules.deadlines, ..before }) {
+                    rules.reschedule(work)?;
+                }
+                let changes = todo::changes(&json!(before.view(call, &name)), &json!(view));
+                work.emit(event_type::TRIAGE_CONFIGURED, "workspace".into(), &name).details.0 =
+                    changes;
+            }
+            Ok(view)
+        })
+    }
+}
+
+/// Has the groups that wait count by the clock as it is now, whichever way it has jumped.
+pub(crate) fn rewind(work: &Work<'_>) -> Result<()> {
+    let rules = Rules::load(work)?;
+    rules.undo_rewinds(work)?;
+    rules.rewind(work)
+}

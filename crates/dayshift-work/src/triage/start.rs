@@ -1,0 +1,234 @@
+//! Choosing the groups to run, and starting them.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use dayshift_api::triage::{self as api, GroupStatus, Runs, TriageRetry, TriageRun};
+use dayshift_api::{Error, Result};
+use dayshift_store::params;
+
+use super::group::{self, COLUMNS, Group};
+use super::job::{Job, TriageJob};
+use super::run::{self, Ending, Record};
+use super::worker::MAX_COMMANDS;
+use super::{DECISION, GROUP, RUN, rules};
+use crate::call::{Call, Run};
+use crate::transaction::Work;
+
+/// How long a call goes on starting runs, and how many its answer has room for.
+const BUDGET: Duration = Duration::from_millis(300);
+const MAX_RUNS: usize = 300;
+
+/// The groups to run.
+#[derive(Clone, Copy)]
+pub(super) enum Which<'a> {
+    /// With `overrule`, even if it was found that there is nothing to do.
+    Named {
+        id: &'a str,
+        overrule: bool,
+    },
+    All(GroupStatus),
+    /// Those whose quiet period is over.
+    Due,
+}
+
+/// What one transaction started.
+#[derive(Default)]
+pub(super) struct Started {
+    runs: Vec<api::Run>,
+    /// The commands to carry out once it has committed.
+    pub(super) jobs: Vec<Job>,
+    /// Whether it left any of the groups for later.
+    more: bool,
+    waiting: u64,
+}
+
+impl Started {
+    /// Whether groups were left for want of time, rather than of room for another command.
+    pub(super) fn is_out_of_time(&self) -> bool {
+        self.more && self.runs.len() > self.jobs.len()
+    }
+}
+
+impl Run for TriageRun {
+    fn run(self, call: &mut Call<'_>) -> Result<Runs> {
+        let named = self.group.as_deref().map(|id| Which::Named { id, overrule: false });
+        run_now(call, self.workspace.as_deref(), named.unwrap_or(Which::All(GroupStatus::Waiting)))
+    }
+}
+
+impl Run for TriageRetry {
+    fn run(self, call: &mut Call<'_>) -> Result<Runs> {
+        let named = self.group.as_deref().map(|id| Which::Named { id, overrule: true });
+        run_now(call, self.workspace.as_deref(), named.unwrap_or(Which::All(GroupStatus::Failed)))
+    }
+}
+
+fn run_now(call: &mut Call<'_>, workspace: Option<&str>, mut which: Which<'_>) -> Result<Runs> {
+    let service = call.service;
+    let mut answer = Runs::default();
+    let more = loop {
+        let started = call.change(workspace, |work, call| start(work, call, which, BUDGET))?;
+        let Started { runs, jobs, more, waiting } = match (started, which) {
+            (None, Which::Named { id, .. }) => return Err(GROUP.not_found(id, "group")),
+            (started, _) => started.unwrap_or_default(),
+        };
+        answer.runs.extend(runs);
+        answer.waiting = waiting;
+        if !jobs.is_empty() {
+            call.commit_early(&Runs {
+                warnings: call.warnings.clone().into_vec(),
+                ..answer.clone()
+            })?;
+        }
+        let jobs = service.triage.hand_over(jobs);
+        if jobs.is_empty() {
+            break more;
+        }
+        // This process ends with the call, so the call waits for its commands.
+        let ended: Vec<_> = thread::scope(|scope| {
+            let threads: Vec<_> = jobs
+                .into_iter()
+                .map(Job::launch)
+                .map(|finish| scope.spawn(move || finish(service)))
+                .collect();
+            threads.into_iter().flat_map(thread::ScopedJoinHandle::join).collect()
+        });
+        for run in ended {
+            let run = run?;
+            answer.runs.retain(|other| other.id != run.id);
+            answer.runs.push(run);
+        }
+        if !more {
+            break false;
+        }
+        which = Which::Due;
+    };
+    if more {
+        call.warnings.add(match service.triage.has_worker() {
+            true => "More groups wait: this server will run them in turn",
+            false => "More groups wait: run this again, or leave them to a Dayshift server",
+        });
+    }
+    Ok(Runs { warnings: call.take_warnings(), ..answer })
+}
+
+/// Starts as many runs as there is time and room for. The other groups become due.
+pub(super) fn start(
+    work: &mut Work<'_>,
+    call: &mut Call<'_>,
+    which: Which<'_>,
+    budget: Duration,
+) -> Result<Started> {
+    let began = Instant::now();
+    let mut started = Started::default();
+    run::recover(work, call)?;
+    rules::rewind(work)?;
+    let groups = choose(work, call, which, &mut started)?;
+    let command = groups.first().and_then(|_| call.service.triage_command(&work.workspace.name));
+    for group in &groups {
+        let run = match &command {
+            _ if started.runs.len() == MAX_RUNS
+                || (!started.runs.is_empty() && began.elapsed() > budget) =>
+            {
+                None
+            }
+            None => Some(run::by_default(work, call, group)?),
+            Some(Err(error)) => {
+                let run = run::begin(work, group, Duration::ZERO)?;
+                Some(run::end(work, call, run.number, &Ending::Failed(error.to_string()), None)?)
+            }
+            // Commands outlive their process, so its own limit alone would bound nothing.
+            Some(Ok(_)) if matches!(which, Which::Due) && run::running(work)? >= MAX_COMMANDS => {
+                None
+            }
+            Some(Ok(command)) => match call.service.triage.reserve() {
+                Some(slot) => {
+                    let run = run::begin(work, group, command.lease())?;
+                    let id = TriageJob { workspace: work.id(), run: run.number };
+                    started.jobs.push(Job { id, command: command.clone(), _slot: slot });
+                    Some(run)
+                }
+                None => None,
+            },
+        };
+        let Some(run) = run else { break };
+        started.runs.push(run.view(work));
+    }
+    let left = groups.get(started.runs.len()..).unwrap_or_default();
+    started.more = !left.is_empty();
+    postpone(work, which, left)?;
+    work.flush()?;
+    Ok(Started { waiting: group::total(work, "groups", Some(GroupStatus::Waiting))?, ..started })
+}
+
+fn choose(
+    work: &Work<'_>,
+    call: &mut Call<'_>,
+    which: Which<'_>,
+    started: &mut Started,
+) -> Result<Vec<Group>> {
+    let select = format!("SELECT {COLUMNS} FROM triage_groups");
+    let limit = MAX_RUNS as i64 + 1;
+    match which {
+        Which::All(status) => {
+            let sql = format!(
+                "{select} /*sqlite INDEXED BY triage_groups_by_status*/
+                 WHERE status = ?2 AND workspace = ?1 ORDER BY number LIMIT ?3"
+            );
+            work.tx.all(&sql, &params![work.id(), status, limit])
+        }
+        Which::Due => {
+            let sql = format!(
+                "{select} WHERE workspace = ?1 AND run_at <= ?2 ORDER BY run_at, number LIMIT ?3"
+            );
+            work.tx.all(&sql, &params![work.id(), work.now, limit])
+        }
+        Which::Named { id, overrule } => {
+            let group = Group::survivor(work, &mut call.warnings, id, "group")?;
+            let todo = group.todo(work)?;
+            if group.standing.is_closed() && (!overrule || todo.is_some()) {
+                return Err(closed(&group, todo.is_some()));
+            }
+            let why = match (todo, group.run) {
+                (Some(todo), _) => format!("already has its TODO, {}", todo.id()),
+                (None, Some(run)) if group.status() == GroupStatus::Running => {
+                    format!("is being run as {}", RUN.id(run))
+                }
+                (None, _) => return Ok(vec![group]),
+            };
+            call.warnings.add(format!("{} {why}: nothing was started", group.id()));
+            let latest = group.run.map(|number| Record::get(work, number)).transpose()?;
+            started.runs.extend(latest.map(|run| run.view(work)));
+            Ok(Vec::new())
+        }
+    }
+}
+
+fn closed(group: &Group, has_todo: bool) -> Error {
+    let hint = match group.decision.filter(|_| has_todo) {
+        Some(number) => {
+            format!("`dayshift triage undo {}` takes back the latest decision", DECISION.id(number))
+        }
+        None => format!("`dayshift triage retry {}` runs it all the same", group.id()),
+    };
+    Error::invalid("group", format!("{} is {}", group.id(), group.status())).with_hint(hint)
+}
+
+/// Ends the quiet period of groups that were asked for and could not be started.
+fn postpone(work: &mut Work<'_>, which: Which<'_>, left: &[Group]) -> Result<()> {
+    match which {
+        Which::Due => Ok(()),
+        Which::All(GroupStatus::Waiting) => {
+            let sql = "UPDATE triage_groups SET run_at = ?2 WHERE workspace = ?1 AND number IN (
+                           SELECT number FROM triage_groups /*sqlite INDEXED BY triage_groups_by_status*/
+                           WHERE status = 'waiting' AND workspace = ?1 ORDER BY number LIMIT 2000)";
+            work.tx.execute(sql, &params![work.id(), work.now]).map(drop)
+        }
+        _ => left.iter().try_for_each(|before| {
+            let mut group = before.clone();
+            group.wait_no_longer(work.now);
+            group.save(work, before)
+        }),
+    }
+}

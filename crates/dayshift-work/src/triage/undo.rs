@@ -1,0 +1,169 @@
+//! Taking a decision back. What has happened since for other reasons is left alone.
+
+use std::collections::BTreeMap;
+
+use dayshift_api::triage::{Decided, GroupStatus, TriageUndo};
+use dayshift_api::work::event_type;
+use dayshift_api::{Code, Error, Result};
+use dayshift_store::{Json, params};
+use jiff::Timestamp;
+
+use super::decision::{Changes, TodoChange, TodoState, save_overruling};
+use super::group::{Group, Standing};
+use super::{DECISION, report, todos};
+use crate::call::{Call, Run};
+use crate::todo;
+use crate::transaction::Work;
+
+impl Run for TriageUndo {
+    fn run(self, call: &mut Call<'_>) -> Result<Decided> {
+        let id = self.decision.as_deref();
+        let done = call.change(self.workspace.as_deref(), |work, call| {
+            let (number, changes) = take(work, id)?;
+            undo(work, call, number, &changes)
+        })?;
+        done.ok_or_else(|| missing(id))
+    }
+}
+
+fn missing(id: Option<&str>) -> Error {
+    let none = || Error::new(Code::NotFound, "You have no decision to undo in this workspace");
+    id.map_or_else(none, |id| DECISION.not_found(id, "decision"))
+}
+
+/// Marks the decision `id`, or the caller's latest, as undone.
+fn take(work: &Work<'_>, id: Option<&str>) -> Result<(i64, Changes)> {
+    let select = "SELECT number, undone_at, changes FROM triage_decisions WHERE workspace = ?1";
+    let found: Option<(i64, Option<Timestamp>, Json<Changes>)> = match id {
+        Some(id) => {
+            let number = DECISION.number(id, "decision")?;
+            work.tx.first(&format!("{select} AND number = ?2"), &params![work.id(), number])?
+        }
+        None => {
+            let sql = format!(
+                "{select} AND actor = ?2 AND undone_at IS NULL ORDER BY number DESC LIMIT 1"
+            );
+            work.tx.first(&sql, &params![work.id(), work.author()])?
+        }
+    };
+    let (number, undone_at, Json(changes)) = found.ok_or_else(|| missing(id))?;
+    if undone_at.is_some() {
+        return Err(Error::invalid(
+            "decision",
+            format!("{} is already undone", DECISION.id(number)),
+        ));
+    }
+    let sql = "UPDATE triage_decisions SET undone_at = ?3 WHERE workspace = ?1 AND number = ?2";
+    work.tx.execute(sql, &params![work.id(), number, work.now])?;
+    Ok((number, changes))
+}
+
+fn undo(
+    work: &mut Work<'_>,
+    call: &mut Call<'_>,
+    number: i64,
+    changes: &Changes,
+) -> Result<Decided> {
+    let current = changes.groups.iter().map(|change| Group::get(work, change.number));
+    let current = current.collect::<Result<Vec<_>>>()?;
+    if let Some(later) =
+        current.iter().filter_map(|group| group.decision).max().filter(|it| *it > number)
+    {
+        let later = DECISION.id(later);
+        return Err(Error::invalid("decision", format!("{later} has changed these groups since"))
+            .with_hint(format!("Undo {later} first")));
+    }
+    let moved = move_back(work, changes)?;
+
+    let mut groups = current.clone();
+    let mut orphan = None;
+    let origin = changes.moves.first().map_or(0, |first| first.from);
+    for (change, group) in changes.groups.iter().zip(&mut groups) {
+        group.decision = change.decision;
+        group.recount(work)?;
+        if group.reports == 0 {
+            // The decision made this group. A run since may have given it a TODO.
+            orphan = group.todo(work)?.filter(|_| group.standing.todo != change.after.todo);
+            group.standing = Standing::merged(origin);
+        } else if change.before == change.after {
+            // The decision only moved its reports.
+        } else if group.standing != change.after {
+            call.warnings.add(format!(
+                "{} has moved on since, and stays {}",
+                group.id(),
+                group.status()
+            ));
+        } else if matches!(change.before.status, GroupStatus::Waiting | GroupStatus::Running) {
+            group.wait(work)?;
+        } else {
+            group.standing = change.before.clone();
+        }
+    }
+    if let Some(todo) = orphan {
+        match groups.iter_mut().find(|group| group.status() == GroupStatus::Waiting) {
+            Some(heir) => heir.standing = Standing::triaged(todo.number),
+            None => todos::cancel(work, call, &todo, "the group that it was made for was undone")?,
+        }
+    }
+
+    for (before, group) in current.iter().zip(&mut groups) {
+        work.emit(event_type::TRIAGE_UNDONE, group.id(), &group.title)
+            .with("decision", DECISION.id(number));
+        save_overruling(work, before, group)?;
+    }
+    for change in &changes.todos {
+        restore_todo(work, call, change)?;
+    }
+    let views = groups.iter().map(|group| group.view(work)).collect::<Result<_>>()?;
+    Ok(Decided {
+        decision: Some(DECISION.id(number)),
+        groups: views,
+        moved,
+        warnings: call.take_warnings(),
+    })
+}
+
+/// Puts the moved reports back, each with the later reports that followed it. Says how many.
+fn move_back(work: &Work<'_>, changes: &Changes) -> Result<u64> {
+    let mut homes = BTreeMap::new();
+    for one in &changes.moves {
+        homes.extend(one.reports.iter().map(|report| (*report, one.from)));
+    }
+    let sql =
+        "SELECT report, matched FROM triage_members /*sqlite INDEXED BY triage_members_by_group*/
+               WHERE grp = ?2 AND workspace = ?1 AND report > ?3 ORDER BY report";
+    let later: Vec<(i64, Option<i64>)> =
+        work.tx.all(sql, &params![work.id(), changes.target, changes.last_report])?;
+    let mut followers: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
+    for (report, matched) in later {
+        if let Some(home) = matched.and_then(|matched| homes.get(&matched).copied()) {
+            homes.insert(report, home);
+            followers.entry(home).or_default().push(report);
+        }
+    }
+    for one in &changes.moves {
+        report::place(work, &one.reports, one.from, one.decision)?;
+    }
+    for (home, reports) in followers {
+        report::place(work, &reports, home, None)?;
+    }
+    Ok(homes.len() as u64)
+}
+
+fn restore_todo(work: &mut Work<'_>, call: &mut Call<'_>, change: &TodoChange) -> Result<()> {
+    let found = todo::store::find(work, change.number)?;
+    let Some(old) = found.filter(|todo| TodoState::of(todo) == change.after) else {
+        call.warnings.add(format!(
+            "{} has changed since, and is left as it is",
+            todo::record::id(change.number)
+        ));
+        return Ok(());
+    };
+    let mut new = change.before.over(&old);
+    if change.before.status == old.status {
+        return todos::update(work, &old, new);
+    }
+    todo::status::set(work, call, &old, &mut new, change.before.status)?;
+    // It finished when it first did, not now.
+    todo::store::save(work, &new, &mut change.before.over(&new)).map(drop)
+}

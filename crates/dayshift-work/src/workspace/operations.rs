@@ -1,0 +1,184 @@
+//! Listing workspaces and changing their settings.
+
+use dayshift_api::work::{
+    self as api, Page, WorkingTime, WorkspaceGet, WorkspaceLink, WorkspaceList, WorkspaceSetting,
+    WorkspaceUpdate, event_type,
+};
+use dayshift_api::{Code, Error, FreeForm, Result};
+use dayshift_store::params;
+use dayshift_time::text::quoted;
+use dayshift_timetools::WithField;
+use serde_json::{Value, json};
+
+use super::locator::checked_name;
+use super::{Locator, Workspace, check_expanded, is_taken, repository};
+use crate::call::{Call, Run};
+use crate::todo;
+use crate::transaction::{Work, page};
+
+impl Run for WorkspaceList {
+    fn run(self, call: &mut Call<'_>) -> Result<Page<api::Workspace>> {
+        let service = call.service;
+        let limit = page::size(self.limit, 100);
+        let Some(tx) = service.database.read()? else { return Ok(Page::default()) };
+        let (own, values) = call.caller.own_workspaces();
+        let total: i64 =
+            tx.one(&format!("SELECT COUNT(*) FROM workspaces WHERE {own}"), &values)?;
+        let after = self.cursor.unwrap_or_default();
+        let mut rows = Vec::new();
+        for workspace in Workspace::list(&tx, &after, limit as i64 + 1, call)? {
+            let key = workspace.name.to_lowercase();
+            rows.push((key, describe(&Work::new(&tx, workspace, call), call)?));
+        }
+        Ok(page::of(rows, limit, total.unsigned_abs()))
+    }
+}
+
+impl Run for WorkspaceGet {
+    fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
+        if let Some(found) = call.read(self.workspace.as_deref(), describe)? {
+            return Ok(found);
+        }
+        Ok(api::Workspace {
+            name: call.locate_by_name(self.workspace.as_deref())?.name(),
+            timezone: call.service.time.default_zone().0.name().to_owned(),
+            warnings: vec![
+                "This workspace does not exist yet: the first write makes it".to_owned(),
+            ],
+            ..api::Workspace::default()
+        })
+    }
+}
+
+impl Run for WorkspaceUpdate {
+    fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
+        let service = call.service;
+        let locator = call.locate(self.workspace.as_deref())?;
+        let tx = service.database.write()?;
+        tx.lock_catalog()?;
+        let mut work = Work::begin(&tx, Workspace::lock_or_create(&tx, &locator, call)?, call)?;
+        let before = settings(&work.workspace);
+        if let Some(name) = &self.name {
+            rename(&mut work, call, name)?;
+        }
+        if let Some(zone) = &self.timezone {
+            let zone = service.time.zones.resolve(zone, &mut call.warnings);
+            work.workspace.zone = zone.with_field("timezone")?;
+        }
+        set_working_time(self, &mut work.workspace, call)?;
+        let changes = todo::changes(&before, &settings(&work.workspace));
+        if !changes.is_empty() {
+            work.workspace.save(&tx)?;
+            let name = work.workspace.name.clone();
+            work.emit(event_type::WORKSPACE_UPDATED, "workspace".into(), &name).details.0 = changes;
+        }
+        work.flush()?;
+        let answer = describe(&work, call)?;
+        call.commit(tx).map(|()| answer)
+    }
+}
+
+impl Run for WorkspaceLink {
+    fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
+        call.may_link()?;
+        let locator = call.locate(self.workspace.as_deref())?;
+        if matches!(locator, Locator::Name(_)) {
+            return Err(Error::invalid("workspace", "Only a folder can be linked, not a name")
+                .with_hint("Run it in the repository, or give the repository's path. On a server, one with no origin and no commit needs `git config dayshift.workspace NAME`"));
+        }
+        Locator::parse(&self.to, "to")?;
+        let linked = call.change(Some(&self.to), |work, call| {
+            repository::remember(work.tx, &locator, work.id(), call.service)?;
+            let name = work.workspace.name.clone();
+            work.emit(event_type::WORKSPACE_UPDATED, "workspace".into(), &name)
+                .with("linked", locator.to_string());
+            describe(work, call)
+        })?;
+        linked.ok_or_else(|| {
+            Error::new(Code::NotFound, format!("There is no workspace {}", quoted(&self.to)))
+                .with_field("to")
+                .with_hint("workspace_list shows them all")
+        })
+    }
+}
+
+fn rename(work: &mut Work<'_>, call: &mut Call<'_>, name: &str) -> Result<()> {
+    let name = checked_name(name, "name")?;
+    let old = &work.workspace.name;
+    let is_another = name.to_lowercase() != old.to_lowercase();
+    if is_another {
+        check_expanded(&name, "name")?;
+        call.may_rename(old, &name)?;
+    }
+    if is_another && work.identity.is_some() {
+        call.warnings.add(format!(
+            "Roles that the identity provider gives in {} no longer reach this workspace",
+            quoted(old)
+        ));
+    }
+    if is_another && is_taken(work.tx, &name)? {
+        return Err(Error::invalid(
+            "name",
+            format!("There is already a workspace {}", quoted(&name)),
+        )
+        .with_hint("To use that one from this repository, run workspace_link"));
+    }
+    work.workspace.name = name;
+    Ok(())
+}
+
+fn set_working_time(
+    update: WorkspaceUpdate,
+    workspace: &mut Workspace,
+    call: &mut Call<'_>,
+) -> Result<()> {
+    let given = update.working_time;
+    let kept = &mut workspace.working_time;
+    for setting in update.clear {
+        match setting {
+            WorkspaceSetting::HolidayCalendar => kept.holiday_calendar = None,
+            WorkspaceSetting::BusinessHours => kept.business_hours = None,
+            WorkspaceSetting::Weekend => kept.weekend.clear(),
+            WorkspaceSetting::Holidays => kept.holidays.clear(),
+        }
+    }
+    kept.holiday_calendar = given.holiday_calendar.or(kept.holiday_calendar.take());
+    if let Some(FreeForm(hours)) = given.business_hours {
+        kept.business_hours = Some(hours.as_str().map_or_else(|| hours.to_string(), str::to_owned));
+    }
+    if !given.weekend.is_empty() {
+        kept.weekend = given.weekend;
+    }
+    if !given.holidays.is_empty() {
+        // "Tomorrow" has to mean the same day next week.
+        let dates = call.service.time.read_holidays(
+            &given.holidays,
+            &workspace.zone,
+            call.now,
+            &mut call.warnings,
+        )?;
+        kept.holidays = dates.iter().map(ToString::to_string).collect();
+    }
+    workspace.calendar(call).map(drop)
+}
+
+fn settings(workspace: &Workspace) -> Value {
+    let WorkingTime { holiday_calendar, business_hours, weekend, holidays } =
+        &workspace.working_time;
+    json!({
+        "name": workspace.name, "timezone": workspace.zone.name(), "weekend": weekend,
+        "holiday_calendar": holiday_calendar, "business_hours": business_hours, "holidays": holidays,
+    })
+}
+
+fn describe(work: &Work<'_>, call: &mut Call<'_>) -> Result<api::Workspace> {
+    let sql = "SELECT folder FROM workspace_folders WHERE workspace = ?1 ORDER BY folder LIMIT 20";
+    Ok(api::Workspace {
+        name: work.workspace.name.clone(),
+        folders: work.tx.all(sql, &params![work.id()])?,
+        timezone: work.workspace.zone.name().to_owned(),
+        working_time: work.workspace.working_time.clone(),
+        todos: todo::counts(work)?,
+        warnings: call.take_warnings(),
+    })
+}
