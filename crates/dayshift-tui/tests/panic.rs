@@ -5,7 +5,7 @@
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use dayshift_api::{Answer, Cancellation, Client, Invocation, Output, Result};
+use dayshift_api::{Cancellation, Client, Invocation, Output, Result};
 
 struct Faulty;
 

@@ -32,7 +32,7 @@ pub use service::{LocalClient, Service};
 pub use settings::{Dialogue, Settings};
 #[cfg(feature = "embeddings")]
 pub use similar::ModelStatus;
+pub use transaction::page::{escaped_size, json_size};
 pub use transfer::{Import, Imported, Progress, Transfer};
 pub use triage::{TriageCommand, TriageCommands, TriageJob, TriageWorker};
-pub use transaction::page::{escaped_size, json_size};
 pub use workspace::{Address, Repositories, Repository};

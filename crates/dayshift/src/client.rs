@@ -2,10 +2,9 @@
 
 use std::sync::OnceLock;
 
-use dayshift_api::{Answer, Cancellation, Client, Entry, Invocation, Output, Result, Runs};
+use dayshift_api::{Cancellation, Client, Invocation, Output, Result, Runs};
 use dayshift_remote::Remote;
 use dayshift_work::LocalClient;
-use serde_json::Value;
 
 use crate::team::{self, Team, User};
 use crate::workspace;

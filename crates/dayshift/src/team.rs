@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use dayshift_api::{Cancellation, Code, Entry, Error, Result};
+use dayshift_api::{Cancellation, Code, Error, Result};
 use dayshift_remote::{Credential, Options, Remote, ServerUrl, SignInCode};
 
 use crate::config::{self, Lookup};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use dayshift_api::{Answer, Cancellation, Client, Code, Invocation, Output, Result};
+use dayshift_api::{Cancellation, Client, Code, Invocation, Output, Result};
 use dayshift_work::{Caller, Clock, Service, Settings, Storage, TimeSettings};
 use serde_json::{Value, json};
 use tempfile::TempDir;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dayshift_api::voice::{VoiceReply, VoiceTurn};
-use dayshift_api::{Answer, Cancellation, Client, Invocation, Output, Result, Timezone};
+use dayshift_api::{Cancellation, Client, Invocation, Output, Result, Timezone};
 use dayshift_work::{Caller, Clock, LocalClient, Service, Settings, Storage};
 use jiff::SignedDuration;
 use serde_json::{Value, json};

@@ -28,7 +28,7 @@ fn an_answer_keeps_its_text_and_only_a_write_has_a_key() {
 
     with_token(&server).call("todo_create", json!({})).unwrap_err();
     assert_eq!(server.seen("/api/v1/todo_create")[0].header("idempotency-key").len(), 32);
-    assert_says(&with_token(&server).call("..", json!({})).unwrap_err(), Code::NotFound, "no such");
+    assert_says(&with_token(&server).call("..", json!({})).unwrap_err(), Code::NotFound, "no operation");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn each_failure_is_named_and_a_write_in_doubt_says_so() {
         (Step::Reply(200, Vec::new(), "{".into()), Code::Unavailable, "not a Dayshift", true),
         (Step::HangUp, Code::Unavailable, "No answer from the server", true),
     ] {
-        for (name, path) in [("read", READ), ("write", WRITE)] {
+        for (name, path) in [("todo_list", READ), ("todo_create", WRITE)] {
             server.on(path, [step.clone()]);
             let error = impatient(with_token(&server)).call(name, json!({})).unwrap_err();
             assert_says(&error, code, words);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use dayshift_api::{Answer, Cancellation, Client, Entry, Invocation, Output, Result};
+use dayshift_api::{Cancellation, Client, Invocation, Output, Result, Answer, Error};
 use dayshift_work::LocalClient;
 use prometheus_client::encoding::text::{encode, encode_registry};
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
@@ -98,17 +98,33 @@ pub(super) struct Measured {
     pub(super) trace: Trace,
 }
 
+impl Measured {
+    fn record(&self, name: &'static str, started: Instant, error: Option<&Error>) {
+        self.trace.note(Some(name), error);
+        let operation = ("operation", name.to_owned());
+        let code = error.map_or_else(|| "OK".to_owned(), |error| error.code.to_string());
+        self.metrics.calls.get_or_create(&[operation.clone(), ("code", code)]).inc();
+        self.metrics.durations.get_or_create(&[operation]).observe(started.elapsed().as_secs_f64());
+    }
+}
+
 impl Client for Measured {
     fn invoke(&self, invocation: Invocation, cancellation: &Cancellation) -> Result<Output> {
         let name = invocation.name();
         let started = Instant::now();
         let outcome = self.client.invoke(invocation, cancellation);
-        self.trace.note(Some(name), outcome.as_ref().err());
-        let operation = ("operation", name.to_owned());
-        let code =
-            outcome.as_ref().map_or_else(|error| error.code.to_string(), |_| "OK".to_owned());
-        self.metrics.calls.get_or_create(&[operation.clone(), ("code", code)]).inc();
-        self.metrics.durations.get_or_create(&[operation]).observe(started.elapsed().as_secs_f64());
+        self.record(name, started, outcome.as_ref().err());
         outcome
+    }
+
+    fn call_until(&self, name: &str, arguments: Value, until: &Cancellation) -> Result<Answer> {
+        match Invocation::named(name, arguments) {
+            Ok(invocation) => self.invoke(invocation, until)?.into_answer(),
+            Err(error) => {
+                // A caller's own text would make labels without end.
+                self.record("unknown", Instant::now(), Some(&error));
+                Err(error)
+            }
+        }
     }
 }

@@ -2,10 +2,7 @@
 //! all of them and the queue of none.
 
 use dayshift_api::work::WorkspaceList;
-use dayshift_api::{
-    Answer, Cancellation, Client, Entry, Error, Invocation, Operation, Output, Result, arguments,
-};
-use serde_json::Value;
+use dayshift_api::{Cancellation, Client, Error, Invocation, Operation, Output, Result};
 
 const MAX_LISTED: u32 = 20;
 

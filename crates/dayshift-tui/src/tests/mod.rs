@@ -14,7 +14,7 @@ mod triage;
 use std::sync::Mutex;
 
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use dayshift_api::{Answer, Cancellation, Client, Error, Invocation, Output, Result, Role};
+use dayshift_api::{Cancellation, Client, Error, Invocation, Output, Result, Role};
 use dayshift_views::listener::{Connection, Signal};
 use dayshift_work::{Caller, LocalClient};
 use jiff::SignedDuration;

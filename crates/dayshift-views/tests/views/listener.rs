@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use dayshift_api::{Answer, Cancellation, Client, Code, Error, Invocation, Output, Result};
+use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Result};
 use dayshift_views::listener::{Connection, Listener, Pace, Signal};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::World;
 

@@ -1,6 +1,6 @@
 //! As much of a browser as forms need.
 
-use dayshift_api::{Answer, Cancellation, Client, Code, Error, Invocation, Output, Result, Role};
+use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Result, Role};
 use dayshift_web::{Host, Request, Response, respond};
 use dayshift_work::Caller;
 use serde_json::{Value, json};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use dayshift_api::{Cancellation, Entry};
+use dayshift_api::Cancellation;
 use dayshift_remote::{Credential, Options, Remote};
 use dayshift_views::listener::{Listener, Pace, Signal};
 

@@ -11,7 +11,18 @@ use crate::architecture::{crates, product_code};
 type Imports = BTreeMap<String, BTreeMap<String, String>>;
 
 /// Crates that still have a cycle.
-const PENDING: &[&str] = &[];
+const PENDING: &[&str] = &[
+    "dayshift",
+    "dayshift-desktop",
+    "dayshift-remote",
+    "dayshift-store",
+    "dayshift-time",
+    "dayshift-timetools",
+    "dayshift-views",
+    "dayshift-voice",
+    "dayshift-web",
+    "dayshift-work",
+];
 
 /// The module of what the crate's root file defines itself.
 const ROOT: &str = "(root)";

@@ -6,10 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use axum::Extension;
 use axum::extract::{Request, State};
 use axum::response::Response;
-use dayshift_api::{Answer, Cancellation, Client, Effect, Entry, Invocation, Output, Result};
+use dayshift_api::{Cancellation, Client, Effect, Invocation, Output, Result};
 use dayshift_web::Host;
 use dayshift_work::Allowance;
-use serde_json::Value;
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::Visitor;
