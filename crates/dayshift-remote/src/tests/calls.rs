@@ -28,7 +28,11 @@ fn an_answer_keeps_its_text_and_only_a_write_has_a_key() {
 
     with_token(&server).call("todo_create", json!({})).unwrap_err();
     assert_eq!(server.seen("/api/v1/todo_create")[0].header("idempotency-key").len(), 32);
-    assert_says(&with_token(&server).call("..", json!({})).unwrap_err(), Code::NotFound, "no operation");
+    assert_says(
+        &with_token(&server).call("..", json!({})).unwrap_err(),
+        Code::NotFound,
+        "no operation",
+    );
 }
 
 #[test]

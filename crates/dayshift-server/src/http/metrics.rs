@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use dayshift_api::{Cancellation, Client, Invocation, Output, Result, Answer, Error};
+use dayshift_api::{Answer, Cancellation, Client, Error, Invocation, Output, Result};
 use dayshift_work::LocalClient;
 use prometheus_client::encoding::text::{encode, encode_registry};
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
