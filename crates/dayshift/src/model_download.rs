@@ -5,7 +5,7 @@
 mod download;
 
 use std::fs::File;
-use std::io::{self, Read, Stderr};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -32,11 +32,11 @@ pub struct ModelKind {
 
 /// One model's files.
 pub struct Source {
-    place: Place,
+    location: Location,
     kind: &'static ModelKind,
 }
 
-enum Place {
+enum Location {
     Folder(PathBuf),
     Hub(String),
 }
@@ -46,15 +46,15 @@ impl Source {
     pub fn parse(given: &str, kind: &'static ModelKind) -> Result<Self> {
         if Path::new(given).is_dir() {
             let folder = std::path::absolute(given).unwrap_or(given.into());
-            return Ok(Self { place: Place::Folder(folder), kind });
+            return Ok(Self { location: Location::Folder(folder), kind });
         }
         let (owner, name) = given.split_once('/').unwrap_or((kind.owner, given));
         let is_name = |part: &str| {
-            part.starts_with(|sign: char| sign.is_ascii_alphanumeric())
-                && part.chars().all(|sign| sign.is_ascii_alphanumeric() || "-_.".contains(sign))
+            part.starts_with(|c: char| c.is_ascii_alphanumeric())
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
         };
         if is_name(owner) && is_name(name) {
-            return Ok(Self { place: Place::Hub(format!("{owner}/{name}")), kind });
+            return Ok(Self { location: Location::Hub(format!("{owner}/{name}")), kind });
         }
         Err(Error::invalid("model", format!("{given:?} is neither a folder nor a model's name"))
             .with_hint(format!("A name looks like {}/{}", kind.owner, kind.example)))
@@ -62,9 +62,9 @@ impl Source {
 
     /// The whole name, or the folder's path.
     pub fn name(&self) -> String {
-        match &self.place {
-            Place::Folder(folder) => folder.display().to_string(),
-            Place::Hub(name) => name.clone(),
+        match &self.location {
+            Location::Folder(folder) => folder.display().to_string(),
+            Location::Hub(name) => name.clone(),
         }
     }
 
@@ -77,31 +77,37 @@ impl Source {
 
     /// A file as it arrives, with a progress bar if a person is watching.
     pub fn open(&self, file: &str) -> Result<impl Read + use<>> {
-        let (reader, total): (Box<dyn Read>, _) = match &self.place {
-            Place::Folder(folder) => {
+        let (reader, total): (Box<dyn Read>, _) = match &self.location {
+            Location::Folder(folder) => {
                 let opened = File::open(folder.join(file));
                 let opened = opened.map_err(|error| self.failure(file, &error))?;
                 let size = opened.metadata().map_or(0, |metadata| metadata.len());
                 (Box::new(opened), size)
             }
-            Place::Hub(name) => {
+            Location::Hub(name) => {
                 let body = self.download(name, file)?;
                 let size = body.content_length().unwrap_or(0);
                 (Box::new(body.into_reader()), size)
             }
         };
         let bar = Bar::on_terminal("Reading");
-        Ok(Watched { reader, bar, done: 0, total, largest_megabytes: self.kind.largest_megabytes })
+        Ok(ProgressReader {
+            reader,
+            bar,
+            done: 0,
+            total,
+            largest_megabytes: self.kind.largest_megabytes,
+        })
     }
 
     /// The error for a file that could not be read to its end.
     pub fn failure(&self, file: &str, cause: &io::Error) -> Error {
-        match &self.place {
-            Place::Folder(folder) => {
+        match &self.location {
+            Location::Folder(folder) => {
                 terminal::failure(&format!("Cannot read {}", folder.join(file).display()), cause)
                     .with_hint(NEEDS)
             }
-            Place::Hub(name) => {
+            Location::Hub(name) => {
                 let install = format!("{} model install FOLDER", self.kind.program);
                 terminal::failure(&format!("Cannot download {file} of {name}"), cause)
                     .with_hint(format!("Try again, or get the files elsewhere and run `{install}`"))
@@ -133,15 +139,15 @@ impl Source {
 }
 
 /// A reader that shows its progress, and fails past the limit.
-struct Watched {
+struct ProgressReader {
     reader: Box<dyn Read>,
-    bar: Bar<Stderr>,
+    bar: Bar,
     done: u64,
     total: u64,
     largest_megabytes: u64,
 }
 
-impl Read for Watched {
+impl Read for ProgressReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(buffer)?;
         self.done += count as u64;

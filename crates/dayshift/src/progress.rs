@@ -1,52 +1,32 @@
 //! A progress bar on standard error.
 
-use std::io::{self, IsTerminal, Stderr, Write};
+use indicatif::{ProgressBar, ProgressStyle};
 
-const WIDTH: usize = 30;
+/// Shows nothing unless a person is watching, and is wiped when it is dropped.
+pub(crate) struct Bar(ProgressBar);
 
-/// A line that is redrawn in place, and wiped when it is dropped.
-pub(crate) struct Bar<W: Write> {
-    out: Option<W>,
-    label: &'static str,
-    shown: String,
-}
-
-impl Bar<Stderr> {
-    /// A bar that shows nothing unless a person is watching.
+impl Bar {
     pub(crate) fn on_terminal(label: &'static str) -> Self {
-        let out = Some(io::stderr()).filter(IsTerminal::is_terminal);
-        let mut bar = Self { out, label, shown: String::new() };
-        bar.show(0, 0);
-        bar
+        let bar = ProgressBar::no_length().with_style(style("{msg}..."));
+        bar.set_message(label);
+        Self(bar)
     }
-}
 
-impl<W: Write> Bar<W> {
     /// Shows that `done` of `total` are done. A total of 0 is unknown.
     pub(crate) fn show(&mut self, done: u64, total: u64) {
-        let line = match done.min(total).saturating_mul(100).checked_div(total) {
-            None => format!("{}...", self.label),
-            Some(percent) => {
-                let filled = "#".repeat(percent as usize * WIDTH / 100);
-                format!("{} [{filled:WIDTH$}] {percent:3}%", self.label)
-            }
-        };
-        self.draw(line);
-    }
-
-    fn draw(&mut self, line: String) {
-        if let Some(out) = self.out.as_mut().filter(|_| line != self.shown) {
-            // A bar that cannot be drawn must not stop the work.
-            let _ = write!(out, "\r{line:width$}\r", width = self.shown.len());
-            self.shown = line;
+        if total == 0 {
+            return;
         }
+        if self.0.length() != Some(total) {
+            self.0.set_style(style("{msg} [{bar:30}] {percent:>3}%"));
+            self.0.set_length(total);
+        }
+        self.0.set_position(done);
     }
 }
 
-impl<W: Write> Drop for Bar<W> {
-    fn drop(&mut self) {
-        self.draw(String::new());
-    }
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is valid").progress_chars("# ")
 }
 
 #[cfg(test)]
@@ -54,21 +34,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn draws_each_change_once_and_wipes_itself() {
-        let mut out = Vec::new();
-        let mut bar = Bar { out: Some(&mut out), label: "Go", shown: String::new() };
-        for (done, total) in [(5, 0), (500, 1000), (501, 1000), (9, 8)] {
-            bar.show(done, total);
-        }
-        drop(bar);
-        let half = "#".repeat(15);
-        let blank = " ".repeat(15);
-        let lines = [
-            "Go...".to_owned(),
-            format!("Go [{half}{blank}]  50%"),
-            format!("Go [{half}{half}] 100%"),
-            " ".repeat(40),
-        ];
-        assert_eq!(String::from_utf8(out).unwrap(), format!("\r{}\r", lines.join("\r\r")));
+    fn a_bar_has_no_length_until_the_total_is_known() {
+        let mut bar = Bar::on_terminal("Go");
+        bar.show(5, 0);
+        assert_eq!(bar.0.length(), None);
+        bar.show(500, 1000);
+        assert_eq!(bar.0.length(), Some(1000));
+        assert_eq!(bar.0.position(), 500);
     }
 }
