@@ -52,14 +52,15 @@ impl Git {
 
     /// The value of a setting in the repository's own file.
     pub(super) fn setting(&self, key: &str) -> Option<String> {
-        let values = git_config::settings(&self.config).filter(|(name, _)| name == key);
-        values.last().map(|(_, value)| value).filter(|value| !value.is_empty())
+        let settings = git_config::settings(&self.config);
+        let (_, value) = settings.into_iter().rfind(|(name, _)| name == key)?;
+        (!value.is_empty()).then_some(value)
     }
 
     /// The URL of `origin`, or else of the first remote.
     fn origin_url(&self) -> Option<String> {
         let is_url = |name: &str| name.starts_with("remote.") && name.ends_with(".url");
-        let urls = git_config::settings(&self.config).filter(|(name, _)| is_url(name));
+        let urls = git_config::settings(&self.config).into_iter().filter(|(name, _)| is_url(name));
         urls.min_by_key(|(name, _)| name != "remote.origin.url").map(|(_, url)| url)
     }
 
@@ -132,7 +133,7 @@ pub(crate) struct Disk {
 impl Disk {
     fn open(&self, folder: &str) -> Option<Git> {
         let may_look = self.only.as_ref().is_none_or(|only| only == folder);
-        may_look.then(|| Git::open(Path::new(folder))).flatten()
+        if may_look { Git::open(Path::new(folder)) } else { None }
     }
 }
 

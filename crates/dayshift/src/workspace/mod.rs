@@ -43,11 +43,11 @@ pub(crate) fn is_outside_any_project() -> bool {
 }
 
 fn as_key(folder: &Path) -> String {
-    as_people_write(&folder.to_string_lossy())
+    strip_verbatim_prefix(&folder.to_string_lossy())
 }
 
 /// Without the prefix that Windows gives a canonical path on a drive, or on a share.
-fn as_people_write(path: &str) -> String {
+fn strip_verbatim_prefix(path: &str) -> String {
     match path.strip_prefix(r"\\?\UNC\") {
         Some(share) => format!(r"\\{share}"),
         None => path.trim_start_matches(r"\\?\").to_owned(),
@@ -60,8 +60,8 @@ pub(crate) fn checkout(folder: &Path) -> Option<&Path> {
 }
 
 fn is_path(text: &str) -> bool {
-    let looks_so = text.contains(['/', '\\']) || matches!(text, "." | ".." | "~");
-    looks_so && Address::parse(text).is_none()
+    let looks_like_path = text.contains(['/', '\\']) || matches!(text, "." | ".." | "~");
+    looks_like_path && Address::parse(text).is_none()
 }
 
 /// The repository that holds a folder, or else the folder.
@@ -101,7 +101,7 @@ mod tests {
             (r"\\?\UNC\wsl.localhost\Debian\shop", r"\\wsl.localhost\Debian\shop"),
             ("/work/shop", "/work/shop"),
         ] {
-            assert_eq!(super::as_people_write(canonical), written);
+            assert_eq!(super::strip_verbatim_prefix(canonical), written);
         }
     }
 }

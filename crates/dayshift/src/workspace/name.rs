@@ -50,7 +50,7 @@ pub(crate) fn for_login(text: &str) -> Result<String> {
 fn folder_name(folder: &Path) -> String {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let name = name.strip_suffix(".git").unwrap_or(&name);
-    let name: String = name.chars().filter(|sign| !sign.is_control()).take(MAX_CHARS).collect();
+    let name: String = name.chars().filter(|c| !c.is_control()).take(MAX_CHARS).collect();
     match name.trim() {
         name if name.is_empty() || is_path(name) => "workspace".to_owned(),
         name => name.to_owned(),

@@ -32,7 +32,8 @@ pub(super) fn parse(url: &str) -> Option<Remote> {
     let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
     let (host, mut segments) = without_transport(&host, segments(&path));
     // `ada@host:shop` is in Ada's home folder, and Bo's is another.
-    if let Some((user, _)) = url.split_once('@').filter(|_| !url.contains("://"))
+    if !url.contains("://")
+        && let Some((user, _)) = url.split_once('@')
         && user != "git"
         && !path.contains('/')
     {

@@ -45,7 +45,7 @@ struct Agent {
     holds: Option<(String, String)>,
 }
 
-pub(super) struct Team<'c> {
+pub(super) struct Agents<'c> {
     client: &'c dyn Client,
     agents: [Agent; SCRIPTS.len()],
     turn: usize,
@@ -53,7 +53,7 @@ pub(super) struct Team<'c> {
     group: Option<String>,
 }
 
-impl<'c> Team<'c> {
+impl<'c> Agents<'c> {
     pub(super) fn new(client: &'c dyn Client) -> Self {
         Self { client, agents: Default::default(), turn: 0, group: None }
     }
@@ -61,13 +61,13 @@ impl<'c> Team<'c> {
     /// Lets the next agent that can do something do it, and says what. `None` is the end.
     pub(super) fn next_move(&mut self) -> Result<Option<String>> {
         for _ in 0..SCRIPTS.len() * ROUTINE.len() {
-            let place = self.turn;
+            let index = self.turn;
             let name = SCRIPTS[self.turn].0;
-            self.turn = (place + 1) % SCRIPTS.len();
-            let done = match self.act(place) {
+            self.turn = (index + 1) % SCRIPTS.len();
+            let done = match self.act(index) {
                 // The person who is watching may take a TODO away, cancel it or delete it.
                 Err(error) if matches!(error.code, Code::LeaseLost | Code::NotFound) => {
-                    self.agents[place].holds.take().map(|(id, _)| format!("was taken off {id}"))
+                    self.agents[index].holds.take().map(|(id, _)| format!("was taken off {id}"))
                 }
                 outcome => outcome?,
             };
@@ -78,10 +78,10 @@ impl<'c> Team<'c> {
         Ok(None)
     }
 
-    fn act(&mut self, place: usize) -> Result<Option<String>> {
-        let (name, opening, label) = SCRIPTS[place];
+    fn act(&mut self, index: usize) -> Result<Option<String>> {
+        let (name, opening, label) = SCRIPTS[index];
         let client = self.client;
-        let agent = &mut self.agents[place];
+        let agent = &mut self.agents[index];
         let (step, label) = match agent.moves.checked_sub(opening.len()) {
             None => (opening[agent.moves], sample::LABEL),
             Some(later) => (ROUTINE[later % ROUTINE.len()], label),
@@ -98,11 +98,10 @@ impl<'c> Team<'c> {
                     workspace,
                     ..TodoClaim::default()
                 })?;
-                claim.todo.zip(claim.lease).map(|(todo, lease)| {
-                    agent.holds = (!stalls).then(|| (todo.id.clone(), lease));
-                    let fate = if stalls { ", and will let the lease run out" } else { "" };
-                    format!("took {}: {}{fate}", todo.id, todo.title)
-                })
+                let Some((todo, lease)) = claim.todo.zip(claim.lease) else { return Ok(None) };
+                agent.holds = (!stalls).then(|| (todo.id.clone(), lease));
+                let fate = if stalls { ", and will let the lease run out" } else { "" };
+                Some(format!("took {}: {}{fate}", todo.id, todo.title))
             }
             (Comment(text), Some((id, _))) => {
                 let comment = Some(format!("{name}: {text}"));

@@ -10,7 +10,7 @@ use clap::{Arg, ArgMatches, Command, value_parser};
 use dayshift_api::work::{TodoList, WorkspaceGet};
 use dayshift_api::{Client, Result};
 
-use self::agents::Team;
+use self::agents::Agents;
 use crate::config::Config;
 use crate::terminal;
 
@@ -62,9 +62,9 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     }
     terminal::note("Four scripted agents are at work. Press Ctrl+C to stop them.");
     let pace = flags.get_one("pace").copied().unwrap_or_default();
-    let mut team = Team::new(client);
+    let mut agents = Agents::new(client);
     for _ in 0..flags.get_one("moves").copied().unwrap_or(0_u32) {
-        let Some(done) = team.next_move()? else { break };
+        let Some(done) = agents.next_move()? else { break };
         if !terminal::print_if_read(&terminal::escape_controls(&done))? {
             break;
         }

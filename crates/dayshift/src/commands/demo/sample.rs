@@ -55,7 +55,7 @@ struct Sample {
     priority: Priority,
     labels: &'static str,
     due: &'static str,
-    /// Places in [`TODOS`].
+    /// Indexes into [`TODOS`].
     after: &'static [usize],
     requirement: &'static str,
     body: &'static str,
@@ -176,7 +176,7 @@ pub(super) fn fill(client: &dyn Client) -> Result<()> {
             body: text(sample.body),
             priority: Some(sample.priority),
             labels: sample.labels.split(',').map(str::to_owned).collect(),
-            depends_on: sample.after.iter().map(|place| ids[*place].clone()).collect(),
+            depends_on: sample.after.iter().map(|index| ids[*index].clone()).collect(),
             due: text(sample.due),
             checklist: sample.steps.iter().map(|step| (*step).to_owned()).collect(),
             requirements: Vec::from_iter(text(sample.requirement)),
@@ -185,14 +185,14 @@ pub(super) fn fill(client: &dyn Client) -> Result<()> {
         })?;
         ids.push(made.id);
     }
-    for place in [0, 2, 3, 4] {
-        client.run(&report(place, "tester"))?;
+    for index in [0, 2, 3, 4] {
+        client.run(&report(index, "tester"))?;
     }
     Ok(())
 }
 
-pub(super) fn report(place: usize, reporter: &str) -> TriageReport {
-    let (title, body, severity) = REPORTS[place];
+pub(super) fn report(index: usize, reporter: &str) -> TriageReport {
+    let (title, body, severity) = REPORTS[index];
     TriageReport {
         title: title.into(),
         body: Some(body.into()),

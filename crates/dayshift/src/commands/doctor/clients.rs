@@ -16,17 +16,18 @@ use crate::commands::setup::servers::ServerList;
 pub(super) fn check(shell: &Invocation<'_>, host: &Host, program: &str) -> Vec<Finding> {
     let mut findings = Vec::new();
     for client in &CLIENTS {
-        let mut files: Vec<_> = [false, true]
-            .into_iter()
-            .filter_map(|project| Some((client.file(host, project).ok()?, project)))
-            .collect();
-        // In the home folder, a project's file may be the user's.
-        files.dedup_by(|a, b| a.0 == b.0);
-        for (file, project) in files {
-            let found = check_file(client, &file, project, shell, host, program).into_iter();
-            findings.extend(found.map(|(status, detail)| {
-                Finding::new(status, client.name, format!("{}: {detail}", file.display()))
-            }));
+        let mut checked = None;
+        for project in [false, true] {
+            let Ok(file) = client.file(host, project) else { continue };
+            // In the home folder, a project's file may be the user's.
+            if checked.as_ref() == Some(&file) {
+                continue;
+            }
+            for (status, detail) in check_file(client, &file, project, shell, host, program) {
+                let detail = format!("{}: {detail}", file.display());
+                findings.push(Finding::new(status, client.name, detail));
+            }
+            checked = Some(file);
         }
     }
     if findings.is_empty() {
@@ -48,11 +49,11 @@ fn check_file(
         Ok(list) => list,
         Err(reason) => return vec![(Status::Warning, format!("not checked, because {reason}"))],
     };
-    let mend = command_for(client, project);
+    let setup_command = command_for(client, project);
     let Some(entry) = list.dayshift() else {
         let advice = |name| {
             format!(
-                "the server {name:?} has only tools that Dayshift has. To add Dayshift, run {mend}"
+                "the server {name:?} has only tools that Dayshift has. To add Dayshift, run {setup_command}"
             )
         };
         return list.replaced_servers().map(|name| (Status::Warning, advice(name))).collect();
@@ -60,9 +61,9 @@ fn check_file(
     let clashes = list.replaced_servers().map(|name| {
         (Status::Warning, format!("the server {name:?} has the same tools, so remove it"))
     });
-    let mut findings = vec![check_entry(&entry, host, program, &mend)];
+    let mut findings = vec![check_entry(&entry, host, program, &setup_command)];
     if entry.command().is_some() && !entry.has_launcher() {
-        for difference in differences::between(shell, entry, host, &mend) {
+        for difference in differences::between(shell, entry, host, &setup_command) {
             let status = if difference.is_problem { Status::Problem } else { Status::Warning };
             findings.push((status, difference.text));
         }
@@ -71,10 +72,15 @@ fn check_file(
     findings
 }
 
-fn check_entry(entry: &Entry<'_>, host: &Host, program: &str, mend: &str) -> (Status, String) {
+fn check_entry(
+    entry: &Entry<'_>,
+    host: &Host,
+    program: &str,
+    setup_command: &str,
+) -> (Status, String) {
     let command = match entry.command() {
         _ if entry.is_remote() => return (Status::Ok, "uses a URL, which was not tried".into()),
-        None => return (Status::Problem, format!("names no command. Run {mend}")),
+        None => return (Status::Problem, format!("names no command. Run {setup_command}")),
         Some(command) if command.contains('$') => {
             return (Status::Ok, "has a variable in its command, which was not checked".into());
         }
@@ -88,16 +94,17 @@ fn check_entry(entry: &Entry<'_>, host: &Host, program: &str, mend: &str) -> (St
         // Flags are left out, in case a whole command line with a token was pasted there.
         None => {
             let shown = command.split(" -").next().unwrap_or_default();
-            (Status::Problem, format!("{shown} is missing or cannot be run. Run {mend}"))
+            (Status::Problem, format!("{shown} is missing or cannot be run. Run {setup_command}"))
         }
     }
 }
 
 /// The program that `command` starts: a path from the project's folder, or a name on PATH.
 fn locate(command: &str, host: &Host) -> Option<PathBuf> {
-    let folders = match command.contains(std::path::is_separator) {
-        true => vec![host.folder.clone()],
-        false => env::split_paths(host.variable("PATH")?).collect(),
+    let folders = if command.contains(std::path::is_separator) {
+        vec![host.folder.clone()]
+    } else {
+        env::split_paths(host.variable("PATH")?).collect()
     };
     let names = [command.to_owned(), format!("{command}{}", env::consts::EXE_SUFFIX)];
     let paths = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));

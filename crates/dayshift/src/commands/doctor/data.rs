@@ -14,8 +14,9 @@ pub(super) fn check(client: &dyn Client, program: &str, now: Timestamp) -> Resul
         ok("program", format!("{program}, version {} ({})", info.version, info.revision)),
         ok("default zone", format!("{} (the host's is {})", info.default_timezone, info.timezone)),
     ];
-    let warnings = info.warnings.iter();
-    findings.extend(warnings.map(|warning| Finding::new(Status::Warning, "default zone", warning)));
+    for warning in &info.warnings {
+        findings.push(Finding::new(Status::Warning, "default zone", warning));
+    }
     findings.push(zone_rules(&info.tzdb_version, now));
     findings
         .push(ok("zone names", format!("CLDR {}; {}", info.cldr_version, info.city_data_version)));

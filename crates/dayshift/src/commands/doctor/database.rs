@@ -27,8 +27,9 @@ pub(super) fn check(client: &dyn Client, config: &Config) -> Result<String> {
 /// SQLite writes its log beside the database, so the folder is what counts.
 fn check_writable(file: &Path) -> Result<()> {
     let folder = file.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."));
-    tempfile::tempfile_in(folder).map(drop).map_err(|error| {
+    tempfile::tempfile_in(folder).map_err(|error| {
         terminal::failure(&format!("Cannot write in {}", folder.display()), &error)
             .with_hint("In an agent's sandbox, use the Dayshift MCP tools. Or allow writing there")
-    })
+    })?;
+    Ok(())
 }

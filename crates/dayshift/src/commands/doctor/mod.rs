@@ -20,7 +20,7 @@ use crate::cli::render::table;
 use crate::config::{self, Config};
 use crate::{team, terminal};
 
-const PATIENCE: Duration = Duration::from_secs(20);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
@@ -63,6 +63,15 @@ impl Finding {
     fn failed(check: &'static str, error: &Error) -> Self {
         Self::new(Status::Problem, check, error.to_string())
     }
+
+    fn to_json(&self) -> Value {
+        json!({"check": self.check, "status": self.status.name(), "detail": self.detail})
+    }
+
+    fn to_row(&self) -> Vec<String> {
+        let detail = terminal::escape_controls(&self.detail).into_owned();
+        vec![self.status.name().to_owned(), self.check.to_owned(), detail]
+    }
 }
 
 pub(super) fn define(command: Command) -> Command {
@@ -79,13 +88,12 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     findings.extend(clients::check(&shell, &Host::current(), &program));
     let healthy = findings.iter().all(|finding| finding.status != Status::Problem);
 
-    let rows = findings.iter().map(|found| [found.status.name(), found.check, &found.detail]);
-    terminal::print(&if flags.get_flag("json") {
-        let object = |[status, check, detail]: [&str; 3]| json!({"check": check, "status": status, "detail": detail});
-        json!({"ok": healthy, "checks": rows.map(object).collect::<Value>()}).to_string()
+    if flags.get_flag("json") {
+        let checks: Vec<_> = findings.iter().map(Finding::to_json).collect();
+        terminal::print(&json!({"ok": healthy, "checks": checks}).to_string())?;
     } else {
-        table(rows.map(|row| row.map(|cell| terminal::escape_controls(cell).into_owned()).to_vec()))
-    })?;
+        terminal::print(&table(findings.iter().map(Finding::to_row)))?;
+    }
     Ok(if healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -102,7 +110,7 @@ fn examine(flags: &ArgMatches, program: &str) -> Result<Vec<Finding>> {
     let mut server = process::Command::new(program);
     server.env("DAYSHIFT_TOOLSETS", config.toolsets.to_string());
     server.env(team::SERVER, config.team.as_ref().map_or(team::OFF, |team| team.server.as_str()));
-    findings.push(Finding::of("stdio server", handshake::check(&mut server, PATIENCE)));
+    findings.push(Finding::of("stdio server", handshake::check(&mut server, HANDSHAKE_TIMEOUT)));
     Ok(findings)
 }
 

@@ -22,12 +22,12 @@ const EMBEDDINGS: ModelKind = ModelKind {
 
 pub(crate) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let service = Config::read(Some(flags))?.service()?;
-    let mut none = "No model is installed. To get one, run `dayshift model install`.";
+    let mut without_model = "No model is installed. To get one, run `dayshift model install`.";
     match flags.subcommand() {
         Some(("install", flags)) => {
             install(&service, flags.get_one::<String>("model").map_or("", |name| name))?
         }
-        Some(("remove", _)) if service.remove_model()? => none = "Removed the model.",
+        Some(("remove", _)) if service.remove_model()? => without_model = "Removed the model.",
         _ => {}
     }
     let text = match service.model_status()? {
@@ -43,9 +43,10 @@ pub(crate) fn run(flags: &ArgMatches) -> Result<ExitCode> {
                 "{name} is installed in {folder}.\nIt has read {embedded} of {reports} reports.{rest}"
             )
         }
-        None => none.to_owned(),
+        None => without_model.to_owned(),
     };
-    terminal::print(&text).map(|()| ExitCode::SUCCESS)
+    terminal::print(&text)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn install(service: &Service, given: &str) -> Result<()> {
@@ -56,11 +57,11 @@ fn install(service: &Service, given: &str) -> Result<()> {
 
 /// Has the model read the reports that it has not, saying now and then how far it is.
 pub(crate) fn embed_reports(service: &Service) -> Result<()> {
-    let mut told = Instant::now();
+    let mut last_note = Instant::now();
     service.embed_reports(|done| {
-        if told.elapsed() > Duration::from_secs(5) {
+        if last_note.elapsed() > Duration::from_secs(5) {
             terminal::note(&format!("The model has read {done} reports. To stop, press Ctrl+C; `dayshift reindex` goes on."));
-            told = Instant::now();
+            last_note = Instant::now();
         }
     })
 }

@@ -51,22 +51,25 @@ impl Host {
     }
 
     /// The folder that `variable` names, or else `default` in the home folder.
-    fn chosen(&self, variable: &str, default: &str) -> Result<PathBuf> {
-        self.variable(variable).map_or_else(|| self.in_home(default), |path| Ok(path.into()))
+    fn folder_from(&self, variable: &str, default: &str) -> Result<PathBuf> {
+        match self.variable(variable) {
+            Some(path) => Ok(path.into()),
+            None => self.in_home(default),
+        }
     }
 
     /// Where desktop programs keep their settings.
     fn desktop_settings(&self) -> Result<PathBuf> {
         match self.os {
             "macos" => self.in_home("Library/Application Support"),
-            "windows" => self.chosen("APPDATA", "AppData/Roaming"),
-            _ => self.chosen("XDG_CONFIG_HOME", ".config"),
+            "windows" => self.folder_from("APPDATA", "AppData/Roaming"),
+            _ => self.folder_from("XDG_CONFIG_HOME", ".config"),
         }
     }
 
     /// Installed as a Windows package, Claude Desktop reads a private copy of its folder.
     fn packaged_claude(&self) -> Option<PathBuf> {
-        let packages = self.chosen("LOCALAPPDATA", "AppData/Local").ok()?.join("Packages");
+        let packages = self.folder_from("LOCALAPPDATA", "AppData/Local").ok()?.join("Packages");
         fs::read_dir(packages)
             .ok()?
             .flatten()
@@ -156,7 +159,7 @@ pub(crate) static CLIENTS: [McpClient; 7] = [
         environment: Environment::Shell,
         hides_writing_tools: false,
         next_step: "Restart Claude Code, and check with /mcp.",
-        user_file: |host| Ok(host.chosen("CLAUDE_CONFIG_DIR", "")?.join(".claude.json")),
+        user_file: |host| Ok(host.folder_from("CLAUDE_CONFIG_DIR", "")?.join(".claude.json")),
         project_file: Some(".mcp.json"),
     },
     McpClient {
@@ -168,8 +171,13 @@ pub(crate) static CLIENTS: [McpClient; 7] = [
         hides_writing_tools: false,
         next_step: "Quit Claude Desktop and open it again.",
         user_file: |host| {
-            let packaged = (host.os == "windows").then(|| host.packaged_claude()).flatten();
-            let folder = packaged.map_or_else(|| host.desktop_settings(), Ok)?;
+            let folder = if host.os == "windows"
+                && let Some(packaged) = host.packaged_claude()
+            {
+                packaged
+            } else {
+                host.desktop_settings()?
+            };
             Ok(join(&folder, "Claude/claude_desktop_config.json"))
         },
         project_file: None,
@@ -204,7 +212,7 @@ pub(crate) static CLIENTS: [McpClient; 7] = [
         environment: Environment::Listed,
         hides_writing_tools: false,
         next_step: "Restart Codex, and check with /mcp.",
-        user_file: |host| Ok(host.chosen("CODEX_HOME", ".codex")?.join("config.toml")),
+        user_file: |host| Ok(host.folder_from("CODEX_HOME", ".codex")?.join("config.toml")),
         project_file: Some(".codex/config.toml"),
     },
     McpClient {
@@ -215,7 +223,9 @@ pub(crate) static CLIENTS: [McpClient; 7] = [
         environment: Environment::NoSecrets,
         hides_writing_tools: true,
         next_step: "Restart Gemini CLI, and check with /mcp.",
-        user_file: |host| Ok(join(&host.chosen("GEMINI_CLI_HOME", "")?, ".gemini/settings.json")),
+        user_file: |host| {
+            Ok(join(&host.folder_from("GEMINI_CLI_HOME", "")?, ".gemini/settings.json"))
+        },
         project_file: Some(".gemini/settings.json"),
     },
     McpClient {
@@ -228,7 +238,7 @@ pub(crate) static CLIENTS: [McpClient; 7] = [
         next_step: "Restart OpenCode, and check with `opencode mcp list`.",
         // On every system, and not in the desktop's folder for settings.
         user_file: |host| {
-            Ok(join(&host.chosen("XDG_CONFIG_HOME", ".config")?, "opencode/opencode.json"))
+            Ok(join(&host.folder_from("XDG_CONFIG_HOME", ".config")?, "opencode/opencode.json"))
         },
         project_file: Some("opencode.json"),
     },

@@ -123,27 +123,27 @@ impl Server<'_> {
     }
 }
 
-/// `mend` is the command that sets this entry up again.
+/// `setup_command` is the command that sets this entry up again.
 pub(crate) fn between(
     shell: &Invocation<'_>,
     entry: Entry<'_>,
     host: &Host,
-    mend: &str,
+    setup_command: &str,
 ) -> Vec<Difference> {
     let server = Server { entry, host };
     let mut found = Vec::new();
     if server.has_work_tools() {
-        found.extend(in_queue(shell, &server, mend));
+        found.extend(in_queue(shell, &server, setup_command));
         if entry.client.hides_writing_tools && !entry.is_trusted() {
             found.push(warning(format!(
                 "run with -p, it hides the tools that write, and reports success. To let it call \
                  them unasked, run {}",
-                mend.replace("setup ", "setup --trust ")
+                setup_command.replace("setup ", "setup --trust ")
             )));
         }
     }
     let is_lost = |name: &&str| (shell.variable)(name).is_some() && server.variable(name).is_none();
-    let lost = Vec::from_iter(SETTINGS.into_iter().filter(is_lost));
+    let lost: Vec<_> = SETTINGS.into_iter().filter(is_lost).collect();
     if !lost.is_empty() {
         let names = lost.join(", ");
         found.push(warning(format!("its server does not get {names}. Set that in the entry")));
@@ -151,7 +151,11 @@ pub(crate) fn between(
     found
 }
 
-fn in_queue(shell: &Invocation<'_>, server: &Server<'_>, mend: &str) -> Option<Difference> {
+fn in_queue(
+    shell: &Invocation<'_>,
+    server: &Server<'_>,
+    setup_command: &str,
+) -> Option<Difference> {
     let ours = shell.queue().ok()?;
     let invocation =
         Invocation { flag: &|name| server.flag(name), variable: &|name| server.variable(name) };
@@ -159,9 +163,12 @@ fn in_queue(shell: &Invocation<'_>, server: &Server<'_>, mend: &str) -> Option<D
         Ok(queue) => queue,
         Err(error) => return Some(problem(format!("its server would not start: {error}"))),
     };
-    let advise = |text: String, is_chosen: bool| match is_chosen {
-        true => warning(format!("{text}. Its entry says so, and can be edited")),
-        false => problem(format!("{text}. Run {mend}, or set it in the entry")),
+    let advise = |text: String, is_chosen: bool| {
+        if is_chosen {
+            warning(format!("{text}. Its entry says so, and can be edited"))
+        } else {
+            problem(format!("{text}. Run {setup_command}, or set it in the entry"))
+        }
     };
 
     if theirs.store != ours.store {
@@ -193,7 +200,9 @@ fn in_queue(shell: &Invocation<'_>, server: &Server<'_>, mend: &str) -> Option<D
         || server.variable(config::FOLDER).is_some()
         || server.entry.value["cwd"].is_string();
     if server.entry.client.environment == Environment::Editor && !is_told_folder {
-        return Some(problem(format!("its server is not told which folder is open. Run {mend}")));
+        return Some(problem(format!(
+            "its server is not told which folder is open. Run {setup_command}"
+        )));
     }
     None
 }

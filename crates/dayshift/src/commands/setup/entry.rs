@@ -44,7 +44,10 @@ fn set_flag(arguments: &mut Vec<String>, flag: &str, value: &str) {
     }
     let pair = [flag.to_owned(), value.to_owned()];
     match arguments.iter().position(|argument| argument == flag) {
-        Some(at) => drop(arguments.splice(at..arguments.len().min(at + 2), pair)),
+        Some(at) => {
+            let end = arguments.len().min(at + 2);
+            arguments.splice(at..end, pair);
+        }
         None => arguments.extend(pair),
     }
 }
@@ -103,7 +106,7 @@ impl<'a> Entry<'a> {
     }
 
     /// This entry, changed as little as it takes to do `launch`.
-    pub(super) fn doing(&self, launch: &Launch) -> Result<Value, String> {
+    pub(super) fn updated_for(&self, launch: &Launch) -> Result<Value, String> {
         let env_key = self.env_key();
         for (key, is_right) in
             [(env_key, Value::is_object as fn(&Value) -> bool), (PASSED, Value::is_array)]
@@ -118,7 +121,10 @@ impl<'a> Entry<'a> {
             Format::OpenCode => Some("local"),
             _ => None,
         };
-        if let Some(kind) = kind.filter(|_| self.command().is_none() && new["type"].is_null()) {
+        if let Some(kind) = kind
+            && self.command().is_none()
+            && new["type"].is_null()
+        {
             new["type"] = kind.into();
         }
 
@@ -126,7 +132,7 @@ impl<'a> Entry<'a> {
         // shell's token is. One beside a token of the entry's own says the same of that.
         let has_own_token = self.literal(team::TOKEN).is_some();
         let stored_server = self.literal(team::SERVER).filter(|_| !has_own_token);
-        let mut arguments = Vec::from_iter(self.arguments().into_iter().map(str::to_owned));
+        let mut arguments: Vec<_> = self.arguments().into_iter().map(str::to_owned).collect();
         let old_server = flag_value(&self.arguments(), SERVER_FLAG);
         let moved_server = stored_server.as_ref().filter(|_| old_server.is_none());
         if let Some(server) = launch.server.as_ref().or(moved_server) {

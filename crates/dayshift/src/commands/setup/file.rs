@@ -52,8 +52,10 @@ pub(super) fn replace(path: &Path, old: &str, new: &str, private: bool) -> io::R
         fchown(draft.file(), Some(metadata.uid()), Some(metadata.gid()))?;
     }
     // A running client may write its own file at any time.
-    draft.commit_if(|| match read(&path)? == old {
-        true => Ok(()),
-        false => Err(io::Error::other("another program has just changed it")),
+    draft.commit_if(|| {
+        if read(&path)? != old {
+            return Err(io::Error::other("another program has just changed it"));
+        }
+        Ok(())
     })
 }

@@ -60,7 +60,8 @@ pub(super) fn read(text: &str, key: &str) -> Result<Option<Value>, String> {
 /// Changes the entry `name` under `key` from `old` to `new`.
 pub(super) fn write(
     text: &str,
-    [key, name]: [&str; 2],
+    key: &str,
+    name: &str,
     old: &Value,
     new: &Value,
 ) -> Result<String, String> {
@@ -72,8 +73,10 @@ pub(super) fn write(
 /// Touches only the properties that differ, so that the rest keep their comments.
 fn update(object: &CstObject, old: &Value, new: &Value) {
     for name in old.as_object().into_iter().flat_map(|old| old.keys()) {
-        if new.get(name).is_none() {
-            property(object, name).into_iter().for_each(CstObjectProp::remove);
+        if new.get(name).is_none()
+            && let Some(found) = property(object, name)
+        {
+            found.remove();
         }
     }
     for (name, value) in new.as_object().into_iter().flatten() {
@@ -86,7 +89,9 @@ fn update(object: &CstObject, old: &Value, new: &Value) {
         }
         match property(object, name) {
             Some(found) => found.set_value(input(value)),
-            None => drop(object.append(name, input(value))),
+            None => {
+                object.append(name, input(value));
+            }
         }
     }
 }

@@ -56,9 +56,12 @@ impl Launch {
         match Team::read_in(server_flag.clone(), shell)? {
             Some(team) => {
                 launch.server = Some(team.server.to_string());
-                launch.stored.extend(team.allow_http.then(|| (ALLOW_HTTP, "on".to_owned())));
+                if team.allow_http {
+                    launch.stored.push((ALLOW_HTTP, "on".to_owned()));
+                }
             }
-            None => launch.server = server_flag.map(|_| team::OFF.to_owned()),
+            None if server_flag.is_some() => launch.server = Some(team::OFF.to_owned()),
+            None => {}
         }
         match client.environment {
             Environment::Shell => {}
@@ -95,8 +98,11 @@ impl Launch {
     /// A program that is started from the desktop has none of the shell's variables.
     fn store_data_settings(&mut self, shell: Lookup<'_>) {
         for name in [HOME, DATA_HOME, DATABASE_URL] {
-            let value = shell(name).filter(|value| name != DATABASE_URL || !has_password(value));
-            self.stored.extend(value.map(|value| (name, value)));
+            if let Some(value) = shell(name)
+                && (name != DATABASE_URL || !has_password(&value))
+            {
+                self.stored.push((name, value));
+            }
         }
     }
 
@@ -105,7 +111,9 @@ impl Launch {
         if shell(DATABASE_URL).is_some_and(|url| has_password(&url)) {
             names.push(DATABASE_URL);
         }
-        names.extend(shell(WORKSPACE).map(|_| WORKSPACE));
+        if shell(WORKSPACE).is_some() {
+            names.push(WORKSPACE);
+        }
         if self.server.is_some() {
             names.extend([SERVER, TOKEN]);
         }
@@ -119,7 +127,7 @@ fn has_password(url: &str) -> bool {
 
 /// A database's URL with a placeholder for its password.
 fn with_placeholder(url: &str) -> String {
-    // As an option it may hold any sign, so all that follows it goes too.
+    // As an option it may hold any character, so all that follows it goes too.
     let url = match url.split_once("password=") {
         Some((before, _)) => format!("{before}password=PASSWORD"),
         None => url.to_owned(),

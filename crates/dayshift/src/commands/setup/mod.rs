@@ -83,27 +83,29 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         terminal::note(&format!("{} reads its servers from {file}", client.title));
         (entry.trim_end().to_owned(), json!({"client": client.name, "file": file, "entry": entry}))
     } else {
-        let done = add(client, &host, project, &launch)?;
-        tell_differences(&shell, &done, &host, project);
+        let outcome = add(client, &host, project, &launch)?;
+        note_differences(&shell, &outcome, &host, project);
         let json = json!({
             "client": client.name,
-            "file": done.file.display().to_string(),
+            "file": outcome.file.display().to_string(),
             "command": launch.program,
-            "changed": done.changed,
-            "replaces": done.replaces,
+            "changed": outcome.changed,
+            "replaces": outcome.replaces,
         });
-        (terminal::escape_controls(&done.to_string()).into_owned(), json)
+        (terminal::escape_controls(&outcome.to_string()).into_owned(), json)
     };
     terminal::print(&if flags.get_flag("json") { json.to_string() } else { text })?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// Says what setting up could not mend, such as a choice that the entry already held.
-fn tell_differences(shell: &Invocation<'_>, done: &Done, host: &Host, project: bool) {
-    let Ok(list) = ServerList::read(done.client, &done.file) else { return };
+fn note_differences(shell: &Invocation<'_>, outcome: &Outcome, host: &Host, project: bool) {
+    let Ok(list) = ServerList::read(outcome.client, &outcome.file) else { return };
     let Some(entry) = list.dayshift() else { return };
-    for difference in differences::between(shell, entry, host, &command_for(done.client, project)) {
-        let note = format!("note: {}: {}", done.client.title, difference.text);
+    for difference in
+        differences::between(shell, entry, host, &command_for(outcome.client, project))
+    {
+        let note = format!("note: {}: {}", outcome.client.title, difference.text);
         terminal::note(&terminal::escape_controls(&note));
     }
 }
@@ -124,7 +126,7 @@ pub(super) fn this_program() -> Result<String> {
 
 /// What setting a client up did.
 #[derive(Debug)]
-struct Done {
+struct Outcome {
     client: &'static McpClient,
     file: PathBuf,
     changed: bool,
@@ -132,7 +134,7 @@ struct Done {
     replaces: Vec<String>,
 }
 
-fn add(client: &'static McpClient, host: &Host, project: bool, launch: &Launch) -> Result<Done> {
+fn add(client: &'static McpClient, host: &Host, project: bool, launch: &Launch) -> Result<Outcome> {
     let file = client.file(host, project)?;
     let refusal = |reason| {
         let message = format!("{} was left as it is, because {reason}", file.display());
@@ -142,22 +144,24 @@ fn add(client: &'static McpClient, host: &Host, project: bool, launch: &Launch) 
     let list = ServerList::read(client, &file).map_err(refusal)?;
     let changed = list.save(launch, !project).map_err(refusal)?;
     let replaces = list.replaced_servers().map(str::to_owned).collect();
-    Ok(Done { client, file, changed, replaces })
+    Ok(Outcome { client, file, changed, replaces })
 }
 
-impl fmt::Display for Done {
+impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let McpClient { title, next_step, .. } = self.client;
         let file = self.file.display();
-        let mut lines = vec![match self.changed {
-            true => format!("Added Dayshift to {title}, in {file}\n{next_step}"),
-            false => format!("{title} already has Dayshift, in {file}"),
-        }];
-        lines.extend(self.replaces.iter().map(|name| {
-            format!(
-                "Dayshift has every tool of the server {name:?} in that file, so you can remove it."
-            )
-        }));
-        f.write_str(&lines.join("\n"))
+        if self.changed {
+            write!(f, "Added Dayshift to {title}, in {file}\n{next_step}")?;
+        } else {
+            write!(f, "{title} already has Dayshift, in {file}")?;
+        }
+        for name in &self.replaces {
+            write!(
+                f,
+                "\nDayshift has every tool of the server {name:?} in that file, so you can remove it."
+            )?;
+        }
+        Ok(())
     }
 }

@@ -53,8 +53,11 @@ impl ServerList {
                 Some("dayshift" | "dayshift.exe")
             )
         };
+        if self.servers.contains_key(SERVER) {
+            return SERVER;
+        }
         let renamed = self.servers.iter().find(|(_, entry)| is_ours(entry));
-        renamed.filter(|_| !self.servers.contains_key(SERVER)).map_or(SERVER, |(name, _)| name)
+        renamed.map_or(SERVER, |(name, _)| name)
     }
 
     /// The names of other entries whose tools clash with ours.
@@ -76,7 +79,7 @@ impl ServerList {
             ));
         }
         let old = self.servers.get(name).unwrap_or(&Value::Null);
-        let new = Entry { client: self.client, value: old }.doing(launch)?;
+        let new = Entry { client: self.client, value: old }.updated_for(launch)?;
         if new == *old {
             return Ok(false);
         }
@@ -90,7 +93,7 @@ impl ServerList {
 
 /// A file with nothing but an entry that does `launch`.
 pub(super) fn example(client: &'static McpClient, launch: &Launch) -> String {
-    let new = Entry { client, value: &Value::Null }.doing(launch);
+    let new = Entry { client, value: &Value::Null }.updated_for(launch);
     let text = new.and_then(|new| with_entry(client, "", SERVER, &Value::Null, &new));
     text.expect("an empty file is valid")
 }
@@ -104,7 +107,7 @@ fn with_entry(
     new: &Value,
 ) -> Result<String, String> {
     match client.format {
-        Format::Json { .. } | Format::OpenCode => json::write(text, [client.key, name], old, new),
-        Format::Toml => toml::write(text, [client.key, name], old, new),
+        Format::Json { .. } | Format::OpenCode => json::write(text, client.key, name, old, new),
+        Format::Toml => toml::write(text, client.key, name, old, new),
     }
 }

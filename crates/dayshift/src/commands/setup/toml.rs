@@ -34,14 +34,15 @@ pub(super) fn read(text: &str, key: &str) -> Result<Option<Value>, String> {
 /// is patched wherever that is possible.
 pub(super) fn write(
     text: &str,
-    [key, server]: [&str; 2],
+    key: &str,
+    server: &str,
     old: &Value,
     new: &Value,
 ) -> Result<String, String> {
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let patched = match old {
         Value::Null => Some(appended(text, &format!("{key}.{server}"), new, newline)),
-        _ => patched(text, [key, server], old, new, newline),
+        _ => patched(text, key, server, old, new, newline),
     };
     let is_right = |text: &String| {
         read(text, key).is_ok_and(|servers| servers.is_some_and(|servers| servers[server] == *new))
@@ -75,7 +76,8 @@ fn appended(text: &str, header: &str, table: &Value, newline: &str) -> String {
 /// `text` with a new command, and each new key on a line after it. It may not be all that differs.
 fn patched(
     text: &str,
-    [key, server]: [&str; 2],
+    key: &str,
+    server: &str,
     old: &Value,
     new: &Value,
     newline: &str,
@@ -92,7 +94,9 @@ fn patched(
 
 fn update(table: &mut Item, old: &Value, new: &Value) {
     for (name, _) in fields(old).filter(|(name, _)| new.get(name).is_none()) {
-        table.as_table_like_mut().map(|table| table.remove(name));
+        if let Some(table) = table.as_table_like_mut() {
+            table.remove(name);
+        }
     }
     for (name, value) in fields(new).filter(|(name, value)| old[name] != **value) {
         let kept = old[name].as_array().map(Vec::as_slice).unwrap_or_default();
