@@ -16,8 +16,9 @@ use wry::{NewWindowResponse, PageLoadEvent, WebContext, WebView, WebViewBuilder}
 use crate::links::{self, Destination};
 use crate::notice::{self, Notice};
 use crate::notifier::{self, Notifier};
+use crate::platform;
+use crate::report::{failure, note};
 use crate::size::{self, Size};
-use crate::{failure, note, platform};
 
 /// The link in `closing.js` that closes the window whatever was typed.
 const CLOSE_ANYWAY: &str = "mcp-web:close";

@@ -24,7 +24,7 @@ pub(crate) fn destination(address: &str, origin: &str) -> Destination {
 
 pub(crate) fn open_in_system(address: &str) {
     if let Err(error) = open::that_detached(address) {
-        crate::note(&format!("The system's browser could not be started: {error}"));
+        crate::report::note(&format!("The system's browser could not be started: {error}"));
     }
 }
 

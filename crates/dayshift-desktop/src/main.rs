@@ -10,14 +10,14 @@ mod links;
 mod notice;
 mod notifier;
 mod platform;
+mod report;
 mod size;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, Command};
 use dayshift::connect::{self, Connection};
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::Result;
 
 fn main() -> ExitCode {
     if let Some(code) = connect::guardian() {
@@ -26,7 +26,7 @@ fn main() -> ExitCode {
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            note(&connect::describe(&error));
+            report::note(&connect::describe(&error));
             ExitCode::FAILURE
         }
     }
@@ -45,13 +45,4 @@ fn run() -> Result<()> {
     platform::open_display()?;
     let notifies = !flags.get_flag("no-notifications");
     app::run(connection, app::Options { notifies, webdriver: flags.get_flag("webdriver") })
-}
-
-/// Says something on standard error, which a program started from a menu may not have.
-fn note(text: &str) {
-    let _ = writeln!(std::io::stderr(), "{text}");
-}
-
-fn failure(what: &str, cause: impl std::fmt::Display) -> Error {
-    Error::new(Code::Unavailable, format!("{what}: {cause}"))
 }

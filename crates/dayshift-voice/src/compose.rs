@@ -21,8 +21,8 @@ use crate::platform::view::Printer;
 use crate::platform::voice::{Program, Sink, Voice};
 use crate::platform::wake::Phrase;
 use crate::platform::whisper::Whisper;
+use crate::report::{failure, note, print};
 use crate::services::{TextToSpeech, WakeWord};
-use crate::{failure, note, print};
 
 pub(crate) fn run(flags: &ArgMatches) -> Result<()> {
     let folder = connect::data_folder()

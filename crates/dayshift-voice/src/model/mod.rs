@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use dayshift::model_download::{ModelKind, Source};
 use dayshift_api::{Code, Error, Result};
 
-use crate::failure;
+use crate::report::failure;
 
 const WHISPER: ModelKind = ModelKind {
     owner: "openai",

@@ -10,7 +10,7 @@ use dayshift_api::Result;
 
 use super::POLL_INTERVAL;
 use super::keyboard::LineReader;
-use crate::failure;
+use crate::report::failure;
 use crate::services::{Attention, AudioFocus, Focus};
 
 pub(crate) struct LockFile {

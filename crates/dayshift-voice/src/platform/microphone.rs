@@ -11,7 +11,7 @@ use super::recognizer::{Chunk, Source};
 use super::{POLL_INTERVAL, device};
 use crate::audio::RATE;
 use crate::audio::resample::Resampler;
-use crate::failure;
+use crate::report::failure;
 
 /// The device's buffers that may wait while speech is recognised: some tens of seconds.
 const BACKLOG: usize = 2048;

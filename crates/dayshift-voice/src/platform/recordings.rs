@@ -13,7 +13,7 @@ use super::recognizer::{Chunk, Source};
 use super::voice::Sink;
 use super::wav;
 use crate::audio::{RATE, Sound, resample};
-use crate::failure;
+use crate::report::failure;
 use crate::services::Focus;
 
 const LARGEST_MEGABYTES: u64 = 128;

@@ -11,7 +11,7 @@ use dayshift_api::Result;
 use super::voice::Sink;
 use super::{POLL_INTERVAL, device};
 use crate::audio::Sound;
-use crate::failure;
+use crate::report::failure;
 use crate::services::Focus;
 
 /// The silence after a reply, in which the device's buffer empties and the room's echo dies.

@@ -4,8 +4,8 @@ use dayshift::connect;
 use serde_json::{Value, json};
 
 use super::strip_controls;
+use crate::report::{note, print};
 use crate::services::{Event, LONGEST_COMMAND_SECONDS, Utterance, View};
-use crate::{note, print};
 
 pub(crate) struct Printer {
     pub(crate) json: bool,

@@ -12,7 +12,7 @@ use dayshift_api::{Error, Result};
 
 use super::{POLL_INTERVAL, strip_controls, wav};
 use crate::audio::Sound;
-use crate::failure;
+use crate::report::failure;
 use crate::services::{Focus, TextToSpeech};
 
 /// The programs that need no voice file, best first. The file to write follows their arguments.

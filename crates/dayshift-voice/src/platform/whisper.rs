@@ -10,7 +10,7 @@ use whisper_rs::{
 
 use super::recognizer::Transcriber;
 use crate::audio::RATE;
-use crate::failure;
+use crate::report::failure;
 
 /// What Whisper is told was said before, so that it expects such words. It tends to repeat them
 /// when unsure, so there is no "yes". It skips what ends the prompt, so the wake phrase goes first.

@@ -13,13 +13,11 @@ type Imports = BTreeMap<String, BTreeMap<String, String>>;
 /// Crates that still have a cycle.
 const PENDING: &[&str] = &[
     "dayshift",
-    "dayshift-desktop",
     "dayshift-remote",
     "dayshift-store",
     "dayshift-time",
     "dayshift-timetools",
     "dayshift-views",
-    "dayshift-voice",
     "dayshift-web",
     "dayshift-work",
 ];
