@@ -17,6 +17,7 @@ pub mod schema;
 pub mod semaphore;
 pub mod suggest;
 pub mod terminal;
+pub mod text;
 pub mod time;
 mod toolset;
 pub mod triage;

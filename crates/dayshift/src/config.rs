@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches};
+use dayshift_api::text::has_unexpanded_variable;
 use dayshift_api::{Error, Result, Toolsets};
 use dayshift_work::{
     Build, Caller, LocalClient, RateLimit, Service, Settings, Storage, TimeSettings,
@@ -171,7 +172,8 @@ impl Config {
     /// Whether nothing says which project a call is for, if it names no workspace.
     pub(crate) fn has_no_project(&self) -> bool {
         let is_chosen = self.workspace != ".";
-        self.workspace.contains("${") || (!is_chosen && workspace::is_outside_any_project())
+        has_unexpanded_variable(&self.workspace)
+            || (!is_chosen && workspace::is_outside_any_project())
     }
 
     /// A client for the person's own commands, which no rate limit refuses.
@@ -193,7 +195,7 @@ pub(crate) fn storage(variable: Lookup<'_>) -> Result<Option<Storage>> {
     for name in [HOME, DATABASE_URL] {
         // Taken as it stands, it would make a new and empty store.
         let path = variable(name).filter(|value| !value.starts_with("postgres"));
-        if path.is_some_and(|path| path.contains("${")) {
+        if path.is_some_and(|path| has_unexpanded_variable(&path)) {
             return Err(Error::invalid(name, "It holds a variable that was not expanded")
                 .with_hint("Write the whole path. A leading ~ is your home folder"));
         }

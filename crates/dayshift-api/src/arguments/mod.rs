@@ -13,6 +13,7 @@ mod types;
 use serde_json::{Map, Value, json};
 
 pub use self::types::{FreeForm, Timezone};
+use crate::text::strings_in;
 
 /// The most characters in a text, and items in a list, whose schema states no limit.
 const DEFAULT_LIMIT: usize = 1000;
@@ -64,11 +65,9 @@ pub(crate) struct Field {
 impl Shape {
     pub(crate) fn of(schema: &Value) -> Self {
         let limit = |key: &str| schema[key].as_u64().map_or(DEFAULT_LIMIT, |limit| limit as usize);
-        let texts =
-            |key: &str| schema[key].as_array().into_iter().flatten().filter_map(Value::as_str);
         match (schema["type"].as_str(), schema["properties"].as_object()) {
             (Some("string"), _) if schema["enum"].is_array() => {
-                Self::Choice(texts("enum").map(str::to_owned).collect())
+                Self::Choice(strings_in(&schema["enum"]).map(str::to_owned).collect())
             }
             (Some("string"), _) => Self::Text {
                 max_chars: limit("maxLength"),
@@ -93,7 +92,7 @@ impl Shape {
                     .iter()
                     .map(|(name, property)| Field {
                         name: name.clone(),
-                        required: texts("required").any(|required| required == name),
+                        required: strings_in(&schema["required"]).any(|required| required == name),
                         shape: Self::of(property),
                     })
                     .collect(),

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use dayshift_api::text::has_unexpanded_variable;
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::text::quoted;
 
@@ -62,7 +63,7 @@ impl fmt::Display for Locator {
 /// Refuses a variable that a client's settings did not expand. It would be one name for every
 /// project. A workspace that already has such a name can still be reached, to be renamed.
 pub(crate) fn check_expanded(text: &str, field: &str) -> Result<()> {
-    if !text.contains("${") {
+    if !has_unexpanded_variable(text) {
         return Ok(());
     }
     let message = format!("{} holds a variable that was not expanded", quoted(text));

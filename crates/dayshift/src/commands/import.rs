@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use dayshift_api::text::strings_in;
 use dayshift_api::work::WorkspaceGet;
 use dayshift_api::{Client, Code, Result};
 use dayshift_formats::DateOrder;
@@ -123,7 +124,7 @@ fn send(team: &Team, config: &Config, path: Option<&PathBuf>, flags: &ArgMatches
     })?;
     let imported: Value = serde_json::from_str(&answer.json).unwrap_or_default();
     // A repository that the file does not tell by its origin may have another name here.
-    let names = texts(&imported["workspaces"]);
+    let names: Vec<_> = strings_in(&imported["workspaces"]).collect();
     if !names.is_empty() {
         let client: &dyn Client = &config.client()?;
         let here = client.run(&WorkspaceGet::default()).map_or(workspace, |found| found.name);
@@ -148,17 +149,13 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
-fn texts(list: &Value) -> Vec<&str> {
-    items(list).filter_map(Value::as_str).collect()
-}
-
 /// `imported` is the JSON of a [`dayshift_work::Imported`], from here or from a server.
 fn describe(imported: &Value) -> String {
     let count = |name: &str| imported[name].as_u64().unwrap_or(0);
     let verb = if imported["dry_run"] == true { "Would import" } else { "Imported" };
     let format = imported["format"].as_str().unwrap_or_default();
     let mut text = format!("{verb} {} from {format}", todos(count("imported")));
-    let workspaces = texts(&imported["workspaces"]);
+    let workspaces: Vec<_> = strings_in(&imported["workspaces"]).collect();
     if !workspaces.is_empty() {
         text += &format!(" into {}", workspaces.join(", "));
     }
@@ -171,7 +168,7 @@ fn describe(imported: &Value) -> String {
     }
     let notes = |name: &str| Vec::from_iter(items(&imported[name]).map(note));
     let mut left_out = notes("left_out");
-    let unused = texts(&imported["unused_fields"]);
+    let unused: Vec<_> = strings_in(&imported["unused_fields"]).collect();
     if !unused.is_empty() {
         let names = Vec::from_iter(unused.iter().map(|name| format!("{name:?}")));
         left_out.push(format!("Fields that a TODO has no place for: {}", names.join(", ")));
@@ -185,7 +182,7 @@ fn describe(imported: &Value) -> String {
 }
 
 fn note(note: &Value) -> String {
-    let mut shown = texts(&note["examples"]);
+    let mut shown: Vec<_> = strings_in(&note["examples"]).collect();
     let count = note["count"].as_u64().unwrap_or(0);
     shown.truncate(3);
     let more = if count > shown.len() as u64 { "; …" } else { "" };

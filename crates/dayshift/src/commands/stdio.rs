@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
+use dayshift_api::text::has_unexpanded_variable;
 use dayshift_api::{Client, Result};
 use dayshift_server::mcp::{NamedWorkspaceOnly, stdio};
 
@@ -37,7 +38,7 @@ pub(crate) fn run(config: &Config) -> Result<ExitCode> {
 /// Moves to the folder that an editor has open, and says whether that could be done. A client that
 /// leaves the editor's variable as it is, as a command-line one may, has started us there already.
 fn enter_project() -> bool {
-    match config::variable(config::FOLDER).filter(|folder| !folder.contains("${")) {
+    match config::variable(config::FOLDER).filter(|folder| !has_unexpanded_variable(folder)) {
         Some(folder) => std::env::set_current_dir(config::expand_home(folder)).is_ok(),
         None => true,
     }

@@ -2,6 +2,7 @@
 //!
 //! Nothing is run and nothing is reached: a project's file may come from anyone.
 
+use dayshift_api::text::has_unexpanded_variable;
 use dayshift_api::{Result, Toolset, Toolsets};
 
 use super::clients::{Environment, Host};
@@ -183,7 +184,7 @@ fn in_queue(
             format!("its {DATABASE_URL} has another password, or other options, than this shell's");
         return Some(warning(text));
     }
-    if theirs.workspace.contains("${") {
+    if has_unexpanded_variable(&theirs.workspace) {
         let text =
             format!("its workspace {:?} has a variable that it does not expand", theirs.workspace);
         return Some(problem(text));

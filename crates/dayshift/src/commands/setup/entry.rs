@@ -1,5 +1,6 @@
 //! One server's entry in a client's settings, whatever the client calls its parts.
 
+use dayshift_api::text::strings_in;
 use serde_json::{Value, json};
 
 use super::SERVER;
@@ -16,10 +17,6 @@ const PASSED: &str = "env_vars";
 pub(crate) struct Entry<'a> {
     pub client: &'static McpClient,
     pub value: &'a Value,
-}
-
-fn texts(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 /// The value of `--flag VALUE` or `--flag=VALUE`.
@@ -55,15 +52,15 @@ fn set_flag(arguments: &mut Vec<String>, flag: &str, value: &str) {
 impl<'a> Entry<'a> {
     pub fn command(&self) -> Option<&'a str> {
         match self.client.format {
-            Format::OpenCode => texts(&self.value["command"]).next(),
+            Format::OpenCode => strings_in(&self.value["command"]).next(),
             _ => self.value["command"].as_str(),
         }
     }
 
     pub fn arguments(&self) -> Vec<&'a str> {
         match self.client.format {
-            Format::OpenCode => texts(&self.value["command"]).skip(1).collect(),
-            _ => texts(&self.value["args"]).collect(),
+            Format::OpenCode => strings_in(&self.value["command"]).skip(1).collect(),
+            _ => strings_in(&self.value["args"]).collect(),
         }
     }
 
@@ -78,7 +75,7 @@ impl<'a> Entry<'a> {
 
     /// Whether the entry has the client pass a variable on as it is.
     pub fn passes(&self, name: &str) -> bool {
-        texts(&self.value[PASSED]).any(|passed| passed == name)
+        strings_in(&self.value[PASSED]).any(|passed| passed == name)
     }
 
     /// The variable's value, if the entry itself says what that is.
