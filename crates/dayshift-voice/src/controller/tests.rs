@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use dayshift_api::{Answer, Cancellation, Code, Error, Invocation, Output};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::*;
 use crate::services::Focus;
@@ -132,6 +132,7 @@ impl View for Host {
 impl Client for Host {
     fn invoke(&self, invocation: Invocation, _: &Cancellation) -> Result<Output> {
         let name = invocation.name();
+        let turn = invocation.into_json()?;
         assert_eq!((name, &turn["workspace"]), ("voice_turn", &json!("shop")));
         let text = turn["text"].as_str().unwrap();
         let all = turn["state"].as_str().map_or(text.into(), |state| format!("{state}+{text}"));
