@@ -5,5 +5,8 @@
 
 pub mod http;
 mod json;
+mod limit;
 pub mod mcp;
 mod query;
+
+pub use limit::{RateLimit, Redis};

@@ -6,7 +6,6 @@
 mod access;
 mod call;
 mod digest;
-mod limit;
 mod load;
 mod requirement;
 mod service;
@@ -26,7 +25,6 @@ mod workspace;
 pub use access::Caller;
 pub use dayshift_store::{Clock, Storage};
 pub use dayshift_timetools::{Build, TimeSettings};
-pub use limit::{Allowance, RateLimit, Redis};
 pub use load::Load;
 pub use service::{LocalClient, Service};
 pub use settings::{Dialogue, Settings};

@@ -8,7 +8,6 @@ use dayshift_store::{Database, Observer, Tx};
 use dayshift_timetools::TimeTools;
 
 use crate::call::Call;
-use crate::limit::Limits;
 use crate::transaction::retry::NextSweep;
 use crate::transaction::watch::Watch;
 use crate::triage::Background;
@@ -28,7 +27,6 @@ pub struct Service {
     pub(crate) next_sweep: NextSweep,
     #[cfg(feature = "embeddings")]
     pub(crate) model: crate::similar::Cache,
-    pub(crate) limiter: Option<Limits>,
 }
 
 impl Observer for Watch {
@@ -58,7 +56,6 @@ impl Service {
             next_sweep: NextSweep::default(),
             #[cfg(feature = "embeddings")]
             model: crate::similar::Cache::default(),
-            limiter: settings.rate_limit.map(|limit| Limits::new(limit, settings.redis.clone())),
             settings,
         }
     }
@@ -75,7 +72,6 @@ impl Service {
         invocation: Invocation,
         cancellation: &Cancellation,
     ) -> Result<Output> {
-        self.spend_a_call(caller)?;
         let entry = invocation.entry();
         let name = entry.spec.name;
         let needed = entry.spec.role;
@@ -147,7 +143,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::RateLimit;
     use crate::testing::Fixture;
 
     #[test]
@@ -168,14 +163,5 @@ mod tests {
         let hint = |name| Fixture::new().err(name, json!({})).hint;
         assert_eq!(hint("get_curent_time").unwrap(), "Did you mean get_current_time?");
         assert_eq!(hint("zzz"), None);
-    }
-
-    #[test]
-    fn the_hundred_and_first_call_in_a_minute_is_refused() {
-        let fixture = Fixture::with(|settings| settings.rate_limit = Some(RateLimit::default()));
-        for _ in 0..100 {
-            fixture.ok("echo", json!({"text": ""}));
-        }
-        assert_eq!(fixture.err("echo", json!({"text": ""})).code, Code::RateLimitExceeded);
     }
 }

@@ -9,7 +9,7 @@ use dayshift_api::{Client, Result};
 use dayshift_store::{Clock, Storage};
 use dayshift_timetools::TimeSettings;
 
-use crate::{RateLimit, Redis, Repositories, TriageCommands};
+use crate::{Repositories, TriageCommands};
 
 /// What carries out one turn of a spoken dialogue.
 pub type Dialogue = fn(&dyn Client, &VoiceTurn) -> Result<VoiceReply>;
@@ -21,10 +21,6 @@ pub struct Settings {
     pub clock: Clock,
     /// Zones and calendars.
     pub time: TimeSettings,
-    /// How often one caller may call. `None` is no limit.
-    pub rate_limit: Option<RateLimit>,
-    /// Where replicas share that limit. Without it, this service counts alone.
-    pub redis: Option<Redis>,
     /// Where work is kept. Without it, only the time tools answer.
     pub storage: Option<Storage>,
     /// Where the embedding model is kept, in a build with the `embeddings` feature.
@@ -54,8 +50,6 @@ impl Default for Settings {
         Self {
             clock: Clock::default(),
             time: TimeSettings::default(),
-            rate_limit: Some(RateLimit::default()),
-            redis: None,
             storage: None,
             model_folder: None,
             workspace: "default".to_owned(),

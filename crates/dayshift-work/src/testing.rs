@@ -18,19 +18,15 @@ pub(crate) struct Fixture {
 }
 
 impl Fixture {
-    /// It is [`NOW`], the host's zone is unknown, and there is no rate limit.
+    /// It is [`NOW`], and the host's zone is unknown.
     pub(crate) fn new() -> Self {
         Self::with(|_| {})
     }
 
     pub(crate) fn with(change: impl FnOnce(&mut Settings)) -> Self {
         let clock = Clock::stopped_at(NOW.parse().unwrap());
-        let mut settings = Settings {
-            clock,
-            rate_limit: None,
-            dialogue: Some(dayshift_dialogue::turn),
-            ..Settings::default()
-        };
+        let mut settings =
+            Settings { clock, dialogue: Some(dayshift_dialogue::turn), ..Settings::default() };
         change(&mut settings);
         Self { service: Arc::new(Service::new(settings)) }
     }

@@ -12,9 +12,8 @@ impl Run for VoiceTurn {
     fn run(self, call: &mut Call<'_>) -> Result<VoiceReply> {
         // A spoken switch must not get round the check on the workspace that was named.
         call.read(self.workspace.as_deref(), |_, _| Ok(()))?;
-        // The turn has been counted, and each change carries a key of its own.
+        // Each change carries a key of its own.
         let mut caller = call.caller.clone();
-        caller.rate_limited = false;
         caller.request_key = None;
         let Some(dialogue) = call.service.settings.dialogue else {
             return Err(Error::new(Code::Unavailable, "This program has no voice dialogue"));

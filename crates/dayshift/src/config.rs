@@ -8,9 +8,8 @@ use std::time::Duration;
 use clap::{Arg, ArgAction, ArgMatches};
 use dayshift_api::text::has_unexpanded_variable;
 use dayshift_api::{Error, Result, Toolsets};
-use dayshift_work::{
-    Build, Caller, LocalClient, RateLimit, Service, Settings, Storage, TimeSettings,
-};
+use dayshift_server::RateLimit;
+use dayshift_work::{Build, Caller, LocalClient, Service, Settings, Storage, TimeSettings};
 
 use crate::client::Routed;
 use crate::team::{Team, User};
@@ -95,6 +94,8 @@ pub(crate) fn switch(name: &str) -> Result<bool> {
 pub(crate) struct Config {
     pub(crate) toolsets: Toolsets,
     pub(crate) settings: Settings,
+    /// How often a client of MCP or HTTP may call. `None` is no limit.
+    pub(crate) rate_limit: Option<RateLimit>,
     /// A name or a folder, not yet resolved.
     pub(crate) workspace: String,
     /// The server that holds the work, unless this machine does.
@@ -123,9 +124,9 @@ impl Config {
                 dirty: option_env!("DAYSHIFT_BUILD_CHANGES").is_some(),
             },
         };
+        let rate_limit = rate_limit()?;
         let settings = Settings {
             time,
-            rate_limit: rate_limit()?,
             storage: storage(&variable)?,
             repositories: Some(Arc::new(workspace::Disk::default())),
             triage_commands: Some(Arc::new(crate::triage::OwnCommands)),
@@ -142,7 +143,7 @@ impl Config {
         let workspace = flag("workspace").or_else(|| variable(WORKSPACE));
         let workspace = workspace.unwrap_or_else(|| ".".to_owned());
         let team = Team::read(flag("server"))?;
-        Ok(Self { toolsets, settings, workspace, team, local_timezone })
+        Ok(Self { toolsets, settings, rate_limit, workspace, team, local_timezone })
     }
 
     /// The service as a server runs it.
@@ -176,16 +177,14 @@ impl Config {
             || (!is_chosen && workspace::is_outside_any_project())
     }
 
-    /// A client for the person's own commands, which no rate limit refuses.
+    /// A client for the person's own commands.
     pub(crate) fn client(&self) -> Result<Routed> {
         Ok(self.client_of(self.service()?, User::Command))
     }
 
     /// A client for a caller on this machine, whose folders are therefore this machine's.
     pub(crate) fn client_of(&self, service: Arc<Service>, user: User) -> Routed {
-        let mut caller = Caller::local();
-        caller.rate_limited = user == User::Agent;
-        let local = LocalClient::new(service, caller);
+        let local = LocalClient::new(service, Caller::local());
         Routed::new(local, self.team.clone(), self.workspace.clone(), user)
     }
 }

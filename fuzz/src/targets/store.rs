@@ -26,7 +26,6 @@ impl Store {
         let folder = TempDir::new().unwrap();
         let settings = Settings {
             clock: Clock::stopped_at(now("").timestamp()),
-            rate_limit: None,
             storage: Some(Storage::in_folder(folder.path())),
             time: TimeSettings {
                 calendars: vec![("own".to_owned(), folder.path().join("own.ics"))],

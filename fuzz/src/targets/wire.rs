@@ -2,9 +2,8 @@
 
 use std::io::{self, Read};
 
-use dayshift_api::{
-    Answer, Cancellation, Client, Code, Error, Invocation, Output, Result, Toolsets,
-};
+use dayshift_api::{Answer, Cancellation, Client, Code, Error, Invocation, Output, Result};
+use dayshift_server::mcp::stdio;
 use dayshift_web::{Host, Request, respond};
 use serde_json::{Value, json};
 
@@ -37,7 +36,7 @@ impl Read for Trickle<'_> {
 /// The answers, sorted, since a call that waits may be overtaken.
 fn answers(input: impl Read) -> Vec<Value> {
     let mut output = Vec::new();
-    dayshift_server::mcp::stdio::serve(&Mirror, Toolsets::default(), input, &mut output).unwrap();
+    stdio::serve(&Mirror, stdio::Options::default(), input, &mut output).unwrap();
     let mut lines = Vec::from_iter(str::from_utf8(&output).unwrap().split_terminator('\n'));
     lines.sort_unstable();
     lines.into_iter().map(|line| serde_json::from_str(line).expect(line)).collect()

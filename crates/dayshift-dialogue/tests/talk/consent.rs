@@ -2,7 +2,7 @@
 
 use dayshift_api::voice::VoiceAction;
 use dayshift_api::{Code, Role};
-use dayshift_work::{Caller, RateLimit};
+use dayshift_work::Caller;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::json;
@@ -173,8 +173,8 @@ fn a_switch_reaches_only_the_speakers_own_workspaces() {
 }
 
 #[test]
-fn a_turn_counts_once_against_the_rate_limit_and_keeps_its_request_key_to_itself() {
-    let queue = Queue::empty(|settings| settings.rate_limit = Some(RateLimit::default()));
+fn a_turn_keeps_its_request_key_to_itself() {
+    let queue = Queue::empty(|_| {});
     let mut caller = Caller::local();
     caller.request_key = Some("same".to_owned());
     let mut speaker = queue.speaker_as(caller);
@@ -182,10 +182,6 @@ fn a_turn_counts_once_against_the_rate_limit_and_keeps_its_request_key_to_itself
         speaker.say("add a task to test");
         speaker.hears("yes", &format!("T-{number}"));
     }
-    for _ in 4..100 {
-        speaker.say("what time is it");
-    }
-    assert_eq!(speaker.try_say("help").unwrap_err().code, Code::RateLimitExceeded);
 }
 
 #[test]

@@ -23,7 +23,6 @@ impl Queue {
         let clock = Clock::stopped_at("2026-03-04T15:30:00Z".parse().unwrap());
         let mut settings = Settings {
             clock: clock.clone(),
-            rate_limit: None,
             dialogue: Some(dayshift_dialogue::turn),
             storage: Some(Storage::in_folder(folder.path().join("data"))),
             workspace: "shop".to_owned(),
@@ -65,9 +64,7 @@ impl Queue {
     }
 
     pub(crate) fn call(&self, name: &str, arguments: Value) -> Value {
-        let mut caller = Caller::local();
-        caller.rate_limited = false;
-        let answer = LocalClient::new(self.service.clone(), caller).call(name, arguments);
+        let answer = LocalClient::new(self.service.clone(), Caller::local()).call(name, arguments);
         serde_json::from_str(&answer.unwrap().json).unwrap()
     }
 

@@ -7,13 +7,14 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use dayshift_api::{Answer, Code, Effect, Entry, Error};
-use dayshift_work::Allowance;
+use dayshift_api::{Answer, Client, Code, Effect, Entry, Error};
 use serde_json::Value;
 
+use super::client::UNKNOWN_OPERATION;
 use super::reply::{self, Refusal};
 use super::state::{Peer, Shared, read_body};
 use crate::json::{self, Unreadable};
+use crate::limit::Usage;
 
 pub(super) const PREFIX: &str = "/api/v1/";
 const VIEW_PREFIX: &str = "/view/";
@@ -34,10 +35,14 @@ pub(super) async fn call(
     let name = uri.path().trim_start_matches(PREFIX).to_owned();
     let key = headers.get(KEY_HEADER).filter(|key| !key.is_empty());
     peer.caller.request_key = key.map(|key| key.as_bytes().escape_ascii().to_string());
-    peer.caller.interactive = headers.contains_key("dayshift-interactive");
-    let answer =
-        shared.run(peer, move |client, until| client.call_until(&name, arguments, until)).await??;
-    Ok(respond(answer, &headers))
+    let is_person = headers.contains_key("dayshift-interactive");
+    let usage = if is_person { Usage::PersonCall } else { Usage::AgentCall };
+    let answer = shared.run(peer, move |client, until| {
+        let operation = Entry::named(&name).map_or(UNKNOWN_OPERATION, |entry| entry.spec.name);
+        client.count_call(operation, usage)?;
+        client.call_until(&name, arguments, until)
+    });
+    Ok(respond(answer.await??, &headers))
 }
 
 /// The same call for a screen. It only reads work, as a web page does, and is counted as one.
@@ -55,10 +60,8 @@ pub(super) async fn view(
         Error::new(Code::NotFound, "Only operations that read work are under /view/")
             .with_hint(format!("Every operation is under {PREFIX}"))
     })?;
-    let service = shared.service.clone();
-    let caller = peer.caller.clone();
-    let answer = shared.run(Peer { rate_limited: false, ..peer }, move |client, until| {
-        service.spend(&caller, Allowance::Pages)?;
+    let answer = shared.run(peer, move |client, until| {
+        client.count_page()?;
         client.call_until(entry.spec.name, arguments, until)
     });
     Ok(respond(answer.await??, &headers))

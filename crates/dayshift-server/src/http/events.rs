@@ -9,14 +9,16 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Response};
-use dayshift_api::work::Events;
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::work::{Events, EventsWait};
+use dayshift_api::{Client, Code, Error, Operation, Result};
 use futures_util::{StreamExt, stream};
 use serde_json::{Map, Value, json};
 use tokio::sync::OwnedSemaphorePermit;
 
+use super::client::PeerClient;
 use super::reply::Refusal;
 use super::state::{Peer, Shared};
+use crate::limit::Usage;
 
 /// A stream rests this long between pieces, so that in a busy workspace each holds many events.
 const REST: Duration = Duration::from_millis(25);
@@ -44,10 +46,13 @@ pub(super) async fn follow(
     }
     arguments.entry("after").or_insert_with(|| "now".into());
     let _place = shared.take(&shared.streams)?;
+    // A stream counts once, however long it lasts.
+    let count =
+        |client: &PeerClient, _: &_| client.count_call(EventsWait::SPEC.name, Usage::AgentCall);
+    shared.run(peer.clone(), count).await??;
     let mut follower = Follower { shared, peer, arguments, is_behind: false, _place };
     // The first call does not wait, so that a refusal can still be a status.
     let first = follower.next(0).await?;
-    follower.peer.rate_limited = false;
     let rest = stream::unfold(follower, async |mut follower| {
         if !follower.is_behind {
             tokio::time::sleep(REST).await;

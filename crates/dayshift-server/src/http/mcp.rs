@@ -8,14 +8,16 @@ use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use base64::Engine;
-use dayshift_api::{Cancellation, Client};
+use dayshift_api::{Cancellation, Client, Entry};
 use serde_json::Value;
 
+use super::client::PeerClient;
 use super::reply::{self, Refusal};
 use super::state::{Peer, Shared, read_body};
 use crate::json;
+use crate::limit::Usage;
 use crate::mcp::rpc::{Fault, Message, Request};
-use crate::mcp::{NamedWorkspaceOnly, Protocol, Revision};
+use crate::mcp::{Backend, NamedWorkspaceOnly, Protocol, Revision};
 
 const VERSION_HEADER: &str = "MCP-Protocol-Version";
 
@@ -35,17 +37,19 @@ pub(super) async fn post(
     let state = shared.clone();
     // An API token has a workspace of its own.
     let must_name = shared.has_no_project && peer.caller.home().is_none();
-    let work = move |client: &dyn Client, until: &Cancellation| {
+    let work = move |client: &PeerClient, until: &Cancellation| {
+        let count_call = |entry: &Entry| client.count_call(entry.spec.name, Usage::AgentCall);
         let named = NamedWorkspaceOnly { client, knows_folders: false };
-        let client = if must_name { &named } else { client };
-        respond(&state.protocol, client, message, &headers, until)
+        let client: &dyn Client = if must_name { &named } else { client };
+        let backend = Backend { client, count_call: &count_call };
+        respond(&state.protocol, backend, message, &headers, until)
     };
     Ok(shared.run(peer, work).await?)
 }
 
 fn respond(
     protocol: &Protocol,
-    client: &dyn Client,
+    backend: Backend<'_>,
     message: Value,
     headers: &HeaderMap,
     cancellation: &Cancellation,
@@ -54,14 +58,14 @@ fn respond(
     let status = match message {
         Value::Array(batch) => match named_revision(headers) {
             Ok(revision) => protocol
-                .respond_to_batch(client, batch, revision, &mut out)
+                .respond_to_batch(backend, batch, revision, &mut out)
                 .map_or(StatusCode::OK, |_| StatusCode::BAD_REQUEST),
             Err(fault) => return bad_request(fault.response(&Value::Null)),
         },
         single => match Message::read(single) {
             Message::Request(request) => match check_headers(headers, &request) {
                 Ok(revision) => {
-                    match protocol.respond(client, request, revision, cancellation, &mut out) {
+                    match protocol.respond(backend, request, revision, cancellation, &mut out) {
                         // To clients of the earlier revisions, 404 means that their session has ended.
                         Some(Fault::METHOD_NOT_FOUND) if revision.is_stateless() => {
                             StatusCode::NOT_FOUND

@@ -1,20 +1,17 @@
 //! Prometheus metrics. Labels hold operations and codes, never anything that a caller chose.
 
-use std::sync::Arc;
-use std::time::Instant;
+use std::time::Duration;
 
-use dayshift_api::{Answer, Cancellation, Client, Error, Invocation, Output, Result};
-use dayshift_work::LocalClient;
+use dayshift_api::Error;
 use prometheus_client::encoding::text::{encode, encode_registry};
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Registry, Unit};
-use serde_json::Value;
 
 use super::state::Shared;
-use super::trace::Trace;
+use crate::limit::Redis;
 
 type Labels<const N: usize> = [(&'static str, String); N];
 
@@ -50,6 +47,13 @@ impl Metrics {
         Self { registry, calls, durations, responses, overloads }
     }
 
+    pub(super) fn count_call(&self, name: &'static str, took: Duration, error: Option<&Error>) {
+        let operation = ("operation", name.to_owned());
+        let code = error.map_or_else(|| "OK".to_owned(), |error| error.code.to_string());
+        self.calls.get_or_create(&[operation.clone(), ("code", code)]).inc();
+        self.durations.get_or_create(&[operation]).observe(took.as_secs_f64());
+    }
+
     pub(super) fn count_response(&self, status: u16) {
         self.responses.get_or_create(&[("status", status.to_string())]).inc();
     }
@@ -58,6 +62,7 @@ impl Metrics {
 /// The counts so far, and how things stand now.
 pub(super) fn render(shared: &Shared) -> String {
     let load = shared.service.load();
+    let redis = shared.limiter.redis();
     let mut now = Registry::with_prefix("dayshift");
     let calls = shared.max_calls - shared.calls.available_permits();
     let streams = shared.max_calls / 2 - shared.streams.available_permits();
@@ -72,14 +77,18 @@ pub(super) fn render(shared: &Shared) -> String {
         (
             "rate_limit_degraded",
             "1 while Redis is away, so that this replica limits by itself",
-            load.rate_limit_degraded.into(),
+            redis.is_some_and(Redis::is_away).into(),
         ),
     ] {
         now.register(name, help, ConstGauge::new(value as i64));
     }
     for (name, help, value) in [
         ("database_refusals", "Calls refused by a full or slow queue", load.queue_refusals),
-        ("rate_limit_fallbacks", "Calls that Redis did not count", load.rate_limit_fallbacks),
+        (
+            "rate_limit_fallbacks",
+            "Calls that Redis did not count",
+            redis.map_or(0, Redis::fallbacks),
+        ),
         ("log_lines_dropped", "Lines that the log's reader was too slow for", shared.log.dropped()),
     ] {
         now.register(name, help, ConstCounter::new(value));
@@ -89,42 +98,4 @@ pub(super) fn render(shared: &Shared) -> String {
         .and_then(|()| encode(&mut text, &now))
         .expect("writing to memory cannot fail");
     text
-}
-
-/// A client whose calls are counted and timed.
-pub(super) struct Measured {
-    pub(super) client: LocalClient,
-    pub(super) metrics: Arc<Metrics>,
-    pub(super) trace: Trace,
-}
-
-impl Measured {
-    fn record(&self, name: &'static str, started: Instant, error: Option<&Error>) {
-        self.trace.note(Some(name), error);
-        let operation = ("operation", name.to_owned());
-        let code = error.map_or_else(|| "OK".to_owned(), |error| error.code.to_string());
-        self.metrics.calls.get_or_create(&[operation.clone(), ("code", code)]).inc();
-        self.metrics.durations.get_or_create(&[operation]).observe(started.elapsed().as_secs_f64());
-    }
-}
-
-impl Client for Measured {
-    fn invoke(&self, invocation: Invocation, cancellation: &Cancellation) -> Result<Output> {
-        let name = invocation.name();
-        let started = Instant::now();
-        let outcome = self.client.invoke(invocation, cancellation);
-        self.record(name, started, outcome.as_ref().err());
-        outcome
-    }
-
-    fn call_until(&self, name: &str, arguments: Value, until: &Cancellation) -> Result<Answer> {
-        match Invocation::named(name, arguments) {
-            Ok(invocation) => self.invoke(invocation, until)?.into_answer(),
-            Err(error) => {
-                // A caller's own text would make labels without end.
-                self.record("unknown", Instant::now(), Some(&error));
-                Err(error)
-            }
-        }
-    }
 }

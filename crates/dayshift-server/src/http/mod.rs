@@ -4,6 +4,7 @@ mod accept;
 mod address;
 mod api;
 mod auth;
+mod client;
 mod events;
 mod guard;
 mod log;
@@ -37,6 +38,8 @@ pub use pages::LoopbackPages;
 pub use secret::Token;
 use state::{Peer, Shared};
 
+use crate::limit::{RateLimit, RateLimiter, Redis};
+
 /// How long requests in flight get to finish once we are told to stop. Docker allows ten seconds.
 const GRACE: Duration = Duration::from_secs(8);
 
@@ -47,6 +50,10 @@ pub struct Options {
     pub address: SocketAddr,
     /// The tools that MCP offers. The API has every operation.
     pub toolsets: Toolsets,
+    /// How often one client may call. `None` is no limit.
+    pub rate_limit: Option<RateLimit>,
+    /// Where replicas share that limit. Without it, this one counts alone.
+    pub redis: Option<Redis>,
     /// A token that grants admin everywhere. With this or `oidc`, every caller needs a credential.
     pub token: Option<Token>,
     /// With neither, the server is for the account that started it. Set this to know that account
@@ -81,6 +88,8 @@ impl Options {
         Self {
             address,
             toolsets: Toolsets::default(),
+            rate_limit: Some(RateLimit::default()),
+            redis: None,
             token: None,
             launch_secret: false,
             oidc: None,
@@ -131,6 +140,7 @@ pub fn serve(
         has_no_project: options.has_no_project,
         guard: guard::Guard { allowed_hosts, loopback_only },
         auth: runtime.block_on(async { Auth::start(&options, bound, launch_secret.clone()) }),
+        limiter: Arc::new(RateLimiter::new(options.rate_limit, options.redis.clone())),
         metrics: Arc::new(metrics::Metrics::new()),
         log: options.log.clone(),
         max_calls,

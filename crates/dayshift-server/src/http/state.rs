@@ -8,19 +8,21 @@ use std::time::Duration;
 
 use axum::body::Body;
 use axum::http::StatusCode;
-use dayshift_api::{Cancellation, Client, Code, Error};
+use dayshift_api::{Cancellation, Code, Error};
 use dayshift_work::{Caller, LocalClient, Service};
 use futures_util::StreamExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
 use super::address::Address;
 use super::auth::{Auth, Credential, Gate};
+use super::client::PeerClient;
 use super::guard::Guard;
 use super::log::Log;
-use super::metrics::{Measured, Metrics};
+use super::metrics::Metrics;
 use super::reply::Refusal;
 use super::trace::Trace;
 use crate::json::{self, Scanner, Unreadable};
+use crate::limit::RateLimiter;
 use crate::mcp::Protocol;
 
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
@@ -37,6 +39,7 @@ pub(super) struct Shared {
     pub(super) guard: Guard,
     pub(super) pages: dayshift_web::Host,
     pub(super) auth: Auth,
+    pub(super) limiter: Arc<RateLimiter>,
     pub(super) metrics: Arc<Metrics>,
     pub(super) log: Log,
     /// The most calls that run or wait at once. Each holds a thread, and half may be streams.
@@ -59,21 +62,13 @@ pub(super) struct Peer {
     pub(super) caller: Caller,
     /// What showed that it is that caller.
     pub(super) credential: Option<Credential>,
-    /// False for the later calls that a stream makes on the peer's behalf.
-    pub(super) rate_limited: bool,
 }
 
 impl Peer {
     /// A peer who has shown no credential yet, and so has no role anywhere.
     pub(super) fn at(address: IpAddr) -> Self {
         let caller = Caller::signed_in("anonymous", &address.to_string());
-        Self {
-            address: address.into(),
-            is_own_account: false,
-            caller,
-            credential: None,
-            rate_limited: true,
-        }
+        Self { address: address.into(), is_own_account: false, caller, credential: None }
     }
 
     /// Whether it is a browser that has signed in, and so can sign out.
@@ -100,11 +95,11 @@ impl Drop for CancelOnDrop {
 
 impl Shared {
     /// A client whose calls are the peer's.
-    pub(super) fn client(&self, peer: &Peer) -> Measured {
-        let mut caller = peer.caller.clone();
-        caller.rate_limited = peer.rate_limited;
-        Measured {
-            client: LocalClient::new(self.service.clone(), caller),
+    fn client(&self, peer: &Peer) -> PeerClient {
+        PeerClient {
+            client: LocalClient::new(self.service.clone(), peer.caller.clone()),
+            caller_id: peer.caller.id.clone(),
+            limiter: self.limiter.clone(),
             metrics: self.metrics.clone(),
             trace: Trace::current(),
         }
@@ -115,7 +110,7 @@ impl Shared {
     pub(super) async fn run<T: Send + 'static>(
         &self,
         peer: Peer,
-        work: impl FnOnce(&dyn Client, &Cancellation) -> T + Send + 'static,
+        work: impl FnOnce(&PeerClient, &Cancellation) -> T + Send + 'static,
     ) -> Result<T, Error> {
         let permit = self.take(&self.calls)?;
         let client = self.client(&peer);

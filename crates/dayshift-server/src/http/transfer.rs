@@ -13,7 +13,7 @@ use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use dayshift_api::{Code, Error};
 use dayshift_formats::{DateOrder, Layout, MAX_BYTES, check_size};
-use dayshift_work::{Allowance, Import, Transfer};
+use dayshift_work::{Import, Transfer};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
 use tokio::sync::{Semaphore, SemaphorePermit, mpsc};
@@ -21,6 +21,7 @@ use tokio::time::timeout;
 
 use super::reply::{self, Refusal};
 use super::state::{Peer, Shared};
+use crate::limit::Usage;
 use crate::mcp::rpc::shortened;
 
 /// The files that this process may hold at once.
@@ -55,8 +56,9 @@ pub(super) async fn import(
         }
     }
     let asking = (caller.clone(), workspace.clone());
-    let allowed = shared.blocking(|service| {
-        service.spend(&asking.0, Allowance::Transfers)?;
+    let limiter = shared.limiter.clone();
+    let allowed = shared.blocking(move |service| {
+        limiter.count(&asking.0.id, Usage::Transfer)?;
         Transfer::by(service, asking.0, asking.1).may_import()
     });
     allowed.await?;
@@ -84,8 +86,9 @@ pub(super) async fn export(
         }
     }
     let room = make_room()?;
+    let limiter = shared.limiter.clone();
     let written = shared.blocking(move |service| {
-        service.spend(&caller, Allowance::Transfers)?;
+        limiter.count(&caller.id, Usage::Transfer)?;
         let transfer = Transfer::by(service, caller, workspace);
         let mut file = Bounded { bytes: Vec::new(), most: MAX_BYTES as usize, is_full: false };
         let todos = match layout {

@@ -1,5 +1,6 @@
 //! The Model Context Protocol, in every revision from 2024-11-05 to 2026-07-28.
 
+mod backend;
 mod named;
 mod parts;
 mod queue;
@@ -12,10 +13,11 @@ mod tools;
 
 use std::sync::OnceLock;
 
-use dayshift_api::{Cancellation, Client, Toolset, Toolsets};
+use dayshift_api::{Cancellation, Toolset, Toolsets};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub(crate) use backend::Backend;
 pub use named::NamedWorkspaceOnly;
 pub(crate) use revision::Revision;
 use rpc::{Fault, Message, Request, shortened};
@@ -54,7 +56,7 @@ impl Protocol {
     /// Appends the whole response to `request`, and returns its fault's code if it is one.
     pub(crate) fn respond(
         &self,
-        client: &dyn Client,
+        backend: Backend<'_>,
         mut request: Request,
         connection: Revision,
         cancellation: &Cancellation,
@@ -66,7 +68,7 @@ impl Protocol {
         out.extend(b",\"result\":{");
         let outcome = request
             .revision(connection)
-            .and_then(|revision| self.result(client, &mut request, revision, cancellation, out));
+            .and_then(|revision| self.result(backend, &mut request, revision, cancellation, out));
         out.extend(b"}}");
         let fault = outcome.err()?;
         out.truncate(start);
@@ -77,7 +79,7 @@ impl Protocol {
     /// Appends the members of a request's result.
     fn result(
         &self,
-        client: &dyn Client,
+        backend: Backend<'_>,
         request: &mut Request,
         revision: Revision,
         cancellation: &Cancellation,
@@ -95,7 +97,7 @@ impl Protocol {
                 return Err(Fault::new(Fault::INVALID_PARAMS, message));
             }
             "tools/call" => {
-                tools::call(self.toolsets, client, request, cancellation, out)?;
+                tools::call(self.toolsets, backend, request, cancellation, out)?;
                 None
             }
             "tools/list" => {
@@ -111,7 +113,7 @@ impl Protocol {
                 give(queue::resource_templates(), Some(STATIC_TTL_MS))
             }
             "resources/read" if queue => {
-                give(queue::read_resource(client, request, revision)?, Some(0))
+                give(queue::read_resource(backend, request, revision)?, Some(0))
             }
             "prompts/list" if queue => give(queue::prompts(), Some(STATIC_TTL_MS)),
             "prompts/get" if queue => give(queue::get_prompt(request)?, None),
@@ -158,7 +160,7 @@ impl Protocol {
     /// Appends the response to a batch, which is nothing if the batch held no request.
     pub(crate) fn respond_to_batch(
         &self,
-        client: &dyn Client,
+        backend: Backend<'_>,
         batch: Vec<Value>,
         connection: Revision,
         out: &mut Vec<u8>,
@@ -186,7 +188,7 @@ impl Protocol {
                 }
                 Message::Request(request) => {
                     out.push(separator);
-                    self.respond(client, request, connection, &at_once, out);
+                    self.respond(backend, request, connection, &at_once, out);
                 }
                 Message::Invalid(response) => {
                     out.push(separator);

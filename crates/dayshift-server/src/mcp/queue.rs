@@ -1,11 +1,11 @@
 //! What MCP offers of the work queue beside its tools: resources, a prompt and instructions.
 
-use dayshift_api::{Cancellation, Client, Code, Entry, Error};
+use dayshift_api::{Cancellation, Code, Entry, Error};
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
 use super::rpc::{Fault, Request, shortened};
-use super::{Revision, parts};
+use super::{Backend, Revision, parts};
 
 pub(super) const INSTRUCTIONS: &str = "The todo_* tools are a work queue that other agents share. To work it:\n\
     1. todo_claim gives you the most urgent ready TODO and a lease. If `todo` is null, stop.\n\
@@ -39,7 +39,7 @@ pub(super) fn resource_templates() -> Value {
 }
 
 pub(super) fn read_resource(
-    client: &dyn Client,
+    backend: Backend<'_>,
     request: &Request,
     revision: Revision,
 ) -> Result<Value, Fault> {
@@ -48,13 +48,7 @@ pub(super) fn read_resource(
     let mut arguments = crate::query::arguments(query);
     let call = |name: &str, arguments: Map<String, Value>| {
         let entry = Entry::named(name).expect("it is an operation");
-        parts::call(
-            client,
-            entry,
-            arguments.into(),
-            parts::Budget::of(request),
-            &Cancellation::default(),
-        )
+        backend.call(entry, arguments.into(), parts::Budget::of(request), &Cancellation::default())
     };
     let answer = match path.strip_prefix(TODO) {
         Some(id) => {

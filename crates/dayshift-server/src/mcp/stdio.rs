@@ -10,12 +10,13 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope};
 
-use dayshift_api::{Cancellation, Client, Toolsets};
+use dayshift_api::{Cancellation, Client, Entry, Runs, Toolsets};
 use serde_json::Value;
 
 use super::rpc::{Fault, Message, Request};
-use super::{Protocol, Revision, tools};
+use super::{Backend, Protocol, Revision, tools};
 use crate::json::{self, Scanner, Unreadable};
+use crate::limit::{RateLimit, RateLimiter, Usage};
 
 const BUFFER_BYTES: usize = 64 * 1024;
 
@@ -30,36 +31,35 @@ type Wanted = Mutex<Vec<(Value, Arc<Cancellation>)>>;
 
 type Job<'s> = Box<dyn FnOnce() + Send + 's>;
 
+/// What a connection offers its client.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The tools to offer.
+    pub toolsets: Toolsets,
+    /// How often the client may call. `None` is no limit.
+    pub rate_limit: Option<RateLimit>,
+    /// Whether work is on a server, which limits it. Time tools then do not wait behind it.
+    pub is_remote: bool,
+}
+
 /// Serves one client until its input ends or it stops listening. Every call that was read is answered.
 pub fn serve(
     client: &dyn Client,
-    toolsets: Toolsets,
+    options: Options,
     input: impl Read,
     output: impl Write + Send,
 ) -> io::Result<()> {
-    run(client, toolsets, input, output, false)
-}
-
-/// Like [`serve`], for a client whose work is on a server. Time tools do not wait for that.
-pub fn serve_remote(
-    client: &dyn Client,
-    toolsets: Toolsets,
-    input: impl Read,
-    output: impl Write + Send,
-) -> io::Result<()> {
-    run(client, toolsets, input, output, true)
-}
-
-fn run(
-    client: &dyn Client,
-    toolsets: Toolsets,
-    input: impl Read,
-    output: impl Write + Send,
-    is_remote: bool,
-) -> io::Result<()> {
+    let Options { toolsets, rate_limit, is_remote } = options;
+    let limiter = RateLimiter::new(rate_limit, None);
+    let count_call = |entry: &Entry| {
+        if is_remote && entry.runs == Runs::AtTheStore {
+            return Ok(());
+        }
+        limiter.count("stdio", Usage::AgentCall)
+    };
     let connection = Connection {
         protocol: Protocol::new(toolsets),
-        client,
+        backend: Backend { client, count_call: &count_call },
         output: Mutex::new(BufWriter::with_capacity(BUFFER_BYTES, output)),
         waiting: Mutex::default(),
         in_line: Mutex::default(),
@@ -109,7 +109,7 @@ impl<'s> Threads<'s, '_> {
 
 struct Connection<'a, W: Write> {
     protocol: Protocol,
-    client: &'a dyn Client,
+    backend: Backend<'a>,
     output: Mutex<BufWriter<W>>,
     waiting: Wanted,
     in_line: Wanted,
@@ -151,7 +151,7 @@ impl<W: Write + Send> Connection<'_, W> {
             let notes = batch.iter().filter(|it| it["method"] == "notifications/cancelled");
             notes.for_each(|note| self.cancel(&note["params"]["requestId"]));
             return self.respond_in_turn(threads, out, move |out| {
-                self.protocol.respond_to_batch(self.client, batch, revision, out);
+                self.protocol.respond_to_batch(self.backend, batch, revision, out);
             });
         }
         match Message::read(message) {
@@ -169,7 +169,7 @@ impl<W: Write + Send> Connection<'_, W> {
                 threads.in_turn(self.later(&self.in_line, request, revision));
             }
             Message::Request(request) => {
-                self.protocol.respond(self.client, request, revision, &self.no_wait, out);
+                self.protocol.respond(self.backend, request, revision, &self.no_wait, out);
             }
             Message::Cancelled(id) => self.cancel(&id),
             Message::Invalid(response) => out.extend(response.as_bytes()),
@@ -203,7 +203,7 @@ impl<W: Write + Send> Connection<'_, W> {
         let asked = request.text("protocolVersion").ok().map(Revision::negotiate);
         if self
             .protocol
-            .respond(self.client, request, Revision::LAST_HANDSHAKE, &self.no_wait, out)
+            .respond(self.backend, request, Revision::LAST_HANDSHAKE, &self.no_wait, out)
             .is_none()
         {
             *agreed = asked;
@@ -231,7 +231,7 @@ impl<W: Write + Send> Connection<'_, W> {
                 return;
             }
             let mut response = Vec::new();
-            self.protocol.respond(self.client, request, revision, &wait, &mut response);
+            self.protocol.respond(self.backend, request, revision, &wait, &mut response);
             // The output is taken first, so that a call still counts while it cannot be sent.
             let mut output = lock(&self.output);
             let mut all = lock(wanted);

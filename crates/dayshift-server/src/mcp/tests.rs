@@ -5,13 +5,17 @@ use dayshift_api::{Answer, Cancellation, Client, Invocation, Output, Result, Too
 use dayshift_work::{Caller, LocalClient, Service, Settings};
 use serde_json::{Value, json};
 
-use super::stdio;
+use super::stdio::{self, Options};
+use crate::RateLimit;
+
+const LOCAL: Options = Options { toolsets: Toolsets::ALL, rate_limit: None, is_remote: false };
+const REMOTE: Options = Options { is_remote: true, ..LOCAL };
 
 fn converse_with(toolsets: &str, input: &str) -> Vec<Value> {
     let client = LocalClient::new(Arc::new(Service::new(Settings::default())), Caller::local());
     let toolsets: Toolsets = toolsets.parse().unwrap();
     let mut output = Vec::new();
-    stdio::serve(&client, toolsets, input.as_bytes(), &mut output).unwrap();
+    stdio::serve(&client, Options { toolsets, ..LOCAL }, input.as_bytes(), &mut output).unwrap();
     String::from_utf8(output)
         .unwrap()
         .lines()
@@ -267,7 +271,7 @@ fn time_tools_overtake_a_frozen_server_while_work_keeps_its_order() {
     let input = calls.map(|call| call.to_string()).join("\n");
     let mut output = Vec::new();
     let client = Frozen(local, Cancellation::default());
-    stdio::serve_remote(&client, Toolsets::ALL, input.as_bytes(), &mut output).unwrap();
+    stdio::serve(&client, REMOTE, input.as_bytes(), &mut output).unwrap();
     let answers = serde_json::Deserializer::from_slice(&output).into_iter::<Value>();
     let mut ids = Vec::from_iter(answers.map(|answer| answer.unwrap()["id"].clone()));
     assert_eq!(ids.extract_if(.., |id| id == "echo").count(), 1);
@@ -311,7 +315,7 @@ fn a_call_that_is_cancelled_in_line_is_neither_made_nor_answered() {
     let input = messages.map(|message| message.to_string()).join("\n");
     let client = Noting::default();
     let mut output = Vec::new();
-    stdio::serve_remote(&client, Toolsets::ALL, input.as_bytes(), &mut output).unwrap();
+    stdio::serve(&client, REMOTE, input.as_bytes(), &mut output).unwrap();
     assert_eq!(*client.0.lock().unwrap(), [json!("T-1"), json!(4)]);
     let answers = serde_json::Deserializer::from_slice(&output).into_iter::<Value>();
     let mut ids = Vec::from_iter(answers.map(|answer| answer.unwrap()["id"].as_u64().unwrap()));
@@ -340,8 +344,47 @@ fn no_wait_outlasts_a_clients_time_out() {
     ] {
         let call = request("tools/call", json!({"name": "events_wait", "arguments": arguments}));
         let mut output = Vec::new();
-        stdio::serve(&Mirror, Toolsets::ALL, call.to_string().as_bytes(), &mut output).unwrap();
+        stdio::serve(&Mirror, LOCAL, call.to_string().as_bytes(), &mut output).unwrap();
         let answer: Value = serde_json::from_slice(&output).unwrap();
         assert_eq!(answer["result"]["structuredContent"]["timeout_seconds"], waited);
     }
+}
+
+/// Answers with a page of long rows: 100 of them, or as many as were asked for.
+struct LongPages;
+
+impl Client for LongPages {
+    fn invoke(&self, invocation: Invocation, _: &Cancellation) -> Result<Output> {
+        let rows = invocation.into_json()?["limit"].as_u64().unwrap_or(100);
+        let page = json!({"items": vec!["x".repeat(1000); rows as usize]});
+        Ok(Answer { json: page.to_string(), text: None }.into())
+    }
+}
+
+/// The results of calling each of `tools`, with a limit of two calls.
+fn limited_results(options: Options, tools: [&str; 3]) -> Vec<Value> {
+    let rate_limit = RateLimit { calls: 2.try_into().unwrap(), window: Duration::from_secs(3600) };
+    let options = Options { rate_limit: Some(rate_limit), ..options };
+    let input = tools.map(|name| request("tools/call", json!({"name": name})).to_string());
+    let mut output = Vec::new();
+    stdio::serve(&LongPages, options, input.join("\n").as_bytes(), &mut output).unwrap();
+    let answers = serde_json::Deserializer::from_slice(&output).into_iter::<Value>();
+    answers.map(|answer| answer.unwrap()["result"].take()).collect()
+}
+
+#[test]
+fn a_page_that_is_fetched_again_shorter_counts_once() {
+    let results = limited_results(LOCAL, ["todo_list"; 3]);
+    assert_eq!(results[1]["structuredContent"]["items"].as_array().unwrap().len(), 29);
+    assert!(results[2].to_string().contains("RATE_LIMIT_EXCEEDED"));
+}
+
+#[test]
+fn work_on_a_server_is_left_for_the_server_to_count() {
+    let refused = |tool| {
+        let results = limited_results(REMOTE, [tool; 3]);
+        results.iter().filter(|result| result["isError"] == true).count()
+    };
+    assert_eq!(refused("todo_list"), 0);
+    assert_eq!(refused("echo"), 1);
 }

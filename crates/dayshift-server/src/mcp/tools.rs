@@ -1,12 +1,12 @@
 //! Operations as MCP tools.
 
 use dayshift_api::{
-    Answer, Cancellation, Client, Effect, Entry, Error, OPERATIONS, Toolsets, arguments, schema,
-    suggest,
+    Answer, Cancellation, Effect, Entry, Error, OPERATIONS, Toolsets, arguments, schema, suggest,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::Backend;
 use super::parts::{self, Budget};
 use super::rpc::{Fault, Request, shortened};
 
@@ -62,7 +62,7 @@ fn called(request: &Request) -> Option<&'static Entry> {
 /// Calls a tool and appends the members of its result.
 pub(super) fn call(
     toolsets: Toolsets,
-    client: &dyn Client,
+    backend: Backend<'_>,
     request: &mut Request,
     cancellation: &Cancellation,
     out: &mut Vec<u8>,
@@ -78,7 +78,7 @@ pub(super) fn call(
     if entry.spec.waits {
         shorten_wait(&mut arguments);
     }
-    match parts::call(client, entry, arguments, Budget::of(request), cancellation) {
+    match backend.call(entry, arguments, Budget::of(request), cancellation) {
         Ok(answer) => write_answer(&answer, out),
         Err(refusal) => write_refusal(&refusal, out),
     }

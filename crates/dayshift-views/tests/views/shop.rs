@@ -22,7 +22,6 @@ impl Shop {
         let clock = Clock::stopped_at(NOW.parse().unwrap());
         let settings = Settings {
             clock: clock.clone(),
-            rate_limit: None,
             storage: Some(Storage::in_folder(folder.path())),
             workspace: "shop".into(),
             ..Settings::default()

@@ -21,15 +21,10 @@ const MAX_NAME_CHARS: usize = 200;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Caller {
-    /// What the rate limit counts calls against.
+    /// What tells them from every other caller.
     pub id: String,
     /// The most that the caller is allowed. With no sign-in, it is their role in every workspace.
     pub role: Role,
-    /// Whether the rate limit applies, as it does unless this is cleared.
-    pub rate_limited: bool,
-    /// Whether a person is making the call. Their agents then leave them part of the rate limit,
-    /// which is no larger for it.
-    pub interactive: bool,
     /// Makes a write safe to repeat: the same identity with the same key, operation and arguments
     /// gets the first answer for a day, and changes nothing more. It should be random.
     pub request_key: Option<String>,
@@ -75,18 +70,9 @@ pub(super) struct TokenId {
 }
 
 impl Caller {
-    /// A caller who has not signed in, and whom the rate limit and the history know as `id`.
+    /// A caller who has not signed in, and whom the history knows as `id`.
     pub fn new(id: impl Into<String>, role: Role) -> Self {
-        Self {
-            id: id.into(),
-            role,
-            rate_limited: true,
-            interactive: false,
-            request_key: None,
-            name: None,
-            who: Who::Owner,
-            expires: None,
-        }
+        Self { id: id.into(), role, request_key: None, name: None, who: Who::Owner, expires: None }
     }
 
     /// Whoever started this process, and so may do anything with its data.

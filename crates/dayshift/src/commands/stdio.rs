@@ -27,10 +27,14 @@ pub(crate) fn run(config: &Config) -> Result<ExitCode> {
     if io::stdin().is_terminal() {
         terminal::note(ON_A_TERMINAL);
     }
-    let serve = if config.team.is_some() { stdio::serve_remote } else { stdio::serve };
+    let options = stdio::Options {
+        toolsets: config.toolsets,
+        rate_limit: config.rate_limit,
+        is_remote: config.team.is_some(),
+    };
     let named = NamedWorkspaceOnly { client: &client, knows_folders: true };
     let client: &dyn Client = if is_lost || config.has_no_project() { &named } else { &client };
-    serve(client, config.toolsets, io::stdin().lock(), io::stdout())
+    stdio::serve(client, options, io::stdin().lock(), io::stdout())
         .map_err(|error| terminal::failure("The connection to the client failed", &error))?;
     Ok(ExitCode::SUCCESS)
 }

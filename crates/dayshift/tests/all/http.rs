@@ -76,6 +76,18 @@ fn the_api_and_mcp_share_one_rate_limit() {
 }
 
 #[test]
+fn a_spoken_turn_and_an_unknown_operation_each_count_once() {
+    let sandbox = Sandbox::new().with("RATE_LIMIT", "2").with("RATE_LIMIT_WINDOW", "3600000");
+    let server = sandbox.serve();
+    let turn = json!({"text": "what's next", "workspace": "w"});
+    let statuses = ["voice_turn", "nothing", "voice_turn", "nothing"]
+        .map(|name| server.post(&format!("/api/v1/{name}"), &[], &turn).status);
+    assert_eq!(statuses, [200, 404, 429, 429]);
+    let metrics = server.get("/metrics").body;
+    assert!(metrics.contains(r#"{operation="voice_turn",code="RATE_LIMIT_EXCEEDED"} 1"#));
+}
+
+#[test]
 fn imports_and_exports_share_a_rate_limit_of_their_own() {
     let sandbox = Sandbox::new().with("RATE_LIMIT", "2").with("RATE_LIMIT_WINDOW", "3600000");
     let server = sandbox.serve();

@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use dayshift_api::{Code, Error, Result};
-use dayshift_work::{Allowance, Caller};
+use dayshift_work::Caller;
 use ring::digest::{SHA256, digest};
 
 use super::credential::{Credential, SESSION_COOKIE};
@@ -20,6 +20,7 @@ use super::site::{Site, local_path};
 use super::{failures, forged, page};
 use crate::http::secret;
 use crate::http::state::{Peer, Shared, read_body};
+use crate::limit::Usage;
 
 /// A session may keep the roles that the provider gave at its start, so it lasts one working day.
 const SESSION_LIFETIME: Duration = Duration::from_secs(10 * 3600);
@@ -122,7 +123,7 @@ pub(super) async fn callback(
     };
     let finished = async {
         let person = redeem(&shared, provider, &site, &attempt, query(&uri)).await;
-        let person = failures::count(&shared.service, peer.address, person)?;
+        let person = failures::count(&shared.limiter, peer.address, person)?;
         open_session(&shared, &site, person, &attempt.next).await
     };
     let mut response = finished.await.unwrap_or_else(|error| page::failure(&error, &attempt.next));
@@ -193,7 +194,7 @@ pub(super) async fn swap_token(
                 _ => Err(Error::new(Code::Unauthorized, "That token is not valid")),
             }
         };
-        let caller = failures::count(&shared.service, peer.address, proof.await)?;
+        let caller = failures::count(&shared.limiter, peer.address, proof.await)?;
         open_session(&shared, &site, caller, &next).await
     };
     swapped.await.unwrap_or_else(|error| page::token_form(&next, Some(&error)))
@@ -207,8 +208,9 @@ pub(super) async fn open_session(
 ) -> Result<Response> {
     close_session(shared, site).await?;
     let who = caller.clone();
+    let limiter = shared.limiter.clone();
     let opened = shared.blocking(move |service| {
-        service.spend(&who, Allowance::Pages)?;
+        limiter.count(&who.id, Usage::Page)?;
         service.open_session(&who, SESSION_LIFETIME)
     });
     let secret = opened.await?;

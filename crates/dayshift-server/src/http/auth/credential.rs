@@ -79,7 +79,7 @@ impl Credential {
             Self::AccessToken(token) => shared.auth.provider.is_some() && is_signed(token.reveal()),
             other => other.is_session(),
         };
-        if is_renewable { outcome } else { failures::count(&shared.service, address, outcome) }
+        if is_renewable { outcome } else { failures::count(&shared.limiter, address, outcome) }
     }
 
     /// `UNAUTHORIZED` if the credential is bad, and `UNAVAILABLE` if we cannot tell.

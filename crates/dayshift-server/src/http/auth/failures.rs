@@ -5,14 +5,14 @@
 //! checks cost.
 
 use dayshift_api::{Code, Result};
-use dayshift_work::Service;
 
 use crate::http::address::{Address, network_of};
+use crate::limit::RateLimiter;
 
 /// `outcome`, with a bad credential counted. Past the limit, that is `RATE_LIMIT_EXCEEDED`.
-pub(super) fn count<T>(service: &Service, address: Address, outcome: Result<T>) -> Result<T> {
+pub(super) fn count<T>(limiter: &RateLimiter, address: Address, outcome: Result<T>) -> Result<T> {
     outcome.map_err(|error| match error.code {
-        Code::Unauthorized => service.count_failure(&network_of(address.client).to_string(), error),
+        Code::Unauthorized => limiter.count_failure(&network_of(address.client).to_string(), error),
         _ => error,
     })
 }

@@ -8,11 +8,12 @@ use axum::extract::{Request, State};
 use axum::response::Response;
 use dayshift_api::{Cancellation, Client, Effect, Invocation, Output, Result};
 use dayshift_web::Host;
-use dayshift_work::Allowance;
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::Visitor;
+use crate::http::client::PeerClient;
 use crate::http::state::{Peer, Shared};
+use crate::limit::Usage;
 
 struct Caller {
     shared: Arc<Shared>,
@@ -21,10 +22,9 @@ struct Caller {
 
 pub(in crate::http) async fn visit(
     State(shared): State<Arc<Shared>>,
-    Extension(mut peer): Extension<Peer>,
+    Extension(peer): Extension<Peer>,
     request: Request,
 ) -> Response {
-    peer.caller.interactive = true;
     super::answer(Caller { shared, peer }, request).await
 }
 
@@ -44,39 +44,42 @@ impl Visitor for Caller {
         may_change: bool,
         work: impl FnOnce(&dyn Client, &Cancellation) -> T + Send + 'static,
     ) -> Result<T> {
-        let counted = self.shared.client(&self.peer);
-        let peer = Peer { rate_limited: false, ..self.peer.clone() };
-        let owes = AtomicBool::new(may_change);
-        let service = self.shared.service.clone();
-        let caller = self.peer.caller.clone();
-        let work = move |free: &dyn Client, until: &Cancellation| {
-            match service.spend(&caller, Allowance::Pages) {
-                Ok(()) => Ok(work(&Metered { free, counted: &counted, owes }, until)),
-                // To refuse a form outright would lose what was typed, so each of its calls counts.
-                Err(_) if may_change => Ok(work(&counted, until)),
-                Err(error) => Err(error),
+        let work = move |client: &PeerClient, until: &Cancellation| {
+            if may_change {
+                return Ok(work(&FormClient::new(client), until));
             }
+            client.count_page()?;
+            Ok(work(client, until))
         };
-        self.shared.run(peer, work).await?
+        self.shared.run(self.peer.clone(), work).await?
     }
 }
 
-/// Counts a form as one call against the rate limit, and a page's reads as none.
-struct Metered<'a> {
-    free: &'a dyn Client,
-    counted: &'a dyn Client,
-    owes: AtomicBool,
+/// Counts a form as a page, and as one call when it first changes something.
+///
+/// A refusal comes from the call itself, so that the form can show it and keep what was typed.
+struct FormClient<'a> {
+    client: &'a PeerClient,
+    /// Past the limit on pages, each of the form's calls counts.
+    is_past_page_limit: bool,
+    is_counted: AtomicBool,
 }
 
-impl Client for Metered<'_> {
+impl<'a> FormClient<'a> {
+    fn new(client: &'a PeerClient) -> Self {
+        let is_past_page_limit = client.count_page().is_err();
+        Self { client, is_past_page_limit, is_counted: AtomicBool::new(false) }
+    }
+}
+
+impl Client for FormClient<'_> {
     fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
         let changes = invocation.entry().spec.effect != Effect::Reads;
-        if !(changes && self.owes.load(Ordering::Relaxed)) {
-            return self.free.invoke(invocation, until);
+        let is_first_change = changes && !self.is_counted.load(Ordering::Relaxed);
+        if is_first_change || self.is_past_page_limit {
+            self.client.count_call(invocation.name(), Usage::PersonCall)?;
+            self.is_counted.store(true, Ordering::Relaxed);
         }
-        // A refused call settles nothing, or the form's next call would get past the limit.
-        let answer = self.counted.invoke(invocation, until);
-        self.owes.store(answer.is_err(), Ordering::Relaxed);
-        answer
+        self.client.invoke(invocation, until)
     }
 }

@@ -1,7 +1,6 @@
 mod credentials;
 mod holders;
 mod leases;
-mod limits;
 mod members;
 mod people;
 mod retries;

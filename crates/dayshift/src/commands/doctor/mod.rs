@@ -115,7 +115,7 @@ fn examine(flags: &ArgMatches, program: &str) -> Result<Vec<Finding>> {
 }
 
 fn settings(config: &Config) -> Result<String> {
-    let limit = config.settings.rate_limit.map_or("off".to_owned(), |limit| {
+    let limit = config.rate_limit.map_or("off".to_owned(), |limit| {
         format!("{} calls in {} s", limit.calls, limit.window.as_secs_f64())
     });
     let has_provider = dayshift_server::http::Oidc::read(config::variable)?.is_some();

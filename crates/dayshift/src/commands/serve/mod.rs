@@ -32,6 +32,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let address = address(flags.get_one("listen"))?;
     let mut options = Options::new(address);
     options.toolsets = config.toolsets;
+    options.rate_limit = config.rate_limit;
     options.workspace = config.settings.workspace.clone();
     options.has_no_project = config.has_no_project();
     options.token = config::variable(crate::team::TOKEN).map(Token::new);

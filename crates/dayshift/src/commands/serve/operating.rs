@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use dayshift_api::Result;
+use dayshift_server::Redis;
 use dayshift_server::http::{Log, Options};
-use dayshift_work::{Redis, Settings};
+use dayshift_work::Settings;
 
 use crate::config::{bad_setting, switch, variable};
 
@@ -31,7 +32,7 @@ pub(super) fn read(settings: &mut Settings, options: &mut Options) -> Result<()>
     if let Some(url) = variable("DAYSHIFT_REDIS_URL") {
         let log = options.log.clone();
         let redis = Redis::at_url(&url, move |news| log.warn(news));
-        settings.redis = Some(redis.map_err(|error| error.with_field("DAYSHIFT_REDIS_URL"))?);
+        options.redis = Some(redis.map_err(|error| error.with_field("DAYSHIFT_REDIS_URL"))?);
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
--- The sliding window of limit.rs. KEYS[1] is one client's list of bursts, oldest first.
+-- The sliding window of window.rs. KEYS[1] is one client's list of bursts, oldest first.
 -- Counts a call and gives 0, or gives the microseconds until one will be taken.
 local key, limit, window, burst = KEYS[1], tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3])
 

@@ -8,9 +8,9 @@ use std::{fmt, io, thread};
 use dayshift_api::semaphore::{KeyedSemaphore, lock};
 use dayshift_api::{Code, Error, Result};
 use redis::{Client, Connection, RedisResult, Script};
+use ring::digest::{SHA256, digest};
 
-use super::{BURSTS_PER_WINDOW, RateLimit};
-use crate::digest::sha256;
+use super::window::{BURSTS_PER_WINDOW, RateLimit};
 
 const CONNECTIONS: usize = 8;
 const TIMEOUT: Duration = Duration::from_millis(400);
@@ -62,9 +62,14 @@ impl Redis {
         Ok(Self(Arc::new(Server { client, script, timeout, report, users, idle, away, fallbacks })))
     }
 
-    /// Whether it is away, and how many calls it has missed.
-    pub(crate) fn state(&self) -> (bool, u64) {
-        (self.0.is_away(), self.0.fallbacks.load(Ordering::Relaxed))
+    /// Whether it is away, so that calls are counted in this process alone.
+    pub(crate) fn is_away(&self) -> bool {
+        self.0.is_away()
+    }
+
+    /// How many calls it has not counted.
+    pub(crate) fn fallbacks(&self) -> u64 {
+        self.0.fallbacks.load(Ordering::Relaxed)
     }
 
     /// Counts a call, or says how long it is until one will be taken. `None` is no answer.
@@ -150,7 +155,7 @@ impl Server {
 
 /// A digest, so that Redis learns nobody's name.
 fn key(client: &str, window: Duration) -> String {
-    let name = sha256(client, 16);
+    let name = hex::encode(&digest(&SHA256, client.as_bytes()).as_ref()[..16]);
     format!("dayshift:rate:{}:{name}", window.as_millis())
 }
 

@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use ::redis::Commands;
 use dayshift_testing::{eventually, postgres_setting};
-use serde_json::json;
 use tempfile::TempDir;
 
 use super::*;
-use crate::testing::Fixture;
 
 const PATIENT: Duration = Duration::from_secs(60);
 
@@ -62,13 +60,11 @@ impl Server {
     }
 
     /// A replica that takes `calls` a minute.
-    fn replica(&self, url: &str, calls: u64, timeout: Duration) -> Fixture {
+    fn replica(&self, url: &str, calls: u64, timeout: Duration) -> RateLimiter {
         let reports = self.reports.clone();
         let report = Box::new(move |text: &str| lock(&reports).push(text.to_owned()));
-        Fixture::with(|settings| {
-            settings.rate_limit = Some(per_minute(calls));
-            settings.redis = Some(Redis::new(url, redis::WINDOW, timeout, report).unwrap());
-        })
+        let redis = Redis::new(url, redis::WINDOW, timeout, report).unwrap();
+        RateLimiter::new(Some(per_minute(calls)), Some(redis))
     }
 }
 
@@ -82,19 +78,19 @@ fn per_minute(calls: u64) -> RateLimit {
     RateLimit { calls: calls.try_into().unwrap(), ..RateLimit::default() }
 }
 
-fn admitted(replica: &Fixture, tries: usize) -> usize {
-    (0..tries).filter(|_| replica.call("echo", json!({"text": ""})).is_ok()).count()
+fn admitted(replica: &RateLimiter, tries: usize) -> usize {
+    (0..tries).filter(|_| replica.count("local", Usage::AgentCall).is_ok()).count()
 }
 
-fn is_degraded(replica: &Fixture) -> bool {
-    replica.service.load().rate_limit_degraded
+fn is_degraded(replica: &RateLimiter) -> bool {
+    replica.redis().unwrap().is_away()
 }
 
 /// Gives `test` each kind of limiter, as a function from a client and a time in milliseconds to
 /// how long that client is told to wait.
 fn on_both(calls: u64, test: impl Fn(&mut dyn FnMut(&str, u64) -> Option<u128>)) {
     let limit = per_minute(calls);
-    let mut limiter = Limiter::new(limit.window);
+    let mut limiter = SlidingWindow::new(limit.window);
     test(&mut |client, at| {
         Some(limiter.admit(client, limit.calls, Duration::from_millis(at)).err()?.as_millis())
     });
@@ -144,35 +140,13 @@ fn no_minute_holds_more_than_the_limit() {
 }
 
 #[test]
-fn the_refusal_says_when_to_retry_and_how_to_raise_the_limit() {
-    let error = refusal(per_minute(1), Duration::from_millis(58_500));
-    assert_eq!(error.retry_after_ms, Some(58_500));
-    assert_eq!(
-        error.to_string(),
-        "RATE_LIMIT_EXCEEDED: Rate limit exceeded: 1 calls in 60 s. Retry in 59 s. \
-         To allow more, set RATE_LIMIT on the server to a higher number or to off"
-    );
-}
-
-#[test]
-fn memory_is_bounded_and_idle_clients_are_forgotten() {
-    let mut limiter = Limiter::new(Duration::from_secs(60));
-    limiter.admit("idle", NonZeroU64::MAX, Duration::ZERO).unwrap();
-    for at_ms in 0..70_000 {
-        limiter.admit("busy", NonZeroU64::MAX, Duration::from_millis(at_ms)).unwrap();
-    }
-    assert_eq!(limiter.clients.keys().collect::<Vec<_>>(), ["busy"]);
-    assert_eq!(limiter.clients["busy"].bursts.len(), 101);
-}
-
-#[test]
 fn replicas_share_one_limit_under_a_key_that_expires_and_names_nobody() {
     let server = Server::start(&[]);
     let [first, second] = [(); 2].map(|()| server.replica(&server.url(), 5, PATIENT));
     assert_eq!(admitted(&first, 3), 3);
     server.command("CLIENT KILL TYPE normal");
     assert_eq!((admitted(&second, 3), admitted(&first, 1)), (2, 0));
-    assert_eq!((first.service.load().rate_limit_fallbacks, lock(&server.reports).len()), (0, 0));
+    assert_eq!((first.redis().unwrap().fallbacks(), lock(&server.reports).len()), (0, 0));
     let keys: Vec<String> = server.admin().keys("*").unwrap();
     assert!(keys.len() == 1 && !keys[0].contains("local"), "{keys:?}");
     assert!((1..=60_000).contains(&server.admin().pttl::<_, i64>(&keys[0]).unwrap()));
@@ -185,7 +159,7 @@ fn without_redis_a_replica_counts_on_alone_and_says_so_once() {
     assert_eq!(admitted(&replica, 2), 2);
     server.stop();
     assert_eq!((admitted(&replica, 9), is_degraded(&replica)), (3, true));
-    assert_eq!(replica.service.load().rate_limit_fallbacks, 9);
+    assert_eq!(replica.redis().unwrap().fallbacks(), 9);
     server.child = Server::spawn(&server.folder, &[]);
     eventually(|| !is_degraded(&replica));
     let reports = lock(&server.reports).clone();
@@ -260,7 +234,7 @@ fn no_message_shows_the_password_and_tls_checks_the_certificate() {
     ] {
         let replica = server.replica(&url, 5, PATIENT);
         assert_eq!(admitted(&replica, 1), 1);
-        let told = format!("{:?} {:?}", lock(&server.reports).last(), replica.service);
+        let told = format!("{:?} {:?}", lock(&server.reports).last(), replica);
         assert!(told.contains(part) && !told.contains("hunter2"), "{told}");
     }
     let told = Redis::at_url("http://:hunter2@host", |_| {}).unwrap_err().to_string();
