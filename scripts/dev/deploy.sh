@@ -8,28 +8,35 @@ deploy_needs() {
   apt_install "Docker Compose" docker-compose python3-setuptools
 }
 
-compose() {
-  if docker compose version >/dev/null 2>&1; then docker compose "$@"; else docker-compose "$@"; fi
+# show_compose FILE: with an empty file of variables, so that the user's .env is not read.
+show_compose() {
+  local arguments=(--env-file "$COVERAGE/empty.env" -f "$1" config)
+  : >"$COVERAGE/empty.env"
+  if docker compose version >/dev/null 2>&1; then
+    docker compose "${arguments[@]}"
+  else
+    docker-compose "${arguments[@]}"
+  fi
 }
 
 check_compose() {
-  local config=(--env-file /dev/null -f deploy/compose.yaml config)
-  DAYSHIFT_TOKEN=example compose "${config[@]}" | grep 'restart: unless-stopped'
-  if DAYSHIFT_TOKEN="" compose "${config[@]}" >/dev/null 2>&1; then
+  local file=deploy/compose.yaml
+  DAYSHIFT_TOKEN=example show_compose "$file" | grep 'restart: unless-stopped'
+  if DAYSHIFT_TOKEN="" show_compose "$file" >/dev/null 2>&1; then
     die "The compose file must refuse to start without a token."
   fi
 }
 
 check_team_compose() (
-  local config=(--env-file /dev/null -f deploy/team/compose.yaml config) name shown
+  local file=deploy/team/compose.yaml name shown
   export DAYSHIFT_PUBLIC_URL=https://work.example.com DAYSHIFT_OIDC_ISSUER=https://login.example.com
   export POSTGRES_PASSWORD=example REDIS_PASSWORD=example
-  shown=$(compose "${config[@]}")
+  shown=$(show_compose "$file")
   for name in 'restart: unless-stopped' 'healthcheck:'; do
     (($(sed '/^x-/,$d' <<<"$shown" | grep -c "$name") == 5)) || die "Each service needs '$name'."
   done
   for name in DAYSHIFT_PUBLIC_URL DAYSHIFT_OIDC_ISSUER POSTGRES_PASSWORD REDIS_PASSWORD; do
-    if (unset "$name" && compose "${config[@]}") >/dev/null 2>&1; then
+    if (unset "$name" && show_compose "$file") >/dev/null 2>&1; then
       die "The team's compose file must refuse to start without $name."
     fi
   done

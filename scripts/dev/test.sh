@@ -48,7 +48,7 @@ rust_needs() {
   need_pgbouncer
   need_redis
   have curl || apt_install curl curl
-  have git || apt_install git git
+  need_rust_test_tools
 }
 
 rust_steps() {

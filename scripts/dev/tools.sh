@@ -145,6 +145,14 @@ need_voice_libraries() {
   pkg-config --exists alsa || apt_install "ALSA's headers" libasound2-dev
 }
 
+# The programs that the Rust tests run, other than servers.
+need_rust_test_tools() {
+  have git || apt_install git git
+  have ps || apt_install ps procps
+  have script || apt_install script bsdutils
+  have ssh || apt_install ssh openssh-client
+}
+
 need_shellcheck() { have shellcheck || apt_install ShellCheck shellcheck; }
 
 need_postgres() {
