@@ -10,6 +10,8 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+from workspace import published_crates
+
 LICENCE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 
 
@@ -28,7 +30,8 @@ def texts(folder: Path) -> set[str]:
 
 
 def main(target: str) -> None:
-    tree = cargo("tree", "--workspace", "--edges=normal", "--prefix=none", f"--target={target}")
+    ours = [f"--package={crate['name']}" for crate in published_crates()]
+    tree = cargo("tree", *ours, "--edges=normal", "--prefix=none", f"--target={target}")
     linked = {" ".join(line.split()[:2]) for line in tree.splitlines()}
     metadata = json.loads(cargo("metadata", "--format-version=1", f"--filter-platform={target}"))
     crates_of = defaultdict(list)

@@ -12,19 +12,13 @@ from itertools import groupby
 from pathlib import Path
 
 from measure import KINDS, Coverage, Position, merge, product_only
+from workspace import published_crates
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 WORST_FILES = 12
 # Not regions: each `?` is one, and code gets bent to avoid those that no test can reach.
 CRITICAL_KINDS = ("lines", "functions", "branches")
-
-
-def published_crates() -> list[Path]:
-    """The folders of the crates that users get. One with `publish = false` only serves tests."""
-    command = ["cargo", "metadata", "--no-deps", "--format-version=1"]
-    packages = json.loads(subprocess.check_output(command, cwd=ROOT))["packages"]
-    return [Path(each["manifest_path"]).parent for each in packages if each["publish"] != []]
 
 
 def export(llvm: Path, run: Path) -> dict[str, Coverage]:
@@ -41,7 +35,8 @@ def export(llvm: Path, run: Path) -> dict[str, Coverage]:
     lcov = subprocess.check_output([*command, "-format=lcov", "-skip-functions"], text=True)
     (run / "lcov.info").write_text(lcov)
     files = merge(report["data"][0]["functions"], lcov)
-    return product_only(files, ROOT, published_crates())
+    crates = [Path(crate["manifest_path"]).parent for crate in published_crates()]
+    return product_only(files, ROOT, crates)
 
 
 def tally(files: Iterable[Coverage], kind: str) -> tuple[int, int]:

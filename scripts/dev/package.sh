@@ -4,7 +4,7 @@ PROGRAMS=(dayshift director mcp-web dayshift-voice)
 
 need_packaging_tools() {
   have help2man || apt_install help2man help2man
-  have python3 || apt_install Python python3
+  need_python base
 }
 
 host_target() { rustc -vV | sed -n 's/^host: //p'; }
@@ -36,7 +36,7 @@ stage_release() {
   # In their own folders, where the links lead.
   cp -R --parents README.md ARCHITECTURE.md NOTICE.md LICENSE-* docs crates/*/data/NOTICE-*.md \
     "$share/doc/dayshift"
-  python3 scripts/licences.py "$(host_target)" >"$share/doc/dayshift/LICENSES-OF-CRATES.txt"
+  with_python base python scripts/licences.py "$(host_target)" >"$share/doc/dayshift/LICENSES-OF-CRATES.txt"
   add_desktop_entry "$prefix" mcp-web
 }
 

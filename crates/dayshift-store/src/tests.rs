@@ -37,7 +37,7 @@ fn with_no_sslmode_only_this_machine_goes_unverified() {
 }
 
 #[test]
-fn tls_verifies_as_much_as_sslmode_asks() {
+fn postgres_is_verified_as_much_as_sslmode_asks() {
     let folder = postgres_setting("DAYSHIFT_TEST_POSTGRES_DIR");
     let timeouts = Timeouts { lock: SHORT, silence: Duration::from_secs(60) };
     for (host, mode, roots, expected) in [

@@ -2,10 +2,13 @@
 
 OUTSIDE_PARTS+=" install"
 
-PROGRAM_CRATES=(dayshift dayshift-desktop dayshift-voice)
 LARGEST_CRATE_BYTES=10000000
 
+# crates published|programs: names of the workspace's crates.
+crates() { with_python base python -m workspace "$1"; }
+
 install_needs() {
+  need_python base
   desktop_needs
   director_needs
   have git || apt_install git git
@@ -36,16 +39,16 @@ files_to_package() {
 
 # package_crates FOLDER: writes the .crate files there, and checks that each holds what it must.
 package_crates() {
-  local folder name crate missing
+  local name crate missing packages=()
   rm -rf "${1:?}/package"
   # Online, it would ask the registry about every dependency for each crate.
   cargo fetch --quiet --locked --target "$(host_target)"
-  cargo package --quiet --frozen --workspace --no-verify --allow-dirty --target-dir "$1"
-  for folder in crates/*; do
-    name=${folder##*/}
+  for name in $(crates published); do packages+=(--package "$name"); done
+  cargo package --quiet --frozen "${packages[@]}" --no-verify --allow-dirty --target-dir "$1"
+  for name in $(crates published); do
     crate=$(compgen -G "$1/package/$name-[0-9]*.crate") || die "$name was not packaged."
     (($(wc -c <"$crate") < LARGEST_CRATE_BYTES)) || die "$name is too large for crates.io."
-    missing=$(comm -23 <(files_to_package "$folder" | sort -u) <(tar -tf "$crate" | cut -d / -f 2- | sort))
+    missing=$(comm -23 <(files_to_package "crates/$name" | sort -u) <(tar -tf "$crate" | cut -d / -f 2- | sort))
     [[ -z $missing ]] || die "The package of $name lacks:" "$missing"
   done
 }
@@ -58,7 +61,8 @@ cargo_install() {
 
 check_git_route() {
   new_prefix
-  cargo_install --git "file://$ROOT" --rev "$(git rev-parse HEAD)" "${PROGRAM_CRATES[@]}"
+  # shellcheck disable=SC2046 # It is a list of names.
+  cargo_install --git "file://$ROOT" --rev "$(git rev-parse HEAD)" $(crates programs)
   use_installed programs.test.js
 }
 
@@ -80,7 +84,7 @@ check_crates_route() {
     echo "$name = { path = \"$name\" }" >>"$unpacked/Cargo.toml"
   done
   cargo update --quiet --workspace --manifest-path "$unpacked/Cargo.toml"
-  for name in "${PROGRAM_CRATES[@]}"; do cargo_install --path "$unpacked/$name"; done
+  for name in $(crates programs); do cargo_install --path "$unpacked/$name"; done
   use_installed programs.test.js
 }
 

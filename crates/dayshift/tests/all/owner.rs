@@ -125,7 +125,7 @@ fn the_owners_proxy_lets_nobody_in() {
 }
 
 #[test]
-fn where_the_kernel_is_not_asked_a_launch_secret_lets_the_owner_in() {
+fn without_the_kernel_a_launch_secret_lets_the_owner_in_and_not_another_account() {
     let sandbox = shop().with("DAYSHIFT_LAUNCH_SECRET", "on");
     let server = sandbox.serve();
     let address = server.address.clone();

@@ -101,7 +101,7 @@ fn a_full_disk_is_one() {
 }
 
 #[test]
-fn a_backup_taken_while_others_write_restores_into_the_other_database() {
+fn a_backup_taken_while_others_write_restores_between_sqlite_and_postgres() {
     for (from, to) in
         [(Sandbox::new(), Sandbox::on_postgres()), (Sandbox::on_postgres(), Sandbox::new())]
     {

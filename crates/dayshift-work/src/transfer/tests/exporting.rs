@@ -45,7 +45,7 @@ fn every_table_is_exported_or_derived(store: &Store) {
 }
 
 #[test]
-fn an_export_restores_everything_from_either_database_into_the_other() {
+fn an_export_restores_everything_between_sqlite_and_postgres() {
     let first = Store::sqlite();
     let lease = fill(&first);
     let many: String = (0..1100).map(|number| format!("Chore {number}\n")).collect();

@@ -259,7 +259,7 @@ fn a_run_that_was_given_up_on_is_never_started(store: &Store) {
 }
 
 #[test]
-fn a_process_that_may_only_have_lost_its_connection_gets_time_to_come_back() {
+fn a_process_that_may_only_have_lost_postgres_gets_time_to_come_back() {
     let store = Store::postgres();
     store.reports("a");
     let job = begin_and_vanish(&store);

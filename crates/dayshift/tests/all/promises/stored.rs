@@ -65,7 +65,7 @@ fn every_postgres_store_opens_whole() {
 }
 
 #[test]
-fn every_export_restores_into_the_other_database() {
+fn every_export_restores_between_sqlite_and_postgres() {
     for store in stores() {
         for (name, sandbox) in
             [("sqlite", Sandbox::on_postgres()), ("postgres", Sandbox::on_sqlite())]

@@ -88,7 +88,7 @@ fn an_upgrade_of_postgres_derives_the_keys_again() {
 }
 
 #[test]
-fn a_restore_derives_the_keys_again() {
+fn a_restore_into_sqlite_or_postgres_derives_the_keys_again() {
     for sandbox in [Sandbox::on_sqlite(), Sandbox::on_postgres()] {
         sandbox.ok(&["import", file("triage-schema-7.jsonl").to_str().unwrap()]);
         assert_groups_attract_their_bugs(sandbox);
