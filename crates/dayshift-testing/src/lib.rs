@@ -3,10 +3,14 @@
 #![allow(clippy::unwrap_used)]
 
 mod json;
+#[cfg(feature = "postgres")]
+mod schema;
 mod services;
 mod wait;
 
 pub use json::assert_has;
+#[cfg(feature = "postgres")]
+pub use schema::Schema;
 pub use services::postgres_setting;
 pub use wait::eventually;
 #[cfg(unix)]

@@ -6,6 +6,7 @@
 mod access;
 mod call;
 mod digest;
+mod job;
 mod load;
 mod requirement;
 mod service;
@@ -23,8 +24,9 @@ mod voice;
 mod workspace;
 
 pub use access::Caller;
-pub use dayshift_store::{Clock, Storage};
+pub use dayshift_store::{Clock, ProcessLock, Storage};
 pub use dayshift_timetools::{Build, TimeSettings};
+pub use job::{JobRunner, Slot, TriageJob};
 pub use load::Load;
 pub use service::{LocalClient, Service};
 pub use settings::{Dialogue, Settings};
@@ -32,5 +34,5 @@ pub use settings::{Dialogue, Settings};
 pub use similar::ModelStatus;
 pub use transaction::page::{escaped_size, json_size};
 pub use transfer::{Import, Imported, Progress, Transfer};
-pub use triage::{TriageCommand, TriageCommands, TriageJob, TriageWorker};
+pub use triage::{Ending, TriageRuns, Verdict};
 pub use workspace::{Address, Repositories, Repository};

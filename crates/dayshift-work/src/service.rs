@@ -10,7 +10,6 @@ use dayshift_timetools::TimeTools;
 use crate::call::Call;
 use crate::transaction::retry::NextSweep;
 use crate::transaction::watch::Watch;
-use crate::triage::Background;
 use crate::{Caller, Settings};
 
 /// The last migration that emptied `triage_keys`.
@@ -23,7 +22,6 @@ pub struct Service {
     pub(crate) time: TimeTools,
     pub(crate) database: Database,
     pub(crate) watch: Arc<Watch>,
-    pub(crate) triage: Background,
     pub(crate) next_sweep: NextSweep,
     #[cfg(feature = "embeddings")]
     pub(crate) model: crate::similar::Cache,
@@ -52,7 +50,6 @@ impl Service {
             time: TimeTools::new(settings.time.clone()),
             database: Database::new(&settings.store_options(), watch.clone()),
             watch,
-            triage: Background::default(),
             next_sweep: NextSweep::default(),
             #[cfg(feature = "embeddings")]
             model: crate::similar::Cache::default(),
@@ -103,7 +100,9 @@ impl Service {
         invocation: Invocation,
         cancellation: &Cancellation,
     ) -> Result<Output> {
-        self.triage.wake();
+        if let Some(runner) = &self.settings.runner {
+            runner.wake();
+        }
         let mut call = Call::new(self, caller, cancellation);
         call.needs = invocation.entry().spec.role;
         let outcome = dayshift_api::dispatch_work(invocation, &mut call);

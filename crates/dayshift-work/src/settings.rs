@@ -9,7 +9,8 @@ use dayshift_api::{Client, Result};
 use dayshift_store::{Clock, Storage};
 use dayshift_timetools::TimeSettings;
 
-use crate::{Repositories, TriageCommands};
+use crate::Repositories;
+use crate::job::JobRunner;
 
 /// What carries out one turn of a spoken dialogue.
 pub type Dialogue = fn(&dyn Client, &VoiceTurn) -> Result<VoiceReply>;
@@ -38,8 +39,8 @@ pub struct Settings {
     pub database_connections: usize,
     /// The most calls that wait for a connection, or for one workspace. More are refused at once.
     pub database_queue: usize,
-    /// The user's commands for triage runs. Without them, every run is the default one.
-    pub triage_commands: Option<Arc<dyn TriageCommands>>,
+    /// Carries out what outlives a call. Without it, every triage run is the default one.
+    pub runner: Option<Arc<dyn JobRunner>>,
     /// Answers `voice_turn`, through a client that acts as the same caller. Without it, that
     /// operation is refused.
     pub dialogue: Option<Dialogue>,
@@ -58,7 +59,7 @@ impl Default for Settings {
             database_timeout: Duration::from_secs(15),
             database_connections: 16,
             database_queue: 256,
-            triage_commands: None,
+            runner: None,
             dialogue: None,
         }
     }

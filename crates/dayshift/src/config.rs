@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::{Arg, ArgAction, ArgMatches};
 use dayshift_api::text::has_unexpanded_variable;
 use dayshift_api::{Error, Result, Toolsets};
+use dayshift_runner::{Runner, TriageOptions};
 use dayshift_server::RateLimit;
 use dayshift_work::{Build, Caller, LocalClient, Service, Settings, Storage, TimeSettings};
 
@@ -129,7 +130,6 @@ impl Config {
             time,
             storage: storage(&variable)?,
             repositories: Some(Arc::new(workspace::Disk::default())),
-            triage_commands: Some(Arc::new(crate::triage::OwnCommands)),
             model_folder: data_folder().map(|folder| folder.join("model")),
             dialogue: Some(dayshift_dialogue::turn),
             ..Settings::default()
@@ -146,16 +146,20 @@ impl Config {
         Ok(Self { toolsets, settings, rate_limit, workspace, team, local_timezone })
     }
 
-    /// The service as a server runs it.
-    pub(crate) fn service(&self) -> Result<Arc<Service>> {
-        let service = Service::new(self.settings.clone());
+    /// The service as a server runs it, with its runner.
+    pub(crate) fn runner(&self) -> Result<Runner> {
+        let triage = TriageOptions::new(Arc::new(crate::triage::OwnCommands));
+        let runner = Runner::new(self.settings.clone(), triage);
         if let Some(name) = &self.local_timezone {
-            service
-                .time()
-                .check_timezone(name)
-                .map_err(|error| error.with_field("--local-timezone"))?;
+            let checked = runner.service().time().check_timezone(name);
+            checked.map_err(|error| error.with_field("--local-timezone"))?;
         }
-        Ok(Arc::new(service))
+        Ok(runner)
+    }
+
+    /// The service of a process that ends with its calls.
+    pub(crate) fn service(&self) -> Result<Arc<Service>> {
+        Ok(self.runner()?.service())
     }
 
     /// The service for a command that works on the store itself, in the chosen workspace.

@@ -21,12 +21,12 @@ use std::sync::Arc;
 use clap::{Arg, ArgMatches};
 use dayshift_api::{Cancellation, Client, Error, Result};
 pub use dayshift_remote::SignInCode;
-use dayshift_work::TriageWorker;
+use dayshift_runner::Worker;
 
 use crate::client::Routed;
 use crate::config::{self, Config};
 use crate::team::User;
-use crate::{runner, terminal, triage};
+use crate::{runner, terminal};
 
 /// The flags that [`Connection::open`] reads.
 pub fn flags() -> Vec<Arg> {
@@ -43,7 +43,7 @@ pub fn data_folder() -> Option<PathBuf> {
 /// A program starts copies of itself to see a triage command through, even after it has exited. In
 /// such a copy, this does that work.
 pub fn guardian() -> Option<ExitCode> {
-    runner::play_role(&Vec::from_iter(std::env::args_os().skip(1)))
+    runner::run_as_copy(&Vec::from_iter(std::env::args_os().skip(1)))
 }
 
 /// A refusal as the command line prints it.
@@ -59,7 +59,7 @@ pub struct Connection {
     client: Arc<Routed>,
     server: Option<String>,
     workspace: String,
-    _worker: Option<TriageWorker>,
+    _worker: Option<Worker>,
 }
 
 impl Connection {
@@ -67,9 +67,9 @@ impl Connection {
     pub fn open(flags: Option<&ArgMatches>) -> Result<Self> {
         let config = Config::read(flags)?;
         let workspace = config.resolved_workspace()?;
-        let service = config.service()?;
-        let _worker = config.team.is_none().then(|| triage::worker(&service)).flatten();
-        let client = Arc::new(config.client_of(service, User::Screen));
+        let runner = config.runner()?;
+        let _worker = if config.team.is_none() { runner::worker(&runner) } else { None };
+        let client = Arc::new(config.client_of(runner.service(), User::Screen));
         let server = config.team.map(|team| team.server.to_string());
         Ok(Self { client, server, workspace, _worker })
     }

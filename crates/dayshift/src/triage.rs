@@ -1,4 +1,4 @@
-//! The user's own triage command, and the background work of a process that lives long.
+//! The user's own triage command.
 //!
 //! A command comes from `DAYSHIFT_TRIAGE_COMMAND`, or from `triage.json` in the data folder, and
 //! from nowhere else.
@@ -7,27 +7,19 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use dayshift_api::{Error, Result};
-use dayshift_work::{Service, TriageCommand, TriageCommands, TriageWorker};
+use dayshift_runner::{TriageCommand, TriageCommands};
 use jsonc_parser::cst::CstRootNode;
 use serde::Deserialize;
 
-use crate::{config, runner, terminal};
+use crate::config;
 
 const VARIABLE: &str = "DAYSHIFT_TRIAGE_COMMAND";
 const FILE: &str = "triage.json";
 const EXAMPLE: &str = r#"Give a list of arguments, as in {"command": ["my-agent", "--json"]}"#;
 const MAX_SECONDS: f64 = 86_400.0;
-
-/// The worker of a process that lives long. A triage command's own Dayshift has none, or each
-/// run would start more.
-pub(crate) fn worker(service: &Arc<Service>) -> Option<TriageWorker> {
-    let complain = |error: &Error| terminal::note(&format!("Background triage: {error}"));
-    config::variable("DAYSHIFT_TRIAGE_RUN").is_none().then(|| service.triage_worker(complain))
-}
 
 /// Reads the settings afresh for each run, so a change needs no restart.
 #[derive(Debug)]
@@ -124,8 +116,6 @@ fn build(entry: Entry, base: &Path) -> Result<Option<TriageCommand>> {
     command.environment = inherited
         .chain(entry.env.into_iter().map(|(name, value)| (name.into(), value.into())))
         .collect();
-    command.guardian = runner::guardian();
-    command.runner = Some(runner::start);
     Ok(Some(command))
 }
 

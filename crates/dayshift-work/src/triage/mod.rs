@@ -3,14 +3,13 @@
 //! A report's keys move with it, and a new report joins the group that holds its keys now. That is
 //! all it takes for later reports to follow a merge and respect a split.
 
-mod command;
 mod decision;
 mod evidence;
 mod filing;
+mod for_runner;
 mod get;
 pub(crate) mod group;
 mod grouping;
-mod job;
 mod keys;
 pub(crate) mod likeness;
 mod list;
@@ -22,18 +21,15 @@ mod start;
 mod tests;
 mod todos;
 mod undo;
-mod worker;
 
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::text::quoted;
 
-pub use self::command::{TriageCommand, TriageCommands};
-pub use self::job::TriageJob;
+pub use self::for_runner::TriageRuns;
 pub(crate) use self::keys::rebuild as rebuild_keys;
 pub(crate) use self::likeness::reindex;
 pub(crate) use self::rules::rewind;
-pub(crate) use self::worker::Background;
-pub use self::worker::TriageWorker;
+pub use self::run::{Ending, Verdict};
 
 /// A kind of numbered item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -12,6 +12,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::run::Method;
 use crate::call::{Call, Run};
 use crate::todo;
 use crate::transaction::clock::Due;
@@ -220,11 +221,13 @@ impl Rules {
 
     fn view(&self, call: &Call<'_>, workspace: &str) -> TriageRules {
         let [critical, high, medium, low] = self.deadlines.map(|allowance| allowance.to_string());
-        let command = call.service.triage_command(workspace);
         let Self { automatic, quiet_seconds, max_wait_seconds, .. } = *self;
-        let has_command = command.is_some();
-        let warnings =
-            command.and_then(Result::err).map(|error| error.to_string()).into_iter().collect();
+        let method = Method::of(call, workspace);
+        let has_command = !matches!(method, Method::Default);
+        let warnings = match method {
+            Method::BadSettings(error) => vec![error.to_string()],
+            _ => Vec::new(),
+        };
         TriageRules {
             critical,
             high,

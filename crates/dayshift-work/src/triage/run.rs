@@ -3,18 +3,19 @@
 
 use std::time::Duration;
 
-use dayshift_api::Result;
 use dayshift_api::triage::{self as api, GroupStatus, RunResult, RunStatus};
 use dayshift_api::work::{Priority, event_type};
+use dayshift_api::{Error, Result};
 use dayshift_store::{FromRow, Holder, Row, params};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 
 use super::group::{Group, Standing};
 use super::report::Report;
 use super::{GROUP, RUN, todos, trimmed};
 use crate::call::Call;
+use crate::job::{JobRunner, TriageJob};
 use crate::todo;
 use crate::transaction::{Work, page, rewind};
 
@@ -27,9 +28,6 @@ pub(super) const COUNTER: &str = "triage runs";
 /// A group whose runs take their process down this often in a row stops being tried.
 const MAX_CRASHES: i64 = 3;
 
-/// The longest lease of a run.
-pub(super) const MAX_LEASE: Duration = Duration::from_secs(20);
-
 /// How long a process that may only have lost its connection gets to come back.
 const GRACE: Duration = Duration::from_secs(10);
 
@@ -40,8 +38,8 @@ const INPUT_TEXT_BYTES: usize = 10_000;
 const REASON_BYTES: usize = 2000;
 
 /// What a run answers: the JSON that a command prints.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(super) struct Verdict {
+#[derive(Debug, Default, Deserialize)]
+pub struct Verdict {
     pub(super) result: RunResult,
     pub(super) reason: Option<String>,
     pub(super) title: Option<String>,
@@ -52,11 +50,34 @@ pub(super) struct Verdict {
 
 /// How a run ends.
 #[derive(Debug)]
-pub(super) enum Ending {
+pub enum Ending {
+    /// With an answer.
     Decided(Verdict),
+    /// With none, for this reason.
     Failed(String),
     /// Its process died.
     Abandoned,
+}
+
+/// How a workspace's runs are decided.
+pub(super) enum Method<'a> {
+    /// At once, by [`by_default`].
+    Default,
+    /// By the user's command.
+    Command { runner: &'a dyn JobRunner, lease: Duration },
+    /// The command is set up wrongly, so each run fails.
+    BadSettings(Error),
+}
+
+impl<'a> Method<'a> {
+    pub(super) fn of(call: &Call<'a>, workspace: &str) -> Self {
+        let Some(runner) = call.service.settings.runner.as_deref() else { return Self::Default };
+        match runner.triage_lease(workspace) {
+            Ok(None) => Self::Default,
+            Ok(Some(lease)) => Self::Command { runner, lease },
+            Err(error) => Self::BadSettings(error),
+        }
+    }
 }
 
 /// A row of `triage_runs`, without its input and output.
@@ -287,7 +308,7 @@ pub(super) fn running(work: &Work<'_>) -> Result<usize> {
 
 /// The latest expiry that a right clock can have given a run by `now`.
 pub(super) fn latest_expiry(now: Timestamp) -> i64 {
-    now.as_millisecond() + MAX_LEASE.as_millis() as i64 + rewind::TOLERANCE_MS
+    now.as_millisecond() + TriageJob::MAX_LEASE.as_millis() as i64 + rewind::TOLERANCE_MS
 }
 
 /// The runs whose lease has run out, or was last renewed by a clock that ran ahead.

@@ -1,6 +1,5 @@
 //! Choosing the groups to run, and starting them.
 
-use std::thread;
 use std::time::{Duration, Instant};
 
 use dayshift_api::triage::{self as api, GroupStatus, Runs, TriageRetry, TriageRun};
@@ -8,16 +7,18 @@ use dayshift_api::{Error, Result};
 use dayshift_store::params;
 
 use super::group::{self, COLUMNS, Group};
-use super::job::{Job, TriageJob};
-use super::run::{self, Ending, Record};
-use super::worker::MAX_COMMANDS;
+use super::run::{self, Ending, Method, Record};
 use super::{DECISION, GROUP, RUN, rules};
 use crate::call::{Call, Run};
+use crate::job::{JobRunner, Slot, TriageJob};
 use crate::transaction::Work;
 
 /// How long a call goes on starting runs, and how many its answer has room for.
 const BUDGET: Duration = Duration::from_millis(300);
 const MAX_RUNS: usize = 300;
+
+/// No command starts by itself while this many run in its workspace.
+const MAX_COMMANDS: usize = 2;
 
 /// The groups to run.
 #[derive(Clone, Copy)]
@@ -37,7 +38,7 @@ pub(super) enum Which<'a> {
 pub(super) struct Started {
     runs: Vec<api::Run>,
     /// The commands to carry out once it has committed.
-    pub(super) jobs: Vec<Job>,
+    pub(super) jobs: Vec<(TriageJob, Slot)>,
     /// Whether it left any of the groups for later.
     more: bool,
     waiting: u64,
@@ -65,50 +66,36 @@ impl Run for TriageRetry {
 }
 
 fn run_now(call: &mut Call<'_>, workspace: Option<&str>, mut which: Which<'_>) -> Result<Runs> {
-    let service = call.service;
+    let runner = call.service.settings.runner.as_deref();
+    let has_worker = runner.is_some_and(JobRunner::has_worker);
     let mut answer = Runs::default();
     let more = loop {
         let started = call.change(workspace, |work, call| start(work, call, which, BUDGET))?;
-        let Started { runs, jobs, more, waiting } = match (started, which) {
-            (None, Which::Named { id, .. }) => return Err(GROUP.not_found(id, "group")),
-            (started, _) => started.unwrap_or_default(),
+        let Some(started) = started else {
+            if let Which::Named { id, .. } = which {
+                return Err(GROUP.not_found(id, "group"));
+            }
+            break false;
         };
-        answer.runs.extend(runs);
-        answer.waiting = waiting;
-        if !jobs.is_empty() {
-            call.commit_early(&Runs {
-                warnings: call.warnings.clone().into_vec(),
-                ..answer.clone()
-            })?;
-        }
-        let jobs = service.triage.hand_over(jobs);
-        if jobs.is_empty() {
-            break more;
-        }
-        // This process ends with the call, so the call waits for its commands.
-        let ended: Vec<_> = thread::scope(|scope| {
-            let threads: Vec<_> = jobs
-                .into_iter()
-                .map(Job::launch)
-                .map(|finish| scope.spawn(move || finish(service)))
-                .collect();
-            threads.into_iter().flat_map(thread::ScopedJoinHandle::join).collect()
-        });
-        for run in ended {
-            let run = run?;
+        answer.runs.extend(started.runs);
+        answer.waiting = started.waiting;
+        let Some(runner) = runner.filter(|_| !started.jobs.is_empty()) else { break started.more };
+        let warnings = call.warnings.clone().into_vec();
+        call.commit_early(&Runs { warnings, ..answer.clone() })?;
+        for run in runner.run(started.jobs)? {
             answer.runs.retain(|other| other.id != run.id);
             answer.runs.push(run);
         }
-        if !more {
-            break false;
+        // With no worker the commands have ended by now, so there is room for more.
+        if has_worker || !started.more {
+            break started.more;
         }
         which = Which::Due;
     };
-    if more {
-        call.warnings.add(match service.triage.has_worker() {
-            true => "More groups wait: this server will run them in turn",
-            false => "More groups wait: run this again, or leave them to a Dayshift server",
-        });
+    if more && has_worker {
+        call.warnings.add("More groups wait: this server will run them in turn");
+    } else if more {
+        call.warnings.add("More groups wait: run this again, or leave them to a Dayshift server");
     }
     Ok(Runs { warnings: call.take_warnings(), ..answer })
 }
@@ -125,41 +112,38 @@ pub(super) fn start(
     run::recover(work, call)?;
     rules::rewind(work)?;
     let groups = choose(work, call, which, &mut started)?;
-    let command = groups.first().and_then(|_| call.service.triage_command(&work.workspace.name));
-    for group in &groups {
-        let run = match &command {
-            _ if started.runs.len() == MAX_RUNS
-                || (!started.runs.is_empty() && began.elapsed() > budget) =>
-            {
-                None
-            }
-            None => Some(run::by_default(work, call, group)?),
-            Some(Err(error)) => {
+    // Finding the method reads the user's settings, which is not worth it for no group.
+    let method =
+        if groups.is_empty() { Method::Default } else { Method::of(call, &work.workspace.name) };
+    for group in groups.iter().take(MAX_RUNS) {
+        if !started.runs.is_empty() && began.elapsed() > budget {
+            break;
+        }
+        let run = match &method {
+            Method::Default => run::by_default(work, call, group)?,
+            Method::BadSettings(error) => {
                 let run = run::begin(work, group, Duration::ZERO)?;
-                Some(run::end(work, call, run.number, &Ending::Failed(error.to_string()), None)?)
+                run::end(work, call, run.number, &Ending::Failed(error.to_string()), None)?
             }
-            // Commands outlive their process, so its own limit alone would bound nothing.
-            Some(Ok(_)) if matches!(which, Which::Due) && run::running(work)? >= MAX_COMMANDS => {
-                None
-            }
-            Some(Ok(command)) => match call.service.triage.reserve() {
-                Some(slot) => {
-                    let run = run::begin(work, group, command.lease())?;
-                    let id = TriageJob { workspace: work.id(), run: run.number };
-                    started.jobs.push(Job { id, command: command.clone(), _slot: slot });
-                    Some(run)
+            Method::Command { runner, lease } => {
+                // Commands outlive their process, so its own limit alone would bound nothing.
+                if matches!(which, Which::Due) && run::running(work)? >= MAX_COMMANDS {
+                    break;
                 }
-                None => None,
-            },
+                let Some(slot) = runner.reserve() else { break };
+                let run = run::begin(work, group, *lease)?;
+                started.jobs.push((TriageJob { workspace: work.id(), run: run.number }, slot));
+                run
+            }
         };
-        let Some(run) = run else { break };
         started.runs.push(run.view(work));
     }
     let left = groups.get(started.runs.len()..).unwrap_or_default();
     started.more = !left.is_empty();
     postpone(work, which, left)?;
     work.flush()?;
-    Ok(Started { waiting: group::total(work, "groups", Some(GroupStatus::Waiting))?, ..started })
+    started.waiting = group::total(work, "groups", Some(GroupStatus::Waiting))?;
+    Ok(started)
 }
 
 fn choose(

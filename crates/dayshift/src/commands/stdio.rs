@@ -21,9 +21,9 @@ An MCP client usually starts it. To set one up, or to try it by hand, press Ctrl
 
 pub(crate) fn run(config: &Config) -> Result<ExitCode> {
     let is_lost = !enter_project() && config.workspace == ".";
-    let service = config.service()?;
-    let _worker = config.team.is_none().then(|| crate::triage::worker(&service));
-    let client = config.client_of(service, User::Agent);
+    let runner = config.runner()?;
+    let _worker = config.team.is_none().then(|| crate::runner::worker(&runner));
+    let client = config.client_of(runner.service(), User::Agent);
     if io::stdin().is_terminal() {
         terminal::note(ON_A_TERMINAL);
     }

@@ -20,13 +20,14 @@ const LAYERS: &[(&str, &str)] = &[
     ("store", "api"),
     ("timetools", "api time formats"),
     ("work", "api time formats match store timetools"),
+    ("runner", "api time work"),
     ("remote", "api"),
     ("views", "api time"),
     ("dialogue", "api time views"),
     ("tui", "api time views"),
     ("web", "api time formats views"),
     ("server", "api formats work remote web"),
-    ("dayshift", "api formats work remote views dialogue tui server"),
+    ("dayshift", "api formats work runner remote views dialogue tui server"),
     ("desktop", "api views server dayshift"),
     ("voice", "api dayshift"),
 ];
@@ -38,7 +39,7 @@ pub fn crates() -> PathBuf {
 /// The libraries that a crate must not know.
 fn barred_libraries(name: &str) -> Vec<&'static str> {
     match name {
-        "store" => FRONT.to_vec(),
+        "store" | "testing" => FRONT.to_vec(),
         "time" => [SQL, FRONT, &["tokio", "serde_json"]].concat(),
         "work" => [SQL, &["tokio", "axum", "hyper", "clap", "ratatui"]].concat(),
         "tui" => [SQL, &["tokio", "axum", "hyper", "clap"]].concat(),
@@ -106,6 +107,7 @@ fn only_the_program_reads_the_environment_and_the_time_crate_reads_nothing() {
         ("store", ENVIRONMENT),
         ("timetools", ENVIRONMENT),
         ("work", ENVIRONMENT),
+        ("runner", &["env::var"]),
         ("server", ENVIRONMENT),
     ] {
         for (path, code) in product_code(&crates().join(format!("dayshift-{name}/src"))) {
@@ -116,6 +118,14 @@ fn only_the_program_reads_the_environment_and_the_time_crate_reads_nothing() {
                 path.display()
             );
         }
+    }
+}
+
+#[test]
+fn work_starts_no_thread_or_process() {
+    let barred = ["std::process", "thread::spawn", "thread::scope", "thread::Builder"];
+    for (path, code) in product_code(&crates().join("dayshift-work/src")) {
+        assert_eq!(barred.iter().find(|words| code.contains(**words)), None, "{}", path.display());
     }
 }
 

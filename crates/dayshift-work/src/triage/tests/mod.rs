@@ -1,5 +1,3 @@
-#[cfg(unix)]
-mod commands;
 mod decisions;
 mod filing;
 mod keys;

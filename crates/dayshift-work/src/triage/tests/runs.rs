@@ -1,6 +1,8 @@
-use dayshift_api::Code;
+use std::time::Duration;
+
 use dayshift_api::triage::Severity;
 use dayshift_api::work::Priority;
+use dayshift_api::{Code, Result};
 use dayshift_testing::assert_has;
 use serde_json::{Value, json};
 
@@ -8,7 +10,7 @@ use super::assert_says;
 use crate::testing::store::{Store, column, on_both_databases};
 use crate::triage::group::Group;
 use crate::triage::todos::priority;
-use crate::triage::worker::take_turns;
+use crate::{Service, TriageRuns};
 
 on_both_databases!(
     a_run_makes_one_todo_with_the_evidence_and_links_both_ways,
@@ -116,9 +118,14 @@ fn bad_deadlines_are_refused(store: &Store) {
     assert_eq!(store.happened("*"), "");
 }
 
+/// Does once what a worker does every second.
+fn start_due(service: &Service) -> Result<bool> {
+    TriageRuns::new(service).start_due(Duration::from_millis(40))
+}
+
 fn todos_after(store: &Store, seconds: i64) -> String {
     store.advance(seconds);
-    assert!(!take_turns(&store.service).unwrap() || !take_turns(&store.service).unwrap());
+    assert!(!start_due(&store.service).unwrap() || !start_due(&store.service).unwrap());
     column(&store.ok("todo_list", json!({}))["items"], "title")
 }
 
@@ -200,7 +207,7 @@ fn one_broken_workspace_holds_up_no_other(store: &Store) {
     store.reports("b");
     store.sql("UPDATE workspaces SET timezone = 'Mars/Base' WHERE name = 'broken'");
     store.advance(300);
-    assert_eq!(take_turns(&store.service).unwrap_err().code, Code::Unavailable);
+    assert_eq!(start_due(&store.service).unwrap_err().code, Code::Unavailable);
     assert_eq!(store.ids(json!({})), "T-1");
 }
 
@@ -210,7 +217,7 @@ fn racing_runs_make_one_todo(store: &Store) {
     std::thread::scope(|scope| {
         for _ in 0..3 {
             scope.spawn(|| store.other_process(|_| {}).ok("triage_run", json!({"group": "G-1"})));
-            scope.spawn(|| take_turns(&store.other_process(|_| {}).service).unwrap());
+            scope.spawn(|| start_due(&store.other_process(|_| {}).service).unwrap());
         }
     });
     assert_eq!(
@@ -229,6 +236,6 @@ fn a_long_queue_is_run_over_several_calls() {
         first["runs"].as_array().unwrap().len() as u64 + first["waiting"].as_u64().unwrap(),
         301
     );
-    while take_turns(&store.service).unwrap() {}
+    while start_due(&store.service).unwrap() {}
     assert_eq!(store.ok("todo_list", json!({}))["total"], 301);
 }

@@ -59,9 +59,12 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         }
         Ok(())
     };
-    let service = config.service()?;
-    let worker = crate::triage::worker(&service);
-    worker.iter().for_each(dayshift_work::TriageWorker::start);
+    let runner = config.runner()?;
+    let service = runner.service();
+    let worker = crate::runner::worker(&runner);
+    if let Some(worker) = &worker {
+        worker.start();
+    }
     http::serve(&service, options, announce)
         .map_err(|error| terminal::failure(&format!("Cannot listen on {address}"), &error))?;
     log.announce("Dayshift has stopped");

@@ -18,7 +18,7 @@ use tempfile::TempDir;
 pub struct Sandbox {
     home: TempDir,
     variables: Vec<(String, String)>,
-    schema: Option<database::Schema>,
+    schema: Option<dayshift_testing::Schema>,
 }
 
 /// How a command ended.

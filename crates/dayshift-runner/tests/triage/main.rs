@@ -1,23 +1,21 @@
 //! Runs with a real child process. The test's script is the configured command.
 
-use std::path::PathBuf;
+#![cfg(unix)]
+#![allow(clippy::unwrap_used)]
+
+mod support;
+
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use dayshift_api::{Client, Code, Error, Result};
-use dayshift_testing::{assert_has, eventually, until_process_ends};
+use dayshift_api::{Client, Code, Error};
+use dayshift_runner::Runner;
+use dayshift_testing::{assert_has, eventually};
+use dayshift_work::{Caller, LocalClient, Settings, TriageJob, TriageRuns};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use super::assert_says;
-use crate::testing::Fixture;
-use crate::testing::store::{Store, column, on_both_databases};
-use crate::triage::group::Group;
-use crate::triage::worker::take_turns;
-use crate::triage::{TriageCommand, TriageCommands, TriageJob, run};
-use crate::{Caller, LocalClient};
+use self::support::{Process, Scripted, Store, assert_says, column, in_process, on_both_databases};
 
 on_both_databases!(
     the_command_reads_the_group_and_writes_the_todo,
@@ -27,6 +25,7 @@ on_both_databases!(
     a_server_answers_at_once_and_runs_two_at_a_time,
     a_sleep_takes_no_run_from_a_living_process,
     a_run_that_was_given_up_on_is_never_started,
+    a_run_whose_command_was_just_removed_is_the_default_run,
     a_group_whose_runner_keeps_dying_gets_three_tries,
     an_answer_outwaits_a_locked_database,
     two_commands_start_by_themselves_however_many_processes_look,
@@ -37,53 +36,6 @@ const TODO: &str = r#"echo '{"result":"todo"}'"#;
 /// Leaves a grandchild's process id in a file, and goes on once there is a file `go`.
 const PAUSE: &str = "sleep 60 & echo $! > $DAYSHIFT_TRIAGE_RUN.new; mv $DAYSHIFT_TRIAGE_RUN.new $DAYSHIFT_TRIAGE_RUN; \
                      until [ -e go ]; do sleep 0.02; done";
-
-impl TriageCommands for Result<TriageCommand> {
-    fn for_workspace(&self, _: &str) -> Result<Option<TriageCommand>> {
-        self.clone().map(Some)
-    }
-}
-
-/// A service whose runs go to a script.
-struct Scripted {
-    process: Fixture,
-    folder: TempDir,
-}
-
-impl Scripted {
-    fn new(store: &Store, script: &str) -> Self {
-        Self::with(store, script, |_| {})
-    }
-
-    fn with(store: &Store, script: &str, change: impl FnOnce(&mut TriageCommand)) -> Self {
-        let folder = TempDir::new().unwrap();
-        let arguments = vec!["-c".to_owned(), script.to_owned()];
-        let mut command = TriageCommand::new("/bin/sh".into(), arguments, folder.path().into());
-        command.environment.extend(std::env::vars_os().filter(|(name, _)| name == "PATH"));
-        change(&mut command);
-        assert!(!format!("{command:?}").contains("PATH"));
-        Self {
-            process: store.other_process(|it| it.triage_commands = Some(Arc::new(Ok(command)))),
-            folder,
-        }
-    }
-
-    fn file(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
-    }
-
-    fn go(&self) {
-        std::fs::write(self.file("go"), "").unwrap();
-    }
-
-    fn wait_for_start(&self, run: &str) {
-        eventually(|| self.file(run).exists());
-    }
-
-    fn wait_for_family_to_end(&self, run: &str) {
-        until_process_ends(&self.file(run));
-    }
-}
 
 fn the_command_reads_the_group_and_writes_the_todo(store: &Store) {
     let title = "$(touch hacked); `touch hacked`";
@@ -99,7 +51,7 @@ fn the_command_reads_the_group_and_writes_the_todo(store: &Store) {
     assert_eq!(column(&ran["runs"], "status"), "finished finished finished");
     assert_has(&ran["runs"][0], &json!({"result": "todo", "reason": "Seen it"}));
 
-    let todo = store.get(ran["runs"][0]["todo"].as_str().unwrap());
+    let todo = store.ok("todo_get", json!({"id": ran["runs"][0]["todo"]}));
     assert_has(
         &todo,
         &json!({"title": "Fix it", "priority": "low", "labels": ["from-triage", "db"]}),
@@ -152,8 +104,10 @@ fn it_may_find_no_bug_or_ask_for_more(store: &Store) {
 
 fn a_failure_is_recorded_and_can_be_retried(store: &Store) {
     // More than a pipe holds, for commands that never read it.
-    (0..8).for_each(|_| drop(store.report_with("a", json!({"body": "x".repeat(10_000)}))));
-    let fails = |process: &Fixture, part: &str| {
+    for _ in 0..8 {
+        store.report_with("a", json!({"body": "x".repeat(10_000)}));
+    }
+    let fails = |process: &Process, part: &str| {
         let run = process.ok("triage_run", json!({"group": "G-1"}))["runs"][0].take();
         assert_has(&run, &json!({"status": "failed", "result": null, "todo": null}));
         assert_says(&run["reason"], part);
@@ -169,19 +123,20 @@ fn a_failure_is_recorded_and_can_be_retried(store: &Store) {
     ] {
         fails(&Scripted::new(store, &script).process, part);
     }
-    let slow = Scripted::with(store, PAUSE, |command| command.timeout = Duration::from_secs(1));
+    let slow = Scripted::with(store, PAUSE, |setup| setup.command.timeout = Duration::from_secs(1));
     fails(&slow.process, "time limit, 1s");
-    slow.wait_for_family_to_end("RUN-7");
-    let missing = Scripted::with(store, "", |command| {
-        command.program = "/no/such".into();
-        command.guardian = Some(("/bin/cat".into(), "-".into()));
+    slow.wait_for_grandchild_to_end("RUN-7");
+    let missing = Scripted::with(store, "", |setup| {
+        setup.command.program = "/no/such".into();
+        setup.options.guardian = Some(|| Ok(Command::new("/bin/cat")));
     });
     fails(&missing.process, "Cannot start /no/such");
-    let misset: Result<TriageCommand> = Err(Error::invalid("command", "Bad settings"));
-    let misset = store.other_process(|settings| settings.triage_commands = Some(Arc::new(misset)));
+    let options = in_process(Err(Error::invalid("command", "Bad settings")));
+    let misset = Process { service: Runner::new(store.settings.clone(), options).service() };
     fails(&misset, "Bad settings");
     assert_says(&misset.ok("triage_settings", json!({}))["warnings"], "Bad settings");
-    assert_eq!(store.happened("triage.run_failed").split(' ').count(), 9);
+    let failures = store.ok("events_wait", json!({"types": "triage.run_failed"}));
+    assert_eq!(failures["events"].as_array().unwrap().len(), 9);
 
     assert_eq!(store.run_all()["runs"], json!([]));
     let ran = Scripted::new(store, TODO).process.ok("triage_retry", json!({}));
@@ -192,7 +147,7 @@ fn a_server_answers_at_once_and_runs_two_at_a_time(store: &Store) {
     store.reports("a b c d");
     let scripted = Scripted::new(store, &format!("{PAUSE}; {TODO}"));
     let server = &scripted.process;
-    let _worker = server.service.triage_worker(|error| panic!("{error}"));
+    let _worker = scripted.runner.worker(|error| panic!("{error}"));
     let ran = server.run_all();
     assert_has(
         &ran,
@@ -205,7 +160,7 @@ fn a_server_answers_at_once_and_runs_two_at_a_time(store: &Store) {
         "is being run as RUN-1",
     );
 
-    store.merge("G-1,G-2");
+    store.ok("triage_merge", json!({"groups": "G-1,G-2"}));
     assert_has(&store.detail("RUN-2")["run"], &json!({"status": "cancelled"}));
     scripted.go();
     eventually(|| store.ok("todo_list", json!({}))["total"] == 3);
@@ -213,31 +168,23 @@ fn a_server_answers_at_once_and_runs_two_at_a_time(store: &Store) {
         column(&store.ok("triage_list", json!({}))["items"], "status"),
         "triaged triaged triaged"
     );
-    scripted.wait_for_family_to_end("RUN-1");
+    scripted.wait_for_grandchild_to_end("RUN-1");
 }
 
 fn a_sleep_takes_no_run_from_a_living_process(store: &Store) {
     store.reports("a");
     let scripted = Scripted::new(store, &format!("{PAUSE}; {TODO}"));
-    let worker = scripted.process.service.triage_worker(|_| {});
+    let worker = scripted.runner.worker(|_| {});
     scripted.process.run_all();
     scripted.wait_for_start("RUN-1");
     drop(worker);
     for seconds in [8 * 3600, 8 * 3600, 365 * 86_400, -365 * 86_400] {
         store.advance(seconds);
-        take_turns(&store.service).unwrap();
+        store.start_due();
         store.group_has("G-1", json!({"status": "running", "run": "RUN-1"}));
     }
     scripted.go();
     eventually(|| store.detail("RUN-1")["run"]["status"] == "finished");
-}
-
-/// Begins a run of G-1 as a process would that is never heard from again.
-fn begin_and_vanish(store: &Store) -> TriageJob {
-    store.write(|work| {
-        let run = run::begin(work, &Group::get(work, 1)?, run::MAX_LEASE)?;
-        Ok(TriageJob { workspace: work.id(), run: run.number })
-    })
 }
 
 fn a_run_that_was_given_up_on_is_never_started(store: &Store) {
@@ -245,39 +192,56 @@ fn a_run_that_was_given_up_on_is_never_started(store: &Store) {
     // The second time, its lease was given by a clock that ran ahead.
     for (ahead, then) in [(0, 20), (365 * 86_400, -365 * 86_400)] {
         store.advance(ahead);
-        let job = begin_and_vanish(store);
+        let job = store.begin_and_vanish();
         let run = || store.detail(&format!("RUN-{}", job.run))["run"].take();
         store.advance(then);
         run();
         store.advance(10);
         assert_has(&run(), &json!({"status": "failed", "reason": "The process that ran it died"}));
         let late = Scripted::new(store, &format!("touch ran; {TODO}"));
-        late.process.service.run_triage_job(job).unwrap();
+        late.runner.run_job(job).unwrap();
         assert!(!late.file("ran").exists());
         store.group_has("G-1", json!({"status": "waiting"}));
     }
 }
 
 #[test]
-fn a_process_that_may_only_have_lost_postgres_gets_time_to_come_back() {
+fn on_postgres_a_process_that_may_only_have_lost_its_connection_gets_time_to_come_back() {
     let store = Store::postgres();
     store.reports("a");
-    let job = begin_and_vanish(&store);
+    let job = store.begin_and_vanish();
     for _ in 0..2 {
         store.advance(8 * 3600);
         let silent = json!({"status": "running", "reason": "Its process has not been heard from"});
         assert_has(&store.detail("RUN-1")["run"], &silent);
-        assert!(store.write(|work| run::renew(work, job.run, run::MAX_LEASE)));
+        assert!(TriageRuns::new(&store.service).renew(job, TriageJob::MAX_LEASE).unwrap());
     }
-    Scripted::new(&store, TODO).process.service.run_triage_job(job).unwrap();
+    Scripted::new(&store, TODO).runner.run_job(job).unwrap();
     let run = store.detail("RUN-1")["run"].take();
     assert_eq!((&run["todo"], run.get("reason")), (&json!("T-1"), None));
 }
 
+fn a_run_whose_command_was_just_removed_is_the_default_run(store: &Store) {
+    store.reports("a");
+    let job = store.begin_and_vanish();
+    Runner::new(store.settings.clone(), in_process(Ok(None))).run_job(job).unwrap();
+    assert_has(&store.detail("RUN-1")["run"], &json!({"status": "finished", "todo": "T-1"}));
+}
+
+#[test]
+fn a_command_runs_even_if_its_guardian_cannot_start() {
+    let store = Store::sqlite();
+    store.reports("a");
+    let scripted = Scripted::with(&store, TODO, |setup| {
+        setup.options.guardian = Some(|| Ok(Command::new("/no/such")));
+    });
+    assert_has(&scripted.process.run_all()["runs"], &json!([{"todo": "T-1"}]));
+}
+
 fn a_group_whose_runner_keeps_dying_gets_three_tries(store: &Store) {
     store.reports("a");
-    let dying = Scripted::with(store, TODO, |command| {
-        command.runner = Some(|_| Command::new("true").stdout(Stdio::piped()).spawn());
+    let dying = Scripted::with(store, TODO, |setup| {
+        setup.options.detach = Some(|_| Command::new("true").stdout(Stdio::piped()).spawn());
     });
     for status in ["waiting", "waiting", "failed"] {
         let died = json!([{"status": "failed", "reason": "The process that ran it died"}]);
@@ -285,7 +249,7 @@ fn a_group_whose_runner_keeps_dying_gets_three_tries(store: &Store) {
         store.group_has("G-1", json!({"status": status}));
     }
     let reason = |runner| {
-        let scripted = Scripted::with(store, TODO, |command| command.runner = Some(runner));
+        let scripted = Scripted::with(store, TODO, |setup| setup.options.detach = Some(runner));
         scripted.process.ok("triage_retry", json!({}))["runs"][0]["reason"].take()
     };
     assert_eq!(reason(|_| Command::new("echo").arg("Why").stdout(Stdio::piped()).spawn()), "Why");
@@ -296,40 +260,37 @@ fn a_group_whose_runner_keeps_dying_gets_three_tries(store: &Store) {
 fn a_killed_runner_leaves_no_lock_file() {
     let store = Store::sqlite();
     store.reports("a");
-    let database = store.service.settings.storage.as_ref().unwrap().file().unwrap();
+    let database = store.settings.storage.as_ref().unwrap().file().unwrap();
     let left_by = |run| {
         let file = database.with_file_name(format!("dayshift.db-run-1-{run}"));
         std::fs::write(&file, "").unwrap();
         file
     };
     let file = left_by(1);
-    let dying = Scripted::with(&store, TODO, |command| {
-        command.runner = Some(|_| Command::new("true").stdout(Stdio::piped()).spawn());
+    let dying = Scripted::with(&store, TODO, |setup| {
+        setup.options.detach = Some(|_| Command::new("true").stdout(Stdio::piped()).spawn());
     });
     dying.process.run_all();
     assert!(!file.exists());
 
-    let job = begin_and_vanish(&store);
+    let job = store.begin_and_vanish();
     let file = left_by(job.run);
-    store.write(|work| run::cancel(work, job.run, &Group::get(work, 1)?));
+    store.ok("triage_dismiss", json!({"groups": "G-1"}));
     assert!(!file.exists());
 }
 
 fn an_answer_outwaits_a_locked_database(store: &Store) {
     store.reports("a");
-    let scripted = Scripted::new(store, &format!("{PAUSE}; {TODO}"));
-    let hasty = store.other_process(|settings| {
-        settings.triage_commands = scripted.process.service.settings.triage_commands.clone();
-        settings.lock_timeout = Duration::from_millis(50);
+    let scripted = Scripted::with(store, &format!("{PAUSE}; {TODO}"), |setup| {
+        setup.settings.lock_timeout = Duration::from_millis(50);
     });
     std::thread::scope(|scope| {
-        let waiting = scope.spawn(|| hasty.run_all());
+        let waiting = scope.spawn(|| scripted.process.run_all());
         scripted.wait_for_start("RUN-1");
-        store.write(|_| {
+        store.while_locked(|| {
             scripted.go();
-            scripted.wait_for_family_to_end("RUN-1");
+            scripted.wait_for_grandchild_to_end("RUN-1");
             std::thread::sleep(Duration::from_millis(500));
-            Ok(())
         });
         assert_has(&waiting.join().unwrap()["runs"], &json!([{"id": "RUN-1", "todo": "T-1"}]));
     });
@@ -339,10 +300,10 @@ fn two_commands_start_by_themselves_however_many_processes_look(store: &Store) {
     store.reports("a b c");
     store.advance(300);
     let servers = [(); 2].map(|()| Scripted::new(store, &format!("{PAUSE}; {TODO}")));
-    let _workers = servers.each_ref().map(|it| it.process.service.triage_worker(|_| {}));
+    let _workers = servers.each_ref().map(|it| it.runner.worker(|_| {}));
     // A slow turn starts only one.
     for server in [&servers[0], &servers[0], &servers[1]] {
-        take_turns(&server.process.service).unwrap();
+        server.process.start_due();
     }
     let statuses = || column(&store.ok("triage_list", json!({}))["items"], "status");
     assert_eq!(statuses().matches("running").count(), 2);
@@ -355,7 +316,7 @@ fn dismissing_a_group_ends_its_command() {
     let store = Store::sqlite();
     store.reports("a");
     let scripted =
-        Scripted::with(&store, PAUSE, |command| command.timeout = Duration::from_secs(5));
+        Scripted::with(&store, PAUSE, |setup| setup.command.timeout = Duration::from_secs(5));
     let ran: Value = std::thread::scope(|scope| {
         let waiting = scope.spawn(|| scripted.process.run_all());
         scripted.wait_for_start("RUN-1");
@@ -363,17 +324,16 @@ fn dismissing_a_group_ends_its_command() {
         waiting.join().unwrap()
     });
     assert_says(&ran["runs"][0]["reason"], "became dismissed");
-    scripted.wait_for_family_to_end("RUN-1");
-    assert_eq!(store.undo()["groups"][0]["status"], "waiting");
+    scripted.wait_for_grandchild_to_end("RUN-1");
+    assert_eq!(store.ok("triage_undo", json!({}))["groups"][0]["status"], "waiting");
 }
 
 #[test]
 fn the_worker_tells_of_a_failure_outside_any_call() {
     static TOLD: AtomicBool = AtomicBool::new(false);
-    let nowhere = Fixture::new();
-    let _worker = nowhere
-        .service
-        .triage_worker(|error| TOLD.store(error.code == Code::Unavailable, Ordering::SeqCst));
-    nowhere.err("todo_list", json!({}));
+    let nowhere = Runner::new(Settings::default(), in_process(Ok(None)));
+    let _worker =
+        nowhere.worker(|error| TOLD.store(error.code == Code::Unavailable, Ordering::SeqCst));
+    Process { service: nowhere.service() }.client().call("todo_list", json!({})).unwrap_err();
     eventually(|| TOLD.load(Ordering::SeqCst));
 }

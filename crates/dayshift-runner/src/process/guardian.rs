@@ -1,0 +1,26 @@
+//! The guardian: a copy of this program that leads a command's process group.
+//!
+//! Its input is a pipe from the process that runs the command. That pipe ends even if the process
+//! is killed, and the guardian then kills the group.
+
+use std::io;
+use std::process::Command;
+
+use crate::copies;
+
+/// The program's only argument in this role.
+pub(crate) const ROLE: &str = "--triage-guardian";
+
+pub(crate) fn command() -> io::Result<Command> {
+    copies::command(&[ROLE])
+}
+
+/// What the guardian does.
+pub(crate) fn guard() {
+    let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    #[cfg(unix)]
+    {
+        use rustix::process::{Signal, getpid, kill_process_group};
+        let _ = kill_process_group(getpid(), Signal::KILL);
+    }
+}

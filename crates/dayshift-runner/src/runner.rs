@@ -1,0 +1,188 @@
+//! What a program holds: a service, and the means to carry out its jobs.
+
+use std::ffi::OsString;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock, Weak};
+use std::thread;
+use std::time::Duration;
+
+use dayshift_api::triage::Run;
+use dayshift_api::{Error, Result};
+use dayshift_work::{JobRunner, Service, Settings, Slot, TriageJob, TriageRuns};
+
+use crate::background::{BackgroundLoop, TIME_SLICE};
+use crate::copies;
+use crate::process::guardian;
+use crate::triage::job::{self, Started};
+use crate::triage::{TriageOptions, detached};
+
+/// How many commands one process runs at once.
+const MAX_COMMANDS: usize = 2;
+
+/// A service whose jobs are carried out. Making one starts no thread and opens nothing.
+#[derive(Debug)]
+pub struct Runner {
+    service: Arc<Service>,
+    jobs: Arc<Jobs>,
+}
+
+impl Runner {
+    /// Makes the service, and plugs itself into its settings.
+    pub fn new(mut settings: Settings, triage: TriageOptions) -> Self {
+        let jobs = Arc::new(Jobs {
+            service: OnceLock::new(),
+            triage,
+            commands: Arc::default(),
+            background: OnceLock::new(),
+        });
+        settings.runner = Some(jobs.clone());
+        let service = Arc::new(Service::new(settings));
+        jobs.service.get_or_init(|| Arc::downgrade(&service));
+        Self { service, jobs }
+    }
+
+    /// The service. It keeps all that it needs, so the runner may be dropped.
+    pub fn service(&self) -> Arc<Service> {
+        self.service.clone()
+    }
+
+    /// The one worker, for a process that lives long. Without it, a call waits for its jobs.
+    /// `complain` hears of what goes wrong outside any call.
+    pub fn worker(&self, complain: fn(&Error)) -> Worker {
+        self.jobs.background.get_or_init(|| BackgroundLoop::new("triage", complain));
+        Worker(self.jobs.clone())
+    }
+
+    /// In a [detached](TriageOptions::detach) process: runs the job's command, and records its answer.
+    pub fn run_job(&self, job: TriageJob) -> Result<()> {
+        job::carry_out(&self.service, &self.jobs.triage, job)?;
+        Ok(())
+    }
+}
+
+/// If the program's `arguments` are those of a copy that a runner started, does that copy's work.
+///
+/// The program should then exit. It prints an error to standard output, for the process that began
+/// the job to record. `runner` is called only in a copy that needs the settings.
+pub fn run_as_copy(
+    arguments: &[OsString],
+    runner: impl FnOnce() -> Result<Runner>,
+) -> Option<Result<()>> {
+    let words: Vec<&str> = arguments.iter().map(|word| word.to_str()).collect::<Option<_>>()?;
+    match words[..] {
+        [guardian::ROLE] => {
+            guardian::guard();
+            Some(Ok(()))
+        }
+        [detached::LAUNCHER, workspace, run] => {
+            Some(detached::launch(detached::parse_job(workspace, run)?))
+        }
+        [detached::RUNNER, workspace, run] => {
+            let job = detached::parse_job(workspace, run)?;
+            copies::leave_session();
+            Some(runner().and_then(|runner| runner.run_job(job)))
+        }
+        _ => None,
+    }
+}
+
+/// Runs groups once their quiet period is over, and lets commands go on after `triage_run` has
+/// answered. Once it is dropped it starts no more, and those that it has started go on.
+#[derive(Debug)]
+#[must_use = "dropping it stops it"]
+pub struct Worker(Arc<Jobs>);
+
+impl Worker {
+    /// Starts looking for groups to run. Without this it starts with the first work operation.
+    pub fn start(&self) {
+        self.0.wake();
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        if let Some(background) = self.0.background.get() {
+            background.stop();
+        }
+    }
+}
+
+/// The part of a runner that its service holds.
+#[derive(Debug)]
+struct Jobs {
+    service: OnceLock<Weak<Service>>,
+    triage: TriageOptions,
+    /// How many [`CommandSlot`]s there are.
+    commands: Arc<AtomicUsize>,
+    /// Set once the process has a [`Worker`].
+    background: OnceLock<BackgroundLoop>,
+}
+
+impl Jobs {
+    fn service(&self) -> Option<Arc<Service>> {
+        self.service.get()?.upgrade()
+    }
+}
+
+impl JobRunner for Jobs {
+    fn wake(&self) {
+        if let Some(background) = self.background.get()
+            && let Some(service) = self.service()
+        {
+            background.start(move || TriageRuns::new(&service).start_due(TIME_SLICE));
+        }
+    }
+
+    fn has_worker(&self) -> bool {
+        self.background.get().is_some()
+    }
+
+    fn triage_lease(&self, workspace: &str) -> Result<Option<Duration>> {
+        let command = self.triage.commands.for_workspace(workspace)?;
+        Ok(command.map(|command| command.lease()))
+    }
+
+    fn reserve(&self) -> Option<Slot> {
+        let busy = self.commands.fetch_add(1, Ordering::AcqRel);
+        let slot: Slot = Box::new(CommandSlot(self.commands.clone()));
+        (busy < MAX_COMMANDS).then_some(slot)
+    }
+
+    fn run(&self, jobs: Vec<(TriageJob, Slot)>) -> Result<Vec<Run>> {
+        let Some(service) = self.service() else { return Ok(Vec::new()) };
+        let start = |(job, slot)| Started::new(service.clone(), self.triage.clone(), job, slot);
+        let jobs: Vec<Started> = jobs.into_iter().map(start).collect();
+        let Some(background) = self.background.get() else { return wait_for_all(jobs) };
+        for job in jobs {
+            let complain = background.complain;
+            // A job goes on without this thread, even if that cannot be started.
+            let _ = thread::Builder::new().name("triage".to_owned()).spawn(move || {
+                if let Err(error) = job.wait() {
+                    complain(&error);
+                }
+            });
+        }
+        Ok(Vec::new())
+    }
+}
+
+fn wait_for_all(jobs: Vec<Started>) -> Result<Vec<Run>> {
+    thread::scope(|scope| {
+        let threads: Vec<_> = jobs.into_iter().map(|job| scope.spawn(|| job.wait())).collect();
+        let mut runs = Vec::new();
+        for thread in threads {
+            runs.push(thread.join().unwrap_or_else(|panic| resume_unwind(panic))?);
+        }
+        Ok(runs)
+    })
+}
+
+/// One of [`MAX_COMMANDS`], until it is dropped.
+struct CommandSlot(Arc<AtomicUsize>);
+
+impl Drop for CommandSlot {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::AcqRel);
+    }
+}
