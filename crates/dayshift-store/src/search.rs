@@ -22,10 +22,6 @@ const MAX_INDEXED_BYTES: usize = 1_000_000;
 /// A prefix that starts more words than this is left for the index to look up.
 const MAX_COMPLETIONS: usize = 16;
 
-/// Lets one SQLite connection look up the words that the index holds. It stores nothing.
-pub(super) const SQLITE_VOCABULARY: &str =
-    "CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab(main, search, instance)";
-
 /// What a key is divided by to leave its item's number, in SQL as `rowid % NUMBERS`.
 pub const NUMBERS: i64 = 1 << 32;
 

@@ -17,9 +17,13 @@ use rusqlite::{ErrorCode, OpenFlags, ToSql, params_from_iter};
 use self::lock_file::LockFile;
 use self::unlocked::Unlocked;
 use crate::connection::{Connection, Dialect, Holder, Mode};
+use crate::descriptors;
 use crate::error::{UNKNOWN_OUTCOME, busy, damaged, failed_earlier, unavailable};
 use crate::value::{Param, Row, Value};
-use crate::{descriptors, search};
+
+/// Lets one SQLite connection look up the words that the word index holds. It stores nothing.
+const VOCABULARY: &str =
+    "CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab(main, search, instance)";
 
 /// It must not advise another folder, which would give an agent a queue that nobody else sees.
 const CHECK_FOLDER: &str = "Nothing was changed. In an agent's sandbox, use the Dayshift MCP tools, \
@@ -141,7 +145,7 @@ fn open(
     // Even a reader syncs the file, if it is the last to close it. Temporary files would need a
     // folder that may not be there.
     connection.execute_batch("PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY")?;
-    connection.execute_batch(search::SQLITE_VOCABULARY)?;
+    connection.execute_batch(VOCABULARY)?;
     Ok(connection)
 }
 

@@ -3,7 +3,7 @@
 use dayshift_api::access::{Member, MemberList, MemberRemove, MemberSet, Removal};
 use dayshift_api::work::{Page, event_type};
 use dayshift_api::{Code, Error, Result, Role};
-use dayshift_store::params;
+use dayshift_store::{Columns, params, record};
 use dayshift_time::text::quoted;
 use jiff::Timestamp;
 
@@ -12,10 +12,17 @@ use super::{Rank, holders, tokens};
 use crate::call::{Call, Run};
 use crate::transaction::{Work, page};
 
-const SELECT: &str =
-    "SELECT member, role, changed_by, changed_at FROM members WHERE workspace = ?1";
+static COLUMNS: Columns = Columns::of::<Row>();
 
-type Row = (String, Rank, String, Timestamp);
+record! {
+    /// What is shown of a row of `members`.
+    struct Row {
+        member: String,
+        role: Rank,
+        changed_by: String,
+        changed_at: Timestamp,
+    }
+}
 
 impl Run for MemberList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<Member>> {
@@ -24,9 +31,9 @@ impl Run for MemberList {
         let page = call.read(self.workspace.as_deref(), |work, _| {
             let sql = "SELECT COUNT(*) FROM members WHERE workspace = ?1";
             let total: i64 = work.tx.one(sql, &params![work.id()])?;
-            let sql = format!("{SELECT} AND member > ?2 ORDER BY member LIMIT ?3");
+            let sql = format!("SELECT {COLUMNS} FROM members WHERE workspace = ?1 AND member > ?2 ORDER BY member LIMIT ?3");
             let rows: Vec<Row> = work.tx.all(&sql, &params![work.id(), after, limit as i64 + 1])?;
-            let rows = rows.into_iter().map(|row| (row.0.clone(), view(work, row)));
+            let rows = rows.into_iter().map(|row| (row.member.clone(), view(work, row)));
             Ok(page::of(rows, limit, total.unsigned_abs()))
         })?;
         Ok(page.unwrap_or_default())
@@ -62,7 +69,7 @@ impl Run for MemberSet {
                     change(work, call, listed, holder.as_deref(), Some(*from), role)?;
                 }
             }
-            let sql = format!("{SELECT} AND (member = ?2 OR holder = ?2) ORDER BY member LIMIT 1");
+            let sql = format!("SELECT {COLUMNS} FROM members WHERE workspace = ?1 AND (member = ?2 OR holder = ?2) ORDER BY member LIMIT 1");
             let row: Row = work.tx.one(&sql, &params![work.id(), member])?;
             Ok(Member { warnings: call.take_warnings(), ..view(work, row) })
         })
@@ -158,6 +165,7 @@ pub(super) fn key(given: &str) -> Result<String> {
     }
 }
 
-fn view(work: &Work<'_>, (member, Rank(role), changed_by, changed_at): Row) -> Member {
+fn view(work: &Work<'_>, row: Row) -> Member {
+    let Row { member, role: Rank(role), changed_by, changed_at } = row;
     Member { member, role, changed_by, changed_at: work.instant(changed_at), warnings: Vec::new() }
 }

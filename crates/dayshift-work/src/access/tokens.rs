@@ -3,7 +3,7 @@
 use dayshift_api::access::{NewToken, TOKEN_PREFIX, Token, TokenCreate, TokenList, TokenRevoke};
 use dayshift_api::work::{Page, event_type};
 use dayshift_api::{Code, Error, Result, Role};
-use dayshift_store::params;
+use dayshift_store::{Columns, params, record};
 use jiff::{SignedDuration, Timestamp};
 
 use super::caller::one_line;
@@ -18,9 +18,20 @@ const LONGEST: SignedDuration = SignedDuration::from_hours(367 * 24 + 1);
 const LISTED_AFTER_EXPIRY: SignedDuration = SignedDuration::from_hours(30 * 24);
 const MAX_TOKENS: i64 = 1000;
 
-const COLUMNS: &str = "number, name, role, created_by, created_at, expires, last_used";
+static COLUMNS: Columns = Columns::of::<Row>();
 
-type Row = (i64, String, Rank, (String, Timestamp), Timestamp, Option<Timestamp>);
+record! {
+    /// What is shown of a row of `api_tokens`.
+    struct Row {
+        number: i64,
+        name: String,
+        role: Rank,
+        created_by: String,
+        created_at: Timestamp,
+        expires: Timestamp,
+        last_used: Option<Timestamp>,
+    }
+}
 
 impl Run for TokenCreate {
     fn run(self, call: &mut Call<'_>) -> Result<NewToken> {
@@ -97,7 +108,7 @@ impl Run for TokenList {
             let sql = format!("SELECT {COLUMNS} {from} AND number > ?4 ORDER BY number LIMIT ?5");
             let rows: Vec<Row> =
                 work.tx.all(&sql, &params![id, all, work.identity, after, limit as i64 + 1])?;
-            let rows = rows.into_iter().map(|row| (row.0, view(work, row)));
+            let rows = rows.into_iter().map(|row| (row.number, view(work, row)));
             Ok(page::of(rows, limit, total.unsigned_abs()))
         })?;
         Ok(page.unwrap_or_default())
@@ -154,7 +165,7 @@ pub(super) fn id(number: i64) -> String {
 }
 
 fn view(work: &Work<'_>, row: Row) -> Token {
-    let (number, name, Rank(role), (created_by, created_at), expires, last_used) = row;
+    let Row { number, name, role: Rank(role), created_by, created_at, expires, last_used } = row;
     Token {
         id: id(number),
         name,

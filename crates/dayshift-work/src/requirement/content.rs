@@ -2,18 +2,22 @@
 
 use dayshift_api::requirement::{Criterion, Kind};
 use dayshift_api::{Code, Error, Result};
+use dayshift_store::{AsJson, record};
 use pulldown_cmark::{Event, Parser};
 use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 
-/// The part of a requirement that its document holds, apart from its id and links.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Content {
-    pub(super) kind: Kind,
-    pub(super) title: String,
-    pub(super) scope: Option<String>,
-    pub(super) body: String,
-    pub(super) criteria: Vec<Criterion>,
+record! {
+    /// The part of a requirement that its document holds, apart from its id and links.
+    #[derive(Clone, Debug, Default, PartialEq, Eq)]
+    pub(super) struct Content {
+        pub(super) kind: Kind,
+        pub(super) title: String,
+        pub(super) scope: Option<String>,
+        pub(super) body: String,
+        #[column(AsJson)]
+        pub(super) criteria: Vec<Criterion>,
+    }
 }
 
 impl Content {

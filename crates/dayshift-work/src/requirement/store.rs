@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use dayshift_api::requirement::Kind;
 use dayshift_api::work::event_type;
 use dayshift_api::{Code, Error, Result};
-use dayshift_store::{FromRow, Json, Row, Tx, number_list, params, search};
+use dayshift_store::{Columns, Flatten, ToRow, Tx, number_list, params, record, search};
 use jiff::Timestamp;
 
 use super::content::Content;
@@ -25,38 +25,20 @@ pub(super) const COUNT: (&str, u64) = ("requirements", 5_000);
 const BYTES: (&str, u64) = ("bytes of requirements", 5_000_000);
 pub(super) const LINKS: (&str, u64) = ("links between requirements", 20_000);
 
-const COLUMNS: &str =
-    "number, id, version, created_at, updated_at, deleted_at, kind, title, scope, criteria, body";
+static COLUMNS: Columns = Columns::of::<Record>();
 
-/// A row of `requirements`.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Record {
-    pub(super) number: i64,
-    pub(super) id: String,
-    pub(super) version: i64,
-    pub(super) created_at: Timestamp,
-    pub(super) updated_at: Timestamp,
-    pub(super) deleted_at: Option<Timestamp>,
-    pub(super) content: Content,
-}
-
-impl FromRow for Record {
-    fn from_row(row: &mut Row) -> Self {
-        Self {
-            number: row.take(),
-            id: row.take(),
-            version: row.take(),
-            created_at: row.take(),
-            updated_at: row.take(),
-            deleted_at: row.take(),
-            content: Content {
-                kind: row.take(),
-                title: row.take(),
-                scope: row.take(),
-                criteria: row.take::<Json<_>>().0,
-                body: row.take(),
-            },
-        }
+record! {
+    /// A row of `requirements`.
+    #[derive(Clone, Debug, Default, PartialEq)]
+    pub(super) struct Record {
+        pub(super) number: i64,
+        pub(super) id: String,
+        pub(super) version: i64,
+        pub(super) created_at: Timestamp,
+        pub(super) updated_at: Timestamp,
+        pub(super) deleted_at: Option<Timestamp>,
+        #[column(Flatten)]
+        pub(super) content: Content,
     }
 }
 
@@ -144,35 +126,16 @@ pub(super) fn save(work: &Work<'_>, records: &[Record]) -> Result<()> {
 /// Stores requirements whose words are not in the index, and remembers what they say.
 fn write(work: &Work<'_>, records: &[Record]) -> Result<()> {
     let workspace = work.id();
-    let derived: Vec<_> = records
-        .iter()
-        .map(|it| (id::key(&it.id), id::place(&it.id), Json(&it.content.criteria)))
-        .collect();
-    let rows = records.iter().zip(&derived).map(|(it, derived)| {
-        params![
-            workspace,
-            derived.0,
-            derived.1,
-            it.number,
-            it.id,
-            it.version,
-            it.created_at,
-            it.updated_at,
-            it.deleted_at,
-            it.content.kind,
-            it.content.title,
-            it.content.scope,
-            derived.2,
-            it.content.body
-        ]
-    });
+    let mut rows = Vec::with_capacity(records.len());
+    for record in records {
+        let key = id::key(&record.id);
+        rows.push(record.values_after(&params![workspace, key, id::place(&record.id)]));
+    }
     let head = format!("INSERT INTO requirements (workspace, id_key, place, {COLUMNS})");
-    let changing = COLUMNS.split(", ").skip(2).map(|name| format!("{name} = excluded.{name}"));
-    let tail = format!(
-        "ON CONFLICT (workspace, number) DO UPDATE SET {}",
-        Vec::from_iter(changing).join(", ")
-    );
-    work.tx.insert_many(&head, &Vec::from_iter(rows), &tail)?;
+    let changing = COLUMNS.names().iter().filter(|name| !["number", "id"].contains(name));
+    let changes: Vec<_> = changing.map(|name| format!("{name} = excluded.{name}")).collect();
+    let tail = format!("ON CONFLICT (workspace, number) DO UPDATE SET {}", changes.join(", "));
+    work.tx.insert_many(&head, &rows, &tail)?;
     let digests = Vec::from_iter(records.iter().map(|it| (it.number, it.content.digest())));
     let rows = Vec::from_iter(digests.iter().map(|it| params![workspace, it.0, it.1]));
     work.tx.insert_many("INSERT INTO requirement_digests", &rows, "ON CONFLICT DO NOTHING")?;

@@ -1,9 +1,9 @@
 //! Many TODOs at once, in few statements.
 
 use dayshift_api::Result;
-use dayshift_store::{Param, ToParam, Tx, params, search};
+use dayshift_store::{Param, Tx, params, search};
 
-use super::record::{COLUMN_COUNT, COLUMNS, Record};
+use super::record::{COLUMNS, Record};
 use super::{flow, store};
 use crate::requirement;
 use crate::transaction::Work;
@@ -11,15 +11,9 @@ use crate::transaction::Work;
 /// Like [`store::insert`], for each of `records`.
 pub(crate) fn insert(work: &mut Work<'_>, records: &[Record]) -> Result<()> {
     let workspace = work.id();
-    let rows = records.iter().map(|record| {
-        let lane = record.lane().name();
-        let place = record.place();
-        let derived = params![workspace, lane, place].map(Param::into_owned);
-        let mut values = derived.into_iter().chain(record.values());
-        std::array::from_fn::<_, { COLUMN_COUNT + 3 }, _>(|_| values.next().unwrap_or(i64::NULL))
-    });
+    let rows: Vec<_> = records.iter().map(|record| record.row(workspace)).collect();
     let head = format!("INSERT INTO todos (workspace, lane, place, {COLUMNS})");
-    work.tx.insert_many(&head, &rows.collect::<Vec<_>>(), "")?;
+    work.tx.insert_many(&head, &rows, "")?;
     records.iter().for_each(|record| store::count(work, record, 1));
     index(work.tx, workspace, records)
 }
@@ -51,7 +45,7 @@ fn index(tx: &Tx, workspace: i64, records: &[Record]) -> Result<()> {
     let mut labels = Vec::new();
     for record in records {
         let lane = record.lane().name();
-        let place = record.place();
+        let place = record.sort_key();
         let row = |key: String| {
             params![workspace, record.number, key, lane, place].map(Param::into_owned)
         };

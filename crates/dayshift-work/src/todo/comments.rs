@@ -2,7 +2,7 @@
 
 use dayshift_api::Result;
 use dayshift_api::work::{Comment, Page, TodoComments, event_type};
-use dayshift_store::{Pipelined, params};
+use dayshift_store::{Columns, Pipelined, params, record};
 use jiff::Timestamp;
 
 use super::record::{self, Record};
@@ -44,7 +44,7 @@ pub(crate) fn add(
     insert(work, record.number, work.now, &author, text)
 }
 
-/// Comments with their numbers. `rest` is SQL that follows the `WHERE`, with `?3` for `bound`.
+/// A TODO's comments after the number `after`. `order` is SQL that follows `ORDER BY number`.
 pub(super) fn select<'w>(
     work: &'w Work<'_>,
     todo: i64,
@@ -52,16 +52,27 @@ pub(super) fn select<'w>(
     order: &str,
 ) -> Result<Pipelined<'w, Stored>> {
     let sql = format!(
-        "SELECT number, at, author, text FROM todo_comments
+        "SELECT {COLUMNS} FROM todo_comments
          WHERE workspace = ?1 AND todo = ?2 AND number > ?3 ORDER BY number {order}"
     );
     work.tx.pipeline(&sql, &params![work.id(), todo, after])
 }
 
-pub(super) type Stored = (i64, Timestamp, String, String);
+static COLUMNS: Columns = Columns::of::<Stored>();
+
+record! {
+    /// A row of `todo_comments`.
+    pub(super) struct Stored {
+        number: i64,
+        at: Timestamp,
+        author: String,
+        text: String,
+    }
+}
 
 /// A comment as answers show it, and its number.
-pub(super) fn shown(work: &Work<'_>, (number, at, author, text): Stored) -> (i64, Comment) {
+pub(super) fn shown(work: &Work<'_>, comment: Stored) -> (i64, Comment) {
+    let Stored { number, at, author, text } = comment;
     (number, Comment { at: work.instant(at), author, text })
 }
 

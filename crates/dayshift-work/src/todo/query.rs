@@ -58,7 +58,11 @@ pub(super) fn next_ready(work: &Work<'_>, label: Option<&str>) -> Result<Option<
 
 /// These TODOs without their long texts, in no order.
 pub(super) fn without_texts(work: &Work<'_>, numbers: &[i64]) -> Result<Vec<Record>> {
-    let short = COLUMNS.replace("checklist, summary, body", "'[]', NULL, ''");
+    let short = COLUMNS.map(|name| match name {
+        "checklist" | "summary" => "NULL".to_owned(),
+        "body" => "''".to_owned(),
+        _ => name.to_owned(),
+    });
     let list = number_list(numbers);
     let sql = format!("SELECT {short} FROM todos WHERE workspace = ?1 AND number IN ({list})");
     work.tx.all(&sql, &params![work.id()])

@@ -2,7 +2,7 @@
 
 use dayshift_api::work::{Priority, Status, Step};
 use dayshift_api::{Code, Error, Result};
-use dayshift_store::{FromRow, Json, Param, Row, ToParam, search};
+use dayshift_store::{AsJson, Columns, Mapping, Param, Row, ToRow, params, record, search};
 use dayshift_time::text::quoted;
 use jiff::Timestamp;
 
@@ -11,87 +11,77 @@ use crate::transaction::Work;
 use crate::transaction::clock::Due;
 
 /// The columns that a [`Record`] reads.
-pub(crate) const COLUMNS: &str = "number, blockers, status, priority, title, labels, parent, \
-    assignee, due, due_all_day, alarm, holder, lease, lease_expires, version, created_at, \
-    created_by, updated_at, finished_at, deleted_at, successor, moved_to, source, schedule, \
-    requirements, checklist, summary, body, lease_owner";
+pub(crate) static COLUMNS: Columns = Columns::of::<Record>();
 
-pub(super) const COLUMN_COUNT: usize = 29;
-
-/// A row of `todos`. The migration explains the columns.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Record {
-    pub(crate) number: i64,
-    pub(crate) blockers: i64,
-    pub(crate) status: Status,
-    pub(crate) priority: Priority,
-    pub(crate) title: String,
-    pub(crate) labels: Vec<String>,
-    pub(crate) parent: Option<i64>,
-    pub(crate) assignee: Option<String>,
-    pub(crate) due: Option<Due>,
-    pub(crate) alarm: Option<Timestamp>,
-    pub(crate) holder: Option<String>,
-    pub(crate) lease: Option<String>,
-    /// Set only while it is claimed.
-    pub(crate) lease_expires: Option<Timestamp>,
-    pub(crate) version: i64,
-    pub(crate) created_at: Timestamp,
-    pub(crate) created_by: String,
-    pub(crate) updated_at: Timestamp,
-    pub(crate) finished_at: Option<Timestamp>,
-    pub(crate) deleted_at: Option<Timestamp>,
-    pub(crate) successor: Option<i64>,
-    pub(crate) moved_to: Option<String>,
-    pub(crate) source: Option<String>,
-    pub(crate) schedule: Option<Schedule>,
-    pub(crate) requirements: Vec<String>,
-    pub(crate) checklist: Vec<Step>,
-    pub(crate) summary: Option<String>,
-    pub(crate) body: String,
-    /// The identity that took `lease`, if it had signed in.
-    pub(crate) lease_owner: Option<String>,
+record! {
+    /// A row of `todos`. The migration explains the columns.
+    #[derive(Clone, Debug, Default, PartialEq)]
+    pub(crate) struct Record {
+        pub(crate) number: i64,
+        pub(crate) blockers: i64,
+        pub(crate) status: Status,
+        pub(crate) priority: Priority,
+        pub(crate) title: String,
+        #[column(AsJson)]
+        pub(crate) labels: Vec<String>,
+        pub(crate) parent: Option<i64>,
+        pub(crate) assignee: Option<String>,
+        #[column(DueColumns)]
+        pub(crate) due: Option<Due>,
+        pub(crate) alarm: Option<Timestamp>,
+        pub(crate) holder: Option<String>,
+        pub(crate) lease: Option<String>,
+        /// Set only while it is claimed.
+        pub(crate) lease_expires: Option<Timestamp>,
+        pub(crate) version: i64,
+        pub(crate) created_at: Timestamp,
+        pub(crate) created_by: String,
+        pub(crate) updated_at: Timestamp,
+        pub(crate) finished_at: Option<Timestamp>,
+        pub(crate) deleted_at: Option<Timestamp>,
+        pub(crate) successor: Option<i64>,
+        pub(crate) moved_to: Option<String>,
+        pub(crate) source: Option<String>,
+        #[column(AsJson)]
+        pub(crate) schedule: Option<Schedule>,
+        #[column(AsJson)]
+        pub(crate) requirements: Vec<String>,
+        #[column(AsJson)]
+        pub(crate) checklist: Vec<Step>,
+        pub(crate) summary: Option<String>,
+        pub(crate) body: String,
+        /// The identity that took `lease`, if it had signed in.
+        pub(crate) lease_owner: Option<String>,
+    }
 }
 
-impl FromRow for Record {
-    fn from_row(row: &mut Row) -> Self {
-        Self {
-            number: row.take(),
-            blockers: row.take(),
-            status: row.take(),
-            priority: row.take(),
-            title: row.take(),
-            labels: row.take::<Json<_>>().0,
-            parent: row.take(),
-            assignee: row.take(),
-            due: {
-                let (at, all_day): (Option<Timestamp>, bool) = FromRow::from_row(row);
-                at.map(|at| Due { at, all_day })
-            },
-            alarm: row.take(),
-            holder: row.take(),
-            lease: row.take(),
-            lease_expires: row.take(),
-            version: row.take(),
-            created_at: row.take(),
-            created_by: row.take(),
-            updated_at: row.take(),
-            finished_at: row.take(),
-            deleted_at: row.take(),
-            successor: row.take(),
-            moved_to: row.take(),
-            source: row.take(),
-            schedule: row.take::<Option<Json<_>>>().map(|Json(schedule)| schedule),
-            requirements: row.take::<Json<_>>().0,
-            checklist: row.take::<Json<_>>().0,
-            summary: row.take(),
-            body: row.take(),
-            lease_owner: row.take(),
-        }
+/// A due date is two columns.
+struct DueColumns;
+
+impl Mapping<Option<Due>> for DueColumns {
+    fn columns(&self, _: &'static str) -> Vec<&'static str> {
+        vec!["due", "due_all_day"]
+    }
+
+    fn read(&self, row: &mut Row) -> Option<Due> {
+        let at: Option<Timestamp> = row.take();
+        let all_day = row.take();
+        Some(Due { at: at?, all_day })
+    }
+
+    fn write<'a>(&self, due: &'a Option<Due>, values: &mut Vec<Param<'a>>) {
+        let at = due.map(|due| due.at);
+        let all_day = due.is_some_and(|due| due.all_day);
+        values.extend(params![at, all_day].map(Param::into_owned));
     }
 }
 
 impl Record {
+    /// The values of the columns `workspace, lane, place` and then of [`COLUMNS`].
+    pub(super) fn row(&self, workspace: i64) -> Vec<Param<'_>> {
+        self.values_after(&params![workspace, self.lane().name(), self.sort_key()])
+    }
+
     /// An open TODO that the caller is making now. Take its `number` with `Work::take_numbers`.
     pub(crate) fn new(work: &Work<'_>, number: i64, title: String) -> Self {
         Self {
@@ -103,41 +93,6 @@ impl Record {
             updated_at: work.now,
             ..Self::default()
         }
-    }
-
-    /// A value for each of [`COLUMNS`].
-    pub(super) fn values(&self) -> [Param<'_>; COLUMN_COUNT] {
-        [
-            self.number.to_param(),
-            self.blockers.to_param(),
-            self.status.to_param(),
-            self.priority.to_param(),
-            self.title.to_param(),
-            Json(&self.labels).to_param().into_owned(),
-            self.parent.to_param(),
-            self.assignee.to_param(),
-            self.due.map(|due| due.at).to_param().into_owned(),
-            self.due.is_some_and(|due| due.all_day).to_param().into_owned(),
-            self.alarm.to_param(),
-            self.holder.to_param(),
-            self.lease.to_param(),
-            self.lease_expires.to_param(),
-            self.version.to_param(),
-            self.created_at.to_param(),
-            self.created_by.to_param(),
-            self.updated_at.to_param(),
-            self.finished_at.to_param(),
-            self.deleted_at.to_param(),
-            self.successor.to_param(),
-            self.moved_to.to_param(),
-            self.source.to_param(),
-            self.schedule.as_ref().map(Json).to_param().into_owned(),
-            Json(&self.requirements).to_param().into_owned(),
-            Json(&self.checklist).to_param().into_owned(),
-            self.summary.to_param(),
-            self.body.to_param(),
-            self.lease_owner.to_param(),
-        ]
     }
 
     pub(crate) fn id(&self) -> String {
@@ -165,7 +120,7 @@ impl Record {
     }
 
     /// Text that sorts as lists do: pending TODOs as claims take them, then others, latest first.
-    pub(super) fn place(&self) -> String {
+    pub(super) fn sort_key(&self) -> String {
         // Thirteen hexadecimal digits hold every instant, counted from before the earliest.
         const NEVER: i64 = (1 << 52) - 1;
         let count = |moment: Timestamp| moment.as_millisecond() + (1 << 50);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use dayshift_api::work::event_type;
 use dayshift_api::{Code, Error, Result};
-use dayshift_store::{Param, ToParam, number_list, params, placeholders, search};
+use dayshift_store::{number_list, params, placeholders, search};
 
 use super::flow;
 use super::record::{self, COLUMNS, Lane, Record};
@@ -49,10 +49,7 @@ pub(super) fn gone(record: &Record, field: &str) -> Error {
 /// Set `alarm` to its due time if the passing of that should become an event.
 pub(crate) fn insert(work: &mut Work<'_>, record: &Record) -> Result<()> {
     let id = work.id();
-    let lane = record.lane().name();
-    let place = record.place();
-    let values: Vec<Param<'_>> =
-        params![id, lane, place].into_iter().chain(record.values()).collect();
+    let values = record.row(id);
     let list = placeholders(1, values.len());
     let sql = format!("INSERT INTO todos (workspace, lane, place, {COLUMNS}) VALUES ({list})");
     work.tx.defer(&sql, &values)?;
@@ -89,15 +86,12 @@ pub(crate) fn save(work: &mut Work<'_>, before: &Record, after: &mut Record) -> 
 
 /// Sets only the columns that changed, so that the indexes of the others are left alone.
 fn update_row(work: &Work<'_>, before: &Record, after: &Record) -> Result<()> {
-    fn row(record: &Record) -> impl Iterator<Item = Param<'_>> {
-        let derived = [record.lane().name().to_owned(), record.place()];
-        derived.into_iter().map(|text| text.to_param().into_owned()).chain(record.values())
-    }
     let id = work.id();
     let mut values = Vec::from(params![id, after.number]);
     let mut changes = Vec::new();
-    let names = ["lane", "place"].into_iter().chain(COLUMNS.split(", "));
-    for (name, (old, new)) in names.zip(row(before).zip(row(after))) {
+    let names = ["workspace", "lane", "place"].iter().chain(COLUMNS.names());
+    let rows = before.row(id).into_iter().zip(after.row(id));
+    for (name, (old, new)) in names.zip(rows) {
         if old != new {
             values.push(new);
             changes.push(format!("{name} = ?{}", values.len()));
@@ -125,7 +119,7 @@ pub(super) fn count(work: &mut Work<'_>, record: &Record, change: i64) {
 fn add_labels(work: &Work<'_>, record: &Record) -> Result<()> {
     let id = work.id();
     let lane = record.lane().name();
-    let place = record.place();
+    let place = record.sort_key();
     let keys = label_keys(record);
     let rows: Vec<_> =
         keys.iter().map(|key| params![id, record.number, *key, lane, place]).collect();
@@ -140,12 +134,12 @@ fn update_labels(work: &Work<'_>, before: &Record, after: &Record) -> Result<()>
     const OWN: &str = "WHERE workspace = ?1 AND number = ?2";
     let id = work.id();
     let lane = after.lane().name();
-    let place = after.place();
+    let place = after.sort_key();
     if before.labels != after.labels {
         work.tx.defer(&format!("DELETE FROM todo_labels {OWN}"), &params![id, after.number])?;
         return add_labels(work, after);
     }
-    if after.labels.is_empty() || (before.lane() == after.lane() && before.place() == place) {
+    if after.labels.is_empty() || (before.lane() == after.lane() && before.sort_key() == place) {
         return Ok(());
     }
     let sql = format!("UPDATE todo_labels SET lane = ?3, place = ?4 {OWN}");

@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use dayshift_api::work::{Priority, Status};
 use dayshift_api::{Code, Error, Result};
 use dayshift_formats::{Batch, Due, Format, Item, Report};
-use dayshift_store::{FromRow, Row, params};
+use dayshift_store::{Named, ToRow, params, record};
 use dayshift_time::text::quoted;
 use jiff::Timestamp;
-use jiff::civil::Date;
+use jiff::tz::TimeZone;
 
 use super::Import;
 use super::cycles::{self, Link};
@@ -18,43 +18,28 @@ use crate::todo::record;
 use crate::transaction::Work;
 
 /// What a workspace already holds.
-#[derive(Default)]
 pub(super) struct Known {
     pub(super) todos: HashMap<i64, Brief>,
+    zone: TimeZone,
     dependencies: Vec<Link>,
     requirements: BTreeSet<String>,
 }
 
-pub(super) struct Brief {
-    title: String,
-    status: Status,
-    source: Option<String>,
-    parent: Option<i64>,
-    version: i64,
-    created_at: Timestamp,
-    is_deleted: bool,
-    /// The body, if the TODO is still as an import made it.
-    imported_body: Option<String>,
-    priority: Priority,
-    due: Option<Timestamp>,
-    due_day: Option<Date>,
-}
-
-impl FromRow for Brief {
-    fn from_row(row: &mut Row) -> Self {
-        Self {
-            title: row.take(),
-            status: row.take(),
-            source: row.take(),
-            parent: row.take(),
-            version: row.take(),
-            created_at: row.take(),
-            is_deleted: row.take(),
-            imported_body: row.take(),
-            priority: row.take(),
-            due: row.take(),
-            due_day: None,
-        }
+record! {
+    pub(super) struct Brief {
+        title: String,
+        status: Status,
+        source: Option<String>,
+        parent: Option<i64>,
+        version: i64,
+        created_at: Timestamp,
+        #[column(Named("deleted_at IS NOT NULL"))]
+        is_deleted: bool,
+        /// The body, if the TODO is still as an import made it.
+        #[column(Named("CASE WHEN version = 1 AND source IS NOT NULL THEN body END"))]
+        imported_body: Option<String>,
+        priority: Priority,
+        due: Option<Timestamp>,
     }
 }
 
@@ -64,12 +49,12 @@ impl Brief {
     }
 
     /// Whether `item` says something else than the import that made this TODO did.
-    fn has_other_details(&self, item: &Item) -> bool {
+    fn has_other_details(&self, item: &Item, zone: &TimeZone) -> bool {
         let is_same_due = match item.due {
             // A rule of repetition may have set the due date.
             _ if item.repeat.is_some() => true,
             Some(Due::At(at)) => self.due.map(|due| due.as_second()) == Some(at.as_second()),
-            Some(Due::Day(day)) => self.due_day == Some(day),
+            Some(Due::Day(day)) => self.due.map(|due| zone.to_datetime(due).date()) == Some(day),
             None => self.due.is_none(),
         };
         let is_same = is_same_due && self.priority == item.priority;
@@ -77,21 +62,26 @@ impl Brief {
     }
 }
 
+impl Default for Known {
+    fn default() -> Self {
+        Self {
+            todos: HashMap::new(),
+            zone: TimeZone::UTC,
+            dependencies: Vec::new(),
+            requirements: BTreeSet::new(),
+        }
+    }
+}
+
 impl Known {
     pub(super) fn load(work: &Work<'_>) -> Result<Self> {
-        let todos = "SELECT number, title, status, source, parent, version, created_at,
-                            deleted_at IS NOT NULL,
-                            CASE WHEN version = 1 AND source IS NOT NULL THEN body END,
-                            priority, due FROM todos WHERE workspace = ?1";
+        let columns = Brief::columns().join(", ");
+        let todos = format!("SELECT number, {columns} FROM todos WHERE workspace = ?1");
         let links =
             "SELECT todo, target FROM todo_links WHERE workspace = ?1 AND kind = 'depends_on'";
-        let mut todos: HashMap<i64, Brief> =
-            work.tx.all(todos, &params![work.id()])?.into_iter().collect();
-        for todo in todos.values_mut() {
-            todo.due_day = todo.due.map(|due| work.zoned(due).date());
-        }
         Ok(Self {
-            todos,
+            todos: work.tx.all(&todos, &params![work.id()])?.into_iter().collect(),
+            zone: work.workspace.zone.rules().clone(),
             dependencies: work.tx.all(links, &params![work.id()])?,
             requirements: requirement::todos::known(work)?,
         })
@@ -191,7 +181,7 @@ fn compare(
             let reason =
                 "Another title or status for a TODO that is already here, and stays as it is";
             report.leave_out(reason, &format!("{} is {}", item.key, record::id(*number)));
-        } else if todo.has_other_details(item) {
+        } else if todo.has_other_details(item, &known.zone) {
             let reason = "Another body, priority or due date for a TODO that is already here";
             report
                 .leave_out(reason, &format!("{} is {}", quoted(&item.title), record::id(*number)));

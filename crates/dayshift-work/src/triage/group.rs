@@ -3,7 +3,7 @@
 use dayshift_api::Result;
 use dayshift_api::triage::{self as api, GroupStatus, Severity};
 use dayshift_api::work::Status;
-use dayshift_store::{FromRow, Row, params, placeholders};
+use dayshift_store::{Columns, Flatten, ToRow, params, placeholders, record};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -13,16 +13,17 @@ use crate::todo;
 use crate::todo::record::Record;
 use crate::transaction::Work;
 
-pub(super) const COLUMNS: &str = "number, status, todo, merged_into, reason, reports, severity, \
-    last_report_at, created_at, waiting_since, run_at, run, decision, crashes, title";
+pub(super) static COLUMNS: Columns = Columns::of::<Group>();
 
-/// What has come of a group: the part of it that undoing a decision puts back.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Standing {
-    pub(super) status: GroupStatus,
-    pub(super) todo: Option<i64>,
-    pub(super) merged_into: Option<i64>,
-    pub(super) reason: Option<String>,
+record! {
+    /// What has come of a group: the part of it that undoing a decision puts back.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    pub(super) struct Standing {
+        pub(super) status: GroupStatus,
+        pub(super) todo: Option<i64>,
+        pub(super) merged_into: Option<i64>,
+        pub(super) reason: Option<String>,
+    }
 }
 
 impl Standing {
@@ -44,44 +45,23 @@ impl Standing {
     }
 }
 
-/// A row of `triage_groups`. The migration explains the columns.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Group {
-    pub(super) number: i64,
-    pub(super) standing: Standing,
-    pub(super) reports: i64,
-    pub(super) severity: Severity,
-    pub(super) last_report_at: Timestamp,
-    pub(super) created_at: Timestamp,
-    pub(super) waiting_since: Option<Timestamp>,
-    pub(super) run_at: Option<Timestamp>,
-    pub(super) run: Option<i64>,
-    pub(super) decision: Option<i64>,
-    pub(super) crashes: i64,
-    pub(super) title: String,
-}
-
-impl FromRow for Group {
-    fn from_row(row: &mut Row) -> Self {
-        Self {
-            number: row.take(),
-            standing: Standing {
-                status: row.take(),
-                todo: row.take(),
-                merged_into: row.take(),
-                reason: row.take(),
-            },
-            reports: row.take(),
-            severity: row.take(),
-            last_report_at: row.take(),
-            created_at: row.take(),
-            waiting_since: row.take(),
-            run_at: row.take(),
-            run: row.take(),
-            decision: row.take(),
-            crashes: row.take(),
-            title: row.take(),
-        }
+record! {
+    /// A row of `triage_groups`. The migration explains the columns.
+    #[derive(Clone, Debug, Default, PartialEq)]
+    pub(super) struct Group {
+        pub(super) number: i64,
+        #[column(Flatten)]
+        pub(super) standing: Standing,
+        pub(super) reports: i64,
+        pub(super) severity: Severity,
+        pub(super) last_report_at: Timestamp,
+        pub(super) created_at: Timestamp,
+        pub(super) waiting_since: Option<Timestamp>,
+        pub(super) run_at: Option<Timestamp>,
+        pub(super) run: Option<i64>,
+        pub(super) decision: Option<i64>,
+        pub(super) crashes: i64,
+        pub(super) title: String,
     }
 }
 
@@ -169,7 +149,7 @@ impl Group {
     }
 
     pub(super) fn insert(&self, work: &mut Work<'_>) -> Result<()> {
-        let list = placeholders(1, 16);
+        let list = placeholders(1, 1 + COLUMNS.names().len());
         self.write(
             work,
             &format!("INSERT INTO triage_groups (workspace, {COLUMNS}) VALUES ({list})"),
@@ -185,7 +165,7 @@ impl Group {
         before.count(work, -1);
         // Setting a key, even to itself, would have every member checked against it.
         let changes =
-            COLUMNS.split(", ").zip(2..).skip(1).map(|(name, at)| format!("{name} = ?{at}"));
+            COLUMNS.names().iter().zip(2..).skip(1).map(|(name, at)| format!("{name} = ?{at}"));
         let changes = changes.collect::<Vec<_>>().join(", ");
         self.write(
             work,
@@ -195,27 +175,7 @@ impl Group {
 
     fn write(&self, work: &mut Work<'_>, sql: &str) -> Result<()> {
         self.count(work, 1);
-        let id = work.id();
-        let Standing { status, todo, merged_into, reason } = &self.standing;
-        let values = params![
-            id,
-            self.number,
-            status,
-            todo,
-            merged_into,
-            reason,
-            self.reports,
-            self.severity,
-            self.last_report_at,
-            self.created_at,
-            self.waiting_since,
-            self.run_at,
-            self.run,
-            self.decision,
-            self.crashes,
-            self.title,
-        ];
-        work.tx.defer(sql, &values)
+        work.tx.defer(sql, &self.values_after(&params![work.id()]))
     }
 
     fn count(&self, work: &mut Work<'_>, sign: i64) {

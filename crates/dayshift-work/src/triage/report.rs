@@ -2,7 +2,7 @@
 
 use dayshift_api::Result;
 use dayshift_api::triage::{self as api, Severity};
-use dayshift_store::{FromRow, Json, Row, Tx, number_list, params};
+use dayshift_store::{AsJson, Columns, Named, ToRow, Tx, number_list, params, record};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -12,11 +12,22 @@ use crate::transaction::{Work, page};
 /// How many of a group's reports a run or a person is shown at once.
 const SAMPLE: i64 = 20;
 
+static COLUMNS: Columns = Columns::of::<Report>();
+
+/// Those of [`COLUMNS`] that `triage_members` holds.
+const MEMBER_COLUMNS: [&str; 3] = ["grp", "matched", "decision"];
+
 /// Selects [`Report`]s. `m` is the table of members.
-pub(super) const SELECT: &str = "SELECT m.report, m.grp, m.matched, m.decision, r.created_at, \
-    r.severity, r.reporter, r.title, r.reason, r.alike, r.component, r.fingerprint, r.todo, \
-    r.paths, r.error_signature, r.steps, r.body \
-    FROM triage_members m JOIN triage_reports r ON r.workspace = m.workspace AND r.number = m.report";
+fn select() -> String {
+    let columns = COLUMNS.map(|name| {
+        let table = if MEMBER_COLUMNS.contains(&name) { "m" } else { "r" };
+        format!("{table}.{name}")
+    });
+    format!(
+        "SELECT {columns} FROM triage_members m
+         JOIN triage_reports r ON r.workspace = m.workspace AND r.number = m.report"
+    )
+}
 
 /// An earlier report that one looked like when it was filed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,56 +37,37 @@ pub(super) struct Alike {
     pub(super) reason: String,
 }
 
-/// A row of `triage_reports`, with its row of `triage_members`.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Report {
-    pub(super) number: i64,
-    pub(super) group: i64,
-    pub(super) matched: Option<i64>,
-    pub(super) decision: Option<i64>,
-    pub(super) created_at: Timestamp,
-    pub(super) severity: Severity,
-    pub(super) reporter: String,
-    pub(super) title: String,
-    pub(super) reason: Option<String>,
-    pub(super) alike: Vec<Alike>,
-    pub(super) component: Option<String>,
-    pub(super) fingerprint: Option<String>,
-    pub(super) todo: Option<String>,
-    pub(super) paths: Vec<String>,
-    pub(super) error_signature: Option<String>,
-    pub(super) steps: Option<String>,
-    pub(super) body: String,
-}
-
-impl FromRow for Report {
-    fn from_row(row: &mut Row) -> Self {
-        Self {
-            number: row.take(),
-            group: row.take(),
-            matched: row.take(),
-            decision: row.take(),
-            created_at: row.take(),
-            severity: row.take(),
-            reporter: row.take(),
-            title: row.take(),
-            reason: row.take(),
-            alike: row.take::<Json<_>>().0,
-            component: row.take(),
-            fingerprint: row.take(),
-            todo: row.take(),
-            paths: row.take::<Json<_>>().0,
-            error_signature: row.take(),
-            steps: row.take(),
-            body: row.take(),
-        }
+record! {
+    /// A row of `triage_reports`, with its row of `triage_members`.
+    #[derive(Clone, Debug, Default)]
+    pub(super) struct Report {
+        pub(super) number: i64,
+        #[column(Named("grp"))]
+        pub(super) group: i64,
+        pub(super) matched: Option<i64>,
+        pub(super) decision: Option<i64>,
+        pub(super) created_at: Timestamp,
+        pub(super) severity: Severity,
+        pub(super) reporter: String,
+        pub(super) title: String,
+        pub(super) reason: Option<String>,
+        #[column(AsJson)]
+        pub(super) alike: Vec<Alike>,
+        pub(super) component: Option<String>,
+        pub(super) fingerprint: Option<String>,
+        pub(super) todo: Option<String>,
+        #[column(AsJson)]
+        pub(super) paths: Vec<String>,
+        pub(super) error_signature: Option<String>,
+        pub(super) steps: Option<String>,
+        pub(super) body: String,
     }
 }
 
 impl Report {
     /// The report that the argument `field` names.
     pub(super) fn load(work: &Work<'_>, id: &str, field: &str) -> Result<Self> {
-        let sql = format!("{SELECT} WHERE m.workspace = ?1 AND m.report = ?2");
+        let sql = format!("{} WHERE m.workspace = ?1 AND m.report = ?2", select());
         let found = work.tx.first(&sql, &params![work.id(), REPORT.number(id, field)?])?;
         found.ok_or_else(|| REPORT.not_found(id, field))
     }
@@ -98,28 +90,16 @@ impl Report {
 
     pub(super) fn insert(&self, work: &Work<'_>) -> Result<()> {
         let id = work.id();
-        let alike = Json(&self.alike);
-        let paths = Json(&self.paths);
-        let head = "INSERT INTO triage_reports (workspace, number, created_at, severity, reporter, \
-            title, reason, alike, component, fingerprint, todo, paths, error_signature, steps, body)";
-        let values = params![
-            id,
-            self.number,
-            self.created_at,
-            self.severity,
-            self.reporter,
-            self.title,
-            self.reason,
-            alike,
-            self.component,
-            self.fingerprint,
-            self.todo,
-            paths,
-            self.error_signature,
-            self.steps,
-            self.body,
-        ];
-        work.tx.insert_many(head, &[values], "")?;
+        let mut names = vec!["workspace"];
+        let mut values = Vec::from(params![id]);
+        for (name, value) in COLUMNS.names().iter().zip(self.values_after(&[])) {
+            if !MEMBER_COLUMNS.contains(name) {
+                names.push(name);
+                values.push(value);
+            }
+        }
+        let head = format!("INSERT INTO triage_reports ({})", names.join(", "));
+        work.tx.insert_many(&head, &[values], "")?;
         let head = "INSERT INTO triage_members \
             (workspace, report, grp, matched, decision, severity, created_at)";
         let values = params![
@@ -159,7 +139,8 @@ impl Report {
 /// [`Report::numbered`], for work that spans workspaces.
 pub(super) fn numbered(tx: &Tx, workspace: i64, numbers: &[i64]) -> Result<Vec<Report>> {
     let list = number_list(numbers);
-    let sql = format!("{SELECT} WHERE m.workspace = ?1 AND m.report IN ({list}) ORDER BY m.report");
+    let sql =
+        format!("{} WHERE m.workspace = ?1 AND m.report IN ({list}) ORDER BY m.report", select());
     tx.all(&sql, &params![workspace])
 }
 

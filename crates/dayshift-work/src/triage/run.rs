@@ -6,7 +6,7 @@ use std::time::Duration;
 use dayshift_api::triage::{self as api, GroupStatus, RunResult, RunStatus};
 use dayshift_api::work::{Priority, event_type};
 use dayshift_api::{Error, Result};
-use dayshift_store::{FromRow, Holder, Row, params};
+use dayshift_store::{Columns, Holder, Named, params, record};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::json;
@@ -19,8 +19,7 @@ use crate::job::{JobRunner, TriageJob};
 use crate::todo;
 use crate::transaction::{Work, page, rewind};
 
-pub(super) const COLUMNS: &str =
-    "number, grp, status, result, todo, reports, started_at, ended_at, reason";
+pub(super) static COLUMNS: Columns = Columns::of::<Record>();
 
 /// The kept count of runs.
 pub(super) const COUNTER: &str = "triage runs";
@@ -80,33 +79,20 @@ impl<'a> Method<'a> {
     }
 }
 
-/// A row of `triage_runs`, without its input and output.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Record {
-    pub(super) number: i64,
-    pub(super) group: i64,
-    pub(super) status: RunStatus,
-    pub(super) result: Option<RunResult>,
-    pub(super) todo: Option<i64>,
-    pub(super) reports: i64,
-    pub(super) started_at: Timestamp,
-    pub(super) ended_at: Option<Timestamp>,
-    pub(super) reason: Option<String>,
-}
-
-impl FromRow for Record {
-    fn from_row(row: &mut Row) -> Self {
-        Self {
-            number: row.take(),
-            group: row.take(),
-            status: row.take(),
-            result: row.take(),
-            todo: row.take(),
-            reports: row.take(),
-            started_at: row.take(),
-            ended_at: row.take(),
-            reason: row.take(),
-        }
+record! {
+    /// A row of `triage_runs`, without its input and output.
+    #[derive(Clone, Debug, Default)]
+    pub(super) struct Record {
+        pub(super) number: i64,
+        #[column(Named("grp"))]
+        pub(super) group: i64,
+        pub(super) status: RunStatus,
+        pub(super) result: Option<RunResult>,
+        pub(super) todo: Option<i64>,
+        pub(super) reports: i64,
+        pub(super) started_at: Timestamp,
+        pub(super) ended_at: Option<Timestamp>,
+        pub(super) reason: Option<String>,
     }
 }
 

@@ -10,6 +10,7 @@ mod tests;
 
 use dayshift_api::work::WorkingTime;
 use dayshift_api::{Code, Error, FreeForm, Result, Role, time};
+use dayshift_store::{AsJson, Columns, Json, Param, ToParam, Tx, params, record};
 use dayshift_time::Warnings;
 use dayshift_time::business::WorkingCalendar;
 use dayshift_time::zone::Zone;
@@ -18,18 +19,27 @@ use jiff::{SignedDuration, Timestamp};
 pub use self::address::Address;
 pub use self::checkout::{Repositories, Repository};
 pub(crate) use self::locator::{Locator, check_expanded};
-use dayshift_store::{Json, Param, ToParam, Tx, params};
 
 use self::repository::Resolution;
 use crate::call::Call;
 use crate::{Service, todo};
 
-const COLUMNS: &str = "id, name, timezone, working_time, last_event";
+static COLUMNS: Columns = Columns::of::<Row>();
 
 /// Longer than most calls wait for their lock.
 const LOOK_AHEAD: SignedDuration = SignedDuration::from_millis(500);
 
-type Columns = (i64, String, String, Json<WorkingTime>, i64);
+record! {
+    /// A row of `workspaces`.
+    struct Row {
+        id: i64,
+        name: String,
+        timezone: String,
+        #[column(AsJson)]
+        working_time: WorkingTime,
+        last_event: i64,
+    }
+}
 
 /// A project's queue and settings. Each way of getting one checks the caller's role in it.
 #[derive(Clone, Debug)]
@@ -120,7 +130,7 @@ impl Workspace {
             values.len()
         );
         let rows = tx.all(&sql, &values)?;
-        rows.into_iter().map(|row| Self::from_columns(row, call.service)).collect()
+        rows.into_iter().map(|row| Self::from_row(row, call.service)).collect()
     }
 
     /// Stores its name, zone and working time.
@@ -169,7 +179,7 @@ impl Workspace {
         lock: &str,
     ) -> Result<Option<Self>> {
         let sql = format!("SELECT {COLUMNS} FROM workspaces WHERE {column} = ?1 {lock}");
-        let found = tx.pipeline::<Columns>(&sql, std::slice::from_ref(&key))?;
+        let found = tx.pipeline::<Row>(&sql, std::slice::from_ref(&key))?;
         // It shares the round trip, and as a later statement sees all that the lock waited for.
         let soon = tx.now(&call.service.settings.clock).checked_add(LOOK_AHEAD).ok();
         let sql =
@@ -178,12 +188,14 @@ impl Workspace {
         let Some(row) = found.first()? else { return call.absent(asked) };
         match asked {
             // Roles go by name, so a refusal gives the name to ask for.
-            Locator::Address(_) => call.admit(tx, row.0, &row.1, &Locator::Name(row.1.clone()))?,
-            _ => call.admit(tx, row.0, &row.1, asked)?,
+            Locator::Address(_) => {
+                call.admit(tx, row.id, &row.name, &Locator::Name(row.name.clone()))?
+            }
+            _ => call.admit(tx, row.id, &row.name, asked)?,
         }
-        let is_calm = calm.first()? == Some(row.0);
+        let is_calm = calm.first()? == Some(row.id);
         let calm_until = soon.filter(|_| is_calm);
-        Ok(Some(Self { calm_until, ..Self::from_columns(row, call.service)? }))
+        Ok(Some(Self { calm_until, ..Self::from_row(row, call.service)? }))
     }
 
     fn create(tx: &Tx, locator: &Locator, service: &Service) -> Result<Self> {
@@ -196,8 +208,8 @@ impl Workspace {
         Ok(Self { id, ..new })
     }
 
-    fn from_columns(row: Columns, service: &Service) -> Result<Self> {
-        let (id, name, timezone, Json(working_time), last_event) = row;
+    fn from_row(row: Row, service: &Service) -> Result<Self> {
+        let Row { id, name, timezone, working_time, last_event } = row;
         let zone = service.time.zones.find(&timezone, &mut Warnings::new()).ok_or_else(|| {
             Error::new(
                 Code::Unavailable,

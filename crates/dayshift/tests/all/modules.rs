@@ -14,7 +14,6 @@ type Imports = BTreeMap<String, BTreeMap<String, String>>;
 const PENDING: &[&str] = &[
     "dayshift",
     "dayshift-remote",
-    "dayshift-store",
     "dayshift-time",
     "dayshift-timetools",
     "dayshift-views",
