@@ -122,7 +122,8 @@ impl Invocation {
         Ok(Output(Form::Typed(Box::new(OutputOf::<O>(output)))))
     }
 
-    fn decode<O: Operation>(self) -> Result<O> {
+    /// The arguments, coerced and checked. `O` must be its operation.
+    pub fn decode<O: Operation>(self) -> Result<O> {
         let shape = self.entry.shape();
         let mut arguments = match self.arguments {
             Arguments::Json(arguments) => arguments,

@@ -115,11 +115,23 @@ fn coerce_text(value: &mut Value, max_chars: usize) -> Result<()> {
 
 fn coerce_choice(value: &mut Value, choices: &[String]) -> Result<()> {
     let typed = value.as_str().unwrap_or_default().trim();
-    let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(typed));
-    let choice =
-        choice.ok_or_else(|| expected(&format!("one of {}", choices.join(", ")), value))?;
+    let choice = find_choice(typed, choices).ok_or_else(|| expected_choice(value, choices))?;
     *value = Value::String(choice.clone());
     Ok(())
+}
+
+/// The one of `choices` that a person typed, or the refusal that an operation would give.
+pub(crate) fn parse_choice<T: ToString + Copy>(text: &str, choices: &[T]) -> Result<T> {
+    find_choice(text.trim(), choices).copied().ok_or_else(|| expected_choice(&text.into(), choices))
+}
+
+fn find_choice<'c, T: ToString>(text: &str, choices: &'c [T]) -> Option<&'c T> {
+    choices.iter().find(|choice| choice.to_string().eq_ignore_ascii_case(text))
+}
+
+fn expected_choice<T: ToString>(value: &Value, choices: &[T]) -> Error {
+    let names: Vec<String> = choices.iter().map(T::to_string).collect();
+    expected(&format!("one of {}", names.join(", ")), value)
 }
 
 fn coerce_number(value: &mut Value, whole: bool, min: f64, max: f64) -> Result<()> {

@@ -12,6 +12,7 @@ mod types;
 
 use serde_json::{Map, Value, json};
 
+pub(crate) use self::coerce::parse_choice;
 pub use self::types::{FreeForm, Timezone};
 use crate::text::strings_in;
 

@@ -55,6 +55,19 @@ pub enum Priority {
     Low,
 }
 
+impl Priority {
+    /// From the most urgent to the least.
+    pub const ALL: [Self; 4] = [Self::Critical, Self::High, Self::Medium, Self::Low];
+}
+
+impl std::str::FromStr for Priority {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> crate::Result<Self> {
+        crate::arguments::parse_choice(text, &Self::ALL)
+    }
+}
+
 impl fmt::Display for Priority {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

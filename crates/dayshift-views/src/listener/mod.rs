@@ -8,7 +8,7 @@ mod notify;
 use std::time::{Duration, Instant};
 
 use dayshift_api::work::{Event, Events, EventsWait, event_type as kind};
-use dayshift_api::{Cancellation, Client, Code, Error, Result, jittered};
+use dayshift_api::{Cancellation, Client, Code, Error, EventFollower, Pauses, Result};
 
 pub use self::notify::Notification;
 use self::notify::Throttle;
@@ -73,12 +73,8 @@ impl Connection {
 pub struct Pace {
     /// How long one call waits for an event. Proxies close a connection that is quiet for long.
     pub wait: Duration,
-    /// The pause after some events, in which more gather.
-    pub gather: Duration,
-    /// The pause after a first failure. It doubles with each that follows.
-    pub first_retry: Duration,
-    /// The longest of those pauses.
-    pub longest_retry: Duration,
+    /// The pauses between calls.
+    pub pauses: Pauses,
     /// The least time between two notifications.
     pub between_notifications: Duration,
 }
@@ -87,10 +83,12 @@ impl Default for Pace {
     fn default() -> Self {
         Self {
             wait: Duration::from_secs(20),
-            // A screen is up to a dozen calls, and a person may make 1,000 in a minute by default.
-            gather: Duration::from_secs(1),
-            first_retry: Duration::from_millis(250),
-            longest_retry: Duration::from_secs(10),
+            pauses: Pauses {
+                // A screen is up to a dozen calls, and a person may make 1,000 in a minute by default.
+                gather: Duration::from_secs(1),
+                first_retry: Duration::from_millis(250),
+                longest_retry: Duration::from_secs(10),
+            },
             between_notifications: Duration::from_secs(15),
         }
     }
@@ -124,82 +122,66 @@ impl Listener {
 
     /// The workspace's present cursor. Read it before a page, and start [`Self::after`] it.
     pub fn present(&self, client: &dyn Client) -> Result<String> {
-        let input = EventsWait { after: Some("now".into()), ..self.input(Duration::ZERO) };
-        client.run(&input).map(|events| events.cursor)
+        let input = EventsWait { after: Some("now".into()), ..self.input() };
+        Ok(client.run(&input)?.cursor)
     }
 
     /// Listens until `stop` is cancelled, and then returns at once and signals nothing more.
-    pub fn run(mut self, client: &dyn Client, stop: &Cancellation, mut host: impl FnMut(Signal)) {
+    pub fn run(self, client: &dyn Client, stop: &Cancellation, mut host: impl FnMut(Signal)) {
         let mut signal = |signal| {
             if !stop.sleep(Duration::ZERO) {
                 host(signal);
             }
         };
         let mut throttle = Throttle::new(self.pace.between_notifications);
-        let mut connection = None;
-        let mut retry = self.pace.first_retry;
-        let mut pause = Duration::ZERO;
-        while !stop.sleep(pause) {
-            // A call that does not wait shows at once that the connection is back.
-            let was_live = connection == Some(Connection::Live);
-            let wait = if was_live { throttle.wait(self.pace.wait) } else { Duration::ZERO };
-            let outcome = client.run_until(&self.input(wait), stop);
-            if outcome.as_ref().is_err_and(|error| self.forgets_cursor(error)) {
-                connection = None;
-                pause = Duration::ZERO;
-                continue;
+        let mut follower = EventFollower::new(self.input(), self.pace.pauses);
+        let mut previous: Option<Connection> = None;
+        while !stop.sleep(follower.pause()) {
+            let start = follower.cursor().map(str::to_owned);
+            let outcome = follower.poll(client, throttle.wait(self.pace.wait), stop);
+            let connection = match &outcome {
+                Ok(_) => Connection::Live,
+                // After a restore the cursor may be past the end. Then the only way on is from the present.
+                Err(error) if error.field.as_deref() == Some("after") && start.is_some() => {
+                    follower.skip_to_present();
+                    previous = None;
+                    continue;
+                }
+                Err(error) => Connection::Lost(error.clone()),
+            };
+            let was_lost = matches!(previous, Some(Connection::Lost(_)));
+            if previous.as_ref().map(Connection::label) != Some(connection.label()) {
+                signal(Signal::Connection(connection.clone()));
             }
-            let now = outcome
-                .as_ref()
-                .map_or_else(|it| Connection::Lost(it.clone()), |_| Connection::Live);
-            let is_back = matches!(connection, Some(Connection::Lost(_)));
-            if connection.as_ref().map(Connection::label) != Some(now.label()) {
-                signal(Signal::Connection(now.clone()));
-            }
-            connection = Some(now);
-            match outcome {
-                Ok(Events { events, cursor, more }) => {
-                    for event in events.iter().filter(|it| is_actionable(it)) {
-                        let notice = EventLine::of(event);
-                        if !is_a_persons(event) {
-                            throttle.add(&notice);
-                        }
-                        signal(Signal::Notice(notice));
+            previous = Some(connection);
+            if let Ok(Events { events, cursor, .. }) = outcome {
+                for event in events.iter().filter(|it| is_actionable(it)) {
+                    let notice = EventLine::of(event);
+                    if !is_a_persons(event) {
+                        throttle.add(&notice);
                     }
-                    let has_moved = self.cursor.replace(cursor.clone()).as_ref() != Some(&cursor);
-                    // A load may have failed while we were away.
-                    signal(if has_moved || is_back {
-                        Signal::Changed(cursor)
-                    } else {
-                        Signal::Quiet
-                    });
-                    let gathers = !events.is_empty() && !more;
-                    pause = if gathers { self.pace.gather } else { Duration::ZERO };
-                    retry = self.pace.first_retry;
+                    signal(Signal::Notice(notice));
                 }
-                Err(error) => {
-                    let asked = Duration::from_millis(error.retry_after_ms.unwrap_or(0));
-                    pause = jittered(retry).max(asked);
-                    retry = (retry * 2).min(self.pace.longest_retry);
+                // A load may have failed while we were away.
+                if was_lost || start.as_ref() != Some(&cursor) {
+                    signal(Signal::Changed(cursor));
+                } else {
+                    signal(Signal::Quiet);
                 }
             }
-            throttle.take(Instant::now()).map(Signal::Notify).into_iter().for_each(&mut signal);
+            if let Some(notification) = throttle.take(Instant::now()) {
+                signal(Signal::Notify(notification));
+            }
         }
     }
 
-    fn input(&self, wait: Duration) -> EventsWait {
+    fn input(&self) -> EventsWait {
         EventsWait {
-            after: Some(self.cursor.clone().unwrap_or_else(|| "now".to_owned())),
-            types: Vec::new(),
-            timeout_seconds: Some(wait.as_secs_f64()),
+            after: self.cursor.clone(),
             limit: Some(500),
             workspace: Some(self.workspace.clone()),
+            ..EventsWait::default()
         }
-    }
-
-    /// After a restore the cursor may be past the end. Then the only way on is from the present.
-    fn forgets_cursor(&mut self, error: &Error) -> bool {
-        error.field.as_deref() == Some("after") && self.cursor.take().is_some()
     }
 }
 

@@ -5,19 +5,19 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Result};
+use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Pauses, Result};
 use dayshift_views::listener::{Connection, Listener, Pace, Signal};
 use serde_json::json;
 
 use crate::support::World;
 
-struct Line<'w> {
+struct FaultyClient<'w> {
     world: &'w World,
     fault: Mutex<Option<Code>>,
     failures: AtomicUsize,
 }
 
-impl Client for Line<'_> {
+impl Client for FaultyClient<'_> {
     fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
         let answer = self.world.client.invoke(invocation, until);
         match *self.fault.lock().unwrap() {
@@ -56,7 +56,7 @@ fn listening(
     world: &World,
     listener: Listener,
     gap_ms: u64,
-    story: impl FnOnce(&Heard, &Line<'_>),
+    story: impl FnOnce(&Heard, &FaultyClient<'_>),
 ) {
     struct Stop<'c>(&'c Cancellation);
     impl Drop for Stop<'_> {
@@ -67,19 +67,17 @@ fn listening(
     let ms = Duration::from_millis;
     let pace = Pace {
         wait: ms(3_600_000),
-        gather: ms(0),
-        first_retry: ms(1),
-        longest_retry: ms(8),
+        pauses: Pauses { gather: ms(0), first_retry: ms(1), longest_retry: ms(8) },
         between_notifications: ms(gap_ms),
     };
-    let line = Line { world, fault: Mutex::new(None), failures: AtomicUsize::new(0) };
+    let faulty = FaultyClient { world, fault: Mutex::new(None), failures: AtomicUsize::new(0) };
     let stop = Cancellation::default();
     let (sender, receiver) = channel();
     let heard = Heard(receiver);
     std::thread::scope(|threads| {
-        threads.spawn(|| listener.paced(pace).run(&line, &stop, |it| sender.send(it).unwrap()));
+        threads.spawn(|| listener.paced(pace).run(&faulty, &stop, |it| sender.send(it).unwrap()));
         let _stop = Stop(&stop);
-        story(&heard, &line);
+        story(&heard, &faulty);
     });
 }
 
@@ -123,17 +121,17 @@ fn only_actionable_events_are_passed_on() {
 #[test]
 fn a_lost_connection_is_told_once_and_nothing_is_missed() {
     let world = World::new();
-    listening(&world, Listener::new("shop"), 3_600_000, |heard, line| {
+    listening(&world, Listener::new("shop"), 3_600_000, |heard, faulty| {
         heard.until("@");
-        *line.fault.lock().unwrap() = Some(Code::Unavailable);
+        *faulty.fault.lock().unwrap() = Some(Code::Unavailable);
         world.add("First", json!({}));
         world.call("todo_claim", json!({"agent": "fixer"}));
-        while line.failures.load(Ordering::SeqCst) < 5 {
+        while faulty.failures.load(Ordering::SeqCst) < 5 {
             std::thread::yield_now();
         }
-        *line.fault.lock().unwrap() = Some(Code::Unauthorized);
+        *faulty.fault.lock().unwrap() = Some(Code::Unauthorized);
         assert_eq!(heard.until("[signed out]"), ["[reconnecting]", "[signed out]"]);
-        *line.fault.lock().unwrap() = None;
+        *faulty.fault.lock().unwrap() = None;
         assert_eq!(
             heard.until("!"),
             ["[live]", "fixer took T-1", "@2", "! fixer took T-1 / First"]

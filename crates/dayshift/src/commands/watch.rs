@@ -4,14 +4,18 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Arg, ArgMatches, Command};
-use dayshift_api::work::{Event, EventsWait};
-use dayshift_api::{Client, Code, Result};
+use dayshift_api::work::{Event, Events, EventsWait};
+use dayshift_api::{Cancellation, Client, Code, EventFollower, Pauses, Result};
 
 use crate::config::Config;
 use crate::terminal;
 
-const WAIT_SECONDS: f64 = 60.0;
-const RETRY_AFTER: Duration = Duration::from_secs(1);
+const WAIT: Duration = Duration::from_secs(60);
+const PAUSES: Pauses = Pauses {
+    gather: Duration::ZERO,
+    first_retry: Duration::from_secs(1),
+    longest_retry: Duration::from_secs(2),
+};
 
 pub(super) fn define(command: Command) -> Command {
     command
@@ -34,16 +38,16 @@ pub(super) fn define(command: Command) -> Command {
 
 pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let client: &dyn Client = &Config::read(Some(flags))?.client()?;
-    let mut next = EventsWait {
+    let input = EventsWait {
         after: flags.get_one("after").cloned(),
         types: flags.get_many("types").into_iter().flatten().cloned().collect(),
         ..EventsWait::default()
     };
-    let mut seen = client.run(&next)?;
+    let mut follower = EventFollower::new(input, PAUSES);
+    let mut batch = follower.poll(client, WAIT, &Cancellation::default())?;
     terminal::note("Watching. Press Ctrl+C to stop.");
-    next.timeout_seconds = Some(WAIT_SECONDS);
     loop {
-        for event in &seen.events {
+        for event in &batch.events {
             let text = if flags.get_flag("json") {
                 serde_json::json!(event).to_string()
             } else {
@@ -53,21 +57,21 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
                 return Ok(ExitCode::SUCCESS);
             }
         }
-        next.after = Some(seen.cursor);
-        seen = outlast_outage(|| client.run(&next))?;
+        batch = poll_through_outage(&mut follower, client)?;
     }
 }
 
 /// Tries again for as long as the database or the server is away. The cursor means that nothing is missed.
-fn outlast_outage<T>(mut call: impl FnMut() -> Result<T>) -> Result<T> {
-    let mut told = false;
+fn poll_through_outage(follower: &mut EventFollower, client: &dyn Client) -> Result<Events> {
+    let mut has_warned = false;
     loop {
-        match call() {
+        std::thread::sleep(follower.pause());
+        match follower.poll(client, WAIT, &Cancellation::default()) {
             Err(error) if error.code == Code::Unavailable => {
-                if !std::mem::replace(&mut told, true) {
+                if !has_warned {
                     terminal::note(&format!("{}. Still trying.", error.message));
+                    has_warned = true;
                 }
-                std::thread::sleep(RETRY_AFTER);
             }
             outcome => return outcome,
         }
@@ -84,15 +88,26 @@ fn line(event: &Event) -> String {
 
 #[cfg(test)]
 mod tests {
-    use dayshift_api::Error;
+    use std::sync::Mutex;
+
+    use dayshift_api::{Error, Invocation, Output};
 
     use super::*;
 
+    /// Fails with each of these, from the last to the first.
+    struct Failing(Mutex<Vec<Code>>);
+
+    impl Client for Failing {
+        fn invoke(&self, _: Invocation, _: &Cancellation) -> Result<Output> {
+            Err(Error::new(self.0.lock().unwrap().pop().unwrap(), "Away"))
+        }
+    }
+
     #[test]
     fn only_an_outage_is_waited_out() {
-        let mut outcomes = [Code::Unavailable, Code::Unavailable, Code::NotFound].into_iter();
-        let outcome: Result<()> =
-            outlast_outage(|| Err(Error::new(outcomes.next().unwrap(), "Away")));
+        let client = Failing(vec![Code::NotFound, Code::Unavailable, Code::Unavailable].into());
+        let mut follower = EventFollower::new(EventsWait::default(), Pauses::default());
+        let outcome = poll_through_outage(&mut follower, &client);
         assert_eq!(outcome.unwrap_err().code, Code::NotFound);
     }
 }
