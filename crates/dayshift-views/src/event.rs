@@ -3,11 +3,11 @@
 use dayshift_api::work::{Event, event_type as kind};
 use jiff::Timestamp;
 
-use crate::{Place, Tab, Tone, label};
+use crate::{Location, Tab, Tone, label};
 
 /// An event, for people: "reviewer took T-4", and then the title.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EventLine {
+pub struct EventSummary {
     /// The event's cursor.
     pub cursor: String,
     /// When it happened.
@@ -22,7 +22,7 @@ pub struct EventLine {
     pub subject: Option<(Tab, String)>,
 }
 
-impl EventLine {
+impl EventSummary {
     /// Puts `event` into words.
     pub fn of(event: &Event) -> Self {
         let tab = match event.kind.split('.').next() {
@@ -45,9 +45,9 @@ impl EventLine {
     }
 
     /// Where to see what it happened to.
-    pub fn target(&self, workspace: &str) -> Option<Place> {
+    pub fn target(&self, workspace: &str) -> Option<Location> {
         let (tab, id) = self.subject.as_ref()?;
-        Some(Place::new(workspace, tab.view()).selecting(id))
+        Some(Location::new(workspace, tab.view()).selecting(id))
     }
 
     /// The sentence with its title, on one line.

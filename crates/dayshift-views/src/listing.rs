@@ -5,14 +5,14 @@ use dayshift_api::work::Page;
 
 /// Which rows of a list to load.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Window {
+pub struct RowRange {
     /// The [`Listing::next`] to start from, or else the top.
     pub from: Option<String>,
     /// How many, up to [`Self::MAX_ROWS`].
     pub rows: u32,
 }
 
-impl Window {
+impl RowRange {
     /// The most rows that are loaded at once. Past them, a host moves `from`.
     pub const MAX_ROWS: u32 = 1000;
 
@@ -22,7 +22,7 @@ impl Window {
     }
 }
 
-impl Default for Window {
+impl Default for RowRange {
     fn default() -> Self {
         Self::first(50)
     }
@@ -42,15 +42,15 @@ pub struct Listing<T> {
 }
 
 impl<T> Listing<T> {
-    /// Fills `window` by calling `page` with a limit and a cursor, as often as it takes.
+    /// Fills `range` by calling `page` with a limit and a cursor, as often as it takes.
     pub(crate) fn load<R>(
-        window: &Window,
+        range: &RowRange,
         page: impl Fn(Option<u32>, Option<String>) -> Result<Page<R>>,
         row: impl Fn(R) -> T,
     ) -> Result<Self> {
-        let wanted = window.rows.clamp(1, Window::MAX_ROWS);
+        let wanted = range.rows.clamp(1, RowRange::MAX_ROWS);
         let mut rows = Vec::new();
-        let mut cursor = window.from.clone();
+        let mut cursor = range.from.clone();
         loop {
             let Page { items, total, next_cursor, warnings } =
                 page(Some(wanted - rows.len() as u32), cursor)?;

@@ -3,9 +3,9 @@
 use dayshift_api::work::{DayOfWork, StatusFilter, TodoList, WorkspaceActivity};
 use dayshift_api::{Client, Result};
 
-use crate::event::EventLine;
-use crate::todo::{self, TodoLine};
-use crate::{Listing, Scope, Window};
+use crate::event::EventSummary;
+use crate::todo::{self, TodoSummary};
+use crate::{Listing, RowRange, Scope};
 
 const DAYS_AHEAD: u32 = 7;
 
@@ -13,13 +13,13 @@ const DAYS_AHEAD: u32 = 7;
 #[derive(Clone, Debug)]
 pub struct Overview {
     /// The claimed TODOs, by holder.
-    pub held: Listing<TodoLine>,
+    pub held: Listing<TodoSummary>,
     /// Those that are past due, the longest first.
-    pub overdue: Listing<TodoLine>,
+    pub overdue: Listing<TodoSummary>,
     /// Those that are due in the coming week, the soonest first.
-    pub due: Listing<TodoLine>,
+    pub due: Listing<TodoSummary>,
     /// The latest events, newest first.
-    pub activity: Vec<EventLine>,
+    pub activity: Vec<EventSummary>,
     /// The work opened and finished on each of the last 14 days.
     pub days: Vec<DayOfWork>,
 }
@@ -34,14 +34,15 @@ impl Overview {
         "Nothing has happened here yet. Add a TODO, or run `dayshift demo` to see agents at work.";
 
     /// Those that are overdue, and then those that are due.
-    pub fn dated(&self) -> impl Iterator<Item = &TodoLine> {
-        let is_overdue = |row: &TodoLine| self.overdue.rows.iter().any(|it| it.id == row.id);
+    pub fn dated(&self) -> impl Iterator<Item = &TodoSummary> {
+        let is_overdue = |row: &TodoSummary| self.overdue.rows.iter().any(|it| it.id == row.id);
         self.overdue.rows.iter().chain(self.due.rows.iter().filter(move |row| !is_overdue(row)))
     }
 
     /// Loads it.
     pub fn load(client: &dyn Client, scope: &Scope) -> Result<Self> {
-        let list = |query: TodoList, rows| todo::list(client, scope, &query, &Window::first(rows));
+        let list =
+            |query: TodoList, rows| todo::list(client, scope, &query, &RowRange::first(rows));
         let claimed = TodoList { status: Some(StatusFilter::Claimed), ..TodoList::default() };
         let mut held = list(claimed, 60)?;
         held.rows.sort_by(|one, other| one.holder.cmp(&other.holder));
@@ -53,7 +54,7 @@ impl Overview {
             held,
             overdue: list(TodoList { overdue: Some(true), ..TodoList::default() }, 20)?,
             due: list(soon, 20)?,
-            activity: activity.events.iter().map(EventLine::of).collect(),
+            activity: activity.events.iter().map(EventSummary::of).collect(),
             days: activity.days,
         })
     }

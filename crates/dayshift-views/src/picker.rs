@@ -3,7 +3,7 @@
 use dayshift_api::work::{Workspace, WorkspaceList};
 use dayshift_api::{Client, Result};
 
-use crate::{Listing, Window, label};
+use crate::{Listing, RowRange, label};
 
 /// The workspace picker. It changes nothing itself: a host switches to [`Self::chosen`].
 #[derive(Clone, Debug, Default)]
@@ -39,7 +39,7 @@ impl Picker {
             PickerEntry { name: workspace.name.clone(), summary, active }
         };
         let page = |limit, cursor| client.run(&WorkspaceList { limit, cursor, workspace: None });
-        let all = Window::first(Window::MAX_ROWS);
+        let all = RowRange::first(RowRange::MAX_ROWS);
         let mut entries = Listing::load(&all, page, |it| entry(&it))?.rows;
         if !entries.iter().any(|entry| entry.active) {
             entries.splice(..0, active.map(entry));

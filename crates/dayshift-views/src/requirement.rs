@@ -5,31 +5,21 @@ use dayshift_api::requirement::{
 };
 use dayshift_api::{Client, Result};
 
-use crate::scope::typed;
-use crate::todo::Link;
-use crate::{Label, Listing, Scope, Tab, Tone, Window};
-
-/// Which requirements to list.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct RequirementFilter {
-    /// One kind alone.
-    pub kind: Option<Kind>,
-    /// Words to find.
-    pub search: String,
-}
+use crate::scope::non_blank;
+use crate::{Label, Link, Listing, RequirementFilter, RowRange, Scope, Tab, Tone};
 
 /// The list of requirements. Its rows are those of the traceability matrix.
 #[derive(Clone, Debug)]
 pub struct Requirements {
     /// The rows.
-    pub list: Listing<RequirementLine>,
+    pub list: Listing<RequirementSummary>,
     /// What to say if there are none.
     pub when_empty: &'static str,
 }
 
 /// A requirement in a list.
 #[derive(Clone, Debug)]
-pub struct RequirementLine {
+pub struct RequirementSummary {
     /// Its id.
     pub id: String,
     /// What it is about.
@@ -56,16 +46,16 @@ pub struct RequirementDetail {
 }
 
 impl Requirements {
-    /// Loads the rows in `window`.
+    /// Loads the rows in `range`.
     pub fn load(
         client: &dyn Client,
         scope: &Scope,
         filter: &RequirementFilter,
-        window: &Window,
+        range: &RowRange,
     ) -> Result<Self> {
         let page = |limit, cursor| {
             let kind = filter.kind;
-            let query = typed(&filter.search);
+            let query = non_blank(&filter.search);
             let workspace = scope.argument();
             client.run(&RequirementList {
                 kind,
@@ -79,7 +69,7 @@ impl Requirements {
         };
         let line = |row: RequirementRow| {
             let criteria = row.acceptance_criteria.unwrap_or_default();
-            RequirementLine {
+            RequirementSummary {
                 id: row.id,
                 kind: row.kind,
                 title: row.title,
@@ -94,7 +84,7 @@ impl Requirements {
             }
             false => "No requirement matches. Clear the search or the filter.",
         };
-        Ok(Self { list: Listing::load(window, page, line)?, when_empty })
+        Ok(Self { list: Listing::load(range, page, line)?, when_empty })
     }
 }
 

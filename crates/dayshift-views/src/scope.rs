@@ -55,6 +55,6 @@ pub(crate) fn zone(name: &str) -> TimeZone {
 }
 
 /// What a person typed into a box, unless it is blank.
-pub(crate) fn typed(text: &str) -> Option<String> {
+pub(crate) fn non_blank(text: &str) -> Option<String> {
     Some(text.trim()).filter(|text| !text.is_empty()).map(str::to_owned)
 }

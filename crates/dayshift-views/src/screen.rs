@@ -1,4 +1,4 @@
-//! All that one place shows.
+//! All that one location shows.
 
 use dayshift_api::{Client, Result};
 use jiff::Timestamp;
@@ -7,9 +7,9 @@ use crate::overview::Overview;
 use crate::requirement::{RequirementDetail, Requirements};
 use crate::todo::{TodoDetail, Todos};
 use crate::triage::{GroupDetail, Triage};
-use crate::{Place, Scope, View};
+use crate::{Location, Scope, View};
 
-/// What was loaded for a [`Place`].
+/// What was loaded for a [`Location`].
 #[derive(Clone, Debug)]
 pub struct Screen {
     /// The workspace, the person and the time.
@@ -47,22 +47,22 @@ pub enum Detail {
 }
 
 impl Screen {
-    /// Loads `place`. Its cost does not grow with the workspace.
-    pub fn load(client: &dyn Client, place: &Place, now: Timestamp) -> Result<Self> {
-        let scope = Scope::load(client, &place.workspace, now)?;
-        let window = &place.window;
-        let content = match &place.view {
+    /// Loads `location`. Its cost does not grow with the workspace.
+    pub fn load(client: &dyn Client, location: &Location, now: Timestamp) -> Result<Self> {
+        let scope = Scope::load(client, &location.workspace, now)?;
+        let range = &location.range;
+        let content = match &location.view {
             View::Overview => Content::Overview(Overview::load(client, &scope)?.into()),
-            View::Todos(filter) => Content::Todos(Todos::load(client, &scope, filter, window)?),
+            View::Todos(filter) => Content::Todos(Todos::load(client, &scope, filter, range)?),
             View::Triage(filter) => {
-                Content::Triage(Triage::load(client, &scope, filter, window)?.into())
+                Content::Triage(Triage::load(client, &scope, filter, range)?.into())
             }
             View::Requirements(filter) => {
-                Content::Requirements(Requirements::load(client, &scope, filter, window)?)
+                Content::Requirements(Requirements::load(client, &scope, filter, range)?)
             }
             View::Time => Content::Time,
         };
-        let detail = Detail::load(client, &scope, place);
+        let detail = Detail::load(client, &scope, location);
         let mut screen = Self { scope, content, detail: None };
         screen.show(detail);
         Ok(screen)
@@ -90,10 +90,14 @@ impl Screen {
 }
 
 impl Detail {
-    pub(crate) fn load(client: &dyn Client, scope: &Scope, place: &Place) -> Option<Result<Self>> {
-        let id = place.selected.as_deref()?;
+    pub(crate) fn load(
+        client: &dyn Client,
+        scope: &Scope,
+        location: &Location,
+    ) -> Option<Result<Self>> {
+        let id = location.selected.as_deref()?;
         let todo = || TodoDetail::load(client, scope, id).map(|it| Self::Todo(it.into()));
-        match &place.view {
+        match &location.view {
             View::Overview | View::Time => None,
             View::Todos(_) => Some(todo()),
             View::Triage(_) if id.starts_with("T-") => Some(todo()),

@@ -10,8 +10,8 @@ use dayshift_api::work::{WorkspaceSetting, WorkspaceUpdate};
 use dayshift_api::{Client, Error, FreeForm, Result, Role};
 
 use crate::label::counted;
-use crate::scope::typed;
-use crate::{Listing, Outcome, Scope, Window};
+use crate::scope::non_blank;
+use crate::{Listing, Outcome, RowRange, Scope};
 
 /// The settings of one workspace, and which of them the person may change.
 #[derive(Clone, Debug)]
@@ -95,7 +95,7 @@ impl Settings {
     /// Loads them.
     pub fn load(client: &dyn Client, scope: &Scope) -> Result<Self> {
         let working = scope.workspace.working_time.clone();
-        let all = Window::first(Window::MAX_ROWS);
+        let all = RowRange::first(RowRange::MAX_ROWS);
         let rules = client.run(&TriageSettings { workspace: scope.argument() })?;
         let members =
             |limit, cursor| client.run(&MemberList { limit, cursor, workspace: scope.argument() });
@@ -158,7 +158,7 @@ impl Change {
             }
             Self::CreateToken { name, role, expires } => {
                 let input =
-                    TokenCreate { name, role: Some(role), expires: typed(&expires), workspace };
+                    TokenCreate { name, role: Some(role), expires: non_blank(&expires), workspace };
                 let new = made.insert(client.run(&input)?);
                 (format!("Made the token {}", new.token.id), new.warnings.clone())
             }
@@ -175,12 +175,12 @@ impl Calendar {
         use WorkspaceSetting::*;
         WorkspaceUpdate {
             name: None,
-            timezone: typed(&self.timezone),
+            timezone: non_blank(&self.timezone),
             working_time: WorkingTime {
-                holiday_calendar: typed(&self.holiday_calendar),
-                business_hours: typed(&self.business_hours).as_deref().map(FreeForm::from_text),
+                holiday_calendar: non_blank(&self.holiday_calendar),
+                business_hours: non_blank(&self.business_hours).as_deref().map(FreeForm::from_text),
                 weekend: self.weekend,
-                holidays: self.holidays.split([',', ';']).filter_map(typed).collect(),
+                holidays: self.holidays.split([',', ';']).filter_map(non_blank).collect(),
             },
             // The service clears first, so whatever is given stands.
             clear: vec![HolidayCalendar, BusinessHours, Weekend, Holidays],
@@ -196,7 +196,7 @@ impl Deadlines {
             text.trim().parse().map(Some).map_err(|_| refusal())
         };
         let [critical, high, medium, low] =
-            self.allowed.map(|text| typed(&text).or_else(|| Some("none".to_owned())));
+            self.allowed.map(|text| non_blank(&text).or_else(|| Some("none".to_owned())));
         Ok(TriageConfigure {
             critical,
             high,

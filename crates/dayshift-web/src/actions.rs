@@ -52,7 +52,7 @@ fn command(form: &Fields) -> Result<Command> {
         },
         "save" => Command::Save(edit::sent(form).into()),
         "complete" => Command::Complete(id),
-        "release" => Command::Release(id),
+        "release" => Command::Revoke(id),
         "cancel" => Command::Cancel(id),
         "reopen" => Command::Reopen(id),
         "delete" => Command::Delete(id),

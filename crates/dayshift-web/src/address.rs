@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use dayshift_views::{Place, Tab};
+use dayshift_views::{Location, Tab};
 use maud::{Markup, Render, html};
 
 /// The names and values of a query or a form.
@@ -54,9 +54,9 @@ impl Address {
         Self::parse(path).with("workspace", workspace)
     }
 
-    pub(crate) fn of(place: &Place, workspace: &str) -> Self {
-        let selected = place.selected.as_deref().unwrap_or_default();
-        Self::new(path_of(place.view.tab()), workspace).with("id", selected)
+    pub(crate) fn of(location: &Location, workspace: &str) -> Self {
+        let selected = location.selected.as_deref().unwrap_or_default();
+        Self::new(path_of(location.view.tab()), workspace).with("id", selected)
     }
 
     /// The same query at another path.
@@ -111,12 +111,12 @@ pub(crate) const fn path_of(tab: Tab) -> &'static str {
     }
 }
 
-/// The path and query that show a place's tab, with what is selected there.
+/// The path and query that show a location's tab, with what is selected there.
 ///
 /// ```
-/// let place = dayshift_views::Place::todo("shop", "T-1");
-/// assert_eq!(dayshift_web::address(&place), "/todos?workspace=shop&id=T-1");
+/// let location = dayshift_views::Location::todo("shop", "T-1");
+/// assert_eq!(dayshift_web::address(&location), "/todos?workspace=shop&id=T-1");
 /// ```
-pub fn address(place: &Place) -> String {
-    Address::of(place, &place.workspace).to_string()
+pub fn address(location: &Location) -> String {
+    Address::of(location, &location.workspace).to_string()
 }

@@ -2,7 +2,7 @@
 
 use dayshift_api::{Cancellation, Client};
 use dayshift_views::listener::{Connection, Listener, Signal};
-use dayshift_views::{Entrance, Tone};
+use dayshift_views::{ResolvedWorkspace, Tone};
 
 use crate::address::Address;
 use crate::{Host, Request};
@@ -20,11 +20,12 @@ pub fn follow(
     mut send: impl FnMut(String) -> bool,
 ) {
     let query = Address::parse(&request.target).query;
-    let Ok(entrance) = Entrance::find(client, query.get("workspace"), &host.workspace) else {
+    let Ok(resolved) = ResolvedWorkspace::resolve(client, query.get("workspace"), &host.workspace)
+    else {
         return;
     };
     let listener =
-        query.get("after").into_iter().fold(Listener::new(entrance.key), Listener::after);
+        query.get("after").into_iter().fold(Listener::new(resolved.key), Listener::after);
     // A page has room for one notice, so a burst of events is a single piece.
     let mut notice = None;
     listener.run(client, stop, |signal| {

@@ -2,9 +2,8 @@
 
 use dayshift_api::Error;
 use dayshift_api::work::Priority;
-use dayshift_views::event::EventLine;
-use dayshift_views::todo::Link;
-use dayshift_views::{Label, Listing, Tone, label};
+use dayshift_views::event::EventSummary;
+use dayshift_views::{Label, Link, Listing, Tone, label};
 use jiff::Timestamp;
 use maud::{Markup, PreEscaped, html};
 
@@ -250,8 +249,8 @@ pub(crate) fn links(visit: &Visit<'_>, kinds: &[(&str, Vec<Link>)]) -> Markup {
     }
 }
 
-pub(crate) fn events(visit: &Visit<'_>, events: &[EventLine]) -> Markup {
-    let words = |event: &EventLine| {
+pub(crate) fn events(visit: &Visit<'_>, events: &[EventSummary]) -> Markup {
+    let words = |event: &EventSummary| {
         html! {
             span.title { (event.text) " " span.quiet { (event.title) } } (moment(visit, event.at))
         }
@@ -261,7 +260,7 @@ pub(crate) fn events(visit: &Visit<'_>, events: &[EventLine]) -> Markup {
             @for event in events {
                 li.(tone(event.tone)) id={ "event-" (event.cursor) } {
                     @match event.target(&visit.scope.key) {
-                        Some(place) => { a href=(visit.link(&place)) { (words(event)) } }
+                        Some(location) => { a href=(visit.link(&location)) { (words(event)) } }
                         None => { div { (words(event)) } }
                     }
                 }

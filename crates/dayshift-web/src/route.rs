@@ -2,7 +2,7 @@
 
 use dayshift_api::{Client, Code, Error, Result};
 use dayshift_views::listener::Listener;
-use dayshift_views::{Entrance, Scope};
+use dayshift_views::{ResolvedWorkspace, Scope};
 
 use crate::address::{Address, Fields};
 use crate::pages::{edit, overview, requirements, settings, time, todos, triage, workspaces};
@@ -58,14 +58,15 @@ fn enter<'a>(
     client: &'a dyn Client,
     here: &Address,
 ) -> Result<Visit<'a>> {
-    let entrance = Entrance::find(client, here.query.get("workspace"), &host.workspace)?;
-    let scope = Scope::load(client, &entrance.key, request.now)?;
+    let resolved =
+        ResolvedWorkspace::resolve(client, here.query.get("workspace"), &host.workspace)?;
+    let scope = Scope::load(client, &resolved.key, request.now)?;
     Ok(Visit {
         client,
         host,
         request,
         scope,
-        workspace: entrance.name,
+        workspace: resolved.name,
         here: here.clone(),
         sent: None,
     })

@@ -2,7 +2,7 @@
 
 use dayshift_api::access::NewToken;
 use dayshift_api::{Client, Error};
-use dayshift_views::{Outcome, Place, Scope, Window};
+use dayshift_views::{Location, Outcome, RowRange, Scope};
 use jiff::Timestamp;
 use maud::{Markup, html};
 
@@ -42,9 +42,9 @@ impl Visit<'_> {
         Address::new(path, &self.workspace)
     }
 
-    pub(crate) fn link(&self, place: &Place) -> Address {
-        let is_here = place.workspace == self.scope.key;
-        Address::of(place, if is_here { &self.workspace } else { &place.workspace })
+    pub(crate) fn link(&self, location: &Location) -> Address {
+        let is_here = location.workspace == self.scope.key;
+        Address::of(location, if is_here { &self.workspace } else { &location.workspace })
     }
 
     /// This page, with no form or question open.
@@ -62,9 +62,9 @@ impl Visit<'_> {
     }
 
     /// The rows that the address asks for.
-    pub(crate) fn window(&self, usual: u32) -> Window {
+    pub(crate) fn range(&self, usual: u32) -> RowRange {
         let rows = self.here.query.text("rows").parse().unwrap_or(usual);
-        Window { from: self.here.query.get("from").map(str::to_owned), rows }
+        RowRange { from: self.here.query.get("from").map(str::to_owned), rows }
     }
 
     /// What was typed and why it was refused, if the form for `action` was.

@@ -1,9 +1,8 @@
 //! What the keys of the TODO and Triage tabs do.
 
 use dayshift_api::work::Priority;
-use dayshift_views::todo::TodoFilter;
 use dayshift_views::triage::{Destination, GroupDetail, Grouping};
-use dayshift_views::{Command, Detail, Label, Tone, View};
+use dayshift_views::{Command, Detail, Label, TodoFilter, Tone, View};
 
 use super::App;
 use super::dialog::{Button, ButtonAction, Dialog, Question};
@@ -40,11 +39,11 @@ impl App {
         self.visit.dialogs.push(Dialog::Question(Question::new(title, lines, buttons)));
     }
 
-    pub(super) fn ask_to_release(&mut self) {
+    pub(super) fn ask_to_revoke(&mut self) {
         let Some(row) = self.todo_row() else { return };
         let holder = row.holder.as_deref().unwrap_or_default();
         let question = format!("Take {}, “{}”, away from {holder}?", row.id, row.title);
-        let command = Command::Release(row.id.clone());
+        let command = Command::Revoke(row.id.clone());
         self.confirm("Release", vec![Label::new(question, Tone::Plain)], command);
     }
 
@@ -62,7 +61,7 @@ impl App {
     }
 
     pub(crate) fn searched(&self) -> &str {
-        match &self.session.place().view {
+        match &self.navigator.location().view {
             View::Todos(filter) => &filter.search,
             View::Requirements(filter) => &filter.search,
             _ => "",
@@ -157,16 +156,16 @@ impl App {
 
     /// Counts what a grouping would move, and then asks. `form` is the one that it came from.
     pub(super) fn preview(&mut self, grouping: Grouping, form: Option<u64>) {
-        let Some(scope) = self.session.scope().cloned() else { return };
+        let Some(scope) = self.navigator.scope().cloned() else { return };
         let command = Command::Group(grouping.clone());
-        let asked_at = self.session.place().clone();
+        let asked_at = self.navigator.location().clone();
         self.query(
             move |client| grouping.preview(client, &scope),
             move |app, preview| {
                 // A question that came unawaited would take a key meant for something else.
                 let is_awaited = match form {
                     Some(form) => app.form(form).is_some(),
-                    None => !app.is_modal() && *app.session.place() == asked_at,
+                    None => !app.is_modal() && *app.navigator.location() == asked_at,
                 };
                 match preview {
                     _ if !is_awaited => {}
@@ -210,8 +209,8 @@ impl App {
     }
 
     pub(super) fn go_to_its_todo(&mut self) {
-        if let Some(place) = self.triage_row().and_then(|row| row.todo.clone()) {
-            self.follow(place, false);
+        if let Some(location) = self.triage_row().and_then(|row| row.todo.clone()) {
+            self.follow(location, false);
         }
     }
 }

@@ -122,7 +122,7 @@ impl App {
         let serial = self.next_serial();
         self.visit.picking =
             Some(Picking { serial, input: Input::default(), picker: None, is_entered: false });
-        let active = self.session.scope().map(|scope| scope.workspace.clone());
+        let active = self.navigator.scope().map(|scope| scope.workspace.clone());
         self.query(
             move |client| Picker::load(client, active.as_ref()),
             move |app, picker| {

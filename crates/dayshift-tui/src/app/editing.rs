@@ -2,7 +2,7 @@
 
 use dayshift_api::{Client, Code, Error, Result};
 use dayshift_views::todo::{Draft, Edit};
-use dayshift_views::{Command, Detail, Label, Outcome, Place, Scope, Tab, Tone};
+use dayshift_views::{Command, Detail, Label, Location, Outcome, Scope, Tab, Tone};
 
 use super::dialog::{Button, ButtonAction, Dialog, Question};
 use super::{App, Effect, explain};
@@ -92,7 +92,7 @@ impl App {
         if self.tab() != Tab::Todos
             && let Some(row) = self.todo_row()
         {
-            self.follow(Place::todo(&self.session.place().workspace, &row.id), false);
+            self.follow(Location::todo(&self.navigator.location().workspace, &row.id), false);
         }
         self.visit.wants_editor = true;
     }
@@ -100,7 +100,7 @@ impl App {
     pub(super) fn edit_when_loaded(&mut self) {
         if self.visit.wants_editor
             && let Some(Detail::Todo(detail)) = self.detail()
-            && let Some(scope) = self.session.scope()
+            && let Some(scope) = self.navigator.scope()
         {
             let edit = Edit::of(&detail.todo, scope);
             let file = edit.base.to_file(&[]).into();

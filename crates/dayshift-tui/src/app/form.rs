@@ -4,9 +4,9 @@ use std::hash::{BuildHasher, RandomState};
 
 use dayshift_api::Error;
 use dayshift_api::requirement::Kind;
-use dayshift_views::todo::{Draft, Field, Only, read_due};
+use dayshift_views::todo::{Draft, Field, read_due};
 use dayshift_views::triage::{Destination, Grouping};
-use dayshift_views::{Command, Label, View};
+use dayshift_views::{Command, Label, StateFilter, View};
 
 use super::actions::PRIORITIES;
 use super::dialog::Dialog;
@@ -176,9 +176,9 @@ impl App {
     }
 
     pub(super) fn open_filter(&mut self) {
-        let fields = match &self.session.place().view {
+        let fields = match &self.navigator.location().view {
             View::Todos(filter) => vec![
-                ("State", any_of(&Only::ALL, filter.only, |it| it.name().to_owned())),
+                ("State", any_of(&StateFilter::ALL, filter.only, |it| it.name().to_owned())),
                 ("Priority", any_of(&PRIORITIES, filter.priority, |it| it.to_string())),
                 ("Label", text(&filter.label, "any")),
                 ("Agent", text(&filter.agent, "any holder or assignee")),
@@ -245,7 +245,7 @@ impl App {
     }
 
     pub(super) fn submit(&mut self) {
-        let Some(scope) = self.session.scope().cloned() else { return };
+        let Some(scope) = self.navigator.scope().cloned() else { return };
         let Some(Dialog::Form(form)) = self.visit.dialogs.last_mut() else { return };
         form.is_sent = true;
         form.refusal = None;
@@ -288,7 +288,7 @@ impl App {
         let Some(Dialog::Form(form)) = self.visit.dialogs.pop() else { return };
         self.filter(|view| match view {
             View::Todos(filter) => {
-                filter.only = form.one_of(0, &Only::ALL);
+                filter.only = form.one_of(0, &StateFilter::ALL);
                 filter.priority = form.one_of(1, &PRIORITIES);
                 filter.label = form.value(2);
                 filter.agent = form.value(3);
@@ -301,7 +301,7 @@ impl App {
     pub(super) fn move_form_to_editor(&mut self) {
         let Some(Dialog::Form(form)) = self.visit.dialogs.last() else { return };
         if let Some((draft, key)) = form.draft()
-            && let Some(scope) = self.session.scope()
+            && let Some(scope) = self.navigator.scope()
         {
             let editing = Editing::of_new(scope, draft, key, form.serial);
             self.effects.push(Effect::Edit(editing.into()));
@@ -311,7 +311,7 @@ impl App {
     pub(super) fn read_due(&mut self) {
         let Some(Dialog::Form(form)) = self.visit.dialogs.last_mut() else { return };
         let Some((draft, _)) = form.draft() else { return };
-        let Some(scope) = self.session.scope() else { return };
+        let Some(scope) = self.navigator.scope() else { return };
         let serial = form.serial;
         let phrase = draft.get(Field::Due).to_owned();
         if form.due.start(&phrase) {

@@ -95,7 +95,7 @@ impl App {
             let answer = work(client, &scope);
             let keep_for = answer.is_err().then(|| scope.workspace.name.clone());
             let apply = Box::new(move |app: &mut Self| {
-                app.session.refresh();
+                app.navigator.refresh();
                 match answer {
                     Ok(outcome) => {
                         done(app, &outcome);
@@ -111,7 +111,7 @@ impl App {
 
     /// Carries out a command in the workspace on show.
     pub(super) fn command(&mut self, command: Command) {
-        if let Some(scope) = self.session.scope().cloned() {
+        if let Some(scope) = self.navigator.scope().cloned() {
             self.command_in(scope, command);
         }
     }
@@ -140,7 +140,7 @@ impl App {
     }
 
     pub(super) fn unpark(&mut self) {
-        let Some(here) = self.session.scope().map(|scope| &scope.workspace.name) else { return };
+        let Some(here) = self.navigator.scope().map(|scope| &scope.workspace.name) else { return };
         let due: Vec<_> = self.parked.extract_if(.., |(name, _)| name == here).collect();
         for (_, done) in due {
             (done.apply)(self);

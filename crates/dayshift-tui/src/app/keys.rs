@@ -217,7 +217,8 @@ impl App {
         ];
         moving.extend(MOVING);
         let mut general = vec![
-            key("b Backspace Alt+Left", "back", "back", App::back).when(self.session.can_go_back()),
+            key("b Backspace Alt+Left", "back", "back", App::back)
+                .when(self.navigator.can_go_back()),
             key("u", "", "undo the last change", App::undo),
             key("Esc", "", "close, or clear", |_| {}),
             key("Ctrl+R", "", "load again", App::refresh),
@@ -239,7 +240,7 @@ impl App {
     }
 
     fn clear_key(&self) -> Binding {
-        let is_narrowed = match &self.session.place().view {
+        let is_narrowed = match &self.navigator.location().view {
             View::Todos(filter) => filter.is_narrowed(),
             view => *view != self.tab().view(),
         };
@@ -249,7 +250,7 @@ impl App {
     fn todos_tab_keys(&self) -> Vec<Binding> {
         let mut keys = vec![self.clear_key(), self.open_key("read it")];
         // Also before the role is known, or a title typed ahead would run as commands.
-        if self.session.scope().is_none_or(|scope| scope.may::<TodoCreate>()) {
+        if self.navigator.scope().is_none_or(|scope| scope.may::<TodoCreate>()) {
             keys.push(key("n", "new", "add a TODO", App::open_new_todo));
         }
         keys.extend(self.todo_keys());
@@ -263,7 +264,7 @@ impl App {
 
     fn todo_keys(&self) -> Vec<Binding> {
         use TodoAction::*;
-        if !self.session.scope().is_some_and(|scope| scope.may::<TodoUpdate>()) {
+        if !self.navigator.scope().is_some_and(|scope| scope.may::<TodoUpdate>()) {
             return Vec::new();
         }
         let row = self.todo_row();
@@ -272,7 +273,7 @@ impl App {
             key("e", "edit", "edit it in $EDITOR", App::edit_selected).when(can(Edit)),
             key("c", "complete", "complete it", |app| app.act(Command::Complete))
                 .when(can(Complete)),
-            key("r", "release", "take it from its holder", App::ask_to_release).when(can(Release)),
+            key("r", "release", "take it from its holder", App::ask_to_revoke).when(can(Revoke)),
             key("o", "reopen", "reopen it", |app| app.act(Command::Reopen)).when(can(Reopen)),
             key("p", "priority", "change its priority", App::ask_for_priority)
                 .when(can(Reprioritise)),
@@ -292,7 +293,7 @@ impl App {
                 .when(ticked == 0 && self.open_key("").applies),
             key("Enter", "", "", App::open).when(self.open_key("").applies),
         ];
-        if self.session.scope().is_some_and(|scope| scope.may::<TriageGroup>()) {
+        if self.navigator.scope().is_some_and(|scope| scope.may::<TriageGroup>()) {
             let tickable = row.is_some_and(|row| row.tickable);
             let chosen = !self.chosen().is_empty();
             let group = self.group();

@@ -45,7 +45,7 @@ impl App {
     }
 
     pub(super) fn switch_or_ask(&mut self, workspace: String) {
-        if self.session.scope().is_none_or(|scope| scope.workspace.name != workspace) {
+        if self.navigator.scope().is_none_or(|scope| scope.workspace.name != workspace) {
             self.leave_or_ask(Exit::Switch(workspace), self.unsaved());
         }
     }

@@ -17,10 +17,10 @@ use std::collections::HashMap;
 
 use crossterm::event::{Event, KeyEventKind};
 use dayshift_api::{Code, Error};
-use dayshift_views::event::EventLine;
+use dayshift_views::event::EventSummary;
 use dayshift_views::listener::{Connection, Notification, Signal};
 use dayshift_views::triage::Ticks;
-use dayshift_views::{Command, Label, Place, Scope, Session, Tab, Tone};
+use dayshift_views::{Command, Label, Location, Navigator, Scope, Tab, Tone};
 use jiff::{SignedDuration, Timestamp};
 
 use self::dialog::{Dialog, Picking};
@@ -52,11 +52,11 @@ pub(crate) struct App {
     pub(crate) options: Options,
     /// The host sets it before each step.
     pub(crate) now: Timestamp,
-    pub(crate) session: Session,
+    pub(crate) navigator: Navigator,
     pub(crate) jobs: Vec<Job>,
     pub(crate) effects: Vec<Effect>,
     pub(crate) position: Position,
-    /// The position at each place in the session's history.
+    /// The position at each location in the navigator's history.
     trail: Vec<Position>,
     pub(crate) last_frame: LastFrame,
     pub(crate) signing_in: SigningIn,
@@ -74,7 +74,7 @@ pub(crate) struct Visit {
     pub(crate) number: u64,
     workspace: String,
     /// Where each tab was left.
-    tabs: HashMap<Tab, (Place, Position)>,
+    tabs: HashMap<Tab, (Location, Position)>,
     pub(crate) ticks: Ticks,
     pub(crate) search: Option<Input>,
     /// The last is on top.
@@ -82,7 +82,7 @@ pub(crate) struct Visit {
     pub(crate) picking: Option<Picking>,
     pub(crate) time: TimeTab,
     pub(crate) message: Option<(Label, Timestamp)>,
-    pub(crate) notice: Option<EventLine>,
+    pub(crate) notice: Option<EventSummary>,
     pub(crate) connection: Option<Connection>,
     undo: Option<(Scope, Command)>,
     /// Whether the editor is to open as soon as the selected TODO has loaded.
@@ -94,7 +94,7 @@ pub(crate) struct Visit {
 impl App {
     pub(crate) fn new(options: Options, now: Timestamp) -> Self {
         Self {
-            session: Session::new(Place::new(&options.workspace, Tab::Todos.view())),
+            navigator: Navigator::new(Location::new(&options.workspace, Tab::Todos.view())),
             options,
             now,
             jobs: Vec::new(),
@@ -136,14 +136,14 @@ impl App {
                 self.visit.notice = Some(notice);
             }
             Signal::Notify(notification) => self.effects.push(Effect::Notify(notification)),
-            Signal::Changed(_) => self.session.refresh(),
+            Signal::Changed(_) => self.navigator.refresh(),
             Signal::Quiet => {}
         }
     }
 
     /// Draws the consequences of whatever has just happened, and asks for what is missing.
     pub(crate) fn update(&mut self) {
-        let workspace = &self.session.place().workspace;
+        let workspace = &self.navigator.location().workspace;
         if self.visit.number == 0 || *workspace != self.visit.workspace {
             let number = self.visit.number + 1;
             let workspace = workspace.clone();
@@ -158,12 +158,12 @@ impl App {
         self.edit_when_loaded();
         self.read_due();
         self.query_time();
-        if let Some(request) = self.session.request() {
+        if let Some(request) = self.navigator.request() {
             let now = self.now;
             self.query(
                 move |client| request.load(client, now),
                 |app, reply| {
-                    if app.session.receive(reply) {
+                    if app.navigator.receive(reply) {
                         app.loaded();
                     }
                 },
@@ -177,9 +177,9 @@ impl App {
     }
 
     fn loaded(&mut self) {
-        let detail = self.session.screen().and_then(|it| it.detail.as_ref()?.as_ref().err());
+        let detail = self.navigator.screen().and_then(|it| it.detail.as_ref()?.as_ref().err());
         let detail = detail.filter(|error| is_transient(error));
-        match self.session.failure().or(detail).cloned() {
+        match self.navigator.failure().or(detail).cloned() {
             Some(error) => self.retry_after(&error),
             None if self.tab() == Tab::Time && self.visit.time.is_unanswered() => {}
             None => {
@@ -187,7 +187,7 @@ impl App {
                 self.visit.retry_at = None;
             }
         }
-        if self.session.failure().is_none() {
+        if self.navigator.failure().is_none() {
             self.signing_in.allow_another();
         }
     }
@@ -200,7 +200,7 @@ impl App {
     }
 
     fn refresh(&mut self) {
-        self.session.refresh();
+        self.navigator.refresh();
         self.visit.time.invalidate();
     }
 
@@ -215,7 +215,7 @@ impl App {
     }
 
     pub(crate) fn tab(&self) -> Tab {
-        self.session.place().view.tab()
+        self.navigator.location().view.tab()
     }
 }
 

@@ -1,9 +1,9 @@
-//! Focus, selection and scrolling within a place.
+//! Focus, selection and scrolling within a location.
 
-use dayshift_views::requirement::RequirementLine;
-use dayshift_views::todo::TodoLine;
-use dayshift_views::triage::{SECTIONS, TriageLine};
-use dayshift_views::{Content, Detail, Listing, Tab, Tone, View, Window};
+use dayshift_views::requirement::RequirementSummary;
+use dayshift_views::todo::TodoSummary;
+use dayshift_views::triage::{SECTIONS, TriageSummary};
+use dayshift_views::{Content, Detail, Listing, RowRange, Tab, Tone, View};
 
 use super::App;
 use super::time::TimeTab;
@@ -11,7 +11,7 @@ use super::time::TimeTab;
 /// How many more rows are loaded as the selection nears the last.
 const MORE_ROWS: u32 = 100;
 
-/// Where the eye is, within a place.
+/// Where the eye is, within a location.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Position {
     /// The list, or the box of the Time tab, that has the focus. Triage's is in its filter.
@@ -23,7 +23,7 @@ pub(crate) struct Position {
     /// The first row on show in each list.
     pub(crate) offsets: [usize; 4],
     /// The windows before this one, in a list too long to load at once.
-    pub(crate) pages: Vec<Window>,
+    pub(crate) pages: Vec<RowRange>,
     /// Whether the detail has the focus.
     pub(crate) reading: bool,
     pub(crate) scroll: usize,
@@ -46,11 +46,11 @@ fn rows<T>(list: &Listing<T>, id: fn(&T) -> &str) -> Rows<'_> {
 
 impl App {
     pub(crate) fn content(&self) -> Option<&Content> {
-        self.session.screen().map(|screen| &screen.content)
+        self.navigator.screen().map(|screen| &screen.content)
     }
 
     pub(crate) fn pane(&self) -> usize {
-        match &self.session.place().view {
+        match &self.navigator.location().view {
             View::Triage(filter) => {
                 SECTIONS.iter().position(|it| *it == filter.section).unwrap_or(0)
             }
@@ -71,7 +71,7 @@ impl App {
         match self.content() {
             Some(Content::Todos(todos)) => rows(&todos.list, |row| &row.id),
             Some(Content::Triage(triage)) => rows(&triage.sections[self.pane()].list, |it| &it.id),
-            Some(Content::Requirements(all)) => rows(&all.list, |row: &RequirementLine| &row.id),
+            Some(Content::Requirements(all)) => rows(&all.list, |row: &RequirementSummary| &row.id),
             Some(Content::Overview(overview)) => {
                 let ids = match self.pane() {
                     0 => overview.held.rows.iter().map(|row| &*row.id).collect(),
@@ -85,7 +85,7 @@ impl App {
     }
 
     pub(crate) fn selected(&self) -> Option<&str> {
-        self.session.place().selected.as_deref()
+        self.navigator.location().selected.as_deref()
     }
 
     /// The selection's place in the list that has the focus.
@@ -105,7 +105,7 @@ impl App {
         Some(before + (row + 1 - pinned) as u64)
     }
 
-    pub(crate) fn todo_row(&self) -> Option<&TodoLine> {
+    pub(crate) fn todo_row(&self) -> Option<&TodoSummary> {
         match self.content()? {
             Content::Todos(todos) => todos.list.rows.get(self.row()?),
             Content::Overview(overview) if self.pane() == 0 => overview.held.rows.get(self.row()?),
@@ -114,26 +114,26 @@ impl App {
         }
     }
 
-    pub(super) fn triage_rows(&self) -> &[TriageLine] {
+    pub(super) fn triage_rows(&self) -> &[TriageSummary] {
         match self.content() {
             Some(Content::Triage(triage)) => &triage.sections[self.pane()].list.rows,
             _ => &[],
         }
     }
 
-    pub(super) fn triage_row(&self) -> Option<&TriageLine> {
+    pub(super) fn triage_row(&self) -> Option<&TriageSummary> {
         self.triage_rows().get(self.row()?)
     }
 
     /// The selected item in full, and never the one that was selected before it.
     pub(crate) fn detail(&self) -> Option<&Detail> {
-        let detail = self.session.screen()?.detail.as_ref()?.as_ref().ok();
+        let detail = self.navigator.screen()?.detail.as_ref()?.as_ref().ok();
         detail.filter(|detail| Some(detail.id()) == self.selected())
     }
 
     /// Keeps a row selected as rows come and go, and loads more before the last is reached.
     pub(super) fn keep_selection(&mut self) {
-        if !self.session.is_current() {
+        if !self.navigator.is_current() {
             return;
         }
         if self.position.seeks_end {
@@ -144,7 +144,7 @@ impl App {
             // What is being read stays, whatever becomes of its row.
             None if self.position.reading && self.selected().is_some() => {}
             None => {
-                let detail = self.session.screen().and_then(|screen| screen.detail.as_ref());
+                let detail = self.navigator.screen().and_then(|screen| screen.detail.as_ref());
                 if let Some(Err(error)) = detail
                     && self.visit.message.is_none()
                 {
@@ -155,8 +155,8 @@ impl App {
         }
         let Rows { ids, next } = self.rows();
         if next.is_some() && self.position.index.saturating_add(self.last_frame.page) >= ids.len() {
-            let more = |rows: u32| (rows + MORE_ROWS).min(Window::MAX_ROWS);
-            self.session.adjust(|place| place.window.rows = more(place.window.rows));
+            let more = |rows: u32| (rows + MORE_ROWS).min(RowRange::MAX_ROWS);
+            self.navigator.adjust(|location| location.range.rows = more(location.range.rows));
         }
     }
 
@@ -174,25 +174,25 @@ impl App {
             self.position.scroll = 0;
             self.position.target = None;
             self.position.reading = false;
-            self.session.adjust(|place| place.selected = id);
+            self.navigator.adjust(|location| location.selected = id);
         }
     }
 
     /// Loads other rows, and selects the one at `index` when they come.
-    fn load_window(&mut self, window: Window, index: usize) {
+    fn load_range(&mut self, range: RowRange, index: usize) {
         self.select_id(None);
         self.position.index = index;
-        self.session.adjust(|place| place.window = window);
+        self.navigator.adjust(|location| location.range = range);
     }
 
     /// Changes the filter, and starts at the top of what passes it.
     pub(super) fn filter(&mut self, change: impl FnOnce(&mut View)) {
-        let mut view = self.session.place().view.clone();
+        let mut view = self.navigator.location().view.clone();
         change(&mut view);
-        if view != self.session.place().view {
+        if view != self.navigator.location().view {
             self.position.pages.clear();
-            self.load_window(Window::default(), 0);
-            self.session.adjust(|place| place.view = view);
+            self.load_range(RowRange::default(), 0);
+            self.navigator.adjust(|location| location.view = view);
         }
     }
 
@@ -224,7 +224,7 @@ impl App {
     }
 
     pub(super) fn step_in_list(&mut self, by: isize, may_leave: bool) {
-        if self.selected().is_none() && !self.session.is_current() {
+        if self.selected().is_none() && !self.navigator.is_current() {
             // The rows are on their way, and the key counts for them.
             self.position.index = self.position.index.saturating_add_signed(by);
             return;
@@ -232,17 +232,17 @@ impl App {
         let Rows { ids, next } = self.rows();
         let at = self.row().unwrap_or(self.position.index);
         let pane = self.pane();
-        let is_full = ids.len() >= Window::MAX_ROWS as usize;
+        let is_full = ids.len() >= RowRange::MAX_ROWS as usize;
         let leaves_bottom = by > 0 && at.saturating_add(1) >= ids.len();
         let leaves_top = by < 0 && at == 0;
         if leaves_bottom && is_full && next.is_some() {
-            let window = Window { from: next.map(str::to_owned), rows: MORE_ROWS };
-            self.position.pages.push(self.session.place().window.clone());
-            self.load_window(window, 0);
+            let range = RowRange { from: next.map(str::to_owned), rows: MORE_ROWS };
+            self.position.pages.push(self.navigator.location().range.clone());
+            self.load_range(range, 0);
         } else if leaves_bottom && may_leave && next.is_none() && pane + 1 < self.panes() {
             self.focus_pane(pane + 1, 0);
-        } else if leaves_top && let Some(window) = self.position.pages.pop() {
-            self.load_window(window, usize::MAX);
+        } else if leaves_top && let Some(range) = self.position.pages.pop() {
+            self.load_range(range, usize::MAX);
         } else if leaves_top && may_leave && pane > 0 {
             self.focus_pane(pane - 1, usize::MAX);
         } else {
@@ -261,7 +261,7 @@ impl App {
             self.select(0);
         } else {
             self.position.pages.clear();
-            self.load_window(Window::default(), 0);
+            self.load_range(RowRange::default(), 0);
         }
     }
 
@@ -275,17 +275,17 @@ impl App {
 
     /// Selects the last row, or loads the next window on the way to it.
     fn seek_end(&mut self) {
-        let window = self.session.place().window.clone();
+        let range = self.navigator.location().range.clone();
         let from = self.rows().next.map(String::from);
-        let is_current = self.session.is_current();
+        let is_current = self.navigator.is_current();
         self.position.seeks_end = from.is_some() || (!is_current && self.selected().is_none());
         if !self.position.seeks_end {
             self.select(usize::MAX);
-        } else if is_current && window.rows == Window::MAX_ROWS {
-            self.position.pages.push(window);
-            self.load_window(Window { from, rows: Window::MAX_ROWS }, usize::MAX);
+        } else if is_current && range.rows == RowRange::MAX_ROWS {
+            self.position.pages.push(range);
+            self.load_range(RowRange { from, rows: RowRange::MAX_ROWS }, usize::MAX);
         } else {
-            self.load_window(Window { rows: Window::MAX_ROWS, ..window }, usize::MAX);
+            self.load_range(RowRange { rows: RowRange::MAX_ROWS, ..range }, usize::MAX);
         }
     }
 }

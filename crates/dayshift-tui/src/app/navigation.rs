@@ -1,7 +1,7 @@
-//! Going from place to place: links, tabs, workspaces and Back.
+//! Going from location to location: links, tabs, workspaces and Back.
 
 use dayshift_views::triage::SECTIONS;
-use dayshift_views::{Command, Content, Detail, Place, Tab};
+use dayshift_views::{Command, Content, Detail, Location, Tab};
 
 use super::App;
 use super::moving::{Position, wrap_index};
@@ -9,33 +9,35 @@ use super::moving::{Position, wrap_index};
 /// Something in a detail that Enter acts on.
 #[derive(Clone)]
 pub(crate) enum Target {
-    Link(Place),
+    Link(Location),
     Step(Command),
 }
 
 impl App {
     /// The steps and links of the detail, in the order drawn.
     pub(crate) fn targets(&self) -> Vec<Target> {
-        let workspace = &self.session.place().workspace;
+        let workspace = &self.navigator.location().workspace;
         let mut steps = Vec::new();
-        let mut places = Vec::new();
+        let mut locations = Vec::new();
         match self.detail() {
             Some(Detail::Todo(detail)) => {
-                steps.extend(detail.step_commands());
-                places.extend(detail.links.iter().flat_map(|it| &it.1).map(|it| it.target.clone()));
+                steps.extend(Command::for_steps(&detail));
+                locations
+                    .extend(detail.links.iter().flat_map(|it| &it.1).map(|it| it.target.clone()));
             }
             Some(Detail::Requirement(detail)) => {
-                places.extend(detail.links.iter().flat_map(|it| &it.1).map(|it| it.target.clone()));
+                locations
+                    .extend(detail.links.iter().flat_map(|it| &it.1).map(|it| it.target.clone()));
             }
             Some(Detail::Group(detail)) => {
-                let group = |id| Place::new(workspace, Tab::Triage.view()).selecting(id);
-                places.extend(detail.todo.clone());
-                places.extend(detail.group.merged_into.iter().map(group));
-                places.extend(detail.lookalikes.iter().map(|it| group(&it.candidate.group)));
+                let group = |id| Location::new(workspace, Tab::Triage.view()).selecting(id);
+                locations.extend(detail.todo.clone());
+                locations.extend(detail.group.merged_into.iter().map(group));
+                locations.extend(detail.lookalikes.iter().map(|it| group(&it.candidate.group)));
             }
             None => {}
         }
-        places.into_iter().map(Target::Link).chain(steps.into_iter().map(Target::Step)).collect()
+        locations.into_iter().map(Target::Link).chain(steps.into_iter().map(Target::Step)).collect()
     }
 
     pub(super) fn next_target(&mut self, by: isize) {
@@ -52,49 +54,49 @@ impl App {
 
     pub(super) fn use_target(&mut self) {
         match self.target() {
-            Some(Target::Link(place)) => self.follow(place, true),
+            Some(Target::Link(location)) => self.follow(location, true),
             Some(Target::Step(command)) => self.command(command),
             None => {}
         }
     }
 
     /// Where Enter leads from the selected row, if to another tab.
-    pub(super) fn destination(&self) -> Option<Place> {
-        let workspace = &self.session.place().workspace;
+    pub(super) fn destination(&self) -> Option<Location> {
+        let workspace = &self.navigator.location().workspace;
         match self.content()? {
             Content::Overview(overview) if self.pane() == 2 => {
                 overview.activity.get(self.row()?)?.target(workspace)
             }
-            Content::Overview(_) => Some(Place::todo(workspace, &self.todo_row()?.id)),
+            Content::Overview(_) => Some(Location::todo(workspace, &self.todo_row()?.id)),
             _ => self.triage_row().filter(|_| self.pane() == SECTIONS.len() - 1)?.todo.clone(),
         }
     }
 
     pub(super) fn open(&mut self) {
         match self.destination() {
-            Some(place) => self.follow(place, false),
+            Some(location) => self.follow(location, false),
             None => self.position.reading = self.tab() != Tab::Overview && self.row().is_some(),
         }
     }
 
-    pub(super) fn follow(&mut self, place: Place, reading: bool) {
+    pub(super) fn follow(&mut self, location: Location, reading: bool) {
         // Only TODOs are sure to have a row, so the others are kept on show by reading them.
-        let reading = reading || place.view.tab() != Tab::Todos;
-        self.go(place.revealed(), Position { reading, ..Position::default() });
+        let reading = reading || location.view.tab() != Tab::Todos;
+        self.go(location.revealed(), Position { reading, ..Position::default() });
     }
 
-    fn go(&mut self, place: Place, position: Position) {
-        if place != *self.session.place() {
+    fn go(&mut self, location: Location, position: Position) {
+        if location != *self.navigator.location() {
             self.leave();
             self.trail.push(std::mem::replace(&mut self.position, position));
-            self.session.go(place);
+            self.navigator.go(location);
         }
     }
 
     fn leave(&mut self) {
-        let here = (self.session.place().clone(), self.position.clone());
+        let here = (self.navigator.location().clone(), self.position.clone());
         self.visit.tabs.insert(self.tab(), here);
-        // Until the next frame, the mouse would act on the lists of the place that is left.
+        // Until the next frame, the mouse would act on the lists of the location that is left.
         self.last_frame.hits.clear();
         self.visit.search = None;
         self.visit.time.typing = false;
@@ -102,10 +104,10 @@ impl App {
 
     pub(super) fn show_tab(&mut self, tab: Tab) {
         if tab != self.tab() {
-            let fresh = Place::new(&self.session.place().workspace, tab.view());
-            let (place, position) =
+            let fresh = Location::new(&self.navigator.location().workspace, tab.view());
+            let (location, position) =
                 self.visit.tabs.remove(&tab).unwrap_or((fresh, Position::default()));
-            self.go(place, position);
+            self.go(location, position);
         }
     }
 
@@ -115,16 +117,16 @@ impl App {
     }
 
     pub(super) fn switch(&mut self, workspace: &str) {
-        let before = self.session.place().workspace.clone();
-        self.session.switch(workspace);
-        if self.session.place().workspace != before {
+        let before = self.navigator.location().workspace.clone();
+        self.navigator.switch(workspace);
+        if self.navigator.location().workspace != before {
             self.trail.push(std::mem::take(&mut self.position));
         }
     }
 
     pub(super) fn back(&mut self) {
         self.leave();
-        if self.session.back() {
+        if self.navigator.back() {
             self.position = self.trail.pop().unwrap_or_default();
         }
     }

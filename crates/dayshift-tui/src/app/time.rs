@@ -1,7 +1,9 @@
 //! The boxes of the Time tab, which answer as they are typed in.
 
 use dayshift_api::{Client, Result};
-use dayshift_views::time::{Answer, Clock, MeetingPlan, MeetingQuery, places, read_phrase};
+use dayshift_views::time::{
+    MeetingPlan, MeetingQuery, TimeResult, WorldClock, places, read_phrase,
+};
 use dayshift_views::{Scope, Tab};
 
 use super::jobs::LiveQuery;
@@ -19,8 +21,8 @@ pub(crate) struct TimeTab {
     pub(crate) boxes: [Input; Self::BOXES],
     pub(crate) typing: bool,
     is_filled_in: bool,
-    pub(crate) phrase: LiveQuery<Query, Result<Answer>>,
-    pub(crate) clocks: LiveQuery<Query, Result<Vec<Result<Clock>>>>,
+    pub(crate) phrase: LiveQuery<Query, Result<TimeResult>>,
+    pub(crate) clocks: LiveQuery<Query, Result<Vec<Result<WorldClock>>>>,
     pub(crate) meeting: LiveQuery<Query, Result<MeetingPlan>>,
 }
 
@@ -42,12 +44,12 @@ impl TimeTab {
     }
 }
 
-fn clocks(client: &dyn Client, scope: &Scope, text: &str) -> Result<Vec<Result<Clock>>> {
+fn clocks(client: &dyn Client, scope: &Scope, text: &str) -> Result<Vec<Result<WorldClock>>> {
     let mut wanted = places(text);
     if wanted.is_empty() {
-        wanted = Clock::usual_places(scope);
+        wanted = WorldClock::usual_places(scope);
     }
-    let load = |place: &String| match Clock::load(client, place) {
+    let load = |place: &String| match WorldClock::load(client, place) {
         Err(error) if is_transient(&error) => Err(error),
         clock => Ok(clock),
     };
@@ -61,7 +63,9 @@ impl App {
     }
 
     pub(super) fn query_time(&mut self) {
-        let Some(scope) = self.session.scope().filter(|_| self.tab() == Tab::Time) else { return };
+        let Some(scope) = self.navigator.scope().filter(|_| self.tab() == Tab::Time) else {
+            return;
+        };
         let time = &mut self.visit.time;
         if !time.is_filled_in {
             time.is_filled_in = true;
@@ -102,7 +106,7 @@ impl App {
         texts: Query,
         answer: fn(&dyn Client, &Scope, Query) -> Option<Result<T>>,
     ) {
-        let Some(scope) = self.session.scope() else { return };
+        let Some(scope) = self.navigator.scope() else { return };
         if live(&mut self.visit.time).start(&texts) {
             let scope = scope.clone();
             self.query(

@@ -1,6 +1,6 @@
 //! Putting text and boxes into cells, and noting what lies where.
 
-use dayshift_views::todo::TodoLine;
+use dayshift_views::todo::TodoSummary;
 use dayshift_views::{Scope, label};
 use jiff::{SignedDuration, Timestamp};
 use ratatui::buffer::Buffer;
@@ -164,7 +164,7 @@ impl Canvas<'_> {
     }
 
     /// How long a TODO's lease has left, which counts down.
-    pub(super) fn lease(&mut self, todo: &TodoLine) -> Span {
+    pub(super) fn lease(&mut self, todo: &TodoSummary) -> Span {
         let Some(expires) = todo.lease_expires else { return Span::default() };
         let remaining = expires.as_millisecond() - self.now.as_millisecond();
         if remaining > 0 {
@@ -176,7 +176,7 @@ impl Canvas<'_> {
         span(format!("{:>8}", left.text), style_of(left.tone))
     }
 
-    pub(super) fn due(&mut self, todo: &TodoLine, scope: &Scope) -> Span {
+    pub(super) fn due(&mut self, todo: &TodoSummary, scope: &Scope) -> Span {
         let Some(due) = todo.due_at else { return Span::default() };
         match due.duration_until(self.now).as_secs() {
             _ if todo.status.is_finished() => {}

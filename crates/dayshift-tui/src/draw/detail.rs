@@ -5,9 +5,9 @@ use std::ops::Range;
 use dayshift_api::triage::{Report, Run};
 use dayshift_views::label::{self, counted};
 use dayshift_views::requirement::RequirementDetail;
-use dayshift_views::todo::{Link, TodoDetail};
+use dayshift_views::todo::TodoDetail;
 use dayshift_views::triage::GroupDetail;
-use dayshift_views::{Detail, Scope, Tone};
+use dayshift_views::{Detail, Link, Scope, Tone};
 use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
 
@@ -35,7 +35,7 @@ struct Page<'a, 'b> {
 }
 
 pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
-    let Some(screen) = app.session.screen() else { return };
+    let Some(screen) = app.navigator.screen() else { return };
     let position = &app.position;
     let is_pinned = app.todo_row().is_some_and(|row| row.pinned);
     let note = Line::from_iter(is_pinned.then(|| dim("listed only while selected")));
@@ -44,7 +44,7 @@ pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
     let Some(detail) = app.detail() else {
         let text = match (&screen.detail, app.selected()) {
             (_, None) => dim("Nothing is selected."),
-            (Some(Err(error)), _) if app.session.is_current() => {
+            (Some(Err(error)), _) if app.navigator.is_current() => {
                 span(explain(error), style_of(Tone::Bad))
             }
             _ => dim("Loading…"),
@@ -171,7 +171,7 @@ impl Page<'_, '_> {
             let done = todo.checklist.iter().filter(|step| step.done).count();
             self.heading("Steps", dim(format!("{done} of {}", todo.checklist.len())));
         }
-        let may_tick = !detail.step_commands().is_empty();
+        let may_tick = !Command::for_steps(&detail).is_empty();
         for step in &todo.checklist {
             let mark = checkbox(step.done);
             let text = span(&step.text, if step.done { DIM } else { PLAIN });

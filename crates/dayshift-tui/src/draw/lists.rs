@@ -4,8 +4,8 @@ use dayshift_api::work::{DayOfWork, Priority};
 use dayshift_views::label::{self, number};
 use dayshift_views::overview::Overview;
 use dayshift_views::requirement::Requirements;
-use dayshift_views::todo::{TodoLine, Todos};
-use dayshift_views::triage::{Triage, TriageLine};
+use dayshift_views::todo::{TodoSummary, Todos};
+use dayshift_views::triage::{Triage, TriageSummary};
 use dayshift_views::{Scope, Tone, View};
 use ratatui::layout::{Margin, Rect};
 
@@ -28,7 +28,7 @@ fn priority(priority: Priority) -> Span {
     if priority == Priority::Medium { dim(label.text) } else { toned(&label) }
 }
 
-fn title(todo: &TodoLine) -> Span {
+fn title(todo: &TodoSummary) -> Span {
     span(&todo.title, if todo.status.is_finished() { DIM } else { PLAIN })
 }
 
@@ -40,8 +40,8 @@ fn searched(app: &App) -> Span {
 }
 
 pub(super) fn todos(canvas: &mut Canvas, app: &App, scope: &Scope, todos: &Todos, area: Rect) {
-    let View::Todos(filter) = &app.session.place().view else { return };
-    let row = |todo: &TodoLine| {
+    let View::Todos(filter) = &app.navigator.location().view else { return };
+    let row = |todo: &TodoSummary| {
         vec![
             dim(&todo.id),
             priority(todo.priority),
@@ -96,7 +96,7 @@ pub(super) fn todos(canvas: &mut Canvas, app: &App, scope: &Scope, todos: &Todos
 }
 
 pub(super) fn requirements(canvas: &mut Canvas, app: &App, all: &Requirements, area: Rect) {
-    let View::Requirements(filter) = &app.session.place().view else { return };
+    let View::Requirements(filter) = &app.navigator.location().view else { return };
     let rows = all.list.rows.iter().map(|row| {
         let mut standing = row.standing.first().cloned().unwrap_or_default();
         if row.standing.len() > 1 {
@@ -155,12 +155,12 @@ fn stack(area: Rect, rows: &[usize], focus: usize) -> Vec<Rect> {
 }
 
 pub(super) fn triage(canvas: &mut Canvas, app: &App, triage: &Triage, area: Rect) {
-    let View::Triage(filter) = &app.session.place().view else { return };
+    let View::Triage(filter) = &app.navigator.location().view else { return };
     let counts: Vec<_> = triage.sections.iter().map(|section| section.list.rows.len()).collect();
     let areas = stack(area, &counts, app.pane());
     for (pane, (section, area)) in triage.sections.iter().zip(areas).enumerate() {
         let is_queue = pane < 2;
-        let row = |row: &TriageLine| {
+        let row = |row: &TriageSummary| {
             let tick = if app.visit.ticks.has(&row.id) {
                 span("[x]", FOCUS)
             } else {

@@ -79,9 +79,9 @@ fn header(canvas: &mut Canvas, app: &App, area: Rect) {
         rest = right_of(rest, usize::from(used.width) + 2);
     }
     let rest = left(rest, usize::from(rest.width).saturating_sub(1));
-    let key = &app.session.place().workspace;
+    let key = &app.navigator.location().workspace;
     let folder = key.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(key);
-    let name = app.session.scope().map_or(folder, |scope| &scope.workspace.name);
+    let name = app.navigator.scope().map_or(folder, |scope| &scope.workspace.name);
     let mut line = Line::from(span(name, BOLD));
     if line.cells() + 7 <= usize::from(rest.width) {
         line += dim(" Ctrl+W");
@@ -91,9 +91,9 @@ fn header(canvas: &mut Canvas, app: &App, area: Rect) {
 }
 
 fn content(canvas: &mut Canvas, app: &App, area: Rect) {
-    let Some(screen) = app.session.screen() else {
+    let Some(screen) = app.navigator.screen() else {
         let inside = canvas.frame(area, app.tab().title(), Line::default(), true);
-        let Some(error) = app.session.failure() else {
+        let Some(error) = app.navigator.failure() else {
             return canvas.notice(inside, dim("Loading…"));
         };
         let advice = "Director keeps trying. Ctrl+R tries now, and Ctrl+W switches workspace.";
@@ -172,7 +172,7 @@ fn status(canvas: &mut Canvas, app: &App, area: Rect) {
     let bottom = |rows| below(area, usize::from(area.height).saturating_sub(rows));
     let line = bottom(1).inner(Margin::new(1, 0));
     let visit = &app.visit;
-    let failure = app.session.failure().filter(|_| app.session.screen().is_some());
+    let failure = app.navigator.failure().filter(|_| app.navigator.screen().is_some());
     let failure = failure.map(|error| span(explain(error), style_of(Tone::Bad)));
     let message = visit.message.as_ref().map(|(message, _)| toned(message)).or(failure);
     let session_summary = session_summary(app, area.width >= 100);
@@ -205,7 +205,7 @@ fn status(canvas: &mut Canvas, app: &App, area: Rect) {
 /// Who is looking, through which server, and whether events arrive.
 fn session_summary(app: &App, is_wide: bool) -> Line {
     let mut parts = Vec::new();
-    let identity = app.session.scope().map(|scope| &scope.identity);
+    let identity = app.navigator.scope().map(|scope| &scope.identity);
     if is_wide && let Some((url, _)) = &app.options.server {
         if let Some(identity) = identity {
             parts.extend(truncate(dim(&identity.name), 20));

@@ -2,7 +2,7 @@
 
 use dayshift_api::Error;
 use dayshift_views::Tone;
-use dayshift_views::time::{Clock, MeetingPlan, Slot};
+use dayshift_views::time::{MeetingPlan, Slot, WorldClock};
 use jiff::Timestamp;
 use ratatui::layout::Rect;
 
@@ -94,7 +94,7 @@ fn clocks(canvas: &mut Canvas, app: &App, area: Rect) {
     canvas.lines(below(inside, 1), lines);
 }
 
-fn clock_line(clock: &Clock, moment: Timestamp, area: Rect) -> Line {
+fn clock_line(clock: &WorldClock, moment: Timestamp, area: Rect) -> Line {
     let face = clock.at(moment);
     let mut line = Line::from(pad(plain(clock.name()), NAME_WIDTH - 1));
     line += span(format!(" {}", face.time), if face.is_day { BOLD } else { DIM });

@@ -112,7 +112,7 @@ impl Host {
                 && self.editor.is_none()
             {
                 let grace = FRAME_GRACE.saturating_sub(since.elapsed());
-                let wait = if self.app.session.is_current() { Duration::ZERO } else { grace };
+                let wait = if self.app.navigator.is_current() { Duration::ZERO } else { grace };
                 if !grace.is_zero() {
                     message = self.inbox.recv_timeout(wait).ok();
                 }

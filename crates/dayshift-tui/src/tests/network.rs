@@ -1,7 +1,7 @@
 //! Answers that come late or not at all, and signing in.
 
 use dayshift_api::Code;
-use dayshift_views::event::EventLine;
+use dayshift_views::event::EventSummary;
 
 use super::*;
 
@@ -85,7 +85,7 @@ fn the_listener_drives_the_status_line() {
         "events_wait",
         json!({"after": "0", "timeout_seconds": 0, "types": ["todo.claimed"]}),
     );
-    let notice = Signal::Notice(EventLine::of(
+    let notice = Signal::Notice(EventSummary::of(
         &serde_json::from_value(events["events"][0].clone()).unwrap(),
     ));
     ui.keys("c").handle_signal(notice.clone());

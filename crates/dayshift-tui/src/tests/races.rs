@@ -29,7 +29,7 @@ fn undo_does_not_reach_past_a_change_that_is_on_its_way() {
 #[test]
 fn a_title_typed_before_the_workspace_has_loaded_stays_a_title() {
     let mut ui = Ui::with(&["One"]);
-    ui.hold().app.session.switch("blog");
+    ui.hold().app.navigator.switch("blog");
     ui.run_until_idle();
     ui.keys("n c x").shows("New TODO").release();
     ui.keys("Enter").shows("Added T-1");

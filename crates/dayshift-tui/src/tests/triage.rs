@@ -42,7 +42,7 @@ fn a_group_is_merged_into_its_lookalike() {
     let mut ui = Ui::full();
     ui.keys("3 j Enter").shows("Looks like").keys("m y").shows("Moved 1 report into G-2");
     assert_eq!(group_of(&ui, "R-3")["id"], "G-2");
-    ui.app.session.adjust(|place| place.selected = Some("G-3".into()));
+    ui.app.navigator.adjust(|location| location.selected = Some("G-3".into()));
     ui.app.position.reading = true;
     ui.changed();
     ui.shows("Merged into  G-2").keys("Tab Enter").is_on("G-2");

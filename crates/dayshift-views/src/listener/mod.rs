@@ -12,7 +12,7 @@ use dayshift_api::{Cancellation, Client, Code, Error, EventFollower, Pauses, Res
 
 pub use self::notify::Notification;
 use self::notify::Throttle;
-use crate::event::EventLine;
+use crate::event::EventSummary;
 use crate::{Label, Tone};
 
 /// The events that a person may want to act on.
@@ -36,7 +36,7 @@ pub enum Signal {
     /// The connection has changed. It is for the status line.
     Connection(Connection),
     /// An actionable event, each once and in order. It is for the status line.
-    Notice(EventLine),
+    Notice(EventSummary),
     /// Actionable events, summed up so that they come seldom. It is for the desktop or terminal.
     Notify(Notification),
     /// Something has changed up to this cursor, so what is on screen should be loaded again.
@@ -156,7 +156,7 @@ impl Listener {
             previous = Some(connection);
             if let Ok(Events { events, cursor, .. }) = outcome {
                 for event in events.iter().filter(|it| is_actionable(it)) {
-                    let notice = EventLine::of(event);
+                    let notice = EventSummary::of(event);
                     if !is_a_persons(event) {
                         throttle.add(&notice);
                     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::Tone;
-use crate::event::EventLine;
+use crate::event::EventSummary;
 
 const MAX_LINES: usize = 3;
 
@@ -23,7 +23,7 @@ pub(super) struct Throttle {
     last: Option<Instant>,
     count: usize,
     /// The few that are most worth showing: bad news first.
-    kept: Vec<EventLine>,
+    kept: Vec<EventSummary>,
 }
 
 impl Throttle {
@@ -31,7 +31,7 @@ impl Throttle {
         Self { gap, last: None, count: 0, kept: Vec::new() }
     }
 
-    pub(super) fn add(&mut self, event: &EventLine) {
+    pub(super) fn add(&mut self, event: &EventSummary) {
         self.count += 1;
         self.kept.push(event.clone());
         self.kept.sort_by_key(|event| event.tone != Tone::Bad);
@@ -54,7 +54,7 @@ impl Throttle {
         if let Some(only) = kept.pop_if(|_| count == 1) {
             return Some(Notification { title: only.text, body: only.title });
         }
-        let mut lines = Vec::from_iter(kept.iter().map(EventLine::with_title));
+        let mut lines = Vec::from_iter(kept.iter().map(EventSummary::with_title));
         lines.extend((count > MAX_LINES).then(|| format!("and {} more", count - MAX_LINES)));
         Some(Notification { title: format!("{count} updates from agents"), body: lines.join("\n") })
     }

@@ -6,18 +6,18 @@ use jiff::Timestamp;
 
 use crate::Scope;
 use crate::label::{self, counted};
-use crate::scope::{typed, zone};
+use crate::scope::{non_blank, zone};
 
 /// An answer to show large, with the facts behind it.
 #[derive(Clone, Debug)]
-pub struct Answer {
+pub struct TimeResult {
     /// The answer.
     pub headline: String,
     /// Names and values.
     pub facts: Vec<(String, String)>,
     /// What was assumed.
     pub warnings: Vec<String>,
-    /// The moment, if the answer is one, for [`super::Clock::at`].
+    /// The moment, if the answer is one, for [`super::WorldClock::at`].
     pub moment: Option<Timestamp>,
 }
 
@@ -34,14 +34,14 @@ const DAY: &str = "%A %-d %B %Y";
 const MOMENT: &str = "%A %-d %B %Y %H:%M";
 
 /// Reads a phrase such as "next Friday 3pm Berlin", in the workspace's zone and holidays.
-pub fn read_phrase(client: &dyn Client, scope: &Scope, text: &str) -> Result<Answer> {
+pub fn read_phrase(client: &dyn Client, scope: &Scope, text: &str) -> Result<TimeResult> {
     let read = client.run(&ParseTime {
         text: text.to_owned(),
         timezone: Some(Timezone(scope.workspace.timezone.clone())),
         holiday_calendar: scope.workspace.working_time.holiday_calendar.clone(),
         ..ParseTime::default()
     })?;
-    Ok(Answer {
+    Ok(TimeResult {
         headline: written(&read.iso, &read.timezone, if read.has_time { MOMENT } else { DAY }),
         moment: label::moment(&read.iso),
         facts: facts([
@@ -60,9 +60,9 @@ pub fn convert(
     time: &str,
     from: &str,
     to: &str,
-) -> Result<Answer> {
-    let place = |text| typed(text).unwrap_or_else(|| scope.workspace.timezone.clone());
-    let time = typed(time).unwrap_or_else(|| "now".to_owned());
+) -> Result<TimeResult> {
+    let place = |text| non_blank(text).unwrap_or_else(|| scope.workspace.timezone.clone());
+    let time = non_blank(time).unwrap_or_else(|| "now".to_owned());
     let from_timezone = place(from);
     let to_timezone = place(to);
     let done = client.run(&ConvertTimezone { time, from_timezone, to_timezone, format: None })?;
@@ -74,7 +74,7 @@ pub fn convert(
             format!("{hours}h{rest:02} {}", if sign > 0 { "ahead" } else { "behind" })
         }
     };
-    Ok(Answer {
+    Ok(TimeResult {
         headline: there(&done.converted, &done.to_timezone),
         moment: label::moment(&done.converted),
         facts: facts([
@@ -94,13 +94,13 @@ pub fn business_days(
     start: &str,
     end: &str,
     calendar: &str,
-) -> Result<Answer> {
-    let working = match typed(calendar) {
+) -> Result<TimeResult> {
+    let working = match non_blank(calendar) {
         None => working_time(scope),
         holiday_calendar => WorkingTime { holiday_calendar, ..WorkingTime::default() },
     };
     let days = client.run(&GetBusinessDays {
-        start_date: typed(start).unwrap_or_else(|| "today".to_owned()),
+        start_date: non_blank(start).unwrap_or_else(|| "today".to_owned()),
         end_date: end.to_owned(),
         timezone: Some(Timezone(scope.workspace.timezone.clone())),
         working,
@@ -115,7 +115,7 @@ pub fn business_days(
     ]);
     facts.extend(days.skipped.skipped_holidays.into_iter().map(|day| (day.date, day.name)));
     let headline = counted(days.business_days.into(), "business day");
-    Ok(Answer { headline, facts, warnings: days.warnings, moment: None })
+    Ok(TimeResult { headline, facts, warnings: days.warnings, moment: None })
 }
 
 /// The workspace's working time, as a time tool takes it.

@@ -9,7 +9,7 @@ use crate::{Scope, scope};
 
 /// The time in one place.
 #[derive(Clone, Debug)]
-pub struct Clock {
+pub struct WorldClock {
     /// The place as it was asked for.
     pub place: String,
     /// Its zone's name.
@@ -17,7 +17,7 @@ pub struct Clock {
     rules: TimeZone,
 }
 
-/// What a [`Clock`] shows at one moment.
+/// What a [`WorldClock`] shows at one moment.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ClockFace {
     /// Such as `17:05`.
@@ -30,7 +30,7 @@ pub struct ClockFace {
     pub is_day: bool,
 }
 
-impl Clock {
+impl WorldClock {
     /// The clock of a city, a zone or an offset.
     pub fn load(client: &dyn Client, place: &str) -> Result<Self> {
         let timezone = Some(Timezone(place.to_owned()));

@@ -7,7 +7,7 @@ use dayshift_api::{Client, Result, Timezone};
 use jiff::civil::Time;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::scope::{typed, zone};
+use crate::scope::{non_blank, zone};
 use crate::{Scope, label};
 
 const SLOT: SignedDuration = SignedDuration::from_mins(30);
@@ -26,7 +26,7 @@ pub struct MeetingQuery {
 impl MeetingQuery {
     /// An example to show until the person chooses: the workspace's zone with two others.
     pub fn usual(scope: &Scope) -> Self {
-        let mut places = super::Clock::usual_places(scope);
+        let mut places = super::WorldClock::usual_places(scope);
         let others = places.split_off(1).into_iter();
         places.extend(others.filter(|it| ["Europe/London", "America/New_York"].contains(&&**it)));
         let places = places.join(", ");
@@ -86,7 +86,7 @@ impl MeetingPlan {
         let person = |timezone| Participant { timezone, ..Participant::default() };
         let found = client.run(&FindMeetingTimes {
             participants: super::places(&query.places).into_iter().map(person).collect(),
-            start_time: typed(&query.from),
+            start_time: non_blank(&query.from),
             end_time: None,
             duration_minutes: query.minutes,
             timezone: Some(Timezone(scope.workspace.timezone.clone())),

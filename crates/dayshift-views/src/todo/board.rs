@@ -2,8 +2,8 @@
 
 use dayshift_api::{Client, Result};
 
-use super::{Only, TodoFilter, TodoLine, list};
-use crate::{Listing, Scope, Window};
+use super::{TodoSummary, list};
+use crate::{Listing, RowRange, Scope, StateFilter, TodoFilter};
 
 const ROWS: u32 = 25;
 
@@ -18,9 +18,9 @@ pub struct Board {
 #[derive(Clone, Debug)]
 pub struct Column {
     /// What it holds.
-    pub kind: Only,
+    pub kind: StateFilter,
     /// Its first cards, and how many it has.
-    pub cards: Listing<TodoLine>,
+    pub cards: Listing<TodoSummary>,
     /// The list that shows them all.
     pub filter: TodoFilter,
 }
@@ -30,10 +30,11 @@ impl Board {
     pub fn load(client: &dyn Client, scope: &Scope, filter: &TodoFilter) -> Result<Self> {
         let column = |kind| {
             let filter = TodoFilter { only: Some(kind), ..filter.clone() };
-            let cards = list(client, scope, &filter.query(), &Window::first(ROWS))?;
+            let cards = list(client, scope, &filter.query(), &RowRange::first(ROWS))?;
             Ok(Column { kind, cards, filter })
         };
-        let kinds = [Only::Blocked, Only::Ready, Only::Claimed, Only::Done];
+        let kinds =
+            [StateFilter::Blocked, StateFilter::Ready, StateFilter::Claimed, StateFilter::Done];
         Ok(Self { columns: kinds.into_iter().map(column).collect::<Result<_>>()? })
     }
 }

@@ -3,9 +3,9 @@
 use dayshift_api::work::{Todo, TodoGet, TodoGraph};
 use dayshift_api::{Client, Result};
 
-use super::{TodoAction, TodoLine};
-use crate::event::EventLine;
-use crate::{Command, Label, Place, Scope, Tab, label};
+use super::TodoSummary;
+use crate::event::EventSummary;
+use crate::{Link, Scope, Tab, label};
 
 /// A TODO with its facts, links and history in words.
 #[derive(Clone, Debug)]
@@ -13,42 +13,16 @@ pub struct TodoDetail {
     /// The TODO, with its body, steps and comments.
     pub todo: Todo,
     /// Its labels and actions.
-    pub row: TodoLine,
+    pub row: TodoSummary,
     /// Names and values of the lesser fields that it has, in the order shown.
     pub facts: Vec<(&'static str, String)>,
     /// What it is linked to, under headings such as "Depends on". None is empty.
     pub links: Vec<(&'static str, Vec<Link>)>,
     /// Its latest events, newest first.
-    pub history: Vec<EventLine>,
-}
-
-/// Another item, which can be opened.
-#[derive(Clone, Debug)]
-pub struct Link {
-    /// Its id.
-    pub id: String,
-    /// The title and state of a dependency or a dependent.
-    pub about: Option<(String, Label)>,
-    /// Where it is shown.
-    pub target: Place,
-}
-
-impl Link {
-    pub(crate) fn new(scope: &Scope, tab: Tab, id: &str) -> Self {
-        let target = Place::new(&scope.key, tab.view()).selecting(id);
-        Self { id: id.to_owned(), about: None, target }
-    }
+    pub history: Vec<EventSummary>,
 }
 
 impl TodoDetail {
-    /// What ticks or unticks each step of its checklist, if the person may.
-    pub fn step_commands(&self) -> Vec<Command> {
-        let steps = self.todo.checklist.iter().filter(|_| self.row.allows(TodoAction::Edit));
-        let toggle =
-            |(step, done): (u32, bool)| Command::Check { id: self.todo.id.clone(), step, done };
-        (1..).zip(steps.map(|step| !step.done)).map(toggle).collect()
-    }
-
     /// Loads the TODO `id`.
     pub fn load(client: &dyn Client, scope: &Scope, id: &str) -> Result<Self> {
         let todo = client.run(&TodoGet { id: id.to_owned(), workspace: scope.argument() })?;
@@ -76,12 +50,12 @@ impl TodoDetail {
         ];
         let kinds = kinds.into_iter().filter(|(.., ids)| !ids.is_empty());
         Ok(Self {
-            row: TodoLine::of_whole(&todo, scope),
+            row: TodoSummary::of_whole(&todo, scope),
             facts: facts(&todo, scope),
             links: kinds
                 .map(|(name, tab, ids)| (name, ids.iter().map(|id| link(tab, id)).collect()))
                 .collect(),
-            history: todo.history.iter().rev().map(EventLine::of).collect(),
+            history: todo.history.iter().rev().map(EventSummary::of).collect(),
             todo,
         })
     }

@@ -5,7 +5,7 @@ use dayshift_api::{Client, Code, Error, Operation, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::scope::typed;
+use crate::scope::non_blank;
 use crate::{Label, Scope, Tone, label};
 
 /// A field that a person can edit.
@@ -133,8 +133,8 @@ impl Draft {
 
     fn arguments(&self, fields: impl Iterator<Item = Field>) -> Map<String, Value> {
         let value = |field| match field {
-            Field::Labels => self.get(field).split(',').filter_map(typed).collect(),
-            Field::DependsOn => self.get(field).split([',', ' ']).filter_map(typed).collect(),
+            Field::Labels => self.get(field).split(',').filter_map(non_blank).collect(),
+            Field::DependsOn => self.get(field).split([',', ' ']).filter_map(non_blank).collect(),
             _ => json!(self.get(field)),
         };
         fields.map(|field| (field.name().to_owned(), value(field))).collect()
@@ -245,7 +245,7 @@ fn send<O: Operation<Output = Todo>>(
 
 /// What a due phrase would be saved as, or why it would be refused, to show while it is typed.
 pub fn read_due(client: &dyn Client, scope: &Scope, text: &str) -> Label {
-    let Some(due) = typed(text) else { return Label::new("No due date", Tone::Quiet) };
+    let Some(due) = non_blank(text) else { return Label::new("No due date", Tone::Quiet) };
     match client.run(&TodoReadDue { due, workspace: scope.argument() }) {
         Err(error) => Label::new(error.message, Tone::Bad),
         Ok(reading) => {

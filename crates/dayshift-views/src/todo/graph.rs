@@ -3,7 +3,7 @@
 use dayshift_api::work::TodoGraph;
 use dayshift_api::{Client, Result};
 
-use super::TodoLine;
+use super::TodoSummary;
 use crate::Scope;
 
 /// A part of the graph, in which every TODO stands to the right of those that it waits for.
@@ -21,7 +21,7 @@ pub struct DependencyGraph {
 #[derive(Clone, Debug)]
 pub struct Node {
     /// The TODO.
-    pub todo: TodoLine,
+    pub todo: TodoSummary,
     /// From 0, at the left.
     pub column: usize,
     /// From 0, at the top.
@@ -43,7 +43,7 @@ impl DependencyGraph {
         let edges =
             Vec::from_iter(links.filter_map(|it| place(&it.depends_on).zip(place(&it.todo))));
         let cells = lay_out(graph.todos.len(), &edges);
-        let node = |(todo, (column, row))| Node { todo: TodoLine::of(todo, scope), column, row };
+        let node = |(todo, (column, row))| Node { todo: TodoSummary::of(todo, scope), column, row };
         Ok(Self {
             nodes: graph.todos.into_iter().zip(cells).map(node).collect(),
             edges,

@@ -5,13 +5,13 @@ mod detail;
 mod draft;
 mod file;
 mod graph;
-mod line;
 mod list;
+mod summary;
 
 pub use board::{Board, Column};
-pub use detail::{Link, TodoDetail};
+pub use detail::TodoDetail;
 pub use draft::{Clash, Draft, Edit, Field, read_due};
 pub use graph::{DependencyGraph, Node};
-pub use line::{TodoAction, TodoLine};
+pub use list::Todos;
 pub(crate) use list::list;
-pub use list::{Only, TodoFilter, Todos};
+pub use summary::{TodoAction, TodoSummary};

@@ -7,7 +7,7 @@ use dayshift_api::{Client, Result};
 
 use super::lists::state;
 use super::{Destination, Grouping};
-use crate::{Label, Place, Scope};
+use crate::{Label, Location, Scope};
 
 const MAX_LOOKALIKES: usize = 3;
 
@@ -27,7 +27,7 @@ pub struct GroupDetail {
     /// Suggested duplicates, best first.
     pub lookalikes: Vec<Lookalike>,
     /// Where its TODO is shown.
-    pub todo: Option<Place>,
+    pub todo: Option<Location>,
     /// Whether the person may run it now.
     pub can_run: bool,
     /// Whether they may run it again.
@@ -73,7 +73,7 @@ impl GroupDetail {
             id: id.to_owned(),
             state: state(&group.status.to_string()),
             lookalikes: lookalikes.collect::<Result<_>>()?,
-            todo: group.todo.as_ref().map(|id| Place::todo(&scope.workspace.name, id)),
+            todo: group.todo.as_ref().map(|id| Location::todo(&scope.workspace.name, id)),
             can_run: may && group.status == Waiting,
             can_retry: may && matches!(group.status, Failed | Dismissed | NotABug | NeedsInfo),
             can_dismiss: may && group.status != Dismissed,

@@ -4,9 +4,9 @@ use dayshift_api::triage::{Grouped, TriageGroup};
 use dayshift_api::{Client, Error, Result};
 
 use super::detail::get;
+use crate::Scope;
 use crate::label::counted;
-use crate::scope::typed;
-use crate::{Command, Outcome, Scope};
+use crate::scope::non_blank;
 
 /// The most rows that one decision takes.
 const MAX_TICKED: usize = 150;
@@ -54,18 +54,12 @@ impl Grouping {
         Ok(Preview { moved, question, warnings })
     }
 
-    pub(crate) fn run(&self, client: &dyn Client, scope: &Scope) -> Result<Outcome> {
-        let Grouped { group, moved, warnings, .. } = self.send(client, scope, false)?;
-        Ok(Outcome {
-            message: format!("Moved {} into {}", counted(moved, "report"), group.id),
-            // With nothing moved, the group's latest decision is an earlier one.
-            undo: group.decision.filter(|_| moved > 0).map(Command::Undo),
-            subject: Some(group.id),
-            warnings,
-        })
-    }
-
-    fn send(&self, client: &dyn Client, scope: &Scope, dry_run: bool) -> Result<Grouped> {
+    pub(crate) fn send(
+        &self,
+        client: &dyn Client,
+        scope: &Scope,
+        dry_run: bool,
+    ) -> Result<Grouped> {
         let first = self.ids.first();
         let first =
             first.ok_or_else(|| Error::invalid("reports", "Tick some reports or groups first"))?;
@@ -76,14 +70,14 @@ impl Grouping {
         match &self.to {
             Destination::Group(id) => {
                 let missing = || Error::invalid("into", "Name the group to move them into");
-                input.into = Some(typed(id).ok_or_else(missing)?);
+                input.into = Some(non_blank(id).ok_or_else(missing)?);
             }
             Destination::New(title) if title.trim().is_empty() => {
                 let found = get(client, scope, first)?;
                 let report = found.reports.into_iter().find(|report| report.id == *first);
                 input.title = Some(report.map_or(found.group.title, |report| report.title));
             }
-            Destination::New(title) => input.title = typed(title),
+            Destination::New(title) => input.title = non_blank(title),
             Destination::Consolidated => {
                 input.into = groups_of(client, scope, &self.ids)?.into_iter().next();
             }

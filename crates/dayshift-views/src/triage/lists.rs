@@ -5,7 +5,7 @@ use dayshift_api::{Client, Result};
 use jiff::Timestamp;
 
 use crate::event::words;
-use crate::{Label, Listing, Place, Scope, Tone, Window, label};
+use crate::{Label, Listing, Location, RowRange, Scope, Tone, TriageFilter, label};
 
 /// The four lists, in the order shown.
 pub const SECTIONS: [Section; 4] =
@@ -13,21 +13,6 @@ pub const SECTIONS: [Section; 4] =
 
 /// The rows of each list that the window does not apply to.
 const OTHER_ROWS: u32 = 20;
-
-/// Which list has the window, and how much the queues hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TriageFilter {
-    /// The list that [`Place::window`] applies to.
-    pub section: Section,
-    /// Whether the queues also hold reports and groups that no longer wait.
-    pub show_all: bool,
-}
-
-impl Default for TriageFilter {
-    fn default() -> Self {
-        Self { section: Section::Reports, show_all: false }
-    }
-}
 
 /// The triage view.
 #[derive(Clone, Debug)]
@@ -48,12 +33,12 @@ pub struct TriageSection {
     /// What to say if it has no rows.
     pub when_empty: &'static str,
     /// Its rows.
-    pub list: Listing<TriageLine>,
+    pub list: Listing<TriageSummary>,
 }
 
 /// A report, a group, a run or a TODO.
 #[derive(Clone, Debug)]
-pub struct TriageLine {
+pub struct TriageSummary {
     /// Its id.
     pub id: String,
     /// Its title.
@@ -71,7 +56,7 @@ pub struct TriageLine {
     /// When a TODO is due.
     pub due: Option<Label>,
     /// The TODO that it is or has: the TODO view in that TODO's workspace, with it selected.
-    pub todo: Option<Place>,
+    pub todo: Option<Location>,
     /// Whether it can be ticked, as reports and groups can by those who may decide.
     pub tickable: bool,
 }
@@ -82,10 +67,10 @@ impl Triage {
         client: &dyn Client,
         scope: &Scope,
         filter: &TriageFilter,
-        window: &Window,
+        range: &RowRange,
     ) -> Result<Self> {
         let can_decide = scope.may::<TriageGroup>();
-        let other = Window::first(OTHER_ROWS);
+        let other = RowRange::first(OTHER_ROWS);
         let load = |section: Section| {
             let is_queue = matches!(section, Section::Reports | Section::Groups);
             let status = (is_queue && !filter.show_all).then_some(GroupStatus::Waiting);
@@ -94,16 +79,13 @@ impl Triage {
                 let workspace = scope.argument();
                 client.run(&TriageList { section, status, group: None, limit, cursor, workspace })
             };
-            let window = if section == filter.section { window } else { &other };
-            let row =
-                |row| TriageLine { tickable: is_queue && can_decide, ..TriageLine::of(row, scope) };
+            let range = if section == filter.section { range } else { &other };
+            let row = |row| TriageSummary {
+                tickable: is_queue && can_decide,
+                ..TriageSummary::of(row, scope)
+            };
             let (title, when_empty) = wording(section);
-            Ok(TriageSection {
-                section,
-                title,
-                when_empty,
-                list: Listing::load(window, page, row)?,
-            })
+            Ok(TriageSection { section, title, when_empty, list: Listing::load(range, page, row)? })
         };
         Ok(Self { sections: SECTIONS.into_iter().map(load).collect::<Result<_>>()?, can_decide })
     }
@@ -131,7 +113,7 @@ const fn wording(section: Section) -> (&'static str, &'static str) {
     }
 }
 
-impl TriageLine {
+impl TriageSummary {
     pub(super) fn of(row: TriageRow, scope: &Scope) -> Self {
         let result = row.result.map(|result| serde_json::json!(result));
         let state = match (result.as_ref().and_then(|it| it.as_str()), &row.todo) {
@@ -161,7 +143,7 @@ impl TriageLine {
             note: Vec::from_iter(notes.into_iter().flatten()).join(" · "),
             at: row.at.as_deref().and_then(label::moment),
             due: due.map(|due| label::due(due, true, &scope.now)),
-            todo: row.todo.map(|id| Place::todo(workspace, id)),
+            todo: row.todo.map(|id| Location::todo(workspace, id)),
             tickable: false,
         }
     }

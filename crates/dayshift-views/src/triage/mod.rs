@@ -3,12 +3,12 @@
 mod detail;
 mod grouping;
 mod lists;
-mod runs;
+
 mod ticks;
 
 pub use detail::{GroupDetail, Lookalike};
 pub(crate) use grouping::groups_of;
 pub use grouping::{Destination, Grouping, Preview};
-pub use lists::{SECTIONS, Triage, TriageFilter, TriageLine, TriageSection};
-pub(crate) use runs::ran;
+pub use lists::{SECTIONS, Triage, TriageSection, TriageSummary};
+
 pub use ticks::Ticks;

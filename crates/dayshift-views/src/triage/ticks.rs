@@ -1,6 +1,6 @@
 //! Which reports and groups are ticked.
 
-use super::TriageLine;
+use super::TriageSummary;
 use crate::label::counted;
 
 /// Ticked ids, in the order of ticking. They outlast a reload, since they are not positions.
@@ -19,7 +19,7 @@ impl Ticks {
     }
 
     /// Ticks or unticks a row, if it can be ticked.
-    pub fn toggle(&mut self, row: &TriageLine) {
+    pub fn toggle(&mut self, row: &TriageSummary) {
         if self.has(&row.id) {
             self.0.retain(|id| *id != row.id);
         } else if row.tickable {
@@ -28,7 +28,7 @@ impl Ticks {
     }
 
     /// Ticks every row from the one ticked last to `rows[to]`.
-    pub fn extend_to(&mut self, rows: &[TriageLine], to: usize) {
+    pub fn extend_to(&mut self, rows: &[TriageSummary], to: usize) {
         let last = rows.iter().position(|row| Some(&row.id) == self.0.last());
         let from = last.unwrap_or(to);
         for row in rows.iter().take(from.max(to) + 1).skip(from.min(to)) {

@@ -1,7 +1,7 @@
 //! Words for times, counts and events.
 
 use dayshift_api::work::{Event, event_type};
-use dayshift_views::event::EventLine;
+use dayshift_views::event::EventSummary;
 use dayshift_views::{Tab, Tone, label};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -49,12 +49,12 @@ fn spans_round_down_to_their_largest_unit() {
     assert_eq!(label::counted(1_002_030, "report"), "1,002,030 reports");
 }
 
-fn line(kind: &str, subject: &str, details: Value) -> EventLine {
+fn line(kind: &str, subject: &str, details: Value) -> EventSummary {
     let event = json!({
         "cursor": "1", "type": kind, "at": NOW, "subject": subject, "title": "Title",
         "actor": "lead", "agent": kind.starts_with("todo").then_some("fixer"), "details": details,
     });
-    EventLine::of(&serde_json::from_value::<Event>(event).unwrap())
+    EventSummary::of(&serde_json::from_value::<Event>(event).unwrap())
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn events_read_as_sentences() {
     ] {
         let line = line(kind, subject, details);
         assert_eq!(line.text, text);
-        assert_eq!(line.target("shop").map(|place| place.view.tab()), tab, "{text}");
+        assert_eq!(line.target("shop").map(|location| location.view.tab()), tab, "{text}");
     }
     let mut all = Vec::from_iter(event_type::ALL.iter().map(|it| line(it, "X-1", json!({})).text));
     assert!(all.iter().all(|text| !text.contains(['_', '.'])), "{all:?}");

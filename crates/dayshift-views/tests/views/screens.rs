@@ -1,7 +1,6 @@
 //! The overview and the requirements.
 
-use dayshift_views::requirement::RequirementFilter;
-use dayshift_views::{Content, Detail, Place, Tab, View};
+use dayshift_views::{Content, Detail, Location, RequirementFilter, Tab, View};
 use serde_json::json;
 
 use crate::support::{World, ids};
@@ -14,7 +13,7 @@ fn the_overview_tells_who_holds_what_and_what_is_due() {
     }
     world.call("todo_claim", json!({"agent": "writer", "lease_seconds": 600}));
     world.call("todo_claim", json!({"agent": "fixer"}));
-    let screen = world.screen(&Place::new("shop", View::Overview).selecting("T-1"));
+    let screen = world.screen(&Location::new("shop", View::Overview).selecting("T-1"));
     let Content::Overview(overview) = screen.content else { panic!() };
     let lists = [&overview.held, &overview.overdue, &overview.due].map(|list| ids(&list.rows));
     assert_eq!(lists, ["T-4 T-1", "T-1", "T-4 T-3"]);
@@ -33,7 +32,7 @@ fn requirements_show_their_gaps_and_lead_to_their_todos() {
     let load = |search: &str| {
         let filter = RequirementFilter { search: search.into(), kind: None };
         let screen =
-            world.screen(&Place::new("shop", View::Requirements(filter)).selecting("FR-1"));
+            world.screen(&Location::new("shop", View::Requirements(filter)).selecting("FR-1"));
         let Content::Requirements(requirements) = screen.content else { panic!() };
         (requirements, screen.detail.unwrap())
     };
@@ -61,6 +60,6 @@ fn requirements_show_their_gaps_and_lead_to_their_todos() {
     );
     assert_eq!(detail.as_ref().unwrap().id(), "FR-1");
     let Ok(Detail::Requirement(detail)) = detail else { panic!() };
-    assert_eq!(detail.links[0].1[0].target, Place::todo("shop", "T-1"));
+    assert_eq!(detail.links[0].1[0].target, Location::todo("shop", "T-1"));
     assert_eq!(world.detail("T-1").links[0].1[0].target.view.tab(), Tab::Requirements);
 }

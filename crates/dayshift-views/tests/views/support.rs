@@ -1,8 +1,8 @@
 //! The service as one person sees it.
 
 use dayshift_api::{Client, Result, Role};
-use dayshift_views::todo::{TodoDetail, TodoLine};
-use dayshift_views::{Command, Content, Outcome, Place, Scope, Screen};
+use dayshift_views::todo::{TodoDetail, TodoSummary};
+use dayshift_views::{Command, Content, Location, Outcome, Scope, Screen};
 use dayshift_work::{Caller, LocalClient};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
@@ -59,8 +59,8 @@ impl World {
         Scope::load(&self.client, "shop", self.now()).unwrap()
     }
 
-    pub fn screen(&self, place: &Place) -> Screen {
-        Screen::load(&self.client, place, self.now()).unwrap()
+    pub fn screen(&self, location: &Location) -> Screen {
+        Screen::load(&self.client, location, self.now()).unwrap()
     }
 
     pub fn detail(&self, id: &str) -> TodoDetail {
@@ -73,8 +73,8 @@ impl World {
 }
 
 /// The rows' ids, with a star on a pinned one.
-pub fn ids(rows: &[TodoLine]) -> String {
-    let id = |row: &TodoLine| format!("{}{}", row.id, if row.pinned { "*" } else { "" });
+pub fn ids(rows: &[TodoSummary]) -> String {
+    let id = |row: &TodoSummary| format!("{}{}", row.id, if row.pinned { "*" } else { "" });
     Vec::from_iter(rows.iter().map(id)).join(" ")
 }
 

@@ -1,7 +1,7 @@
 //! Clocks, small answers and the meeting grid.
 
 use dayshift_api::Code;
-use dayshift_views::time::{self, Clock, MeetingPlan, MeetingQuery, Slot};
+use dayshift_views::time::{self, MeetingPlan, MeetingQuery, Slot, WorldClock};
 use serde_json::json;
 
 use crate::support::World;
@@ -18,9 +18,9 @@ fn in_berlin() -> World {
 #[test]
 fn a_clock_goes_on_by_itself() {
     let world = in_berlin();
-    let places = Clock::usual_places(&world.scope());
+    let places = WorldClock::usual_places(&world.scope());
     assert_eq!(places[..2], ["Europe/Berlin", "UTC"]);
-    let clock = Clock::load(&world.client, "America/New_York").unwrap();
+    let clock = WorldClock::load(&world.client, "America/New_York").unwrap();
     let before = clock.at(world.now());
     world.advance(7 * 86_400 + 12 * 3600);
     let after = clock.at(world.now());
@@ -32,8 +32,14 @@ fn a_clock_goes_on_by_itself() {
         (&*after.date, &*after.time, &*after.offset, after.is_day),
         ("Wed 11 Mar", "23:30", "UTC-04:00", false)
     );
-    assert_eq!(Clock::load(&world.client, "+05:45").unwrap().at(world.now()).offset, "UTC+05:45");
-    assert_eq!(Clock::load(&world.client, "Mars/Olympus").unwrap_err().code, Code::InvalidTimezone);
+    assert_eq!(
+        WorldClock::load(&world.client, "+05:45").unwrap().at(world.now()).offset,
+        "UTC+05:45"
+    );
+    assert_eq!(
+        WorldClock::load(&world.client, "Mars/Olympus").unwrap_err().code,
+        Code::InvalidTimezone
+    );
     assert_eq!(time::places("Portland, Maine; Berlin;"), ["Portland, Maine", "Berlin"]);
 }
 

@@ -2,10 +2,8 @@
 
 use dayshift_api::work::Priority;
 use dayshift_api::{Code, Role};
-use dayshift_views::todo::{
-    Board, DependencyGraph, Only, TodoAction, TodoDetail, TodoFilter, Todos,
-};
-use dayshift_views::{Command, Place, Tab, View, Window};
+use dayshift_views::todo::{Board, DependencyGraph, TodoAction, TodoDetail, Todos};
+use dayshift_views::{Command, Location, RowRange, StateFilter, Tab, TodoFilter, View};
 use serde_json::json;
 
 use crate::support::{World, ids, listed};
@@ -35,13 +33,13 @@ fn the_list_starts_with_open_todos_and_filters_narrow_it() {
         (TodoFilter { label: "auth".into(), ..all.clone() }, "T-1"),
         (TodoFilter { agent: "tester".into(), ..all.clone() }, "T-2"),
         (TodoFilter { priority: Some(Priority::Medium), ..all.clone() }, "T-3 T-2"),
-        (only(Only::Ready), "T-3"),
-        (only(Only::Blocked), "T-2"),
-        (only(Only::Claimed), "T-1"),
-        (only(Only::Overdue), "T-3"),
-        (only(Only::Done), "T-4"),
+        (only(StateFilter::Ready), "T-3"),
+        (only(StateFilter::Blocked), "T-2"),
+        (only(StateFilter::Claimed), "T-1"),
+        (only(StateFilter::Overdue), "T-3"),
+        (only(StateFilter::Done), "T-4"),
     ] {
-        let screen = world.screen(&Place::new("shop", View::Todos(filter.clone())));
+        let screen = world.screen(&Location::new("shop", View::Todos(filter.clone())));
         assert_eq!(listed(&screen), expected, "{filter:?}");
     }
 }
@@ -52,7 +50,7 @@ fn an_empty_list_says_what_to_do_next() {
     let advice = |search: &str| {
         let filter = TodoFilter { search: search.into(), ..TodoFilter::default() };
         let todos =
-            Todos::load(&world.client, &world.scope(), &filter, &Window::default()).unwrap();
+            Todos::load(&world.client, &world.scope(), &filter, &RowRange::default()).unwrap();
         assert!(todos.list.rows.is_empty() && todos.list.warnings.is_empty());
         todos.when_empty
     };
@@ -69,21 +67,21 @@ fn a_window_takes_as_many_pages_as_it_needs() {
     for _ in 0..230 {
         world.add(&"Long title. ".repeat(40), json!({}));
     }
-    let load = |window| Todos::load(&world.client, &world.scope(), &TodoFilter::default(), &window);
-    let first = load(Window::first(228)).unwrap().list;
+    let load = |range| Todos::load(&world.client, &world.scope(), &TodoFilter::default(), &range);
+    let first = load(RowRange::first(228)).unwrap().list;
     assert_eq!((first.rows.len(), first.total), (228, 230));
-    let rest = load(Window { from: first.next, rows: 50 }).unwrap().list;
+    let rest = load(RowRange { from: first.next, rows: 50 }).unwrap().list;
     assert_eq!((ids(&rest.rows).as_str(), rest.next), ("T-229 T-230", None));
 }
 
 #[test]
 fn a_selected_todo_has_a_row_even_past_the_window_or_behind_a_filter() {
     let world = shop();
-    let place = |id| Place { window: Window::first(1), ..Place::todo("shop", id) };
-    assert_eq!(listed(&world.screen(&place("T-1"))), "T-1");
-    assert_eq!(listed(&world.screen(&place("T-2"))), "T-2* T-1");
-    assert_eq!(listed(&world.screen(&place("T-4"))), "T-4* T-1");
-    let missing = world.screen(&place("T-9"));
+    let location = |id| Location { range: RowRange::first(1), ..Location::todo("shop", id) };
+    assert_eq!(listed(&world.screen(&location("T-1"))), "T-1");
+    assert_eq!(listed(&world.screen(&location("T-2"))), "T-2* T-1");
+    assert_eq!(listed(&world.screen(&location("T-4"))), "T-4* T-1");
+    let missing = world.screen(&location("T-9"));
     assert_eq!(listed(&missing), "T-1");
     assert_eq!(missing.detail.unwrap().unwrap_err().code, Code::NotFound);
 }
@@ -101,7 +99,7 @@ fn actions_follow_the_status_and_a_viewer_has_none() {
     ] {
         assert_eq!((&*offered(&world, id), &*offered(&world.as_viewer(), id)), (actions, ""));
     }
-    assert!(world.detail("T-1").row.allows(TodoAction::Release));
+    assert!(world.detail("T-1").row.allows(TodoAction::Revoke));
     let refused = world.as_viewer().run(Command::Complete("T-3".into()));
     assert_eq!(refused.unwrap_err().code, Code::Forbidden);
 }
@@ -111,7 +109,7 @@ fn commands_say_what_they_did_and_can_be_taken_back() {
     let world = shop();
     let id = |id: &str| id.to_owned();
     for (command, message, state, undone) in [
-        (Command::Release(id("T-1")), "Released T-1", "ready", None),
+        (Command::Revoke(id("T-1")), "Released T-1", "ready", None),
         (
             Command::Complete(id("T-1")),
             "Completed T-1, which unblocked 1 TODO",
@@ -157,7 +155,7 @@ fn the_detail_names_what_it_waits_for_and_its_history() {
     let (heading, links) = &waiting.links[0];
     let (title, state) = links[0].about.as_ref().unwrap();
     assert_eq!((*heading, &**title, &*state.text), ("Depends on", "Fix the login", "claimed"));
-    assert_eq!(links[0].target, Place::todo("shop", "T-1"));
+    assert_eq!(links[0].target, Location::todo("shop", "T-1"));
     assert_eq!((held.links[0].0, &*held.history[0].with_title()), ("Blocks", "fixer took it"));
     assert_eq!(world.detail("T-3").facts[0], ("Due", "Sunday 1 March 2026".to_owned()));
 }
@@ -198,9 +196,9 @@ fn only_its_owner_and_an_admin_are_offered_to_release_a_lease() {
     ] {
         let world = world.signed_in(who, role);
         let filter = TodoFilter::default();
-        let window = Window::default();
-        let todos = Todos::load(&world.client, &world.scope(), &filter, &window).unwrap();
+        let range = RowRange::default();
+        let todos = Todos::load(&world.client, &world.scope(), &filter, &range).unwrap();
         let rows = [&todos.list.rows[0], &world.detail("T-1").row];
-        assert_eq!(rows.map(|row| row.allows(TodoAction::Release)), [offered; 2], "{who} {role}");
+        assert_eq!(rows.map(|row| row.allows(TodoAction::Revoke)), [offered; 2], "{who} {role}");
     }
 }

@@ -2,8 +2,8 @@
 
 use dayshift_api::Code;
 use dayshift_api::triage::Section;
-use dayshift_views::triage::{Destination, GroupDetail, Grouping, Ticks, Triage, TriageFilter};
-use dayshift_views::{Command, Content, Detail, Place, View};
+use dayshift_views::triage::{Destination, GroupDetail, Grouping, Ticks, Triage};
+use dayshift_views::{Command, Content, Detail, Location, TriageFilter, View};
 use serde_json::json;
 
 use crate::support::World;
@@ -30,7 +30,9 @@ fn reported() -> World {
 
 fn triage(world: &World, show_all: bool) -> Triage {
     let view = View::Triage(TriageFilter { show_all, ..TriageFilter::default() });
-    let Content::Triage(triage) = world.screen(&Place::new("shop", view)).content else { panic!() };
+    let Content::Triage(triage) = world.screen(&Location::new("shop", view)).content else {
+        panic!()
+    };
     *triage
 }
 
@@ -53,10 +55,13 @@ fn there_are_four_lists_and_a_todo_leads_to_its_workspace() {
     assert_eq!(lists(&triage(&world, true))[..2], ["R-4 R-3 R-2 R-1", "G-3 G-2 G-1"]);
     assert_eq!(shown.section(Section::Runs).list.rows[0].state.text, "made T-1");
     assert!(shown.section(Section::Groups).list.rows[0].note.starts_with("1 report · runs in "));
-    assert_eq!(shown.section(Section::Todos).list.rows[0].todo, Some(Place::todo("shop", "T-1")));
+    assert_eq!(
+        shown.section(Section::Todos).list.rows[0].todo,
+        Some(Location::todo("shop", "T-1"))
+    );
     for id in ["T-1", "RUN-1", "R-1"] {
-        let place = Place::new("shop", View::Triage(TriageFilter::default())).selecting(id);
-        let detail = world.screen(&place).detail.unwrap().unwrap();
+        let location = Location::new("shop", View::Triage(TriageFilter::default())).selecting(id);
+        let detail = world.screen(&location).detail.unwrap().unwrap();
         assert_eq!((detail.id(), matches!(detail, Detail::Todo(_))), (id, id == "T-1"));
     }
 }

@@ -34,8 +34,8 @@ pub(super) fn detail(visit: &Visit<'_>, detail: &GroupDetail) -> Markup {
             @if let Some(into) = &group.merged_into {
                 a.tag href=(visit.selecting(into)) { "Now " (into) }
             }
-            @if let Some((place, id)) = detail.todo.as_ref().zip(group.todo.as_ref()) {
-                a.tag href=(visit.link(place)) { "TODO " (id) }
+            @if let Some((location, id)) = detail.todo.as_ref().zip(group.todo.as_ref()) {
+                a.tag href=(visit.link(location)) { "TODO " (id) }
             }
         }
         (parts::warnings(group.reason.as_slice()))

@@ -2,7 +2,7 @@
 
 use dayshift_api::Result;
 use dayshift_views::overview::Overview;
-use dayshift_views::todo::TodoLine;
+use dayshift_views::todo::TodoSummary;
 use dayshift_views::{Listing, label};
 use maud::{Markup, html};
 
@@ -65,7 +65,7 @@ pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
     Ok(Page::new("Overview", main))
 }
 
-fn rows(visit: &Visit<'_>, name: &str, list: &Listing<TodoLine>, only: Option<&str>) -> Markup {
+fn rows(visit: &Visit<'_>, name: &str, list: &Listing<TodoSummary>, only: Option<&str>) -> Markup {
     let all = visit.to("/todos");
     html! {
         ul.rows {

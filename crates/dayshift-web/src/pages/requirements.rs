@@ -2,10 +2,8 @@
 
 use dayshift_api::requirement::{Document, Format, Kind, RequirementGenerate};
 use dayshift_api::{Error, Result};
-use dayshift_views::Label;
-use dayshift_views::requirement::{
-    RequirementDetail, RequirementFilter, RequirementLine, Requirements,
-};
+use dayshift_views::requirement::{RequirementDetail, RequirementSummary, Requirements};
+use dayshift_views::{Label, RequirementFilter};
 use maud::{Markup, html};
 
 use crate::Response;
@@ -69,7 +67,7 @@ pub(crate) fn matrix(visit: &Visit<'_>) -> Result<Page> {
     }))
 }
 
-fn page(visit: &Visit<'_>, draw: impl Fn(&[RequirementLine]) -> Markup) -> Page {
+fn page(visit: &Visit<'_>, draw: impl Fn(&[RequirementSummary]) -> Markup) -> Page {
     let query = &visit.here.query;
     let client = visit.client;
     let scope = &visit.scope;
@@ -77,7 +75,7 @@ fn page(visit: &Visit<'_>, draw: impl Fn(&[RequirementLine]) -> Markup) -> Page 
         kind: query.choice("kind", &KINDS),
         search: query.text("q").to_owned(),
     };
-    let found = Requirements::load(client, scope, &filter, &visit.window(50));
+    let found = Requirements::load(client, scope, &filter, &visit.range(50));
     let main = html! {
         div.split {
             div.pane {

@@ -1,7 +1,7 @@
 //! Clocks, converting, business days and the meeting planner.
 
 use dayshift_api::{Error, Result};
-use dayshift_views::time::{self, Answer, Clock, MeetingPlan, MeetingQuery, Slot};
+use dayshift_views::time::{self, MeetingPlan, MeetingQuery, Slot, TimeResult, WorldClock};
 use maud::{Markup, html};
 
 use crate::parts::{self, explained};
@@ -15,7 +15,8 @@ pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
     let client = visit.client;
     let scope = &visit.scope;
     let query = &visit.here.query;
-    let clocks = Clock::usual_places(scope).into_iter().map(|place| Clock::load(client, &place));
+    let clocks =
+        WorldClock::usual_places(scope).into_iter().map(|place| WorldClock::load(client, &place));
     let clocks = clocks.collect::<Result<Vec<_>>>()?;
     let asked = |(name, _, usual): Question<'_>| query.get(name).unwrap_or(usual).to_owned();
     let boxes = |questions: &[Question<'_>]| {
@@ -86,7 +87,7 @@ fn refusal(error: &Error) -> Markup {
     html! { p.error { (explained(error)) } }
 }
 
-fn answer(answer: Result<Answer>) -> Markup {
+fn answer(answer: Result<TimeResult>) -> Markup {
     html! {
         div.answer aria-live="polite" {
             @match answer {

@@ -63,7 +63,7 @@ fn actions(visit: &Visit<'_>, TodoDetail { todo, row, .. }: &TodoDetail) -> Mark
         (button(TodoAction::Complete, html! {
             button.primary data-key="d" { "Complete" (key("D")) }
         }))
-        @for action in [TodoAction::Release, TodoAction::Reopen] {
+        @for action in [TodoAction::Revoke, TodoAction::Reopen] {
             (button(action, html! { button { (action.title()) } }))
         }
         @if row.allows(TodoAction::Delete) {

@@ -2,10 +2,8 @@
 
 use dayshift_api::Result;
 use dayshift_api::work::TodoCreate;
-use dayshift_views::label;
-use dayshift_views::todo::{
-    Board, DependencyGraph, Only, TodoAction, TodoDetail, TodoFilter, TodoLine, Todos,
-};
+use dayshift_views::todo::{Board, DependencyGraph, TodoAction, TodoDetail, TodoSummary, Todos};
+use dayshift_views::{StateFilter, TodoFilter, label};
 use maud::{Markup, html};
 
 use super::{edit, graph, todo};
@@ -21,7 +19,7 @@ const VIEWS: [(&str, &str); 3] =
 pub(crate) fn list(visit: &Visit<'_>) -> Result<Page> {
     let filter = filter(visit);
     let selected = selected(visit);
-    let loaded = Todos::load(visit.client, &visit.scope, &filter, &visit.window(50));
+    let loaded = Todos::load(visit.client, &visit.scope, &filter, &visit.range(50));
     let rows = loaded.map(|mut todos| {
         selected.iter().flatten().for_each(|detail| todos.include(&detail.row));
         html! {
@@ -98,7 +96,7 @@ fn filter(visit: &Visit<'_>) -> TodoFilter {
     TodoFilter {
         show_done: query.has("done"),
         search: query.text("q").to_owned(),
-        only: Only::ALL.into_iter().find(|only| only.name() == query.text("only")),
+        only: StateFilter::ALL.into_iter().find(|only| only.name() == query.text("only")),
         priority: query.choice("priority", &PRIORITIES),
         label: query.text("label").to_owned(),
         agent: query.text("agent").to_owned(),
@@ -158,7 +156,7 @@ fn filters(visit: &Visit<'_>, by_state: bool) -> Markup {
                 (select(
                     ("only", "State"),
                     Some("Any state"),
-                    &Only::ALL.map(Only::name),
+                    &StateFilter::ALL.map(StateFilter::name),
                     query.text("only")
                 ))
             }
@@ -180,7 +178,7 @@ fn filters(visit: &Visit<'_>, by_state: bool) -> Markup {
 }
 
 /// A TODO in the list that is called `list`.
-pub(super) fn row(visit: &Visit<'_>, list: &str, line: &TodoLine, target: &Address) -> Markup {
+pub(super) fn row(visit: &Visit<'_>, list: &str, line: &TodoSummary, target: &Address) -> Markup {
     html! {
         li.row.pinned[line.pinned].finished[line.status.is_finished()] id={ (list) "-" (line.id) } {
             a.open href=(target) aria-current=[visit.is_selected(&line.id).then_some("true")] {
@@ -199,7 +197,7 @@ pub(super) fn row(visit: &Visit<'_>, list: &str, line: &TodoLine, target: &Addre
 }
 
 /// Who holds a TODO, and for how much longer.
-pub(super) fn holder(visit: &Visit<'_>, line: &TodoLine) -> Markup {
+pub(super) fn holder(visit: &Visit<'_>, line: &TodoSummary) -> Markup {
     html! {
         @if let Some((holder, expires)) = line.holder.as_ref().zip(line.lease_expires) {
             span.holder { (holder) } (toned(&label::time_left(expires, visit.now())))

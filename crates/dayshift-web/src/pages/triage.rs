@@ -2,10 +2,10 @@
 
 use dayshift_api::Result;
 use dayshift_api::triage::Section;
-use dayshift_views::label;
 use dayshift_views::triage::{
-    Destination, GroupDetail, Grouping, SECTIONS, Triage, TriageFilter, TriageLine, TriageSection,
+    Destination, GroupDetail, Grouping, SECTIONS, Triage, TriageSection, TriageSummary,
 };
+use dayshift_views::{TriageFilter, label};
 use maud::{Markup, html};
 
 use super::group;
@@ -42,7 +42,7 @@ pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
     let section = SECTIONS.into_iter().find(|it| names(*it).0 == query.text("section"));
     let filter =
         TriageFilter { section: section.unwrap_or(Section::Reports), show_all: query.has("all") };
-    let triage = Triage::load(client, scope, &filter, &visit.window(20))?;
+    let triage = Triage::load(client, scope, &filter, &visit.range(20))?;
     let groups = &triage.section(Section::Groups).list;
     let main = html! {
         div.split.even {
@@ -114,9 +114,9 @@ fn list(visit: &Visit<'_>, section: &TriageSection, filter: &TriageFilter) -> Ma
     }
 }
 
-fn row(visit: &Visit<'_>, section: Section, line: &TriageLine, show_all: bool) -> Markup {
+fn row(visit: &Visit<'_>, section: Section, line: &TriageSummary, show_all: bool) -> Markup {
     let todo = line.todo.as_ref().filter(|_| section == Section::Todos);
-    let target = todo.map_or_else(|| visit.selecting(&line.id), |place| visit.link(place));
+    let target = todo.map_or_else(|| visit.selecting(&line.id), |location| visit.link(location));
     html! {
         a.open href=(target) aria-current=[visit.is_selected(&line.id).then_some("true")] {
             @if let Some(weight) = &line.weight { (glyph(weight)) }
@@ -137,7 +137,7 @@ fn row(visit: &Visit<'_>, section: Section, line: &TriageLine, show_all: bool) -
 }
 
 /// What can be done with the ticked rows. The style shows it once there are some.
-fn bar(visit: &Visit<'_>, groups: &[TriageLine]) -> Markup {
+fn bar(visit: &Visit<'_>, groups: &[TriageSummary]) -> Markup {
     let query = &visit.here.query;
     html! {
         form.bar #ticks action=(visit.settled()) aria-label="Ticked rows" data-replace {

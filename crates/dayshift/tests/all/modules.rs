@@ -16,7 +16,6 @@ const PENDING: &[&str] = &[
     "dayshift-remote",
     "dayshift-time",
     "dayshift-timetools",
-    "dayshift-views",
     "dayshift-web",
     "dayshift-work",
 ];

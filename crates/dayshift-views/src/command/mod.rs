@@ -1,6 +1,8 @@
 //! What a person can change.
 
-use dayshift_api::triage::{TriageDismiss, TriageRetry, TriageRun, TriageUndo};
+mod runs;
+
+use dayshift_api::triage::{Grouped, TriageDismiss, TriageRetry, TriageRun, TriageUndo};
 use dayshift_api::work::{
     Priority, Status, Todo, TodoComplete, TodoDelete, TodoRestore, TodoRevoke, TodoUpdate,
 };
@@ -8,8 +10,8 @@ use dayshift_api::{Client, Result};
 
 use crate::Scope;
 use crate::label::counted;
-use crate::scope::typed;
-use crate::todo::{Draft, Edit};
+use crate::scope::non_blank;
+use crate::todo::{Draft, Edit, TodoAction, TodoDetail};
 use crate::triage::{self, Grouping};
 
 /// A change to one workspace. Texts without a name are ids.
@@ -27,7 +29,7 @@ pub enum Command {
     /// Marks a TODO done.
     Complete(String),
     /// Takes a TODO away from its holder.
-    Release(String),
+    Revoke(String),
     /// Cancels a TODO.
     Cancel(String),
     /// Opens a finished TODO again.
@@ -85,6 +87,16 @@ pub struct Outcome {
 }
 
 impl Command {
+    /// What ticks or unticks each step of a TODO's checklist, if the person may.
+    pub fn for_steps(detail: &TodoDetail) -> Vec<Self> {
+        if !detail.row.allows(TodoAction::Edit) {
+            return Vec::new();
+        }
+        let id = &detail.todo.id;
+        let steps = detail.todo.checklist.iter().zip(1..);
+        steps.map(|(it, step)| Self::Check { id: id.clone(), step, done: !it.done }).collect()
+    }
+
     /// Carries it out in the scope's workspace.
     pub fn run(&self, client: &dyn Client, scope: &Scope) -> Result<Outcome> {
         let workspace = scope.argument();
@@ -111,7 +123,7 @@ impl Command {
                 }
                 outcome
             }
-            Self::Release(id) => {
+            Self::Revoke(id) => {
                 let id = id.clone();
                 did("Released", client.run(&TodoRevoke { id, comment: None, workspace })?, None)
             }
@@ -129,27 +141,40 @@ impl Command {
                 Outcome { message: format!("{} is now {priority}", todo.id), ..did("", todo, None) }
             }
             Self::Comment { id, text } => {
-                let update = TodoUpdate { comment: typed(text), ..about(id) };
+                let update = TodoUpdate { comment: non_blank(text), ..about(id) };
                 did("Commented on", client.run(&update)?, None)
             }
             Self::Check { id, step, done } => {
                 let mut update = about(id);
-                if *done { &mut update.check } else { &mut update.uncheck }.push(*step);
+                if *done {
+                    update.check.push(*step);
+                } else {
+                    update.uncheck.push(*step);
+                }
                 did("Saved", client.run(&update)?, None)
             }
-            Self::Group(grouping) => grouping.run(client, scope)?,
+            Self::Group(grouping) => {
+                let Grouped { group, moved, warnings, .. } = grouping.send(client, scope, false)?;
+                Outcome {
+                    message: format!("Moved {} into {}", counted(moved, "report"), group.id),
+                    // With nothing moved, the group's latest decision is an earlier one.
+                    undo: group.decision.filter(|_| moved > 0).map(Self::Undo),
+                    subject: Some(group.id),
+                    warnings,
+                }
+            }
             Self::Run(ids) => {
                 let named = triage::groups_of(client, scope, ids)?.into_iter().map(Some);
                 let groups = named.chain(ids.is_empty().then_some(None));
                 let run = |group| client.run(&TriageRun { group, workspace: scope.argument() });
-                triage::ran(groups.map(run))?
+                runs::summarise(groups.map(run))?
             }
             Self::Retry(id) => {
-                triage::ran([client.run(&TriageRetry { group: Some(id.clone()), workspace })])?
+                runs::summarise([client.run(&TriageRetry { group: Some(id.clone()), workspace })])?
             }
             Self::Dismiss { groups, reason } => {
                 let groups = triage::groups_of(client, scope, groups)?;
-                let reason = typed(reason);
+                let reason = non_blank(reason);
                 let decided = client.run(&TriageDismiss { groups, reason, workspace })?;
                 Outcome {
                     message: format!("Dismissed {}", counted(decided.groups.len() as u64, "group")),

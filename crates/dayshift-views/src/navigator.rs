@@ -1,9 +1,9 @@
-//! A person's place, the way back from it, and what is loaded for it.
+//! A person's location, the way back from it, and what is loaded for it.
 
 use dayshift_api::{Client, Error, Result};
 use jiff::Timestamp;
 
-use crate::{Detail, Place, Scope, Screen};
+use crate::{Detail, Location, Scope, Screen};
 
 const MAX_HISTORY: usize = 200;
 
@@ -13,34 +13,34 @@ const MAX_HISTORY: usize = 200;
 /// hands the answer to [`Self::receive`]. Only the latest request's answer is ever shown, and
 /// nothing of one workspace survives a move to another.
 #[derive(Debug)]
-pub struct Session {
-    place: Place,
-    history: Vec<Place>,
-    /// What is shown, and the place that it was loaded for.
-    shown: Option<(Place, Screen)>,
+pub struct Navigator {
+    location: Location,
+    history: Vec<Location>,
+    /// What is shown, and the location that it was loaded for.
+    shown: Option<(Location, Screen)>,
     scope: Option<Scope>,
     failure: Option<Error>,
     /// The request whose answer is awaited.
-    awaited: Option<Request>,
+    awaited: Option<LoadRequest>,
     requests: u64,
     /// Whether the lists may have changed since they were last asked for.
     stale: bool,
-    /// The place that was last asked for.
-    asked: Option<Place>,
+    /// The location that was last asked for.
+    asked: Option<Location>,
 }
 
 /// Something to load, on any thread.
 #[derive(Clone, Debug)]
-pub struct Request {
+pub struct LoadRequest {
     number: u64,
-    place: Place,
+    location: Location,
     /// Set when only the selection moved, so that the lists can stay.
     detail_in: Option<Scope>,
 }
 
-/// What a [`Request`] found.
+/// What a [`LoadRequest`] found.
 #[derive(Debug)]
-pub struct Reply {
+pub struct LoadResult {
     number: u64,
     loaded: Loaded,
 }
@@ -51,22 +51,22 @@ enum Loaded {
     Detail(Option<Result<Detail>>),
 }
 
-impl Request {
+impl LoadRequest {
     /// Makes the calls.
-    pub fn load(&self, client: &dyn Client, now: Timestamp) -> Reply {
+    pub fn load(&self, client: &dyn Client, now: Timestamp) -> LoadResult {
         let loaded = match &self.detail_in {
-            Some(scope) => Loaded::Detail(Detail::load(client, scope, &self.place)),
-            None => Loaded::Screen(Screen::load(client, &self.place, now).into()),
+            Some(scope) => Loaded::Detail(Detail::load(client, scope, &self.location)),
+            None => Loaded::Screen(Screen::load(client, &self.location, now).into()),
         };
-        Reply { number: self.number, loaded }
+        LoadResult { number: self.number, loaded }
     }
 }
 
-impl Session {
-    /// Starts at `place`, with nothing loaded.
-    pub fn new(place: Place) -> Self {
+impl Navigator {
+    /// Starts at `location`, with nothing loaded.
+    pub fn new(location: Location) -> Self {
         Self {
-            place,
+            location,
             history: Vec::new(),
             shown: None,
             scope: None,
@@ -79,8 +79,8 @@ impl Session {
     }
 
     /// Where the person is.
-    pub fn place(&self) -> &Place {
-        &self.place
+    pub fn location(&self) -> &Location {
+        &self.location
     }
 
     /// What is loaded for this tab. Its lists and detail stay until those for a new filter or
@@ -99,9 +99,9 @@ impl Session {
         self.failure.as_ref()
     }
 
-    /// Whether what is shown was loaded for the present place, selection included.
+    /// Whether what is shown was loaded for the present location, selection included.
     pub fn is_current(&self) -> bool {
-        self.shown.as_ref().is_some_and(|(place, _)| *place == self.place)
+        self.shown.as_ref().is_some_and(|(location, _)| *location == self.location)
     }
 
     /// Whether [`Self::back`] leads anywhere.
@@ -109,36 +109,36 @@ impl Session {
         !self.history.is_empty()
     }
 
-    /// Moves to `place`, and remembers this one for [`Self::back`].
-    pub fn go(&mut self, place: Place) {
-        if place != self.place {
+    /// Moves to `location`, and remembers this one for [`Self::back`].
+    pub fn go(&mut self, location: Location) {
+        if location != self.location {
             self.history.drain(..(self.history.len() + 1).saturating_sub(MAX_HISTORY));
-            self.history.push(self.place.clone());
-            self.arrive(place);
+            self.history.push(self.location.clone());
+            self.arrive(location);
         }
     }
 
     /// Changes the filter, window or selection, which is no step in the history.
-    pub fn adjust(&mut self, change: impl FnOnce(&mut Place)) {
-        let mut place = self.place.clone();
-        change(&mut place);
-        if place.view != self.place.view && place.window == self.place.window {
+    pub fn adjust(&mut self, change: impl FnOnce(&mut Location)) {
+        let mut location = self.location.clone();
+        change(&mut location);
+        if location.view != self.location.view && location.range == self.location.range {
             // A cursor means nothing in another list.
-            place.window.from = None;
+            location.range.from = None;
         }
-        self.arrive(place);
+        self.arrive(location);
     }
 
     /// Moves to the same tab of another workspace.
     pub fn switch(&mut self, workspace: &str) {
         if !self.is_in(workspace) {
-            self.go(self.place.switched_to(workspace));
+            self.go(self.location.switched_to(workspace));
         }
     }
 
-    /// Returns to the place before this one, and says whether there was one.
+    /// Returns to the location before this one, and says whether there was one.
     pub fn back(&mut self) -> bool {
-        self.history.pop().map(|place| self.arrive(place)).is_some()
+        self.history.pop().map(|location| self.arrive(location)).is_some()
     }
 
     /// Says that the workspace has changed, so that the next request loads it all again.
@@ -148,44 +148,46 @@ impl Session {
 
     /// What to load now, if anything. While an answer that is still of use is awaited there is
     /// nothing, so a storm of events or keys has one load under way.
-    pub fn request(&mut self) -> Option<Request> {
-        let is_of_use = |request: &Request| same_lists(&request.place, &self.place);
-        let is_asked = !self.stale && self.asked.as_ref() == Some(&self.place);
+    pub fn request(&mut self) -> Option<LoadRequest> {
+        let is_of_use = |request: &LoadRequest| same_lists(&request.location, &self.location);
+        let is_asked = !self.stale && self.asked.as_ref() == Some(&self.location);
         if is_asked || self.awaited.as_ref().is_some_and(is_of_use) {
             return None;
         }
-        let shown = self.shown.as_ref().filter(|(place, _)| same_lists(place, &self.place));
+        let shown =
+            self.shown.as_ref().filter(|(location, _)| same_lists(location, &self.location));
         let detail_in = shown.filter(|_| !self.stale).map(|(_, screen)| screen.scope.clone());
         // A whole load that is given up leaves the lists as old as they were.
         let gives_up = self.awaited.as_ref().is_some_and(|it| it.detail_in.is_none());
         let detail_in = detail_in.filter(|_| !gives_up);
         self.requests += 1;
         self.stale = false;
-        self.asked = Some(self.place.clone());
+        self.asked = Some(self.location.clone());
         self.awaited =
-            Some(Request { number: self.requests, place: self.place.clone(), detail_in });
+            Some(LoadRequest { number: self.requests, location: self.location.clone(), detail_in });
         self.awaited.clone()
     }
 
     /// Takes an answer in, unless it is late. Says whether it did.
-    pub fn receive(&mut self, reply: Reply) -> bool {
-        let Some(Request { place, .. }) = self.awaited.take_if(|it| it.number == reply.number)
+    pub fn receive(&mut self, reply: LoadResult) -> bool {
+        let Some(LoadRequest { location, .. }) =
+            self.awaited.take_if(|it| it.number == reply.number)
         else {
             return false;
         };
         match (reply.loaded, &mut self.shown) {
             (Loaded::Detail(detail), Some((shown, screen))) => {
                 screen.show(detail);
-                *shown = place;
+                *shown = location;
             }
             (Loaded::Detail(_), None) => self.stale = true,
             (Loaded::Screen(loaded), _) => match *loaded {
                 Ok(mut screen) => {
-                    let before = self.shown.as_ref().filter(|(it, _)| same_lists(it, &place));
+                    let before = self.shown.as_ref().filter(|(it, _)| same_lists(it, &location));
                     before.into_iter().for_each(|(_, before)| screen.follow(before));
                     self.scope = Some(screen.scope.clone());
                     self.failure = None;
-                    self.shown = Some((place, screen));
+                    self.shown = Some((location, screen));
                 }
                 Err(error) => self.failure = Some(error),
             },
@@ -196,26 +198,26 @@ impl Session {
     /// Whether `workspace` is this one, by its key or its name.
     fn is_in(&self, workspace: &str) -> bool {
         let named = |scope: &Scope| scope.workspace.name == workspace;
-        workspace == self.place.workspace || self.scope.as_ref().is_some_and(named)
+        workspace == self.location.workspace || self.scope.as_ref().is_some_and(named)
     }
 
-    fn arrive(&mut self, mut place: Place) {
-        let stays = self.is_in(&place.workspace);
+    fn arrive(&mut self, mut location: Location) {
+        let stays = self.is_in(&location.workspace);
         if stays {
-            place.workspace.clone_from(&self.place.workspace);
+            location.workspace.clone_from(&self.location.workspace);
         } else {
             self.scope = None;
         }
-        if !stays || place.view.tab() != self.place.view.tab() {
+        if !stays || location.view.tab() != self.location.view.tab() {
             self.shown = None;
             self.failure = None;
             self.awaited = None;
             self.stale = true;
         }
-        self.place = place;
+        self.location = location;
     }
 }
 
-fn same_lists(one: &Place, other: &Place) -> bool {
-    (&one.view, &one.window) == (&other.view, &other.window)
+fn same_lists(one: &Location, other: &Location) -> bool {
+    (&one.view, &one.range) == (&other.view, &other.range)
 }

@@ -8,20 +8,20 @@ use dayshift_api::{Client, Result};
 /// They differ for a repository. Its workspace is made by the first write to its path: a write to
 /// the name would make one that the repository's agents never see.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entrance {
+pub struct ResolvedWorkspace {
     /// What to pass as `workspace`.
     pub key: String,
     /// What leads here again. It is the path only while another workspace has the name.
     pub name: String,
 }
 
-impl Entrance {
+impl ResolvedWorkspace {
     /// Finds the workspace that was `asked` for, or else the host's `default`.
-    pub fn find(client: &dyn Client, asked: Option<&str>, default: &str) -> Result<Self> {
-        let entrance = |key: &str, name: &str| Self { key: key.to_owned(), name: name.to_owned() };
+    pub fn resolve(client: &dyn Client, asked: Option<&str>, default: &str) -> Result<Self> {
+        let resolved = |key: &str, name: &str| Self { key: key.to_owned(), name: name.to_owned() };
         if !default.contains(['/', '\\']) {
             let name = asked.unwrap_or(default);
-            return Ok(entrance(name, name));
+            return Ok(resolved(name, name));
         }
         let usual = client.run(&WorkspaceGet { workspace: Some(default.to_owned()) });
         let Some(asked) = asked else {
@@ -30,12 +30,12 @@ impl Entrance {
             let has_name = default.contains("://")
                 || !usual.folders.is_empty()
                 || is_free(client, &usual.name);
-            return Ok(entrance(default, if has_name { &usual.name } else { default }));
+            return Ok(resolved(default, if has_name { &usual.name } else { default }));
         };
         let is_unmade = usual.is_ok_and(|usual| {
             usual.folders.is_empty() && usual.name.to_lowercase() == asked.to_lowercase()
         });
-        Ok(entrance(if is_unmade && is_free(client, asked) { default } else { asked }, asked))
+        Ok(resolved(if is_unmade && is_free(client, asked) { default } else { asked }, asked))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{Label, Scope, label};
 
 /// A TODO in a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TodoLine {
+pub struct TodoSummary {
     /// Its id.
     pub id: String,
     /// Its title.
@@ -43,7 +43,7 @@ pub enum TodoAction {
     /// Mark it done. A claimed one must be released first.
     Complete,
     /// Take it away from its holder.
-    Release,
+    Revoke,
     /// Open a finished one again.
     Reopen,
     /// Change its fields, or tick its steps.
@@ -63,7 +63,7 @@ impl TodoAction {
     pub const fn title(self) -> &'static str {
         match self {
             Self::Complete => "Complete",
-            Self::Release => "Release",
+            Self::Revoke => "Release",
             Self::Reopen => "Reopen",
             Self::Edit => "Edit",
             Self::Reprioritise => "Priority",
@@ -76,14 +76,14 @@ impl TodoAction {
     fn is_allowed(self, scope: &Scope) -> bool {
         match self {
             Self::Complete => scope.may::<TodoComplete>(),
-            Self::Release => scope.may::<TodoRevoke>(),
+            Self::Revoke => scope.may::<TodoRevoke>(),
             Self::Delete => scope.may::<TodoDelete>(),
             _ => scope.may::<TodoUpdate>(),
         }
     }
 }
 
-impl TodoLine {
+impl TodoSummary {
     pub(crate) fn of(row: TodoRow, scope: &Scope) -> Self {
         use TodoAction::*;
         let actions: &[TodoAction] = match row.status {
@@ -91,7 +91,7 @@ impl TodoLine {
             Status::Claimed if row.anothers_lease && scope.identity.role < Some(Role::Admin) => {
                 &[Edit, Reprioritise, Comment]
             }
-            Status::Claimed => &[Release, Edit, Reprioritise, Comment],
+            Status::Claimed => &[Revoke, Edit, Reprioritise, Comment],
             Status::Done | Status::Cancelled => &[Reopen, Edit, Comment, Delete],
         };
         let due = row.due.as_deref().and_then(label::moment);

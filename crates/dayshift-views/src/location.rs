@@ -2,10 +2,7 @@
 
 use dayshift_api::triage::Section;
 
-use crate::Window;
-use crate::requirement::RequirementFilter;
-use crate::todo::TodoFilter;
-use crate::triage::TriageFilter;
+use crate::{RequirementFilter, RowRange, TodoFilter, TriageFilter};
 
 /// The main parts of every front end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,21 +77,21 @@ impl View {
 
 /// A workspace, a view of it, and what is selected there.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct Location {
     /// A name, or a repository's path.
     pub workspace: String,
     /// What is shown.
     pub view: View,
     /// Which rows of its list are loaded.
-    pub window: Window,
+    pub range: RowRange,
     /// The id whose detail is shown.
     pub selected: Option<String>,
 }
 
-impl Place {
+impl Location {
     /// The top of a view, with nothing selected.
     pub fn new(workspace: impl Into<String>, view: View) -> Self {
-        Self { workspace: workspace.into(), view, window: Window::default(), selected: None }
+        Self { workspace: workspace.into(), view, range: RowRange::default(), selected: None }
     }
 
     /// The TODO view with one selected. It is shown wherever it lies in the list.
@@ -102,13 +99,13 @@ impl Place {
         Self::new(workspace, Tab::Todos.view()).selecting(id)
     }
 
-    /// The same place with `id` selected.
+    /// The same location with `id` selected.
     #[must_use]
     pub fn selecting(self, id: impl Into<String>) -> Self {
         Self { selected: Some(id.into()), ..self }
     }
 
-    /// The same place, on the list of triage that holds the selection, whatever its state.
+    /// The same location, on the list of triage that holds the selection, whatever its state.
     #[must_use]
     pub fn revealed(mut self) -> Self {
         if let (View::Triage(filter), Some(id)) = (&mut self.view, &self.selected) {

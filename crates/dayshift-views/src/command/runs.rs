@@ -3,11 +3,11 @@
 use dayshift_api::Result;
 use dayshift_api::triage::Runs;
 
-use crate::Outcome;
+use super::Outcome;
 use crate::label::counted;
 
 /// Sums up several calls. One that is refused is a warning, unless none ran.
-pub(crate) fn ran(calls: impl IntoIterator<Item = Result<Runs>>) -> Result<Outcome> {
+pub(super) fn summarise(calls: impl IntoIterator<Item = Result<Runs>>) -> Result<Outcome> {
     let mut runs = Vec::new();
     let mut warnings = Vec::new();
     let mut refusals = Vec::new();

@@ -1,0 +1,106 @@
+//! What narrows each list.
+
+use dayshift_api::requirement::Kind;
+use dayshift_api::triage::Section;
+use dayshift_api::work::{Priority, StatusFilter, TodoList};
+
+use crate::scope::non_blank;
+
+/// Which TODOs to list. The default is all that are open or claimed, with Show Done off.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TodoFilter {
+    /// Whether finished ones follow the others.
+    pub show_done: bool,
+    /// Words to find.
+    pub search: String,
+    /// One kind alone.
+    pub only: Option<StateFilter>,
+    /// One priority alone.
+    pub priority: Option<Priority>,
+    /// A label that they must have.
+    pub label: String,
+    /// Their holder or assignee.
+    pub agent: String,
+}
+
+/// A kind of TODO to list alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StateFilter {
+    /// Those that can be claimed now.
+    Ready,
+    /// Those that wait for another.
+    Blocked,
+    /// Those that an agent holds.
+    Claimed,
+    /// Those that are past due.
+    Overdue,
+    /// Those that were completed.
+    Done,
+}
+
+impl StateFilter {
+    /// In the order offered.
+    pub const ALL: [Self; 5] =
+        [Self::Ready, Self::Blocked, Self::Claimed, Self::Overdue, Self::Done];
+
+    /// Its name, in lower case.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Blocked => "blocked",
+            Self::Claimed => "claimed",
+            Self::Overdue => "overdue",
+            Self::Done => "done",
+        }
+    }
+}
+
+impl TodoFilter {
+    /// Whether anything narrows the list. Show Done only widens it.
+    pub fn is_narrowed(&self) -> bool {
+        *self != Self { show_done: self.show_done, ..Self::default() }
+    }
+
+    pub(crate) fn query(&self) -> TodoList {
+        let status = match self.only {
+            Some(StateFilter::Blocked) => Some(StatusFilter::Blocked),
+            Some(StateFilter::Claimed) => Some(StatusFilter::Claimed),
+            Some(StateFilter::Done) => Some(StatusFilter::Done),
+            _ => self.show_done.then_some(StatusFilter::All),
+        };
+        TodoList {
+            status,
+            ready: (self.only == Some(StateFilter::Ready)).then_some(true),
+            overdue: (self.only == Some(StateFilter::Overdue)).then_some(true),
+            query: non_blank(&self.search),
+            label: non_blank(&self.label),
+            agent: non_blank(&self.agent),
+            priority: self.priority,
+            ..TodoList::default()
+        }
+    }
+}
+
+/// Which list has the window, and how much the queues hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TriageFilter {
+    /// The list that [`crate::Location::range`] applies to.
+    pub section: Section,
+    /// Whether the queues also hold reports and groups that no longer wait.
+    pub show_all: bool,
+}
+
+impl Default for TriageFilter {
+    fn default() -> Self {
+        Self { section: Section::Reports, show_all: false }
+    }
+}
+
+/// Which requirements to list.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RequirementFilter {
+    /// One kind alone.
+    pub kind: Option<Kind>,
+    /// Words to find.
+    pub search: String,
+}

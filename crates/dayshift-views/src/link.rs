@@ -1,0 +1,21 @@
+//! Links from one item to another.
+
+use crate::{Label, Location, Scope, Tab};
+
+/// Another item, which can be opened.
+#[derive(Clone, Debug)]
+pub struct Link {
+    /// Its id.
+    pub id: String,
+    /// The title and state of a dependency or a dependent.
+    pub about: Option<(String, Label)>,
+    /// Where it is shown.
+    pub target: Location,
+}
+
+impl Link {
+    pub(crate) fn new(scope: &Scope, tab: Tab, id: &str) -> Self {
+        let target = Location::new(&scope.key, tab.view()).selecting(id);
+        Self { id: id.to_owned(), about: None, target }
+    }
+}
