@@ -5,12 +5,14 @@
 
 pub mod access;
 pub mod arguments;
+mod as_text;
 mod backoff;
 mod client;
 mod entry;
 mod error;
 mod follower;
 mod invocation;
+mod moment;
 mod operation;
 mod operations;
 pub mod requirement;
@@ -32,6 +34,7 @@ pub use entry::{Entry, Runs};
 pub use error::{Code, Error, Result};
 pub use follower::{EventFollower, Pauses};
 pub use invocation::{Answer, Invocation, Output, Perform};
+pub use moment::{Due, Moment};
 pub use operation::{Effect, Operation, Role, Spec};
 pub use operations::{OPERATIONS, dispatch_time, dispatch_work};
 pub use toolset::{Toolset, Toolsets};

@@ -3,7 +3,7 @@
 use dayshift_api::work::{Event, event_type as kind};
 use jiff::Timestamp;
 
-use crate::{Location, Tab, Tone, label};
+use crate::{Location, Tab, Tone};
 
 /// An event, for people: "reviewer took T-4", and then the title.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl EventSummary {
         let (text, tone) = sentence(event);
         Self {
             cursor: event.cursor.clone(),
-            at: label::moment(&event.at).unwrap_or_default(),
+            at: event.at.timestamp(),
             text,
             title: event.title.clone(),
             tone,

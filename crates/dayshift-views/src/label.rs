@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use dayshift_api::Due;
 use dayshift_api::triage::Severity;
 use dayshift_api::work::{Priority, Status};
 use jiff::{Timestamp, ZonedDateTime};
@@ -137,12 +138,12 @@ pub fn in_full(moment: &ZonedDateTime) -> String {
     format!("{}{}", moment.strftime("%A %-d %B %Y"), clock(moment))
 }
 
-pub(crate) fn is_whole_day(due: &ZonedDateTime) -> bool {
-    (due.hour(), due.minute(), due.second()) == (23, 59, 59)
-}
-
 fn clock(moment: &ZonedDateTime) -> String {
-    if is_whole_day(moment) { String::new() } else { moment.strftime(" %H:%M").to_string() }
+    if Due::new(moment).is_whole_day() {
+        String::new()
+    } else {
+        moment.strftime(" %H:%M").to_string()
+    }
 }
 
 /// The moment in one of the API's ISO 8601 texts.

@@ -8,8 +8,6 @@ use dayshift_time::zone::Zones;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
-use crate::label;
-
 /// One workspace, as one person sees it at one moment.
 #[derive(Clone, Debug)]
 pub struct Scope {
@@ -37,9 +35,9 @@ impl Scope {
         self.identity.role >= Some(O::SPEC.role)
     }
 
-    /// One of the API's ISO 8601 texts, in the workspace's zone.
-    pub fn zoned(&self, text: &str) -> Option<ZonedDateTime> {
-        label::moment(text).map(|moment| moment.to_zoned_datetime(self.now.time_zone().clone()))
+    /// An instant in the workspace's zone.
+    pub fn zoned(&self, moment: Timestamp) -> ZonedDateTime {
+        moment.to_zoned_datetime(self.now.time_zone().clone())
     }
 
     /// The argument `workspace` for a call.

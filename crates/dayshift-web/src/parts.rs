@@ -1,7 +1,7 @@
 //! Small pieces that many pages share.
 
-use dayshift_api::Error;
 use dayshift_api::work::Priority;
+use dayshift_api::{Error, Moment};
 use dayshift_views::event::EventSummary;
 use dayshift_views::{Label, Link, Listing, Tone, label};
 use jiff::Timestamp;
@@ -80,8 +80,8 @@ pub(crate) fn moment(visit: &Visit<'_>, at: Timestamp) -> Markup {
 }
 
 /// One of the API's times, as how long ago it was.
-pub(crate) fn ago(visit: &Visit<'_>, at: &str) -> Markup {
-    moment(visit, label::moment(at).unwrap_or_default())
+pub(crate) fn ago(visit: &Visit<'_>, at: Moment) -> Markup {
+    moment(visit, at.timestamp())
 }
 
 /// What fills a page that has nothing to show: a first sentence as its heading, then what to do.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Operation, Role, Spec};
+use crate::{Moment, Operation, Role, Spec};
 
 /// Who you are, and your role in a workspace.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -30,7 +30,7 @@ pub struct Identity {
     pub role: Option<Role>,
     /// When its token or session ends, if that is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub expires: Option<String>,
+    pub expires: Option<Moment>,
 }
 
 /// How a caller came to be known.

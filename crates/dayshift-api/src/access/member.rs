@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::work::Page;
-use crate::{Effect, Operation, Role, Spec};
+use crate::{Effect, Moment, Operation, Role, Spec};
 
 /// Someone's role in a workspace.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -16,7 +16,7 @@ pub struct Member {
     /// Who gave them that role.
     pub changed_by: String,
     /// When.
-    pub changed_at: String,
+    pub changed_at: Moment,
     /// Assumptions behind this answer, and what else it changed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,

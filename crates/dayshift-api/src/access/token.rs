@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::work::Page;
-use crate::{Effect, Operation, Role, Spec};
+use crate::{Due, Effect, Moment, Operation, Role, Spec};
 
 /// How every API token begins, so that a server or a secret scanner can tell one.
 pub const TOKEN_PREFIX: &str = "dsk_";
@@ -25,13 +25,13 @@ pub struct Token {
     /// Who made it.
     pub created_by: String,
     /// When.
-    pub created_at: String,
+    pub created_at: Moment,
     /// When it stops working.
-    pub expires: String,
+    pub expires: Due,
     /// Whether that time has come.
     pub expired: bool,
     /// When it was last used, to within five minutes, or null for never.
-    pub last_used: Option<String>,
+    pub last_used: Option<Moment>,
 }
 
 /// Makes an API token for an unattended agent, and shows it once.

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::work::Page;
-use crate::{Operation, Spec, Toolset};
+use crate::{Moment, Operation, Spec, Toolset};
 
 /// What a requirement is about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -82,12 +82,12 @@ pub struct Requirement {
     /// Rises with each change to its fields. Links do not count.
     pub version: u64,
     /// When it was made.
-    pub created_at: String,
+    pub created_at: Moment,
     /// When it last changed.
-    pub updated_at: String,
+    pub updated_at: Moment,
     /// When it was deleted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub deleted_at: Option<String>,
+    pub deleted_at: Option<Moment>,
     /// Assumptions behind this answer, and what it leaves out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Candidate, Report, Run, Severity};
 use crate::work::Status;
-use crate::{Operation, Spec};
+use crate::{Moment, Operation, Spec};
 
 /// Where a group stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -68,7 +68,7 @@ pub struct Group {
     pub merged_into: Option<String>,
     /// When it will run by itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub runs_at: Option<String>,
+    pub runs_at: Option<Moment>,
     /// Its latest run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run: Option<String>,
@@ -76,9 +76,9 @@ pub struct Group {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decision: Option<String>,
     /// When it was made.
-    pub created_at: String,
+    pub created_at: Moment,
     /// When its latest report was filed.
-    pub last_report_at: String,
+    pub last_report_at: Moment,
 }
 
 /// Shows a group, a report or a run in full.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{GroupStatus, RunResult, Severity};
 use crate::work::{Page, Priority};
-use crate::{Operation, Spec, Toolset};
+use crate::{Due, Moment, Operation, Spec, Toolset};
 
 /// Lists bug reports, their groups or triage runs, newest first, or the open TODOs that runs made.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -77,16 +77,16 @@ pub struct TriageRow {
     pub duration_ms: Option<u64>,
     /// When a report was filed, a group last had one, or a run started.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub at: Option<String>,
+    pub at: Option<Moment>,
     /// When a group will run by itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub runs_at: Option<String>,
+    pub runs_at: Option<Moment>,
     /// A TODO's priority.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub priority: Option<Priority>,
     /// When a TODO is due.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub due: Option<String>,
+    pub due: Option<Due>,
     /// The agent that holds a TODO.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claimed_by: Option<String>,

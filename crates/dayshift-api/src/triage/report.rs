@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{GroupStatus, Severity};
 use crate::work::Status;
-use crate::{Effect, Operation, Role, Spec, Toolset};
+use crate::{Effect, Moment, Operation, Role, Spec, Toolset};
 
 /// Files a bug you ran into, so you can go on. Says if it is known.
 ///
@@ -165,5 +165,5 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub todo: Option<String>,
     /// When it was filed.
-    pub created_at: String,
+    pub created_at: Moment,
 }

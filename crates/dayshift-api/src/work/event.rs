@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Operation, Spec, Toolset};
+use crate::{Moment, Operation, Spec, Toolset};
 
 /// The values of [`Event::kind`]. Later releases add more.
 pub mod event_type {
@@ -102,7 +102,7 @@ pub struct Event {
     #[serde(rename = "type")]
     pub kind: String,
     /// When.
-    pub at: String,
+    pub at: Moment,
     /// The id of what it happened to. A TODO's own history leaves it out.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub subject: String,

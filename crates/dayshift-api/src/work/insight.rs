@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Event, TodoRow};
-use crate::{Operation, Spec};
+use crate::{Due, Operation, Spec};
 
 /// The latest events, and how many TODOs were opened and finished each day.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -97,7 +97,7 @@ pub struct TodoReadDue {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DueReading {
     /// ISO 8601, in the workspace's zone. A day with no time is due at 23:59:59.
-    pub due: String,
+    pub due: Due,
     /// Assumptions behind this answer.
     pub warnings: Vec<String>,
 }

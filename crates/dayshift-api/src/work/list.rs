@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Priority, Status};
-use crate::{Operation, Spec, Toolset};
+use crate::{Due, Moment, Operation, Spec, Toolset};
 
 /// One page of a list.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -104,7 +104,7 @@ pub struct TodoRow {
     /// How soon it is handed out.
     pub priority: Priority,
     /// When it is due.
-    pub due: Option<String>,
+    pub due: Option<Due>,
     /// Whether it is unfinished and past its due date.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub overdue: bool,
@@ -122,7 +122,7 @@ pub struct TodoRow {
     pub claimed_by: Option<String>,
     /// When that agent's lease lapses.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub lease_expires: Option<String>,
+    pub lease_expires: Option<Moment>,
     /// Whether its lease is someone else's, so that only an admin can end it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub anothers_lease: bool,

@@ -3,6 +3,9 @@
 //! Every operation here takes a `workspace`, which is a name or a repository's absolute path. The
 //! service treats a path as a key and never looks at the folder.
 
+mod action;
+pub use action::*;
+
 mod event;
 pub use event::*;
 

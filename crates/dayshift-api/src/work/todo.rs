@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Event;
-use crate::{Operation, Spec, Toolset};
+use crate::{Due, Moment, Operation, Spec, Toolset};
 
 /// How far a TODO has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -98,7 +98,7 @@ pub struct Todo {
     /// Those of them that are unfinished.
     pub blocked_by: Vec<String>,
     /// When it is due. A day with no time is due at 23:59:59.
-    pub due: Option<String>,
+    pub due: Option<Due>,
     /// The cron line or RRULE by which it repeats.
     pub repeat: Option<String>,
     /// The requirements that it serves.
@@ -106,7 +106,7 @@ pub struct Todo {
     /// The agent that holds it.
     pub claimed_by: Option<String>,
     /// When that agent's lease lapses.
-    pub lease_expires: Option<String>,
+    pub lease_expires: Option<Moment>,
     /// Whether its lease is someone else's, so that only an admin can end it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub anothers_lease: bool,
@@ -147,15 +147,15 @@ pub struct Todo {
     /// Who made it.
     pub created_by: String,
     /// When it was made.
-    pub created_at: String,
+    pub created_at: Moment,
     /// When it last changed.
-    pub updated_at: String,
+    pub updated_at: Moment,
     /// When it was completed or cancelled.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub finished_at: Option<String>,
+    pub finished_at: Option<Moment>,
     /// When it was deleted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub deleted_at: Option<String>,
+    pub deleted_at: Option<Moment>,
     /// Its latest comments, oldest first. `todo_comments` has them all.
     pub comments: Vec<Comment>,
     /// Its latest events, oldest first and in brief. `todo_history` has them all.
@@ -178,7 +178,7 @@ pub struct Step {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Comment {
     /// When it was written.
-    pub at: String,
+    pub at: Moment,
     /// Who wrote it.
     pub author: String,
     /// The note, in Markdown.

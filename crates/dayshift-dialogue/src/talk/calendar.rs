@@ -1,8 +1,8 @@
 //! Reading dates through the phrase parser, and saying them back.
 
-use dayshift_api::Timezone;
 use dayshift_api::time::{ParseTime, ParsedTime, Prefer};
 use dayshift_api::work::TodoReadDue;
+use dayshift_api::{Due, Timezone};
 use jiff::civil::{Date, DateTime};
 
 use super::Talk;
@@ -10,12 +10,14 @@ use crate::language::words::{self, Word};
 use crate::language::{dates, grammar};
 use crate::say;
 
-/// How the service writes the time of a TODO that is due on a day.
-const END_OF_DAY: &str = "T23:59:59";
-
 /// The date and the time of day in ISO 8601 text, without its offset.
 pub(super) fn wall(iso: &str) -> DateTime {
     iso.get(..19).unwrap_or(iso).parse().unwrap_or_default()
+}
+
+/// Whether a due date's text is neither a bare date nor a whole day.
+fn has_time_of_day(due: &str) -> bool {
+    due.parse::<Due>().is_ok_and(|due| !due.is_whole_day())
 }
 
 impl Talk<'_> {
@@ -38,11 +40,11 @@ impl Talk<'_> {
         }
         let input = TodoReadDue { due: phrase.to_owned(), workspace: self.locator.clone() };
         let due = self.client.run(&input).ok()?.due;
-        Some(match due.split_once(END_OF_DAY) {
-            Some((day, _)) => day.to_owned(),
+        Some(match due.time() {
+            None => due.date().to_string(),
             // In "the next business day at 9", the hour is the speaker's.
-            None if phrase.contains("day") => wall(&due).to_string(),
-            None => due,
+            Some(time) if phrase.contains("day") => due.date().to_datetime(time).to_string(),
+            Some(_) => due.to_string(),
         })
     }
 
@@ -67,9 +69,10 @@ impl Talk<'_> {
     }
 
     /// `due` put off by `length`. What is overdue, or has no date, counts from now.
-    pub(super) fn put_off(&self, due: Option<&str>, length: &[Word]) -> Option<String> {
+    pub(super) fn put_off(&self, due: Option<Due>, length: &[Word]) -> Option<String> {
         let text = format!("in {}", words::joined(length));
-        let ahead = due.map(|due| self.local(due)).filter(|it| it.0.date() >= self.today);
+        let ahead =
+            due.map(|due| self.local(&due.to_string())).filter(|it| it.0.date() >= self.today);
         let Some((moment, is_timed)) = ahead else { return self.due(&text) };
         let timezone = Some(Timezone(self.zone.clone()));
         let reference = Some(moment.to_string());
@@ -88,13 +91,13 @@ impl Talk<'_> {
         let is_period = ["this week", "this month", "this quarter", "this year"].contains(&phrase);
         let phrase = if is_period { format!("end of {phrase}") } else { phrase.to_owned() };
         let parsed = self.read_in(&self.zone, &phrase, Prefer::Future)?;
-        let is_timed = parsed.has_time && !parsed.iso.contains(END_OF_DAY);
+        let is_timed = parsed.has_time && has_time_of_day(&parsed.iso);
         Some(if is_timed { parsed.iso } else { parsed.date })
     }
 
     /// A due date on the speaker's clock, and whether it has a time of day.
     fn local(&self, due: &str) -> (DateTime, bool) {
-        let is_timed = due.contains('T') && !due.contains(END_OF_DAY);
+        let is_timed = has_time_of_day(due);
         let moved = is_timed.then(|| self.read_in(&self.zone, due, Prefer::Future)).flatten();
         (wall(moved.as_ref().map_or(due, |it| &it.iso)), is_timed)
     }
@@ -119,8 +122,10 @@ impl Talk<'_> {
     }
 
     /// ", due tomorrow at 3 PM", for a list. The day that the list is about goes without saying.
-    pub(super) fn say_due_briefly(&self, due: Option<&str>, known: Option<Date>) -> String {
-        let Some((moment, is_timed)) = due.map(|due| self.local(due)) else { return String::new() };
+    pub(super) fn say_due_briefly(&self, due: Option<Due>, known: Option<Date>) -> String {
+        let Some((moment, is_timed)) = due.map(|due| self.local(&due.to_string())) else {
+            return String::new();
+        };
         let time = is_timed.then(|| format!(" at {}", say::time(moment.time())));
         match (Some(moment.date()) == known, time) {
             (true, None) => String::new(),

@@ -80,7 +80,7 @@ impl Talk<'_> {
         };
         let mut sentences = vec![format!("{}, {}, {standing}", todo.id, say::brief(&todo.title))];
         if !todo.status.is_finished() {
-            let due = match todo.due.as_deref().map(|due| self.say_due(due)) {
+            let due = match todo.due.map(|due| self.say_due(&due.to_string())) {
                 Some(due) if todo.overdue => format!("is overdue. It was due {due}"),
                 Some(due) => format!("is due {due}"),
                 None => "has no due date".to_owned(),

@@ -84,11 +84,10 @@ impl Talk<'_> {
             if draft.verb == Verb::SetDue {
                 // A delay and a bare time of day start from the date that the TODO has.
                 draft.due = match (&found, dates::delay(words)) {
-                    (Found::One(id), Some(length)) => {
-                        self.put_off(self.get(id)?.due.as_deref(), length)
-                    }
+                    (Found::One(id), Some(length)) => self.put_off(self.get(id)?.due, length),
                     (Found::One(id), None) => {
-                        self.on_day_of(self.get(id)?.due.as_deref(), when).or(draft.due)
+                        let due = self.get(id)?.due.map(|due| due.to_string());
+                        self.on_day_of(due.as_deref(), when).or(draft.due)
                     }
                     (_, Some(_)) => None,
                     (_, None) => draft.due,

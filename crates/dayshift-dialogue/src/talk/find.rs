@@ -203,7 +203,7 @@ impl Talk<'_> {
         let item = |(index, row): (usize, &TodoRow)| {
             let is_twin = rows.iter().filter(|other| other.title == row.title).count() > 1;
             let place = ["First, ", "Second, ", "Third, "].get(index).filter(|_| rows.len() > 1);
-            let due = self.say_due_briefly(row.due.as_deref(), None);
+            let due = self.say_due_briefly(row.due, None);
             let apart = if is_twin { format!(", {}{due}", row.id) } else { String::new() };
             (
                 Some(row.id.clone()),

@@ -130,7 +130,7 @@ impl Talk<'_> {
             _ => format!("{}{about} {} {state}.", count(total, &noun), is_or_are(total)),
         };
         let day = asked.period.as_ref().filter(|it| it.first == it.last && !it.is_open);
-        let due = |row: &TodoRow| self.say_due_briefly(row.due.as_deref(), day.map(|it| it.first));
+        let due = |row: &TodoRow| self.say_due_briefly(row.due, day.map(|it| it.first));
         let items = items(&rows, |row| say::brief(&row.title) + &due(row));
         Ok(self.headed(head, items, total, asked.counts))
     }
@@ -148,7 +148,7 @@ impl Talk<'_> {
     fn next(&mut self) -> Result<String> {
         let page = self.list(TodoList { ready: Some(true), ..TodoList::default() })?;
         let detail = |row: &TodoRow| {
-            let due = self.say_due_briefly(row.due.as_deref(), None);
+            let due = self.say_due_briefly(row.due, None);
             format!("{}, {} priority{due}", say::brief(&row.title), row.priority)
         };
         let items = items(&page.items, detail);
@@ -232,7 +232,7 @@ impl Talk<'_> {
             // The latest come first, so a few of them tell where the period begins and ends.
             let mut failure = Ok(());
             let mut day = |row: &TodoRow| match self.get(&row.id) {
-                Ok(todo) => self.day_of(&todo.finished_at.unwrap_or_default()),
+                Ok(todo) => self.day_of(&todo.finished_at.unwrap_or_default().to_string()),
                 Err(error) => {
                     failure = Err(error);
                     period.last

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use dayshift_api::Moment;
 use dayshift_api::triage::{Report, Run};
 use dayshift_views::label::{self, counted};
 use dayshift_views::requirement::RequirementDetail;
@@ -145,8 +146,8 @@ impl Page<'_, '_> {
         }
     }
 
-    fn ago(&mut self, text: &str) -> Span {
-        label::moment(text).map(|moment| self.canvas.ago(moment)).unwrap_or_default()
+    fn ago(&mut self, moment: Moment) -> Span {
+        self.canvas.ago(moment.timestamp())
     }
 
     fn todo(&mut self, detail: &TodoDetail, scope: &Scope) {
@@ -186,7 +187,7 @@ impl Page<'_, '_> {
             self.markdown(summary);
         }
         for comment in &todo.comments {
-            let ago = self.ago(&comment.at);
+            let ago = self.ago(comment.at);
             self.heading(&format!("{} commented", comment.author), ago);
             self.markdown(&comment.text);
         }
@@ -229,7 +230,7 @@ impl Page<'_, '_> {
     }
 
     fn run(&mut self, run: &Run) {
-        let ago = self.ago(&run.started_at);
+        let ago = self.ago(run.started_at);
         self.heading(&format!("{} {}", run.id, run.status), ago);
         self.fact("Took", run.duration_ms.map(|ms| format!("{} ms", label::number(ms))));
         self.fact("Reason", run.reason.as_ref());
@@ -238,7 +239,7 @@ impl Page<'_, '_> {
     }
 
     fn report(&mut self, report: &Report, group_title: &str) {
-        let ago = self.ago(&report.created_at);
+        let ago = self.ago(report.created_at);
         self.heading(&format!("{} by {}", report.id, report.reporter), ago);
         self.fact("Title", Some(&report.title).filter(|title| *title != group_title));
         self.fact("Component", report.component.as_ref());

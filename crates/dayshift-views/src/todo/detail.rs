@@ -62,13 +62,13 @@ impl TodoDetail {
 }
 
 fn facts(todo: &Todo, scope: &Scope) -> Vec<(&'static str, String)> {
-    let when = |text: &String| scope.zoned(text).map(|moment| label::in_full(&moment));
+    let when = |moment| label::in_full(&scope.zoned(moment));
     let all = [
-        ("Due", todo.due.as_ref().and_then(when)),
+        ("Due", todo.due.map(|due| when(due.timestamp()))),
         ("Repeats", todo.repeat.clone()),
         ("Assignee", todo.assignee.clone()),
-        ("Added", when(&todo.created_at).map(|when| format!("{when} by {}", todo.created_by))),
-        ("Finished", todo.finished_at.as_ref().and_then(when)),
+        ("Added", Some(format!("{} by {}", when(todo.created_at.timestamp()), todo.created_by))),
+        ("Finished", todo.finished_at.map(|at| when(at.timestamp()))),
         ("Source", todo.source.clone()),
     ];
     all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()

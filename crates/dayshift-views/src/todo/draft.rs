@@ -1,7 +1,7 @@
 //! A TODO's fields as a person types them, and saving them without undoing anyone's work.
 
 use dayshift_api::work::{Todo, TodoCreate, TodoGet, TodoReadDue, TodoUpdate};
-use dayshift_api::{Client, Code, Error, Operation, Result};
+use dayshift_api::{Client, Code, Due, Error, Operation, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -77,12 +77,11 @@ pub struct Draft([String; Field::ALL.len()]);
 impl Draft {
     /// A TODO's fields, written so that they read back the same.
     pub fn of(todo: &Todo, scope: &Scope) -> Self {
-        let due =
-            todo.due.as_ref().and_then(|due| scope.zoned(due)).map(|due| match due.second() {
-                _ if label::is_whole_day(&due) => due.date().to_string(),
-                0 => due.strftime("%Y-%m-%d %H:%M").to_string(),
-                _ => due.strftime("%Y-%m-%d %H:%M:%S").to_string(),
-            });
+        let due = todo.due.map(|due| scope.zoned(due.timestamp())).map(|due| match due.second() {
+            _ if Due::new(&due).is_whole_day() => due.date().to_string(),
+            0 => due.strftime("%Y-%m-%d %H:%M").to_string(),
+            _ => due.strftime("%Y-%m-%d %H:%M:%S").to_string(),
+        });
         let mut draft = Self::default();
         for (field, text) in [
             (Field::Title, todo.title.clone()),
@@ -249,9 +248,9 @@ pub fn read_due(client: &dyn Client, scope: &Scope, text: &str) -> Label {
     match client.run(&TodoReadDue { due, workspace: scope.argument() }) {
         Err(error) => Label::new(error.message, Tone::Bad),
         Ok(reading) => {
-            let due = scope.zoned(&reading.due);
-            let is_past = due.as_ref().is_some_and(|due| *due < scope.now);
-            let mut parts = vec![due.map_or(reading.due, |due| label::in_full(&due))];
+            let due = scope.zoned(reading.due.timestamp());
+            let is_past = due < scope.now;
+            let mut parts = vec![label::in_full(&due)];
             parts.extend(is_past.then(|| "That is in the past".to_owned()));
             parts.extend(reading.warnings);
             Label::new(parts.join(". "), if is_past { Tone::Warning } else { Tone::Good })

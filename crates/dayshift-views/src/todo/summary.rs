@@ -1,9 +1,9 @@
 //! A TODO as a row, and what can be done with it.
 
-use dayshift_api::Role;
 use dayshift_api::work::{
     Priority, Status, Todo, TodoComplete, TodoDelete, TodoRevoke, TodoRow, TodoUpdate,
 };
+use dayshift_api::{Due, Moment, Role};
 use jiff::Timestamp;
 
 use crate::{Label, Scope, label};
@@ -94,7 +94,7 @@ impl TodoSummary {
             Status::Claimed => &[Revoke, Edit, Reprioritise, Comment],
             Status::Done | Status::Cancelled => &[Reopen, Edit, Comment, Delete],
         };
-        let due = row.due.as_deref().and_then(label::moment);
+        let due = row.due.map(Due::timestamp);
         Self {
             id: row.id,
             title: row.title,
@@ -105,7 +105,7 @@ impl TodoSummary {
             due_at: due,
             labels: row.labels,
             holder: row.claimed_by,
-            lease_expires: row.lease_expires.as_deref().and_then(label::moment),
+            lease_expires: row.lease_expires.map(Moment::timestamp),
             pinned: false,
             actions: actions.iter().copied().filter(|action| action.is_allowed(scope)).collect(),
         }
@@ -117,13 +117,13 @@ impl TodoSummary {
             title: todo.title.clone(),
             status: todo.status,
             priority: todo.priority,
-            due: todo.due.clone(),
+            due: todo.due,
             overdue: todo.overdue,
             blocked: !todo.blocked_by.is_empty(),
             labels: todo.labels.clone(),
             parent: todo.parent.clone(),
             claimed_by: todo.claimed_by.clone(),
-            lease_expires: todo.lease_expires.clone(),
+            lease_expires: todo.lease_expires,
             anothers_lease: todo.anothers_lease,
         };
         Self::of(row, scope)

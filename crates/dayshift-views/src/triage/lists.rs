@@ -1,7 +1,7 @@
 //! The triage queue, the group queue, the runs, and the open TODOs that they made.
 
 use dayshift_api::triage::{GroupStatus, Section, TriageGroup, TriageList, TriageRow};
-use dayshift_api::{Client, Result};
+use dayshift_api::{Client, Due, Moment, Result};
 use jiff::Timestamp;
 
 use crate::event::words;
@@ -120,7 +120,7 @@ impl TriageSummary {
             (Some("todo"), Some(todo)) => Label::new(format!("made {todo}"), Tone::Good),
             (result, _) => state(result.unwrap_or(&row.status)),
         };
-        let runs_at = row.runs_at.as_deref().and_then(label::moment);
+        let runs_at = row.runs_at.map(Moment::timestamp);
         let wait = runs_at.map(|at| scope.now.timestamp().duration_until(at).as_secs());
         let notes = [
             row.reporter,
@@ -133,7 +133,7 @@ impl TriageSummary {
             row.reason,
         ];
         let workspace = row.workspace.unwrap_or_else(|| scope.workspace.name.clone());
-        let due = row.due.as_deref().and_then(label::moment);
+        let due = row.due.map(Due::timestamp);
         Self {
             id: row.id,
             title: row.title,
@@ -141,7 +141,7 @@ impl TriageSummary {
             weight: row.severity.or(row.priority).map(label::priority),
             group: row.group,
             note: Vec::from_iter(notes.into_iter().flatten()).join(" · "),
-            at: row.at.as_deref().and_then(label::moment),
+            at: row.at.map(Moment::timestamp),
             due: due.map(|due| label::due(due, true, &scope.now)),
             todo: row.todo.map(|id| Location::todo(workspace, id)),
             tickable: false,

@@ -53,7 +53,7 @@ pub(super) fn members(visit: &Visit<'_>, settings: &Settings) -> Markup {
                 div {
                     p.title { (member.member) }
                     p.byline {
-                        "By " (member.changed_by) ", " (parts::ago(visit, &member.changed_at))
+                        "By " (member.changed_by) ", " (parts::ago(visit, member.changed_at))
                     }
                 }
                 @if settings.can_manage_members {
@@ -108,14 +108,14 @@ pub(super) fn tokens(visit: &Visit<'_>, settings: &Settings) -> Markup {
 }
 
 fn about(visit: &Visit<'_>, token: &Token) -> Markup {
-    let expires = visit.scope.zoned(&token.expires).map(|at| label::in_full(&at));
+    let expires = label::in_full(&visit.scope.zoned(token.expires.timestamp()));
     html! {
         "By " (token.created_by) " · "
-        @match &token.last_used {
+        @match token.last_used {
             Some(at) => { "used " (parts::ago(visit, at)) }
             None => { "never used" }
         }
-        (if token.expired { " · expired " } else { " · expires " }) (expires.unwrap_or_default())
+        (if token.expired { " · expired " } else { " · expires " }) (expires)
     }
 }
 

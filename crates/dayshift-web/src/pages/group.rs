@@ -94,7 +94,7 @@ fn report(visit: &Visit<'_>, report: &Report) -> Markup {
         article.report {
             h4 { (report.title) }
             p.byline {
-                (report.id) " by " (report.reporter) ", " (parts::ago(visit, &report.created_at))
+                (report.id) " by " (report.reporter) ", " (parts::ago(visit, report.created_at))
             }
             @if let Some(error) = &report.error_signature { pre { (error) } }
             (markdown(&report.body))
@@ -108,7 +108,7 @@ fn run(visit: &Visit<'_>, run: &Run) -> Markup {
     html! {
         h3 { "Run" }
         p.byline {
-            (run.id) " started " (parts::ago(visit, &run.started_at)) ": " (run.status.to_string())
+            (run.id) " started " (parts::ago(visit, run.started_at)) ": " (run.status.to_string())
         }
         (parts::warnings(run.reason.as_slice()))
         @for (title, text) in [("Input", &run.input), ("Output", &run.output)] {

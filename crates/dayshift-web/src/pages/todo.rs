@@ -37,7 +37,7 @@ pub(super) fn detail(visit: &Visit<'_>, detail: &TodoDetail) -> Markup {
         @if !todo.comments.is_empty() || row.allows(TodoAction::Comment) { h3 { "Comments" } }
         @for comment in &todo.comments {
             article.comment {
-                p.byline { strong { (comment.author) } " " (parts::ago(visit, &comment.at)) }
+                p.byline { strong { (comment.author) } " " (parts::ago(visit, comment.at)) }
                 (markdown(&comment.text))
             }
         }

@@ -2,7 +2,7 @@
 
 use dayshift_api::access::{NewToken, TOKEN_PREFIX, Token, TokenCreate, TokenList, TokenRevoke};
 use dayshift_api::work::{Page, event_type};
-use dayshift_api::{Code, Error, Result, Role};
+use dayshift_api::{Code, Error, Moment, Result, Role};
 use dayshift_store::{Columns, params, record};
 use jiff::{SignedDuration, Timestamp};
 
@@ -65,7 +65,7 @@ impl Run for TokenCreate {
             let token = view(work, work.tx.one(&sql, &values)?);
             work.emit(event_type::TOKEN_CREATED, token.id.clone(), &name)
                 .with("role", role.to_string())
-                .with("expires", token.expires.as_str());
+                .with("expires", token.expires.to_string());
             Ok(NewToken { secret, token, warnings: call.take_warnings() })
         })
     }
@@ -175,6 +175,6 @@ fn view(work: &Work<'_>, row: Row) -> Token {
         created_at: work.instant(created_at),
         expires: work.deadline(expires),
         expired: expires <= work.now,
-        last_used: last_used.map(|moment| work.deadline(moment)),
+        last_used: last_used.map(|moment| Moment::in_seconds(&work.zoned(moment))),
     }
 }

@@ -1,8 +1,7 @@
 //! Telling callers who they are.
 
 use dayshift_api::access::{Identity, IdentityKind, Whoami};
-use dayshift_api::{Code, Result};
-use dayshift_time::text;
+use dayshift_api::{Code, Moment, Result};
 
 use super::caller::Who;
 use crate::call::{Call, Run};
@@ -35,7 +34,7 @@ impl Run for Whoami {
             role,
             expires: caller
                 .expires
-                .map(|end| text::iso_seconds(&end.to_zoned_datetime(zone.clone()))),
+                .map(|end| Moment::in_seconds(&end.to_zoned_datetime(zone.clone()))),
         })
     }
 }

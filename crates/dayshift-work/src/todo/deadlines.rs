@@ -51,7 +51,7 @@ pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
         work.tx.all(sql, &params![work.id(), work.now])?;
     passed.sort();
     for (due, number, title) in passed {
-        let due = work.deadline(due);
+        let due = work.deadline(due).to_string();
         let overdue = work.emit(event_type::TODO_OVERDUE, record::id(number), &title);
         overdue.with("due", due).by_the_clock();
     }

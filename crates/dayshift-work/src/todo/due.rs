@@ -2,7 +2,6 @@
 
 use dayshift_api::Result;
 use dayshift_api::work::{DueReading, TodoReadDue};
-use dayshift_time::text;
 
 use crate::call::{Call, Run};
 use crate::transaction::clock::Due;
@@ -14,7 +13,7 @@ impl Run for TodoReadDue {
         let workspace = found.unwrap_or_else(|| Workspace::unsaved(String::new(), call.service));
         let due = workspace.read_time(call, call.now, &self.due, "due")?;
         let due = Due::of(&due, "due")?.at;
-        let due = text::iso_seconds(&due.to_zoned_datetime(workspace.zone.rules().clone()));
+        let due = dayshift_api::Due::new(&due.to_zoned_datetime(workspace.zone.rules().clone()));
         Ok(DueReading { due, warnings: call.take_warnings() })
     }
 }

@@ -78,7 +78,7 @@ fn grant(work: &mut Work<'_>, claim: &TodoClaim) -> Result<Option<Record>> {
     record.lease_expires = Some(expires);
     let renews = before.status == Status::Claimed;
     let kind = if renews { event_type::TODO_RENEWED } else { event_type::TODO_CLAIMED };
-    let until = work.instant(expires);
+    let until = work.instant(expires).to_string();
     work.emit(kind, record.id(), &record.title).by(record.holder.as_ref()).with("until", until);
     // A renewal is no new version, or a heartbeat would fail everyone's `expected_version`.
     let save = if renews { store::save } else { status::touch };

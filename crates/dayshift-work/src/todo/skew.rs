@@ -157,7 +157,7 @@ fn hold_until(work: &mut Work<'_>, number: i64, until: Timestamp) -> Result<()> 
         Status::Claimed => event_type::TODO_RENEWED,
         _ => event_type::TODO_CLAIMED,
     };
-    let until = work.instant(until);
+    let until = work.instant(until).to_string();
     let event = work.emit(kind, record.id(), &record.title);
     event.by(record.holder.as_ref()).with("until", until).by_the_clock();
     store::save(work, &before, &mut record).map(drop)

@@ -1,6 +1,6 @@
 //! Reading and showing times in a workspace's zone and calendar.
 
-use dayshift_api::{Error, Result};
+use dayshift_api::{Error, Moment, Result};
 use dayshift_time::phrase::{Reader, Reading};
 use dayshift_time::text;
 use dayshift_timetools::WithField;
@@ -55,13 +55,13 @@ impl Work<'_> {
     }
 
     /// A moment as answers show it.
-    pub(crate) fn instant(&self, moment: Timestamp) -> String {
-        text::iso_millis(&self.zoned(moment))
+    pub(crate) fn instant(&self, moment: Timestamp) -> Moment {
+        Moment::new(&self.zoned(moment))
     }
 
     /// A due date as answers show it.
-    pub(crate) fn deadline(&self, moment: Timestamp) -> String {
-        text::iso_seconds(&self.zoned(moment))
+    pub(crate) fn deadline(&self, moment: Timestamp) -> dayshift_api::Due {
+        dayshift_api::Due::new(&self.zoned(moment))
     }
 
     /// Reads the argument `field` as a date or a phrase, such as "in 3 business days".

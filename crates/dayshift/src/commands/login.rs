@@ -119,7 +119,7 @@ fn whoami(config: &Config, flags: &ArgMatches) -> Result<ExitCode> {
         ("id", Some(id).filter(|id| *id != name)),
         ("workspace", Some(workspace)),
         ("role", Some(role.map_or("none: ask one of its admins".to_owned(), |it| it.to_string()))),
-        ("expires", expires.map(|at| at + renews)),
+        ("expires", expires.map(|at| format!("{at}{renews}"))),
         ("login for", login.map(|login| login.workspace)),
     ];
     let rows = rows.into_iter().filter_map(|(name, value)| Some(vec![name.to_owned(), value?]));

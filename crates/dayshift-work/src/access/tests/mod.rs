@@ -1,3 +1,4 @@
+mod actions;
 mod credentials;
 mod holders;
 mod leases;

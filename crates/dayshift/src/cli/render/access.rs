@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::table::{headed, paged};
-use super::work::due;
+use super::work::{due, moment};
 
 pub(super) fn members(result: &Value) -> Option<String> {
     let page = Page::<Member>::deserialize(result).ok()?;
@@ -14,7 +14,7 @@ pub(super) fn members(result: &Value) -> Option<String> {
         vec![
             one.member.clone(),
             one.role.to_string(),
-            when(&one.changed_at),
+            moment(one.changed_at),
             one.changed_by.clone(),
         ]
     };
@@ -41,8 +41,8 @@ pub(super) fn tokens(result: &Value) -> Option<String> {
             one.id.clone(),
             one.name.clone(),
             one.role.to_string(),
-            if one.expired { "expired".to_owned() } else { when(&one.expires) },
-            one.last_used.as_deref().map_or("never".to_owned(), when),
+            if one.expired { "expired".to_owned() } else { due(Some(one.expires), false) },
+            one.last_used.map_or("never".to_owned(), moment),
             one.created_by.clone(),
         ]
     };
@@ -53,7 +53,7 @@ pub(super) fn tokens(result: &Value) -> Option<String> {
 pub(super) fn new_token(result: &Value) -> Option<String> {
     let NewToken { secret, token, .. } = NewToken::deserialize(result).ok()?;
     let Token { id, name, role, workspace, .. } = &token;
-    let until = when(&token.expires);
+    let until = due(Some(token.expires), false);
     Some(format!(
         "Made {id} ({name}): {role} in {workspace} until {until}\n\n  {secret}\n\n\
          Give it to the agent as DAYSHIFT_TOKEN. It cannot be shown again"
@@ -62,10 +62,6 @@ pub(super) fn new_token(result: &Value) -> Option<String> {
 
 pub(super) fn revoked(result: &Value) -> Option<String> {
     Token::deserialize(result).ok().map(|token| format!("Revoked {} ({})", token.id, token.name))
-}
-
-fn when(iso: &str) -> String {
-    due(Some(iso), false)
 }
 
 #[cfg(test)]

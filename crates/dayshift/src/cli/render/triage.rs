@@ -1,5 +1,7 @@
 //! Reports, groups and runs.
 
+use dayshift_api::Due;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{fields, table};
@@ -54,7 +56,7 @@ pub(super) fn list(result: &Value) -> Option<String> {
     let mut items = result["items"].clone();
     for todo in items.as_array_mut()?.iter_mut().filter(|item| item["todo"] == item["id"]) {
         todo["todo"].take();
-        todo["due"] = super::work::due(todo["due"].as_str(), false).into();
+        todo["due"] = super::work::due(Due::deserialize(&todo["due"]).ok(), false).into();
     }
     let columns = [
         "id",

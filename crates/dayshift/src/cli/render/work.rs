@@ -4,6 +4,7 @@ use dayshift_api::work::event_type::{TODO_CANCELLED, TODO_REVOKED};
 use dayshift_api::work::{
     Claim, Comment, Completion, Event, Events, Graph, Page, Status, Todo, TodoRow, Workspace,
 };
+use dayshift_api::{Due, Moment};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -14,7 +15,7 @@ pub(super) fn list(result: &Value) -> Option<String> {
     let row = |row: &TodoRow| {
         let labels = Some(&row.labels).filter(|labels| !labels.is_empty());
         let labels = labels.map(|labels| format!("  [{}]", labels.join(", "))).unwrap_or_default();
-        let due = due(row.due.as_deref(), row.overdue);
+        let due = due(row.due, row.overdue);
         vec![
             row.id.clone(),
             row.priority.to_string(),
@@ -124,7 +125,7 @@ fn facts(todo: &Todo, extra: Option<(&str, String)>) -> String {
         _ if todo.deleted_at.is_some() => {
             format!("deleted; undo with: dayshift todo restore {}", todo.id)
         }
-        (Some(agent), Some(until)) => format!("claimed by {agent} until {}", moment(until)),
+        (Some(agent), Some(until)) => format!("claimed by {agent} until {}", moment(*until)),
         _ if todo.status == Status::Open && !todo.ready => {
             format!("blocked by {}", todo.blocked_by.join(", "))
         }
@@ -134,7 +135,7 @@ fn facts(todo: &Todo, extra: Option<(&str, String)>) -> String {
     let facts = [
         ("status", status),
         ("priority", todo.priority.to_string()),
-        ("due", due(todo.due.as_deref(), todo.overdue)),
+        ("due", due(todo.due, todo.overdue)),
         ("repeat", text(&todo.repeat)),
         ("next", text(&todo.next)),
         ("labels", todo.labels.join(", ")),
@@ -157,7 +158,9 @@ fn facts(todo: &Todo, extra: Option<(&str, String)>) -> String {
 /// When, what, who, and the details in a few words.
 fn happening(event: &Event) -> Vec<String> {
     let detail = |(name, value): (&String, &Value)| match (name.as_str(), value) {
-        ("until" | "due", Value::String(at)) => format!("{name} {}", moment(at)),
+        ("until" | "due", _) if let Ok(at) = Moment::deserialize(value) => {
+            format!("{name} {}", moment(at))
+        }
         ("body" | "checklist", _) => name.clone(),
         (_, Value::Object(change)) if change.contains_key("to") => {
             format!("{name}: {} -> {}", plain(&value["from"]), plain(&value["to"]))
@@ -165,7 +168,7 @@ fn happening(event: &Event) -> Vec<String> {
         _ => format!("{name}: {}", plain(value)),
     };
     vec![
-        moment(&event.at),
+        moment(event.at),
         event.kind.trim_start_matches("todo.").replace(['_', '.'], " "),
         match (&event.agent, event.kind.as_str()) {
             (Some(agent), TODO_REVOKED | TODO_CANCELLED) => {
@@ -193,19 +196,22 @@ fn clipped(text: &str) -> String {
 }
 
 fn thread(comments: &[Comment]) -> String {
-    let one = |it: &Comment| format!("{}  {}\n{}", moment(&it.at), it.author, indented(&it.text));
+    let one = |it: &Comment| format!("{}  {}\n{}", moment(it.at), it.author, indented(&it.text));
     comments.iter().map(one).collect::<Vec<_>>().join("\n")
 }
 
 /// `2026-03-04 15:30`, on the workspace's clock.
-fn moment(iso: &str) -> String {
-    iso.chars().take("2026-03-04T15:30".len()).collect::<String>().replace('T', " ")
+pub(super) fn moment(moment: Moment) -> String {
+    moment.datetime().strftime("%Y-%m-%d %H:%M").to_string()
 }
 
-/// A due date, with no time if that is the end of its day.
-pub(super) fn due(iso: Option<&str>, overdue: bool) -> String {
-    let iso = iso.unwrap_or_default();
-    let shown = iso.split_once("T23:59:59").map_or_else(|| moment(iso), |(day, _)| day.to_owned());
+/// A due date, with no time if it is a whole day.
+pub(super) fn due(due: Option<Due>, overdue: bool) -> String {
+    let Some(due) = due else { return String::new() };
+    let shown = match due.time() {
+        Some(time) => format!("{} {}", due.date(), time.strftime("%H:%M")),
+        None => due.date().to_string(),
+    };
     if overdue { format!("{shown} overdue") } else { shown }
 }
 
