@@ -8,7 +8,7 @@ use dayshift_store::{Database, Observer, Tx};
 use dayshift_timetools::TimeTools;
 
 use crate::call::Call;
-use crate::transaction::retry::NextSweep;
+use crate::transaction::key_table::NextSweep;
 use crate::transaction::watch::Watch;
 use crate::{Caller, Settings};
 

@@ -1,49 +1,58 @@
-//! Doing a retried write only once.
+//! Doing a write only once, by its argument `idempotency_key`.
 
-use dayshift_api::{Error, Operation, Result};
-use dayshift_store::{Json, params};
+use dayshift_api::{Code, Error, Operation, Result};
 use dayshift_time::text::quoted;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::Work;
+use super::key_table::{self, FirstCall, Key};
 
 impl Work<'_> {
     /// Runs `act`, unless a call with the same `key` already has: then gives what that one gave.
     ///
     /// Keep the outcome small, such as an item's number. `None` means that nothing was done, so
     /// it does not use the key up.
-    pub(crate) fn once<O: Operation, T: Serialize + DeserializeOwned + Default>(
+    pub(crate) fn once<O: Operation, T: Serialize + DeserializeOwned>(
         &mut self,
         input: &O,
         key: Option<&str>,
         act: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let Some(key) = key.filter(|key| !key.trim().is_empty()) else { return act(self) };
-        let id = self.id();
+        let Some(given) = key.filter(|key| !key.trim().is_empty()) else { return act(self) };
         let digest = digest_of(input);
         // Each identity has keys of its own.
         let operation = match &self.identity {
             Some(identity) => format!("{} by {identity}", O::SPEC.name),
             None => O::SPEC.name.to_owned(),
         };
-        let sql = "SELECT digest, outcome FROM idempotency_keys
-                   WHERE workspace = ?1 AND operation = ?2 AND key = ?3";
-        match self.tx.first::<(String, Json<T>)>(sql, &params![id, operation, key])? {
-            Some((first, Json(outcome))) if first == digest => return Ok(outcome),
-            Some(_) => {
-                let message = format!("The key {} was used with other arguments", quoted(key));
+        let key = Key::of_argument(self.id(), operation, given);
+        // This shares the lookup's round trip, and spares a short-lived process a needless sweep.
+        let first_expiry = key_table::first_expiry(self.tx)?;
+        let first = key.find(self.tx)?;
+        let now = self.now.as_millisecond();
+        self.has_expired_keys = first_expiry.one()?.is_some_and(|expiry| expiry < now);
+
+        if let Some(first) = first {
+            if first.digest != digest {
+                let message = format!("The key {} was used with other arguments", quoted(given));
                 return Err(Error::invalid("idempotency_key", message)
                     .with_hint("Repeat the first call exactly, or use a new key for a new one"));
             }
-            None => {}
+            // A script that runs again and again with one key must never outlive it.
+            key.renew(self.tx, self.now)?;
+            return serde_json::from_str(&first.outcome.unwrap_or_default()).map_err(|_| {
+                let message = "The database is damaged: a key's outcome cannot be read";
+                Error::new(Code::Unavailable, message).with_field("idempotency_key")
+            });
         }
         let outcome = act(self)?;
-        let stored = Json(json!(outcome));
-        if !stored.0.is_null() {
-            let sql = "INSERT INTO idempotency_keys VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
-            self.tx.execute(sql, &params![id, operation, key, digest, stored, self.now])?;
+        let json = json!(outcome);
+        if !json.is_null() {
+            let first =
+                FirstCall { digest, outcome: Some(json.to_string()), ..FirstCall::default() };
+            key.insert(self.tx, &first, self.now)?;
         }
         Ok(outcome)
     }

@@ -9,6 +9,7 @@ pub(crate) mod clock;
 mod counters;
 pub(crate) mod event;
 mod idempotency;
+pub(crate) mod key_table;
 pub(crate) mod page;
 pub(crate) mod retry;
 pub(crate) mod rewind;
@@ -40,6 +41,8 @@ pub(crate) struct Work<'a> {
     pub(crate) identity: Option<String>,
     events: Vec<Stored>,
     counts: BTreeMap<String, i64>,
+    /// Whether [`Self::once`] saw that there are keys to sweep away.
+    has_expired_keys: bool,
 }
 
 impl<'a> Work<'a> {
@@ -49,7 +52,16 @@ impl<'a> Work<'a> {
         let now = call.now;
         let actor = call.caller.name().to_owned();
         let identity = call.caller.identity();
-        Self { tx, workspace, now, actor, identity, events: Vec::new(), counts: BTreeMap::new() }
+        Self {
+            tx,
+            workspace,
+            now,
+            actor,
+            identity,
+            events: Vec::new(),
+            counts: BTreeMap::new(),
+            has_expired_keys: false,
+        }
     }
 
     /// For a workspace that `tx` has locked. What time has done since the last write comes first.
@@ -169,6 +181,12 @@ impl Call<'_> {
         let mut work = Work::begin(&tx, workspace, self)?;
         let output = change(&mut work, self)?;
         work.flush()?;
-        self.commit(tx).map(|()| output)
+        let has_expired_keys = work.has_expired_keys;
+        self.commit(tx)?;
+        // With a request key, the commit and the sweep come once the answer is known.
+        if has_expired_keys && self.retry.is_none() {
+            self.sweep_keys();
+        }
+        Ok(output)
     }
 }

@@ -51,9 +51,18 @@ pub(super) const DERIVED: &[&str] = &[
 /// Older exports hold this table. Its rows are passed over, and derived again.
 pub(super) const NO_LONGER_EXPORTED: &str = "triage_keys";
 
-/// Credentials, and answers that may hold them. A restore must not bring back a revoked one.
+/// Credentials. A restore must not bring back a revoked one.
 #[cfg(test)]
-pub(super) const WITHHELD: &[&str] = &["api_tokens", "people", "requests", "sessions"];
+pub(super) const WITHHELD: &[&str] = &["api_tokens", "people", "sessions"];
+
+/// The rows of `table` that an export holds, as SQL to select from.
+fn exported_rows(table: &str) -> &str {
+    match table {
+        // The others are answers to requests, which may hold credentials.
+        "idempotency_keys" => "(SELECT * FROM idempotency_keys WHERE workspace <> 0) AS exported",
+        _ => table,
+    }
+}
 
 /// Each fills derived tables for one restored workspace.
 pub(super) const REBUILDS: &[fn(&Tx, i64) -> Result<()>] =
@@ -127,7 +136,7 @@ impl Table {
             _ => format!(r#""{}""#, column.name),
         });
         let order = sorted.collect::<Vec<_>>().join(",");
-        let select = format!("SELECT {} FROM {}", list(&self.columns), self.name);
+        let select = format!("SELECT {} FROM {}", list(&self.columns), exported_rows(self.name));
         // PostgreSQL may have no index in this order, so it sorts once, behind a cursor.
         let (first, next) = if is_postgres {
             tx.batch(&format!("CLOSE ALL; DECLARE page CURSOR FOR {select} ORDER BY {order}"))?;

@@ -2,13 +2,14 @@ use std::sync::Barrier;
 use std::thread;
 
 use dayshift_api::{Answer, Cancellation, Code, Result, Role, work};
+use dayshift_testing::assert_has;
 use serde_json::{Value, json};
 
 use super::{By, granted};
-use crate::Caller;
 use crate::call::Call;
 use crate::testing::store::{Store, on_both_databases};
 use crate::transaction::retry::Retry;
+use crate::{Caller, Transfer};
 
 on_both_databases!(
     a_repeat_gets_the_first_answer_on_any_replica,
@@ -18,6 +19,10 @@ on_both_databases!(
     a_write_and_its_answer_are_kept_together_or_not_at_all,
     a_kept_answer_holds_no_token_in_clear,
     old_answers_are_swept_away,
+    an_argument_lasts_400_days_from_its_last_use,
+    a_call_with_both_keys_keeps_each_for_its_own_time,
+    an_export_holds_no_answer_to_a_request,
+    an_upgrade_keeps_both_kinds_of_key,
 );
 
 fn ada(store: &Store) -> By<'_> {
@@ -89,7 +94,7 @@ fn a_refusal_does_not_use_the_key_up(store: &Store) {
 }
 
 fn a_write_and_its_answer_are_kept_together_or_not_at_all(store: &Store) {
-    store.run_sql("DROP TABLE requests");
+    store.run_sql("DROP TABLE idempotency_keys");
     ada(store).call("todo_create", json!({"title": "Lost"})).unwrap_err();
     assert_eq!(store.rows_in("todos"), 0);
 }
@@ -97,7 +102,7 @@ fn a_write_and_its_answer_are_kept_together_or_not_at_all(store: &Store) {
 fn a_kept_answer_holds_no_token_in_clear(store: &Store) {
     let secret = ada(store).secret("member");
     assert_eq!(ada(store).secret("member"), secret);
-    let kept: String = store.write(|work| work.tx.one("SELECT answer FROM requests", &[]));
+    let kept: String = store.write(|work| work.tx.one("SELECT outcome FROM idempotency_keys", &[]));
     let in_hex = crate::digest::hex(secret.as_bytes());
     assert!(!kept.contains(&secret[4..]) && !kept.contains(&in_hex));
     assert_eq!(store.rows_in("api_tokens"), 1);
@@ -111,13 +116,75 @@ fn old_answers_are_swept_away(store: &Store) {
     assert_eq!(write("first")["id"], "T-1");
     store.run_sql(
         "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION SELECT n + 1 FROM numbers WHERE n < 600)
-         INSERT INTO requests SELECT CAST(n AS TEXT), 0, NULL, NULL, 0 FROM numbers",
+         INSERT INTO idempotency_keys (workspace, operation, key, digest, created_at, expires)
+         SELECT 0, '', CAST(n AS TEXT), '', 0, 0 FROM numbers",
     );
     for (seconds, key, left) in [(59, "a", 603), (1, "b", 104), (0, "c", 4)] {
         store.advance(seconds);
         write(key);
-        assert_eq!(store.rows_in("requests"), left, "{key}");
+        assert_eq!(store.rows_in("idempotency_keys"), left, "{key}");
     }
+}
+
+const DAY: i64 = 86_400;
+
+fn an_argument_lasts_400_days_from_its_last_use(store: &Store) {
+    // Each call is a process of its own, as a script's are.
+    let create = |key: &str| store.other_process(|_| {}).todo(json!({"idempotency_key": key}));
+    assert_eq!(["yearly", "once"].map(create), ["T-1", "T-2"]);
+    for keys_left in [2, 1, 1] {
+        store.advance(400 * DAY);
+        assert_eq!(create("yearly"), "T-1");
+        assert_eq!(store.rows_in("idempotency_keys"), keys_left);
+    }
+    assert_eq!(create("once"), "T-3");
+    store.run_sql("UPDATE idempotency_keys SET outcome = NULL");
+    let again = json!({"title": "Task", "idempotency_key": "once"});
+    store.refuses("todo_create", again, Code::Unavailable, "damaged");
+}
+
+fn a_call_with_both_keys_keeps_each_for_its_own_time(store: &Store) {
+    let create = || ada(store).ok("todo_create", json!({"title": "Old", "idempotency_key": "key"}));
+    create();
+    store.ok("todo_update", json!({"id": "T-1", "title": "New"}));
+    assert_has(&create(), &json!({"id": "T-1", "title": "Old"}));
+    store.advance(DAY + 1);
+    store.todo(json!({"idempotency_key": "sweeps"}));
+    assert_has(&create(), &json!({"id": "T-1", "title": "New"}));
+}
+
+fn an_export_holds_no_answer_to_a_request(store: &Store) {
+    ada(store).ok("todo_create", json!({"title": "Task", "idempotency_key": "mine"}));
+    assert_eq!(store.rows_in("idempotency_keys"), 2);
+    let mut export = Vec::new();
+    Transfer::new(&store.service).export(&mut export).unwrap();
+    let export = String::from_utf8(export).unwrap();
+    let keys: Vec<&str> = export.lines().filter(|line| line.contains("idempotency_keys")).collect();
+    assert!(matches!(keys[..], [key] if key.contains(r#""key":"mine""#)), "{keys:?}");
+}
+
+fn an_upgrade_keeps_both_kinds_of_key(store: &Store) {
+    let secret = ada(store).secret("member");
+    store.todo(json!({"idempotency_key": "old"}));
+    store.run_sql(
+        "CREATE TABLE requests AS SELECT key AS digest, created_at, outcome AS answer, text, sealed
+         FROM idempotency_keys WHERE workspace = 0;
+         CREATE TABLE arguments AS SELECT workspace, operation, key, digest, outcome, created_at
+         FROM idempotency_keys WHERE workspace <> 0;
+         DROP TABLE idempotency_keys;
+         ALTER TABLE arguments RENAME TO idempotency_keys",
+    );
+    let migration = include_str!("../../../../dayshift-store/migrations/0011_idempotency.sql");
+    store.run_sql(&migration.replace("{bytewise}", "TEXT"));
+    store.advance(DAY);
+    store.todo(json!({"idempotency_key": "sweeps nothing"}));
+    assert_eq!(ada(store).secret("member"), secret);
+
+    // Nobody knows when an earlier release's key was last used, so it has no expiry until then.
+    store.advance(1000 * DAY);
+    store.todo(json!({"idempotency_key": "sweeps"}));
+    assert_eq!(store.rows_in("idempotency_keys"), 2);
+    assert_eq!(store.todo(json!({"idempotency_key": "old"})), "T-1");
 }
 
 /// Runs `operation` as one call with a request key.

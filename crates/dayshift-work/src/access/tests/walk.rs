@@ -88,9 +88,9 @@ fn every_write_is_done_once_for_a_key(store: &Store) {
     let mut done = 0;
     for entry in OPERATIONS.iter().filter(|entry| entry.spec.effect != Effect::Reads) {
         let name = entry.spec.name;
-        let before = ["events", "requests"].map(|it| store.rows_in(it));
+        let before = ["events", "idempotency_keys"].map(|it| store.rows_in(it));
         let first = who.call(name, example(entry));
-        let after = ["events", "requests"].map(|table| store.rows_in(table));
+        let after = ["events", "idempotency_keys"].map(|table| store.rows_in(table));
         assert_ne!(first.as_ref().err().map(|error| error.code), Some(Code::InternalError));
         assert!(after[0] == before[0] || after[1] > before[1], "{name} kept no answer");
         assert_eq!(who.call(name, example(entry)), first, "{name}");
