@@ -21,7 +21,7 @@ impl App {
         let mut locations = Vec::new();
         match self.detail() {
             Some(Detail::Todo(detail)) => {
-                steps.extend(Command::for_steps(&detail));
+                steps.extend(Command::for_steps(detail));
                 locations
                     .extend(detail.links.iter().flat_map(|it| &it.1).map(|it| it.target.clone()));
             }
