@@ -5,10 +5,19 @@
 
 mod access;
 mod call;
+mod caller;
 mod digest;
+mod dispatch;
+mod events;
 mod job;
 mod load;
+mod manage_workspaces;
+#[cfg(feature = "embeddings")]
+mod model_cache;
+mod rank;
 mod requirement;
+mod requirement_id;
+mod secret;
 mod service;
 mod settings;
 mod similar;
@@ -20,15 +29,18 @@ mod todo;
 mod transaction;
 mod transfer;
 mod triage;
+mod upkeep;
 mod voice;
+mod watch;
 mod workspace;
 
-pub use access::Caller;
+pub use caller::Caller;
 pub use dayshift_store::{Clock, ProcessLock, Storage};
 pub use dayshift_timetools::{Build, TimeSettings};
+pub use dispatch::LocalClient;
 pub use job::{JobRunner, Slot, TriageJob};
 pub use load::Load;
-pub use service::{LocalClient, Service};
+pub use service::Service;
 pub use settings::{Dialogue, Settings};
 #[cfg(feature = "embeddings")]
 pub use similar::ModelStatus;

@@ -1,6 +1,6 @@
 //! How busy a service is.
 
-use crate::Service;
+use crate::service::Service;
 
 /// How busy a service is at one moment, for its metrics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

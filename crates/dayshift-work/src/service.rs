@@ -1,19 +1,17 @@
-//! The one path that every call takes.
+//! What all calls share.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::fmt::Debug;
 use std::sync::Arc;
 
-use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Result, Runs};
-use dayshift_store::{Database, Observer, Tx};
+use dayshift_api::Result;
+use dayshift_store::Database;
 use dayshift_timetools::TimeTools;
 
-use crate::call::Call;
+use crate::settings::Settings;
+use crate::transaction::Work;
 use crate::transaction::key_table::NextSweep;
-use crate::transaction::watch::Watch;
-use crate::{Caller, Settings};
-
-/// The last migration that emptied `triage_keys`.
-const KEYS_EMPTIED_AT: i64 = 10;
+use crate::watch::Watch;
+use crate::workspace::Repositories;
 
 /// Carries out operations. Making one opens no file or socket: each part waits for its first use.
 #[derive(Debug)]
@@ -22,68 +20,26 @@ pub struct Service {
     pub(crate) time: TimeTools,
     pub(crate) database: Database,
     pub(crate) watch: Arc<Watch>,
+    pub(crate) upkeep: &'static dyn Upkeep,
     pub(crate) next_sweep: NextSweep,
     #[cfg(feature = "embeddings")]
-    pub(crate) model: crate::similar::Cache,
+    pub(crate) model: crate::model_cache::Cache,
 }
 
-impl Observer for Watch {
-    fn committed(&self) {
-        self.notify();
-    }
+/// What time does to a workspace's items, such as ending a lease. A transaction records it before
+/// anything else, without knowing which kinds of item there are.
+pub(crate) trait Upkeep: Debug + Send + Sync {
+    /// A condition on the table `workspaces`: nothing waits to be recorded at the time `?1`.
+    fn up_to_date(&self) -> &str;
 
-    fn migrated(&self, tx: &Tx, version: i64) -> Result<()> {
-        if version < KEYS_EMPTIED_AT {
-            for workspace in tx.all("SELECT id FROM workspaces", &[])? {
-                crate::triage::rebuild_keys(tx, workspace)?;
-            }
-        }
-        Ok(())
-    }
+    /// Records what does.
+    fn catch_up(&self, work: &mut Work<'_>) -> Result<()>;
 }
 
 impl Service {
-    /// A service with these settings.
-    pub fn new(settings: Settings) -> Self {
-        let watch = Arc::new(Watch::default());
-        Self {
-            time: TimeTools::new(settings.time.clone()),
-            database: Database::new(&settings.store_options(), watch.clone()),
-            watch,
-            next_sweep: NextSweep::default(),
-            #[cfg(feature = "embeddings")]
-            model: crate::similar::Cache::default(),
-            settings,
-        }
-    }
-
     /// The time tools.
     pub fn time(&self) -> &TimeTools {
         &self.time
-    }
-
-    /// Carries out an operation. One that waits answers early once `cancellation` is set.
-    pub fn invoke(
-        &self,
-        caller: &Caller,
-        invocation: Invocation,
-        cancellation: &Cancellation,
-    ) -> Result<Output> {
-        let entry = invocation.entry();
-        let name = entry.spec.name;
-        let needed = entry.spec.role;
-        if caller.role < needed {
-            return Err(Error::new(Code::Forbidden, format!("{name} needs the {needed} role")));
-        }
-        let outcome = catch_unwind(AssertUnwindSafe(|| match entry.runs {
-            Runs::Locally => self.time.invoke(invocation, self.settings.clock.now()),
-            Runs::AtTheStore => self.invoke_work(caller, invocation, cancellation),
-        }));
-        outcome.unwrap_or_else(|_| {
-            let message = format!("{name} failed because of a bug in Dayshift");
-            Err(Error::new(Code::InternalError, message)
-                .with_hint("The server's standard error has the details. Other calls still work"))
-        })
     }
 
     /// Whether the database, if there is one, can be read. It creates nothing.
@@ -94,73 +50,7 @@ impl Service {
         Ok(())
     }
 
-    fn invoke_work(
-        &self,
-        caller: &Caller,
-        invocation: Invocation,
-        cancellation: &Cancellation,
-    ) -> Result<Output> {
-        if let Some(runner) = &self.settings.runner {
-            runner.wake();
-        }
-        let mut call = Call::new(self, caller, cancellation);
-        call.needs = invocation.entry().spec.role;
-        let outcome = dayshift_api::dispatch_work(invocation, &mut call);
-        let used_invitation = call.used_invitation.get();
-        let output = call.conclude(outcome);
-        if used_invitation {
-            // The call may only have read. If this fails, as on a full disk, the next one tries.
-            let _ = self.link_identity(caller);
-        }
-        output
-    }
-}
-
-/// A [`Client`] of a service in this process.
-#[derive(Clone, Debug)]
-pub struct LocalClient {
-    service: Arc<Service>,
-    caller: Caller,
-}
-
-impl LocalClient {
-    /// A client whose calls are `caller`'s.
-    pub fn new(service: Arc<Service>, caller: Caller) -> Self {
-        Self { service, caller }
-    }
-}
-
-impl Client for LocalClient {
-    fn invoke(&self, invocation: Invocation, cancellation: &Cancellation) -> Result<Output> {
-        self.service.invoke(&self.caller, invocation, cancellation)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use dayshift_api::Role;
-    use serde_json::json;
-
-    use super::*;
-    use crate::testing::Fixture;
-
-    #[test]
-    fn a_panic_is_an_internal_error_and_the_next_call_works() {
-        let fixture = Fixture::with(|settings| settings.time.host_timezone = || panic!("a bug"));
-        assert_eq!(fixture.err("get_current_time", json!({})).code, Code::InternalError);
-        assert_eq!(fixture.ok("echo", json!({"text": "a"})), json!({"text": "a"}));
-    }
-
-    #[test]
-    fn too_low_a_role_is_refused_before_anything_runs() {
-        let viewer = LocalClient::new(Fixture::new().service, Caller::new("a", Role::Viewer));
-        assert_eq!(viewer.call("todo_create", json!(7)).unwrap_err().code, Code::Forbidden);
-    }
-
-    #[test]
-    fn an_unknown_operation_is_named_with_its_nearest() {
-        let hint = |name| Fixture::new().err(name, json!({})).hint;
-        assert_eq!(hint("get_curent_time").unwrap(), "Did you mean get_current_time?");
-        assert_eq!(hint("zzz"), None);
+    pub(crate) fn repositories(&self) -> Option<&dyn Repositories> {
+        self.settings.repositories.as_deref()
     }
 }

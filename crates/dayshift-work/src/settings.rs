@@ -9,8 +9,8 @@ use dayshift_api::{Client, Result};
 use dayshift_store::{Clock, Storage};
 use dayshift_timetools::TimeSettings;
 
-use crate::Repositories;
 use crate::job::JobRunner;
+use crate::workspace::Repositories;
 
 /// What carries out one turn of a spoken dialogue.
 pub type Dialogue = fn(&dyn Client, &VoiceTurn) -> Result<VoiceReply>;

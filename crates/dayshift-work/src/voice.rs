@@ -6,7 +6,8 @@ use dayshift_api::voice::{VoiceReply, VoiceTurn};
 use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Result};
 
 use crate::call::{Call, Run};
-use crate::{Caller, Service};
+use crate::caller::Caller;
+use crate::service::Service;
 
 impl Run for VoiceTurn {
     fn run(self, call: &mut Call<'_>) -> Result<VoiceReply> {

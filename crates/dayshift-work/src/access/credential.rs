@@ -10,9 +10,12 @@ use dayshift_store::{FromRow, Json, Param, params};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::caller::{Person, TokenId, Who};
-use super::{Caller, Rank, holders, secret, tokens};
-use crate::Service;
+use super::tokens;
+use crate::call::role;
+use crate::caller::{Caller, Person, TokenId, Who};
+use crate::rank::Rank;
+use crate::secret;
+use crate::service::Service;
 
 const SESSION_PREFIX: &str = "dss_";
 
@@ -47,7 +50,7 @@ impl Service {
         } else if secret::is_one(secret, SESSION_PREFIX) {
             self.session(&digest, now)
         } else {
-            Err(no_such_token())
+            Err(role::no_such_token())
         }
     }
 
@@ -80,7 +83,7 @@ impl Service {
     }
 
     fn token(&self, condition: &str, key: &[Param<'_>], now: Timestamp) -> Result<Caller> {
-        let makers_rows = holders::rows_of("maker_id", "maker_subject", "maker_email");
+        let makers_rows = role::rows_of("maker_id", "maker_subject", "maker_email");
         let sql = format!(
             "SELECT workspace, number, workspaces.name, api_tokens.name, role, expires, last_used,
                  person, (SELECT MAX(members.role) FROM members
@@ -90,7 +93,7 @@ impl Service {
         );
         let found: Option<TokenRow> = self.look_up(&sql, key)?;
         let ((workspace, number, home), (name, Rank(role)), expires, last_used, maker) =
-            found.filter(|row| now < row.2).ok_or_else(no_such_token)?;
+            found.filter(|row| now < row.2).ok_or_else(role::no_such_token)?;
         let role = within_its_makers(role, maker, &home)?;
         if last_used.is_none_or(|then| now.duration_since(then) >= LAST_USED_WITHIN) {
             let sql = "UPDATE api_tokens SET last_used = ?3 WHERE workspace = ?1 AND number = ?2";
@@ -152,9 +155,4 @@ fn within_its_makers(role: Role, (seen, member): Maker, workspace: &str) -> Resu
                 "It works again once they have one and sign in. Or have someone else make one",
             )
     })
-}
-
-pub(super) fn no_such_token() -> Error {
-    Error::new(Code::Unauthorized, "The token is unknown, expired or revoked")
-        .with_hint("Make another with `dayshift token create`")
 }

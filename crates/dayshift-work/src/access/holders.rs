@@ -10,21 +10,17 @@ use dayshift_store::{Json, Tx, params};
 use dayshift_time::text::quoted;
 use jiff::{SignedDuration, Timestamp};
 
-use super::caller::{Person, Who};
 use super::credential::Session;
-use super::{Caller, people};
-use crate::Service;
+use super::people;
+use crate::call::role;
+use crate::caller::{Caller, Person, Who};
+use crate::service::Service;
 
 /// A login that has been unused for longer may well have a new owner.
 const LOGIN_KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 /// How far back each workspace's history is searched for a name, since no index finds an actor.
 const RECENT_EVENTS: i64 = 20_000;
-
-/// A condition on `members` that keeps one person's rows. Each argument is SQL.
-pub(super) fn rows_of(id: &str, subject: &str, email: &str) -> String {
-    format!("(holder = {id} OR (holder IS NULL AND member IN ({id}, {subject}, {email})))")
-}
 
 impl Service {
     /// Ties to `caller`'s id whatever is still kept under their address or their login.
@@ -52,7 +48,7 @@ impl Service {
     fn take_over_login(&self, person: &Person, name: Option<&str>) -> Result<()> {
         let Some(former) = person.known_by_login() else { return Ok(()) };
         let [id, subject, _] = former.member_keys();
-        let named = rows_of("?1", "?2", "NULL");
+        let named = role::rows_of("?1", "?2", "NULL");
         let sql = format!(
             "SELECT (SELECT person FROM people WHERE id = ?1),
                  (SELECT issued FROM people WHERE id = ?1),

@@ -7,9 +7,10 @@ use dayshift_store::{Columns, params, record};
 use dayshift_time::text::quoted;
 use jiff::Timestamp;
 
-use super::caller::{as_email, is_id};
-use super::{Rank, holders, tokens};
+use super::{holders, tokens};
 use crate::call::{Call, Run};
+use crate::caller::{as_email, is_id};
+use crate::rank::Rank;
 use crate::transaction::{Work, page};
 
 static COLUMNS: Columns = Columns::of::<Row>();

@@ -7,12 +7,12 @@ use dayshift_api::access::{MemberRevoke, Revocation};
 use dayshift_store::{Json, Tx, params};
 use jiff::Timestamp;
 
-use super::caller::{Person, Who};
 use super::credential::Session;
-use super::{Caller, members, tokens};
-use crate::Service;
+use super::{members, tokens};
 use crate::call::{Call, Run};
-use crate::transaction::{Work, rewind};
+use crate::caller::{Caller, Person, Who};
+use crate::service::Service;
+use crate::transaction::rewind;
 use crate::workspace::{Locator, Workspace};
 
 impl Service {
@@ -125,7 +125,7 @@ fn revoke(tx: &Tx, call: &mut Call<'_>, done: &mut Revocation) -> Result<()> {
                    WHERE ?1 IN (maker_id, maker_subject, maker_email)) ORDER BY id";
         for name in tx.all::<String>(sql, &params![key])? {
             let locked = Workspace::lock_or_create(tx, &Locator::Name(name.clone()), call)?;
-            let mut work = Work::begin(tx, locked, call)?;
+            let mut work = call.begin(tx, locked)?;
             let revoked = tokens::revoke_made_by(&mut work, &key, None)?;
             done.revoked_tokens.extend(revoked.iter().map(|id| format!("{name}/{id}")));
             work.flush()?;

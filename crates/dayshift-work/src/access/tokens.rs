@@ -6,9 +6,10 @@ use dayshift_api::{Code, Error, Moment, Result, Role};
 use dayshift_store::{Columns, params, record};
 use jiff::{SignedDuration, Timestamp};
 
-use super::caller::one_line;
-use super::{Rank, secret};
 use crate::call::{Call, Run};
+use crate::caller::one_line;
+use crate::rank::Rank;
+use crate::secret;
 use crate::transaction::{Work, page};
 
 const DEFAULT_EXPIRY: &str = "in 30 days";

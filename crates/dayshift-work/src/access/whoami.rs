@@ -3,8 +3,8 @@
 use dayshift_api::access::{Identity, IdentityKind, Whoami};
 use dayshift_api::{Code, Moment, Result};
 
-use super::caller::Who;
 use crate::call::{Call, Run};
+use crate::caller::Who;
 
 impl Run for Whoami {
     fn run(self, call: &mut Call<'_>) -> Result<Identity> {

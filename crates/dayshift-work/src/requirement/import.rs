@@ -9,9 +9,10 @@ use dayshift_api::requirement::{Imported, RequirementImport};
 use dayshift_api::{Code, Error, Result};
 
 use super::document::read::{self, Documents, Entry};
+use super::links;
 use super::store::{self, Record};
-use super::{id, links};
 use crate::call::{Call, Run};
+use crate::requirement_id;
 use crate::transaction::Work;
 
 const MAX_LEFT_OUT: usize = 100;
@@ -50,7 +51,7 @@ impl<'a> Plan<'a> {
         let (mut ever, mut said) = Default::default();
         if let Some(work) = work {
             let records = store::select(work, "1 = 1")?.into_iter();
-            plan.stored = records.map(|record| (id::key(&record.id), record)).collect();
+            plan.stored = records.map(|record| (requirement_id::key(&record.id), record)).collect();
             ever = links::ever(work)?;
             let described = documents.entries.iter().filter_map(|(key, entry)| {
                 plan.stored.get(key).filter(|record| !is_same(entry, record))
@@ -75,14 +76,14 @@ impl<'a> Plan<'a> {
         plan.report.left_out.clone_from(&documents.stray);
         plan.link(documents, &ever, force)?;
         for (id, place) in &documents.mentions {
-            if !plan.knows(documents, &id::key(id)) {
+            if !plan.knows(documents, &requirement_id::key(id)) {
                 plan.report.left_out.push(format!("{place}: {id} is named, but is not described"));
             }
         }
         let report = &mut plan.report;
         report.left_out.truncate(MAX_LEFT_OUT);
         for ids in [&mut report.created, &mut report.updated, &mut report.outdated] {
-            ids.sort_by_cached_key(|id| id::place(id));
+            ids.sort_by_cached_key(|id| requirement_id::sort_key(id));
         }
         if !report.outdated.is_empty() {
             let note =
@@ -108,7 +109,7 @@ impl<'a> Plan<'a> {
         let number = |key: &str| self.stored.get(key).map(|record| record.number);
         for (key, entry) in &documents.entries {
             for link in &entry.links {
-                let other = id::key(&link.id);
+                let other = requirement_id::key(&link.id);
                 if !self.knows(documents, &other) {
                     // The other document holds this link too, so nothing is lost by waiting for it.
                     let kind = link.kind.filter(|kind| !documents.kinds.contains(kind));
@@ -158,13 +159,13 @@ impl<'a> Plan<'a> {
         });
         let stored = stored.map(|(_, record)| (&*record.id, &*record.content.title));
         let given = documents.entries.values().map(|entry| (&*entry.id, &*entry.content.title));
-        read::at(&entry.place, id::unknown(id, "documents", stored.chain(given)))
+        read::at(&entry.place, requirement_id::unknown(id, "documents", stored.chain(given)))
     }
 
     fn carry_out(mut self, work: &mut Work<'_>) -> Result<Imported> {
         let mut changed = Vec::new();
         for entry in self.changed {
-            let record = self.stored.entry(id::key(&entry.id)).or_default();
+            let record = self.stored.entry(requirement_id::key(&entry.id)).or_default();
             if record.deleted_at.is_some() {
                 store::set_deleted(work, record, false);
             }
@@ -176,7 +177,8 @@ impl<'a> Plan<'a> {
         store::save(work, &changed)?;
         let new = self.new.iter().map(|entry| (entry.id.clone(), entry.content.clone()));
         let created = store::create(work, new.collect())?;
-        self.stored.extend(created.into_iter().map(|record| (id::key(&record.id), record)));
+        self.stored
+            .extend(created.into_iter().map(|record| (requirement_id::key(&record.id), record)));
         let mut pairs = Vec::new();
         for (key, others) in &self.links {
             let record = &self.stored[key];

@@ -6,9 +6,10 @@ use dayshift_api::work::Page;
 use dayshift_store::search::{self, NUMBERS, Query};
 use dayshift_store::{number_list, params};
 
+use super::store;
 use super::trace::{self, Traced};
-use super::{id, store};
 use crate::call::{Call, Run};
+use crate::requirement_id;
 use crate::transaction::{Work, page};
 
 impl Run for RequirementList {
@@ -17,8 +18,8 @@ impl Run for RequirementList {
         let query = query.map(Query::parse).transpose()?;
         let after = match self.cursor.as_deref() {
             Some(cursor) => {
-                let id = cursor.strip_prefix("after:").filter(|id| id::is_valid(id));
-                id::place(id.ok_or_else(|| page::bad_cursor(cursor, "cursor"))?)
+                let id = cursor.strip_prefix("after:").filter(|id| requirement_id::is_valid(id));
+                requirement_id::sort_key(id.ok_or_else(|| page::bad_cursor(cursor, "cursor"))?)
             }
             None => String::new(),
         };

@@ -7,8 +7,9 @@ use dayshift_api::requirement::{
 };
 
 use super::store::{self, Record};
-use super::{id, save, trace};
+use super::{save, trace};
 use crate::call::{Call, Run};
+use crate::requirement_id;
 use crate::transaction::Work;
 
 impl Run for RequirementGet {
@@ -16,7 +17,7 @@ impl Run for RequirementGet {
         let found = call.read(self.workspace.as_deref(), |work, call| {
             trace::whole(work, call, store::load_any(work, &self.id, "id")?)
         })?;
-        found.ok_or_else(|| id::unknown(&self.id, "id", []))
+        found.ok_or_else(|| requirement_id::unknown(&self.id, "id", []))
     }
 }
 
@@ -74,5 +75,5 @@ fn changing(
         change(work, call, &mut record)?;
         trace::whole(work, call, record)
     })?;
-    changed.ok_or_else(|| id::unknown(id, "id", []))
+    changed.ok_or_else(|| requirement_id::unknown(id, "id", []))
 }

@@ -5,7 +5,6 @@
 
 mod content;
 mod document;
-mod id;
 mod import;
 mod links;
 mod list;

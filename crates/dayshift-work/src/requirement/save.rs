@@ -8,10 +8,10 @@ use dayshift_time::text::quoted;
 
 use super::content::{self, Content};
 use super::store::{self, Record};
-use super::{id, links, todos, trace};
+use super::{links, todos, trace};
 use crate::call::{Call, Run};
-use crate::todo;
 use crate::transaction::Work;
+use crate::{requirement_id, todo};
 
 impl Run for RequirementSave {
     fn run(self, call: &mut Call<'_>) -> Result<Requirement> {
@@ -68,15 +68,17 @@ fn create(
     if let Some(id) = id {
         // With no title, it is a change to a requirement whose id is mistyped.
         if input.title.is_none() {
-            return Err(store::unknown(work, id, "id")?);
+            return Err(requirement_id::not_found(work, id, "id")?);
         }
-        id::check(id)?;
+        requirement_id::check(id)?;
     }
     // Checked before it is stored, or a refusal could suggest the very requirement that it undoes.
-    for link in input.links.iter().filter(|link| !link.trim().is_empty() && !id::is_todo(link)) {
+    for link in
+        input.links.iter().filter(|link| !link.trim().is_empty() && !requirement_id::is_todo(link))
+    {
         store::load(work, link, "links")?;
     }
-    let kind = input.kind.or_else(|| id::kind(id?)).unwrap_or_else(|| {
+    let kind = input.kind.or_else(|| requirement_id::kind(id?)).unwrap_or_else(|| {
         call.warnings.add("No kind was given, so it is functional");
         Default::default()
     });
@@ -166,7 +168,7 @@ pub(super) fn relink(
         [(&input.remove_links, "remove_links", false), (&input.links, "links", true)]
     {
         for id in ids.iter().map(|id| id.trim()).filter(|id| !id.is_empty()) {
-            let took_effect = if id::is_todo(id) {
+            let took_effect = if requirement_id::is_todo(id) {
                 let todo = todo::store::load(work, id, field)?;
                 let took_effect = todos::set(work, &todo, &record.id, linked)?;
                 changed |= took_effect;

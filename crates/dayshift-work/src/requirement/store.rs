@@ -9,9 +9,8 @@ use dayshift_store::{Columns, Flatten, ToRow, Tx, number_list, params, record, s
 use jiff::Timestamp;
 
 use super::content::Content;
-use super::id;
-use crate::todo;
 use crate::transaction::Work;
+use crate::{requirement_id, todo};
 
 /// The kind of number that `Work::take_numbers` gives requirements.
 const NUMBER: &str = "requirement";
@@ -53,14 +52,14 @@ pub(super) fn select(work: &Work<'_>, condition: &str) -> Result<Vec<Record>> {
 /// The requirement with this id, deleted or not.
 pub(super) fn find(work: &Work<'_>, id: &str) -> Result<Option<Record>> {
     let sql = format!("SELECT {COLUMNS} FROM requirements WHERE workspace = ?1 AND id_key = ?2");
-    work.tx.first(&sql, &params![work.id(), id::key(id)])
+    work.tx.first(&sql, &params![work.id(), requirement_id::key(id)])
 }
 
 /// The requirement that the argument `field` names, deleted or not.
 pub(super) fn load_any(work: &Work<'_>, id: &str, field: &str) -> Result<Record> {
     match find(work, id)? {
         Some(record) => Ok(record),
-        None => Err(unknown(work, id, field)?),
+        None => Err(requirement_id::not_found(work, id, field)?),
     }
 }
 
@@ -73,16 +72,7 @@ pub(super) fn present(record: Record, field: &str) -> Result<Record> {
     if record.deleted_at.is_none() {
         return Ok(record);
     }
-    Err(Error::new(Code::NotFound, format!("{} was deleted", record.id))
-        .with_field(field)
-        .with_hint(format!("`dayshift requirement restore {}` brings it back", record.id)))
-}
-
-/// The refusal of an id that the workspace does not have.
-pub(super) fn unknown(work: &Work<'_>, id: &str, field: &str) -> Result<Error> {
-    let sql = "SELECT id, title FROM requirements WHERE workspace = ?1 AND deleted_at IS NULL";
-    let known: Vec<(String, String)> = work.tx.all(sql, &params![work.id()])?;
-    Ok(id::unknown(id.trim(), field, known.iter().map(|(id, title)| (&**id, &**title))))
+    Err(requirement_id::deleted(&record.id, field))
 }
 
 /// An id that no requirement has had.
@@ -90,8 +80,8 @@ pub(super) fn free_id(work: &Work<'_>, kind: Kind) -> Result<String> {
     let sql =
         "SELECT id_key FROM requirements WHERE workspace = ?1 AND id_key > ?2 AND id_key < ?3";
     // Between these lie the ids that go on with a digit.
-    let [from, to] = ['/', ':'].map(|sign| format!("{}-{sign}", id::prefix(kind)));
-    Ok(id::next(kind, &work.tx.all(sql, &params![work.id(), from, to])?))
+    let [from, to] = ['/', ':'].map(|sign| format!("{}-{sign}", requirement_id::prefix(kind)));
+    Ok(requirement_id::next(kind, &work.tx.all(sql, &params![work.id(), from, to])?))
 }
 
 /// Stores new requirements, and emits their events.
@@ -128,8 +118,12 @@ fn write(work: &Work<'_>, records: &[Record]) -> Result<()> {
     let workspace = work.id();
     let mut rows = Vec::with_capacity(records.len());
     for record in records {
-        let key = id::key(&record.id);
-        rows.push(record.values_after(&params![workspace, key, id::place(&record.id)]));
+        let key = requirement_id::key(&record.id);
+        rows.push(record.values_after(&params![
+            workspace,
+            key,
+            requirement_id::sort_key(&record.id)
+        ]));
     }
     let head = format!("INSERT INTO requirements (workspace, id_key, place, {COLUMNS})");
     let changing = COLUMNS.names().iter().filter(|name| !["number", "id"].contains(name));

@@ -7,11 +7,11 @@ use dayshift_api::requirement::{Gap, Kind, Requirement};
 use dayshift_api::work::Status;
 use dayshift_store::{ToParam, params, placeholders};
 
+use super::links;
 use super::store::Record;
-use super::{id, links};
 use crate::call::Call;
-use crate::todo;
 use crate::transaction::Work;
+use crate::{requirement_id, todo};
 
 const MAX_TODOS_SHOWN: usize = 100;
 
@@ -61,7 +61,8 @@ fn todos_of(work: &Work<'_>, records: &[Record]) -> Result<HashMap<String, Vec<(
     let workspace = work.id();
     let mut found = HashMap::<_, Vec<_>>::new();
     for chunk in records.chunks(500) {
-        let keys = chunk.iter().map(|record| id::key(&record.id).to_param().into_owned());
+        let keys =
+            chunk.iter().map(|record| requirement_id::key(&record.id).to_param().into_owned());
         let values = Vec::from_iter(params![workspace].into_iter().chain(keys));
         let sql = format!(
             "SELECT requirement, todo,
@@ -90,7 +91,7 @@ pub(super) fn trace(work: &Work<'_>, records: Vec<Record>) -> Result<Vec<Traced>
     let mut todos = todos_of(work, &records)?;
     let traced = records.into_iter().map(|record| {
         let links = links.remove(&record.number).unwrap_or_default();
-        let mut todos = todos.remove(&id::key(&record.id)).unwrap_or_default();
+        let mut todos = todos.remove(&requirement_id::key(&record.id)).unwrap_or_default();
         todos.sort_by_key(|(number, _)| *number);
         let with = |wanted: &[Status]| {
             todos.iter().filter(|(_, status)| wanted.contains(status)).map(|it| it.0).collect()

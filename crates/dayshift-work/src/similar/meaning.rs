@@ -8,8 +8,8 @@ use dayshift_store::{Tx, number_list, params};
 
 use super::model::damaged;
 use super::stored;
-use crate::Service;
 use crate::call::Call;
+use crate::service::Service;
 use crate::triage::likeness;
 
 /// How many of the newest reports are compared by meaning even if they share no word.

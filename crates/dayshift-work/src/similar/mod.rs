@@ -17,8 +17,6 @@ use dayshift_match::Terms;
 
 pub(crate) use self::index::{add, clear};
 #[cfg(feature = "embeddings")]
-pub(crate) use self::model::Cache;
-#[cfg(feature = "embeddings")]
 pub use self::model::ModelStatus;
 pub(crate) use self::search::find;
 pub(crate) use self::stored::Stored;

@@ -3,14 +3,15 @@
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
 use dayshift_api::{Code, Error, Result};
 use dayshift_match::Model;
 use serde::{Deserialize, Serialize};
 
 use super::meaning;
-use crate::Service;
+use crate::model_cache::Loaded;
+use crate::service::Service;
 
 const MANIFEST: &str = "installed.json";
 const REPAIR: &str = "Run `dayshift model install` again, or `dayshift model remove`";
@@ -20,19 +21,6 @@ struct Manifest {
     name: String,
     digest: String,
 }
-
-/// A model that is ready to use.
-#[derive(Debug)]
-pub(super) struct Loaded {
-    pub(super) name: String,
-    /// Stored with each vector, since two models' vectors cannot be compared.
-    pub(super) digest: String,
-    pub(super) model: Model,
-}
-
-/// The model that this process last loaded.
-#[derive(Debug, Default)]
-pub(crate) struct Cache(Mutex<Option<Arc<Loaded>>>);
 
 /// The installed model, and how far it has come.
 #[derive(Clone, Debug, Serialize)]

@@ -4,7 +4,7 @@ use dayshift_api::Result;
 use dayshift_store::{Tx, params};
 
 use super::{Text, add, clear};
-use crate::Service;
+use crate::service::Service;
 use crate::triage::likeness;
 
 /// Reports for each transaction, so that those who file meanwhile hardly wait.

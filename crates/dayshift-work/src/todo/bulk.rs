@@ -4,8 +4,7 @@ use dayshift_api::Result;
 use dayshift_store::{Param, Tx, params, search};
 
 use super::record::{COLUMNS, Record};
-use super::{flow, store};
-use crate::requirement;
+use super::{flow, requirements, store};
 use crate::transaction::Work;
 
 /// Like [`store::insert`], for each of `records`.
@@ -53,7 +52,7 @@ fn index(tx: &Tx, workspace: i64, records: &[Record]) -> Result<()> {
     }
     tx.insert_many("INSERT INTO todo_labels (workspace, number, label, lane, place)", &labels, "")?;
     flow::count(tx, workspace, records.iter().map(|record| (record, 1)))?;
-    requirement::todos::index_many(tx, workspace, records)?;
+    requirements::index_many(tx, workspace, records)?;
     let key = |record: &Record| search::key(workspace, record.lane().shelf(), record.number);
     search::add(tx, records.iter().map(|record| (key(record), store::texts(record))))
 }

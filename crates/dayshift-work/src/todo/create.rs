@@ -4,9 +4,8 @@ use dayshift_api::Result;
 use dayshift_api::work::{Todo, TodoCreate, event_type};
 
 use super::record::Record;
-use super::{fields, links, repeat, store, view};
+use super::{fields, links, repeat, requirements, store, view};
 use crate::call::{Call, Run};
-use crate::requirement;
 use crate::transaction::Work;
 
 impl Run for TodoCreate {
@@ -40,7 +39,7 @@ pub(crate) fn create(
         parent: parent.map(|parent| parent.number),
         blockers: links::pending(work, &depends_on)?.len() as i64,
         checklist: fields::checklist(&input.checklist, &[]),
-        requirements: requirement::todos::resolve(work, &fields::names(&input.requirements), &[])?,
+        requirements: requirements::resolve(work, &fields::names(&input.requirements), &[])?,
         assignee: fields::text_in(input.assignee.as_deref()),
         ..Record::new(work, work.take_numbers(store::NUMBER, 1)?, title)
     };

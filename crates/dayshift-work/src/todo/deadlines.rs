@@ -1,46 +1,27 @@
 //! What time does to TODOs: leases lapse and due dates pass.
 //!
-//! There is no background job. Whichever call first sees that one has happened records it under
+//! Whichever call first sees that one has happened records it under
 //! the workspace's lock, so it becomes exactly one event however many processes are looking.
-
-use std::sync::LazyLock;
 
 use dayshift_api::Result;
 use dayshift_api::work::{TodoCounts, event_type};
 use dayshift_store::params;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::record::{self, Lane};
 use super::{lease, skew};
-use crate::transaction::{Work, rewind};
+use crate::transaction::Work;
 
-/// The longest lease that `todo_claim` grants.
-pub(crate) const MAX_LEASE: SignedDuration = SignedDuration::from_hours(7 * 24);
-
-/// The opposite of [`is_behind`] at the time `?1`, as a condition on the table `workspaces`.
-pub(crate) static UP_TO_DATE: LazyLock<String> = LazyLock::new(|| {
-    format!(
-        "(SELECT lease_expires FROM todos WHERE workspace = workspaces.id AND lease_expires <= ?1
-          ORDER BY lease_expires LIMIT 1) IS NULL
-         AND (SELECT alarm FROM todos WHERE workspace = workspaces.id AND alarm < ?1
-              ORDER BY alarm LIMIT 1) IS NULL
-         AND NOT {}",
-        rewind::condition()
-    )
-});
-
-/// Whether a lease has lapsed, a due date passed or the clock gone back, and it is not yet recorded.
-pub(crate) fn is_behind(work: &Work<'_>) -> Result<bool> {
-    if Some(work.now) <= work.workspace.calm_until {
-        return Ok(false);
-    }
-    let sql = format!("SELECT id FROM workspaces WHERE id = ?2 AND NOT ({})", *UP_TO_DATE);
-    Ok(work.tx.pipeline::<i64>(&sql, &params![work.now, work.id()])?.first()?.is_some())
-}
+/// A condition on the table `workspaces`: at the time `?1`, no lease has lapsed and no due date has
+/// passed without being recorded.
+pub(crate) const UP_TO_DATE: &str =
+    "(SELECT lease_expires FROM todos WHERE workspace = workspaces.id AND lease_expires <= ?1
+      ORDER BY lease_expires LIMIT 1) IS NULL
+     AND (SELECT alarm FROM todos WHERE workspace = workspaces.id AND alarm < ?1
+          ORDER BY alarm LIMIT 1) IS NULL";
 
 /// Records every lapsed lease, and as many passed due dates as leave the call quick.
 pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
-    rewind::catch_up(work)?;
     skew::spare(work)?;
     lease::expire(work)?;
     let sql = "UPDATE todos SET alarm = NULL WHERE workspace = ?1 AND number IN (

@@ -10,7 +10,8 @@ use crate::workspace::Workspace;
 impl Run for TodoReadDue {
     fn run(self, call: &mut Call<'_>) -> Result<DueReading> {
         let found = call.read(self.workspace.as_deref(), |work, _| Ok(work.workspace.clone()))?;
-        let workspace = found.unwrap_or_else(|| Workspace::unsaved(String::new(), call.service));
+        let workspace =
+            found.unwrap_or_else(|| Workspace::unsaved(String::new(), &call.service.time));
         let due = workspace.read_time(call, call.now, &self.due, "due")?;
         let due = Due::of(&due, "due")?.at;
         let due = dayshift_api::Due::new(&due.to_zoned_datetime(workspace.zone.rules().clone()));

@@ -20,6 +20,7 @@ mod moving;
 mod query;
 pub(crate) mod record;
 pub(crate) mod repeat;
+mod requirements;
 mod skew;
 pub(crate) mod status;
 pub(crate) mod store;
@@ -29,5 +30,5 @@ mod update;
 pub(crate) mod view;
 
 pub(crate) use self::create::create;
-pub(crate) use self::deadlines::{MAX_LEASE, UP_TO_DATE, catch_up, counts, is_behind, rewind};
+pub(crate) use self::deadlines::{UP_TO_DATE, catch_up, counts, rewind};
 pub(crate) use self::update::changes;

@@ -32,8 +32,8 @@ impl Run for TodoMove {
         if target.last_event == 0 {
             call.warnings.add(format!("The workspace {} is new", target.name));
         }
-        let mut from = Work::begin(&tx, source, call)?;
-        let mut to = Work::begin(&tx, target, call)?;
+        let mut from = call.begin(&tx, source)?;
+        let mut to = call.begin(&tx, target)?;
         let root = store::load(&from, &self.id, "id")?.number;
         let id = carry(&mut from, &mut to, call, root)?;
         from.flush()?;

@@ -9,10 +9,10 @@ use dayshift_store::{Pipelined, params};
 use jiff::Timestamp;
 
 use super::record::{self, Record};
-use super::{MAX_LEASE, store};
+use super::store;
 use crate::transaction::Work;
 use crate::transaction::event::{self, Stored};
-use crate::transaction::rewind::{self, Setback};
+use crate::transaction::rewind::{self, MAX_LEASE, Setback};
 
 /// A span of time for which a lease was granted, renewed or moved.
 struct Term {

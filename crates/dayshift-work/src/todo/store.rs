@@ -6,9 +6,8 @@ use dayshift_api::work::event_type;
 use dayshift_api::{Code, Error, Result};
 use dayshift_store::{number_list, params, placeholders, search};
 
-use super::flow;
 use super::record::{self, COLUMNS, Lane, Record};
-use crate::requirement;
+use super::{flow, requirements};
 use crate::transaction::Work;
 
 /// The kind of number that `Work::take_numbers` gives TODOs.
@@ -56,7 +55,7 @@ pub(crate) fn insert(work: &mut Work<'_>, record: &Record) -> Result<()> {
     count(work, record, 1);
     flow::count(work.tx, id, [(record, 1)])?;
     add_labels(work, record)?;
-    requirement::todos::index(work, record.number, &[], &record.requirements)?;
+    requirements::index(work, record.number, &[], &record.requirements)?;
     search::add(work.tx, [(search_key(work, record), texts(record))])
 }
 
@@ -71,7 +70,7 @@ pub(crate) fn save(work: &mut Work<'_>, before: &Record, after: &mut Record) -> 
     count(work, before, -1);
     count(work, after, 1);
     flow::count(work.tx, work.id(), [(before, -1), (&*after, 1)])?;
-    requirement::todos::index(work, after.number, &before.requirements, &after.requirements)?;
+    requirements::index(work, after.number, &before.requirements, &after.requirements)?;
     update_labels(work, before, after)?;
     if search_key(work, before) != search_key(work, after) || texts(before).ne(texts(after)) {
         search::remove(work.tx, &[search_key(work, before)])?;

@@ -7,9 +7,8 @@ use dayshift_api::{Code, Error, Result};
 use serde_json::{Map, Value, json};
 
 use super::record::{self, Lane, Record};
-use super::{comments, fields, lease, links, repeat, status, store, view};
+use super::{comments, fields, lease, links, repeat, requirements, status, store, view};
 use crate::call::{Call, Run};
-use crate::requirement;
 use crate::transaction::Work;
 
 impl Run for TodoUpdate {
@@ -43,8 +42,7 @@ fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Resul
         clear(input, *field, &mut record, &mut new)?;
     }
     set_fields(input, &mut record)?;
-    record.requirements =
-        requirement::todos::resolve(work, &record.requirements, &before.requirements)?;
+    record.requirements = requirements::resolve(work, &record.requirements, &before.requirements)?;
     repeat::set_timing(work, call, &mut record, input.due.as_deref(), input.repeat.as_deref())?;
     set_links(work, input, &mut record, &old, &mut new)?;
 

@@ -9,8 +9,8 @@ use dayshift_time::text::quoted;
 
 use super::record::{self, Lane, Record};
 use super::{comments, links, store};
-use crate::Caller;
 use crate::call::{Call, Run};
+use crate::caller::Caller;
 use crate::transaction::event::{COLUMNS, Stored};
 use crate::transaction::{Work, page};
 use crate::workspace::Locator;
@@ -71,7 +71,7 @@ pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
     let comments = comments::select(work, record.number, 0, &format!("DESC LIMIT {MAX_COMMENTS}"))?;
     let history = events(work, &record.id(), 0, "DESC", MAX_EVENTS + 1)?;
     let neighbours = neighbours(work, record.number)?;
-    let group = crate::triage::group::of_todo(work, record.number)?;
+    let group = group_of(work, record.number)?;
     let mut todo = Todo {
         id: record.id(),
         workspace: work.workspace.name.clone(),
@@ -240,4 +240,11 @@ pub(super) fn not_ready(work: &Work<'_>, record: &Record) -> Error {
     let names: Vec<String> = blockers.into_iter().flatten().take(20).map(record::id).collect();
     Error::invalid("id", format!("{id} is blocked by {}", names.join(", ")))
         .with_hint("Finish those first, or leave out id to claim the next ready TODO")
+}
+
+/// The id of the group whose TODO has this number.
+pub(crate) fn group_of(work: &Work<'_>, todo: i64) -> Result<Option<String>> {
+    let sql = "SELECT number FROM triage_groups WHERE todo = ?2 AND workspace = ?1";
+    let number: Option<i64> = work.tx.pipeline(sql, &params![work.id(), todo])?.first()?;
+    Ok(number.map(|number| format!("G-{number}")))
 }

@@ -1,14 +1,11 @@
-//! Reading and showing times in a workspace's zone and calendar.
+//! Due dates, and showing times in a workspace's zone.
 
 use dayshift_api::{Error, Moment, Result};
-use dayshift_time::phrase::{Reader, Reading};
+use dayshift_time::phrase::Reading;
 use dayshift_time::text;
-use dayshift_timetools::WithField;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 use super::Work;
-use crate::call::Call;
-use crate::workspace::Workspace;
 
 /// When something is due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,39 +59,5 @@ impl Work<'_> {
     /// A due date as answers show it.
     pub(crate) fn deadline(&self, moment: Timestamp) -> dayshift_api::Due {
         dayshift_api::Due::new(&self.zoned(moment))
-    }
-
-    /// Reads the argument `field` as a date or a phrase, such as "in 3 business days".
-    pub(crate) fn read_time(
-        &self,
-        call: &mut Call<'_>,
-        text: &str,
-        field: &str,
-    ) -> Result<Reading> {
-        self.workspace.read_time(call, self.now, text, field)
-    }
-
-    /// Reads a due date.
-    pub(crate) fn read_due(&self, call: &mut Call<'_>, text: &str, field: &str) -> Result<Due> {
-        Due::of(&self.read_time(call, text, field)?, field)
-    }
-}
-
-impl Workspace {
-    /// Reads a date or a phrase in this zone and calendar, counting from `now`.
-    pub(crate) fn read_time(
-        &self,
-        call: &mut Call<'_>,
-        now: Timestamp,
-        text: &str,
-        field: &str,
-    ) -> Result<Reading> {
-        // What there is to say about the calendar was said when it was chosen.
-        let earlier = call.warnings.clone();
-        let calendar = self.calendar(call)?;
-        call.warnings = earlier;
-        let now = now.to_zoned_datetime(self.zone.rules().clone());
-        let reader = Reader::new(now, &call.service.time.zones);
-        reader.calendar(&calendar).read(text, &mut call.warnings).with_field(field)
     }
 }

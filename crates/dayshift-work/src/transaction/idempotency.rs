@@ -59,7 +59,7 @@ impl Work<'_> {
 }
 
 /// Only what was given counts, so that a later release's new arguments change no digest.
-pub(super) fn given_arguments(input: &impl Serialize) -> Map<String, Value> {
+pub(crate) fn given_arguments(input: &impl Serialize) -> Map<String, Value> {
     let mut arguments = json!(input).as_object().cloned().unwrap_or_default();
     let absent = [Value::Null, json!([])];
     arguments.retain(|_, value| !absent.contains(value));

@@ -26,7 +26,7 @@ const SWEPT_AT_ONCE: i64 = 500;
 const NO_WORKSPACE: i64 = 0;
 
 /// What names a row.
-pub(super) struct Key {
+pub(crate) struct Key {
     workspace: i64,
     operation: String,
     key: String,
@@ -34,29 +34,29 @@ pub(super) struct Key {
 
 /// What is kept of the first call with a key.
 #[derive(Default)]
-pub(super) struct FirstCall {
+pub(crate) struct FirstCall {
     /// Of its arguments, unless the key covers them.
-    pub(super) digest: String,
+    pub(crate) digest: String,
     /// JSON from which its answer can be given again, unless that was too long to keep.
-    pub(super) outcome: Option<String>,
+    pub(crate) outcome: Option<String>,
     /// Its answer's text form.
-    pub(super) text: Option<String>,
+    pub(crate) text: Option<String>,
     /// Whether `outcome` is encrypted.
-    pub(super) sealed: bool,
+    pub(crate) sealed: bool,
 }
 
 impl Key {
-    pub(super) fn of_argument(workspace: i64, operation: String, key: &str) -> Self {
+    pub(crate) fn of_argument(workspace: i64, operation: String, key: &str) -> Self {
         Self { workspace, operation, key: key.to_owned() }
     }
 
     /// `digest` is of the whole request, so the header itself is never stored.
-    pub(super) fn of_header(digest: String) -> Self {
+    pub(crate) fn of_header(digest: String) -> Self {
         Self { workspace: NO_WORKSPACE, operation: String::new(), key: digest }
     }
 
     /// A key that has expired still counts until it is swept away.
-    pub(super) fn find(&self, tx: &Tx) -> Result<Option<FirstCall>> {
+    pub(crate) fn find(&self, tx: &Tx) -> Result<Option<FirstCall>> {
         let sql = "SELECT digest, outcome, text, sealed FROM idempotency_keys
                    WHERE workspace = ?1 AND operation = ?2 AND key = ?3";
         let row = tx.first(sql, &params![self.workspace, self.operation, self.key])?;
@@ -64,7 +64,7 @@ impl Key {
     }
 
     /// Takes no round trip of its own. If the key is there already, the transaction fails.
-    pub(super) fn insert(&self, tx: &Tx, first: &FirstCall, now: Timestamp) -> Result<()> {
+    pub(crate) fn insert(&self, tx: &Tx, first: &FirstCall, now: Timestamp) -> Result<()> {
         let sql = "INSERT INTO idempotency_keys
                    (workspace, operation, key, digest, outcome, text, sealed, created_at, expires)
                    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)";
@@ -78,7 +78,7 @@ impl Key {
     }
 
     /// Has the key last as long as if it were new.
-    pub(super) fn renew(&self, tx: &Tx, now: Timestamp) -> Result<()> {
+    pub(crate) fn renew(&self, tx: &Tx, now: Timestamp) -> Result<()> {
         let sql = "UPDATE idempotency_keys SET expires = ?4
                    WHERE workspace = ?1 AND operation = ?2 AND key = ?3";
         tx.defer(sql, &params![self.workspace, self.operation, self.key, self.expiry(now)])
@@ -92,7 +92,7 @@ impl Key {
 }
 
 /// Asks, along with the next statement, when the first key expires.
-pub(super) fn first_expiry(tx: &Tx) -> Result<Pipelined<'_, Option<i64>>> {
+pub(crate) fn first_expiry(tx: &Tx) -> Result<Pipelined<'_, Option<i64>>> {
     tx.pipeline("SELECT MIN(expires) FROM idempotency_keys", &[])
 }
 
@@ -102,7 +102,7 @@ pub(crate) struct NextSweep(AtomicI64);
 
 impl NextSweep {
     /// Deletes some expired keys, if it is time to. Call it outside any workspace's lock.
-    pub(super) fn sweep(&self, database: &Database, now: Timestamp) -> Result<()> {
+    pub(crate) fn sweep(&self, database: &Database, now: Timestamp) -> Result<()> {
         let moment = now.as_millisecond();
         let due = self.0.load(Ordering::Relaxed);
         // A sweep that is further off than the pause was set by a clock that ran ahead.

@@ -9,11 +9,13 @@
 use dayshift_api::Result;
 use dayshift_api::work::event_type;
 use dayshift_store::{Json, params};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use super::Work;
-use crate::{todo, triage};
+
+/// The longest lease that `todo_claim` grants.
+pub(crate) const MAX_LEASE: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 /// A clock that is set back by no more than this delays nothing that matters.
 pub(crate) const TOLERANCE_MS: i64 = 60_000;
@@ -55,7 +57,7 @@ pub(crate) fn setbacks(work: &Work<'_>) -> Result<Vec<Setback>> {
 /// Whether the clock was set back to the time `?1`, as a condition on the table `workspaces`.
 pub(crate) fn condition() -> String {
     // A store may also hold a lease from the future that later events have hidden.
-    let furthest = todo::MAX_LEASE.as_millis() as i64 + TOLERANCE_MS;
+    let furthest = MAX_LEASE.as_millis() as i64 + TOLERANCE_MS;
     format!(
         "((SELECT at FROM events WHERE workspace = workspaces.id AND number = last_event
              AND at > ?1 + {TOLERANCE_MS}) IS NOT NULL
@@ -65,8 +67,8 @@ pub(crate) fn condition() -> String {
     )
 }
 
-/// If the clock was set back, has all that waits count from now, and records that in an event.
-pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
+/// Says whether the clock was set back, and if so records that in an event.
+pub(crate) fn record_setback(work: &mut Work<'_>) -> Result<bool> {
     let sql = format!(
         "SELECT (SELECT at FROM events WHERE workspace = ?2 AND number = last_event)
          FROM workspaces WHERE id = ?2 AND {}",
@@ -74,11 +76,10 @@ pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
     );
     let found =
         work.tx.pipeline::<Option<Timestamp>>(&sql, &params![work.now, work.id()])?.first()?;
-    let Some(last_seen) = found else { return Ok(()) };
+    let Some(last_seen) = found else { return Ok(false) };
     let name = work.workspace.name.clone();
     let clock = json!({"from": last_seen.map(|at| work.instant(at)), "to": work.instant(work.now)});
     let event = work.emit(event_type::WORKSPACE_UPDATED, "workspace".into(), &name);
     event.with("clock", clock).by_the_clock();
-    todo::rewind(work)?;
-    triage::rewind(work)
+    Ok(true)
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::tables::{EXPORTED, Object, Table};
 use super::unwritable;
-use crate::Service;
+use crate::service::Service;
 
 /// The header's key for the version of this layout.
 pub(super) const MARK: &str = "dayshift_export";

@@ -21,7 +21,8 @@ use dayshift_formats::{Layout, MAX_BYTES, Options, Report};
 use serde::Serialize;
 
 use crate::call::Call;
-use crate::{Caller, Service};
+use crate::caller::Caller;
+use crate::service::Service;
 
 /// How to import.
 #[derive(Clone, Debug, Default)]

@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use dayshift_api::triage as api;
-use dayshift_api::{Cancellation, Result, Role};
+use dayshift_api::{Cancellation, Result, Role, triage as api};
 use dayshift_store::{ProcessLock, params};
 
 use super::run::{self, Ending};
 use super::start::{self, Which};
 use super::{RUN, rules};
 use crate::call::Call;
+use crate::caller::Caller;
 use crate::job::TriageJob;
+use crate::service::Service;
 use crate::transaction::{Work, event, rewind};
-use crate::{Caller, Service};
 
 impl TriageJob {
     /// The run's id, such as `RUN-3`.

@@ -231,9 +231,3 @@ fn counter(what: &str, status: Option<GroupStatus>) -> String {
 pub(super) fn total(work: &Work<'_>, what: &str, status: Option<GroupStatus>) -> Result<u64> {
     Ok(work.counted(&[counter(what, status)])?.iter().sum())
 }
-
-/// The id of the group whose TODO has this number.
-pub(crate) fn of_todo(work: &Work<'_>, todo: i64) -> Result<Option<String>> {
-    let sql = "SELECT number FROM triage_groups WHERE todo = ?2 AND workspace = ?1";
-    Ok(work.tx.pipeline(sql, &params![work.id(), todo])?.first()?.map(|number| GROUP.id(number)))
-}

@@ -245,7 +245,7 @@ fn open_todos(call: &mut Call<'_>, input: TriageList) -> Result<Page<TriageRow>>
     let items = call.read(workspace.as_deref(), |work, _| {
         let row = |todo: TodoRow| {
             Ok(TriageRow {
-                group: group::of_todo(work, todo::record::number(&todo.id, "id")?)?,
+                group: todo::view::group_of(work, todo::record::number(&todo.id, "id")?)?,
                 todo: Some(todo.id.clone()),
                 id: todo.id,
                 title: todo.title,

@@ -7,7 +7,6 @@ use dayshift_store::{Tx, params};
 
 use super::repository::{Resolution, Row, linked, oldest};
 use super::{Address, Locator};
-use crate::Service;
 
 /// On a miss, at most this many other folders are looked at.
 const MAX_INSPECTED: usize = 1000;
@@ -45,8 +44,8 @@ pub(super) struct Checkout<'a> {
 }
 
 impl<'a> Checkout<'a> {
-    pub(super) fn at(folder: &'a str, service: &'a Service) -> Option<Self> {
-        let machine = service.settings.repositories.as_deref()?;
+    pub(super) fn at(folder: &'a str, machine: Option<&'a dyn Repositories>) -> Option<Self> {
+        let machine = machine?;
         let Repository { file_id, origin, cloned_from } = machine.inspect(folder)?;
         let origin = origin.as_ref().map(Address::key);
         Some(Self { machine, folder, file_id, origin, cloned_from })

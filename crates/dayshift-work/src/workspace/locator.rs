@@ -76,7 +76,7 @@ pub(super) fn name_from(text: &str) -> String {
     checked_name(&short, "").unwrap_or_else(|_| "workspace".to_owned())
 }
 
-pub(super) fn checked_name(text: &str, field: &str) -> Result<String> {
+pub(crate) fn checked_name(text: &str, field: &str) -> Result<String> {
     let name = text.trim();
     if name.chars().count() > MAX_NAME_CHARS {
         let message = format!("A workspace's name has at most {MAX_NAME_CHARS} characters");

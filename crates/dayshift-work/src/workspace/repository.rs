@@ -5,11 +5,10 @@ use dayshift_api::Result;
 use dayshift_store::{Param, Tx, params};
 
 use super::checkout::Checkout;
-use super::{Address, Locator};
-use crate::Service;
+use super::{Address, Locator, Repositories};
 
 /// What a folder or an address stands for.
-pub(super) enum Resolution {
+pub(crate) enum Resolution {
     /// This workspace, and nothing new has been learnt about the repository.
     Known(i64),
     /// This workspace, for which a write should [`remember`] the repository.
@@ -18,26 +17,30 @@ pub(super) enum Resolution {
 }
 
 impl Resolution {
-    pub(super) fn workspace(&self) -> Option<i64> {
+    pub(crate) fn workspace(&self) -> Option<i64> {
         match self {
             Self::Known(id) | Self::Recognised(id) => Some(*id),
             Self::Absent => None,
         }
     }
 
-    pub(super) fn recognised(workspace: Option<i64>) -> Self {
+    pub(crate) fn recognised(workspace: Option<i64>) -> Self {
         workspace.map_or(Self::Absent, Self::Recognised)
     }
 }
 
-pub(super) fn resolve(tx: &Tx, locator: &Locator, service: &Service) -> Result<Resolution> {
+pub(crate) fn resolve(
+    tx: &Tx,
+    locator: &Locator,
+    machine: Option<&dyn Repositories>,
+) -> Result<Resolution> {
     let known = |workspace: Option<i64>| workspace.map_or(Resolution::Absent, Resolution::Known);
     match locator {
         Locator::Name(name) => {
             let sql = "SELECT id FROM workspaces WHERE name_key = ?1";
             Ok(known(tx.first(sql, &params![name.to_lowercase()])?))
         }
-        Locator::Folder(folder) => match Checkout::at(folder, service) {
+        Locator::Folder(folder) => match Checkout::at(folder, machine) {
             Some(checkout) => checkout.resolve(tx),
             None => Ok(known(linked(tx, folder)?)),
         },
@@ -49,15 +52,15 @@ pub(super) fn resolve(tx: &Tx, locator: &Locator, service: &Service) -> Result<R
 }
 
 /// Makes the repository use `workspace` from now on.
-pub(super) fn remember(
+pub(crate) fn remember(
     tx: &Tx,
     locator: &Locator,
     workspace: i64,
-    service: &Service,
+    machine: Option<&dyn Repositories>,
 ) -> Result<()> {
     let row = match locator {
         Locator::Name(_) => return Ok(()),
-        Locator::Folder(folder) => match Checkout::at(folder, service) {
+        Locator::Folder(folder) => match Checkout::at(folder, machine) {
             Some(checkout) => checkout.row(),
             None => {
                 let sql = "UPDATE repositories SET workspace = ?2 WHERE folder = ?1";
@@ -86,14 +89,14 @@ pub(super) fn remember(
 }
 
 /// What is kept of a repository.
-pub(super) struct Row {
-    pub(super) folder: String,
-    pub(super) file_id: String,
-    pub(super) origin: Option<String>,
-    pub(super) first_commit: Option<String>,
+pub(crate) struct Row {
+    pub(crate) folder: String,
+    pub(crate) file_id: String,
+    pub(crate) origin: Option<String>,
+    pub(crate) first_commit: Option<String>,
 }
 
-pub(super) fn linked(tx: &Tx, folder: &str) -> Result<Option<i64>> {
+pub(crate) fn linked(tx: &Tx, folder: &str) -> Result<Option<i64>> {
     tx.first("SELECT workspace FROM workspace_folders WHERE folder = ?1", &params![folder])
 }
 
@@ -105,7 +108,7 @@ fn link(tx: &Tx, folder: &str, workspace: i64) -> Result<()> {
 }
 
 /// The oldest workspace of the repositories that meet `condition`.
-pub(super) fn oldest(tx: &Tx, condition: &str, values: &[Param<'_>]) -> Result<Option<i64>> {
+pub(crate) fn oldest(tx: &Tx, condition: &str, values: &[Param<'_>]) -> Result<Option<i64>> {
     tx.one(&format!("SELECT MIN(workspace) FROM repositories WHERE {condition}"), values)
 }
 

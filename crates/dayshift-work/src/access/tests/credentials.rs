@@ -4,10 +4,9 @@ use dayshift_api::{Code, Role};
 use serde_json::json;
 
 use super::{By, granted};
-use crate::Caller;
-use crate::access::secret;
 use crate::testing::Fixture;
 use crate::testing::store::{Store, on_both_databases};
+use crate::{Caller, secret};
 
 on_both_databases!(
     only_a_secret_that_was_given_out_works,

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::{By, granted};
 use crate::call::Call;
+use crate::call::retry::Retry;
 use crate::testing::store::{Store, on_both_databases};
-use crate::transaction::retry::Retry;
 use crate::{Caller, Transfer};
 
 on_both_databases!(

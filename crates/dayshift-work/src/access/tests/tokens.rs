@@ -128,9 +128,7 @@ fn an_export_keeps_members_and_no_credential(store: &Store) {
     assert_eq!(By(&twin, ada.1).role("default"), "admin");
     let file = String::from_utf8(file).unwrap();
     for secret in [token, session] {
-        assert!(
-            !file.contains(&secret[4..]) && !file.contains(&crate::access::secret::hash(&secret))
-        );
+        assert!(!file.contains(&secret[4..]) && !file.contains(&crate::secret::hash(&secret)));
         assert_eq!(twin.turns_away(&secret), Some(Code::Unauthorized));
     }
 }

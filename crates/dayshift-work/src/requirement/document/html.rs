@@ -7,8 +7,9 @@ use dayshift_api::requirement::{Criterion, Document, Gap};
 pub(super) use dayshift_formats::markdown::to_html as markdown;
 
 use super::tables::{self, Cell, Table};
-use super::{NONE, Traced, id, kind_in, of_kind, parts, plain};
+use super::{NONE, Traced, kind_in, of_kind, parts, plain};
 use crate::requirement::content::short_digest;
+use crate::requirement_id;
 
 const START: &str = r#"<!DOCTYPE html>
 <html lang="en">
@@ -72,8 +73,8 @@ impl Page<'_> {
     fn entry(&self, traced: &Traced) -> String {
         let id = &traced.record.id;
         let content = &traced.record.content;
-        let links =
-            id::KINDS.map(|kind| (tables::kind_name(kind), self.ids(&traced.linked(&[kind]))));
+        let links = requirement_id::KINDS
+            .map(|kind| (tables::kind_name(kind), self.ids(&traced.linked(&[kind]))));
         let scope = ("Scope", content.scope.as_deref().map(text).unwrap_or_default());
         let facts = [scope].into_iter().chain(links).filter(|(_, value)| !value.is_empty());
         let facts =

@@ -6,8 +6,9 @@ use dayshift_api::requirement::{Criterion, Document, Kind, Source};
 use dayshift_api::{Error, Result};
 use dayshift_time::text::quoted;
 
-use super::{NONE, body, html, id, kind_in, plain, store};
+use super::{NONE, body, html, kind_in, plain, store};
 use crate::requirement::content::{self, Content};
+use crate::requirement_id;
 
 const MAX_BYTES: usize = 32_000_000;
 
@@ -113,7 +114,7 @@ impl Documents {
         let Some(draft) = draft else { return Ok(()) };
         let place = draft.entry.place.clone();
         let mut entry = draft.finish().map_err(|error| at(&place, error))?;
-        let key = id::key(&entry.id);
+        let key = requirement_id::key(&entry.id);
         match self.entries.get_mut(&key) {
             // The whole and its parts may be given together.
             Some(first) if first.content == entry.content => first.links.append(&mut entry.links),
@@ -173,7 +174,7 @@ impl<'a> Draft<'a> {
         })?;
         // Formatters escape underscores.
         let id = plain::unescape(id);
-        id::check(&id)?;
+        requirement_id::check(&id)?;
         let title = content::line(&plain::unescape(title)).unwrap_or_default();
         let content = Content { kind, title, ..Content::default() };
         let entry = Entry { id, place, content, ..Entry::default() };
@@ -259,7 +260,11 @@ impl<'a> Draft<'a> {
             let message = format!("A code fence in {} is never closed", entry.id);
             return Err(refusal(message, "Close it, or it takes in every requirement after it"));
         }
-        if entry.links.iter().any(|link| id::key(&link.id) == id::key(&entry.id)) {
+        if entry
+            .links
+            .iter()
+            .any(|link| requirement_id::key(&link.id) == requirement_id::key(&entry.id))
+        {
             return Err(refusal(format!("{} links to itself", entry.id), "Take that link out"));
         }
         let body = body::read(self.body.join("\n").trim_end());
@@ -280,6 +285,7 @@ impl<'a> Draft<'a> {
 fn link(word: &str) -> Link {
     let linked = word.strip_prefix('[').and_then(|rest| rest.split_once("]("));
     let (id, target) = linked.unwrap_or((word, ""));
-    let kind = id::KINDS.into_iter().find(|kind| target.starts_with(&format!("{kind}.md")));
+    let kind =
+        requirement_id::KINDS.into_iter().find(|kind| target.starts_with(&format!("{kind}.md")));
     Link { id: plain::unescape(id), kind }
 }

@@ -2,9 +2,9 @@
 
 use dayshift_api::requirement::{Document, Gap, Kind};
 
-use super::{Traced, id, of_kind};
-use crate::todo;
+use super::{Traced, of_kind};
 use crate::transaction::page::shortened;
+use crate::{requirement_id, todo};
 
 /// The most TODOs of one status, and pieces of evidence, that a cell names.
 const MAX_NAMED: usize = 10;
@@ -31,7 +31,7 @@ pub(super) fn of(document: Document, all: &[Traced]) -> Vec<Table<'_>> {
     if document == Document::Mapping {
         return mapping(all);
     }
-    [summary(all)].into_iter().chain(id::KINDS.map(|kind| matrix(all, kind))).collect()
+    [summary(all)].into_iter().chain(requirement_id::KINDS.map(|kind| matrix(all, kind))).collect()
 }
 
 pub(super) const fn kind_name(kind: Kind) -> &'static str {
@@ -91,7 +91,7 @@ fn summary(all: &[Traced]) -> Table<'_> {
         let counts = [gaps.len(), complete].into_iter().chain(counts).map(text);
         [text(name)].into_iter().chain(counts).collect()
     };
-    let kinds = id::KINDS.map(|kind| row(kind_name(kind), &[kind]));
+    let kinds = requirement_id::KINDS.map(|kind| row(kind_name(kind), &[kind]));
     Table {
         heading: "Summary",
         note: "A requirement is complete when it is linked to a test (or, being a test, to what it \
@@ -107,7 +107,7 @@ fn summary(all: &[Traced]) -> Table<'_> {
             "Not met",
             "Open work",
         ],
-        rows: kinds.into_iter().chain([row("All", &id::KINDS)]).collect(),
+        rows: kinds.into_iter().chain([row("All", &requirement_id::KINDS)]).collect(),
     }
 }
 

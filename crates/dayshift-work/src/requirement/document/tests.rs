@@ -34,7 +34,8 @@ fn any_text(most: usize) -> impl Strategy<Value = String> {
 
 fn any_content() -> impl Strategy<Value = Content> {
     let criteria = vec((any_text(6), any_text(6), any::<bool>()), 0..3);
-    let parts = (select(&id::KINDS[..]), any_text(5), any_text(4), any_text(14), criteria);
+    let parts =
+        (select(&requirement_id::KINDS[..]), any_text(5), any_text(4), any_text(14), criteria);
     parts.prop_map(|(kind, title, scope, body, criteria)| {
         let criteria = criteria.into_iter().filter_map(|(text, evidence, met)| {
             Some(Criterion {

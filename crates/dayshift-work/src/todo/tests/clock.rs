@@ -6,7 +6,7 @@ use dayshift_testing::assert_has;
 use serde_json::json;
 
 use crate::testing::store::{Store, column, on_both_databases};
-use crate::todo::MAX_LEASE;
+use crate::transaction::rewind::MAX_LEASE;
 
 on_both_databases!(
     a_lease_from_the_future_lasts_as_long_as_was_asked,

@@ -28,15 +28,15 @@ pub struct Caller {
     /// Makes a write safe to repeat: the same identity with the same key, operation and arguments
     /// gets the first answer for a day, and changes nothing more. It should be random.
     pub request_key: Option<String>,
-    pub(super) name: Option<String>,
-    pub(super) who: Who,
-    pub(super) expires: Option<Timestamp>,
+    pub(crate) name: Option<String>,
+    pub(crate) who: Who,
+    pub(crate) expires: Option<Timestamp>,
 }
 
 /// Sessions store this as JSON.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Who {
+pub(crate) enum Who {
     /// Nobody signed in, so all such callers are one identity.
     #[default]
     Owner,
@@ -45,28 +45,28 @@ pub(super) enum Who {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Person {
+pub(crate) struct Person {
     /// The issuer and the subject.
-    pub(super) id: String,
-    pub(super) subject: String,
+    pub(crate) id: String,
+    pub(crate) subject: String,
     /// What they sign in with, if the provider's tokens give that in place of the subject.
-    pub(super) login: Option<String>,
+    pub(crate) login: Option<String>,
     /// Verified, and in lower case.
-    pub(super) email: Option<String>,
-    pub(super) everywhere: Option<Role>,
+    pub(crate) email: Option<String>,
+    pub(crate) everywhere: Option<Role>,
     /// By workspace name, in lower case.
-    pub(super) workspaces: BTreeMap<String, Role>,
+    pub(crate) workspaces: BTreeMap<String, Role>,
     /// Whether `member_revoke` named them after they were last seen.
     #[serde(default)]
-    pub(super) revoked: bool,
+    pub(crate) revoked: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct TokenId {
-    pub(super) workspace: i64,
-    pub(super) number: i64,
+pub(crate) struct TokenId {
+    pub(crate) workspace: i64,
+    pub(crate) number: i64,
     /// The workspace's name when the token was presented.
-    pub(super) home: String,
+    pub(crate) home: String,
 }
 
 impl Caller {
@@ -164,7 +164,7 @@ impl Caller {
         }
     }
 
-    pub(super) fn is_token(&self) -> bool {
+    pub(crate) fn is_token(&self) -> bool {
         matches!(self.who, Who::Token(_))
     }
 
@@ -174,7 +174,7 @@ impl Caller {
     }
 
     /// Each way in which `members` may name them: by id, by subject and by email address.
-    pub(super) fn member_keys(&self) -> [Option<&str>; 3] {
+    pub(crate) fn member_keys(&self) -> [Option<&str>; 3] {
         if let Who::Person(person) = &self.who { person.member_keys() } else { [None; 3] }
     }
 
@@ -187,7 +187,7 @@ impl Caller {
 }
 
 impl Person {
-    pub(super) fn member_keys(&self) -> [Option<&str>; 3] {
+    pub(crate) fn member_keys(&self) -> [Option<&str>; 3] {
         // A subject must not pass for someone else's address or id.
         let subject = Some(self.subject.as_str());
         let subject = subject.filter(|text| as_email(text).is_none() && !is_id(text));
@@ -195,26 +195,26 @@ impl Person {
     }
 
     /// Them with their login for a subject, if they have one.
-    pub(super) fn known_by_login(&self) -> Option<Self> {
+    pub(crate) fn known_by_login(&self) -> Option<Self> {
         let login = self.login.clone()?;
         let id = format!("{}{login}", self.id.strip_suffix(&self.subject)?);
         Some(Self { id, subject: login, ..Self::default() })
     }
 
     /// The role that the identity provider gives them in a workspace of this name.
-    pub(super) fn granted(&self, workspace: &str) -> Option<Role> {
+    pub(crate) fn granted(&self, workspace: &str) -> Option<Role> {
         self.workspaces.get(&workspace.to_lowercase()).copied().max(self.everywhere)
     }
 
     /// Whether they are granted all that `other` is.
-    pub(super) fn covers(&self, other: &Self) -> bool {
+    pub(crate) fn covers(&self, other: &Self) -> bool {
         self.everywhere >= other.everywhere
             && other.workspaces.iter().all(|(name, role)| self.granted(name) >= Some(*role))
     }
 }
 
 impl TokenId {
-    pub(super) fn identity(&self) -> String {
+    pub(crate) fn identity(&self) -> String {
         format!("token:{}-{}", self.workspace, self.number)
     }
 }
@@ -222,7 +222,7 @@ impl TokenId {
 /// `text` in lower case, if it is an email address.
 ///
 /// Only ASCII is folded, or the Kelvin sign would pass for a `k`.
-pub(super) fn as_email(text: &str) -> Option<String> {
+pub(crate) fn as_email(text: &str) -> Option<String> {
     let text = text.trim();
     let (user, domain) = text.split_once('@')?;
     let is_barred = |letter: char| letter.is_whitespace() || "|:<>,;".contains(letter);
@@ -231,12 +231,12 @@ pub(super) fn as_email(text: &str) -> Option<String> {
 }
 
 /// Whether `text` has the form of a person's id.
-pub(super) fn is_id(text: &str) -> bool {
+pub(crate) fn is_id(text: &str) -> bool {
     text.split_once('#').is_some_and(|(issuer, _)| issuer.contains("://"))
 }
 
 /// A name that fits a line of history, unless it is blank.
-pub(super) fn one_line(text: &str) -> Option<String> {
+pub(crate) fn one_line(text: &str) -> Option<String> {
     let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     (!words.is_empty()).then(|| words.join(" ").chars().take(MAX_NAME_CHARS).collect())

@@ -8,15 +8,15 @@ use dayshift_api::{Code, Error, Result, Role};
 use dayshift_store::{Param, Pipelined, ToParam, Tx, params, placeholders};
 use dayshift_time::text::quoted;
 
-use super::caller::Who;
-use super::{Caller, Rank, credential, holders};
-use crate::call::Call;
+use super::Call;
+use crate::caller::{Caller, Who};
+use crate::rank::Rank;
 use crate::transaction::Work;
 use crate::workspace::Locator;
 
 impl Caller {
     /// The role that grants alone give them in a workspace of this name.
-    pub(super) fn granted(&self, workspace: &str) -> Option<Role> {
+    pub(crate) fn granted(&self, workspace: &str) -> Option<Role> {
         let named = match &self.who {
             Who::Person(person) => person.granted(workspace),
             Who::Owner | Who::Token(_) => None,
@@ -25,7 +25,7 @@ impl Caller {
     }
 
     /// Their role in a workspace that does not exist yet. A folder's might get any name.
-    pub(super) fn granted_in_new(&self, asked: &Locator) -> Option<Role> {
+    pub(crate) fn granted_in_new(&self, asked: &Locator) -> Option<Role> {
         match asked {
             Locator::Name(name) => self.granted(name),
             Locator::Address(address) => self.granted(&address.name()),
@@ -43,7 +43,7 @@ impl Caller {
                 let values: Vec<_> = keys.into_iter().chain([String::NULL]).chain(names).collect();
                 let sql = format!(
                     "(id IN (SELECT workspace FROM members WHERE {}) OR name_key IN ({}))",
-                    holders::rows_of("?1", "?2", "?3"),
+                    rows_of("?1", "?2", "?3"),
                     placeholders(4, values.len() - 3)
                 );
                 (sql, values)
@@ -108,7 +108,7 @@ impl Call<'_> {
     }
 
     /// A session belongs to no one workspace.
-    pub(super) fn may_revoke_everywhere(&self) -> Result<()> {
+    pub(crate) fn may_revoke_everywhere(&self) -> Result<()> {
         allow(
             self.caller.role_everywhere() == Some(Role::Admin),
             "Ending someone's sessions needs the admin role in every workspace",
@@ -117,7 +117,7 @@ impl Call<'_> {
     }
 
     /// A token must not hand out access that outlives it.
-    pub(super) fn may_grant(&self) -> Result<()> {
+    pub(crate) fn may_grant(&self) -> Result<()> {
         allow(
             !self.caller.is_token(),
             "An API token cannot make tokens or change members",
@@ -134,7 +134,7 @@ impl Call<'_> {
                 let sql = format!(
                     "SELECT MAX(role), COUNT(CASE WHEN holder IS NULL AND member = ?4 THEN 1 END)
                      FROM members WHERE workspace = ?1 AND {}",
-                    holders::rows_of("?2", "?3", "?4")
+                    rows_of("?2", "?3", "?4")
                 );
                 let [by_id, by_subject, by_email] = caller.member_keys();
                 tx.pipeline::<(Option<Rank>, i64)>(&sql, &params![id, by_id, by_subject, by_email])
@@ -148,7 +148,7 @@ impl Call<'_> {
                 let sql = "SELECT role FROM api_tokens WHERE workspace = ?1 AND number = ?2";
                 tx.pipeline::<Rank>(sql, &params![id, token.number])
                     .and_then(Pipelined::first)
-                    .and_then(|held| held.ok_or_else(credential::no_such_token))
+                    .and_then(|held| held.ok_or_else(no_such_token))
                     .map(|Rank(role)| Some(role.min(caller.role)))
             }
             _ => Ok(granted),
@@ -185,4 +185,14 @@ impl Call<'_> {
 
 fn allow(allowed: bool, message: &str, hint: &str) -> Result<()> {
     if allowed { Ok(()) } else { Err(Error::new(Code::Forbidden, message).with_hint(hint)) }
+}
+
+/// A condition on `members` that keeps one person's rows. Each argument is SQL.
+pub(crate) fn rows_of(id: &str, subject: &str, email: &str) -> String {
+    format!("(holder = {id} OR (holder IS NULL AND member IN ({id}, {subject}, {email})))")
+}
+
+pub(crate) fn no_such_token() -> Error {
+    Error::new(Code::Unauthorized, "The token is unknown, expired or revoked")
+        .with_hint("Make another with `dayshift token create`")
 }

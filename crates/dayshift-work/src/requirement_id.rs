@@ -2,31 +2,34 @@
 
 use dayshift_api::requirement::Kind;
 use dayshift_api::{Code, Error, Result};
+use dayshift_store::params;
 use dayshift_time::text::quoted;
+
+use crate::transaction::Work;
 
 const MAX_CHARS: usize = 64;
 const SEPARATORS: [char; 3] = ['-', '_', '.'];
 
-pub(super) const KINDS: [Kind; 3] = [Kind::Functional, Kind::Technical, Kind::Testing];
+pub(crate) const KINDS: [Kind; 3] = [Kind::Functional, Kind::Technical, Kind::Testing];
 
 /// What tells ids apart.
-pub(super) fn key(id: &str) -> String {
+pub(crate) fn key(id: &str) -> String {
     id.trim().to_ascii_uppercase()
 }
 
 /// Whether `text` needs no escape in Markdown, HTML or a URL.
-pub(super) fn is_valid(text: &str) -> bool {
+pub(crate) fn is_valid(text: &str) -> bool {
     let is_word = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_alphanumeric());
     text.len() <= MAX_CHARS && text.split(SEPARATORS).all(is_word)
 }
 
 /// Whether `id` is a TODO's, and so can be no requirement's.
-pub(super) fn is_todo(id: &str) -> bool {
+pub(crate) fn is_todo(id: &str) -> bool {
     key(id).strip_prefix("T-").is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
 /// Checks the id of a new requirement.
-pub(super) fn check(id: &str) -> Result<()> {
+pub(crate) fn check(id: &str) -> Result<()> {
     let fault = if is_todo(id) {
         "ids like it belong to TODOs".to_owned()
     } else if is_valid(id) {
@@ -39,7 +42,7 @@ pub(super) fn check(id: &str) -> Result<()> {
 }
 
 /// How the ids that are given out for a kind begin.
-pub(super) const fn prefix(kind: Kind) -> &'static str {
+pub(crate) const fn prefix(kind: Kind) -> &'static str {
     match kind {
         Kind::Functional => "FR",
         Kind::Technical => "TR",
@@ -48,13 +51,13 @@ pub(super) const fn prefix(kind: Kind) -> &'static str {
 }
 
 /// The kind that an id's first letters stand for.
-pub(super) fn kind(id: &str) -> Option<Kind> {
+pub(crate) fn kind(id: &str) -> Option<Kind> {
     let letters = id.split(|c: char| !c.is_ascii_alphabetic()).next()?;
     KINDS.into_iter().find(|kind| prefix(*kind).eq_ignore_ascii_case(letters))
 }
 
 /// The id after the highest of `taken` that is the kind's prefix and a number.
-pub(super) fn next(kind: Kind, taken: &[String]) -> String {
+pub(crate) fn next(kind: Kind, taken: &[String]) -> String {
     let number = |id: &String| id.split_once('-')?.1.parse::<u32>().ok();
     let mut next = u64::from(taken.iter().filter_map(number).max().unwrap_or(0)) + 1;
     while taken.contains(&format!("{}-{next:03}", prefix(kind))) {
@@ -64,7 +67,7 @@ pub(super) fn next(kind: Kind, taken: &[String]) -> String {
 }
 
 /// Text whose bytes sort as people sort ids: `FR-2` before `FR-10`.
-pub(super) fn place(id: &str) -> String {
+pub(crate) fn sort_key(id: &str) -> String {
     format!("{} {}", by_value(id), key(id))
 }
 
@@ -83,8 +86,22 @@ fn by_value(id: &str) -> String {
     written.collect()
 }
 
+/// The refusal of a requirement that was deleted.
+pub(crate) fn deleted(id: &str, field: &str) -> Error {
+    Error::new(Code::NotFound, format!("{id} was deleted"))
+        .with_field(field)
+        .with_hint(format!("`dayshift requirement restore {id}` brings it back"))
+}
+
+/// The refusal of an id that the workspace does not have.
+pub(crate) fn not_found(work: &Work<'_>, id: &str, field: &str) -> Result<Error> {
+    let sql = "SELECT id, title FROM requirements WHERE workspace = ?1 AND deleted_at IS NULL";
+    let known: Vec<(String, String)> = work.tx.all(sql, &params![work.id()])?;
+    Ok(unknown(id.trim(), field, known.iter().map(|(id, title)| (&**id, &**title))))
+}
+
 /// The refusal of an unknown id, which suggests the nearest of the `known` ids and titles.
-pub(super) fn unknown<'a>(
+pub(crate) fn unknown<'a>(
     id: &str,
     field: &str,
     known: impl IntoIterator<Item = (&'a str, &'a str)>,

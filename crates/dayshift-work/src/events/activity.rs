@@ -4,10 +4,10 @@ use dayshift_api::Result;
 use dayshift_api::work::{Activity, WorkspaceActivity, event_type};
 use dayshift_store::params;
 
-use super::Work;
-use super::event::{COLUMNS, Stored};
 use crate::call::{Call, Run};
 use crate::todo;
+use crate::transaction::Work;
+use crate::transaction::event::{COLUMNS, Stored};
 
 /// How far back to look for something other than renewals.
 const MAX_SEARCHED: i64 = 5000;

@@ -1,4 +1,10 @@
-//! What an operation is handed while it runs.
+//! What an operation is handed while it runs, and through which it reaches its workspace.
+
+mod dates;
+mod lookup;
+pub(crate) mod retry;
+pub(crate) mod role;
+mod transactions;
 
 use std::cell::Cell;
 
@@ -6,8 +12,9 @@ use dayshift_api::{Cancellation, Operation, Perform, Result, Role};
 use dayshift_time::Warnings;
 use jiff::Timestamp;
 
-use crate::transaction::retry::Retry;
-use crate::{Caller, Service};
+use crate::call::retry::Retry;
+use crate::caller::Caller;
+use crate::service::Service;
 
 /// What an operation does.
 pub(crate) trait Run: Operation {

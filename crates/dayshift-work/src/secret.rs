@@ -9,17 +9,17 @@ use crate::digest::{hex, sha256};
 const BYTES: usize = 32;
 
 /// `prefix`, then 256 random bits.
-pub(super) fn new(prefix: &str) -> String {
+pub(crate) fn new(prefix: &str) -> String {
     format!("{prefix}{}", hex(&random()))
 }
 
 /// Whether [`new`] could have made `secret`.
-pub(super) fn is_one(secret: &str, prefix: &str) -> bool {
+pub(crate) fn is_one(secret: &str, prefix: &str) -> bool {
     secret.strip_prefix(prefix).is_some_and(|rest| rest.len() == 2 * BYTES)
 }
 
 /// What is stored in a secret's place. A secret is too long to guess, so a quick hash will do.
-pub(super) fn hash(secret: &str) -> String {
+pub(crate) fn hash(secret: &str) -> String {
     sha256(secret, 32)
 }
 

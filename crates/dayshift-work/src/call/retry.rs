@@ -12,10 +12,11 @@ use ring::digest::{Digest, SHA256, digest};
 use serde::Serialize;
 use serde_json::json;
 
-use super::key_table::{FirstCall, Key};
-use crate::access::secret;
 use crate::call::Call;
-use crate::{Caller, Service};
+use crate::caller::Caller;
+use crate::secret;
+use crate::service::Service;
+use crate::transaction::key_table::{FirstCall, Key};
 
 const MAX_ANSWER_BYTES: usize = 1 << 20;
 
@@ -32,7 +33,7 @@ impl Retry {
     pub(crate) fn of<O: Operation>(caller: &Caller, input: &O) -> Option<Self> {
         let key = caller.request_key.as_deref().filter(|key| !key.trim().is_empty());
         let key = key.filter(|_| O::SPEC.effect != Effect::Reads)?;
-        let arguments = super::idempotency::given_arguments(input);
+        let arguments = crate::transaction::idempotency::given_arguments(input);
         let mut request = json!([caller.identity(), key, O::SPEC.name, arguments]);
         request.sort_all_objects();
         let digest = digest(&SHA256, request.to_string().as_bytes());

@@ -10,11 +10,10 @@ use dayshift_time::text::quoted;
 use dayshift_timetools::WithField;
 use serde_json::{Value, json};
 
-use super::locator::checked_name;
-use super::{Locator, Workspace, check_expanded, is_taken, repository};
 use crate::call::{Call, Run};
 use crate::todo;
 use crate::transaction::{Work, page};
+use crate::workspace::{Locator, Workspace, check_expanded, checked_name, is_taken, repository};
 
 impl Run for WorkspaceList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<api::Workspace>> {
@@ -28,7 +27,7 @@ impl Run for WorkspaceList {
         let mut rows = Vec::new();
         for workspace in Workspace::list(&tx, &after, limit as i64 + 1, call)? {
             let key = workspace.name.to_lowercase();
-            rows.push((key, describe(&Work::new(&tx, workspace, call), call)?));
+            rows.push((key, describe(&call.view(&tx, workspace), call)?));
         }
         Ok(page::of(rows, limit, total.unsigned_abs()))
     }
@@ -56,7 +55,8 @@ impl Run for WorkspaceUpdate {
         let locator = call.locate(self.workspace.as_deref())?;
         let tx = service.database.write()?;
         tx.lock_catalog()?;
-        let mut work = Work::begin(&tx, Workspace::lock_or_create(&tx, &locator, call)?, call)?;
+        let workspace = Workspace::lock_or_create(&tx, &locator, call)?;
+        let mut work = call.begin(&tx, workspace)?;
         let before = settings(&work.workspace);
         if let Some(name) = &self.name {
             rename(&mut work, call, name)?;
@@ -88,7 +88,7 @@ impl Run for WorkspaceLink {
         }
         Locator::parse(&self.to, "to")?;
         let linked = call.change(Some(&self.to), |work, call| {
-            repository::remember(work.tx, &locator, work.id(), call.service)?;
+            repository::remember(work.tx, &locator, work.id(), call.service.repositories())?;
             let name = work.workspace.name.clone();
             work.emit(event_type::WORKSPACE_UPDATED, "workspace".into(), &name)
                 .with("linked", locator.to_string());

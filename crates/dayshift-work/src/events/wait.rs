@@ -8,12 +8,12 @@ use dayshift_api::{Error, Result, suggest};
 use dayshift_store::{Use, number_list, params};
 use dayshift_time::text::quoted;
 
-use super::event::{COLUMNS, Stored};
-use super::{Work, page};
 use crate::call::{Call, Run};
-use crate::transaction::watch::{LONGEST_PAUSE, Mark};
+use crate::service::Service;
+use crate::transaction::event::{COLUMNS, Stored};
+use crate::transaction::{Work, page};
+use crate::watch::{LONGEST_PAUSE, Mark};
 use crate::workspace::Workspace;
-use crate::{Service, todo};
 
 impl Run for EventsWait {
     fn run(self, call: &mut Call<'_>) -> Result<Events> {
@@ -72,7 +72,7 @@ fn outdated(service: &Service, marks: &HashSet<Mark>) -> Result<HashSet<Mark>> {
         let sql = format!(
             "SELECT id, last_event FROM workspaces WHERE id IN ({}) AND {}",
             number_list(&Vec::from_iter(ids)),
-            *todo::UP_TO_DATE
+            service.upkeep.up_to_date()
         );
         let rows = tx.pipeline(&sql, &params![tx.now(&service.settings.clock)])?.all()?;
         current.extend(rows.into_iter().map(|(id, last)| Mark::At(id, last)));

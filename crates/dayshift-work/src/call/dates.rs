@@ -1,0 +1,58 @@
+//! Reading dates in a workspace's zone and calendar.
+
+use dayshift_api::work::WorkingTime;
+use dayshift_api::{FreeForm, Result, time};
+use dayshift_time::business::WorkingCalendar;
+use dayshift_time::phrase::{Reader, Reading};
+use dayshift_timetools::WithField;
+use jiff::Timestamp;
+
+use super::Call;
+use crate::transaction::Work;
+use crate::transaction::clock::Due;
+use crate::workspace::Workspace;
+
+impl Work<'_> {
+    /// Reads the argument `field` as a date or a phrase, such as "in 3 business days".
+    pub(crate) fn read_time(
+        &self,
+        call: &mut Call<'_>,
+        text: &str,
+        field: &str,
+    ) -> Result<Reading> {
+        self.workspace.read_time(call, self.now, text, field)
+    }
+
+    /// Reads a due date.
+    pub(crate) fn read_due(&self, call: &mut Call<'_>, text: &str, field: &str) -> Result<Due> {
+        Due::of(&self.read_time(call, text, field)?, field)
+    }
+}
+
+impl Workspace {
+    /// Which days and hours are worked here.
+    pub(crate) fn calendar(&self, call: &mut Call<'_>) -> Result<WorkingCalendar> {
+        let WorkingTime { holiday_calendar, business_hours, weekend, holidays } =
+            self.working_time.clone();
+        let business_hours = business_hours.as_deref().map(FreeForm::from_text);
+        let arguments = time::WorkingTime { holiday_calendar, business_hours, weekend, holidays };
+        call.service.time.working_calendar(&arguments, &self.zone, call.now, &mut call.warnings)
+    }
+
+    /// Reads a date or a phrase in this zone and calendar, counting from `now`.
+    pub(crate) fn read_time(
+        &self,
+        call: &mut Call<'_>,
+        now: Timestamp,
+        text: &str,
+        field: &str,
+    ) -> Result<Reading> {
+        // What there is to say about the calendar was said when it was chosen.
+        let earlier = call.warnings.clone();
+        let calendar = self.calendar(call)?;
+        call.warnings = earlier;
+        let now = now.to_zoned_datetime(self.zone.rules().clone());
+        let reader = Reader::new(now, &call.service.time.zones);
+        reader.calendar(&calendar).read(text, &mut call.warnings).with_field(field)
+    }
+}

@@ -1,0 +1,4 @@
+//! The operations that read a workspace's events.
+
+mod activity;
+mod wait;

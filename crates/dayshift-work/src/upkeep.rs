@@ -1,0 +1,49 @@
+//! What each kind of item needs when time passes, or the schema changes.
+
+use std::sync::LazyLock;
+
+use dayshift_api::Result;
+use dayshift_store::{Observer, Tx};
+
+use crate::service::Upkeep;
+use crate::transaction::{Work, rewind};
+use crate::watch::Watch;
+use crate::{todo, triage};
+
+/// The last migration that emptied `triage_keys`.
+const KEYS_EMPTIED_AT: i64 = 10;
+
+/// The upkeep of TODOs and triage.
+#[derive(Debug)]
+pub(crate) struct AllItems;
+
+impl Upkeep for AllItems {
+    fn up_to_date(&self) -> &str {
+        static CONDITION: LazyLock<String> =
+            LazyLock::new(|| format!("{} AND NOT {}", todo::UP_TO_DATE, rewind::condition()));
+        &CONDITION
+    }
+
+    fn catch_up(&self, work: &mut Work<'_>) -> Result<()> {
+        if rewind::record_setback(work)? {
+            todo::rewind(work)?;
+            triage::rewind(work)?;
+        }
+        todo::catch_up(work)
+    }
+}
+
+impl Observer for Watch {
+    fn committed(&self) {
+        self.notify();
+    }
+
+    fn migrated(&self, tx: &Tx, version: i64) -> Result<()> {
+        if version < KEYS_EMPTIED_AT {
+            for workspace in tx.all("SELECT id FROM workspaces", &[])? {
+                triage::rebuild_keys(tx, workspace)?;
+            }
+        }
+        Ok(())
+    }
+}
