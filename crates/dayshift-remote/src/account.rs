@@ -6,15 +6,15 @@ use std::time::{Duration, SystemTime};
 
 use dayshift_api::{Cancellation, Code, Error, Result};
 
-use crate::cache::{Entry, Shelf};
-use crate::metadata::Metadata;
-use crate::refusal::Setback;
+use crate::cache::{CacheFolder, Entry};
+use crate::failure::CallError;
+use crate::metadata::ResourceMetadata;
 use crate::secret::Secret;
-use crate::tokens::{self, Access};
-use crate::{ServerUrl, SignInCode, Web, device};
+use crate::tokens::{self, AccessToken};
+use crate::{HttpClient, ServerUrl, SignInCode, device};
 
 /// Longer than a refresh takes with a slow identity server.
-const LOCK_PATIENCE: Duration = Duration::from_secs(25);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(25);
 
 /// Where a client's token comes from.
 #[derive(Clone, Debug)]
@@ -70,10 +70,10 @@ pub struct Logout {
 #[derive(Debug)]
 pub(crate) struct Account {
     pub(crate) server: ServerUrl,
-    pub(crate) web: Web,
+    pub(crate) http: HttpClient,
     source: Source,
     /// The outer `None` is not asked yet.
-    metadata: Mutex<Option<Option<Metadata>>>,
+    metadata: Mutex<Option<Option<ResourceMetadata>>>,
 }
 
 impl Account {
@@ -81,11 +81,11 @@ impl Account {
         if matches!(&source, Source::Token(token) if !token.is_sendable()) {
             return Err(Error::invalid("DAYSHIFT_TOKEN", "A token is one line of printable text"));
         }
-        Ok(Self { server, web: Web::default(), source, metadata: Mutex::default() })
+        Ok(Self { server, http: HttpClient::default(), source, metadata: Mutex::default() })
     }
 
     /// The token to send, other than one that the server has just `rejected`.
-    pub(crate) fn token(&self, rejected: Option<&Secret>) -> Result<Option<Secret>, Setback> {
+    pub(crate) fn token(&self, rejected: Option<&Secret>) -> Result<Option<Secret>, CallError> {
         match &self.source {
             Source::Token(token) => Ok(rejected.is_none().then(|| token.clone())),
             Source::Cache { .. } => Ok(self.login(rejected)?.map(|login| login.token)),
@@ -93,10 +93,10 @@ impl Account {
     }
 
     /// The cache is read for each call, so that a login or a logout elsewhere counts at once.
-    pub(crate) fn login(&self, rejected: Option<&Secret>) -> Result<Option<Login>, Setback> {
-        for shelf in self.shelves().filter(|shelf| !shelf.is_empty()) {
+    pub(crate) fn login(&self, rejected: Option<&Secret>) -> Result<Option<Login>, CallError> {
+        for folder in self.folders().filter(|folder| !folder.is_empty()) {
             let Some(metadata) = self.metadata()? else { break };
-            if let Some(login) = self.valid_or_renewed(&shelf, &metadata, rejected)? {
+            if let Some(login) = self.valid_or_renewed(&folder, &metadata, rejected)? {
                 return Ok(Some(login));
             }
         }
@@ -108,11 +108,11 @@ impl Account {
         *self.known_metadata() = None;
     }
 
-    pub(crate) fn metadata(&self) -> Result<Option<Metadata>, Setback> {
+    pub(crate) fn metadata(&self) -> Result<Option<ResourceMetadata>, CallError> {
         if let Some(known) = &*self.known_metadata() {
             return Ok(known.clone());
         }
-        let fetched = Metadata::fetch(&self.web, &self.server)?;
+        let fetched = ResourceMetadata::fetch(&self.http, &self.server)?;
         *self.known_metadata() = Some(fetched.clone());
         Ok(fetched)
     }
@@ -122,7 +122,7 @@ impl Account {
     }
 
     /// The server's 401, with what to do about it from here.
-    pub(crate) fn explain(&self, refusal: Error, had_token: bool) -> Setback {
+    pub(crate) fn explain(&self, refusal: Error, had_token: bool) -> CallError {
         let Source::Cache { workspaces, .. } = &self.source else {
             let hint = "Correct DAYSHIFT_TOKEN, or unset it and run `dayshift login`";
             return refusal.with_hint(hint).into();
@@ -131,7 +131,7 @@ impl Account {
         let workspace = shell_word(&workspaces[0]);
         let login = format!("dayshift login --server {server} --workspace {workspace}");
         match self.metadata() {
-            Err(setback) => setback,
+            Err(failure) => failure,
             Ok(None) => refusal.with_hint("Set DAYSHIFT_TOKEN to a token of that server").into(),
             Ok(Some(_)) if had_token => {
                 refusal.with_hint(format!("Run `{login} --force` in a terminal")).into()
@@ -147,23 +147,23 @@ impl Account {
     /// Runs the device flow and saves its tokens. It ends early if another program gets there first.
     pub(crate) fn sign_in(
         &self,
-        metadata: &Metadata,
+        metadata: &ResourceMetadata,
         show: impl FnOnce(&SignInCode),
         until: &Cancellation,
     ) -> Result<()> {
-        let (folder, workspaces) = self.cache().ok_or_else(|| {
+        let (root, workspaces) = self.cache().ok_or_else(|| {
             Error::new(Code::CacheError, "There is no folder in which to keep a token")
                 .with_hint("Set DAYSHIFT_HOME to a folder outside the repository")
         })?;
-        let shelf = Shelf::new(folder, self.server.as_str(), &workspaces[0]);
+        let folder = CacheFolder::new(root, self.server.as_str(), &workspaces[0]);
         // Nobody should approve a sign-in that cannot be kept.
-        drop(shelf.lock(LOCK_PATIENCE)?);
-        let saved = || Some(shelf.read(&metadata.issuer)?.tokens.access?.token);
+        drop(folder.lock(LOCK_TIMEOUT)?);
+        let saved = || Some(folder.read(&metadata.issuer)?.tokens.access?.token);
         let had_none = saved().is_none();
         let is_done_elsewhere = || had_none && saved().is_some();
         let pause = |interval| until.sleep(interval) || is_done_elsewhere();
-        match device::sign_in(&self.web, metadata, show, pause)? {
-            Some(tokens) => shelf.lock(LOCK_PATIENCE)?.write(&Entry {
+        match device::sign_in(&self.http, metadata, show, pause)? {
+            Some(tokens) => folder.lock(LOCK_TIMEOUT)?.write(&Entry {
                 server: self.server.to_string(),
                 workspace: workspaces[0].clone(),
                 issuer: metadata.issuer.clone(),
@@ -178,23 +178,25 @@ impl Account {
 
     /// Tokens are deleted before they are revoked, and the server is not asked, so it works offline.
     pub(crate) fn sign_out(&self, everywhere: bool) -> Result<Vec<Logout>> {
-        let shelves = match self.cache().filter(|_| everywhere) {
-            Some((folder, _)) => Shelf::all(folder, &self.server),
-            None => Vec::from_iter(self.shelves().find(|shelf| !shelf.is_empty())),
+        let folders = match self.cache() {
+            Some((root, _)) if everywhere => CacheFolder::all(root, &self.server),
+            _ => self.folders().filter(|folder| !folder.is_empty()).take(1).collect(),
         };
         let mut entries = Vec::new();
-        for shelf in shelves {
-            entries.extend(shelf.lock(LOCK_PATIENCE)?.clear()?);
+        for folder in folders {
+            entries.extend(folder.lock(LOCK_TIMEOUT)?.clear()?);
         }
         entries.sort_by(|one, other| one.workspace.cmp(&other.workspace));
-        let revoke = |Entry { workspace, issuer, client_id, tokens, .. }| Logout {
-            workspace,
-            revoked: tokens::revoke(&self.web, &issuer, &client_id, &tokens),
-        };
-        Ok(entries.into_iter().map(revoke).collect())
+        let mut logouts = Vec::new();
+        for entry in entries {
+            let revoked =
+                tokens::revoke(&self.http, &entry.issuer, &entry.client_id, &entry.tokens);
+            logouts.push(Logout { workspace: entry.workspace, revoked });
+        }
+        Ok(logouts)
     }
 
-    fn known_metadata(&self) -> MutexGuard<'_, Option<Option<Metadata>>> {
+    fn known_metadata(&self) -> MutexGuard<'_, Option<Option<ResourceMetadata>>> {
         self.metadata.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -203,31 +205,31 @@ impl Account {
         Some((folder.as_deref()?, workspaces))
     }
 
-    fn shelves(&self) -> impl Iterator<Item = Shelf> {
-        self.cache().into_iter().flat_map(|(folder, workspaces)| {
-            workspaces.iter().map(|name| Shelf::new(folder, self.server.as_str(), name))
+    fn folders(&self) -> impl Iterator<Item = CacheFolder> {
+        self.cache().into_iter().flat_map(|(root, workspaces)| {
+            workspaces.iter().map(|name| CacheFolder::new(root, self.server.as_str(), name))
         })
     }
 
     fn valid_or_renewed(
         &self,
-        shelf: &Shelf,
-        metadata: &Metadata,
+        folder: &CacheFolder,
+        metadata: &ResourceMetadata,
         rejected: Option<&Secret>,
     ) -> Result<Option<Login>> {
-        let holds_until = |access: &Access, end: Option<SystemTime>| {
+        let holds_until = |access: &AccessToken, end: Option<SystemTime>| {
             Some(&access.token) != rejected && end.is_none_or(|end| SystemTime::now() < end)
         };
         let is_fresh = |entry: &Entry| {
             entry.tokens.access.as_ref().is_some_and(|access| holds_until(access, access.renew))
         };
-        let first = shelf.read(&metadata.issuer);
+        let first = folder.read(&metadata.issuer);
         if first.as_ref().is_none_or(is_fresh) {
             return Ok(first.and_then(login));
         }
         // A refresh token may work only once, so one program uses it and the others read the result.
-        let locked = shelf.lock(LOCK_PATIENCE)?;
-        let mut entry = match shelf.read(&metadata.issuer) {
+        let locked = folder.lock(LOCK_TIMEOUT)?;
+        let mut entry = match folder.read(&metadata.issuer) {
             Some(entry) if !is_fresh(&entry) => entry,
             other => return Ok(other.and_then(login)),
         };
@@ -236,22 +238,25 @@ impl Account {
             // This deletes the expired token, and shows that new ones could be saved.
             locked.write(&entry)?;
             let client = entry.approved.as_ref().unwrap_or(&metadata.client);
-            match tokens::refresh(&self.web, &metadata.issuer, client, &token) {
+            match tokens::refresh(&self.http, &metadata.issuer, client, &token) {
                 Ok(Some(tokens)) => entry.tokens = tokens,
                 Ok(None) => entry.tokens.refresh = None,
-                Err(error) => return login(entry).map(Some).ok_or_else(|| not_renewed(&error)),
+                // The old token serves until it expires.
+                Err(_) if entry.tokens.access.is_some() => return Ok(login(entry)),
+                Err(error) => return Err(not_renewed(&error)),
             }
         }
-        match entry.tokens.access {
-            Some(_) => locked.write(&entry)?,
-            None => locked.remove(&entry.issuer)?,
+        if entry.tokens.access.is_some() {
+            locked.write(&entry)?;
+        } else {
+            locked.remove(&entry.issuer)?;
         }
         Ok(login(entry))
     }
 }
 
 fn login(Entry { workspace, issuer, tokens, .. }: Entry) -> Option<Login> {
-    let Access { token, expires, .. } = tokens.access?;
+    let AccessToken { token, expires, .. } = tokens.access?;
     Some(Login { workspace, issuer, expires, renews: tokens.refresh.is_some(), token })
 }
 
@@ -263,8 +268,8 @@ fn not_renewed(cause: &Error) -> Error {
 
 /// An agent may run the command in a hint as it stands, and a folder can have any name.
 fn shell_word(text: &str) -> String {
-    match text.chars().all(|sign| sign.is_alphanumeric() || "-_.:/".contains(sign)) {
-        true => text.to_owned(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
+    if text.chars().all(|sign| sign.is_alphanumeric() || "-_.:/".contains(sign)) {
+        return text.to_owned();
     }
+    format!("'{}'", text.replace('\'', r"'\''"))
 }

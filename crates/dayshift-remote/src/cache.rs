@@ -1,6 +1,6 @@
 //! Tokens on disk, at `SERVER/WORKSPACE/ISSUER.json`, with each name hashed.
 //!
-//! Readers take no lock, since a file is only ever replaced whole. Writers hold their shelf's.
+//! Readers take no lock, since a file is only ever replaced whole. Writers hold their folder's.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
@@ -33,37 +33,40 @@ pub(crate) struct Entry {
 
 /// The folder of one workspace on one server.
 #[derive(Debug)]
-pub(crate) struct Shelf {
+pub(crate) struct CacheFolder {
     root: PathBuf,
-    folder: PathBuf,
+    path: PathBuf,
 }
 
-/// A shelf that no other program is changing.
-pub(crate) struct Locked<'a> {
-    shelf: &'a Shelf,
+/// A folder that no other program is changing.
+pub(crate) struct LockedFolder<'a> {
+    folder: &'a CacheFolder,
     _lock: File,
 }
 
+/// The first half of its SHA-256.
 fn hashed(name: &str) -> String {
-    let half = digest(&SHA256, name.as_bytes()).as_ref().first_chunk().copied();
-    format!("{:032x}", u128::from_be_bytes(half.expect("a digest has 32 bytes")))
+    hex::encode(&digest(&SHA256, name.as_bytes()).as_ref()[..16])
 }
 
-fn listed(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+/// Nothing, if the folder cannot be read.
+fn list(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = folder.read_dir() else { return Vec::new() };
+    entries.flatten().map(|entry| entry.path()).collect()
 }
 
-impl Shelf {
+impl CacheFolder {
     /// Workspaces' names are compared without case, as the server compares them.
     pub(crate) fn new(root: &Path, server: &str, workspace: &str) -> Self {
-        let folder = root.join(hashed(server)).join(hashed(&workspace.to_lowercase()));
-        Self { root: root.to_owned(), folder }
+        let path = root.join(hashed(server)).join(hashed(&workspace.to_lowercase()));
+        Self { root: root.to_owned(), path }
     }
 
     /// Those of every workspace that has signed in to `server`.
     pub(crate) fn all(root: &Path, server: &ServerUrl) -> Vec<Self> {
-        let folders = listed(&root.join(hashed(server.as_str()))).filter(|path| path.is_dir());
-        folders.map(|folder| Self { root: root.to_owned(), folder }).collect()
+        let paths = list(&root.join(hashed(server.as_str())));
+        let folders = paths.into_iter().filter(|path| path.is_dir());
+        folders.map(|path| Self { root: root.to_owned(), path }).collect()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -76,12 +79,12 @@ impl Shelf {
     }
 
     /// Makes the folders, for their owner alone, and waits to be their only writer.
-    pub(crate) fn lock(&self, timeouts: Duration) -> Result<Locked<'_>> {
+    pub(crate) fn lock(&self, timeout: Duration) -> Result<LockedFolder<'_>> {
         let file = self.open_lock().map_err(|error| self.unusable(&error))?;
-        let deadline = Instant::now() + timeouts;
+        let deadline = Instant::now() + timeout;
         loop {
             match file.try_lock() {
-                Ok(()) => return Ok(Locked { shelf: self, _lock: file }),
+                Ok(()) => return Ok(LockedFolder { folder: self, _lock: file }),
                 Err(TryLockError::Error(error)) => return Err(self.unusable(&error)),
                 Err(TryLockError::WouldBlock) if Instant::now() >= deadline => {
                     let message = "Another program has held the token cache for too long";
@@ -102,30 +105,33 @@ impl Shelf {
             folders.mode(0o700);
             file.mode(0o600);
         }
-        folders.recursive(true).create(&self.folder)?;
+        folders.recursive(true).create(&self.path)?;
         keep_private(&self.root)?;
         // Some people keep their whole home folder in git.
         file.write(true).create(true).open(self.root.join(".gitignore"))?.write_all(b"*\n")?;
-        file.open(self.folder.join(LOCK))
+        file.open(self.path.join(LOCK))
     }
 
     fn file(&self, issuer: &str) -> PathBuf {
-        self.folder.join(hashed(issuer)).with_extension("json")
+        self.path.join(hashed(issuer)).with_extension("json")
     }
 
     /// With any draft that a crash has left.
     fn files(&self) -> impl Iterator<Item = PathBuf> + use<> {
-        listed(&self.folder).filter(|path| !path.ends_with(LOCK))
+        list(&self.path).into_iter().filter(|path| !path.ends_with(LOCK))
     }
 
     fn read_file(&self, path: &Path) -> Option<Entry> {
-        keep_private(&self.root).ok().filter(|()| path.is_file())?;
+        keep_private(&self.root).ok()?;
+        if !path.is_file() {
+            return None;
+        }
         let mut bytes = Vec::new();
         File::open(path).ok()?.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
         let entry: Entry = serde_json::from_slice(&bytes).ok()?;
-        let place = Self::new(&self.root, &entry.server, &entry.workspace).file(&entry.issuer);
+        let own_path = Self::new(&self.root, &entry.server, &entry.workspace).file(&entry.issuer);
         let is_sound = entry.tokens.access.as_ref().is_none_or(|it| it.token.is_sendable());
-        (place == path && is_sound).then_some(entry)
+        (own_path == path && is_sound).then_some(entry)
     }
 
     fn unusable(&self, cause: &io::Error) -> Error {
@@ -139,10 +145,10 @@ impl Shelf {
 #[cfg(unix)]
 pub(crate) fn keep_private(folder: &Path) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
-    match folder.metadata()?.permissions().mode() & 0o077 {
-        0 => Ok(()),
-        _ => fs::set_permissions(folder, fs::Permissions::from_mode(0o700)),
+    if folder.metadata()?.permissions().mode() & 0o077 != 0 {
+        fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
     }
+    Ok(())
 }
 
 /// On Windows the user's data folder is private, and what is made in it inherits that.
@@ -155,36 +161,39 @@ fn discard(path: &Path) -> io::Result<()> {
     if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
 }
 
-impl Locked<'_> {
+impl LockedFolder<'_> {
     pub(crate) fn write(&self, entry: &Entry) -> Result<()> {
-        let path = self.shelf.file(&entry.issuer);
-        let replace = || {
-            if path.is_dir() {
-                discard(&path)?;
-            }
-            // A temporary file is made for its owner alone.
-            let mut draft = tempfile::NamedTempFile::new_in(&self.shelf.folder)?;
-            draft.write_all(&serde_json::to_vec(entry)?)?;
-            draft.as_file().sync_all()?;
-            // Unlike `persist`, this works on Windows while another program reads the old file.
-            fs::rename(&draft, &path)?;
-            // Not every system can flush a folder.
-            let _ = File::open(&self.shelf.folder).and_then(|folder| folder.sync_all());
-            Ok(())
-        };
-        replace().map_err(|error| self.shelf.unusable(&error))
+        self.replace_file(entry).map_err(|error| self.folder.unusable(&error))
+    }
+
+    fn replace_file(&self, entry: &Entry) -> io::Result<()> {
+        let path = self.folder.file(&entry.issuer);
+        if path.is_dir() {
+            discard(&path)?;
+        }
+        // A temporary file is made for its owner alone.
+        let mut draft = tempfile::NamedTempFile::new_in(&self.folder.path)?;
+        draft.write_all(&serde_json::to_vec(entry)?)?;
+        draft.as_file().sync_all()?;
+        // Unlike `persist`, this works on Windows while another program reads the old file.
+        fs::rename(&draft, &path)?;
+        // Not every system can flush a folder.
+        if let Ok(folder) = File::open(&self.folder.path) {
+            let _ = folder.sync_all();
+        }
+        Ok(())
     }
 
     pub(crate) fn remove(&self, issuer: &str) -> Result<()> {
-        discard(&self.shelf.file(issuer)).map_err(|error| self.shelf.unusable(&error))
+        discard(&self.folder.file(issuer)).map_err(|error| self.folder.unusable(&error))
     }
 
     /// Deletes everything, and gives what could be read.
     pub(crate) fn clear(&self) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
-        for path in self.shelf.files() {
-            entries.extend(self.shelf.read_file(&path));
-            discard(&path).map_err(|error| self.shelf.unusable(&error))?;
+        for path in self.folder.files() {
+            entries.extend(self.folder.read_file(&path));
+            discard(&path).map_err(|error| self.folder.unusable(&error))?;
         }
         Ok(entries)
     }

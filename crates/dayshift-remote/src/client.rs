@@ -9,20 +9,20 @@ use dayshift_api::{
 use ring::rand::{SystemRandom, generate};
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use ureq::http::Request;
 use ureq::http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, EXPECT, WWW_AUTHENTICATE};
 
 use crate::account::Account;
-use crate::refusal::{self, Reach, Setback};
+use crate::failure::{self, CallError, Reach};
 use crate::retry::{self, Retries, Timeouts};
 use crate::secret::Secret;
-use crate::web::Bounds;
-use crate::{Credential, Login, Logout, Reply, ServerUrl, SignInCode, launch, url, wait};
+use crate::{
+    Credential, Login, Logout, Reply, RequestOptions, ServerUrl, SignInCode, address, launch, wait,
+};
 
 /// A result's JSON on one line, and then its text form.
 const WITH_TEXT: &str = "application/vnd.dayshift.answer";
-const CALL: Bounds = Bounds { time: Duration::from_secs(30), bytes: 64 << 20 };
-const TRANSFER: Bounds = Bounds { time: Duration::from_secs(600), bytes: 256 << 20 };
+const CALL: Limits = Limits { timeout: Duration::from_secs(30), reply_bytes: 64 << 20 };
+const TRANSFER: Limits = Limits { timeout: Duration::from_secs(600), reply_bytes: 256 << 20 };
 
 /// Which server to use, and how.
 #[derive(Clone, Debug)]
@@ -65,18 +65,24 @@ pub struct Download {
     pub todos: u64,
 }
 
+#[derive(Clone, Copy)]
+struct Limits {
+    timeout: Duration,
+    reply_bytes: u64,
+}
+
 struct Post<'a> {
     path: &'a str,
     headers: &'a [(&'a str, &'a str)],
     body: &'a [u8],
-    bounds: Bounds,
+    limits: Limits,
 }
 
 impl Remote {
     /// Opens nothing yet.
     pub fn new(options: Options) -> Result<Self> {
         let Options { server, credential, allow_http, interactive } = options;
-        if !allow_http && !url::is_private(server.as_str()) {
+        if !allow_http && !address::is_private(server.as_str()) {
             let message = format!("{server} is plain HTTP, so others could read your token");
             return Err(Error::invalid("DAYSHIFT_SERVER", message).with_hint(
                 "Use https, or on a network that you trust set DAYSHIFT_ALLOW_HTTP=on",
@@ -104,10 +110,11 @@ impl Remote {
         if self.account.has_fixed_token() || (!afresh && self.login()?.is_some()) {
             return Ok(false);
         }
-        match self.retries(false).run(|| self.account.metadata())? {
-            Some(metadata) => self.account.sign_in(&metadata, show, until).map(|()| true),
-            None => Ok(false),
-        }
+        let Some(metadata) = self.retries(false).run(|| self.account.metadata())? else {
+            return Ok(false);
+        };
+        self.account.sign_in(&metadata, show, until)?;
+        Ok(true)
     }
 
     /// Deletes and revokes the sign-in that calls use, or those of every workspace on this server.
@@ -117,14 +124,16 @@ impl Remote {
 
     /// Whether the server says that it is ready. No token is sent.
     pub fn check_ready(&self) -> Result<()> {
-        let Account { server, web, .. } = &*self.account;
-        let reply = web.get(&format!("{server}/readyz"));
-        let reply = reply.map_err(|failure| refusal::no_reply(server, &failure).error)?;
-        match (reply.status, reply.json::<IgnoredAny>()) {
-            (200, Some(_)) => Ok(()),
-            (200, None) => Err(refusal::stranger(server).error),
-            _ => Err(refusal::of(server, &reply).error),
+        let Account { server, http, .. } = &*self.account;
+        let reply = http.get(&format!("{server}/readyz"));
+        let reply = reply.map_err(|error| failure::no_reply(server, &error).error)?;
+        if reply.status != 200 {
+            return Err(failure::from_reply(server, &reply).error);
         }
+        if reply.json::<IgnoredAny>().is_none() {
+            return Err(failure::not_dayshift(server).error);
+        }
+        Ok(())
     }
 
     /// Sends a file to `/transfer/import`, once, and gives the report.
@@ -134,22 +143,22 @@ impl Remote {
             (CONTENT_TYPE.as_str(), "application/octet-stream"),
             (EXPECT.as_str(), "100-continue"),
         ];
-        let path = &format!("/transfer/import?{}", url::form(query));
-        let sent = self.attempt(&Post { path, headers, body: file, bounds: TRANSFER });
-        sent.and_then(|reply| self.answer(reply)).map_err(|setback| match setback.reach {
-            Reach::Unknown => retry::unknown_outcome(&setback.error)
+        let path = &format!("/transfer/import?{}", address::form(query));
+        let sent = self.attempt(&Post { path, headers, body: file, limits: TRANSFER });
+        sent.and_then(|reply| self.answer(reply)).map_err(|failure| match failure.reach {
+            Reach::Unknown => retry::unknown_outcome(&failure.error)
                 .with_hint("Import it again: what has already arrived is left alone"),
-            _ => setback.error,
+            _ => failure.error,
         })
     }
 
     /// Fetches a file from `/transfer/export`.
     pub fn export(&self, query: &[(&str, &str)]) -> Result<Download> {
-        let path = &format!("/transfer/export?{}", url::form(query));
-        let post = Post { path, headers: &[], body: &[], bounds: TRANSFER };
+        let path = &format!("/transfer/export?{}", address::form(query));
+        let post = Post { path, headers: &[], body: &[], limits: TRANSFER };
         let reply = self.retries(false).run(|| self.attempt(&post))?;
         let todos = reply.header("dayshift-todos").and_then(|count| count.parse().ok());
-        let todos = todos.ok_or_else(|| refusal::stranger(&self.account.server).error)?;
+        let todos = todos.ok_or_else(|| failure::not_dayshift(&self.account.server).error)?;
         Ok(Download { bytes: reply.body, todos })
     }
 
@@ -167,17 +176,19 @@ impl Remote {
         let accepted = format!("application/json, {WITH_TEXT}");
         let mut headers =
             vec![(CONTENT_TYPE.as_str(), "application/json"), (ACCEPT.as_str(), &*accepted)];
-        headers.extend(writes.then_some(("idempotency-key", &*key)));
+        if writes {
+            headers.push(("idempotency-key", &key));
+        }
         let path = format!("{route}/{}", entry.spec.name);
         self.retries(writes).run(|| {
-            let mut bounds = CALL;
+            let mut limits = CALL;
             if let Some(deadline) = waits_until {
                 let slice = wait::slice(deadline, self.account.login(None)?);
                 arguments["timeout_seconds"] = slice.as_secs_f64().into();
-                bounds.time += slice;
+                limits.timeout += slice;
             }
             let body = arguments.to_string();
-            let post = Post { path: &path, headers: &headers, body: body.as_bytes(), bounds };
+            let post = Post { path: &path, headers: &headers, body: body.as_bytes(), limits };
             self.answer(self.attempt(&post)?)
         })
     }
@@ -187,7 +198,7 @@ impl Remote {
     }
 
     /// One try, or two if the first token is refused and another can be had.
-    fn attempt(&self, post: &Post<'_>) -> Result<Reply, Setback> {
+    fn attempt(&self, post: &Post<'_>) -> Result<Reply, CallError> {
         let mut token = self.account.token(None)?;
         let mut reply = self.post(post, token.as_ref())?;
         if reply.status == 401 {
@@ -197,62 +208,70 @@ impl Remote {
                 reply = self.post(post, token.as_ref())?;
             }
         }
-        let setback = || refusal::of(&self.account.server, &reply);
+        if reply.status == 200 {
+            return Ok(reply);
+        }
+        let failure = failure::from_reply(&self.account.server, &reply);
         match reply.status {
-            200 => Ok(reply),
-            401 => Err(self.account.explain(setback().error, token.is_some())),
+            401 => Err(self.account.explain(failure.error, token.is_some())),
             // One bad credential too many, which no wait would mend.
             429 if reply.header(WWW_AUTHENTICATE.as_str()).is_some() => {
-                let refusal = Error::new(Code::Unauthorized, setback().error.message);
+                let refusal = Error::new(Code::Unauthorized, failure.error.message);
                 Err(self.account.explain(refusal, token.is_some()))
             }
-            _ => Err(setback()),
+            _ => Err(failure),
         }
     }
 
-    fn post(&self, post: &Post<'_>, token: Option<&Secret>) -> Result<Reply, Setback> {
-        let Account { server, web, .. } = &*self.account;
-        let folder = self.account.cache().filter(|_| token.is_none());
-        let launched = folder.and_then(|(folder, _)| launch::find(folder, server));
-        let (url, token) = match &launched {
-            Some((address, secret)) => (format!("http://{address}{}", post.path), Some(secret)),
-            None => (format!("{server}{}", post.path), token),
-        };
-        let mut request = Request::post(url);
-        for (name, value) in post.headers {
-            request = request.header(*name, *value);
+    fn post(&self, post: &Post<'_>, token: Option<&Secret>) -> Result<Reply, CallError> {
+        let Account { server, http, .. } = &*self.account;
+        let mut url = format!("{server}{}", post.path);
+        let mut authorization = token.map(bearer);
+        if token.is_none()
+            && let Some((folder, _)) = self.account.cache()
+            && let Some((address, secret)) = launch::find(folder, server)
+        {
+            url = format!("http://{address}{}", post.path);
+            authorization = Some(bearer(&secret));
         }
-        if let Some(token) = token {
-            request = request.header(AUTHORIZATION, format!("Bearer {}", token.reveal()));
+        let mut headers = post.headers.to_vec();
+        if let Some(authorization) = &authorization {
+            headers.push((AUTHORIZATION.as_str(), authorization));
         }
         if self.interactive.is_some() {
-            request = request.header("dayshift-interactive", "1");
+            headers.push(("dayshift-interactive", "1"));
         }
-        let sent = web.send(request, post.body, post.bounds);
-        sent.map_err(|failure| refusal::no_reply(server, &failure))
+        let options = RequestOptions { timeout: post.limits.timeout, ..RequestOptions::default() };
+        http.post(&url, &headers, post.body, options, post.limits.reply_bytes)
+            .map_err(|error| failure::no_reply(server, &error))
     }
 
-    fn answer(&self, reply: Reply) -> Result<Answer, Setback> {
+    fn answer(&self, reply: Reply) -> Result<Answer, CallError> {
         let has_text = reply.header(CONTENT_TYPE.as_str()) == Some(WITH_TEXT);
         let body = String::from_utf8(reply.body).unwrap_or_default();
-        let answer = match body.split_once('\n').filter(|_| has_text) {
-            Some((json, text)) => Answer { json: json.to_owned(), text: Some(text.to_owned()) },
-            None => Answer { json: body, text: None },
+        let answer = match body.split_once('\n') {
+            Some((json, text)) if has_text => {
+                Answer { json: json.to_owned(), text: Some(text.to_owned()) }
+            }
+            _ => Answer { json: body, text: None },
         };
         // The JSON is passed on as it is, inside messages that a line break would end.
         let is_line = answer.json.starts_with('{') && !answer.json.contains('\n');
-        match is_line && serde_json::from_str::<IgnoredAny>(&answer.json).is_ok() {
-            true => Ok(answer),
-            false => {
-                Err(Setback { reach: Reach::Unknown, ..refusal::stranger(&self.account.server) })
-            }
+        if !is_line || serde_json::from_str::<IgnoredAny>(&answer.json).is_err() {
+            let failure = failure::not_dayshift(&self.account.server);
+            return Err(CallError { reach: Reach::Unknown, ..failure });
         }
+        Ok(answer)
     }
 }
 
+fn bearer(token: &Secret) -> String {
+    format!("Bearer {}", token.reveal())
+}
+
 fn request_key() -> String {
-    let random = generate(&SystemRandom::new()).expect("the system gives random numbers");
-    format!("{:032x}", u128::from_be_bytes(random.expose()))
+    let random = generate::<[u8; 16]>(&SystemRandom::new());
+    hex::encode(random.expect("the system gives random numbers").expose())
 }
 
 impl Client for Remote {

@@ -7,12 +7,11 @@ use dayshift_api::{Code, Error, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::metadata::{Metadata, Registration, Target};
+use crate::metadata::{Registration, ResourceMetadata};
 use crate::secret::Secret;
-use crate::tokens::{self, Grant, Refusal, Tokens};
-use crate::{Provider, Web, url};
+use crate::tokens::{self, Decision, Grant, OAuthError, Tokens};
+use crate::{HttpClient, ProviderMetadata, address};
 
-const GRANT: &str = "urn:ietf:params:oauth:grant-type:device_code";
 /// The pause between polls if none is named, and what `slow_down` adds to it.
 const STEP: Duration = Duration::from_secs(5);
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
@@ -41,7 +40,9 @@ pub struct SignInCode {
 impl fmt::Display for SignInCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { url, code, url_with_code, caution } = self;
-        caution.iter().try_for_each(|caution| write!(f, "{caution}. "))?;
+        if let Some(caution) = caution {
+            write!(f, "{caution}. ")?;
+        }
         match url_with_code {
             Some(url) => {
                 write!(f, "To sign in, open {url} and check that it shows the code {code}")
@@ -54,15 +55,16 @@ impl fmt::Display for SignInCode {
 impl SignInCode {
     /// Whether a terminal may print it and a browser may open it.
     fn is_safe(&self) -> bool {
-        self.url_with_code.iter().chain([&self.url]).all(|page| url::is_private(page))
+        address::is_private(&self.url)
+            && self.url_with_code.as_deref().is_none_or(address::is_private)
             && !self.to_string().contains(char::is_control)
     }
 }
 
 #[derive(Deserialize)]
-struct Started {
+struct DeviceAuthorization {
     #[serde(flatten)]
-    shown: SignInCode,
+    code: SignInCode,
     device_code: Secret,
     #[serde(default)]
     expires_in: Value,
@@ -72,60 +74,69 @@ struct Started {
 
 /// Runs the flow. `pause` sleeps, and says whether to stop, which gives `None`.
 pub(crate) fn sign_in(
-    web: &Web,
-    metadata: &Metadata,
+    http: &HttpClient,
+    metadata: &ResourceMetadata,
     show: impl FnOnce(&SignInCode),
     mut pause: impl FnMut(Duration) -> bool,
 ) -> Result<Option<Tokens>> {
-    let provider = Provider::discover(web, &metadata.issuer)?;
-    let endpoints = provider.device_authorization_endpoint.zip(provider.token_endpoint);
-    let (first, second) = endpoints.ok_or_else(|| {
-        Error::new(Code::Unauthorized, "The identity server does not offer the device flow")
-            .with_hint("Have it turned on, or set DAYSHIFT_TOKEN to an API token")
-    })?;
-    let mut started = start(web, &first, &metadata.client)?;
-    started.shown.caution = metadata.other_audience.as_ref().map(|audience| {
+    let provider = ProviderMetadata::discover(http, &metadata.issuer)?;
+    let (Some(device_endpoint), Some(token_endpoint)) =
+        (provider.device_authorization_endpoint, provider.token_endpoint)
+    else {
+        let message = "The identity server does not offer the device flow";
+        return Err(Error::new(Code::Unauthorized, message)
+            .with_hint("Have it turned on, or set DAYSHIFT_TOKEN to an API token"));
+    };
+    let mut started = start(http, &device_endpoint, &metadata.client)?;
+    started.code.caution = metadata.other_audience.as_ref().map(|audience| {
         format!("The server will get your token for {audience:?}, so approve only if you trust it")
     });
-    show(&started.shown);
+    show(&started.code);
+
+    let grant = Grant::DeviceCode(&started.device_code);
     let deadline = Instant::now() + tokens::seconds(&started.expires_in).unwrap_or(USUAL_LIFE);
     let mut interval = tokens::seconds(&started.interval).unwrap_or(STEP).max(SHORTEST_PAUSE);
-    while !pause(interval.min(deadline.saturating_duration_since(Instant::now()))) {
-        let grant = (GRANT, "device_code", &started.device_code);
-        let at_the_end = match tokens::request(web, &second, &metadata.client, grant) {
-            Ok(Grant::Given(tokens)) => return Ok(Some(tokens)),
-            Ok(Grant::Refused(refusal)) => {
-                match refusal.error.as_str() {
-                    "authorization_pending" => {}
-                    "slow_down" => interval += STEP,
-                    _ => return Err(refused(&refusal)),
-                }
-                expired()
-            }
+    loop {
+        let time_left = deadline.saturating_duration_since(Instant::now());
+        if pause(interval.min(time_left)) {
+            return Ok(None);
+        }
+        let mut outage = None;
+        match tokens::exchange(http, &token_endpoint, &metadata.client, grant) {
+            Ok(Decision::Issued(tokens)) => return Ok(Some(tokens)),
+            Ok(Decision::Refused(refusal)) => match refusal.error.as_str() {
+                "authorization_pending" => {}
+                "slow_down" => interval += STEP,
+                _ => return Err(refused(&refusal)),
+            },
             // The person may be half way through, so an outage is waited out.
             Err(error) => {
                 interval = interval.max(LONGEST_PAUSE.min(interval * 2));
-                error
+                outage = Some(error);
             }
-        };
+        }
         if Instant::now() >= deadline {
-            return Err(at_the_end);
+            return Err(outage.unwrap_or_else(expired));
         }
     }
-    Ok(None)
 }
 
-fn start(web: &Web, endpoint: &str, client: &Registration) -> Result<Started> {
+fn start(http: &HttpClient, endpoint: &str, client: &Registration) -> Result<DeviceAuthorization> {
     let mut form = vec![("client_id", &*client.client_id), ("scope", &client.scope)];
-    let Target { resource, audience } = &client.parameters;
-    form.extend(resource.as_deref().map(|resource| ("resource", resource)));
-    form.extend(audience.as_deref().map(|audience| ("audience", audience)));
-    let reply = web.post_form(endpoint, &form, None)?;
-    if let Some(refusal) = Refusal::of(&reply) {
+    if let Some(resource) = &client.parameters.resource {
+        form.push(("resource", resource));
+    }
+    if let Some(audience) = &client.parameters.audience {
+        form.push(("audience", audience));
+    }
+    let reply = http.post_form(endpoint, &form, None)?;
+    if let Some(refusal) = OAuthError::in_reply(&reply) {
         return Err(refused(&refusal));
     }
-    let started = reply.json().filter(|started: &Started| started.shown.is_safe());
-    started.ok_or_else(|| tokens::faulty(endpoint, &reply))
+    match reply.json::<DeviceAuthorization>() {
+        Some(started) if started.code.is_safe() => Ok(started),
+        _ => Err(tokens::unusable_reply(endpoint, &reply)),
+    }
 }
 
 fn expired() -> Error {
@@ -133,7 +144,7 @@ fn expired() -> Error {
         .with_hint("Run `dayshift login` for a new one")
 }
 
-fn refused(refusal: &Refusal) -> Error {
+fn refused(refusal: &OAuthError) -> Error {
     match refusal.error.as_str() {
         "expired_token" => expired(),
         "access_denied" | "authorization_declined" => {

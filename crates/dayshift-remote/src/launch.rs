@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
-use ureq::http::Uri;
+use url::Host;
 
 use crate::ServerUrl;
 use crate::cache::keep_private;
@@ -55,16 +55,19 @@ impl Drop for LaunchFile {
 /// The secret of `server`, if this account launched it, and the one address that may be sent it.
 /// `localhost` has two, and another account can listen on the other.
 pub(crate) fn find(folder: &Path, server: &ServerUrl) -> Option<(SocketAddr, Secret)> {
-    let uri: Uri = server.as_str().parse().ok()?;
-    if uri.scheme_str() != Some("http") || uri.path() != "/" {
+    let url = server.url();
+    if url.scheme() != "http" || url.path() != "/" {
         return None;
     }
-    let hosts: Vec<IpAddr> = match uri.host()? {
-        "localhost" => vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()],
-        host => vec![host.trim_matches(['[', ']']).parse().ok()?],
+    let hosts: Vec<IpAddr> = match url.host()? {
+        Host::Domain("localhost") => vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()],
+        Host::Domain(_) => return None,
+        Host::Ipv4(address) => vec![address.into()],
+        Host::Ipv6(address) => vec![address.into()],
     };
+    let port = url.port_or_known_default()?;
     hosts.into_iter().find_map(|host| {
-        let address = SocketAddr::new(host, uri.port_u16().unwrap_or(80));
+        let address = SocketAddr::new(host, port);
         Some((address, read(&file(folder, address))?))
     })
 }
@@ -76,7 +79,8 @@ fn file(folder: &Path, address: SocketAddr) -> PathBuf {
 }
 
 fn read(path: &Path) -> Option<Secret> {
-    fs::read_to_string(path).ok().map(Secret::new).filter(Secret::is_sendable)
+    let secret = Secret::new(fs::read_to_string(path).ok()?);
+    secret.is_sendable().then_some(secret)
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! A client of a Dayshift server: calls over HTTP, sign-in, and the token cache.
+//! A client of a Dayshift server: calls over HTTP, sign-in, and the token cache. Its [`HttpClient`]
+//! makes the other crates' requests too.
 //!
 //! ```no_run
 //! use dayshift_api::Client;
@@ -11,26 +12,27 @@
 //! ```
 
 mod account;
+mod address;
 mod cache;
 mod client;
 mod device;
+mod failure;
 mod launch;
 mod metadata;
 mod provider;
-mod refusal;
 mod retry;
 mod secret;
 #[cfg(test)]
 mod tests;
 mod tokens;
-mod url;
+mod transport;
 mod wait;
-mod web;
 
 pub use account::{Credential, Login, Logout};
+pub use address::{ServerUrl, is_private, parse_base_url};
 pub use client::{Download, Options, Remote};
 pub use device::SignInCode;
 pub use launch::LaunchFile;
-pub use provider::Provider;
-pub use url::ServerUrl;
-pub use web::{Reply, Web};
+pub use provider::ProviderMetadata;
+pub use transport::{HttpClient, Reply, RequestOptions};
+pub use ureq::{Body, http};

@@ -3,8 +3,8 @@
 use dayshift_api::{Code, Error};
 use serde::{Deserialize, Serialize};
 
-use crate::refusal::{self, Setback};
-use crate::{ServerUrl, Web, url};
+use crate::failure::{self, CallError};
+use crate::{HttpClient, ServerUrl, address};
 
 /// The OAuth client that a server's users sign in as.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub(crate) struct Target {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Metadata {
+pub(crate) struct ResourceMetadata {
     /// With no final slash.
     pub(crate) issuer: String,
     pub(crate) client: Registration,
@@ -39,22 +39,22 @@ pub(crate) struct Document {
     dayshift_client: Registration,
 }
 
-impl Metadata {
+impl ResourceMetadata {
     /// `None` is a server with no identity server.
-    pub(crate) fn fetch(web: &Web, server: &ServerUrl) -> Result<Option<Self>, Setback> {
-        let reply = web.get(&format!("{server}/.well-known/oauth-protected-resource"));
-        let reply = reply.map_err(|failure| refusal::no_reply(server, &failure).before_call())?;
+    pub(crate) fn fetch(http: &HttpClient, server: &ServerUrl) -> Result<Option<Self>, CallError> {
+        let reply = http.get(&format!("{server}/.well-known/oauth-protected-resource"));
+        let reply = reply.map_err(|error| failure::no_reply(server, &error).before_call())?;
         let document: Document = match reply.status {
             404 => return Ok(None),
-            200 => reply.json().ok_or_else(|| refusal::stranger(server))?,
-            _ => return Err(refusal::of(server, &reply).before_call()),
+            200 => reply.json().ok_or_else(|| failure::not_dayshift(server))?,
+            _ => return Err(failure::from_reply(server, &reply).before_call()),
         };
-        document.check(server).map(Some)
+        Ok(Some(document.check(server)?))
     }
 }
 
 impl Document {
-    pub(crate) fn check(self, server: &ServerUrl) -> Result<Metadata, Setback> {
+    pub(crate) fn check(self, server: &ServerUrl) -> Result<ResourceMetadata, CallError> {
         let refuse = |what: String, hint| {
             Err(Error::new(Code::Unauthorized, format!("{server} {what}")).with_hint(hint).into())
         };
@@ -63,19 +63,24 @@ impl Document {
         let mut names = std::iter::once(&self.resource).chain(&client.parameters.resource);
         if let Some(name) = names.find(|name| !server.is_named(name)) {
             return refuse(
-                format!("asks for tokens that are meant for {}", url::shown(name)),
+                format!("asks for tokens that are meant for {}", address::redacted(name)),
                 "Set DAYSHIFT_SERVER to the server's DAYSHIFT_PUBLIC_URL",
             );
         }
-        let issuer = self.authorization_servers.first().ok_or_else(|| refusal::stranger(server))?;
-        if url::is_loopback(issuer) && !url::is_loopback(server.as_str()) {
+        let issuer =
+            self.authorization_servers.first().ok_or_else(|| failure::not_dayshift(server))?;
+        if address::is_loopback(issuer) && !address::is_loopback(server.as_str()) {
             return refuse(
                 "names this machine as its identity server".to_owned(),
                 "Its DAYSHIFT_OIDC_ISSUER must be an address that others can reach",
             );
         }
         let other_audience = client.other_audience(server);
-        Ok(Metadata { issuer: issuer.trim_end_matches('/').to_owned(), client, other_audience })
+        Ok(ResourceMetadata {
+            issuer: issuer.trim_end_matches('/').to_owned(),
+            client,
+            other_audience,
+        })
     }
 }
 
@@ -85,7 +90,7 @@ impl Registration {
     fn other_audience(&self, server: &ServerUrl) -> Option<String> {
         let Target { resource, audience } = &self.parameters;
         let apis = self.scope.split(' ').filter_map(|scope| Some(scope.rsplit_once('/')?.0));
-        let mut names = Vec::from_iter(audience.as_deref().into_iter().chain(apis));
+        let mut names: Vec<&str> = audience.as_deref().into_iter().chain(apis).collect();
         if names.is_empty() && resource.is_none() {
             names.push(&self.client_id);
         }

@@ -3,11 +3,11 @@
 use dayshift_api::{Code, Error, Result};
 use serde::Deserialize;
 
-use crate::{Web, url};
+use crate::{HttpClient, address};
 
 /// Where an identity server's parts are.
 #[derive(Clone, Debug, Deserialize)]
-pub struct Provider {
+pub struct ProviderMetadata {
     /// Its name, spelt as its tokens spell it.
     pub issuer: String,
     /// Its public keys.
@@ -26,29 +26,29 @@ pub struct Provider {
     pub authorization_response_iss_parameter_supported: Option<bool>,
 }
 
-impl Provider {
+impl ProviderMetadata {
     /// Reads `issuer`'s configuration, which must name that issuer, give or take a final slash.
     ///
     /// Every address must use HTTPS, unless both it and the issuer are on loopback.
-    pub fn discover(web: &Web, issuer: &str) -> Result<Self> {
+    pub fn discover(http: &HttpClient, issuer: &str) -> Result<Self> {
         let issuer = issuer.trim_end_matches('/');
         let unusable = |why: String| {
-            let message = format!("The identity server {} {why}", url::shown(issuer));
+            let message = format!("The identity server {} {why}", address::redacted(issuer));
             Err(Error::new(Code::Unavailable, message).with_hint("Check DAYSHIFT_OIDC_ISSUER"))
         };
-        if !url::is_private(issuer) {
+        if !address::is_private(issuer) {
             return unusable("does not use HTTPS".to_owned());
         }
-        let found: Self = web.get_json(&format!("{issuer}/.well-known/openid-configuration"))?;
+        let found: Self = http.get_json(&format!("{issuer}/.well-known/openid-configuration"))?;
         if found.issuer.trim_end_matches('/') != issuer {
-            return unusable(format!("calls itself {}", url::shown(&found.issuer)));
+            return unusable(format!("calls itself {}", address::redacted(&found.issuer)));
         }
-        let is_safe = if url::is_loopback(issuer) { url::is_private } else { url::is_https };
-        let exposed = found.endpoints().find(|endpoint| !is_safe(endpoint)).map(url::shown);
-        match exposed {
-            Some(endpoint) => unusable(format!("names {endpoint}, which is not HTTPS")),
-            None => Ok(found),
+        let is_safe =
+            if address::is_loopback(issuer) { address::is_private } else { address::is_https };
+        if let Some(endpoint) = found.endpoints().find(|endpoint| !is_safe(endpoint)) {
+            return unusable(format!("names {}, which is not HTTPS", address::redacted(endpoint)));
         }
+        Ok(found)
     }
 
     fn endpoints(&self) -> impl Iterator<Item = &str> {

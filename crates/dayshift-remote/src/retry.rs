@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use dayshift_api::{Code, Error, Result, jittered};
 
-use crate::refusal::{Reach, Setback};
+use crate::failure::{CallError, Reach};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
@@ -15,7 +15,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 pub(crate) struct Timeouts {
     /// Short, since on standard input the time tools wait their turn behind it.
     pub(crate) outage: Duration,
-    /// For a write that may have happened: only an answer settles that.
+    /// For a write that may have happened: only an answer can tell.
     pub(crate) doubt: Duration,
     /// For a person, who would rather wait than be refused. Commands that run side by side
     /// may need more than one window.
@@ -24,8 +24,11 @@ pub(crate) struct Timeouts {
 
 impl Default for Timeouts {
     fn default() -> Self {
-        let [outage, doubt, rate_limit] = [3, 15, 185].map(Duration::from_secs);
-        Self { outage, doubt, rate_limit }
+        Self {
+            outage: Duration::from_secs(3),
+            doubt: Duration::from_secs(15),
+            rate_limit: Duration::from_secs(185),
+        }
     }
 }
 
@@ -38,14 +41,14 @@ pub(crate) struct Retries {
 }
 
 impl Retries {
-    pub(crate) fn run<T>(&self, mut attempt: impl FnMut() -> Result<T, Setback>) -> Result<T> {
+    pub(crate) fn run<T>(&self, mut attempt: impl FnMut() -> Result<T, CallError>) -> Result<T> {
         let mut first_failure = None;
         let mut pause = FIRST_PAUSE;
         let mut in_doubt = false;
         loop {
-            let Setback { error, reach, passing } = match attempt() {
+            let CallError { error, reach, is_transient } = match attempt() {
                 Ok(answer) => return Ok(answer),
-                Err(setback) => setback,
+                Err(failure) => failure,
             };
             in_doubt = match reach {
                 Reach::Refused => false,
@@ -54,17 +57,22 @@ impl Retries {
             };
             let is_limited = error.code == Code::RateLimitExceeded;
             let on_limit = self.on_limit.filter(|_| is_limited);
-            let timeouts = match (on_limit, in_doubt) {
-                (Some(_), _) => self.timeouts.rate_limit,
-                (None, true) if passing || is_limited => self.timeouts.doubt,
-                (None, false) if passing => self.timeouts.outage,
-                _ => Duration::ZERO,
+            let timeout = if on_limit.is_some() {
+                self.timeouts.rate_limit
+            } else if in_doubt && (is_transient || is_limited) {
+                self.timeouts.doubt
+            } else if is_transient {
+                self.timeouts.outage
+            } else {
+                Duration::ZERO
             };
             let wait = Duration::from_millis(error.retry_after_ms.unwrap_or(0)) + jittered(pause);
-            if first_failure.get_or_insert_with(Instant::now).elapsed() + wait > timeouts {
+            if first_failure.get_or_insert_with(Instant::now).elapsed() + wait > timeout {
                 return Err(if in_doubt { unknown_outcome(&error) } else { error });
             }
-            on_limit.inspect(|tell| tell(wait));
+            if let Some(notify) = on_limit {
+                notify(wait);
+            }
             thread::sleep(wait);
             pause = (pause * 2).min(LONGEST_PAUSE);
         }

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use self::mock::{Mock, Step, ok, status};
-use crate::cache::{Entry, Shelf};
+use crate::cache::{CacheFolder, Entry};
 use crate::retry::Timeouts;
 use crate::*;
 
@@ -102,8 +102,8 @@ impl World {
         client(&self.server, Credential::cached(Some(self.root()), workspace.into(), None))
     }
 
-    fn shelf(&self, workspace: &str) -> Shelf {
-        Shelf::new(&self.root(), &self.server.url, workspace)
+    fn folder(&self, workspace: &str) -> CacheFolder {
+        CacheFolder::new(&self.root(), &self.server.url, workspace)
     }
 
     /// Saves tokens numbered 0. `renew` and `expires` are seconds from now.
@@ -121,12 +121,12 @@ impl World {
             },
         }))
         .unwrap();
-        self.shelf(workspace).lock(Duration::ZERO).unwrap().write(&entry).unwrap();
+        self.folder(workspace).lock(Duration::ZERO).unwrap().write(&entry).unwrap();
     }
 
     /// The numbers of the cached access and refresh tokens, as `1/1` or `-/0`.
     fn cached(&self, workspace: &str) -> String {
-        let Some(Entry { tokens, .. }) = self.shelf(workspace).read(&self.issuer.url) else {
+        let Some(Entry { tokens, .. }) = self.folder(workspace).read(&self.issuer.url) else {
             return "nothing".to_owned();
         };
         let both = [tokens.access.map(|access| access.token), tokens.refresh];
@@ -152,6 +152,8 @@ fn a_url_has_one_spelling() {
         ("localhost:7420", "http://localhost:7420"),
         ("work.example//mcp", "https://work.example"),
         ("[::1]:80", "http://[::1]"),
+        ("xn--bcher-kva.example", "https://xn--bcher-kva.example"),
+        ("http://team_server:7420", "http://team_server:7420"),
         ("http://work.example:443", "http://work.example:443"),
     ] {
         assert_eq!(text.parse::<ServerUrl>().unwrap().to_string(), expected);
@@ -160,6 +162,9 @@ fn a_url_has_one_spelling() {
         ("https://ada:secret-1@work.example", "no user"),
         ("https://work.example?token=secret-1", "query"),
         ("ftp://work.example", "must start"),
+        ("https:/work.example", "must start"),
+        ("http://localhost\\.work.example", "no host"),
+        ("http://local\thost", "no host"),
         ("https://", "no host"),
         ("work[::]:3", "no host"),
         ("https://:80", "no host"),
@@ -168,7 +173,10 @@ fn a_url_has_one_spelling() {
     ] {
         assert_says(&text.parse::<ServerUrl>().unwrap_err(), Code::InvalidArgument, words);
     }
-    assert_eq!(url::shown("https://a:secret@work.example/x?secret"), "https://work.example/x");
+    assert_eq!(
+        address::redacted("https://a:secret@work.example/x?secret"),
+        "https://work.example/x"
+    );
 }
 
 #[test]
@@ -196,7 +204,7 @@ fn a_token_crosses_a_network_in_the_clear_only_if_that_is_allowed() {
 #[test]
 fn discovery_believes_only_the_issuer_that_was_asked_and_only_private_endpoints() {
     let world = World::new();
-    let web = Web::default();
+    let http = HttpClient::default();
     let with = |name: &str, value: &str| {
         let mut document = world.discovery();
         document[name] = value.into();
@@ -211,13 +219,13 @@ fn discovery_believes_only_the_issuer_that_was_asked_and_only_private_endpoints(
         (Step::HangUp, "No answer"),
     ] {
         world.issuer.on(DISCOVERY, [step]);
-        let error = Provider::discover(&web, &world.issuer.url).unwrap_err();
+        let error = ProviderMetadata::discover(&http, &world.issuer.url).unwrap_err();
         assert_says(&error, Code::Unavailable, words);
     }
-    let error = Provider::discover(&web, "file:///issuer").unwrap_err();
+    let error = ProviderMetadata::discover(&http, "file:///issuer").unwrap_err();
     assert_says(&error, Code::Unavailable, "does not use HTTPS");
     for url in ["no url", "/path"] {
-        assert_says(&web.get_json::<Value>(url).unwrap_err(), Code::Unavailable, "No answer");
+        assert_says(&http.get_json::<Value>(url).unwrap_err(), Code::Unavailable, "No answer");
     }
 }
 
@@ -226,7 +234,8 @@ fn a_form_and_its_clients_secret_are_encoded() {
     let server = Mock::new();
     server.on("/", [status(418, json!("secret-1"))]);
     let basic = Some(("a:b", "c d"));
-    let reply = Web::default().post_form(&server.url, &[("x", "1&2"), ("y", "é")], basic).unwrap();
+    let reply =
+        HttpClient::default().post_form(&server.url, &[("x", "1&2"), ("y", "é")], basic).unwrap();
     assert_eq!(format!("{reply:?}"), "Reply { status: 418, .. }");
     let seen = &server.seen("/")[0];
     assert_eq!(seen.body, "x=1%262&y=%C3%A9");

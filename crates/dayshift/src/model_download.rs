@@ -115,7 +115,7 @@ impl Source {
         }
     }
 
-    fn download(&self, name: &str, file: &str) -> Result<ureq::Body> {
+    fn download(&self, name: &str, file: &str) -> Result<dayshift_remote::Body> {
         let offline = variable("HF_HUB_OFFLINE").unwrap_or_default().to_lowercase();
         if ["1", "on", "true", "yes"].contains(&&*offline) {
             return Err(self.failure(file, &io::Error::other("HF_HUB_OFFLINE is set")));
@@ -125,8 +125,8 @@ impl Source {
         terminal::note(&format!("Downloading {file} of {name}"));
         let asked = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|text| text.parse().ok());
         let silence = Duration::from_secs(asked.unwrap_or(60).clamp(1, 86_400));
-        let agent = download::agent(silence, self.kind.largest_megabytes);
-        match download::get(&agent, &url, std::thread::sleep) {
+        let options = download::options(silence, self.kind.largest_megabytes);
+        match download::get(&url, options, std::thread::sleep) {
             Ok(Some(body)) => Ok(body),
             Ok(None) => {
                 let message = format!("Hugging Face has no public {file} for {name}");

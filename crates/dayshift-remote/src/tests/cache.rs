@@ -62,7 +62,7 @@ fn ten_clients_refresh_once() {
     });
     let forms = Vec::from_iter(world.issuer.seen("/token").into_iter().map(|seen| seen.body));
     let form = "grant_type=refresh_token&refresh_token=secret-refresh-0&client_id=app";
-    assert_eq!(forms, [format!("{form}&resource={}", url::encoded(&world.server.url))]);
+    assert_eq!(forms, [format!("{form}&resource={}", address::encoded(&world.server.url))]);
 }
 
 #[test]
@@ -200,7 +200,7 @@ fn only_its_owner_can_read_the_cache_even_after_a_chmod() {
 #[test]
 fn a_cache_that_cannot_be_used_says_so_before_any_code_is_shown() {
     let world = World::new();
-    let shelf = world.shelf("shop");
+    let shelf = world.folder("shop");
     let held = shelf.lock(Duration::ZERO).unwrap();
     assert_says(
         &shelf.lock(Duration::from_millis(20)).err().unwrap(),
@@ -256,6 +256,6 @@ fn an_issuer_with_no_endpoints_renews_and_revokes_nothing() {
 
 #[test]
 fn a_release_finds_the_files_of_the_last() {
-    let shelf = format!("{:?}", Shelf::new("".as_ref(), "abc", "ABC"));
+    let shelf = format!("{:?}", CacheFolder::new("".as_ref(), "abc", "ABC"));
     assert_eq!(shelf.matches("ba7816bf8f01cfea414140de5dae2223").count(), 2, "{shelf}");
 }

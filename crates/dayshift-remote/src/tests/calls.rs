@@ -117,10 +117,27 @@ fn a_request_that_cannot_have_arrived_leaves_no_doubt() {
 fn a_silent_server_is_given_up_on() {
     let server = Mock::new();
     server.on("/", [Step::Hold]);
-    let bounds = web::Bounds { time: Duration::from_millis(20), bytes: 1 };
-    let failure =
-        Web::default().send(ureq::http::Request::get(&server.url), (), bounds).unwrap_err();
-    assert_eq!((&*failure.cause, failure.sent, failure.lasting), ("it took too long", true, false));
+    let options = RequestOptions { timeout: Duration::from_millis(20), ..Default::default() };
+    let error = HttpClient::default().post(&server.url, &[], b"", options, 1).unwrap_err();
+    assert_eq!(error.cause, "it took too long");
+    assert!(error.may_have_arrived && !error.is_permanent);
+}
+
+#[test]
+fn a_redirect_is_followed_only_when_that_is_asked_for() {
+    let server = Mock::new();
+    server.on("/old", [page(302, &[("Location", "/new?secret-1")])]);
+    server.on("/new", [ok(json!({}))]);
+    for (follow_redirects, status) in [(true, 200), (false, 302)] {
+        let options = RequestOptions { follow_redirects, ..Default::default() };
+        let response = HttpClient::default().open(&format!("{}/old", server.url), options);
+        assert_eq!(response.unwrap().status(), status);
+    }
+
+    server.on(READ, [page(302, &[("Location", "/new?secret-1")])]);
+    let error = with_token(&server).call("todo_list", json!({})).unwrap_err();
+    assert_says(&error, Code::Unavailable, &format!("redirects to {}/new", server.url));
+    assert_eq!(server.seen("/new").len(), 1);
 }
 
 #[test]

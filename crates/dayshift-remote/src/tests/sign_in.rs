@@ -1,5 +1,5 @@
 use super::*;
-use crate::metadata::{Document, Metadata};
+use crate::metadata::{Document, ResourceMetadata};
 
 fn started(changes: Value) -> Step {
     let mut all = json!({
@@ -14,20 +14,21 @@ fn started(changes: Value) -> Step {
 /// Runs the flow without sleeping, and gives its pauses in seconds.
 fn flow(start: Step, polls: Vec<Step>) -> Result<(String, Vec<u64>)> {
     let world = World::new();
-    let web = Web::default();
+    let http = HttpClient::default();
     world.issuer.on("/device", [start]);
     world.issuer.on("/token", polls);
-    let metadata = Metadata::fetch(&web, &world.server.url.parse().unwrap()).unwrap().unwrap();
+    let metadata =
+        ResourceMetadata::fetch(&http, &world.server.url.parse().unwrap()).unwrap().unwrap();
     let mut shown = String::new();
     let mut pauses = Vec::new();
     let pause = |pause: Duration| {
         pauses.push(pause.as_secs());
         false
     };
-    device::sign_in(&web, &metadata, |code| shown = code.to_string(), pause)?.unwrap();
+    device::sign_in(&http, &metadata, |code| shown = code.to_string(), pause)?.unwrap();
     assert_eq!(
         world.issuer.seen("/device")[0].body,
-        format!("client_id=app&scope=a%20b&resource={}", url::encoded(&world.server.url))
+        format!("client_id=app&scope=a%20b&resource={}", address::encoded(&world.server.url))
     );
     Ok((shown, pauses))
 }
@@ -145,7 +146,7 @@ fn a_server_may_ask_only_for_its_own_tokens_or_else_the_person_is_told() {
         let document: Document = serde_json::from_value(document).unwrap();
         match (document.check(&server.parse().unwrap()), expected) {
             (Ok(found), Ok(audience)) => assert_eq!(found.other_audience.as_deref(), audience),
-            (Err(setback), Err(words)) => assert!(setback.error.message.contains(words)),
+            (Err(failure), Err(words)) => assert!(failure.error.message.contains(words)),
             (found, _) => panic!("{client}: {found:?}"),
         }
     }

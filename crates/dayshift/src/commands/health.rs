@@ -1,12 +1,13 @@
 //! `dayshift health`: a readiness probe for images that hold no other program.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Arg, ArgMatches, Command};
 use dayshift_api::Result;
+use dayshift_remote::{HttpClient, RequestOptions};
 
 use crate::team::{Team, User};
 use crate::terminal;
@@ -49,15 +50,11 @@ fn check_listener(given: Option<&String>) -> Result<()> {
 }
 
 fn probe(address: SocketAddr) -> io::Result<()> {
-    let mut stream = TcpStream::connect_timeout(&address, TIMEOUT)?;
-    stream.set_read_timeout(Some(TIMEOUT))?;
-    stream.write_all(
-        format!("GET /readyz HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n").as_bytes(),
-    )?;
-    let mut status = String::new();
-    BufReader::new(stream.take(200)).read_line(&mut status)?;
-    match status.split(' ').nth(1) {
-        Some("200") => Ok(()),
-        _ => Err(io::Error::other(format!("it answered {:?}", status.trim()))),
+    let options =
+        RequestOptions { timeout: TIMEOUT, use_proxy: false, ..RequestOptions::default() };
+    let status = HttpClient::default().open(&format!("http://{address}/readyz"), options)?.status();
+    if status != 200 {
+        return Err(io::Error::other(format!("it answered {status}")));
     }
+    Ok(())
 }

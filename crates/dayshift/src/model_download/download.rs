@@ -1,15 +1,13 @@
 //! Fetching one file over HTTP, from a server that may be busy or may fall silent.
 
 use std::io;
-use std::sync::Arc;
 use std::time::Duration;
 
 use dayshift_api::jittered;
+use dayshift_remote::http::{Response, StatusCode, header};
+use dayshift_remote::{Body, HttpClient, RequestOptions};
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
-use ureq::http::{Response, StatusCode, header};
-use ureq::tls::{Certificate, TlsConfig};
-use ureq::{Agent, Body};
 
 use crate::terminal;
 
@@ -19,37 +17,29 @@ const MAX_RETRIES: u32 = 5;
 /// Hugging Face counts requests over five minutes.
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
-/// A client that gives up after `silence` with no byte, and trusts what the system trusts, as a
-/// company's proxy needs.
-#[expect(deprecated, reason = "ring is the one provider that is built")]
-pub(super) fn agent(silence: Duration, largest_megabytes: u64) -> Agent {
-    let roots = rustls_native_certs::load_native_certs().certs;
-    let roots = roots.iter().map(|root| Certificate::from_der(root).to_owned());
-    let tls = TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
-        .root_certs(roots.into());
-    Agent::config_builder()
-        .tls_config(tls.build())
-        .http_status_as_error(false)
-        .timeout_connect(Some(Duration::from_secs(15)))
-        .timeout_per_read(Some(silence))
-        .timeout_recv_response(Some(silence))
-        .timeout_recv_body(Some(Duration::from_secs(largest_megabytes * SECONDS_PER_MEGABYTE)))
-        .build()
-        .into()
+/// For a download that gives up after `silence` with no byte. The hub redirects to its storage.
+pub(super) fn options(silence: Duration, largest_megabytes: u64) -> RequestOptions {
+    RequestOptions {
+        connect_timeout: Duration::from_secs(15),
+        timeout: silence,
+        body_timeout: Some(Duration::from_secs(largest_megabytes * SECONDS_PER_MEGABYTE)),
+        follow_redirects: true,
+        use_proxy: true,
+    }
 }
 
 /// The body at `url`, or `None` if it is missing or private, which the hub does not tell apart.
 ///
 /// While the server asks for patience, `pause` is given each time to wait.
 pub(super) fn get(
-    agent: &Agent,
     url: &str,
+    options: RequestOptions,
     mut pause: impl FnMut(Duration),
 ) -> io::Result<Option<Body>> {
+    let http = HttpClient::default();
     let mut retries = 0;
     loop {
-        let response = agent.get(url).call().map_err(ureq::Error::into_io)?;
+        let response = http.open(url, options)?;
         let status = response.status();
         let backoff = || jittered(Duration::from_secs(2 << retries));
         let wait = match status {
@@ -121,8 +111,8 @@ mod tests {
     /// The file or the failure, and each wait.
     fn fetch(replies: Vec<String>) -> (String, Vec<Duration>) {
         let mut waits = Vec::new();
-        let agent = agent(Duration::from_secs(30), 100);
-        let outcome = match get(&agent, &serve(replies), |wait| waits.push(wait)) {
+        let options = options(Duration::from_secs(30), 100);
+        let outcome = match get(&serve(replies), options, |wait| waits.push(wait)) {
             Ok(Some(mut body)) => body.read_to_string().unwrap(),
             Ok(None) => "missing".to_owned(),
             Err(error) => error.to_string(),
@@ -163,7 +153,7 @@ mod tests {
     fn a_body_that_stalls_times_out() {
         let url = serve(vec!["200 OK\r\nContent-Length: 99\r\n\r\n{".to_owned()]);
         let began = Instant::now();
-        let body = get(&agent(Duration::from_secs(2), 15), &url, drop).unwrap().unwrap();
+        let body = get(&url, options(Duration::from_secs(2), 15), drop).unwrap().unwrap();
         let error = body.into_reader().read_to_end(&mut Vec::new()).unwrap_err();
         assert!(error.to_string().contains("timeout"), "{error}");
         assert!(began.elapsed() < Duration::from_secs(30));

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use dayshift_api::{Code, Error, Result};
-use dayshift_remote::{Provider as Endpoints, Web};
+use dayshift_remote::{HttpClient, ProviderMetadata};
 use dayshift_work::Caller;
 use jiff::Timestamp;
 use ring::digest::{SHA256, digest};
@@ -25,15 +25,15 @@ const MAX_REMEMBERED: usize = 4096;
 const NOTING_TIME: Duration = Duration::from_millis(400);
 
 struct Published {
-    endpoints: Endpoints,
+    endpoints: ProviderMetadata,
     keys: Vec<Key>,
     /// The tokens that these keys have proved, by digest. They are forgotten with the keys.
     proved: Mutex<HashMap<Vec<u8>, Caller>>,
 }
 
 impl Published {
-    fn fetch(web: &Web, issuer: &str) -> Result<Self> {
-        let endpoints = Endpoints::discover(web, issuer)?;
+    fn fetch(web: &HttpClient, issuer: &str) -> Result<Self> {
+        let endpoints = ProviderMetadata::discover(web, issuer)?;
         let set: Value = web.get_json(needed(&endpoints.jwks_uri, "jwks_uri")?)?;
         let keys = set["keys"].as_array().ok_or_else(|| lacks("keys"))?;
         let keys = keys.iter().filter_map(Key::read).collect();
@@ -56,13 +56,13 @@ pub(super) struct Provider {
     pub(super) settings: Oidc,
     expected: Expected,
     published: Fetched<Published>,
-    web: Web,
+    web: HttpClient,
 }
 
 impl Provider {
     /// Begins to fetch the provider's keys, on the current runtime.
     pub(super) fn start(settings: Oidc, own_origins: &[String], log: Log) -> Self {
-        let web = Web::default();
+        let web = HttpClient::default();
         let issuer = settings.issuer.clone();
         let agent = web.clone();
         let is_away = AtomicBool::new(false);
