@@ -58,10 +58,10 @@ impl Team {
 
     /// A client with the token for `workspace`, which is a name or a folder.
     pub(crate) fn remote(&self, workspace: &str, user: User) -> Result<Remote> {
-        let credential = match config::variable(TOKEN).filter(|_| self.has_token) {
-            Some(token) => Credential::token(token),
+        let credential = match config::variable(TOKEN) {
+            Some(token) if self.has_token => Credential::token(token),
             // Naming another workspace from inside a repository needs no second login.
-            None => Credential::cached(
+            _ => Credential::cached(
                 cache_folder(),
                 workspace::for_login(workspace)?,
                 workspace::for_login(".").ok(),
@@ -71,8 +71,8 @@ impl Team {
         options.allow_http = self.allow_http;
         options.interactive = match user {
             User::Agent => None,
-            User::Command => Some(tell_of_wait),
-            User::Screen => Some(drop),
+            User::Command => Some(report_wait),
+            User::Screen => Some(|_| {}),
         };
         Remote::new(options)
     }
@@ -94,7 +94,7 @@ impl Team {
     }
 }
 
-fn tell_of_wait(wait: Duration) {
+fn report_wait(wait: Duration) {
     let seconds = wait.as_secs_f64().ceil();
     terminal::note(&format!("note: Waiting {seconds} s for the server's rate limit"));
 }
@@ -106,9 +106,9 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
     // Windows spells a canonical path in its own way, so only two of those compare.
     let here = std::fs::canonicalize(".").unwrap_or_default();
     let is_inside = workspace::checkout(&here).is_some_and(|checkout| real.starts_with(checkout));
-    Some(
-        if is_inside { config::usual_data_folder(&config::variable)? } else { chosen }.join("auth"),
-    )
+    let data_folder =
+        if is_inside { config::usual_data_folder(&config::variable)? } else { chosen };
+    Some(data_folder.join("auth"))
 }
 
 pub(crate) fn show_code(code: &SignInCode) {

@@ -38,6 +38,6 @@ impl fmt::Debug for Token {
 
 /// 128 random bits, in hexadecimal.
 pub(super) fn random() -> String {
-    let random = generate(&SystemRandom::new()).expect("the system gives random numbers");
-    format!("{:032x}", u128::from_le_bytes(random.expose()))
+    let random = generate::<[u8; 16]>(&SystemRandom::new());
+    hex::encode(random.expect("the system gives random numbers").expose())
 }

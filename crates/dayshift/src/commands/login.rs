@@ -50,7 +50,7 @@ pub(super) fn login(flags: &ArgMatches) -> Result<ExitCode> {
     let sign_in = |afresh| remote.sign_in(afresh, team::show_code, &Cancellation::default());
     let mut is_new = sign_in(flags.get_flag("force"))?;
     // The server may no longer take a token that has not expired.
-    if !is_new && ask_who(&config).is_err_and(|error| error.code == Code::Unauthorized) {
+    if !is_new && fetch_identity(&config).is_err_and(|error| error.code == Code::Unauthorized) {
         is_new = sign_in(true)?;
     }
     whoami(&config, flags)?;
@@ -68,16 +68,20 @@ pub(super) fn logout(flags: &ArgMatches) -> Result<ExitCode> {
     let remote = team.remote(&config.workspace, User::Command)?;
     refuse_with_a_token(team)?;
     let ended = remote.sign_out(flags.get_flag("all"))?;
-    let row = |Logout { workspace, revoked, .. }: &Logout| json!({"workspace": workspace, "revoked": *revoked == Ok(true)});
-    let line = |one: &Logout| format!("Signed out of {} for {}", team.server, one.workspace);
-    terminal::print(&match (flags.get_flag("json"), ended.is_empty()) {
-        (true, _) => json!({"signed_out": Value::from_iter(ended.iter().map(row))}).to_string(),
-        (false, true) => format!("You were not signed in to {} here", team.server),
-        (false, false) => {
-            terminal::escape_controls(&Vec::from_iter(ended.iter().map(line)).join("\n"))
-                .into_owned()
+    if flags.get_flag("json") {
+        let rows: Vec<Value> = ended
+            .iter()
+            .map(|it| json!({"workspace": it.workspace, "revoked": it.revoked == Ok(true)}))
+            .collect();
+        terminal::print(&json!({"signed_out": rows}).to_string())?;
+    } else if ended.is_empty() {
+        terminal::print(&format!("You were not signed in to {} here", team.server))?;
+    } else {
+        for Logout { workspace, .. } in &ended {
+            let line = format!("Signed out of {} for {workspace}", team.server);
+            terminal::print(&terminal::escape_controls(&line))?;
         }
-    })?;
+    }
     for Logout { revoked, .. } in &ended {
         let why = match revoked {
             Ok(true) => continue,
@@ -90,12 +94,15 @@ pub(super) fn logout(flags: &ArgMatches) -> Result<ExitCode> {
 }
 
 /// Asking who one is never starts a login.
-pub(super) fn ask_who(config: &Config) -> Result<(Identity, Option<Login>)> {
+pub(super) fn fetch_identity(config: &Config) -> Result<(Identity, Option<Login>)> {
     let routed = config.client_of(config.service()?, User::Screen);
     let client: &dyn Client = &routed;
     let identity = client.run(&dayshift_api::access::Whoami::default())?;
-    let login = routed.remote()?.map(|remote| remote.login()).transpose()?;
-    Ok((identity, login.flatten()))
+    let login = match routed.remote()? {
+        Some(remote) => remote.login()?,
+        None => None,
+    };
+    Ok((identity, login))
 }
 
 /// The operation `whoami`, which for people also tells what only this machine knows.
@@ -104,7 +111,7 @@ pub(super) fn run_whoami(config: &Config, _: Value, flags: &ArgMatches) -> Resul
 }
 
 fn whoami(config: &Config, flags: &ArgMatches) -> Result<ExitCode> {
-    let (identity, login) = ask_who(config)?;
+    let (identity, login) = fetch_identity(config)?;
     if flags.get_flag("json") {
         terminal::print(&json!(identity).to_string())?;
         return Ok(ExitCode::SUCCESS);

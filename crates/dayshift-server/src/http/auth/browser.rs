@@ -16,7 +16,7 @@ use ring::digest::{SHA256, digest};
 
 use super::credential::{Credential, SESSION_COOKIE};
 use super::provider::{Provider, declined};
-use super::site::{Site, local_path};
+use super::site::{Site, field, local_path, next_path};
 use super::{failures, forged, page};
 use crate::http::secret;
 use crate::http::state::{Peer, Shared, read_body};
@@ -41,7 +41,8 @@ impl Attempt {
 
     /// The attempt that this browser began with `state`.
     fn resume(site: &Site, state: &str) -> Option<Self> {
-        let (seed, next) = site.cookie(&Self::cookie(state))?.split_once('.')?;
+        let value = site.cookie(&Self::cookie(state))?;
+        let (seed, next) = value.split_once('.')?;
         let next = String::from_utf8(BASE64.decode(next).ok()?).ok()?;
         let attempt = Self { seed: seed.to_owned(), next: local_path(&next).to_owned() };
         (attempt.derive("state") == state).then_some(attempt)
@@ -61,16 +62,8 @@ fn hashed(text: &str) -> String {
     BASE64.encode(digest(&SHA256, text.as_bytes()))
 }
 
-fn field(form: &[u8], name: &str) -> Option<String> {
-    form_urlencoded::parse(form).find(|(it, _)| it == name).map(|(_, value)| value.into_owned())
-}
-
 fn query(uri: &Uri) -> &[u8] {
     uri.query().unwrap_or_default().as_bytes()
-}
-
-fn next_in(form: &[u8]) -> String {
-    local_path(&field(form, "next").unwrap_or_default()).to_owned()
 }
 
 pub(super) async fn login(
@@ -79,7 +72,7 @@ pub(super) async fn login(
     uri: Uri,
 ) -> Response {
     let Some(provider) = &shared.auth.provider else { return token_form(State(shared), uri).await };
-    let next = next_in(query(&uri));
+    let next = next_path(query(&uri));
     let sent = send_to(provider, &shared.auth.site(&headers), &next).await;
     sent.unwrap_or_else(|error| page::failure(&error, &next))
 }
@@ -113,8 +106,7 @@ pub(super) async fn callback(
 ) -> Response {
     let site = shared.auth.site(&headers);
     let state = field(query(&uri), "state").unwrap_or_default();
-    let Some((provider, attempt)) =
-        shared.auth.provider.as_ref().zip(Attempt::resume(&site, &state))
+    let (Some(provider), Some(attempt)) = (&shared.auth.provider, Attempt::resume(&site, &state))
     else {
         let message =
             "This sign-in began in another browser or at another address, or took too long";
@@ -133,17 +125,17 @@ pub(super) async fn callback(
     response
 }
 
-/// The person for whom the provider's `answer` holds a code.
+/// The person for whom the provider's `response` holds a code.
 async fn redeem(
     shared: &Shared,
     provider: &Provider,
     site: &Site<'_>,
     attempt: &Attempt,
-    answer: &[u8],
+    response: &[u8],
 ) -> Result<Caller> {
-    provider.check_issuer(field(answer, "iss")).await?;
-    let code = field(answer, "code");
-    let code = code.ok_or_else(|| declined(&field(answer, "error").unwrap_or_default()))?;
+    provider.check_issuer(field(response, "iss")).await?;
+    let code = field(response, "code");
+    let code = code.ok_or_else(|| declined(&field(response, "error").unwrap_or_default()))?;
     let mut form = vec![
         ("grant_type", "authorization_code".to_owned()),
         ("code", code),
@@ -153,17 +145,16 @@ async fn redeem(
     if let ("resource", resource) = provider.settings.target(&site.origin) {
         form.push(("resource", resource.to_owned()));
     }
-    let exchange = provider.exchange(form).await?;
-    let tokens = shared.auth.exchanges.run(shared, move |_| exchange()).await?;
+    let tokens = provider.exchange_code(shared, form).await?;
     provider.person(shared, &tokens, &attempt.derive("nonce")).await
 }
 
 pub(super) async fn token_form(State(shared): State<Arc<Shared>>, uri: Uri) -> Response {
-    let next = next_in(query(&uri));
-    match shared.auth.is_open() {
-        true => Redirect::to(&next).into_response(),
-        false => page::token_form(&next, None),
+    let next = next_path(query(&uri));
+    if shared.auth.is_open() {
+        return Redirect::to(&next).into_response();
     }
+    page::token_form(&next, None)
 }
 
 pub(super) async fn swap_token(
@@ -172,9 +163,12 @@ pub(super) async fn swap_token(
     headers: HeaderMap,
     body: Body,
 ) -> Response {
-    let form = read_body(body).await.ok().and_then(std::result::Result::ok).unwrap_or_default();
+    let form = match read_body(body).await {
+        Ok(Ok(form)) => form,
+        _ => Default::default(),
+    };
     let site = shared.auth.site(&headers);
-    let next = next_in(&form);
+    let next = next_path(&form);
     if shared.auth.is_open() {
         return Redirect::to(&next).into_response();
     }
@@ -184,20 +178,22 @@ pub(super) async fn swap_token(
             return Err(forged());
         }
         let token = field(&form, "token").unwrap_or_default();
-        let proof = async {
-            let credential = shared.auth.bearer_credential(token.trim());
-            credential.take_turn(&shared).await;
-            match credential {
-                Credential::ServerToken => Ok(Credential::owner_of_session()),
-                api @ Credential::ApiToken(_) => api.prove(&shared, peer.address).await,
-                // A session would outlive an access token.
-                _ => Err(Error::new(Code::Unauthorized, "That token is not valid")),
-            }
-        };
+        let proof = verify_pasted_token(&shared, &peer, token.trim());
         let caller = failures::count(&shared.limiter, peer.address, proof.await)?;
         open_session(&shared, &site, caller, &next).await
     };
     swapped.await.unwrap_or_else(|error| page::token_form(&next, Some(&error)))
+}
+
+async fn verify_pasted_token(shared: &Shared, peer: &Peer, token: &str) -> Result<Caller> {
+    let credential = shared.auth.bearer_credential(token);
+    credential.throttle(shared).await;
+    match credential {
+        Credential::ServerToken => Ok(Credential::owner_of_session()),
+        Credential::ApiToken(_) => credential.verify(shared, peer.address).await,
+        // A session would outlive an access token.
+        _ => Err(Error::new(Code::Unauthorized, "That token is not valid")),
+    }
 }
 
 pub(super) async fn open_session(
@@ -229,10 +225,10 @@ async fn close_session(shared: &Shared, site: &Site<'_>) -> Result<()> {
 pub(super) async fn logout(State(shared): State<Arc<Shared>>, headers: HeaderMap) -> Response {
     let site = shared.auth.site(&headers);
     if site.is_own_request() != Some(true) {
-        return page::trouble(&forged());
+        return page::error(&forged());
     }
     if let Err(error) = close_session(&shared, &site).await {
-        return page::trouble(&error);
+        return page::error(&error);
     }
     // Any other page would go to the provider, which would sign the person in again.
     let cookie = site.set_cookie(SESSION_COOKIE, "", 0);

@@ -46,7 +46,7 @@ pub(super) fn owner(address: Address) -> Caller {
 impl Credential {
     pub(super) fn in_cookie(site: &Site) -> Option<Self> {
         let value = site.cookie(SESSION_COOKIE)?;
-        let (secret, seal) = value.split_once('.').unwrap_or((value, ""));
+        let (secret, seal) = value.split_once('.').unwrap_or((&value, ""));
         Some(Self::Session { secret: Token::new(secret), seal: Token::new(seal) })
     }
 
@@ -58,22 +58,20 @@ impl Credential {
         matches!(self, Self::Session { .. })
     }
 
-    /// Waits its turn, if it is the server's own token or a guess at that.
-    pub(super) async fn take_turn(&self, shared: &Shared) {
+    /// Waits in line, if it is the server's own token or a guess at that.
+    pub(super) async fn throttle(&self, shared: &Shared) {
         let guesses = &shared.auth.guesses;
         match self {
-            Self::ServerToken => guesses.take_turn(true).await,
-            Self::AccessToken(token) if !is_signed(token.reveal()) => {
-                guesses.take_turn(false).await
-            }
+            Self::ServerToken => guesses.throttle(true).await,
+            Self::AccessToken(token) if !is_signed(token.reveal()) => guesses.throttle(false).await,
             _ => {}
         }
     }
 
     /// Proves it, and counts a bad one against `address`.
     pub(super) async fn present(&self, shared: &Shared, address: Address) -> Result<Caller> {
-        self.take_turn(shared).await;
-        let outcome = self.prove(shared, address).await;
+        self.throttle(shared).await;
+        let outcome = self.verify(shared, address).await;
         // These run out in ordinary use, and only a 401 makes their client renew them.
         let is_renewable = match self {
             Self::AccessToken(token) => shared.auth.provider.is_some() && is_signed(token.reveal()),
@@ -83,24 +81,28 @@ impl Credential {
     }
 
     /// `UNAUTHORIZED` if the credential is bad, and `UNAVAILABLE` if we cannot tell.
-    pub(super) async fn prove(&self, shared: &Shared, address: Address) -> Result<Caller> {
+    pub(super) async fn verify(&self, shared: &Shared, address: Address) -> Result<Caller> {
         let stored = |secret| shared.auth.lookups.authenticate(shared, secret);
         match self {
             Self::ServerToken => Ok(owner(address)),
             Self::ApiToken(secret) => stored(secret).await,
             Self::AccessToken(token) => {
-                let provider = shared.auth.provider.as_ref();
-                let provider =
-                    provider.ok_or_else(|| shared.auth.refusal("The bearer token is not valid"))?;
+                let Some(provider) = &shared.auth.provider else {
+                    return Err(shared.auth.refusal("The bearer token is not valid"));
+                };
                 provider.bearer(shared, token.reveal()).await
             }
-            Self::Session { secret, seal } => match stored(secret).await? {
-                caller if caller.id != OWNER => Ok(caller),
-                _ if shared.auth.seal(secret.reveal()).is_some_and(|it| seal.is(&it)) => {
-                    Ok(owner(address))
+            Self::Session { secret, seal } => {
+                let caller = stored(secret).await?;
+                if caller.id != OWNER {
+                    return Ok(caller);
                 }
-                _ => Err(shared.auth.refusal("The server's token has changed since this sign-in")),
-            },
+                if !shared.auth.seal(secret.reveal()).is_some_and(|ours| seal.is(&ours)) {
+                    let cause = "The server's token has changed since this sign-in";
+                    return Err(shared.auth.refusal(cause));
+                }
+                Ok(owner(address))
+            }
         }
     }
 
@@ -108,7 +110,7 @@ impl Credential {
     pub(in crate::http) async fn lapsed(&self, shared: &Shared, address: Address) {
         loop {
             tokio::time::sleep(RECHECK).await;
-            if self.prove(shared, address).await.is_err_and(|it| it.code == Code::Unauthorized) {
+            if self.verify(shared, address).await.is_err_and(|it| it.code == Code::Unauthorized) {
                 return;
             }
         }
@@ -143,8 +145,10 @@ impl Auth {
     }
 
     pub(super) fn session_cookie(&self, secret: &str, caller: &Caller) -> String {
-        let seal = self.seal(secret).filter(|_| caller.id == OWNER);
-        seal.map_or_else(|| secret.to_owned(), |seal| format!("{secret}.{seal}"))
+        match self.seal(secret) {
+            Some(seal) if caller.id == OWNER => format!("{secret}.{seal}"),
+            _ => secret.to_owned(),
+        }
     }
 
     /// Ties a session to the server's token, so that a new token ends it, while nothing that is

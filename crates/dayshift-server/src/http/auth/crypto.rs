@@ -9,7 +9,9 @@ use ring::signature::{self as scheme, RsaPublicKeyComponents, UnparsedPublicKey}
 
 static PROVIDER: CryptoProvider = CryptoProvider {
     signer_factory: |_, _| Err(ErrorKind::UnsupportedAlgorithm.into()),
-    verifier_factory: |algorithm, key| Ok(Box::new(Check(*algorithm, key.clone()))),
+    verifier_factory: |algorithm, key| {
+        Ok(Box::new(RingVerifier { algorithm: *algorithm, key: key.clone() }))
+    },
     key_utils: KeyUtils::new_unimplemented(),
 };
 
@@ -18,28 +20,32 @@ pub(super) fn install() {
     let _ = PROVIDER.install_default();
 }
 
-struct Check(Algorithm, DecodingKey);
+struct RingVerifier {
+    algorithm: Algorithm,
+    key: DecodingKey,
+}
 
-impl JwtVerifier for Check {
+impl JwtVerifier for RingVerifier {
     fn algorithm(&self) -> Algorithm {
-        self.0
+        self.algorithm
     }
 }
 
-impl Verifier<Vec<u8>> for Check {
+impl Verifier<Vec<u8>> for RingVerifier {
     fn verify(&self, message: &[u8], signed: &Vec<u8>) -> Result<(), signature::Error> {
-        let verified = match self.1.kind() {
+        let verified = match self.key.kind() {
             DecodingKeyKind::RsaModulusExponent { n, e } => {
+                let padding = padding(self.algorithm).ok_or_else(signature::Error::new)?;
                 // Some providers write the modulus with a sign byte, which ring refuses.
                 let n = n.strip_prefix(&[0]).unwrap_or(n);
-                let key = RsaPublicKeyComponents { n, e: e.as_slice() };
-                padding(self.0).and_then(|padding| key.verify(padding, message, signed).ok())
+                RsaPublicKeyComponents { n, e: e.as_slice() }.verify(padding, message, signed)
             }
-            DecodingKeyKind::SecretOrDer(point) => curve(self.0).and_then(|curve| {
-                UnparsedPublicKey::new(curve, point).verify(message, signed).ok()
-            }),
+            DecodingKeyKind::SecretOrDer(point) => {
+                let curve = curve(self.algorithm).ok_or_else(signature::Error::new)?;
+                UnparsedPublicKey::new(curve, point).verify(message, signed)
+            }
         };
-        verified.ok_or_else(signature::Error::new)
+        verified.map_err(|_| signature::Error::new())
     }
 }
 

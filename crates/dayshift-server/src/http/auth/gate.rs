@@ -36,11 +36,11 @@ impl<const AT_ONCE: usize> Gate<AT_ONCE> {
         shared: &Shared,
         work: impl FnOnce(&Service) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let turn = timeout(MAX_WAIT, self.0.clone().acquire_owned()).await;
-        let turn = turn.map_err(|_| overloaded())?;
+        let permit = timeout(MAX_WAIT, self.0.clone().acquire_owned()).await;
+        let permit = permit.map_err(|_| overloaded())?;
         let job = shared.blocking(move |service| {
             // The job keeps it, or a peer could free it early by hanging up.
-            let _turn = turn;
+            let _permit = permit;
             work(service)
         });
         job.await
@@ -58,28 +58,31 @@ pub(super) struct Lookups {
 
 impl Lookups {
     pub(super) async fn authenticate(&self, shared: &Shared, secret: &Token) -> Result<Caller> {
-        let mark = self.hasher.hash_one(secret.reveal());
-        let is_proven = self.proven().contains(&mark);
+        let hash = self.hasher.hash_one(secret.reveal());
+        let is_proven = self.proven().contains(&hash);
         let secret = secret.clone();
         let look_up = move |service: &Service| service.authenticate(secret.reveal());
-        let outcome = match is_proven {
-            true => shared.blocking(look_up).await,
-            false => self.unproven.run(shared, look_up).await,
+        let outcome = if is_proven {
+            shared.blocking(look_up).await
+        } else {
+            self.unproven.run(shared, look_up).await
         };
         match &outcome {
-            Ok(_) if !is_proven => self.remember(mark),
-            Err(error) if error.code == Code::Unauthorized => drop(self.proven().remove(&mark)),
+            Ok(_) if !is_proven => self.remember(hash),
+            Err(error) if error.code == Code::Unauthorized => {
+                self.proven().remove(&hash);
+            }
             _ => {}
         }
         outcome
     }
 
-    fn remember(&self, mark: u64) {
+    fn remember(&self, hash: u64) {
         let mut proven = self.proven();
         if proven.len() >= MAX_REMEMBERED {
             proven.clear();
         }
-        proven.insert(mark);
+        proven.insert(hash);
     }
 
     fn proven(&self) -> MutexGuard<'_, HashSet<u64>> {
@@ -94,7 +97,9 @@ mod tests {
     #[test]
     fn memory_is_bounded() {
         let lookups = Lookups::default();
-        (0..=MAX_REMEMBERED as u64).for_each(|mark| lookups.remember(mark));
+        for hash in 0..=MAX_REMEMBERED as u64 {
+            lookups.remember(hash);
+        }
         assert_eq!(*lookups.proven(), HashSet::from([MAX_REMEMBERED as u64]));
     }
 }

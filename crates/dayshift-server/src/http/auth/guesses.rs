@@ -19,12 +19,12 @@ const PAUSE: Duration = Duration::from_millis(50);
 pub(super) struct Guesses(Option<Mutex<Instant>>);
 
 impl Guesses {
-    pub(super) fn at(token: Option<&Token>) -> Self {
+    pub(super) fn new(token: Option<&Token>) -> Self {
         let is_short = token.is_some_and(|token| token.reveal().chars().count() < LONG_TOKEN_CHARS);
         Self(is_short.then(|| Mutex::new(Instant::now())))
     }
 
-    pub(super) async fn take_turn(&self, is_right: bool) {
+    pub(super) async fn throttle(&self, is_right: bool) {
         let Some(next) = &self.0 else { return };
         let mut next = next.lock().await;
         sleep_until(*next).await;

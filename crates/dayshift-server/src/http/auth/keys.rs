@@ -10,20 +10,20 @@ use tokio::time::{Instant, sleep, timeout};
 
 /// How often the task fetches.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pace {
+pub(super) struct Schedule {
     /// The least time between fetches.
-    pub(super) rest: Duration,
+    pub(super) min_interval: Duration,
     /// The most, which is how long a withdrawn key goes on working.
-    pub(super) period: Duration,
+    pub(super) max_interval: Duration,
     /// How long a caller waits for a fetch.
-    pub(super) patience: Duration,
+    pub(super) max_wait: Duration,
 }
 
-impl Pace {
-    pub(super) const USUAL: Self = Self {
-        rest: Duration::from_secs(2),
-        period: Duration::from_secs(60),
-        patience: Duration::from_secs(8),
+impl Schedule {
+    pub(super) const DEFAULT: Self = Self {
+        min_interval: Duration::from_secs(2),
+        max_interval: Duration::from_secs(60),
+        max_wait: Duration::from_secs(8),
     };
 }
 
@@ -37,12 +37,15 @@ struct State<T> {
 pub(super) struct Fetched<T> {
     state: watch::Receiver<State<T>>,
     wanted: Arc<Notify>,
-    patience: Duration,
+    max_wait: Duration,
 }
 
 impl<T: Send + Sync + 'static> Fetched<T> {
     /// Starts the task on the current runtime. `fetch` may block.
-    pub(super) fn start(pace: Pace, fetch: impl Fn() -> Result<T> + Send + Sync + 'static) -> Self {
+    pub(super) fn start(
+        schedule: Schedule,
+        fetch: impl Fn() -> Result<T> + Send + Sync + 'static,
+    ) -> Self {
         let (sender, state) = watch::channel(State { known: None, last: None });
         let wanted = Arc::new(Notify::new());
         let fetch = Arc::new(fetch);
@@ -52,16 +55,18 @@ impl<T: Send + Sync + 'static> Fetched<T> {
                 let began = Instant::now();
                 let fetch = fetch.clone();
                 let outcome = tokio::task::spawn_blocking(move || fetch().map(Arc::new)).await;
-                let outcome = outcome.unwrap_or_else(|_| Err(silent()));
+                let outcome = outcome.unwrap_or_else(|_| Err(timed_out()));
                 sender.send_modify(|state| {
-                    state.known = outcome.clone().ok().or(state.known.take());
+                    if let Ok(fetched) = &outcome {
+                        state.known = Some(fetched.clone());
+                    }
                     state.last = Some((began, outcome));
                 });
-                sleep(pace.rest).await;
-                let _ = timeout(pace.period, asked.notified()).await;
+                sleep(schedule.min_interval).await;
+                let _ = timeout(schedule.max_interval, asked.notified()).await;
             }
         });
-        Self { state, wanted, patience: pace.patience }
+        Self { state, wanted, max_wait: schedule.max_wait }
     }
 
     /// The last that arrived.
@@ -92,12 +97,12 @@ impl<T: Send + Sync + 'static> Fetched<T> {
             answer = since.map(|(_, outcome)| outcome.clone()).or_else(|| sooner(state));
             answer.is_some()
         });
-        let _ = timeout(self.patience, answered).await;
-        answer.unwrap_or_else(|| Err(silent()))
+        let _ = timeout(self.max_wait, answered).await;
+        answer.unwrap_or_else(|| Err(timed_out()))
     }
 }
 
-fn silent() -> Error {
+fn timed_out() -> Error {
     Error::new(Code::Unavailable, "It did not answer in time")
 }
 
@@ -113,20 +118,23 @@ mod tests {
     const NEVER: Duration = Duration::from_secs(3600);
 
     /// A provider that publishes the number of the fetch, and the switch that takes it down.
-    fn counting(pace: Pace, is_down: bool) -> (Fetched<u32>, Arc<AtomicBool>) {
+    fn counting(schedule: Schedule, is_down: bool) -> (Fetched<u32>, Arc<AtomicBool>) {
         let count = AtomicU32::new(0);
         let down = Arc::new(AtomicBool::new(is_down));
         let switch = down.clone();
-        let fetch = move || match down.load(SeqCst) {
-            true => Err(Error::new(Code::Unavailable, "down")),
-            false => Ok(count.fetch_add(1, SeqCst) + 1),
+        let fetch = move || {
+            if down.load(SeqCst) {
+                return Err(Error::new(Code::Unavailable, "down"));
+            }
+            Ok(count.fetch_add(1, SeqCst) + 1)
         };
-        (Fetched::start(pace, fetch), switch)
+        (Fetched::start(schedule, fetch), switch)
     }
 
     #[tokio::test]
     async fn many_callers_share_one_fetch() {
-        let (fetched, _) = counting(Pace { rest: SOON, period: NEVER, patience: NEVER }, false);
+        let (fetched, _) =
+            counting(Schedule { min_interval: SOON, max_interval: NEVER, max_wait: NEVER }, false);
         let before = *fetched.known().await.unwrap();
         let answers = join_all((0..50).map(|_| fetched.fresh())).await;
         assert!(answers.iter().all(|answer| **answer.as_ref().unwrap() == before + 1));
@@ -134,7 +142,8 @@ mod tests {
 
     #[tokio::test]
     async fn no_caller_can_make_it_fetch_before_it_has_rested() {
-        let (fetched, _) = counting(Pace { rest: NEVER, period: SOON, patience: SOON }, false);
+        let (fetched, _) =
+            counting(Schedule { min_interval: NEVER, max_interval: SOON, max_wait: SOON }, false);
         while fetched.known().await.is_err() {}
         assert_eq!(fetched.fresh().await.unwrap_err().code, Code::Unavailable);
         assert_eq!(*fetched.known().await.unwrap(), 1);
@@ -142,7 +151,8 @@ mod tests {
 
     #[tokio::test]
     async fn it_fetches_again_unasked() {
-        let (fetched, _) = counting(Pace { rest: SOON, period: SOON, patience: NEVER }, false);
+        let (fetched, _) =
+            counting(Schedule { min_interval: SOON, max_interval: SOON, max_wait: NEVER }, false);
         let has_moved_on = |state: &State<u32>| state.known.as_deref() > Some(&2);
         let mut states = fetched.state.clone();
         assert!(timeout(Duration::from_secs(60), states.wait_for(has_moved_on)).await.is_ok());
@@ -150,7 +160,8 @@ mod tests {
 
     #[tokio::test]
     async fn what_is_known_outlasts_the_provider() {
-        let (fetched, down) = counting(Pace { rest: SOON, period: NEVER, patience: NEVER }, true);
+        let (fetched, down) =
+            counting(Schedule { min_interval: SOON, max_interval: NEVER, max_wait: NEVER }, true);
         assert_eq!(fetched.known().await.unwrap_err().message, "down");
         down.store(false, SeqCst);
         assert!(fetched.known().await.is_ok());

@@ -40,8 +40,10 @@ pub(super) async fn describe(
             "parameters": {parameter: target},
         },
     });
-    if scopes.is_empty() {
-        document.as_object_mut().map(|fields| fields.shift_remove("scopes_supported"));
+    if scopes.is_empty()
+        && let Some(fields) = document.as_object_mut()
+    {
+        fields.shift_remove("scopes_supported");
     }
     Ok(reply::json(StatusCode::OK, document.to_string()))
 }

@@ -38,8 +38,8 @@ use gate::Lookups;
 pub(super) use owner::OwnAccount;
 use provider::Provider;
 pub use settings::{Oidc, PublicUrl};
-use site::Site;
-pub(super) use site::{cookies, local_path};
+use site::{Site, local_path};
+pub(super) use site::{cookies, next_path};
 
 use super::reply::Refusal;
 use super::state::{Peer, Shared};
@@ -57,7 +57,7 @@ const FOR_PROGRAMS: &[&str] = &["/api/", "/view/", "/mcp", "/events", "/metrics"
 
 /// An entry that ends with a slash stands for all below it.
 fn is_among(entries: &[&str], path: &str) -> bool {
-    entries.iter().any(|it| if it.ends_with('/') { path.starts_with(it) } else { path == *it })
+    entries.iter().any(|entry| path == *entry || (entry.ends_with('/') && path.starts_with(entry)))
 }
 
 /// Whom a server lets in.
@@ -123,7 +123,7 @@ impl Auth {
                 .map(|oidc| Provider::start(oidc, &own_origins, options.log.clone())),
             public_url: options.public_url.clone(),
             behind_proxy: options.behind_proxy,
-            guesses: guesses::Guesses::at(options.token.as_ref()),
+            guesses: guesses::Guesses::new(options.token.as_ref()),
             ..Self::default()
         }
     }
@@ -135,17 +135,26 @@ impl Auth {
 
     /// Whether `uri` is the link that signs a browser in with the launch secret.
     fn is_launch_link(&self, uri: &Uri) -> bool {
-        let sent = uri.query().and_then(|query| query.strip_prefix("secret="));
-        let secret = self.token.as_ref().filter(|_| self.has_launch_secret && uri.path() == "/");
-        secret.zip(sent).is_some_and(|(secret, sent)| secret.is(sent))
+        if !self.has_launch_secret || uri.path() != "/" {
+            return false;
+        }
+        let Some(sent) = uri.query().and_then(|query| query.strip_prefix("secret=")) else {
+            return false;
+        };
+        self.token.as_ref().is_some_and(|secret| secret.is(sent))
     }
 
     /// The address that our own proxy saw. The entries before its own are the client's word.
     fn forwarded_for(&self, headers: &HeaderMap) -> Option<IpAddr> {
-        let line = headers.get_all("x-forwarded-for").iter().next_back();
-        let line = line.filter(|_| self.behind_proxy)?.as_bytes();
+        if !self.behind_proxy {
+            return None;
+        }
+        let line = headers.get_all("x-forwarded-for").iter().next_back()?.as_bytes();
         let last = str::from_utf8(line.rsplit(|byte| *byte == b',').next()?).ok()?.trim();
-        last.parse().or_else(|_| last.parse().map(|with_port: SocketAddr| with_port.ip())).ok()
+        match last.parse::<SocketAddr>() {
+            Ok(with_port) => Some(with_port.ip()),
+            Err(_) => last.parse().ok(),
+        }
     }
 
     fn site<'r>(&self, headers: &'r HeaderMap) -> Site<'r> {
@@ -184,9 +193,9 @@ pub(super) async fn authenticate(
     if auth.is_launch_link(&head.uri) {
         let site = auth.site(&head.headers);
         let opened = browser::open_session(&shared, &site, Credential::owner_of_session(), "/");
-        return opened.await.unwrap_or_else(|error| page::trouble(&error));
+        return opened.await.unwrap_or_else(|error| page::error(&error));
     }
-    peer.credential = auth.credential(&head.headers).filter(|_| !auth.is_open());
+    peer.credential = if auth.is_open() { None } else { auth.credential(&head.headers) };
     let outcome = admit(&shared, &peer, &head).await;
     let origin = auth.site(&head.headers).origin;
     let is_mcp = head.uri.path() == "/mcp";
@@ -258,7 +267,7 @@ fn turn_away(error: Error, head: &Parts, site: &Site) -> Response {
         return Refusal::from(error).into_response();
     }
     if error.code != Code::Unauthorized {
-        return page::trouble(&error);
+        return page::error(&error);
     }
     if head.method.is_safe() {
         let next = local_path(head.uri.path_and_query().map_or("/", |it| it.as_str()));

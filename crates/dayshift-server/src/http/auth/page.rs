@@ -63,7 +63,7 @@ pub(super) fn failure(error: &Error, next: &str) -> Response {
 }
 
 /// A refusal that signing in would not mend.
-pub(super) fn trouble(error: &Error) -> Response {
+pub(super) fn error(error: &Error) -> Response {
     page(status_of(error), "That did not work", alert(error))
 }
 

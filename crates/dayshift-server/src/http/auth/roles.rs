@@ -28,8 +28,10 @@ impl Grant {
     /// the first colon. Keycloak writes a group as a path.
     fn read_marked(name: &str) -> Option<Self> {
         let (mark, rest) = name.trim_start_matches('/').split_at_checked("dayshift".len())?;
-        let rest = rest.strip_prefix([':', '-', '.', '_'])?;
-        Self::read(rest).filter(|_| mark.eq_ignore_ascii_case("dayshift"))
+        if !mark.eq_ignore_ascii_case("dayshift") {
+            return None;
+        }
+        Self::read(rest.strip_prefix([':', '-', '.', '_'])?)
     }
 }
 
@@ -48,37 +50,50 @@ impl RoleRules {
     /// A bare `admin` among a company's groups or a realm's roles is some other system's, so it
     /// counts only in a list that is known to be ours.
     pub(super) fn grants(&self, claims: &Value) -> Vec<Grant> {
-        let lists: Vec<(&Value, bool)> = match &self.claim {
-            Some(name) => vec![(find(claims, name), self.map.is_empty())],
-            None => {
-                let shared = ["roles", "groups", "permissions", "realm_access.roles"];
-                let own = self.clients.iter().map(|it| &claims["resource_access"][it]["roles"]);
-                let shared = shared.into_iter().map(|name| (find(claims, name), false));
-                shared.chain(own.map(|list| (list, true))).collect()
-            }
-        };
         let mut grants = Vec::new();
-        for (list, is_ours) in lists {
-            for name in texts(list) {
-                let is_named =
-                    |it: &str| it.trim_start_matches('/') == name.trim_start_matches('/');
-                let mapped = self.map.iter().filter(|(it, _)| is_named(it));
-                grants.extend(mapped.map(|(_, grant)| grant.clone()));
-                grants.extend(Grant::read_marked(name).or(Grant::read(name).filter(|_| is_ours)));
+        if let Some(claim) = &self.claim {
+            grants.extend(self.grants_in(find(claims, claim), self.map.is_empty()));
+        } else {
+            for claim in ["roles", "groups", "permissions", "realm_access.roles"] {
+                grants.extend(self.grants_in(find(claims, claim), false));
+            }
+            for client in &self.clients {
+                grants.extend(self.grants_in(&claims["resource_access"][client]["roles"], true));
             }
         }
         grants.extend(self.default.clone());
+        grants
+    }
+
+    fn grants_in(&self, list: &Value, is_ours: bool) -> Vec<Grant> {
+        let mut grants = Vec::new();
+        for name in texts(list) {
+            for (mapped, grant) in &self.map {
+                if mapped.trim_start_matches('/') == name.trim_start_matches('/') {
+                    grants.push(grant.clone());
+                }
+            }
+            if let Some(grant) = Grant::read_marked(name) {
+                grants.push(grant);
+            } else if is_ours {
+                grants.extend(Grant::read(name));
+            }
+        }
         grants
     }
 }
 
 /// The claim of that whole name, which may be a URL with dots in it, or else the one at that path.
 fn find<'c>(claims: &'c Value, name: &str) -> &'c Value {
-    let within = || {
-        let mut splits = name.rmatch_indices('.').map(|(dot, _)| (&name[..dot], &name[dot + 1..]));
-        splits.find_map(|(outer, rest)| Some(find(claims.get(outer)?, rest)))
-    };
-    claims.get(name).or_else(within).unwrap_or(&Value::Null)
+    if let Some(claim) = claims.get(name) {
+        return claim;
+    }
+    for (dot, _) in name.rmatch_indices('.') {
+        if let Some(outer) = claims.get(&name[..dot]) {
+            return find(outer, &name[dot + 1..]);
+        }
+    }
+    &Value::Null
 }
 
 /// The person whom an access token describes. An ID token may fill in a name and an address.
@@ -96,10 +111,13 @@ pub(super) fn caller(issuer: &str, access: &Value, id: &Value, grants: &[Grant])
     if let Some(name) = names.iter().find_map(|name| text(&access[name]).or(text(&id[name]))) {
         caller = caller.named(name);
     }
-    grants.iter().fold(caller, |caller, grant| match &grant.workspace {
-        Some(workspace) => caller.with_role_in(workspace, grant.role),
-        None => caller.with_role_everywhere(grant.role),
-    })
+    for grant in grants {
+        caller = match &grant.workspace {
+            Some(workspace) => caller.with_role_in(workspace, grant.role),
+            None => caller.with_role_everywhere(grant.role),
+        };
+    }
+    caller
 }
 
 /// The `sub` of Okta's access tokens is a login, which can change hands. Their `uid` never does, and
@@ -120,8 +138,8 @@ fn text(claim: &Value) -> Option<&str> {
 
 /// People can often type any address into their profile. `xms_edov` is Entra ID's word for verified.
 fn verified_email(claims: &Value) -> Option<&str> {
-    let is_true = |name: &&str| claims[name] == true || claims[name] == "true";
-    text(&claims["email"]).filter(|_| ["email_verified", "xms_edov"].iter().any(is_true))
+    let is_true = |name: &str| claims[name] == true || claims[name] == "true";
+    if is_true("email_verified") || is_true("xms_edov") { text(&claims["email"]) } else { None }
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
 //! The settings of sign-in.
 
-use std::net::IpAddr;
 use std::str::FromStr;
 
-use axum::http::Uri;
 use dayshift_api::{Error, Result};
+use dayshift_remote::{is_private, parse_base_url};
 
 use super::roles::{Grant, RoleRules};
 use super::token::Expected;
@@ -38,14 +37,24 @@ impl Oidc {
     pub fn read(setting: impl Fn(&str) -> Option<String>) -> Result<Option<Self>> {
         let Some(issuer) = setting(ISSUER) else {
             // To go on would be to serve with no sign-in someone who believes that there is one.
-            let others = [CLIENT, WEB_CLIENT, WEB_SECRET, AUDIENCE, SCOPES, ROLES_CLAIM, ROLE_MAP];
-            let stray = others.into_iter().chain([DEFAULT_ROLE]).find(|it| setting(it).is_some());
-            return stray.map_or(Ok(None), |name| {
-                Err(Error::invalid(ISSUER, format!("{name} is set, but no issuer is")))
-            });
+            for name in [
+                CLIENT,
+                WEB_CLIENT,
+                WEB_SECRET,
+                AUDIENCE,
+                SCOPES,
+                ROLES_CLAIM,
+                ROLE_MAP,
+                DEFAULT_ROLE,
+            ] {
+                if setting(name).is_some() {
+                    return Err(Error::invalid(ISSUER, format!("{name} is set, but no issuer is")));
+                }
+            }
+            return Ok(None);
         };
         let issuer = issuer.trim_end_matches("/.well-known/openid-configuration").to_owned();
-        if !plain_url(&issuer).is_some_and(|url| is_protected(&url)) {
+        if parse_base_url(&issuer).is_err() || !is_private(&issuer) {
             let message = "Expected the issuer's https:// address (http:// only on this machine)";
             return Err(Error::invalid(ISSUER, message));
         }
@@ -78,8 +87,9 @@ impl Oidc {
         let mut issuers = vec![issuer.to_owned(), format!("{issuer}/")];
         // Entra ID gives version 1 tokens, under this other name, until an API asks for version 2.
         let entra = issuer.strip_prefix("https://login.microsoftonline.com/");
-        let tenant = entra.and_then(|rest| rest.strip_suffix("/v2.0"));
-        issuers.extend(tenant.map(|tenant| format!("https://sts.windows.net/{tenant}/")));
+        if let Some(tenant) = entra.and_then(|rest| rest.strip_suffix("/v2.0")) {
+            issuers.push(format!("https://sts.windows.net/{tenant}/"));
+        }
 
         let mut audiences = self.audiences.clone();
         for audience in &self.audiences {
@@ -111,7 +121,10 @@ impl Oidc {
     /// The parameter that asks for a token meant for us. Auth0 needs `audience`, which the others
     /// pass over, while Entra ID refuses a `resource` that it does not know.
     pub(super) fn target<'a>(&'a self, origin: &'a str) -> (&'static str, &'a str) {
-        self.audiences.first().map_or(("resource", origin), |audience| ("audience", audience))
+        match self.audiences.first() {
+            Some(audience) => ("audience", audience),
+            None => ("resource", origin),
+        }
     }
 }
 
@@ -119,41 +132,38 @@ fn role_rules(
     setting: &impl Fn(&str) -> Option<String>,
     clients: Vec<String>,
 ) -> Result<RoleRules> {
-    let text = setting(ROLE_MAP).unwrap_or_default();
-    let entries = text.split(',').filter(|entry| !entry.trim().is_empty()).map(|entry| {
-        let pair = entry.rsplit_once('=').filter(|(name, _)| !name.trim().is_empty());
-        pair.and_then(|(name, grant)| Some((name.trim().to_owned(), Grant::read(grant)?)))
-            .ok_or_else(|| bad(ROLE_MAP, entry, "NAME=ROLE or NAME=WORKSPACE:ROLE"))
-    });
-    let default = setting(DEFAULT_ROLE).filter(|text| !text.eq_ignore_ascii_case("none"));
-    let default = default.map(|text| {
-        Grant::read(&text).ok_or_else(|| bad(DEFAULT_ROLE, &text, "ROLE or WORKSPACE:ROLE"))
-    });
-    let map = entries.collect::<Result<_>>()?;
-    let default = default.transpose()?;
+    let entries = setting(ROLE_MAP).unwrap_or_default();
+    let mut map = Vec::new();
+    for entry in entries.split(',').filter(|entry| !entry.trim().is_empty()) {
+        let expected = "NAME=ROLE or NAME=WORKSPACE:ROLE";
+        map.push(role_mapping(entry).ok_or_else(|| bad_role(ROLE_MAP, entry, expected))?);
+    }
+    let default = match setting(DEFAULT_ROLE) {
+        Some(text) if !text.eq_ignore_ascii_case("none") => {
+            let expected = "ROLE or WORKSPACE:ROLE";
+            Some(Grant::read(&text).ok_or_else(|| bad_role(DEFAULT_ROLE, &text, expected))?)
+        }
+        _ => None,
+    };
     Ok(RoleRules { clients, claim: setting(ROLES_CLAIM), map, default })
 }
 
-fn bad(name: &str, value: &str, expected: &str) -> Error {
-    let error = Error::invalid(name, format!("Expected {expected}, but got {value:?}"));
-    match expected.contains("ROLE") {
-        true => error.with_hint("A role is viewer, member or admin"),
-        false => error,
+/// Reads `NAME=ROLE` or `NAME=WORKSPACE:ROLE`.
+fn role_mapping(entry: &str) -> Option<(String, Grant)> {
+    let (name, grant) = entry.rsplit_once('=')?;
+    let name = name.trim();
+    if name.is_empty() {
+        return None;
     }
+    Some((name.to_owned(), Grant::read(grant)?))
 }
 
-/// An HTTP or HTTPS address with no password, query or fragment.
-fn plain_url(text: &str) -> Option<Uri> {
-    let url: Uri = text.parse().ok().filter(|_| !text.contains(['@', '?', '#']))?;
-    let has_host = url.host().is_some_and(|host| !host.is_empty());
-    (has_host && matches!(url.scheme_str(), Some("http" | "https"))).then_some(url)
+fn bad(name: &str, value: &str, expected: &str) -> Error {
+    Error::invalid(name, format!("Expected {expected}, but got {value:?}"))
 }
 
-fn is_protected(url: &Uri) -> bool {
-    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
-    url.scheme_str() == Some("https")
-        || host.eq_ignore_ascii_case("localhost")
-        || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+fn bad_role(name: &str, value: &str, expected: &str) -> Error {
+    bad(name, value, expected).with_hint("A role is viewer, member or admin")
 }
 
 /// The address at which clients and browsers reach a server, such as `https://work.example.com`.
@@ -177,13 +187,13 @@ impl FromStr for PublicUrl {
 
     fn from_str(text: &str) -> Result<Self> {
         let text = text.to_lowercase();
-        let origin = text.trim_end_matches('/').trim_end_matches("/mcp");
-        if plain_url(origin).is_none_or(|url| url.path() != "/") {
-            let message = "Expected an address with no path, such as https://work.example.com";
-            return Err(Error::invalid("DAYSHIFT_PUBLIC_URL", message));
+        match parse_base_url(text.trim_end_matches('/').trim_end_matches("/mcp")) {
+            Ok(url) if url.path() == "/" => Ok(Self(url.origin().ascii_serialization())),
+            _ => {
+                let message = "Expected an address with no path, such as https://work.example.com";
+                Err(Error::invalid("DAYSHIFT_PUBLIC_URL", message))
+            }
         }
-        let usual_port = if origin.starts_with("https:") { ":443" } else { ":80" };
-        Ok(Self(origin.trim_end_matches(usual_port).to_owned()))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The server as a browser sees it: its origin, its cookies, and where a request came from.
 
 use axum::http::{HeaderMap, HeaderValue, header};
+use cookie::Cookie;
 
 use super::settings::PublicUrl;
 
@@ -37,9 +38,10 @@ impl<'r> Site<'r> {
         }
     }
 
-    pub(super) fn cookie(&self, purpose: &str) -> Option<&'r str> {
+    pub(super) fn cookie(&self, purpose: &str) -> Option<String> {
         let name = self.cookie_name(purpose);
-        cookies(self.headers).find(|(it, _)| *it == name).map(|(_, value)| value)
+        let cookie = cookies(self.headers).find(|cookie| cookie.name() == name)?;
+        Some(cookie.value().to_owned())
     }
 
     /// A `Set-Cookie` value. Lax, because a strict cookie is not sent on the way back from the
@@ -69,20 +71,30 @@ impl<'r> Site<'r> {
     }
 }
 
-/// Each cookie's name and value. Another program's on this host may hold any bytes.
-pub(in crate::http) fn cookies(headers: &HeaderMap) -> impl Iterator<Item = (&str, &str)> {
+/// The request's cookies. Another program's on this host may hold any bytes.
+pub(in crate::http) fn cookies(headers: &HeaderMap) -> impl Iterator<Item = Cookie<'_>> {
     let lines = headers.get_all(header::COOKIE).into_iter();
-    let pairs = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b';'));
-    pairs.filter_map(|pair| str::from_utf8(pair).ok()?.trim().split_once('='))
+    lines.flat_map(|line| Cookie::split_parse(String::from_utf8_lossy(line.as_bytes())).flatten())
 }
 
 fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
+/// The first value of `name` in a form or a query.
+pub(super) fn field(form: &[u8], name: &str) -> Option<String> {
+    let (_, value) = form_urlencoded::parse(form).find(|(key, _)| key == name)?;
+    Some(value.into_owned())
+}
+
+/// Where a form or a query asks to go after signing in, if that is on this site.
+pub(in crate::http) fn next_path(form: &[u8]) -> String {
+    local_path(&field(form, "next").unwrap_or_default()).to_owned()
+}
+
 /// `next` if it is a path on this site, and else the first page. Browsers read `//host` and `/\host`
 /// as other sites, and drop tabs and line ends first.
-pub(in crate::http) fn local_path(next: &str) -> &str {
+pub(super) fn local_path(next: &str) -> &str {
     let is_plain =
         next.len() <= 2000 && next.bytes().all(|it| it.is_ascii_graphic() && it != b'\\');
     let is_local = next.starts_with('/') && !next.starts_with("//") && !next.starts_with("/auth/");
@@ -121,15 +133,22 @@ mod tests {
     fn a_cookie_is_found_by_its_whole_name_and_is_strict_on_https() {
         let jar = "other=\u{e9}; dayshift-7-ab=1; dayshift-7-a=2; __Host-dayshift-7-a=3";
         let plain = headers(&[("cookie", jar)]);
-        assert_eq!(Site::of(None, &plain).cookie("a"), Some("2"));
+        assert_eq!(Site::of(None, &plain).cookie("a").as_deref(), Some("2"));
         assert_eq!(Site::of(None, &plain).cookie("b"), None);
         let forwarded = headers(&[("cookie", jar), ("x-forwarded-proto", "https")]);
-        assert_eq!(Site::of(None, &forwarded).cookie("a"), Some("3"));
+        assert_eq!(Site::of(None, &forwarded).cookie("a").as_deref(), Some("3"));
         assert_eq!(
             Site::of(Some(&"https://work.example".parse().unwrap()), &plain)
                 .set_cookie("a", "b", 9),
             "__Host-dayshift-a=b; Path=/; Max-Age=9; HttpOnly; SameSite=Lax; Secure"
         );
+    }
+
+    #[test]
+    fn a_cookie_that_the_browser_saw_with_no_prefix_does_not_gain_one() {
+        let jar = "\u{2000}__Host-dayshift-7-a=planted; __Host-dayshift-7-a=ours";
+        let sent = headers(&[("cookie", jar), ("x-forwarded-proto", "https")]);
+        assert_eq!(Site::of(None, &sent).cookie("a").as_deref(), Some("ours"));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::jwk::{Jwk, PublicKeyUse};
-use jsonwebtoken::{Algorithm, AlgorithmFamily, DecodingKey, Validation};
+use jsonwebtoken::{Algorithm, AlgorithmFamily, DecodingKey, Header, TokenData, Validation};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ const MAX_BYTES: usize = 32 << 10;
 
 /// Why a token is refused. No reason repeats any part of the token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Flaw {
+pub(super) enum TokenError {
     Malformed,
     Algorithm,
     /// The provider may have a key that we have not seen yet.
@@ -41,20 +41,26 @@ pub(super) struct Key {
 
 impl Key {
     /// None for a shared secret, a key for encryption, or one that we cannot read.
-    pub(super) fn read(published: &Value) -> Option<Self> {
+    pub(super) fn from_jwk(published: &Value) -> Option<Self> {
         super::crypto::install();
         let jwk = Jwk::deserialize(published).ok()?;
         let key = DecodingKey::from_jwk(&jwk).ok()?;
-        let algorithm = published["alg"].as_str().map(str::parse).transpose().ok()?;
-        let signs = jwk.common.public_key_use.is_none_or(|it| it == PublicKeyUse::Signature);
+        let algorithm = match published["alg"].as_str() {
+            Some(name) => Some(name.parse().ok()?),
+            None => None,
+        };
+        let is_for_signing =
+            jwk.common.public_key_use.is_none_or(|it| it == PublicKeyUse::Signature);
         // Some serialisers write an empty list for none.
-        let operations = Vec::from_iter(texts(&published["key_ops"]));
-        let verifies = operations.is_empty() || operations.contains(&"verify");
-        let usable = signs && verifies && key.family() != AlgorithmFamily::Hmac;
-        usable.then_some(Self { id: jwk.common.key_id, algorithm, key })
+        let operations: Vec<&str> = texts(&published["key_ops"]).collect();
+        let may_verify = operations.is_empty() || operations.contains(&"verify");
+        if !is_for_signing || !may_verify || key.family() == AlgorithmFamily::Hmac {
+            return None;
+        }
+        Some(Self { id: jwk.common.key_id, algorithm, key })
     }
 
-    fn takes(&self, algorithm: Algorithm) -> bool {
+    fn allows(&self, algorithm: Algorithm) -> bool {
         self.key.family() == algorithm.family() && self.algorithm.is_none_or(|it| it == algorithm)
     }
 }
@@ -71,14 +77,15 @@ pub(super) struct Expected {
 
 impl Expected {
     /// The claims of a good access token.
-    pub(super) fn access_token(&self, token: &str, keys: &[Key]) -> Result<Value, Flaw> {
-        let (kind, claims) = self.verify(token, keys, &self.audiences)?;
+    pub(super) fn access_token(&self, token: &str, keys: &[Key]) -> Result<Value, TokenError> {
+        let TokenData { header, claims } = self.verify(token, keys, &self.audiences)?;
+        let kind = header.typ.unwrap_or_default().to_lowercase();
         if !self.grants_access(&kind, &claims) {
-            return Err(Flaw::NotForAccess);
+            return Err(TokenError::NotForAccess);
         }
         // Such a token is good only with a proof of its key, which we do not take.
         if claims.get("cnf").is_some() {
-            return Err(Flaw::Bound);
+            return Err(TokenError::Bound);
         }
         Ok(claims)
     }
@@ -90,15 +97,18 @@ impl Expected {
         keys: &[Key],
         client: &str,
         nonce: &str,
-    ) -> Result<Value, Flaw> {
-        let (_, claims) = self.verify(token, keys, &[client.to_owned()])?;
+    ) -> Result<Value, TokenError> {
+        let claims = self.verify(token, keys, &[client.to_owned()])?.claims;
         // It may have other audiences only if the provider says that it was given to us.
-        let is_ours_alone = texts(&claims["aud"]).all(|audience| audience == client);
-        if !claims.get("azp").map_or(is_ours_alone, |party| party == client) {
-            return Err(Flaw::Audience);
+        let is_ours = match claims.get("azp") {
+            Some(party) => party == client,
+            None => texts(&claims["aud"]).all(|audience| audience == client),
+        };
+        if !is_ours {
+            return Err(TokenError::Audience);
         }
         if claims["nonce"] != nonce {
-            return Err(Flaw::Nonce);
+            return Err(TokenError::Nonce);
         }
         Ok(claims)
     }
@@ -109,49 +119,43 @@ impl Expected {
         self.clients.iter().any(|ours| client == Some(ours.as_str()))
     }
 
-    /// The header's `typ` in lower case, and the claims.
+    /// Checks what every token needs: its signature, issuer, audience, subject and times.
     fn verify(
         &self,
         token: &str,
         keys: &[Key],
         audiences: &[String],
-    ) -> Result<(String, Value), Flaw> {
+    ) -> Result<TokenData<Value>, TokenError> {
         if token.len() > MAX_BYTES {
-            return Err(Flaw::Malformed);
+            return Err(TokenError::Malformed);
         }
-        let unproven = jsonwebtoken::dangerous::insecure_decode::<Value>(token);
-        let unproven = unproven.map_err(|_| Flaw::Malformed)?;
-        let header = unproven.header;
+        let Ok(unverified) = jsonwebtoken::dangerous::insecure_decode::<Value>(token) else {
+            return Err(TokenError::Malformed);
+        };
         // These two come first, so that a token that cannot be ours makes us fetch no keys.
-        if header.alg.family() == AlgorithmFamily::Hmac {
-            return Err(Flaw::Algorithm);
+        if unverified.header.alg.family() == AlgorithmFamily::Hmac {
+            return Err(TokenError::Algorithm);
         }
-        if !self.issuers.iter().any(|issuer| unproven.claims["iss"] == **issuer) {
-            return Err(Flaw::Issuer);
+        if !self.issuers.iter().any(|issuer| unverified.claims["iss"] == **issuer) {
+            return Err(TokenError::Issuer);
         }
 
-        let mut rules = Validation::new(header.alg);
+        // The library compares letter by letter, so it is given ours as the token spells them.
+        let our_audiences: Vec<&str> = texts(&unverified.claims["aud"])
+            .filter(|named| audiences.iter().any(|ours| is_same_audience(ours, named)))
+            .collect();
+        let mut rules = Validation::new(unverified.header.alg);
         rules.set_required_spec_claims(&["iss", "aud", "sub", "exp"]);
         rules.set_issuer(&self.issuers);
-        let is_ours = |named: &&str| audiences.iter().any(|ours| is_same(ours, named));
-        rules.set_audience(&Vec::from_iter(texts(&unproven.claims["aud"]).filter(is_ours)));
+        rules.set_audience(&our_audiences);
         rules.leeway = LEEWAY_SECONDS;
         rules.validate_nbf = true;
-        let mut flaw = Flaw::UnknownKey;
-        for key in keys.iter().filter(|key| header.kid.is_none() || key.id == header.kid) {
-            let decoded = match key.takes(header.alg) {
-                true => jsonwebtoken::decode::<Value>(token, &key.key, &rules),
-                false => Err(ErrorKind::InvalidSignature.into()),
-            };
-            match decoded.map(|data| data.claims).map_err(|error| flaw_of(error.kind())) {
-                Ok(claims) if claims["sub"] == "" => return Err(Flaw::Incomplete),
-                Ok(claims) => return Ok((header.typ.unwrap_or_default().to_lowercase(), claims)),
-                Err(Flaw::Signature) if header.kid.is_some() => flaw = Flaw::Signature,
-                Err(Flaw::Signature) => {}
-                Err(other) => return Err(other),
-            }
+
+        let verified = decode(token, &unverified.header, keys, &rules)?;
+        if verified.claims["sub"] == "" {
+            return Err(TokenError::Incomplete);
         }
-        Err(flaw)
+        Ok(verified)
     }
 
     /// An ID token tells a client who signed in, and is handled with less care than an access token.
@@ -175,8 +179,31 @@ impl Expected {
     }
 }
 
+/// Decodes with the key that `header` names, or with whichever signed it if it names none.
+fn decode(
+    token: &str,
+    header: &Header,
+    keys: &[Key],
+    rules: &Validation,
+) -> Result<TokenData<Value>, TokenError> {
+    let candidates: Vec<&Key> =
+        keys.iter().filter(|key| header.kid.is_none() || key.id == header.kid).collect();
+    for key in candidates.iter().filter(|key| key.allows(header.alg)) {
+        match jsonwebtoken::decode(token, &key.key, rules) {
+            Ok(verified) => return Ok(verified),
+            Err(error) if matches!(error.kind(), ErrorKind::InvalidSignature) => {}
+            Err(error) => return Err(token_error(error.kind())),
+        }
+    }
+    if header.kid.is_some() && !candidates.is_empty() {
+        Err(TokenError::Signature)
+    } else {
+        Err(TokenError::UnknownKey)
+    }
+}
+
 /// The scheme and host of a web address have no case. Any other name is compared letter by letter.
-fn is_same(ours: &str, named: &str) -> bool {
+fn is_same_audience(ours: &str, named: &str) -> bool {
     let is_web = ours.starts_with("https://") || ours.starts_with("http://");
     let path = |url| str::splitn(url, 4, '/').nth(3);
     ours == named || (is_web && ours.eq_ignore_ascii_case(named) && path(ours) == path(named))
@@ -188,14 +215,13 @@ pub(super) fn texts(claim: &Value) -> impl Iterator<Item = &str> {
     items.iter().filter_map(Value::as_str)
 }
 
-fn flaw_of(error: &ErrorKind) -> Flaw {
+fn token_error(error: &ErrorKind) -> TokenError {
     match error {
-        ErrorKind::InvalidSignature => Flaw::Signature,
-        ErrorKind::ExpiredSignature => Flaw::Expired,
-        ErrorKind::ImmatureSignature => Flaw::Early,
-        ErrorKind::InvalidAudience => Flaw::Audience,
-        ErrorKind::MissingRequiredClaim(_) => Flaw::Incomplete,
-        _ => Flaw::Malformed,
+        ErrorKind::ExpiredSignature => TokenError::Expired,
+        ErrorKind::ImmatureSignature => TokenError::Early,
+        ErrorKind::InvalidAudience => TokenError::Audience,
+        ErrorKind::MissingRequiredClaim(_) => TokenError::Incomplete,
+        _ => TokenError::Malformed,
     }
 }
 

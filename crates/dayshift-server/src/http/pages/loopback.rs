@@ -10,6 +10,7 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Redirect, Response};
+use cookie::{Cookie, SameSite};
 use dayshift_api::{Cancellation, Client, Result};
 use dayshift_web::Host;
 use prometheus_client::metrics::counter::Counter;
@@ -18,7 +19,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
 use super::Visitor;
 use crate::http::accept::Connections;
-use crate::http::auth::{cookies, local_path};
+use crate::http::auth::{cookies, next_path};
 use crate::http::state::{CancelOnDrop, bug, overloaded};
 use crate::http::{Log, Token};
 
@@ -46,7 +47,7 @@ struct Window {
     host: Host,
     authority: String,
     /// Cookies do not tell ports apart, so the port is in the name.
-    cookie: String,
+    cookie_name: String,
     secret: Token,
     streams: Arc<Semaphore>,
     stop: watch::Sender<bool>,
@@ -66,7 +67,7 @@ impl LoopbackPages {
             client,
             host,
             authority: address.to_string(),
-            cookie: format!("dayshift-window-{}", address.port()),
+            cookie_name: format!("dayshift-window-{}", address.port()),
             secret: secret.clone(),
             streams: Arc::new(Semaphore::new(MAX_STREAMS)),
             stop: stop.clone(),
@@ -96,7 +97,9 @@ impl LoopbackPages {
 impl Drop for LoopbackPages {
     fn drop(&mut self) {
         self.stop.send_replace(true);
-        let _ = self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
     }
 }
 
@@ -122,14 +125,7 @@ async fn admit(State(window): State<Arc<Window>>, request: Request, next: Next) 
     let is_for_us = text(header::HOST) == window.authority;
     let bearer = text(header::AUTHORIZATION).strip_prefix("Bearer ");
     if is_for_us && path == "/launch" && bearer.is_some_and(|it| window.secret.is(it)) {
-        let name = &window.cookie;
-        let secret = window.secret.reveal();
-        let cookie = format!("{name}={secret}; Path=/; HttpOnly; SameSite=Strict");
-        let mut query =
-            form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
-        let next = query.find(|pair| pair.0 == "next").unwrap_or_default().1;
-        let headers = [(header::SET_COOKIE, cookie), (header::CACHE_CONTROL, "no-store".into())];
-        return (headers, Redirect::to(local_path(&next))).into_response();
+        return window.launch(request.uri().query().unwrap_or_default());
     }
     if is_for_us && (path.starts_with("/assets/") || window.has_cookie(headers)) {
         return next.run(request).await;
@@ -138,8 +134,21 @@ async fn admit(State(window): State<Arc<Window>>, request: Request, next: Next) 
 }
 
 impl Window {
+    /// Gives the browser the cookie, and sends it on to the path in `next`.
+    fn launch(&self, query: &str) -> Response {
+        let cookie = Cookie::build((self.cookie_name.as_str(), self.secret.reveal()))
+            .path("/")
+            .http_only(true)
+            .same_site(SameSite::Strict);
+        let headers = [
+            (header::SET_COOKIE, cookie.to_string()),
+            (header::CACHE_CONTROL, "no-store".to_owned()),
+        ];
+        (headers, Redirect::to(&next_path(query.as_bytes()))).into_response()
+    }
+
     fn has_cookie(&self, headers: &HeaderMap) -> bool {
-        cookies(headers).any(|(name, value)| name == self.cookie && self.secret.is(value))
+        cookies(headers).any(|it| it.name() == self.cookie_name && self.secret.is(it.value()))
     }
 
     async fn stopped(&self) {

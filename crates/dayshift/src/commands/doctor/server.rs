@@ -20,7 +20,7 @@ pub(super) fn check(team: &Team, config: &Config) -> Vec<Finding> {
 }
 
 fn sign_in(config: &Config) -> Result<String> {
-    let (Identity { name, workspace, role, .. }, _) = login::ask_who(config)?;
+    let (Identity { name, workspace, role, .. }, _) = login::fetch_identity(config)?;
     let role = role.ok_or_else(|| {
         Error::new(Code::Forbidden, format!("{name} has no role in the workspace {workspace}"))
             .with_hint("Ask one of its admins, or choose another with --workspace")

@@ -21,7 +21,7 @@ fn changed(mut base: Value, changes: &Value) -> Value {
 
 fn published(seed: u8, changes: Value) -> Option<Key> {
     let x = BASE64.encode(pair(seed).public_key());
-    Key::read(&changed(
+    Key::from_jwk(&changed(
         json!({"kty": "OKP", "crv": "Ed25519", "kid": format!("k{seed}"), "x": x}),
         &changes,
     ))
@@ -54,7 +54,7 @@ fn expected() -> Expected {
     }
 }
 
-fn flaw(seed: u8, header: &Value, claims: &Value) -> Option<Flaw> {
+fn flaw(seed: u8, header: &Value, claims: &Value) -> Option<TokenError> {
     expected().access_token(&signed(seed, header, claims), &keys()).err()
 }
 
@@ -64,23 +64,23 @@ fn claims_must_be_whole_ours_and_current() {
         (json!({}), None),
         (json!({"aud": ["account", "api"], "nbf": in_seconds(2)}), None),
         (json!({"exp": in_seconds(600) as f64 + 0.5}), None),
-        (json!({"iss": "https://id.example.other.example"}), Some(Flaw::Issuer)),
-        (json!({"iss": [ISSUER]}), Some(Flaw::Issuer)),
-        (json!({"iss": null}), Some(Flaw::Issuer)),
-        (json!({"aud": "API"}), Some(Flaw::Audience)),
+        (json!({"iss": "https://id.example.other.example"}), Some(TokenError::Issuer)),
+        (json!({"iss": [ISSUER]}), Some(TokenError::Issuer)),
+        (json!({"iss": null}), Some(TokenError::Issuer)),
+        (json!({"aud": "API"}), Some(TokenError::Audience)),
         (json!({"aud": "HTTPS://Work.Example/mcp"}), None),
-        (json!({"aud": "https://work.example/MCP"}), Some(Flaw::Audience)),
-        (json!({"aud": []}), Some(Flaw::Audience)),
-        (json!({"aud": null}), Some(Flaw::Incomplete)),
-        (json!({"sub": null}), Some(Flaw::Incomplete)),
-        (json!({"sub": ""}), Some(Flaw::Incomplete)),
-        (json!({"exp": null}), Some(Flaw::Incomplete)),
-        (json!({"exp": -1}), Some(Flaw::Incomplete)),
-        (json!({"exp": in_seconds(-7)}), Some(Flaw::Expired)),
-        (json!({"nbf": in_seconds(300)}), Some(Flaw::Early)),
-        (json!({"nbf": "soon"}), Some(Flaw::Malformed)),
-        (json!({"cnf": {"jkt": "x"}}), Some(Flaw::Bound)),
-        (json!({"groups": "g".repeat(MAX_BYTES)}), Some(Flaw::Malformed)),
+        (json!({"aud": "https://work.example/MCP"}), Some(TokenError::Audience)),
+        (json!({"aud": []}), Some(TokenError::Audience)),
+        (json!({"aud": null}), Some(TokenError::Incomplete)),
+        (json!({"sub": null}), Some(TokenError::Incomplete)),
+        (json!({"sub": ""}), Some(TokenError::Incomplete)),
+        (json!({"exp": null}), Some(TokenError::Incomplete)),
+        (json!({"exp": -1}), Some(TokenError::Incomplete)),
+        (json!({"exp": in_seconds(-7)}), Some(TokenError::Expired)),
+        (json!({"nbf": in_seconds(300)}), Some(TokenError::Early)),
+        (json!({"nbf": "soon"}), Some(TokenError::Malformed)),
+        (json!({"cnf": {"jkt": "x"}}), Some(TokenError::Bound)),
+        (json!({"groups": "g".repeat(MAX_BYTES)}), Some(TokenError::Malformed)),
     ] {
         assert_eq!(flaw(1, &json!({}), &claims), expected, "{claims}");
     }
@@ -91,19 +91,19 @@ fn only_a_published_key_signs_and_only_with_its_own_algorithm() {
     for (seed, header, expected) in [
         (2, json!({}), None),
         (2, json!({"kid": null}), None),
-        (9, json!({}), Some(Flaw::UnknownKey)),
-        (9, json!({"kid": null}), Some(Flaw::UnknownKey)),
-        (9, json!({"kid": "k1"}), Some(Flaw::Signature)),
-        (3, json!({}), Some(Flaw::Signature)),
-        (2, json!({"alg": "RS256"}), Some(Flaw::Signature)),
-        (2, json!({"alg": "HS256"}), Some(Flaw::Algorithm)),
-        (2, json!({"alg": "none"}), Some(Flaw::Malformed)),
-        (2, json!({"crit": ["other"], "other": 1}), Some(Flaw::Malformed)),
+        (9, json!({}), Some(TokenError::UnknownKey)),
+        (9, json!({"kid": null}), Some(TokenError::UnknownKey)),
+        (9, json!({"kid": "k1"}), Some(TokenError::Signature)),
+        (3, json!({}), Some(TokenError::Signature)),
+        (2, json!({"alg": "RS256"}), Some(TokenError::Signature)),
+        (2, json!({"alg": "HS256"}), Some(TokenError::Algorithm)),
+        (2, json!({"alg": "none"}), Some(TokenError::Malformed)),
+        (2, json!({"crit": ["other"], "other": 1}), Some(TokenError::Malformed)),
     ] {
         assert_eq!(flaw(seed, &header, &json!({})), expected, "{seed} {header}");
     }
     for token in ["", "opaque", "..", "e30.e30.", "a.b.c.d.e"] {
-        assert_eq!(expected().access_token(token, &keys()), Err(Flaw::Malformed), "{token}");
+        assert_eq!(expected().access_token(token, &keys()), Err(TokenError::Malformed), "{token}");
     }
 }
 
@@ -139,7 +139,7 @@ fn an_id_token_is_no_access_token() {
         (json!("JWT"), json!({"token_use": "id"}), false),
         (json!("JWT"), json!({"at_hash": "h"}), false),
     ] {
-        let expected = (!grants_access).then_some(Flaw::NotForAccess);
+        let expected = (!grants_access).then_some(TokenError::NotForAccess);
         assert_eq!(flaw(1, &json!({"typ": kind}), &claims), expected, "{kind} {claims}");
     }
 }
@@ -149,11 +149,11 @@ fn an_id_token_must_be_for_this_client_and_this_sign_in() {
     for (claims, flaw) in [
         (json!({"aud": "app", "nonce": "n"}), None),
         (json!({"aud": ["app", "b"], "azp": "app", "nonce": "n"}), None),
-        (json!({"aud": ["app", "b"], "azp": "b", "nonce": "n"}), Some(Flaw::Audience)),
-        (json!({"aud": ["app", "b"], "nonce": "n"}), Some(Flaw::Audience)),
-        (json!({"aud": "api", "nonce": "n"}), Some(Flaw::Audience)),
-        (json!({"aud": "app", "nonce": "other"}), Some(Flaw::Nonce)),
-        (json!({"aud": "app"}), Some(Flaw::Nonce)),
+        (json!({"aud": ["app", "b"], "azp": "b", "nonce": "n"}), Some(TokenError::Audience)),
+        (json!({"aud": ["app", "b"], "nonce": "n"}), Some(TokenError::Audience)),
+        (json!({"aud": "api", "nonce": "n"}), Some(TokenError::Audience)),
+        (json!({"aud": "app", "nonce": "other"}), Some(TokenError::Nonce)),
+        (json!({"aud": "app"}), Some(TokenError::Nonce)),
     ] {
         let token = signed(1, &json!({}), &claims);
         assert_eq!(expected().id_token(&token, &keys(), "app", "n").err(), flaw, "{claims}");
