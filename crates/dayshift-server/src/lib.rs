@@ -6,7 +6,9 @@
 pub mod http;
 mod json;
 mod limit;
+mod log;
 pub mod mcp;
 mod query;
 
 pub use limit::{RateLimit, Redis};
+pub use log::Log;

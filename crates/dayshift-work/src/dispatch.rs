@@ -71,7 +71,9 @@ impl Service {
         let output = call.conclude(outcome);
         if used_invitation {
             // The call may only have read. If this fails, as on a full disk, the next one tries.
-            let _ = self.link_identity(caller);
+            if let Err(error) = self.link_identity(caller) {
+                tracing::warn!(error = error.message, "An accepted invitation was not saved");
+            }
         }
         output
     }

@@ -20,8 +20,6 @@ use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::{Notify, Semaphore, watch};
 use tokio::time::{sleep, timeout};
 
-use super::log::Log;
-
 /// Past this many waiting to be accepted, a peer hears nothing and retries seconds later.
 const BACKLOG: u32 = 4096;
 
@@ -55,7 +53,6 @@ pub(super) struct Connections {
     crowded: Notify,
     closing: watch::Sender<bool>,
     refusals: Counter,
-    log: Log,
 }
 
 /// `TcpListener::bind`, whose own backlog is too short for a burst. It must be called on the runtime.
@@ -73,12 +70,7 @@ pub(super) fn capacity(descriptors: usize) -> usize {
 }
 
 impl Connections {
-    pub(super) fn new(
-        router: Router,
-        descriptors: usize,
-        refusals: Counter,
-        log: Log,
-    ) -> Arc<Self> {
+    pub(super) fn new(router: Router, descriptors: usize, refusals: Counter) -> Arc<Self> {
         let capacity = capacity(descriptors);
         Arc::new(Self {
             router,
@@ -88,7 +80,6 @@ impl Connections {
             crowded: Notify::new(),
             closing: watch::Sender::new(false),
             refusals,
-            log,
         })
     }
 
@@ -116,7 +107,7 @@ impl Connections {
                 Err(error) if is_one_peers(&error) => {}
                 Err(error) => {
                     if warned.is_none_or(|at| at.elapsed() >= BETWEEN_WARNINGS) {
-                        self.log.warn(&format!("Connections are being refused: {error}"));
+                        tracing::warn!("Connections are being refused: {error}");
                         warned = Some(Instant::now());
                     }
                     self.crowded.notify_waiters();

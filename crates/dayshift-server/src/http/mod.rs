@@ -7,7 +7,6 @@ mod auth;
 mod client;
 mod events;
 mod guard;
-mod log;
 mod mcp;
 mod metrics;
 pub mod openapi;
@@ -33,12 +32,12 @@ use tokio::sync::{Semaphore, watch};
 use accept::Connections;
 use auth::{Auth, Gate, OwnAccount};
 pub use auth::{Oidc, PublicUrl};
-pub use log::Log;
 pub use pages::LoopbackPages;
 pub use secret::Token;
 use state::{Peer, Shared};
 
 use crate::limit::{RateLimit, RateLimiter, Redis};
+use crate::log::Log;
 
 /// How long requests in flight get to finish once we are told to stop. Docker allows ten seconds.
 const GRACE: Duration = Duration::from_secs(8);
@@ -68,7 +67,7 @@ pub struct Options {
     /// Whether every request comes through a proxy that puts the client's address last in
     /// `X-Forwarded-For`.
     pub behind_proxy: bool,
-    /// Where requests and faults are told of.
+    /// The process's log, whose dropped lines are a metric.
     pub log: Log,
     /// The most calls that run or wait at once, of which half may be event streams.
     pub max_calls: usize,
@@ -174,7 +173,7 @@ async fn accept_until(
 ) {
     let router = routes::router(shared.clone());
     let refusals = shared.metrics.overloads.clone();
-    let connections = Connections::new(router, descriptors, refusals, shared.log.clone());
+    let connections = Connections::new(router, descriptors, refusals);
     let identify = |stream: &TcpStream, address: SocketAddr| Peer {
         is_own_account: own_account.as_mut().is_some_and(|account| account.has_opened(stream)),
         ..Peer::at(address.ip())

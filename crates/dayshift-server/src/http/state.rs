@@ -12,17 +12,18 @@ use dayshift_api::{Cancellation, Code, Error};
 use dayshift_work::{Caller, LocalClient, Service};
 use futures_util::StreamExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+use tokio::task::JoinHandle;
 
 use super::address::Address;
 use super::auth::{Auth, Credential, Gate};
 use super::client::PeerClient;
 use super::guard::Guard;
-use super::log::Log;
 use super::metrics::Metrics;
 use super::reply::Refusal;
 use super::trace::Trace;
 use crate::json::{self, Scanner, Unreadable};
 use crate::limit::RateLimiter;
+use crate::log::Log;
 use crate::mcp::Protocol;
 
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
@@ -116,10 +117,7 @@ impl Shared {
         let client = self.client(&peer);
         let cancel = CancelOnDrop(Arc::default());
         let cancellation = cancel.0.clone();
-        let mut task = pin!(tokio::task::spawn_blocking(move || {
-            let _permit = permit;
-            work(&client, &cancellation)
-        }));
+        let mut task = pin!(spawn_call(permit, move || work(&client, &cancellation)));
         tokio::select! {
             done = &mut task => return done.map_err(|_| bug()),
             () = self.stopped() => {}
@@ -136,11 +134,7 @@ impl Shared {
     ) -> Result<T, Error> {
         let permit = self.take(&self.calls)?;
         let service = self.service.clone();
-        let task = tokio::task::spawn_blocking(move || {
-            let _permit = permit;
-            work(&service)
-        });
-        task.await.map_err(|_| bug())?
+        spawn_call(permit, move || work(&service)).await.map_err(|_| bug())?
     }
 
     /// One of `places`, or the refusal that says to come back.
@@ -156,6 +150,18 @@ impl Shared {
         // The sender is ours, so the channel cannot close first.
         let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
     }
+}
+
+/// Runs `work` on a blocking thread, which holds `permit` and logs as the current request.
+fn spawn_call<T: Send + 'static>(
+    permit: OwnedSemaphorePermit,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> JoinHandle<T> {
+    let request = tracing::Span::current();
+    tokio::task::spawn_blocking(move || {
+        let _permit = permit;
+        request.in_scope(work)
+    })
 }
 
 pub(super) fn bug() -> Error {

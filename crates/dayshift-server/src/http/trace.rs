@@ -1,17 +1,17 @@
 //! What is noted of every request: its id, its line in the log and its count.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue};
+use axum::http::{HeaderMap, HeaderValue, Method};
 use axum::middleware::Next;
 use axum::response::Response;
+use dayshift_api::semaphore::lock;
 use dayshift_api::{Code, Error};
 use dayshift_work::Caller;
-use serde_json::json;
+use tracing::{Instrument, Level};
 
-use super::log::Level;
 use super::secret;
 use super::state::Shared;
 use crate::mcp::rpc::shortened;
@@ -34,6 +34,16 @@ struct Outcome {
     fault: Option<String>,
 }
 
+impl Outcome {
+    fn code_name(&self) -> Option<String> {
+        match (self.code, self.operation) {
+            (Some(code), _) => Some(code.to_string()),
+            (None, Some(_)) => Some("OK".to_owned()),
+            (None, None) => None,
+        }
+    }
+}
+
 impl Trace {
     /// That of the request being handled. A stream's later calls get one that nobody reads.
     pub(super) fn current() -> Self {
@@ -42,7 +52,7 @@ impl Trace {
 
     /// Notes a call or a refusal. Of a request's several calls, a fault stands, or else the last.
     pub(super) fn note(&self, operation: Option<&'static str>, error: Option<&Error>) {
-        let mut outcome = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut outcome = lock(&self.0);
         if outcome.fault.is_none() {
             let fault = error.filter(|error| error.code.http_status() >= 500);
             *outcome = Outcome {
@@ -64,32 +74,44 @@ pub(super) async fn observe(
     let id = request_id(request.headers());
     let method = request.method().clone();
     let uri = request.uri().clone();
-    let mut response = CURRENT.scope(trace.clone(), next.run(request)).await;
+    // At this level, so that a fault's line has the id too.
+    let span = tracing::warn_span!("request", request_id = id.to_str().ok());
+    let handled = next.run(request).instrument(span.clone());
+    let mut response = CURRENT.scope(trace.clone(), handled).await;
     let status = response.status();
     shared.metrics.count_response(status.as_u16());
-    let outcome = std::mem::take(&mut *trace.0.lock().unwrap_or_else(PoisonError::into_inner));
     let is_routine = status.is_success() && matches!(uri.path(), "/healthz" | "/readyz");
     if !is_routine {
-        let level = if outcome.fault.is_some() { Level::Warn } else { Level::Info };
-        shared.log.write(level, "request", || {
-            let caller = response.extensions().get::<Caller>();
-            let code = outcome.code.map(|code| code.to_string());
-            vec![
-                ("request_id", json!(id.to_str().ok())),
-                ("method", json!(shortened(method.as_str()))),
-                // A query may hold a secret.
-                ("path", json!(shortened(uri.path()))),
-                ("status", json!(status.as_u16())),
-                ("identity", json!(caller.map(|caller| &caller.id))),
-                ("operation", json!(outcome.operation)),
-                ("code", json!(code.as_deref().or(outcome.operation.and(Some("OK"))))),
-                ("duration_ms", json!(started.elapsed().as_micros() as f64 / 1000.0)),
-                ("error", json!(outcome.fault)),
-            ]
-        });
+        // A query may hold a secret.
+        span.in_scope(|| log(&method, uri.path(), &response, &lock(&trace.0), started.elapsed()));
     }
     response.headers_mut().insert(ID_HEADER, id);
     response
+}
+
+fn log(method: &Method, path: &str, response: &Response, outcome: &Outcome, took: Duration) {
+    // An event's level must be a constant.
+    macro_rules! log_at {
+        ($level:expr) => {
+            tracing::event!(
+                $level,
+                method = shortened(method.as_str()),
+                path = shortened(path),
+                status = response.status().as_u16(),
+                identity = response.extensions().get::<Caller>().map(|caller| &caller.id),
+                operation = outcome.operation,
+                code = outcome.code_name(),
+                duration_ms = took.as_micros() as f64 / 1000.0,
+                error = outcome.fault.as_deref(),
+                "request"
+            )
+        };
+    }
+    if outcome.fault.is_some() {
+        log_at!(Level::WARN);
+    } else {
+        log_at!(Level::INFO);
+    }
 }
 
 /// The one that a proxy or a client gave, if it looks like one, or else a new one.

@@ -1,5 +1,6 @@
 //! Counting calls in Redis, so that replicas share one limit.
 
+use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak, mpsc};
 use std::time::Duration;
@@ -7,7 +8,7 @@ use std::{fmt, io, thread};
 
 use dayshift_api::semaphore::{KeyedSemaphore, lock};
 use dayshift_api::{Code, Error, Result};
-use redis::{Client, Connection, RedisResult, Script};
+use redis::{Client, Connection, RedisError, RedisResult, Script};
 use ring::digest::{SHA256, digest};
 
 use super::window::{BURSTS_PER_WINDOW, RateLimit};
@@ -24,31 +25,27 @@ pub(super) const WINDOW: &str = include_str!("window.lua");
 /// A Redis server through which replicas share their rate limits.
 ///
 /// Making one opens nothing, and printing one shows no password. While it is away, calls are
-/// counted in this process and do not wait for it.
+/// counted in this process and do not wait for it. The log says when it goes and comes back.
 #[derive(Clone)]
 pub struct Redis(Arc<Server>);
-
-type Report = Box<dyn Fn(&str) + Send + Sync>;
 
 struct Server {
     client: Client,
     script: Script,
     timeout: Duration,
-    report: Report,
-    users: Arc<KeyedSemaphore>,
+    connections: Arc<KeyedSemaphore>,
     idle: Mutex<Vec<Connection>>,
-    away: AtomicBool,
+    is_away: AtomicBool,
     fallbacks: AtomicU64,
 }
 
 impl Redis {
-    /// The server at a `redis://`, `rediss://` or `unix://` URL. `report` is given a sentence
-    /// each time that it goes away or comes back.
-    pub fn at_url(url: &str, report: impl Fn(&str) + Send + Sync + 'static) -> Result<Self> {
-        Self::new(url, WINDOW, TIMEOUT, Box::new(report))
+    /// The server at a `redis://`, `rediss://` or `unix://` URL.
+    pub fn at_url(url: &str) -> Result<Self> {
+        Self::new(url, WINDOW, TIMEOUT)
     }
 
-    pub(super) fn new(url: &str, script: &str, timeout: Duration, report: Report) -> Result<Self> {
+    pub(super) fn new(url: &str, script: &str, timeout: Duration) -> Result<Self> {
         // The driver's message may quote the URL, which holds a password.
         let client = Client::open(url.trim()).map_err(|_| {
             Error::new(Code::InvalidArgument, "That is not the URL of a Redis server").with_hint(
@@ -56,15 +53,20 @@ impl Redis {
                  with the password percent-encoded",
             )
         })?;
-        let script = Script::new(script);
-        let users = KeyedSemaphore::new(CONNECTIONS, usize::MAX);
-        let (idle, away, fallbacks) = Default::default();
-        Ok(Self(Arc::new(Server { client, script, timeout, report, users, idle, away, fallbacks })))
+        Ok(Self(Arc::new(Server {
+            client,
+            script: Script::new(script),
+            timeout,
+            connections: KeyedSemaphore::new(CONNECTIONS, usize::MAX),
+            idle: Mutex::default(),
+            is_away: AtomicBool::new(false),
+            fallbacks: AtomicU64::new(0),
+        })))
     }
 
     /// Whether it is away, so that calls are counted in this process alone.
     pub(crate) fn is_away(&self) -> bool {
-        self.0.is_away()
+        self.0.is_away.load(Ordering::Relaxed)
     }
 
     /// How many calls it has not counted.
@@ -74,32 +76,46 @@ impl Redis {
 
     /// Counts a call, or says how long it is until one will be taken. `None` is no answer.
     pub(super) fn admit(&self, client: &str, limit: RateLimit) -> Option<Result<(), Duration>> {
-        let wait = self.ask(client, limit);
-        self.0.fallbacks.fetch_add(wait.is_none().into(), Ordering::Relaxed);
-        wait.map(|wait| if wait == 0 { Ok(()) } else { Err(Duration::from_micros(wait)) })
+        match self.try_count(client, limit) {
+            Some(0) => Some(Ok(())),
+            Some(wait) => Some(Err(Duration::from_micros(wait))),
+            None => {
+                self.0.fallbacks.fetch_add(1, Ordering::Relaxed);
+                None
+            }
+        }
     }
 
-    fn ask(&self, client: &str, limit: RateLimit) -> Option<u64> {
-        let server = &self.0;
-        if server.is_away() {
+    fn try_count(&self, client: &str, limit: RateLimit) -> Option<u64> {
+        if self.is_away() {
             return None;
         }
-        // It may go away while we wait.
-        let _turn =
-            server.users.acquire(String::new(), server.timeout).filter(|_| !server.is_away())?;
-        server.count(client, limit).inspect_err(|error| self.lose(error)).ok()
+        let _permit = self.0.connections.acquire(String::new(), self.0.timeout)?;
+        // It may have gone away while we waited.
+        if self.is_away() {
+            return None;
+        }
+        match self.0.count(client, limit) {
+            Ok(wait) => Some(wait),
+            Err(error) => {
+                self.mark_away(&error);
+                None
+            }
+        }
     }
 
-    fn lose(&self, error: &redis::RedisError) {
-        if self.0.away.swap(true, Ordering::Relaxed) {
+    fn mark_away(&self, error: &RedisError) {
+        let was_away = self.0.is_away.swap(true, Ordering::Relaxed);
+        if was_away {
             return;
         }
         let why = if error.is_timeout() { "no answer".to_owned() } else { error.to_string() };
-        (self.0.report)(&format!("{self} is away ({why}), so this replica limits rates by itself"));
+        tracing::warn!("{self} is away ({why}), so this replica limits rates by itself");
         let server = Arc::downgrade(&self.0);
-        let watcher = thread::Builder::new().spawn(move || await_return(&server));
-        // With no thread to try it, the next call will.
-        self.0.away.fetch_and(watcher.is_ok(), Ordering::Relaxed);
+        if thread::Builder::new().spawn(move || await_return(&server)).is_err() {
+            // With no thread to try it, the next call will.
+            self.0.is_away.store(false, Ordering::Relaxed);
+        }
     }
 }
 
@@ -109,33 +125,33 @@ fn await_return(server: &Weak<Server>) {
         let Some(redis) = server.upgrade().map(Redis) else { return };
         lock(&redis.0.idle).clear();
         // A server that is read-only or full would answer a mere ping.
-        let probe = RateLimit { calls: std::num::NonZeroU64::MAX, window: RETRY_PAUSE };
+        let probe = RateLimit { calls: NonZeroU64::MAX, window: RETRY_PAUSE };
         if redis.0.count("", probe).is_ok() {
-            (redis.0.report)(&format!("{redis} is back, so rate limits are shared again"));
-            return redis.0.away.store(false, Ordering::Relaxed);
+            tracing::warn!("{redis} is back, so rate limits are shared again");
+            redis.0.is_away.store(false, Ordering::Relaxed);
+            return;
         }
     }
 }
 
 impl Server {
-    fn is_away(&self) -> bool {
-        self.away.load(Ordering::Relaxed)
-    }
-
+    /// Runs the script, which gives the wait in microseconds, or 0 if it has counted the call.
     fn count(&self, client: &str, limit: RateLimit) -> RedisResult<u64> {
         let window = limit.window.min(LONGEST_WINDOW);
         let micros = |span: Duration| span.as_micros().to_string();
         let mut call = self.script.key(key(client, window));
         call.arg(limit.calls.get()).arg(micros(window)).arg(micros(window / BURSTS_PER_WINDOW));
-        let run = |mut connection: Connection| {
-            call.invoke(&mut connection).inspect(|_| lock(&self.idle).push(connection))
+        let run = |mut connection: Connection| -> RedisResult<u64> {
+            let wait = call.invoke(&mut connection)?;
+            lock(&self.idle).push(connection);
+            Ok(wait)
         };
         let idle = lock(&self.idle).pop();
-        match idle.map(run) {
+        let Some(connection) = idle else { return run(self.connect()?) };
+        match run(connection) {
             // It may have been closed while it lay idle.
-            Some(Err(error)) if !error.is_timeout() => run(self.connect()?),
-            Some(outcome) => outcome,
-            None => run(self.connect()?),
+            Err(error) if !error.is_timeout() => run(self.connect()?),
+            outcome => outcome,
         }
     }
 
@@ -144,12 +160,16 @@ impl Server {
         let client = self.client.clone();
         let timeout = self.timeout;
         let (sender, receiver) = mpsc::channel();
-        let connect = move || drop(sender.send(client.get_connection_with_timeout(timeout)));
-        thread::Builder::new().spawn(connect)?;
-        let silence = Err(io::Error::from(io::ErrorKind::TimedOut).into());
-        let connection = receiver.recv_timeout(timeout).unwrap_or(silence)?;
+        thread::Builder::new().spawn(move || {
+            let _ = sender.send(client.get_connection_with_timeout(timeout));
+        })?;
+        let Ok(connected) = receiver.recv_timeout(timeout) else {
+            return Err(io::Error::from(io::ErrorKind::TimedOut).into());
+        };
+        let connection = connected?;
         connection.set_read_timeout(Some(timeout))?;
-        connection.set_write_timeout(Some(timeout)).map(|()| connection)
+        connection.set_write_timeout(Some(timeout))?;
+        Ok(connection)
     }
 }
 

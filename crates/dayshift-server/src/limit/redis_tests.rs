@@ -1,28 +1,60 @@
 //! One set of rules, held against the limiter in memory and against a real Redis.
 
+use std::io::{self, Write};
 use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
+use std::sync::LazyLock;
 
 use ::redis::Commands;
 use dayshift_testing::{eventually, postgres_setting};
 use tempfile::TempDir;
+use tracing::level_filters::LevelFilter;
 
 use super::*;
+use crate::log::{Format, Log};
 
 const PATIENT: Duration = Duration::from_secs(60);
+
+/// What every test has logged.
+static LOGGED: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+
+static LOG: LazyLock<Log> = LazyLock::new(|| {
+    let log = Log::new(LevelFilter::WARN, Format::Text, ToLogged);
+    log.install();
+    log
+});
+
+struct ToLogged;
+
+impl Write for ToLogged {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        lock(&LOGGED).write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The lines about a replica's Redis.
+fn logged(replica: &RateLimiter) -> Vec<String> {
+    LOG.flush();
+    let name = format!("{} ", replica.redis().unwrap());
+    let text = String::from_utf8(lock(&LOGGED).clone()).unwrap();
+    text.lines().filter(|line| line.contains(&name)).map(str::to_owned).collect()
+}
 
 /// A Redis of the test's own, which it may stop or freeze.
 struct Server {
     folder: TempDir,
     child: Child,
-    reports: Arc<Mutex<Vec<String>>>,
 }
 
 impl Server {
     fn start(options: &[&str]) -> Self {
+        LazyLock::force(&LOG);
         let folder = TempDir::new().unwrap();
         let child = Self::spawn(&folder, options);
-        let server = Self { folder, child, reports: Arc::default() };
+        let server = Self { folder, child };
         server.admin();
         server
     }
@@ -58,14 +90,6 @@ impl Server {
         let kill = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
-
-    /// A replica that takes `calls` a minute.
-    fn replica(&self, url: &str, calls: u64, timeout: Duration) -> RateLimiter {
-        let reports = self.reports.clone();
-        let report = Box::new(move |text: &str| lock(&reports).push(text.to_owned()));
-        let redis = Redis::new(url, redis::WINDOW, timeout, report).unwrap();
-        RateLimiter::new(Some(per_minute(calls)), Some(redis))
-    }
 }
 
 impl Drop for Server {
@@ -76,6 +100,12 @@ impl Drop for Server {
 
 fn per_minute(calls: u64) -> RateLimit {
     RateLimit { calls: calls.try_into().unwrap(), ..RateLimit::default() }
+}
+
+/// A replica that takes `calls` a minute.
+fn replica_at(url: &str, calls: u64, timeout: Duration) -> RateLimiter {
+    let redis = Redis::new(url, redis::WINDOW, timeout).unwrap();
+    RateLimiter::new(Some(per_minute(calls)), Some(redis))
 }
 
 fn admitted(replica: &RateLimiter, tries: usize) -> usize {
@@ -100,7 +130,7 @@ fn on_both(calls: u64, test: impl Fn(&mut dyn FnMut(&str, u64) -> Option<u128>))
 
 fn with_own_clock(server: &Server, limit: RateLimit) -> impl FnMut(&str, u64) -> Option<u128> {
     let script = redis::WINDOW.replace("redis.call('TIME')", "redis.call('MGET', 's', 'us')");
-    let redis = Redis::new(&server.url(), &script, PATIENT, Box::new(|_| {})).unwrap();
+    let redis = Redis::new(&server.url(), &script, PATIENT).unwrap();
     let mut admin = server.admin();
     move |client, at| {
         let () = admin.mset(&[("s", 1_800_000_000 + at / 1000), ("us", at % 1000 * 1000)]).unwrap();
@@ -142,11 +172,11 @@ fn no_minute_holds_more_than_the_limit() {
 #[test]
 fn replicas_share_one_limit_under_a_key_that_expires_and_names_nobody() {
     let server = Server::start(&[]);
-    let [first, second] = [(); 2].map(|()| server.replica(&server.url(), 5, PATIENT));
+    let [first, second] = [(); 2].map(|()| replica_at(&server.url(), 5, PATIENT));
     assert_eq!(admitted(&first, 3), 3);
     server.command("CLIENT KILL TYPE normal");
     assert_eq!((admitted(&second, 3), admitted(&first, 1)), (2, 0));
-    assert_eq!((first.redis().unwrap().fallbacks(), lock(&server.reports).len()), (0, 0));
+    assert_eq!((first.redis().unwrap().fallbacks(), logged(&first).len()), (0, 0));
     let keys: Vec<String> = server.admin().keys("*").unwrap();
     assert!(keys.len() == 1 && !keys[0].contains("local"), "{keys:?}");
     assert!((1..=60_000).contains(&server.admin().pttl::<_, i64>(&keys[0]).unwrap()));
@@ -155,14 +185,14 @@ fn replicas_share_one_limit_under_a_key_that_expires_and_names_nobody() {
 #[test]
 fn without_redis_a_replica_counts_on_alone_and_says_so_once() {
     let mut server = Server::start(&[]);
-    let replica = server.replica(&server.url(), 5, PATIENT);
+    let replica = replica_at(&server.url(), 5, PATIENT);
     assert_eq!(admitted(&replica, 2), 2);
     server.stop();
     assert_eq!((admitted(&replica, 9), is_degraded(&replica)), (3, true));
     assert_eq!(replica.redis().unwrap().fallbacks(), 9);
     server.child = Server::spawn(&server.folder, &[]);
     eventually(|| !is_degraded(&replica));
-    let reports = lock(&server.reports).clone();
+    let reports = logged(&replica);
     assert!(matches!(&*reports, [a, b] if a.contains("is away") && b.contains("is back")));
 
     server.command("CONFIG SET maxmemory 1");
@@ -177,7 +207,7 @@ fn a_user_with_the_fewest_rights_outlasts_a_flushed_script_and_a_failover() {
          +evalsha +script|load +time +lindex +lpop +lset +rpush +pexpire +del",
     );
     let url = format!("{}?user=dayshift&pass=secret", server.url());
-    let replica = server.replica(&url, 1000, PATIENT);
+    let replica = replica_at(&url, 1000, PATIENT);
     assert_eq!(admitted(&replica, 2), 2);
     server.command("SCRIPT FLUSH");
     assert_eq!((admitted(&replica, 2), is_degraded(&replica)), (2, false));
@@ -202,7 +232,7 @@ fn a_clock_that_was_set_back_shuts_nobody_out() {
 #[test]
 fn a_frozen_redis_is_waited_for_only_by_the_calls_under_way() {
     let server = Server::start(&[]);
-    let replica = server.replica(&server.url(), 1000, Duration::from_millis(200));
+    let replica = replica_at(&server.url(), 1000, Duration::from_millis(200));
     eventually(|| admitted(&replica, 1) == 1 && !is_degraded(&replica));
     server.signal("STOP");
     std::thread::scope(|scope| {
@@ -210,7 +240,7 @@ fn a_frozen_redis_is_waited_for_only_by_the_calls_under_way() {
             scope.spawn(|| assert_eq!(admitted(&replica, 50), 50));
         }
     });
-    assert!(is_degraded(&replica) && lock(&server.reports).last().unwrap().contains("no answer"));
+    assert!(is_degraded(&replica) && logged(&replica).last().unwrap().contains("no answer"));
     server.signal("CONT");
     eventually(|| !is_degraded(&replica));
     let stats: String = ::redis::cmd("INFO").arg("stats").query(&mut server.admin()).unwrap();
@@ -232,11 +262,11 @@ fn no_message_shows_the_password_and_tls_checks_the_certificate() {
         (format!("rediss://:hunter2@127.0.0.1:{port}"), "UnknownIssuer"),
         (format!("rediss://:hunter2@127.0.0.1:{port}/#insecure"), "insecure"),
     ] {
-        let replica = server.replica(&url, 5, PATIENT);
+        let replica = replica_at(&url, 5, PATIENT);
         assert_eq!(admitted(&replica, 1), 1);
-        let told = format!("{:?} {:?}", lock(&server.reports).last(), replica);
+        let told = format!("{:?} {:?}", logged(&replica).last(), replica);
         assert!(told.contains(part) && !told.contains("hunter2"), "{told}");
     }
-    let told = Redis::at_url("http://:hunter2@host", |_| {}).unwrap_err().to_string();
+    let told = Redis::at_url("http://:hunter2@host").unwrap_err().to_string();
     assert!(told.contains("redis://") && !told.contains("hunter2"), "{told}");
 }

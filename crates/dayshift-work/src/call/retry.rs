@@ -144,6 +144,8 @@ impl Call<'_> {
 
     /// Follows a write that has committed, which is safe whatever becomes of this.
     pub(super) fn sweep_keys(&self) {
-        let _ = self.service.next_sweep.sweep(&self.service.database, self.now);
+        if let Err(error) = self.service.next_sweep.sweep(&self.service.database, self.now) {
+            tracing::warn!(error = error.message, "Old idempotency keys were not deleted");
+        }
     }
 }

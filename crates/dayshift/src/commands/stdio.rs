@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use dayshift_api::text::has_unexpanded_variable;
 use dayshift_api::{Client, Result};
+use dayshift_server::Log;
 use dayshift_server::mcp::{NamedWorkspaceOnly, stdio};
 
 use crate::config::{self, Config};
@@ -21,6 +22,8 @@ An MCP client usually starts it. To set one up, or to try it by hand, press Ctrl
 
 pub(crate) fn run(config: &Config) -> Result<ExitCode> {
     let is_lost = !enter_project() && config.workspace == ".";
+    let log = Log::default();
+    log.install();
     let runner = config.runner()?;
     let _worker = config.team.is_none().then(|| crate::runner::worker(&runner));
     let client = config.client_of(runner.service(), User::Agent);
@@ -34,8 +37,9 @@ pub(crate) fn run(config: &Config) -> Result<ExitCode> {
     };
     let named = NamedWorkspaceOnly { client: &client, knows_folders: true };
     let client: &dyn Client = if is_lost || config.has_no_project() { &named } else { &client };
-    stdio::serve(client, options, io::stdin().lock(), io::stdout())
-        .map_err(|error| terminal::failure("The connection to the client failed", &error))?;
+    let served = stdio::serve(client, options, io::stdin().lock(), io::stdout());
+    log.flush();
+    served.map_err(|error| terminal::failure("The connection to the client failed", &error))?;
     Ok(ExitCode::SUCCESS)
 }
 

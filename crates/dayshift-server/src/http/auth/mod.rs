@@ -117,10 +117,7 @@ impl Auth {
         Self {
             has_launch_secret: launch_secret.is_some(),
             token: launch_secret.or_else(|| options.token.clone()),
-            provider: options
-                .oidc
-                .clone()
-                .map(|oidc| Provider::start(oidc, &own_origins, options.log.clone())),
+            provider: options.oidc.clone().map(|oidc| Provider::start(oidc, &own_origins)),
             public_url: options.public_url.clone(),
             behind_proxy: options.behind_proxy,
             guesses: guesses::Guesses::new(options.token.as_ref()),

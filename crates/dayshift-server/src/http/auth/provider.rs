@@ -17,7 +17,6 @@ use super::keys::{Fetched, Schedule};
 use super::roles;
 use super::settings::Oidc;
 use super::token::{Expected, Key, LEEWAY_SECONDS, TokenError};
-use crate::http::Log;
 use crate::http::state::Shared;
 
 const MAX_REMEMBERED: usize = 4096;
@@ -68,7 +67,7 @@ pub(super) struct Provider {
 
 impl Provider {
     /// Begins to fetch the provider's keys, on the current runtime.
-    pub(super) fn start(settings: Oidc, own_origins: &[String], log: Log) -> Self {
+    pub(super) fn start(settings: Oidc, own_origins: &[String]) -> Self {
         let http = HttpClient::default();
         let issuer = settings.issuer.clone();
         let agent = http.clone();
@@ -76,8 +75,8 @@ impl Provider {
         let published = Fetched::start(Schedule::DEFAULT, move || {
             let fetched = Published::fetch(&agent, &issuer);
             match (&fetched, is_away.swap(fetched.is_err(), Ordering::Relaxed)) {
-                (Err(error), false) => log.warn(&unavailable(error.clone()).message),
-                (Ok(_), true) => log.warn("The identity provider answers again"),
+                (Err(error), false) => tracing::warn!("{}", unavailable(error.clone()).message),
+                (Ok(_), true) => tracing::warn!("The identity provider answers again"),
                 _ => {}
             }
             fetched

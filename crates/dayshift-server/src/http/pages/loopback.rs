@@ -18,10 +18,10 @@ use tokio::net::TcpListener;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
 use super::Visitor;
+use crate::http::Token;
 use crate::http::accept::Connections;
 use crate::http::auth::{cookies, next_path};
 use crate::http::state::{CancelOnDrop, bug, overloaded};
-use crate::http::{Log, Token};
 
 const MAX_STREAMS: usize = 32;
 
@@ -111,7 +111,7 @@ async fn serve(listener: TcpListener, window: Arc<Window>) {
         .fallback(visit)
         .layer(from_fn_with_state(window.clone(), admit))
         .with_state(window.clone());
-    let connections = Connections::new(router, MAX_CONNECTIONS, Counter::default(), Log::default());
+    let connections = Connections::new(router, MAX_CONNECTIONS, Counter::default());
     tokio::select! {
         () = connections.accept(listener, |_, _| ()) => {}
         () = window.stopped() => {}

@@ -47,6 +47,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     operating::read(&mut config.settings, &mut options)?;
     descriptors::share(&mut config.settings, &mut options);
     let log = options.log.clone();
+    log.install();
     let mut launch_file = None;
     let announce = |address, secret: Option<&str>| {
         let saved = secret.map(|secret| launch::save(address, secret)).transpose()?;

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use dayshift_api::Result;
-use dayshift_server::Redis;
-use dayshift_server::http::{Log, Options};
+use dayshift_server::http::Options;
+use dayshift_server::{Log, Redis};
 use dayshift_work::Settings;
 
 use crate::config::{bad_setting, switch, variable};
@@ -30,8 +30,7 @@ pub(super) fn read(settings: &mut Settings, options: &mut Options) -> Result<()>
         settings.lock_timeout = settings.database_timeout * 2 / 3;
     }
     if let Some(url) = variable("DAYSHIFT_REDIS_URL") {
-        let log = options.log.clone();
-        let redis = Redis::at_url(&url, move |news| log.warn(news));
+        let redis = Redis::at_url(&url);
         options.redis = Some(redis.map_err(|error| error.with_field("DAYSHIFT_REDIS_URL"))?);
     }
     Ok(())
