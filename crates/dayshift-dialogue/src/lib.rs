@@ -4,7 +4,7 @@
 //! travels in the reply's `state`, and all that it knows or does goes through the [`Client`].
 
 mod language;
-mod say;
+
 mod state;
 mod talk;
 
@@ -22,10 +22,11 @@ use dayshift_api::{Client, Result};
 /// fn add_milk(client: &dyn Client) -> Result<String> {
 ///     let mut input = VoiceTurn { text: "Remind me to buy milk".into(), ..VoiceTurn::default() };
 ///     let read_back = dayshift_dialogue::turn(client, &input)?;
-///     (input.text, input.state) = ("yes".into(), Some(read_back.state));
+///     input.text = "yes".into();
+///     input.state = Some(read_back.state);
 ///     Ok(dayshift_dialogue::turn(client, &input)?.reply)
 /// }
 /// ```
 pub fn turn(client: &dyn Client, input: &VoiceTurn) -> Result<VoiceReply> {
-    talk::Talk::begin(client, input)?.finish(&input.text)
+    talk::Conversation::begin(client, input)?.finish(&input.text)
 }

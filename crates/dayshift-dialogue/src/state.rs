@@ -7,6 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use dayshift_api::voice::MAX_STATE;
 use dayshift_api::work::Priority;
+use dayshift_views::todo::Action;
 use serde::{Deserialize, Serialize};
 
 /// Changes when an older state can no longer be read.
@@ -113,6 +114,18 @@ impl Verb {
             Self::Rename => "rename",
             Self::Comment => "comment",
             Self::Describe => "describe",
+        }
+    }
+
+    /// What it does to a TODO that is already there.
+    pub(crate) fn action(self) -> Option<Action> {
+        match self {
+            Self::Add | Self::Report | Self::Describe => None,
+            Self::Complete => Some(Action::Complete),
+            Self::Reopen => Some(Action::Reopen),
+            Self::Cancel => Some(Action::Cancel),
+            Self::SetPriority | Self::SetDue | Self::ClearDue | Self::Rename => Some(Action::Edit),
+            Self::Comment => Some(Action::Comment),
         }
     }
 

@@ -3,6 +3,7 @@
 use dayshift_api::work::{Event, event_type as kind};
 use jiff::Timestamp;
 
+use crate::label::words;
 use crate::{Location, Tab, Tone};
 
 /// An event, for people: "reviewer took T-4", and then the title.
@@ -71,7 +72,7 @@ fn sentence(event: &Event) -> (String, Tone) {
         kind::TODO_CREATED | kind::REQUIREMENT_CREATED => did("added", Tone::Plain),
         kind::TODO_UPDATED | kind::REQUIREMENT_UPDATED => {
             let fields = event.particulars().map(|(field, _)| field.replace('_', " "));
-            let fields = Vec::from_iter(fields).join(", ");
+            let fields = fields.collect::<Vec<_>>().join(", ");
             let listed = if fields.is_empty() { fields } else { format!(" ({fields})") };
             (format!("{who} changed {it}{listed}"), Tone::Plain)
         }
@@ -111,9 +112,4 @@ fn sentence(event: &Event) -> (String, Tone) {
         // The other types, and those of later releases, end in their verb.
         other => did(&words(other.rsplit('.').next().unwrap_or(other)), Tone::Quiet),
     }
-}
-
-/// `not_a_bug` as `not a bug`.
-pub(crate) fn words(name: &str) -> String {
-    name.replace('_', " ")
 }

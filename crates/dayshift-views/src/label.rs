@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use dayshift_api::Due;
+use dayshift_api::requirement::Gap;
 use dayshift_api::triage::Severity;
 use dayshift_api::work::{Priority, Status};
 use jiff::{Timestamp, ZonedDateTime};
@@ -43,7 +44,16 @@ impl Label {
 
 /// `1 report` or `2,000 reports`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+    format!("{} {}", number(count), plural(count, noun))
+}
+
+/// The same in bare digits, for a terminal line or for speech: `2000 reports`.
+pub fn counted_plainly(count: u64, noun: &str) -> String {
+    format!("{count} {}", plural(count, noun))
+}
+
+fn plural(count: u64, noun: &str) -> String {
+    if count == 1 { noun.to_owned() } else { format!("{noun}s") }
 }
 
 /// A number with its thousands set apart.
@@ -79,6 +89,26 @@ pub fn priority(priority: Priority) -> Label {
 /// A report's severity.
 pub fn severity(severity: Severity) -> Label {
     priority(severity)
+}
+
+/// What stands against a requirement.
+pub fn gap(gap: Gap) -> Label {
+    let tone = match gap {
+        Gap::NotMet => Tone::Bad,
+        Gap::OpenWork => Tone::Active,
+        _ => Tone::Warning,
+    };
+    Label::new(words(serde_json::json!(gap).as_str().unwrap_or_default()), tone)
+}
+
+/// The warning before a claimed TODO is cancelled.
+pub(crate) fn will_lose(holder: &str) -> String {
+    format!("{holder} is working on it, and will lose it.")
+}
+
+/// `not_a_bug` as `not a bug`.
+pub(crate) fn words(name: &str) -> String {
+    name.replace('_', " ")
 }
 
 /// A length of time in its largest unit, rounded down: `45s`, `12m`, `3h`, `2d`.

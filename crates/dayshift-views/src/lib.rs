@@ -22,6 +22,8 @@ pub mod requirement;
 mod scope;
 mod screen;
 pub mod settings;
+pub mod spoken;
+pub mod terse;
 pub mod time;
 pub mod todo;
 pub mod triage;

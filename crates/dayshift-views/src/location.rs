@@ -108,7 +108,9 @@ impl Location {
     /// The same location, on the list of triage that holds the selection, whatever its state.
     #[must_use]
     pub fn revealed(mut self) -> Self {
-        if let (View::Triage(filter), Some(id)) = (&mut self.view, &self.selected) {
+        if let View::Triage(filter) = &mut self.view
+            && let Some(id) = &self.selected
+        {
             let section = match id.split('-').next() {
                 Some("R") => Section::Reports,
                 Some("G") => Section::Groups,

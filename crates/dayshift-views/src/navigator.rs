@@ -138,7 +138,9 @@ impl Navigator {
 
     /// Returns to the location before this one, and says whether there was one.
     pub fn back(&mut self) -> bool {
-        self.history.pop().map(|location| self.arrive(location)).is_some()
+        let Some(location) = self.history.pop() else { return false };
+        self.arrive(location);
+        true
     }
 
     /// Says that the workspace has changed, so that the next request loads it all again.
@@ -183,8 +185,11 @@ impl Navigator {
             (Loaded::Detail(_), None) => self.stale = true,
             (Loaded::Screen(loaded), _) => match *loaded {
                 Ok(mut screen) => {
-                    let before = self.shown.as_ref().filter(|(it, _)| same_lists(it, &location));
-                    before.into_iter().for_each(|(_, before)| screen.follow(before));
+                    if let Some((shown_at, before)) = &self.shown
+                        && same_lists(shown_at, &location)
+                    {
+                        screen.keep_pinned_position(before);
+                    }
                     self.scope = Some(screen.scope.clone());
                     self.failure = None;
                     self.shown = Some((location, screen));
@@ -219,5 +224,5 @@ impl Navigator {
 }
 
 fn same_lists(one: &Location, other: &Location) -> bool {
-    (&one.view, &one.range) == (&other.view, &other.range)
+    one.view == other.view && one.range == other.range
 }

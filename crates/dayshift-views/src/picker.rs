@@ -66,12 +66,12 @@ impl Picker {
     pub fn matches(&self) -> Vec<&PickerEntry> {
         let wanted = self.filter.trim().to_lowercase();
         let at = |entry: &PickerEntry| entry.name.to_lowercase().find(&wanted);
-        let mut found = Vec::from_iter(self.entries.iter().filter(|entry| at(entry).is_some()));
+        let mut found: Vec<_> = self.entries.iter().filter(|entry| at(entry).is_some()).collect();
         found.sort_by_key(|entry| at(entry) != Some(0));
         found
     }
 
-    /// The highlight's place among [`Self::matches`].
+    /// The highlight's index in [`Self::matches`].
     pub fn highlighted(&self) -> usize {
         self.highlighted
     }

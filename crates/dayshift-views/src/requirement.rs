@@ -6,7 +6,7 @@ use dayshift_api::requirement::{
 use dayshift_api::{Client, Result};
 
 use crate::scope::non_blank;
-use crate::{Label, Link, Listing, RequirementFilter, RowRange, Scope, Tab, Tone};
+use crate::{Label, Link, Listing, RequirementFilter, RowRange, Scope, Tab, Tone, label};
 
 /// The list of requirements. Its rows are those of the traceability matrix.
 #[derive(Clone, Debug)]
@@ -78,11 +78,10 @@ impl Requirements {
                 standing: standing(&row.gaps),
             }
         };
-        let when_empty = match *filter == RequirementFilter::default() {
-            true => {
-                "There are no requirements yet. Add one with `dayshift requirement save FR-1 --title TEXT`."
-            }
-            false => "No requirement matches. Clear the search or the filter.",
+        let when_empty = if *filter == RequirementFilter::default() {
+            "There are no requirements yet. Add one with `dayshift requirement save FR-1 --title TEXT`."
+        } else {
+            "No requirement matches. Clear the search or the filter."
         };
         Ok(Self { list: Listing::load(range, page, line)?, when_empty })
     }
@@ -104,16 +103,8 @@ impl RequirementDetail {
 }
 
 fn standing(gaps: &[Gap]) -> Vec<Label> {
-    let label = |gap: &Gap| {
-        let tone = match gap {
-            Gap::NotMet => Tone::Bad,
-            Gap::OpenWork => Tone::Active,
-            _ => Tone::Warning,
-        };
-        Label::new(crate::event::words(serde_json::json!(gap).as_str().unwrap_or_default()), tone)
-    };
     match gaps {
         [] => vec![Label::new("holds", Tone::Good)],
-        _ => gaps.iter().map(label).collect(),
+        _ => gaps.iter().copied().map(label::gap).collect(),
     }
 }

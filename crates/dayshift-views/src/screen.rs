@@ -49,7 +49,11 @@ pub enum Detail {
 impl Screen {
     /// Loads `location`. Its cost does not grow with the workspace.
     pub fn load(client: &dyn Client, location: &Location, now: Timestamp) -> Result<Self> {
-        let scope = Scope::load(client, &location.workspace, now)?;
+        Self::load_in(client, Scope::load(client, &location.workspace, now)?, location)
+    }
+
+    /// The same, for a host that has just loaded the location's scope.
+    pub fn load_in(client: &dyn Client, scope: Scope, location: &Location) -> Result<Self> {
         let range = &location.range;
         let content = match &location.view {
             View::Overview => Content::Overview(Overview::load(client, &scope)?.into()),
@@ -69,8 +73,9 @@ impl Screen {
     }
 
     /// Leaves a selected TODO where it stood `before`, though it has just left the list.
-    pub(crate) fn follow(&mut self, before: &Self) {
-        if let (Content::Todos(now), Content::Todos(before)) = (&mut self.content, &before.content)
+    pub(crate) fn keep_pinned_position(&mut self, before: &Self) {
+        if let Content::Todos(now) = &mut self.content
+            && let Content::Todos(before) = &before.content
             && let Some(pinned) = now.list.rows.first().filter(|row| row.pinned)
             && let Some(index) = before.list.rows.iter().position(|row| row.id == pinned.id)
         {
@@ -81,7 +86,8 @@ impl Screen {
 
     /// Takes the selected item, and makes sure that a selected TODO has a row.
     pub(crate) fn show(&mut self, detail: Option<Result<Detail>>) {
-        if let (Content::Todos(todos), Some(Ok(Detail::Todo(todo)))) = (&mut self.content, &detail)
+        if let Content::Todos(todos) = &mut self.content
+            && let Some(Ok(Detail::Todo(todo))) = &detail
         {
             todos.include(&todo.row);
         }
@@ -90,11 +96,8 @@ impl Screen {
 }
 
 impl Detail {
-    pub(crate) fn load(
-        client: &dyn Client,
-        scope: &Scope,
-        location: &Location,
-    ) -> Option<Result<Self>> {
+    /// Loads what is selected at `location`, if anything is.
+    pub fn load(client: &dyn Client, scope: &Scope, location: &Location) -> Option<Result<Self>> {
         let id = location.selected.as_deref()?;
         let todo = || TodoDetail::load(client, scope, id).map(|it| Self::Todo(it.into()));
         match &location.view {

@@ -134,15 +134,17 @@ impl Settings {
 
 impl Change {
     /// Carries it out. A new token comes with its secret, which cannot be had again.
-    pub fn run(self, client: &dyn Client, scope: &Scope) -> Result<(Outcome, Option<NewToken>)> {
-        let workspace = scope.argument();
+    pub fn run(self, client: &dyn Client, workspace: &str) -> Result<(Outcome, Option<NewToken>)> {
+        let workspace = Some(workspace.to_owned());
         let mut made = None;
         let (message, warnings) = match self {
             Self::Calendar(calendar) => {
-                ("Saved the calendar".to_owned(), client.run(&calendar.update(scope))?.warnings)
+                let saved = client.run(&calendar.update(workspace))?;
+                ("Saved the calendar".to_owned(), saved.warnings)
             }
             Self::Deadlines(deadlines) => {
-                ("Saved the deadlines".to_owned(), client.run(&deadlines.update(scope)?)?.warnings)
+                let saved = client.run(&deadlines.update(workspace)?)?;
+                ("Saved the deadlines".to_owned(), saved.warnings)
             }
             Self::SetMember { member, role } => {
                 let set = client.run(&MemberSet { member, role, workspace })?;
@@ -163,7 +165,8 @@ impl Change {
                 (format!("Made the token {}", new.token.id), new.warnings.clone())
             }
             Self::RevokeToken(id) => {
-                (format!("Revoked {}", client.run(&TokenRevoke { id, workspace })?.id), Vec::new())
+                let revoked = client.run(&TokenRevoke { id, workspace })?;
+                (format!("Revoked {}", revoked.id), Vec::new())
             }
         };
         Ok((Outcome { message, warnings, ..Outcome::default() }, made))
@@ -171,7 +174,7 @@ impl Change {
 }
 
 impl Calendar {
-    fn update(self, scope: &Scope) -> WorkspaceUpdate {
+    fn update(self, workspace: Option<String>) -> WorkspaceUpdate {
         use WorkspaceSetting::*;
         WorkspaceUpdate {
             name: None,
@@ -184,13 +187,13 @@ impl Calendar {
             },
             // The service clears first, so whatever is given stands.
             clear: vec![HolidayCalendar, BusinessHours, Weekend, Holidays],
-            workspace: scope.argument(),
+            workspace,
         }
     }
 }
 
 impl Deadlines {
-    fn update(self, scope: &Scope) -> Result<TriageConfigure> {
+    fn update(self, workspace: Option<String>) -> Result<TriageConfigure> {
         let seconds = |field, text: &str| {
             let refusal = || Error::invalid(field, "The seconds must be a whole number");
             text.trim().parse().map(Some).map_err(|_| refusal())
@@ -205,7 +208,7 @@ impl Deadlines {
             automatic: Some(self.automatic),
             quiet_seconds: seconds("quiet_seconds", &self.quiet_seconds)?,
             max_wait_seconds: seconds("max_wait_seconds", &self.max_wait_seconds)?,
-            workspace: scope.argument(),
+            workspace,
         })
     }
 }

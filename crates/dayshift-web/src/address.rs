@@ -2,8 +2,22 @@
 
 use std::fmt;
 
-use dayshift_views::{Location, Tab};
+use dayshift_api::requirement::Kind;
+use dayshift_api::triage::Section;
+use dayshift_api::work::Priority;
+use dayshift_views::triage::SECTIONS;
+use dayshift_views::{
+    Location, RequirementFilter, RowRange, StateFilter, Tab, TodoFilter, TriageFilter, View,
+};
 use maud::{Markup, Render, html};
+
+/// The fields of a question that triage is asking, which no link carries on.
+pub(crate) const QUESTION: [&str; 4] = ["ask", "tick", "into", "title"];
+
+pub(crate) const KINDS: [Kind; 3] = [Kind::Functional, Kind::Technical, Kind::Testing];
+
+/// Triage shows four lists at once, so each starts shorter than a list alone.
+const TRIAGE_ROWS: u32 = 20;
 
 /// The names and values of a query or a form.
 #[derive(Clone, Debug, Default)]
@@ -45,18 +59,63 @@ pub(crate) struct Address {
 }
 
 impl Address {
-    pub(crate) fn parse(target: &str) -> Self {
-        let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        Self { path: path.to_owned(), query: Fields::parse(query.as_bytes()) }
-    }
-
     pub(crate) fn new(path: &str, workspace: &str) -> Self {
-        Self::parse(path).with("workspace", workspace)
+        Self { path: path.to_owned(), query: Fields::default() }.with("workspace", workspace)
     }
 
     pub(crate) fn of(location: &Location, workspace: &str) -> Self {
         let selected = location.selected.as_deref().unwrap_or_default();
         Self::new(path_of(location.view.tab()), workspace).with("id", selected)
+    }
+
+    /// What it shows of `workspace`. A path that is on no tab is the overview.
+    pub(crate) fn location(&self, workspace: &str) -> Location {
+        let query = &self.query;
+        let tab = Tab::ALL.into_iter().find(|tab| self.path.starts_with(path_of(*tab)));
+        let view = match tab.unwrap_or(Tab::Overview) {
+            Tab::Overview => View::Overview,
+            Tab::Todos => View::Todos(self.todo_filter()),
+            Tab::Triage => View::Triage(self.triage_filter()),
+            Tab::Requirements => View::Requirements(RequirementFilter {
+                kind: query.choice("kind", &KINDS),
+                search: query.text("q").to_owned(),
+            }),
+            Tab::Time => View::Time,
+        };
+        let usual_rows =
+            if tab == Some(Tab::Triage) { TRIAGE_ROWS } else { RowRange::default().rows };
+        let range = RowRange {
+            from: query.get("from").map(str::to_owned),
+            rows: query.text("rows").parse().unwrap_or(usual_rows),
+        };
+        let selected = query.get("id").map(str::to_owned);
+        Location { workspace: workspace.to_owned(), view, range, selected }
+    }
+
+    pub(crate) fn todo_filter(&self) -> TodoFilter {
+        let query = &self.query;
+        TodoFilter {
+            show_done: query.has("done"),
+            search: query.text("q").to_owned(),
+            only: StateFilter::ALL.into_iter().find(|only| only.name() == query.text("only")),
+            priority: query.choice("priority", &Priority::ALL),
+            label: query.text("label").to_owned(),
+            agent: query.text("agent").to_owned(),
+        }
+    }
+
+    pub(crate) fn triage_filter(&self) -> TriageFilter {
+        let name = self.query.text("section");
+        let section = SECTIONS.into_iter().find(|section| name_of(*section) == name);
+        TriageFilter {
+            section: section.unwrap_or(Section::Reports),
+            show_all: self.query.has("all"),
+        }
+    }
+
+    /// The same page, with no form or question open.
+    pub(crate) fn without_forms(&self) -> Self {
+        self.without(&QUESTION).without(&["form"])
     }
 
     /// The same query at another path.
@@ -68,7 +127,9 @@ impl Address {
     pub(crate) fn with(&self, name: &str, value: impl ToString) -> Self {
         let mut address = self.without(&[name]);
         let value = value.to_string();
-        address.query.0.extend((!value.is_empty()).then(|| (name.to_owned(), value)));
+        if !value.is_empty() {
+            address.query.0.push((name.to_owned(), value));
+        }
         address
     }
 
@@ -98,6 +159,16 @@ impl fmt::Display for Address {
 impl Render for Address {
     fn render_to(&self, buffer: &mut String) {
         self.to_string().render_to(buffer);
+    }
+}
+
+/// What addresses call a list of triage.
+pub(crate) const fn name_of(section: Section) -> &'static str {
+    match section {
+        Section::Reports => "reports",
+        Section::Groups => "groups",
+        Section::Runs => "runs",
+        Section::Todos => "todos",
     }
 }
 

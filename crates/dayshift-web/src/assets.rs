@@ -3,7 +3,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
-use crate::Response;
+use http::StatusCode;
+use http::header::CACHE_CONTROL;
+
+use crate::response::{self, Response};
 
 /// Dayshift's icon, as SVG.
 pub const ICON: &str = include_str!("../assets/icon.svg");
@@ -44,9 +47,17 @@ pub fn asset(path: &str) -> Response {
         (_, Some(module)) => ("text/javascript", module.1),
         ("app.css", _) => ("text/css", STYLE),
         ("icon.svg", _) => ("image/svg+xml", ICON),
-        _ => return Response::new(404, "text/plain", "There is no such file\n".to_owned()),
+        _ => {
+            return response::text(
+                StatusCode::NOT_FOUND,
+                "text/plain",
+                "There is no such file\n".to_owned(),
+            );
+        }
     };
     // During an upgrade, a page may ask one replica for another's files.
     let keep = if folder == *FOLDER { "public, max-age=31536000, immutable" } else { "no-cache" };
-    Response::new(200, kind, text.to_owned()).with("cache-control", keep)
+    let mut file = response::text(StatusCode::OK, kind, text.to_owned());
+    response::set_header(&mut file, CACHE_CONTROL, keep);
+    file
 }

@@ -1,33 +1,39 @@
 //! Dayshift's web pages: a [`Request`] and a [`dayshift_api::Client`] in, a [`Response`] out.
 //!
-//! This crate holds layout only, and knows no HTTP library. What is shown and allowed comes from
+//! This crate holds layout only, and runs no server. What is shown and allowed comes from
 //! `dayshift-views`. A host routes [`PATHS`] to [`respond`], `/assets/` to [`asset`] and
 //! [`LIVE_PATH`] to [`follow`].
 //!
 //! ```no_run
 //! # fn show(client: &dyn dayshift_api::Client) {
-//! use dayshift_web::{Host, Request, respond};
+//! use dayshift_web::{Host, respond};
 //!
-//! let request = Request::get("/todos?workspace=shop");
-//! let response = respond(&request, &Host::new("shop"), client);
-//! assert_eq!(response.status, 200);
+//! let request = http::Request::get("/todos?workspace=shop").body(Vec::new()).unwrap();
+//! let response = respond(&request, &Host::new("shop"), client, jiff::Timestamp::now());
+//! assert_eq!(response.status(), 200);
 //! # }
 //! ```
 
-mod actions;
 mod address;
 mod assets;
-mod http;
+mod context;
+mod forms;
+mod host;
 mod icons;
+mod layout;
 mod live;
 mod pages;
 mod parts;
+mod request;
+mod response;
 mod route;
-mod shell;
-mod visit;
+mod verb;
 
 pub use address::address;
 pub use assets::{ICON, asset};
-pub use http::{Host, Request, Response};
+pub use host::Host;
+pub use layout::refuse;
 pub use live::{LIVE_PATH, follow};
-pub use route::{PATHS, refuse, respond};
+pub use request::Request;
+pub use response::Response;
+pub use route::{PATHS, respond};

@@ -4,8 +4,7 @@ use dayshift_api::{Cancellation, Client};
 use dayshift_views::listener::{Connection, Listener, Signal};
 use dayshift_views::{ResolvedWorkspace, Tone};
 
-use crate::address::Address;
-use crate::{Host, Request};
+use crate::{Host, Request, request};
 
 /// Where a page follows its workspace.
 pub const LIVE_PATH: &str = "/live";
@@ -19,13 +18,15 @@ pub fn follow(
     stop: &Cancellation,
     mut send: impl FnMut(String) -> bool,
 ) {
-    let query = Address::parse(&request.target).query;
+    let query = request::address(request).query;
     let Ok(resolved) = ResolvedWorkspace::resolve(client, query.get("workspace"), &host.workspace)
     else {
         return;
     };
-    let listener =
-        query.get("after").into_iter().fold(Listener::new(resolved.key), Listener::after);
+    let mut listener = Listener::new(resolved.key);
+    if let Some(cursor) = query.get("after") {
+        listener = listener.after(cursor);
+    }
     // A page has room for one notice, so a burst of events is a single piece.
     let mut notice = None;
     listener.run(client, stop, |signal| {
@@ -36,7 +37,10 @@ pub fn follow(
                 let name = if connection == Connection::Live { "live" } else { "lost" };
                 event(name, &connection.label().text)
             }
-            Signal::Notice(line) => return notice = Some(event("notice", &line.with_title())),
+            Signal::Notice(summary) => {
+                notice = Some(event("notice", &summary.with_title()));
+                return;
+            }
             Signal::Changed(cursor) => {
                 notice.take().unwrap_or_default() + &event("changed", &cursor)
             }

@@ -1,6 +1,5 @@
 //! Small pieces that many pages share.
 
-use dayshift_api::work::Priority;
 use dayshift_api::{Error, Moment};
 use dayshift_views::event::EventSummary;
 use dayshift_views::{Label, Link, Listing, Tone, label};
@@ -8,11 +7,9 @@ use jiff::Timestamp;
 use maud::{Markup, PreEscaped, html};
 
 use crate::address::Address;
+use crate::context::Context;
 use crate::icons::icon;
-use crate::visit::Visit;
-
-pub(crate) const PRIORITIES: [Priority; 4] =
-    [Priority::Critical, Priority::High, Priority::Medium, Priority::Low];
+use crate::verb::Verb;
 
 /// A list grows to this many rows, and then turns the page.
 const MOST_ROWS: usize = 300;
@@ -49,6 +46,15 @@ pub(crate) fn hidden(name: &str, value: &str) -> Markup {
     html! { input type="hidden" name=(name) value=(value); }
 }
 
+/// A form that does `verb` to `item`, around its buttons.
+pub(crate) fn action_form(ctx: &Context<'_>, verb: Verb, item: &str, inside: Markup) -> Markup {
+    html! {
+        form.act method="post" action=(ctx.here.without_forms()) {
+            (verb.field()) (hidden("item", item)) (inside)
+        }
+    }
+}
+
 /// A key, shown on the control that it works.
 pub(crate) fn key(name: &str) -> Markup {
     html! { kbd aria-hidden="true" { (name) } }
@@ -74,14 +80,14 @@ pub(crate) fn markdown(source: &str) -> Markup {
     html! { @if !html.is_empty() { div.prose { (PreEscaped(html)) } } }
 }
 
-pub(crate) fn moment(visit: &Visit<'_>, at: Timestamp) -> Markup {
-    let zoned = at.to_zoned_datetime(visit.scope.now.time_zone().clone());
-    html! { time title=(label::in_full(&zoned)) { (label::ago(at, visit.now())) } }
+pub(crate) fn moment(ctx: &Context<'_>, at: Timestamp) -> Markup {
+    let zoned = at.to_zoned_datetime(ctx.scope.now.time_zone().clone());
+    html! { time title=(label::in_full(&zoned)) { (label::ago(at, ctx.now())) } }
 }
 
 /// One of the API's times, as how long ago it was.
-pub(crate) fn ago(visit: &Visit<'_>, at: Moment) -> Markup {
-    moment(visit, at.timestamp())
+pub(crate) fn ago(ctx: &Context<'_>, at: Moment) -> Markup {
+    moment(ctx, at.timestamp())
 }
 
 /// What fills a page that has nothing to show: a first sentence as its heading, then what to do.
@@ -128,12 +134,12 @@ pub(crate) fn counted_heading(title: &str, count: u64) -> Markup {
 }
 
 /// Links to the other ways of looking at the same things.
-pub(crate) fn views(visit: &Visit<'_>, views: &[(&str, &str)]) -> Markup {
-    let base = visit.settled().without(&["rows", "from"]);
+pub(crate) fn views(ctx: &Context<'_>, views: &[(&str, &str)]) -> Markup {
+    let base = ctx.here.without_forms().without(&["rows", "from"]);
     html! {
         nav.views aria-label="Views" {
             @for (title, path) in views {
-                a href=(base.at(path)) aria-current=[(visit.here.path == *path).then_some("page")] {
+                a href=(base.at(path)) aria-current=[(ctx.here.path == *path).then_some("page")] {
                     (title)
                 }
             }
@@ -141,11 +147,11 @@ pub(crate) fn views(visit: &Visit<'_>, views: &[(&str, &str)]) -> Markup {
     }
 }
 
-pub(crate) fn search(visit: &Visit<'_>, what: &str) -> Markup {
+pub(crate) fn search(ctx: &Context<'_>, what: &str) -> Markup {
     html! {
         label.search {
             (icon("search"))
-            input #search type="search" name="q" value=(visit.here.query.text("q")) data-key="/"
+            input #search type="search" name="q" value=(ctx.here.query.text("q")) data-key="/"
                 placeholder="Search" aria-label={ "Search " (what) } autocomplete="off";
             (key("/"))
         }
@@ -154,7 +160,8 @@ pub(crate) fn search(visit: &Visit<'_>, what: &str) -> Markup {
 
 /// A menu of one field's values. With `any`, its first entry leaves the field out.
 pub(crate) fn select<T: ToString>(
-    (name, title): (&str, &str),
+    name: &str,
+    title: &str,
     any: Option<&str>,
     choices: &[T],
     chosen: &str,
@@ -208,10 +215,10 @@ pub(crate) fn more<T>(list: &Listing<T>, here: &Address) -> Markup {
 }
 
 /// What stands beside a list, or on a phone in its place.
-pub(crate) fn detail(visit: &Visit<'_>, name: &str, actions: Markup, body: Markup) -> Markup {
-    let form = visit.here.query.text("form");
-    let query = &visit.here.query;
-    let close = if query.has("form") { visit.settled() } else { visit.selecting("") };
+pub(crate) fn detail(ctx: &Context<'_>, name: &str, actions: Markup, body: Markup) -> Markup {
+    let form = ctx.here.query.text("form");
+    let query = &ctx.here.query;
+    let close = if query.has("form") { ctx.here.without_forms() } else { ctx.selecting("") };
     html! {
         section.detail id={ "detail-" (form) (name) } aria-label=(name) tabindex="-1" {
             div.toolbar {
@@ -228,17 +235,17 @@ pub(crate) fn detail(visit: &Visit<'_>, name: &str, actions: Markup, body: Marku
 }
 
 /// Stands in for an item that cannot be shown.
-pub(crate) fn missing(visit: &Visit<'_>, error: &Error) -> Markup {
-    detail(visit, visit.here.query.text("id"), html! {}, problem(error))
+pub(crate) fn missing(ctx: &Context<'_>, error: &Error) -> Markup {
+    detail(ctx, ctx.here.query.text("id"), html! {}, problem(error))
 }
 
-pub(crate) fn links(visit: &Visit<'_>, kinds: &[(&str, Vec<Link>)]) -> Markup {
+pub(crate) fn links(ctx: &Context<'_>, kinds: &[(&str, Vec<Link>)]) -> Markup {
     html! {
         @for (heading, links) in kinds {
             h3 { (heading) }
             ul.links {
                 @for link in links {
-                    li { a href=(visit.link(&link.target)) {
+                    li { a href=(ctx.link(&link.target)) {
                         @if let Some((title, state)) = &link.about {
                             (glyph(state)) span.id { (link.id) } span.title { (title) }
                         } @else { (link.id) }
@@ -249,18 +256,18 @@ pub(crate) fn links(visit: &Visit<'_>, kinds: &[(&str, Vec<Link>)]) -> Markup {
     }
 }
 
-pub(crate) fn events(visit: &Visit<'_>, events: &[EventSummary]) -> Markup {
+pub(crate) fn events(ctx: &Context<'_>, events: &[EventSummary]) -> Markup {
     let words = |event: &EventSummary| {
         html! {
-            span.title { (event.text) " " span.quiet { (event.title) } } (moment(visit, event.at))
+            span.title { (event.text) " " span.quiet { (event.title) } } (moment(ctx, event.at))
         }
     };
     html! {
         ol.events {
             @for event in events {
                 li.(tone(event.tone)) id={ "event-" (event.cursor) } {
-                    @match event.target(&visit.scope.key) {
-                        Some(location) => { a href=(visit.link(&location)) { (words(event)) } }
+                    @match event.target(&ctx.scope.key) {
+                        Some(location) => { a href=(ctx.link(&location)) { (words(event)) } }
                         None => { div { (words(event)) } }
                     }
                 }

@@ -2,13 +2,17 @@
 
 use dayshift_api::{Client, Code, Error, Result};
 use dayshift_views::listener::Listener;
-use dayshift_views::{ResolvedWorkspace, Scope};
+use dayshift_views::{Content, ResolvedWorkspace, Scope, Screen, View};
+use http::StatusCode;
+use jiff::Timestamp;
 
 use crate::address::{Address, Fields};
+use crate::context::Context;
+use crate::forms::{self, Submission, Success};
+use crate::layout::{Layout, Page, refuse};
 use crate::pages::{edit, overview, requirements, settings, time, todos, triage, workspaces};
-use crate::shell::{Frame, Page};
-use crate::visit::{Sent, Visit};
-use crate::{Host, Request, Response, actions, parts};
+use crate::verb::Verb;
+use crate::{Host, Request, Response, request, response};
 
 /// The paths that [`respond`] has a page for.
 pub const PATHS: &[&str] = &[
@@ -28,18 +32,17 @@ pub const PATHS: &[&str] = &[
 ];
 
 /// Answers a request as the person whose `client` this is. It blocks while that does.
-pub fn respond(request: &Request, host: &Host, client: &dyn Client) -> Response {
-    let here = Address::parse(&request.target);
-    if !PATHS.contains(&here.path.as_str()) {
+pub fn respond(request: &Request, host: &Host, client: &dyn Client, now: Timestamp) -> Response {
+    if !PATHS.contains(&request.uri().path()) {
         let error = Error::new(Code::NotFound, "There is no page at this address");
         return refuse(request, host, &error.with_hint("Check the link that led here"));
     }
-    if request.form.is_some() && !request.is_from_our_page(host) {
+    if request::has_form(request) && !request::is_from_our_page(request, host) {
         let message = "That form did not come from one of these pages, so nothing was changed";
         return refuse(request, host, &Error::new(Code::Forbidden, message));
     }
-    match enter(request, host, client, &here) {
-        Ok(visit) => answer(visit),
+    match respond_in_workspace(request, host, client, now) {
+        Ok(response) => response,
         Err(error) if error.code == Code::Forbidden => {
             workspaces::instead(request, host, client, &error)
         }
@@ -47,82 +50,99 @@ pub fn respond(request: &Request, host: &Host, client: &dyn Client) -> Response 
     }
 }
 
-/// The page that says why a request got no further.
-pub fn refuse(request: &Request, host: &Host, error: &Error) -> Response {
-    Frame::outside(request, host).around(trouble(error))
-}
-
-fn enter<'a>(
-    request: &'a Request,
-    host: &'a Host,
-    client: &'a dyn Client,
-    here: &Address,
-) -> Result<Visit<'a>> {
-    let resolved =
+fn respond_in_workspace(
+    request: &Request,
+    host: &Host,
+    client: &dyn Client,
+    now: Timestamp,
+) -> Result<Response> {
+    let mut here = request::address(request);
+    let workspace =
         ResolvedWorkspace::resolve(client, here.query.get("workspace"), &host.workspace)?;
-    let scope = Scope::load(client, &resolved.key, request.now)?;
-    Ok(Visit {
-        client,
-        host,
-        request,
-        scope,
-        workspace: resolved.name,
-        here: here.clone(),
-        sent: None,
-    })
+    let is_canonical = here.path != "/" && here.query.has("workspace");
+    if !is_canonical {
+        let path = if here.path == "/" { "/overview" } else { &here.path };
+        here = here.at(path).with("workspace", &workspace.name);
+    }
+
+    // The change comes first, so that everything is loaded once, as the change left it.
+    let submission = request::has_form(request)
+        .then(|| forms::submit(client, &workspace.key, Fields::parse(request.body())));
+    if let Some(Submission { verb, result: Ok(success), .. }) = &submission {
+        here = address_after(&here, *verb, success);
+        // A redirect keeps a reload from sending the form again.
+        if !request::is_scripted(request) && !has_more_to_show(success) {
+            return Ok(response::see_other(&here));
+        }
+    }
+
+    let scope = match (Scope::load(client, &workspace.key, now), &submission) {
+        (Ok(scope), _) => scope,
+        // The change is made, so it is reported even if nothing else can be shown.
+        (Err(error), Some(submission)) if submission.result.is_ok() => {
+            let layout = Layout::outside(request, host).reporting(submission);
+            return Ok(layout.around(Page::of_error(&error)));
+        }
+        (Err(error), _) => return Err(error),
+    };
+    if !is_canonical && submission.is_none() {
+        return Ok(response::see_other(&here));
+    }
+    let workspace = workspace.name;
+    Ok(draw(&Context { client, host, request, scope, workspace, here, submission }))
 }
 
-fn answer(mut visit: Visit<'_>) -> Response {
-    let is_unsettled = visit.here.path == "/" || !visit.here.query.has("workspace");
-    if is_unsettled {
-        let path = if visit.here.path == "/" { "/overview" } else { &visit.here.path };
-        visit.here = visit.here.at(path).with("workspace", &visit.workspace);
-    }
-    if let Some(form) = &visit.request.form {
-        actions::perform(&mut visit, Fields::parse(form));
-    }
-    let redirects = match &visit.sent {
-        None => is_unsettled,
-        // With nothing more to show, a redirect keeps a reload from sending the form again.
-        Some(Sent::Done(outcome, None)) => {
-            let is_scripted = visit.request.header("x-dayshift-script").is_some();
-            !is_scripted && outcome.undo.is_none() && outcome.warnings.is_empty()
+/// The page that shows what a form did.
+fn address_after(here: &Address, verb: Option<Verb>, success: &Success) -> Address {
+    let here = here.without_forms();
+    match verb {
+        Some(Verb::Create) => {
+            here.with("id", success.outcome.subject.as_deref().unwrap_or_default())
         }
-        Some(_) => false,
-    };
-    if redirects {
-        return Response::see_other(&visit.here);
+        Some(Verb::Delete) => here.without(&["id"]),
+        _ => here,
     }
-    let draw = match visit.here.path.as_str() {
-        "/todos/due" => return Response::html(200, edit::due_reading(&visit)),
-        "/requirements/download" => match requirements::download(&visit) {
+}
+
+fn has_more_to_show(Success { outcome, new_token }: &Success) -> bool {
+    new_token.is_some() || outcome.undo.is_some() || !outcome.warnings.is_empty()
+}
+
+fn draw(ctx: &Context<'_>) -> Response {
+    let page = match ctx.here.path.as_str() {
+        "/todos/due" => return response::html(StatusCode::OK, edit::due_reading(ctx)),
+        "/requirements/download" => match requirements::download(ctx) {
             Ok(file) => return file,
-            Err(error) => return Frame::inside(&visit, None).around(trouble(&error)),
+            Err(error) => return Layout::inside(ctx, None).around(Page::of_error(&error)),
         },
-        "/todos" => todos::list,
         "/todos/board" => todos::board,
         "/todos/graph" => todos::graph,
-        "/triage" => triage::page,
-        "/requirements" => requirements::list,
-        "/requirements/matrix" => requirements::matrix,
-        "/time" => time::page,
         "/settings" => settings::page,
         "/workspaces" => workspaces::page,
-        _ => overview::page,
+        _ => screen,
     };
     // The cursor is read first, so that nothing falls between the page and its stream.
-    let cursor = Listener::new(&visit.scope.key).present(visit.client).ok();
-    let page = draw(&visit).unwrap_or_else(|error| trouble(&error));
-    Frame::inside(&visit, cursor).around(page)
+    let cursor = Listener::new(&ctx.scope.key).present(ctx.client).ok();
+    let page = page(ctx).unwrap_or_else(|error| Page::of_error(&error));
+    Layout::inside(ctx, cursor).around(page)
 }
 
-fn trouble(error: &Error) -> Page {
-    let title = match error.code {
-        Code::NotFound => "Not found",
-        Code::Forbidden => "Not allowed",
-        Code::Unauthorized => "Signed out",
-        Code::Unavailable => "Not available just now",
-        _ => "That did not work",
-    };
-    Page { status: error.code.http_status(), ..Page::new(title, parts::trouble(title, error)) }
+/// One of the pages that Director has too.
+fn screen(ctx: &Context<'_>) -> Result<Page> {
+    let location = ctx.location();
+    match Screen::load_in(ctx.client, ctx.scope.clone(), &location) {
+        Ok(Screen { content, detail, .. }) => match content {
+            Content::Overview(it) => Ok(overview::page(ctx, *it)),
+            Content::Todos(it) => Ok(todos::list(ctx, Ok(it), detail)),
+            Content::Triage(it) => Ok(triage::page(ctx, &it, detail)),
+            Content::Requirements(it) => Ok(requirements::page(ctx, Ok(it), detail)),
+            Content::Time => time::page(ctx),
+        },
+        // A filter that is refused leaves its boxes on the page, so that it can be mended.
+        Err(error) => match location.view {
+            View::Todos(_) => Ok(todos::list(ctx, Err(error), ctx.load_detail())),
+            View::Requirements(_) => Ok(requirements::page(ctx, Err(error), ctx.load_detail())),
+            _ => Err(error),
+        },
+    }
 }

@@ -4,7 +4,8 @@ use std::io::{self, Read};
 
 use dayshift_api::{Answer, Cancellation, Client, Code, Error, Invocation, Output, Result};
 use dayshift_server::mcp::stdio;
-use dayshift_web::{Host, Request, respond};
+use dayshift_web::{Host, respond};
+use http::Request;
 use serde_json::{Value, json};
 
 use super::lines;
@@ -73,15 +74,23 @@ pub(super) fn stdio(input: &[u8]) {
 pub(super) fn page(input: &[u8]) {
     let [target, form] = lines(input);
     let (store, _) = Store::shared();
-    let mut request = Request::get(target);
-    request.now = super::time::now("").timestamp();
-    request.form = Some(form.into_bytes()).filter(|form| !form.is_empty());
-    request.headers.push(("sec-fetch-site", "same-origin".to_owned()));
-    let response = respond(&request, &Host::new("default"), &*store);
-    assert!(response.status < 500, "{}", response.body);
-    for (name, value) in &response.headers {
-        assert!(value.bytes().all(|byte| matches!(byte, b' '..=b'~')), "{name}: {value:?}");
+    let method = if form.is_empty() { "GET" } else { "POST" };
+    // A browser encodes these before it sends them.
+    let target = target.replace('<', "%3C").replace('>', "%3E").replace(' ', "%20");
+    let request = Request::builder().method(method).uri(target);
+    // What is no URI never gets past the server.
+    let Ok(request) = request.header("sec-fetch-site", "same-origin").body(form.into_bytes())
+    else {
+        return;
+    };
+    let now = super::time::now("").timestamp();
+    let response = respond(&request, &Host::new("default"), &*store, now);
+    let body = response.body();
+    assert!(!response.status().is_server_error(), "{body}");
+    for (name, value) in response.headers() {
+        let is_printable = value.as_bytes().iter().all(|byte| matches!(byte, b' '..=b'~'));
+        assert!(is_printable, "{name}: {value:?}");
     }
-    let is_page = response.headers.iter().any(|(_, value)| value.starts_with("text/html"));
-    assert!(!is_page || !response.body.contains("<blink"), "{}", response.body);
+    let is_page = response.headers()["content-type"].as_bytes().starts_with(b"text/html");
+    assert!(!is_page || !body.contains("<blink"), "{body}");
 }

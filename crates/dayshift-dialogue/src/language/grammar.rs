@@ -27,16 +27,16 @@ enum Node {
     Choice(Vec<Node>),
 }
 
-/// One way in which a rule fits.
+/// One way in which a rule matches.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Fit {
+pub(crate) struct RuleMatch {
     end: usize,
     /// Higher where more of the sentence is the rule's own words, heard more exactly.
     pub(crate) score: u32,
     slots: Vec<(&'static str, Range<usize>)>,
 }
 
-impl Fit {
+impl RuleMatch {
     /// The words in the slot `name`, which are none if it has no such slot.
     pub(crate) fn slot<'a>(&self, name: &str, words: &'a [Word]) -> &'a [Word] {
         let found = self.slots.iter().find(|(slot, _)| *slot == name);
@@ -90,16 +90,18 @@ fn leaf(token: &'static str) -> Node {
 }
 
 /// Adds to `out` every way to go on from `from` through `node`.
-fn step(node: &Node, words: &[Word], from: &Fit, out: &mut Vec<Fit>) {
+fn step(node: &Node, words: &[Word], from: &RuleMatch, out: &mut Vec<RuleMatch>) {
     let rest = &words[from.end..];
-    let past = |count: usize, score: u32| Fit {
+    let past = |count: usize, score: u32| RuleMatch {
         end: from.end + count,
         score: from.score + score,
         slots: from.slots.clone(),
     };
     match node {
         Node::Literal(text) => {
-            out.extend(rest.first().filter(|word| word.text == *text).map(|_| past(1, EXACT)));
+            if rest.first().is_some_and(|word| word.text == *text) {
+                out.push(past(1, EXACT));
+            }
         }
         Node::Keyword { text, key } => {
             let starts_so = |word: &Word| word.key.bytes().next() == key.bytes().next();
@@ -123,48 +125,60 @@ fn step(node: &Node, words: &[Word], from: &Fit, out: &mut Vec<Fit>) {
         }
         Node::Rule(name) => step(&RULES[name], words, from, out),
         Node::Slot(name, rule) => {
-            let mut fits = Vec::new();
+            let mut matches = Vec::new();
             match rule {
-                Some(rule) => step(&RULES[rule], words, from, &mut fits),
+                Some(rule) => step(&RULES[rule], words, from, &mut matches),
                 None => {
                     let counts = (1..=rest.len()).filter(|n| *n <= SLOT_WORDS || *n == rest.len());
-                    fits.extend(counts.map(|count| past(count, 0)));
+                    matches.extend(counts.map(|count| past(count, 0)));
                 }
             }
-            fits.iter_mut().for_each(|fit| fit.slots.push((name, from.end..fit.end)));
-            out.append(&mut fits);
+            for matched in &mut matches {
+                matched.slots.push((name, from.end..matched.end));
+            }
+            out.append(&mut matches);
         }
-        Node::AnyWord => out.extend(rest.first().map(|_| past(1, 0))),
+        Node::AnyWord => {
+            if !rest.is_empty() {
+                out.push(past(1, 0));
+            }
+        }
         Node::Pause => {
-            out.extend(words[..from.end].last().filter(|word| word.pause).map(|_| past(0, 1)));
+            if words[..from.end].last().is_some_and(|word| word.pause) {
+                out.push(past(0, 1));
+            }
         }
         Node::Sequence(nodes) => {
             let Some((first, others)) = nodes.split_first() else { return out.push(from.clone()) };
-            let mut fits = Vec::new();
-            step(first, words, from, &mut fits);
+            let mut matches = Vec::new();
+            step(first, words, from, &mut matches);
             for node in others {
-                for fit in std::mem::take(&mut fits) {
-                    step(node, words, &fit, &mut fits);
+                for matched in std::mem::take(&mut matches) {
+                    step(node, words, &matched, &mut matches);
                 }
             }
-            out.append(&mut fits);
+            out.append(&mut matches);
         }
-        Node::Choice(nodes) => nodes.iter().for_each(|node| step(node, words, from, out)),
+        Node::Choice(nodes) => {
+            for node in nodes {
+                step(node, words, from, out);
+            }
+        }
     }
 }
 
-fn starting_at(rule: &str, words: &[Word], start: usize) -> Vec<Fit> {
-    let mut fits = Vec::new();
-    step(&RULES[rule], words, &Fit { end: start, ..Fit::default() }, &mut fits);
-    fits
+fn starting_at(rule: &str, words: &[Word], start: usize) -> Vec<RuleMatch> {
+    let mut matches = Vec::new();
+    step(&RULES[rule], words, &RuleMatch { end: start, ..RuleMatch::default() }, &mut matches);
+    matches
 }
 
-/// The ways in which `rule` fits all of `words`, best first. One faint sound is no fit.
-pub(crate) fn fits(rule: &str, words: &[Word]) -> Vec<Fit> {
-    let mut fits = starting_at(rule, words, 0);
-    fits.retain(|fit| fit.end == words.len() && fit.score > EXACT / 2);
-    fits.sort_by_key(|fit| std::cmp::Reverse(fit.score));
-    fits
+/// The ways in which `rule` matches all of `words`, best first. One faint sound is no match.
+pub(crate) fn matches(rule: &str, words: &[Word]) -> Vec<RuleMatch> {
+    let mut matches = starting_at(rule, words, 0);
+    matches.retain(|matched| matched.end == words.len() && matched.score > EXACT / 2);
+    matches.sort_by_key(|matched| std::cmp::Reverse(matched.score));
+    matches
 }
 
 /// Whether all of `words` are a `rule`.
@@ -179,13 +193,13 @@ pub(crate) fn leading(rule: &str, words: &[Word]) -> usize {
 
 /// The same from `start` on, where a rule may begin with the pause before that word.
 pub(crate) fn leading_at(rule: &str, words: &[Word], start: usize) -> usize {
-    starting_at(rule, words, start).iter().map(|fit| fit.end - start).max().unwrap_or(0)
+    starting_at(rule, words, start).iter().map(|matched| matched.end - start).max().unwrap_or(0)
 }
 
 /// How many of the last words are a `rule`, at most.
 pub(crate) fn trailing(rule: &str, words: &[Word]) -> usize {
     let mut starts = words.len().saturating_sub(10)..words.len();
-    let reaches = |fit: &Fit| fit.end == words.len();
+    let reaches = |matched: &RuleMatch| matched.end == words.len();
     starts
         .find(|at| starting_at(rule, words, *at).iter().any(reaches))
         .map_or(0, |at| words.len() - at)

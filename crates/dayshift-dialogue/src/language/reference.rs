@@ -25,8 +25,9 @@ pub(crate) enum Reference {
 
 impl Reference {
     pub(crate) fn of(words: &[Word]) -> Self {
-        let slots =
-            |rule, slot| grammar::fits(rule, words).into_iter().map(move |it| it.slot(slot, words));
+        let slots = |rule, slot| {
+            grammar::matches(rule, words).into_iter().map(move |it| it.slot(slot, words))
+        };
         let bare = words.first().and_then(|it| number::of_word(&it.text)).map(|_| words);
         // The shortest comes first, so that "the T 12 one" is not 121, unless it ends a number.
         let mut numbers: Vec<_> = slots("id", "number").chain(bare).collect();
@@ -38,12 +39,12 @@ impl Reference {
         if words.is_empty() || grammar::is("pronoun", words) {
             return Self::Focus;
         }
-        for place in slots("position", "place").chain([words]) {
-            let place = words::joined(place);
-            match (place.as_str(), number::ordinal(&place)) {
+        for position in slots("position", "place").chain([words]) {
+            let position = words::joined(position);
+            match (position.as_str(), number::ordinal(&position)) {
                 ("last" | "latter", _) => return Self::Last,
                 ("top" | "former", _) => return Self::Position(1),
-                (_, Some(place)) => return Self::Position(place),
+                (_, Some(position)) => return Self::Position(position),
                 _ => {}
             }
         }
@@ -62,7 +63,7 @@ impl Reference {
 pub(crate) fn terms(words: &[Word]) -> Vec<Word> {
     let says_something = |word: &&Word| {
         let alone = std::slice::from_ref(*word);
-        grammar::fits("needless", alone).first().is_none_or(|fit| fit.score < 4)
+        grammar::matches("needless", alone).first().is_none_or(|matched| matched.score < 4)
     };
     let mut words = words.to_vec();
     grammar::take("spelt_todo", &mut words);

@@ -64,10 +64,10 @@ pub(crate) fn split(sentence: &str) -> Vec<Word> {
         let pause = gap.iter().any(|sign| PAUSES.contains(sign)) || gap == [' ', '-', ' '];
         let mut written: String = signs[from..to].iter().collect();
         let parts = spelt_out(&plain(&signs[start..end]));
-        for (place, text) in parts.iter().enumerate() {
+        for (position, text) in parts.iter().enumerate() {
             let key = sound::key(text);
             let written = std::mem::take(&mut written);
-            let pause = pause && place + 1 == parts.len();
+            let pause = pause && position + 1 == parts.len();
             words.push(Word { text: text.clone(), key, written, pause });
         }
     }

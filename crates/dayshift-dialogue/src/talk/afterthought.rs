@@ -2,7 +2,7 @@
 //!
 //! This is not tried while a question waits, when "looks fine, add it" is an answer.
 
-use super::{Heard, Talk};
+use super::{Conversation, MaybeReply};
 use crate::language::grammar::{after, find, is, leading};
 use crate::language::sentence::Sentence;
 use crate::language::words::{self, Word};
@@ -13,8 +13,8 @@ const MAX_WORDS: usize = 12;
 /// Words that begin so are a command already, or are not meant as one.
 const OTHER_STARTS: [&str; 4] = ["clear_command", "question", "negated", "condition"];
 
-impl Talk<'_> {
-    pub(super) fn afterthought(&mut self, said: &Sentence) -> Heard {
+impl Conversation<'_> {
+    pub(super) fn afterthought(&mut self, said: &Sentence) -> MaybeReply {
         let words = said.bare.as_slice();
         let mut starts = words.len().saturating_sub(MAX_WORDS).max(1)..words.len();
         match starts.find_map(|start| in_order(words, start)) {
@@ -45,6 +45,7 @@ fn in_order(words: &[Word], start: usize) -> Option<String> {
         return Some(format!("{} to {subject}", words::written(command)));
     }
     let it = find("it", command)?;
-    let [first, last] = [&command[..it.start], &command[it.end..]].map(words::written);
+    let first = words::written(&command[..it.start]);
+    let last = words::written(&command[it.end..]);
     Some(format!("{first} {subject} {last}"))
 }

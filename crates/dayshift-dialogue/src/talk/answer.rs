@@ -2,7 +2,7 @@
 
 use dayshift_api::Result;
 
-use super::{Heard, Talk, dictation};
+use super::{Conversation, MaybeReply, dictation};
 use crate::language::grammar::{self, after, before, leading};
 use crate::language::reference::Reference;
 use crate::language::sentence::Sentence;
@@ -50,7 +50,7 @@ pub(super) fn is_no(said: &Sentence) -> bool {
     refused && rest.is_empty() || said.is("abandon")
 }
 
-impl Talk<'_> {
+impl Conversation<'_> {
     pub(super) fn answer(&mut self, pending: Pending, said: &Sentence) -> Result<String> {
         let Pending { draft, awaiting, question, .. } = pending.clone();
         let is_yes = is_yes(said, Some(draft.verb));
@@ -61,9 +61,10 @@ impl Talk<'_> {
         if said.is("help") || (said.is("more") && matches!(awaiting, Awaiting::Todo(_))) {
             self.state.pending = Some(pending);
             self.intent = if said.is("help") { "help" } else { "more" };
-            return match said.is("help") {
-                true => Ok(format!("Answer me, or say cancel. {question}")),
-                false => self.more(),
+            return if said.is("help") {
+                Ok(format!("Answer me, or say cancel. {question}"))
+            } else {
+                self.more()
             };
         }
         self.intent = draft.verb.intent();
@@ -108,7 +109,7 @@ impl Talk<'_> {
     }
 
     /// "No, Friday", "yes but make it urgent", "no, the second one": it is read back again.
-    fn amend(&mut self, mut draft: Draft, said: &Sentence) -> Heard {
+    fn amend(&mut self, mut draft: Draft, said: &Sentence) -> MaybeReply {
         let rest = before("instead", before("tail", after("correction", &said.all)));
         let is_negated =
             grammar::find("negation", &said.all[..said.all.len() - rest.len()]).is_some();
@@ -129,13 +130,19 @@ impl Talk<'_> {
                 reference => matches!(reference, Reference::Id(_) | Reference::Position(_)),
             };
             let is_named = is_named && !draft.verb.creates();
-            return is_named.then(|| self.aim(draft, rest)).transpose();
+            return is_named.then(|| self.find_and_advance(draft, rest)).transpose();
         }
         self.advance(draft).map(Some)
     }
 
     /// The answer to "which one?".
-    fn choose(&mut self, mut draft: Draft, earlier: &str, said: &Sentence, is_yes: bool) -> Heard {
+    fn choose(
+        &mut self,
+        mut draft: Draft,
+        earlier: &str,
+        said: &Sentence,
+        is_yes: bool,
+    ) -> MaybeReply {
         let offered = self.state.listing.heard.len();
         if is_yes && self.state.listing.total == 1 && !earlier.is_empty() {
             draft.todo = self.listed(1);
@@ -147,20 +154,21 @@ impl Talk<'_> {
             return Ok(None);
         }
         // A small number by itself counts among those that were offered.
-        let place = crate::language::number::of_words(&rest[leading("numbered", rest)..]);
-        if let Some(place) = place.filter(|place| (1..=offered as u64).contains(place)) {
-            draft.todo = self.listed(place as usize);
+        let position = crate::language::number::of_words(&rest[leading("numbered", rest)..]);
+        if let Some(position) = position.filter(|position| (1..=offered as u64).contains(position))
+        {
+            draft.todo = self.listed(position as usize);
             return self.advance(draft).map(Some);
         }
         let Reference::Words(_) = Reference::of(rest) else {
-            return self.aim(draft, rest).map(Some);
+            return self.find_and_advance(draft, rest).map(Some);
         };
         let is_new = |word: &Word| rest.iter().all(|it| it.text != word.text);
         let both: Vec<Word> = words::split(earlier).into_iter().filter(is_new).collect();
         for words in [&[&both, rest].concat(), rest] {
             let found = self.find(draft.verb, words)?;
             if found.is_sure() {
-                return self.take(draft, words, found).map(Some);
+                return self.advance_with(draft, words, found).map(Some);
             }
         }
         Ok(None)

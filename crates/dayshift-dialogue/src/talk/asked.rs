@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use dayshift_api::time::Prefer;
 use dayshift_api::work::Priority;
+use dayshift_views::spoken;
 use jiff::civil::Date;
 use jiff::{Span, ToSpan};
 
-use super::{Talk, calendar, dictation};
+use super::{Conversation, calendar, dictation};
 use crate::language::grammar::{self, take};
 use crate::language::words::Word;
 use crate::language::{dates, number};
-use crate::say;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Topic {
@@ -105,7 +105,7 @@ impl Asked {
     }
 }
 
-impl Talk<'_> {
+impl Conversation<'_> {
     pub(super) fn asked(&self, words: &[Word]) -> Asked {
         let is_about_work = grammar::find("about_work", words).is_some();
         let mut words = words.to_vec();
@@ -114,14 +114,19 @@ impl Talk<'_> {
         let is_past = grammar::find("about_finished", &words).is_some();
         let period = self.take_period(&mut words, is_past);
         let counts = take("about_count", &mut words);
-        let mut topics = TOPICS.iter().filter(|(rule, _)| take(rule, &mut words)).map(|it| it.1);
-        let topic = topics.next().or(is_pending.then_some(Topic::Open));
-        topics.for_each(drop);
+        let mut topic = None;
+        for (rule, found) in TOPICS {
+            // Every topic's words are taken out, though only the first counts.
+            if take(rule, &mut words) {
+                topic.get_or_insert(found);
+            }
+        }
+        let topic = topic.or(is_pending.then_some(Topic::Open));
         let priorities = match dictation::priority_in(&words) {
             _ if grammar::find("about_pressing", &words).is_some() => {
                 vec![Priority::Critical, Priority::High]
             }
-            priority => Vec::from_iter(priority),
+            priority => priority.into_iter().collect(),
         };
         take("about_level", &mut words);
         take("idle", &mut words);
@@ -204,12 +209,12 @@ impl Talk<'_> {
         let is_open = grammar::trailing("until", &words[..range.start]) > 0;
         let is_weekend = words[range.clone()].iter().any(|word| word.text == "weekend");
         words.drain(range.start - usize::from(is_open)..range.end);
-        let on = if say::near_day(day, today).is_some() { "" } else { "on " };
+        let on = if spoken::near_day(day, today).is_some() { "" } else { "on " };
         let (first, last, name) = match (is_open, is_past) {
             (true, true) => (day, today, format!("since {}", self.say_day(day))),
             (true, false) => (day, day, format!("by {}", self.say_day(day))),
             _ if is_weekend => {
-                (day, plus(day, 1.day()), format!("on the weekend of {}", say::date(day, today)))
+                (day, plus(day, 1.day()), format!("on the weekend of {}", spoken::date(day, today)))
             }
             _ => (day, day, format!("{on}{}", self.say_day(day))),
         };

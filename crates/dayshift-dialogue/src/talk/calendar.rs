@@ -3,12 +3,15 @@
 use dayshift_api::time::{ParseTime, ParsedTime, Prefer};
 use dayshift_api::work::TodoReadDue;
 use dayshift_api::{Due, Timezone};
-use jiff::civil::{Date, DateTime};
+use dayshift_views::spoken::{self, LocalDue};
+use jiff::civil::{Date, DateTime, Time};
 
-use super::Talk;
+use super::Conversation;
 use crate::language::words::{self, Word};
 use crate::language::{dates, grammar};
-use crate::say;
+
+/// When a TODO that is due on a day falls overdue.
+const END_OF_DAY: Time = Time::constant(23, 59, 59, 0);
 
 /// The date and the time of day in ISO 8601 text, without its offset.
 pub(super) fn wall(iso: &str) -> DateTime {
@@ -20,7 +23,7 @@ fn has_time_of_day(due: &str) -> bool {
     due.parse::<Due>().is_ok_and(|due| !due.is_whole_day())
 }
 
-impl Talk<'_> {
+impl Conversation<'_> {
     /// What `phrase` means to the speaker, as a moment in `zone`.
     pub(super) fn read_in(&self, zone: &str, phrase: &str, prefer: Prefer) -> Option<ParsedTime> {
         let input = ParseTime {
@@ -38,7 +41,8 @@ impl Talk<'_> {
         if grammar::find("working_time", &words::split(phrase)).is_none() {
             return Some(phrase.to_owned());
         }
-        let input = TodoReadDue { due: phrase.to_owned(), workspace: self.locator.clone() };
+        let input =
+            TodoReadDue { due: phrase.to_owned(), workspace: self.workspace_argument.clone() };
         let due = self.client.run(&input).ok()?.due;
         Some(match due.time() {
             None => due.date().to_string(),
@@ -71,14 +75,14 @@ impl Talk<'_> {
     /// `due` put off by `length`. What is overdue, or has no date, counts from now.
     pub(super) fn put_off(&self, due: Option<Due>, length: &[Word]) -> Option<String> {
         let text = format!("in {}", words::joined(length));
-        let ahead =
-            due.map(|due| self.local(&due.to_string())).filter(|it| it.0.date() >= self.today);
-        let Some((moment, is_timed)) = ahead else { return self.due(&text) };
+        let local = due.map(|due| self.local(&due.to_string()));
+        let Some(ahead) = local.filter(|it| it.date >= self.today) else { return self.due(&text) };
+        let start = ahead.date.to_datetime(ahead.time.unwrap_or(END_OF_DAY));
         let timezone = Some(Timezone(self.zone.clone()));
-        let reference = Some(moment.to_string());
+        let reference = Some(start.to_string());
         let input = ParseTime { text, timezone, reference, ..ParseTime::default() };
         let parsed = self.client.run(&input).ok()?;
-        match (is_timed, parsed.has_time) {
+        match (ahead.time.is_some(), parsed.has_time) {
             (true, _) => Some(parsed.iso),
             (false, false) => Some(parsed.date),
             // A whole day cannot be put off by hours.
@@ -95,44 +99,27 @@ impl Talk<'_> {
         Some(if is_timed { parsed.iso } else { parsed.date })
     }
 
-    /// A due date on the speaker's clock, and whether it has a time of day.
-    fn local(&self, due: &str) -> (DateTime, bool) {
-        let is_timed = has_time_of_day(due);
-        let moved = is_timed.then(|| self.read_in(&self.zone, due, Prefer::Future)).flatten();
-        (wall(moved.as_ref().map_or(due, |it| &it.iso)), is_timed)
+    /// A due date on the speaker's clock.
+    pub(super) fn local(&self, due: &str) -> LocalDue {
+        if !has_time_of_day(due) {
+            return LocalDue { date: wall(due).date(), time: None };
+        }
+        let moved = self.read_in(&self.zone, due, Prefer::Future);
+        let moment = wall(moved.as_ref().map_or(due, |it| &it.iso));
+        LocalDue { date: moment.date(), time: Some(moment.time()) }
     }
 
     pub(super) fn day_of(&self, moment: &str) -> Date {
-        self.local(moment).0.date()
+        self.local(moment).date
     }
 
-    /// "tomorrow, Thursday, March 5 at 3 PM": a due date in full, to be confirmed.
-    pub(super) fn say_due(&self, due: &str) -> String {
-        let (moment, is_timed) = self.local(due);
-        let near = say::near_day(moment.date(), self.today).map(|day| format!("{day}, "));
-        let time = is_timed.then(|| format!(" at {}", say::time(moment.time())));
-        let past = if moment.date() < self.today { ", which has passed" } else { "" };
-        let date = say::date(moment.date(), self.today);
-        format!("{}{date}{}{past}", near.unwrap_or_default(), time.unwrap_or_default())
-    }
-
-    /// "tomorrow", or else "Friday, March 6".
     pub(super) fn say_day(&self, day: Date) -> String {
-        say::near_day(day, self.today).map_or_else(|| say::date(day, self.today), str::to_owned)
+        spoken::day(day, self.today)
     }
 
-    /// ", due tomorrow at 3 PM", for a list. The day that the list is about goes without saying.
-    pub(super) fn say_due_briefly(&self, due: Option<Due>, known: Option<Date>) -> String {
-        let Some((moment, is_timed)) = due.map(|due| self.local(&due.to_string())) else {
-            return String::new();
-        };
-        let time = is_timed.then(|| format!(" at {}", say::time(moment.time())));
-        match (Some(moment.date()) == known, time) {
-            (true, None) => String::new(),
-            (true, Some(time)) => format!(",{time}"),
-            (false, time) => {
-                format!(", due {}{}", self.say_day(moment.date()), time.unwrap_or_default())
-            }
-        }
+    /// What follows a TODO's title in a list, which may be about one day.
+    pub(super) fn say_due_briefly(&self, due: Option<Due>, list_day: Option<Date>) -> String {
+        let Some(due) = due else { return String::new() };
+        self.local(&due.to_string()).in_list(self.today, list_day)
     }
 }

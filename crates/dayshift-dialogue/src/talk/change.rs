@@ -7,28 +7,36 @@ use dayshift_api::triage::TriageReport;
 use dayshift_api::voice::VoiceAction;
 use dayshift_api::work::{Clearable, Status, Todo, TodoCreate, TodoGet, TodoUpdate};
 use dayshift_api::{Code, Operation, Result, Role};
+use dayshift_views::spoken;
 
-use super::{Heard, Talk};
-use crate::say;
+use super::{Conversation, MaybeReply};
 use crate::state::{Awaiting, Draft, Verb};
 
 const MAX_TITLE_CHARS: usize = 500;
 
-impl Talk<'_> {
+impl Conversation<'_> {
     pub(super) fn get(&self, id: &str) -> Result<Todo> {
-        self.client.run(&TodoGet { id: id.to_owned(), workspace: self.locator.clone() })
+        self.client.run(&TodoGet { id: id.to_owned(), workspace: self.workspace_argument.clone() })
+    }
+
+    /// The speaker's role, which is looked up once in a turn.
+    fn role(&mut self) -> Result<Option<Role>> {
+        if self.role.is_none() {
+            self.role =
+                self.client.run(&Whoami { workspace: self.workspace_argument.clone() })?.role;
+        }
+        Ok(self.role)
     }
 
     /// Tells a viewer at once, and not after a yes.
-    pub(super) fn refuse_viewer(&self, verb: Verb) -> Heard {
-        if verb == Verb::Describe {
+    pub(super) fn refuse_viewer(&mut self, verb: Verb) -> MaybeReply {
+        if verb == Verb::Describe || self.role()? >= Some(Role::Member) {
             return Ok(None);
         }
-        let role = self.client.run(&Whoami { workspace: self.locator.clone() })?.role;
-        Ok((role < Some(Role::Member)).then(|| {
-            let name = say::brief(&self.workspace.name);
-            format!("You are a viewer in {name}, so you are not allowed to change anything there.")
-        }))
+        let name = spoken::brief(&self.workspace.name);
+        Ok(Some(format!(
+            "You are a viewer in {name}, so you are not allowed to change anything there."
+        )))
     }
 
     /// Asks for the first thing that `draft` lacks, which in the end is a yes.
@@ -43,7 +51,13 @@ impl Talk<'_> {
             (None, _) => return Ok(self.ask_which(draft)),
         };
         self.state.focus.clone_from(&draft.todo);
-        if let Some(reply) = self.needs_no_change(&draft, &todo) {
+        let action = draft.verb.action();
+        if let Some(action) = action
+            && let Some(reason) = spoken::todo::why_not(action, &todo, self.role()?)
+        {
+            return Ok(reason);
+        }
+        if let Some(reply) = needs_no_change(&draft, &todo) {
             return Ok(reply);
         }
         let is_too_long = |text: &mut String| text.chars().count() > MAX_TITLE_CHARS;
@@ -51,9 +65,9 @@ impl Talk<'_> {
             let question = "That is too long for a title. Can you say it in fewer words?";
             return Ok(self.ask(draft, Awaiting::Text, question.to_owned()));
         }
-        let title = say::brief(&todo.title);
-        let text = draft.text.as_deref().map(say::plain);
-        let due = draft.due.as_deref().map(|due| self.say_due(due));
+        let title = spoken::brief(&todo.title);
+        let text = draft.text.as_deref().map(spoken::plain);
+        let due = draft.due.as_deref().map(|due| self.local(due).to_confirm(self.today));
         let due_part = due.as_ref().map(|due| format!(", due {due}")).unwrap_or_default();
         let rank = |noun| draft.priority.map(|it| format!(", {it} {noun}")).unwrap_or_default();
         let read_back = match (draft.verb, text, due, draft.priority) {
@@ -83,56 +97,32 @@ impl Talk<'_> {
             Ok(change) => {
                 let random = || RandomState::new().hash_one(self.now);
                 let key = format!("voice-{:016x}{:016x}", random(), random());
-                let question = format!("{}{change}. Is that right?", caution(draft.verb, &todo));
+                let question = match action.and_then(|it| spoken::todo::warning(it, &todo)) {
+                    Some(warning) => format!("{warning} {change}. Is that right?"),
+                    None => format!("{change}. Is that right?"),
+                };
                 self.ask(draft, Awaiting::Yes { key, version: todo.version }, question)
             }
             Err((awaiting, question)) => self.ask(draft, awaiting, question.to_owned()),
         })
     }
 
-    /// Why the change is needless or impossible.
-    fn needs_no_change(&self, draft: &Draft, todo: &Todo) -> Option<String> {
-        let title = say::brief(&todo.title);
-        let status = todo.status;
-        Some(match (draft.verb, status) {
-            (Verb::Complete, Status::Done)
-            | (Verb::Cancel, Status::Cancelled)
-            | (Verb::Reopen, Status::Open) => format!("{title} is already {status}."),
-            (Verb::Complete, Status::Cancelled) | (Verb::Cancel, Status::Done) => {
-                format!("{title} is {status}. Reopen it first.")
-            }
-            (Verb::Complete, Status::Claimed) => format!(
-                "{} is working on {title}, and only its holder can mark it done. You can comment \
-                 on it or cancel it.",
-                holder(todo)
-            ),
-            (Verb::Reopen, Status::Claimed) => {
-                format!("{title} is not finished. {} is working on it.", holder(todo))
-            }
-            (Verb::SetPriority, _) if draft.priority == Some(todo.priority) => {
-                format!("{title} is already {} priority.", todo.priority)
-            }
-            (Verb::ClearDue, _) if todo.due.is_none() => format!("{title} has no due date."),
-            _ => return None,
-        })
-    }
-
     pub(super) fn carry_out(&mut self, draft: Draft, key: &str, version: u64) -> Result<String> {
         let idempotency_key = Some(key.to_owned());
-        let workspace = self.locator.clone();
+        let workspace = self.workspace_argument.clone();
         let Draft { verb, todo, text, due, priority } = draft.clone();
         if verb == Verb::Add {
             let title = text.unwrap_or_default();
             let given = TodoCreate { title, due, priority, ..TodoCreate::default() };
             let todo = self.client.run(&TodoCreate { idempotency_key, workspace, ..given })?;
-            self.did::<TodoCreate>(&todo.id, true);
+            self.record::<TodoCreate>(&todo.id, true);
             return Ok(format!("Added as {}.", todo.id));
         }
         if verb == Verb::Report {
             let title = text.unwrap_or_default();
             let given = TriageReport { title, severity: priority, ..TriageReport::default() };
             let filed = self.client.run(&TriageReport { idempotency_key, workspace, ..given })?;
-            self.did::<TriageReport>(&filed.id, false);
+            self.record::<TriageReport>(&filed.id, false);
             return Ok(match (filed.regression, filed.merged) {
                 (true, _) => "Reported. That bug had been fixed, so its task is open again.",
                 (_, true) => "Reported. That bug was already known.",
@@ -148,19 +138,40 @@ impl Talk<'_> {
             workspace,
             ..TodoUpdate::default()
         };
-        let outcome;
-        match verb {
-            Verb::Complete => (update.status, outcome) = (Some(Status::Done), "is done"),
-            Verb::Reopen => (update.status, outcome) = (Some(Status::Open), "is open again"),
-            Verb::Cancel => (update.status, outcome) = (Some(Status::Cancelled), "is cancelled"),
-            Verb::SetPriority => (update.priority, outcome) = (priority, "has its new priority"),
-            Verb::SetDue => (update.due, outcome) = (due, "has its new due date"),
-            Verb::ClearDue => {
-                (update.clear, outcome) = (vec![Clearable::Due], "has no due date now")
+        let outcome = match verb {
+            Verb::Complete => {
+                update.status = Some(Status::Done);
+                "is done"
             }
-            Verb::Rename => (update.title, outcome) = (text, "is the new title"),
-            _ => (update.comment, outcome) = (text, "has your comment"),
-        }
+            Verb::Reopen => {
+                update.status = Some(Status::Open);
+                "is open again"
+            }
+            Verb::Cancel => {
+                update.status = Some(Status::Cancelled);
+                "is cancelled"
+            }
+            Verb::SetPriority => {
+                update.priority = priority;
+                "has its new priority"
+            }
+            Verb::SetDue => {
+                update.due = due;
+                "has its new due date"
+            }
+            Verb::ClearDue => {
+                update.clear = vec![Clearable::Due];
+                "has no due date now"
+            }
+            Verb::Rename => {
+                update.title = text;
+                "is the new title"
+            }
+            _ => {
+                update.comment = text;
+                "has your comment"
+            }
+        };
         let todo = match self.client.run(&update) {
             Err(error) if error.code == Code::VersionConflict => {
                 let again = self.advance(draft)?;
@@ -168,39 +179,29 @@ impl Talk<'_> {
             }
             result => result?,
         };
-        self.did::<TodoUpdate>(&todo.id, true);
+        self.record::<TodoUpdate>(&todo.id, true);
         if todo.version > version.saturating_add(1) {
             return Ok("I already did that, and the task has changed since.".to_owned());
         }
         let repeats = verb == Verb::Complete && todo.next.is_some();
         let repeats = if repeats { " It repeats, so the next one is in the queue." } else { "" };
-        Ok(format!("{} {outcome}.{repeats}", say::brief(&todo.title)))
+        Ok(format!("{} {outcome}.{repeats}", spoken::brief(&todo.title)))
     }
 
-    fn did<O: Operation>(&mut self, id: &str, is_todo: bool) {
+    fn record<O: Operation>(&mut self, id: &str, is_todo: bool) {
         self.done = Some(VoiceAction::new(O::SPEC.name, id));
         self.state.focus = is_todo.then(|| id.to_owned());
     }
 }
 
-pub(super) fn holder(todo: &Todo) -> String {
-    say::brief(todo.claimed_by.as_deref().unwrap_or_default())
-}
-
-/// What the speaker should know before saying yes.
-fn caution(verb: Verb, todo: &Todo) -> String {
-    match (verb, todo.status) {
-        (Verb::Cancel, Status::Claimed) => {
-            format!("{} is working on it, and will lose it. ", holder(todo))
+/// What to say if the TODO already is as the speaker wants it.
+fn needs_no_change(draft: &Draft, todo: &Todo) -> Option<String> {
+    let title = spoken::brief(&todo.title);
+    match draft.verb {
+        Verb::SetPriority if draft.priority == Some(todo.priority) => {
+            Some(format!("{title} is already {} priority.", todo.priority))
         }
-        (_, Status::Claimed) => format!("{} is working on it. ", holder(todo)),
-        (Verb::Complete, _) if !todo.blocked_by.is_empty() => {
-            format!(
-                "It still waits for {}. ",
-                say::count(todo.blocked_by.len() as u64, "other task")
-            )
-        }
-        (Verb::Reopen, _) | (_, Status::Open) => String::new(),
-        (_, status) => format!("It is {status}. "),
+        Verb::ClearDue if todo.due.is_none() => Some(format!("{title} has no due date.")),
+        _ => None,
     }
 }

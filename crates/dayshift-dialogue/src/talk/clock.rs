@@ -2,23 +2,23 @@
 
 use dayshift_api::Timezone;
 use dayshift_api::time::{BareTime, Prefer, Time};
+use dayshift_views::spoken;
 
 use super::calendar::wall;
-use super::{Heard, Talk};
-use crate::language::grammar::{self, Fit, after, before};
+use super::{Conversation, MaybeReply};
+use crate::language::grammar::{self, RuleMatch, after, before};
 use crate::language::sentence::Sentence;
 use crate::language::words::{self, Word};
-use crate::say;
 
 /// How many readings of a sentence are tried, for each kind of question.
 const MAX_READINGS: usize = 8;
 
 const NO_ONES_OFFSET: &str = "+00:01";
 
-impl Talk<'_> {
-    pub(super) fn tell_time(&mut self, said: &Sentence) -> Heard {
+impl Conversation<'_> {
+    pub(super) fn tell_time(&mut self, said: &Sentence) -> MaybeReply {
         let words = said.bare.as_slice();
-        type Reader<'a> = fn(&Talk<'a>, &Fit, &[Word]) -> Option<String>;
+        type Reader<'a> = fn(&Conversation<'a>, &RuleMatch, &[Word]) -> Option<String>;
         let kinds: [(&'static str, Reader<'_>); 5] = [
             ("time", Self::time),
             ("convert_time", Self::convert),
@@ -27,24 +27,28 @@ impl Talk<'_> {
             ("date", Self::date),
         ];
         for (rule, read) in kinds {
-            let fits = grammar::fits(rule, words);
-            if let Some(reply) = fits.iter().take(MAX_READINGS).find_map(|it| read(self, it, words))
+            let matches = grammar::matches(rule, words);
+            if let Some(reply) =
+                matches.iter().take(MAX_READINGS).find_map(|it| read(self, it, words))
             {
                 self.intent = rule;
                 return Ok(Some(reply));
             }
         }
         self.intent = "time";
-        if let Some(fit) = grammar::fits("time", words).first().filter(|fit| fit.score >= 12) {
-            let place = say::brief(&words::written(fit.slot("place", words)));
+        if let Some(matched) =
+            grammar::matches("time", words).first().filter(|matched| matched.score >= 12)
+        {
+            let place = spoken::brief(&words::written(matched.slot("place", words)));
             return Ok(Some(format!("I don't know the time in {place}. Try a large city nearby.")));
         }
         // "How long until the release?" asks about a TODO.
-        let Some(fit) = grammar::fits("days_until", words).into_iter().next() else {
+        let Some(matched) = grammar::matches("days_until", words).into_iter().next() else {
             return Ok(None);
         };
-        let name = before("due_word", fit.slot("when", words));
-        self.aim(crate::state::Draft::new(crate::state::Verb::Describe), name).map(Some)
+        let name = before("due_word", matched.slot("when", words));
+        self.find_and_advance(crate::state::Draft::new(crate::state::Verb::Describe), name)
+            .map(Some)
     }
 
     /// The time now in the place that `words` name, and " in Tokyo" to say so.
@@ -67,19 +71,19 @@ impl Talk<'_> {
             } else {
                 String::new()
             };
-            Some((now, format!(" in {}{which}", say::brief(&name))))
+            Some((now, format!(" in {}{which}", spoken::brief(&name))))
         })
     }
 
-    fn time(&self, fit: &Fit, words: &[Word]) -> Option<String> {
-        let (now, place) = self.place(fit.slot("place", words))?;
+    fn time(&self, matched: &RuleMatch, words: &[Word]) -> Option<String> {
+        let (now, place) = self.place(matched.slot("place", words))?;
         let day = if place.is_empty() { String::new() } else { format!(" on {}", now.weekday) };
-        Some(format!("It is {}{day}{place}.", say::time(wall(&now.time).time())))
+        Some(format!("It is {}{day}{place}.", spoken::time(wall(&now.time).time())))
     }
 
-    fn difference(&self, fit: &Fit, words: &[Word]) -> Option<String> {
-        let (here, base) = self.place(fit.slot("place", words))?;
-        let (there, other) = self.place(fit.slot("there", words))?;
+    fn difference(&self, matched: &RuleMatch, words: &[Word]) -> Option<String> {
+        let (here, base) = self.place(matched.slot("place", words))?;
+        let (there, other) = self.place(matched.slot("there", words))?;
         // The two were read a moment apart.
         let seconds = wall(&there.time).duration_since(wall(&here.time)).as_secs();
         let minutes = (seconds + 30).div_euclid(60);
@@ -87,20 +91,20 @@ impl Talk<'_> {
             [base, other].map(|it| if it.is_empty() { " here".to_owned() } else { it });
         Some(match minutes {
             0 => format!("It is the same time{other} as{base}."),
-            1.. => format!("It is {} later{other} than{base}.", say::minutes(minutes)),
-            _ => format!("It is {} earlier{other} than{base}.", say::minutes(minutes)),
+            1.. => format!("It is {} later{other} than{base}.", spoken::minutes(minutes)),
+            _ => format!("It is {} earlier{other} than{base}.", spoken::minutes(minutes)),
         })
     }
 
-    fn convert(&self, fit: &Fit, words: &[Word]) -> Option<String> {
-        let when = before("here", fit.slot("when", words));
-        let there = fit.slot("place", words);
+    fn convert(&self, matched: &RuleMatch, words: &[Word]) -> Option<String> {
+        let when = before("here", matched.slot("when", words));
+        let there = matched.slot("place", words);
         let moment = self.moment(when, Prefer::Future).filter(|it| it.has_time)?;
         let (target, place) = self.place(there)?;
         let converted = self.read_in(&target.timezone, &moment.iso, Prefer::Future)?;
         let place = if place.is_empty() { " your time" } else { &place };
-        let said = say::brief(&words::written(when));
-        let time = say::time(wall(&converted.iso).time());
+        let said = spoken::brief(&words::written(when));
+        let time = spoken::time(wall(&converted.iso).time());
         // A named zone shows only against another offset, and the speaker's may be the same.
         let elsewhere = self.read_in(NO_ONES_OFFSET, &words::joined(when), Prefer::Future);
         let names_a_zone = moment.as_written.or_else(|| elsewhere?.as_written).is_some();
@@ -108,30 +112,33 @@ impl Talk<'_> {
         Some(format!("{said}{own} is {time} on {}{place}.", converted.weekday))
     }
 
-    fn days_until(&self, fit: &Fit, words: &[Word]) -> Option<String> {
+    fn days_until(&self, matched: &RuleMatch, words: &[Word]) -> Option<String> {
         let is_past = words.iter().any(|word| word.text == "since");
         let prefer = if is_past { Prefer::Past } else { Prefer::Future };
-        let moment = self.moment(fit.slot("when", words), prefer)?;
-        let unit = fit.slot("unit", words);
+        let moment = self.moment(matched.slot("when", words), prefer)?;
+        let unit = matched.slot("unit", words);
         if grammar::leading("working_time", unit) > 0 {
             return Some("I can't count business days, only days.".to_owned());
         }
         let day = wall(&moment.iso).date();
         let days = self.today.duration_until(day).as_hours() / 24;
-        let date = say::date(day, self.today);
+        let date = spoken::date(day, self.today);
         let number = days.unsigned_abs();
         let minutes = (moment.unix - self.now) / 60;
         let in_weeks = number >= 7 && words::joined(unit) == "weeks";
         let in_hours = ["hours", "minutes"].contains(&words::joined(unit).as_str());
-        let length = match in_weeks {
-            true => {
-                format!("{} and {}", say::count(number / 7, "week"), say::count(number % 7, "day"))
-            }
-            false => say::count(number, "day"),
+        let length = if in_weeks {
+            format!(
+                "{} and {}",
+                spoken::count(number / 7, "week"),
+                spoken::count(number % 7, "day")
+            )
+        } else {
+            spoken::count(number, "day")
         };
         Some(match days {
             0.. if (days == 0 || in_hours) && moment.has_time && minutes > 0 => {
-                format!("{}.", say::minutes(minutes))
+                format!("{}.", spoken::minutes(minutes))
             }
             0 => format!("That is today, {date}."),
             1.. => format!("{length}, until {date}."),
@@ -139,10 +146,10 @@ impl Talk<'_> {
         })
     }
 
-    fn date(&self, fit: &Fit, words: &[Word]) -> Option<String> {
-        let when = fit.slot("when", words);
+    fn date(&self, matched: &RuleMatch, words: &[Word]) -> Option<String> {
+        let when = matched.slot("when", words);
         if when.is_empty() {
-            let (now, place) = self.place(fit.slot("place", words))?;
+            let (now, place) = self.place(matched.slot("place", words))?;
             return Some(format!("It is {}{place}.", wall(&now.time).strftime("%A, %B %-d, %Y")));
         }
         // "What is next week" asks for a date no more than "what is on Friday" does.

@@ -1,24 +1,24 @@
 //! Questions about one TODO.
 
-use dayshift_api::work::{Status, Todo};
+use dayshift_api::work::Todo;
+use dayshift_views::spoken;
 
 use super::asked::Asked;
-use super::change::holder;
-use super::{Heard, Talk};
+use super::{Conversation, MaybeReply};
 use crate::language::grammar;
 use crate::language::reference::Reference;
 use crate::language::sentence::Sentence;
 use crate::language::words::Word;
-use crate::say;
 use crate::state::{Draft, Verb};
 
-impl Talk<'_> {
+impl Conversation<'_> {
     /// Tells a question about one TODO from one about the queue, and answers it.
-    pub(super) fn question(&mut self, said: &Sentence) -> Heard {
+    pub(super) fn question(&mut self, said: &Sentence) -> MaybeReply {
         let words = said.bare.as_slice();
         let draft = Draft::new(Verb::Describe);
-        let names =
-            |rule| grammar::fits(rule, words).into_iter().map(|fit| fit.slot("todo", words));
+        let names = |rule| {
+            grammar::matches(rule, words).into_iter().map(|matched| matched.slot("todo", words))
+        };
         let asked = self.asked(words);
         // "It", an id or a place in a list is a TODO, whatever else the sentence mentions.
         let is_exact = |name: &&[_]| match Reference::of(name) {
@@ -28,10 +28,10 @@ impl Talk<'_> {
         };
         let mut all = names("describe").chain(names("describe_bare")).chain([words]);
         if let Some(name) = all.find(is_exact) {
-            return self.aim(draft, name).map(Some);
+            return self.find_and_advance(draft, name).map(Some);
         }
         if asked.others.is_empty() {
-            return self.tell(&asked);
+            return self.tell_queue(&asked);
         }
         let mut named: Vec<_> = names("describe").chain(names("search")).take(2).collect();
         // In "is anything due on payday", the words after "is" name no task.
@@ -44,21 +44,21 @@ impl Talk<'_> {
         for name in named {
             let found = self.find(Verb::Describe, name)?;
             if found.is_sure() {
-                return self.take(draft, name, found).map(Some);
+                return self.advance_with(draft, name, found).map(Some);
             }
             first = first.or(Some((name, found)));
         }
         if !is_firm && asked.may_be_about_one() && self.names_one(&asked.others)? {
-            return self.aim(draft, &asked.others).map(Some);
+            return self.find_and_advance(draft, &asked.others).map(Some);
         }
         match first {
             Some((name, found))
                 if is_firm && (said.is_question() || !asked.is_about_something()) =>
             {
-                self.take(draft, name, found).map(Some)
+                self.advance_with(draft, name, found).map(Some)
             }
             _ if said.is_question() || said.has_question_mark || asked.is_terse() => {
-                self.tell(&asked)
+                self.tell_queue(&asked)
             }
             _ => Ok(None),
         }
@@ -70,29 +70,7 @@ impl Talk<'_> {
     }
 
     pub(super) fn describe(&self, todo: &Todo) -> String {
-        let standing = match todo.status {
-            Status::Claimed => format!("is not done yet. {} is working on it", holder(todo)),
-            Status::Open if !todo.blocked_by.is_empty() => {
-                let first = &todo.blocked_by[..todo.blocked_by.len().min(3)];
-                format!("is open, but waits for {}", say::series(first, "and"))
-            }
-            status => format!("is {status}"),
-        };
-        let mut sentences = vec![format!("{}, {}, {standing}", todo.id, say::brief(&todo.title))];
-        if !todo.status.is_finished() {
-            let due = match todo.due.map(|due| self.say_due(&due.to_string())) {
-                Some(due) if todo.overdue => format!("is overdue. It was due {due}"),
-                Some(due) => format!("is due {due}"),
-                None => "has no due date".to_owned(),
-            };
-            let due = due.replace(", which has passed", "");
-            sentences.push(format!("It has {} priority and {due}", todo.priority));
-        }
-        let comment = todo.comments.last().map(|it| ("The last comment says", &it.text));
-        let summary = todo.summary.as_ref().map(|text| ("The summary says", text));
-        let (label, text) = summary.or(comment).unwrap_or(("The details say", &todo.body));
-        let text = say::brief(text);
-        sentences.extend((!text.is_empty()).then(|| format!("{label}: {text}")));
-        sentences.join(". ") + "."
+        let due = todo.due.map(|due| self.local(&due.to_string()).in_full(self.today));
+        spoken::todo::describe(todo, due)
     }
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use dayshift_api::Result;
 use dayshift_api::work::Priority;
 
-use super::{Heard, Talk};
+use super::{Conversation, MaybeReply};
 use crate::language::dates;
-use crate::language::grammar::{self, Fit, after, leading, trailing};
+use crate::language::grammar::{self, RuleMatch, after, leading, trailing};
 use crate::language::sentence::Sentence;
 use crate::language::words::{self, Word};
 use crate::state::{Draft, Verb};
@@ -30,16 +30,18 @@ pub(super) fn priority_in(words: &[Word]) -> Option<Priority> {
     Some(found.map_or(Priority::Critical, |(_, priority)| priority))
 }
 
-impl Talk<'_> {
-    pub(super) fn dictate(&mut self, said: &Sentence) -> Heard {
+impl Conversation<'_> {
+    pub(super) fn dictate(&mut self, said: &Sentence) -> MaybeReply {
         let words = said.body.as_slice();
         let kinds = [("comment", Verb::Comment), ("report", Verb::Report), ("add", Verb::Add)];
-        let fits = kinds.into_iter().filter_map(|(rule, verb)| {
-            grammar::fits(rule, words).into_iter().next().map(|fit| (verb, fit))
+        let matches = kinds.into_iter().filter_map(|(rule, verb)| {
+            grammar::matches(rule, words).into_iter().next().map(|matched| (verb, matched))
         });
-        let Some((verb, fit)) = fits.max_by_key(|(_, fit)| fit.score) else { return Ok(None) };
+        let Some((verb, matched)) = matches.max_by_key(|(_, matched)| matched.score) else {
+            return Ok(None);
+        };
         if verb == Verb::Comment {
-            return self.comment(&fit, words).map(Some);
+            return self.comment(&matched, words).map(Some);
         }
         // In "the map is blank, report it", any words at all can come first.
         let is_reported_last = verb == Verb::Report && trailing("report_it", words) > 0;
@@ -47,8 +49,10 @@ impl Talk<'_> {
             return Ok(None);
         }
         let text =
-            [words::spaced(fit.slot("text", words)), fit.slot("rest", words).to_vec()].concat();
-        let draft = Draft { priority: priority_in(fit.slot("level", words)), ..Draft::new(verb) };
+            [words::spaced(matched.slot("text", words)), matched.slot("rest", words).to_vec()]
+                .concat();
+        let draft =
+            Draft { priority: priority_in(matched.slot("level", words)), ..Draft::new(verb) };
         // After a pause, "with two items it crashes" needs its first word.
         let is_set_off = words[..words.len() - text.len()].last().is_some_and(|it| it.pause);
         let may_open = !(is_set_off && text.first().is_some_and(|it| it.text == "with"))
@@ -58,10 +62,10 @@ impl Talk<'_> {
     }
 
     /// "Add milk" and "I need to call the bank", once nothing more exact has fitted.
-    pub(super) fn add_loosely(&mut self, said: &Sentence) -> Heard {
+    pub(super) fn add_loosely(&mut self, said: &Sentence) -> MaybeReply {
         let start = leading("obligation", &said.body);
-        let text = match grammar::fits("add_bare", &said.body).first() {
-            Some(fit) => fit.slot("text", &said.body),
+        let text = match grammar::matches("add_bare", &said.body).first() {
+            Some(matched) => matched.slot("text", &said.body),
             None if start > 0 && !said.has_question_mark => &said.body[start..],
             None => return Ok(None),
         };
@@ -74,9 +78,10 @@ impl Talk<'_> {
 
     /// The answer to "What is the task?" and its like.
     pub(super) fn with_dictated(&self, draft: Draft, words: &[Word]) -> Draft {
-        match draft.verb.creates() {
-            true => self.with_title(draft, words.to_vec(), false),
-            false => Draft { text: text_of(words), ..draft },
+        if draft.verb.creates() {
+            self.with_title(draft, words.to_vec(), false)
+        } else {
+            Draft { text: text_of(words), ..draft }
         }
     }
 
@@ -116,16 +121,16 @@ impl Talk<'_> {
         })
     }
 
-    fn comment(&mut self, fit: &Fit, words: &[Word]) -> Result<String> {
-        let both = fit.slot("both", words);
+    fn comment(&mut self, matched: &RuleMatch, words: &[Word]) -> Result<String> {
+        let both = matched.slot("both", words);
         let (name, text) = match both {
-            [] => (fit.slot("todo", words), fit.slot("text", words)),
+            [] => (matched.slot("todo", words), matched.slot("text", words)),
             _ => {
                 let (name, text) = both.split_at(self.end_of_name(both)?);
                 (name, &text[leading("says", text)..])
             }
         };
-        self.aim(Draft { text: text_of(text), ..Draft::new(Verb::Comment) }, name)
+        self.find_and_advance(Draft { text: text_of(text), ..Draft::new(Verb::Comment) }, name)
     }
 
     /// Where the TODO's name ends and the comment begins: at "saying" or a pause, or else after

@@ -1,9 +1,9 @@
 //! Commands that change a TODO that is already there.
 
 use super::find::Found;
-use super::{Heard, Talk, dictation};
+use super::{Conversation, MaybeReply, dictation};
 use crate::language::dates;
-use crate::language::grammar::{self, Fit};
+use crate::language::grammar::{self, RuleMatch};
 use crate::language::reference::Reference;
 use crate::language::sentence::Sentence;
 use crate::language::words::{self, Word};
@@ -32,18 +32,18 @@ const STATEMENTS: [(&str, Verb); 4] = [
     ("cancel_stated", Verb::Cancel),
 ];
 
-impl Talk<'_> {
-    pub(super) fn edit(&mut self, said: &Sentence) -> Heard {
+impl Conversation<'_> {
+    pub(super) fn edit(&mut self, said: &Sentence) -> MaybeReply {
         if said.is_question() {
             return Ok(None);
         }
         let words = said.bare.as_slice();
         let readings = |rules: &[(&'static str, Verb)]| {
             let each = |&(rule, verb): &(&'static str, Verb)| {
-                grammar::fits(rule, words).into_iter().map(move |fit| (verb, fit))
+                grammar::matches(rule, words).into_iter().map(move |matched| (verb, matched))
             };
-            let mut all: Vec<(Verb, Fit)> = rules.iter().flat_map(each).collect();
-            all.sort_by_key(|(_, fit)| std::cmp::Reverse(fit.score));
+            let mut all: Vec<(Verb, RuleMatch)> = rules.iter().flat_map(each).collect();
+            all.sort_by_key(|(_, matched)| std::cmp::Reverse(matched.score));
             all.truncate(MAX_READINGS);
             all
         };
@@ -55,18 +55,18 @@ impl Talk<'_> {
             if said.has_question_mark { Vec::new() } else { readings(&STATEMENTS) };
 
         let mut told = readings(&[("complete_told", Verb::Complete)]);
-        told.retain(|(_, fit)| fit.slot("todo", words)[0].text.ends_with("ed"));
+        told.retain(|(_, matched)| matched.slot("todo", words)[0].text.ends_with("ed"));
         statements.extend(told.into_iter().filter(|_| !said.has_question_mark));
 
-        let drafted = |(verb, fit): &(Verb, Fit)| {
-            let when = fit.slot("when", words);
+        let drafted = |(verb, matched): &(Verb, RuleMatch)| {
+            let when = matched.slot("when", words);
             let draft = Draft {
                 due: if when.is_empty() { None } else { Some(self.due_of(when)?) },
-                priority: dictation::priority_in(fit.slot("level", words)),
-                text: Some(words::written(fit.slot("text", words))).filter(|it| !it.is_empty()),
+                priority: dictation::priority_in(matched.slot("level", words)),
+                text: Some(words::written(matched.slot("text", words))).filter(|it| !it.is_empty()),
                 ..Draft::new(*verb)
             };
-            Some((draft, fit.slot("todo", words), when))
+            Some((draft, matched.slot("todo", words), when))
         };
         let mut drafts: Vec<_> = commands.iter().filter_map(drafted).collect();
         let firm = drafts.len();
@@ -94,27 +94,29 @@ impl Talk<'_> {
                 };
             }
             if found.is_sure() {
-                return self.take(draft, name, found).map(Some);
+                return self.advance_with(draft, name, found).map(Some);
             }
-            if let (Found::Nothing, Reference::Words(terms)) = (&found, Reference::of(name)) {
+            if let Found::Nothing = found
+                && let Reference::Words(terms) = Reference::of(name)
+            {
                 unknown.push(terms);
             }
             first = first.or((index < firm).then_some((draft, name, found)));
         }
         // "Move it to the twelfth of Never": the date is asked for.
-        let undated = commands.iter().find(|(_, fit)| !fit.slot("when", words).is_empty());
-        if let Some((_, fit)) =
-            undated.filter(|(_, fit)| self.due_of(fit.slot("when", words)).is_none())
+        let undated = commands.iter().find(|(_, matched)| !matched.slot("when", words).is_empty());
+        if let Some((_, matched)) =
+            undated.filter(|(_, matched)| self.due_of(matched.slot("when", words)).is_none())
         {
-            let name = fit.slot("todo", words);
+            let name = matched.slot("todo", words);
             let found = self.find(Verb::SetDue, name)?;
             if found.is_sure() {
                 self.notice = "I didn't get the date. ";
-                return self.take(Draft::new(Verb::SetDue), name, found).map(Some);
+                return self.advance_with(Draft::new(Verb::SetDue), name, found).map(Some);
             }
         }
         match first {
-            Some((draft, name, found)) => self.take(draft, name, found).map(Some),
+            Some((draft, name, found)) => self.advance_with(draft, name, found).map(Some),
             None => self.add_loosely(said),
         }
     }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use dayshift_api::work::{StatusFilter, TodoList, TodoRow};
 use dayshift_api::{Code, Result};
+use dayshift_views::spoken;
 
-use super::Talk;
+use super::Conversation;
 use super::listing::{KEPT, SPOKEN};
 use crate::language::reference::{self, Likeness, Reference};
 use crate::language::words::{self, Word};
 use crate::language::{grammar, sound};
-use crate::say;
 use crate::state::{Awaiting, Draft, Listing, Verb};
 
 /// How many rows one search reads.
@@ -68,15 +68,16 @@ impl Pool {
 
 /// A search for the words that start as `term` does.
 pub(super) fn prefix(term: &Word) -> String {
-    match term.text.contains(char::is_numeric) {
-        true => term.text.clone(),
-        false => format!("{}*", sound::stem(&term.text).replace('\'', " ")),
+    if term.text.contains(char::is_numeric) {
+        term.text.clone()
+    } else {
+        format!("{}*", sound::stem(&term.text).replace('\'', " "))
     }
 }
 
-impl Talk<'_> {
+impl Conversation<'_> {
     pub(super) fn find(&self, verb: Verb, words: &[Word]) -> Result<Found> {
-        let listed = |place| self.listed(place).map_or(Found::Unnamed, Found::One);
+        let listed = |position| self.listed(position).map_or(Found::Unnamed, Found::One);
         Ok(match Reference::of(words) {
             Reference::Id(number) => match self.get(&format!("T-{number}")) {
                 Err(error) if matches!(error.code, Code::NotFound | Code::InvalidArgument) => {
@@ -87,7 +88,7 @@ impl Talk<'_> {
                     .map_or(Found::Nothing, |it| Found::One(it.id)),
             },
             Reference::Focus => self.state.focus.clone().map_or(Found::Unnamed, Found::One),
-            Reference::Position(place) => listed(place),
+            Reference::Position(position) => listed(position),
             Reference::Last => listed(self.state.listing.heard.len()),
             Reference::Several => Found::Several,
             Reference::Words(terms) => self.search(verb, &terms)?,
@@ -168,21 +169,26 @@ impl Talk<'_> {
                 self.list(TodoList { status, query, limit: Some(ROWS), ..TodoList::default() })?;
             more |= page.next_cursor.is_some();
             for row in page.items {
-                let place = pool.rows.entry((row.id.len(), row.id.clone()));
-                place.or_insert_with(|| (reference::likeness(terms, &row.title), row));
+                let position = pool.rows.entry((row.id.len(), row.id.clone()));
+                position.or_insert_with(|| (reference::likeness(terms, &row.title), row));
             }
         }
         Ok(more)
     }
 
     /// Goes on with `draft` for the TODO that `words` name.
-    pub(super) fn aim(&mut self, draft: Draft, words: &[Word]) -> Result<String> {
+    pub(super) fn find_and_advance(&mut self, draft: Draft, words: &[Word]) -> Result<String> {
         let found = self.find(draft.verb, words)?;
-        self.take(draft, words, found)
+        self.advance_with(draft, words, found)
     }
 
     /// Goes on with `draft` for what `words` were found to name.
-    pub(super) fn take(&mut self, draft: Draft, words: &[Word], found: Found) -> Result<String> {
+    pub(super) fn advance_with(
+        &mut self,
+        draft: Draft,
+        words: &[Word],
+        found: Found,
+    ) -> Result<String> {
         self.intent = draft.verb.intent();
         if let Some(refusal) = self.refuse_viewer(draft.verb)? {
             return Ok(refusal);
@@ -196,18 +202,18 @@ impl Talk<'_> {
                 return Ok(format!("I couldn't find a task T-{number}."));
             }
             (Found::Nothing, _) => {
-                return Ok(format!("I couldn't find a task about {}.", say::brief(&terms)));
+                return Ok(format!("I couldn't find a task about {}.", spoken::brief(&terms)));
             }
             (Found::Rows { rows, sure, more }, _) => (rows, sure, more),
         };
         let item = |(index, row): (usize, &TodoRow)| {
             let is_twin = rows.iter().filter(|other| other.title == row.title).count() > 1;
-            let place = ["First, ", "Second, ", "Third, "].get(index).filter(|_| rows.len() > 1);
+            let position = ["First, ", "Second, ", "Third, "].get(index).filter(|_| rows.len() > 1);
             let due = self.say_due_briefly(row.due, None);
             let apart = if is_twin { format!(", {}{due}", row.id) } else { String::new() };
             (
                 Some(row.id.clone()),
-                format!("{}{}{apart}", place.unwrap_or(&""), say::brief(&row.title)),
+                format!("{}{}{apart}", position.unwrap_or(&""), spoken::brief(&row.title)),
             )
         };
         // Where the search gave only some, their number would mislead.

@@ -3,7 +3,7 @@
 use dayshift_api::Result;
 use dayshift_api::work::{Page, TodoList, TodoRow};
 
-use super::Talk;
+use super::Conversation;
 use crate::state::Listing;
 
 /// How many items are read in one reply.
@@ -11,9 +11,9 @@ pub(super) const SPOKEN: usize = 3;
 /// How many items "more" can reach.
 pub(super) const KEPT: usize = 12;
 
-impl Talk<'_> {
+impl Conversation<'_> {
     pub(super) fn list(&self, filter: TodoList) -> Result<Page<TodoRow>> {
-        let workspace = self.locator.clone();
+        let workspace = self.workspace_argument.clone();
         let limit = filter.limit.or(Some(KEPT as u32));
         self.client.run(&TodoList { workspace, limit, ..filter })
     }
@@ -51,10 +51,10 @@ impl Talk<'_> {
     }
 
     /// "The second one" counts in what was read last, and "the fifth" from the start.
-    pub(super) fn listed(&self, place: usize) -> Option<String> {
+    pub(super) fn listed(&self, position: usize) -> Option<String> {
         let Listing { items, heard, .. } = &self.state.listing;
-        let start = if place <= heard.len() { heard.start } else { 0 };
-        let index = place.checked_sub(1)?.checked_add(start).filter(|it| *it < heard.end)?;
+        let start = if position <= heard.len() { heard.start } else { 0 };
+        let index = position.checked_sub(1)?.checked_add(start).filter(|it| *it < heard.end)?;
         items.get(index)?.0.clone()
     }
 }

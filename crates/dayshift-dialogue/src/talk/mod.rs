@@ -20,16 +20,16 @@ use std::cell::Cell;
 use dayshift_api::time::GetCurrentTime;
 use dayshift_api::voice::{VoiceAction, VoiceReply, VoiceTurn};
 use dayshift_api::work::{Workspace, WorkspaceGet};
-use dayshift_api::{Client, Code, Result, Timezone};
+use dayshift_api::{Client, Code, Result, Role, Timezone};
+use dayshift_views::spoken;
 use jiff::civil::Date;
 
 use crate::language::grammar::{after, leading};
 use crate::language::sentence::Sentence;
-use crate::say;
 use crate::state::{self, Awaiting, Draft, Pending, State};
 
 /// How long a question waits for its answer.
-const PATIENCE_SECONDS: u64 = 300;
+const ANSWER_TIMEOUT_SECONDS: u64 = 300;
 
 const HELP: &str = "You can ask what is due, what is next, what the agents are doing, or the time \
                     in any city. You can add a task, mark one done, change its priority or due \
@@ -37,13 +37,15 @@ const HELP: &str = "You can ask what is due, what is next, what the agents are d
                     change anything.";
 
 /// A reply, or `None` where the sentence is not of the kind that was tried.
-type Heard = Result<Option<String>>;
+type MaybeReply = Result<Option<String>>;
 
-pub(crate) struct Talk<'a> {
+pub(crate) struct Conversation<'a> {
     client: &'a dyn Client,
     /// The `workspace` argument of every call.
-    locator: Option<String>,
+    workspace_argument: Option<String>,
     workspace: Workspace,
+    /// The speaker's, once it has been looked up.
+    role: Option<Role>,
     /// The speaker's.
     zone: String,
     /// In Unix seconds.
@@ -60,7 +62,7 @@ pub(crate) struct Talk<'a> {
     loose_searches: Cell<u8>,
 }
 
-impl<'a> Talk<'a> {
+impl<'a> Conversation<'a> {
     pub(crate) fn begin(client: &'a dyn Client, input: &VoiceTurn) -> Result<Self> {
         let host = state::digest(input.workspace.as_deref().unwrap_or_default());
         let given = input.state.as_deref().map(|it| State::read(it).filter(|it| it.host == host));
@@ -88,15 +90,16 @@ impl<'a> Talk<'a> {
 
         let zone = input.timezone.clone().unwrap_or_else(|| Timezone(workspace.timezone.clone()));
         let now = client.run(&GetCurrentTime { timezone: Some(zone), ..Default::default() })?;
-        let is_lapsed = |it: &mut Pending| it.asked_at.abs_diff(now.unix) > PATIENCE_SECONDS;
+        let is_lapsed = |it: &mut Pending| it.asked_at.abs_diff(now.unix) > ANSWER_TIMEOUT_SECONDS;
         if state.pending.take_if(is_lapsed).is_some() {
             lost = Some("That was too long ago");
         }
         Ok(Self {
             client,
-            locator: state.switched.clone().or_else(|| input.workspace.clone()),
+            workspace_argument: state.switched.clone().or_else(|| input.workspace.clone()),
             workspace,
             today: calendar::wall(&now.iso).date(),
+            role: None,
             zone: now.timezone,
             now: now.unix,
             state,
@@ -115,7 +118,7 @@ impl<'a> Talk<'a> {
                 Code::Forbidden => "You are not allowed to do that here. Nothing changed.".into(),
                 Code::NotFound => "I can't find that task any more. Nothing changed.".into(),
                 Code::InvalidArgument | Code::LimitExceeded | Code::AlreadyClaimed => {
-                    format!("I couldn't do that. {}.", say::brief(&error.message))
+                    format!("I couldn't do that. {}.", spoken::brief(&error.message))
                 }
                 _ => return Err(error),
             },
@@ -149,11 +152,10 @@ impl<'a> Talk<'a> {
             }
             return Ok(self.understand(said)?.unwrap_or_else(|| {
                 self.intent = "unknown";
-                match said.all.is_empty() {
-                    true => "I didn't hear anything.".to_owned(),
-                    false => {
-                        "Sorry, I didn't understand. Say help to hear what I can do.".to_owned()
-                    }
+                if said.all.is_empty() {
+                    "I didn't hear anything.".to_owned()
+                } else {
+                    "Sorry, I didn't understand. Say help to hear what I can do.".to_owned()
                 }
             }));
         };
@@ -161,9 +163,9 @@ impl<'a> Talk<'a> {
     }
 
     /// Answers a sentence that is no answer to a question.
-    fn understand(&mut self, said: &Sentence) -> Heard {
-        let steps: [fn(&mut Self, &Sentence) -> Heard; 9] = [
-            Self::steer,
+    fn understand(&mut self, said: &Sentence) -> MaybeReply {
+        let steps: [fn(&mut Self, &Sentence) -> MaybeReply; 9] = [
+            Self::small_talk,
             Self::name_other_workspace,
             Self::dictate,
             Self::refuse_negated,
@@ -181,7 +183,7 @@ impl<'a> Talk<'a> {
         Ok(None)
     }
 
-    fn steer(&mut self, said: &Sentence) -> Heard {
+    fn small_talk(&mut self, said: &Sentence) -> MaybeReply {
         let (intent, reply) = if said.all.is_empty() {
             return Ok(None);
         } else if said.is("help") {
@@ -211,7 +213,7 @@ impl<'a> Talk<'a> {
         Ok(Some(reply))
     }
 
-    fn refuse_negated(&mut self, said: &Sentence) -> Heard {
+    fn refuse_negated(&mut self, said: &Sentence) -> MaybeReply {
         let is_negated = leading("negated", &said.bare) > 0 && !said.is("cancel_stated");
         self.intent = "cancel";
         Ok(is_negated.then(|| "Okay, I won't change anything.".to_owned()))

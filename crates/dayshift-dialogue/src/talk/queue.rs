@@ -3,22 +3,21 @@
 use dayshift_api::Result;
 use dayshift_api::triage::{GroupStatus, Section, TriageList};
 use dayshift_api::work::{Priority, StatusFilter, TodoList, TodoRow};
+use dayshift_views::spoken::{self, count, is_or_are};
 use jiff::ToSpan;
 use jiff::civil::Date;
 
 use super::asked::{Asked, Period, Topic};
 use super::listing::KEPT;
-use super::{Heard, Talk, find};
-use crate::language::grammar;
-use crate::language::{reference, words};
-use crate::say::{self, count, is_or_are};
+use super::{Conversation, MaybeReply, find};
+use crate::language::{grammar, reference, words};
 use crate::state::Listing;
 
 /// How many TODOs are looked through, for a period or for the oldest.
 const MAX_READ: u32 = 500;
 
-impl Talk<'_> {
-    pub(super) fn tell(&mut self, asked: &Asked) -> Heard {
+impl Conversation<'_> {
+    pub(super) fn tell_queue(&mut self, asked: &Asked) -> MaybeReply {
         if asked.strays() && !self.names_one(&asked.others)? {
             return self.agent_named(asked);
         }
@@ -117,12 +116,16 @@ impl Talk<'_> {
             }
         }
         let levels: Vec<String> = asked.priorities.iter().map(Priority::to_string).collect();
-        let noun = match levels.is_empty() {
-            true => "task".to_owned(),
-            false => format!("{} priority task", say::series(&levels, "or")),
+        let noun = if levels.is_empty() {
+            "task".to_owned()
+        } else {
+            format!("{} priority task", spoken::series(&levels, "or"))
         };
-        let about = query.map(|_| format!(" about {}", say::brief(&words::joined(&terms))));
-        let about = about.unwrap_or_default();
+        let about = if is_narrowed {
+            format!(" about {}", spoken::brief(&words::joined(&terms)))
+        } else {
+            String::new()
+        };
         let head = match (total, is_capped) {
             (0, _) if levels.is_empty() => format!("Nothing{about} is {state}."),
             (0, _) => format!("No {noun}{about} is {state}."),
@@ -131,7 +134,7 @@ impl Talk<'_> {
         };
         let day = asked.period.as_ref().filter(|it| it.first == it.last && !it.is_open);
         let due = |row: &TodoRow| self.say_due_briefly(row.due, day.map(|it| it.first));
-        let items = items(&rows, |row| say::brief(&row.title) + &due(row));
+        let items = items(&rows, |row| spoken::brief(&row.title) + &due(row));
         Ok(self.headed(head, items, total, asked.counts))
     }
 
@@ -149,7 +152,7 @@ impl Talk<'_> {
         let page = self.list(TodoList { ready: Some(true), ..TodoList::default() })?;
         let detail = |row: &TodoRow| {
             let due = self.say_due_briefly(row.due, None);
-            format!("{}, {} priority{due}", say::brief(&row.title), row.priority)
+            format!("{}, {} priority{due}", spoken::brief(&row.title), row.priority)
         };
         let items = items(&page.items, detail);
         let first = items.first().cloned();
@@ -169,7 +172,7 @@ impl Talk<'_> {
         let Some(row) = row.filter(|_| page.next_cursor.is_none()) else {
             return Ok(format!("With {} open, I can't name the {age}.", count(page.total, "task")));
         };
-        let item = (Some(row.id.clone()), say::brief(&row.title));
+        let item = (Some(row.id.clone()), spoken::brief(&row.title));
         Ok(format!("The {age} open task is {}", self.read_out(vec![item], 1)))
     }
 
@@ -185,9 +188,9 @@ impl Talk<'_> {
             parts.map(|(n, state)| format!("{n} {} {state}", is_or_are(n))).collect();
         let mut head = format!("{} {} open.", count(page.total, "task"), is_or_are(page.total));
         if !parts.is_empty() {
-            head += &format!(" Of those, {}.", say::series(&parts, "and"));
+            head += &format!(" Of those, {}.", spoken::series(&parts, "and"));
         }
-        Ok(self.headed(head, items(&page.items, |row| say::brief(&row.title)), page.total, true))
+        Ok(self.headed(head, items(&page.items, |row| spoken::brief(&row.title)), page.total, true))
     }
 
     fn claimed(&self, asked: &Asked) -> Result<(Vec<TodoRow>, u64, bool)> {
@@ -210,20 +213,24 @@ impl Talk<'_> {
             _ => format!("{} {} in progress.", count(total, "task"), is_or_are(total)),
         };
         let doing = |row: &TodoRow| {
-            let holder = say::brief(row.claimed_by.as_deref().unwrap_or_default());
-            format!("{holder} is working on {}", say::brief(&row.title))
+            let holder = spoken::brief(row.claimed_by.as_deref().unwrap_or_default());
+            format!("{holder} is working on {}", spoken::brief(&row.title))
         };
         Ok(self.headed(head, items(&rows, doing), total, false).trim_start().to_owned())
     }
 
     /// "What is builder doing?"
-    fn agent_named(&mut self, asked: &Asked) -> Heard {
+    fn agent_named(&mut self, asked: &Asked) -> MaybeReply {
         self.intent = "agents";
-        self.claimed(asked)?.2.then(|| self.agents(asked)).transpose()
+        let (.., is_named) = self.claimed(asked)?;
+        if !is_named {
+            return Ok(None);
+        }
+        Ok(Some(self.agents(asked)?))
     }
 
     fn finished(&mut self, asked: &Asked, status: StatusFilter) -> Result<String> {
-        let limit = asked.period.as_ref().map(|_| MAX_READ);
+        let limit = asked.period.is_some().then_some(MAX_READ);
         let page = self.list(TodoList { status: Some(status), limit, ..TodoList::default() })?;
         let mut rows = page.items.as_slice();
         let mut total = page.total;
@@ -254,11 +261,11 @@ impl Talk<'_> {
             (None, 0) => format!("Nothing is {verb} yet."),
             (None, _) => format!("{} {} {verb}.", count(total, "task"), is_or_are(total)),
         };
-        Ok(self.headed(head, items(rows, |row| say::brief(&row.title)), total, asked.counts))
+        Ok(self.headed(head, items(rows, |row| spoken::brief(&row.title)), total, asked.counts))
     }
 
     fn triage(&mut self) -> Result<String> {
-        let workspace = self.locator.clone();
+        let workspace = self.workspace_argument.clone();
         let limit = Some(KEPT as u32);
         let list = |section, status| {
             let section = Some(section);
@@ -269,9 +276,9 @@ impl Talk<'_> {
         let tasks = list(Section::Todos, None)?.total;
         let items = page.items.iter().map(|group| match group.report_count {
             Some(times @ 2..) => {
-                (None, format!("{}, reported {times} times", say::brief(&group.title)))
+                (None, format!("{}, reported {times} times", spoken::brief(&group.title)))
             }
-            _ => (None, say::brief(&group.title)),
+            _ => (None, spoken::brief(&group.title)),
         });
         let head = match page.total {
             0 => "Nothing is waiting in triage.".to_owned(),

@@ -1,15 +1,13 @@
 //! What the keys of the TODO and Triage tabs do.
 
 use dayshift_api::work::Priority;
+use dayshift_views::todo::Action;
 use dayshift_views::triage::{Destination, GroupDetail, Grouping};
 use dayshift_views::{Command, Detail, Label, TodoFilter, Tone, View};
 
 use super::App;
 use super::dialog::{Button, ButtonAction, Dialog, Question};
 use crate::input::Input;
-
-pub(super) const PRIORITIES: [Priority; 4] =
-    [Priority::Critical, Priority::High, Priority::Medium, Priority::Low];
 
 impl App {
     /// Carries out a command on the selected TODO.
@@ -39,12 +37,16 @@ impl App {
         self.visit.dialogs.push(Dialog::Question(Question::new(title, lines, buttons)));
     }
 
-    pub(super) fn ask_to_revoke(&mut self) {
+    /// Like [`Self::act`], but asks first if that would take the TODO from its holder.
+    pub(super) fn act_after_warning(&mut self, action: Action, command: fn(String) -> Command) {
         let Some(row) = self.todo_row() else { return };
-        let holder = row.holder.as_deref().unwrap_or_default();
-        let question = format!("Take {}, “{}”, away from {holder}?", row.id, row.title);
-        let command = Command::Revoke(row.id.clone());
-        self.confirm("Release", vec![Label::new(question, Tone::Plain)], command);
+        let command = command(row.id.to_string());
+        match row.warning(action) {
+            Some(text) => {
+                self.confirm(action.title(), vec![Label::new(text, Tone::Plain)], command)
+            }
+            None => self.command(command),
+        }
     }
 
     pub(super) fn ask_for_priority(&mut self) {
@@ -53,10 +55,10 @@ impl App {
             let command = Command::Reprioritise(row.id.clone(), priority);
             Button::new(key, priority.to_string(), ButtonAction::Command(command))
         };
-        let buttons = "chml".chars().zip(PRIORITIES).map(button).collect();
+        let buttons = "chml".chars().zip(Priority::ALL).map(button).collect();
         let lines = vec![Label::new(&row.title, Tone::Plain)];
         let mut question = Question::new(&format!("Priority of {}", row.id), lines, buttons);
-        question.highlighted = PRIORITIES.iter().position(|it| *it == row.priority).unwrap_or(0);
+        question.highlighted = Priority::ALL.iter().position(|it| *it == row.priority).unwrap_or(0);
         self.visit.dialogs.push(Dialog::Question(question));
     }
 

@@ -67,14 +67,14 @@ impl Editing {
     /// After a conflict, the refusal holds the same changes on top of the other person's.
     fn save(mut self, client: &dyn Client, scope: &Scope) -> Result<Outcome, Box<Refusal>> {
         let command = self.command();
-        let error = match command.clone().and_then(|command| command.run(client, scope)) {
+        let error = match command.clone().and_then(|command| command.run(client, &scope.key)) {
             Ok(outcome) => return Ok(outcome),
             Err(error) => error,
         };
         let mut lines = vec![Label::new(explain(&error), Tone::Bad)];
         if error.code == Code::VersionConflict
             && let Ok(Command::Save(edit)) = command
-            && let Ok((edit, clashes)) = edit.rebased(client, scope)
+            && let Ok((edit, clashes)) = edit.rebased(client, &scope.key)
         {
             lines.extend(clashes.iter().map(|clash| {
                 let start: String = clash.theirs.chars().take(200).collect();
@@ -102,7 +102,7 @@ impl App {
             && let Some(Detail::Todo(detail)) = self.detail()
             && let Some(scope) = self.navigator.scope()
         {
-            let edit = Edit::of(&detail.todo, scope);
+            let edit = Edit::of(&detail.todo);
             let file = edit.base.to_file(&[]).into();
             let subject = Subject::Old(edit.into());
             let editing = Editing { scope: scope.clone(), subject, file, refusal: None };

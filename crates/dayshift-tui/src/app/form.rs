@@ -4,11 +4,11 @@ use std::hash::{BuildHasher, RandomState};
 
 use dayshift_api::Error;
 use dayshift_api::requirement::Kind;
+use dayshift_api::work::Priority;
 use dayshift_views::todo::{Draft, Field, read_due};
 use dayshift_views::triage::{Destination, Grouping};
 use dayshift_views::{Command, Label, StateFilter, View};
 
-use super::actions::PRIORITIES;
 use super::dialog::Dialog;
 use super::editing::Editing;
 use super::jobs::{LiveQuery, uses_ticks};
@@ -156,7 +156,7 @@ impl App {
 
     pub(super) fn open_new_todo(&mut self) {
         let control = |field| match field {
-            Field::Priority => Control::Choice(PRIORITIES.map(|it| it.to_string()).into(), 2),
+            Field::Priority => Control::Choice(Priority::ALL.map(|it| it.to_string()).into(), 2),
             Field::Due => text("", "Friday 5pm, in 3 business days"),
             Field::Labels => text("", "bug, docs"),
             Field::DependsOn => text("", "T-1, T-2"),
@@ -179,7 +179,7 @@ impl App {
         let fields = match &self.navigator.location().view {
             View::Todos(filter) => vec![
                 ("State", any_of(&StateFilter::ALL, filter.only, |it| it.name().to_owned())),
-                ("Priority", any_of(&PRIORITIES, filter.priority, |it| it.to_string())),
+                ("Priority", any_of(&Priority::ALL, filter.priority, |it| it.to_string())),
                 ("Label", text(&filter.label, "any")),
                 ("Agent", text(&filter.agent, "any holder or assignee")),
             ],
@@ -271,7 +271,7 @@ impl App {
         let uses_ticks = uses_ticks(&command);
         self.change(
             scope,
-            move |client, scope| command.run(client, scope),
+            move |client, scope| command.run(client, &scope.key),
             move |app, outcome| {
                 app.close_form(serial);
                 if creates {
@@ -289,7 +289,7 @@ impl App {
         self.filter(|view| match view {
             View::Todos(filter) => {
                 filter.only = form.one_of(0, &StateFilter::ALL);
-                filter.priority = form.one_of(1, &PRIORITIES);
+                filter.priority = form.one_of(1, &Priority::ALL);
                 filter.label = form.value(2);
                 filter.agent = form.value(3);
             }

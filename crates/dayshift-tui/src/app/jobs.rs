@@ -120,7 +120,7 @@ impl App {
         let uses_ticks = uses_ticks(&command);
         self.change(
             scope,
-            move |client, scope| command.run(client, scope),
+            move |client, scope| command.run(client, &scope.key),
             move |app, _| {
                 if uses_ticks {
                     app.visit.ticks = Default::default();

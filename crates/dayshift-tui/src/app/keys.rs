@@ -2,7 +2,7 @@
 
 use dayshift_api::triage::TriageGroup;
 use dayshift_api::work::{TodoCreate, TodoUpdate};
-use dayshift_views::todo::TodoAction;
+use dayshift_views::todo::Action;
 use dayshift_views::{Command, Tab, View};
 
 use super::dialog::Dialog;
@@ -263,23 +263,26 @@ impl App {
     }
 
     fn todo_keys(&self) -> Vec<Binding> {
-        use TodoAction::*;
+        use Action::*;
         if !self.navigator.scope().is_some_and(|scope| scope.may::<TodoUpdate>()) {
             return Vec::new();
         }
         let row = self.todo_row();
         let can = |action| row.is_some_and(|row| row.allows(action));
+        let offer = |keys, action: Action, run: fn(&mut App)| {
+            key(keys, action.hint(), action.description(), run).when(can(action))
+        };
+        let offer_in_help =
+            |keys, action, run: fn(&mut App)| Binding { word: "", ..offer(keys, action, run) };
         vec![
-            key("e", "edit", "edit it in $EDITOR", App::edit_selected).when(can(Edit)),
-            key("c", "complete", "complete it", |app| app.act(Command::Complete))
-                .when(can(Complete)),
-            key("r", "release", "take it from its holder", App::ask_to_revoke).when(can(Revoke)),
-            key("o", "reopen", "reopen it", |app| app.act(Command::Reopen)).when(can(Reopen)),
-            key("p", "priority", "change its priority", App::ask_for_priority)
-                .when(can(Reprioritise)),
-            key("m", "", "comment on it", App::open_comment).when(can(Comment)),
-            key("x", "", "cancel it", |app| app.act(Command::Cancel)).when(can(Cancel)),
-            key("D Delete", "", "delete it", |app| app.act(Command::Delete)).when(can(Delete)),
+            key("e", Edit.hint(), "edit it in $EDITOR", App::edit_selected).when(can(Edit)),
+            offer("c", Complete, |app| app.act(Command::Complete)),
+            offer("r", Revoke, |app| app.act_after_warning(Revoke, Command::Revoke)),
+            offer("o", Reopen, |app| app.act(Command::Reopen)),
+            offer("p", Reprioritise, App::ask_for_priority),
+            offer_in_help("m", Comment, App::open_comment),
+            offer_in_help("x", Cancel, |app| app.act_after_warning(Cancel, Command::Cancel)),
+            offer_in_help("D Delete", Delete, |app| app.act(Command::Delete)),
         ]
     }
 

@@ -32,6 +32,14 @@ fn releasing_asks_first_and_works_from_the_overview() {
 }
 
 #[test]
+fn cancelling_asks_first_if_an_agent_holds_it() {
+    let mut ui = Ui::full();
+    ui.keys("1 x").shows("backend is working on it").keys("n");
+    assert_eq!(ui.todo("T-1")["status"], "claimed");
+    ui.keys("x y").shows("Cancelled T-1");
+}
+
+#[test]
 fn the_form_reads_the_due_phrase_and_keeps_what_was_refused() {
     let mut ui = Ui::with(&["Old"]);
     ui.keys("n Enter")

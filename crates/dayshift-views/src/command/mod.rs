@@ -4,14 +4,14 @@ mod runs;
 
 use dayshift_api::triage::{Grouped, TriageDismiss, TriageRetry, TriageRun, TriageUndo};
 use dayshift_api::work::{
-    Priority, Status, Todo, TodoComplete, TodoDelete, TodoRestore, TodoRevoke, TodoUpdate,
+    Completion, Priority, Status, Todo, TodoComplete, TodoDelete, TodoRestore, TodoRevoke,
+    TodoUpdate,
 };
 use dayshift_api::{Client, Result};
 
-use crate::Scope;
 use crate::label::counted;
 use crate::scope::non_blank;
-use crate::todo::{Draft, Edit, TodoAction, TodoDetail};
+use crate::todo::{Action, Draft, Edit, TodoDetail};
 use crate::triage::{self, Grouping};
 
 /// A change to one workspace. Texts without a name are ids.
@@ -89,7 +89,7 @@ pub struct Outcome {
 impl Command {
     /// What ticks or unticks each step of a TODO's checklist, if the person may.
     pub fn for_steps(detail: &TodoDetail) -> Vec<Self> {
-        if !detail.row.allows(TodoAction::Edit) {
+        if !detail.row.allows(Action::Edit) {
             return Vec::new();
         }
         let id = &detail.todo.id;
@@ -97,110 +97,158 @@ impl Command {
         steps.map(|(it, step)| Self::Check { id: id.clone(), step, done: !it.done }).collect()
     }
 
-    /// Carries it out in the scope's workspace.
-    pub fn run(&self, client: &dyn Client, scope: &Scope) -> Result<Outcome> {
-        let workspace = scope.argument();
-        let about = |id: &String| TodoUpdate {
-            id: id.clone(),
-            workspace: scope.argument(),
-            ..TodoUpdate::default()
-        };
-        let set = |id, status| client.run(&TodoUpdate { status: Some(status), ..about(id) });
-        Ok(match self {
+    /// Carries it out in `workspace`, which is a [`crate::Scope::key`].
+    pub fn run(&self, client: &dyn Client, workspace: &str) -> Result<Outcome> {
+        let target = Target { client, workspace };
+        match self {
             Self::Create { draft, key } => {
-                did("Added", draft.create(client, scope, key.as_deref())?, None)
+                Ok(Outcome::of("Added", draft.create(client, workspace, key.as_deref())?))
             }
-            Self::Save(edit) => did("Saved", edit.save(client, scope)?, None),
-            Self::Complete(id) => {
-                let id = id.clone();
-                let done = client.run(&TodoComplete { id, workspace, ..Default::default() })?;
-                // Reopening one that repeats would leave it beside its successor.
-                let undo = done.todo.next.is_none().then_some(Self::Reopen as fn(_) -> _);
-                let mut outcome = did("Completed", done.todo, undo);
-                if !done.unblocked.is_empty() {
-                    let count = counted(done.unblocked.len() as u64, "TODO");
-                    outcome.message += &format!(", which unblocked {count}");
-                }
-                outcome
-            }
+            Self::Save(edit) => Ok(Outcome::of("Saved", edit.save(client, workspace)?)),
+            Self::Complete(id) => target.complete(id),
             Self::Revoke(id) => {
-                let id = id.clone();
-                did("Released", client.run(&TodoRevoke { id, comment: None, workspace })?, None)
+                let input =
+                    TodoRevoke { id: id.clone(), comment: None, workspace: target.argument() };
+                Ok(Outcome::of("Released", client.run(&input)?))
             }
-            Self::Cancel(id) => did("Cancelled", set(id, Status::Cancelled)?, Some(Self::Reopen)),
-            Self::Reopen(id) => did("Reopened", set(id, Status::Open)?, None),
+            Self::Cancel(id) => {
+                let todo = target.update(id, |it| it.status = Some(Status::Cancelled))?;
+                Ok(Outcome::of("Cancelled", todo).undone_by(Self::Reopen))
+            }
+            Self::Reopen(id) => {
+                let todo = target.update(id, |it| it.status = Some(Status::Open))?;
+                Ok(Outcome::of("Reopened", todo))
+            }
             Self::Delete(id) => {
-                let deleted = client.run(&TodoDelete { id: id.clone(), workspace })?;
-                did("Deleted", deleted, Some(Self::Restore))
+                let todo =
+                    client.run(&TodoDelete { id: id.clone(), workspace: target.argument() })?;
+                Ok(Outcome::of("Deleted", todo).undone_by(Self::Restore))
             }
             Self::Restore(id) => {
-                did("Restored", client.run(&TodoRestore { id: id.clone(), workspace })?, None)
+                let todo =
+                    client.run(&TodoRestore { id: id.clone(), workspace: target.argument() })?;
+                Ok(Outcome::of("Restored", todo))
             }
             Self::Reprioritise(id, priority) => {
-                let todo = client.run(&TodoUpdate { priority: Some(*priority), ..about(id) })?;
-                Outcome { message: format!("{} is now {priority}", todo.id), ..did("", todo, None) }
+                let todo = target.update(id, |it| it.priority = Some(*priority))?;
+                let message = format!("{} is now {priority}", todo.id);
+                Ok(Outcome { message, ..Outcome::of("", todo) })
             }
             Self::Comment { id, text } => {
-                let update = TodoUpdate { comment: non_blank(text), ..about(id) };
-                did("Commented on", client.run(&update)?, None)
+                let todo = target.update(id, |it| it.comment = non_blank(text))?;
+                Ok(Outcome::of("Commented on", todo))
             }
-            Self::Check { id, step, done } => {
-                let mut update = about(id);
-                if *done {
-                    update.check.push(*step);
-                } else {
-                    update.uncheck.push(*step);
-                }
-                did("Saved", client.run(&update)?, None)
+            Self::Check { id, step, done: true } => {
+                Ok(Outcome::of("Saved", target.update(id, |it| it.check.push(*step))?))
             }
-            Self::Group(grouping) => {
-                let Grouped { group, moved, warnings, .. } = grouping.send(client, scope, false)?;
-                Outcome {
-                    message: format!("Moved {} into {}", counted(moved, "report"), group.id),
-                    // With nothing moved, the group's latest decision is an earlier one.
-                    undo: group.decision.filter(|_| moved > 0).map(Self::Undo),
-                    subject: Some(group.id),
-                    warnings,
-                }
+            Self::Check { id, step, done: false } => {
+                Ok(Outcome::of("Saved", target.update(id, |it| it.uncheck.push(*step))?))
             }
-            Self::Run(ids) => {
-                let named = triage::groups_of(client, scope, ids)?.into_iter().map(Some);
-                let groups = named.chain(ids.is_empty().then_some(None));
-                let run = |group| client.run(&TriageRun { group, workspace: scope.argument() });
-                runs::summarise(groups.map(run))?
-            }
+            Self::Group(grouping) => target.group(grouping),
+            Self::Run(ids) => target.run_groups(ids),
             Self::Retry(id) => {
-                runs::summarise([client.run(&TriageRetry { group: Some(id.clone()), workspace })])?
+                let input = TriageRetry { group: Some(id.clone()), workspace: target.argument() };
+                runs::summarise([client.run(&input)])
             }
-            Self::Dismiss { groups, reason } => {
-                let groups = triage::groups_of(client, scope, groups)?;
-                let reason = non_blank(reason);
-                let decided = client.run(&TriageDismiss { groups, reason, workspace })?;
-                Outcome {
-                    message: format!("Dismissed {}", counted(decided.groups.len() as u64, "group")),
-                    subject: None,
-                    undo: decided.decision.map(Self::Undo),
-                    warnings: decided.warnings,
-                }
-            }
-            Self::Undo(decision) => {
-                let undone =
-                    client.run(&TriageUndo { decision: Some(decision.clone()), workspace })?;
-                let message = match undone.moved {
-                    0 => "Undone".to_owned(),
-                    moved => format!("Undone: {} moved back", counted(moved, "report")),
-                };
-                Outcome { message, warnings: undone.warnings, ..Outcome::default() }
-            }
-        })
+            Self::Dismiss { groups, reason } => target.dismiss(groups, reason),
+            Self::Undo(decision) => target.undo(decision),
+        }
     }
 }
 
-fn did(verb: &str, todo: Todo, undo: Option<fn(String) -> Command>) -> Outcome {
-    Outcome {
-        message: format!("{verb} {}", todo.id),
-        undo: undo.map(|undo| undo(todo.id.clone())),
-        subject: Some(todo.id),
-        warnings: todo.warnings,
+impl Outcome {
+    /// Such as "Completed T-1".
+    fn of(verb: &str, todo: Todo) -> Self {
+        Self {
+            message: format!("{verb} {}", todo.id),
+            subject: Some(todo.id.to_string()),
+            undo: None,
+            warnings: todo.warnings,
+        }
+    }
+
+    fn undone_by(self, command: fn(String) -> Command) -> Self {
+        Self { undo: self.subject.clone().map(command), ..self }
+    }
+}
+
+/// Where a command is carried out.
+struct Target<'a> {
+    client: &'a dyn Client,
+    workspace: &'a str,
+}
+
+impl Target<'_> {
+    fn argument(&self) -> Option<String> {
+        Some(self.workspace.to_owned())
+    }
+
+    fn update(&self, id: &str, change: impl FnOnce(&mut TodoUpdate)) -> Result<Todo> {
+        let mut input =
+            TodoUpdate { id: id.to_owned(), workspace: self.argument(), ..TodoUpdate::default() };
+        change(&mut input);
+        self.client.run(&input)
+    }
+
+    fn complete(&self, id: &str) -> Result<Outcome> {
+        let input = TodoComplete {
+            id: id.to_owned(),
+            workspace: self.argument(),
+            ..TodoComplete::default()
+        };
+        let Completion { todo, unblocked } = self.client.run(&input)?;
+        let repeats = todo.next.is_some();
+        let mut outcome = Outcome::of("Completed", todo);
+        if !unblocked.is_empty() {
+            let count = counted(unblocked.len() as u64, "TODO");
+            outcome.message += &format!(", which unblocked {count}");
+        }
+        // Reopening one that repeats would leave it beside its successor.
+        Ok(if repeats { outcome } else { outcome.undone_by(Command::Reopen) })
+    }
+
+    fn group(&self, grouping: &Grouping) -> Result<Outcome> {
+        let input = grouping.input(self.client, self.workspace)?;
+        let Grouped { group, moved, warnings, .. } = self.client.run(&input)?;
+        Ok(Outcome {
+            message: format!("Moved {} into {}", counted(moved, "report"), group.id),
+            // With nothing moved, the group's latest decision is an earlier one.
+            undo: group.decision.filter(|_| moved > 0).map(Command::Undo),
+            subject: Some(group.id),
+            warnings,
+        })
+    }
+
+    fn run_groups(&self, ids: &[String]) -> Result<Outcome> {
+        let run = |group| self.client.run(&TriageRun { group, workspace: self.argument() });
+        if ids.is_empty() {
+            return runs::summarise([run(None)]);
+        }
+        let groups = triage::groups_of(self.client, self.workspace, ids)?;
+        runs::summarise(groups.into_iter().map(|group| run(Some(group))))
+    }
+
+    fn dismiss(&self, ids: &[String], reason: &str) -> Result<Outcome> {
+        let decided = self.client.run(&TriageDismiss {
+            groups: triage::groups_of(self.client, self.workspace, ids)?,
+            reason: non_blank(reason),
+            workspace: self.argument(),
+        })?;
+        Ok(Outcome {
+            message: format!("Dismissed {}", counted(decided.groups.len() as u64, "group")),
+            subject: None,
+            undo: decided.decision.map(Command::Undo),
+            warnings: decided.warnings,
+        })
+    }
+
+    fn undo(&self, decision: &str) -> Result<Outcome> {
+        let input = TriageUndo { decision: Some(decision.to_owned()), workspace: self.argument() };
+        let undone = self.client.run(&input)?;
+        let message = match undone.moved {
+            0 => "Undone".to_owned(),
+            moved => format!("Undone: {} moved back", counted(moved, "report")),
+        };
+        Ok(Outcome { message, warnings: undone.warnings, ..Outcome::default() })
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn summarise(calls: impl IntoIterator<Item = Result<Runs>>) -> Result
         return Err(refusals.swap_remove(0));
     }
     warnings.extend(refusals.into_iter().map(|refusal| refusal.message));
-    let todos = Vec::from_iter(runs.iter().filter_map(|run| run.todo.as_deref()));
+    let todos: Vec<_> = runs.iter().filter_map(|run| run.todo.as_deref()).collect();
     let groups = counted(runs.len() as u64, "group");
     let message = match todos.len() {
         _ if runs.is_empty() => "No group is waiting".to_owned(),

@@ -54,8 +54,10 @@ impl Throttle {
         if let Some(only) = kept.pop_if(|_| count == 1) {
             return Some(Notification { title: only.text, body: only.title });
         }
-        let mut lines = Vec::from_iter(kept.iter().map(EventSummary::with_title));
-        lines.extend((count > MAX_LINES).then(|| format!("and {} more", count - MAX_LINES)));
+        let mut lines: Vec<_> = kept.iter().map(EventSummary::with_title).collect();
+        if count > MAX_LINES {
+            lines.push(format!("and {} more", count - MAX_LINES));
+        }
         Some(Notification { title: format!("{count} updates from agents"), body: lines.join("\n") })
     }
 }

@@ -103,11 +103,14 @@ impl MeetingPlan {
         let first = times.first().and_then(|first| label::moment(&first.start));
         let first = first.map(|first| first.to_zoned_datetime(zone(&found.timezone)));
         let day = first.as_ref().and_then(|it| it.start_of_day().ok().zip(it.end_of_day().ok()));
-        let starts = Vec::from_iter(day.iter().flat_map(|(start, end)| {
-            let all =
-                std::iter::successors(Some(start.timestamp()), |at| at.checked_add(SLOT).ok());
-            all.take_while(|at| *at < end.timestamp())
-        }));
+        let starts: Vec<_> = day
+            .iter()
+            .flat_map(|(start, end)| {
+                let all =
+                    std::iter::successors(Some(start.timestamp()), |at| at.checked_add(SLOT).ok());
+                all.take_while(|at| *at < end.timestamp())
+            })
+            .collect();
         let slots = |timezone: &str, marked: Vec<Range<Timestamp>>| {
             let rules = zone(timezone);
             let slot = |at: &Timestamp| Slot {
@@ -118,7 +121,10 @@ impl MeetingPlan {
         };
         let shown = times.iter().take(if suits_all { usize::MAX } else { 1 });
         let strips = found.participants.iter().map(|person| {
-            let hours = person.working.iter().filter_map(|text| stretch(text.split_once('/')?));
+            let hours = person.working.iter().filter_map(|text| {
+                let (start, end) = text.split_once('/')?;
+                time_range(start, end)
+            });
             Strip { name: person.name.clone(), slots: slots(&person.timezone, hours.collect()) }
         });
         let holidays = found.participants.iter().flat_map(|person| {
@@ -131,7 +137,7 @@ impl MeetingPlan {
             }),
             slots: slots(
                 &found.timezone,
-                shown.filter_map(|it| stretch((&it.start, &it.end))).collect(),
+                shown.filter_map(|it| time_range(&it.start, &it.end)).collect(),
             ),
             strips: strips.collect(),
             suits_all,
@@ -142,9 +148,10 @@ impl MeetingPlan {
 
     /// The words above the offers.
     pub const fn heading(&self) -> &'static str {
-        match self.suits_all {
-            true => "Everyone is at work:",
-            false => "There is no shared window. The least bad times:",
+        if self.suits_all {
+            "Everyone is at work:"
+        } else {
+            "There is no shared window. The least bad times:"
         }
     }
 }
@@ -163,15 +170,16 @@ impl Offer {
     }
 }
 
-fn stretch((start, end): (&str, &str)) -> Option<Range<Timestamp>> {
+fn time_range(start: &str, end: &str) -> Option<Range<Timestamp>> {
     Some(label::moment(start)?..label::moment(end)?)
 }
 
 /// `Mon 09:00-17:00`, with the end's date where that is a day or more away.
 fn hours(weekday: &str, start: &str, end: &str) -> String {
     let is_long =
-        stretch((start, end)).is_some_and(|it| it.start.duration_until(it.end).as_hours() >= 24);
-    let [from, to] = [start, end].map(|moment| moment.split_once('T').unwrap_or_default());
-    let day = if is_long { format!("{} ", to.0) } else { String::new() };
-    format!("{weekday:.3} {:.5}-{day}{:.5}", from.1, to.1)
+        time_range(start, end).is_some_and(|it| it.start.duration_until(it.end).as_hours() >= 24);
+    let (_, start_time) = start.split_once('T').unwrap_or_default();
+    let (end_date, end_time) = end.split_once('T').unwrap_or_default();
+    let day = if is_long { format!("{end_date} ") } else { String::new() };
+    format!("{weekday:.3} {start_time:.5}-{day}{end_time:.5}")
 }

@@ -1,9 +1,8 @@
 //! A TODO's fields as a person types them, and saving them without undoing anyone's work.
 
-use dayshift_api::work::{Todo, TodoCreate, TodoGet, TodoReadDue, TodoUpdate};
-use dayshift_api::{Client, Code, Due, Error, Operation, Result};
+use dayshift_api::work::{Clearable, Priority, Todo, TodoCreate, TodoGet, TodoReadDue, TodoUpdate};
+use dayshift_api::{Client, Code, Error, Result};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
 
 use crate::scope::non_blank;
 use crate::{Label, Scope, Tone, label};
@@ -45,7 +44,7 @@ impl Field {
         Self::Body,
     ];
 
-    /// Its argument's name, by which an error blames it.
+    /// Its argument's name, which an error gives as its `field`.
     pub const fn name(self) -> &'static str {
         self.names().0
     }
@@ -53,6 +52,20 @@ impl Field {
     /// Its caption.
     pub const fn title(self) -> &'static str {
         self.names().1
+    }
+
+    /// What empties it, if it can be empty.
+    const fn clearable(self) -> Option<Clearable> {
+        match self {
+            Self::Title | Self::Priority => None,
+            Self::Due => Some(Clearable::Due),
+            Self::Labels => Some(Clearable::Labels),
+            Self::DependsOn => Some(Clearable::DependsOn),
+            Self::Parent => Some(Clearable::Parent),
+            Self::Assignee => Some(Clearable::Assignee),
+            Self::Repeat => Some(Clearable::Repeat),
+            Self::Body => Some(Clearable::Body),
+        }
     }
 
     const fn names(self) -> (&'static str, &'static str) {
@@ -76,11 +89,13 @@ pub struct Draft([String; Field::ALL.len()]);
 
 impl Draft {
     /// A TODO's fields, written so that they read back the same.
-    pub fn of(todo: &Todo, scope: &Scope) -> Self {
-        let due = todo.due.map(|due| scope.zoned(due.timestamp())).map(|due| match due.second() {
-            _ if Due::new(&due).is_whole_day() => due.date().to_string(),
-            0 => due.strftime("%Y-%m-%d %H:%M").to_string(),
-            _ => due.strftime("%Y-%m-%d %H:%M:%S").to_string(),
+    pub fn of(todo: &Todo) -> Self {
+        let due = todo.due.map(|due| match due.time() {
+            None => due.date().to_string(),
+            Some(time) if time.second() == 0 => {
+                format!("{} {}", due.date(), time.strftime("%H:%M"))
+            }
+            Some(time) => format!("{} {}", due.date(), time.strftime("%H:%M:%S")),
         });
         let mut draft = Self::default();
         for (field, text) in [
@@ -120,23 +135,43 @@ impl Draft {
     pub(crate) fn create(
         &self,
         client: &dyn Client,
-        scope: &Scope,
+        workspace: &str,
         key: Option<&str>,
     ) -> Result<Todo> {
         self.check_title()?;
-        let given = Field::ALL.into_iter().filter(|field| !self.get(*field).is_empty());
-        let mut arguments = self.arguments(given);
-        arguments.insert("idempotency_key".into(), key.into());
-        send::<TodoCreate>(client, scope, arguments)
+        client.run(&TodoCreate {
+            title: self.get(Field::Title).to_owned(),
+            body: self.given(Field::Body),
+            priority: self.priority()?,
+            labels: self.labels(),
+            parent: self.given(Field::Parent),
+            depends_on: self.depends_on(),
+            due: self.given(Field::Due),
+            repeat: self.given(Field::Repeat),
+            assignee: self.given(Field::Assignee),
+            idempotency_key: key.map(str::to_owned),
+            workspace: Some(workspace.to_owned()),
+            ..TodoCreate::default()
+        })
     }
 
-    fn arguments(&self, fields: impl Iterator<Item = Field>) -> Map<String, Value> {
-        let value = |field| match field {
-            Field::Labels => self.get(field).split(',').filter_map(non_blank).collect(),
-            Field::DependsOn => self.get(field).split([',', ' ']).filter_map(non_blank).collect(),
-            _ => json!(self.get(field)),
-        };
-        fields.map(|field| (field.name().to_owned(), value(field))).collect()
+    /// A field's text, unless it is empty. The service reads it, and explains a bad value.
+    fn given(&self, field: Field) -> Option<String> {
+        let text = self.get(field);
+        (!text.is_empty()).then(|| text.to_owned())
+    }
+
+    fn priority(&self) -> Result<Option<Priority>> {
+        let priority = self.given(Field::Priority).map(|text| text.parse::<Priority>());
+        priority.transpose().map_err(|error| error.with_field(Field::Priority.name()))
+    }
+
+    fn labels(&self) -> Vec<String> {
+        self.get(Field::Labels).split(',').filter_map(non_blank).collect()
+    }
+
+    fn depends_on(&self) -> Vec<String> {
+        self.get(Field::DependsOn).split([',', ' ']).filter_map(non_blank).collect()
     }
 
     fn check_title(&self) -> Result<()> {
@@ -169,25 +204,25 @@ pub struct Clash {
 
 impl Edit {
     /// Begins an edit with nothing changed.
-    pub fn of(todo: &Todo, scope: &Scope) -> Self {
-        let base = Draft::of(todo, scope);
+    pub fn of(todo: &Todo) -> Self {
+        let base = Draft::of(todo);
         Self { id: todo.id.clone(), typed: base.clone(), base }
     }
 
     /// The same changes on top of the TODO as it is now, and where they clash with another's.
     ///
     /// After a `VERSION_CONFLICT` a host shows both, and saving the new edit keeps the person's.
-    pub fn rebased(&self, client: &dyn Client, scope: &Scope) -> Result<(Self, Vec<Clash>)> {
-        Ok(self.onto(&self.current(client, scope)?, scope))
+    pub fn rebased(&self, client: &dyn Client, workspace: &str) -> Result<(Self, Vec<Clash>)> {
+        Ok(self.onto(&self.current(client, workspace)?))
     }
 
     /// Saves the fields that the person changed. Others' changes to other fields stay.
-    pub(crate) fn save(&self, client: &dyn Client, scope: &Scope) -> Result<Todo> {
+    pub(crate) fn save(&self, client: &dyn Client, workspace: &str) -> Result<Todo> {
         self.typed.check_title()?;
-        let current = self.current(client, scope)?;
-        let (edit, clashes) = self.onto(&current, scope);
+        let current = self.current(client, workspace)?;
+        let (edit, clashes) = self.onto(&current);
         if !clashes.is_empty() {
-            let fields = Vec::from_iter(clashes.iter().map(|clash| clash.field.title()));
+            let fields: Vec<_> = clashes.iter().map(|clash| clash.field.title()).collect();
             let message =
                 format!("Someone else changed {} meanwhile: {}", self.id, fields.join(", "));
             return Err(Error::new(Code::VersionConflict, message)
@@ -196,27 +231,42 @@ impl Edit {
         if edit.typed == edit.base {
             return Ok(current);
         }
-        let is_emptied =
-            |field: &Field| *field != Field::Priority && edit.typed.get(*field).is_empty();
-        let mut arguments = edit.typed.arguments(edit.changed().filter(|it| !is_emptied(it)));
-        arguments.extend([
-            ("id".into(), json!(self.id)),
-            ("clear".into(), edit.changed().filter(is_emptied).map(Field::name).collect()),
-            ("expected_version".into(), json!(current.version)),
-        ]);
-        send::<TodoUpdate>(client, scope, arguments)
+        let mut changes = Draft::default();
+        let mut clear = Vec::new();
+        for field in edit.changed() {
+            match edit.typed.get(field) {
+                "" => clear.extend(field.clearable()),
+                text => changes.set(field, text),
+            }
+        }
+        client.run(&TodoUpdate {
+            id: self.id.clone(),
+            title: changes.given(Field::Title),
+            body: changes.given(Field::Body),
+            priority: changes.priority()?,
+            labels: changes.labels(),
+            parent: changes.given(Field::Parent),
+            depends_on: changes.depends_on(),
+            due: changes.given(Field::Due),
+            repeat: changes.given(Field::Repeat),
+            assignee: changes.given(Field::Assignee),
+            clear,
+            expected_version: Some(current.version),
+            workspace: Some(workspace.to_owned()),
+            ..TodoUpdate::default()
+        })
     }
 
-    fn current(&self, client: &dyn Client, scope: &Scope) -> Result<Todo> {
-        client.run(&TodoGet { id: self.id.clone(), workspace: scope.argument() })
+    fn current(&self, client: &dyn Client, workspace: &str) -> Result<Todo> {
+        client.run(&TodoGet { id: self.id.clone(), workspace: Some(workspace.to_owned()) })
     }
 
     fn changed(&self) -> impl Iterator<Item = Field> {
         Field::ALL.into_iter().filter(|field| self.typed.get(*field) != self.base.get(*field))
     }
 
-    fn onto(&self, current: &Todo, scope: &Scope) -> (Self, Vec<Clash>) {
-        let mut edit = Self::of(current, scope);
+    fn onto(&self, current: &Todo) -> (Self, Vec<Clash>) {
+        let mut edit = Self::of(current);
         let mut clashes = Vec::new();
         for field in self.changed() {
             let mine = self.typed.get(field);
@@ -230,18 +280,6 @@ impl Edit {
     }
 }
 
-/// Sends text as it was typed, so that the service's own words explain a bad value.
-fn send<O: Operation<Output = Todo>>(
-    client: &dyn Client,
-    scope: &Scope,
-    mut arguments: Map<String, Value>,
-) -> Result<Todo> {
-    arguments.insert("workspace".into(), json!(scope.key));
-    let answer = client.call(O::SPEC.name, arguments.into())?;
-    serde_json::from_str(&answer.json)
-        .map_err(|error| Error::new(Code::InternalError, error.to_string()))
-}
-
 /// What a due phrase would be saved as, or why it would be refused, to show while it is typed.
 pub fn read_due(client: &dyn Client, scope: &Scope, text: &str) -> Label {
     let Some(due) = non_blank(text) else { return Label::new("No due date", Tone::Quiet) };
@@ -251,7 +289,9 @@ pub fn read_due(client: &dyn Client, scope: &Scope, text: &str) -> Label {
             let due = scope.zoned(reading.due.timestamp());
             let is_past = due < scope.now;
             let mut parts = vec![label::in_full(&due)];
-            parts.extend(is_past.then(|| "That is in the past".to_owned()));
+            if is_past {
+                parts.push("That is in the past".to_owned());
+            }
             parts.extend(reading.warnings);
             Label::new(parts.join(". "), if is_past { Tone::Warning } else { Tone::Good })
         }

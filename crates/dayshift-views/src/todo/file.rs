@@ -33,7 +33,7 @@ impl Draft {
             Error::invalid("file", "The file is not UTF-8 text").with_hint("Save it as UTF-8")
         })?;
         let refusal = |message: String| {
-            let fields = Vec::from_iter(heads().map(Field::title)).join(", ");
+            let fields = heads().map(Field::title).collect::<Vec<_>>().join(", ");
             Error::invalid("file", message)
                 .with_hint(format!("The fields are {fields}. The details follow a line of {FENCE}"))
         };
@@ -43,7 +43,7 @@ impl Draft {
         while let Some((line, number)) = lines.next() {
             let line = line.trim();
             if line == FENCE && !seen.is_empty() {
-                draft.set(Field::Body, &String::from_iter(lines.map(|(line, _)| line)));
+                draft.set(Field::Body, &lines.map(|(line, _)| line).collect::<String>());
                 return Ok(draft);
             }
             if line.is_empty() || line == FENCE || line.starts_with('#') {
@@ -69,7 +69,9 @@ impl Draft {
 /// UTF-8, or the UTF-16 that a byte order mark announces.
 fn decode(file: &[u8]) -> Option<String> {
     let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-        (pairs, []) => String::from_utf16(&Vec::from_iter(pairs.iter().copied().map(unit))).ok(),
+        (pairs, []) => {
+            String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>()).ok()
+        }
         _ => None,
     };
     match file {

@@ -11,7 +11,7 @@ use crate::Scope;
 pub struct DependencyGraph {
     /// The TODOs. No two share a cell.
     pub nodes: Vec<Node>,
-    /// Pairs of places in `nodes`: what must finish first, then what waits for it.
+    /// Pairs of indices into `nodes`: what must finish first, then what waits for it.
     pub edges: Vec<(usize, usize)>,
     /// Whether there are more than are shown.
     pub more: bool,
@@ -38,10 +38,10 @@ impl DependencyGraph {
         let id = around.map(str::to_owned);
         let workspace = scope.argument();
         let graph = client.run(&TodoGraph { id, workspace, ..TodoGraph::default() })?;
-        let place = |id: &str| graph.todos.iter().position(|todo| todo.id == id);
+        let index = |id: &str| graph.todos.iter().position(|todo| todo.id == id);
         let links = graph.dependencies.iter();
-        let edges =
-            Vec::from_iter(links.filter_map(|it| place(&it.depends_on).zip(place(&it.todo))));
+        let edges: Vec<_> =
+            links.filter_map(|it| index(&it.depends_on).zip(index(&it.todo))).collect();
         let cells = lay_out(graph.todos.len(), &edges);
         let node = |(todo, (column, row))| Node { todo: TodoSummary::of(todo, scope), column, row };
         Ok(Self {
@@ -55,7 +55,7 @@ impl DependencyGraph {
 /// Each node's column and row. Unconnected parts stand below one another.
 fn lay_out(count: usize, edges: &[(usize, usize)]) -> Vec<(usize, usize)> {
     let mut columns = vec![0; count];
-    let mut parts = Vec::from_iter(0..count);
+    let mut parts: Vec<_> = (0..count).collect();
     // No path is longer than this, since the service allows no cycle.
     for _ in 0..count {
         for &(first, then) in edges {
@@ -68,17 +68,17 @@ fn lay_out(count: usize, edges: &[(usize, usize)]) -> Vec<(usize, usize)> {
     let mut rows = vec![0; count];
     let mut top = 0;
     for part in 0..count {
-        let members = Vec::from_iter((0..count).filter(|node| parts[*node] == part));
+        let members: Vec<_> = (0..count).filter(|node| parts[*node] == part).collect();
         let mut bottom = top;
         for column in 0..members.len() {
             // Level with what it waits for, as far as there is room, so that few lines cross.
             let wish = |node: usize| {
-                let before = Vec::from_iter(edges.iter().filter(|edge| edge.1 == node));
+                let before: Vec<_> = edges.iter().filter(|edge| edge.1 == node).collect();
                 let sum: usize = before.iter().map(|edge| rows[edge.0]).sum();
                 (sum.checked_div(before.len()).unwrap_or(top), node)
             };
             let here = members.iter().copied().filter(|node| columns[*node] == column);
-            let mut wishes = Vec::from_iter(here.map(wish));
+            let mut wishes: Vec<_> = here.map(wish).collect();
             wishes.sort_unstable();
             let mut free = top;
             for (wish, node) in wishes {

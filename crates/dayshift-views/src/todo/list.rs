@@ -38,7 +38,7 @@ impl Todos {
     }
 
     /// Gives the selected TODO a row, if it has none.
-    pub fn include(&mut self, selected: &TodoSummary) {
+    pub(crate) fn include(&mut self, selected: &TodoSummary) {
         if !self.list.rows.iter().any(|row| row.id == selected.id) {
             self.list.rows.retain(|row| !row.pinned);
             self.list.rows.insert(0, TodoSummary { pinned: true, ..selected.clone() });

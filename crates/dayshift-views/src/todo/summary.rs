@@ -1,11 +1,10 @@
 //! A TODO as a row, and what can be done with it.
 
-use dayshift_api::work::{
-    Priority, Status, Todo, TodoComplete, TodoDelete, TodoRevoke, TodoRow, TodoUpdate,
-};
-use dayshift_api::{Due, Moment, Role};
+use dayshift_api::work::{Priority, Status, Todo, TodoRow};
+use dayshift_api::{Due, Moment};
 use jiff::Timestamp;
 
+use super::Action;
 use crate::{Label, Scope, label};
 
 /// A TODO in a list.
@@ -34,66 +33,12 @@ pub struct TodoSummary {
     /// Whether it is listed only because it is selected: the filter or the window leaves it out.
     pub pinned: bool,
     /// What the person may do with it.
-    pub actions: Vec<TodoAction>,
-}
-
-/// Something to do with a TODO.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TodoAction {
-    /// Mark it done. A claimed one must be released first.
-    Complete,
-    /// Take it away from its holder.
-    Revoke,
-    /// Open a finished one again.
-    Reopen,
-    /// Change its fields, or tick its steps.
-    Edit,
-    /// Change its priority.
-    Reprioritise,
-    /// Add a comment.
-    Comment,
-    /// Say that it will not be done.
-    Cancel,
-    /// Delete it.
-    Delete,
-}
-
-impl TodoAction {
-    /// The word on its button.
-    pub const fn title(self) -> &'static str {
-        match self {
-            Self::Complete => "Complete",
-            Self::Revoke => "Release",
-            Self::Reopen => "Reopen",
-            Self::Edit => "Edit",
-            Self::Reprioritise => "Priority",
-            Self::Comment => "Comment",
-            Self::Cancel => "Cancel",
-            Self::Delete => "Delete",
-        }
-    }
-
-    fn is_allowed(self, scope: &Scope) -> bool {
-        match self {
-            Self::Complete => scope.may::<TodoComplete>(),
-            Self::Revoke => scope.may::<TodoRevoke>(),
-            Self::Delete => scope.may::<TodoDelete>(),
-            _ => scope.may::<TodoUpdate>(),
-        }
-    }
+    pub actions: Vec<Action>,
 }
 
 impl TodoSummary {
     pub(crate) fn of(row: TodoRow, scope: &Scope) -> Self {
-        use TodoAction::*;
-        let actions: &[TodoAction] = match row.status {
-            Status::Open => &[Complete, Edit, Reprioritise, Comment, Cancel, Delete],
-            Status::Claimed if row.anothers_lease && scope.identity.role < Some(Role::Admin) => {
-                &[Edit, Reprioritise, Comment]
-            }
-            Status::Claimed => &[Revoke, Edit, Reprioritise, Comment],
-            Status::Done | Status::Cancelled => &[Reopen, Edit, Comment, Delete],
-        };
+        let actions = Action::offered(&row.allowed_actions(scope.identity.role), row.status);
         let due = row.due.map(Due::timestamp);
         Self {
             id: row.id,
@@ -107,7 +52,7 @@ impl TodoSummary {
             holder: row.claimed_by,
             lease_expires: row.lease_expires.map(Moment::timestamp),
             pinned: false,
-            actions: actions.iter().copied().filter(|action| action.is_allowed(scope)).collect(),
+            actions,
         }
     }
 
@@ -130,7 +75,18 @@ impl TodoSummary {
     }
 
     /// Whether the person may do that with it.
-    pub fn allows(&self, action: TodoAction) -> bool {
+    pub fn allows(&self, action: Action) -> bool {
         self.actions.contains(&action)
+    }
+
+    /// What to ask before an action that would take it from its holder.
+    pub fn warning(&self, action: Action) -> Option<String> {
+        let Self { id, title, .. } = self;
+        let holder = self.holder.as_deref()?;
+        match action {
+            Action::Revoke => Some(format!("Take {id}, “{title}”, away from {holder}?")),
+            Action::Cancel => Some(format!("{} Cancel {id}?", label::will_lose(holder))),
+            _ => None,
+        }
     }
 }

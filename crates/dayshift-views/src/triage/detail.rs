@@ -49,21 +49,21 @@ pub struct Lookalike {
     pub merge: Option<Grouping>,
 }
 
-pub(super) fn get(client: &dyn Client, scope: &Scope, id: &str) -> Result<TriageDetail> {
-    client.run(&TriageGet { id: id.to_owned(), workspace: scope.argument() })
+pub(super) fn get(client: &dyn Client, workspace: &str, id: &str) -> Result<TriageDetail> {
+    client.run(&TriageGet { id: id.to_owned(), workspace: Some(workspace.to_owned()) })
 }
 
 impl GroupDetail {
     /// Loads the group, report or run `id`.
     pub fn load(client: &dyn Client, scope: &Scope, id: &str) -> Result<Self> {
         use GroupStatus::*;
-        let TriageDetail { group, reports, candidates, run } = get(client, scope, id)?;
+        let TriageDetail { group, reports, candidates, run } = get(client, &scope.key, id)?;
         let may = scope.may::<TriageGroup>() && group.status != Merged;
         let lookalike = |candidate: Candidate| {
             let to = Destination::Group(candidate.group.clone());
             Ok(Lookalike {
                 state: state(&candidate.status.to_string()),
-                report: get(client, scope, &candidate.group)?.reports.into_iter().next(),
+                report: get(client, &scope.key, &candidate.group)?.reports.into_iter().next(),
                 merge: may.then(|| Grouping { ids: vec![group.id.clone()], to }),
                 candidate,
             })

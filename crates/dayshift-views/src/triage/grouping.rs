@@ -45,7 +45,8 @@ pub struct Preview {
 impl Grouping {
     /// Counts what would move, and changes nothing.
     pub fn preview(&self, client: &dyn Client, scope: &Scope) -> Result<Preview> {
-        let Grouped { group, moved, warnings, .. } = self.send(client, scope, true)?;
+        let input = TriageGroup { dry_run: true, ..self.input(client, &scope.key)? };
+        let Grouped { group, moved, warnings, .. } = client.run(&input)?;
         let name = if matches!(self.to, Destination::New(_)) { "a new group" } else { &group.id };
         let question = match moved {
             0 => format!("They are all in {name} already"),
@@ -54,35 +55,35 @@ impl Grouping {
         Ok(Preview { moved, question, warnings })
     }
 
-    pub(crate) fn send(
-        &self,
-        client: &dyn Client,
-        scope: &Scope,
-        dry_run: bool,
-    ) -> Result<Grouped> {
-        let first = self.ids.first();
-        let first =
-            first.ok_or_else(|| Error::invalid("reports", "Tick some reports or groups first"))?;
+    pub(crate) fn input(&self, client: &dyn Client, workspace: &str) -> Result<TriageGroup> {
+        let Some(first) = self.ids.first() else {
+            return Err(Error::invalid("reports", "Tick some reports or groups first"));
+        };
         let (groups, reports) = self.ids.iter().cloned().partition(|id| is_group(id));
-        let workspace = scope.argument();
-        let mut input =
-            TriageGroup { reports, groups, dry_run, workspace, into: None, title: None };
+        let mut input = TriageGroup {
+            reports,
+            groups,
+            dry_run: false,
+            workspace: Some(workspace.to_owned()),
+            into: None,
+            title: None,
+        };
         match &self.to {
             Destination::Group(id) => {
                 let missing = || Error::invalid("into", "Name the group to move them into");
                 input.into = Some(non_blank(id).ok_or_else(missing)?);
             }
             Destination::New(title) if title.trim().is_empty() => {
-                let found = get(client, scope, first)?;
+                let found = get(client, workspace, first)?;
                 let report = found.reports.into_iter().find(|report| report.id == *first);
                 input.title = Some(report.map_or(found.group.title, |report| report.title));
             }
             Destination::New(title) => input.title = non_blank(title),
             Destination::Consolidated => {
-                input.into = groups_of(client, scope, &self.ids)?.into_iter().next();
+                input.into = groups_of(client, workspace, &self.ids)?.into_iter().next();
             }
         }
-        client.run(&input)
+        Ok(input)
     }
 }
 
@@ -91,13 +92,16 @@ fn is_group(id: &str) -> bool {
 }
 
 /// The groups that are, or hold, these groups and reports, oldest first.
-pub(crate) fn groups_of(client: &dyn Client, scope: &Scope, ids: &[String]) -> Result<Vec<String>> {
+pub(crate) fn groups_of(
+    client: &dyn Client,
+    workspace: &str,
+    ids: &[String],
+) -> Result<Vec<String>> {
     if ids.len() > MAX_TICKED {
         return Err(Error::invalid("reports", format!("Tick at most {MAX_TICKED} rows at once")));
     }
-    let group = |id: &String| match is_group(id) {
-        true => Ok(id.clone()),
-        false => get(client, scope, id).map(|found| found.group.id),
+    let group = |id: &String| {
+        if is_group(id) { Ok(id.clone()) } else { Ok(get(client, workspace, id)?.group.id) }
     };
     let mut groups = ids.iter().map(group).collect::<Result<Vec<_>>>()?;
     groups.sort_by_key(|id| (id.len(), id.clone()));

@@ -4,7 +4,7 @@ use dayshift_api::triage::{GroupStatus, Section, TriageGroup, TriageList, Triage
 use dayshift_api::{Client, Due, Moment, Result};
 use jiff::Timestamp;
 
-use crate::event::words;
+use crate::label::words;
 use crate::{Label, Listing, Location, RowRange, Scope, Tone, TriageFilter, label};
 
 /// The four lists, in the order shown.
@@ -30,6 +30,8 @@ pub struct TriageSection {
     pub section: Section,
     /// Its heading.
     pub title: &'static str,
+    /// That in one word.
+    pub short_title: &'static str,
     /// What to say if it has no rows.
     pub when_empty: &'static str,
     /// Its rows.
@@ -85,7 +87,13 @@ impl Triage {
                 ..TriageSummary::of(row, scope)
             };
             let (title, when_empty) = wording(section);
-            Ok(TriageSection { section, title, when_empty, list: Listing::load(range, page, row)? })
+            Ok(TriageSection {
+                section,
+                title,
+                short_title: short_title(section),
+                when_empty,
+                list: Listing::load(range, page, row)?,
+            })
         };
         Ok(Self { sections: SECTIONS.into_iter().map(load).collect::<Result<_>>()?, can_decide })
     }
@@ -93,6 +101,15 @@ impl Triage {
     /// One of the lists.
     pub fn section(&self, section: Section) -> &TriageSection {
         &self.sections[SECTIONS.iter().position(|one| *one == section).unwrap_or(0)]
+    }
+}
+
+const fn short_title(section: Section) -> &'static str {
+    match section {
+        Section::Reports => "Reports",
+        Section::Groups => "Groups",
+        Section::Runs => "Runs",
+        Section::Todos => "TODOs",
     }
 }
 
@@ -140,7 +157,7 @@ impl TriageSummary {
             state,
             weight: row.severity.or(row.priority).map(label::priority),
             group: row.group,
-            note: Vec::from_iter(notes.into_iter().flatten()).join(" · "),
+            note: notes.into_iter().flatten().collect::<Vec<_>>().join(" · "),
             at: row.at.map(Moment::timestamp),
             due: due.map(|due| label::due(due, true, &scope.now)),
             todo: row.todo.map(|id| Location::todo(workspace, id)),

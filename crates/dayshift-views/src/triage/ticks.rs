@@ -45,6 +45,6 @@ impl Ticks {
             (count > 0).then(|| counted(count as u64, noun))
         };
         let kinds = [("R-", "report"), ("G-", "group")];
-        Vec::from_iter(kinds.into_iter().filter_map(count)).join(" and ")
+        kinds.into_iter().filter_map(count).collect::<Vec<_>>().join(" and ")
     }
 }

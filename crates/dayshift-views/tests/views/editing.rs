@@ -14,7 +14,7 @@ fn create(fields: &[(Field, &str)]) -> Command {
 }
 
 fn edit(world: &World, id: &str, fields: &[(Field, &str)]) -> Box<Edit> {
-    let mut edit = Edit::of(&world.detail(id).todo, &world.scope());
+    let mut edit = Edit::of(&world.detail(id).todo);
     fields.iter().for_each(|(field, text)| edit.typed.set(*field, text));
     edit.into()
 }
@@ -34,7 +34,7 @@ fn a_form_makes_one_todo_and_reads_back_the_same() {
     ]);
     assert_eq!(world.run(form.clone()).unwrap().message, "Added T-3");
     assert_eq!(world.run(form).unwrap().message, "Added T-3");
-    let draft = Draft::of(&world.detail("T-3").todo, &world.scope());
+    let draft = Draft::of(&world.detail("T-3").todo);
     assert_eq!(
         Field::ALL.map(|field| draft.get(field)),
         [
@@ -105,10 +105,10 @@ fn an_edit_keeps_what_others_changed_and_a_clash_keeps_what_was_typed() {
         (refusal.code, &*refusal.message),
         (Code::VersionConflict, "Someone else changed T-1 meanwhile: Details")
     );
-    let (again, clashes) = rewrite.rebased(&world.client, &world.scope()).unwrap();
+    let (again, clashes) = rewrite.rebased(&world.client, "shop").unwrap();
     assert_eq!((clashes[0].field, &*clashes[0].theirs), (Field::Body, "Their text"));
     world.run(Command::Save(again.into())).unwrap();
-    let saved = Draft::of(&world.detail("T-1").todo, &world.scope());
+    let saved = Draft::of(&world.detail("T-1").todo);
     assert_eq!(
         [Field::Body, Field::Priority, Field::Due].map(|it| saved.get(it)),
         ["My text", "low", "2026-03-06"]

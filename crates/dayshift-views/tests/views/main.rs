@@ -8,6 +8,7 @@ mod listener;
 mod navigation;
 mod screens;
 mod shop;
+mod spoken;
 mod support;
 mod time;
 mod todos;

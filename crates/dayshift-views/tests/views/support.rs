@@ -68,7 +68,7 @@ impl World {
     }
 
     pub fn run(&self, command: Command) -> Result<Outcome> {
-        command.run(&self.client, &self.scope())
+        command.run(&self.client, "shop")
     }
 }
 

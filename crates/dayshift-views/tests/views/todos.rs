@@ -2,7 +2,7 @@
 
 use dayshift_api::work::Priority;
 use dayshift_api::{Code, Role};
-use dayshift_views::todo::{Board, DependencyGraph, TodoAction, TodoDetail, Todos};
+use dayshift_views::todo::{Action, Board, DependencyGraph, TodoDetail, Todos};
 use dayshift_views::{Command, Location, RowRange, StateFilter, Tab, TodoFilter, View};
 use serde_json::json;
 
@@ -90,16 +90,16 @@ fn a_selected_todo_has_a_row_even_past_the_window_or_behind_a_filter() {
 fn actions_follow_the_status_and_a_viewer_has_none() {
     let world = shop();
     let offered = |world: &World, id| {
-        Vec::from_iter(world.detail(id).row.actions.into_iter().map(TodoAction::title)).join(" ")
+        Vec::from_iter(world.detail(id).row.actions.into_iter().map(Action::title)).join(" ")
     };
     for (id, actions) in [
-        ("T-1", "Release Edit Priority Comment"),
+        ("T-1", "Release Edit Priority Comment Cancel"),
         ("T-3", "Complete Edit Priority Comment Cancel Delete"),
         ("T-4", "Reopen Edit Comment Delete"),
     ] {
         assert_eq!((&*offered(&world, id), &*offered(&world.as_viewer(), id)), (actions, ""));
     }
-    assert!(world.detail("T-1").row.allows(TodoAction::Revoke));
+    assert!(world.detail("T-1").row.allows(Action::Revoke));
     let refused = world.as_viewer().run(Command::Complete("T-3".into()));
     assert_eq!(refused.unwrap_err().code, Code::Forbidden);
 }
@@ -199,6 +199,8 @@ fn only_its_owner_and_an_admin_are_offered_to_release_a_lease() {
         let range = RowRange::default();
         let todos = Todos::load(&world.client, &world.scope(), &filter, &range).unwrap();
         let rows = [&todos.list.rows[0], &world.detail("T-1").row];
-        assert_eq!(rows.map(|row| row.allows(TodoAction::Revoke)), [offered; 2], "{who} {role}");
+        for action in [Action::Revoke, Action::Cancel] {
+            assert_eq!(rows.map(|row| row.allows(action)), [offered; 2], "{who} {role}");
+        }
     }
 }

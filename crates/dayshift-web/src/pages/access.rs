@@ -8,40 +8,41 @@ use maud::{Markup, html};
 
 use super::settings::{copyable, form};
 use crate::address::Fields;
+use crate::context::Context;
 use crate::icons::icon;
-use crate::parts::{self, capitalised, field, menu, nothing, select};
-use crate::visit::{Sent, Visit};
+use crate::parts::{self, action_form, capitalised, field, menu, nothing, select};
+use crate::verb::Verb;
 
 const ROLES: [Role; 3] = [Role::Viewer, Role::Member, Role::Admin];
 
-/// What was typed into the form for `action`, if that was refused.
-fn typed(visit: &Visit<'_>, action: &str) -> Fields {
-    visit.refused(action).map(|(form, _)| form.clone()).unwrap_or_default()
+/// What was typed into the form for `verb`, if that was refused.
+fn typed(ctx: &Context<'_>, verb: Verb) -> Fields {
+    ctx.refused(verb).map(|(form, _)| form.clone()).unwrap_or_default()
 }
 
 fn role_field(roles: &[Role], typed: &Fields) -> Markup {
     let chosen = typed.get("role").unwrap_or("member");
-    html! { label.field { span { "Role" } (select(("role", "Role"), None, roles, chosen)) } }
+    html! { label.field { span { "Role" } (select("role", "Role", None, roles, chosen)) } }
 }
 
 /// A button that asks first, since there is no undoing it.
-fn confirmed(visit: &Visit<'_>, (verb, action): (&str, &str), item: &str, effect: &str) -> Markup {
-    let question = html! { p { (effect) } button.bad { (verb) " " (item) } };
-    menu(html! { (verb) }, visit.act(action, item, question))
+fn confirmed(ctx: &Context<'_>, verb: Verb, title: &str, item: &str, effect: &str) -> Markup {
+    let question = html! { p { (effect) } button.bad { (title) " " (item) } };
+    menu(html! { (title) }, action_form(ctx, verb, item, question))
 }
 
-fn role_menu(visit: &Visit<'_>, member: &Member) -> Markup {
+fn role_menu(ctx: &Context<'_>, member: &Member) -> Markup {
     let choices = html! {
         @for role in ROLES.map(|role| role.to_string()) {
             button.bare name="role" value=(role) { (capitalised(&role)) }
         }
     };
     let title = html! { (capitalised(&member.role.to_string())) (icon("down")) };
-    menu(title, visit.act("set-member", &member.member, choices))
+    menu(title, action_form(ctx, Verb::SetMember, &member.member, choices))
 }
 
-pub(super) fn members(visit: &Visit<'_>, settings: &Settings) -> Markup {
-    let typed = typed(visit, "set-member");
+pub(super) fn members(ctx: &Context<'_>, settings: &Settings) -> Markup {
+    let typed = typed(ctx, Verb::SetMember);
     html! {
         @if settings.members.rows.is_empty() {
             (nothing(
@@ -53,14 +54,15 @@ pub(super) fn members(visit: &Visit<'_>, settings: &Settings) -> Markup {
                 div {
                     p.title { (member.member) }
                     p.byline {
-                        "By " (member.changed_by) ", " (parts::ago(visit, member.changed_at))
+                        "By " (member.changed_by) ", " (parts::ago(ctx, member.changed_at))
                     }
                 }
                 @if settings.can_manage_members {
-                    (role_menu(visit, member))
+                    (role_menu(ctx, member))
                     (confirmed(
-                        visit,
-                        ("Remove", "remove-member"),
+                        ctx,
+                        Verb::RemoveMember,
+                        "Remove",
                         &member.member,
                         "Their tokens here stop working too."
                     ))
@@ -68,7 +70,7 @@ pub(super) fn members(visit: &Visit<'_>, settings: &Settings) -> Markup {
             }
         } }
         @if settings.can_manage_members {
-            (form(visit, "set-member", Some("Add the member"), html! {
+            (form(ctx, Verb::SetMember, Some("Add the member"), html! {
                 (field("item", "Email address", typed.text("item"), "name@example.com"))
                 (role_field(&ROLES, &typed))
             }))
@@ -76,29 +78,29 @@ pub(super) fn members(visit: &Visit<'_>, settings: &Settings) -> Markup {
     }
 }
 
-pub(super) fn tokens(visit: &Visit<'_>, settings: &Settings) -> Markup {
-    let typed = typed(visit, "create-token");
+pub(super) fn tokens(ctx: &Context<'_>, settings: &Settings) -> Markup {
+    let typed = typed(ctx, Verb::CreateToken);
     html! {
         div #secret data-keep {
-            @if let Some(Sent::Done(_, Some(token))) = &visit.sent { (secret(token)) }
+            @if let Some(token) = new_token(ctx) { (secret(token)) }
         }
         @if settings.tokens.rows.is_empty() { (nothing("There are no tokens of yours here.")) }
         ul.entries { @for token in &settings.tokens.rows {
             li id={ "token-" (token.id) } {
                 div {
                     p.title { span.id { (token.id) } " " (token.name) }
-                    p.byline { (about(visit, token)) }
+                    p.byline { (about(ctx, token)) }
                 }
                 span.badge.plain { (token.role.to_string()) }
                 @if settings.can_revoke_tokens {
                     (confirmed(
-                        visit, ("Revoke", "revoke-token"), &token.id, "It stops working at once."
+                        ctx, Verb::RevokeToken, "Revoke", &token.id, "It stops working at once."
                     ))
                 }
             }
         } }
         @if !settings.token_roles.is_empty() {
-            (form(visit, "create-token", Some("Make a token"), html! {
+            (form(ctx, Verb::CreateToken, Some("Make a token"), html! {
                 (field("name", "What it is for", typed.text("name"), "nightly-ci"))
                 (role_field(&settings.token_roles, &typed))
                 (field("expires", "Expires", typed.text("expires"), "in 30 days"))
@@ -107,12 +109,16 @@ pub(super) fn tokens(visit: &Visit<'_>, settings: &Settings) -> Markup {
     }
 }
 
-fn about(visit: &Visit<'_>, token: &Token) -> Markup {
-    let expires = label::in_full(&visit.scope.zoned(token.expires.timestamp()));
+fn new_token<'a>(ctx: &'a Context<'_>) -> Option<&'a NewToken> {
+    ctx.submission.as_ref()?.result.as_ref().ok()?.new_token.as_ref()
+}
+
+fn about(ctx: &Context<'_>, token: &Token) -> Markup {
+    let expires = label::in_full(&ctx.scope.zoned(token.expires.timestamp()));
     html! {
         "By " (token.created_by) " · "
         @match token.last_used {
-            Some(at) => { "used " (parts::ago(visit, at)) }
+            Some(at) => { "used " (parts::ago(ctx, at)) }
             None => { "never used" }
         }
         (if token.expired { " · expired " } else { " · expires " }) (expires)

@@ -3,8 +3,8 @@
 use dayshift_views::todo::{DependencyGraph, Node};
 use maud::{Markup, html};
 
+use crate::context::Context;
 use crate::parts::tone;
-use crate::visit::Visit;
 
 const WIDTH: usize = 232;
 const HEIGHT: usize = 54;
@@ -15,7 +15,7 @@ fn corner(node: &Node) -> (usize, usize) {
     (2 + node.column * (WIDTH + GAP.0), 2 + node.row * (HEIGHT + GAP.1))
 }
 
-pub(super) fn of(visit: &Visit<'_>, graph: &DependencyGraph) -> Markup {
+pub(super) fn of(ctx: &Context<'_>, graph: &DependencyGraph) -> Markup {
     let corners = || graph.nodes.iter().map(corner);
     let width = corners().map(|(x, _)| x + WIDTH + 2).max().unwrap_or(0);
     let height = corners().map(|(_, y)| y + HEIGHT + GAP.1).max().unwrap_or(0);
@@ -30,14 +30,15 @@ pub(super) fn of(visit: &Visit<'_>, graph: &DependencyGraph) -> Markup {
                     path d="M0 0 8 4 0 8z" {}
                 }
                 @for &(first, then) in &graph.edges {
-                    @let (first, then) = (&graph.nodes[first], &graph.nodes[then]);
+                    @let first = &graph.nodes[first];
+                    @let then = &graph.nodes[then];
                     path.edge.met[first.todo.status.is_finished()] d=(line(first, then))
                         marker-end="url(#arrow)" {}
                 }
                 @for (index, node) in graph.nodes.iter().enumerate() {
                     @let before = graph.edges.iter().filter(|edge| edge.1 == index);
                     @let ids = before.map(|edge| &*graph.nodes[edge.0].todo.id);
-                    (card(visit, node, &Vec::from_iter(ids)))
+                    (card(ctx, node, &ids.collect::<Vec<_>>()))
                 }
             }
         }
@@ -60,14 +61,16 @@ fn line(first: &Node, then: &Node) -> String {
     format!("M{left} {from}{}H{last}{}", curve(left, from, lane), curve(last, lane, to))
 }
 
-fn card(visit: &Visit<'_>, node: &Node, waits_for: &[&str]) -> Markup {
+fn card(ctx: &Context<'_>, node: &Node, waits_for: &[&str]) -> Markup {
     let (x, y) = corner(node);
     let todo = &node.todo;
-    let mut title = String::from_iter(todo.title.chars().take(TITLE_LETTERS));
-    title.extend((title.len() < todo.title.len()).then_some('…'));
+    let mut title: String = todo.title.chars().take(TITLE_LETTERS).collect();
+    if title.len() < todo.title.len() {
+        title.push('…');
+    }
     html! {
-        a.open id={ "node-" (todo.id) } href=(visit.selecting(&todo.id))
-            aria-current=[visit.is_selected(&todo.id).then_some("true")] {
+        a.open id={ "node-" (todo.id) } href=(ctx.selecting(&todo.id))
+            aria-current=[ctx.is_selected(&todo.id).then_some("true")] {
             title {
                 (todo.id) " " (todo.title) ", " (todo.state.text)
                 @if !waits_for.is_empty() { ", depends on " (waits_for.join(", ")) }

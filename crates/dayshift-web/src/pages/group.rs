@@ -5,16 +5,21 @@ use dayshift_views::label;
 use dayshift_views::triage::{GroupDetail, Lookalike};
 use maud::{Markup, html};
 
-use crate::parts::{self, badge, glyph, markdown};
-use crate::visit::Visit;
+use crate::context::Context;
+use crate::parts::{self, action_form, badge, glyph, markdown};
+use crate::verb::Verb;
 
-pub(super) fn detail(visit: &Visit<'_>, detail: &GroupDetail) -> Markup {
+pub(super) fn detail(ctx: &Context<'_>, detail: &GroupDetail) -> Markup {
     let group = &detail.group;
     let actions = html! {
-        @if detail.can_run { (visit.act("run", &group.id, html! { button.primary { "Run now" } })) }
-        @if detail.can_retry { (visit.act("retry", &group.id, html! { button { "Run again" } })) }
+        @if detail.can_run {
+            (action_form(ctx, Verb::Run, &group.id, html! { button.primary { "Run now" } }))
+        }
+        @if detail.can_retry {
+            (action_form(ctx, Verb::Retry, &group.id, html! { button { "Run again" } }))
+        }
         @if detail.can_dismiss {
-            (parts::menu(html! { "Dismiss" }, visit.act("dismiss", &group.id, html! {
+            (parts::menu(html! { "Dismiss" }, action_form(ctx, Verb::Dismiss, &group.id, html! {
                 (parts::field("reason", "Why (optional)", "", "Works as intended"))
                 button { "Dismiss " (group.id) }
             })))
@@ -29,30 +34,30 @@ pub(super) fn detail(visit: &Visit<'_>, detail: &GroupDetail) -> Markup {
                 (label::counted(group.report_count, "report"))
             }
             @if detail.id != group.id {
-                a.tag href=(visit.selecting(&group.id)) { "In " (group.id) }
+                a.tag href=(ctx.selecting(&group.id)) { "In " (group.id) }
             }
             @if let Some(into) = &group.merged_into {
-                a.tag href=(visit.selecting(into)) { "Now " (into) }
+                a.tag href=(ctx.selecting(into)) { "Now " (into) }
             }
             @if let Some((location, id)) = detail.todo.as_ref().zip(group.todo.as_ref()) {
-                a.tag href=(visit.link(location)) { "TODO " (id) }
+                a.tag href=(ctx.link(location)) { "TODO " (id) }
             }
         }
         (parts::warnings(group.reason.as_slice()))
-        @if let Some(run) = &detail.run { (self::run(visit, run)) }
+        @if let Some(run) = &detail.run { (self::run(ctx, run)) }
         @if !detail.lookalikes.is_empty() { h3 { "Suggested duplicates" } }
-        @for other in &detail.lookalikes { (pair(visit, detail, other)) }
+        @for other in &detail.lookalikes { (pair(ctx, detail, other)) }
         // The first report already stands beside each suggestion.
         @let shown = usize::from(!detail.lookalikes.is_empty());
         @if detail.reports.len() > shown { h3 { "Reports" } }
-        @for one in detail.reports.iter().skip(shown) { div.card { (report(visit, one)) } }
+        @for one in detail.reports.iter().skip(shown) { div.card { (report(ctx, one)) } }
     };
-    parts::detail(visit, &detail.id, actions, body)
+    parts::detail(ctx, &detail.id, actions, body)
 }
 
-fn pair(visit: &Visit<'_>, detail: &GroupDetail, other: &Lookalike) -> Markup {
+fn pair(ctx: &Context<'_>, detail: &GroupDetail, other: &Lookalike) -> Markup {
     let candidate = &other.candidate;
-    let merge = visit.settled().with("tick", &detail.group.id).with("ask", "move");
+    let merge = ctx.here.without_forms().with("tick", &detail.group.id).with("ask", "move");
     html! {
         div.card.lookalike {
             div.toolbar {
@@ -67,21 +72,21 @@ fn pair(visit: &Visit<'_>, detail: &GroupDetail, other: &Lookalike) -> Markup {
             div.pair {
                 div {
                     p.summary { strong { "This one, " (detail.group.id) } (badge(&detail.state)) }
-                    @for first in detail.reports.iter().take(1) { (report(visit, first)) }
+                    @if let Some(first) = detail.reports.first() { (report(ctx, first)) }
                 }
                 div {
                     p.summary {
-                        a href=(visit.selecting(&candidate.group)) { strong { (candidate.group) } }
+                        a href=(ctx.selecting(&candidate.group)) { strong { (candidate.group) } }
                         (badge(&other.state))
                     }
-                    @for first in other.report.iter() { (report(visit, first)) }
+                    @if let Some(first) = &other.report { (report(ctx, first)) }
                 }
             }
         }
     }
 }
 
-fn report(visit: &Visit<'_>, report: &Report) -> Markup {
+fn report(ctx: &Context<'_>, report: &Report) -> Markup {
     let paths = Some(report.paths.join(", ")).filter(|paths| !paths.is_empty());
     let facts = [
         ("Component", &report.component),
@@ -94,7 +99,7 @@ fn report(visit: &Visit<'_>, report: &Report) -> Markup {
         article.report {
             h4 { (report.title) }
             p.byline {
-                (report.id) " by " (report.reporter) ", " (parts::ago(visit, report.created_at))
+                (report.id) " by " (report.reporter) ", " (parts::ago(ctx, report.created_at))
             }
             @if let Some(error) = &report.error_signature { pre { (error) } }
             (markdown(&report.body))
@@ -104,11 +109,11 @@ fn report(visit: &Visit<'_>, report: &Report) -> Markup {
     }
 }
 
-fn run(visit: &Visit<'_>, run: &Run) -> Markup {
+fn run(ctx: &Context<'_>, run: &Run) -> Markup {
     html! {
         h3 { "Run" }
         p.byline {
-            (run.id) " started " (parts::ago(visit, run.started_at)) ": " (run.status.to_string())
+            (run.id) " started " (parts::ago(ctx, run.started_at)) ": " (run.status.to_string())
         }
         (parts::warnings(run.reason.as_slice()))
         @for (title, text) in [("Input", &run.input), ("Output", &run.output)] {

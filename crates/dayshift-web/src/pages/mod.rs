@@ -2,6 +2,7 @@
 
 mod access;
 mod chart;
+mod detail;
 pub(crate) mod edit;
 mod graph;
 mod group;

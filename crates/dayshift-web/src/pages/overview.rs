@@ -1,21 +1,19 @@
 //! Who holds what, what is due, and what has happened.
 
-use dayshift_api::Result;
 use dayshift_views::overview::Overview;
 use dayshift_views::todo::TodoSummary;
 use dayshift_views::{Listing, label};
 use maud::{Markup, html};
 
 use super::{chart, todos};
+use crate::context::Context;
+use crate::layout::Page;
 use crate::parts::{counted_heading, events, nothing};
-use crate::shell::Page;
-use crate::visit::Visit;
 
-pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
-    let Overview { held, overdue, due, activity, days, .. } =
-        Overview::load(visit.client, &visit.scope)?;
-    let counts = visit.scope.workspace.todos;
-    let list = visit.to("/todos");
+pub(crate) fn page(ctx: &Context<'_>, overview: Overview) -> Page {
+    let Overview { held, overdue, due, activity, days } = overview;
+    let counts = ctx.scope.workspace.todos;
+    let list = ctx.to("/todos");
     let figures = [
         ("Ready", counts.ready),
         ("Claimed", counts.claimed),
@@ -24,7 +22,7 @@ pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
         ("Done", counts.done),
     ];
     let main = html! {
-        div.toolbar { h1 { "Overview" } span.quiet { (label::in_full(&visit.scope.now)) } }
+        div.toolbar { h1 { "Overview" } span.quiet { (label::in_full(&ctx.scope.now)) } }
         div.scroll { div.dashboard {
             div.figures {
                 @for (title, count) in figures {
@@ -38,18 +36,18 @@ pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
                 section.card #agents {
                     (counted_heading("Agents at work", held.total))
                     @if held.rows.is_empty() { (nothing(Overview::NONE_HELD)) }
-                    (rows(visit, "held", &held, Some("claimed")))
+                    (rows(ctx, "held", &held, Some("claimed")))
                 }
                 @if overdue.total > 0 {
                     section.card #overdue {
                         (counted_heading("Overdue", overdue.total))
-                        (rows(visit, "overdue", &overdue, Some("overdue")))
+                        (rows(ctx, "overdue", &overdue, Some("overdue")))
                     }
                 }
                 section.card #due {
                     (counted_heading("Due this week", due.total))
                     @if due.rows.is_empty() { (nothing(Overview::NONE_DUE)) }
-                    (rows(visit, "due", &due, None))
+                    (rows(ctx, "due", &due, None))
                 }
             }
             div.stack {
@@ -57,24 +55,27 @@ pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
                 section.card #activity {
                     h2 { "Activity" }
                     @if activity.is_empty() { (nothing(Overview::NO_ACTIVITY)) }
-                    (events(visit, &activity))
+                    (events(ctx, &activity))
                 }
             }
         } }
     };
-    Ok(Page::new("Overview", main))
+    Page::new("Overview", main)
 }
 
-fn rows(visit: &Visit<'_>, name: &str, list: &Listing<TodoSummary>, only: Option<&str>) -> Markup {
-    let all = visit.to("/todos");
+fn rows(ctx: &Context<'_>, name: &str, list: &Listing<TodoSummary>, only: Option<&str>) -> Markup {
+    let all = ctx.to("/todos");
     html! {
         ul.rows {
-            @for line in &list.rows { (todos::row(visit, name, line, &all.with("id", &line.id))) }
+            @for line in &list.rows { (todos::row(ctx, name, line, &all.with("id", &line.id))) }
         }
         @if list.next.is_some() {
             p.more {
                 span { (list.rows.len()) " of " (label::number(list.total)) }
-                a href=(all.with("only", only.unwrap_or_default())) { (if only.is_some() { "Open the list" } else { "All TODOs" }) }
+                @match only {
+                    Some(only) => { a href=(all.with("only", only)) { "Open the list" } }
+                    None => { a href=(all) { "All TODOs" } }
+                }
             }
         }
     }

@@ -1,93 +1,89 @@
 //! Requirements as a list or as the matrix, and their documents as files.
 
-use dayshift_api::requirement::{Document, Format, Kind, RequirementGenerate};
+use dayshift_api::requirement::{Document, Format, RequirementGenerate};
 use dayshift_api::{Error, Result};
 use dayshift_views::requirement::{RequirementDetail, RequirementSummary, Requirements};
-use dayshift_views::{Label, RequirementFilter};
+use dayshift_views::{Detail, Label};
+use http::StatusCode;
+use http::header::CONTENT_DISPOSITION;
 use maud::{Markup, html};
 
-use crate::Response;
+use crate::address::KINDS;
+use crate::context::Context;
 use crate::icons::icon;
+use crate::layout::Page;
 use crate::parts::{self, badge, capitalised};
-use crate::shell::Page;
-use crate::visit::Visit;
+use crate::{Response, response};
 
-const KINDS: [Kind; 3] = [Kind::Functional, Kind::Technical, Kind::Testing];
 const VIEWS: [(&str, &str); 2] = [("List", "/requirements"), ("Matrix", "/requirements/matrix")];
 
 fn documents() -> Vec<Document> {
     [Document::All].into_iter().chain(Document::PARTS).collect()
 }
 
-pub(crate) fn list(visit: &Visit<'_>) -> Result<Page> {
-    Ok(page(visit, |rows| {
-        html! { ul.rows { @for line in rows {
-            li.row id={ "row-" (line.id) } {
-                a.open href=(visit.selecting(&line.id))
-                    aria-current=[visit.is_selected(&line.id).then_some("true")] {
-                    span.id.long { (line.id) }
-                    span.title { (line.title) }
-                    span.meta { span.aside { (line.kind.to_string()) } (standing(&line.standing)) }
-                }
+fn list(ctx: &Context<'_>, rows: &[RequirementSummary]) -> Markup {
+    html! { ul.rows { @for line in rows {
+        li.row id={ "row-" (line.id) } {
+            a.open href=(ctx.selecting(&line.id))
+                aria-current=[ctx.is_selected(&line.id).then_some("true")] {
+                span.id.long { (line.id) }
+                span.title { (line.title) }
+                span.meta { span.aside { (line.kind.to_string()) } (standing(&line.standing)) }
             }
-        } } }
-    }))
+        }
+    } } }
 }
 
-pub(crate) fn matrix(visit: &Visit<'_>) -> Result<Page> {
-    Ok(page(visit, |rows| {
-        html! { table.matrix {
-            thead { tr {
-                @for title in ["Requirement", "Kind", "Linked to", "Criteria met", "Standing"] {
-                    th { (title) }
-                }
-            } }
-            tbody { @for line in rows {
-                tr id={ "row-" (line.id) } {
-                    th scope="row" {
-                        a.open href=(visit.selecting(&line.id)) {
-                            span.id.long { (line.id) } " " (line.title)
-                        }
-                    }
-                    td { (capitalised(&line.kind.to_string())) }
-                    td { @for id in &line.links { a.tag href=(visit.selecting(id)) { (id) } " " } }
-                    td {
-                        @match line.met {
-                            (_, 0) => { span.quiet { "None given" } }
-                            (met, all) => {
-                                progress value=(met) max=(all) aria-hidden="true" {}
-                                (met) " of " (all)
-                            }
-                        }
-                    }
-                    td { (standing(&line.standing)) }
-                }
-            } }
+fn matrix(ctx: &Context<'_>, rows: &[RequirementSummary]) -> Markup {
+    html! { table.matrix {
+        thead { tr {
+            @for title in ["Requirement", "Kind", "Linked to", "Criteria met", "Standing"] {
+                th { (title) }
+            }
         } }
-    }))
+        tbody { @for line in rows {
+            tr id={ "row-" (line.id) } {
+                th scope="row" {
+                    a.open href=(ctx.selecting(&line.id)) {
+                        span.id.long { (line.id) } " " (line.title)
+                    }
+                }
+                td { (capitalised(&line.kind.to_string())) }
+                td { @for id in &line.links { a.tag href=(ctx.selecting(id)) { (id) } " " } }
+                td {
+                    @match line.met {
+                        (_, 0) => { span.quiet { "None given" } }
+                        (met, all) => {
+                            progress value=(met) max=(all) aria-hidden="true" {}
+                            (met) " of " (all)
+                        }
+                    }
+                }
+                td { (standing(&line.standing)) }
+            }
+        } }
+    } }
 }
 
-fn page(visit: &Visit<'_>, draw: impl Fn(&[RequirementSummary]) -> Markup) -> Page {
-    let query = &visit.here.query;
-    let client = visit.client;
-    let scope = &visit.scope;
-    let filter = RequirementFilter {
-        kind: query.choice("kind", &KINDS),
-        search: query.text("q").to_owned(),
-    };
-    let found = Requirements::load(client, scope, &filter, &visit.range(50));
+pub(crate) fn page(
+    ctx: &Context<'_>,
+    found: Result<Requirements>,
+    selected: Option<Result<Detail>>,
+) -> Page {
+    let query = &ctx.here.query;
+    let draw = if ctx.here.path == "/requirements/matrix" { matrix } else { list };
     let main = html! {
         div.split {
             div.pane {
                 div.toolbar {
                     h1 { "Requirements" }
-                    (parts::views(visit, &VIEWS))
-                    div.actions { (downloads(visit)) }
+                    (parts::views(ctx, &VIEWS))
+                    div.actions { (downloads(ctx)) }
                 }
-                form.filters #filters action=(visit.here.path) role="search" data-auto {
-                    (visit.here.carried(&["workspace", "id"]))
-                    (parts::search(visit, "requirements"))
-                    (parts::select(("kind", "Kind"), Some("Any kind"), &KINDS, query.text("kind")))
+                form.filters #filters action=(ctx.here.path) role="search" data-auto {
+                    (ctx.here.carried(&["workspace", "id"]))
+                    (parts::search(ctx, "requirements"))
+                    (parts::select("kind", "Kind", Some("Any kind"), &KINDS, query.text("kind")))
                     button.unscripted { "Apply" }
                 }
                 div.scroll {
@@ -96,17 +92,14 @@ fn page(visit: &Visit<'_>, draw: impl Fn(&[RequirementSummary]) -> Markup) -> Pa
                             (parts::empty("requirements", found.when_empty, html! {}))
                         }
                         Ok(found) => {
-                            (draw(&found.list.rows)) (parts::more(&found.list, &visit.settled()))
+                            (draw(ctx, &found.list.rows))
+                            (parts::more(&found.list, &ctx.here.without_forms()))
                         }
                         Err(error) => { (parts::problem(&error)) }
                     }
                 }
             }
-            @match query.get("id").map(|id| RequirementDetail::load(client, scope, id)) {
-                Some(Ok(found)) => { (detail(visit, &found)) }
-                Some(Err(error)) => { (parts::missing(visit, &error)) }
-                None => {}
-            }
+            (super::detail::pane(ctx, selected))
         }
     };
     Page::new("Requirements", main)
@@ -116,7 +109,7 @@ fn standing(labels: &[Label]) -> Markup {
     html! { @for label in labels { (badge(label)) " " } }
 }
 
-fn detail(visit: &Visit<'_>, detail: &RequirementDetail) -> Markup {
+pub(super) fn detail(ctx: &Context<'_>, detail: &RequirementDetail) -> Markup {
     let requirement = &detail.requirement;
     let body = html! {
         h2 { (requirement.title) }
@@ -138,17 +131,17 @@ fn detail(visit: &Visit<'_>, detail: &RequirementDetail) -> Markup {
                 }
             } }
         }
-        (parts::links(visit, &detail.links))
+        (parts::links(ctx, &detail.links))
         (parts::warnings(&requirement.warnings))
     };
-    parts::detail(visit, &requirement.id, html! {}, body)
+    parts::detail(ctx, &requirement.id, html! {}, body)
 }
 
-fn downloads(visit: &Visit<'_>) -> Markup {
+fn downloads(ctx: &Context<'_>) -> Markup {
     let table = html! {
         table.downloads { @for document in documents() {
             @let title = if document == Document::All { "Everything" } else { document.title() };
-            @let file = visit.to("/requirements/download").with("document", document);
+            @let file = ctx.to("/requirements/download").with("document", document);
             tr {
                 th scope="row" { (title) }
                 @for format in ["Markdown", "HTML"] {
@@ -161,8 +154,8 @@ fn downloads(visit: &Visit<'_>) -> Markup {
     parts::menu(html! { "Download" (icon("down")) }, table)
 }
 
-pub(crate) fn download(visit: &Visit<'_>) -> Result<Response> {
-    let query = &visit.here.query;
+pub(crate) fn download(ctx: &Context<'_>) -> Result<Response> {
+    let query = &ctx.here.query;
     let document = query.choice("document", &documents()).ok_or_else(|| {
         Error::invalid("document", "There is no such document")
             .with_hint("Choose one under Download")
@@ -171,10 +164,11 @@ pub(crate) fn download(visit: &Visit<'_>) -> Result<Response> {
         "html" => (Format::Html, "text/html", "html"),
         _ => (Format::Markdown, "text/markdown", "md"),
     };
-    let workspace = visit.scope.argument();
+    let workspace = ctx.scope.argument();
     let input = RequirementGenerate { document: Some(document), format: Some(format), workspace };
-    let name = visit.scope.workspace.name.replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+    let name = ctx.scope.workspace.name.replace(|it: char| !it.is_ascii_alphanumeric(), "-");
     let disposition = format!("attachment; filename=\"{name}-requirements-{document}.{ending}\"");
-    Ok(Response::new(200, kind, visit.client.run(&input)?.text)
-        .with("content-disposition", disposition))
+    let mut file = response::text(StatusCode::OK, kind, ctx.client.run(&input)?.text);
+    response::set_header(&mut file, CONTENT_DISPOSITION, &disposition);
+    Ok(file)
 }

@@ -4,17 +4,17 @@ use dayshift_api::{Error, Result};
 use dayshift_views::time::{self, MeetingPlan, MeetingQuery, Slot, TimeResult, WorldClock};
 use maud::{Markup, html};
 
+use crate::context::Context;
+use crate::layout::Page;
 use crate::parts::{self, explained};
-use crate::shell::Page;
-use crate::visit::Visit;
 
 /// A box's name and caption, and what stands for it while it is empty.
 type Question<'a> = (&'static str, &'static str, &'a str);
 
-pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
-    let client = visit.client;
-    let scope = &visit.scope;
-    let query = &visit.here.query;
+pub(crate) fn page(ctx: &Context<'_>) -> Result<Page> {
+    let client = ctx.client;
+    let scope = &ctx.scope;
+    let query = &ctx.here.query;
     let clocks =
         WorldClock::usual_places(scope).into_iter().map(|place| WorldClock::load(client, &place));
     let clocks = clocks.collect::<Result<Vec<_>>>()?;
@@ -57,9 +57,9 @@ pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
     let main = html! {
         div.toolbar { h1 { "Time" } }
         div.scroll { form.dashboard #time action="/time" data-auto {
-            (visit.here.carried(&["workspace"]))
+            (ctx.here.carried(&["workspace"]))
             div.figures { @for clock in &clocks {
-                @let face = clock.at(visit.now());
+                @let face = clock.at(ctx.now());
                 div {
                     span { (clock.name()) }
                     strong.quiet[!face.is_day] { (face.time) }

@@ -1,119 +1,125 @@
 //! One TODO in full.
 
-use dayshift_api::work::Step;
+use dayshift_api::work::{Priority, Step};
 use dayshift_views::label;
-use dayshift_views::todo::{TodoAction, TodoDetail};
+use dayshift_views::todo::{Action, TodoDetail};
 use maud::{Markup, html};
 
 use super::todos::holder;
+use crate::context::Context;
 use crate::icons::icon;
-use crate::parts::{self, PRIORITIES, badge, capitalised, glyph, hidden, key, markdown, toned};
-use crate::visit::Visit;
+use crate::parts::{self, action_form, badge, capitalised, glyph, hidden, key, markdown, toned};
+use crate::verb::Verb;
 
-pub(super) fn detail(visit: &Visit<'_>, detail: &TodoDetail) -> Markup {
+pub(super) fn detail(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
     let TodoDetail { todo, row, facts, links, history, .. } = detail;
     let body = html! {
         h2 { (todo.title) }
         div.summary {
             (badge(&row.state))
-            (priority(visit, detail))
-            (holder(visit, row))
+            (priority(ctx, detail))
+            (holder(ctx, row))
             @if let Some(due) = &row.due { (toned(due)) }
             @for name in &row.labels {
-                a.tag href=(visit.to("/todos").with("label", name)) { (name) }
+                a.tag href=(ctx.to("/todos").with("label", name)) { (name) }
             }
         }
         (markdown(&todo.body))
         @if !todo.checklist.is_empty() {
             h3 { "Steps" }
             ul.steps { @for (step, number) in todo.checklist.iter().zip(1..) {
-                li { (self::step(visit, detail, step, number)) }
+                li { (self::step(ctx, detail, step, number)) }
             } }
         }
         @if let Some(summary) = &todo.summary { h3 { "What was done" } (markdown(summary)) }
         (parts::facts(facts.iter().map(|(name, value)| (*name, value.as_str()))))
-        (parts::links(visit, links))
+        (parts::links(ctx, links))
         (parts::warnings(&todo.warnings))
-        @if !todo.comments.is_empty() || row.allows(TodoAction::Comment) { h3 { "Comments" } }
+        @if !todo.comments.is_empty() || row.allows(Action::Comment) { h3 { "Comments" } }
         @for comment in &todo.comments {
             article.comment {
-                p.byline { strong { (comment.author) } " " (parts::ago(visit, comment.at)) }
+                p.byline { strong { (comment.author) } " " (parts::ago(ctx, comment.at)) }
                 (markdown(&comment.text))
             }
         }
-        @if row.allows(TodoAction::Comment) { (comment_form(visit, &todo.id)) }
+        @if row.allows(Action::Comment) { (comment_form(ctx, &todo.id)) }
         h3 { "History" }
-        (parts::events(visit, history))
+        (parts::events(ctx, history))
     };
-    parts::detail(visit, &todo.id, actions(visit, detail), body)
+    parts::detail(ctx, &todo.id, actions(ctx, detail), body)
 }
 
-fn actions(visit: &Visit<'_>, TodoDetail { todo, row, .. }: &TodoDetail) -> Markup {
-    let button = |action: TodoAction, inside: Markup| {
-        let name = action.title().to_lowercase();
-        html! { @if row.allows(action) { (visit.act(&name, &todo.id, inside)) } }
+fn actions(ctx: &Context<'_>, TodoDetail { todo, row, .. }: &TodoDetail) -> Markup {
+    let button = |action: Action, verb: Verb, inside: Markup| {
+        html! { @if row.allows(action) { (action_form(ctx, verb, &todo.id, inside)) } }
     };
     html! {
         @if !todo.depends_on.is_empty() || !todo.blocks.is_empty() {
-            a.button.bare href=(visit.to("/todos/graph").with("around", &todo.id)) { "Graph" }
+            a.button.bare href=(ctx.to("/todos/graph").with("around", &todo.id)) { "Graph" }
         }
-        @if row.allows(TodoAction::Edit) {
-            a.button href=(visit.settled().with("form", "edit")) data-key="e" { "Edit" (key("E")) }
+        @if row.allows(Action::Edit) {
+            a.button href=(ctx.here.without_forms().with("form", "edit")) data-key="e" {
+                (Action::Edit.title()) (key("E"))
+            }
         }
-        (button(TodoAction::Complete, html! {
-            button.primary data-key="d" { "Complete" (key("D")) }
+        (button(Action::Complete, Verb::Complete, html! {
+            button.primary data-key="d" { (Action::Complete.title()) (key("D")) }
         }))
-        @for action in [TodoAction::Revoke, TodoAction::Reopen] {
-            (button(action, html! { button { (action.title()) } }))
+        @for (action, verb) in [(Action::Revoke, Verb::Revoke), (Action::Reopen, Verb::Reopen)] {
+            (button(action, verb, html! { button { (action.title()) } }))
         }
-        @if row.allows(TodoAction::Delete) {
+        @if row.allows(Action::Cancel) || row.allows(Action::Delete) {
             (parts::menu(html! { "More" (icon("down")) }, html! {
-                (button(TodoAction::Cancel, html! {
-                    button.bare { (icon("cancelled")) "Cancel it" }
+                (button(Action::Cancel, Verb::Cancel, html! {
+                    @if let Some(warning) = row.warning(Action::Cancel) { p { (warning) } }
+                    button.bare { (icon("cancelled")) (capitalised(Action::Cancel.description())) }
                 }))
-                (button(TodoAction::Delete, html! {
-                    button.bare.bad { (icon("deleted")) "Delete" }
+                (button(Action::Delete, Verb::Delete, html! {
+                    button.bare.bad { (icon("deleted")) (Action::Delete.title()) }
                 }))
             }))
         }
     }
 }
 
-fn priority(visit: &Visit<'_>, detail: &TodoDetail) -> Markup {
+fn priority(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
     let named = |priority| {
         let label = label::priority(priority);
         html! { span aria-hidden="true" { (glyph(&label)) } (capitalised(&label.text)) }
     };
-    if !detail.row.allows(TodoAction::Reprioritise) {
+    if !detail.row.allows(Action::Reprioritise) {
         return html! { span.priority { (named(detail.row.priority)) } };
     }
     let choices = html! {
-        @for choice in PRIORITIES {
+        @for choice in Priority::ALL {
             button.bare name="priority" value=(choice.to_string()) { (named(choice)) }
         }
     };
-    parts::menu(named(detail.row.priority), visit.act("priority", &detail.todo.id, choices))
+    parts::menu(
+        named(detail.row.priority),
+        action_form(ctx, Verb::Reprioritise, &detail.todo.id, choices),
+    )
 }
 
-fn step(visit: &Visit<'_>, detail: &TodoDetail, step: &Step, number: u32) -> Markup {
+fn step(ctx: &Context<'_>, detail: &TodoDetail, step: &Step, number: u32) -> Markup {
     let button = html! {
         button.bare name="step" value=(number) role="checkbox" aria-checked=(step.done.to_string())
-            disabled[!detail.row.allows(TodoAction::Edit)] {
+            disabled[!detail.row.allows(Action::Edit)] {
             (icon(if step.done { "done" } else { "ready" })) span { (step.text) }
         }
     };
-    visit.act(if step.done { "uncheck" } else { "check" }, &detail.todo.id, button)
+    action_form(ctx, if step.done { Verb::Uncheck } else { Verb::Check }, &detail.todo.id, button)
 }
 
-fn comment_form(visit: &Visit<'_>, id: &str) -> Markup {
-    let typed = visit.refused("comment").map(|(form, _)| form.text("text"));
+fn comment_form(ctx: &Context<'_>, id: &str) -> Markup {
+    let typed = ctx.refused(Verb::Comment).map(|(form, _)| form.text("text"));
     html! {
-        form.reply id={ "comment-" (id) } method="post" action=(visit.settled()) data-draft
+        form.reply id={ "comment-" (id) } method="post" action=(ctx.here.without_forms()) data-draft
             data-refused[typed.is_some()] {
-            (hidden("do", "comment")) (hidden("item", id))
+            (Verb::Comment.field()) (hidden("item", id))
             textarea name="text" rows="2" required aria-label="Comment" data-key="m"
                 placeholder="Leave a comment, in Markdown" { (typed.unwrap_or_default()) }
-            button { "Comment" }
+            button { (Action::Comment.title()) }
         }
     }
 }

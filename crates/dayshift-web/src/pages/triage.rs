@@ -2,47 +2,21 @@
 
 use dayshift_api::Result;
 use dayshift_api::triage::Section;
-use dayshift_views::triage::{
-    Destination, GroupDetail, Grouping, SECTIONS, Triage, TriageSection, TriageSummary,
-};
-use dayshift_views::{TriageFilter, label};
+use dayshift_views::triage::{Grouping, Triage, TriageSection, TriageSummary};
+use dayshift_views::{Detail, TriageFilter, label};
 use maud::{Markup, html};
 
-use super::group;
-use crate::address::Fields;
+use super::detail;
+use crate::address::{QUESTION, name_of};
+use crate::context::Context;
+use crate::forms;
 use crate::icons::icon;
-use crate::parts::{self, badge, counted_heading, glyph, hidden, key, toned};
-use crate::shell::Page;
-use crate::visit::{QUESTION, Visit};
+use crate::layout::Page;
+use crate::parts::{self, action_form, badge, counted_heading, glyph, key, toned};
+use crate::verb::Verb;
 
-const fn names(section: Section) -> (&'static str, &'static str) {
-    match section {
-        Section::Reports => ("reports", "Reports"),
-        Section::Groups => ("groups", "Groups"),
-        Section::Runs => ("runs", "Runs"),
-        Section::Todos => ("todos", "TODOs"),
-    }
-}
-
-/// The grouping that an address asks about, or that a form confirms.
-pub(crate) fn grouping(fields: &Fields) -> Option<Grouping> {
-    let to = match fields.text("ask") {
-        "move" => Destination::Group(fields.text("into").to_owned()),
-        "new" => Destination::New(fields.text("title").to_owned()),
-        "consolidate" => Destination::Consolidated,
-        _ => return None,
-    };
-    Some(Grouping { ids: fields.all("tick"), to })
-}
-
-pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
-    let query = &visit.here.query;
-    let client = visit.client;
-    let scope = &visit.scope;
-    let section = SECTIONS.into_iter().find(|it| names(*it).0 == query.text("section"));
-    let filter =
-        TriageFilter { section: section.unwrap_or(Section::Reports), show_all: query.has("all") };
-    let triage = Triage::load(client, scope, &filter, &visit.range(20))?;
+pub(crate) fn page(ctx: &Context<'_>, triage: &Triage, selected: Option<Result<Detail>>) -> Page {
+    let filter = ctx.here.triage_filter();
     let groups = &triage.section(Section::Groups).list;
     let main = html! {
         div.split.even {
@@ -50,14 +24,14 @@ pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
                 div.toolbar {
                     h1 { "Triage" }
                     nav.views aria-label="Sections" { @for section in &triage.sections {
-                        @let (name, title) = names(section.section);
-                        a href={ "#" (name) } {
-                            (title) " " span.count { (label::number(section.list.total)) }
+                        a href={ "#" (name_of(section.section)) } {
+                            (section.short_title) " "
+                            span.count { (label::number(section.list.total)) }
                         }
                     } }
                     div.actions {
                         form action="/triage" data-auto {
-                            (visit.here.carried(&["workspace", "id"]))
+                            (ctx.here.carried(&["workspace", "id"]))
                             label.check {
                                 input type="checkbox" name="all" checked[filter.show_all];
                                 "Show all"
@@ -65,32 +39,31 @@ pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
                             button.unscripted { "Apply" }
                         }
                         @if triage.can_decide && groups.total > 0 {
-                            (visit.act("run-all", "", html! { button { "Run all waiting" } }))
+                            @let button = html! { button { "Run all waiting" } };
+                            (action_form(ctx, Verb::RunAll, "", button))
                         }
                     }
                 }
                 div.scroll { div.sections {
-                    @for section in &triage.sections { (list(visit, section, &filter)) }
+                    @for section in &triage.sections { (list(ctx, section, &filter)) }
                 } }
             }
-            @match query.get("id").map(|id| GroupDetail::load(client, scope, id)) {
-                Some(Ok(detail)) => { (group::detail(visit, &detail)) }
-                Some(Err(error)) => { (parts::missing(visit, &error)) }
-                None => {}
-            }
+            (detail::pane(ctx, selected))
         }
         @if triage.can_decide {
-            @if let Some(grouping) = grouping(query) { (question(visit, &grouping)) }
-            (bar(visit, &groups.rows))
+            @if let Some(grouping) = forms::grouping(&ctx.here.query) {
+                (question(ctx, &grouping))
+            }
+            (bar(ctx, &groups.rows))
         }
     };
-    Ok(Page::new("Triage", main))
+    Page::new("Triage", main)
 }
 
-fn list(visit: &Visit<'_>, section: &TriageSection, filter: &TriageFilter) -> Markup {
-    let name = names(section.section).0;
-    let ticked = visit.here.query.all("tick");
-    let mut here = visit.settled().with("section", name);
+fn list(ctx: &Context<'_>, section: &TriageSection, filter: &TriageFilter) -> Markup {
+    let name = name_of(section.section);
+    let ticked = ctx.here.query.all("tick");
+    let mut here = ctx.here.without_forms().with("section", name);
     if section.section != filter.section {
         here = here.without(&["rows", "from"]);
     }
@@ -106,7 +79,7 @@ fn list(visit: &Visit<'_>, section: &TriageSection, filter: &TriageFilter) -> Ma
                                 checked[ticked.contains(&line.id)] aria-label={ "Tick " (line.id) };
                         }
                     }
-                    (row(visit, section.section, line, filter.show_all))
+                    (row(ctx, section.section, line, filter.show_all))
                 }
             } }
             (parts::more(&section.list, &here))
@@ -114,11 +87,11 @@ fn list(visit: &Visit<'_>, section: &TriageSection, filter: &TriageFilter) -> Ma
     }
 }
 
-fn row(visit: &Visit<'_>, section: Section, line: &TriageSummary, show_all: bool) -> Markup {
+fn row(ctx: &Context<'_>, section: Section, line: &TriageSummary, show_all: bool) -> Markup {
     let todo = line.todo.as_ref().filter(|_| section == Section::Todos);
-    let target = todo.map_or_else(|| visit.selecting(&line.id), |location| visit.link(location));
+    let target = todo.map_or_else(|| ctx.selecting(&line.id), |location| ctx.link(location));
     html! {
-        a.open href=(target) aria-current=[visit.is_selected(&line.id).then_some("true")] {
+        a.open href=(target) aria-current=[ctx.is_selected(&line.id).then_some("true")] {
             @if let Some(weight) = &line.weight { (glyph(weight)) }
             span.id { (line.id) }
             span.title { (line.title) }
@@ -130,18 +103,18 @@ fn row(visit: &Visit<'_>, section: Section, line: &TriageSummary, show_all: bool
                     (badge(&line.state))
                 }
                 @if let Some(due) = &line.due { (toned(due)) }
-                @if let Some(at) = line.at { (parts::moment(visit, at)) }
+                @if let Some(at) = line.at { (parts::moment(ctx, at)) }
             }
         }
     }
 }
 
 /// What can be done with the ticked rows. The style shows it once there are some.
-fn bar(visit: &Visit<'_>, groups: &[TriageSummary]) -> Markup {
-    let query = &visit.here.query;
+fn bar(ctx: &Context<'_>, groups: &[TriageSummary]) -> Markup {
+    let query = &ctx.here.query;
     html! {
-        form.bar #ticks action=(visit.settled()) aria-label="Ticked rows" data-replace {
-            (visit.here.carried(&["workspace", "id", "all", "section", "rows", "from"]))
+        form.bar #ticks action=(ctx.here.without_forms()) aria-label="Ticked rows" data-replace {
+            (ctx.here.carried(&["workspace", "id", "all", "section", "rows", "from"]))
             strong #ticked role="status" data-own {}
             button.primary name="ask" value="consolidate" { "Consolidate" }
             span.joined {
@@ -158,8 +131,8 @@ fn bar(visit: &Visit<'_>, groups: &[TriageSummary]) -> Markup {
                     aria-label="Title of the new group" autocomplete="off";
                 button name="ask" value="new" { "New group" }
             }
-            button name="do" value="run" formmethod="post" { "Run" }
-            button #dismiss name="do" value="dismiss" formmethod="post" { "Dismiss" }
+            button name="do" value=(Verb::Run) formmethod="post" { "Run" }
+            button #dismiss name="do" value=(Verb::Dismiss) formmethod="post" { "Dismiss" }
             button #untick.bare.scripted type="button" aria-label="Clear the ticks"
                 title="Clear the ticks (Esc)" {
                 (icon("close"))
@@ -169,11 +142,11 @@ fn bar(visit: &Visit<'_>, groups: &[TriageSummary]) -> Markup {
 }
 
 /// How many reports would move, asked before any does.
-fn question(visit: &Visit<'_>, grouping: &Grouping) -> Markup {
-    let preview = grouping.preview(visit.client, &visit.scope);
+fn question(ctx: &Context<'_>, grouping: &Grouping) -> Markup {
+    let preview = grouping.preview(ctx.client, &ctx.scope);
     html! {
-        form.bar #question method="post" action=(visit.settled()) aria-labelledby="asked" {
-            (hidden("do", "group")) (visit.here.carried(&QUESTION))
+        form.bar #question method="post" action=(ctx.here.without_forms()) aria-labelledby="asked" {
+            (Verb::Group.field()) (ctx.here.carried(&QUESTION))
             @match &preview {
                 Ok(preview) => {
                     div #asked {
@@ -187,7 +160,7 @@ fn question(visit: &Visit<'_>, grouping: &Grouping) -> Markup {
                 }
                 Err(error) => { div #asked { (parts::problem(error)) } }
             }
-            a.button href=(visit.here.without(&["ask"])) data-replace data-key="Escape" {
+            a.button href=(ctx.here.without(&["ask"])) data-replace data-key="Escape" {
                 "Cancel" (key("Esc"))
             }
         }

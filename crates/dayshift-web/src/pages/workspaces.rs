@@ -2,21 +2,21 @@
 
 use dayshift_api::{Client, Error, Result};
 use dayshift_views::Picker;
+use http::StatusCode;
 use maud::{Markup, html};
 
 use crate::address::Address;
+use crate::context::Context;
 use crate::icons::icon;
+use crate::layout::{Layout, Page, refuse, tab_of};
 use crate::parts::{nothing, problem};
-use crate::route::refuse;
-use crate::shell::{Frame, Page, tab_of};
-use crate::visit::Visit;
-use crate::{Host, Request, Response};
+use crate::{Host, Request, Response, request};
 
 const TITLE: &str = "Workspaces";
 
-pub(crate) fn page(visit: &Visit<'_>) -> Result<Page> {
-    let picker = Picker::load(visit.client, Some(&visit.scope.workspace))?;
-    Ok(Page::new(TITLE, list(picker, &visit.here, None)))
+pub(crate) fn page(ctx: &Context<'_>) -> Result<Page> {
+    let picker = Picker::load(ctx.client, Some(&ctx.scope.workspace))?;
+    Ok(Page::new(TITLE, list(picker, &ctx.here, None)))
 }
 
 /// What a person gets who has no role in the workspace: those in which they have one.
@@ -30,11 +30,11 @@ pub(crate) fn instead(
         Ok(picker) => picker,
         Err(error) => return refuse(request, host, &error),
     };
-    let here = Address::parse(&request.target);
+    let here = request::address(request);
     let was_asked_for = here.query.has("workspace") && here.path != "/workspaces";
-    let refusal = Some(refusal).filter(|_| was_asked_for || request.form.is_some());
-    let status = if refusal.is_some() { 403 } else { 200 };
-    Frame::outside(request, host)
+    let refusal = (was_asked_for || request::has_form(request)).then_some(refusal);
+    let status = if refusal.is_some() { StatusCode::FORBIDDEN } else { StatusCode::OK };
+    Layout::outside(request, host)
         .around(Page { status, ..Page::new(TITLE, list(picker, &here, refusal)) })
 }
 

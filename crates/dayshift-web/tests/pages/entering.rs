@@ -1,8 +1,8 @@
 use dayshift_api::{Code, Role};
-use dayshift_web::{PATHS, Request, asset};
+use dayshift_web::{PATHS, asset};
 use serde_json::json;
 
-use crate::support::{Site, form, person};
+use crate::support::{Site, form, get, person};
 
 #[test]
 fn an_address_with_no_workspace_leads_to_one_that_has_it() {
@@ -13,7 +13,7 @@ fn an_address_with_no_workspace_leads_to_one_that_has_it() {
         ("/todos?id=T-1", "/todos?id=T-1&workspace=shop"),
         ("/triage?workspace=", "/triage?workspace=shop"),
     ] {
-        assert_eq!(site.send(Request::get(asked)).is(303).header("location"), location);
+        assert_eq!(site.send(get(asked)).is(303).header("location"), location);
     }
 }
 
@@ -21,7 +21,7 @@ fn an_address_with_no_workspace_leads_to_one_that_has_it() {
 fn a_repositorys_workspace_is_made_by_its_folder_and_addressed_by_its_name() {
     let mut site = Site::new();
     site.host.workspace = "/src/App".into();
-    let first_page = |site: &Site| site.send(Request::get("/")).header("location").to_owned();
+    let first_page = |site: &Site| site.send(get("/")).header("location").to_owned();
     assert_eq!(first_page(&site), "/overview?workspace=App");
     site.post("/todos?workspace=other", &[("do", "create"), ("title", "Elsewhere")]).is(200);
     site.post("/todos?workspace=app", &[("do", "create"), ("title", "Here")]).is(200);
@@ -44,7 +44,7 @@ fn a_person_with_no_role_here_is_shown_where_they_have_one() {
     for default in ["shop", "/src/shop"] {
         site.host.workspace = default.into();
         let reader = site.seen_by(person().with_role_in("docs", Role::Viewer));
-        let first = reader.send(Request::get("/triage"));
+        let first = reader.send(get("/triage"));
         first.is(200).shows(&["Choose a workspace", "docs 1 open", "!shop", "!role=\"alert\""]);
         assert_eq!(first.link("docs"), "/triage?workspace=docs");
         reader.get("/todos?id=T-1").is(403).shows(&["role=\"alert\"", "docs", "!Secret plan"]);
@@ -53,7 +53,7 @@ fn a_person_with_no_role_here_is_shown_where_they_have_one() {
         reader.send(form("/todos", &[("do", "complete"), ("item", "T-1")])).is(403);
     }
     let stranger = site.seen_by(person());
-    stranger.send(Request::get("/")).shows(&["no role in any workspace"]);
+    stranger.send(get("/")).shows(&["no role in any workspace"]);
     stranger.breaking("workspace_list", Code::Unavailable).get("/").is(503);
 }
 
@@ -87,7 +87,7 @@ fn the_frame_tells_of_its_host() {
 #[test]
 fn trouble_is_a_page_that_names_its_cause() {
     let site = Site::new();
-    site.send(Request::get("/nowhere")).is(404).shows(&["no page at this address", "id=\"back\""]);
+    site.send(get("/nowhere")).is(404).shows(&["no page at this address", "id=\"back\""]);
     for (operation, code, page, title) in [
         ("whoami", Code::Unauthorized, "/todos", "Signed out"),
         ("workspace_get", Code::Unavailable, "/todos", "Not available just now"),
@@ -119,17 +119,19 @@ fn trouble_is_a_page_that_names_its_cause() {
 #[test]
 fn assets_are_kept_for_good_only_under_their_hash() {
     let page = Site::new().get("/overview");
-    let named = page.0.body.split('"').filter(|it| it.starts_with("/assets/") && it.contains('.'));
+    let named =
+        page.0.body().split('"').filter(|it| it.starts_with("/assets/") && it.contains('.'));
     let files = Vec::from_iter(named.map(asset));
     assert!(files.len() > 10);
-    let says =
-        |file: &dayshift_web::Response, words| file.headers.iter().any(|it| it.1.contains(words));
-    assert!(files.iter().all(|file| file.status == 200 && says(file, "immutable")));
+    let says = |file: &dayshift_web::Response, words| {
+        file.headers()["cache-control"].to_str().unwrap().contains(words)
+    };
+    assert!(files.iter().all(|file| file.status() == 200 && says(file, "immutable")));
     assert!(
         says(&asset("/assets/app.css"), "no-cache")
             && says(&asset("/assets/0/main.js"), "no-cache")
     );
-    assert_eq!(asset("/assets/../Cargo.toml").status, 404);
+    assert_eq!(asset("/assets/../Cargo.toml").status(), 404);
 }
 
 #[test]

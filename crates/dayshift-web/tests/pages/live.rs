@@ -1,12 +1,12 @@
 use dayshift_api::{Cancellation, Code};
-use dayshift_web::{Request, follow};
+use dayshift_web::follow;
 use serde_json::json;
 
-use crate::support::{Site, person};
+use crate::support::{Site, get, person};
 
 /// The stream's first `count` pieces, or fewer if it ends.
 fn stream(site: &Site, query: &str, count: usize) -> Vec<String> {
-    let request = Request::get(format!("/live?{query}"));
+    let request = get(&format!("/live?{query}"));
     let mut pieces = Vec::new();
     follow(&request, &site.host, site, &Cancellation::default(), |piece| {
         pieces.push(piece);
@@ -19,7 +19,7 @@ fn stream(site: &Site, query: &str, count: usize) -> Vec<String> {
 fn a_stream_resumes_after_its_pages_cursor() {
     let site = Site::new();
     site.add("Pack", json!({}));
-    let page = site.get("/todos").0.body;
+    let page = site.get("/todos").0.into_body();
     let cursor = page.split("data-cursor=\"").nth(1).unwrap().split('"').next().unwrap();
     let query = format!("workspace=shop&after={cursor}");
     assert_eq!(

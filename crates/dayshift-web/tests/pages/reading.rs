@@ -92,7 +92,7 @@ fn requirements_are_a_list_a_matrix_and_files() {
         let file = site.get(&page.link(link));
         let disposition = format!("attachment; filename=\"shop-requirements-{name}\"");
         assert_eq!(file.is(200).header("content-disposition"), disposition);
-        assert!(file.0.body.starts_with(start) && file.0.body.contains("Log in"));
+        assert!(file.0.body().starts_with(start) && file.0.body().contains("Log in"));
     }
     site.get("/requirements/download?document=poem").is(400).shows(&["no such document"]);
 }

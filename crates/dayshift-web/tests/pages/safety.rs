@@ -75,11 +75,11 @@ impl crate::support::Page {
     #[track_caller]
     fn shows_no_element(&self) {
         assert!(
-            !self.0.body.contains("<x-evil") && !self.0.body.contains("\"'>"),
+            !self.0.body().contains("<x-evil") && !self.0.body().contains("\"'>"),
             "{}",
-            self.0.body
+            self.0.body()
         );
-        assert!(self.0.headers.iter().all(|header| !header.1.contains('<')));
+        assert!(self.0.headers().values().all(|value| !value.as_bytes().contains(&b'<')));
     }
 }
 
@@ -118,7 +118,8 @@ fn a_form_is_taken_only_from_our_own_pages() {
         let count = || site.api("todo_list", json!({}))["total"].as_u64().unwrap();
         let mut request = form("/todos?workspace=shop", &[("do", "create"), ("title", "Sent")]);
         let all = headers.iter().chain(&[("host", "work:7")]);
-        request.headers = all.map(|(name, value)| (*name, (*value).to_owned())).collect();
+        *request.headers_mut() =
+            all.map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
         let before = count();
         site.send(request).is(if is_taken { 303 } else { 403 });
         assert_eq!(count() - before, u64::from(is_taken), "{headers:?}");

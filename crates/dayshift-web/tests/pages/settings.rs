@@ -77,7 +77,7 @@ fn a_tokens_secret_is_shown_once_and_is_in_no_address() {
     let fields =
         [("do", "create-token"), ("name", "nightly"), ("role", "admin"), ("expires", "in 2 days")];
     let made = site.send(form("/settings?workspace=shop", &fields));
-    assert_eq!(made.is(200).0.body.matches("dsk_").count(), 1);
+    assert_eq!(made.is(200).0.body().matches("dsk_").count(), 1);
     let secret = made.text().split(' ').find(|word| word.starts_with("dsk_")).unwrap().to_owned();
     site.get("/settings").shows(&["K-1 nightly", "never used · expires Friday 6 March", "!dsk_"]);
 

@@ -1,5 +1,7 @@
 //! As much of a browser as forms need.
 
+use std::sync::{Arc, Mutex};
+
 use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Result, Role};
 use dayshift_web::{Host, Request, Response, respond};
 use dayshift_work::Caller;
@@ -14,11 +16,14 @@ pub struct Site {
     caller: Caller,
     /// An operation that is refused, and with what.
     broken: Option<(&'static str, Code)>,
+    /// The operations that have been called.
+    pub calls: Arc<Mutex<Vec<&'static str>>>,
 }
 
 impl Client for Site {
     fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
         let name = invocation.name();
+        self.calls.lock().unwrap().push(name);
         match self.broken {
             Some((broken, code)) if broken == name => Err(Error::new(code, "It broke")),
             _ => self.shop.client(self.caller.clone()).invoke(invocation, until),
@@ -28,7 +33,13 @@ impl Client for Site {
 
 impl Site {
     pub fn new() -> Self {
-        Self { host: Host::new("shop"), shop: Shop::new(), caller: Caller::local(), broken: None }
+        Self {
+            host: Host::new("shop"),
+            shop: Shop::new(),
+            caller: Caller::local(),
+            broken: None,
+            calls: Arc::default(),
+        }
     }
 
     pub fn seen_by(&self, caller: Caller) -> Self {
@@ -54,20 +65,19 @@ impl Site {
         self.api("todo_create", fields);
     }
 
-    pub fn send(&self, mut request: Request) -> Page {
-        request.now = self.shop.clock.now();
-        Page(respond(&request, &self.host, self))
+    pub fn send(&self, request: Request) -> Page {
+        Page(respond(&request, &self.host, self, self.shop.clock.now()))
     }
 
     /// A page of the workspace `shop`.
     pub fn get(&self, target: &str) -> Page {
-        self.send(Request::get(in_shop(target)))
+        self.send(get(&in_shop(target)))
     }
 
     /// Sends a form as the script does.
     pub fn post(&self, target: &str, fields: &[(&str, &str)]) -> Page {
         let mut request = form(&in_shop(target), fields);
-        request.headers.push(("x-dayshift-script", "1".into()));
+        request.headers_mut().insert("x-dayshift-script", "1".parse().unwrap());
         self.send(request)
     }
 
@@ -75,7 +85,7 @@ impl Site {
     #[track_caller]
     pub fn submit(&self, page: &Page, action: &str, typed: &[(&str, &str)]) -> Page {
         let marker = format!(r#"name="do" value="{action}""#);
-        let mut forms = page.0.body.split("<form").map(|it| it.split("</form>").next().unwrap());
+        let mut forms = page.0.body().split("<form").map(|it| it.split("</form>").next().unwrap());
         let form = forms.find(|form| form.contains(&marker)).expect(action);
         let hidden = form.split(r#"<input type="hidden""#).skip(1);
         let hidden =
@@ -106,10 +116,12 @@ pub fn encoded(fields: &[(&str, &str)]) -> String {
 
 /// A form from one of our pages, with no script.
 pub fn form(target: &str, fields: &[(&str, &str)]) -> Request {
-    let mut request = Request::get(target);
-    request.form = Some(encoded(fields).into());
-    request.headers.push(("sec-fetch-site", "same-origin".into()));
-    request
+    let request = http::Request::post(target).header("sec-fetch-site", "same-origin");
+    request.body(encoded(fields).into()).unwrap()
+}
+
+pub fn get(target: &str) -> Request {
+    http::Request::get(target).body(Vec::new()).unwrap()
 }
 
 fn unescaped(text: &str) -> String {
@@ -124,30 +136,31 @@ pub struct Page(pub Response);
 
 impl Page {
     pub fn header(&self, name: &str) -> &str {
-        &self.0.headers.iter().find(|header| header.0 == name).unwrap().1
+        self.0.headers()[name].to_str().unwrap()
     }
 
     pub fn address(&self) -> String {
-        attribute(&self.0.body, "data-address")
+        attribute(self.0.body(), "data-address")
     }
 
     /// Where the first link with these words leads.
     #[track_caller]
     pub fn link(&self, words: &str) -> String {
-        let mut links = self.0.body.split("<a").skip(1).map(|it| it.split("</a>").next().unwrap());
+        let mut links =
+            self.0.body().split("<a").skip(1).map(|it| it.split("</a>").next().unwrap());
         attribute(links.find(|link| link.contains(words)).expect(words), "href")
     }
 
     /// Its words, with a space for each tag and without the dialogs.
     pub fn text(&self) -> String {
-        let body = self.0.body.split("<dialog").next().unwrap();
+        let body = self.0.body().split("<dialog").next().unwrap();
         let pieces = body.split('<').map(|piece| piece.split_once('>').map_or(piece, |it| it.1));
         unescaped(&Vec::from_iter(pieces.flat_map(str::split_whitespace)).join(" "))
     }
 
     #[track_caller]
     pub fn is(&self, status: u16) -> &Self {
-        assert_eq!(self.0.status, status, "{}", self.text());
+        assert_eq!(self.0.status(), status, "{}", self.text());
         self
     }
 
@@ -157,7 +170,7 @@ impl Page {
         let text = self.text();
         for expected in expected {
             let words = expected.trim_start_matches('!');
-            let is_there = text.contains(words) || self.0.body.contains(words);
+            let is_there = text.contains(words) || self.0.body().contains(words);
             assert_eq!(is_there, words == *expected, "{expected} in: {text}");
         }
         self

@@ -1,4 +1,4 @@
-use dayshift_api::{Code, Role};
+use dayshift_api::{Client, Code, Role};
 use serde_json::json;
 
 use crate::support::{Site, form};
@@ -35,7 +35,7 @@ fn the_list_starts_with_what_is_open_and_its_filters_are_its_address() {
         ("agent=bot&id=T-5", "4 5"),
         ("only=odd&priority=odd&rows=odd", "1 2 3 4"),
     ] {
-        let page = site.get(&format!("/todos?{query}")).0.body;
+        let page = site.get(&format!("/todos?{query}")).0.into_body();
         let mut rows = Vec::from_iter(page.split("id=\"row-T-").skip(1).map(|it| &it[..1]));
         rows.sort_unstable();
         assert_eq!(rows.join(" "), expected, "{query}");
@@ -66,7 +66,7 @@ fn the_board_and_the_graph_lead_to_the_detail() {
     site.get(&board.link("Plan")).shows(&["Done 1", "What was done It is planned"]);
     let graph = site.get(&site.get("/todos?id=T-2").link("around="));
     graph.shows(&["Ship, blocked, depends on T-1, T-2", "too long…", "!There are more"]);
-    assert_eq!(graph.0.body.matches("marker-end").count(), 3);
+    assert_eq!(graph.0.body().matches("marker-end").count(), 3);
     site.get("/todos/graph?around=T-3&id=T-3").shows(&["Around T-3", "Depends on T-1 Design"]);
     for _ in 0..60 {
         site.add("Waits", json!({"depends_on": ["T-1"]}));
@@ -118,6 +118,43 @@ fn with_no_script_a_form_redirects_unless_there_is_more_to_show() {
     site.send(form("/todos?workspace=shop", &assumed))
         .is(200)
         .shows(&["Added T-7", "class=\"note\""]);
+}
+
+#[test]
+fn a_form_loads_its_page_once_and_not_at_all_for_a_redirect() {
+    let site = Site::new();
+    site.add("Pack", json!({}));
+    let calls = || std::mem::take(&mut *site.calls.lock().unwrap()).join(" ");
+    let fields = [("do", "comment"), ("item", "T-1"), ("text", "Soon")];
+    calls();
+    site.post("/todos?id=T-1", &fields).is(200);
+    assert_eq!(calls(), "todo_update workspace_get whoami events_wait todo_list todo_get");
+    site.send(form("/todos?workspace=shop&id=T-1", &fields)).is(303);
+    assert_eq!(calls(), "todo_update");
+}
+
+#[test]
+fn a_change_is_reported_even_if_no_page_can_be_loaded() {
+    let away = queue().breaking("workspace_get", Code::Unavailable);
+    let page = away.post("/todos", &[("do", "complete"), ("item", "T-1")]);
+    page.is(503).shows(&["Completed T-1", "It broke", "data-sent=\"done\""]);
+}
+
+#[test]
+fn cancelling_a_claimed_todo_comes_with_a_warning() {
+    let site = queue();
+    site.get("/todos?id=T-1").shows(&["Cancel it", "!will lose it"]);
+    let page = site.get("/todos?id=T-4");
+    page.shows(&["is working on it, and will lose it. Cancel T-4?", "!value=\"delete\""]);
+    site.submit(&page, "cancel", &[]).is(200).shows(&["Cancelled T-4"]);
+}
+
+#[test]
+fn a_bad_priority_is_refused_in_the_words_of_the_service() {
+    let site = Site::new();
+    let refusal = site.call("todo_create", json!({"title": "A", "priority": "soon"})).unwrap_err();
+    let page = site.post("/todos", &[("do", "create"), ("title", "A"), ("priority", "soon")]);
+    page.is(400).shows(&[&refusal.message]);
 }
 
 #[test]

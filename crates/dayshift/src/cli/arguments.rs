@@ -25,7 +25,7 @@ pub(super) fn read(entry: &Entry, flags: &ArgMatches) -> Result<Value> {
         let is_flag = by_flag.is_some();
         let Some(values) = by_flag.or_else(|| given(&positional_id(name))) else { continue };
         let is_unquoted = entry.spec.unquoted && entry.spec.positional.last() == Some(&&**name);
-        let value = match <[_; 1]>::try_from(Vec::from_iter(values.cloned())) {
+        let value = match <[_; 1]>::try_from(values.cloned().collect::<Vec<_>>()) {
             Ok([first]) if is_unquoted && !is_flag => {
                 with_more_words(entry, first, name, flags)?.into()
             }
@@ -69,14 +69,20 @@ pub(super) fn long_texts(input: &Value) -> impl Iterator<Item = (&String, u64)> 
 fn with_more_words(entry: &Entry, first: String, name: &str, flags: &ArgMatches) -> Result<String> {
     let start = flags.index_of(&positional_id(name)).unwrap_or_default();
     let words = flags.get_many::<String>(MORE_WORDS).into_iter().flatten();
-    let places = flags.indices_of(MORE_WORDS).into_iter().flatten();
-    words.zip(places).zip(start + 1..).try_fold(first, |text, ((word, place), expected)| {
-        if place == expected || entry.is_time() {
-            return Ok(text + " " + word);
+    let indices = flags.indices_of(MORE_WORDS).into_iter().flatten();
+    let mut text = first;
+    for ((word, index), expected) in words.zip(indices).zip(start + 1..) {
+        if index != expected && !entry.is_time() {
+            return Err(Error::new(
+                Code::InvalidArgument,
+                format!("The word {word:?} belongs to nothing"),
+            )
+            .with_hint("Put quotes around a flag's value that has several words"));
         }
-        Err(Error::new(Code::InvalidArgument, format!("The word {word:?} belongs to nothing"))
-            .with_hint("Put quotes around a flag's value that has several words"))
-    })
+        text.push(' ');
+        text.push_str(word);
+    }
+    Ok(text)
 }
 
 /// Standard input, in UTF-8 or in what its byte order mark says, without its last line breaks.

@@ -89,12 +89,13 @@ pub(super) fn define(entry: &Entry) -> Command {
         {
             flag = flag.alias(hyphenated(singular));
         }
-        command = command.arg(match entry.spec.positional.contains(&name.as_str()) {
-            true => flag.conflicts_with(positional_id(name)).hide(true),
-            false => flag.required(is_required(&input, name)),
+        command = command.arg(if entry.spec.positional.contains(&name.as_str()) {
+            flag.conflicts_with(positional_id(name)).hide(true)
+        } else {
+            flag.required(is_required(&input, name))
         });
     }
-    let long_texts = Vec::from_iter(arguments::long_texts(&input).map(|(name, _)| name.clone()));
+    let long_texts: Vec<_> = arguments::long_texts(&input).map(|(name, _)| name.clone()).collect();
     if !long_texts.is_empty() {
         let stdin = Arg::new(arguments::STDIN).long(arguments::STDIN).value_name("ARGUMENT");
         let stdin = stdin.help("Read this argument's text from standard input");

@@ -46,10 +46,17 @@ pub(super) fn parse(arguments: Vec<OsString>) -> Result<ArgMatches, clap::Error>
         group.iter().chain([&name]).all(|word| typed.contains(word))
     });
     let arguments = join_booleans(arguments, &lean);
-    let parsed = lean.try_get_matches_from(&arguments);
-    parsed
-        .or_else(|_| whole().try_get_matches_from(&arguments))
-        .or_else(|error| with_tool_name_split(arguments, &error).map_or(Err(error), parse))
+    if let Ok(flags) = lean.try_get_matches_from(&arguments) {
+        return Ok(flags);
+    }
+    let error = match whole().try_get_matches_from(&arguments) {
+        Ok(flags) => return Ok(flags),
+        Err(error) => error,
+    };
+    match with_tool_name_split(arguments, &error) {
+        Some(arguments) => parse(arguments),
+        None => Err(error),
+    }
 }
 
 /// Makes `todo_list` into `todo list`, if that is the unknown command in `error`.
@@ -87,7 +94,7 @@ fn with_operations(wanted: impl Fn(&Entry) -> bool) -> Command {
 }
 
 fn described(group: Command) -> Command {
-    let verbs = || Vec::from_iter(group.get_subcommands().map(Command::get_name)).join(", ");
+    let verbs = || group.get_subcommands().map(Command::get_name).collect::<Vec<_>>().join(", ");
     let known = GROUPS.iter().find(|(name, _)| *name == group.get_name());
     let about = known.map_or_else(verbs, |(_, about)| (*about).to_owned());
     group.about(about)

@@ -191,5 +191,5 @@ fn note(note: &Value) -> String {
 }
 
 pub(super) fn todos(count: u64) -> String {
-    format!("{count} TODO{}", if count == 1 { "" } else { "s" })
+    dayshift_views::label::counted_plainly(count, "TODO")
 }

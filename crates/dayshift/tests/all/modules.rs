@@ -11,14 +11,8 @@ use crate::architecture::{crates, product_code};
 type Imports = BTreeMap<String, BTreeMap<String, String>>;
 
 /// Crates that still have a cycle.
-const PENDING: &[&str] = &[
-    "dayshift",
-    "dayshift-remote",
-    "dayshift-time",
-    "dayshift-timetools",
-    "dayshift-web",
-    "dayshift-work",
-];
+const PENDING: &[&str] =
+    &["dayshift", "dayshift-remote", "dayshift-time", "dayshift-timetools", "dayshift-work"];
 
 /// The module of what the crate's root file defines itself.
 const ROOT: &str = "(root)";

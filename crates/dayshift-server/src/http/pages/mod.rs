@@ -5,15 +5,17 @@ mod server;
 
 use std::convert::Infallible;
 
+use axum::Router;
 use axum::body::Body;
 use axum::extract::Request;
-use axum::http::{HeaderValue, Method, StatusCode, Uri};
+use axum::handler::Handler;
+use axum::http::{Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::{Router, handler::Handler};
 use dayshift_api::{Cancellation, Client, Code, Error, Result};
 use dayshift_web::{self as web, Host};
 use futures_util::stream;
+use jiff::Timestamp;
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
 
 pub use loopback::LoopbackPages;
@@ -45,7 +47,7 @@ trait Visitor: Send + Sync + 'static {
 pub(super) fn routes<T: 'static, S: Clone + Send + Sync + 'static>(
     visit: impl Handler<T, S>,
 ) -> Router<S> {
-    let asset = async |uri: Uri| sendable(web::asset(uri.path()));
+    let asset = async |uri: Uri| web::asset(uri.path());
     let router = Router::new()
         .route("/assets/{*file}", get(asset))
         .route(web::LIVE_PATH, get(visit.clone()));
@@ -57,27 +59,27 @@ pub(super) fn routes<T: 'static, S: Clone + Send + Sync + 'static>(
 async fn answer(visitor: impl Visitor, request: Request) -> Response {
     let (head, body) = request.into_parts();
     let host = visitor.host();
-    let mut request = web::Request::get(head.uri.path_and_query().map_or("/", |it| it.as_str()));
-    let header =
-        |name: &&'static str| Some((*name, head.headers.get(*name)?.to_str().ok()?.to_owned()));
-    request.headers = web::Request::HEADERS.iter().filter_map(header).collect();
-    if head.uri.path() == web::LIVE_PATH {
+    let mut request = web::Request::from_parts(head, Vec::new());
+    if request.uri().path() == web::LIVE_PATH {
         return follow(visitor, request, host).into_response();
     }
-    if head.method == Method::POST {
+    let has_form = request.method() == Method::POST;
+    if has_form {
         let Ok(Ok(form)) = read_body(body).await else {
             let error = Error::new(Code::LimitExceeded, "That is too long, or did not all arrive");
             return Refusal(StatusCode::PAYLOAD_TOO_LARGE, error).into_response();
         };
-        request.form = Some(form);
+        *request.body_mut() = form;
     }
     let asked = request.clone();
     let at = host.clone();
     let page =
-        visitor.run(request.form.is_some(), move |client, _| web::respond(&asked, &at, client));
+        visitor.run(has_form, move |client, _| web::respond(&asked, &at, client, Timestamp::now()));
     match page.await {
-        Ok(page) => sendable(page),
-        Err(error) => reply::retry_after(sendable(web::refuse(&request, &host, &error)), &error),
+        Ok(page) => page.into_response(),
+        Err(error) => {
+            reply::retry_after(web::refuse(&request, &host, &error).into_response(), &error)
+        }
     }
 }
 
@@ -104,15 +106,4 @@ fn follow(visitor: impl Visitor, request: web::Request, host: Host) -> Result<Re
         ("x-accel-buffering", "no"),
     ];
     Ok((headers, Body::from_stream(pieces)).into_response())
-}
-
-fn sendable(page: web::Response) -> Response {
-    let status = StatusCode::from_u16(page.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-    let mut response = (status, Body::from(page.body)).into_response();
-    for (name, value) in page.headers {
-        response
-            .headers_mut()
-            .insert(name, value.try_into().unwrap_or(HeaderValue::from_static("")));
-    }
-    response
 }

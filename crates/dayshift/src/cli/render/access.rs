@@ -2,11 +2,11 @@
 
 use dayshift_api::access::{Member, NewToken, Removal, Token};
 use dayshift_api::work::Page;
+use dayshift_views::terse::{due, moment};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::table::{headed, paged};
-use super::work::{due, moment};
 
 pub(super) fn members(result: &Value) -> Option<String> {
     let page = Page::<Member>::deserialize(result).ok()?;

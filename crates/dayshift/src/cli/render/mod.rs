@@ -81,7 +81,7 @@ pub(crate) fn print(operation: &str, answer: &Answer, flags: &ArgMatches) -> Res
         return terminal::print(&answer.json);
     }
     let mut result: Value = serde_json::from_str(&answer.json).unwrap_or_default();
-    make_inert(&mut result);
+    escape_strings(&mut result);
     let own = renderer(operation).and_then(|render| render(&result));
     let warnings = result.get_mut("warnings").map(Value::take).unwrap_or_default();
     let bare = || answer.text.as_deref().map(|text| terminal::escape_controls(text).into_owned());
@@ -92,11 +92,11 @@ pub(crate) fn print(operation: &str, answer: &Answer, flags: &ArgMatches) -> Res
     Ok(())
 }
 
-fn make_inert(value: &mut Value) {
+fn escape_strings(value: &mut Value) {
     match value {
         Value::String(text) => *text = terminal::escape_controls(text).into_owned(),
-        Value::Array(items) => items.iter_mut().for_each(make_inert),
-        Value::Object(fields) => fields.values_mut().for_each(make_inert),
+        Value::Array(items) => items.iter_mut().for_each(escape_strings),
+        Value::Object(fields) => fields.values_mut().for_each(escape_strings),
         _ => {}
     }
 }

@@ -1,7 +1,8 @@
 //! Requirements as people read them.
 
-use dayshift_api::requirement::{Gap, Imported, Requirement, RequirementRow};
+use dayshift_api::requirement::{Imported, Requirement, RequirementRow};
 use dayshift_api::work::Page;
+use dayshift_views::terse::gaps;
 use serde_json::{Value, json};
 
 use super::fields;
@@ -22,11 +23,11 @@ pub(super) fn one(result: &Value) -> Option<String> {
     }));
     let criteria = it.acceptance_criteria.iter().zip(1..).map(|(criterion, number)| {
         let evidence = criterion.evidence.iter().map(|evidence| format!("\nevidence: {evidence}"));
-        let text = String::from_iter([criterion.text.clone()].into_iter().chain(evidence));
+        let text: String = [criterion.text.clone()].into_iter().chain(evidence).collect();
         let tick = if criterion.met { 'x' } else { ' ' };
         format!("{number:>2}. [{tick}] {}", text.replace('\n', "\n        "))
     });
-    let criteria = Vec::from_iter(criteria).join("\n");
+    let criteria = criteria.collect::<Vec<_>>().join("\n");
     let mut blocks = vec![format!("{}  {}\n{facts}", it.id, it.title), it.body, criteria];
     blocks.retain(|block| !block.is_empty());
     Some(blocks.join("\n\n"))
@@ -37,9 +38,10 @@ pub(super) fn list(result: &Value) -> Option<String> {
     let row = |it: &RequirementRow| {
         vec![it.id.clone(), it.kind.to_string(), gaps(&it.gaps), it.title.clone()]
     };
-    let rows = match page.items.iter().any(|it| it.body.is_some()) {
-        true => Vec::from_iter(result["items"].as_array()?.iter().map(fields)).join("\n\n"),
-        false => headed("ID KIND GAPS TITLE", page.items.iter().map(row)),
+    let rows = if page.items.iter().any(|it| it.body.is_some()) {
+        result["items"].as_array()?.iter().map(fields).collect::<Vec<_>>().join("\n\n")
+    } else {
+        headed("ID KIND GAPS TITLE", page.items.iter().map(row))
     };
     Some(paged(&page, rows, "No requirements"))
 }
@@ -49,17 +51,14 @@ pub(super) fn imported(result: &Value) -> Option<String> {
     let counted = |name: &str, ids: &[String]| {
         let shown = ids.iter().take(MAX_IDS_SHOWN).map(String::as_str);
         let shown = shown.chain((ids.len() > MAX_IDS_SHOWN).then_some("…"));
-        vec![name.to_owned(), ids.len().to_string(), Vec::from_iter(shown).join(", ")]
+        vec![name.to_owned(), ids.len().to_string(), shown.collect::<Vec<_>>().join(", ")]
     };
     let mut rows = vec![counted("created", &it.created), counted("updated", &it.updated)];
     rows.push(vec!["unchanged".to_owned(), it.unchanged.to_string()]);
-    rows.extend((!it.outdated.is_empty()).then(|| counted("outdated", &it.outdated)));
+    if !it.outdated.is_empty() {
+        rows.push(counted("outdated", &it.outdated));
+    }
     rows.push(vec!["links added".to_owned(), it.links_added.to_string()]);
     let left_out = it.left_out.iter().map(|note| format!("\nleft out: {note}"));
     Some([table(rows)].into_iter().chain(left_out).collect())
-}
-
-fn gaps(gaps: &[Gap]) -> String {
-    let words = gaps.iter().map(|gap| json!(gap).as_str().unwrap_or_default().replace('_', " "));
-    if gaps.is_empty() { "none".to_owned() } else { Vec::from_iter(words).join(", ") }
 }

@@ -1,6 +1,7 @@
 //! Reports, groups and runs.
 
 use dayshift_api::Due;
+use dayshift_views::{label, terse};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -41,7 +42,7 @@ fn paragraphs(parts: impl IntoIterator<Item = Option<String>>) -> Option<String>
 }
 
 fn reports(count: &Value) -> String {
-    format!("{count} report{}", if count == 1 { "" } else { "s" })
+    label::counted_plainly(count.as_u64().unwrap_or_default(), "report")
 }
 
 pub(super) fn filed(result: &Value) -> Option<String> {
@@ -56,7 +57,7 @@ pub(super) fn list(result: &Value) -> Option<String> {
     let mut items = result["items"].clone();
     for todo in items.as_array_mut()?.iter_mut().filter(|item| item["todo"] == item["id"]) {
         todo["todo"].take();
-        todo["due"] = super::work::due(Due::deserialize(&todo["due"]).ok(), false).into();
+        todo["due"] = terse::due(Due::deserialize(&todo["due"]).ok(), false).into();
     }
     let columns = [
         "id",

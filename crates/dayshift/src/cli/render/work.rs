@@ -1,10 +1,11 @@
 //! TODOs, events and workspaces.
 
+use dayshift_api::Moment;
 use dayshift_api::work::event_type::{TODO_CANCELLED, TODO_REVOKED};
 use dayshift_api::work::{
-    Claim, Comment, Completion, Event, Events, Graph, Page, Status, Todo, TodoRow, Workspace,
+    Claim, Comment, Completion, Event, Events, Graph, Page, Todo, TodoRow, Workspace,
 };
-use dayshift_api::{Due, Moment};
+use dayshift_views::terse::{self, due, moment};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -19,7 +20,7 @@ pub(super) fn list(result: &Value) -> Option<String> {
         vec![
             row.id.clone(),
             row.priority.to_string(),
-            standing(row),
+            terse::row_status(row),
             due,
             format!("{}{labels}", row.title),
         ]
@@ -35,19 +36,11 @@ pub(super) fn graph(result: &Value) -> Option<String> {
     }
     let row = |row: &TodoRow| {
         let links = graph.dependencies.iter().filter(|link| link.todo == row.id);
-        let needed = Vec::from_iter(links.map(|link| link.depends_on.as_str())).join(", ");
-        vec![row.id.clone(), standing(row), needed, row.title.clone()]
+        let needed = links.map(|link| link.depends_on.as_str()).collect::<Vec<_>>().join(", ");
+        vec![row.id.clone(), terse::row_status(row), needed, row.title.clone()]
     };
     let more = if graph.more { "\nThere are more. To see them, raise --limit" } else { "" };
     Some(headed("ID STATUS NEEDS TITLE", graph.todos.iter().map(row)) + more)
-}
-
-fn standing(row: &TodoRow) -> String {
-    match &row.claimed_by {
-        Some(agent) => format!("claimed by {agent}"),
-        None if row.blocked => "blocked".to_owned(),
-        None => row.status.to_string(),
-    }
 }
 
 /// A TODO in full.
@@ -121,19 +114,9 @@ fn whole(todo: &Todo) -> String {
 }
 
 fn facts(todo: &Todo, extra: Option<(&str, String)>) -> String {
-    let status = match (&todo.claimed_by, &todo.lease_expires) {
-        _ if todo.deleted_at.is_some() => {
-            format!("deleted; undo with: dayshift todo restore {}", todo.id)
-        }
-        (Some(agent), Some(until)) => format!("claimed by {agent} until {}", moment(*until)),
-        _ if todo.status == Status::Open && !todo.ready => {
-            format!("blocked by {}", todo.blocked_by.join(", "))
-        }
-        _ => todo.status.to_string(),
-    };
     let text = |value: &Option<String>| value.clone().unwrap_or_default();
     let facts = [
-        ("status", status),
+        ("status", terse::status(todo)),
         ("priority", todo.priority.to_string()),
         ("due", due(todo.due, todo.overdue)),
         ("repeat", text(&todo.repeat)),
@@ -198,21 +181,6 @@ fn clipped(text: &str) -> String {
 fn thread(comments: &[Comment]) -> String {
     let one = |it: &Comment| format!("{}  {}\n{}", moment(it.at), it.author, indented(&it.text));
     comments.iter().map(one).collect::<Vec<_>>().join("\n")
-}
-
-/// `2026-03-04 15:30`, on the workspace's clock.
-pub(super) fn moment(moment: Moment) -> String {
-    moment.datetime().strftime("%Y-%m-%d %H:%M").to_string()
-}
-
-/// A due date, with no time if it is a whole day.
-pub(super) fn due(due: Option<Due>, overdue: bool) -> String {
-    let Some(due) = due else { return String::new() };
-    let shown = match due.time() {
-        Some(time) => format!("{} {}", due.date(), time.strftime("%H:%M")),
-        None => due.date().to_string(),
-    };
-    if overdue { format!("{shown} overdue") } else { shown }
 }
 
 fn indented(text: &str) -> String {

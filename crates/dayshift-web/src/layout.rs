@@ -1,17 +1,19 @@
 //! What surrounds every page: Back, the workspace, the tabs, the status and the notices.
 
-use dayshift_api::Code;
 use dayshift_api::access::IdentityKind;
 use dayshift_api::work::TodoCreate;
+use dayshift_api::{Code, Error};
 use dayshift_views::{Tab, label};
+use http::StatusCode;
 use maud::{DOCTYPE, Markup, html};
 
 use crate::address::{Address, path_of};
 use crate::assets::{FOLDER, MODULES};
+use crate::context::Context;
+use crate::forms::{self, Submission, Success};
 use crate::icons::{self, icon};
 use crate::parts::{explained, hidden, key, warnings};
-use crate::visit::{Sent, Visit};
-use crate::{Host, Request, Response, actions};
+use crate::{Host, Request, Response, parts, request, response};
 
 const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
     (
@@ -60,22 +62,42 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
 /// The part of a document that differs from page to page.
 pub(crate) struct Page {
     pub(crate) title: String,
-    pub(crate) status: u16,
+    pub(crate) status: StatusCode,
     pub(crate) main: Markup,
 }
 
 impl Page {
     pub(crate) fn new(title: &str, main: Markup) -> Self {
-        Self { title: title.to_owned(), status: 200, main }
+        Self { title: title.to_owned(), status: StatusCode::OK, main }
+    }
+
+    pub(crate) fn of_error(error: &Error) -> Self {
+        let title = match error.code {
+            Code::NotFound => "Not found",
+            Code::Forbidden => "Not allowed",
+            Code::Unauthorized => "Signed out",
+            Code::Unavailable => "Not available just now",
+            _ => "That did not work",
+        };
+        Self {
+            status: response::status_of(error),
+            ..Self::new(title, parts::trouble(title, error))
+        }
     }
 }
 
-pub(crate) struct Frame<'a> {
+pub(crate) struct Layout<'a> {
     host: &'a Host,
     here: Address,
     /// None where no workspace could be entered.
-    visit: Option<&'a Visit<'a>>,
+    ctx: Option<&'a Context<'a>>,
+    submission: Option<&'a Submission>,
     cursor: Option<String>,
+}
+
+/// The page that says why a request got no further.
+pub fn refuse(request: &Request, host: &Host, error: &Error) -> Response {
+    Layout::outside(request, host).around(Page::of_error(error))
 }
 
 /// Each tab's title, path and the key that follows G.
@@ -90,13 +112,18 @@ pub(crate) fn tab_of(path: &str) -> Option<&'static str> {
     tabs().map(|tab| tab.1).find(|tab| path.starts_with(tab))
 }
 
-impl<'a> Frame<'a> {
+impl<'a> Layout<'a> {
     pub(crate) fn outside(request: &Request, host: &'a Host) -> Self {
-        Self { host, here: Address::parse(&request.target), visit: None, cursor: None }
+        Self { host, here: request::address(request), ctx: None, submission: None, cursor: None }
     }
 
-    pub(crate) fn inside(visit: &'a Visit<'a>, cursor: Option<String>) -> Self {
-        Self { host: visit.host, here: visit.here.clone(), visit: Some(visit), cursor }
+    pub(crate) fn inside(ctx: &'a Context<'a>, cursor: Option<String>) -> Self {
+        let submission = ctx.submission.as_ref();
+        Self { host: ctx.host, here: ctx.here.clone(), ctx: Some(ctx), submission, cursor }
+    }
+
+    pub(crate) fn reporting(self, submission: &'a Submission) -> Self {
+        Self { submission: Some(submission), ..self }
     }
 
     fn to(&self, path: &str) -> Address {
@@ -104,16 +131,15 @@ impl<'a> Frame<'a> {
     }
 
     fn name(&self) -> Option<&str> {
-        let known = self.visit.map(|visit| visit.scope.workspace.name.as_str());
+        let known = self.ctx.map(|ctx| ctx.scope.workspace.name.as_str());
         known.or(self.here.query.get("workspace"))
     }
 
     pub(crate) fn around(&self, page: Page) -> Response {
         let folder = FOLDER.as_str();
-        let sent = self.visit.and_then(|visit| visit.sent.as_ref());
-        let (status, outcome) = match sent {
-            Some(Sent::Refused(_, error)) => (error.code.http_status(), Some("refused")),
-            Some(Sent::Done(..)) => (page.status, Some("done")),
+        let (status, outcome) = match self.submission.map(|it| &it.result) {
+            Some(Err(error)) => (response::status_of(error), Some("refused")),
+            Some(Ok(_)) => (page.status, Some("done")),
             None => (page.status, None),
         };
         let document = html! {
@@ -143,13 +169,13 @@ impl<'a> Frame<'a> {
                         div.page id={ "page" (self.here.path) } { (page.main) }
                     }
                     div #toasts role="status" data-own {
-                        @if let Some(sent) = sent { (toast(sent)) }
+                        @if let Some(submission) = self.submission { (toast(submission)) }
                     }
                     (self.dialogs())
                 }
             }
         };
-        Response::html(status, document)
+        response::html(status, document)
     }
 
     fn header(&self) -> Markup {
@@ -157,11 +183,12 @@ impl<'a> Frame<'a> {
         // With no history to go back through, Back goes up.
         let is_deep = self.here.query.has("id") || self.here.query.has("form");
         // Outside a workspace the path may be anything, even `//another.host`.
-        let up = match is_deep && self.visit.is_some() {
-            true => self.here.without(&["id", "form"]),
-            false => self.to("/overview"),
+        let up = if is_deep && self.ctx.is_some() {
+            self.here.without(&["id", "form"])
+        } else {
+            self.to("/overview")
         };
-        let identity = self.visit.map(|visit| &visit.scope.identity);
+        let identity = self.ctx.map(|ctx| &ctx.scope.identity);
         html! {
             header #top {
                 a #back.button.bare href=(up) data-key="b" aria-label="Back" title="Back (B)" {
@@ -195,13 +222,13 @@ impl<'a> Frame<'a> {
     }
 
     fn nav(&self) -> Markup {
-        let todos = self.visit.map(|visit| visit.scope.workspace.todos).unwrap_or_default();
+        let todos = self.ctx.map(|ctx| ctx.scope.workspace.todos).unwrap_or_default();
         let open = todos.ready + todos.blocked + todos.claimed;
         html! {
             nav #tabs aria-label="Pages" {
-                @if let Some(visit) = self.visit.filter(|it| it.scope.may::<TodoCreate>()) {
+                @if let Some(ctx) = self.ctx.filter(|it| it.scope.may::<TodoCreate>()) {
                     @let is_todos = tab_of(&self.here.path) == Some("/todos");
-                    @let list = if is_todos { visit.selecting("") } else { self.to("/todos") };
+                    @let list = if is_todos { ctx.selecting("") } else { self.to("/todos") };
                     a #create.button href=(list.with("form", "new")) data-key="c" {
                         (icon("add")) "New TODO" (key("C"))
                     }
@@ -252,27 +279,27 @@ impl<'a> Frame<'a> {
     }
 }
 
-fn toast(sent: &Sent) -> Markup {
+fn toast(Submission { form, result, .. }: &Submission) -> Markup {
     let dismiss = html! {
         button.bare.scripted type="button" data-dismiss aria-label="Dismiss" { (icon("close")) }
     };
-    match sent {
+    match result {
         // A form with boxes to mend shows its own refusal.
-        Sent::Refused(form, error) if form.has("explains") && error.code != Code::Forbidden => {
+        Err(error) if form.has("explains") && error.code != Code::Forbidden => {
             html! {}
         }
-        Sent::Refused(_, error) => html! {
+        Err(error) => html! {
             div.toast.bad { (icon("alert")) p { (explained(error)) } (dismiss) }
         },
-        Sent::Done(outcome, _) => {
-            let undo = outcome.undo.as_ref().and_then(actions::undoing);
+        Ok(Success { outcome, .. }) => {
+            let undo = outcome.undo.as_ref().and_then(forms::for_undo);
             html! {
                 div.toast.good data-brief[undo.is_none() && outcome.warnings.is_empty()] {
                     (icon("done"))
                     div { p { (outcome.message) } (warnings(&outcome.warnings)) }
-                    @if let Some((action, item)) = undo {
+                    @if let Some((verb, item)) = undo {
                         form method="post" {
-                            (hidden("do", action)) (hidden("item", item))
+                            (verb.field()) (hidden("item", item))
                             button data-key="u" { "Undo" (key("U")) }
                         }
                     }

@@ -1,12 +1,16 @@
 //! Wording things for the ear.
 
+pub mod todo;
+
 use jiff::civil::{Date, Time};
+
+pub use crate::label::counted_plainly as count;
 
 /// The most characters of someone else's text that are read out.
 const BRIEF: usize = 100;
 
 /// `text` without what cannot be spoken: Markdown, addresses and ISO dates.
-pub(crate) fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     let mut unlinked = String::new();
     let mut rest = text;
     while let Some((label, (_, after))) =
@@ -34,32 +38,27 @@ pub(crate) fn plain(text: &str) -> String {
 }
 
 /// The start of [`plain`] text.
-pub(crate) fn brief(text: &str) -> String {
+pub fn brief(text: &str) -> String {
     let text = plain(&text.chars().take(BRIEF * 10).collect::<String>());
     let Some((end, _)) = text.char_indices().nth(BRIEF) else { return text };
     let start = &text[..end];
     format!("{}, and so on", start.rsplit_once(' ').map_or(start, |(words, _)| words))
 }
 
-/// "1 task", "3 tasks".
-pub(crate) fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// "1 hour and 30 minutes", whatever the sign.
-pub(crate) fn minutes(minutes: i64) -> String {
+pub fn minutes(minutes: i64) -> String {
     let parts = [(minutes.unsigned_abs() / 60, "hour"), (minutes.unsigned_abs() % 60, "minute")];
     let parts = parts.into_iter().filter(|(number, _)| *number > 0);
     series(&parts.map(|(number, unit)| count(number, unit)).collect::<Vec<_>>(), "and")
 }
 
 /// "is" or "are", to follow a [`count`].
-pub(crate) fn is_or_are(number: u64) -> &'static str {
+pub fn is_or_are(number: u64) -> &'static str {
     if number == 1 { "is" } else { "are" }
 }
 
 /// "a", "a and b", "a, b and c", with `last` for "and".
-pub(crate) fn series(items: &[String], last: &str) -> String {
+pub fn series(items: &[String], last: &str) -> String {
     match items {
         [before @ .., end] if !before.is_empty() => format!("{} {last} {end}", before.join(", ")),
         _ => items.concat(),
@@ -67,13 +66,13 @@ pub(crate) fn series(items: &[String], last: &str) -> String {
 }
 
 /// "Friday, March 6", with the year unless it is this one.
-pub(crate) fn date(date: Date, today: Date) -> String {
+pub fn date(date: Date, today: Date) -> String {
     let pattern = if date.year() == today.year() { "%A, %B %-d" } else { "%A, %B %-d, %Y" };
     date.strftime(pattern).to_string()
 }
 
 /// "today", "tomorrow" or "yesterday", if it is.
-pub(crate) fn near_day(date: Date, today: Date) -> Option<&'static str> {
+pub fn near_day(date: Date, today: Date) -> Option<&'static str> {
     match today.duration_until(date).as_hours() {
         -24 => Some("yesterday"),
         0 => Some("today"),
@@ -83,28 +82,49 @@ pub(crate) fn near_day(date: Date, today: Date) -> Option<&'static str> {
 }
 
 /// "3 PM", "3:05 PM".
-pub(crate) fn time(time: Time) -> String {
+pub fn time(time: Time) -> String {
     time.strftime(if time.minute() == 0 { "%-I %p" } else { "%-I:%M %p" }).to_string()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// "tomorrow", or else "Friday, March 6".
+pub fn day(day: Date, today: Date) -> String {
+    near_day(day, today).map_or_else(|| date(day, today), str::to_owned)
+}
 
-    #[test]
-    fn what_cannot_be_spoken_is_reworded() {
-        for (written, spoken) in [
-            ("## Fix **the** `max_age` [docs](https://a.example/b).", "Fix the max age docs"),
-            ("See <https://a.example> & www.a.example", "See a link & a link"),
-            (
-                "- Ship by 2027-01-04T10:00Z,\nor 1234-56-78",
-                "Ship by January 4, 2027, or 1234-56-78",
-            ),
-            ("a\u{1b}b ](", "a b"),
-        ] {
-            assert_eq!(brief(written), spoken);
+/// A due date on the speaker's clock.
+#[derive(Clone, Copy, Debug)]
+pub struct LocalDue {
+    /// Its day.
+    pub date: Date,
+    /// Its time of day, unless it is a whole day.
+    pub time: Option<Time>,
+}
+
+impl LocalDue {
+    /// "tomorrow, Thursday, March 5 at 3 PM".
+    pub fn in_full(self, today: Date) -> String {
+        let near = near_day(self.date, today).map(|day| format!("{day}, ")).unwrap_or_default();
+        format!("{near}{}{}", date(self.date, today), self.at_time())
+    }
+
+    /// The same to be confirmed, which points out a day in the past.
+    pub fn to_confirm(self, today: Date) -> String {
+        let past = if self.date < today { ", which has passed" } else { "" };
+        self.in_full(today) + past
+    }
+
+    /// ", due tomorrow at 3 PM", for a list. The day that the list is about goes without saying.
+    pub fn in_list(self, today: Date, list_day: Option<Date>) -> String {
+        if list_day != Some(self.date) {
+            format!(", due {}{}", day(self.date, today), self.at_time())
+        } else if self.time.is_some() {
+            format!(",{}", self.at_time())
+        } else {
+            String::new()
         }
-        assert!(brief(&"word ".repeat(50)).ends_with("word word, and so on"));
-        assert_eq!(brief(&"é".repeat(101)), "é".repeat(100) + ", and so on");
+    }
+
+    fn at_time(self) -> String {
+        self.time.map(|at| format!(" at {}", time(at))).unwrap_or_default()
     }
 }
