@@ -26,7 +26,7 @@ impl Service {
             upkeep: &AllItems,
             next_sweep: NextSweep::default(),
             #[cfg(feature = "embeddings")]
-            model: crate::model_cache::Cache::default(),
+            model: crate::similar::ModelFolder::new(settings.model_folder.clone()),
             settings,
         }
     }

@@ -12,8 +12,6 @@ mod events;
 mod job;
 mod load;
 mod manage_workspaces;
-#[cfg(feature = "embeddings")]
-mod model_cache;
 mod rank;
 mod requirement;
 mod requirement_id;
@@ -42,9 +40,9 @@ pub use job::{JobRunner, Slot, TriageJob};
 pub use load::Load;
 pub use service::Service;
 pub use settings::{Dialogue, Settings};
-#[cfg(feature = "embeddings")]
-pub use similar::ModelStatus;
 pub use transaction::page::{escaped_size, json_size};
 pub use transfer::{Import, Imported, Progress, Transfer};
+#[cfg(feature = "embeddings")]
+pub use triage::ModelStatus;
 pub use triage::{Ending, TriageRuns, Verdict};
 pub use workspace::{Address, Repositories, Repository};

@@ -23,7 +23,7 @@ pub struct Service {
     pub(crate) upkeep: &'static dyn Upkeep,
     pub(crate) next_sweep: NextSweep,
     #[cfg(feature = "embeddings")]
-    pub(crate) model: crate::model_cache::Cache,
+    pub(crate) model: crate::similar::ModelFolder,
 }
 
 /// What time does to a workspace's items, such as ending a lease. A transaction records it before

@@ -1,15 +1,14 @@
 //! The index that suggests which earlier reports a new one may repeat.
 //!
 //! Make a [`Text`] outside any transaction, [`find`] with it in a read, and [`add`] it in the write
-//! that stores the report. The index is derived data: `stored` makes it again from the reports.
+//! that stores the report. The index is derived data: triage makes it again from the reports.
 
 mod index;
 #[cfg(feature = "embeddings")]
-mod meaning;
+pub(crate) mod meaning;
 #[cfg(feature = "embeddings")]
 mod model;
 mod search;
-mod stored;
 #[cfg(test)]
 mod tests;
 
@@ -17,10 +16,8 @@ use dayshift_match::Terms;
 
 pub(crate) use self::index::{add, clear};
 #[cfg(feature = "embeddings")]
-pub use self::model::ModelStatus;
+pub(crate) use self::model::ModelFolder;
 pub(crate) use self::search::find;
-pub(crate) use self::stored::Stored;
-use crate::call::Call;
 
 /// The rows of `similar_terms` that count a workspace's reports, and add up their lengths.
 const REPORTS: i64 = -1;
@@ -35,29 +32,28 @@ pub(crate) struct Text {
 }
 
 impl Text {
-    /// For a report that is being filed. With a model installed this takes tens of milliseconds,
-    /// so call it outside any transaction.
-    #[cfg_attr(not(feature = "embeddings"), expect(unused_variables))]
-    pub(crate) fn new(
-        call: &mut Call<'_>,
-        title: &str,
-        body: &str,
-        component: Option<&str>,
-    ) -> Self {
-        Self {
-            #[cfg(feature = "embeddings")]
-            embedded: meaning::Embedded::new(call, title, body),
-            terms: Terms::new(title, body, component),
-        }
-    }
-
-    /// For reports in bulk, which the model is too slow for.
-    pub(crate) fn words_only(title: &str, body: &str, component: Option<&str>) -> Self {
+    /// Its words alone.
+    pub(crate) fn new(title: &str, body: &str, component: Option<&str>) -> Self {
         Self {
             #[cfg(feature = "embeddings")]
             embedded: None,
             terms: Terms::new(title, body, component),
         }
+    }
+
+    /// Adds its meaning, if a model is installed. That takes tens of milliseconds, so call it
+    /// outside any transaction.
+    #[cfg(feature = "embeddings")]
+    pub(crate) fn embed(
+        &mut self,
+        folder: &ModelFolder,
+        title: &str,
+        body: &str,
+    ) -> dayshift_api::Result<()> {
+        if let Some(loaded) = folder.load()? {
+            self.embedded = Some(meaning::Embedded::new(&loaded, title, body)?);
+        }
+        Ok(())
     }
 }
 

@@ -3,15 +3,11 @@
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use dayshift_api::{Code, Error, Result};
 use dayshift_match::Model;
 use serde::{Deserialize, Serialize};
-
-use super::meaning;
-use crate::model_cache::Loaded;
-use crate::service::Service;
 
 const MANIFEST: &str = "installed.json";
 const REPAIR: &str = "Run `dayshift model install` again, or `dayshift model remove`";
@@ -22,28 +18,35 @@ struct Manifest {
     digest: String,
 }
 
-/// The installed model, and how far it has come.
-#[derive(Clone, Debug, Serialize)]
-pub struct ModelStatus {
-    /// The name or folder that it was installed from.
-    pub name: String,
-    /// Where its files are.
-    pub folder: String,
-    /// How many reports are indexed, in all workspaces.
-    pub reports: u64,
-    /// How many of them the model has read.
-    pub embedded: u64,
+/// A model that is ready to use.
+#[derive(Debug)]
+pub(crate) struct Loaded {
+    pub(crate) name: String,
+    /// Stored with each vector, since two models' vectors cannot be compared.
+    pub(crate) digest: String,
+    pub(super) model: Model,
 }
 
-impl Service {
-    /// Installs the model whose files `read` gives, in place of any other. Nothing changes unless
-    /// it works. Follow it with [`Self::embed_reports`].
-    pub fn install_model(
+/// Where the model is kept, and the model that this process last loaded from there.
+#[derive(Debug)]
+pub(crate) struct ModelFolder {
+    path: Option<PathBuf>,
+    cached: Mutex<Option<Arc<Loaded>>>,
+}
+
+impl ModelFolder {
+    pub(crate) fn new(path: Option<PathBuf>) -> Self {
+        Self { path, cached: Mutex::default() }
+    }
+
+    /// Installs the model whose files `read` gives, in place of any other, and gives its digest.
+    /// Nothing changes unless it works.
+    pub(crate) fn install(
         &self,
         name: &str,
         mut read: impl FnMut(&str) -> Result<Vec<u8>>,
-    ) -> Result<()> {
-        let folder = self.model_folder()?;
+    ) -> Result<String> {
+        let folder = self.path()?;
         let [config, tokenizer, weights] = Model::FILES;
         let files = [read(config)?, read(tokenizer)?, read(weights)?];
         Model::load(&files).and_then(|model| model.embed("A trial", "")).map_err(|error| {
@@ -66,29 +69,20 @@ impl Service {
             let _ = remove_files(&staging);
             unwritable(folder, &error)
         })?;
-        meaning::forget_all_but(self, &manifest.digest)
+        Ok(manifest.digest)
     }
 
-    /// Removes the model and what it made of the reports, and says whether there was one.
-    pub fn remove_model(&self) -> Result<bool> {
-        let folder = self.model_folder()?;
-        let removed = remove_files(folder).map_err(|error| unwritable(folder, &error))?;
-        meaning::forget_all_but(self, "").map(|()| removed)
-    }
-
-    /// The installed model, if there is one. A damaged one is an error.
-    pub fn model_status(&self) -> Result<Option<ModelStatus>> {
-        let Some(loaded) = self.load_model()? else { return Ok(None) };
-        let (reports, embedded) = meaning::counts(self, &loaded.digest)?;
-        let folder = self.model_folder()?.display().to_string();
-        Ok(Some(ModelStatus { name: loaded.name.clone(), folder, reports, embedded }))
+    /// Removes the model, and says whether there was one.
+    pub(crate) fn remove(&self) -> Result<bool> {
+        let folder = self.path()?;
+        remove_files(folder).map_err(|error| unwritable(folder, &error))
     }
 
     /// Reads the manifest each time, so that a running server notices an installation.
-    pub(super) fn load_model(&self) -> Result<Option<Arc<Loaded>>> {
-        let mut cached = self.model.0.lock().unwrap_or_else(PoisonError::into_inner);
+    pub(crate) fn load(&self) -> Result<Option<Arc<Loaded>>> {
+        let mut cached = self.cached.lock().unwrap_or_else(PoisonError::into_inner);
         let earlier = cached.take();
-        let Some(folder) = self.settings.model_folder.as_ref() else { return Ok(None) };
+        let Some(folder) = self.path.as_ref() else { return Ok(None) };
         let manifest = match fs::read(folder.join(MANIFEST)) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.and_then(|json| Ok(serde_json::from_slice::<Manifest>(&json)?)),
@@ -111,8 +105,8 @@ impl Service {
         Ok(cached.clone())
     }
 
-    fn model_folder(&self) -> Result<&PathBuf> {
-        self.settings.model_folder.as_ref().ok_or_else(|| {
+    pub(crate) fn path(&self) -> Result<&PathBuf> {
+        self.path.as_ref().ok_or_else(|| {
             Error::new(Code::Unavailable, "There is no folder to keep a model in")
                 .with_hint("Set DAYSHIFT_HOME to a folder")
         })
@@ -140,8 +134,12 @@ fn digest(files: &[Vec<u8>]) -> String {
         |word: u64| sum = (sum.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     for file in files {
         let (words, rest) = file.as_chunks();
-        words.iter().for_each(|word| mix(u64::from_le_bytes(*word)));
-        rest.iter().for_each(|byte| mix(u64::from(*byte)));
+        for word in words {
+            mix(u64::from_le_bytes(*word));
+        }
+        for byte in rest {
+            mix(u64::from(*byte));
+        }
         mix(file.len() as u64);
     }
     format!("{sum:016x}")

@@ -27,9 +27,13 @@ pub(crate) fn find(tx: &Tx, workspace: i64, text: &Text) -> Result<Vec<Match>> {
     let listed = best(estimates(tx, workspace, &query)?, newest);
     let listed: Vec<i64> = listed.into_iter().map(|(report, _)| report).collect();
     let weights = weights(tx, workspace, &listed)?;
-    let similarities = weights.iter().map(|(report, other)| (*report, query.similarity(other)));
-    let similarities: BTreeMap<i64, f64> =
-        similarities.filter(|(_, words)| *words >= MIN_WORDS).collect();
+    let mut similarities = BTreeMap::new();
+    for (report, other) in &weights {
+        let similarity = query.similarity(other);
+        if similarity >= MIN_WORDS {
+            similarities.insert(*report, similarity);
+        }
+    }
     #[cfg(feature = "embeddings")]
     let similarities = with_meaning(tx, workspace, text, similarities)?;
     let explained = best(similarities, newest).into_iter().map(|(report, score)| {
@@ -64,8 +68,9 @@ fn with_meaning(
 }
 
 fn query<'a>(tx: &Tx, workspace: i64, text: &'a Text) -> Result<Query<'a>> {
-    let terms = text.terms.weights().iter().map(|(term, _)| i64::from(term));
-    let list = number_list(&Vec::from_iter(terms.chain([REPORTS, LENGTH])));
+    let mut terms: Vec<i64> = text.terms.weights().iter().map(|(term, _)| term.into()).collect();
+    terms.extend([REPORTS, LENGTH]);
+    let list = number_list(&terms);
     let sql = format!(
         "SELECT term, reports FROM similar_terms WHERE workspace = ?1 AND term IN ({list})"
     );
@@ -76,9 +81,10 @@ fn query<'a>(tx: &Tx, workspace: i64, text: &'a Text) -> Result<Query<'a>> {
 
 /// How similar reports are, going by the telling terms alone.
 fn estimates(tx: &Tx, workspace: i64, query: &Query) -> Result<HashMap<i64, f64>> {
-    let terms = query.telling_terms().iter().take(MAX_TERMS).map(|term| i64::from(*term));
-    let params: Vec<_> =
-        [workspace].into_iter().chain(terms).map(Some).map(Param::Integer).collect();
+    let mut params = vec![Param::Integer(Some(workspace))];
+    for term in query.telling_terms().iter().take(MAX_TERMS) {
+        params.push(Param::Integer(Some(i64::from(*term))));
+    }
     let newest_with = |index| {
         format!(
             "SELECT * FROM (SELECT term, report, weight, length FROM similar_postings

@@ -19,7 +19,7 @@ const KNOWN: [(&str, &str); 4] = [
 ];
 
 fn text((title, body): (&str, &str)) -> Text {
-    Text::words_only(title, body, None)
+    Text::new(title, body, None)
 }
 
 /// Indexes `texts` as reports 1, 2 and so on.
@@ -68,7 +68,7 @@ fn keeps_workspaces_apart_and_rebuilds_to_the_same_answers(store: &Store) {
 }
 
 fn a_component_and_recency_decide_between_equals(store: &Store) {
-    let within = |title, component| Text::words_only(title, "", Some(component));
+    let within = |title, component| Text::new(title, "", Some(component));
     let known = [
         ("Sync stalls", "mail"),
         ("Sync stalls", "chat"),
@@ -97,7 +97,7 @@ fn reindexing_restores_what_filing_had_indexed(store: &Store) {
     }
     store.ok("triage_report", json!({"title": "Quota is miscounted"}));
     store.ok("triage_report", json!({"title": "Quota is ignored", "workspace": "other"}));
-    let new = Text::words_only("Over quota", "", Some("files"));
+    let new = Text::new("Over quota", "", Some("files"));
     let before = found(store, 1, &new);
     let tx = store.service.database.write().unwrap();
     tx.execute("DELETE FROM similar_postings", &[]).unwrap();

@@ -40,7 +40,7 @@ impl Run for TriageReport {
         };
         // Reading the text is the slow part, so it is done before the lock is taken.
         let keys = keys::of(&report);
-        let text = likeness::look(call, self.workspace.as_deref(), &mut report);
+        let text = likeness::find_similar(call, self.workspace.as_deref(), &mut report);
         call.write(self.workspace.as_deref(), |work, call| {
             let key = self.idempotency_key.as_deref();
             let (id, regression) =
@@ -83,7 +83,7 @@ fn file(
     report.group = before.number;
     report.insert(work)?;
     keys::insert(work.tx, work.id(), &[(&report, keys)])?;
-    if let Some(text) = text.filter(|_| before.reports < likeness::INDEXED_A_GROUP) {
+    if let Some(text) = text.filter(|_| before.reports < likeness::INDEXED_PER_GROUP) {
         likeness::index(work, call, report.number, &text)?;
     }
 

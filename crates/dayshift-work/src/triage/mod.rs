@@ -4,6 +4,8 @@
 //! all it takes for later reports to follow a merge and respect a split.
 
 mod decision;
+#[cfg(feature = "embeddings")]
+mod embeddings;
 mod evidence;
 mod filing;
 mod for_runner;
@@ -11,8 +13,9 @@ mod get;
 pub(crate) mod group;
 mod grouping;
 mod keys;
-pub(crate) mod likeness;
+mod likeness;
 mod list;
+mod reindex;
 mod report;
 mod rules;
 mod run;
@@ -25,9 +28,11 @@ mod undo;
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::text::quoted;
 
+#[cfg(feature = "embeddings")]
+pub use self::embeddings::ModelStatus;
 pub use self::for_runner::TriageRuns;
 pub(crate) use self::keys::rebuild as rebuild_keys;
-pub(crate) use self::likeness::reindex;
+pub(crate) use self::reindex::reindex;
 pub(crate) use self::rules::rewind;
 pub use self::run::{Ending, Verdict};
 
