@@ -76,7 +76,7 @@ impl TodoState {
     }
 
     /// `todo` in this state, but for its status.
-    pub(super) fn over(&self, todo: &Record) -> Record {
+    pub(super) fn applied_to(&self, todo: &Record) -> Record {
         let moment = |milliseconds| Timestamp::from_millisecond(milliseconds).ok();
         Record {
             priority: self.priority,
@@ -98,13 +98,15 @@ pub(super) struct Decision {
 
 impl Decision {
     /// Begins a decision about `groups`, before they or their TODOs are changed.
-    pub(super) fn about<'g>(
+    pub(super) fn begin<'g>(
         work: &Work<'_>,
         groups: impl IntoIterator<Item = &'g Group>,
     ) -> Result<Self> {
         let mut todos = BTreeMap::new();
         for group in groups {
-            todos.extend(group.todo(work)?.map(|todo| (todo.number, TodoState::of(&todo))));
+            if let Some(todo) = group.todo(work)? {
+                todos.insert(todo.number, TodoState::of(&todo));
+            }
         }
         let last_report = work.take_numbers(REPORT.name, 0)? - 1;
         let changes = Changes { last_report, ..Changes::default() };
@@ -122,9 +124,10 @@ impl Decision {
         before: &Group,
         group: &mut Group,
     ) -> Result<()> {
+        let earlier = group.decision.replace(self.number);
         self.changes.groups.push(GroupChange {
             number: group.number,
-            decision: group.decision.replace(self.number),
+            decision: earlier,
             before: before.standing.clone(),
             after: group.standing.clone(),
         });
@@ -133,17 +136,16 @@ impl Decision {
 
     pub(super) fn record(mut self, work: &Work<'_>) -> Result<()> {
         for (number, before) in self.todos {
-            let after = todo::store::find(work, number)?.as_ref().map(TodoState::of);
-            let after = after.filter(|after| *after != before);
-            self.changes.todos.extend(after.map(|after| TodoChange { number, before, after }));
+            let Some(todo) = todo::store::find(work, number)? else { continue };
+            let after = TodoState::of(&todo);
+            if after != before {
+                self.changes.todos.push(TodoChange { number, before, after });
+            }
         }
         let sql = "INSERT INTO triage_decisions (workspace, number, at, actor, changes) VALUES (?1, ?2, ?3, ?4, ?5)";
-        work.tx
-            .execute(
-                sql,
-                &params![work.id(), self.number, work.now, work.author(), Json(&self.changes)],
-            )
-            .map(drop)
+        let changes = Json(&self.changes);
+        work.tx.execute(sql, &params![work.id(), self.number, work.now, work.author(), changes])?;
+        Ok(())
     }
 }
 
@@ -153,8 +155,10 @@ pub(super) fn save_overruling(
     before: &Group,
     group: &mut Group,
 ) -> Result<()> {
-    let was_running = before.run.filter(|_| before.status() == GroupStatus::Running);
-    if let Some(run) = was_running.filter(|_| group.status() != GroupStatus::Running) {
+    if let Some(run) = before.run
+        && before.status() == GroupStatus::Running
+        && group.status() != GroupStatus::Running
+    {
         run::cancel(work, run, group)?;
     }
     group.save(work, before)

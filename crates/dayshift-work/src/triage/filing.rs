@@ -1,6 +1,6 @@
 //! Filing a report.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dayshift_api::Result;
 use dayshift_api::triage::{self as api, Candidate, Filed, GroupStatus, TriageReport};
@@ -23,7 +23,7 @@ const NEAR_SCORE: f64 = 0.75;
 
 impl Run for TriageReport {
     fn run(self, call: &mut Call<'_>) -> Result<Filed> {
-        let kept = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
+        let non_blank = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
         let mut report = Report {
             title: super::title(&self.title)?,
             body: self.body.clone().unwrap_or_default(),
@@ -34,8 +34,8 @@ impl Run for TriageReport {
             fingerprint: trimmed(self.fingerprint.as_deref()),
             todo: trimmed(self.todo.as_deref()),
             paths: self.paths.iter().filter_map(|path| trimmed(Some(path))).collect(),
-            error_signature: kept(&self.error_signature),
-            steps: kept(&self.steps),
+            error_signature: non_blank(&self.error_signature),
+            steps: non_blank(&self.steps),
             ..Report::default()
         };
         // Reading the text is the slow part, so it is done before the lock is taken.
@@ -60,17 +60,18 @@ fn file(
 ) -> Result<(String, bool)> {
     report.number = work.take_numbers(REPORT.name, 1)?;
     report.created_at = work.now;
-    report.todo = report.todo.map(|id| match todo::store::load_any(work, &id, "todo") {
-        Ok(todo) => todo.id(),
-        Err(error) => {
-            call.warnings.add(format!("{}: the report keeps the id as given", error.message));
-            id
+    if let Some(id) = &report.todo {
+        match todo::store::load_any(work, id, "todo") {
+            Ok(todo) => report.todo = Some(todo.id()),
+            Err(error) => {
+                call.warnings.add(format!("{}: the report keeps the id as given", error.message));
+            }
         }
-    });
+    }
 
     let similar = by_group(work, std::mem::take(&mut report.alike))?;
-    let matches =
-        keys::matches(work, keys, &similar.iter().map(|(group, _)| *group).collect::<Vec<_>>())?;
+    let similar_groups: Vec<i64> = similar.iter().map(|(group, _)| *group).collect();
+    let matches = keys::matches(work, keys, &similar_groups)?;
     let before = match matches.strong.first() {
         Some(best) => {
             report.matched = Some(best.report);
@@ -83,7 +84,9 @@ fn file(
     report.group = before.number;
     report.insert(work)?;
     keys::insert(work.tx, work.id(), &[(&report, keys)])?;
-    if let Some(text) = text.filter(|_| before.reports < likeness::INDEXED_PER_GROUP) {
+    if let Some(text) = text
+        && before.reports < likeness::INDEXED_PER_GROUP
+    {
         likeness::index(work, call, report.number, &text)?;
     }
 
@@ -116,7 +119,8 @@ fn ranked(matches: keys::Matches, similar: Vec<(i64, Alike)>) -> Vec<Alike> {
 
 /// The best of `alike` in each of the groups that those reports are in now, in their order.
 fn by_group(work: &Work<'_>, alike: Vec<Alike>) -> Result<Vec<(i64, Alike)>> {
-    let list = number_list(&alike.iter().map(|one| one.report).collect::<Vec<_>>());
+    let reports: Vec<i64> = alike.iter().map(|one| one.report).collect();
+    let list = number_list(&reports);
     let sql = format!(
         "SELECT report, grp FROM triage_members WHERE workspace = ?1 AND report IN ({list})"
     );
@@ -125,7 +129,7 @@ fn by_group(work: &Work<'_>, alike: Vec<Alike>) -> Result<Vec<(i64, Alike)>> {
 }
 
 fn best_of_each(ranked: impl Iterator<Item = (i64, Alike)>) -> Vec<(i64, Alike)> {
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     ranked.filter(|(group, _)| seen.insert(*group)).take(MAX_CANDIDATES).collect()
 }
 
@@ -145,9 +149,9 @@ fn reply(work: &Work<'_>, call: &mut Call<'_>, report: &Report, regression: bool
     let candidates = candidates(work, report.alike.clone())?;
     let message = match (group.reports, candidates.first()) {
         (2.., _) => {
-            let fate = fate(&view, group.any_todo(work)?, regression);
+            let status = describe_status(&view, group.any_todo(work)?, regression);
             format!(
-                "Already known as {}, which has {}. {fate}",
+                "Already known as {}, which has {}. {status}",
                 view.id,
                 counted(group.reports, REPORT)
             )
@@ -173,7 +177,11 @@ fn reply(work: &Work<'_>, call: &mut Call<'_>, report: &Report, regression: bool
 }
 
 /// What has come of a known bug, in a sentence.
-fn fate(group: &api::Group, todo: Option<todo::record::Record>, regression: bool) -> String {
+fn describe_status(
+    group: &api::Group,
+    todo: Option<todo::record::Record>,
+    regression: bool,
+) -> String {
     let why = group.reason.as_ref().map_or(".".to_owned(), |reason| format!(": {reason}"));
     let todo = match (group.status, todo) {
         (GroupStatus::Dismissed, _) => return format!("It was dismissed{why}"),
@@ -184,7 +192,7 @@ fn fate(group: &api::Group, todo: Option<todo::record::Record>, regression: bool
     let id = todo.id();
     match (todo.moved_to, &group.claimed_by) {
         _ if regression => format!("It had been fixed, so {id} is reopened as a regression."),
-        (Some(place), _) => format!("Its TODO is now {place}."),
+        (Some(moved_to), _) => format!("Its TODO is now {moved_to}."),
         (None, Some(agent)) => format!("{agent} is working on it as {id}."),
         (None, None) if todo.status == Status::Open => format!("{id} is open for it."),
         (None, None) => format!("Its TODO, {id}, is {}.", todo.status),

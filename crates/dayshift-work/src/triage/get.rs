@@ -27,10 +27,11 @@ impl Run for TriageGet {
                 let run = Record::get(work, RUN.number(&self.id, "id")?)?;
                 let sql =
                     "SELECT input, output FROM triage_runs WHERE workspace = ?1 AND number = ?2";
-                let texts = work.tx.one(sql, &params![work.id(), run.number])?;
+                let (input, output) = work.tx.one(sql, &params![work.id(), run.number])?;
                 let group = Group::get(work, run.group)?;
                 let mut run = run.view(work);
-                (run.input, run.output) = texts;
+                run.input = input;
+                run.output = output;
                 Ok(TriageDetail { run: Some(run), ..detail(work, &group, Vec::new(), 0)? })
             }
             REPORT => {

@@ -77,7 +77,8 @@ impl Group {
             severity: Severity::Low,
             ..Self::default()
         };
-        group.insert(work).map(|()| group)
+        group.insert(work)?;
+        Ok(group)
     }
 
     pub(super) fn get(work: &Work<'_>, number: i64) -> Result<Self> {
@@ -92,7 +93,7 @@ impl Group {
     }
 
     /// The same, or the group that it was merged into.
-    pub(super) fn survivor(
+    pub(super) fn load_following_merges(
         work: &Work<'_>,
         warnings: &mut dayshift_time::Warnings,
         id: &str,
@@ -181,16 +182,15 @@ impl Group {
     fn count(&self, work: &mut Work<'_>, sign: i64) {
         for (what, count) in [("groups", 1), ("reports", self.reports)] {
             work.count(counter(what, Some(self.status())), sign * count);
-            work.count(
-                counter(what, None),
-                sign * count * i64::from(self.status() != GroupStatus::Merged),
-            );
+            let unmerged = if self.status() == GroupStatus::Merged { 0 } else { count };
+            work.count(counter(what, None), sign * unmerged);
         }
     }
 
     /// Its TODO, deleted or not.
     pub(super) fn any_todo(&self, work: &Work<'_>) -> Result<Option<Record>> {
-        self.standing.todo.map_or(Ok(None), |number| todo::store::find(work, number))
+        let Some(number) = self.standing.todo else { return Ok(None) };
+        todo::store::find(work, number)
     }
 
     /// Its TODO, unless that was deleted or has left the workspace.
@@ -224,7 +224,10 @@ impl Group {
 }
 
 fn counter(what: &str, status: Option<GroupStatus>) -> String {
-    status.map_or_else(|| format!("triage {what}"), |status| format!("triage {what} {status}"))
+    match status {
+        Some(status) => format!("triage {what} {status}"),
+        None => format!("triage {what}"),
+    }
 }
 
 /// How many "groups" or "reports" have a status, or how many there are that were not merged away.

@@ -7,7 +7,7 @@ use dayshift_api::triage::{
 };
 use dayshift_api::work::{Status, event_type};
 use dayshift_api::{Code, Error, Result};
-use dayshift_store::{number_list, params};
+use dayshift_store::{Columns, Named, number_list, params, record};
 
 use super::decision::{Decision, Move};
 use super::group::{Group, Standing};
@@ -39,7 +39,9 @@ impl Run for TriageMerge {
 impl Run for TriageSplit {
     fn run(self, call: &mut Call<'_>) -> Result<Grouped> {
         let Self { reports, mut title, dry_run, workspace } = self;
-        if let (None, Some(id)) = (&title, reports.first()) {
+        if title.is_none()
+            && let Some(id) = reports.first()
+        {
             let first =
                 call.read(workspace.as_deref(), |work, _| Report::load(work, id, "reports"))?;
             title = Some(first.ok_or_else(|| REPORT.not_found(id, "reports"))?.title);
@@ -63,35 +65,48 @@ impl Run for TriageGroup {
                 "Give either into, for a group that exists, or title, for a new one",
             ));
         }
-        let mut rehearsed = None;
+        let mut preview = None;
         let done = call.change(self.workspace.as_deref(), |work, call| {
             let mut grouped = regroup(work, call, &self)?;
             if !self.dry_run {
                 return Ok(grouped);
             }
             grouped.group.decision = None;
-            rehearsed = Some(grouped);
+            preview = Some(grouped);
             // Any error rolls the transaction back.
             Err(missing.clone())
         });
-        rehearsed.map_or_else(|| done?.ok_or(missing), Ok)
+        match preview {
+            Some(grouped) => Ok(grouped),
+            None => done?.ok_or(missing),
+        }
     }
 }
 
-/// A report, its group, and the decision that put it there.
-type Member = (i64, i64, Option<i64>);
+record! {
+    /// A report's row of `triage_members`.
+    struct Member {
+        report: i64,
+        #[column(Named("grp"))]
+        group: i64,
+        /// The decision that put it there.
+        decision: Option<i64>,
+    }
+}
+
+static MEMBER: Columns = Columns::of::<Member>();
 
 fn regroup(work: &mut Work<'_>, call: &mut Call<'_>, input: &TriageGroup) -> Result<Grouped> {
     let before = match &input.into {
-        Some(id) => Group::survivor(work, &mut call.warnings, id, "into")?,
+        Some(id) => Group::load_following_merges(work, &mut call.warnings, id, "into")?,
         None => Group::create(work, super::title(input.title.as_deref().unwrap_or_default())?)?,
     };
-    let members = chosen(work, call, input, before.number)?;
+    let members = named_members(work, call, input, before.number)?;
     let mut target = before.clone();
     if members.is_empty() {
         call.warnings.add(format!("They are already in {}: nothing changed", target.id()));
     } else {
-        carry(work, call, &members, &before, &mut target)?;
+        move_reports(work, call, &members, &before, &mut target)?;
     }
     Ok(Grouped {
         group: target.view(work)?,
@@ -102,7 +117,7 @@ fn regroup(work: &mut Work<'_>, call: &mut Call<'_>, input: &TriageGroup) -> Res
 }
 
 /// The reports that `input` names, less those that are in `target` already.
-fn chosen(
+fn named_members(
     work: &Work<'_>,
     call: &mut Call<'_>,
     input: &TriageGroup,
@@ -133,7 +148,7 @@ fn chosen(
         }
     }
     let sql = format!(
-        "SELECT report, grp, decision FROM triage_members
+        "SELECT {MEMBER} FROM triage_members
          WHERE workspace = ?1 AND report IN ({}) AND grp <> ?2 ORDER BY report",
         number_list(&Vec::from_iter(numbers))
     );
@@ -145,7 +160,7 @@ fn merged_away(group: &Group, into: i64) -> Error {
         .with_hint("Name that group, if you mean all its reports")
 }
 
-fn carry(
+fn move_reports(
     work: &mut Work<'_>,
     call: &mut Call<'_>,
     members: &[Member],
@@ -153,21 +168,21 @@ fn carry(
     target: &mut Group,
 ) -> Result<()> {
     let mut moves: BTreeMap<(i64, Option<i64>), Vec<i64>> = BTreeMap::new();
-    for (report, from, decision) in members {
-        moves.entry((*from, *decision)).or_default().push(*report);
+    for member in members {
+        moves.entry((member.group, member.decision)).or_default().push(member.report);
     }
     let sources: BTreeSet<i64> = moves.keys().map(|(from, _)| *from).collect();
     let sources =
         sources.into_iter().map(|number| Group::get(work, number)).collect::<Result<Vec<_>>>()?;
 
-    let mut decision = Decision::about(work, sources.iter().chain([before]))?;
+    let mut decision = Decision::begin(work, sources.iter().chain([before]))?;
     decision.changes.target = Some(target.number);
     decision.changes.moves = moves
         .into_iter()
         .map(|((from, decision), reports)| Move { from, decision, reports })
         .collect();
-    let numbers: Vec<i64> = members.iter().map(|member| member.0).collect();
-    report::place(work, &numbers, target.number, Some(decision.number))?;
+    let numbers: Vec<i64> = members.iter().map(|member| member.report).collect();
+    report::move_to(work, &numbers, target.number, Some(decision.number))?;
     let ids: Vec<String> = sources.iter().map(Group::id).collect();
     let event = work.emit(event_type::TRIAGE_GROUPED, target.id(), &target.title);
     event.with("decision", decision.id()).with("moved", numbers.len()).with("from", ids.clone());
@@ -195,7 +210,7 @@ fn carry(
     decision.record(work)
 }
 
-/// Of the target's TODO and those of the emptied groups, keeps the one that is furthest in hand.
+/// Of the target's TODO and those of the emptied groups, keeps the one that is most actively worked on.
 fn keep_one_todo(
     work: &mut Work<'_>,
     call: &mut Call<'_>,
@@ -204,7 +219,10 @@ fn keep_one_todo(
 ) -> Result<()> {
     if target.standing.is_closed() {
         let why = format!("its reports went to {}, which is {}", target.id(), target.status());
-        return orphans.iter().try_for_each(|todo| todos::cancel(work, call, todo, &why));
+        for todo in &orphans {
+            todos::cancel(work, call, todo, &why)?;
+        }
+        return Ok(());
     }
     let mut all: Vec<Record> = target.todo(work)?.into_iter().chain(orphans).collect();
     let order = [Status::Claimed, Status::Open, Status::Done, Status::Cancelled];
@@ -212,7 +230,10 @@ fn keep_one_todo(
     let Some((kept, rest)) = all.split_first() else { return Ok(()) };
     target.standing = Standing::triaged(kept.number);
     let why = format!("{} is about the same bug", kept.id());
-    rest.iter().try_for_each(|todo| todos::cancel(work, call, todo, &why))
+    for todo in rest {
+        todos::cancel(work, call, todo, &why)?;
+    }
+    Ok(())
 }
 
 impl Run for TriageDismiss {
@@ -254,7 +275,7 @@ fn dismiss<'g>(
         call.warnings.add("There was nothing left to dismiss");
         return Ok(None);
     }
-    let mut decision = Decision::about(work, groups.iter().copied())?;
+    let mut decision = Decision::begin(work, groups.iter().copied())?;
     for before in groups {
         let event = work.emit(event_type::TRIAGE_DISMISSED, before.id(), &before.title);
         event.with("decision", decision.id()).with("reason", reason.clone());
@@ -267,5 +288,6 @@ fn dismiss<'g>(
         decision.save(work, before, &mut group)?;
     }
     let id = decision.id();
-    decision.record(work).map(|()| Some(id))
+    decision.record(work)?;
+    Ok(Some(id))
 }

@@ -16,7 +16,7 @@ use super::report::{self, Report};
 use crate::transaction::Work;
 
 /// Splits and details spread a key over groups. Past this many, the newest are not looked at.
-const MAX_GROUPS_A_KEY: usize = 20;
+const MAX_GROUPS_PER_KEY: usize = 20;
 /// How many groups are suggested for a key that does not merge. Words suggest the others.
 const MAX_NEAR: usize = 3;
 const REPORTS_AT_ONCE: usize = 200;
@@ -116,14 +116,13 @@ impl Keys {
 }
 
 pub(super) fn insert(tx: &Tx, workspace: i64, reports: &[(&Report, &Keys)]) -> Result<()> {
+    let hashes: Vec<_> = reports.iter().map(|(_, keys)| keys.hashes()).collect();
     let mut rows = Vec::new();
-    for (report, keys) in reports {
-        rows.extend(keys.hashes().into_iter().map(|hash| (report.number, hash, report.group)));
+    for ((report, _), hashes) in reports.iter().zip(&hashes) {
+        for hash in hashes {
+            rows.push(params![workspace, report.number, *hash, report.group]);
+        }
     }
-    let rows: Vec<_> = rows
-        .iter()
-        .map(|(report, hash, group)| params![workspace, *report, *hash, *group])
-        .collect();
     tx.insert_many("INSERT INTO triage_keys (workspace, report, key, grp)", &rows, "")
 }
 
@@ -135,7 +134,8 @@ pub(crate) fn rebuild(tx: &Tx, workspace: i64) -> Result<()> {
     for numbers in tx.all::<i64>(sql, &params![workspace])?.chunks(REPORTS_AT_ONCE) {
         let reports = report::numbered(tx, workspace, numbers)?;
         let keys: Vec<Keys> = reports.iter().map(of).collect();
-        insert(tx, workspace, &Vec::from_iter(reports.iter().zip(&keys)))?;
+        let pairs: Vec<_> = reports.iter().zip(&keys).collect();
+        insert(tx, workspace, &pairs)?;
     }
     Ok(())
 }
@@ -166,10 +166,10 @@ pub(super) fn matches(work: &Work<'_>, keys: &Keys, alike: &[i64]) -> Result<Mat
         }
     }
     for key in &keys.weak {
-        near.extend(holders(work, &key.hash, &key.reason, MAX_NEAR)?);
+        near.extend(groups_with(work, &key.hash, &key.reason, MAX_NEAR)?);
     }
 
-    let likeness = |group| alike.iter().position(|it| *it == group).unwrap_or(usize::MAX);
+    let likeness = |group| alike.iter().position(|other| *other == group).unwrap_or(usize::MAX);
     let mut seen: BTreeSet<i64> = strong.keys().copied().collect();
     near.retain(|one| seen.insert(one.group));
     near.sort_by_key(|one| likeness(one.group));
@@ -185,13 +185,13 @@ pub(super) fn matches(work: &Work<'_>, keys: &Keys, alike: &[i64]) -> Result<Mat
 
 /// The groups that hold `key`, each once.
 fn candidates(work: &Work<'_>, key: &Key) -> Result<Vec<Match>> {
-    let mut found = holders(work, &key.hash, &key.reason, MAX_GROUPS_A_KEY)?;
-    if found.len() < MAX_GROUPS_A_KEY {
+    let mut found = groups_with(work, &key.hash, &key.reason, MAX_GROUPS_PER_KEY)?;
+    if found.len() < MAX_GROUPS_PER_KEY {
         return Ok(found);
     }
     // Hundreds of files may each have a test of one name. Its details find the right one.
     for detail in &key.details {
-        found.extend(holders(work, detail.value(), &key.reason, MAX_GROUPS_A_KEY)?);
+        found.extend(groups_with(work, detail.value(), &key.reason, MAX_GROUPS_PER_KEY)?);
     }
     let mut seen = BTreeSet::new();
     found.retain(|one| seen.insert(one.group));
@@ -199,7 +199,7 @@ fn candidates(work: &Work<'_>, key: &Key) -> Result<Vec<Match>> {
 }
 
 /// The oldest groups that hold `hash`.
-fn holders(work: &Work<'_>, hash: &str, reason: &str, limit: usize) -> Result<Vec<Match>> {
+fn groups_with(work: &Work<'_>, hash: &str, reason: &str, limit: usize) -> Result<Vec<Match>> {
     let sql = "SELECT k.grp, k.report,
                       (SELECT decision FROM triage_members WHERE workspace = ?1 AND report = k.report)
                FROM triage_keys k /*sqlite INDEXED BY triage_keys_by_key*/

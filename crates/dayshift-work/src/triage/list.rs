@@ -3,7 +3,7 @@
 use dayshift_api::triage::{GroupStatus, Section, Severity, TriageList, TriageRow};
 use dayshift_api::work::{Page, TodoList, TodoRow};
 use dayshift_api::{Error, Result};
-use dayshift_store::params;
+use dayshift_store::{Columns, Named, params, record};
 use jiff::Timestamp;
 
 use super::group::{self, Group};
@@ -22,22 +22,14 @@ impl Run for TriageList {
         let usual = if self.group.is_some() { Section::Reports } else { Section::Groups };
         let section = self.section.unwrap_or(usual);
         let workspace = self.workspace.as_deref();
-        let filters = [
-            (
-                "status",
-                self.status.is_some(),
-                [Section::Groups, Section::Reports],
-                "groups and reports",
-            ),
-            ("group", self.group.is_some(), [Section::Reports, Section::Runs], "reports and runs"),
-        ];
-        if let Some((field, .., names)) =
-            filters.iter().find(|(_, given, fit, _)| *given && !fit.contains(&section))
-        {
+        if self.status.is_some() && !matches!(section, Section::Groups | Section::Reports) {
             return Err(Error::invalid(
-                *field,
-                format!("Only the sections {names} take a {field}"),
+                "status",
+                "Only the sections groups and reports take a status",
             ));
+        }
+        if self.group.is_some() && !matches!(section, Section::Reports | Section::Runs) {
+            return Err(Error::invalid("group", "Only the sections reports and runs take a group"));
         }
         let list = match section {
             Section::Todos => return open_todos(call, self),
@@ -50,11 +42,11 @@ impl Run for TriageList {
             let group = self.group.as_ref().map(|id| Group::load(work, id, "group")).transpose()?;
             let limit = page::size(self.limit, DEFAULT_ROWS);
             let before = cursor(self.cursor.as_deref())?;
-            let (rows, total) =
-                list(work, &Query { status: self.status, group, before, rows: limit as i64 + 1 })?;
-            let rows = rows.into_iter().map(|((group, number), mut row)| {
+            let query = Query { status: self.status, group, before, rows: limit as i64 + 1 };
+            let Found { rows, total } = list(work, &query)?;
+            let rows = rows.into_iter().map(|(position, mut row)| {
                 row.reason = row.reason.map(|reason| page::shortened(&reason, REASON_BYTES));
-                (format!("{group}.{number}"), row)
+                (format!("{}.{}", position.group, position.number), row)
             });
             Ok(page::of(rows, limit, total))
         })?;
@@ -62,24 +54,35 @@ impl Run for TriageList {
     }
 }
 
-/// A row's group and its own number.
-type Place = (i64, i64);
+/// Where a row is in its list, which is what a cursor holds.
+#[derive(Clone, Copy)]
+struct Position {
+    group: i64,
+    /// The row's own number, or 0 for a group.
+    number: i64,
+}
 
-/// Rows with their places, and how many there are on all pages.
-type Found = (Vec<(Place, TriageRow)>, u64);
+#[derive(Default)]
+struct Found {
+    rows: Vec<(Position, TriageRow)>,
+    /// How many there are on all pages.
+    total: u64,
+}
 
 struct Query {
     status: Option<GroupStatus>,
     group: Option<Group>,
-    before: Place,
+    before: Position,
     rows: i64,
 }
 
-fn cursor(text: Option<&str>) -> Result<Place> {
-    let Some(text) = text else { return Ok((i64::MAX, i64::MAX)) };
-    let parts = text.trim().split_once('.');
-    let place = parts.and_then(|(group, number)| group.parse().ok().zip(number.parse().ok()));
-    place.ok_or_else(|| page::bad_cursor(text, "cursor"))
+fn cursor(text: Option<&str>) -> Result<Position> {
+    let Some(text) = text else { return Ok(Position { group: i64::MAX, number: i64::MAX }) };
+    let parse = || {
+        let (group, number) = text.trim().split_once('.')?;
+        Some(Position { group: group.parse().ok()?, number: number.parse().ok()? })
+    };
+    parse().ok_or_else(|| page::bad_cursor(text, "cursor"))
 }
 
 fn with_status(work: &Work<'_>, status: GroupStatus, most: i64, rows: i64) -> Result<Vec<Group>> {
@@ -92,7 +95,7 @@ fn with_status(work: &Work<'_>, status: GroupStatus, most: i64, rows: i64) -> Re
 }
 
 fn groups(work: &Work<'_>, query: &Query) -> Result<Found> {
-    let most = query.before.0.saturating_sub(1);
+    let most = query.before.group.saturating_sub(1);
     let found = match query.status {
         Some(status) => with_status(work, status, most, query.rows)?,
         None => {
@@ -117,40 +120,66 @@ fn groups(work: &Work<'_>, query: &Query) -> Result<Found> {
             title: group.title,
             ..TriageRow::default()
         };
-        ((group.number, 0), row)
+        (Position { group: group.number, number: 0 }, row)
     };
-    Ok((found.into_iter().map(row).collect(), group::total(work, "groups", query.status)?))
+    let rows = found.into_iter().map(row).collect();
+    Ok(Found { rows, total: group::total(work, "groups", query.status)? })
 }
 
 fn reports(work: &Work<'_>, query: &Query) -> Result<Found> {
     let Query { before, rows, .. } = *query;
-    let (groups, total) = match (&query.group, query.status) {
+    let groups = match (&query.group, query.status) {
         (None, None) => {
-            return Ok((
-                report_rows(work, None, before.1, rows)?,
-                group::total(work, "reports", None)?,
-            ));
+            let rows = report_rows(work, None, before.number, rows)?;
+            return Ok(Found { rows, total: group::total(work, "reports", None)? });
         }
         // The cursor's own group may have nothing left, so one more is needed.
-        (None, Some(status)) => (
-            with_status(work, status, before.0, rows + 1)?,
-            group::total(work, "reports", Some(status))?,
-        ),
-        (Some(group), status) if status.is_some_and(|status| status != group.status()) => {
-            (Vec::new(), 0)
-        }
-        (Some(group), _) => (vec![group.clone()], group.reports.unsigned_abs()),
+        (None, Some(status)) => with_status(work, status, before.group, rows + 1)?,
+        (Some(group), Some(status)) if status != group.status() => return Ok(Found::default()),
+        (Some(group), _) => vec![group.clone()],
+    };
+    let total = match &query.group {
+        Some(group) => group.reports.unsigned_abs(),
+        None => group::total(work, "reports", query.status)?,
     };
     let mut found = Vec::new();
     for group in groups {
-        let below = if group.number == before.0 { before.1 } else { i64::MAX };
+        let below = if group.number == before.group { before.number } else { i64::MAX };
         found.extend(report_rows(work, Some(group.number), below, rows - found.len() as i64)?);
         if found.len() as i64 == rows {
             break;
         }
     }
-    Ok((found, total))
+    Ok(Found { rows: found, total })
 }
+
+record! {
+    /// What the list shows of a report and its group.
+    struct ListedReport {
+        #[column(Named("m.grp"))]
+        group: i64,
+        #[column(Named("m.report"))]
+        number: i64,
+        #[column(Named("m.decision"))]
+        decision: Option<i64>,
+        #[column(Named("r.reason"))]
+        reason: Option<String>,
+        #[column(Named("r.title"))]
+        title: String,
+        #[column(Named("r.reporter"))]
+        reporter: String,
+        #[column(Named("r.severity"))]
+        severity: Severity,
+        #[column(Named("r.created_at"))]
+        created_at: Timestamp,
+        #[column(Named("g.status"))]
+        status: GroupStatus,
+        #[column(Named("g.todo"))]
+        todo: Option<i64>,
+    }
+}
+
+static LISTED_REPORT: Columns = Columns::of::<ListedReport>();
 
 /// Up to `rows` reports with numbers under `below`, in one group or in any.
 fn report_rows(
@@ -158,7 +187,7 @@ fn report_rows(
     group: Option<i64>,
     below: i64,
     rows: i64,
-) -> Result<Vec<(Place, TriageRow)>> {
+) -> Result<Vec<(Position, TriageRow)>> {
     let members = match group {
         Some(group) => {
             format!("/*sqlite INDEXED BY triage_members_by_group*/ WHERE grp = {group} AND")
@@ -166,49 +195,43 @@ fn report_rows(
         None => "WHERE".to_owned(),
     };
     let sql = format!(
-        "SELECT m.grp, m.report, m.decision, r.reason, r.title, r.reporter, r.severity, r.created_at, g.status, g.todo
+        "SELECT {LISTED_REPORT}
          FROM (SELECT grp, report, decision FROM triage_members {members} workspace = ?1 AND report < ?2
                ORDER BY report DESC LIMIT ?3) m
          CROSS JOIN triage_reports r CROSS JOIN triage_groups g
          WHERE r.workspace = ?1 AND r.number = m.report AND g.workspace = ?1 AND g.number = m.grp
          ORDER BY m.report DESC"
     );
-    type Why = (Option<i64>, Option<String>);
-    type Columns = (Place, Why, (String, String, Severity, Timestamp), GroupStatus, Option<i64>);
-    let row =
-        |(place, (decision, reason), (title, reporter, severity, at), status, todo): Columns| {
-            let row = TriageRow {
-                id: REPORT.id(place.1),
-                title,
-                status: status.to_string(),
-                group: Some(GROUP.id(place.0)),
-                todo: todo.map(todo::record::id),
-                severity: Some(severity),
-                reporter: Some(reporter),
-                reason: placement(decision, reason),
-                at: Some(work.instant(at)),
-                ..TriageRow::default()
-            };
-            (place, row)
+    let row = |report: ListedReport| {
+        let row = TriageRow {
+            id: REPORT.id(report.number),
+            title: report.title,
+            status: report.status.to_string(),
+            group: Some(GROUP.id(report.group)),
+            todo: report.todo.map(todo::record::id),
+            severity: Some(report.severity),
+            reporter: Some(report.reporter),
+            reason: placement(report.decision, report.reason),
+            at: Some(work.instant(report.created_at)),
+            ..TriageRow::default()
         };
+        (Position { group: report.group, number: report.number }, row)
+    };
     Ok(work.tx.all(&sql, &params![work.id(), below, rows])?.into_iter().map(row).collect())
 }
 
 fn runs(work: &Work<'_>, query: &Query) -> Result<Found> {
-    let (these, total) = match &query.group {
-        Some(Group { number, .. }) => {
-            let these = format!(
-                "/*sqlite INDEXED BY triage_runs_by_group*/ WHERE grp = {number} AND workspace = ?1"
-            );
-            let total: i64 = work
-                .tx
-                .one(&format!("SELECT COUNT(*) FROM triage_runs {these}"), &params![work.id()])?;
-            (these, total.unsigned_abs())
-        }
-        None => (
-            "WHERE workspace = ?1".to_owned(),
-            work.counted(&[run::COUNTER.to_owned()])?.iter().sum(),
+    let these = match &query.group {
+        Some(Group { number, .. }) => format!(
+            "/*sqlite INDEXED BY triage_runs_by_group*/ WHERE grp = {number} AND workspace = ?1"
         ),
+        None => "WHERE workspace = ?1".to_owned(),
+    };
+    let total = if query.group.is_some() {
+        let sql = format!("SELECT COUNT(*) FROM triage_runs {these}");
+        work.tx.one::<i64>(&sql, &params![work.id()])?.unsigned_abs()
+    } else {
+        work.counted(&[run::COUNTER.to_owned()])?.iter().sum()
     };
     let sql = format!(
         "SELECT {}, (SELECT g.title FROM triage_groups g WHERE g.workspace = ?1 AND g.number = grp)
@@ -216,7 +239,7 @@ fn runs(work: &Work<'_>, query: &Query) -> Result<Found> {
         run::COLUMNS
     );
     let row = |(run, title): (Record, String)| {
-        let place = (run.group, run.number);
+        let position = Position { group: run.group, number: run.number };
         let run = run.view(work);
         let row = TriageRow {
             id: run.id,
@@ -230,10 +253,10 @@ fn runs(work: &Work<'_>, query: &Query) -> Result<Found> {
             at: Some(run.started_at),
             ..TriageRow::default()
         };
-        (place, row)
+        (position, row)
     };
-    let found = work.tx.all(&sql, &params![work.id(), query.before.1, query.rows])?;
-    Ok((found.into_iter().map(row).collect(), total))
+    let found = work.tx.all(&sql, &params![work.id(), query.before.number, query.rows])?;
+    Ok(Found { rows: found.into_iter().map(row).collect(), total })
 }
 
 fn open_todos(call: &mut Call<'_>, input: TriageList) -> Result<Page<TriageRow>> {

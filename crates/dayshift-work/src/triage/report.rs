@@ -159,7 +159,7 @@ pub(super) fn members(work: &Work<'_>, group: i64, order: &str, limit: i64) -> R
 }
 
 /// Puts reports, with their keys, in `group`, and says which decision put them there.
-pub(super) fn place(
+pub(super) fn move_to(
     work: &Work<'_>,
     reports: &[i64],
     group: i64,
@@ -169,5 +169,6 @@ pub(super) fn place(
     let sql = format!("UPDATE triage_members SET grp = ?2, decision = ?3 {these}");
     work.tx.execute(&sql, &params![work.id(), group, decision])?;
     let sql = format!("UPDATE triage_keys SET grp = ?2 {these}");
-    work.tx.execute(&sql, &params![work.id(), group]).map(drop)
+    work.tx.execute(&sql, &params![work.id(), group])?;
+    Ok(())
 }

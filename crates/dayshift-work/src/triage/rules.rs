@@ -18,7 +18,7 @@ use crate::todo;
 use crate::transaction::clock::Due;
 use crate::transaction::{Work, rewind};
 
-const MAX_ALLOWANCE: u16 = 1000;
+const MAX_DEADLINE: u16 = 1000;
 
 /// The longest quiet period that `triage_configure` takes.
 pub(super) const MAX_QUIET: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -26,32 +26,32 @@ pub(super) const MAX_QUIET: SignedDuration = SignedDuration::from_hours(30 * 24)
 /// How much working time there is to fix a bug.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Allowance {
+enum Deadline {
     Hours(u16),
     Days(u16),
     None,
 }
 
-impl Allowance {
+impl Deadline {
     fn parse(text: &str, field: &str) -> Result<Self> {
         let plain = text.trim().to_lowercase();
         let plain = plain.strip_prefix("in ").unwrap_or(&plain).trim_start();
         let (digits, words) = plain.split_at(plain.bytes().take_while(u8::is_ascii_digit).count());
-        let count = digits.parse().ok().filter(|count| (1..=MAX_ALLOWANCE).contains(count));
+        let count = digits.parse().ok().filter(|count| (1..=MAX_DEADLINE).contains(count));
         let words: Vec<&str> = words.split_whitespace().collect();
         match (count, words.as_slice()) {
             (Some(count), [unit] | ["business" | "working", unit]) => match *unit {
-                "h" | "hour" | "hours" => Some(Self::Hours(count)),
-                "d" | "day" | "days" => Some(Self::Days(count)),
-                _ => None,
+                "h" | "hour" | "hours" => return Ok(Self::Hours(count)),
+                "d" | "day" | "days" => return Ok(Self::Days(count)),
+                _ => {}
             },
-            _ => (plain == "none").then_some(Self::None),
+            _ if plain == "none" => return Ok(Self::None),
+            _ => {}
         }
-        .ok_or_else(|| {
-            Error::invalid(field, format!("{} is no deadline", quoted(text))).with_hint(format!(
-                "Give up to {MAX_ALLOWANCE} whole hours or days, as in \"4 business hours\" or \"2 business days\", or \"none\""
-            ))
-        })
+        let hint = format!(
+            "Give up to {MAX_DEADLINE} whole hours or days, as in \"4 business hours\" or \"2 business days\", or \"none\""
+        );
+        Err(Error::invalid(field, format!("{} is no deadline", quoted(text))).with_hint(hint))
     }
 
     fn end(self, work: &Work<'_>, call: &mut Call<'_>) -> Result<Option<Due>> {
@@ -61,11 +61,8 @@ impl Allowance {
             Self::Hours(hours) => {
                 let calendar = work.workspace.calendar(call)?;
                 let hours = SignedDuration::from_hours(hours.into());
-                Due::at(
-                    &calendar.add_hours(&now, hours, &mut call.warnings).with_field(FIELD)?,
-                    FIELD,
-                )
-                .map(Some)
+                let end = calendar.add_hours(&now, hours, &mut call.warnings).with_field(FIELD)?;
+                Ok(Some(Due::at(&end, FIELD)?))
             }
             Self::Days(days) => {
                 let calendar = work.workspace.calendar(call)?;
@@ -80,7 +77,7 @@ impl Allowance {
     }
 }
 
-impl fmt::Display for Allowance {
+impl fmt::Display for Deadline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (count, unit) = match self {
             Self::Hours(count) => (count, "hour"),
@@ -96,7 +93,7 @@ impl fmt::Display for Allowance {
 #[serde(default)]
 pub(super) struct Rules {
     /// From critical to low.
-    deadlines: [Allowance; 4],
+    deadlines: [Deadline; 4],
     automatic: bool,
     quiet_seconds: u32,
     max_wait_seconds: u32,
@@ -104,7 +101,7 @@ pub(super) struct Rules {
 
 impl Default for Rules {
     fn default() -> Self {
-        use Allowance::{Days, Hours};
+        use Deadline::{Days, Hours};
         let deadlines = [Hours(4), Days(2), Days(5), Days(20)];
         Self { deadlines, automatic: true, quiet_seconds: 300, max_wait_seconds: 1800 }
     }
@@ -113,13 +110,16 @@ impl Default for Rules {
 impl Rules {
     pub(super) fn load(work: &Work<'_>) -> Result<Self> {
         let sql = "SELECT settings FROM triage_settings WHERE workspace = ?1";
-        Ok(work.tx.pipeline::<Json<Self>>(sql, &params![work.id()])?.first()?.unwrap_or_default().0)
+        let stored = work.tx.pipeline(sql, &params![work.id()])?.first()?;
+        let Json(rules) = stored.unwrap_or_default();
+        Ok(rules)
     }
 
     pub(super) fn save(&self, work: &Work<'_>) -> Result<()> {
         let sql = "INSERT INTO triage_settings (workspace, settings) VALUES (?1, ?2)
                    ON CONFLICT (workspace) DO UPDATE SET settings = excluded.settings";
-        work.tx.execute(sql, &params![work.id(), Json(self)]).map(drop)
+        work.tx.execute(sql, &params![work.id(), Json(self)])?;
+        Ok(())
     }
 
     /// When a group that has waited `since` then runs by itself, if nothing comes after `latest`.
@@ -151,9 +151,10 @@ impl Rules {
             ("medium", &input.medium),
             ("low", &input.low),
         ];
-        for (allowance, (field, text)) in self.deadlines.iter_mut().zip(given) {
-            *allowance =
-                text.as_ref().map_or(Ok(*allowance), |text| Allowance::parse(text, field))?;
+        for (deadline, (field, text)) in self.deadlines.iter_mut().zip(given) {
+            if let Some(text) = text {
+                *deadline = Deadline::parse(text, field)?;
+            }
         }
         self.automatic = input.automatic.unwrap_or(self.automatic);
         self.quiet_seconds = input.quiet_seconds.unwrap_or(self.quiet_seconds);
@@ -173,9 +174,10 @@ impl Rules {
             "UPDATE triage_groups SET run_at = {at} WHERE status = 'waiting' AND workspace = ?1
              AND run_at IS DISTINCT FROM {at} AND (run_at <= ?5 AND {at} <= ?5) IS NOT TRUE"
         );
-        let [quiet, most] =
-            [self.quiet_seconds, self.max_wait_seconds].map(|it| i64::from(it) * 1000);
-        work.tx.execute(&sql, &params![work.id(), self.automatic, quiet, most, work.now])?;
+        let quiet_ms = i64::from(self.quiet_seconds) * 1000;
+        let max_wait_ms = i64::from(self.max_wait_seconds) * 1000;
+        work.tx
+            .execute(&sql, &params![work.id(), self.automatic, quiet_ms, max_wait_ms, work.now])?;
         self.rewind(work)
     }
 
@@ -184,7 +186,8 @@ impl Rules {
     pub(super) fn rewind(&self, work: &Work<'_>) -> Result<()> {
         let sql = "UPDATE triage_groups /*sqlite INDEXED BY triage_groups_by_run_at*/
                    SET run_at = ?2 WHERE workspace = ?1 AND run_at > ?2";
-        work.tx.execute(sql, &params![work.id(), self.latest_run_at(work.now)]).map(drop)
+        work.tx.execute(sql, &params![work.id(), self.latest_run_at(work.now)])?;
+        Ok(())
     }
 
     fn latest_run_at(&self, now: Timestamp) -> Timestamp {
@@ -198,12 +201,15 @@ impl Rules {
         if setbacks.is_empty() {
             return Ok(());
         }
-        let moved_to = setbacks.iter().map(|it| self.latest_run_at(it.to).as_millisecond());
+        let moved_to: Vec<i64> = setbacks
+            .iter()
+            .map(|setback| self.latest_run_at(setback.to).as_millisecond())
+            .collect();
         let sql = format!(
             "SELECT number, run_at, waiting_since, last_report_at
              FROM triage_groups /*sqlite INDEXED BY triage_groups_by_run_at*/
              WHERE workspace = ?1 AND run_at <= ?2 AND run_at IN ({})",
-            number_list(&Vec::from_iter(moved_to))
+            number_list(&moved_to)
         );
         let due: Vec<(i64, Timestamp, Timestamp, Timestamp)> =
             work.tx.all(&sql, &params![work.id(), work.now])?;
@@ -220,7 +226,7 @@ impl Rules {
     }
 
     fn view(&self, call: &Call<'_>, workspace: &str) -> TriageRules {
-        let [critical, high, medium, low] = self.deadlines.map(|allowance| allowance.to_string());
+        let [critical, high, medium, low] = self.deadlines.map(|deadline| deadline.to_string());
         let Self { automatic, quiet_seconds, max_wait_seconds, .. } = *self;
         let method = Method::of(call, workspace);
         let has_command = !matches!(method, Method::Default);
@@ -248,9 +254,8 @@ impl Run for TriageSettings {
         let read = |work: &Work<'_>, call: &mut Call<'_>| {
             Ok(Rules::load(work)?.view(call, &work.workspace.name))
         };
-        Ok(call
-            .read(self.workspace.as_deref(), read)?
-            .unwrap_or_else(|| Rules::default().view(call, &name)))
+        let stored = call.read(self.workspace.as_deref(), read)?;
+        Ok(stored.unwrap_or_else(|| Rules::default().view(call, &name)))
     }
 }
 

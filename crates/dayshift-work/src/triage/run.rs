@@ -135,12 +135,10 @@ impl Record {
         let sql = "UPDATE triage_runs SET status = ?3, result = ?4, todo = ?5, ended_at = ?6,
                    reason = ?7, output = ?8, expires = NULL WHERE workspace = ?1 AND number = ?2";
         let Self { number, status, result, todo, ended_at, reason, .. } = &*self;
+        let id = work.id();
         work.tx
-            .execute(
-                sql,
-                &params![work.id(), number, status, result, todo, ended_at, reason, output],
-            )
-            .map(drop)
+            .execute(sql, &params![id, number, status, result, todo, ended_at, reason, output])?;
+        Ok(())
     }
 }
 
@@ -212,7 +210,8 @@ pub(super) fn lock_name(workspace: i64, number: i64) -> String {
 
 /// Clears away what is left of a run's lock, if its process was killed. Looking for it does that.
 pub(super) fn clear_lock(work: &Work<'_>, number: i64) -> Result<()> {
-    work.tx.lock_holder(&lock_name(work.id(), number)).map(drop)
+    work.tx.lock_holder(&lock_name(work.id(), number))?;
+    Ok(())
 }
 
 /// Ends a run, unless it has ended already, and gives it as it is then.
@@ -235,14 +234,14 @@ pub(super) fn end(
         Ending::Abandoned => Some("The process that ran it died"),
     };
     run.reason = trimmed(reason).map(|reason| page::shortened(&reason, REASON_BYTES));
-    let stands = |status| Standing { reason: run.reason.clone(), ..Standing::of(status) };
+    let with_reason = |status| Standing { reason: run.reason.clone(), ..Standing::of(status) };
     run.status = match ending {
         Ending::Decided(verdict) => {
             match verdict.result {
-                RunResult::NotABug => group.standing = stands(GroupStatus::NotABug),
+                RunResult::NotABug => group.standing = with_reason(GroupStatus::NotABug),
                 // A report that came meanwhile may say what is missing.
                 RunResult::NeedsInfo if group.reports > run.reports => group.wait(work)?,
-                RunResult::NeedsInfo => group.standing = stands(GroupStatus::NeedsInfo),
+                RunResult::NeedsInfo => group.standing = with_reason(GroupStatus::NeedsInfo),
                 _ => {
                     group.standing = Standing::triaged(todos::create(work, call, &group, verdict)?)
                 }
@@ -257,12 +256,13 @@ pub(super) fn end(
             RunStatus::Failed
         }
         Ending::Abandoned | Ending::Failed(_) => {
-            group.standing = stands(GroupStatus::Failed);
+            group.standing = with_reason(GroupStatus::Failed);
             RunStatus::Failed
         }
     };
     group.save(work, &before)?;
-    run.close(work, &group.title, output).map(|()| run)
+    run.close(work, &group.title, output)?;
+    Ok(run)
 }
 
 /// The run that needs no command, from start to end.
@@ -326,10 +326,12 @@ pub(super) fn recover(work: &mut Work<'_>, call: &mut Call<'_>) -> Result<()> {
 
 /// The same, before a workspace is read, so that no run shows as running with nobody behind it.
 pub(super) fn catch_up(call: &mut Call<'_>, workspace: Option<&str>) -> Result<()> {
-    if call.read(workspace, |work, _| lapsed(work))?.is_some_and(|runs| !runs.is_empty()) {
-        // A full disk must not stop reading.
-        let failure = call.change(workspace, recover).err();
-        failure.into_iter().for_each(|error| call.warnings.add(error.message));
+    let lapsed = call.read(workspace, |work, _| lapsed(work))?.unwrap_or_default();
+    // A full disk must not stop reading.
+    if !lapsed.is_empty()
+        && let Err(error) = call.change(workspace, recover)
+    {
+        call.warnings.add(error.message);
     }
     Ok(())
 }

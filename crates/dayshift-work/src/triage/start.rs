@@ -169,10 +169,10 @@ fn choose(
             work.tx.all(&sql, &params![work.id(), work.now, limit])
         }
         Which::Named { id, overrule } => {
-            let group = Group::survivor(work, &mut call.warnings, id, "group")?;
+            let group = Group::load_following_merges(work, &mut call.warnings, id, "group")?;
             let todo = group.todo(work)?;
             if group.standing.is_closed() && (!overrule || todo.is_some()) {
-                return Err(closed(&group, todo.is_some()));
+                return Err(refusal_of_closed(&group, todo.is_some()));
             }
             let why = match (todo, group.run) {
                 (Some(todo), _) => format!("already has its TODO, {}", todo.id()),
@@ -182,19 +182,20 @@ fn choose(
                 (None, _) => return Ok(vec![group]),
             };
             call.warnings.add(format!("{} {why}: nothing was started", group.id()));
-            let latest = group.run.map(|number| Record::get(work, number)).transpose()?;
-            started.runs.extend(latest.map(|run| run.view(work)));
+            if let Some(number) = group.run {
+                started.runs.push(Record::get(work, number)?.view(work));
+            }
             Ok(Vec::new())
         }
     }
 }
 
-fn closed(group: &Group, has_todo: bool) -> Error {
-    let hint = match group.decision.filter(|_| has_todo) {
-        Some(number) => {
+fn refusal_of_closed(group: &Group, has_todo: bool) -> Error {
+    let hint = match group.decision {
+        Some(number) if has_todo => {
             format!("`dayshift triage undo {}` takes back the latest decision", DECISION.id(number))
         }
-        None => format!("`dayshift triage retry {}` runs it all the same", group.id()),
+        _ => format!("`dayshift triage retry {}` runs it all the same", group.id()),
     };
     Error::invalid("group", format!("{} is {}", group.id(), group.status())).with_hint(hint)
 }
@@ -202,17 +203,20 @@ fn closed(group: &Group, has_todo: bool) -> Error {
 /// Ends the quiet period of groups that were asked for and could not be started.
 fn postpone(work: &mut Work<'_>, which: Which<'_>, left: &[Group]) -> Result<()> {
     match which {
-        Which::Due => Ok(()),
+        Which::Due => {}
         Which::All(GroupStatus::Waiting) => {
             let sql = "UPDATE triage_groups SET run_at = ?2 WHERE workspace = ?1 AND number IN (
                            SELECT number FROM triage_groups /*sqlite INDEXED BY triage_groups_by_status*/
                            WHERE status = 'waiting' AND workspace = ?1 ORDER BY number LIMIT 2000)";
-            work.tx.execute(sql, &params![work.id(), work.now]).map(drop)
+            work.tx.execute(sql, &params![work.id(), work.now])?;
         }
-        _ => left.iter().try_for_each(|before| {
-            let mut group = before.clone();
-            group.wait_no_longer(work.now);
-            group.save(work, before)
-        }),
+        _ => {
+            for before in left {
+                let mut group = before.clone();
+                group.wait_no_longer(work.now);
+                group.save(work, before)?;
+            }
+        }
     }
+    Ok(())
 }

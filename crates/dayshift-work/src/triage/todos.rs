@@ -80,10 +80,13 @@ pub(super) fn follow_up(
     let old = match group.any_todo(work)? {
         Some(todo) if todo.deleted_at.is_none() => todo,
         Some(todo) if todo.moved_to.is_some() => return Ok(false),
-        _ => return group.wait(work).map(|()| false),
+        _ => {
+            group.wait(work)?;
+            return Ok(false);
+        }
     };
-    let is_since = news.is_filed || old.finished_at < Some(group.last_report_at);
-    let regression = old.status == Status::Done && is_since;
+    let is_after_the_fix = news.is_filed || old.finished_at < Some(group.last_report_at);
+    let regression = old.status == Status::Done && is_after_the_fix;
     if old.status.is_finished() && !regression {
         return Ok(false);
     }
@@ -105,7 +108,8 @@ pub(super) fn follow_up(
     if new != old || !news.is_filed || group.reports <= MAX_COMMENTED {
         todo::comments::add(work, &old, None, Some(&news.text))?;
     }
-    update(work, &old, new).map(|()| false)
+    update(work, &old, new)?;
+    Ok(false)
 }
 
 fn reopen(

@@ -19,7 +19,7 @@ impl Run for TriageUndo {
     fn run(self, call: &mut Call<'_>) -> Result<Decided> {
         let id = self.decision.as_deref();
         let done = call.change(self.workspace.as_deref(), |work, call| {
-            let (number, changes) = take(work, id)?;
+            let (number, changes) = mark_undone(work, id)?;
             undo(work, call, number, &changes)
         })?;
         done.ok_or_else(|| missing(id))
@@ -27,12 +27,14 @@ impl Run for TriageUndo {
 }
 
 fn missing(id: Option<&str>) -> Error {
-    let none = || Error::new(Code::NotFound, "You have no decision to undo in this workspace");
-    id.map_or_else(none, |id| DECISION.not_found(id, "decision"))
+    match id {
+        Some(id) => DECISION.not_found(id, "decision"),
+        None => Error::new(Code::NotFound, "You have no decision to undo in this workspace"),
+    }
 }
 
 /// Marks the decision `id`, or the caller's latest, as undone.
-fn take(work: &Work<'_>, id: Option<&str>) -> Result<(i64, Changes)> {
+fn mark_undone(work: &Work<'_>, id: Option<&str>) -> Result<(i64, Changes)> {
     let select = "SELECT number, undone_at, changes FROM triage_decisions WHERE workspace = ?1";
     let found: Option<(i64, Option<Timestamp>, Json<Changes>)> = match id {
         Some(id) => {
@@ -66,9 +68,8 @@ fn undo(
 ) -> Result<Decided> {
     let current = changes.groups.iter().map(|change| Group::get(work, change.number));
     let current = current.collect::<Result<Vec<_>>>()?;
-    if let Some(later) =
-        current.iter().filter_map(|group| group.decision).max().filter(|it| *it > number)
-    {
+    let latest = current.iter().filter_map(|group| group.decision).max();
+    if let Some(later) = latest.filter(|latest| *latest > number) {
         let later = DECISION.id(later);
         return Err(Error::invalid("decision", format!("{later} has changed these groups since"))
             .with_hint(format!("Undo {later} first")));
@@ -125,9 +126,9 @@ fn undo(
 
 /// Puts the moved reports back, each with the later reports that followed it. Says how many.
 fn move_back(work: &Work<'_>, changes: &Changes) -> Result<u64> {
-    let mut homes = BTreeMap::new();
-    for one in &changes.moves {
-        homes.extend(one.reports.iter().map(|report| (*report, one.from)));
+    let mut origins = BTreeMap::new();
+    for moved in &changes.moves {
+        origins.extend(moved.reports.iter().map(|report| (*report, moved.from)));
     }
     let sql =
         "SELECT report, matched FROM triage_members /*sqlite INDEXED BY triage_members_by_group*/
@@ -136,18 +137,18 @@ fn move_back(work: &Work<'_>, changes: &Changes) -> Result<u64> {
         work.tx.all(sql, &params![work.id(), changes.target, changes.last_report])?;
     let mut followers: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
     for (report, matched) in later {
-        if let Some(home) = matched.and_then(|matched| homes.get(&matched).copied()) {
-            homes.insert(report, home);
-            followers.entry(home).or_default().push(report);
+        if let Some(origin) = matched.and_then(|matched| origins.get(&matched).copied()) {
+            origins.insert(report, origin);
+            followers.entry(origin).or_default().push(report);
         }
     }
-    for one in &changes.moves {
-        report::place(work, &one.reports, one.from, one.decision)?;
+    for moved in &changes.moves {
+        report::move_to(work, &moved.reports, moved.from, moved.decision)?;
     }
-    for (home, reports) in followers {
-        report::place(work, &reports, home, None)?;
+    for (origin, reports) in followers {
+        report::move_to(work, &reports, origin, None)?;
     }
-    Ok(homes.len() as u64)
+    Ok(origins.len() as u64)
 }
 
 fn restore_todo(work: &mut Work<'_>, call: &mut Call<'_>, change: &TodoChange) -> Result<()> {
@@ -159,11 +160,12 @@ fn restore_todo(work: &mut Work<'_>, call: &mut Call<'_>, change: &TodoChange) -
         ));
         return Ok(());
     };
-    let mut new = change.before.over(&old);
+    let mut new = change.before.applied_to(&old);
     if change.before.status == old.status {
         return todos::update(work, &old, new);
     }
     todo::status::set(work, call, &old, &mut new, change.before.status)?;
     // It finished when it first did, not now.
-    todo::store::save(work, &new, &mut change.before.over(&new)).map(drop)
+    todo::store::save(work, &new, &mut change.before.applied_to(&new))?;
+    Ok(())
 }

@@ -231,9 +231,9 @@ fn what_cannot_be_done_is_refused_whole(store: &Store) {
         ("triage_get", json!({"id": "T-1"})),
     ];
     let refuse_unknown = || {
-        unknown.iter().for_each(|(name, given)| {
-            store.refuses(name, given.clone(), Code::NotFound, "There is no")
-        })
+        for (name, given) in &unknown {
+            store.refuses(name, given.clone(), Code::NotFound, "There is no");
+        }
     };
     refuse_unknown();
     store.reports("a b c");

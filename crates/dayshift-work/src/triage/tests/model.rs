@@ -115,7 +115,9 @@ impl Walk<'_> {
         assert!(self.places.keys().eq(self.bugs.keys()));
         let groups = self.rows("groups");
         let mut sizes = BTreeMap::<String, u64>::new();
-        self.places.values().for_each(|group| *sizes.entry(group.clone()).or_default() += 1);
+        for group in self.places.values() {
+            *sizes.entry(group.clone()).or_default() += 1;
+        }
         assert_eq!(
             sizes,
             groups
@@ -137,20 +139,27 @@ impl Walk<'_> {
 
 fn no_report_is_lost_or_doubled_and_undo_restores(store: &Store) {
     for state in SEEDS {
-        let (places, bugs, earlier) = Default::default();
-        let mut walk =
-            Walk { store, workspace: format!("seed {state}"), state, places, bugs, earlier };
+        let mut walk = Walk {
+            store,
+            workspace: format!("seed {state}"),
+            state,
+            places: BTreeMap::new(),
+            bugs: BTreeMap::new(),
+            earlier: Vec::new(),
+        };
         walk.file();
         for _ in 0..STEPS {
             match walk.below(12) {
                 0..4 => walk.file(),
                 4..8 => walk.decide(),
                 8 => walk.undo(),
-                9 | 10 => drop(walk.call("triage_run", json!({}))),
+                9 | 10 => {
+                    walk.call("triage_run", json!({}));
+                }
                 _ => {
-                    walk.rows("todos").iter().take(1).for_each(|todo| {
-                        drop(walk.call("todo_complete", json!({"id": todo["id"]})))
-                    })
+                    if let Some(todo) = walk.rows("todos").first() {
+                        walk.call("todo_complete", json!({"id": todo["id"]}));
+                    }
                 }
             }
             walk.check();
