@@ -55,7 +55,12 @@ pub(crate) trait Connection: Send {
     fn is_current(&mut self) -> bool;
     /// Runs a statement before any later one, and at the latest in [`Self::flush`].
     fn queue(&mut self, sql: &str, params: &[Param<'_>], reply: Option<Reply>) -> Result<()> {
-        self.query(sql, params).map(|rows| drop(reply.map(|reply| reply.send(rows))))
+        let rows = self.query(sql, params)?;
+        if let Some(reply) = reply {
+            // Whoever asked may have lost interest.
+            let _ = reply.send(rows);
+        }
+        Ok(())
     }
     fn flush(&mut self) -> Result<()> {
         Ok(())

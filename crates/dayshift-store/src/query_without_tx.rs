@@ -18,7 +18,8 @@ impl Database {
         if let Some(rows) = self.on_an_idle_connection(sql, params)? {
             return rows.into_iter().next().map(Row::decode).transpose();
         }
-        self.read()?.map_or(Ok(None), |tx| tx.first(sql, params))
+        let Some(tx) = self.read()? else { return Ok(None) };
+        tx.first(sql, params)
     }
 
     /// `None` leaves it to a transaction to connect, to upgrade the schema or to name the fault.

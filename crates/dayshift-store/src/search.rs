@@ -121,9 +121,12 @@ impl Query {
     pub fn parse(text: &str) -> Result<Self> {
         let mut terms = Vec::new();
         for part in text.split_whitespace() {
-            terms.extend(words(part).into_iter().map(|word| match part.ends_with('*') {
-                true => Term { word, is_prefix: true, forms: Vec::new() },
-                false => Term::whole(word),
+            terms.extend(words(part).into_iter().map(|word| {
+                if part.ends_with('*') {
+                    Term { word, is_prefix: true, forms: Vec::new() }
+                } else {
+                    Term::whole(word)
+                }
             }));
         }
         if terms.len() > MAX_QUERY_WORDS {

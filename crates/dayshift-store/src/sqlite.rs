@@ -154,7 +154,8 @@ fn create_file(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
     folders.recursive(true).create(path.parent().unwrap_or(path))?;
-    private_file(path).map(drop)
+    private_file(path)?;
+    Ok(())
 }
 
 /// Opens a file, making it for its owner alone. SQLite's side files copy the database's mode.

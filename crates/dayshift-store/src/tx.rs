@@ -126,20 +126,24 @@ impl Tx {
             // A statement of one row is compiled once, and needs no journal of its own.
             Dialect::Sqlite => {
                 let sql = statement(1);
-                let mut connection = self.connection.borrow_mut();
                 let sql = self.hinted(&sql);
-                rows.iter()
-                    .try_for_each(|row| connection.get().execute(&sql, row.as_ref()).map(drop))
+                let mut connection = self.connection.borrow_mut();
+                for row in rows {
+                    connection.get().execute(&sql, row.as_ref())?;
+                }
             }
             Dialect::Postgres if rows.len() <= FEW_ROWS => {
-                let cells = rows.iter().flat_map(|row| row.as_ref().iter().cloned());
-                self.defer(&statement(rows.len()), &Vec::from_iter(cells))
+                let cells: Vec<_> = rows.iter().flat_map(AsRef::as_ref).cloned().collect();
+                self.defer(&statement(rows.len()), &cells)?;
             }
-            Dialect::Postgres => rows.chunks(ROWS_AT_ONCE).try_for_each(|chunk| {
-                let (table, columns) = postgres::values::table(chunk);
-                self.execute(&format!("{head} {table} {tail}"), &columns).map(drop)
-            }),
+            Dialect::Postgres => {
+                for chunk in rows.chunks(ROWS_AT_ONCE) {
+                    let (table, columns) = postgres::values::table(chunk);
+                    self.execute(&format!("{head} {table} {tail}"), &columns)?;
+                }
+            }
         }
+        Ok(())
     }
 
     /// Keeps out others who make, rename or lock several workspaces. Take it before any of those.

@@ -74,7 +74,8 @@ impl Run for WorkspaceUpdate {
         }
         work.flush()?;
         let answer = describe(&work, call)?;
-        call.commit(tx).map(|()| answer)
+        call.commit(tx)?;
+        Ok(answer)
     }
 }
 
@@ -159,7 +160,8 @@ fn set_working_time(
         )?;
         kept.holidays = dates.iter().map(ToString::to_string).collect();
     }
-    workspace.calendar(call).map(drop)
+    workspace.calendar(call)?;
+    Ok(())
 }
 
 fn settings(workspace: &Workspace) -> Value {

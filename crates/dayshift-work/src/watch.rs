@@ -85,9 +85,10 @@ impl Watch {
             if now >= deadline || !state.waiters.contains_key(&registration.1) {
                 return false;
             }
-            let until = match state.waiters.keys().next() == Some(&registration.1) {
-                true => state.looked.map_or(now, |looked| looked + state.pause).min(deadline),
-                false => deadline,
+            let until = if state.waiters.keys().next() == Some(&registration.1) {
+                state.looked.map_or(now, |looked| looked + state.pause).min(deadline)
+            } else {
+                deadline
             };
             if until > now {
                 drop(state);

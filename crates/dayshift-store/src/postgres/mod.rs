@@ -130,7 +130,10 @@ impl Postgres {
         }
         let (answers, outcome) = self.wire.exchange(&earlier, last)?;
         for (reply, answer) in replies.into_iter().zip(answers) {
-            drop(reply.map(|reply| reply.send(rows(&answer))));
+            if let Some(reply) = reply {
+                // Whoever asked may have lost interest.
+                let _ = reply.send(rows(&answer));
+            }
         }
         Ok(outcome)
     }
@@ -143,7 +146,8 @@ impl Postgres {
     }
 
     fn read_version(&mut self, begin: &str) -> Result<Vec<tokio_postgres::Row>, Fault> {
-        let [mut begin, mut version] = [begin, STATE].map(|sql| Request::new(sql, vec![]));
+        let mut begin = Request::new(begin, vec![]);
+        let mut version = Request::new(STATE, vec![]);
         self.wire.prepare(&mut version)?;
         self.wire.prepare(&mut begin)?;
         self.queued.push((begin, None));
@@ -173,7 +177,8 @@ impl Connection for Postgres {
                      CREATE TABLE IF NOT EXISTS dayshift_schema (version BIGINT NOT NULL);
                      LOCK TABLE dayshift_schema"
                 ));
-                locked.and_then(|()| self.allow_long_work())?;
+                locked?;
+                self.allow_long_work()?;
                 let version = Request::new(STATE, Vec::new());
                 self.exchange(async |client| version.query(client).await)
             }
@@ -197,14 +202,15 @@ impl Connection for Postgres {
         if self.failed {
             return Err(failed_earlier());
         }
-        self.batch("COMMIT").map_err(|error| match self.wire.is_abandoned() {
-            true => error.with_hint(UNKNOWN_OUTCOME),
-            false => error,
+        self.batch("COMMIT").map_err(|error| {
+            if self.wire.is_abandoned() { error.with_hint(UNKNOWN_OUTCOME) } else { error }
         })
     }
 
     fn batch(&mut self, sql: &str) -> Result<()> {
-        self.run(async |client| client.batch_execute(sql).await).map(|()| self.failed = false)
+        self.run(async |client| client.batch_execute(sql).await)?;
+        self.failed = false;
+        Ok(())
     }
 
     fn execute(&mut self, sql: &str, params: &[Param<'_>]) -> Result<u64> {
@@ -257,14 +263,13 @@ impl Connection for Postgres {
     /// The lock is a transaction's, so that it is held through a pooler too, and leaves nothing
     /// there. That transaction has no snapshot and locks no table, so it holds up nobody.
     fn hold_lock(&mut self, name: &str) -> Result<()> {
-        let begin = match self.holds_lock {
-            true => "",
-            false => {
-                "BEGIN ISOLATION LEVEL READ COMMITTED;
+        let begin = if self.holds_lock {
+            ""
+        } else {
+            "BEGIN ISOLATION LEVEL READ COMMITTED;
                  SET LOCAL idle_in_transaction_session_timeout = 0;
                  SELECT set_config(name, '0', true) FROM pg_settings
                  WHERE name IN ('tcp_user_timeout', 'transaction_timeout');"
-            }
         };
         // Shared, since the server may not yet know that an earlier connection was lost.
         self.batch(&format!("{begin} SELECT pg_advisory_xact_lock_shared({})", lock_key(name)))?;

@@ -89,8 +89,9 @@ pub(super) fn escaped<'a>(param: &'a Param<'_>) -> Param<'a> {
 }
 
 fn unescaped(text: String) -> String {
-    match text.contains(ESCAPE) {
-        true => text.replace("\u{ffff}0", "\0").replace("\u{ffff}1", "\u{ffff}"),
-        false => text,
+    if text.contains(ESCAPE) {
+        text.replace("\u{ffff}0", "\0").replace("\u{ffff}1", "\u{ffff}")
+    } else {
+        text
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use dayshift_api::access::TOKEN_PREFIX;
 use dayshift_api::{Code, Error, Result, Role};
-use dayshift_store::{FromRow, Json, Param, params};
+use dayshift_store::{AsJson, Columns, FromRow, Json, Named, Param, params, record};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -31,11 +31,25 @@ pub(super) struct Session {
     pub(super) who: Who,
 }
 
-/// Its workspace, number and that workspace's name; its name and role; its expiry and last use.
-type TokenRow = ((i64, i64, String), (String, Rank), Timestamp, Option<Timestamp>, Maker);
+static TOKEN_COLUMNS: Columns = Columns::of::<TokenRow>();
 
-/// A token's maker as they were last seen, if they have been, and their role as a member.
-type Maker = (Option<Json<Person>>, Option<Rank>);
+record! {
+    /// A row of `api_tokens`, with its workspace and its maker.
+    struct TokenRow {
+        workspace: i64,
+        number: i64,
+        #[column(Named("workspaces.name"))]
+        workspace_name: String,
+        #[column(Named("api_tokens.name"))]
+        name: String,
+        role: Rank,
+        expires: Timestamp,
+        last_used: Option<Timestamp>,
+        /// Its maker as they were last seen, if they have been.
+        #[column(AsJson)]
+        person: Option<Person>,
+    }
+}
 
 impl Service {
     /// The caller whose API token or session `secret` is.
@@ -68,10 +82,10 @@ impl Service {
                      WHERE expires <= ?1 LIMIT 100 /*postgres FOR UPDATE SKIP LOCKED*/)";
         let insert = "INSERT INTO sessions (digest, caller, expires) VALUES (?1, ?2, ?3)";
         let tx = self.database.write()?;
-        tx.execute(sweep, &params![now])
-            .and_then(|_| tx.execute(insert, &params![secret::hash(&secret), session, expires]))
-            .and_then(|_| tx.commit())
-            .map(|()| secret)
+        tx.execute(sweep, &params![now])?;
+        tx.execute(insert, &params![secret::hash(&secret), session, expires])?;
+        tx.commit()?;
+        Ok(secret)
     }
 
     /// Ends a session, if `secret` is one.
@@ -85,22 +99,22 @@ impl Service {
     fn token(&self, condition: &str, key: &[Param<'_>], now: Timestamp) -> Result<Caller> {
         let makers_rows = role::rows_of("maker_id", "maker_subject", "maker_email");
         let sql = format!(
-            "SELECT workspace, number, workspaces.name, api_tokens.name, role, expires, last_used,
-                 person, (SELECT MAX(members.role) FROM members
+            "SELECT {TOKEN_COLUMNS}, (SELECT MAX(members.role) FROM members
                           WHERE members.workspace = api_tokens.workspace AND {makers_rows})
              FROM api_tokens JOIN workspaces ON workspaces.id = workspace
              LEFT JOIN people ON people.id = maker_id WHERE {condition}"
         );
-        let found: Option<TokenRow> = self.look_up(&sql, key)?;
-        let ((workspace, number, home), (name, Rank(role)), expires, last_used, maker) =
-            found.filter(|row| now < row.2).ok_or_else(role::no_such_token)?;
-        let role = within_its_makers(role, maker, &home)?;
+        let found: Option<(TokenRow, Option<Rank>)> = self.look_up(&sql, key)?;
+        let live = found.filter(|(row, _)| now < row.expires);
+        let (row, makers_membership) = live.ok_or_else(role::no_such_token)?;
+        let role = within_its_makers(&row, makers_membership)?;
+        let TokenRow { workspace, number, workspace_name, name, expires, last_used, .. } = row;
         if last_used.is_none_or(|then| now.duration_since(then) >= LAST_USED_WITHIN) {
             let sql = "UPDATE api_tokens SET last_used = ?3 WHERE workspace = ?1 AND number = ?2";
             // A full disk must not stop reading.
             let _ = self.change_row(sql, &params![workspace, number, now]);
         }
-        let token = TokenId { workspace, number, home };
+        let token = TokenId { workspace, number, home: workspace_name };
         let caller = Caller::new(token.identity(), role).expiring(expires);
         let caller = caller.named(&format!("{name} (token {})", tokens::id(number)));
         Ok(Caller { who: Who::Token(token), ..caller })
@@ -117,13 +131,11 @@ impl Service {
         };
         match who {
             // It is worth no more than the token that opened it.
-            Who::Token(token) => self
-                .token(
-                    "workspace = ?1 AND number = ?2",
-                    &params![token.workspace, token.number],
-                    now,
-                )
-                .map(|caller| Caller { expires: caller.expires.min(Some(expires)), ..caller }),
+            Who::Token(token) => {
+                let key = params![token.workspace, token.number];
+                let caller = self.token("workspace = ?1 AND number = ?2", &key, now)?;
+                Ok(Caller { expires: caller.expires.min(Some(expires)), ..caller })
+            }
             who => Ok(Caller { name, who, ..Caller::new(id, role).expiring(expires) }),
         }
     }
@@ -140,15 +152,17 @@ impl Service {
     }
 
     fn change_row(&self, sql: &str, values: &[Param<'_>]) -> Result<()> {
-        let tx = self.database.write_if_present()?;
-        tx.map_or(Ok(()), |tx| tx.execute(sql, values).and_then(|_| tx.commit()))
+        let Some(tx) = self.database.write_if_present()? else { return Ok(()) };
+        tx.execute(sql, values)?;
+        tx.commit()
     }
 }
 
 /// The token is not revoked, so that a slip at the identity provider can be undone.
-fn within_its_makers(role: Role, (seen, member): Maker, workspace: &str) -> Result<Role> {
-    let Some(Json(maker)) = seen else { return Ok(role) };
-    let held = maker.granted(workspace).max(member.map(|Rank(role)| role));
+fn within_its_makers(token: &TokenRow, membership: Option<Rank>) -> Result<Role> {
+    let Rank(role) = token.role;
+    let Some(maker) = &token.person else { return Ok(role) };
+    let held = maker.granted(&token.workspace_name).max(membership.map(|Rank(role)| role));
     held.min(Some(role)).ok_or_else(|| {
         Error::new(Code::Unauthorized, "The token's maker had no role here at their last sign-in")
             .with_hint(

@@ -5,6 +5,7 @@ mod lookup;
 pub(crate) mod retry;
 pub(crate) mod role;
 mod transactions;
+mod wait;
 
 use std::cell::Cell;
 
@@ -12,9 +13,11 @@ use dayshift_api::{Cancellation, Operation, Perform, Result, Role};
 use dayshift_time::Warnings;
 use jiff::Timestamp;
 
-use crate::call::retry::Retry;
+use self::retry::Retry;
+pub(crate) use self::wait::Attempt;
 use crate::caller::Caller;
 use crate::service::Service;
+use crate::watch::Mark;
 
 /// What an operation does.
 pub(crate) trait Run: Operation {
@@ -41,6 +44,8 @@ pub(crate) struct Call<'a> {
     pub(crate) retry: Option<Retry>,
     /// Whether the caller's role came from an invitation that nobody has accepted yet.
     pub(crate) used_invitation: Cell<bool>,
+    /// The workspace as its latest transaction found it, which is what a wait waits to change.
+    pub(crate) last_seen: Option<Mark>,
 }
 
 impl<'a> Call<'a> {
@@ -60,6 +65,7 @@ impl<'a> Call<'a> {
             needs: Role::Admin,
             retry: None,
             used_invitation: Cell::default(),
+            last_seen: None,
         }
     }
 

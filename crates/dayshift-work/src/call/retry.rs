@@ -101,6 +101,20 @@ impl Call<'_> {
         Ok(())
     }
 
+    /// Commits a write that came to nothing, and so does not use the request key up.
+    pub(super) fn commit_without_answer(&mut self) -> Result<()> {
+        match self.retry.as_mut().and_then(|retry| retry.waiting.take()) {
+            Some(tx) => tx.commit(),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether this request has been answered before.
+    pub(super) fn is_repeat(&self) -> Result<bool> {
+        let Some(retry) = &self.retry else { return Ok(false) };
+        Ok(retry.first_answer(self.service)?.is_some())
+    }
+
     /// Has the answer encrypted if it is kept, under the request key, which is not.
     pub(crate) fn answer_holds_a_secret(&mut self) {
         if let Some(retry) = &mut self.retry {

@@ -5,7 +5,7 @@
 //! is written once a role has gone. A refusal does not tell whether the workspace exists.
 
 use dayshift_api::{Code, Error, Result, Role};
-use dayshift_store::{Param, Pipelined, ToParam, Tx, params, placeholders};
+use dayshift_store::{Param, ToParam, Tx, params, placeholders};
 use dayshift_time::text::quoted;
 
 use super::Call;
@@ -61,7 +61,8 @@ impl Caller {
 impl Call<'_> {
     /// Refuses unless the caller's role in the workspace `id`, called `name`, is enough.
     pub(crate) fn admit(&self, tx: &Tx, id: i64, name: &str, asked: &Locator) -> Result<()> {
-        self.role(tx, id, name, self.needs).and_then(|role| self.require(role, asked))
+        let role = self.role(tx, id, name, self.needs)?;
+        self.require(role, asked)
     }
 
     /// The same for a workspace that does not exist. Only grants let someone make one, so making
@@ -77,13 +78,15 @@ impl Call<'_> {
 
     /// Refuses unless the caller is an admin of this workspace, for which `why` gives the reason.
     pub(crate) fn require_admin(&self, work: &Work<'_>, why: &str) -> Result<()> {
-        self.role_in(work).and_then(|role| allow(role == Some(Role::Admin), why, "Ask an admin"))
+        let role = self.role_in(work)?;
+        allow(role == Some(Role::Admin), why, "Ask an admin")
     }
 
     /// Grants go by name, so a new name lets in one set of people and shuts out another.
     pub(crate) fn may_rename(&self, from: &str, to: &str) -> Result<()> {
+        let is_admin = |name| self.caller.granted(name) == Some(Role::Admin);
         allow(
-            [from, to].map(|name| self.caller.granted(name)) == [Some(Role::Admin); 2],
+            is_admin(from) && is_admin(to),
             "Renaming a workspace needs the admin role under both names, from the identity provider",
             "Ask an admin of the whole server",
         )
@@ -137,19 +140,18 @@ impl Call<'_> {
                     rows_of("?2", "?3", "?4")
                 );
                 let [by_id, by_subject, by_email] = caller.member_keys();
-                tx.pipeline::<(Option<Rank>, i64)>(&sql, &params![id, by_id, by_subject, by_email])
-                    .and_then(Pipelined::one)
-                    .map(|(held, invitations)| {
-                        self.used_invitation.update(|used| used | (invitations > 0));
-                        held.map(|Rank(role)| role.min(caller.role)).max(granted)
-                    })
+                let values = params![id, by_id, by_subject, by_email];
+                let (held, invitations): (Option<Rank>, i64) = tx.pipeline(&sql, &values)?.one()?;
+                if invitations > 0 {
+                    self.used_invitation.set(true);
+                }
+                Ok(held.map(|Rank(role)| role.min(caller.role)).max(granted))
             }
             Who::Token(token) if token.workspace == id => {
                 let sql = "SELECT role FROM api_tokens WHERE workspace = ?1 AND number = ?2";
-                tx.pipeline::<Rank>(sql, &params![id, token.number])
-                    .and_then(Pipelined::first)
-                    .and_then(|held| held.ok_or_else(no_such_token))
-                    .map(|Rank(role)| Some(role.min(caller.role)))
+                let held = tx.pipeline(sql, &params![id, token.number])?.first()?;
+                let Rank(role) = held.ok_or_else(no_such_token)?;
+                Ok(Some(role.min(caller.role)))
             }
             _ => Ok(granted),
         }
@@ -165,10 +167,11 @@ impl Call<'_> {
         if role >= Some(needs) {
             return Ok(());
         }
-        let place = &asked.to_string();
         let has = role.map_or("none".to_owned(), |role| format!("only {role}"));
-        let message =
-            format!("This needs the {needs} role in {}, where you have {has}", quoted(place));
+        let message = format!(
+            "This needs the {needs} role in {}, where you have {has}",
+            quoted(&asked.to_string())
+        );
         let hint = match &caller.who {
             Who::Person(person) => format!(
                 "An admin of it can run `dayshift member set {} --role {needs}`",
@@ -179,7 +182,7 @@ impl Call<'_> {
             }
             Who::Owner => "Ask an admin".to_owned(),
         };
-        allow(false, &message, &hint)
+        Err(Error::new(Code::Forbidden, message).with_hint(hint))
     }
 }
 

@@ -5,6 +5,7 @@ use dayshift_store::{Tx, Use, params};
 
 use super::Call;
 use crate::transaction::Work;
+use crate::watch::Mark;
 use crate::workspace::Workspace;
 
 impl Call<'_> {
@@ -73,6 +74,7 @@ impl Call<'_> {
     pub(crate) fn view<'t>(&mut self, tx: &'t Tx, workspace: Workspace) -> Work<'t> {
         let work = Work::new(tx, workspace, self.caller, tx.now(&self.service.settings.clock));
         self.now = work.now;
+        self.last_seen = Some(Mark::At(work.id(), work.workspace.last_event));
         work
     }
 

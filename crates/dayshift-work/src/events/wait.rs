@@ -1,88 +1,37 @@
 //! Reading events after a cursor, and waiting for the next.
 
-use std::collections::{BTreeSet, HashSet};
-use std::time::{Duration, Instant};
-
 use dayshift_api::work::{Events, EventsWait, event_type};
 use dayshift_api::{Error, Result, suggest};
-use dayshift_store::{Use, number_list, params};
+use dayshift_store::params;
 use dayshift_time::text::quoted;
 
-use crate::call::{Call, Run};
-use crate::service::Service;
+use crate::call::{Attempt, Call, Run};
 use crate::transaction::event::{COLUMNS, Stored};
 use crate::transaction::{Work, page};
-use crate::watch::{LONGEST_PAUSE, Mark};
-use crate::workspace::Workspace;
 
 impl Run for EventsWait {
     fn run(self, call: &mut Call<'_>) -> Result<Events> {
         let filter = type_filter(&self.types)?;
         let limit = page::size(self.limit, 100);
-        let deadline =
-            Instant::now() + Duration::from_secs_f64(self.timeout_seconds.unwrap_or(0.0));
         let mut after = match self.after.as_deref().map(str::trim) {
             Some(word) if word.eq_ignore_ascii_case("now") => None,
             given => Some(page::number(given, "after")?),
         };
-        let service = call.service;
-        let mut before = None;
-        let locator = call.locate(self.workspace.as_deref())?;
-        loop {
-            let read = |work: &Work<'_>, _: &mut Call<'_>| {
-                let mark = Mark::At(work.id(), work.workspace.last_event);
-                following(work, after, &filter, limit).map(|found| (found, mark))
-            };
-            let permit = service.database.permit(&locator.name(), Use::Listen)?;
-            let ((answer, cursor), mark) = match call.read(self.workspace.as_deref(), read)? {
+        let workspace = self.workspace.as_deref();
+        call.wait(workspace, self.timeout_seconds, |call| {
+            let found = call.read(workspace, |work, _| following(work, after, &filter, limit))?;
+            let (answer, cursor) = match found {
                 Some(found) => found,
-                None => ((nothing(0), start(after, 0)?), Mark::Absent(locator.clone())),
+                None => (nothing(0), start(after, 0)?),
             };
-            drop(permit);
-            let left = deadline.saturating_duration_since(Instant::now());
-            // Being woken for nothing, as when a full disk keeps a lapse from being recorded, must
-            // not become a spin.
-            let is_stuck = before.replace(mark.clone()).as_ref() == Some(&mark);
-            let look = |marks| outdated(service, &marks).unwrap_or(marks);
-            if !answer.events.is_empty()
-                || left.is_zero()
-                || (is_stuck && call.cancellation.sleep(LONGEST_PAUSE.min(left)))
-                || service.watch.wait(mark, deadline, call.cancellation, look)
-            {
-                return Ok(answer);
-            }
             after = Some(cursor);
-        }
+            if answer.events.is_empty() {
+                Ok(Attempt::NotYet(answer))
+            } else {
+                Ok(Attempt::Done(answer))
+            }
+        })
     }
-}
-
-/// The marks whose workspace has moved on, or would if a call recorded what time has done.
-fn outdated(service: &Service, marks: &HashSet<Mark>) -> Result<HashSet<Mark>> {
-    let mut ids = BTreeSet::new();
-    let mut absent = Vec::new();
-    for mark in marks {
-        match mark {
-            Mark::At(id, _) => drop(ids.insert(*id)),
-            Mark::Absent(locator) => absent.push(locator),
-        }
-    }
-    let mut current = HashSet::new();
-    let tx = service.database.read()?;
-    if let Some(tx) = &tx {
-        let sql = format!(
-            "SELECT id, last_event FROM workspaces WHERE id IN ({}) AND {}",
-            number_list(&Vec::from_iter(ids)),
-            service.upkeep.up_to_date()
-        );
-        let rows = tx.pipeline(&sql, &params![tx.now(&service.settings.clock)])?.all()?;
-        current.extend(rows.into_iter().map(|(id, last)| Mark::At(id, last)));
-    }
-    for locator in absent {
-        if !tx.as_ref().map_or(Ok(false), |tx| Workspace::exists(tx, locator, service))? {
-            current.insert(Mark::Absent(locator.clone()));
-        }
-    }
-    Ok(marks - &current)
 }
 
 fn nothing(cursor: i64) -> Events {

@@ -69,7 +69,8 @@ impl Workspace {
                    WHERE id = ?1";
         let key = self.name.to_lowercase();
         let working_time = Json(&self.working_time);
-        tx.execute(sql, &params![self.id, self.name, key, self.zone.name(), working_time]).map(drop)
+        tx.execute(sql, &params![self.id, self.name, key, self.zone.name(), working_time])?;
+        Ok(())
     }
 
     pub(crate) fn from_row(row: Row, time: &TimeTools) -> Result<Self> {

@@ -2,16 +2,17 @@ use std::sync::Barrier;
 use std::thread;
 
 use dayshift_api::{Answer, Cancellation, Code, Result, Role, work};
-use dayshift_testing::assert_has;
+use dayshift_testing::{assert_has, eventually};
 use serde_json::{Value, json};
 
 use super::{By, granted};
-use crate::call::Call;
 use crate::call::retry::Retry;
+use crate::call::{Attempt, Call};
 use crate::testing::store::{Store, on_both_databases};
 use crate::{Caller, Transfer};
 
 on_both_databases!(
+    a_write_that_waits_holds_no_lock_and_is_done_once,
     a_repeat_gets_the_first_answer_on_any_replica,
     another_identity_key_or_argument_is_another_request,
     racing_copies_are_done_once,
@@ -215,4 +216,35 @@ fn an_operation_goes_on_after_its_write_only_once_that_is_committed() {
     let early = |call: &mut Call<'_>| call.commit_early(&1).and_then(|()| read(call));
     assert_eq!(keyed(&store, early).unwrap().json, "late");
     assert_eq!(keyed(&store, early).unwrap().json, "1");
+}
+
+/// With a request key, waits for a TODO and then takes a number.
+fn wait_and_write(store: &Store) -> String {
+    let caller = ada(store).1;
+    let cancellation = Cancellation::default();
+    let mut call = Call::new(&store.service, &caller, &cancellation);
+    call.retry = Retry::of(&caller, &work::TodoCreate::default());
+    let number = call.wait(None, Some(3600.0), |call| {
+        call.write(None, |work, _| {
+            let sql = "SELECT COUNT(*) FROM todos WHERE deleted_at IS NULL";
+            match work.tx.one(sql, &[])? {
+                0_i64 => Ok(Attempt::NotYet(0)),
+                _ => Ok(Attempt::Done(work.take_numbers("test", 1)?)),
+            }
+        })
+    });
+    let outcome = number.map(|number| Answer { json: number.to_string(), text: None }.into());
+    call.conclude(outcome).unwrap().into_answer().unwrap().json
+}
+
+fn a_write_that_waits_holds_no_lock_and_is_done_once(store: &Store) {
+    thread::scope(|scope| {
+        let waiter = scope.spawn(|| wait_and_write(store));
+        eventually(|| store.service.load().waiting_for_events == 1);
+        store.todo(json!({}));
+        assert_eq!(waiter.join().unwrap(), "1");
+    });
+    assert_eq!(wait_and_write(store), "1");
+    store.ok("todo_delete", json!({"id": "T-1"}));
+    assert_eq!(wait_and_write(store), "1");
 }
