@@ -50,6 +50,7 @@ pub mod arithmetic;
 pub mod business;
 mod error;
 pub mod holiday;
+pub mod icalendar;
 pub mod meeting;
 pub mod pattern;
 pub mod phrase;

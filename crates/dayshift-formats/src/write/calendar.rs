@@ -1,16 +1,16 @@
 //! iCalendar (RFC 5545).
 
 use dayshift_api::work::{Priority, Status};
+use dayshift_time::icalendar::{escape, fold};
 use jiff::Timestamp;
 
 use super::checklist;
 use crate::{Due, Item};
 
 pub(super) const FOOTER: &str = "END:VCALENDAR\r\n";
-const MAX_LINE_BYTES: usize = 75;
 
 pub(super) fn header(name: &str) -> String {
-    let name = folded(&format!("X-WR-CALNAME:{}", escaped(name)));
+    let name = fold(&format!("X-WR-CALNAME:{}", escape(name)));
     format!("BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Dayshift//Dayshift//EN\r\n{name}")
 }
 
@@ -32,10 +32,10 @@ pub(super) fn todo(item: &Item) -> String {
     let mut lines = vec![
         "BEGIN:VTODO".to_owned(),
         // The moment of creation tells apart the T-1 of two workspaces.
-        format!("UID:{}-{}@dayshift", escaped(&item.key), created.as_millisecond()),
+        format!("UID:{}-{}@dayshift", escape(&item.key), created.as_millisecond()),
         format!("DTSTAMP:{}", utc(item.updated_at.unwrap_or(created))),
         format!("CREATED:{}", utc(created)),
-        format!("SUMMARY:{}", escaped(&item.title)),
+        format!("SUMMARY:{}", escape(&item.title)),
         format!("STATUS:{status}"),
         format!("PRIORITY:{priority}"),
     ];
@@ -46,31 +46,13 @@ pub(super) fn todo(item: &Item) -> String {
     let completed = item.finished_at.filter(|_| item.status == Status::Done);
     lines.extend(completed.map(|at| format!("COMPLETED:{}", utc(at))));
     if !item.labels.is_empty() {
-        let labels: Vec<String> = item.labels.iter().map(|label| escaped(label)).collect();
+        let labels: Vec<String> = item.labels.iter().map(|label| escape(label)).collect();
         lines.push(format!("CATEGORIES:{}", labels.join(",")));
     }
     let description = format!("{}\n\n{}", item.body, checklist(&item.checklist));
     if !description.trim().is_empty() {
-        lines.push(format!("DESCRIPTION:{}", escaped(description.trim())));
+        lines.push(format!("DESCRIPTION:{}", escape(description.trim())));
     }
     lines.push("END:VTODO".to_owned());
-    lines.iter().map(|line| folded(line)).collect()
-}
-
-fn escaped(text: &str) -> String {
-    let text = text.replace('\\', r"\\").replace(';', r"\;").replace(',', r"\,");
-    text.replace("\r\n", "\n").replace(['\r', '\n'], r"\n")
-}
-
-/// A line in parts of at most 75 bytes, never cut inside a character.
-fn folded(mut line: &str) -> String {
-    let mut text = String::new();
-    let mut room = MAX_LINE_BYTES;
-    while line.len() > room {
-        let (part, rest) = line.split_at(line.floor_char_boundary(room));
-        text.extend([part, "\r\n "]);
-        line = rest;
-        room = MAX_LINE_BYTES - 1;
-    }
-    text + line + "\r\n"
+    lines.iter().map(|line| fold(line)).collect()
 }

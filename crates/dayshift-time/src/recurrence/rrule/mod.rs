@@ -1,18 +1,20 @@
 //! Reading RFC 5545's recurrence sets: `DTSTART`, `RRULE`, `EXDATE` and `RDATE`.
 
-mod lines;
 mod parts;
+mod pasted;
+mod stamp;
 
 use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use self::lines::{Line, Stamp};
+use self::stamp::{Stamp, stamps};
 use super::days::{DAY, day_number, wall_seconds, wall_time};
 use super::placing::{Exceptions, MAX_WARNINGS};
 use super::rule::{Rule, Until, never};
 use super::walk::{Budget, walk};
 use super::{Recurrence, invalid, sorted};
+use crate::icalendar::{ContentLine, Unfolded};
 use crate::zone::Zones;
 use crate::{Error, ErrorKind, Result, Warnings, text, wall};
 
@@ -40,7 +42,7 @@ pub(super) fn read(
     zones: &Zones,
     warnings: &mut Warnings,
 ) -> Result<Recurrence> {
-    let unfolded = lines::unfold(text);
+    let unfolded = pasted::unfold(text);
     let lines = relevant(&unfolded)?;
     let named = |name: &'static str| lines.iter().filter(move |line| line.name == name);
     if named("RRULE").count() > MAX_RULES {
@@ -54,7 +56,7 @@ pub(super) fn read(
     // A list of dates at a clock change would otherwise bring a warning for each.
     let mut choices = Warnings::new();
     for line in named("RDATE").chain(named("EXDATE")) {
-        for mut stamp in line.stamps(zones, warnings)? {
+        for mut stamp in stamps(line, zones, warnings)? {
             let is_full = choices.as_slice().len() >= MAX_WARNINGS;
             let quiet = if is_full { &mut Warnings::new() } else { &mut choices };
             if line.name == "RDATE" {
@@ -95,15 +97,17 @@ pub(super) fn read(
 }
 
 /// The lines that say when. A whole event may have others, but a loose one may be a misspelling.
-fn relevant(unfolded: &[String]) -> Result<Vec<Line<'_>>> {
+fn relevant(unfolded: &[Unfolded]) -> Result<Vec<ContentLine<'_>>> {
     let mut lines = Vec::new();
     let mut components = Vec::new();
-    for text in unfolded {
-        let line = Line::split(text);
+    for Unfolded { text, .. } in unfolded {
+        let line = pasted::parse(text);
         let is_zone = |name: &&str| name.eq_ignore_ascii_case("VTIMEZONE");
         match line.name.as_str() {
             "BEGIN" => components.push(line.value),
-            "END" => drop(components.pop()),
+            "END" => {
+                components.pop();
+            }
             _ if components.iter().take(2).any(is_zone) => {}
             "DTSTART" | "RRULE" | "RDATE" | "EXDATE" => lines.push(line),
             "EXRULE" => {
@@ -124,7 +128,7 @@ fn relevant(unfolded: &[String]) -> Result<Vec<Line<'_>>> {
 }
 
 fn read_start<'a>(
-    mut lines: impl Iterator<Item = &'a Line<'a>>,
+    mut lines: impl Iterator<Item = &'a ContentLine<'a>>,
     fallback: &ZonedDateTime,
     zones: &Zones,
     warnings: &mut Warnings,
@@ -136,7 +140,8 @@ fn read_start<'a>(
         let wall = fallback.date().at(fallback.hour(), fallback.minute(), fallback.second(), 0);
         return Ok(Start { wall, zone, origin: Origin::Assumed });
     };
-    let (Ok([stamp]), None) = (<[Stamp; 1]>::try_from(line.stamps(zones, warnings)?), lines.next())
+    let (Ok([stamp]), None) =
+        (<[Stamp; 1]>::try_from(stamps(line, zones, warnings)?), lines.next())
     else {
         return Err(invalid("There is more than one DTSTART").with_hint("Give one event at a time"));
     };

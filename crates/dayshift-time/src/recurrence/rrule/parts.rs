@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::lines::Stamp;
+use super::stamp::Stamp;
 use super::{Origin, Start, instant};
 use crate::recurrence::days::NthWeekday;
 use crate::recurrence::rule::{Clock, Frequency, Rule, Until};
