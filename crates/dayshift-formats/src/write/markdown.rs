@@ -3,7 +3,7 @@
 use dayshift_api::work::Step;
 use jiff::tz::TimeZone;
 
-use super::{checklist, due, is_terminal_code, moment};
+use super::{checklist, due, moment, without_controls};
 use crate::Item;
 use crate::markdown::embed;
 
@@ -49,7 +49,7 @@ pub(super) fn section(item: &Item, zone: &TimeZone) -> String {
 /// A user's Markdown, with its HTML as text and nothing that reaches past its own item.
 fn quote(markdown: &str) -> String {
     // The writer drops these, and to do so later could join up a tag.
-    let markdown = markdown.replace(is_terminal_code, "");
+    let markdown = without_controls(markdown);
     let markdown = markdown.replace("\r\n", "\n").replace('\r', "\n");
     let quoted = embed::escape_html(&embed::quote(&markdown));
     if embed::is_inert(&quoted) { quoted } else { embed::fence(&markdown, "markdown") }

@@ -54,7 +54,8 @@ impl Layout {
 /// use dayshift_formats::{Item, Layout, Writer};
 ///
 /// let mut item = Item::default();
-/// (item.key, item.title) = ("T-1".into(), "Ship it".into());
+/// item.key = "T-1".into();
+/// item.title = "Ship it".into();
 /// let mut writer = Writer::new(Layout::Markdown, "shop", jiff::tz::TimeZone::UTC, Vec::new())?;
 /// writer.write(&item)?;
 /// assert!(String::from_utf8(writer.finish()?)?.starts_with("# shop\n\n## T-1 Ship it\n"));
@@ -71,23 +72,22 @@ impl<W: Write> Writer<W> {
     /// Starts the list called `name`, whose times are shown in `zone`.
     pub fn new(layout: Layout, name: &str, zone: TimeZone, mut out: W) -> io::Result<Self> {
         let start = match layout {
-            Layout::Csv => table::header(),
-            Layout::Markdown => markdown::header(name),
-            Layout::Calendar => calendar::header(name),
+            Layout::Csv => table::header()?,
+            Layout::Markdown => markdown::header(name).into_bytes(),
+            Layout::Calendar => calendar::header(name).into_bytes(),
         };
-        out.write_all(start.as_bytes())?;
+        out.write_all(&start)?;
         Ok(Self { layout, zone, out })
     }
 
     /// Adds an item.
     pub fn write(&mut self, item: &Item) -> io::Result<()> {
-        let text = match self.layout {
-            Layout::Csv => table::row(item, &self.zone),
-            Layout::Markdown => markdown::section(item, &self.zone),
-            Layout::Calendar => calendar::todo(item),
+        let bytes = match self.layout {
+            Layout::Csv => table::row(item, &self.zone)?,
+            Layout::Markdown => without_controls(&markdown::section(item, &self.zone)).into_bytes(),
+            Layout::Calendar => without_controls(&calendar::todo(item)).into_bytes(),
         };
-        // The text may be bound for a terminal.
-        self.out.write_all(text.replace(is_terminal_code, "").as_bytes())
+        self.out.write_all(&bytes)
     }
 
     /// Ends the list.
@@ -106,8 +106,9 @@ pub(crate) fn checklist(steps: &[Step]) -> String {
     steps.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-fn is_terminal_code(sign: char) -> bool {
-    sign.is_control() && !matches!(sign, '\n' | '\r' | '\t')
+/// Text that is safe to show in a terminal, where an export may be bound.
+fn without_controls(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\r' | '\t'), "")
 }
 
 fn moment(at: Option<Timestamp>, zone: &TimeZone) -> String {

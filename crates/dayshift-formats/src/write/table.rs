@@ -1,19 +1,43 @@
 //! CSV, as RFC 4180 and spreadsheets want it.
 
+use std::io;
+
+use csv::{QuoteStyle, Terminator, WriterBuilder};
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
-use super::{checklist, due, moment};
+use super::{checklist, due, moment, without_controls};
 use crate::{Comment, Item};
 
-/// The byte-order mark makes Excel read UTF-8.
-pub(super) fn header() -> String {
-    "\u{feff}id,title,status,priority,labels,assignee,due,repeat,parent,depends_on,related,\
-     requirements,created_by,created_at,updated_at,finished_at,done_summary,checklist,body,comments\r\n"
-        .to_owned()
+const COLUMNS: [&str; 20] = [
+    "id",
+    "title",
+    "status",
+    "priority",
+    "labels",
+    "assignee",
+    "due",
+    "repeat",
+    "parent",
+    "depends_on",
+    "related",
+    "requirements",
+    "created_by",
+    "created_at",
+    "updated_at",
+    "finished_at",
+    "done_summary",
+    "checklist",
+    "body",
+    "comments",
+];
+
+pub(super) fn header() -> io::Result<Vec<u8>> {
+    // The byte order mark makes Excel read UTF-8.
+    Ok(["\u{feff}".as_bytes(), &record(COLUMNS)?].concat())
 }
 
-pub(super) fn row(item: &Item, zone: &TimeZone) -> String {
+pub(super) fn row(item: &Item, zone: &TimeZone) -> io::Result<Vec<u8>> {
     let text = |text: &Option<String>| text.clone().unwrap_or_default();
     let comment =
         |one: &Comment| json!({"at": moment(one.at, zone), "author": one.author, "text": one.text});
@@ -40,15 +64,23 @@ pub(super) fn row(item: &Item, zone: &TimeZone) -> String {
         item.body.clone(),
         if comments.is_empty() { String::new() } else { json!(comments).to_string() },
     ];
-    cells.map(cell).join(",") + "\r\n"
+    record(cells.map(|cell| defused(&cell)))
+}
+
+/// Every cell gets quotes, since some spreadsheets split at semicolons and tabs too.
+fn record(cells: [impl AsRef<[u8]>; COLUMNS.len()]) -> io::Result<Vec<u8>> {
+    let mut writer = WriterBuilder::new()
+        .quote_style(QuoteStyle::Always)
+        .terminator(Terminator::CRLF)
+        .from_writer(Vec::new());
+    writer.write_record(cells)?;
+    writer.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
 /// Entries with commas between them, or as JSON if that would not read back.
 fn list(entries: &[String]) -> String {
-    match entries.iter().any(|entry| entry.contains([',', ';', '|', '['])) {
-        true => json!(entries).to_string(),
-        false => entries.join(", "),
-    }
+    let needs_json = entries.iter().any(|entry| entry.contains([',', ';', '|', '[']));
+    if needs_json { json!(entries).to_string() } else { entries.join(", ") }
 }
 
 /// Whether a spreadsheet would run `text`, or would once the apostrophes before it were gone.
@@ -57,11 +89,8 @@ pub(crate) fn is_formula(text: &str) -> bool {
     text.trim_start_matches(is_skipped).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }
 
-/// Semicolons and tabs get quotes too, since some spreadsheets split at them.
-fn cell(text: String) -> String {
-    let text = if is_formula(&text) { format!("'{text}") } else { text };
-    match text.contains([',', ';', '\t', '"', '\n', '\r']) {
-        true => format!("\"{}\"", text.replace('"', "\"\"")),
-        false => text,
-    }
+/// A cell that neither a spreadsheet nor a terminal would run.
+fn defused(text: &str) -> String {
+    let text = without_controls(text);
+    if is_formula(&text) { format!("'{text}") } else { text }
 }

@@ -44,7 +44,9 @@ fn items() -> [Item; 3] {
 fn written(layout: Layout, items: &[Item]) -> String {
     let zone = TimeZone::get("Europe/Berlin").unwrap();
     let mut writer = Writer::new(layout, "shop", zone, Vec::new()).unwrap();
-    items.iter().for_each(|item| writer.write(item).unwrap());
+    for item in items {
+        writer.write(item).unwrap();
+    }
     String::from_utf8(writer.finish().unwrap()).unwrap()
 }
 
@@ -54,6 +56,8 @@ fn csv_holds_no_formula_and_reads_back() {
     for record in csv::Reader::from_reader(text.as_bytes()).records() {
         assert!(record.unwrap().iter().all(|cell| !cell.starts_with(['=', '+', '-', '@'])));
     }
+    assert!(text.starts_with("\u{feff}\"id\",\"title\","), "{text}");
+    assert!(text.contains("\r\n\"T-3\",\"Total\",\"cancelled\",\"medium\",\"\","), "{text}");
     let batch = read(text);
     assert_eq!((batch.format, batch.items), (Format::DayshiftCsv, items().to_vec()));
     assert_eq!(batch.report, crate::Report::default());
