@@ -1,12 +1,11 @@
 //! Pausing between tries.
 
-use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 /// From half of `pause` to all of it, so that clients who failed together do not return together.
 pub fn jittered(pause: Duration) -> Duration {
-    let thousandths = 500 + RandomState::new().hash_one(0) % 500;
-    pause.mul_f64(thousandths as f64 / 1000.0)
+    let thousandths = fastrand::u32(500..1000);
+    pause.mul_f64(f64::from(thousandths) / 1000.0)
 }
 
 #[cfg(test)]

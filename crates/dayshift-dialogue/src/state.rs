@@ -3,11 +3,14 @@
 //! The caller holds it and could forge it, so it only ever names things. Each use of a name goes
 //! through the service, which checks the caller's role.
 
+use std::hash::Hasher;
+
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use dayshift_api::voice::MAX_STATE;
 use dayshift_api::work::Priority;
 use dayshift_views::todo::Action;
+use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 
 /// Changes when an older state can no longer be read.
@@ -137,9 +140,9 @@ impl Verb {
 
 /// FNV-1a. It finds damage, and is no signature.
 pub(crate) fn digest(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3)
-    })
+    let mut hasher = FnvHasher::default();
+    hasher.write(text.as_bytes());
+    hasher.finish()
 }
 
 impl State {

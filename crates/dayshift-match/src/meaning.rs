@@ -79,13 +79,14 @@ pub struct Meaning(Vec<i8>);
 impl Meaning {
     /// As hexadecimal text, to store.
     pub fn encode(&self) -> String {
-        self.0.iter().map(|value| format!("{value:02x}")).collect()
+        let bytes: Vec<u8> = self.0.iter().copied().map(i8::cast_unsigned).collect();
+        hex::encode(bytes)
     }
 
-    /// Reads what [`Self::encode`] wrote, as far as it is intact.
+    /// Reads what [`Self::encode`] wrote. Damaged text is close to nothing.
     pub fn decode(text: &str) -> Self {
-        let value = |at: usize| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
-        Self((0..).step_by(2).map_while(value).map(u8::cast_signed).collect())
+        let bytes = hex::decode(text).unwrap_or_default();
+        Self(bytes.into_iter().map(u8::cast_signed).collect())
     }
 
     /// The cosine between the two, or 0 if that is negative.

@@ -1,5 +1,9 @@
 //! Cutting text into words.
 
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+
 /// Whether `sign` belongs to a script that is written without spaces: Thai, kana or Han.
 pub(crate) fn is_unspaced(sign: char) -> bool {
     matches!(sign, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}')
@@ -28,7 +32,7 @@ pub(crate) fn parts(text: &str) -> Vec<&str> {
 
 /// FNV-1a, 64 bits. Its values are stored, so it never changes.
 pub(crate) fn hash(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3)
-    })
+    let mut hasher = FnvHasher::default();
+    hasher.write(text.as_bytes());
+    hasher.finish()
 }

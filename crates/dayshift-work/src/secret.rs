@@ -4,13 +4,13 @@ use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundK
 use ring::digest::{SHA256, digest};
 use ring::rand::{SystemRandom, generate};
 
-use crate::digest::{hex, sha256};
+use crate::digest::sha256;
 
 const BYTES: usize = 32;
 
 /// `prefix`, then 256 random bits.
 pub(crate) fn new(prefix: &str) -> String {
-    format!("{prefix}{}", hex(&random()))
+    format!("{prefix}{}", hex::encode(random()))
 }
 
 /// Whether [`new`] could have made `secret`.
@@ -31,13 +31,12 @@ pub(crate) fn seal(text: &str, password: &[u8]) -> String {
     key(password)
         .seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::empty(), &mut bytes)
         .expect("the text is shorter than 256 GB");
-    hex(&nonce) + &hex(&bytes)
+    hex::encode(nonce) + &hex::encode(bytes)
 }
 
 /// What [`seal`] was given, unless the password is wrong or `sealed` is damaged.
 pub(crate) fn unseal(sealed: &str, password: &[u8]) -> Option<String> {
-    let byte = |pair| u8::from_str_radix(&String::from_utf8_lossy(pair), 16).ok();
-    let mut bytes: Vec<u8> = sealed.as_bytes().chunks(2).map(byte).collect::<Option<_>>()?;
+    let mut bytes = hex::decode(sealed).ok()?;
     let (nonce, rest) = bytes.split_first_chunk_mut()?;
     let nonce = Nonce::assume_unique_for_key(*nonce);
     let text = key(password).open_in_place(nonce, Aad::empty(), rest).ok()?;

@@ -87,13 +87,12 @@ fn read(path: &Path) -> Result<Entry> {
     if path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o002 != 0) {
         return Err(bad("anyone may write to it".to_owned()).with_hint("Run `chmod o-w` on it"));
     }
-    // Windows editors save with a byte-order mark, and PowerShell as UTF-16.
-    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
-    if is_garbled {
+    let decoded = dayshift_api::encoding::decode(&bytes);
+    if decoded.is_malformed {
         return Err(bad("it is not UTF-8".to_owned()));
     }
-    let root =
-        CstRootNode::parse(&text, &Default::default()).map_err(|error| bad(error.to_string()))?;
+    let root = CstRootNode::parse(&decoded.text, &Default::default())
+        .map_err(|error| bad(error.to_string()))?;
     let entry = root.to_serde_value().map(serde_json::from_value).transpose();
     Ok(entry.map_err(|error| bad(error.to_string()).with_hint(EXAMPLE))?.unwrap_or_default())
 }

@@ -1,5 +1,7 @@
 //! Telling when two spellings sound alike.
 
+use rust_stemmers::{Algorithm, Stemmer};
+
 /// Spellings and their sounds, longest first. Voiced and unvoiced consonants share a letter, and
 /// vowels fall into three kinds: `a` (back), `i` (front) and `u`.
 #[rustfmt::skip]
@@ -82,18 +84,10 @@ pub(crate) fn alike(a: &str, b: &str) -> bool {
 
 /// `word` without its ending, so that "renewal", "renewed" and "renew" meet.
 pub(crate) fn stem(word: &str) -> &str {
-    const ENDINGS: [&str; 15] = [
-        "ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ion", "ed", "es", "al",
-        "s", "e", "y",
-    ];
-    let word = word.strip_suffix("'s").unwrap_or(word);
-    let cut = ENDINGS.iter().filter_map(|ending| word.strip_suffix(ending));
-    let stem = cut.into_iter().find(|stem| stem.len() >= 3).unwrap_or(word);
-    let stem = stem.strip_suffix("at").filter(|rest| rest.len() >= 4).unwrap_or(stem);
-    match stem.as_bytes() {
-        [_, _, .., a, b] if a == b && a.is_ascii_lowercase() => &stem[..stem.len() - 1],
-        _ => stem,
-    }
+    let stem = Stemmer::create(Algorithm::English).stem(word);
+    // A search takes it as a prefix, and "retri" does not start "retry", nor "hope" "hoping".
+    let stem = stem.strip_suffix(['i', 'e']).filter(|rest| rest.len() >= 3).unwrap_or(&stem);
+    if word.starts_with(stem) { &word[..stem.len()] } else { word }
 }
 
 #[cfg(test)]
@@ -117,7 +111,12 @@ mod tests {
 
     #[test]
     fn forms_of_a_word_share_a_stem() {
-        for forms in ["renew renewal renewed", "migrate migration migrating", "log logs logging"] {
+        for forms in [
+            "renew renewal renewed",
+            "migrate migration migrating",
+            "log logs logging",
+            "retry retries retried",
+        ] {
             let stems: Vec<_> = forms.split(' ').map(stem).collect();
             assert_eq!(stems, [stems[0]; 3]);
         }

@@ -1,7 +1,5 @@
 //! Reading a change back, and making it after a yes.
 
-use std::hash::{BuildHasher, RandomState};
-
 use dayshift_api::access::Whoami;
 use dayshift_api::triage::TriageReport;
 use dayshift_api::voice::VoiceAction;
@@ -95,8 +93,7 @@ impl Conversation<'_> {
         };
         Ok(match read_back {
             Ok(change) => {
-                let random = || RandomState::new().hash_one(self.now);
-                let key = format!("voice-{:016x}{:016x}", random(), random());
+                let key = format!("voice-{:032x}", fastrand::u128(..));
                 let question = match action.and_then(|it| spoken::todo::warning(it, &todo)) {
                     Some(warning) => format!("{warning} {change}. Is that right?"),
                     None => format!("{change}. Is that right?"),

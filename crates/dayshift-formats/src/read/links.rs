@@ -1,7 +1,9 @@
 //! Gives each item a key of its own, and turns each reference into such a key.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::Hasher;
 
+use fnv::FnvHasher;
 use unicode_normalization::UnicodeNormalization;
 
 use super::draft::Draft;
@@ -176,6 +178,7 @@ fn backlog_number(format: Format, id: &str) -> Option<String> {
 
 /// FNV-1a. Stores keep these, so it must never change.
 fn digest(text: &str) -> String {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    format!("{:016x}", text.to_lowercase().bytes().fold(0xcbf2_9ce4_8422_2325, step))
+    let mut hasher = FnvHasher::default();
+    hasher.write(text.to_lowercase().as_bytes());
+    format!("{:016x}", hasher.finish())
 }

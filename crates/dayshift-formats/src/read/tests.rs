@@ -76,10 +76,8 @@ fn what_is_no_list_of_tasks_is_refused_by_name() {
         (b"[{\"dayshift_export\":1},{\"table\":\"events\",\"title\":\"a\"}]", "was changed"),
         (b"Title,Status\n\"a,open\nb,done\n", "opens on line 2 is never closed"),
         (b"Title,Status\n\n\na,b,open\n", "Line 4 has 3 cells, but the header has 2"),
-        (
-            b"Title\n\xc3\xa9\xc3\xa9\xc3\xa9\xc3\xa9\xc3\xa9\n\xff",
-            "Line 3 of the file is not valid UTF-8",
-        ),
+        (b"\xef\xbb\xbfTitle\n\xc3\xa9\n\xff", "Line 3 of the file is not valid UTF-8"),
+        (b"T\0a\0s\0k\0\n\0a\0", "--encoding utf-16le"),
         (b"{\"title\":\"a\"}\n{\"title\":", "cut short"),
         (b"{\"title\":\"a\"}\n<<<<<<< HEAD\n", "merge conflict"),
         (b"{\"title\":\"a\",}", "line 1 column 14"),

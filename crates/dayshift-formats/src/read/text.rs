@@ -1,9 +1,8 @@
 //! From bytes to clean text.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use dayshift_api::Result;
+use dayshift_api::encoding::{self, Encoding};
 use dayshift_time::text::quoted;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Options, refusal};
@@ -31,38 +30,25 @@ pub(super) fn decode(
             refusal(format!("{} is not an encoding", quoted(label)))
                 .with_hint("Use a name such as utf-8, windows-1252 or shift_jis")
         })?,
-        None => detect(bytes, name, report),
+        None => encoding::guess(bytes),
     };
-    let (text, encoding, is_damaged) = encoding.decode(bytes);
-    if is_damaged {
-        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
-        return Err(refusal(format!("Line {line} of {name} is not valid {}", encoding.name()))
+    let decoded = encoding::decode_as(bytes, encoding);
+    let read_as = decoded.encoding.name();
+    if let Some(line) = decoded.malformed_line() {
+        return Err(refusal(format!("Line {line} of {name} is not valid {read_as}"))
             .with_hint("Mend that line, or name the encoding with --encoding"));
     }
+    // Zero bytes are dropped later, so UTF-16 that was read as UTF-8 could be garbled in silence.
+    if decoded.text.lines().next().is_some_and(|line| line.contains('\0')) {
+        return Err(refusal(format!("Cannot read {name}: its first line has zero bytes"))
+            .with_hint("For UTF-16 with no byte order mark, add --encoding utf-16le or utf-16be"));
+    }
+    if options.encoding.is_none() && !decoded.is_unicode() {
+        report.assume(&format!("Not UTF-8, so read as {read_as}; --encoding names another"), name);
+    }
+    let text = decoded.text;
     let text = if text.contains('\r') { unix_lines(&text) } else { text.into_owned() };
     Ok(unfenced(&text).unwrap_or(text))
-}
-
-fn detect(bytes: &[u8], name: &str, report: &mut Report) -> &'static Encoding {
-    match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => return encoding,
-        (_, [1..=255, 0, 1..=255, 0, ..]) => return UTF_16LE,
-        (_, [0, 1..=255, 0, 1..=255, ..]) => return UTF_16BE,
-        _ => {}
-    }
-    let Err(fault) = str::from_utf8(bytes) else { return UTF_8 };
-    // A guess would garble all the rest of a UTF-8 file that has one bad byte.
-    let good = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
-    if good.filter(|letter| !letter.is_ascii()).count() > 2 * bytes.utf8_chunks().count() {
-        return UTF_8;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let sample = &bytes[fault.valid_up_to().saturating_sub(1000)..];
-    detector.feed(&sample[..sample.len().min(1 << 20)], false);
-    let guess = detector.guess(None, Utf8Detection::Deny);
-    let reason = format!("Not UTF-8, so read as {}; --encoding names another", guess.name());
-    report.assume(&reason, name);
-    guess
 }
 
 fn unix_lines(text: &str) -> String {

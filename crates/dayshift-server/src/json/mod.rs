@@ -1,8 +1,8 @@
 //! Reads a message from a client within fixed bounds of time and memory.
 
 mod scan;
-mod surrogates;
 
+use dayshift_api::surrogates;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -43,20 +43,19 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Value, Unreadable> {
         let cause = format!("The message is not UTF-8 at byte {}", error.valid_up_to());
         unreadable(cause, Scanner::over(bytes).id())
     })?;
-    serde_json::from_str(text).or_else(|_| serde_json::from_str(&surrogates::mend(text))).map_err(
-        |error| {
-            // Very deep nesting and numbers such as 1e999 are well formed, so their id can be trusted.
-            match serde_json::from_str::<IgnoredAny>(text) {
-                Ok(_) => unreadable(
-                    format!("The message's JSON cannot be read: {error}"),
-                    Scanner::over(bytes).id(),
-                ),
-                Err(error) => {
-                    unreadable(format!("The message is not valid JSON: {error}"), Value::Null)
-                }
+    let mended = || surrogates::replace_unpaired(text, |_| r"\ufffd".to_owned());
+    serde_json::from_str(text).or_else(|_| serde_json::from_str(&mended())).map_err(|error| {
+        // Very deep nesting and numbers such as 1e999 are well formed, so their id can be trusted.
+        match serde_json::from_str::<IgnoredAny>(text) {
+            Ok(_) => unreadable(
+                format!("The message's JSON cannot be read: {error}"),
+                Scanner::over(bytes).id(),
+            ),
+            Err(error) => {
+                unreadable(format!("The message is not valid JSON: {error}"), Value::Null)
             }
-        },
-    )
+        }
+    })
 }
 
 #[cfg(test)]

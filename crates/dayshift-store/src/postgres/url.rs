@@ -1,7 +1,6 @@
 //! Reading a PostgreSQL URL as libpq does. No message here repeats any of it, since it holds a
 //! password.
 
-use std::hash::{BuildHasher, RandomState};
 use std::net::IpAddr;
 
 use dayshift_api::{Error, Result};
@@ -53,7 +52,7 @@ impl Address {
             .map_err(|_| not_understood())?;
         let (names, mut servers): (Vec<_>, Vec<_>) = options.servers(&common)?.into_iter().unzip();
         if common.get_load_balance_hosts() == LoadBalanceHosts::Random {
-            servers.sort_by_cached_key(|_| RandomState::new().hash_one(()));
+            fastrand::shuffle(&mut servers);
         }
         let database = common.get_dbname().unwrap_or_default();
         Ok(Self { servers, shown: format!("postgres://{}/{database}", names.join(",")) })

@@ -1,7 +1,5 @@
 //! Short forms. One stays open, with all that was typed, until the service has taken it.
 
-use std::hash::{BuildHasher, RandomState};
-
 use dayshift_api::Error;
 use dayshift_api::requirement::Kind;
 use dayshift_api::work::Priority;
@@ -163,7 +161,7 @@ impl App {
             Field::Body => Control::Text(Input::multiline(), "Markdown; Alt+Enter for a new line"),
             _ => text("", "What is to be done?"),
         };
-        let key = format!("director-{:016x}", RandomState::new().hash_one(self.now));
+        let key = format!("director-{:016x}", fastrand::u64(..));
         let fields = QUICK.map(|field| (field.title(), control(field)));
         self.open_form("New TODO".to_owned(), Purpose::Create(key), fields.into());
     }

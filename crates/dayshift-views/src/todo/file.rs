@@ -39,7 +39,7 @@ impl Draft {
         };
         let mut draft = self.clone();
         let mut seen = Vec::new();
-        let mut lines = text.trim_start_matches('\u{feff}').split_inclusive('\n').zip(1..);
+        let mut lines = text.split_inclusive('\n').zip(1..);
         while let Some((line, number)) = lines.next() {
             let line = line.trim();
             if line == FENCE && !seen.is_empty() {
@@ -66,19 +66,13 @@ impl Draft {
     }
 }
 
-/// UTF-8, or the UTF-16 that a byte order mark announces.
+/// The text of a file that is in UTF-8 or has a byte order mark.
 fn decode(file: &[u8]) -> Option<String> {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-        (pairs, []) => {
-            String::from_utf16(&pairs.iter().copied().map(unit).collect::<Vec<_>>()).ok()
-        }
-        _ => None,
-    };
-    match file {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        _ => String::from_utf8(file.to_vec()).ok(),
+    let decoded = dayshift_api::encoding::decode(file);
+    if decoded.is_malformed {
+        return None;
     }
-    // A file whose lines all end in a lone carriage return.
-    .map(|text| if text.contains('\n') { text } else { text.replace('\r', "\n") })
+    // A file's lines may all end in a lone carriage return.
+    let text = decoded.text;
+    Some(if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") })
 }

@@ -37,8 +37,8 @@ struct Stored {
 }
 
 pub(super) fn json<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T> {
-    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    serde_json::from_slice(bytes).map_err(|error| invalid_model(file, error))
+    let text = dayshift_api::encoding::decode(bytes).text;
+    serde_json::from_str(&text).map_err(|error| invalid_model(file, error))
 }
 
 /// The bytes of each token, in order.

@@ -48,7 +48,7 @@ fn read_line(input: &mut impl BufRead) -> Option<String> {
     if line.len() as u64 == LONGEST && !line.ends_with(b"\n") {
         input.skip_until(b'\n').ok()?;
     }
-    Some(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned())
+    Some(dayshift_api::encoding::decode(&line).text.trim().to_owned())
 }
 
 impl Keyboard for LineReader {

@@ -1,7 +1,5 @@
 //! The form that adds or edits a TODO.
 
-use std::hash::{BuildHasher, RandomState};
-
 use dayshift_api::work::Priority;
 use dayshift_api::{Code, Error};
 use dayshift_views::todo::{Clash, Draft, Edit, Field, TodoDetail, read_due};
@@ -43,7 +41,7 @@ pub(super) fn refused(ctx: &Context<'_>) -> Option<Markup> {
 }
 
 fn adding(ctx: &Context<'_>, draft: &Draft, error: Option<&Error>) -> Markup {
-    let unique = format!("web-{:x}", RandomState::new().hash_one(ctx.now()));
+    let unique = format!("web-{:x}", fastrand::u64(..));
     let carried = html! { (Verb::Create.field()) (hidden("key", &unique)) };
     let form = Form { ctx, draft, error, clashes: &[] };
     parts::detail(ctx, "New TODO", html! {}, form.draw(carried, "Add TODO"))

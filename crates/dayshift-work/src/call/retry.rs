@@ -41,7 +41,7 @@ impl Retry {
     }
 
     fn key(&self) -> Key {
-        Key::of_header(crate::digest::hex(&self.digest.as_ref()[..16]))
+        Key::of_header(hex::encode(&self.digest.as_ref()[..16]))
     }
 
     /// Commits the write with its answer, and says whether there was one. A repeat fails.

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
 
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::{Code, Error, Result, encoding};
 use dayshift_store::{SCHEMA_VERSION, Tx, params};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
 
 use super::export::{MARK, VERSION};
@@ -30,7 +29,7 @@ pub(super) struct Lines<'a> {
 impl<'a> Lines<'a> {
     pub(super) fn new(input: impl Read + 'a) -> Result<Self> {
         // Windows PowerShell turns what is redirected into UTF-16.
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        let text = encoding::reader(input);
         let mut lines =
             Self { input: BufReader::new(Box::new(text)), number: 0, bytes: 0, rows: 0 };
         let header = Value::from(lines.object()?);

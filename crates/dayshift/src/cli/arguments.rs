@@ -96,8 +96,9 @@ fn piped(max_chars: u64) -> Result<String> {
         let message = format!("Standard input has more than {max_chars} characters");
         return Err(Error::new(Code::LimitExceeded, message));
     }
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.trim_end_matches(['\r', '\n']).replace("\r\n", "\n")),
-        _ => Err(Error::new(Code::InvalidArgument, "Standard input is not UTF-8 text")),
+    let decoded = dayshift_api::encoding::decode(&bytes);
+    if decoded.is_malformed {
+        return Err(Error::new(Code::InvalidArgument, "Standard input is not UTF-8 text"));
     }
+    Ok(decoded.text.trim_end_matches(['\r', '\n']).replace("\r\n", "\n"))
 }

@@ -42,7 +42,7 @@ impl Git {
         let folders = [root.join(".git"), root.join(".bare"), root.to_owned()];
         let folder = folders.into_iter().find(|folder| folder.join("HEAD").is_file())?;
         let bytes = fs::read(folder.join("config")).unwrap_or_default();
-        let config = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        let config = dayshift_api::encoding::decode(&bytes).text.into_owned();
         Some(Self { root: root.to_owned(), folder, config })
     }
 

@@ -49,16 +49,26 @@ fn a_table_reads_the_same_however_it_was_saved() {
     };
     let encoded = [
         wide(u16::to_le_bytes, "\u{feff}"),
-        wide(u16::to_le_bytes, ""),
-        wide(u16::to_be_bytes, ""),
-        encoding_rs::WINDOWS_1252.encode(CLEAN).0.into(),
+        wide(u16::to_be_bytes, "\u{feff}"),
+        // Windows-1252 gives these letters the numbers that Unicode does.
+        CLEAN.chars().map(|letter| u8::try_from(letter).unwrap()).collect(),
     ];
     for bytes in texts.map(String::into_bytes).iter().chain(&encoded) {
         let batch = read(bytes);
         let text = String::from_utf8_lossy(bytes);
         assert_eq!((batch.format, &batch.items), (Format::Spreadsheet, &clean.items), "{text}");
     }
-    assert_reports(&read(&encoded[3]), &["read as windows-1252"]);
+    assert_reports(&read(&encoded[2]), &["read as windows-1252"]);
+    let options = Options { encoding: Some("utf-16le".into()), ..Options::default() };
+    assert_eq!(read_with(wide(u16::to_le_bytes, ""), &options).unwrap().items, clean.items);
+}
+
+#[test]
+fn utf_8_with_a_stray_byte_is_never_misread_in_silence() {
+    let bytes = b"Task\nCaf\xc3\xa9\nTh\xe9\n";
+    assert_reports(&read(bytes), &["Not UTF-8, so read as"]);
+    let options = Options { encoding: Some("utf-8".into()), ..Options::default() };
+    assert!(read_with(bytes, &options).unwrap_err().message.starts_with("Line 3 "));
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn a_kept_answer_holds_no_token_in_clear(store: &Store) {
     let secret = ada(store).secret("member");
     assert_eq!(ada(store).secret("member"), secret);
     let kept: String = store.write(|work| work.tx.one("SELECT outcome FROM idempotency_keys", &[]));
-    let in_hex = crate::digest::hex(secret.as_bytes());
+    let in_hex = hex::encode(secret.as_bytes());
     assert!(!kept.contains(&secret[4..]) && !kept.contains(&in_hex));
     assert_eq!(store.rows_in("api_tokens"), 1);
 }

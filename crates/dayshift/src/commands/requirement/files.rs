@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use dayshift_api::requirement::Source;
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::{Code, Error, Result, encoding};
 
 use crate::config::Config;
 use crate::{terminal, workspace};
@@ -35,13 +35,13 @@ pub(super) fn read(path: &Path) -> Result<Source> {
         let message = format!("{name} is larger than {} MB", MAX_BYTES / 1_000_000);
         return Err(Error::new(Code::LimitExceeded, message));
     }
-    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-    if let Some(at) = text.find(|c| c == '\0' || (is_damaged && c == '\u{fffd}')) {
-        let line = text[..at].matches('\n').count() + 1;
-        let message = format!("Line {line} of {name} is not {} text", encoding.name());
+    let decoded = encoding::decode(&bytes);
+    let binary_line = decoded.text.lines().position(|line| line.contains('\0')).map(|at| at + 1);
+    if let Some(line) = decoded.malformed_line().or(binary_line) {
+        let message = format!("Line {line} of {name} is not {} text", decoded.encoding.name());
         return Err(Error::new(Code::InvalidArgument, message).with_hint("Save it as UTF-8"));
     }
-    Ok(Source { name: Some(name), text: text.into_owned() })
+    Ok(Source { name: Some(name), text: decoded.text.into_owned() })
 }
 
 pub(super) fn unreadable(path: &Path, cause: &io::Error) -> Error {

@@ -55,7 +55,7 @@ fn starts_as_a_document(file: &Path) -> bool {
     // What is read from a pipe would be lost to the reader of TODOs.
     let is_read = file.is_file()
         && File::open(file).and_then(|it| it.take(1000).read_to_end(&mut start)).is_ok();
-    let (text, ..) = encoding_rs::UTF_8.decode(&start);
+    let text = dayshift_api::encoding::decode(&start).text;
     is_read && text.trim_start().split(['\n', '\r']).next().and_then(Document::headed_by).is_some()
 }
 

@@ -1,5 +1,6 @@
 //! Settings in JSON, with or without comments.
 
+use dayshift_api::surrogates;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use serde_json::Value;
@@ -10,8 +11,7 @@ const MASK: &str = "\u{fdd0}";
 /// JavaScript writes a string that was cut inside an emoji with half of a surrogate pair, and
 /// Claude Code keeps such strings beside its servers.
 fn mask_surrogates(text: &str) -> String {
-    let mask = |part: &str| part.replace(r"\ud", &format!("{MASK}ud"));
-    text.split(r"\\").map(mask).collect::<Vec<_>>().join(r"\\")
+    surrogates::replace_unpaired(text, |escape| escape.replace('\\', MASK))
 }
 
 /// Takes comments and trailing commas, as editors do, and nothing looser.
