@@ -26,7 +26,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let read = || reader.read(black_box(&phrase), &mut Warnings::new());
         let round = |_| {
             let began = Instant::now();
-            (0..CALLS).for_each(|_| drop(black_box(read())));
+            for _ in 0..CALLS {
+                drop(black_box(read()));
+            }
             began.elapsed() / CALLS
         };
         let nanoseconds = (0..ROUNDS).map(round).min().unwrap_or_default().as_nanos();

@@ -29,7 +29,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let round = |_| {
         let began = Instant::now();
-        (0..CALLS).for_each(|_| drop(black_box(occurrences())));
+        for _ in 0..CALLS {
+            drop(black_box(occurrences()));
+        }
         began.elapsed() / CALLS
     };
     let mut out = std::io::stdout().lock();

@@ -13,7 +13,8 @@
 //! use dayshift_time::jiff::Timestamp;
 //! use dayshift_time::{Warnings, holiday, pattern, phrase::Reader, zone::Zones};
 //!
-//! let (zones, mut warnings) = (Zones::bundled(), Warnings::new());
+//! let zones = Zones::bundled();
+//! let mut warnings = Warnings::new();
 //! let now: Timestamp = "2027-01-04T08:00Z".parse()?; // or Timestamp::now()
 //!
 //! let munich = zones.resolve("Munich", &mut warnings)?;
@@ -40,6 +41,7 @@
 //! | list holidays | [`holiday::find`] |
 //! | count working days and hours | [`business::WorkingCalendar`] |
 //! | expand an RRULE or a cron line | [`recurrence::Recurrence`] |
+//! | split, fold or escape iCalendar lines | [`icalendar`] |
 //! | find a time to meet | [`meeting::Meeting`] |
 //! | write a moment | [`pattern::format`], [`text`] |
 //!
@@ -56,6 +58,7 @@ pub mod pattern;
 pub mod phrase;
 pub mod recurrence;
 pub mod text;
+mod unit;
 pub mod wall;
 mod warnings;
 pub mod zone;

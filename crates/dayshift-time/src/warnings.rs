@@ -18,6 +18,13 @@ impl Warnings {
         }
     }
 
+    /// Records each of `other`'s assumptions.
+    pub fn add_all(&mut self, other: &Self) {
+        for warning in &other.0 {
+            self.add(warning);
+        }
+    }
+
     /// The assumptions so far.
     pub fn as_slice(&self) -> &[String] {
         &self.0

@@ -5,9 +5,9 @@ use std::ops::{Neg, RangeInclusive};
 use jiff::civil::Date;
 use jiff::{SignedDuration, Span, ZonedDateTime};
 
-use super::unit::Base;
 use super::{Unit, reading};
 use crate::business::WorkingCalendar;
+use crate::unit::Base;
 use crate::{Error, Result, Warnings, text, wall};
 
 /// More milliseconds than the calendar holds, and few enough to be exact as an `f64`.
@@ -45,8 +45,11 @@ impl Amount {
     ///
     /// A minus sign at the start covers every part, unless another part has a sign of its own.
     pub fn parse(text: &str, warnings: &mut Warnings) -> Result<Self> {
-        let add = |sum: Self, (number, unit)| sum.plus(number, unit, warnings);
-        reading::parts(text)?.into_iter().try_fold(Self::default(), add)
+        let mut sum = Self::default();
+        for (number, unit) in reading::parts(text)? {
+            sum = sum.plus(number, unit, warnings)?;
+        }
+        Ok(sum)
     }
 
     /// Whether any of it is working time, and so depends on a calendar.
@@ -76,9 +79,10 @@ impl Amount {
         let first = shifted(date, self.working_days.signum(), Span::try_days)?;
         date = calendar.add_days(date, self.working_days, warnings)?;
         // An unmoved date keeps its reading of a repeated hour.
-        let mut moment = match date == start.date() {
-            true => start.clone(),
-            false => wall::resolve(date.to_datetime(start.time()), start.time_zone(), warnings)?,
+        let mut moment = if date == start.date() {
+            start.clone()
+        } else {
+            wall::resolve(date.to_datetime(start.time()), start.time_zone(), warnings)?
         };
         if self.working_millis != 0 {
             let worked = SignedDuration::from_millis(self.working_millis);
@@ -86,8 +90,9 @@ impl Amount {
         }
         let last = moment.date();
         let counted = self.is_working_time().then(|| first.min(last)..=first.max(last));
-        let moment = moment.checked_add(SignedDuration::from_millis(self.millis));
-        Ok(Sum { moment: moment.map_err(|_| Error::overflow())?, counted })
+        let elapsed = SignedDuration::from_millis(self.millis);
+        let moment = moment.checked_add(elapsed).map_err(|_| Error::overflow())?;
+        Ok(Sum { moment, counted })
     }
 
     fn plus(mut self, number: f64, unit: Unit, warnings: &mut Warnings) -> Result<Self> {

@@ -3,7 +3,7 @@
 use jiff::{RoundMode, Span, Timestamp, ZonedDateTime, ZonedDateTimeDifference};
 
 use super::Unit;
-use super::unit::Base;
+use crate::unit::Base;
 use crate::{Error, ErrorKind, Result};
 
 const DAY_MILLIS: i64 = 86_400_000;

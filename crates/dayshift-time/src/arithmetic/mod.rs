@@ -8,7 +8,8 @@
 //! use dayshift_time::{Warnings, business::WorkingCalendar, jiff::ZonedDateTime};
 //!
 //! let start: ZonedDateTime = "2026-03-28T12:00[Europe/Berlin]".parse()?;
-//! let (calendar, warnings) = (WorkingCalendar::default(), &mut Warnings::new());
+//! let calendar = WorkingCalendar::default();
+//! let warnings = &mut Warnings::new();
 //! let end = Amount::parse("1 day 30m", warnings)?.add_to(&start, &calendar, warnings)?.moment;
 //! assert_eq!(end.to_string(), "2026-03-29T12:30:00+02:00[Europe/Berlin]");
 //! assert_eq!(Difference::between(&start, end.timestamp())?.words(), "23 hours 30 minutes");
@@ -20,8 +21,7 @@ mod difference;
 mod reading;
 #[cfg(test)]
 mod tests;
-mod unit;
 
 pub use self::amount::{Amount, Sum};
 pub use self::difference::Difference;
-pub use self::unit::Unit;
+pub use crate::unit::Unit;

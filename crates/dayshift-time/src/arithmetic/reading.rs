@@ -1,7 +1,7 @@
 //! Reading a duration's text into numbers and units.
 
 use super::Unit;
-use super::unit::WORKING;
+use crate::unit::WORKING;
 use crate::{Error, ErrorKind, Result, phrase, text};
 
 const MAX_TEXT: usize = 200;
@@ -17,7 +17,8 @@ pub(super) fn parts(text: &str) -> Result<Vec<(f64, Unit)>> {
         Some(designators) => iso(sign, &designators.to_ascii_uppercase().replace(',', ".")),
         None => match compound(sign, body) {
             Ok(Some(parts)) => Some(parts),
-            unread => in_words(sign, body).map_or(unread, |parts| Ok(Some(parts)))?,
+            Ok(None) => in_words(sign, body),
+            Err(error) => Some(in_words(sign, body).ok_or(error)?),
         },
     };
     parts.filter(|parts| !parts.is_empty()).ok_or_else(|| {

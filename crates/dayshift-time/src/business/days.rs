@@ -25,7 +25,7 @@ impl WorkingCalendar {
     pub fn count_days(&self, a: Date, b: Date, warnings: &mut Warnings) -> Result<DayCount> {
         let first = a.min(b);
         let last = a.max(b);
-        self.vouch_for(first, last, warnings)?;
+        self.check_coverage(first, last, warnings)?;
         let mut count = DayCount::default();
         for (block, days) in bits::blocks(bits::number(first), bits::number(last)) {
             let block = self.block(block);
@@ -62,7 +62,7 @@ impl WorkingCalendar {
         };
         let next = bits::date_of(next);
         let end = bits::date_of(found.ok_or_else(Error::overflow)?);
-        self.vouch_for(next.min(end), next.max(end), warnings)?;
+        self.check_coverage(next.min(end), next.max(end), warnings)?;
         Ok(end)
     }
 

@@ -141,7 +141,9 @@ impl Clock {
             return None;
         }
         let part = |at: usize| parts.get(at).map_or(Some(0), |it| it.parse::<u8>().ok());
-        let [hour, minute, second] = [part(0)?, part(1)?, part(2)?].map(i32::from);
+        let hour = i32::from(part(0)?);
+        let minute = i32::from(part(1)?);
+        let second = i32::from(part(2)?);
         let (hour, may_be_pm, is_pm) = match (suffix.trim(), hour) {
             ("", 1..=11) => (hour, parts[0].len() == 1 || matches!(digits, "10" | "11"), false),
             ("", _) => (hour, false, false),

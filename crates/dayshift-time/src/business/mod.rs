@@ -94,7 +94,9 @@ impl WorkingCalendar {
     /// Has `days` worked even where they belong to the weekend.
     #[must_use]
     pub fn open_on(mut self, days: impl IntoIterator<Item = Weekday>) -> Self {
-        days.into_iter().for_each(|day| self.always_open |= bits::weekday_bit(day));
+        for day in days {
+            self.always_open |= bits::weekday_bit(day);
+        }
         self
     }
 
@@ -123,7 +125,7 @@ impl WorkingCalendar {
 
     /// Whether `day` is worked as far as its weekday goes, holidays aside.
     pub fn is_open(&self, day: Date) -> bool {
-        let (block, bit) = bits::place(bits::number(day));
+        let (block, bit) = bits::block_and_bit(bits::number(day));
         self.block(block).open & bit != 0
     }
 
@@ -140,8 +142,13 @@ impl WorkingCalendar {
             }
         }
         let from = self.days_off.partition_point(|day| *day < block * bits::BLOCK);
-        let places = self.days_off[from..].iter().map(|day| bits::place(*day));
-        places.take_while(|place| place.0 == block).for_each(|place| holiday |= place.1);
+        for day in &self.days_off[from..] {
+            let (own_block, bit) = bits::block_and_bit(*day);
+            if own_block != block {
+                break;
+            }
+            holiday |= bit;
+        }
 
         let weekend = weekend.or(chosen).unwrap_or(bits::weekly(SATURDAY_AND_SUNDAY));
         let open =
@@ -150,8 +157,11 @@ impl WorkingCalendar {
     }
 
     /// Refuses days that a calendar does not cover, and warns of those that may yet change.
-    fn vouch_for(&self, first: Date, last: Date, warnings: &mut Warnings) -> Result<()> {
-        self.calendars.iter().try_for_each(|calendar| calendar.vouch_for(first, last, warnings))
+    fn check_coverage(&self, first: Date, last: Date, warnings: &mut Warnings) -> Result<()> {
+        for calendar in &self.calendars {
+            calendar.check_coverage(first, last, warnings)?;
+        }
+        Ok(())
     }
 
     fn check_some_day_is_worked(&self) -> Result<()> {

@@ -34,9 +34,9 @@ impl<'a> Offsets<'a> {
             };
             let before = self.zone.preceding(nearest(second + 1)).next();
             let after = self.zone.following(nearest(second)).next();
-            let [from, to] = [(before, Timestamp::MIN), (after, Timestamp::MAX)]
-                .map(|(change, end)| change.map_or(end, |it| it.timestamp()).as_second());
-            self.steady = from..to;
+            let from = before.map_or(Timestamp::MIN, |change| change.timestamp());
+            let to = after.map_or(Timestamp::MAX, |change| change.timestamp());
+            self.steady = from.as_second()..to.as_second();
             self.offset = self.zone.to_offset(nearest(second)).seconds().into();
         }
         self.offset

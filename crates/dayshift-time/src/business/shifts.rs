@@ -63,13 +63,14 @@ impl WorkingCalendar {
                 pieces.reverse();
             }
             for Piece { time, .. } in &pieces {
-                let (from, to) = match forward {
-                    true => (time.start.max(start.timestamp()), time.end.max(start.timestamp())),
-                    false => (time.end.min(start.timestamp()), time.start.min(start.timestamp())),
+                let (from, to) = if forward {
+                    (time.start.max(start.timestamp()), time.end.max(start.timestamp()))
+                } else {
+                    (time.end.min(start.timestamp()), time.start.min(start.timestamp()))
                 };
                 let room = from.duration_until(to);
                 if left.unsigned_abs() <= room.unsigned_abs() {
-                    self.vouch_for_hours(today.min(day), today.max(day), warnings)?;
+                    self.check_hours_coverage(today.min(day), today.max(day), warnings)?;
                     return Ok((from + left).to_zoned_datetime(zone.clone()));
                 }
                 left -= room;
@@ -93,7 +94,7 @@ impl WorkingCalendar {
         let first = pieces.iter().map(|piece| piece.day).fold(today, i32::min);
         let last = bits::number(start.time_zone().to_datetime(end).date());
         let row = |day| {
-            let (block, bit) = bits::place(day);
+            let (block, bit) = bits::block_and_bit(day);
             let block = self.block(block);
             WorkedDay {
                 date: bits::date_of(day),
@@ -147,7 +148,7 @@ impl WorkingCalendar {
         if last - first > MOST_DAYS {
             return Err(too_long());
         }
-        self.vouch_for_hours(first, last, warnings)?;
+        self.check_hours_coverage(first, last, warnings)?;
         let mut all = Vec::new();
         let mut offsets = Offsets::new(zone);
         for day in first..=last {
@@ -166,7 +167,7 @@ impl WorkingCalendar {
     }
 
     pub(crate) fn works_on(&self, day: i32) -> bool {
-        let (block, bit) = bits::place(day);
+        let (block, bit) = bits::block_and_bit(day);
         self.block(block).working() & bit != 0
     }
 
@@ -208,8 +209,8 @@ impl WorkingCalendar {
         }
     }
 
-    fn vouch_for_hours(&self, first: i32, last: i32, warnings: &mut Warnings) -> Result<()> {
-        self.vouch_for(bits::date_of(first), bits::date_of(last), warnings)?;
+    fn check_hours_coverage(&self, first: i32, last: i32, warnings: &mut Warnings) -> Result<()> {
+        self.check_coverage(bits::date_of(first), bits::date_of(last), warnings)?;
         for calendar in &self.calendars {
             let rows = calendar.0.rows(first, last);
             let mut halves = rows.filter(|row| row.mark == Mark::HalfDay && self.works_on(row.day));

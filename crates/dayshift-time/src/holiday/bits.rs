@@ -26,7 +26,7 @@ pub(crate) fn date_of(number: i32) -> Date {
 }
 
 /// A day's block, and its bit there.
-pub(crate) fn place(number: i32) -> (i32, u64) {
+pub(crate) fn block_and_bit(number: i32) -> (i32, u64) {
     (number.div_euclid(BLOCK), 1 << number.rem_euclid(BLOCK))
 }
 
@@ -42,7 +42,7 @@ pub(crate) fn weekly(weekdays: u8) -> u64 {
 
 /// Each block that holds days from `first` to `last`, with the bits of those days.
 pub(crate) fn blocks(first: i32, last: i32) -> impl DoubleEndedIterator<Item = (i32, u64)> {
-    (place(first).0..=place(last).0).map(move |block| {
+    (block_and_bit(first).0..=block_and_bit(last).0).map(move |block| {
         let below = |day: i32| (1u64 << (day - block * BLOCK).clamp(0, BLOCK)) - 1;
         (block, below(last + 1) & !below(first))
     })
@@ -67,7 +67,7 @@ pub(crate) struct DaySet {
 impl DaySet {
     /// An empty set with room for the days from `first` to `last`.
     pub fn new(first: i32, last: i32) -> Self {
-        Self { first_block: place(first).0, words: blocks(first, last).map(|_| 0).collect() }
+        Self { first_block: block_and_bit(first).0, words: vec![0; blocks(first, last).count()] }
     }
 
     /// Adds days that lie within the bounds.

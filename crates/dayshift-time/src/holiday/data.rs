@@ -70,7 +70,7 @@ impl Data {
         let set = |wanted: &dyn Fn(Mark, &str) -> bool| {
             let mut set = DaySet::new(first, last);
             for (day, ..) in entries.iter().filter(|(_, mark, name)| wanted(*mark, name)) {
-                set.add(bits::place(*day));
+                set.add(bits::block_and_bit(*day));
             }
             set
         };
@@ -117,7 +117,9 @@ fn weekends(entries: &[Entry<'_>], first: i32, mut last: i32) -> Option<DaySet> 
     for &(from, _, numbers) in entries.iter().rev().filter(|entry| entry.1 == Mark::Weekend) {
         let weekly = bits::weekly(numbers.bytes().fold(0, |all, digit| all | 1 << (digit - b'0')));
         let set = set.get_or_insert_with(|| DaySet::new(first, last));
-        bits::blocks(from, last).for_each(|(block, days)| set.add((block, days & weekly)));
+        for (block, days) in bits::blocks(from, last) {
+            set.add((block, days & weekly));
+        }
         last = from - 1;
     }
     set

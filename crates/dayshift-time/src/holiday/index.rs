@@ -97,15 +97,15 @@ impl Index {
             let mut fields = line.split('\t');
             let [code, kind, name, country, first, last, offset, length, names] =
                 std::array::from_fn(|_| fields.next().unwrap_or_default());
-            let [first, last, offset, length] = [first, last, offset, length]
-                .map(|number| number.parse::<usize>().expect("the bundled index holds numbers"));
+            let number =
+                |text: &str| text.parse::<usize>().expect("the bundled index holds numbers");
             let kind = match kind {
                 "country" => Kind::Country,
                 "market" => Kind::Market,
                 _ => Kind::Subdivision,
             };
-            let years = first as i16..=last as i16;
-            let bytes = offset..offset + length;
+            let years = number(first) as i16..=number(last) as i16;
+            let bytes = number(offset)..number(offset) + number(length);
             listings.push(Listing {
                 code,
                 kind,
@@ -115,7 +115,9 @@ impl Index {
                 bytes,
                 data: OnceLock::new(),
             });
-            names.split('|').for_each(|name| by_name.entry(name).or_default().push(at));
+            for name in names.split('|') {
+                by_name.entry(name).or_default().push(at);
+            }
         }
         let by_folded_code = listings.iter().map(|it| fold(it.code)).zip(0..).collect();
         Self { listings, by_name, by_folded_code }

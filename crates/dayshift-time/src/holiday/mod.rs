@@ -65,10 +65,10 @@ impl Calendar {
         years: RangeInclusive<i16>,
         days: impl IntoIterator<Item = (Date, &'a str)>,
     ) -> Self {
-        let [first, last] =
-            [years.start(), years.end()].map(|it| *it.clamp(&Date::MIN.year(), &Date::MAX.year()));
+        let clamped = |year: &i16| (*year).clamp(Date::MIN.year(), Date::MAX.year());
+        let years = clamped(years.start())..=clamped(years.end());
         let entries = days.into_iter().map(|(day, name)| (bits::number(day), Mark::Holiday, name));
-        Self(Arc::new(Data::new(name, name, first..=last, entries.collect())))
+        Self(Arc::new(Data::new(name, name, years, entries.collect())))
     }
 
     /// The ISO 3166 or market code, or a custom calendar's name.
@@ -89,7 +89,7 @@ impl Calendar {
     /// The days off in `year`, in order, with substitute days and those that fall on a weekend.
     pub fn holidays(&self, year: i16, warnings: &mut Warnings) -> Result<Vec<Holiday<'_>>> {
         let days = self.marked(year, &[Mark::Holiday, Mark::Observed])?;
-        self.vouch_for(date(year, 1, 1), date(year, 12, 31), warnings)?;
+        self.check_coverage(date(year, 1, 1), date(year, 12, 31), warnings)?;
         Ok(days)
     }
 
@@ -134,7 +134,12 @@ impl Calendar {
     }
 
     /// Refuses days that the calendar does not cover, and warns of those that may yet change.
-    pub(crate) fn vouch_for(&self, first: Date, last: Date, warnings: &mut Warnings) -> Result<()> {
+    pub(crate) fn check_coverage(
+        &self,
+        first: Date,
+        last: Date,
+        warnings: &mut Warnings,
+    ) -> Result<()> {
         let data = &*self.0;
         self.check_year(first.year())?;
         self.check_year(last.year())?;

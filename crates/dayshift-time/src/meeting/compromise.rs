@@ -37,13 +37,13 @@ pub enum Outside {
 }
 
 /// Someone's working stretches, in Unix seconds.
-struct Diary<'a> {
+struct Schedule<'a> {
     participant: &'a Participant,
     offsets: Offsets<'a>,
     stretches: Vec<Range<i64>>,
 }
 
-impl Diary<'_> {
+impl Schedule<'_> {
     /// The seconds by which a meeting sticks out before and after the nearest stretch.
     fn overhang(&self, meeting: &Range<i64>) -> (i64, i64) {
         let next = self.stretches.partition_point(|stretch| stretch.end < meeting.end);
@@ -95,20 +95,20 @@ impl<'a> Meeting<'a> {
         let Range { start, end } = self.range;
         let before = start.checked_sub(margin).unwrap_or(start);
         let after = end.checked_add(margin).unwrap_or(end);
-        let diary = |participant: &'a Participant| {
+        let schedule = |participant: &'a Participant| {
             let within = |range| participant.stretches(&range, &mut Warnings::new());
             // Either margin may reach into a year that a calendar does not cover.
             let found = within(before..after)
                 .or_else(|_| within(before..end))
                 .or_else(|_| within(start..end))?;
             let seconds = found.iter().map(|it| it.start.as_second()..it.end.as_second());
-            Ok(Diary {
+            Ok(Schedule {
                 participant,
                 offsets: Offsets::new(&participant.zone),
                 stretches: seconds.collect(),
             })
         };
-        let mut diaries = self.participants.iter().map(diary).collect::<Result<Vec<_>>>()?;
+        let mut schedules = self.participants.iter().map(schedule).collect::<Result<Vec<_>>>()?;
 
         let first = self.range.start.as_second();
         let length = self.length.as_secs();
@@ -117,7 +117,8 @@ impl<'a> Meeting<'a> {
         let first = if first_round <= last { first_round } else { first };
         let mut best_by_burdened = BTreeMap::<u64, (i64, i64)>::new();
         for start in (first..=last).step_by(HALF_HOUR as usize) {
-            let burdens = diaries.iter_mut().map(|diary| diary.burden(&(start..start + length)));
+            let burdens =
+                schedules.iter_mut().map(|schedule| schedule.burden(&(start..start + length)));
             let (burdened, total) =
                 burdens.fold((0, 0), |(who, total), it| (who << 1 | u64::from(it > 0), total + it));
             let best = best_by_burdened.entry(burdened).or_insert((total, start));
@@ -127,7 +128,10 @@ impl<'a> Meeting<'a> {
         best.sort_unstable();
         let compromise = |&(_, start): &(i64, i64)| Compromise {
             time: instant(start)..instant(start + length),
-            outside: diaries.iter().map(|diary| diary.outside(&(start..start + length))).collect(),
+            outside: schedules
+                .iter()
+                .map(|schedule| schedule.outside(&(start..start + length)))
+                .collect(),
         };
         Ok(best.iter().take(MOST_COMPROMISES).map(compromise).collect())
     }

@@ -21,8 +21,8 @@ mod words;
 use jiff::ZonedDateTime;
 use jiff::civil::Time;
 
-use crate::arithmetic::Unit;
 use crate::business::WorkingCalendar;
+use crate::unit::Unit;
 use crate::zone::Zones;
 use crate::{Error, ErrorKind, Result, Warnings, text};
 

@@ -117,10 +117,10 @@ pub(super) enum Edge {
     End,
 }
 
-/// "The second Tuesday of" a period. A negative place counts from its end.
+/// "The second Tuesday of" a period. A negative `nth` counts from its end.
 #[derive(Clone, Copy)]
 pub(super) struct Pick {
-    pub place: i64,
+    pub nth: i64,
     pub of: Counted,
 }
 

@@ -56,8 +56,8 @@ impl Earliest {
         }
         if self.found.last().is_none_or(|last| last.instant < new.instant) {
             self.found.push(new);
-        } else if let Err(place) = self.found.binary_search_by_key(&new.instant, |o| o.instant) {
-            self.found.insert(place, new);
+        } else if let Err(index) = self.found.binary_search_by_key(&new.instant, |o| o.instant) {
+            self.found.insert(index, new);
             self.found.truncate(self.limit);
         }
     }
@@ -83,7 +83,7 @@ pub(super) fn occurrences(
     let from = from.min(after + offset_at(zone, after));
     for rule in &recurrence.rules {
         walk(rule, from, budget, |wall| {
-            place(rule, wall, recurrence, &mut earliest).unwrap_or(false)
+            add_occurrence(rule, wall, recurrence, &mut earliest).unwrap_or(false)
         })?;
     }
 
@@ -107,7 +107,12 @@ pub(super) fn occurrences(
 }
 
 /// Adds what `wall` means to `earliest`, and says whether later wall times still matter.
-fn place(rule: &Rule, wall: i64, recurrence: &Recurrence, earliest: &mut Earliest) -> Option<bool> {
+fn add_occurrence(
+    rule: &Rule,
+    wall: i64,
+    recurrence: &Recurrence,
+    earliest: &mut Earliest,
+) -> Option<bool> {
     if recurrence.exceptions.cover_day(wall) {
         return Some(true);
     }
@@ -160,8 +165,10 @@ fn explain(wall: i64, dialect: Dialect, moment: &ZonedDateTime, warnings: &mut W
              the run; some schedulers drop it",
             text::iso_seconds(moment)
         )),
-        // Only its warning is wanted: it chooses as `place` did.
-        _ => drop(wall::resolve(wall, moment.time_zone(), warnings)),
+        // Only its warning is wanted: it chooses as `add_occurrence` did.
+        _ => {
+            let _ = wall::resolve(wall, moment.time_zone(), warnings);
+        }
     }
 }
 

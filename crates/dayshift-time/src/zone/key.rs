@@ -34,7 +34,11 @@ pub(super) fn key(name: &str) -> String {
         match c {
             '.' | '\'' | '`' => {}
             _ if c.is_ascii() && c != '&' => plain.push(c.to_ascii_lowercase()),
-            _ => c.to_lowercase().for_each(|c| push_plain(&mut plain, c)),
+            _ => {
+                for lower in c.to_lowercase() {
+                    push_plain(&mut plain, lower);
+                }
+            }
         }
     }
     let mut key = String::with_capacity(plain.len());

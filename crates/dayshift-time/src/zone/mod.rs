@@ -3,7 +3,8 @@
 //! ```
 //! use dayshift_time::{Warnings, zone::Zones};
 //!
-//! let (zones, mut warnings) = (Zones::bundled(), Warnings::new());
+//! let zones = Zones::bundled();
+//! let mut warnings = Warnings::new();
 //! assert_eq!(zones.resolve("São Paulo", &mut warnings)?.name(), "America/Sao_Paulo");
 //! assert_eq!(zones.resolve("Portland, Maine", &mut warnings)?.name(), "America/New_York");
 //! assert!(warnings.as_slice().is_empty());
@@ -37,7 +38,7 @@ pub use rules::HostRules;
 
 use crate::{Result, Warnings, text};
 use abbreviations::Abbreviation;
-use resolve::Setting;
+use resolve::Context;
 use rules::Rules;
 
 /// A time zone, and the name by which answers call it.
@@ -150,7 +151,7 @@ impl Zones {
     /// A name with several meanings takes the dominant one and names the others in `warnings`.
     /// If none dominates, the error lists them. For an unknown name it gives the nearest.
     pub fn resolve(&self, name: &str, warnings: &mut Warnings) -> Result<Zone> {
-        resolve::resolve(&self.rules, name, Setting::Alone, warnings)
+        resolve::resolve(&self.rules, name, Context::Alone, warnings)
             .unwrap_or_else(|| Err(suggest::unknown(name)))
     }
 
@@ -164,7 +165,7 @@ impl Zones {
 
     /// Like [`Self::find`], with an error where the words name several zones.
     pub(crate) fn in_sentence(&self, name: &str, warnings: &mut Warnings) -> Option<Result<Zone>> {
-        resolve::resolve(&self.rules, name, Setting::InSentence, warnings)
+        resolve::resolve(&self.rules, name, Context::InSentence, warnings)
     }
 
     /// The country's code and the region's name, if `name` is a place whose clocks show `moment`.

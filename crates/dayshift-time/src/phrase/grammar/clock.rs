@@ -186,11 +186,13 @@ impl Parser<'_> {
     pub(super) fn minutes_and_hour(&mut self) -> Option<()> {
         self.eat(Word::A);
         let first = self.peek();
-        let minutes = match first {
-            Word::Halved => self.expect(first).map(|()| 30),
-            Word::Unit(Unit::Quarter) => self.expect(first).map(|()| 15),
-            _ => self.small_number().filter(|minutes| (1..60).contains(minutes)),
-        }?;
+        let minutes = if self.eat(Word::Halved) {
+            30
+        } else if self.eat(Word::Unit(Unit::Quarter)) {
+            15
+        } else {
+            self.small_number().filter(|minutes| (1..60).contains(minutes))?
+        };
         let named = self.eat(Word::Unit(Unit::Minute));
         let is_round = matches!(first, Word::Unit(_)) || matches!(minutes, 5 | 10 | 20 | 25);
         let sign = match self.peek() {
@@ -202,11 +204,13 @@ impl Parser<'_> {
             _ => return None,
         };
         self.at += usize::from(sign != 0);
-        let mut face = match self.peek() {
-            word @ Word::Noon => self.expect(word).map(|()| NOON),
-            word @ Word::Midnight => self.expect(word).map(|()| MIDNIGHT),
-            _ => self.face().map(|(face, _)| face).filter(|face| face.minute == 0),
-        }?;
+        let mut face = if self.eat(Word::Noon) {
+            NOON
+        } else if self.eat(Word::Midnight) {
+            MIDNIGHT
+        } else {
+            self.face().map(|(face, _)| face).filter(|face| face.minute == 0)?
+        };
         // "10 to 11" is more likely a range.
         let is_range =
             sign < 0 && !named && matches!(first, Word::Digits(..)) && minutes < face.hour;

@@ -87,7 +87,10 @@ impl Parser<'_> {
             Word::Couple => WHOLE,
             _ => match self.words() {
                 Some(whole) => i128::from(whole) * WHOLE,
-                None => self.expect(Word::A).map(|()| WHOLE)?,
+                None => {
+                    self.expect(Word::A)?;
+                    WHOLE
+                }
             },
         };
         if self.eat(Word::Dozen) {

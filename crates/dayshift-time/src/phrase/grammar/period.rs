@@ -234,42 +234,47 @@ impl Parser<'_> {
     /// "The 5th", "the 5th of March", "the second Tuesday of" or "the last working day of".
     pub(super) fn ordinal_phrase(&mut self) -> Option<()> {
         let is_last = self.peek() == Word::Which(Which::Last);
-        let place = self.place()?;
-        if place == 1 && self.spelling(0).eq_ignore_ascii_case("thing") {
+        let nth = self.signed_ordinal()?;
+        if nth == 1 && self.spelling(0).eq_ignore_ascii_case("thing") {
             return Some(());
         }
         let is_weekend = self.peek() == Word::Weekend;
         let counted = self.attempt(|p| match p.peek() {
-            Word::Weekday(weekday) => p.expect(p.peek()).map(|()| Counted::Named(weekday)),
-            Word::Weekend => p.expect(p.peek()).map(|()| Counted::Named(Weekday::Saturday)),
+            Word::Weekday(weekday) => {
+                p.take();
+                Some(Counted::Named(weekday))
+            }
+            Word::Weekend => {
+                p.take();
+                Some(Counted::Named(Weekday::Saturday))
+            }
             _ => p.unit().filter(|unit| *unit >= Unit::Day).map(Counted::Unit),
         });
         if let Some(of) = counted {
             let step = |sign: i64| match of {
-                Counted::Named(weekday) => Step::ToWeekday(sign * place.abs(), weekday),
-                Counted::Unit(unit) => Step::By(Amount::of(sign * place.abs(), unit)),
+                Counted::Named(weekday) => Step::ToWeekday(sign * nth.abs(), weekday),
+                Counted::Unit(unit) => Step::By(Amount::of(sign * nth.abs(), unit)),
             };
             if let Some(sign) = self.attempt(Self::before_or_after_a_day) {
-                require(place > 0 || sign < 0)?;
+                require(nth > 0 || sign < 0)?;
                 self.step(step(sign));
             } else if is_last && !self.sees(Self::period_ahead) {
                 return None;
             } else if of == Counted::Unit(Unit::Quarter) {
-                fill!(self.yearly, Yearly::Quarter(if place < 0 { 5 + place } else { place }));
-            } else if matches!(of, Counted::Named(_)) && place > 5 && !self.sees(Self::period_ahead)
-            {
+                fill!(self.yearly, Yearly::Quarter(if nth < 0 { 5 + nth } else { nth }));
+            } else if matches!(of, Counted::Named(_)) && nth > 5 && !self.sees(Self::period_ahead) {
                 // "The 13th Friday" is Friday the 13th.
                 self.at -= 1;
-                fill!(self.day, place);
+                fill!(self.day, nth);
             } else {
-                fill!(self.pick, Pick { place, of });
+                fill!(self.pick, Pick { nth, of });
             }
             self.parts.weekend |= is_weekend;
-        } else if place < 0 {
+        } else if nth < 0 {
             require(self.peek() == Word::Of)?;
-            fill!(self.pick, Pick { place, of: Counted::Unit(Unit::Day) });
-        } else if self.attempt(|p| p.month_after_ordinal(place)).is_none() {
-            fill!(self.day, place);
+            fill!(self.pick, Pick { nth, of: Counted::Unit(Unit::Day) });
+        } else if self.attempt(|p| p.month_after_ordinal(nth)).is_none() {
+            fill!(self.day, nth);
         }
         Some(())
     }
@@ -281,7 +286,7 @@ impl Parser<'_> {
     }
 
     /// An ordinal, or a negative one for "last", "second to last" and "penultimate".
-    fn place(&mut self) -> Option<i64> {
+    fn signed_ordinal(&mut self) -> Option<i64> {
         let last = Word::Which(Which::Last);
         if self.eat(last) {
             return Some(-1);
@@ -289,7 +294,7 @@ impl Parser<'_> {
         if self.eat(Word::Penultimate) {
             return Some(-2);
         }
-        let place = if self.peek_at(1) == Word::To && self.eat(Word::Which(Which::Next)) {
+        let nth = if self.peek_at(1) == Word::To && self.eat(Word::Which(Which::Next)) {
             2
         } else {
             self.ordinal()?
@@ -300,7 +305,7 @@ impl Parser<'_> {
             p.expect(last)?;
             require(!matches!(p.peek(), Word::Unit(Unit::Month | Unit::Year) | Word::Month(_)))
         });
-        Some(if from_end.is_some() { -place } else { place })
+        Some(if from_end.is_some() { -nth } else { nth })
     }
 
     /// "Of March", "in 2026", "of the month" or "next year".

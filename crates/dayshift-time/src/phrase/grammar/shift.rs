@@ -89,7 +89,8 @@ impl Parser<'_> {
             Word::Way(sign) => sign,
             Word::After | Word::From => 1,
             Word::Before => -1,
-            _ => require(is_ahead).map(|()| 0)?,
+            _ if is_ahead => 0,
+            _ => return None,
         };
         self.at += usize::from(sign != 0);
         self.eat(Word::Now);

@@ -94,23 +94,23 @@ impl Meaning<'_> {
     }
 
     fn pick(&mut self, period: Period, pick: Pick, weekday: Option<Weekday>) -> Result<Date> {
-        let Pick { place, of } = pick;
-        let outside = if place < 0 {
+        let Pick { nth, of } = pick;
+        let outside = if nth < 0 {
             civil::add_days(period.last, 1)
         } else {
             civil::add_days(period.first, -1)
         }?;
         let date = match of {
-            Counted::Named(weekday) => nth_weekday(outside, place, weekday)?,
+            Counted::Named(weekday) => nth_weekday(outside, nth, weekday)?,
             // As in ISO 8601, a week belongs to the period that holds its Thursday.
-            Counted::Unit(Unit::Week) => nth_weekday(outside, place, Weekday::Thursday)?,
-            Counted::Unit(Unit::Month) => add_months(outside, place)?.first_of_month(),
+            Counted::Unit(Unit::Week) => nth_weekday(outside, nth, Weekday::Thursday)?,
+            Counted::Unit(Unit::Month) => add_months(outside, nth)?.first_of_month(),
             Counted::Unit(unit @ (Unit::Day | Unit::Weekday | Unit::WorkDay)) => {
-                self.add_dates(outside, &Amount::of(place, unit))?
+                self.add_dates(outside, &Amount::of(nth, unit))?
             }
             Counted::Unit(_) => return Err(self.senseless("does not name one day")),
         };
-        if place == 0 || !(period.first..=period.last).contains(&date) {
+        if nth == 0 || !(period.first..=period.last).contains(&date) {
             return Err(invalid_date(format!(
                 "{} does not exist between {} and {}",
                 text::quoted(self.input),

@@ -56,7 +56,7 @@ fn digits(cursor: &mut Cursor, lengths: &RangeInclusive<usize>) -> Option<i64> {
     cursor.digits(cursor.digits_ahead().clamp(*lengths.start(), *lengths.end()))
 }
 
-/// The place in `names` of the one that comes next, when cut to `letters`.
+/// The index in `names` of the one that comes next, when cut to `letters`.
 fn name(
     cursor: &mut Cursor,
     mut names: impl Iterator<Item = &'static str>,
@@ -64,7 +64,7 @@ fn name(
 ) -> Option<i64> {
     names
         .position(|name| cursor.eat_text(&name[..letters.min(name.len())]))
-        .map(|place| place as i64)
+        .map(|index| index as i64)
 }
 
 impl<'t> Values<'t> {
@@ -95,7 +95,9 @@ impl<'t> Values<'t> {
             }
             Field::Fraction(lengths) => {
                 let run = cursor.rest().get(..cursor.digits_ahead().min(*lengths.end()))?;
-                (lengths.contains(&run.len()) && cursor.eat_text(run)).then_some(())?;
+                if !lengths.contains(&run.len()) || !cursor.eat_text(run) {
+                    return None;
+                }
                 (Slot::Nanos, billionths(run))
             }
             Field::MonthName(letters) => {

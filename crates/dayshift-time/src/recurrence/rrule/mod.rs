@@ -71,9 +71,7 @@ pub(super) fn read(
             }
         }
     }
-    for choice in choices.into_vec() {
-        warnings.add(choice);
-    }
+    warnings.add_all(&choices);
 
     let mut rules = Vec::new();
     let mut budget = Budget::new();

@@ -35,7 +35,7 @@ pub enum Unit {
 
 /// What a unit is a multiple of.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Base {
+pub(crate) enum Base {
     Months,
     Days,
     WorkingDays,
@@ -49,7 +49,7 @@ impl Unit {
         self.facts().0
     }
 
-    pub(super) fn base(self) -> (Base, i64) {
+    pub(crate) fn base(self) -> (Base, i64) {
         let (_, base, size) = self.facts();
         (base, size)
     }
@@ -73,7 +73,7 @@ impl Unit {
 }
 
 /// The words that make the next one a unit of working time.
-pub(super) const WORKING: [&str; 3] = ["business", "working", "work"];
+pub(crate) const WORKING: [&str; 3] = ["business", "working", "work"];
 
 impl FromStr for Unit {
     type Err = Error;
