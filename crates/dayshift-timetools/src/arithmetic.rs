@@ -17,10 +17,10 @@ use dayshift_time::zone::Zone;
 use dayshift_time::{Warnings, text};
 use jiff::ZonedDateTime;
 use jiff::tz::TimeZone;
-use serde_json::Number;
 
 use super::working::skipped_holidays;
 use crate::context::{Call, Run, zone_name};
+use crate::drop_in;
 use crate::error::WithField;
 
 /// A call's zone, with the warnings about it held back until it proves to matter.
@@ -58,7 +58,7 @@ impl PendingZone {
 
     /// The zone's rules, for an answer that depends on them.
     pub(super) fn confirm(&mut self, call: &mut Call<'_>) -> TimeZone {
-        std::mem::take(&mut self.assumed).into_vec().into_iter().for_each(|w| call.warnings.add(w));
+        call.warnings.add_all(&self.assumed);
         self.zone.rules().clone()
     }
 }
@@ -82,10 +82,8 @@ fn shift(input: &Shift, sign: fn(Amount) -> Amount, call: &mut Call<'_>) -> Resu
     let (written, anchor) = zone.read(input.time.as_deref(), "time", Some(&calendar), call)?;
     // A time keeps its own offset or zone, but opening hours are those of the call's.
     let prefers_given = anchor == Anchor::Utc || amount.is_working_time();
-    let start = match anchor == Anchor::Wall || (zone.is_given && prefers_given) {
-        true => written.with_time_zone(zone.confirm(call)),
-        false => written,
-    };
+    let is_in_calls_zone = anchor == Anchor::Wall || (zone.is_given && prefers_given);
+    let start = if is_in_calls_zone { written.with_time_zone(zone.confirm(call)) } else { written };
     let timezone = zone_name(start.time_zone(), &zone.zone);
 
     if amount.is_working_time() {
@@ -154,7 +152,7 @@ impl Run for CalculateDuration {
             start = start.with_time_zone(zone.confirm(call));
         }
         let difference = Difference::between(&start, end.timestamp()).with_field("end_time")?;
-        let formatted = match self.unit.filter(|unit| !unit.trim().eq_ignore_ascii_case("auto")) {
+        let formatted = match self.unit.filter(|unit| !drop_in::is_auto_unit(unit)) {
             None => difference.words(),
             Some(unit) => difference
                 .words_in(unit.parse().with_field("unit")?)
@@ -166,7 +164,8 @@ impl Run for CalculateDuration {
                     _ => error,
                 })?,
         };
-        let total = |unit| difference.total(unit).map(number).with_field("end_time");
+        let total =
+            |unit| difference.total(unit).map(drop_in::javascript_number).with_field("end_time");
         let span = difference.calendar();
         Ok(TimeBetween {
             milliseconds: difference.milliseconds(),
@@ -187,9 +186,4 @@ impl Run for CalculateDuration {
             warnings: call.take_warnings(),
         })
     }
-}
-
-/// A number as JavaScript writes it: `36`, not `36.0`.
-pub(super) fn number(value: f64) -> Number {
-    Number::from_f64(value).filter(|_| value.fract() != 0.0).unwrap_or((value as i64).into())
 }

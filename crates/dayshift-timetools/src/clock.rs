@@ -1,13 +1,13 @@
 //! What time it is, and how to write it.
 
 use dayshift_api::time::{BareTime, CurrentTime, FormatTime, FormattedTime, GetCurrentTime, Time};
-use dayshift_api::{Error, Result, Timezone};
+use dayshift_api::{Error, Result};
 use dayshift_time::zone::Zone;
 use dayshift_time::{pattern, text};
 use jiff::ZonedDateTime;
-use jiff::tz::TimeZone;
 
 use crate::context::{Call, Run};
+use crate::drop_in;
 use crate::error::WithField;
 
 impl Call<'_> {
@@ -27,15 +27,16 @@ impl Run for GetCurrentTime {
         let zone = call.zone(self.timezone.as_ref())?;
         let now = call.now.to_zoned_datetime(zone.rules().clone());
         let iso = text::iso_millis(&now);
+        let in_zone = drop_in::time_in_zone(call.now, &zone);
         Ok(CurrentTime {
             time: call.formatted(&now, self.format.as_deref())?.unwrap_or_else(|| iso.clone()),
-            timezone: zone.name().to_owned(),
+            timezone: in_zone.timezone,
             offset: text::offset_or_z(now.offset()),
             unix: text::unix_seconds(&now),
             iso,
-            datetime: text::iso_seconds(&now),
-            day_of_week: text::weekday(now.weekday()).to_owned(),
-            is_dst: zone.is_dst(call.now),
+            datetime: in_zone.datetime,
+            day_of_week: in_zone.day_of_week,
+            is_dst: in_zone.is_dst,
             warnings: call.take_warnings(),
         })
     }
@@ -45,8 +46,8 @@ impl Run for Time {
     fn run(self, call: &mut Call<'_>) -> Result<BareTime> {
         // The bare text has no room for a warning, so there is no falling back to UTC.
         let zone = match self.timezone {
-            Some(Timezone(name)) if !name.is_empty() => {
-                call.tools.zones.resolve(&name, &mut call.warnings).with_field("timezone")?
+            Some(timezone) if !drop_in::means_utc(&timezone) => {
+                call.tools.zones.resolve(&timezone.0, &mut call.warnings).with_field("timezone")?
             }
             _ => Zone::utc(),
         };
@@ -78,7 +79,9 @@ impl Run for FormatTime {
                 let format = custom_format.take().ok_or_else(missing_pattern)?;
                 pattern::format(&moment, format, &mut call.warnings).with_field("custom_format")?
             }
-            None | Some("calendar" | "relative") => pattern::calendar(&moment, call.now),
+            None | Some("calendar" | drop_in::RELATIVE_STYLE) => {
+                pattern::calendar(&moment, call.now)
+            }
             Some("distance") => pattern::distance(instant, call.now),
             Some(_) => return Err(unknown_style(&self.format.unwrap_or_default())),
         };
@@ -87,7 +90,7 @@ impl Run for FormatTime {
         }
         Ok(FormattedTime {
             formatted,
-            original: text::iso_millis(&instant.to_zoned_datetime(TimeZone::UTC)),
+            original: drop_in::in_utc(&moment),
             timezone: zone.name().to_owned(),
             offset: text::offset_or_z(moment.offset()),
             weekday: text::weekday(moment.weekday()).to_owned(),

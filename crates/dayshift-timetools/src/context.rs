@@ -12,6 +12,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
 use crate::calendar_files::OwnCalendars;
+use crate::drop_in;
 use crate::error::WithField;
 use crate::settings::TimeSettings;
 use crate::zoneinfo::Zoneinfo;
@@ -121,7 +122,7 @@ impl<'a> Call<'a> {
     /// The zone of an optional `timezone` argument: UTC if it is empty, the default if absent.
     pub(crate) fn zone(&mut self, timezone: Option<&Timezone>) -> Result<Zone> {
         match timezone {
-            Some(Timezone(name)) if name.is_empty() => Ok(Zone::utc()),
+            Some(timezone) if drop_in::means_utc(timezone) => Ok(Zone::utc()),
             Some(Timezone(name)) => self.named_zone(name, "timezone"),
             None => {
                 let zone = self.default_zone();
@@ -134,7 +135,7 @@ impl<'a> Call<'a> {
 
     fn default_zone(&mut self) -> Zone {
         let (zone, assumed) = self.tools.default_zone();
-        assumed.as_slice().iter().for_each(|warning| self.warnings.add(warning));
+        self.warnings.add_all(assumed);
         zone.clone()
     }
 
@@ -149,7 +150,11 @@ impl<'a> Call<'a> {
         'a: 'r,
     {
         let now = now.to_zoned_datetime(zone.rules().clone());
-        calendar.into_iter().fold(Reader::new(now, &self.tools.zones), Reader::calendar)
+        let reader = Reader::new(now, &self.tools.zones);
+        match calendar {
+            Some(calendar) => reader.calendar(calendar),
+            None => reader,
+        }
     }
 
     /// Reads the argument `field` as a moment, counting "in 3 working days" by `calendar`.

@@ -4,6 +4,7 @@ mod arithmetic;
 mod calendar_files;
 mod clock;
 mod context;
+mod drop_in;
 mod error;
 mod ics;
 mod parse;

@@ -12,6 +12,7 @@ use dayshift_time::text;
 use dayshift_time::zone::Zone;
 
 use crate::context::{Call, Run, shown_in, zone_name};
+use crate::drop_in;
 use crate::error::WithField;
 
 impl Run for ParseTime {
@@ -79,21 +80,11 @@ impl Run for DaysUntil {
         let days = today.duration_until(date).as_hours() / 24;
         Ok(Countdown {
             days,
-            formatted: self.format_result.then(|| in_words(days)),
+            formatted: self.format_result.then(|| drop_in::countdown(days)),
             date: date.to_string(),
             weekday: text::weekday(date.weekday()).to_owned(),
             timezone: zone.name().to_owned(),
             warnings: call.take_warnings(),
         })
-    }
-}
-
-fn in_words(days: i64) -> String {
-    match days {
-        -1 => "Yesterday".to_owned(),
-        0 => "Today".to_owned(),
-        1 => "Tomorrow".to_owned(),
-        2.. => format!("in {days} days"),
-        _ => format!("{} days ago", -days),
     }
 }

@@ -8,10 +8,10 @@ use dayshift_api::{Code, Error, Result};
 use dayshift_time::recurrence::{Recurrence, Simple};
 use dayshift_time::{phrase, text};
 use jiff::ZonedDateTime;
-use jiff::tz::TimeZone;
 
 use super::arithmetic::PendingZone;
 use crate::context::{Call, Run, zone_name};
+use crate::drop_in;
 use crate::error::WithField;
 
 impl Run for NextOccurrence {
@@ -24,28 +24,27 @@ impl Run for NextOccurrence {
             start = start.with_time_zone(zone.zone.rules().clone());
         }
         let (recurrence, field) = schedule(&self, &start, call)?;
-        let shown_in = match zone.is_given || recurrence.time_zone() == zone.zone.rules() {
-            true => zone.confirm(call),
-            false => recurrence.time_zone().clone(),
-        };
+        let is_in_calls_zone = zone.is_given || recurrence.time_zone() == zone.zone.rules();
+        let shown_in =
+            if is_in_calls_zone { zone.confirm(call) } else { recurrence.time_zone().clone() };
 
         let count = self.count.unwrap_or(1) as usize;
         let mut found =
             recurrence.after(start.timestamp(), count, &mut call.warnings).with_field(field)?;
         if &shown_in != recurrence.time_zone() {
-            found.iter_mut().for_each(|moment| *moment = moment.with_time_zone(shown_in.clone()));
+            for moment in &mut found {
+                *moment = moment.with_time_zone(shown_in.clone());
+            }
         }
         if found.len() < count {
             let last = text::iso_seconds(found.last().unwrap_or(&start));
             call.warnings.add(format!("The rule ends: it has no occurrence after {last}"));
         }
         let first = found.first();
-        let today = shown_in.to_datetime(call.now).date();
-        let days_until = |first: &ZonedDateTime| today.duration_until(first.date()).as_hours() / 24;
         Ok(Occurrences {
-            next: first.map(|first| text::iso_millis(&first.with_time_zone(TimeZone::UTC))),
+            next: first.map(drop_in::in_utc),
             unix: first.map(text::unix_seconds),
-            days_until: first.map(|first| days_until(first).max(0)),
+            days_until: first.map(|first| drop_in::days_from_today(call.now, first)),
             weekday: first.map(|first| text::weekday(first.weekday()).to_owned()),
             occurrences: found.iter().map(text::iso_millis).collect(),
             timezone: zone_name(&shown_in, &zone.zone),

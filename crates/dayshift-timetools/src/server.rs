@@ -4,6 +4,7 @@ use dayshift_api::Result;
 use dayshift_api::time::{Echo, Echoed, GetServerInfo, ServerInfo};
 
 use crate::context::{Call, Run};
+use crate::drop_in;
 
 impl Run for Echo {
     fn run(self, _: &mut Call<'_>) -> Result<Echoed> {
@@ -21,7 +22,7 @@ impl Run for GetServerInfo {
             revision: build.revision.unwrap_or("unknown").to_owned(),
             branch: build.branch.unwrap_or("unknown").to_owned(),
             dirty: build.dirty,
-            node_version: "none".to_owned(),
+            node_version: drop_in::NODE_VERSION.to_owned(),
             timezone: call.tools.host_zone().name().to_owned(),
             default_timezone: default_zone.name().to_owned(),
             tzdb_version: zones.rules_version().to_owned(),

@@ -76,8 +76,9 @@ impl Call<'_> {
         zone: &Zone,
     ) -> Result<WorkingCalendar> {
         if let Some(names) = &arguments.holiday_calendar {
-            let calendars = self.holiday_calendars(names, "holiday_calendar")?;
-            working = calendars.into_iter().fold(working, WorkingCalendar::holidays);
+            for calendar in self.holiday_calendars(names, "holiday_calendar")? {
+                working = working.holidays(calendar);
+            }
         }
         if !arguments.weekend.is_empty() {
             let days = arguments.weekend.iter().map(|number| weekend_day(*number));
@@ -166,10 +167,14 @@ fn weekend_day(number: i64) -> Result<Weekday> {
 /// The holidays from `a` to `b`, both included, that took a day out of a count.
 pub(crate) fn skipped_holidays(working: &WorkingCalendar, a: Date, b: Date) -> SkippedHolidays {
     let listed: Vec<_> = working.skipped(a, b).take(MOST_SKIPPED).map(holiday_row).collect();
-    let all =
-        (listed.len() == MOST_SKIPPED).then(|| working.count_days(a, b, &mut Warnings::new()));
-    let more = all.and_then(|count| Some(count.ok()?.holidays - MOST_SKIPPED as u32));
-    SkippedHolidays { skipped_holidays: listed, more_skipped_holidays: more.filter(|n| *n > 0) }
+    let mut more = None;
+    if listed.len() == MOST_SKIPPED
+        && let Ok(count) = working.count_days(a, b, &mut Warnings::new())
+        && count.holidays > MOST_SKIPPED as u32
+    {
+        more = Some(count.holidays - MOST_SKIPPED as u32);
+    }
+    SkippedHolidays { skipped_holidays: listed, more_skipped_holidays: more }
 }
 
 fn holiday_row(day: holiday::Holiday<'_>) -> Holiday {

@@ -52,7 +52,7 @@ pub(super) fn read(
     let mut warnings = Warnings::new();
     let mut endless = false;
     let mut room = MOST_DAYS;
-    let mut allowance = Allowance { rules: MOST_RULES, occurrences: 3 * MOST_DAYS };
+    let mut budget = Budget { rules: MOST_RULES, occurrences: 3 * MOST_DAYS };
     for event in file.events.iter().filter(|event| !event.has("STATUS", "CANCELLED")) {
         let clock = clock(event);
         if let Some(zone) = clock.unknown_zone.as_deref().filter(|_| event.has_time_in_utc())
@@ -64,13 +64,15 @@ pub(super) fn read(
             ));
         }
         let (start, whole_days, is_partial) = extent(event, &clock)?;
-        partial.extend(is_partial.then_some(event));
+        if is_partial {
+            partial.push(event);
+        }
         if whole_days.is_empty() {
             continue;
         }
         let mut starts = BTreeSet::from([start]);
         for rule in event.all("RRULE") {
-            endless |= repeat(rule, start, &clock, zones, &mut starts, &mut allowance)?;
+            endless |= repeat(rule, start, &clock, zones, &mut starts, &mut budget)?;
         }
         starts.extend(clock.dates(event, "RDATE")?);
         let excluded = clock.dates(event, "EXDATE")?;
@@ -86,8 +88,9 @@ pub(super) fn read(
     }
 
     let years = days.iter().map(|(day, _)| day.year());
-    let (first, last) =
-        (years.clone().min().zip(years.max())).ok_or("it has no event that lasts a whole day")?;
+    let Some((first, last)) = years.clone().min().zip(years.max()) else {
+        return Err("it has no event that lasts a whole day".to_owned());
+    };
     let years = first..=if endless { last.max(HORIZON.year()) } else { last };
     if let Some(event) = partial.first() {
         let title = quoted(&event.title());
@@ -129,7 +132,7 @@ fn extent(event: &Event, clock: &Clock) -> Result<(Date, std::ops::Range<i32>, b
 }
 
 /// How much more of a whole file's rules is followed.
-struct Allowance {
+struct Budget {
     rules: usize,
     occurrences: usize,
 }
@@ -141,9 +144,9 @@ fn repeat(
     clock: &Clock,
     zones: &Zones,
     dates: &mut BTreeSet<Date>,
-    allowance: &mut Allowance,
+    budget: &mut Budget,
 ) -> Result<bool, String> {
-    allowance.rules = (allowance.rules.checked_sub(1))
+    budget.rules = (budget.rules.checked_sub(1))
         .ok_or_else(|| format!("it has more than {MOST_RULES} rules for whole days"))?;
     // The rule is walked on dates alone, so its UNTIL has to become one here.
     let upper = rule.value.to_ascii_uppercase();
@@ -160,9 +163,9 @@ fn repeat(
     // Batches start small, or a rare rule would be searched for far past the horizon.
     let mut after = first.timestamp();
     let mut batch = 4;
-    while batch <= allowance.occurrences {
+    while batch <= budget.occurrences {
         let found = schedule.after(after, batch, warnings).map_err(failed)?;
-        allowance.occurrences -= found.len();
+        budget.occurrences -= found.len();
         for moment in &found {
             if moment.date() > until.unwrap_or(HORIZON).min(HORIZON) {
                 return Ok(until.is_none_or(|until| until > HORIZON));

@@ -11,8 +11,8 @@ use jiff::civil::Weekday;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{codes, skipped_holidays};
-use crate::arithmetic::number;
 use crate::context::{Call, Run};
+use crate::drop_in;
 use crate::error::WithField;
 
 /// Ten years. The answer has a row for each day.
@@ -85,7 +85,7 @@ impl Run for CalculateBusinessHours {
         Ok(BusinessHours {
             breakdown: days.into_iter().map(row).collect(),
             total_business_minutes: total.as_mins(),
-            total_business_hours: number(total.as_mins() as f64 / 60.0),
+            total_business_hours: drop_in::javascript_number(total.as_mins() as f64 / 60.0),
             timezone: zone.name().to_owned(),
             holiday_calendar: codes(working.calendars()),
             warnings: call.take_warnings(),

@@ -1,6 +1,6 @@
 //! Listing holidays and calendars.
 
-use dayshift_api::time::{CalendarName, Holidays, ListHolidays};
+use dayshift_api::time::{CalendarName, Holiday, Holidays, ListHolidays};
 use dayshift_api::{Error, Result};
 use dayshift_time::holiday::{self, Calendar, Kind, Listing};
 
@@ -38,11 +38,6 @@ impl Run for ListHolidays {
             half_days.extend(calendar.half_days(year).with_field("year")?);
             make_up_days.extend(calendar.make_up_days(year).with_field("year")?);
         }
-        let [days_off, half_days] = [days_off, half_days].map(|mut days| {
-            days.sort_by_key(|day| (day.date, day.name));
-            days.dedup();
-            days.into_iter().map(holiday_row).collect()
-        });
         make_up_days.sort_unstable();
         make_up_days.dedup();
         let code = codes(&calendars);
@@ -52,13 +47,19 @@ impl Run for ListHolidays {
             calendar: code,
             name: Some(calendars.iter().map(Calendar::name).collect::<Vec<_>>().join(" + ")),
             year: Some(year),
-            holidays: Some(days_off),
-            half_days,
+            holidays: Some(sorted_rows(days_off)),
+            half_days: sorted_rows(half_days),
             make_up_days: make_up_days.iter().map(ToString::to_string).collect(),
             calendars: regions.map(calendar_name).collect(),
             warnings: call.take_warnings(),
         })
     }
+}
+
+fn sorted_rows(mut days: Vec<holiday::Holiday<'_>>) -> Vec<Holiday> {
+    days.sort_by_key(|day| (day.date, day.name));
+    days.dedup();
+    days.into_iter().map(holiday_row).collect()
 }
 
 fn calendar_name(listing: &Listing) -> CalendarName {

@@ -7,6 +7,7 @@ use dayshift_time::text::{self, quoted};
 use jiff::civil::{Date, Weekday};
 use serde_json::{Map, Value};
 
+use crate::drop_in;
 use crate::error::WithField;
 
 const FIELD: &str = "business_hours";
@@ -18,7 +19,7 @@ const MOST_PARTS: usize = 12;
 /// The hours that were given for one weekday.
 struct Given {
     hours: Hours,
-    by_name: bool,
+    opens_weekend: bool,
 }
 
 /// What was given for each weekday, Sunday first.
@@ -41,12 +42,13 @@ pub(super) fn apply(
     let mut defaulted = Vec::new();
     for (number, (day, given)) in (0..).zip(weekdays().zip(week)) {
         let is_open = today.nth_weekday(1, day).is_ok_and(|date| working.is_open(date));
-        let Some(Given { hours, by_name }) = given else {
-            defaulted.extend(is_open.then(|| text::weekday(day)));
+        let Some(Given { hours, opens_weekend }) = given else {
+            if is_open {
+                defaulted.push(text::weekday(day));
+            }
             continue;
         };
-        // Callers of the Node server send hours for "0" and "6" and expect a closed weekend.
-        if by_name && !weekend.contains(&number) {
+        if opens_weekend && !weekend.contains(&number) {
             working = working.open_on([day]);
         } else if !is_open && hours != Hours::CLOSED {
             unused.push(text::weekday(day));
@@ -123,10 +125,10 @@ fn week_of(mut entries: Vec<(&str, Vec<Weekday>, Hours)>) -> Week {
     entries.sort_by_key(|(_, days, _)| std::cmp::Reverse(days.len()));
     let mut week = Week::default();
     for (key, days, hours) in entries {
-        let by_name = key.contains(char::is_alphabetic);
+        let opens_weekend = drop_in::opens_weekend(key);
         for day in days {
             week[day.to_sunday_zero_offset() as usize] =
-                Some(Given { hours: hours.clone(), by_name });
+                Some(Given { hours: hours.clone(), opens_weekend });
         }
     }
     week
@@ -190,8 +192,9 @@ fn window_text(window: &Value) -> Result<String> {
         Value::String(text) => Ok(text.clone()),
         Value::Object(ends) => {
             check_keys(ends, ["start", "end"])?;
-            let [start, end] = ["start", "end"].map(|key| clock_text(ends.get(key), key));
-            Ok(format!("{}-{}", start?, end?))
+            let start = clock_text(ends.get("start"), "start")?;
+            let end = clock_text(ends.get("end"), "end")?;
+            Ok(format!("{start}-{end}"))
         }
         _ => Err(invalid("Hours are text or an object")),
     }

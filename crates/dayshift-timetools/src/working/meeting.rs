@@ -128,7 +128,8 @@ fn whole_day(moment: Timestamp, zone: &TimeZone) -> Option<Range<Timestamp>> {
 
 /// The start, end and weekday of `time` on the clocks of `zone`.
 fn on_clock(time: &Range<Timestamp>, zone: &Zone) -> (String, String, String) {
-    let [start, end] = [time.start, time.end].map(|it| it.to_zoned_datetime(zone.rules().clone()));
+    let start = time.start.to_zoned_datetime(zone.rules().clone());
+    let end = time.end.to_zoned_datetime(zone.rules().clone());
     (text::iso_seconds(&start), text::iso_seconds(&end), text::weekday(start.weekday()).to_owned())
 }
 
@@ -163,8 +164,8 @@ fn participant_day(
         let (start, end, _) = on_clock(stretch, &label.zone);
         format!("{start}/{end}")
     };
-    let last = searched.end - SignedDuration::from_secs(1);
-    let [first, last] = [searched.start, last].map(|it| person.zone().to_datetime(it).date());
+    let first = person.zone().to_datetime(searched.start).date();
+    let last = person.zone().to_datetime(searched.end - SignedDuration::from_secs(1)).date();
     ParticipantDay {
         name: label.name.clone(),
         timezone: label.zone.name().to_owned(),

@@ -29,7 +29,7 @@ impl Call<'_> {
         };
         let loaded = self.tools.own_calendars.load(name, path, &self.tools.zones);
         let (calendar, assumed) = loaded.map_err(unusable)?;
-        assumed.into_vec().into_iter().for_each(|warning| self.warnings.add(warning));
+        self.warnings.add_all(&assumed);
         Ok(Some(calendar))
     }
 }
@@ -67,7 +67,9 @@ mod tests {
             (None, 3, 0),
             (Some(&["20270107", "20270108", "20270104T100000"]), 2, 1),
         ] {
-            edit.into_iter().for_each(|starts| write(&path, starts));
+            if let Some(starts) = edit {
+                write(&path, starts);
+            }
             let answer = fixture.ok("get_business_days", week.clone());
             assert_has(
                 &answer,

@@ -4,8 +4,7 @@
 mod tests;
 
 use dayshift_api::time::{
-    ConvertTime, ConvertTimezone, ConvertedTime, ConvertedTimezone, GetTimezoneInfo, TimeInZone,
-    TimezoneInfo,
+    ConvertTime, ConvertTimezone, ConvertedTime, ConvertedTimezone, GetTimezoneInfo, TimezoneInfo,
 };
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::zone::{ClockChange, Zone};
@@ -13,6 +12,7 @@ use dayshift_time::{phrase, text, wall};
 use jiff::{Timestamp, ZonedDateTime};
 
 use crate::context::{Call, Run};
+use crate::drop_in;
 use crate::error::WithField;
 
 fn in_zone(instant: Timestamp, zone: &Zone) -> ZonedDateTime {
@@ -24,14 +24,14 @@ impl Run for ConvertTime {
         let from = call.named_zone(&self.source_timezone, "source_timezone")?;
         let to = call.named_zone(&self.target_timezone, "target_timezone")?;
         let moment = moment_to_convert(call, &self, &from)?;
-        has_offset_of(call, &moment, &from);
+        check_offset(call, &moment, &from);
         let instant = moment.timestamp();
-        let seconds =
-            to.rules().to_offset(instant).seconds() - from.rules().to_offset(instant).seconds();
+        let from_offset = from.rules().to_offset(instant);
+        let to_offset = to.rules().to_offset(instant);
         Ok(ConvertedTime {
-            source: time_in_zone(instant, &from),
-            target: time_in_zone(instant, &to),
-            time_difference: signed_hours(seconds),
+            source: drop_in::time_in_zone(instant, &from),
+            target: drop_in::time_in_zone(instant, &to),
+            time_difference: drop_in::difference_in_hours(from_offset, to_offset),
             warnings: call.take_warnings(),
         })
     }
@@ -73,7 +73,7 @@ fn dated_time(
 }
 
 /// Whether `moment` was written at the offset that `zone` had then. If not, a warning says so.
-fn has_offset_of(call: &mut Call<'_>, moment: &ZonedDateTime, zone: &Zone) -> bool {
+fn check_offset(call: &mut Call<'_>, moment: &ZonedDateTime, zone: &Zone) -> bool {
     let agrees = moment.offset() == zone.rules().to_offset(moment.timestamp());
     if !agrees {
         call.warnings.add(format!(
@@ -85,28 +85,12 @@ fn has_offset_of(call: &mut Call<'_>, moment: &ZonedDateTime, zone: &Zone) -> bo
     agrees
 }
 
-fn time_in_zone(instant: Timestamp, zone: &Zone) -> TimeInZone {
-    let moment = in_zone(instant, zone);
-    TimeInZone {
-        timezone: zone.name().to_owned(),
-        datetime: text::iso_seconds(&moment),
-        day_of_week: text::weekday(moment.weekday()).to_owned(),
-        is_dst: zone.is_dst(instant),
-    }
-}
-
-/// `+9.0h`, `+5.5h` or `-3.25h`.
-fn signed_hours(seconds: i32) -> String {
-    let hours = format!("{:+.2}", f64::from(seconds) / 3600.0);
-    format!("{}h", hours.strip_suffix('0').unwrap_or(&hours))
-}
-
 impl Run for ConvertTimezone {
     fn run(self, call: &mut Call<'_>) -> Result<ConvertedTimezone> {
         let from = call.named_zone(&self.from_timezone, "from_timezone")?;
         let to = call.named_zone(&self.to_timezone, "to_timezone")?;
         let original = call.read_time(&self.time, &from, None, "time")?.moment;
-        let from_timezone = if has_offset_of(call, &original, &from) {
+        let from_timezone = if check_offset(call, &original, &from) {
             from.name().to_owned()
         } else {
             let own_name = original.time_zone().iana_name();
@@ -119,7 +103,7 @@ impl Run for ConvertTimezone {
             converted: formatted.unwrap_or_else(|| text::iso_millis(&converted)),
             from_offset: text::offset_or_z(original.offset()),
             to_offset: text::offset_or_z(converted.offset()),
-            difference: (converted.offset().seconds() - original.offset().seconds()) / 60,
+            difference: drop_in::difference_in_minutes(original.offset(), converted.offset()),
             from_timezone,
             to_timezone: to.name().to_owned(),
             original_weekday: text::weekday(original.weekday()).to_owned(),
@@ -160,7 +144,8 @@ impl Run for GetTimezoneInfo {
 }
 
 fn in_words(change: ClockChange) -> String {
-    let [old, new] = [change.before, change.after].map(|offset| offset.to_datetime(change.at));
+    let old = change.before.to_datetime(change.at);
+    let new = change.after.to_datetime(change.at);
     let way = if new > old { "forward" } else { "back" };
     let day_too = if new.date() == old.date() { "%H:%M" } else { "%H:%M on %A" };
     format!("{}: clocks go {way} to {}", old.strftime("%A %Y-%m-%d %H:%M"), new.strftime(day_too))
