@@ -77,9 +77,10 @@ pub fn to_html(source: &str) -> String {
 /// What ends a link that is not followed: its address, if that is a web page's or a file's.
 fn address(url: &str, link_type: LinkType, end: &str) -> Event<'static> {
     let is_worth_showing = !url.contains(':') || url.starts_with("http");
-    match is_worth_showing && link_type != LinkType::Autolink && !url.is_empty() {
-        true => Event::Text(format!(" ({url}){end}").into()),
-        false => Event::Text(end.to_owned().into()),
+    if is_worth_showing && link_type != LinkType::Autolink && !url.is_empty() {
+        Event::Text(format!(" ({url}){end}").into())
+    } else {
+        Event::Text(end.to_owned().into())
     }
 }
 

@@ -12,12 +12,12 @@ use super::{has_affordable_tables, parser};
 /// Quoting moves tab stops, and so can turn code into HTML. Do it before [`escape_html`].
 pub fn quote(markdown: &str) -> String {
     let quoted = |line: &str| if line.is_empty() { ">".to_owned() } else { format!("> {line}") };
-    Vec::from_iter(markdown.lines().map(quoted)).join("\n")
+    markdown.lines().map(quoted).collect::<Vec<_>>().join("\n")
 }
 
-/// `markdown` as a quoted block of code, for what [`is_inert`] refuses.
+/// `markdown` as a quoted block of code, for what [`is_safe_to_embed`] refuses.
 pub fn fence(markdown: &str, language: &str) -> String {
-    let longest = markdown.split(|sign| sign != '`').map(str::len).max().unwrap_or(0);
+    let longest = markdown.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     quote(&format!("{fence}{language}\n{markdown}\n{fence}"))
 }
@@ -41,18 +41,18 @@ pub fn unescape_html(markdown: &str) -> String {
 ///
 /// A table or a footnote can make HTML of what is code without them, and the other way about, so it
 /// is read both ways.
-pub fn is_inert(markdown: &str) -> bool {
-    if !["<", "](", "]:"].iter().any(|sign| markdown.contains(sign)) {
+pub fn is_safe_to_embed(markdown: &str) -> bool {
+    if !["<", "](", "]:"].iter().any(|c| markdown.contains(c)) {
         return true;
     }
-    let is_inert_with = |options| {
+    let is_safe_with = |options| {
         let mut events = Parser::new_ext(markdown, options);
         events.reference_definitions().iter().next().is_none()
             && !events.any(|event| is_html(&event) || runs_a_script(&event))
     };
     has_affordable_tables(markdown)
-        && is_inert_with(Options::empty())
-        && is_inert_with(Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES)
+        && is_safe_with(Options::empty())
+        && is_safe_with(Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES)
 }
 
 const fn is_html(event: &Event<'_>) -> bool {
@@ -62,13 +62,13 @@ const fn is_html(event: &Event<'_>) -> bool {
 fn runs_a_script(event: &Event<'_>) -> bool {
     let Event::Start(Tag::Link { dest_url, .. }) = event else { return false };
     // Browsers pass over spaces and controls in a scheme.
-    let url = dest_url.replace(|sign: char| sign <= ' ', "").to_ascii_lowercase();
+    let url = dest_url.replace(|c: char| c <= ' ', "").to_ascii_lowercase();
     ["javascript:", "vbscript:", "data:"].iter().any(|scheme| url.starts_with(scheme))
 }
 
 /// Where the `wanted` events are. They matter only if `markdown` holds `sign`.
-fn ranges(markdown: &str, sign: &str, wanted: fn(&Event<'_>) -> bool) -> Vec<Range<usize>> {
-    if !markdown.contains(sign) {
+fn ranges(markdown: &str, c: &str, wanted: fn(&Event<'_>) -> bool) -> Vec<Range<usize>> {
+    if !markdown.contains(c) {
         return Vec::new();
     }
     let events = parser(markdown).into_offset_iter();

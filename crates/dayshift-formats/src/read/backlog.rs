@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use dayshift_api::Result;
 use serde_json::Value;
 
-use super::draft::{self, Draft, Drafts, Remark};
+use super::draft::{self, Draft, DraftComment, Drafts};
 use super::field::Field;
 use super::text::{clean, decode, keyword};
 use super::{MAX_BYTES, Options, check_size, has_ending, list, load, refusal, yaml};
@@ -141,14 +141,16 @@ fn quote_handles(line: &str) -> String {
         return line.to_owned();
     }
     let mut parts = line.split('@');
-    let start = parts.next().unwrap_or_default().to_owned();
-    parts.fold(start, |line, part| match line.ends_with([' ', '[', ',']) {
-        true => {
+    let mut quoted = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        if quoted.ends_with([' ', '[', ',']) {
             let (name, rest) = part.split_at(part.find([',', ']']).unwrap_or(part.len()));
-            format!("{line}'@{name}'{rest}")
+            quoted.extend(["'@", name, "'", rest]);
+        } else {
+            quoted.extend(["@", part]);
         }
-        false => format!("{line}@{part}"),
-    })
+    }
+    quoted
 }
 
 /// The lines under each second-level heading that is outside code and outside marker comments.
@@ -184,9 +186,9 @@ fn step(line: &str) -> dayshift_api::work::Step {
 }
 
 /// Each comment is its `author:` and `created:` lines, and then its text between rules.
-fn comments(lines: &[&str]) -> Vec<Remark> {
+fn comments(lines: &[&str]) -> Vec<DraftComment> {
     let mut remarks = Vec::new();
-    let mut next = Remark::default();
+    let mut next = DraftComment::default();
     for block in lines.split(|line| *line == "---") {
         let mut text = Vec::new();
         for line in block {

@@ -118,7 +118,8 @@ impl<'a> Dates<'a> {
 }
 
 fn ambiguous(text: &str, place: &str, us: &Reading, other: &Reading) -> Error {
-    let [us, other] = [us, other].map(|reading| reading.moment.strftime("%-d %B %Y"));
+    let us = us.moment.strftime("%-d %B %Y");
+    let other = other.moment.strftime("%-d %B %Y");
     let message = format!(
         "The date {} ({place}) may be {other} or {us}, and the other dates do not settle it",
         quoted(text)

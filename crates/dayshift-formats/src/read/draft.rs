@@ -69,12 +69,12 @@ pub(super) struct Draft {
     pub(super) place: String,
     values: Vec<(Meaning, Value)>,
     pub(super) steps: Vec<Step>,
-    pub(super) comments: Vec<Remark>,
+    pub(super) comments: Vec<DraftComment>,
 }
 
 /// A comment whose date is still text.
 #[derive(Debug, Default)]
-pub(super) struct Remark {
+pub(super) struct DraftComment {
     pub(super) at: String,
     pub(super) author: String,
     pub(super) text: String,
@@ -185,12 +185,12 @@ fn named(object: &Value, keys: &[&str]) -> String {
 
 /// The steps in an object, or in lines such as `- [x] Done`.
 fn steps(value: &Value) -> Vec<Step> {
-    let mut steps = match value.is_object() {
-        true => vec![Step {
-            text: one_line(&named(value, &["task", "text", "title"])),
-            done: words::tick(&named(value, &["done", "checked"])) == Some(true),
-        }],
-        false => text(value).lines().map(step).collect(),
+    let mut steps = if value.is_object() {
+        let text = one_line(&named(value, &["task", "text", "title"]));
+        let done = words::tick(&named(value, &["done", "checked"])) == Some(true);
+        vec![Step { text, done }]
+    } else {
+        text(value).lines().map(step).collect()
     };
     steps.retain(|step| !step.text.is_empty());
     steps
@@ -205,9 +205,9 @@ pub(super) fn step(line: &str) -> Step {
 }
 
 /// The comment in an object, in Jira's `date;author;text`, or in plain text. A count is none.
-fn remark(value: &Value) -> Option<Remark> {
+fn remark(value: &Value) -> Option<DraftComment> {
     let remark = if value.is_object() {
-        Remark {
+        DraftComment {
             at: named(value, &["at", "created_at", "createdAt"]),
             author: named(value, &["author", "user"]),
             text: named(value, &["text", "body"]),
@@ -217,9 +217,9 @@ fn remark(value: &Value) -> Option<Remark> {
         let is_date = |at: &str| at.starts_with(char::is_numeric) && at.contains(':');
         match text.splitn(3, ';').collect::<Vec<_>>()[..] {
             [at, author, text] if at.len() < 40 && is_date(at) => {
-                Remark { at: clean(at), author: clean(author), text: clean(text) }
+                DraftComment { at: clean(at), author: clean(author), text: clean(text) }
             }
-            _ => Remark { text, ..Remark::default() },
+            _ => DraftComment { text, ..DraftComment::default() },
         }
     };
     (!remark.text.is_empty()).then_some(remark)

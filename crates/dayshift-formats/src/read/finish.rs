@@ -88,7 +88,7 @@ impl Finisher<'_> {
         self.status(&mut item, stage)?;
         item.priority = self.priority(&item);
         self.requirements(&mut item);
-        self.fit(&mut item);
+        self.move_overflow(&mut item);
         Ok(Some(item))
     }
 
@@ -174,7 +174,9 @@ impl Finisher<'_> {
         }
         item.labels.extend(abandoned.filter(|_| item.status.is_finished()).map(slug));
         let is_archived = stage == Some(Stage::Archived) || self.is_set(Field::Archived);
-        item.labels.extend(is_archived.then(|| "archived".to_owned()));
+        if is_archived {
+            item.labels.push("archived".to_owned());
+        }
         let is_message = self.format == Format::Beads
             && draft.word(Field::Kind).is_some_and(|kind| keyword(&kind) == "message");
         if (is_archived || is_message) && !item.status.is_finished() {
@@ -225,7 +227,7 @@ impl Finisher<'_> {
     }
 
     /// Moves what is too long for its field to one that can hold it.
-    fn fit(&mut self, item: &mut Item) {
+    fn move_overflow(&mut self, item: &mut Item) {
         let place = &self.draft.place;
         let report = &mut *self.report;
         if !cut(&item.title, MAX_TITLE).1.is_empty() {

@@ -19,8 +19,8 @@ fn is_comment(line: &str) -> bool {
 
 pub(super) fn is_like(text: &str) -> bool {
     let mut lines = text.lines().filter(|line| !is_comment(line));
-    let mut signs = lines.by_ref().flat_map(str::chars).filter(|sign| !sign.is_whitespace());
-    matches!((signs.next(), signs.next()), (Some('{'), _) | (Some('['), Some('{' | ']') | None))
+    let mut chars = lines.by_ref().flat_map(str::chars).filter(|c| !c.is_whitespace());
+    matches!((chars.next(), chars.next()), (Some('{'), _) | (Some('['), Some('{' | ']') | None))
 }
 
 pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
@@ -171,7 +171,9 @@ fn task_with_subtasks(task: Value, number: usize, tag: &str, drafts: &mut Drafts
     };
     let id = id_or(&task, number);
     let priority = text(&task["priority"]);
-    [tag, &id, &priority].into_iter().try_for_each(check_inherited)?;
+    check_inherited(tag)?;
+    check_inherited(&id)?;
+    check_inherited(&priority)?;
     let subtasks = elements(&task["subtasks"]);
     let siblings: Vec<String> = subtasks.iter().zip(1..).map(|(one, at)| id_or(one, at)).collect();
     let known: std::collections::HashSet<&String> = siblings.iter().collect();

@@ -57,7 +57,7 @@ pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
         } else if rows.peek().is_none() && is_total(&row.cells) {
             drafts.report.leave_out("A row of totals", &place);
         } else if !is_header() && !is_rule() {
-            fit_width(&mut row, names.len(), separator)?;
+            check_width(&mut row, names.len(), separator)?;
             let mut draft = Draft::at(place);
             let cells = row.cells.into_iter().zip(&meanings).zip(&header.cells);
             for ((cell, meaning), name) in cells.filter(|((cell, _), _)| !cell.is_empty()) {
@@ -161,7 +161,10 @@ fn tidy(text: &str, separator: u8) -> (String, Option<usize>) {
         line += usize::from(byte == b'\n');
         let was_closed = std::mem::take(&mut just_closed);
         match (byte, opened, blank_since) {
-            (b'"', Some(_), _) => (opened, just_closed) = (None, true),
+            (b'"', Some(_), _) => {
+                opened = None;
+                just_closed = true;
+            }
             (_, Some(_), _) | (b' ', ..) => {}
             (b'"', None, Some(start)) => {
                 tidied.push_str(&text[copied..start]);
@@ -178,7 +181,7 @@ fn tidy(text: &str, separator: u8) -> (String, Option<usize>) {
 }
 
 /// Refuses a row that is wider than the header, since its cells may have slipped.
-fn fit_width(row: &mut Row, width: usize, separator: u8) -> Result<()> {
+fn check_width(row: &mut Row, width: usize, separator: u8) -> Result<()> {
     let used = row.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
     if used > width && width == 1 {
         row.cells = vec![row.cells[..used].join(&format!("{} ", char::from(separator)))];

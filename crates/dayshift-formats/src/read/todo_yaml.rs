@@ -70,7 +70,8 @@ fn item(entry: Value, number: usize, path: &[String], drafts: &mut Drafts) -> Re
     };
     // Finished work is filed as groups, each with a date and its `items`.
     if let Some(items @ Value::Array(_)) = object.remove("items") {
-        return walk(items, &mut path.to_vec(), drafts).map(drop);
+        walk(items, &mut path.to_vec(), drafts)?;
+        return Ok(());
     }
     for key in path {
         if words::priority(key).is_some() && !key.starts_with(char::is_numeric) {

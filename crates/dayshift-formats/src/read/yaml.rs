@@ -93,7 +93,9 @@ impl Loader<'_> {
                     return Err(refusal(format!("The key {key} is there twice in {}", self.name))
                         .with_hint("Join the two, or rename one"));
                 }
-                (key, value) => drop(object.insert(key, value)),
+                (key, value) => {
+                    object.insert(key, value);
+                }
             }
         }
         merged.extend(object);
@@ -107,13 +109,20 @@ impl Loader<'_> {
             return Err(self.too_much("has aliases that expand too far"));
         }
         match value {
-            Value::Array(list) => list.iter().try_for_each(|one| self.charge(one, depth + 1)),
-            Value::Object(object) => object.iter().try_for_each(|(key, one)| {
-                self.copied += key.len();
-                self.charge(one, depth + 1)
-            }),
-            _ => Ok(()),
+            Value::Array(list) => {
+                for element in list {
+                    self.charge(element, depth + 1)?;
+                }
+            }
+            Value::Object(object) => {
+                for (key, member) in object {
+                    self.copied += key.len();
+                    self.charge(member, depth + 1)?;
+                }
+            }
+            _ => {}
         }
+        Ok(())
     }
 
     fn too_much(&self, how: &str) -> Error {

@@ -52,19 +52,19 @@ fn quote(markdown: &str) -> String {
     let markdown = without_controls(markdown);
     let markdown = markdown.replace("\r\n", "\n").replace('\r', "\n");
     let quoted = embed::escape_html(&embed::quote(&markdown));
-    if embed::is_inert(&quoted) { quoted } else { embed::fence(&markdown, "markdown") }
+    if embed::is_safe_to_embed(&quoted) { quoted } else { embed::fence(&markdown, "markdown") }
 }
 
 /// Plain text, on one line, that no renderer takes for markup.
 fn plain(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    for sign in text.chars() {
-        match sign {
+    for c in text.chars() {
+        match c {
             // Not every renderer takes a backslash before this.
             '<' => escaped.push_str("&lt;"),
-            _ if r"\`*_[]>&#~|$".contains(sign) => escaped.extend(['\\', sign]),
-            _ if sign.is_control() => escaped.push(' '),
-            _ => escaped.push(sign),
+            _ if r"\`*_[]>&#~|$".contains(c) => escaped.extend(['\\', c]),
+            _ if c.is_control() => escaped.push(' '),
+            _ => escaped.push(c),
         }
     }
     escaped

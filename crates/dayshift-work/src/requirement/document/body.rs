@@ -1,7 +1,7 @@
 //! A body inside a Markdown document, such that nothing in it reaches past its own entry.
 //!
 //! A body stands as it is where it can. Its raw HTML is escaped; it is quoted if it has a line that
-//! could be taken for the document's own; and if it is still not inert, or could not be read back,
+//! could be taken for the document's own; and if it is still not safe, or could not be read back,
 //! it is fenced.
 
 use dayshift_formats::markdown::embed;
@@ -15,7 +15,7 @@ pub(super) fn write(body: &str) -> String {
     let needs_quoting = starts_oddly || body.lines().any(is_risky);
     let placed = if needs_quoting { embed::quote(body) } else { body.into() };
     let written = embed::escape_html(&placed);
-    if embed::is_inert(&written) && read(&written) == body {
+    if embed::is_safe_to_embed(&written) && read(&written) == body {
         return written;
     }
     embed::fence(body, VERBATIM)
@@ -28,7 +28,7 @@ pub(super) fn read(text: &str) -> String {
         return text;
     }
     let lines = text.lines().map(|line| line.strip_prefix("> ").unwrap_or(&line[1..]));
-    let text = Vec::from_iter(lines).join("\n");
+    let text = lines.collect::<Vec<_>>().join("\n");
     unfenced(&text).unwrap_or(&text).to_owned()
 }
 

@@ -18,7 +18,9 @@ pub(super) fn write(document: Document, all: &[Traced]) -> String {
         if let Some(kind) = kind_in(part) {
             blocks.push(EDITABLE.to_owned());
             blocks.extend(of_kind(all, kind).flat_map(entry));
-            blocks.extend(of_kind(all, kind).next().is_none().then(|| NONE.to_owned()));
+            if of_kind(all, kind).next().is_none() {
+                blocks.push(NONE.to_owned());
+            }
         } else {
             blocks.push(DERIVED.to_owned());
             blocks.extend(tables::of(part, all).iter().flat_map(table));
@@ -35,21 +37,21 @@ fn entry(traced: &Traced) -> Vec<String> {
         format!("## {id}: {}", escape(&content.title)),
         format!("<!-- dayshift {} -->", content.digest()),
     ];
-    blocks.extend(content.scope.iter().map(|scope| format!("**Scope:** {}", escape(scope))));
-    let link = |(id, kind): &(String, Kind)| match *kind == content.kind {
-        true => id.clone(),
-        false => format!("[{id}]({kind}.md)"),
+    if let Some(scope) = &content.scope {
+        blocks.push(format!("**Scope:** {}", escape(scope)));
+    }
+    let link = |(id, kind): &(String, Kind)| {
+        if *kind == content.kind { id.clone() } else { format!("[{id}]({kind}.md)") }
     };
     if !traced.links.is_empty() {
-        blocks.push(format!(
-            "**Links:** {}",
-            Vec::from_iter(traced.links.iter().map(link)).join(", ")
-        ));
+        let links: Vec<String> = traced.links.iter().map(link).collect();
+        blocks.push(format!("**Links:** {}", links.join(", ")));
     }
     blocks.push(body::write(&content.body));
     if !content.criteria.is_empty() {
         blocks.push("**Acceptance criteria:**".to_owned());
-        blocks.push(Vec::from_iter(content.criteria.iter().map(criterion)).join("\n"));
+        let criteria: Vec<String> = content.criteria.iter().map(criterion).collect();
+        blocks.push(criteria.join("\n"));
     }
     blocks
 }
@@ -65,10 +67,10 @@ fn table(table: &Table<'_>) -> [String; 3] {
     let line = |cells: &[&str]| format!("| {} |", cells.join(" | "));
     let mut lines = vec![line(table.columns), line(&vec!["---"; table.columns.len()])];
     for row in &table.rows {
-        let cells = Vec::from_iter(row.iter().map(|it| cell(it).replace('|', "\\|")));
-        lines.push(line(&Vec::from_iter(
-            cells.iter().map(|it| if it.is_empty() { "—" } else { it }),
-        )));
+        let texts: Vec<String> = row.iter().map(|it| cell(it).replace('|', "\\|")).collect();
+        let cells: Vec<&str> =
+            texts.iter().map(|text| if text.is_empty() { "—" } else { text }).collect();
+        lines.push(line(&cells));
     }
     let rows = if table.rows.is_empty() { NONE.to_owned() } else { lines.join("\n") };
     [format!("## {}", table.heading), table.note.to_owned(), rows]
@@ -81,7 +83,7 @@ fn cell(cell: &Cell<'_>) -> String {
         Cell::Lines(lines) => escape(&lines.join("\n")),
         Cell::Gaps(gaps) if gaps.is_empty() => "Complete".to_owned(),
         Cell::Gaps(gaps) => {
-            Vec::from_iter(gaps.iter().map(|gap| tables::gap_name(*gap))).join(", ")
+            gaps.iter().map(|gap| tables::gap_name(*gap)).collect::<Vec<_>>().join(", ")
         }
     }
 }

@@ -11,8 +11,8 @@ pub(super) fn pieces(line: &str) -> Vec<(&str, bool)> {
 /// One line of Markdown that shows `text` as it is.
 pub(super) fn escape(text: &str) -> String {
     let piece = |(piece, is_code)| if is_code { format!("`{piece}`") } else { escape_text(piece) };
-    let line = |line| String::from_iter(pieces(line).into_iter().map(piece));
-    Vec::from_iter(text.split('\n').map(line)).join("<br>")
+    let line = |line| pieces(line).into_iter().map(piece).collect::<String>();
+    text.split('\n').map(line).collect::<Vec<_>>().join("<br>")
 }
 
 /// Escapes only what could be markup, so that paths and names stay easy to read and to search.
@@ -32,7 +32,8 @@ fn escape_text(text: &str) -> String {
             // Not every renderer takes a backslash before these.
             '<' if after != Some(' ') => escaped.push_str("&lt;"),
             '&' if after != Some(' ') => escaped.push_str("&amp;"),
-            _ => escaped.extend(is_markup.then_some('\\').into_iter().chain([letter])),
+            _ if is_markup => escaped.extend(['\\', letter]),
+            _ => escaped.push(letter),
         }
         before = letter;
     }

@@ -92,7 +92,7 @@ impl Documents {
                 self.add(draft.take())?;
                 draft = Some(Draft::new(title, kind, place()).map_err(here)?);
             } else if let Some(draft) = &mut draft {
-                draft.take(line).map_err(here)?;
+                draft.read_line(line).map_err(here)?;
             } else if part.is_some() && kind.is_none() {
                 let subject = line.strip_prefix("| **").and_then(|row| row.split_once("**"));
                 self.mentions.extend(subject.map(|(id, _)| (id.to_owned(), place())));
@@ -122,7 +122,9 @@ impl Documents {
                 let message = format!("{} is also at {}, and differs", entry.id, first.place);
                 return Err(at(&place, refusal(message, "Keep one, or give each its own id")));
             }
-            None => drop(self.entries.insert(key, entry)),
+            None => {
+                self.entries.insert(key, entry);
+            }
         }
         store::check_limit(store::COUNT, self.entries.len() as u64)
     }
@@ -181,9 +183,9 @@ impl<'a> Draft<'a> {
         Ok(Self { entry, body: Vec::new(), fence: None, in_criteria: false })
     }
 
-    fn take(&mut self, line: &'a str) -> Result<()> {
+    fn read_line(&mut self, line: &'a str) -> Result<()> {
         if self.in_criteria {
-            return self.take_criterion(line);
+            return self.read_criterion(line);
         }
         let mark = line.strip_prefix("<!-- dayshift ").and_then(|rest| rest.strip_suffix(" -->"));
         match (label(line).filter(|_| self.fence.is_none()), self.body.is_empty()) {
@@ -218,7 +220,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn take_criterion(&mut self, line: &str) -> Result<()> {
+    fn read_criterion(&mut self, line: &str) -> Result<()> {
         let text = line.trim_start();
         let is_indented = line.starts_with(char::is_whitespace);
         let unnumbered = text.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -231,8 +233,10 @@ impl<'a> Draft<'a> {
         match (label(item.unwrap_or(text)), item, criteria.last_mut()) {
             _ if text.is_empty() => {}
             (Some((Label::Evidence, given)), _, Some(last)) => {
-                let all = last.evidence.take().into_iter().chain([given.to_owned()]);
-                last.evidence = Some(Vec::from_iter(all).join("<br>"));
+                last.evidence = Some(match &last.evidence {
+                    Some(earlier) => format!("{earlier}<br>{given}"),
+                    None => given.to_owned(),
+                });
             }
             (_, Some(item), _) => {
                 let boxed = item.strip_prefix('[').and_then(|rest| rest.split_once(']'));
@@ -277,7 +281,8 @@ impl<'a> Draft<'a> {
             Ok(Criterion { text, evidence: evidence.as_deref().and_then(tidy), met: *met })
         });
         entry.content.criteria = criteria.collect::<Result<_>>()?;
-        entry.content.check().map(|()| entry)
+        entry.content.check()?;
+        Ok(entry)
     }
 }
 

@@ -58,8 +58,8 @@ fn text<'a>(text: impl ToString) -> Cell<'a> {
 
 fn mapping<'a>(all: &'a [Traced]) -> Vec<Table<'a>> {
     let row = |traced: &'a Traced| {
-        let [technical, testing] =
-            [Kind::Technical, Kind::Testing].map(|kind| traced.linked(&[kind]));
+        let technical = traced.linked(&[Kind::Technical]);
+        let testing = traced.linked(&[Kind::Testing]);
         vec![Cell::Subject(traced), Cell::Ids(technical), Cell::Ids(testing)]
     };
     let others = of_kind(all, Kind::Technical).chain(of_kind(all, Kind::Testing));
@@ -130,7 +130,9 @@ fn row(traced: &Traced) -> Vec<Cell<'_>> {
     let met = (!criteria.is_empty()).then(|| format!("{met} of {} met", criteria.len()));
     let mut evidence: Vec<&String> = Vec::new();
     for given in criteria.iter().filter_map(|criterion| criterion.evidence.as_ref()) {
-        evidence.extend((!evidence.contains(&given)).then_some(given));
+        if !evidence.contains(&given) {
+            evidence.push(given);
+        }
     }
     let work = [("Open", &traced.open), ("Done", &traced.done), ("Cancelled", &traced.cancelled)];
     let work = work.into_iter().filter(|(_, todos)| !todos.is_empty()).map(|(status, todos)| {
