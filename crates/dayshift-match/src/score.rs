@@ -50,7 +50,9 @@ impl<'a> Query<'a> {
             }
         }
         let own = query.sum(terms.weights());
-        query.worth.values_mut().for_each(|worth| *worth /= own);
+        for worth in query.worth.values_mut() {
+            *worth /= own;
+        }
         query.known.sort_by(|a, b| query.worth[b].total_cmp(&query.worth[a]));
         query
     }

@@ -4,26 +4,26 @@ use std::hash::Hasher;
 
 use fnv::FnvHasher;
 
-/// Whether `sign` belongs to a script that is written without spaces: Thai, kana or Han.
-pub(crate) fn is_unspaced(sign: char) -> bool {
-    matches!(sign, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}')
+/// Whether `c` belongs to a script that is written without spaces: Thai, kana or Han.
+pub(crate) fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}')
 }
 
 /// The words in `text`, with identifiers cut up: `HTTPServer.max_age` has four.
 pub(crate) fn parts(text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
-    for run in text.split(|sign: char| !sign.is_alphanumeric()).filter(|run| !run.is_empty()) {
+    for run in text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
         let mut start = 0;
         let mut before = ' ';
-        let mut signs = run.char_indices().peekable();
-        while let Some((at, sign)) = signs.next() {
-            let opens_word = signs.peek().is_some_and(|(_, next)| next.is_lowercase());
-            let hump = sign.is_uppercase() && (before.is_lowercase() || opens_word);
-            if at > start && (hump || is_unspaced(sign) || is_unspaced(before)) {
+        let mut chars = run.char_indices().peekable();
+        while let Some((at, c)) = chars.next() {
+            let opens_word = chars.peek().is_some_and(|(_, next)| next.is_lowercase());
+            let hump = c.is_uppercase() && (before.is_lowercase() || opens_word);
+            if at > start && (hump || is_unspaced(c) || is_unspaced(before)) {
                 parts.push(&run[start..at]);
                 start = at;
             }
-            before = sign;
+            before = c;
         }
         parts.push(&run[start..]);
     }

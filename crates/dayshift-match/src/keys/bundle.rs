@@ -13,7 +13,7 @@ pub(super) fn without_hash(name: &str, folder: &str) -> Option<String> {
         return None;
     }
     let is_digest = |piece: &str| {
-        let has_digit = piece.contains(|sign: char| sign.is_ascii_digit());
+        let has_digit = piece.contains(|c: char| c.is_ascii_digit());
         is_hex(piece) && piece.len() >= if has_digit { 6 } else { SHORT_HASH }
     };
     if stem.split(['.', '-']).any(is_digest) {
@@ -27,9 +27,10 @@ pub(super) fn without_hash(name: &str, folder: &str) -> Option<String> {
     let start = start.strip_suffix(['-', '.']).or((is_output && start.is_empty()).then_some(""))?;
     let capitals = hash.bytes().filter(u8::is_ascii_uppercase).count();
     let digits = hash.bytes().filter(u8::is_ascii_digit).count();
-    let is_random = match is_output && !start.is_empty() {
-        true => capitals + digits > 0,
-        false => capitals > 0 && capitals + digits > 2,
+    let is_random = if is_output && !start.is_empty() {
+        capitals + digits > 0
+    } else {
+        capitals > 0 && capitals + digits > 2
     };
     (is_random && !hash.contains('.')).then(|| format!("{start}.{ending}"))
 }

@@ -8,25 +8,31 @@ use unicode_normalization::UnicodeNormalization;
 /// Text without terminal colours and invisible marks, with one kind of line ending.
 pub(super) fn clean(text: &str) -> String {
     let mut cleaned = String::with_capacity(text.len());
-    let mut signs = text.nfc().peekable();
-    while let Some(sign) = signs.next() {
-        match sign {
-            '\u{1b}' => match signs.next_if(|kind| "[(]".contains(*kind)) {
-                Some('[') => drop(signs.find(|sign| !matches!(sign, '0'..='9' | ';' | '?'))),
+    let mut chars = text.nfc().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '\u{1b}' => match chars.next_if(|kind| "[(]".contains(*kind)) {
+                Some('[') => {
+                    chars.find(|c| !matches!(c, '0'..='9' | ';' | '?'));
+                }
                 // A choice of character set, with which `cargo test` ends a colour.
-                Some('(') => drop(signs.next()),
+                Some('(') => {
+                    chars.next();
+                }
                 // A link or a window's title.
                 Some(_) => {
-                    while signs.next_if(|sign| !sign.is_control()).is_some() {}
-                    signs.next_if_eq(&'\u{7}');
+                    while chars.next_if(|c| !c.is_control()).is_some() {}
+                    chars.next_if_eq(&'\u{7}');
                 }
-                None => drop(signs.next_if_eq(&'\\')),
+                None => {
+                    chars.next_if_eq(&'\\');
+                }
             },
-            '\r' if signs.peek() == Some(&'\n') => {}
+            '\r' if chars.peek() == Some(&'\n') => {}
             '\r' => cleaned.push('\n'),
             '\u{feff}' | '\u{200b}' => {}
             '\u{a0}' => cleaned.push(' '),
-            _ => cleaned.push(sign),
+            _ => cleaned.push(c),
         }
     }
     cleaned
@@ -64,7 +70,7 @@ fn without_timestamp(line: &str) -> &str {
     let stamp = start.rsplit('\t').next().unwrap_or_default();
     let is_stamp = stamp.len() >= 19
         && stamp.contains('T')
-        && stamp.chars().all(|sign| sign.is_ascii_digit() || "-T:.".contains(sign));
+        && stamp.chars().all(|c| c.is_ascii_digit() || "-T:.".contains(c));
     if is_stamp { rest.trim_start_matches("##[error]") } else { line }
 }
 

@@ -46,7 +46,10 @@ fn raised(failure: &Failure, function: &str) -> String {
 /// What a trace shows of the place where the error arose.
 pub(super) fn place_facts(failure: &Failure) -> Vec<Fact> {
     let Some(place) = &failure.place else { return Vec::new() };
-    let mut facts = Vec::from_iter(place.statement.iter().map(|it| Fact::new("statement", it)));
+    let mut facts = Vec::new();
+    if let Some(statement) = &place.statement {
+        facts.push(Fact::new("statement", statement));
+    }
     if let Some(location) = &place.location {
         facts.extend(location.folder_facts());
         facts.extend(location.build_fact());
@@ -72,9 +75,10 @@ pub(super) fn stated(signature: &str, failure: &Failure) -> Option<Key> {
     if failure.place.is_some() {
         return None;
     }
-    let (message, files) = match failure.has_frames {
-        true => (failure.raised.join("\n"), failure.named_files.clone()),
-        false => (mask(signature), Location::all_in(signature).collect()),
+    let (message, files) = if failure.has_frames {
+        (failure.raised.join("\n"), failure.named_files.clone())
+    } else {
+        (mask(signature), Location::all_in(signature).collect())
     };
     let needed = if !failure.has_frames && names_code(&message) { 1 } else { STATED_WORDS };
     error(&message, "", &files, needed)

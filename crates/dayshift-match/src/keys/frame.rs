@@ -103,9 +103,10 @@ impl Frame {
         let own_name = function.rsplit('.').next().unwrap_or_default();
         // A minifier gives out its short names anew in each build.
         let is_minified = location.is_bundle() && own_name.len() <= MINIFIED_NAME;
-        let name = match function.is_empty() || is_minified {
-            true => location.file(),
-            false => format!("{function} in {}", location.file()),
+        let name = if function.is_empty() || is_minified {
+            location.file()
+        } else {
+            format!("{function} in {}", location.file())
         };
         // jest names a test's frame after the matcher that it called.
         let is_named = !(own_name.is_empty()
@@ -127,12 +128,12 @@ fn starts_with_any(text: &str, starts: &[&str]) -> bool {
 /// Compilers number closures and proxies by their position, which moves as line numbers do.
 fn unnumbered(function: &str) -> String {
     let mut name = String::new();
-    for sign in function.chars() {
+    for c in function.chars() {
         let is_counter = ["$", "__", ".func", "|", "DisplayClass", "Proxy"]
             .iter()
             .any(|mark| name.ends_with(mark));
-        if !(is_counter && (sign.is_ascii_digit() || sign == '_')) {
-            name.push(sign);
+        if !(is_counter && (c.is_ascii_digit() || c == '_')) {
+            name.push(c);
         }
     }
     name
@@ -178,9 +179,10 @@ fn go(line: &str, next: &str) -> Option<Frame> {
     if !without_position(path).ends_with(".go") {
         return None;
     }
-    let function = match line.starts_with("created by ") {
-        true => line,
-        false => line.strip_suffix(')')?.rsplit_once('(')?.0,
+    let function = if line.starts_with("created by ") {
+        line
+    } else {
+        line.strip_suffix(')')?.rsplit_once('(')?.0
     };
     let is_foreign =
         function == "panic" || starts_with_any(function, FOREIGN_GO) || is_installed(path);

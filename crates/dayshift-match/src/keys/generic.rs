@@ -29,16 +29,16 @@ fn words_outside(lists: &[&HashSet<&str>], text: &str) -> usize {
         stems.into_iter().flatten().any(|stem| lists.iter().any(|list| list.contains(stem)))
     };
     let words: HashSet<String> = parts(text).into_iter().map(str::to_lowercase).collect();
-    let signs = words.iter().filter(|word| word.starts_with(is_unspaced)).count();
+    let chars = words.iter().filter(|word| word.starts_with(is_unspaced)).count();
     let spelled = words.iter().filter(|word| {
         word.chars().nth(1).is_some() && word.starts_with(char::is_alphabetic) && !is_generic(word)
     });
-    spelled.count() + signs / 3
+    spelled.count() + chars / 3
 }
 
 /// Whether `text` has a telling name from code, such as `OrderService`, other than an error's.
 pub(super) fn names_code(text: &str) -> bool {
-    text.split(|sign: char| !sign.is_alphanumeric() && sign != '_').any(|word| {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| {
         let is_class = ["Error", "Exception"].iter().any(|end| word.ends_with(end));
         !is_class && word.is_ascii() && parts(word).len() > 1 && specific_words(word) > 0
     })

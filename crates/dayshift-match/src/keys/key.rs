@@ -134,8 +134,10 @@ fn digest(text: &str) -> String {
 
 /// The start of `text`, on one line.
 pub(super) fn quote(text: &str) -> String {
-    let mut signs = text.chars().map(|sign| if sign.is_control() { ' ' } else { sign });
-    let mut quoted: String = signs.by_ref().take(MAX_QUOTED_CHARS).collect();
-    quoted.extend(signs.next().map(|_| '…'));
+    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut quoted: String = chars.by_ref().take(MAX_QUOTED_CHARS).collect();
+    if chars.next().is_some() {
+        quoted.push('…');
+    }
     quoted
 }

@@ -94,7 +94,7 @@ impl Location {
 
     /// The project's files that `text` names, as in `panicked at src/cart.rs:4:9`.
     pub(super) fn all_in(text: &str) -> impl Iterator<Item = Self> {
-        let words = text.split(|sign: char| sign.is_whitespace() || "'\"`".contains(sign));
+        let words = text.split(|c: char| c.is_whitespace() || "'\"`".contains(c));
         words.filter(|word| word.contains('.')).filter_map(|word| {
             let word = word.split("::").next().unwrap_or_default();
             let word = word.trim_start_matches(['(', '[']).trim_end_matches([':', ',', '.', ']']);
@@ -118,9 +118,10 @@ impl Location {
 
     /// The path, for people.
     pub(super) fn shown(&self) -> String {
-        match self.is_absolute || self.folders.is_empty() {
-            true => self.name.clone(),
-            false => format!("{}/{}", self.folders.join("/"), self.name),
+        if self.is_absolute || self.folders.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{}/{}", self.folders.join("/"), self.name)
         }
     }
 
@@ -154,14 +155,16 @@ impl Location {
     /// One hash is one build, in which nothing has moved.
     pub(super) fn build_fact(&self) -> Option<Fact> {
         without_hash(&self.name, self.parent())?;
-        self.column.as_ref().map(|_| Fact::new("position", self.position()).within(&self.name))
+        self.column.as_ref()?;
+        Some(Fact::new("position", self.position()).within(&self.name))
     }
 
     /// [`Self::folder_facts`] for a tool in whose output a bare name is a file at the top.
     pub(super) fn path_facts(&self) -> Vec<Fact> {
-        match self.folders.is_empty() && !self.is_absolute {
-            true => vec![Fact::new("folder", "").within("whole")],
-            false => self.folder_facts(),
+        if self.folders.is_empty() && !self.is_absolute {
+            vec![Fact::new("folder", "").within("whole")]
+        } else {
+            self.folder_facts()
         }
     }
 

@@ -81,11 +81,11 @@ const BLANK: &str = "#";
 
 /// `text` on one line, with folders, positions, addresses, times and ids taken out.
 pub(super) fn mask(text: &str) -> String {
-    let is_inside = |sign: char| sign.is_alphanumeric() || "_-./\\:@~$%+".contains(sign);
+    let is_inside = |c: char| c.is_alphanumeric() || "_-./\\:@~$%+".contains(c);
     let mut masked = String::with_capacity(text.len());
     let mut before = String::new();
-    for piece in one_line(text).split_inclusive(|sign| !is_inside(sign)) {
-        let token = piece.trim_end_matches(|sign| !is_inside(sign)).trim_end_matches(['.', ':']);
+    for piece in one_line(text).split_inclusive(|c| !is_inside(c)) {
+        let token = piece.trim_end_matches(|c| !is_inside(c)).trim_end_matches(['.', ':']);
         masked.push_str(&mask_token(token, &before));
         masked.push_str(&piece[token.len()..]);
         before = match token {
@@ -107,7 +107,7 @@ pub(super) fn one_line(text: &str) -> String {
 
 /// The words of a message up to its first value, which may differ on each run.
 pub(super) fn gist(message: &str) -> String {
-    let is_value = |sign: char| sign.is_ascii_digit() || "\"'[{<=/\\".contains(sign);
+    let is_value = |c: char| c.is_ascii_digit() || "\"'[{<=/\\".contains(c);
     let mut kept = Vec::new();
     for word in message.split_whitespace().take(MAX_GIST_WORDS) {
         let plain = word.split(is_value).next().unwrap_or_default();
@@ -155,11 +155,11 @@ fn mask_token(token: &str, before: &str) -> String {
         return bundle;
     }
     if !token.contains(['/', '\\']) {
-        let is_named_id = before == "id" && token.contains(|sign: char| sign.is_ascii_digit());
-        return match is_named_id || is_email(token) {
-            true => BLANK.to_owned(),
-            false => mask_word(token, before),
-        };
+        let is_named_id = before == "id" && token.contains(|c: char| c.is_ascii_digit());
+        if is_named_id || is_email(token) {
+            return BLANK.to_owned();
+        }
+        return mask_word(token, before);
     }
     let has_ending =
         name.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
@@ -176,7 +176,7 @@ fn mask_token(token: &str, before: &str) -> String {
 }
 
 fn mask_word(word: &str, before: &str) -> String {
-    if !word.contains(|sign: char| sign.is_ascii_digit()) {
+    if !word.contains(|c: char| c.is_ascii_digit()) {
         return word.to_owned();
     }
     let is_pointer = word.starts_with("0x") && word.len() > 10;
@@ -207,7 +207,7 @@ fn mask_word(word: &str, before: &str) -> String {
 
 /// Masks the ids in a name such as `part-00012-7f3a9c01.csv` or `worker-3`.
 fn mask_pieces(word: &str) -> String {
-    let is_mark = |sign: char| !sign.is_alphanumeric();
+    let is_mark = |c: char| !c.is_alphanumeric();
     let mut masked = String::new();
     let mut before = "";
     let mut rest = word;
@@ -239,7 +239,7 @@ fn is_id(run: &str) -> bool {
 
 /// `ORA-00942`, `CVE-2024-3094`, `E0308` or an HRESULT.
 fn is_code(word: &str) -> bool {
-    let number = word.trim_start_matches(|sign: char| sign.is_ascii_uppercase());
+    let number = word.trim_start_matches(|c: char| c.is_ascii_uppercase());
     let is_named =
         number.len() < word.len() && number.trim_start_matches('-').split('-').all(is_number);
     is_named || (word.len() == 10 && word.starts_with("0x800"))

@@ -78,16 +78,17 @@ fn identical_text(title: &str, body: &str, signature: &str) -> Option<Key> {
     let lines = written.lines().filter(is_own).take(ENOUGH_LINES);
     let said = [title].into_iter().chain(lines).collect::<Vec<_>>().join("\n");
     let is_sentence = parts(title).len() > 1 && parts(&said).len() >= PLAIN_WORDS;
-    (is_sentence || specific_words(&said) > 0).then(|| {
-        let mut evidence = vec![folded(title), folded(body), mask(signature)];
-        // Masking takes out where the error arose, which may be all that differs.
-        let files = Location::all_in(signature);
-        evidence.extend(files.map(|file| format!("{} {}", file.shown(), file.position())));
-        let reason = "Both reports have the same title and text.".to_owned();
-        let first = Location::all_in(signature).next();
-        Key::new(KeyKind::IdenticalText, &evidence.join("\n"), reason)
-            .with(&first.map(|file| file.folder_facts()).unwrap_or_default())
-    })
+    if !is_sentence && specific_words(&said) == 0 {
+        return None;
+    }
+    let mut evidence = vec![folded(title), folded(body), mask(signature)];
+    // Masking takes out where the error arose, which may be all that differs.
+    let files = Location::all_in(signature);
+    evidence.extend(files.map(|file| format!("{} {}", file.shown(), file.position())));
+    let reason = "Both reports have the same title and text.".to_owned();
+    let first = Location::all_in(signature).next();
+    let facts = first.map(|file| file.folder_facts()).unwrap_or_default();
+    Some(Key::new(KeyKind::IdenticalText, &evidence.join("\n"), reason).with(&facts))
 }
 
 /// The keys for a stack trace and for an error. A tool's output in `run` speaks for the body.

@@ -39,7 +39,7 @@ const QUOTED_WORDS: usize = 2;
 const TOOL_LABELS: &[&str] = &["error: ", "fatal error: ", "go: ", "npm ERR! ", "npm error "];
 
 /// Whether `text` is `pieces` with anything between them.
-fn fits(text: &str, pieces: &[&str]) -> bool {
+fn matches_template(text: &str, pieces: &[&str]) -> bool {
     let Some((last, pieces)) = pieces.split_last() else { return false };
     let Some((first, middle)) = pieces.split_first() else { return text == *last };
     // `contains` is much quicker than finding where, and rules out nearly every line.
@@ -54,7 +54,7 @@ fn fits(text: &str, pieces: &[&str]) -> bool {
 /// Whether `line` only says that a build or a test run failed.
 pub(super) fn is_trailer(line: &str) -> bool {
     let lower = line.trim().to_lowercase();
-    TRAILERS.iter().any(|pieces| fits(&lower, pieces))
+    TRAILERS.iter().any(|pieces| matches_template(&lower, pieces))
 }
 
 /// `text` with an empty line for each trailer.
@@ -66,7 +66,7 @@ pub(super) fn without_trailers(text: &str) -> String {
 /// Whether many bugs would give this very message, however unusual its words are.
 pub(super) fn is_stock(message: &str) -> bool {
     let lower = message.trim().to_lowercase();
-    COMPARISONS.iter().any(|pieces| fits(&lower, pieces))
+    COMPARISONS.iter().any(|pieces| matches_template(&lower, pieces))
         || (has_compiler_code(message) && specific_words(&quoted_names(message)) < QUOTED_WORDS)
         || is_jargon(message.trim())
 }
@@ -80,7 +80,7 @@ fn is_jargon(message: &str) -> bool {
 
 /// `E0308` or `TS2322`, where a compiler would put it.
 fn has_compiler_code(message: &str) -> bool {
-    message.split(|sign: char| !sign.is_ascii_alphanumeric()).any(|word| {
+    message.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| {
         let number = word.strip_prefix("E0").filter(|number| number.len() == 3);
         let number = number.or(word.strip_prefix("TS").filter(|number| number.len() >= 4));
         number.is_some_and(super::mask::is_number)

@@ -139,7 +139,7 @@ impl Failure {
 
     /// Takes every word of `text` that is named as tests are for a failed test.
     pub(super) fn note_tests_in(&mut self, text: &str) {
-        let words = text.split(|sign: char| !sign.is_alphanumeric() && sign != '_');
+        let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
         self.tests.extend(words.filter(|word| is_test_name(word)).map(str::to_owned));
     }
 
@@ -151,7 +151,7 @@ impl Failure {
 
 /// A line without indentation, or the marks of a quotation or of code.
 fn bare(line: &str) -> &str {
-    let is_mark = |sign: char| sign.is_whitespace() || ">|»`-".contains(sign);
+    let is_mark = |c: char| c.is_whitespace() || ">|»`-".contains(c);
     line.trim_start_matches(is_mark).trim_end().trim_end_matches('`')
 }
 
@@ -166,7 +166,7 @@ fn continues_message(line: &str) -> bool {
 
 fn is_test_name(word: &str) -> bool {
     let rest = word.strip_prefix("test").or_else(|| word.strip_prefix("Test"));
-    rest.is_some_and(|rest| rest.starts_with(|sign: char| sign == '_' || sign.is_uppercase()))
+    rest.is_some_and(|rest| rest.starts_with(|c: char| c == '_' || c.is_uppercase()))
         || (word.len() > 5 && ["Test", "Tests", "_test"].iter().any(|end| word.ends_with(end)))
 }
 
@@ -189,7 +189,7 @@ fn failed_test<'a>(whole: &'a str, line: &'a str) -> Option<&'a str> {
 fn python_error(line: &str) -> Option<&str> {
     let line = line.strip_prefix("E  ").unwrap_or(line).trim_start();
     let path = line.split_once(": ").map_or(line, |(path, _)| path);
-    let is_name = path.chars().all(|sign| sign.is_alphanumeric() || "._".contains(sign));
+    let is_name = path.chars().all(|c| c.is_alphanumeric() || "._".contains(c));
     let class = path.rsplit('.').next().unwrap_or_default();
     (is_name && (class.starts_with(char::is_uppercase) || class.ends_with("error"))).then_some(line)
 }

@@ -37,14 +37,18 @@ pub(super) fn read(lines: &[&str]) -> Vec<FailedTest> {
             captured = None;
         } else if let Some((status, id)) = nextest_status(line) {
             binary = id.0;
-            failed.extend(FAILED.contains(&status).then_some(id));
+            if FAILED.contains(&status) {
+                failed.insert(id);
+            }
         } else if line == "successes:" || line == "failures:" {
             are_successes = line == "successes:";
             let names = listed(&lines[at + 1..]).filter(|_| !are_successes);
             failed.extend(names.map(|name| (binary, name)));
         } else if let Some(name) = captured_heading(line) {
             captured = Some(name);
-            failed.extend((!are_successes).then_some((binary, name)));
+            if !are_successes {
+                failed.insert((binary, name));
+            }
         } else if let Some(name) = failed_result(line).or_else(|| unfinished(line, &lines[at..])) {
             failed.insert((binary, name));
         }
@@ -89,7 +93,7 @@ fn nextest_status(line: &str) -> Option<(&str, Id<'_>)> {
     let (status, rest) = line.split_once(" [")?;
     let (time, rest) = rest.split_once("] ")?;
     let is_status = !status.contains(char::is_lowercase)
-        && time.chars().all(|sign| sign.is_ascii_digit() || " .s>".contains(sign));
+        && time.chars().all(|c| c.is_ascii_digit() || " .s>".contains(c));
     let mut words = rest.rsplit(' ');
     let name = words.next().filter(|_| is_status)?;
     let binary = words.next()?.rsplit([':', '/']).next();
@@ -98,8 +102,7 @@ fn nextest_status(line: &str) -> Option<(&str, Id<'_>)> {
 
 /// The names that are indented below `failures:`.
 fn listed<'a>(lines: &[&'a str]) -> impl Iterator<Item = &'a str> {
-    let is_path =
-        |name: &str| name.chars().all(|sign| sign.is_alphanumeric() || "_:".contains(sign));
+    let is_path = |name: &str| name.chars().all(|c| c.is_alphanumeric() || "_:".contains(c));
     let names = lines.iter().map_while(|line| line.starts_with("    ").then(|| line.trim()));
     names.take_while(move |name| is_path(name) && !name.ends_with(':'))
 }

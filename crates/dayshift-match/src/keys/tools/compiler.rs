@@ -191,10 +191,8 @@ impl Diagnostic<'_> {
         let [early, late] = self.stretches().map(by_name);
 
         // Go writes a path from the folder in which it was run.
-        let mut facts = match place.file().ends_with(".go") {
-            true => place.folder_facts(),
-            false => place.path_facts(),
-        };
+        let mut facts =
+            if place.file().ends_with(".go") { place.folder_facts() } else { place.path_facts() };
         if let Some(package) = self.package {
             facts.push(Fact::new("package", package));
             let folder = package.rsplit('/').next().filter(|_| !place.has_folder());

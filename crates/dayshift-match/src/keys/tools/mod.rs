@@ -56,10 +56,12 @@ impl Run {
             stated = unless_crashed(compiler::warnings(&lines(signature)), signature);
         }
         let is_stated = !stated.is_empty();
-        let mut faults = match is_stated {
-            true => completed(stated, &found),
-            false if found.is_empty() => unless_crashed(compiler::lints(&lines(body)), body),
-            false => found,
+        let mut faults = if is_stated {
+            completed(stated, &found)
+        } else if found.is_empty() {
+            unless_crashed(compiler::lints(&lines(body)), body)
+        } else {
+            found
         };
         if faults.is_empty() && body.trim().is_empty() {
             faults = self::faults(title);
@@ -217,7 +219,7 @@ fn completed(mut stated: Vec<Fault>, found: &[Fault]) -> Vec<Fault> {
 fn names(title: &str, name: &str) -> bool {
     let last = name.rsplit("::").next().unwrap_or_default();
     let last = last.rsplit(" › ").next().unwrap_or_default();
-    let is_inside = |sign: char| sign.is_alphanumeric() || "_[/".contains(sign);
+    let is_inside = |c: char| c.is_alphanumeric() || "_[/".contains(c);
     // One plain word may be there by chance.
     let is_name = |name: &&str| parts(name).len() > 1;
     [name, last].into_iter().filter(is_name).any(|name| {

@@ -88,8 +88,8 @@ fn is_id(id: &str) -> bool {
 }
 
 /// The text between two rules of `sign`, as in `____ test_total ____`.
-fn heading(line: &str, sign: char) -> Option<&str> {
-    let inner = line.strip_prefix(sign)?.strip_suffix(sign)?.trim_matches(sign);
+fn heading(line: &str, c: char) -> Option<&str> {
+    let inner = line.strip_prefix(c)?.strip_suffix(c)?.trim_matches(c);
     let text = inner.strip_prefix(' ')?.strip_suffix(' ')?;
     text.contains(char::is_alphanumeric).then_some(text)
 }
@@ -185,9 +185,10 @@ impl<'a> Traceback<'a> {
     }
 
     fn finish(self) -> Option<FailedTest> {
-        let is_failure = match self.is_titled {
-            true => self.has_explanation || self.test.class.is_some(),
-            false => self.has_explanation && self.test.file.is_some(),
+        let is_failure = if self.is_titled {
+            self.has_explanation || self.test.class.is_some()
+        } else {
+            self.has_explanation && self.test.file.is_some()
         };
         is_failure.then_some(self.test)
     }

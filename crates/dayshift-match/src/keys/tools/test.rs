@@ -42,7 +42,7 @@ impl FailedTest {
         let (path, message) = line.split_once(": ").unwrap_or((line.trim_end_matches(':'), ""));
         let class = path.rsplit('.').next().unwrap_or_default();
         let is_class = class.starts_with(char::is_uppercase)
-            && path.chars().all(|sign| sign.is_alphanumeric() || "._<>".contains(sign));
+            && path.chars().all(|c| c.is_alphanumeric() || "._<>".contains(c));
         if is_class {
             self.class = Some(class.to_owned());
             // An assertion's message is its values, and a runner may cut any message short.
@@ -55,20 +55,16 @@ impl FailedTest {
     pub(super) fn into_fault(self) -> Fault {
         let is_whole_file = self.name.is_empty();
         let file_name = self.file.as_ref().map(Location::file);
-        let name = match is_whole_file {
-            true => file_name.clone().unwrap_or_default(),
-            false => self.name,
-        };
-        let is_telling = match is_whole_file {
-            true => self.file.is_some() && self.message.is_some(),
-            false => {
-                let shown = self.full_name.as_ref().unwrap_or(&name);
-                let seen_in = self.facts.iter().filter(|fact| fact.name == "file");
-                let words = seen_in.map(|fact| specific_words(&fact.value)).sum::<usize>()
-                    + specific_words(shown)
-                    + usize::from(parts(shown).len() >= SENTENCE_WORDS);
-                self.file.is_some() || self.package.is_some() || words >= NAME_WORDS
-            }
+        let name = if is_whole_file { file_name.clone().unwrap_or_default() } else { self.name };
+        let is_telling = if is_whole_file {
+            self.file.is_some() && self.message.is_some()
+        } else {
+            let shown = self.full_name.as_ref().unwrap_or(&name);
+            let seen_in = self.facts.iter().filter(|fact| fact.name == "file");
+            let words = seen_in.map(|fact| specific_words(&fact.value)).sum::<usize>()
+                + specific_words(shown)
+                + usize::from(parts(shown).len() >= SENTENCE_WORDS);
+            self.file.is_some() || self.package.is_some() || words >= NAME_WORDS
         };
         let identity = format!("{}\n{name}", self.runner);
         let message =
