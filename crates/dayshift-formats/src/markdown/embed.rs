@@ -42,7 +42,7 @@ pub fn unescape_html(markdown: &str) -> String {
 /// A table or a footnote can make HTML of what is code without them, and the other way about, so it
 /// is read both ways.
 pub fn is_safe_to_embed(markdown: &str) -> bool {
-    if !["<", "](", "]:"].iter().any(|c| markdown.contains(c)) {
+    if !["<", "](", "]:"].iter().any(|start| markdown.contains(start)) {
         return true;
     }
     let is_safe_with = |options| {
@@ -66,9 +66,9 @@ fn runs_a_script(event: &Event<'_>) -> bool {
     ["javascript:", "vbscript:", "data:"].iter().any(|scheme| url.starts_with(scheme))
 }
 
-/// Where the `wanted` events are. They matter only if `markdown` holds `sign`.
-fn ranges(markdown: &str, c: &str, wanted: fn(&Event<'_>) -> bool) -> Vec<Range<usize>> {
-    if !markdown.contains(c) {
+/// Where the `wanted` events are. They matter only if `markdown` holds `marker`.
+fn ranges(markdown: &str, marker: &str, wanted: fn(&Event<'_>) -> bool) -> Vec<Range<usize>> {
+    if !markdown.contains(marker) {
         return Vec::new();
     }
     let events = parser(markdown).into_offset_iter();

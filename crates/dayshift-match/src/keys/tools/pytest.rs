@@ -87,9 +87,9 @@ fn is_id(id: &str) -> bool {
     id.split("::").next().is_some_and(|path| path.ends_with(".py") && !path.contains(' '))
 }
 
-/// The text between two rules of `sign`, as in `____ test_total ____`.
-fn heading(line: &str, c: char) -> Option<&str> {
-    let inner = line.strip_prefix(c)?.strip_suffix(c)?.trim_matches(c);
+/// The text between two runs of `rule`, as in `____ test_total ____`.
+fn heading(line: &str, rule: char) -> Option<&str> {
+    let inner = line.strip_prefix(rule)?.strip_suffix(rule)?.trim_matches(rule);
     let text = inner.strip_prefix(' ')?.strip_suffix(' ')?;
     text.contains(char::is_alphanumeric).then_some(text)
 }
