@@ -139,27 +139,34 @@ fn names(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Takes the commonest English endings off a word in lower case.
+///
+/// Stems are stored: a change takes a migration that makes the index again.
 fn stem(mut word: String) -> String {
     if !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return word;
     }
-    let cut = |word: &mut String, ending: &str| {
-        let rest = word.strip_suffix(ending).map(str::len).filter(|rest| *rest >= 3);
-        rest.inspect(|rest| word.truncate(*rest)).is_some()
-    };
-    if cut(&mut word, "ies") || cut(&mut word, "ied") {
+    if cut_ending(&mut word, "ies") || cut_ending(&mut word, "ied") {
         word.push('y');
     } else if !word.ends_with("ss") {
-        cut(&mut word, "s");
+        cut_ending(&mut word, "s");
     }
-    if !cut(&mut word, "ing") {
-        cut(&mut word, "ed");
+    if !cut_ending(&mut word, "ing") {
+        cut_ending(&mut word, "ed");
     }
-    cut(&mut word, "e");
+    cut_ending(&mut word, "e");
     if matches!(word.as_bytes(), [_, _, .., a, b] if a == b) {
         word.pop();
     }
     word
+}
+
+/// Takes `ending` off if three letters remain, and says whether it did.
+fn cut_ending(word: &mut String, ending: &str) -> bool {
+    let is_cut = word.ends_with(ending) && word.len() >= ending.len() + 3;
+    if is_cut {
+        word.truncate(word.len() - ending.len());
+    }
+    is_cut
 }
 
 #[cfg(test)]
@@ -197,6 +204,13 @@ mod tests {
             assert_eq!(weights(forms).iter().count(), 1, "{forms}");
         }
         assert_eq!(weights("red ring r bus bu").iter().count(), 5);
+    }
+
+    #[test]
+    fn stems_never_change() {
+        let words = "retries tied classes caching stopped ring states organization x86s cafés";
+        let stems: Vec<String> = words.split(' ').map(|word| stem(word.to_owned())).collect();
+        assert_eq!(stems.join(" "), "retry tied clas cach stop ring stat organization x86s cafés");
     }
 
     #[test]
