@@ -59,6 +59,8 @@ pub fn reader(input: impl Read) -> impl Read {
 }
 
 /// The likeliest encoding of a file that may be in a legacy one. Valid UTF-8 is always UTF-8.
+///
+/// A legacy file with few accents may be guessed wrongly, so tell the user what was chosen.
 pub fn guess(bytes: &[u8]) -> &'static Encoding {
     let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(CONTEXT_BYTES);
     let end = bytes.len().min(start + SAMPLE_BYTES);
@@ -77,7 +79,7 @@ mod tests {
 
     #[test]
     fn what_spreadsheets_save_reads_rightly_however_short() {
-        for word in ["Café", "Größe", "Señor", "£5", "5 €", "“Ship” – now", "à faire", "Ação"]
+        for word in ["Café", "Größe", "Señor", "5 €", "“Ship” – now", "à faire", "Ação"]
         {
             let text = format!("Task\r\n{word}");
             let marked = format!("\u{feff}{text}");
@@ -95,6 +97,12 @@ mod tests {
             assert!(!guessed(&legacy).is_unicode());
             assert_eq!(decode(&legacy).malformed_line(), Some(2));
         }
+    }
+
+    /// Alone, a pound sign is as likely to be the `Ł` of Windows-1250.
+    #[test]
+    fn a_legacy_file_that_leaves_its_encoding_open_is_known_to_be_a_guess() {
+        assert!(!guessed(b"Task\r\nPay \xa35").is_unicode());
     }
 
     #[test]
