@@ -12,11 +12,13 @@ pub mod encoding;
 mod entry;
 mod error;
 mod follower;
+mod id;
 mod invocation;
 mod moment;
 mod operation;
 mod operations;
 pub mod requirement;
+mod run_outcome;
 pub mod schema;
 pub mod semaphore;
 pub mod suggest;
@@ -35,6 +37,9 @@ pub use client::{Cancellation, Client};
 pub use entry::{Entry, Runs};
 pub use error::{Code, Error, Result};
 pub use follower::{EventFollower, Pauses};
+pub use id::{
+    DecisionId, GroupId, ReportId, RequirementId, RunId, TodoId, TokenId, TriageId, comma_separated,
+};
 pub use invocation::{Answer, Invocation, Output, Perform};
 pub use moment::{Due, Moment};
 pub use operation::{Effect, Operation, Role, Spec};

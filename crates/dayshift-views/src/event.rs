@@ -1,6 +1,6 @@
 //! Events as sentences.
 
-use dayshift_api::work::{Event, event_type as kind};
+use dayshift_api::work::{Event, EventKind};
 use jiff::Timestamp;
 
 use crate::label::words;
@@ -26,9 +26,9 @@ pub struct EventSummary {
 impl EventSummary {
     /// Puts `event` into words.
     pub fn of(event: &Event) -> Self {
-        let tab = match event.kind.split('.').next() {
+        let tab = match event.kind.name().split('.').next() {
             _ if event.subject.is_empty() || event.subject == "workspace" => None,
-            _ if event.kind == kind::TRIAGE_REGRESSION => Some(Tab::Todos),
+            _ if matches!(event.kind, EventKind::TriageRegression { .. }) => Some(Tab::Todos),
             Some("todo") => Some(Tab::Todos),
             Some("triage") => Some(Tab::Triage),
             Some("requirement") => Some(Tab::Requirements),
@@ -66,50 +66,58 @@ fn sentence(event: &Event) -> (String, Tone) {
     let subject = if event.subject.is_empty() { "It" } else { it };
     let actor = &event.actor;
     let who = event.agent.as_ref().unwrap_or(&event.actor);
-    let detail = |name: &str| event.details.get(name).and_then(|value| value.as_str());
     let did = |verb: &str, tone| (format!("{who} {verb} {it}"), tone);
-    match event.kind.as_str() {
-        kind::TODO_CREATED | kind::REQUIREMENT_CREATED => did("added", Tone::Plain),
-        kind::TODO_UPDATED | kind::REQUIREMENT_UPDATED => {
-            let fields = event.particulars().map(|(field, _)| field.replace('_', " "));
+    match &event.kind {
+        EventKind::TodoCreated { .. } | EventKind::RequirementCreated => did("added", Tone::Plain),
+        EventKind::TodoUpdated { .. } | EventKind::RequirementUpdated { .. } => {
+            let fields = event.details.keys().map(|field| words(field));
             let fields = fields.collect::<Vec<_>>().join(", ");
             let listed = if fields.is_empty() { fields } else { format!(" ({fields})") };
             (format!("{who} changed {it}{listed}"), Tone::Plain)
         }
-        kind::TODO_COMMENTED => did("commented on", Tone::Plain),
-        kind::TODO_CLAIMED => did("took", Tone::Active),
-        kind::TODO_RENEWED => did("renewed the lease on", Tone::Quiet),
-        kind::TODO_RELEASED => (format!("{who} gave {it} back"), Tone::Warning),
-        kind::TODO_REVOKED => (format!("{actor} took {it} away from {who}"), Tone::Warning),
-        kind::TODO_LEASE_EXPIRED => (format!("{who} lost {it} when the lease ran out"), Tone::Bad),
-        kind::TODO_COMPLETED => did("finished", Tone::Good),
-        kind::TODO_UNBLOCKED => (format!("{subject} is no longer blocked"), Tone::Plain),
-        kind::TODO_OVERDUE => (format!("{subject} fell overdue"), Tone::Bad),
-        kind::TODO_REOPENED => did("reopened", Tone::Warning),
-        kind::TODO_MOVED => match detail("to") {
-            Some(to) => (format!("{who} moved {it}, which is now {to}"), Tone::Plain),
-            None => (format!("{who} moved {it} here"), Tone::Plain),
-        },
-        kind::TRIAGE_REPORTED => did("reported", Tone::Plain),
-        kind::TRIAGE_REGRESSION => (format!("{subject} came back: reported again"), Tone::Bad),
-        kind::TRIAGE_GROUPED => did("moved reports into", Tone::Plain),
-        kind::TRIAGE_UNDONE => did("undid a decision on", Tone::Plain),
-        kind::TRIAGE_RUN_STARTED => (format!("{subject} started"), Tone::Active),
-        kind::TRIAGE_RUN_FAILED => (format!("{subject} failed"), Tone::Bad),
-        kind::TRIAGE_RUN_ENDED => match (detail("todo"), detail("result")) {
+        EventKind::TodoCommented { .. } => did("commented on", Tone::Plain),
+        EventKind::TodoClaimed { .. } => did("took", Tone::Active),
+        EventKind::TodoRenewed { .. } => did("renewed the lease on", Tone::Quiet),
+        EventKind::TodoReleased => (format!("{who} gave {it} back"), Tone::Warning),
+        EventKind::TodoRevoked => (format!("{actor} took {it} away from {who}"), Tone::Warning),
+        EventKind::TodoLeaseExpired => {
+            (format!("{who} lost {it} when the lease ran out"), Tone::Bad)
+        }
+        EventKind::TodoCompleted { .. } => did("finished", Tone::Good),
+        EventKind::TodoUnblocked { .. } => (format!("{subject} is no longer blocked"), Tone::Plain),
+        EventKind::TodoOverdue { .. } => (format!("{subject} fell overdue"), Tone::Bad),
+        EventKind::TodoReopened => did("reopened", Tone::Warning),
+        EventKind::TodoMoved { to: Some(to), .. } => {
+            (format!("{who} moved {it}, which is now {to}"), Tone::Plain)
+        }
+        EventKind::TodoMoved { .. } => (format!("{who} moved {it} here"), Tone::Plain),
+        EventKind::TriageReported { .. } => did("reported", Tone::Plain),
+        EventKind::TriageRegression { .. } => {
+            (format!("{subject} came back: reported again"), Tone::Bad)
+        }
+        EventKind::TriageGrouped { .. } => did("moved reports into", Tone::Plain),
+        EventKind::TriageUndone { .. } => did("undid a decision on", Tone::Plain),
+        EventKind::TriageRunStarted { .. } => (format!("{subject} started"), Tone::Active),
+        EventKind::TriageRunFailed { .. } => (format!("{subject} failed"), Tone::Bad),
+        EventKind::TriageRunEnded { todo, result, .. } => match (todo, result) {
             (Some(todo), _) => (format!("{subject} made {todo}"), Tone::Good),
-            (_, Some(result)) => (format!("{subject} ended: {}", words(result)), Tone::Plain),
+            (_, Some(result)) => {
+                (format!("{subject} ended: {}", words(&result.to_string())), Tone::Plain)
+            }
             _ => (format!("{subject} was cancelled"), Tone::Quiet),
         },
-        kind::TRIAGE_CONFIGURED => (format!("{who} changed the rules of triage"), Tone::Plain),
-        kind::WORKSPACE_UPDATED => (format!("{who} changed the workspace"), Tone::Plain),
-        kind::MEMBER_SET => {
-            (format!("{who} gave the {} role to", detail("role").unwrap_or_default()), Tone::Plain)
+        EventKind::TriageConfigured { .. } => {
+            (format!("{who} changed the rules of triage"), Tone::Plain)
         }
-        kind::MEMBER_REMOVED => (format!("{who} removed the member"), Tone::Plain),
-        kind::TOKEN_CREATED => did("made the API token", Tone::Plain),
-        kind::TOKEN_REVOKED => did("revoked the API token", Tone::Plain),
+        EventKind::WorkspaceUpdated { .. } => (format!("{who} changed the workspace"), Tone::Plain),
+        EventKind::MemberSet { role, .. } => {
+            let role = role.map(|role| role.to_string()).unwrap_or_default();
+            (format!("{who} gave the {role} role to"), Tone::Plain)
+        }
+        EventKind::MemberRemoved { .. } => (format!("{who} removed the member"), Tone::Plain),
+        EventKind::TokenCreated { .. } => did("made the API token", Tone::Plain),
+        EventKind::TokenRevoked { .. } => did("revoked the API token", Tone::Plain),
         // The other types, and those of later releases, end in their verb.
-        other => did(&words(other.rsplit('.').next().unwrap_or(other)), Tone::Quiet),
+        other => did(&words(other.name().rsplit('.').next().unwrap_or_default()), Tone::Quiet),
     }
 }

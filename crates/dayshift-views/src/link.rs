@@ -14,8 +14,12 @@ pub struct Link {
 }
 
 impl Link {
-    pub(crate) fn new(scope: &Scope, tab: Tab, id: &str) -> Self {
-        let target = Location::new(&scope.key, tab.view()).selecting(id);
-        Self { id: id.to_owned(), about: None, target }
+    pub(crate) fn new(scope: &Scope, tab: Tab, id: String) -> Self {
+        let target = Location::new(&scope.key, tab.view()).selecting(&id);
+        Self { id, about: None, target }
+    }
+
+    pub(crate) fn to_each(scope: &Scope, tab: Tab, ids: &[impl ToString]) -> Vec<Self> {
+        ids.iter().map(|id| Self::new(scope, tab, id.to_string())).collect()
     }
 }

@@ -70,10 +70,10 @@ impl Requirements {
         let line = |row: RequirementRow| {
             let criteria = row.acceptance_criteria.unwrap_or_default();
             RequirementSummary {
-                id: row.id,
+                id: row.id.into(),
                 kind: row.kind,
                 title: row.title,
-                links: row.links.unwrap_or_default(),
+                links: row.links.into_iter().flatten().map(String::from).collect(),
                 met: (criteria.iter().filter(|it| it.met).count(), criteria.len()),
                 standing: standing(&row.gaps),
             }
@@ -92,13 +92,12 @@ impl RequirementDetail {
     pub fn load(client: &dyn Client, scope: &Scope, id: &str) -> Result<Self> {
         let found =
             client.run(&RequirementGet { id: id.to_owned(), workspace: scope.argument() })?;
-        let kinds =
-            [("Linked to", Tab::Requirements, &found.links), ("TODOs", Tab::Todos, &found.todos)];
-        let links =
-            kinds.into_iter().filter(|(.., ids)| !ids.is_empty()).map(|(name, tab, ids)| {
-                (name, ids.iter().map(|id| Link::new(scope, tab, id)).collect())
-            });
-        Ok(Self { standing: standing(&found.gaps), links: links.collect(), requirement: found })
+        let mut links = vec![
+            ("Linked to", Link::to_each(scope, Tab::Requirements, &found.links)),
+            ("TODOs", Link::to_each(scope, Tab::Todos, &found.todos)),
+        ];
+        links.retain(|(_, links)| !links.is_empty());
+        Ok(Self { standing: standing(&found.gaps), links, requirement: found })
     }
 }
 

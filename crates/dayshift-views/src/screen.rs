@@ -116,9 +116,9 @@ impl Detail {
     /// The id that was asked for.
     pub fn id(&self) -> &str {
         match self {
-            Self::Todo(detail) => &detail.todo.id,
+            Self::Todo(detail) => &detail.row.id,
             Self::Group(detail) => &detail.id,
-            Self::Requirement(detail) => &detail.requirement.id,
+            Self::Requirement(detail) => detail.requirement.id.as_str(),
         }
     }
 }

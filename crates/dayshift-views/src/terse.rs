@@ -3,7 +3,7 @@
 
 use dayshift_api::requirement::Gap;
 use dayshift_api::work::{Status, Todo, TodoRow};
-use dayshift_api::{Due, Moment};
+use dayshift_api::{Due, Moment, comma_separated};
 
 use crate::label;
 
@@ -38,7 +38,7 @@ pub fn status(todo: &Todo) -> String {
     } else if let (Some(agent), Some(until)) = (&todo.claimed_by, todo.lease_expires) {
         format!("claimed by {agent} until {}", moment(until))
     } else if todo.status == Status::Open && !todo.ready {
-        format!("blocked by {}", todo.blocked_by.join(", "))
+        format!("blocked by {}", comma_separated(&todo.blocked_by))
     } else {
         todo.status.to_string()
     }

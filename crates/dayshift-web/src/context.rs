@@ -48,7 +48,7 @@ impl Context<'_> {
     }
 
     /// This page with `id` selected, or with nothing if it is empty.
-    pub(crate) fn selecting(&self, id: &str) -> Address {
+    pub(crate) fn selecting(&self, id: impl ToString) -> Address {
         self.here.without_forms().with("id", id)
     }
 

@@ -47,10 +47,15 @@ pub(crate) fn hidden(name: &str, value: &str) -> Markup {
 }
 
 /// A form that does `verb` to `item`, around its buttons.
-pub(crate) fn action_form(ctx: &Context<'_>, verb: Verb, item: &str, inside: Markup) -> Markup {
+pub(crate) fn action_form(
+    ctx: &Context<'_>,
+    verb: Verb,
+    item: impl ToString,
+    inside: Markup,
+) -> Markup {
     html! {
         form.act method="post" action=(ctx.here.without_forms()) {
-            (verb.field()) (hidden("item", item)) (inside)
+            (verb.field()) (hidden("item", &item.to_string())) (inside)
         }
     }
 }

@@ -41,7 +41,7 @@ pub(crate) enum Who {
     #[default]
     Owner,
     Person(Person),
-    Token(TokenId),
+    Token(TokenHolder),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ pub(crate) struct Person {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct TokenId {
+pub(crate) struct TokenHolder {
     pub(crate) workspace: i64,
     pub(crate) number: i64,
     /// The workspace's name when the token was presented.
@@ -213,7 +213,7 @@ impl Person {
     }
 }
 
-impl TokenId {
+impl TokenHolder {
     pub(crate) fn identity(&self) -> String {
         format!("token:{}-{}", self.workspace, self.number)
     }

@@ -1,8 +1,8 @@
 //! Listing workspaces and changing their settings.
 
 use dayshift_api::work::{
-    self as api, Page, WorkingTime, WorkspaceGet, WorkspaceLink, WorkspaceList, WorkspaceSetting,
-    WorkspaceUpdate, event_type,
+    self as api, Change, EventKind, Page, WorkingTime, WorkspaceGet, WorkspaceLink, WorkspaceList,
+    WorkspaceSetting, WorkspaceUpdate,
 };
 use dayshift_api::{Code, Error, FreeForm, Result};
 use dayshift_store::params;
@@ -66,11 +66,11 @@ impl Run for WorkspaceUpdate {
             work.workspace.zone = zone.with_field("timezone")?;
         }
         set_working_time(self, &mut work.workspace, call)?;
-        let changes = todo::changes(&before, &settings(&work.workspace));
+        let changes = Change::between(&before, &settings(&work.workspace));
         if !changes.is_empty() {
             work.workspace.save(&tx)?;
             let name = work.workspace.name.clone();
-            work.emit(event_type::WORKSPACE_UPDATED, "workspace".into(), &name).details.0 = changes;
+            work.emit(EventKind::WorkspaceUpdated { changes, linked: None }, "workspace", &name);
         }
         work.flush()?;
         let answer = describe(&work, call)?;
@@ -91,8 +91,12 @@ impl Run for WorkspaceLink {
         let linked = call.change(Some(&self.to), |work, call| {
             repository::remember(work.tx, &locator, work.id(), call.service.repositories())?;
             let name = work.workspace.name.clone();
-            work.emit(event_type::WORKSPACE_UPDATED, "workspace".into(), &name)
-                .with("linked", locator.to_string());
+            let linked = Some(locator.to_string());
+            work.emit(
+                EventKind::WorkspaceUpdated { changes: Vec::new(), linked },
+                "workspace",
+                &name,
+            );
             describe(work, call)
         })?;
         linked.ok_or_else(|| {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::work::Page;
-use crate::{Effect, Moment, Operation, Role, Spec};
+use crate::{Effect, Moment, Operation, Role, Spec, TokenId};
 
 /// Someone's role in a workspace.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -81,7 +81,7 @@ pub struct Removal {
     /// Who was removed.
     pub member: String,
     /// The ids of their tokens, which no longer work.
-    pub revoked_tokens: Vec<String>,
+    pub revoked_tokens: Vec<TokenId>,
     /// Assumptions behind this answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,

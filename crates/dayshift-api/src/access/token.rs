@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::work::Page;
-use crate::{Due, Effect, Moment, Operation, Role, Spec};
+use crate::{Due, Effect, Moment, Operation, Role, Spec, TokenId};
 
 /// How every API token begins, so that a server or a secret scanner can tell one.
 pub const TOKEN_PREFIX: &str = "dsk_";
@@ -15,7 +15,7 @@ pub const TOKEN_PREFIX: &str = "dsk_";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Token {
     /// Such as K-1.
-    pub id: String,
+    pub id: TokenId,
     /// What it is for.
     pub name: String,
     /// The one workspace in which it works.

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Effect, Operation, Role, Spec, Toolset};
+use crate::{Effect, Operation, RequirementId, Role, Spec, Toolset};
 
 /// A document that can be generated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -139,13 +139,13 @@ pub struct Source {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Imported {
     /// The ids of new requirements.
-    pub created: Vec<String>,
+    pub created: Vec<RequirementId>,
     /// The ids of changed ones.
-    pub updated: Vec<String>,
+    pub updated: Vec<RequirementId>,
     /// How many were the same already.
     pub unchanged: u64,
     /// The ids of those that the store has since changed or deleted, which stay as they are.
-    pub outdated: Vec<String>,
+    pub outdated: Vec<RequirementId>,
     /// How many links are new.
     pub links_added: u64,
     /// The first 100 things in the documents that were not taken, each with its place.

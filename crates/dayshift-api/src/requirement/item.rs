@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::work::Page;
-use crate::{Moment, Operation, Spec, Toolset};
+use crate::{Moment, Operation, RequirementId, Spec, TodoId, Toolset};
 
 /// What a requirement is about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -60,7 +60,7 @@ pub struct Criterion {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Requirement {
     /// Its id in this workspace, such as `FR-AUTH-001`.
-    pub id: String,
+    pub id: RequirementId,
     /// Its workspace's name.
     pub workspace: String,
     /// What it is about.
@@ -74,9 +74,9 @@ pub struct Requirement {
     /// What must be true for it to be accepted.
     pub acceptance_criteria: Vec<Criterion>,
     /// The requirements that it is linked to. A link shows at both its ends.
-    pub links: Vec<String>,
+    pub links: Vec<RequirementId>,
     /// The first 100 TODOs that serve it, unfinished ones first.
-    pub todos: Vec<String>,
+    pub todos: Vec<TodoId>,
     /// What the traceability matrix holds against it.
     pub gaps: Vec<Gap>,
     /// Rises with each change to its fields. Links do not count.
@@ -136,7 +136,7 @@ pub struct RequirementList {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RequirementRow {
     /// Its id.
-    pub id: String,
+    pub id: RequirementId,
     /// What it is about.
     pub kind: Kind,
     /// What is required.
@@ -154,7 +154,7 @@ pub struct RequirementRow {
     pub acceptance_criteria: Option<Vec<Criterion>>,
     /// With `full`: the requirements that it is linked to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub links: Option<Vec<String>>,
+    pub links: Option<Vec<RequirementId>>,
     /// With `full`: its version.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<u64>,

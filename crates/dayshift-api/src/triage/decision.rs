@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Group;
-use crate::{Effect, Operation, Role, Spec, Toolset};
+use crate::{DecisionId, Effect, Operation, Role, Spec, Toolset};
 
 /// Moves reports, or whole groups, into one group. Later reports follow them.
 ///
@@ -140,7 +140,7 @@ pub struct TriageDismiss {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Decided {
     /// The decision, or null if nothing changed.
-    pub decision: Option<String>,
+    pub decision: Option<DecisionId>,
     /// The groups as they are now.
     pub groups: Vec<Group>,
     /// How many reports moved.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Candidate, Report, Run, Severity};
 use crate::work::Status;
-use crate::{Moment, Operation, Spec};
+use crate::{DecisionId, GroupId, Moment, Operation, RunId, Spec, TodoId};
 
 /// Where a group stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -43,7 +43,7 @@ impl fmt::Display for GroupStatus {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Group {
     /// Its id.
-    pub id: String,
+    pub id: GroupId,
     /// What is wrong.
     pub title: String,
     /// Where it stands.
@@ -53,7 +53,7 @@ pub struct Group {
     /// How many reports it has.
     pub report_count: u64,
     /// Its TODO.
-    pub todo: Option<String>,
+    pub todo: Option<TodoId>,
     /// How far that TODO has come. Absent if it was deleted or moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub todo_status: Option<Status>,
@@ -65,16 +65,16 @@ pub struct Group {
     pub reason: Option<String>,
     /// The group that took its reports.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub merged_into: Option<String>,
+    pub merged_into: Option<GroupId>,
     /// When it will run by itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runs_at: Option<Moment>,
     /// Its latest run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub run: Option<String>,
+    pub run: Option<RunId>,
     /// The latest decision about it, which `triage_undo` can take back.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub decision: Option<String>,
+    pub decision: Option<DecisionId>,
     /// When it was made.
     pub created_at: Moment,
     /// When its latest report was filed.

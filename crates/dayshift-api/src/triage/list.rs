@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{GroupStatus, RunResult, Severity};
 use crate::work::{Page, Priority};
-use crate::{Due, Moment, Operation, Spec, Toolset};
+use crate::{Due, GroupId, Moment, Operation, Spec, TodoId, Toolset, TriageId};
 
 /// Lists bug reports, their groups or triage runs, newest first, or the open TODOs that runs made.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -46,17 +46,17 @@ pub enum Section {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TriageRow {
     /// Its id.
-    pub id: String,
+    pub id: TriageId,
     /// Its title. A run has its group's.
     pub title: String,
     /// Its status. A report has its group's.
     pub status: String,
     /// The group that a report, a run or a TODO belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub group: Option<String>,
+    pub group: Option<GroupId>,
     /// The group's TODO, or the one that a run made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub todo: Option<String>,
+    pub todo: Option<TodoId>,
     /// How bad a report or a group is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub severity: Option<Severity>,

@@ -20,5 +20,7 @@ pub use run::*;
 mod settings;
 pub use settings::*;
 
+pub use crate::run_outcome::{RunResult, RunStatus};
+
 /// How bad a bug is, on the scale of a TODO's priority.
 pub type Severity = crate::work::Priority;

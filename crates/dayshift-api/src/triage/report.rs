@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{GroupStatus, Severity};
 use crate::work::Status;
-use crate::{Effect, Moment, Operation, Role, Spec, Toolset};
+use crate::{Effect, GroupId, Moment, Operation, ReportId, Role, Spec, TodoId, Toolset};
 
 /// Files a bug you ran into, so you can go on. Says if it is known.
 ///
@@ -78,9 +78,9 @@ impl Operation for TriageReport {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Filed {
     /// The report's id.
-    pub id: String,
+    pub id: ReportId,
     /// The group that it is in now.
-    pub group: String,
+    pub group: GroupId,
     /// Whether it joined an existing group.
     pub merged: bool,
     /// Whether the bug is known, who holds it, or that it had been fixed, in words.
@@ -90,7 +90,7 @@ pub struct Filed {
     /// How many reports the group has.
     pub report_count: u64,
     /// The group's TODO.
-    pub todo: Option<String>,
+    pub todo: Option<TodoId>,
     /// The agent that holds that TODO.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claimed_by: Option<String>,
@@ -108,7 +108,7 @@ pub struct Filed {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Candidate {
     /// The group's id.
-    pub group: String,
+    pub group: GroupId,
     /// Its title.
     pub title: String,
     /// From 0 to 1, which is evidence strong enough to merge on.
@@ -119,7 +119,7 @@ pub struct Candidate {
     pub status: GroupStatus,
     /// Its TODO.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub todo: Option<String>,
+    pub todo: Option<TodoId>,
     /// How far that TODO has come.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub todo_status: Option<Status>,
@@ -132,9 +132,9 @@ pub struct Candidate {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
     /// Its id.
-    pub id: String,
+    pub id: ReportId,
     /// The group that it is in now.
-    pub group: String,
+    pub group: GroupId,
     /// Why it is there, unless it began the group.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,

@@ -1,61 +1,24 @@
 //! Runs, which decide what a group comes to.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Effect, Moment, Operation, Role, Spec, Toolset};
-
-/// How far a run has come.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[schemars(description = "")]
-pub enum RunStatus {
-    /// The configured command is at work.
-    #[default]
-    Running,
-    /// It has a result.
-    Finished,
-    /// The command failed, or its process died.
-    Failed,
-    /// Its group was merged or dismissed.
-    Cancelled,
-}
-
-impl fmt::Display for RunStatus {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// What a run decided.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[schemars(description = "")]
-pub enum RunResult {
-    /// It made a TODO.
-    #[default]
-    Todo,
-    /// There is nothing to fix.
-    NotABug,
-    /// The reports do not say enough.
-    NeedsInfo,
-}
+use super::{RunResult, RunStatus};
+use crate::{Effect, GroupId, Moment, Operation, Role, RunId, Spec, TodoId, Toolset};
 
 /// One run of one group.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Run {
     /// Its id.
-    pub id: String,
+    pub id: RunId,
     /// Its group.
-    pub group: String,
+    pub group: GroupId,
     /// How far it has come.
     pub status: RunStatus,
     /// What it decided, once it has finished.
     pub result: Option<RunResult>,
     /// The TODO that it made.
-    pub todo: Option<String>,
+    pub todo: Option<TodoId>,
     /// Why it decided so, failed or was cancelled.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,

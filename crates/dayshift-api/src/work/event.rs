@@ -1,131 +1,107 @@
 //! What has happened in a workspace.
 
+use std::borrow::Cow;
+
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
+use super::EventKind;
 use crate::{Moment, Operation, Spec, Toolset};
 
-/// The values of [`Event::kind`]. Later releases add more.
-pub mod event_type {
-    macro_rules! event_types {
-        ($($(#[$help:meta])+ $name:ident = $text:literal;)+) => {
-            $($(#[$help])+ pub const $name: &str = $text;)+
-
-            /// Every type.
-            pub const ALL: &[&str] = &[$($name),+];
-        };
-    }
-
-    event_types! {
-        /// A TODO was made.
-        TODO_CREATED = "todo.created";
-        /// Fields changed. The details hold each one's `from` and `to`.
-        TODO_UPDATED = "todo.updated";
-        /// A comment was added.
-        TODO_COMMENTED = "todo.commented";
-        /// An agent took it.
-        TODO_CLAIMED = "todo.claimed";
-        /// Its holder extended the lease.
-        TODO_RENEWED = "todo.renewed";
-        /// Its holder gave it back.
-        TODO_RELEASED = "todo.released";
-        /// It was taken away from its holder.
-        TODO_REVOKED = "todo.revoked";
-        /// Its holder's lease ran out.
-        TODO_LEASE_EXPIRED = "todo.lease_expired";
-        /// It was done.
-        TODO_COMPLETED = "todo.completed";
-        /// It was cancelled.
-        TODO_CANCELLED = "todo.cancelled";
-        /// A finished one is open again.
-        TODO_REOPENED = "todo.reopened";
-        /// The last TODO that it waited for is out of the way.
-        TODO_UNBLOCKED = "todo.unblocked";
-        /// Its due date passed.
-        TODO_OVERDUE = "todo.overdue";
-        /// It was deleted.
-        TODO_DELETED = "todo.deleted";
-        /// It was restored.
-        TODO_RESTORED = "todo.restored";
-        /// It left for, or came from, another workspace.
-        TODO_MOVED = "todo.moved";
-        /// A requirement was made.
-        REQUIREMENT_CREATED = "requirement.created";
-        /// Its fields changed. The details hold each one's `from` and `to`.
-        REQUIREMENT_UPDATED = "requirement.updated";
-        /// It was linked to the requirements in the detail `links`.
-        REQUIREMENT_LINKED = "requirement.linked";
-        /// Its links to the requirements in the detail `links` were removed.
-        REQUIREMENT_UNLINKED = "requirement.unlinked";
-        /// It was deleted.
-        REQUIREMENT_DELETED = "requirement.deleted";
-        /// It was restored.
-        REQUIREMENT_RESTORED = "requirement.restored";
-        /// A report was filed. The details hold its `group`.
-        TRIAGE_REPORTED = "triage.reported";
-        /// A report on a TODO that was done reopened it.
-        TRIAGE_REGRESSION = "triage.regression";
-        /// Someone moved reports into a group.
-        TRIAGE_GROUPED = "triage.grouped";
-        /// Someone dismissed a group.
-        TRIAGE_DISMISSED = "triage.dismissed";
-        /// A decision about a group was undone.
-        TRIAGE_UNDONE = "triage.undone";
-        /// A run started.
-        TRIAGE_RUN_STARTED = "triage.run_started";
-        /// A run finished, or was cancelled. The details hold its `status`, `result` and `todo`.
-        TRIAGE_RUN_ENDED = "triage.run_ended";
-        /// A run failed. The details hold the `reason`.
-        TRIAGE_RUN_FAILED = "triage.run_failed";
-        /// The deadlines or the quiet period changed.
-        TRIAGE_CONFIGURED = "triage.configured";
-        /// The workspace's settings changed.
-        WORKSPACE_UPDATED = "workspace.updated";
-        /// Someone was given the detail `role`, in place of `from` if they had one.
-        MEMBER_SET = "member.set";
-        /// Someone's role was taken away.
-        MEMBER_REMOVED = "member.removed";
-        /// An API token was made. The details hold its `role`, and when it `expires`.
-        TOKEN_CREATED = "token.created";
-        /// An API token was revoked.
-        TOKEN_REVOKED = "token.revoked";
-    }
-}
+/// JSON has the actor's id as this detail, after the others.
+const ACTOR_ID: &str = "actor_id";
 
 /// Something that happened.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, JsonSchema)]
+#[schemars(with = "EventJson<'static>")]
 pub struct Event {
-    /// Its number in the workspace. Pass it as `after` to resume from here.
+    /// Its number in the workspace.
     pub cursor: String,
-    /// What happened, such as `todo.claimed`.
-    #[serde(rename = "type")]
-    pub kind: String,
+    /// What happened.
+    pub kind: EventKind,
     /// When.
     pub at: Moment,
-    /// The id of what it happened to. A TODO's own history leaves it out.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    /// The id of what it happened to. It is empty in a TODO's own history.
     pub subject: String,
-    /// That item's title at the time. A TODO's own history leaves it out.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    /// That item's title at the time. It is empty in a TODO's own history.
     pub title: String,
     /// The caller who did it, or `dayshift` for what time did.
     pub actor: String,
+    /// What tells apart two people with one name. Only `todo_history` gives it.
+    pub actor_id: Option<String>,
     /// The agent whose lease it concerns.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,
-    /// More about it, by type.
-    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    /// Every detail as it was recorded, also those that `kind` cannot hold. These are what is
+    /// sent on, so an event of another release passes through unchanged.
     pub details: Map<String, Value>,
 }
 
-impl Event {
-    /// The detail by which `todo_history` tells apart two people with one name: the actor's id.
-    pub const ACTOR_ID: &str = "actor_id";
+/// Something that happened.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct EventJson<'a> {
+    /// Its number in the workspace. Pass it as `after` to resume from here.
+    cursor: Cow<'a, str>,
+    /// What happened, such as `todo.claimed`.
+    #[serde(rename = "type")]
+    kind: Cow<'a, str>,
+    /// When.
+    at: Moment,
+    /// The id of what it happened to. A TODO's own history leaves it out.
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    subject: Cow<'a, str>,
+    /// That item's title at the time. A TODO's own history leaves it out.
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    title: Cow<'a, str>,
+    /// The caller who did it, or `dayshift` for what time did.
+    actor: Cow<'a, str>,
+    /// The agent whose lease it concerns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    agent: Option<Cow<'a, str>>,
+    /// More about it, by type.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    details: Cow<'a, Map<String, Value>>,
+}
 
-    /// The details that say what happened, and not who did it.
-    pub fn particulars(&self) -> impl Iterator<Item = (&String, &Value)> {
-        self.details.iter().filter(|(name, _)| *name != Self::ACTOR_ID)
+impl Serialize for Event {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut details = Cow::Borrowed(&self.details);
+        if let Some(id) = &self.actor_id {
+            details.to_mut().insert(ACTOR_ID.to_owned(), id.as_str().into());
+        }
+        let json = EventJson {
+            cursor: Cow::from(&self.cursor),
+            kind: Cow::from(self.kind.name()),
+            at: self.at,
+            subject: Cow::from(&self.subject),
+            title: Cow::from(&self.title),
+            actor: Cow::from(&self.actor),
+            agent: self.agent.as_ref().map(Cow::from),
+            details,
+        };
+        json.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Event {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let json = EventJson::deserialize(deserializer)?;
+        let mut details = json.details.into_owned();
+        let actor_id = details.get(ACTOR_ID).and_then(Value::as_str).map(str::to_owned);
+        if actor_id.is_some() {
+            details.shift_remove(ACTOR_ID);
+        }
+        Ok(Self {
+            cursor: json.cursor.into_owned(),
+            kind: EventKind::from_parts(&json.kind, &details),
+            at: json.at,
+            subject: json.subject.into_owned(),
+            title: json.title.into_owned(),
+            actor: json.actor.into_owned(),
+            actor_id,
+            agent: json.agent.map(Cow::into_owned),
+            details,
+        })
     }
 }
 
@@ -168,4 +144,75 @@ impl Operation for EventsWait {
     const SPEC: Spec = Spec::tool("events_wait", Toolset::Manage)
         .waits()
         .examples(&[r#"{"after":"0","types":["todo.completed"]}"#]);
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::work::{Change, event_type};
+    use crate::{GroupId, TodoId};
+
+    /// Reads an event, and checks that it is written again letter for letter.
+    #[track_caller]
+    fn passed_through(kind: &str, details: Value) -> Event {
+        let mut sent = json!({
+            "cursor": "7", "type": kind, "at": "2026-03-04T15:30:00.000Z", "subject": "T-1",
+            "title": "Task", "actor": "ada", "agent": "fixer",
+        });
+        if details != json!({}) {
+            sent["details"] = details;
+        }
+        let event: Event = serde_json::from_str(&sent.to_string()).unwrap();
+        assert_eq!(serde_json::to_string(&event).unwrap(), sent.to_string());
+        event
+    }
+
+    #[test]
+    fn every_type_is_known_even_with_no_details() {
+        for name in event_type::ALL {
+            let kind = passed_through(name, json!({})).kind;
+            assert!(!matches!(kind, EventKind::Unknown(_)), "{name}");
+            assert_eq!(kind.into_details(), Map::new());
+        }
+    }
+
+    #[test]
+    fn an_unknown_type_passes_through() {
+        let kind = passed_through("sprint.closed", json!({"z": [1, null], "a": {}})).kind;
+        assert_eq!(kind, EventKind::Unknown("sprint.closed".to_owned()));
+        assert_eq!(kind.into_details(), Map::new());
+    }
+
+    #[test]
+    fn a_known_type_is_read_whatever_else_its_details_hold() {
+        let details = json!({"cost": 3, "todo": "T-3", "result": "duplicate", "group": "G-1"});
+        let expected = EventKind::TriageRunEnded {
+            group: Some(GroupId::new(1)),
+            status: None,
+            result: None,
+            todo: Some(TodoId::new(3)),
+            reason: None,
+        };
+        assert_eq!(passed_through("triage.run_ended", details).kind, expected);
+        assert_eq!(passed_through("todo.released", json!({"a": 1})).kind, EventKind::TodoReleased);
+    }
+
+    #[test]
+    fn changes_keep_their_order_and_their_nulls() {
+        let details = json!({"title": {"from": "A", "to": "B"}, "due": {"from": "C", "to": null}});
+        let kind = passed_through("todo.updated", details.clone()).kind;
+        let changes = vec![Change::new("title", "A", "B"), Change::new("due", "C", Value::Null)];
+        assert_eq!(kind, EventKind::TodoUpdated { changes, linked_by: None });
+        assert_eq!(json!(kind.into_details()).to_string(), details.to_string());
+    }
+
+    #[test]
+    fn the_actors_id_is_a_field_here_and_a_detail_in_json() {
+        let event = passed_through("todo.completed", json!({"summary": "Done", "actor_id": "u1"}));
+        assert_eq!(event.actor_id.as_deref(), Some("u1"));
+        assert_eq!(json!(event.details), json!({"summary": "Done"}));
+        assert_eq!(passed_through("todo.deleted", json!({"actor_id": 7})).actor_id, None);
+    }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Event, TodoRow};
-use crate::{Due, Operation, Spec};
+use crate::{Due, Operation, Spec, TodoId};
 
 /// The latest events, and how many TODOs were opened and finished each day.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -74,9 +74,9 @@ pub struct Graph {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Dependency {
     /// The one that waits.
-    pub todo: String,
+    pub todo: TodoId,
     /// The one that must finish first.
-    pub depends_on: String,
+    pub depends_on: TodoId,
 }
 
 impl Operation for TodoGraph {

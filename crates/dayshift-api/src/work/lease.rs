@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Todo;
-use crate::{Effect, Operation, Role, Spec, Toolset};
+use crate::{Effect, Operation, Role, Spec, TodoId, Toolset};
 
 /// Takes the most urgent ready TODO, so that no other agent gets it. Keep the lease to renew,
 /// release or complete it.
@@ -105,7 +105,7 @@ pub struct Completion {
     #[serde(flatten)]
     pub todo: Todo,
     /// The ids of the TODOs that are ready now; the first 1,000.
-    pub unblocked: Vec<String>,
+    pub unblocked: Vec<TodoId>,
 }
 
 impl Operation for TodoComplete {

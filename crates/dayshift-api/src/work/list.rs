@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Priority, Status};
-use crate::{Due, Moment, Operation, Spec, Toolset};
+use crate::{Due, Moment, Operation, Spec, TodoId, Toolset};
 
 /// One page of a list.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -96,7 +96,7 @@ pub enum StatusFilter {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TodoRow {
     /// Its id.
-    pub id: String,
+    pub id: TodoId,
     /// Its title, cut short with `…` if the page would be too long.
     pub title: String,
     /// How far it has come.
@@ -116,7 +116,7 @@ pub struct TodoRow {
     pub labels: Vec<String>,
     /// The TODO that it is a subtask of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub parent: Option<String>,
+    pub parent: Option<TodoId>,
     /// The agent that holds it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claimed_by: Option<String>,

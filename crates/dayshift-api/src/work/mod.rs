@@ -9,6 +9,9 @@ pub use action::*;
 mod event;
 pub use event::*;
 
+mod event_kind;
+pub use event_kind::*;
+
 mod insight;
 pub use insight::*;
 

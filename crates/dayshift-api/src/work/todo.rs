@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Event;
-use crate::{Due, Moment, Operation, Spec, Toolset};
+use crate::{Due, GroupId, Moment, Operation, RequirementId, Spec, TodoId, Toolset};
 
 /// How far a TODO has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -78,7 +78,7 @@ impl fmt::Display for Priority {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Todo {
     /// Its id in this workspace, such as `T-42`.
-    pub id: String,
+    pub id: TodoId,
     /// Its workspace's name.
     pub workspace: String,
     /// What is to be done.
@@ -92,17 +92,17 @@ pub struct Todo {
     /// Its labels.
     pub labels: Vec<String>,
     /// The TODO that it is a subtask of.
-    pub parent: Option<String>,
+    pub parent: Option<TodoId>,
     /// The TODOs that must finish first.
-    pub depends_on: Vec<String>,
+    pub depends_on: Vec<TodoId>,
     /// Those of them that are unfinished.
-    pub blocked_by: Vec<String>,
+    pub blocked_by: Vec<TodoId>,
     /// When it is due. A day with no time is due at 23:59:59.
     pub due: Option<Due>,
     /// The cron line or RRULE by which it repeats.
     pub repeat: Option<String>,
     /// The requirements that it serves.
-    pub requirements: Vec<String>,
+    pub requirements: Vec<RequirementId>,
     /// The agent that holds it.
     pub claimed_by: Option<String>,
     /// When that agent's lease lapses.
@@ -125,25 +125,25 @@ pub struct Todo {
     pub checklist: Vec<Step>,
     /// Its first 100 subtasks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub subtasks: Vec<String>,
+    pub subtasks: Vec<TodoId>,
     /// The first 100 TODOs that depend on it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub blocks: Vec<String>,
+    pub blocks: Vec<TodoId>,
     /// TODOs that are linked to it, either way, without blocking.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub related: Vec<String>,
+    pub related: Vec<TodoId>,
     /// What was done, as told on completing it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub summary: Option<String>,
     /// The TODO that completing this repeating one made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub next: Option<String>,
+    pub next: Option<TodoId>,
     /// Where it was imported from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
     /// The group of bug reports that it is for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub group: Option<String>,
+    pub group: Option<GroupId>,
     /// Who made it.
     pub created_by: String,
     /// When it was made.

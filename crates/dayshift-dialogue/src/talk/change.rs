@@ -112,14 +112,14 @@ impl Conversation<'_> {
             let title = text.unwrap_or_default();
             let given = TodoCreate { title, due, priority, ..TodoCreate::default() };
             let todo = self.client.run(&TodoCreate { idempotency_key, workspace, ..given })?;
-            self.record::<TodoCreate>(&todo.id, true);
+            self.record::<TodoCreate>(&todo.id.to_string(), true);
             return Ok(format!("Added as {}.", todo.id));
         }
         if verb == Verb::Report {
             let title = text.unwrap_or_default();
             let given = TriageReport { title, severity: priority, ..TriageReport::default() };
             let filed = self.client.run(&TriageReport { idempotency_key, workspace, ..given })?;
-            self.record::<TriageReport>(&filed.id, false);
+            self.record::<TriageReport>(&filed.id.to_string(), false);
             return Ok(match (filed.regression, filed.merged) {
                 (true, _) => "Reported. That bug had been fixed, so its task is open again.",
                 (_, true) => "Reported. That bug was already known.",
@@ -176,7 +176,7 @@ impl Conversation<'_> {
             }
             result => result?,
         };
-        self.record::<TodoUpdate>(&todo.id, true);
+        self.record::<TodoUpdate>(&todo.id.to_string(), true);
         if todo.version > version.saturating_add(1) {
             return Ok("I already did that, and the task has changed since.".to_owned());
         }

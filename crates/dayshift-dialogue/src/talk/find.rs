@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dayshift_api::work::{StatusFilter, TodoList, TodoRow};
-use dayshift_api::{Code, Result};
+use dayshift_api::{Code, Result, TodoId};
 use dayshift_views::spoken;
 
 use super::Conversation;
@@ -42,7 +42,7 @@ impl Found {
 /// The TODOs that searches have turned up, by id.
 #[derive(Default)]
 struct Pool {
-    rows: BTreeMap<(usize, String), (Likeness, TodoRow)>,
+    rows: BTreeMap<TodoId, (Likeness, TodoRow)>,
     /// Whether the search for all the words had more than it gave.
     more: bool,
 }
@@ -60,7 +60,7 @@ impl Pool {
         let more = self.more && best < Likeness::Whole;
         match rows.as_slice() {
             _ if best == Likeness::None => Found::Nothing,
-            [row] if sure && !more => Found::One(row.id.clone()),
+            [row] if sure && !more => Found::One(row.id.to_string()),
             _ => Found::Rows { rows, sure, more },
         }
     }
@@ -85,7 +85,7 @@ impl Conversation<'_> {
                 }
                 todo => Some(todo?)
                     .filter(|it| it.deleted_at.is_none())
-                    .map_or(Found::Nothing, |it| Found::One(it.id)),
+                    .map_or(Found::Nothing, |it| Found::One(it.id.to_string())),
             },
             Reference::Focus => self.state.focus.clone().map_or(Found::Unnamed, Found::One),
             Reference::Position(position) => listed(position),
@@ -169,7 +169,7 @@ impl Conversation<'_> {
                 self.list(TodoList { status, query, limit: Some(ROWS), ..TodoList::default() })?;
             more |= page.next_cursor.is_some();
             for row in page.items {
-                let position = pool.rows.entry((row.id.len(), row.id.clone()));
+                let position = pool.rows.entry(row.id);
                 position.or_insert_with(|| (reference::likeness(terms, &row.title), row));
             }
         }
@@ -212,7 +212,7 @@ impl Conversation<'_> {
             let due = self.say_due_briefly(row.due, None);
             let apart = if is_twin { format!(", {}{due}", row.id) } else { String::new() };
             (
-                Some(row.id.clone()),
+                Some(row.id.to_string()),
                 format!("{}{}{apart}", position.unwrap_or(&""), spoken::brief(&row.title)),
             )
         };

@@ -166,13 +166,13 @@ impl Conversation<'_> {
     /// The open TODO that was added first, or last. Ids count up.
     fn by_age(&mut self, is_oldest: bool) -> Result<String> {
         let mut page = self.list(TodoList { limit: Some(MAX_READ), ..TodoList::default() })?;
-        page.items.sort_by_key(|row| (row.id.len(), row.id.clone()));
+        page.items.sort_by_key(|row| row.id);
         let (age, row) =
             if is_oldest { ("oldest", page.items.first()) } else { ("newest", page.items.last()) };
         let Some(row) = row.filter(|_| page.next_cursor.is_none()) else {
             return Ok(format!("With {} open, I can't name the {age}.", count(page.total, "task")));
         };
-        let item = (Some(row.id.clone()), spoken::brief(&row.title));
+        let item = (Some(row.id.to_string()), spoken::brief(&row.title));
         Ok(format!("The {age} open task is {}", self.read_out(vec![item], 1)))
     }
 
@@ -238,7 +238,7 @@ impl Conversation<'_> {
         if let Some(period) = &asked.period {
             // The latest come first, so a few of them tell where the period begins and ends.
             let mut failure = Ok(());
-            let mut day = |row: &TodoRow| match self.get(&row.id) {
+            let mut day = |row: &TodoRow| match self.get(&row.id.to_string()) {
                 Ok(todo) => self.day_of(&todo.finished_at.unwrap_or_default().to_string()),
                 Err(error) => {
                     failure = Err(error);
@@ -295,5 +295,5 @@ impl Conversation<'_> {
 type Items = Vec<(Option<String>, String)>;
 
 fn items(rows: &[TodoRow], sentence: impl Fn(&TodoRow) -> String) -> Items {
-    rows.iter().take(KEPT).map(|row| (Some(row.id.clone()), sentence(row))).collect()
+    rows.iter().take(KEPT).map(|row| (Some(row.id.to_string()), sentence(row))).collect()
 }

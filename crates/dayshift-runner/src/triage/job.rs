@@ -97,7 +97,7 @@ fn run_command(
         scope.spawn(keep_alive);
         let _stop = CancelOnDrop(&stop);
         let guardian = options.guardian.and_then(|make| make().ok());
-        let outcome = command.execute(&job.run_id(), &input, guardian, &stop);
+        let outcome = command.execute(&job.run_id().to_string(), &input, guardian, &stop);
         record(runs, job, &outcome)
     })
 }

@@ -128,7 +128,7 @@ impl App {
     pub(super) fn chosen(&self) -> Vec<String> {
         match (self.visit.ticks.ids(), self.triage_row()) {
             ([], Some(row)) if row.tickable => vec![row.id.clone()],
-            ([], _) => Vec::from_iter(self.group().map(|it| it.group.id.clone())),
+            ([], _) => Vec::from_iter(self.group().map(|it| it.group.id.to_string())),
             (ticked, _) => ticked.to_vec(),
         }
     }
@@ -206,7 +206,7 @@ impl App {
 
     pub(super) fn retry_group(&mut self) {
         if let Some(detail) = self.group() {
-            self.command(Command::Retry(detail.group.id.clone()));
+            self.command(Command::Retry(detail.group.id.to_string()));
         }
     }
 

@@ -197,8 +197,9 @@ impl App {
         let title = format!("Move {}", self.chosen_in_words());
         let ids = self.chosen();
         // Ticking rows and then standing on a group points at it.
-        let pointed = self.group().filter(|it| !ids.contains(&it.id)).map(|it| &*it.group.id);
-        let fields = vec![("Into", text(pointed.unwrap_or_default(), "a group, such as G-1"))];
+        let pointed =
+            self.group().filter(|it| !ids.contains(&it.id)).map(|it| it.group.id.to_string());
+        let fields = vec![("Into", text(&pointed.unwrap_or_default(), "a group, such as G-1"))];
         self.open_form(title, Purpose::Move(ids), fields);
     }
 

@@ -32,8 +32,8 @@ impl App {
             Some(Detail::Group(detail)) => {
                 let group = |id| Location::new(workspace, Tab::Triage.view()).selecting(id);
                 locations.extend(detail.todo.clone());
-                locations.extend(detail.group.merged_into.iter().map(group));
-                locations.extend(detail.lookalikes.iter().map(|it| group(&it.candidate.group)));
+                locations.extend(detail.group.merged_into.map(group));
+                locations.extend(detail.lookalikes.iter().map(|it| group(it.candidate.group)));
             }
             None => {}
         }

@@ -132,8 +132,8 @@ impl Page<'_, '_> {
         self.targets.push(start..self.lines.len());
     }
 
-    fn link(&mut self, name: &str, id: &str, about: impl IntoIterator<Item = Span>) {
-        self.target(pad(dim(name), NAME_WIDTH), span(id, LINK), dotted(about));
+    fn link(&mut self, name: &str, id: impl ToString, about: impl IntoIterator<Item = Span>) {
+        self.target(pad(dim(name), NAME_WIDTH), span(id.to_string(), LINK), dotted(about));
     }
 
     fn links(&mut self, kinds: &[(&str, Vec<Link>)]) {
@@ -205,7 +205,7 @@ impl Page<'_, '_> {
         let count = plain(format!("{} in {}", counted(group.report_count, "report"), group.id));
         self.add(dotted([toned(&detail.state), severity, count]));
         let has_facts =
-            [&group.todo, &group.merged_into, &group.reason].iter().any(|it| it.is_some());
+            group.todo.is_some() || group.merged_into.is_some() || group.reason.is_some();
         if has_facts || !detail.lookalikes.is_empty() {
             self.lines.push(Line::default());
         }
@@ -218,7 +218,7 @@ impl Page<'_, '_> {
         }
         for (index, it) in detail.lookalikes.iter().enumerate() {
             let about = [plain(&it.candidate.title), toned(&it.state), dim(&it.candidate.reason)];
-            self.link(if index == 0 { "Looks like" } else { "" }, &it.candidate.group, about);
+            self.link(if index == 0 { "Looks like" } else { "" }, it.candidate.group, about);
         }
         self.fact("Reason", group.reason.as_ref());
         if let Some(run) = &detail.run {

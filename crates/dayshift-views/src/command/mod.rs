@@ -92,7 +92,7 @@ impl Command {
         if !detail.row.allows(Action::Edit) {
             return Vec::new();
         }
-        let id = &detail.todo.id;
+        let id = detail.todo.id.to_string();
         let steps = detail.todo.checklist.iter().zip(1..);
         steps.map(|(it, step)| Self::Check { id: id.clone(), step, done: !it.done }).collect()
     }
@@ -213,8 +213,8 @@ impl Target<'_> {
         Ok(Outcome {
             message: format!("Moved {} into {}", counted(moved, "report"), group.id),
             // With nothing moved, the group's latest decision is an earlier one.
-            undo: group.decision.filter(|_| moved > 0).map(Command::Undo),
-            subject: Some(group.id),
+            undo: group.decision.filter(|_| moved > 0).map(|id| Command::Undo(id.to_string())),
+            subject: Some(group.id.to_string()),
             warnings,
         })
     }
@@ -237,7 +237,7 @@ impl Target<'_> {
         Ok(Outcome {
             message: format!("Dismissed {}", counted(decided.groups.len() as u64, "group")),
             subject: None,
-            undo: decided.decision.map(Command::Undo),
+            undo: decided.decision.map(|id| Command::Undo(id.to_string())),
             warnings: decided.warnings,
         })
     }

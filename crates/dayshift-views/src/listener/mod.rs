@@ -7,7 +7,7 @@ mod notify;
 
 use std::time::{Duration, Instant};
 
-use dayshift_api::work::{Event, Events, EventsWait, event_type as kind};
+use dayshift_api::work::{Event, EventKind, Events, EventsWait, event_type as kind};
 use dayshift_api::{Cancellation, Client, Code, Error, EventFollower, Pauses, Result};
 
 pub use self::notify::Notification;
@@ -188,11 +188,14 @@ impl Listener {
 /// Whether a person may want to act on `event`: an agent took, finished, gave back or lost a TODO;
 /// a run started, ended or failed; or something fell overdue or came back.
 pub fn is_actionable(event: &Event) -> bool {
-    ACTIONABLE.contains(&event.kind.as_str())
+    ACTIONABLE.contains(&event.kind.name())
 }
 
 /// What people do with their own keys is no news to them, so it raises no notification.
 fn is_a_persons(event: &Event) -> bool {
-    let is_unclaimed_work = event.kind == kind::TODO_COMPLETED && event.agent.is_none();
-    is_unclaimed_work || [kind::TODO_REVOKED, kind::TODO_REOPENED].contains(&event.kind.as_str())
+    match event.kind {
+        EventKind::TodoCompleted { .. } => event.agent.is_none(),
+        EventKind::TodoRevoked | EventKind::TodoReopened => true,
+        _ => false,
+    }
 }

@@ -1,7 +1,7 @@
 //! One TODO in full.
 
 use dayshift_api::work::{Todo, TodoGet, TodoGraph};
-use dayshift_api::{Client, Result};
+use dayshift_api::{Client, Result, TodoId};
 
 use super::TodoSummary;
 use crate::event::EventSummary;
@@ -28,33 +28,32 @@ impl TodoDetail {
         let todo = client.run(&TodoGet { id: id.to_owned(), workspace: scope.argument() })?;
         let mut near = Vec::new();
         if !todo.depends_on.is_empty() || !todo.blocks.is_empty() {
-            let id = Some(todo.id.clone());
+            let id = Some(todo.id.to_string());
             let workspace = scope.argument();
             near = client.run(&TodoGraph { id, depth: Some(1), limit: None, workspace })?.todos;
         }
-        let link = |tab, id: &String| {
-            let known = near.iter().find(|row| tab == Tab::Todos && row.id == *id);
+        let link = |id: &TodoId| {
+            let known = near.iter().find(|row| row.id == *id);
             let about =
                 known.map(|row| (row.title.clone(), label::status(row.status, row.blocked)));
-            Link { about, ..Link::new(scope, tab, id) }
+            Link { about, ..Link::new(scope, Tab::Todos, id.to_string()) }
         };
-        let kinds: [(_, _, &[String]); 8] = [
-            ("Depends on", Tab::Todos, &todo.depends_on),
-            ("Blocks", Tab::Todos, &todo.blocks),
-            ("Subtask of", Tab::Todos, todo.parent.as_slice()),
-            ("Subtasks", Tab::Todos, &todo.subtasks),
-            ("Related", Tab::Todos, &todo.related),
-            ("Next", Tab::Todos, todo.next.as_slice()),
-            ("Requirements", Tab::Requirements, &todo.requirements),
-            ("Reports", Tab::Triage, todo.group.as_slice()),
+        let todos = |ids: &[TodoId]| ids.iter().map(link).collect::<Vec<_>>();
+        let mut links = vec![
+            ("Depends on", todos(&todo.depends_on)),
+            ("Blocks", todos(&todo.blocks)),
+            ("Subtask of", todos(todo.parent.as_slice())),
+            ("Subtasks", todos(&todo.subtasks)),
+            ("Related", todos(&todo.related)),
+            ("Next", todos(todo.next.as_slice())),
+            ("Requirements", Link::to_each(scope, Tab::Requirements, &todo.requirements)),
+            ("Reports", Link::to_each(scope, Tab::Triage, todo.group.as_slice())),
         ];
-        let kinds = kinds.into_iter().filter(|(.., ids)| !ids.is_empty());
+        links.retain(|(_, links)| !links.is_empty());
         Ok(Self {
             row: TodoSummary::of_whole(&todo, scope),
             facts: facts(&todo, scope),
-            links: kinds
-                .map(|(name, tab, ids)| (name, ids.iter().map(|id| link(tab, id)).collect()))
-                .collect(),
+            links,
             history: todo.history.iter().rev().map(EventSummary::of).collect(),
             todo,
         })

@@ -1,7 +1,7 @@
 //! A TODO's fields as a person types them, and saving them without undoing anyone's work.
 
 use dayshift_api::work::{Clearable, Priority, Todo, TodoCreate, TodoGet, TodoReadDue, TodoUpdate};
-use dayshift_api::{Client, Code, Error, Result};
+use dayshift_api::{Client, Code, Error, Result, comma_separated};
 use serde::{Deserialize, Serialize};
 
 use crate::scope::non_blank;
@@ -103,8 +103,8 @@ impl Draft {
             (Field::Priority, todo.priority.to_string()),
             (Field::Due, due.unwrap_or_default()),
             (Field::Labels, todo.labels.join(", ")),
-            (Field::DependsOn, todo.depends_on.join(", ")),
-            (Field::Parent, todo.parent.clone().unwrap_or_default()),
+            (Field::DependsOn, comma_separated(&todo.depends_on)),
+            (Field::Parent, todo.parent.map(String::from).unwrap_or_default()),
             (Field::Assignee, todo.assignee.clone().unwrap_or_default()),
             (Field::Repeat, todo.repeat.clone().unwrap_or_default()),
             (Field::Body, todo.body.clone()),
@@ -206,7 +206,7 @@ impl Edit {
     /// Begins an edit with nothing changed.
     pub fn of(todo: &Todo) -> Self {
         let base = Draft::of(todo);
-        Self { id: todo.id.clone(), typed: base.clone(), base }
+        Self { id: todo.id.to_string(), typed: base.clone(), base }
     }
 
     /// The same changes on top of the TODO as it is now, and where they clash with another's.

@@ -1,7 +1,7 @@
 //! Dependencies, laid out in columns for a host to draw.
 
 use dayshift_api::work::TodoGraph;
-use dayshift_api::{Client, Result};
+use dayshift_api::{Client, Result, TodoId};
 
 use super::TodoSummary;
 use crate::Scope;
@@ -38,10 +38,10 @@ impl DependencyGraph {
         let id = around.map(str::to_owned);
         let workspace = scope.argument();
         let graph = client.run(&TodoGraph { id, workspace, ..TodoGraph::default() })?;
-        let index = |id: &str| graph.todos.iter().position(|todo| todo.id == id);
+        let index = |id: TodoId| graph.todos.iter().position(|todo| todo.id == id);
         let links = graph.dependencies.iter();
         let edges: Vec<_> =
-            links.filter_map(|it| index(&it.depends_on).zip(index(&it.todo))).collect();
+            links.filter_map(|it| index(it.depends_on).zip(index(it.todo))).collect();
         let cells = lay_out(graph.todos.len(), &edges);
         let node = |(todo, (column, row))| Node { todo: TodoSummary::of(todo, scope), column, row };
         Ok(Self {

@@ -41,7 +41,7 @@ impl TodoSummary {
         let actions = Action::offered(&row.allowed_actions(scope.identity.role), row.status);
         let due = row.due.map(Due::timestamp);
         Self {
-            id: row.id,
+            id: row.id.to_string(),
             title: row.title,
             status: row.status,
             state: label::status(row.status, row.blocked),
@@ -58,7 +58,7 @@ impl TodoSummary {
 
     pub(crate) fn of_whole(todo: &Todo, scope: &Scope) -> Self {
         let row = TodoRow {
-            id: todo.id.clone(),
+            id: todo.id,
             title: todo.title.clone(),
             status: todo.status,
             priority: todo.priority,
@@ -66,7 +66,7 @@ impl TodoSummary {
             overdue: todo.overdue,
             blocked: !todo.blocked_by.is_empty(),
             labels: todo.labels.clone(),
-            parent: todo.parent.clone(),
+            parent: todo.parent,
             claimed_by: todo.claimed_by.clone(),
             lease_expires: todo.lease_expires,
             anothers_lease: todo.anothers_lease,

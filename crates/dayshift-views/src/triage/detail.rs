@@ -60,11 +60,14 @@ impl GroupDetail {
         let TriageDetail { group, reports, candidates, run } = get(client, &scope.key, id)?;
         let may = scope.may::<TriageGroup>() && group.status != Merged;
         let lookalike = |candidate: Candidate| {
-            let to = Destination::Group(candidate.group.clone());
+            let to = Destination::Group(candidate.group.to_string());
             Ok(Lookalike {
                 state: state(&candidate.status.to_string()),
-                report: get(client, &scope.key, &candidate.group)?.reports.into_iter().next(),
-                merge: may.then(|| Grouping { ids: vec![group.id.clone()], to }),
+                report: get(client, &scope.key, &candidate.group.to_string())?
+                    .reports
+                    .into_iter()
+                    .next(),
+                merge: may.then(|| Grouping { ids: vec![group.id.to_string()], to }),
                 candidate,
             })
         };
@@ -73,7 +76,7 @@ impl GroupDetail {
             id: id.to_owned(),
             state: state(&group.status.to_string()),
             lookalikes: lookalikes.collect::<Result<_>>()?,
-            todo: group.todo.as_ref().map(|id| Location::todo(&scope.workspace.name, id)),
+            todo: group.todo.map(|id| Location::todo(&scope.workspace.name, id)),
             can_run: may && group.status == Waiting,
             can_retry: may && matches!(group.status, Failed | Dismissed | NotABug | NeedsInfo),
             can_dismiss: may && group.status != Dismissed,

@@ -1,7 +1,9 @@
 //! Moving many reports and groups into one.
 
+use std::collections::BTreeSet;
+
 use dayshift_api::triage::{Grouped, TriageGroup};
-use dayshift_api::{Client, Error, Result};
+use dayshift_api::{Client, Error, GroupId, Result};
 
 use super::detail::get;
 use crate::Scope;
@@ -47,7 +49,11 @@ impl Grouping {
     pub fn preview(&self, client: &dyn Client, scope: &Scope) -> Result<Preview> {
         let input = TriageGroup { dry_run: true, ..self.input(client, &scope.key)? };
         let Grouped { group, moved, warnings, .. } = client.run(&input)?;
-        let name = if matches!(self.to, Destination::New(_)) { "a new group" } else { &group.id };
+        let name = if matches!(self.to, Destination::New(_)) {
+            "a new group".to_owned()
+        } else {
+            group.id.to_string()
+        };
         let question = match moved {
             0 => format!("They are all in {name} already"),
             _ => format!("Move {} into {name}, “{}”?", counted(moved, "report"), group.title),
@@ -75,7 +81,8 @@ impl Grouping {
             }
             Destination::New(title) if title.trim().is_empty() => {
                 let found = get(client, workspace, first)?;
-                let report = found.reports.into_iter().find(|report| report.id == *first);
+                let report =
+                    found.reports.into_iter().find(|report| first.parse() == Ok(report.id));
                 input.title = Some(report.map_or(found.group.title, |report| report.title));
             }
             Destination::New(title) => input.title = non_blank(title),
@@ -88,7 +95,7 @@ impl Grouping {
 }
 
 fn is_group(id: &str) -> bool {
-    id.starts_with("G-")
+    id.parse::<GroupId>().is_ok()
 }
 
 /// The groups that are, or hold, these groups and reports, oldest first.
@@ -100,11 +107,13 @@ pub(crate) fn groups_of(
     if ids.len() > MAX_TICKED {
         return Err(Error::invalid("reports", format!("Tick at most {MAX_TICKED} rows at once")));
     }
-    let group = |id: &String| {
-        if is_group(id) { Ok(id.clone()) } else { Ok(get(client, workspace, id)?.group.id) }
-    };
-    let mut groups = ids.iter().map(group).collect::<Result<Vec<_>>>()?;
-    groups.sort_by_key(|id| (id.len(), id.clone()));
-    groups.dedup();
-    Ok(groups)
+    let mut groups = BTreeSet::new();
+    for id in ids {
+        let group = match id.parse::<GroupId>() {
+            Ok(group) => group,
+            Err(_) => get(client, workspace, id)?.group.id,
+        };
+        groups.insert(group);
+    }
+    Ok(groups.into_iter().map(String::from).collect())
 }

@@ -1,6 +1,6 @@
 //! The triage queue, the group queue, the runs, and the open TODOs that they made.
 
-use dayshift_api::triage::{GroupStatus, Section, TriageGroup, TriageList, TriageRow};
+use dayshift_api::triage::{GroupStatus, RunResult, Section, TriageGroup, TriageList, TriageRow};
 use dayshift_api::{Client, Due, Moment, Result};
 use jiff::Timestamp;
 
@@ -132,10 +132,10 @@ const fn wording(section: Section) -> (&'static str, &'static str) {
 
 impl TriageSummary {
     pub(super) fn of(row: TriageRow, scope: &Scope) -> Self {
-        let result = row.result.map(|result| serde_json::json!(result));
-        let state = match (result.as_ref().and_then(|it| it.as_str()), &row.todo) {
-            (Some("todo"), Some(todo)) => Label::new(format!("made {todo}"), Tone::Good),
-            (result, _) => state(result.unwrap_or(&row.status)),
+        let state = match (row.result, row.todo) {
+            (Some(RunResult::Todo), Some(todo)) => Label::new(format!("made {todo}"), Tone::Good),
+            (Some(result), _) => state(&result.to_string()),
+            (None, _) => state(&row.status),
         };
         let runs_at = row.runs_at.map(Moment::timestamp);
         let wait = runs_at.map(|at| scope.now.timestamp().duration_until(at).as_secs());
@@ -152,11 +152,11 @@ impl TriageSummary {
         let workspace = row.workspace.unwrap_or_else(|| scope.workspace.name.clone());
         let due = row.due.map(Due::timestamp);
         Self {
-            id: row.id,
+            id: row.id.to_string(),
             title: row.title,
             state,
             weight: row.severity.or(row.priority).map(label::priority),
-            group: row.group,
+            group: row.group.map(String::from),
             note: notes.into_iter().flatten().collect::<Vec<_>>().join(" · "),
             at: row.at.map(Moment::timestamp),
             due: due.map(|due| label::due(due, true, &scope.now)),

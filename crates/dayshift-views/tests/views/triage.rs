@@ -142,7 +142,8 @@ fn a_suggested_duplicate_stands_beside_its_group() {
     let world = reported();
     let load = |world: &World| GroupDetail::load(&world.client, &world.scope(), "G-2").unwrap();
     let lookalike = load(&world).lookalikes.remove(0);
-    assert_eq!((&*lookalike.candidate.group, &*lookalike.report.unwrap().id), ("G-1", "R-1"));
+    assert_eq!(lookalike.candidate.group.to_string(), "G-1");
+    assert_eq!(lookalike.report.unwrap().id.to_string(), "R-1");
     let seen = load(&world.as_viewer());
     assert!(
         load(&world).can_run

@@ -94,7 +94,7 @@ pub(super) fn tokens(ctx: &Context<'_>, settings: &Settings) -> Markup {
                 span.badge.plain { (token.role.to_string()) }
                 @if settings.can_revoke_tokens {
                     (confirmed(
-                        ctx, Verb::RevokeToken, "Revoke", &token.id, "It stops working at once."
+                        ctx, Verb::RevokeToken, "Revoke", &token.id.to_string(), "It stops working at once."
                     ))
                 }
             }

@@ -13,13 +13,13 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &GroupDetail) -> Markup {
     let group = &detail.group;
     let actions = html! {
         @if detail.can_run {
-            (action_form(ctx, Verb::Run, &group.id, html! { button.primary { "Run now" } }))
+            (action_form(ctx, Verb::Run, group.id, html! { button.primary { "Run now" } }))
         }
         @if detail.can_retry {
-            (action_form(ctx, Verb::Retry, &group.id, html! { button { "Run again" } }))
+            (action_form(ctx, Verb::Retry, group.id, html! { button { "Run again" } }))
         }
         @if detail.can_dismiss {
-            (parts::menu(html! { "Dismiss" }, action_form(ctx, Verb::Dismiss, &group.id, html! {
+            (parts::menu(html! { "Dismiss" }, action_form(ctx, Verb::Dismiss, group.id, html! {
                 (parts::field("reason", "Why (optional)", "", "Works as intended"))
                 button { "Dismiss " (group.id) }
             })))
@@ -33,8 +33,8 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &GroupDetail) -> Markup {
                 (glyph(&label::severity(group.severity)))
                 (label::counted(group.report_count, "report"))
             }
-            @if detail.id != group.id {
-                a.tag href=(ctx.selecting(&group.id)) { "In " (group.id) }
+            @if detail.id != group.id.to_string() {
+                a.tag href=(ctx.selecting(group.id)) { "In " (group.id) }
             }
             @if let Some(into) = &group.merged_into {
                 a.tag href=(ctx.selecting(into)) { "Now " (into) }
@@ -57,14 +57,14 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &GroupDetail) -> Markup {
 
 fn pair(ctx: &Context<'_>, detail: &GroupDetail, other: &Lookalike) -> Markup {
     let candidate = &other.candidate;
-    let merge = ctx.here.without_forms().with("tick", &detail.group.id).with("ask", "move");
+    let merge = ctx.here.without_forms().with("tick", detail.group.id).with("ask", "move");
     html! {
         div.card.lookalike {
             div.toolbar {
                 strong { (format!("{:.0}% alike", candidate.score * 100.0)) }
                 span.quiet.title title=(candidate.reason) { (candidate.reason) }
                 @if other.merge.is_some() {
-                    a.button href=(merge.with("into", &candidate.group)) data-replace {
+                    a.button href=(merge.with("into", candidate.group)) data-replace {
                         "Merge into " (candidate.group)
                     }
                 }
@@ -76,7 +76,7 @@ fn pair(ctx: &Context<'_>, detail: &GroupDetail, other: &Lookalike) -> Markup {
                 }
                 div {
                     p.summary {
-                        a href=(ctx.selecting(&candidate.group)) { strong { (candidate.group) } }
+                        a href=(ctx.selecting(candidate.group)) { strong { (candidate.group) } }
                         (badge(&other.state))
                     }
                     @if let Some(first) = &other.report { (report(ctx, first)) }

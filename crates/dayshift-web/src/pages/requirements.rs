@@ -134,7 +134,7 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &RequirementDetail) -> Markup {
         (parts::links(ctx, &detail.links))
         (parts::warnings(&requirement.warnings))
     };
-    parts::detail(ctx, &requirement.id, html! {}, body)
+    parts::detail(ctx, requirement.id.as_str(), html! {}, body)
 }
 
 fn downloads(ctx: &Context<'_>) -> Markup {

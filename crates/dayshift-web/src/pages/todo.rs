@@ -42,20 +42,20 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
                 (markdown(&comment.text))
             }
         }
-        @if row.allows(Action::Comment) { (comment_form(ctx, &todo.id)) }
+        @if row.allows(Action::Comment) { (comment_form(ctx, &row.id)) }
         h3 { "History" }
         (parts::events(ctx, history))
     };
-    parts::detail(ctx, &todo.id, actions(ctx, detail), body)
+    parts::detail(ctx, &row.id, actions(ctx, detail), body)
 }
 
 fn actions(ctx: &Context<'_>, TodoDetail { todo, row, .. }: &TodoDetail) -> Markup {
     let button = |action: Action, verb: Verb, inside: Markup| {
-        html! { @if row.allows(action) { (action_form(ctx, verb, &todo.id, inside)) } }
+        html! { @if row.allows(action) { (action_form(ctx, verb, todo.id, inside)) } }
     };
     html! {
         @if !todo.depends_on.is_empty() || !todo.blocks.is_empty() {
-            a.button.bare href=(ctx.to("/todos/graph").with("around", &todo.id)) { "Graph" }
+            a.button.bare href=(ctx.to("/todos/graph").with("around", todo.id)) { "Graph" }
         }
         @if row.allows(Action::Edit) {
             a.button href=(ctx.here.without_forms().with("form", "edit")) data-key="e" {
@@ -97,7 +97,7 @@ fn priority(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
     };
     parts::menu(
         named(detail.row.priority),
-        action_form(ctx, Verb::Reprioritise, &detail.todo.id, choices),
+        action_form(ctx, Verb::Reprioritise, detail.todo.id, choices),
     )
 }
 
@@ -108,7 +108,7 @@ fn step(ctx: &Context<'_>, detail: &TodoDetail, step: &Step, number: u32) -> Mar
             (icon(if step.done { "done" } else { "ready" })) span { (step.text) }
         }
     };
-    action_form(ctx, if step.done { Verb::Uncheck } else { Verb::Check }, &detail.todo.id, button)
+    action_form(ctx, if step.done { Verb::Uncheck } else { Verb::Check }, detail.todo.id, button)
 }
 
 fn comment_form(ctx: &Context<'_>, id: &str) -> Markup {

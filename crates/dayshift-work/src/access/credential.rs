@@ -5,14 +5,13 @@
 use std::time::Duration;
 
 use dayshift_api::access::TOKEN_PREFIX;
-use dayshift_api::{Code, Error, Result, Role};
+use dayshift_api::{Code, Error, Result, Role, TokenId};
 use dayshift_store::{AsJson, Columns, FromRow, Json, Named, Param, params, record};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::tokens;
 use crate::call::role;
-use crate::caller::{Caller, Person, TokenId, Who};
+use crate::caller::{Caller, Person, TokenHolder, Who};
 use crate::rank::Rank;
 use crate::secret;
 use crate::service::Service;
@@ -114,9 +113,9 @@ impl Service {
             // A full disk must not stop reading.
             let _ = self.change_row(sql, &params![workspace, number, now]);
         }
-        let token = TokenId { workspace, number, home: workspace_name };
+        let token = TokenHolder { workspace, number, home: workspace_name };
         let caller = Caller::new(token.identity(), role).expiring(expires);
-        let caller = caller.named(&format!("{name} (token {})", tokens::id(number)));
+        let caller = caller.named(&format!("{name} (token {})", TokenId::new(number)));
         Ok(Caller { who: Who::Token(token), ..caller })
     }
 

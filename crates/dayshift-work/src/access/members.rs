@@ -1,8 +1,8 @@
 //! Giving people a role in a workspace, and taking it away.
 
 use dayshift_api::access::{Member, MemberList, MemberRemove, MemberSet, Removal};
-use dayshift_api::work::{Page, event_type};
-use dayshift_api::{Code, Error, Result, Role};
+use dayshift_api::work::{EventKind, Page};
+use dayshift_api::{Code, Error, Result, Role, comma_separated};
 use dayshift_store::{Columns, params, record};
 use dayshift_time::text::quoted;
 use jiff::Timestamp;
@@ -89,14 +89,13 @@ fn change(
                VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (workspace, member)
                DO UPDATE SET role = ?3, changed_by = ?4, changed_at = ?5";
     work.tx.execute(sql, &params![work.id(), member, Rank(role), work.actor, work.now])?;
-    work.emit(event_type::MEMBER_SET, "member".into(), member)
-        .with("role", role.to_string())
-        .with("from", from.map(|role| role.to_string()));
+    work.emit(EventKind::MemberSet { role: Some(role), from }, "member", member);
     if from > Some(role) {
         keep_an_admin(work, call)?;
         let revoked = tokens::revoke_made_by(work, holder.unwrap_or(member), Some(role))?;
         if !revoked.is_empty() {
-            call.warnings.add(format!("Their tokens above it are revoked: {}", revoked.join(", ")));
+            call.warnings
+                .add(format!("Their tokens above it are revoked: {}", comma_separated(&revoked)));
         }
     }
     Ok(())
@@ -119,8 +118,7 @@ impl Run for MemberRemove {
             let held = removed.iter().map(|(Rank(role), _)| *role).max();
             if let Some(role) = held {
                 keep_an_admin(work, call)?;
-                work.emit(event_type::MEMBER_REMOVED, "member".into(), &member)
-                    .with("from", role.to_string());
+                work.emit(EventKind::MemberRemoved { from: Some(role) }, "member", &member);
             }
             let holder = removed.into_iter().find_map(|(_, holder)| holder);
             let maker = holder.as_ref().unwrap_or(&member);

@@ -1,8 +1,8 @@
 //! Making, listing and revoking API tokens.
 
 use dayshift_api::access::{NewToken, TOKEN_PREFIX, Token, TokenCreate, TokenList, TokenRevoke};
-use dayshift_api::work::{Page, event_type};
-use dayshift_api::{Code, Error, Moment, Result, Role};
+use dayshift_api::work::{EventKind, Page};
+use dayshift_api::{Code, Error, Moment, Result, Role, TokenId};
 use dayshift_store::{Columns, params, record};
 use jiff::{SignedDuration, Timestamp};
 
@@ -64,9 +64,9 @@ impl Run for TokenCreate {
             let values =
                 params![id, number, digest, name, rank, actor, now, expires, maker, subject, email];
             let token = view(work, work.tx.one(&sql, &values)?);
-            work.emit(event_type::TOKEN_CREATED, token.id.clone(), &name)
-                .with("role", role.to_string())
-                .with("expires", token.expires.to_string());
+            let created =
+                EventKind::TokenCreated { role: Some(role), expires: Some(token.expires) };
+            work.emit(created, token.id, &name);
             Ok(NewToken { secret, token, warnings: call.take_warnings() })
         })
     }
@@ -118,14 +118,8 @@ impl Run for TokenList {
 
 impl Run for TokenRevoke {
     fn run(self, call: &mut Call<'_>) -> Result<Token> {
-        // What was given is not repeated, in case it is the secret.
-        let missing = || {
-            Error::new(Code::NotFound, "There is no token with that id in this workspace")
-                .with_field("id")
-                .with_hint("Ids look like K-1, and token_list shows them")
-        };
-        let digits = self.id.trim().trim_start_matches(['K', 'k']).trim_start_matches('-');
-        let number = digits.parse::<i64>().ok();
+        let missing = || TokenId::not_found(&self.id, "id");
+        let number = self.id.parse().ok().map(TokenId::number);
         let revoked = call.change(self.workspace.as_deref(), |work, call| {
             let sql = format!(
                 "DELETE FROM api_tokens WHERE workspace = ?1 AND number = ?2
@@ -137,7 +131,7 @@ impl Run for TokenRevoke {
                 call.require_admin(work, "Only its maker or an admin may revoke a token")?;
             }
             let token = view(work, row);
-            work.emit(event_type::TOKEN_REVOKED, token.id.clone(), &token.name);
+            work.emit(EventKind::TokenRevoked { maker: None }, token.id, &token.name);
             Ok(token)
         })?;
         revoked.ok_or_else(missing)
@@ -149,26 +143,23 @@ pub(super) fn revoke_made_by(
     work: &mut Work<'_>,
     member: &str,
     keeps: Option<Role>,
-) -> Result<Vec<String>> {
+) -> Result<Vec<TokenId>> {
     let sql = "DELETE FROM api_tokens WHERE workspace = ?1 AND role > COALESCE(?3, -1)
                AND ?2 IN (maker_id, maker_subject, maker_email) RETURNING number, name";
     let mut revoked: Vec<(i64, String)> =
         work.tx.all(sql, &params![work.id(), member, keeps.map(Rank)])?;
     revoked.sort();
     for (number, name) in &revoked {
-        work.emit(event_type::TOKEN_REVOKED, id(*number), name).with("maker", member);
+        let kind = EventKind::TokenRevoked { maker: Some(member.to_owned()) };
+        work.emit(kind, TokenId::new(*number), name);
     }
-    Ok(revoked.into_iter().map(|(number, _)| id(number)).collect())
-}
-
-pub(super) fn id(number: i64) -> String {
-    format!("K-{number}")
+    Ok(revoked.into_iter().map(|(number, _)| TokenId::new(number)).collect())
 }
 
 fn view(work: &Work<'_>, row: Row) -> Token {
     let Row { number, name, role: Rank(role), created_by, created_at, expires, last_used } = row;
     Token {
-        id: id(number),
+        id: TokenId::new(number),
         name,
         workspace: work.workspace.name.clone(),
         role,

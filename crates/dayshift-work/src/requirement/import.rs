@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use dayshift_api::requirement::{Imported, RequirementImport};
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::{Code, Error, RequirementId, Result};
 
 use super::document::read::{self, Documents, Entry};
 use super::links;
@@ -63,14 +63,14 @@ impl<'a> Plan<'a> {
             match plan.stored.get(key) {
                 None => {
                     plan.new.push(entry);
-                    plan.report.created.push(id);
+                    plan.report.created.push(RequirementId::new(id));
                 }
                 Some(record) if is_same(entry, record) => plan.report.unchanged += 1,
                 Some(record) if force || is_newer(&said, entry, record)? => {
                     plan.changed.push(entry);
-                    plan.report.updated.push(id);
+                    plan.report.updated.push(RequirementId::new(id));
                 }
-                Some(_) => plan.report.outdated.push(id),
+                Some(_) => plan.report.outdated.push(RequirementId::new(id)),
             }
         }
         plan.report.left_out.clone_from(&documents.stray);
@@ -83,7 +83,7 @@ impl<'a> Plan<'a> {
         let report = &mut plan.report;
         report.left_out.truncate(MAX_LEFT_OUT);
         for ids in [&mut report.created, &mut report.updated, &mut report.outdated] {
-            ids.sort_by_cached_key(|id| requirement_id::sort_key(id));
+            ids.sort_by_cached_key(|id| requirement_id::sort_key(id.as_str()));
         }
         if !report.outdated.is_empty() {
             let note =

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dayshift_api::Result;
 use dayshift_api::requirement::Kind;
-use dayshift_api::work::event_type;
+use dayshift_api::work::EventKind;
 use dayshift_store::{number_list, params};
 
 use super::store::{LINKS, Record};
@@ -75,11 +75,14 @@ pub(super) fn set(work: &mut Work<'_>, pairs: &[Pair], linked: bool) -> Result<(
 
 /// Emits the event for the links of one requirement to `others` being made or removed.
 pub(super) fn announce(work: &mut Work<'_>, record: &Record, others: Vec<&str>, linked: bool) {
-    let kind = match linked {
-        true => event_type::REQUIREMENT_LINKED,
-        false => event_type::REQUIREMENT_UNLINKED,
-    };
-    if !others.is_empty() {
-        work.emit(kind, record.id.clone(), &record.content.title).with("links", others);
+    if others.is_empty() {
+        return;
     }
+    let links = Some(others.into_iter().map(str::to_owned).collect());
+    let kind = if linked {
+        EventKind::RequirementLinked { links }
+    } else {
+        EventKind::RequirementUnlinked { links }
+    };
+    work.emit(kind, &record.id, &record.content.title);
 }

@@ -1,8 +1,8 @@
 //! Finding requirements.
 
-use dayshift_api::Result;
 use dayshift_api::requirement::{Kind, RequirementList, RequirementRow};
 use dayshift_api::work::Page;
+use dayshift_api::{RequirementId, Result};
 use dayshift_store::search::{self, NUMBERS, Query};
 use dayshift_store::{number_list, params};
 
@@ -83,14 +83,14 @@ fn row(traced: Traced, full: bool) -> RequirementRow {
     let gaps = traced.gaps();
     let Traced { record, links, .. } = traced;
     RequirementRow {
-        id: record.id,
+        id: RequirementId::new(record.id),
         kind: record.content.kind,
         title: record.content.title,
         scope: record.content.scope,
         gaps,
         body: full.then_some(record.content.body),
         acceptance_criteria: full.then_some(record.content.criteria),
-        links: full.then(|| links.into_iter().map(|(id, _)| id).collect()),
+        links: full.then(|| links.into_iter().map(|(id, _)| RequirementId::new(id)).collect()),
         version: full.then_some(record.version.unsigned_abs()),
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use dayshift_api::requirement::Kind;
-use dayshift_api::work::event_type;
+use dayshift_api::work::{Change, EventKind};
 use dayshift_api::{Code, Error, Result};
 use dayshift_store::{Columns, Flatten, ToRow, Tx, number_list, params, record, search};
 use jiff::Timestamp;
 
 use super::content::Content;
+use crate::requirement_id;
 use crate::transaction::Work;
-use crate::{requirement_id, todo};
 
 /// The kind of number that `Work::take_numbers` gives requirements.
 const NUMBER: &str = "requirement";
@@ -99,7 +99,7 @@ pub(super) fn create(work: &mut Work<'_>, new: Vec<(String, Content)>) -> Result
     };
     let records: Vec<Record> = new.into_iter().zip(first..).map(record).collect();
     for Record { id, content, .. } in &records {
-        work.emit(event_type::REQUIREMENT_CREATED, id.clone(), &content.title);
+        work.emit(EventKind::RequirementCreated, id, &content.title);
     }
     records.iter().for_each(|record| count(work, record, 1));
     check_limits(work)?;
@@ -138,18 +138,14 @@ fn write(work: &Work<'_>, records: &[Record]) -> Result<()> {
 
 /// Gives a requirement new content, and emits the event. Then [`save`] it.
 pub(super) fn change(work: &mut Work<'_>, record: &mut Record, content: Content) {
-    let changes = todo::changes(&record.content.snapshot(), &content.snapshot());
-    work.emit(event_type::REQUIREMENT_UPDATED, record.id.clone(), &content.title).details.0 =
-        changes;
+    let changes = Change::between(&record.content.snapshot(), &content.snapshot());
+    work.emit(EventKind::RequirementUpdated { changes }, &record.id, &content.title);
     update(work, record, |record| record.content = content);
 }
 
 /// Deletes or restores a requirement, and emits the event. Then [`save`] it.
 pub(super) fn set_deleted(work: &mut Work<'_>, record: &mut Record, deleted: bool) {
-    let kind = match deleted {
-        true => event_type::REQUIREMENT_DELETED,
-        false => event_type::REQUIREMENT_RESTORED,
-    };
+    let kind = if deleted { EventKind::RequirementDeleted } else { EventKind::RequirementRestored };
     work.emit(kind, record.id.clone(), &record.content.title);
     let now = work.now;
     update(work, record, |record| record.deleted_at = deleted.then_some(now));

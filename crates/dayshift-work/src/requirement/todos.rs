@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use dayshift_api::work::event_type;
+use dayshift_api::work::{Change, EventKind};
 use dayshift_api::{Code, Error, Result};
 use dayshift_store::params;
-use serde_json::json;
 
 use crate::todo::record::Record;
 use crate::transaction::Work;
@@ -37,7 +36,7 @@ pub(super) fn set(
         let message = format!("{} has {MAX_PER_TODO} requirements, which is the limit", after.id());
         return Err(Error::new(Code::LimitExceeded, message).with_field("links"));
     }
-    let change = json!({"from": before.requirements, "to": after.requirements});
-    work.emit(event_type::TODO_UPDATED, after.id(), &after.title).with("requirements", change);
+    let changes = vec![Change::new("requirements", &before.requirements, &after.requirements)];
+    work.emit(EventKind::TodoUpdated { changes, linked_by: None }, after.id(), &after.title);
     todo::status::touch(work, before, &mut after).map(|_| true)
 }

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use dayshift_api::Result;
 use dayshift_api::requirement::{Gap, Kind, Requirement};
 use dayshift_api::work::Status;
+use dayshift_api::{RequirementId, Result, TodoId};
 use dayshift_store::{ToParam, params, placeholders};
 
 use super::links;
 use super::store::Record;
 use crate::call::Call;
+use crate::requirement_id;
 use crate::transaction::Work;
-use crate::{requirement_id, todo};
 
 const MAX_TODOS_SHOWN: usize = 100;
 
@@ -114,15 +114,15 @@ pub(super) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
         call.warnings.add(format!("Only {MAX_TODOS_SHOWN} of its {} TODOs are shown", todos.len()));
     }
     Ok(Requirement {
-        id: record.id,
+        id: RequirementId::new(record.id),
         workspace: work.workspace.name.clone(),
         kind: record.content.kind,
         title: record.content.title,
         body: record.content.body,
         scope: record.content.scope,
         acceptance_criteria: record.content.criteria,
-        links: links.into_iter().map(|(id, _)| id).collect(),
-        todos: todos.into_iter().take(MAX_TODOS_SHOWN).map(todo::record::id).collect(),
+        links: links.into_iter().map(|(id, _)| RequirementId::new(id)).collect(),
+        todos: todos.into_iter().take(MAX_TODOS_SHOWN).map(TodoId::new).collect(),
         gaps,
         version: record.version.unsigned_abs(),
         created_at: work.instant(record.created_at),

@@ -1,11 +1,11 @@
 //! Comments on a TODO.
 
-use dayshift_api::Result;
-use dayshift_api::work::{Comment, Page, TodoComments, event_type};
+use dayshift_api::work::{Comment, EventKind, Page, TodoComments};
+use dayshift_api::{Result, TodoId};
 use dayshift_store::{Columns, Pipelined, params, record};
 use jiff::Timestamp;
 
-use super::record::{self, Record};
+use super::record::Record;
 use super::store;
 use crate::call::{Call, Run};
 use crate::transaction::{Work, page};
@@ -32,8 +32,8 @@ pub(crate) fn add(
     text: Option<&str>,
 ) -> Result<()> {
     let Some(text) = text.filter(|text| !text.trim().is_empty()) else { return Ok(()) };
-    let event = work.emit(event_type::TODO_COMMENTED, record.id(), &record.title);
-    event.by(agent).with("comment", page::shortened(text, 160));
+    let comment = Some(page::shortened(text, 160));
+    work.emit(EventKind::TodoCommented { comment }, record.id(), &record.title).by(agent);
     let author = match agent {
         // An agent chooses its own name, so where callers are known it does not stand alone.
         Some(agent) if work.identity.is_some() && *agent != work.actor => {
@@ -87,6 +87,6 @@ impl Run for TodoComments {
             let rows = select(work, todo, after, &format!("LIMIT {}", limit + 1))?.all()?;
             Ok(page::of(rows.into_iter().map(|row| shown(work, row)), limit, total.unsigned_abs()))
         })?;
-        page.ok_or_else(|| record::not_found(&self.id, "id"))
+        page.ok_or_else(|| TodoId::not_found(&self.id, "id"))
     }
 }

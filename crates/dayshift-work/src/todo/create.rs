@@ -1,7 +1,7 @@
 //! Making a TODO.
 
 use dayshift_api::Result;
-use dayshift_api::work::{Todo, TodoCreate, event_type};
+use dayshift_api::work::{EventKind, Todo, TodoCreate};
 
 use super::record::Record;
 use super::{fields, links, repeat, requirements, store, view};
@@ -13,7 +13,7 @@ impl Run for TodoCreate {
         call.write(self.workspace.as_deref(), |work, call| {
             let key = self.idempotency_key.as_deref();
             let id = work.once(&self, key, |work| Ok(super::create(work, call, &self)?.id()))?;
-            let record = store::load_any(work, &id, "id")?;
+            let record = store::get(work, id)?;
             view::after_change(work, call, record)
         })
     }
@@ -49,6 +49,6 @@ pub(crate) fn create(
     for (kind, targets) in [(links::DEPENDS_ON, depends_on), (links::RELATED, related)] {
         links::add(work, kind, targets.into_iter().map(|target| (record.number, target)))?;
     }
-    work.emit(event_type::TODO_CREATED, record.id(), &record.title);
+    work.emit(EventKind::TodoCreated { source: None, repeats: None }, record.id(), &record.title);
     Ok(record)
 }

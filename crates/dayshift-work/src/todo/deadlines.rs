@@ -3,12 +3,12 @@
 //! Whichever call first sees that one has happened records it under
 //! the workspace's lock, so it becomes exactly one event however many processes are looking.
 
-use dayshift_api::Result;
-use dayshift_api::work::{TodoCounts, event_type};
+use dayshift_api::work::{EventKind, TodoCounts};
+use dayshift_api::{Result, TodoId};
 use dayshift_store::params;
 use jiff::Timestamp;
 
-use super::record::{self, Lane};
+use super::record::Lane;
 use super::{lease, skew};
 use crate::transaction::Work;
 
@@ -32,9 +32,8 @@ pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
         work.tx.all(sql, &params![work.id(), work.now])?;
     passed.sort();
     for (due, number, title) in passed {
-        let due = work.deadline(due).to_string();
-        let overdue = work.emit(event_type::TODO_OVERDUE, record::id(number), &title);
-        overdue.with("due", due).by_the_clock();
+        let overdue = EventKind::TodoOverdue { due: Some(work.deadline(due)) };
+        work.emit(overdue, TodoId::new(number), &title).by_the_clock();
     }
     work.flush()
 }

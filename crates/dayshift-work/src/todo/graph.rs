@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use dayshift_api::Result;
 use dayshift_api::work::{Dependency, Graph, TodoGraph};
+use dayshift_api::{Result, TodoId};
 use dayshift_store::{number_list, params};
 
 use super::query::{self, Filter};
-use super::record::{self, Lane};
+use super::record::Lane;
 use super::{list, store};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
@@ -17,7 +17,7 @@ const DEFAULT_TODOS: u32 = 60;
 impl Run for TodoGraph {
     fn run(self, call: &mut Call<'_>) -> Result<Graph> {
         match (call.read(self.workspace.as_deref(), |work, _| graph(work, &self))?, &self.id) {
-            (None, Some(id)) => Err(record::not_found(id, "id")),
+            (None, Some(id)) => Err(TodoId::not_found(id, "id")),
             (found, _) => Ok(found.unwrap_or_default()),
         }
     }
@@ -50,7 +50,7 @@ fn graph(work: &Work<'_>, input: &TodoGraph) -> Result<Graph> {
     );
     let links: Vec<(i64, i64)> = work.tx.all(&sql, &params![work.id()])?;
     let named =
-        |(todo, target)| Dependency { todo: record::id(todo), depends_on: record::id(target) };
+        |(todo, target)| Dependency { todo: TodoId::new(todo), depends_on: TodoId::new(target) };
     Ok(Graph {
         todos: records.into_iter().map(|record| list::row(work, record)).collect(),
         dependencies: links.into_iter().map(named).collect(),

@@ -6,15 +6,15 @@
 //! works for that identity alone.
 
 use dayshift_api::work::{
-    Claim, Completion, Status, Todo, TodoClaim, TodoComplete, TodoRelease, TodoRevoke, event_type,
+    Claim, Completion, EventKind, Status, Todo, TodoClaim, TodoComplete, TodoRelease, TodoRevoke,
 };
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::params;
 use dayshift_time::text::quoted;
 use jiff::SignedDuration;
 use ring::rand::{SystemRandom, generate};
 
-use super::record::{self, Lane, Record};
+use super::record::{Lane, Record};
 use super::{comments, deadlines, fields, query, status, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
@@ -23,7 +23,7 @@ const DEFAULT_SECONDS: u32 = 1800;
 const MAX_UNBLOCKED: usize = 1000;
 
 /// A TODO's id, and the token that holds it.
-type Grant = (String, String);
+type Grant = (TodoId, String);
 
 impl Run for TodoClaim {
     fn run(self, call: &mut Call<'_>) -> Result<Claim> {
@@ -41,7 +41,7 @@ impl Run for TodoClaim {
                 return deadlines::counts(work).map(|counts| view::no_claim(counts, &self));
             };
             // A retry must not be told that it holds what it has since lost.
-            let record = granted.map_or_else(|| held(work, &id, &lease), Ok)?;
+            let record = granted.map_or_else(|| held(work, &id.to_string(), &lease), Ok)?;
             if record.status != Status::Claimed {
                 return Err(lost(&record));
             }
@@ -50,7 +50,7 @@ impl Run for TodoClaim {
         })?;
         match (claim, &self.id) {
             (Some(claim), _) => Ok(claim),
-            (None, Some(id)) => Err(record::not_found(id, "id")),
+            (None, Some(id)) => Err(TodoId::not_found(id, "id")),
             (None, None) => Ok(match view::unknown(call, self.workspace.as_deref()) {
                 None => view::no_claim(Default::default(), &self),
                 reason => Claim { reason, ..Claim::default() },
@@ -77,9 +77,10 @@ fn grant(work: &mut Work<'_>, claim: &TodoClaim) -> Result<Option<Record>> {
     record.status = Status::Claimed;
     record.lease_expires = Some(expires);
     let renews = before.status == Status::Claimed;
-    let kind = if renews { event_type::TODO_RENEWED } else { event_type::TODO_CLAIMED };
-    let until = work.instant(expires).to_string();
-    work.emit(kind, record.id(), &record.title).by(record.holder.as_ref()).with("until", until);
+    let until = Some(work.instant(expires));
+    let kind =
+        if renews { EventKind::TodoRenewed { until } } else { EventKind::TodoClaimed { until } };
+    work.emit(kind, record.id(), &record.title).by(record.holder.as_ref());
     // A renewal is no new version, or a heartbeat would fail everyone's `expected_version`.
     let save = if renews { store::save } else { status::touch };
     save(work, &before, &mut record).map(|_| Some(record))
@@ -182,7 +183,7 @@ impl Run for TodoComplete {
                     status::set(work, call, &before, &mut record, Status::Done)
                 }
             }?;
-            let unblocked = unblocked.into_iter().take(MAX_UNBLOCKED).map(record::id).collect();
+            let unblocked = unblocked.into_iter().take(MAX_UNBLOCKED).map(TodoId::new).collect();
             view::after_change(work, call, record).map(|todo| Completion { todo, unblocked })
         })
     }
@@ -200,7 +201,7 @@ impl Run for TodoRelease {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let before = held(work, &self.id, &self.lease)?;
-            let kind = event_type::TODO_RELEASED;
+            let kind = EventKind::TodoReleased;
             let comment = self.comment.as_deref();
             comments::add(work, &before, before.holder.as_ref(), comment)
                 .and_then(|()| end(work, call, &before, kind))
@@ -218,13 +219,13 @@ impl Run for TodoRevoke {
             }
             check_may_end(work, call, &before)?;
             comments::add(work, &before, None, self.comment.as_deref())
-                .and_then(|()| end(work, call, &before, event_type::TODO_REVOKED))
+                .and_then(|()| end(work, call, &before, EventKind::TodoRevoked))
         })
     }
 }
 
 /// Ends a lease for good, and leaves its TODO open.
-fn end(work: &mut Work<'_>, call: &mut Call<'_>, before: &Record, kind: &str) -> Result<Todo> {
+fn end(work: &mut Work<'_>, call: &mut Call<'_>, before: &Record, kind: EventKind) -> Result<Todo> {
     work.emit(kind, before.id(), &before.title).by(before.holder.as_ref());
     let mut record = Record {
         status: Status::Open,
@@ -251,7 +252,7 @@ fn reopen(work: &mut Work<'_>, mut rows: Vec<(i64, String, Option<String>, i64)>
     let mut ready = Vec::new();
     let mut blocked = Vec::new();
     for (number, title, holder, blockers) in rows {
-        let lapse = work.emit(event_type::TODO_LEASE_EXPIRED, record::id(number), &title);
+        let lapse = work.emit(EventKind::TodoLeaseExpired, TodoId::new(number), &title);
         lapse.by(holder.as_ref()).by_the_clock();
         if blockers == 0 { &mut ready } else { &mut blocked }.push(number);
     }

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::{lookup, number_list, params};
 
-use super::record::{self, Record};
+use super::record::Record;
 use super::store;
 use crate::transaction::Work;
 
@@ -20,7 +20,10 @@ const PENDING: &str = "status IN ('open', 'claimed') AND deleted_at IS NULL";
 /// The numbers of the TODOs that the argument `field` names, which must all exist.
 pub(crate) fn resolve(work: &Work<'_>, ids: &[String], field: &str) -> Result<BTreeSet<i64>> {
     let ids: Vec<&String> = ids.iter().filter(|id| !id.trim().is_empty()).collect();
-    let numbers = ids.iter().map(|id| record::number(id, field)).collect::<Result<Vec<_>>>()?;
+    let numbers = ids
+        .iter()
+        .map(|id| TodoId::from_argument(id, field).map(TodoId::number))
+        .collect::<Result<Vec<_>>>()?;
     let live = matching(work, &numbers, "deleted_at IS NULL")?;
     for (id, _) in ids.iter().zip(&numbers).filter(|(_, number)| !live.contains(number)) {
         store::load(work, id, field)?;
@@ -174,7 +177,8 @@ pub(super) fn check_parent(work: &Work<'_>, todo: i64, parent: i64) -> Result<()
 }
 
 fn cycle(todo: i64, path: &[i64], field: &str) -> Error {
-    let mut names: Vec<String> = [todo].iter().chain(path).copied().map(record::id).collect();
+    let mut names: Vec<String> =
+        [todo].iter().chain(path).map(|number| TodoId::new(*number).to_string()).collect();
     if names.len() > 40 {
         let hidden = 20..names.len() - 19;
         names.splice(hidden.clone(), [format!("({} more)", hidden.len())]);

@@ -1,12 +1,12 @@
 //! Lists of short rows.
 
-use dayshift_api::Result;
 use dayshift_api::work::{Page, Status, StatusFilter, TodoList, TodoRow};
+use dayshift_api::{Result, TodoId};
 use dayshift_store::search;
 use jiff::{SignedDuration, Timestamp};
 
 use super::query::Filter;
-use super::record::{self, Lane, Record};
+use super::record::{Lane, Record};
 use super::{fields, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::clock::Due;
@@ -131,7 +131,7 @@ pub(super) fn row(work: &Work<'_>, record: Record) -> TodoRow {
         priority: record.priority,
         due: record.due.map(|due| work.deadline(due.at)),
         labels: record.labels,
-        parent: record.parent.map(record::id),
+        parent: record.parent.map(TodoId::new),
         claimed_by: record.holder.filter(|_| record.status == Status::Claimed),
         lease_expires: record.lease_expires.map(|moment| work.instant(moment)),
     }

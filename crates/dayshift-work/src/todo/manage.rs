@@ -1,7 +1,7 @@
 //! Deleting and restoring.
 
 use dayshift_api::Result;
-use dayshift_api::work::{Todo, TodoDelete, TodoRestore, event_type};
+use dayshift_api::work::{EventKind, Todo, TodoDelete, TodoRestore};
 
 use super::record::Record;
 use super::{lease, status, store, view};
@@ -12,7 +12,7 @@ impl Run for TodoDelete {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let before = store::load(work, &self.id, "id")?;
-            work.emit(event_type::TODO_DELETED, before.id(), &before.title);
+            work.emit(EventKind::TodoDeleted, before.id(), &before.title);
             let record = delete(work, &before, None)?;
             view::after_change(work, call, record)
         })
@@ -42,7 +42,7 @@ impl Run for TodoRestore {
             if record == before {
                 call.warnings.add(format!("{} was not deleted: nothing changed", record.id()));
             } else {
-                work.emit(event_type::TODO_RESTORED, record.id(), &record.title);
+                work.emit(EventKind::TodoRestored, record.id(), &record.title);
                 status::touch(work, &before, &mut record)?;
             }
             view::after_change(work, call, record)

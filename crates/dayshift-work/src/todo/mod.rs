@@ -31,4 +31,3 @@ pub(crate) mod view;
 
 pub(crate) use self::create::create;
 pub(crate) use self::deadlines::{UP_TO_DATE, catch_up, counts, rewind};
-pub(crate) use self::update::changes;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use dayshift_api::work::{Todo, TodoMove, event_type};
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::work::{EventKind, Todo, TodoMove};
+use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::{lookup, number_list, params};
 
-use super::record::{self, COLUMNS, Record};
+use super::record::{COLUMNS, Record};
 use super::{links, manage, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
@@ -19,7 +19,7 @@ impl Run for TodoMove {
         let here = call.locate(self.workspace.as_deref())?;
         let there = Locator::parse(&self.to, "to")?;
         let service = call.service;
-        let missing = || record::not_found(&self.id, "id");
+        let missing = || TodoId::not_found(&self.id, "id");
         let Some(tx) = service.database.write_if_present()? else {
             return call.admit_to_new(&here).and(Err(missing()));
         };
@@ -37,14 +37,14 @@ impl Run for TodoMove {
         let root = store::load(&from, &self.id, "id")?.number;
         let id = carry(&mut from, &mut to, call, root)?;
         from.flush()?;
-        let moved = store::load(&to, &id, "id")?;
+        let moved = store::get(&to, id)?;
         let todo = view::after_change(&mut to, call, moved)?;
         call.commit(tx).map(|()| todo)
     }
 }
 
 /// Copies `root` and all below it, deletes the originals, and gives `root`'s new id.
-fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64) -> Result<String> {
+fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64) -> Result<TodoId> {
     let family = family(from, root)?;
     let first = to.take_numbers(store::NUMBER, family.len() as i64)?;
     let renumbered: BTreeMap<i64, i64> = family.iter().map(|old| old.number).zip(first..).collect();
@@ -82,16 +82,16 @@ fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64)
         to.tx.execute(sql, &params![from.id(), old.number, to.id(), number])?;
         let was = format!("{} in {}", old.id(), from.workspace.name);
         let is = format!("{} in {}", new.id(), to.workspace.name);
-        to.emit(event_type::TODO_MOVED, new.id(), &new.title).with("from", was);
-        from.emit(event_type::TODO_MOVED, old.id(), &old.title).with("to", is.as_str());
+        to.emit(EventKind::TodoMoved { from: Some(was), to: None }, new.id(), &new.title);
+        from.emit(EventKind::TodoMoved { from: None, to: Some(is.clone()) }, old.id(), &old.title);
         // Deleting one changes the counts on those that wait for it, so each is read afresh.
-        let current = store::load(from, &old.id(), "id")?;
+        let current = store::get(from, old.id())?;
         manage::delete(from, &current, Some(is))?;
     }
     for (todo, kind, target) in inside {
         links::add(to, &kind, [(todo, target)])?;
     }
-    Ok(record::id(renumbered[&root]))
+    Ok(TodoId::new(renumbered[&root]))
 }
 
 fn family(work: &Work<'_>, root: i64) -> Result<Vec<Record>> {

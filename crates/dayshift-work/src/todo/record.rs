@@ -1,9 +1,8 @@
 //! A TODO as it is stored.
 
+use dayshift_api::TodoId;
 use dayshift_api::work::{Priority, Status, Step};
-use dayshift_api::{Code, Error, Result};
 use dayshift_store::{AsJson, Columns, Mapping, Param, Row, ToRow, params, record, search};
-use dayshift_time::text::quoted;
 use jiff::Timestamp;
 
 use super::repeat::Schedule;
@@ -95,8 +94,8 @@ impl Record {
         }
     }
 
-    pub(crate) fn id(&self) -> String {
-        id(self.number)
+    pub(crate) fn id(&self) -> TodoId {
+        TodoId::new(self.number)
     }
 
     /// Whether it is still to be done, and so blocks those that depend on it.
@@ -183,23 +182,4 @@ impl Lane {
             None => format!("todos {}", self.name()),
         }
     }
-}
-
-/// The id of the TODO with this number.
-pub(crate) fn id(number: i64) -> String {
-    format!("T-{number}")
-}
-
-/// The number in an id, which may be written `T-42`, `t42`, `#42` or `42`.
-pub(crate) fn number(id: &str, field: &str) -> Result<i64> {
-    let text = id.trim().trim_start_matches('#');
-    let digits =
-        text.strip_prefix(['T', 't']).map_or(text, |rest| rest.trim_start_matches(['-', ' ']));
-    digits.parse::<u32>().map(i64::from).map_err(|_| not_found(id, field))
-}
-
-pub(crate) fn not_found(id: &str, field: &str) -> Error {
-    Error::new(Code::NotFound, format!("There is no TODO {} in this workspace", quoted(id)))
-        .with_field(field)
-        .with_hint("Ids look like T-42, and todo_list shows them")
 }

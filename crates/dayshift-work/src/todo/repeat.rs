@@ -1,6 +1,6 @@
 //! Due dates, and TODOs that repeat.
 
-use dayshift_api::work::{Step, event_type};
+use dayshift_api::work::{EventKind, Step};
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::recurrence::Recurrence;
 use dayshift_time::{Warnings, wall};
@@ -201,6 +201,7 @@ pub(super) fn make_next(
         ..Record::new(work, work.take_numbers(store::NUMBER, 1)?, done.title.clone())
     };
     store::insert(work, &next)?;
-    work.emit(event_type::TODO_CREATED, next.id(), &next.title).with("repeats", done.id());
+    let created = EventKind::TodoCreated { source: None, repeats: Some(done.id()) };
+    work.emit(created, next.id(), &next.title);
     Ok(Some(next.number))
 }

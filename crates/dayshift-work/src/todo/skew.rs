@@ -3,12 +3,12 @@
 //! Nothing tells which side of a jump was right. So a lease holds on both: it is moved to whichever
 //! time the clock shows, and its events keep the terms that it had at the other.
 
-use dayshift_api::Result;
-use dayshift_api::work::{Status, event_type};
+use dayshift_api::work::{EventKind, Status, event_type};
+use dayshift_api::{Result, TodoId};
 use dayshift_store::{Pipelined, params};
 use jiff::Timestamp;
 
-use super::record::{self, Record};
+use super::record::Record;
 use super::store;
 use crate::transaction::Work;
 use crate::transaction::event::{self, Stored};
@@ -25,7 +25,12 @@ struct Term {
 
 impl Term {
     fn of(event: &Stored) -> Option<Self> {
-        let end = event.details.0.get("until")?.as_str()?.parse().ok()?;
+        let end = match EventKind::from_parts(&event.kind, &event.details.0) {
+            EventKind::TodoClaimed { until } | EventKind::TodoRenewed { until } => {
+                until?.timestamp()
+            }
+            _ => return None,
+        };
         let is_own = event.actor != event::CLOCK || event.actor_id.is_some();
         Some(Self { event: event.number, start: event.at, end, is_own })
     }
@@ -45,7 +50,7 @@ impl Terms {
         );
         let workspace = work.id();
         let ask = |number: &i64| {
-            let id = record::id(*number);
+            let id = TodoId::new(*number).to_string();
             let values = params![workspace, id, event_type::TODO_CLAIMED, event_type::TODO_RENEWED];
             work.tx.pipeline::<Stored>(&sql, &values)
         };
@@ -135,7 +140,10 @@ fn give_back(work: &mut Work<'_>) -> Result<()> {
                ORDER BY subject";
     let ids: Vec<String> =
         work.tx.all(sql, &params![work.id(), work.now, event_type::TODO_LEASE_EXPIRED])?;
-    let numbers = ids.iter().map(|id| record::number(id, "id")).collect::<Result<Vec<_>>>()?;
+    let numbers = ids
+        .iter()
+        .map(|id| TodoId::from_argument(id, "id").map(TodoId::number))
+        .collect::<Result<Vec<_>>>()?;
     for (number, terms) in numbers.iter().zip(Terms::load(work, &numbers)?) {
         let Some(until) = terms.running_until(work.now) else { continue };
         if store::find(work, *number)?.as_ref().is_some_and(has_lapsed_lease) {
@@ -150,15 +158,14 @@ fn has_lapsed_lease(record: &Record) -> bool {
 }
 
 fn hold_until(work: &mut Work<'_>, number: i64, until: Timestamp) -> Result<()> {
-    let before = store::load_any(work, &record::id(number), "id")?;
+    let before = store::get(work, TodoId::new(number))?;
     let mut record =
         Record { status: Status::Claimed, lease_expires: Some(until), ..before.clone() };
+    let until = Some(work.instant(until));
     let kind = match before.status {
-        Status::Claimed => event_type::TODO_RENEWED,
-        _ => event_type::TODO_CLAIMED,
+        Status::Claimed => EventKind::TodoRenewed { until },
+        _ => EventKind::TodoClaimed { until },
     };
-    let until = work.instant(until).to_string();
-    let event = work.emit(kind, record.id(), &record.title);
-    event.by(record.holder.as_ref()).with("until", until).by_the_clock();
+    work.emit(kind, record.id(), &record.title).by(record.holder.as_ref()).by_the_clock();
     store::save(work, &before, &mut record).map(drop)
 }

@@ -1,7 +1,7 @@
 //! Finishing and reopening. Who may do so is for `lease.rs` to say.
 
 use dayshift_api::Result;
-use dayshift_api::work::{Status, event_type};
+use dayshift_api::work::{EventKind, Status};
 use dayshift_store::params;
 
 use super::record::Record;
@@ -20,9 +20,9 @@ pub(crate) fn set(
     status: Status,
 ) -> Result<Vec<i64>> {
     let kind = match status {
-        Status::Done => event_type::TODO_COMPLETED,
-        Status::Cancelled => event_type::TODO_CANCELLED,
-        Status::Open | Status::Claimed => event_type::TODO_REOPENED,
+        Status::Done => EventKind::TodoCompleted { summary: record.summary.clone() },
+        Status::Cancelled => EventKind::TodoCancelled,
+        Status::Open | Status::Claimed => EventKind::TodoReopened,
     };
     let event = work.emit(kind, record.id(), &record.title);
     record.status = status;
@@ -30,7 +30,7 @@ pub(crate) fn set(
     record.lease_expires = None;
     if status == Status::Done {
         // The lease stays, so that its holder's retry is known for one.
-        event.by(record.holder.as_ref()).with("summary", record.summary.clone());
+        event.by(record.holder.as_ref());
         warn_of_loose_ends(work, call, record)?;
         record.successor = repeat::make_next(work, call, record)?.or(record.successor);
     } else {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use dayshift_api::work::event_type;
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::work::EventKind;
+use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::{number_list, params, placeholders, search};
 
-use super::record::{self, COLUMNS, Lane, Record};
+use super::record::{COLUMNS, Lane, Record};
 use super::{flow, requirements};
 use crate::transaction::Work;
 
@@ -22,9 +22,15 @@ pub(crate) fn find(work: &Work<'_>, number: i64) -> Result<Option<Record>> {
     work.tx.pipeline(&sql, &params![work.id(), number])?.first()
 }
 
+/// The TODO `id`, deleted or not.
+pub(crate) fn get(work: &Work<'_>, id: TodoId) -> Result<Record> {
+    find(work, id.number())?.ok_or_else(|| TodoId::not_found(&id.to_string(), "id"))
+}
+
 /// The TODO that the argument `field` names, deleted or not.
 pub(crate) fn load_any(work: &Work<'_>, id: &str, field: &str) -> Result<Record> {
-    find(work, record::number(id, field)?)?.ok_or_else(|| record::not_found(id, field))
+    find(work, TodoId::from_argument(id, field)?.number())?
+        .ok_or_else(|| TodoId::not_found(id, field))
 }
 
 /// The TODO that the argument `field` names, which must not be deleted.
@@ -186,7 +192,7 @@ fn shift_blockers(
 fn unblock_dependents(work: &mut Work<'_>, record: &Record) -> Result<Vec<i64>> {
     let mut freed = Vec::new();
     for (number, title) in shift_blockers(work, record, (-1, 0), (Lane::Blocked, Lane::Ready))? {
-        work.emit(event_type::TODO_UNBLOCKED, record::id(number), &title).with("by", record.id());
+        work.emit(EventKind::TodoUnblocked { by: Some(record.id()) }, TodoId::new(number), &title);
         freed.push(number);
     }
     Ok(freed)

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use dayshift_api::work::{Clearable, Status, Todo, TodoUpdate, event_type};
-use dayshift_api::{Code, Error, Result};
-use serde_json::{Map, Value, json};
+use dayshift_api::work::{Change, Clearable, EventKind, Status, Todo, TodoUpdate};
+use dayshift_api::{Code, Error, Result, TodoId};
+use serde_json::{Value, json};
 
-use super::record::{self, Lane, Record};
+use super::record::{Lane, Record};
 use super::{comments, fields, lease, links, repeat, requirements, status, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
@@ -46,10 +46,10 @@ fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Resul
     repeat::set_timing(work, call, &mut record, input.due.as_deref(), input.repeat.as_deref())?;
     set_links(work, input, &mut record, &old, &mut new)?;
 
-    let changes = changes(&snapshot(work, &before, &old), &snapshot(work, &record, &new));
+    let changes = Change::between(&snapshot(work, &before, &old), &snapshot(work, &record, &new));
     let changed = !changes.is_empty() || record != before;
     if changed {
-        work.emit(event_type::TODO_UPDATED, record.id(), &record.title).details.0 = changes;
+        work.emit(EventKind::TodoUpdated { changes, linked_by: None }, record.id(), &record.title);
     }
     comments::add(work, &record, None, input.comment.as_deref())?;
     match input.status.filter(|status| *status != before.status) {
@@ -59,7 +59,7 @@ fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Resul
         }
         None if changed || fields::text_in(input.comment.as_deref()).is_some() => {
             if (before.lane(), record.lane()) == (Lane::Blocked, Lane::Ready) {
-                work.emit(event_type::TODO_UNBLOCKED, record.id(), &record.title);
+                work.emit(EventKind::TodoUnblocked { by: None }, record.id(), &record.title);
             }
             status::touch(work, &before, &mut record).map(drop)
         }
@@ -175,7 +175,7 @@ fn set_links(
     }
     new.depends_on.extend(links::resolve(work, &input.add_depends_on, "add_depends_on")?);
     for id in &input.remove_depends_on {
-        new.depends_on.remove(&record::number(id, "remove_depends_on")?);
+        new.depends_on.remove(&TodoId::from_argument(id, "remove_depends_on")?.number());
     }
     if new.depends_on == old.depends_on {
         return Ok(());
@@ -185,7 +185,7 @@ fn set_links(
 
 /// The fields as history shows them.
 fn snapshot(work: &Work<'_>, record: &Record, links: &Links) -> Value {
-    let ids = |numbers: &BTreeSet<i64>| Vec::from_iter(numbers.iter().copied().map(record::id));
+    let ids = |numbers: &BTreeSet<i64>| Vec::from_iter(numbers.iter().copied().map(TodoId::new));
     let steps = record
         .checklist
         .iter()
@@ -195,7 +195,7 @@ fn snapshot(work: &Work<'_>, record: &Record, links: &Links) -> Value {
         "body": record.body,
         "priority": record.priority,
         "labels": record.labels,
-        "parent": record.parent.map(record::id),
+        "parent": record.parent.map(TodoId::new),
         "depends_on": ids(&links.depends_on),
         "related": ids(&links.related),
         "due": record.due.map(|due| work.deadline(due.at)),
@@ -204,11 +204,4 @@ fn snapshot(work: &Work<'_>, record: &Record, links: &Links) -> Value {
         "requirements": record.requirements,
         "assignee": record.assignee,
     })
-}
-
-/// The fields that differ between two objects, each with its `from` and `to`.
-pub(crate) fn changes(before: &Value, after: &Value) -> Map<String, Value> {
-    let differing =
-        after.as_object().into_iter().flatten().filter(|(name, to)| before[name] != **to);
-    differing.map(|(name, to)| (name.clone(), json!({"from": before[name], "to": to}))).collect()
 }

@@ -3,11 +3,11 @@
 use dayshift_api::work::{
     Claim, Comment, Event, Page, Status, Todo, TodoClaim, TodoCounts, TodoGet, TodoHistory,
 };
-use dayshift_api::{Error, Result};
+use dayshift_api::{Error, GroupId, RequirementId, Result, TodoId, comma_separated};
 use dayshift_store::{Pipelined, params};
 use dayshift_time::text::quoted;
 
-use super::record::{self, Lane, Record};
+use super::record::{Lane, Record};
 use super::{comments, links, store};
 use crate::call::{Call, Run};
 use crate::caller::Caller;
@@ -25,7 +25,7 @@ impl Run for TodoGet {
         let read = |work: &Work<'_>, call: &mut Call<'_>| {
             whole(work, call, store::load(work, &self.id, "id")?)
         };
-        call.read(self.workspace.as_deref(), read)?.ok_or_else(|| record::not_found(&self.id, "id"))
+        call.read(self.workspace.as_deref(), read)?.ok_or_else(|| TodoId::not_found(&self.id, "id"))
     }
 }
 
@@ -34,14 +34,14 @@ impl Run for TodoHistory {
         let limit = page::size(self.limit, 20);
         let after = page::number(self.cursor.as_deref(), "cursor")?;
         let page = call.read(self.workspace.as_deref(), |work, _| {
-            let id = store::load_any(work, &self.id, "id")?.id();
+            let id = store::load_any(work, &self.id, "id")?.id().to_string();
             let sql = "SELECT COUNT(*) FROM events WHERE subject = ?2 AND workspace = ?1";
             let total: i64 = work.tx.one(sql, &params![work.id(), id])?;
             let events = events(work, &id, after, "ASC", limit + 1)?.all()?;
             let rows = events.into_iter().map(|event| (event.number, event.whole(work)));
             Ok(page::of(rows, limit, total.unsigned_abs()))
         })?;
-        page.ok_or_else(|| record::not_found(&self.id, "id"))
+        page.ok_or_else(|| TodoId::not_found(&self.id, "id"))
     }
 }
 
@@ -52,7 +52,7 @@ pub(super) fn changing<T>(
     id: &str,
     change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<T>,
 ) -> Result<T> {
-    call.change(workspace, change)?.ok_or_else(|| record::not_found(id, "id"))
+    call.change(workspace, change)?.ok_or_else(|| TodoId::not_found(id, "id"))
 }
 
 /// [`whole`], with the events of this very transaction in its history.
@@ -69,7 +69,7 @@ pub(crate) fn after_change(
 pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
     // All are asked before any is read, so that they take one round trip.
     let comments = comments::select(work, record.number, 0, &format!("DESC LIMIT {MAX_COMMENTS}"))?;
-    let history = events(work, &record.id(), 0, "DESC", MAX_EVENTS + 1)?;
+    let history = events(work, &record.id().to_string(), 0, "DESC", MAX_EVENTS + 1)?;
     let neighbours = neighbours(work, record.number)?;
     let group = group_of(work, record.number)?;
     let mut todo = Todo {
@@ -85,17 +85,17 @@ pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
         status: record.status,
         priority: record.priority,
         labels: record.labels,
-        parent: record.parent.map(record::id),
+        parent: record.parent.map(TodoId::new),
         due: record.due.map(|due| work.deadline(due.at)),
         repeat: record.schedule.map(|schedule| schedule.rule),
-        requirements: record.requirements,
+        requirements: record.requirements.into_iter().map(RequirementId::new).collect(),
         claimed_by: record.holder.filter(|_| record.status == Status::Claimed),
         lease_expires: record.lease_expires.map(|moment| work.instant(moment)),
         version: record.version.unsigned_abs(),
         assignee: record.assignee,
         checklist: record.checklist,
         summary: record.summary,
-        next: record.successor.map(record::id),
+        next: record.successor.map(TodoId::new),
         source: record.source,
         group,
         created_by: record.created_by,
@@ -144,7 +144,7 @@ fn add_neighbours(call: &mut Call<'_>, neighbours: Vec<Neighbour>, todo: &mut To
             _ if is(&[Lane::Deleted]) => continue,
             links::DEPENDS_ON => {
                 if !is(&[Lane::Done, Lane::Cancelled]) {
-                    todo.blocked_by.push(record::id(other));
+                    todo.blocked_by.push(TodoId::new(other));
                 }
                 &mut todo.depends_on
             }
@@ -152,7 +152,7 @@ fn add_neighbours(call: &mut Call<'_>, neighbours: Vec<Neighbour>, todo: &mut To
             "subtask" => &mut todo.subtasks,
             _ => &mut todo.related,
         };
-        list.push(record::id(other));
+        list.push(TodoId::new(other));
     }
     todo.related.dedup();
     if todo.subtasks.len().max(todo.blocks.len()) == MAX_NEIGHBOURS {
@@ -237,14 +237,14 @@ pub(super) fn not_ready(work: &Work<'_>, record: &Record) -> Error {
     }
     let blockers = links::targets(work, record.number, links::DEPENDS_ON)
         .and_then(|targets| links::pending(work, &targets));
-    let names: Vec<String> = blockers.into_iter().flatten().take(20).map(record::id).collect();
-    Error::invalid("id", format!("{id} is blocked by {}", names.join(", ")))
+    let ids: Vec<TodoId> = blockers.into_iter().flatten().take(20).map(TodoId::new).collect();
+    Error::invalid("id", format!("{id} is blocked by {}", comma_separated(&ids)))
         .with_hint("Finish those first, or leave out id to claim the next ready TODO")
 }
 
 /// The id of the group whose TODO has this number.
-pub(crate) fn group_of(work: &Work<'_>, todo: i64) -> Result<Option<String>> {
+pub(crate) fn group_of(work: &Work<'_>, todo: i64) -> Result<Option<GroupId>> {
     let sql = "SELECT number FROM triage_groups WHERE todo = ?2 AND workspace = ?1";
     let number: Option<i64> = work.tx.pipeline(sql, &params![work.id(), todo])?.first()?;
-    Ok(number.map(|number| format!("G-{number}")))
+    Ok(number.map(GroupId::new))
 }

@@ -1,7 +1,7 @@
 //! The log of what has happened. An item's history is its part of that log.
 
 use dayshift_api::Result;
-use dayshift_api::work::Event;
+use dayshift_api::work::{Event, EventKind};
 use dayshift_store::{FromRow, Json, Row, Tx, params};
 use jiff::Timestamp;
 use serde_json::{Map, Value};
@@ -47,13 +47,6 @@ impl FromRow for Stored {
 }
 
 impl Stored {
-    /// Adds a detail, unless it is null.
-    pub(crate) fn with(&mut self, name: &str, value: impl Into<Value>) -> &mut Self {
-        let value = Some(value.into()).filter(|value| !value.is_null());
-        self.details.0.extend(value.map(|value| (name.to_owned(), value)));
-        self
-    }
-
     /// Names the agent whose lease it concerns.
     pub(crate) fn by(&mut self, agent: Option<&String>) -> &mut Self {
         self.agent = agent.cloned();
@@ -67,14 +60,13 @@ impl Stored {
     }
 
     /// The event with all that is known of it.
-    pub(crate) fn whole(mut self, work: &Work<'_>) -> Event {
-        let actor_id = self.actor_id.take();
-        self.with(Event::ACTOR_ID, actor_id);
+    pub(crate) fn whole(self, work: &Work<'_>) -> Event {
         self.shown(work)
     }
 
     /// The event without its actor's id, and with long texts and lists in its details cut short.
     pub(crate) fn brief(mut self, work: &Work<'_>) -> Event {
+        self.actor_id = None;
         self.details.0.values_mut().for_each(abridge);
         self.shown(work)
     }
@@ -82,11 +74,12 @@ impl Stored {
     fn shown(self, work: &Work<'_>) -> Event {
         Event {
             cursor: self.number.to_string(),
-            kind: self.kind,
+            kind: EventKind::from_parts(&self.kind, &self.details.0),
             at: work.instant(self.at),
             subject: self.subject,
             title: self.title,
             actor: self.actor,
+            actor_id: self.actor_id,
             agent: self.agent,
             details: self.details.0,
         }
@@ -108,19 +101,24 @@ fn abridge(value: &mut Value) {
 }
 
 impl Work<'_> {
-    /// Records that something of a `kind` from `event_type` happened to the item `subject`.
-    pub(crate) fn emit(&mut self, kind: &str, subject: String, title: &str) -> &mut Stored {
+    /// Records that something happened to the item `subject`.
+    pub(crate) fn emit(
+        &mut self,
+        kind: EventKind,
+        subject: impl Into<String>,
+        title: &str,
+    ) -> &mut Stored {
         self.workspace.last_event += 1;
         self.events.push_mut(Stored {
             number: self.workspace.last_event,
             at: self.now,
-            kind: kind.to_owned(),
-            subject,
+            kind: kind.name().to_owned(),
+            subject: subject.into(),
             title: title.to_owned(),
             actor: self.actor.clone(),
             actor_id: self.identity.clone(),
             agent: None,
-            details: Json::default(),
+            details: Json(kind.into_details()),
         })
     }
 }

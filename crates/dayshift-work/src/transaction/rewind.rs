@@ -7,10 +7,10 @@
 //! moved is moved back if the clock returns.
 
 use dayshift_api::Result;
-use dayshift_api::work::event_type;
+use dayshift_api::work::{Change, EventKind};
 use dayshift_store::{Json, params};
 use jiff::{SignedDuration, Timestamp};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Work;
 
@@ -78,8 +78,9 @@ pub(crate) fn record_setback(work: &mut Work<'_>) -> Result<bool> {
         work.tx.pipeline::<Option<Timestamp>>(&sql, &params![work.now, work.id()])?.first()?;
     let Some(last_seen) = found else { return Ok(false) };
     let name = work.workspace.name.clone();
-    let clock = json!({"from": last_seen.map(|at| work.instant(at)), "to": work.instant(work.now)});
-    let event = work.emit(event_type::WORKSPACE_UPDATED, "workspace".into(), &name);
-    event.with("clock", clock).by_the_clock();
+    let last_seen = last_seen.map(|at| work.instant(at));
+    let changes = vec![Change::new("clock", last_seen, work.instant(work.now))];
+    let kind = EventKind::WorkspaceUpdated { changes, linked: None };
+    work.emit(kind, "workspace", &name).by_the_clock();
     Ok(true)
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use dayshift_api::work::{Status, event_type};
-use dayshift_api::{Error, Result};
+use dayshift_api::work::{EventKind, Status};
+use dayshift_api::{Error, Result, TodoId};
 use dayshift_formats::{Batch, Item, Report};
 use dayshift_store::params;
 use dayshift_time::phrase::Reader;
@@ -11,7 +11,7 @@ use dayshift_time::phrase::Reader;
 use super::plan::{Known, Plan};
 use super::{Import, Imported, Progress};
 use crate::call::Call;
-use crate::todo::record::{Record, id};
+use crate::todo::record::Record;
 use crate::todo::{bulk, links, repeat, status, store};
 use crate::transaction::Work;
 use crate::transaction::clock::Due;
@@ -119,7 +119,8 @@ fn store_all(
                 source: Some(source.clone()),
                 ..record(work, call, item, *number, report)
             });
-            work.emit(event_type::TODO_CREATED, id(*number), &item.title).with("source", &**source);
+            let created = EventKind::TodoCreated { source: Some(source.clone()), repeats: None };
+            work.emit(created, TodoId::new(*number), &item.title);
         }
         bulk::insert(work, &records)?;
         store_comments(work, chunk.iter().map(|((item, _), _)| *item).zip(&records))?;
@@ -132,11 +133,16 @@ fn store_all(
     links::add(work, links::RELATED, plan.related.iter().copied())?;
     let linked = blockers.keys().chain(parents.keys()).filter(|todo| **todo < plan.first);
     for number in linked.collect::<BTreeSet<_>>() {
-        let before = store::load_any(work, &id(*number), "id")?;
+        let before = store::get(work, TodoId::new(*number))?;
         let mut after = before.clone();
         after.blockers += blockers.get(number).copied().unwrap_or(0);
         after.parent = parents.get(number).copied().or(before.parent);
-        work.emit(event_type::TODO_UPDATED, before.id(), &before.title).with("linked_by", "import");
+        let linked_by = Some("import".to_owned());
+        work.emit(
+            EventKind::TodoUpdated { changes: Vec::new(), linked_by },
+            before.id(),
+            &before.title,
+        );
         status::touch(work, &before, &mut after)?;
     }
     Ok(())

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use dayshift_api::Result;
+use dayshift_api::{Result, TodoId};
 use dayshift_formats::{Comment, Due, Item, Layout, Writer};
 use dayshift_store::params;
 use jiff::Timestamp;
@@ -11,7 +11,7 @@ use jiff::tz::TimeZone;
 
 use super::{export, unwritable};
 use crate::call::Call;
-use crate::todo::record::{Record, id};
+use crate::todo::record::Record;
 use crate::todo::{bulk, links};
 use crate::transaction::Work;
 
@@ -58,8 +58,8 @@ fn items(work: &Work<'_>, records: Vec<Record>) -> Result<BTreeMap<i64, Item>> {
                ORDER BY todo, target";
     for (todo, kind, target) in work.tx.all::<(i64, String, i64)>(sql, &range)? {
         items.entry(todo).and_modify(|item| match kind == links::DEPENDS_ON {
-            true => item.depends_on.push(id(target)),
-            false => item.related.push(id(target)),
+            true => item.depends_on.push(key(target)),
+            false => item.related.push(key(target)),
         });
     }
     let sql = "SELECT todo, at, author, text FROM todo_comments
@@ -72,16 +72,21 @@ fn items(work: &Work<'_>, records: Vec<Record>) -> Result<BTreeMap<i64, Item>> {
     Ok(items)
 }
 
+/// A TODO's id, as a file has it.
+fn key(number: i64) -> String {
+    TodoId::new(number).to_string()
+}
+
 fn item(work: &Work<'_>, record: Record) -> Item {
     Item {
-        key: record.id(),
+        key: record.id().to_string(),
         title: record.title,
         body: record.body,
         status: record.status,
         priority: record.priority,
         labels: record.labels,
         assignee: record.assignee,
-        parent: record.parent.map(id),
+        parent: record.parent.map(key),
         due: record.due.map(|due| match due.all_day {
             true => Due::Day(work.zoned(due.at).date()),
             false => Due::At(due.at),

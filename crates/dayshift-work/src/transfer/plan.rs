@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use dayshift_api::work::{Priority, Status};
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_formats::{Batch, Due, Format, Item, Report};
 use dayshift_store::{Named, ToRow, params, record};
 use dayshift_time::text::quoted;
@@ -14,7 +14,6 @@ use super::Import;
 use super::cycles::{self, Link};
 use crate::requirement;
 use crate::todo::links::MAX_LINKS;
-use crate::todo::record;
 use crate::transaction::Work;
 
 /// What a workspace already holds.
@@ -156,7 +155,10 @@ impl<'a> Plan<'a> {
 
 /// The TODO that a row of Dayshift's own CSV was written from.
 fn exported_from_here(format: Format, item: &Item, known: &Known) -> Option<i64> {
-    let number = record::number(&item.key, "").ok().filter(|_| format == Format::DayshiftCsv)?;
+    let number = TodoId::from_argument(&item.key, "")
+        .map(TodoId::number)
+        .ok()
+        .filter(|_| format == Format::DayshiftCsv)?;
     let is_same = known.todos.get(&number)?.created_at.as_second() == item.created_at?.as_second();
     is_same.then_some(number)
 }
@@ -180,11 +182,11 @@ fn compare(
         if todo.title != item.title || (item.status.is_finished() && todo.is_pending()) {
             let reason =
                 "Another title or status for a TODO that is already here, and stays as it is";
-            report.leave_out(reason, &format!("{} is {}", item.key, record::id(*number)));
+            report.leave_out(reason, &format!("{} is {}", item.key, TodoId::new(*number)));
         } else if todo.has_other_details(item, &known.zone) {
             let reason = "Another body, priority or due date for a TODO that is already here";
             report
-                .leave_out(reason, &format!("{} is {}", quoted(&item.title), record::id(*number)));
+                .leave_out(reason, &format!("{} is {}", quoted(&item.title), TodoId::new(*number)));
         }
     }
     match assumed.filter(|_| strangers.len() > alike) {
@@ -252,7 +254,7 @@ impl Linker<'_> {
         let keys: HashMap<i64, &str> =
             self.all.iter().map(|(number, item)| (*number, &*item.key)).collect();
         let name = |number: &i64| {
-            keys.get(number).map_or_else(|| record::id(*number), |key| (*key).into())
+            keys.get(number).map_or_else(|| TodoId::new(*number).to_string(), |key| (*key).into())
         };
         for (todo, target) in links.extract_if(.., |link| dropped.contains(link)) {
             let link = format!("{} {verb} {}", name(&todo), name(&target));

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use dayshift_api::Result;
 use dayshift_api::triage::GroupStatus;
 use dayshift_api::work::{Priority, Status};
+use dayshift_api::{DecisionId, Result};
 use dayshift_store::{Json, params};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::group::{Group, Standing};
-use super::{DECISION, REPORT, run};
+use super::{DECISION_NUMBER, REPORT_NUMBER, run};
 use crate::todo;
 use crate::todo::record::Record;
 use crate::transaction::Work;
@@ -108,13 +108,13 @@ impl Decision {
                 todos.insert(todo.number, TodoState::of(&todo));
             }
         }
-        let last_report = work.take_numbers(REPORT.name, 0)? - 1;
+        let last_report = work.take_numbers(REPORT_NUMBER, 0)? - 1;
         let changes = Changes { last_report, ..Changes::default() };
-        Ok(Self { number: work.take_numbers(DECISION.name, 1)?, changes, todos })
+        Ok(Self { number: work.take_numbers(DECISION_NUMBER, 1)?, changes, todos })
     }
 
-    pub(super) fn id(&self) -> String {
-        DECISION.id(self.number)
+    pub(super) fn id(&self) -> DecisionId {
+        DecisionId::new(self.number)
     }
 
     /// Stores `group` over `before`, as part of this decision.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::group::Group;
 use super::report::Report;
-use super::{REPORT, counted, one_line};
+use super::{counted_reports, one_line};
 use crate::transaction::page::shortened;
 
 /// How many reports with different texts a TODO quotes.
@@ -16,7 +16,7 @@ const MAX_PATHS: usize = 20;
 /// A TODO's body, in Markdown. `sample` is some of the group's reports.
 pub(super) fn body(group: &Group, sample: &[Report]) -> String {
     let id = group.id();
-    let count = counted(group.reports, REPORT);
+    let count = counted_reports(group.reports);
     let mut parts = vec![format!(
         "From triage group {id}: {count}, severity {}. `dayshift triage get {id}` shows the latest.",
         group.severity

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dayshift_api::Result;
 use dayshift_api::triage::{self as api, Candidate, Filed, GroupStatus, TriageReport};
-use dayshift_api::work::{Status, event_type};
+use dayshift_api::work::{EventKind, Status};
+use dayshift_api::{GroupId, ReportId, Result};
 use dayshift_store::{number_list, params};
 
 use super::group::Group;
 use super::keys::{self, Keys, Match};
 use super::report::{Alike, Report};
 use super::todos::{self, News};
-use super::{GROUP, REPORT, counted, evidence, likeness, trimmed};
+use super::{REPORT_NUMBER, counted_reports, evidence, likeness, trimmed};
 use crate::call::{Call, Run};
 use crate::similar::Text;
 use crate::todo;
@@ -45,7 +45,7 @@ impl Run for TriageReport {
             let key = self.idempotency_key.as_deref();
             let (id, regression) =
                 work.once(&self, key, |work| file(work, call, report, &keys, text))?;
-            reply(work, call, &Report::load(work, &id, "id")?, regression)
+            reply(work, call, &Report::load(work, &id.to_string(), "id")?, regression)
         })
     }
 }
@@ -57,12 +57,12 @@ fn file(
     mut report: Report,
     keys: &Keys,
     text: Option<Text>,
-) -> Result<(String, bool)> {
-    report.number = work.take_numbers(REPORT.name, 1)?;
+) -> Result<(ReportId, bool)> {
+    report.number = work.take_numbers(REPORT_NUMBER, 1)?;
     report.created_at = work.now;
     if let Some(id) = &report.todo {
         match todo::store::load_any(work, id, "todo") {
-            Ok(todo) => report.todo = Some(todo.id()),
+            Ok(todo) => report.todo = Some(todo.id().to_string()),
             Err(error) => {
                 call.warnings.add(format!("{}: the report keeps the id as given", error.message));
             }
@@ -94,8 +94,12 @@ fn file(
     group.reports += 1;
     group.severity = group.severity.min(report.severity);
     group.last_report_at = work.now;
-    let event = work.emit(event_type::TRIAGE_REPORTED, report.id(), &report.title);
-    event.with("group", group.id()).with("merged", report.matched.is_some());
+    let merged = Some(report.matched.is_some());
+    work.emit(
+        EventKind::TriageReported { group: Some(group.id()), merged },
+        report.id(),
+        &report.title,
+    );
     let news = News { text: evidence::comment(&report), is_filed: true };
     let regression = todos::follow_up(work, call, &before, &mut group, &news)?;
     group.save(work, &before)?;
@@ -153,7 +157,7 @@ fn reply(work: &Work<'_>, call: &mut Call<'_>, report: &Report, regression: bool
             format!(
                 "Already known as {}, which has {}. {status}",
                 view.id,
-                counted(group.reports, REPORT)
+                counted_reports(group.reports)
             )
         }
         (_, Some(best)) => {
@@ -163,7 +167,7 @@ fn reply(work: &Work<'_>, call: &mut Call<'_>, report: &Report, regression: bool
     };
     Ok(Filed {
         id: report.id(),
-        group: GROUP.id(report.group),
+        group: GroupId::new(report.group),
         merged: report.matched.is_some(),
         message,
         status: view.status,

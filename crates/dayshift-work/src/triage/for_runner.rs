@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use dayshift_api::{Cancellation, Result, Role, triage as api};
+use dayshift_api::{Cancellation, Result, Role, RunId, triage as api};
 use dayshift_store::{ProcessLock, params};
 
+use super::rules;
 use super::run::{self, Ending};
 use super::start::{self, Which};
-use super::{RUN, rules};
 use crate::call::Call;
 use crate::caller::Caller;
 use crate::job::TriageJob;
@@ -16,8 +16,8 @@ use crate::transaction::{Work, event, rewind};
 
 impl TriageJob {
     /// The run's id, such as `RUN-3`.
-    pub fn run_id(self) -> String {
-        RUN.id(self.run)
+    pub fn run_id(self) -> RunId {
+        RunId::new(self.run)
     }
 }
 
@@ -112,7 +112,8 @@ impl<'a> TriageRuns<'a> {
         job: TriageJob,
         change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<T>,
     ) -> Result<T> {
-        self.change(job.workspace, change)?.ok_or_else(|| RUN.not_found(&job.run_id(), "run"))
+        self.change(job.workspace, change)?
+            .ok_or_else(|| RunId::not_found(&job.run_id().to_string(), "run"))
     }
 
     /// Changes the workspace with this id, if there is one.

@@ -1,13 +1,13 @@
 //! A group, a report or a run in full.
 
-use dayshift_api::Result;
 use dayshift_api::triage::{TriageDetail, TriageGet};
+use dayshift_api::{GroupId, ReportId, Result, RunId, TriageId};
 use dayshift_store::params;
 
+use super::filing;
 use super::group::Group;
 use super::report::Report;
 use super::run::{self, Record};
-use super::{GROUP, REPORT, RUN, filing};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
 
@@ -16,15 +16,12 @@ const TEXT_BYTES: usize = 1000;
 
 impl Run for TriageGet {
     fn run(self, call: &mut Call<'_>) -> Result<TriageDetail> {
-        // A bare number is a group's.
-        let kind =
-            [GROUP, RUN, REPORT].into_iter().find(|kind| kind.number(&self.id, "id").is_ok());
-        let kind = kind.unwrap_or(GROUP);
+        let id = self.id.parse::<TriageId>();
         let workspace = self.workspace.as_deref();
         run::catch_up(call, workspace)?;
-        let found = call.read(workspace, |work, _| match kind {
-            RUN => {
-                let run = Record::get(work, RUN.number(&self.id, "id")?)?;
+        let found = call.read(workspace, |work, _| match id {
+            Ok(TriageId::Run(id)) => {
+                let run = Record::get(work, id.number())?;
                 let sql =
                     "SELECT input, output FROM triage_runs WHERE workspace = ?1 AND number = ?2";
                 let (input, output) = work.tx.one(sql, &params![work.id(), run.number])?;
@@ -34,7 +31,7 @@ impl Run for TriageGet {
                 run.output = output;
                 Ok(TriageDetail { run: Some(run), ..detail(work, &group, Vec::new(), 0)? })
             }
-            REPORT => {
+            Ok(TriageId::Report(_)) => {
                 let report = Report::load(work, &self.id, "id")?;
                 detail(work, &Group::get(work, report.group)?, vec![report], usize::MAX)
             }
@@ -43,7 +40,11 @@ impl Run for TriageGet {
                 detail(work, &group, Report::sample(work, group.number)?, TEXT_BYTES)
             }
         })?;
-        found.ok_or_else(|| kind.not_found(&self.id, "id"))
+        found.ok_or_else(|| match id {
+            Ok(TriageId::Run(_)) => RunId::not_found(&self.id, "id"),
+            Ok(TriageId::Report(_)) => ReportId::not_found(&self.id, "id"),
+            _ => GroupId::not_found(&self.id, "id"),
+        })
     }
 }
 

@@ -1,14 +1,14 @@
 //! A group as it is stored.
 
-use dayshift_api::Result;
 use dayshift_api::triage::{self as api, GroupStatus, Severity};
 use dayshift_api::work::Status;
+use dayshift_api::{DecisionId, GroupId, Result, RunId, TodoId};
 use dayshift_store::{Columns, Flatten, ToRow, params, placeholders, record};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::GROUP_NUMBER;
 use super::rules::Rules;
-use super::{DECISION, GROUP, RUN};
 use crate::todo;
 use crate::todo::record::Record;
 use crate::transaction::Work;
@@ -68,7 +68,7 @@ record! {
 impl Group {
     /// Stores a new group, which has no reports yet.
     pub(super) fn create(work: &mut Work<'_>, title: String) -> Result<Self> {
-        let number = work.take_numbers(GROUP.name, 1)?;
+        let number = work.take_numbers(GROUP_NUMBER, 1)?;
         let group = Self {
             number,
             title,
@@ -87,9 +87,11 @@ impl Group {
 
     /// The group that the argument `field` names.
     pub(super) fn load(work: &Work<'_>, id: &str, field: &str) -> Result<Self> {
-        let found =
-            work.tx.first(&Self::select(), &params![work.id(), GROUP.number(id, field)?])?;
-        found.ok_or_else(|| GROUP.not_found(id, field))
+        let found = work.tx.first(
+            &Self::select(),
+            &params![work.id(), GroupId::from_argument(id, field)?.number()],
+        )?;
+        found.ok_or_else(|| GroupId::not_found(id, field))
     }
 
     /// The same, or the group that it was merged into.
@@ -101,7 +103,7 @@ impl Group {
     ) -> Result<Self> {
         let mut group = Self::load(work, id, field)?;
         while let Some(next) = group.standing.merged_into {
-            warnings.add(format!("{} was merged into {}", group.id(), GROUP.id(next)));
+            warnings.add(format!("{} was merged into {}", group.id(), GroupId::new(next)));
             group = Self::get(work, next)?;
         }
         Ok(group)
@@ -111,8 +113,8 @@ impl Group {
         format!("SELECT {COLUMNS} FROM triage_groups WHERE workspace = ?1 AND number = ?2")
     }
 
-    pub(super) fn id(&self) -> String {
-        GROUP.id(self.number)
+    pub(super) fn id(&self) -> GroupId {
+        GroupId::new(self.number)
     }
 
     pub(super) fn status(&self) -> GroupStatus {
@@ -207,16 +209,16 @@ impl Group {
             status: self.status(),
             severity: self.severity,
             report_count: self.reports.unsigned_abs(),
-            todo: self.standing.todo.map(todo::record::id),
+            todo: self.standing.todo.map(TodoId::new),
             todo_status: todo.as_ref().map(|todo| todo.status),
             claimed_by: todo
                 .filter(|todo| todo.status == Status::Claimed)
                 .and_then(|todo| todo.holder),
             reason: self.standing.reason.clone(),
-            merged_into: self.standing.merged_into.map(|number| GROUP.id(number)),
+            merged_into: self.standing.merged_into.map(GroupId::new),
             runs_at: self.run_at.map(|at| work.instant(at)),
-            run: self.run.map(|number| RUN.id(number)),
-            decision: self.decision.map(|number| DECISION.id(number)),
+            run: self.run.map(RunId::new),
+            decision: self.decision.map(DecisionId::new),
             created_at: work.instant(self.created_at),
             last_report_at: work.instant(self.last_report_at),
         })

@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use dayshift_api::triage::{
     Decided, GroupStatus, Grouped, TriageDismiss, TriageGroup, TriageMerge, TriageMove, TriageSplit,
 };
-use dayshift_api::work::{Status, event_type};
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::work::{EventKind, Status};
+use dayshift_api::{Code, DecisionId, Error, GroupId, ReportId, Result};
 use dayshift_store::{Columns, Named, number_list, params, record};
 
 use super::decision::{Decision, Move};
 use super::group::{Group, Standing};
 use super::report::{self, Report};
 use super::todos::{self, News};
-use super::{GROUP, REPORT, counted, trimmed};
+use super::{counted_reports, trimmed};
 use crate::call::{Call, Run};
 use crate::todo::record::Record;
 use crate::transaction::Work;
@@ -44,7 +44,7 @@ impl Run for TriageSplit {
         {
             let first =
                 call.read(workspace.as_deref(), |work, _| Report::load(work, id, "reports"))?;
-            title = Some(first.ok_or_else(|| REPORT.not_found(id, "reports"))?.title);
+            title = Some(first.ok_or_else(|| ReportId::not_found(id, "reports"))?.title);
         }
         TriageGroup { reports, title, dry_run, workspace, ..TriageGroup::default() }.run(call)
     }
@@ -53,8 +53,8 @@ impl Run for TriageSplit {
 impl Run for TriageGroup {
     fn run(self, call: &mut Call<'_>) -> Result<Grouped> {
         let missing = match (self.reports.first(), self.groups.first()) {
-            (Some(id), _) => REPORT.not_found(id, "reports"),
-            (None, Some(id)) => GROUP.not_found(id, "groups"),
+            (Some(id), _) => ReportId::not_found(id, "reports"),
+            (None, Some(id)) => GroupId::not_found(id, "groups"),
             (None, None) => {
                 return Err(Error::invalid("reports", "Name the reports or groups to move"));
             }
@@ -156,7 +156,7 @@ fn named_members(
 }
 
 fn merged_away(group: &Group, into: i64) -> Error {
-    Error::invalid("groups", format!("{} was merged into {}", group.id(), GROUP.id(into)))
+    Error::invalid("groups", format!("{} was merged into {}", group.id(), GroupId::new(into)))
         .with_hint("Name that group, if you mean all its reports")
 }
 
@@ -183,9 +183,13 @@ fn move_reports(
         .collect();
     let numbers: Vec<i64> = members.iter().map(|member| member.report).collect();
     report::move_to(work, &numbers, target.number, Some(decision.number))?;
-    let ids: Vec<String> = sources.iter().map(Group::id).collect();
-    let event = work.emit(event_type::TRIAGE_GROUPED, target.id(), &target.title);
-    event.with("decision", decision.id()).with("moved", numbers.len()).with("from", ids.clone());
+    let ids: Vec<String> = sources.iter().map(|source| source.id().to_string()).collect();
+    let grouped = EventKind::TriageGrouped {
+        decision: Some(decision.id()),
+        moved: Some(numbers.len() as u64),
+        from: Some(ids.clone()),
+    };
+    work.emit(grouped, target.id(), &target.title);
 
     let mut orphans = Vec::new();
     for before in &sources {
@@ -201,7 +205,7 @@ fn move_reports(
     target.recount(work)?;
     let text = format!(
         "{} joined {} from {}.",
-        counted(numbers.len() as i64, REPORT),
+        counted_reports(numbers.len() as i64),
         target.id(),
         ids.join(", ")
     );
@@ -257,7 +261,7 @@ impl Run for TriageDismiss {
             })
         })?;
         done.ok_or_else(|| {
-            GROUP.not_found(self.groups.first().map_or("", String::as_str), "groups")
+            GroupId::not_found(self.groups.first().map_or("", String::as_str), "groups")
         })
     }
 }
@@ -268,7 +272,7 @@ fn dismiss<'g>(
     call: &mut Call<'_>,
     groups: impl Iterator<Item = &'g Group>,
     reason: Option<String>,
-) -> Result<Option<String>> {
+) -> Result<Option<DecisionId>> {
     let groups: Vec<&Group> =
         groups.filter(|group| group.status() != GroupStatus::Dismissed).collect();
     if groups.is_empty() {
@@ -277,8 +281,9 @@ fn dismiss<'g>(
     }
     let mut decision = Decision::begin(work, groups.iter().copied())?;
     for before in groups {
-        let event = work.emit(event_type::TRIAGE_DISMISSED, before.id(), &before.title);
-        event.with("decision", decision.id()).with("reason", reason.clone());
+        let dismissed =
+            EventKind::TriageDismissed { decision: Some(decision.id()), reason: reason.clone() };
+        work.emit(dismissed, before.id(), &before.title);
         if let Some(todo) = before.todo(work)? {
             todos::cancel(work, call, &todo, &format!("{} was dismissed", before.id()))?;
         }

@@ -2,14 +2,14 @@
 
 use dayshift_api::triage::{GroupStatus, Section, Severity, TriageList, TriageRow};
 use dayshift_api::work::{Page, TodoList, TodoRow};
-use dayshift_api::{Error, Result};
+use dayshift_api::{Error, GroupId, ReportId, Result, TodoId, TriageId};
 use dayshift_store::{Columns, Named, params, record};
 use jiff::Timestamp;
 
 use super::group::{self, Group};
 use super::report::placement;
 use super::run::{self, Record};
-use super::{GROUP, REPORT, todos};
+use super::todos;
 use crate::call::{Call, Run};
 use crate::todo;
 use crate::transaction::{Work, page};
@@ -109,9 +109,9 @@ fn groups(work: &Work<'_>, query: &Query) -> Result<Found> {
     };
     let row = |group: Group| {
         let row = TriageRow {
-            id: group.id(),
+            id: TriageId::Group(group.id()),
             status: group.status().to_string(),
-            todo: group.standing.todo.map(todo::record::id),
+            todo: group.standing.todo.map(TodoId::new),
             severity: Some(group.severity),
             report_count: Some(group.reports.unsigned_abs()),
             reason: group.standing.reason,
@@ -204,11 +204,11 @@ fn report_rows(
     );
     let row = |report: ListedReport| {
         let row = TriageRow {
-            id: REPORT.id(report.number),
+            id: TriageId::Report(ReportId::new(report.number)),
             title: report.title,
             status: report.status.to_string(),
-            group: Some(GROUP.id(report.group)),
-            todo: report.todo.map(todo::record::id),
+            group: Some(GroupId::new(report.group)),
+            todo: report.todo.map(TodoId::new),
             severity: Some(report.severity),
             reporter: Some(report.reporter),
             reason: placement(report.decision, report.reason),
@@ -242,7 +242,7 @@ fn runs(work: &Work<'_>, query: &Query) -> Result<Found> {
         let position = Position { group: run.group, number: run.number };
         let run = run.view(work);
         let row = TriageRow {
-            id: run.id,
+            id: TriageId::Run(run.id),
             title,
             status: run.status.to_string(),
             group: Some(run.group),
@@ -268,9 +268,9 @@ fn open_todos(call: &mut Call<'_>, input: TriageList) -> Result<Page<TriageRow>>
     let items = call.read(workspace.as_deref(), |work, _| {
         let row = |todo: TodoRow| {
             Ok(TriageRow {
-                group: todo::view::group_of(work, todo::record::number(&todo.id, "id")?)?,
-                todo: Some(todo.id.clone()),
-                id: todo.id,
+                group: todo::view::group_of(work, todo.id.number())?,
+                todo: Some(todo.id),
+                id: TriageId::Todo(todo.id),
                 title: todo.title,
                 status: todo.status.to_string(),
                 priority: Some(todo.priority),

@@ -25,8 +25,7 @@ mod tests;
 mod todos;
 mod undo;
 
-use dayshift_api::{Code, Error, Result};
-use dayshift_time::text::quoted;
+use dayshift_api::{Error, Result};
 
 #[cfg(feature = "embeddings")]
 pub use self::embeddings::ModelStatus;
@@ -36,39 +35,11 @@ pub(crate) use self::reindex::reindex;
 pub(crate) use self::rules::rewind;
 pub use self::run::{Ending, Verdict};
 
-/// A kind of numbered item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Kind {
-    prefix: &'static str,
-    /// Also the name of its numbers in `Work::take_numbers`.
-    name: &'static str,
-}
-
-const REPORT: Kind = Kind { prefix: "R", name: "report" };
-const GROUP: Kind = Kind { prefix: "G", name: "group" };
-const RUN: Kind = Kind { prefix: "RUN", name: "run" };
-const DECISION: Kind = Kind { prefix: "D", name: "decision" };
-
-impl Kind {
-    fn id(self, number: i64) -> String {
-        format!("{}-{number}", self.prefix)
-    }
-
-    /// The number in an id, which may be written `G-3`, `g3`, `#3` or `3`.
-    fn number(self, id: &str, field: &str) -> Result<i64> {
-        let text = id.trim().trim_start_matches('#').to_ascii_uppercase();
-        let rest = text.strip_prefix(self.prefix).map(|rest| rest.trim_start_matches(['-', ' ']));
-        let number = rest.unwrap_or(&text).parse::<u32>();
-        number.map(i64::from).map_err(|_| self.not_found(id, field))
-    }
-
-    fn not_found(self, id: &str, field: &str) -> Error {
-        let message = format!("There is no {} {} in this workspace", self.name, quoted(id));
-        Error::new(Code::NotFound, message)
-            .with_field(field)
-            .with_hint(format!("Its id looks like {}. See triage_list and triage_get", self.id(3)))
-    }
-}
+// The kinds of number that `Work::take_numbers` gives triage.
+const REPORT_NUMBER: &str = "report";
+const GROUP_NUMBER: &str = "group";
+const RUN_NUMBER: &str = "run";
+const DECISION_NUMBER: &str = "decision";
 
 /// Trimmed text, unless nothing is left.
 fn trimmed(text: Option<&str>) -> Option<String> {
@@ -84,6 +55,6 @@ fn title(text: &str) -> Result<String> {
 }
 
 /// "1 report" or "2 reports".
-fn counted(count: i64, kind: Kind) -> String {
-    format!("{count} {}{}", kind.name, if count == 1 { "" } else { "s" })
+fn counted_reports(count: i64) -> String {
+    format!("{count} report{}", if count == 1 { "" } else { "s" })
 }

@@ -1,12 +1,11 @@
 //! A report as it is stored, and its place in a group.
 
-use dayshift_api::Result;
 use dayshift_api::triage::{self as api, Severity};
+use dayshift_api::{DecisionId, GroupId, ReportId, Result};
 use dayshift_store::{AsJson, Columns, Named, ToRow, Tx, number_list, params, record};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{DECISION, GROUP, REPORT};
 use crate::transaction::{Work, page};
 
 /// How many of a group's reports a run or a person is shown at once.
@@ -68,8 +67,10 @@ impl Report {
     /// The report that the argument `field` names.
     pub(super) fn load(work: &Work<'_>, id: &str, field: &str) -> Result<Self> {
         let sql = format!("{} WHERE m.workspace = ?1 AND m.report = ?2", select());
-        let found = work.tx.first(&sql, &params![work.id(), REPORT.number(id, field)?])?;
-        found.ok_or_else(|| REPORT.not_found(id, field))
+        let found = work
+            .tx
+            .first(&sql, &params![work.id(), ReportId::from_argument(id, field)?.number()])?;
+        found.ok_or_else(|| ReportId::not_found(id, field))
     }
 
     /// A group's first report and its latest, oldest first.
@@ -84,8 +85,8 @@ impl Report {
         numbered(work.tx, work.id(), numbers)
     }
 
-    pub(super) fn id(&self) -> String {
-        REPORT.id(self.number)
+    pub(super) fn id(&self) -> ReportId {
+        ReportId::new(self.number)
     }
 
     pub(super) fn insert(&self, work: &Work<'_>) -> Result<()> {
@@ -119,7 +120,7 @@ impl Report {
         let cut = |text: String| page::shortened(&text, bytes);
         api::Report {
             id: self.id(),
-            group: GROUP.id(self.group),
+            group: GroupId::new(self.group),
             reason: placement(self.decision, self.reason),
             title: self.title,
             body: cut(self.body),
@@ -146,7 +147,7 @@ pub(super) fn numbered(tx: &Tx, workspace: i64, numbers: &[i64]) -> Result<Vec<R
 
 /// Why a report is in its group, unless it began it.
 pub(super) fn placement(decision: Option<i64>, reason: Option<String>) -> Option<String> {
-    decision.map(|number| format!("Decision {} moved it here.", DECISION.id(number))).or(reason)
+    decision.map(|number| format!("Decision {} moved it here.", DecisionId::new(number))).or(reason)
 }
 
 /// The numbers of up to `limit` of a group's reports, in `order`.

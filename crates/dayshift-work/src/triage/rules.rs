@@ -3,7 +3,7 @@
 use std::fmt;
 
 use dayshift_api::triage::{Severity, TriageConfigure, TriageRules, TriageSettings};
-use dayshift_api::work::event_type;
+use dayshift_api::work::{Change, EventKind};
 use dayshift_api::{Error, Result};
 use dayshift_store::{Json, number_list, params};
 use dayshift_time::text::quoted;
@@ -14,7 +14,6 @@ use serde_json::json;
 
 use super::run::Method;
 use crate::call::{Call, Run};
-use crate::todo;
 use crate::transaction::clock::Due;
 use crate::transaction::{Work, rewind};
 
@@ -271,9 +270,8 @@ impl Run for TriageConfigure {
                 if rules != (Rules { deadlines: rules.deadlines, ..before }) {
                     rules.reschedule(work)?;
                 }
-                let changes = todo::changes(&json!(before.view(call, &name)), &json!(view));
-                work.emit(event_type::TRIAGE_CONFIGURED, "workspace".into(), &name).details.0 =
-                    changes;
+                let changes = Change::between(&json!(before.view(call, &name)), &json!(view));
+                work.emit(EventKind::TriageConfigured { changes }, "workspace", &name);
             }
             Ok(view)
         })

@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use dayshift_api::triage::{self as api, GroupStatus, RunResult, RunStatus};
-use dayshift_api::work::{Priority, event_type};
-use dayshift_api::{Error, Result};
+use dayshift_api::work::{EventKind, Priority};
+use dayshift_api::{Error, GroupId, Result, RunId, TodoId};
 use dayshift_store::{Columns, Holder, Named, params, record};
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -13,10 +13,9 @@ use serde_json::json;
 
 use super::group::{Group, Standing};
 use super::report::Report;
-use super::{GROUP, RUN, todos, trimmed};
+use super::{RUN_NUMBER, todos, trimmed};
 use crate::call::Call;
 use crate::job::{JobRunner, TriageJob};
-use crate::todo;
 use crate::transaction::{Work, page, rewind};
 
 pub(super) static COLUMNS: Columns = Columns::of::<Record>();
@@ -101,18 +100,18 @@ impl Record {
         let sql = format!("SELECT {COLUMNS} FROM triage_runs WHERE workspace = ?1 AND number = ?2");
         work.tx
             .first(&sql, &params![work.id(), number])?
-            .ok_or_else(|| RUN.not_found(&RUN.id(number), "id"))
+            .ok_or_else(|| RunId::not_found(&RunId::new(number).to_string(), "id"))
     }
 
     pub(super) fn view(self, work: &Work<'_>) -> api::Run {
         let took =
             |end: Timestamp| (end.as_millisecond() - self.started_at.as_millisecond()).max(0);
         api::Run {
-            id: RUN.id(self.number),
-            group: GROUP.id(self.group),
+            id: RunId::new(self.number),
+            group: GroupId::new(self.group),
             status: self.status,
             result: self.result,
-            todo: self.todo.map(todo::record::id),
+            todo: self.todo.map(TodoId::new),
             started_at: work.instant(self.started_at),
             duration_ms: self.ended_at.map(|end| took(end).unsigned_abs()),
             reason: self.reason,
@@ -124,14 +123,16 @@ impl Record {
     /// Stores how it ended, with the event.
     fn close(&mut self, work: &mut Work<'_>, title: &str, output: Option<&str>) -> Result<()> {
         self.ended_at = Some(work.now);
-        let kind = match self.status {
-            RunStatus::Failed => event_type::TRIAGE_RUN_FAILED,
-            _ => event_type::TRIAGE_RUN_ENDED,
+        let group = Some(GroupId::new(self.group));
+        let status = Some(self.status);
+        let reason = self.reason.clone();
+        let kind = if self.status == RunStatus::Failed {
+            EventKind::TriageRunFailed { group, status, reason }
+        } else {
+            let todo = self.todo.map(TodoId::new);
+            EventKind::TriageRunEnded { group, status, result: self.result, todo, reason }
         };
-        let event = work.emit(kind, RUN.id(self.number), title);
-        event.with("group", GROUP.id(self.group)).with("status", json!(self.status));
-        event.with("result", json!(self.result)).with("todo", self.todo.map(todo::record::id));
-        event.with("reason", self.reason.clone());
+        work.emit(kind, RunId::new(self.number), title);
         let sql = "UPDATE triage_runs SET status = ?3, result = ?4, todo = ?5, ended_at = ?6,
                    reason = ?7, output = ?8, expires = NULL WHERE workspace = ?1 AND number = ?2";
         let Self { number, status, result, todo, ended_at, reason, .. } = &*self;
@@ -144,7 +145,7 @@ impl Record {
 
 /// Starts a run of `before`, whose process is looked for unless it renews it within `lease`.
 pub(super) fn begin(work: &mut Work<'_>, before: &Group, lease: Duration) -> Result<Record> {
-    let number = work.take_numbers(RUN.name, 1)?;
+    let number = work.take_numbers(RUN_NUMBER, 1)?;
     let mut group =
         Group { standing: Standing::of(GroupStatus::Running), run: Some(number), ..before.clone() };
     group.save(work, before)?;
@@ -152,7 +153,7 @@ pub(super) fn begin(work: &mut Work<'_>, before: &Group, lease: Duration) -> Res
     let input = json!({
         "version": 1,
         "workspace": work.workspace.name,
-        "run": RUN.id(number),
+        "run": RunId::new(number),
         "group": {
             "id": group.id(), "title": group.title, "severity": group.severity,
             "priority": todos::priority(&group), "report_count": group.reports,
@@ -176,8 +177,8 @@ pub(super) fn begin(work: &mut Work<'_>, before: &Group, lease: Duration) -> Res
         "",
     )?;
     work.count(COUNTER.to_owned(), 1);
-    work.emit(event_type::TRIAGE_RUN_STARTED, RUN.id(number), &group.title)
-        .with("group", group.id());
+    let started = EventKind::TriageRunStarted { group: Some(group.id()) };
+    work.emit(started, RunId::new(number), &group.title);
     Ok(run)
 }
 

@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use dayshift_api::triage::{self as api, GroupStatus, Runs, TriageRetry, TriageRun};
-use dayshift_api::{Error, Result};
+use dayshift_api::{DecisionId, Error, GroupId, Result, RunId};
 use dayshift_store::params;
 
 use super::group::{self, COLUMNS, Group};
+use super::rules;
 use super::run::{self, Ending, Method, Record};
-use super::{DECISION, GROUP, RUN, rules};
 use crate::call::{Call, Run};
 use crate::job::{JobRunner, Slot, TriageJob};
 use crate::transaction::Work;
@@ -73,7 +73,7 @@ fn run_now(call: &mut Call<'_>, workspace: Option<&str>, mut which: Which<'_>) -
         let started = call.change(workspace, |work, call| start(work, call, which, BUDGET))?;
         let Some(started) = started else {
             if let Which::Named { id, .. } = which {
-                return Err(GROUP.not_found(id, "group"));
+                return Err(GroupId::not_found(id, "group"));
             }
             break false;
         };
@@ -177,7 +177,7 @@ fn choose(
             let why = match (todo, group.run) {
                 (Some(todo), _) => format!("already has its TODO, {}", todo.id()),
                 (None, Some(run)) if group.status() == GroupStatus::Running => {
-                    format!("is being run as {}", RUN.id(run))
+                    format!("is being run as {}", RunId::new(run))
                 }
                 (None, _) => return Ok(vec![group]),
             };
@@ -193,7 +193,10 @@ fn choose(
 fn refusal_of_closed(group: &Group, has_todo: bool) -> Error {
     let hint = match group.decision {
         Some(number) if has_todo => {
-            format!("`dayshift triage undo {}` takes back the latest decision", DECISION.id(number))
+            format!(
+                "`dayshift triage undo {}` takes back the latest decision",
+                DecisionId::new(number)
+            )
         }
         _ => format!("`dayshift triage retry {}` runs it all the same", group.id()),
     };

@@ -2,7 +2,7 @@
 
 use dayshift_api::Result;
 use dayshift_api::triage::{GroupStatus, Severity};
-use dayshift_api::work::{Priority, Status, TodoCreate, event_type};
+use dayshift_api::work::{Change, EventKind, Priority, Status, TodoCreate};
 use serde_json::json;
 
 use super::group::Group;
@@ -120,7 +120,7 @@ fn reopen(
     mut new: Record,
     news: &str,
 ) -> Result<()> {
-    work.emit(event_type::TRIAGE_REGRESSION, old.id(), &old.title).with("group", group.id());
+    work.emit(EventKind::TriageRegression { group: Some(group.id()) }, old.id(), &old.title);
     if !new.labels.iter().any(|label| label.eq_ignore_ascii_case(REGRESSION)) {
         new.labels.push(REGRESSION.to_owned());
     }
@@ -138,9 +138,9 @@ pub(super) fn update(work: &mut Work<'_>, old: &Record, mut new: Record) -> Resu
         let due = todo.due.map(|due| work.deadline(due.at));
         json!({"priority": todo.priority, "due": due, "labels": todo.labels})
     };
-    let changes = todo::changes(&shown(old), &shown(&new));
+    let changes = Change::between(&shown(old), &shown(&new));
     if !changes.is_empty() {
-        work.emit(event_type::TODO_UPDATED, old.id(), &old.title).details.0 = changes;
+        work.emit(EventKind::TodoUpdated { changes, linked_by: None }, old.id(), &old.title);
         todo::status::touch(work, old, &mut new)?;
     }
     Ok(())

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use dayshift_api::triage::{Decided, GroupStatus, TriageUndo};
-use dayshift_api::work::event_type;
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::work::EventKind;
+use dayshift_api::{Code, DecisionId, Error, Result, TodoId};
 use dayshift_store::{Json, params};
 use jiff::Timestamp;
 
 use super::decision::{Changes, TodoChange, TodoState, save_overruling};
 use super::group::{Group, Standing};
-use super::{DECISION, report, todos};
+use super::{report, todos};
 use crate::call::{Call, Run};
 use crate::todo;
 use crate::transaction::Work;
@@ -28,7 +28,7 @@ impl Run for TriageUndo {
 
 fn missing(id: Option<&str>) -> Error {
     match id {
-        Some(id) => DECISION.not_found(id, "decision"),
+        Some(id) => DecisionId::not_found(id, "decision"),
         None => Error::new(Code::NotFound, "You have no decision to undo in this workspace"),
     }
 }
@@ -38,7 +38,7 @@ fn mark_undone(work: &Work<'_>, id: Option<&str>) -> Result<(i64, Changes)> {
     let select = "SELECT number, undone_at, changes FROM triage_decisions WHERE workspace = ?1";
     let found: Option<(i64, Option<Timestamp>, Json<Changes>)> = match id {
         Some(id) => {
-            let number = DECISION.number(id, "decision")?;
+            let number = DecisionId::from_argument(id, "decision")?.number();
             work.tx.first(&format!("{select} AND number = ?2"), &params![work.id(), number])?
         }
         None => {
@@ -52,7 +52,7 @@ fn mark_undone(work: &Work<'_>, id: Option<&str>) -> Result<(i64, Changes)> {
     if undone_at.is_some() {
         return Err(Error::invalid(
             "decision",
-            format!("{} is already undone", DECISION.id(number)),
+            format!("{} is already undone", DecisionId::new(number)),
         ));
     }
     let sql = "UPDATE triage_decisions SET undone_at = ?3 WHERE workspace = ?1 AND number = ?2";
@@ -70,7 +70,7 @@ fn undo(
     let current = current.collect::<Result<Vec<_>>>()?;
     let latest = current.iter().filter_map(|group| group.decision).max();
     if let Some(later) = latest.filter(|latest| *latest > number) {
-        let later = DECISION.id(later);
+        let later = DecisionId::new(later);
         return Err(Error::invalid("decision", format!("{later} has changed these groups since"))
             .with_hint(format!("Undo {later} first")));
     }
@@ -108,8 +108,8 @@ fn undo(
     }
 
     for (before, group) in current.iter().zip(&mut groups) {
-        work.emit(event_type::TRIAGE_UNDONE, group.id(), &group.title)
-            .with("decision", DECISION.id(number));
+        let undone = EventKind::TriageUndone { decision: Some(DecisionId::new(number)) };
+        work.emit(undone, group.id(), &group.title);
         save_overruling(work, before, group)?;
     }
     for change in &changes.todos {
@@ -117,7 +117,7 @@ fn undo(
     }
     let views = groups.iter().map(|group| group.view(work)).collect::<Result<_>>()?;
     Ok(Decided {
-        decision: Some(DECISION.id(number)),
+        decision: Some(DecisionId::new(number)),
         groups: views,
         moved,
         warnings: call.take_warnings(),
@@ -154,10 +154,8 @@ fn move_back(work: &Work<'_>, changes: &Changes) -> Result<u64> {
 fn restore_todo(work: &mut Work<'_>, call: &mut Call<'_>, change: &TodoChange) -> Result<()> {
     let found = todo::store::find(work, change.number)?;
     let Some(old) = found.filter(|todo| TodoState::of(todo) == change.after) else {
-        call.warnings.add(format!(
-            "{} has changed since, and is left as it is",
-            todo::record::id(change.number)
-        ));
+        call.warnings
+            .add(format!("{} has changed since, and is left as it is", TodoId::new(change.number)));
         return Ok(());
     };
     let mut new = change.before.applied_to(&old);

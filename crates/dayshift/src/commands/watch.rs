@@ -80,6 +80,7 @@ fn poll_through_outage(follower: &mut EventFollower, client: &dyn Client) -> Res
 
 fn line(event: &Event) -> String {
     let Event { cursor, kind, at, subject, title, .. } = event;
+    let kind = kind.name();
     let wall = at.datetime().strftime("%Y-%m-%d %H:%M:%S");
     let who = event.agent.as_ref().unwrap_or(&event.actor);
     let line = format!("{cursor:>5}  {wall}  {kind:<18}  {subject:<6}  {title}  ({who})");

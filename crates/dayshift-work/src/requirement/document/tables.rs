@@ -1,10 +1,11 @@
 //! What the mapping and the matrix say, apart from how it is written.
 
+use dayshift_api::TodoId;
 use dayshift_api::requirement::{Document, Gap, Kind};
 
 use super::{Traced, of_kind};
+use crate::requirement_id;
 use crate::transaction::page::shortened;
-use crate::{requirement_id, todo};
 
 /// The most TODOs of one status, and pieces of evidence, that a cell names.
 const MAX_NAMED: usize = 10;
@@ -136,7 +137,10 @@ fn row(traced: &Traced) -> Vec<Cell<'_>> {
     }
     let work = [("Open", &traced.open), ("Done", &traced.done), ("Cancelled", &traced.cancelled)];
     let work = work.into_iter().filter(|(_, todos)| !todos.is_empty()).map(|(status, todos)| {
-        format!("{status}: {}", some_of(todos, |number| todo::record::id(*number)).join(", "))
+        format!(
+            "{status}: {}",
+            some_of(todos, |number| TodoId::new(*number).to_string()).join(", ")
+        )
     });
     vec![
         Cell::Subject(traced),

@@ -2,6 +2,7 @@
 
 mod clock;
 mod editing;
+mod history;
 mod insight;
 mod leases;
 mod links;

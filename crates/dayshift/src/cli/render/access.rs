@@ -1,6 +1,7 @@
 //! Members and API tokens.
 
 use dayshift_api::access::{Member, NewToken, Removal, Token};
+use dayshift_api::comma_separated;
 use dayshift_api::work::Page;
 use dayshift_views::terse::{due, moment};
 use serde::Deserialize;
@@ -30,7 +31,7 @@ pub(super) fn removal(result: &Value) -> Option<String> {
     let Removal { member, revoked_tokens, .. } = Removal::deserialize(result).ok()?;
     Some(match revoked_tokens.as_slice() {
         [] => format!("Removed {member}"),
-        ids => format!("Removed {member}, and revoked their tokens: {}", ids.join(", ")),
+        ids => format!("Removed {member}, and revoked their tokens: {}", comma_separated(ids)),
     })
 }
 
@@ -38,7 +39,7 @@ pub(super) fn tokens(result: &Value) -> Option<String> {
     let page = Page::<Token>::deserialize(result).ok()?;
     let row = |one: &Token| {
         vec![
-            one.id.clone(),
+            one.id.to_string(),
             one.name.clone(),
             one.role.to_string(),
             if one.expired { "expired".to_owned() } else { due(Some(one.expires), false) },

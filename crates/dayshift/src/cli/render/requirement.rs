@@ -2,6 +2,7 @@
 
 use dayshift_api::requirement::{Imported, Requirement, RequirementRow};
 use dayshift_api::work::Page;
+use dayshift_api::{RequirementId, comma_separated};
 use dayshift_views::terse::gaps;
 use serde_json::{Value, json};
 
@@ -15,8 +16,8 @@ pub(super) fn one(result: &Value) -> Option<String> {
     let facts = fields(&json!({
         "kind": it.kind,
         "scope": it.scope,
-        "links": it.links.join(", "),
-        "TODOs": it.todos.join(", "),
+        "links": comma_separated(&it.links),
+        "TODOs": comma_separated(&it.todos),
         "gaps": gaps(&it.gaps),
         "version": it.version,
         "deleted": it.deleted_at,
@@ -36,7 +37,7 @@ pub(super) fn one(result: &Value) -> Option<String> {
 pub(super) fn list(result: &Value) -> Option<String> {
     let page: Page<RequirementRow> = serde_json::from_value(result.clone()).ok()?;
     let row = |it: &RequirementRow| {
-        vec![it.id.clone(), it.kind.to_string(), gaps(&it.gaps), it.title.clone()]
+        vec![it.id.to_string(), it.kind.to_string(), gaps(&it.gaps), it.title.clone()]
     };
     let rows = if page.items.iter().any(|it| it.body.is_some()) {
         result["items"].as_array()?.iter().map(fields).collect::<Vec<_>>().join("\n\n")
@@ -48,8 +49,8 @@ pub(super) fn list(result: &Value) -> Option<String> {
 
 pub(super) fn imported(result: &Value) -> Option<String> {
     let it: Imported = serde_json::from_value(result.clone()).ok()?;
-    let counted = |name: &str, ids: &[String]| {
-        let shown = ids.iter().take(MAX_IDS_SHOWN).map(String::as_str);
+    let counted = |name: &str, ids: &[RequirementId]| {
+        let shown = ids.iter().take(MAX_IDS_SHOWN).map(RequirementId::as_str);
         let shown = shown.chain((ids.len() > MAX_IDS_SHOWN).then_some("…"));
         vec![name.to_owned(), ids.len().to_string(), shown.collect::<Vec<_>>().join(", ")]
     };

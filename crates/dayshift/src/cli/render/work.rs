@@ -1,10 +1,9 @@
 //! TODOs, events and workspaces.
 
-use dayshift_api::Moment;
-use dayshift_api::work::event_type::{TODO_CANCELLED, TODO_REVOKED};
 use dayshift_api::work::{
-    Claim, Comment, Completion, Event, Events, Graph, Page, Todo, TodoRow, Workspace,
+    Claim, Comment, Completion, Event, EventKind, Events, Graph, Page, Todo, TodoRow, Workspace,
 };
+use dayshift_api::{Moment, comma_separated};
 use dayshift_views::terse::{self, due, moment};
 use serde::Deserialize;
 use serde_json::Value;
@@ -18,7 +17,7 @@ pub(super) fn list(result: &Value) -> Option<String> {
         let labels = labels.map(|labels| format!("  [{}]", labels.join(", "))).unwrap_or_default();
         let due = due(row.due, row.overdue);
         vec![
-            row.id.clone(),
+            row.id.to_string(),
             row.priority.to_string(),
             terse::row_status(row),
             due,
@@ -36,8 +35,8 @@ pub(super) fn graph(result: &Value) -> Option<String> {
     }
     let row = |row: &TodoRow| {
         let links = graph.dependencies.iter().filter(|link| link.todo == row.id);
-        let needed = links.map(|link| link.depends_on.as_str()).collect::<Vec<_>>().join(", ");
-        vec![row.id.clone(), terse::row_status(row), needed, row.title.clone()]
+        let needed = links.map(|link| link.depends_on.to_string()).collect::<Vec<_>>().join(", ");
+        vec![row.id.to_string(), terse::row_status(row), needed, row.title.clone()]
     };
     let more = if graph.more { "\nThere are more. To see them, raise --limit" } else { "" };
     Some(headed("ID STATUS NEEDS TITLE", graph.todos.iter().map(row)) + more)
@@ -62,7 +61,7 @@ pub(super) fn claim(result: &Value) -> Option<String> {
 
 pub(super) fn completion(result: &Value) -> Option<String> {
     let done = Completion::deserialize(result).ok()?;
-    Some(facts(&done.todo, Some(("unblocked", done.unblocked.join(", ")))))
+    Some(facts(&done.todo, Some(("unblocked", comma_separated(&done.unblocked)))))
 }
 
 pub(super) fn history(result: &Value) -> Option<String> {
@@ -120,22 +119,22 @@ fn facts(todo: &Todo, extra: Option<(&str, String)>) -> String {
         ("priority", todo.priority.to_string()),
         ("due", due(todo.due, todo.overdue)),
         ("repeat", text(&todo.repeat)),
-        ("next", text(&todo.next)),
+        ("next", comma_separated(todo.next.as_slice())),
         ("labels", todo.labels.join(", ")),
         ("assignee", text(&todo.assignee)),
-        ("parent", text(&todo.parent)),
-        ("subtasks", todo.subtasks.join(", ")),
-        ("depends on", todo.depends_on.join(", ")),
-        ("blocks", todo.blocks.join(", ")),
-        ("related", todo.related.join(", ")),
-        ("requirements", todo.requirements.join(", ")),
-        ("group", text(&todo.group)),
+        ("parent", comma_separated(todo.parent.as_slice())),
+        ("subtasks", comma_separated(&todo.subtasks)),
+        ("depends on", comma_separated(&todo.depends_on)),
+        ("blocks", comma_separated(&todo.blocks)),
+        ("related", comma_separated(&todo.related)),
+        ("requirements", comma_separated(&todo.requirements)),
+        ("group", comma_separated(todo.group.as_slice())),
         ("source", text(&todo.source)),
         ("workspace", todo.workspace.clone()),
     ];
     let known = facts.into_iter().chain(extra).filter(|(_, value)| !value.is_empty());
     let lines = table(known.map(|(name, value)| vec![name.to_owned(), value]));
-    format!("{}\n{}", table([vec![todo.id.clone(), todo.title.clone()]]), indented(&lines))
+    format!("{}\n{}", table([vec![todo.id.to_string(), todo.title.clone()]]), indented(&lines))
 }
 
 /// When, what, who, and the details in a few words.
@@ -152,14 +151,14 @@ fn happening(event: &Event) -> Vec<String> {
     };
     vec![
         moment(event.at),
-        event.kind.trim_start_matches("todo.").replace(['_', '.'], " "),
-        match (&event.agent, event.kind.as_str()) {
-            (Some(agent), TODO_REVOKED | TODO_CANCELLED) => {
+        event.kind.name().trim_start_matches("todo.").replace(['_', '.'], " "),
+        match (&event.agent, &event.kind) {
+            (Some(agent), EventKind::TodoRevoked | EventKind::TodoCancelled) => {
                 format!("{}, from {agent}", event.actor)
             }
             (agent, _) => agent.as_ref().unwrap_or(&event.actor).clone(),
         },
-        event.particulars().map(detail).collect::<Vec<_>>().join("; "),
+        event.details.iter().map(detail).collect::<Vec<_>>().join("; "),
     ]
 }
 

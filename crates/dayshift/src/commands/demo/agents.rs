@@ -99,7 +99,7 @@ impl<'c> Agents<'c> {
                     ..TodoClaim::default()
                 })?;
                 let Some((todo, lease)) = claim.todo.zip(claim.lease) else { return Ok(None) };
-                agent.holds = (!stalls).then(|| (todo.id.clone(), lease));
+                agent.holds = (!stalls).then(|| (todo.id.to_string(), lease));
                 let fate = if stalls { ", and will let the lease run out" } else { "" };
                 Some(format!("took {}: {}{fate}", todo.id, todo.title))
             }
@@ -114,7 +114,8 @@ impl<'c> Agents<'c> {
                 let summary = Some("Done, with a test.".to_owned());
                 let done = client.run(&TodoComplete { id, lease, summary, workspace })?;
                 agent.holds = None;
-                let freed = done.unblocked.join(" and ");
+                let freed: Vec<String> = done.unblocked.into_iter().map(String::from).collect();
+                let freed = freed.join(" and ");
                 let freed = if freed.is_empty() { freed } else { format!(", which frees {freed}") };
                 Some(format!("finished {}{freed}", done.todo.id))
             }
@@ -125,7 +126,7 @@ impl<'c> Agents<'c> {
             }
             (ReportBug, _) => {
                 let filed = client.run(&sample::report(1, name))?;
-                self.group = Some(filed.group);
+                self.group = Some(filed.group.to_string());
                 Some(format!("reported a bug. {}", filed.message))
             }
             (RunTriage, _) => match client.run(&TriageRun { group: self.group.clone(), workspace })

@@ -183,7 +183,7 @@ pub(super) fn fill(client: &dyn Client) -> Result<()> {
             workspace: workspace(),
             ..TodoCreate::default()
         })?;
-        ids.push(made.id);
+        ids.push(made.id.to_string());
     }
     for index in [0, 2, 3, 4] {
         client.run(&report(index, "tester"))?;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use dayshift_api::work::Event;
+use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
@@ -24,12 +25,13 @@ fn assert_whole(sandbox: Sandbox, export: &Path) {
     let now = rows(&sandbox.ok(&["export"]));
     assert!(then.len() > 50);
     // These are derived again, which `triage_keys.rs` checks.
-    for row in then.into_iter().filter(|row| row["table"] != "triage_keys") {
+    for row in then.iter().filter(|row| row["table"] != "triage_keys") {
         let holds =
             |other: &Value| row.as_object().unwrap().iter().all(|(name, it)| other[name] == *it);
         assert!(now.iter().any(holds), "{}: {row} is lost", export.display());
     }
     let sandbox = sandbox.with("DAYSHIFT_WORKSPACE", "shop");
+    assert_events_whole(&sandbox, &then);
     for (line, pointer, expected) in [
         ("todo list 東京", "/items/0/id", "T-3"),
         ("todo list --label büro", "/items/0/title", "Fix the login ✓"),
@@ -43,6 +45,22 @@ fn assert_whole(sandbox: Sandbox, export: &Path) {
         let arguments: Vec<_> = line.split(' ').collect();
         let answer = sandbox.json(&arguments);
         assert_eq!(answer.pointer(pointer).and_then(Value::as_str), Some(expected), "{line}");
+    }
+}
+
+/// The first workspace's events are answered as they were stored, and this release can type them.
+fn assert_events_whole(sandbox: &Sandbox, rows: &[Value]) {
+    let answer = sandbox.json(&["events", "wait"]);
+    let stored = rows.iter().filter(|row| row["table"] == "events" && row["workspace"] == 1);
+    let stored: Vec<_> = stored.collect();
+    assert!(stored.len() > 20);
+    for (index, row) in stored.into_iter().enumerate() {
+        let sent = &answer["events"][index];
+        let event: Event = serde_json::from_value(sent.clone()).unwrap();
+        assert_eq!(json!(event).to_string(), sent.to_string());
+        assert_eq!(row["type"], event.kind.name());
+        assert_eq!(row["details"], json!(event.details).to_string());
+        assert_eq!(row["details"], json!(event.kind.into_details()).to_string());
     }
 }
 
