@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::semaphore::lock;
 use crate::{Answer, Invocation, Operation, Output, Result};
 
 /// Something that carries out operations for one caller.
@@ -56,29 +57,31 @@ pub struct Cancellation {
 impl Cancellation {
     /// Ends every wait, now and later.
     pub fn cancel(&self) {
-        *self.cancelled.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        *lock(&self.cancelled) = true;
         self.changed.notify_all();
-        self.parked.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(Thread::unpark);
+        for thread in lock(&self.parked).iter() {
+            thread.unpark();
+        }
     }
 
     /// Like [`Self::sleep`], but [`Thread::unpark`] ends it too, and it may end for no reason.
     pub fn park(&self, duration: Duration) -> bool {
-        let parked = || self.parked.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_cancelled = || *self.cancelled.lock().unwrap_or_else(PoisonError::into_inner);
         let this = thread::current();
-        parked().push(this.clone());
-        if !is_cancelled() {
+        lock(&self.parked).push(this.clone());
+        let is_cancelled = *lock(&self.cancelled);
+        if !is_cancelled {
             thread::park_timeout(duration);
         }
-        parked().retain(|other| other.id() != this.id());
-        is_cancelled()
+        lock(&self.parked).retain(|other| other.id() != this.id());
+        *lock(&self.cancelled)
     }
 
     /// Sleeps for `duration`, or until cancelled. Returns whether it was cancelled.
     pub fn sleep(&self, duration: Duration) -> bool {
-        let flag = self.cancelled.lock().unwrap_or_else(PoisonError::into_inner);
-        let woken = self.changed.wait_timeout_while(flag, duration, |cancelled| !*cancelled);
-        *woken.unwrap_or_else(PoisonError::into_inner).0
+        let cancelled = lock(&self.cancelled);
+        let woken = self.changed.wait_timeout_while(cancelled, duration, |cancelled| !*cancelled);
+        let (cancelled, _) = woken.unwrap_or_else(PoisonError::into_inner);
+        *cancelled
     }
 }
 

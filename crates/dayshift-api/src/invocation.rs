@@ -35,7 +35,7 @@ trait AnyInput: Any + Send {
 
 impl<O: Operation> AnyInput for O {
     fn to_json(&self) -> Result<Value> {
-        serde_json::to_value(self).map_err(|error| fault::<O>(&error))
+        serde_json::to_value(self).map_err(|error| internal_error::<O>(&error))
     }
 
     fn other_workspace(&mut self) -> Option<&mut String> {
@@ -119,7 +119,7 @@ impl Invocation {
 
     pub(crate) fn perform<O: Operation>(self, performer: &mut impl Perform<O>) -> Result<Output> {
         let output = performer.perform(self.decode()?)?;
-        Ok(Output(Form::Typed(Box::new(OutputOf::<O>(output)))))
+        Ok(Output(OutputData::Typed(Box::new(OutputOf::<O>(output)))))
     }
 
     /// The arguments, coerced and checked. `O` must be its operation.
@@ -166,9 +166,9 @@ pub struct Answer {
 }
 
 /// An operation's result: as the operation gave it, or as the [`Answer`] of a server.
-pub struct Output(Form);
+pub struct Output(OutputData);
 
-enum Form {
+enum OutputData {
     Json(Answer),
     Typed(Box<dyn AnyOutput>),
 }
@@ -181,7 +181,7 @@ struct OutputOf<O: Operation>(O::Output);
 
 impl<O: Operation> AnyOutput for OutputOf<O> {
     fn to_answer(&self) -> Result<Answer> {
-        let json = serde_json::to_string(&self.0).map_err(|error| fault::<O>(&error))?;
+        let json = serde_json::to_string(&self.0).map_err(|error| internal_error::<O>(&error))?;
         Ok(Answer { json, text: O::text(&self.0) })
     }
 }
@@ -190,33 +190,33 @@ impl Output {
     /// The result, ready to send.
     pub fn into_answer(self) -> Result<Answer> {
         match self.0 {
-            Form::Json(answer) => Ok(answer),
-            Form::Typed(output) => output.to_answer(),
+            OutputData::Json(answer) => Ok(answer),
+            OutputData::Typed(output) => output.to_answer(),
         }
     }
 
     /// The same, keeping this.
     pub fn to_answer(&self) -> Result<Answer> {
         match &self.0 {
-            Form::Json(answer) => Ok(answer.clone()),
-            Form::Typed(output) => output.to_answer(),
+            OutputData::Json(answer) => Ok(answer.clone()),
+            OutputData::Typed(output) => output.to_answer(),
         }
     }
 
     /// The result of `O`, which must be the operation that gave it.
     pub fn into_typed<O: Operation>(self) -> Result<O::Output> {
         match self.0 {
-            Form::Json(answer) => {
-                serde_json::from_str(&answer.json).map_err(|error| fault::<O>(&error))
+            OutputData::Json(answer) => {
+                serde_json::from_str(&answer.json).map_err(|error| internal_error::<O>(&error))
             }
-            Form::Typed(output) => Ok(downcast::<O, OutputOf<O>>(output)?.0),
+            OutputData::Typed(output) => Ok(downcast::<O, OutputOf<O>>(output)?.0),
         }
     }
 }
 
 impl From<Answer> for Output {
     fn from(answer: Answer) -> Self {
-        Self(Form::Json(answer))
+        Self(OutputData::Json(answer))
     }
 }
 
@@ -227,11 +227,12 @@ impl fmt::Debug for Output {
 }
 
 fn downcast<O: Operation, T: Any>(value: Box<dyn Any>) -> Result<T> {
-    let value = value.downcast().map_err(|_| fault::<O>(&"the type of another operation"))?;
+    let value =
+        value.downcast().map_err(|_| internal_error::<O>(&"the type of another operation"))?;
     Ok(*value)
 }
 
-fn fault<O: Operation>(cause: &dyn fmt::Display) -> Error {
+fn internal_error<O: Operation>(cause: &dyn fmt::Display) -> Error {
     Error::new(Code::InternalError, format!("{}: {cause}", O::SPEC.name))
 }
 

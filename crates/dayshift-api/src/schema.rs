@@ -27,10 +27,7 @@ pub fn input<T: JsonSchema>() -> Value {
             node.insert("x-most".into(), u32::MAX.into());
         }
         flatten(node);
-        if let Some(kind) = nullable_type(node) {
-            node.insert("type".into(), kind);
-            drop_null_choice(node);
-        }
+        disallow_null(node);
         if node.get("default").is_some_and(|value| is_blank(value) || value == false) {
             node.shift_remove("default");
         }
@@ -51,13 +48,11 @@ pub fn output<T: JsonSchema>() -> Value {
         let required = node.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
         let properties = node.get_mut("properties").and_then(Value::as_object_mut);
         for (name, property) in properties.into_iter().flatten() {
-            let optional = !required.iter().any(|entry| entry == name);
-            if let Some(property) = property.as_object_mut().filter(|_| optional) {
+            if !required.iter().any(|entry| entry == name)
+                && let Some(property) = property.as_object_mut()
+            {
                 flatten(property);
-                if let Some(kind) = nullable_type(property) {
-                    property.insert("type".into(), kind);
-                    drop_null_choice(property);
-                }
+                disallow_null(property);
             }
         }
     });
@@ -125,7 +120,9 @@ fn walk(schema: &mut Value, visit: &mut dyn FnMut(&mut Object)) {
     for (key, value) in node {
         match (key.as_str(), value) {
             ("properties", Value::Object(properties)) => {
-                properties.values_mut().for_each(|property| walk(property, visit));
+                for property in properties.values_mut() {
+                    walk(property, visit);
+                }
             }
             ("items" | "additionalProperties", inner) => walk(inner, visit),
             _ => {}
@@ -152,9 +149,8 @@ fn flatten(node: &mut Object) {
             node.entry(key).or_insert(value);
         }
     }
-    let variants = node.get("oneOf").and_then(Value::as_array);
-    let names: Option<Vec<Value>> = variants
-        .and_then(|variants| variants.iter().map(|one| one.get("const").cloned()).collect());
+    let Some(Value::Array(variants)) = node.get("oneOf") else { return };
+    let names: Option<Vec<Value>> = variants.iter().map(|one| one.get("const").cloned()).collect();
     if let Some(names) = names {
         node.shift_remove("oneOf");
         node.insert("type".into(), "string".into());
@@ -162,12 +158,11 @@ fn flatten(node: &mut Object) {
     }
 }
 
-/// The `X` of `type: [X, "null"]`.
-fn nullable_type(node: &Object) -> Option<Value> {
-    node.get("type")?.as_array()?.iter().find(|kind| *kind != "null").cloned()
-}
-
-fn drop_null_choice(node: &mut Object) {
+/// Rewrites `type: [X, "null"]` as `type: X`, and takes null out of the choices.
+fn disallow_null(node: &mut Object) {
+    let Some(Value::Array(kinds)) = node.get("type") else { return };
+    let Some(kind) = kinds.iter().find(|kind| *kind != "null").cloned() else { return };
+    node.insert("type".into(), kind);
     if let Some(Value::Array(choices)) = node.get_mut("enum") {
         choices.retain(|choice| !choice.is_null());
     }

@@ -13,8 +13,8 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// A semaphore for each key, which exists only while someone is in it.
 #[derive(Debug)]
 pub struct KeyedSemaphore {
-    at_once: usize,
-    room: usize,
+    permits: usize,
+    max_waiting: usize,
     queues: Mutex<HashMap<String, Queue>>,
     refused: AtomicU64,
 }
@@ -37,11 +37,11 @@ pub struct Stats {
 }
 
 impl KeyedSemaphore {
-    /// Queues that each serve `at_once`, with `room` for more to wait.
-    pub fn new(at_once: usize, room: usize) -> Arc<Self> {
+    /// One with `permits` for each key, and at most `max_waiting` in each queue.
+    pub fn new(permits: usize, max_waiting: usize) -> Arc<Self> {
         Arc::new(Self {
-            at_once: at_once.max(1),
-            room,
+            permits: permits.max(1),
+            max_waiting,
             queues: Mutex::default(),
             refused: AtomicU64::new(0),
         })
@@ -50,7 +50,7 @@ impl KeyedSemaphore {
     /// Waits for a permit. Gives `None` at once if the queue is full, or after `timeout`.
     pub fn acquire(self: &Arc<Self>, key: String, timeout: Duration) -> Option<Permit> {
         if self.wait(&key, timeout) {
-            return Some(Permit { queues: self.clone(), key });
+            return Some(Permit { semaphore: self.clone(), key });
         }
         self.refused.fetch_add(1, Ordering::Relaxed);
         None
@@ -59,17 +59,17 @@ impl KeyedSemaphore {
     fn wait(&self, key: &str, timeout: Duration) -> bool {
         let mut queues = lock(&self.queues);
         let queue = queues.entry(key.to_owned()).or_default();
-        if queue.served < self.at_once {
+        if queue.served < self.permits {
             queue.served += 1;
             return true;
         }
-        if queue.waiting.len() >= self.room {
+        if queue.waiting.len() >= self.max_waiting {
             return false;
         }
-        let bell = Arc::new(Condvar::new());
-        queue.waiting.push_back(bell.clone());
-        let is_ours = |other: &Arc<Condvar>| Arc::ptr_eq(other, &bell);
-        let waited = bell
+        let granted = Arc::new(Condvar::new());
+        queue.waiting.push_back(granted.clone());
+        let is_ours = |other: &Arc<Condvar>| Arc::ptr_eq(other, &granted);
+        let waited = granted
             .wait_timeout_while(queues, timeout, |queues| queues[key].waiting.iter().any(is_ours));
         let (mut queues, wait) = waited.unwrap_or_else(PoisonError::into_inner);
         if wait.timed_out() {
@@ -89,23 +89,25 @@ impl KeyedSemaphore {
     }
 }
 
-/// Leave to go on. Dropping it hands that to whoever has waited longest.
+/// Permission to go on. Dropping it hands that to whoever has waited longest.
 #[derive(Debug)]
 pub struct Permit {
-    queues: Arc<KeyedSemaphore>,
+    semaphore: Arc<KeyedSemaphore>,
     key: String,
 }
 
 impl Drop for Permit {
     fn drop(&mut self) {
-        let mut queues = lock(&self.queues.queues);
+        let mut queues = lock(&self.semaphore.queues);
         let queue = queues.get_mut(&self.key).expect("a queue lasts while anyone is served");
         match queue.waiting.pop_front() {
             Some(next) => {
                 drop(queues);
                 next.notify_one();
             }
-            None if queue.served == 1 => drop(queues.remove(&self.key)),
+            None if queue.served == 1 => {
+                queues.remove(&self.key);
+            }
             None => queue.served -= 1,
         }
     }
@@ -118,7 +120,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn turns_come_in_order_and_a_full_line_holds_up_no_other() {
+    fn permits_come_in_order_and_a_full_queue_holds_up_no_other() {
         let queues = KeyedSemaphore::new(1, 3);
         let order = Mutex::new(Vec::new());
         let join = |key: &str, seconds| queues.acquire(key.into(), Duration::from_secs(seconds));
@@ -127,7 +129,10 @@ mod tests {
         std::thread::scope(|scope| {
             for place in 1..=3 {
                 let order = &order;
-                scope.spawn(move || join("a", 3600).map(|_permit| lock(order).push(place)));
+                scope.spawn(move || {
+                    let _permit = join("a", 3600).unwrap();
+                    lock(order).push(place);
+                });
                 eventually(|| queues.stats().waiting == place);
             }
             assert!(join("a", 3600).is_none() && join("b", 0).is_some());

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-/// Whether `sign` makes the text around it read in another order.
-pub const fn is_bidi_override(sign: char) -> bool {
-    matches!(sign, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+/// Whether `character` makes the text around it read in another order.
+pub const fn is_bidi_override(character: char) -> bool {
+    matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// The same JSON value, with escapes for the controls that JSON allows raw: DEL, the C1 controls
@@ -16,16 +16,17 @@ pub const fn is_bidi_override(sign: char) -> bool {
 /// assert_eq!(json, r#"["é\u009b2J\u007f\u202e"]"#);
 /// ```
 pub fn escape_json(json: &str) -> Cow<'_, str> {
-    let is_control = |sign: char| matches!(sign, '\u{7f}'..='\u{9f}') || is_bidi_override(sign);
+    let is_control =
+        |character: char| matches!(character, '\u{7f}'..='\u{9f}') || is_bidi_override(character);
     if !json.contains(is_control) {
         return json.into();
     }
     let mut escaped = String::with_capacity(json.len());
-    for sign in json.chars() {
-        if is_control(sign) {
-            let _ = write!(escaped, "\\u{:04x}", u32::from(sign));
+    for character in json.chars() {
+        if is_control(character) {
+            let _ = write!(escaped, "\\u{:04x}", u32::from(character));
         } else {
-            escaped.push(sign);
+            escaped.push(character);
         }
     }
     escaped.into()

@@ -43,15 +43,15 @@ impl ser::Error for Mismatch {
     }
 }
 
-type Verdict<T = Presence> = Result<T, Mismatch>;
+type CheckResult<T = Presence> = Result<T, Mismatch>;
 
-fn present_if(holds: bool) -> Verdict {
+fn present_if(holds: bool) -> CheckResult {
     if holds { Ok(Presence::Present) } else { Err(Mismatch) }
 }
 
 macro_rules! numbers {
     ($($method:ident: $type:ty),+) => {$(
-        fn $method(self, number: $type) -> Verdict {
+        fn $method(self, number: $type) -> CheckResult {
             self.serialize_f64(number as f64)
         }
     )+};
@@ -60,7 +60,7 @@ macro_rules! numbers {
 /// The forms that no argument has.
 macro_rules! unsupported {
     ($($method:ident($($argument:ty),*) -> $output:ty;)+) => {$(
-        fn $method(self, $(_: $argument),*) -> Verdict<$output> {
+        fn $method(self, $(_: $argument),*) -> CheckResult<$output> {
             Err(Mismatch)
         }
     )+};
@@ -92,16 +92,16 @@ impl<'a> Serializer for &'a Shape {
         serialize_struct_variant(&str, u32, &str, usize) -> Self::SerializeStructVariant;
     }
 
-    fn serialize_bool(self, _: bool) -> Verdict {
+    fn serialize_bool(self, _: bool) -> CheckResult {
         present_if(matches!(self, Shape::Boolean))
     }
 
-    fn serialize_f64(self, number: f64) -> Verdict {
+    fn serialize_f64(self, number: f64) -> CheckResult {
         let Shape::Number { min, max, .. } = self else { return Err(Mismatch) };
         present_if((*min..=*max).contains(&number))
     }
 
-    fn serialize_str(self, text: &str) -> Verdict {
+    fn serialize_str(self, text: &str) -> CheckResult {
         present_if(match self {
             Shape::Text { max_chars, .. } => text.len() <= *max_chars && !is_absent_text(text),
             Shape::Choice(choices) => choices.iter().any(|choice| choice == text),
@@ -109,19 +109,19 @@ impl<'a> Serializer for &'a Shape {
         })
     }
 
-    fn serialize_unit_variant(self, _: &str, _: u32, variant: &str) -> Verdict {
+    fn serialize_unit_variant(self, _: &str, _: u32, variant: &str) -> CheckResult {
         self.serialize_str(variant)
     }
 
-    fn serialize_none(self) -> Verdict {
+    fn serialize_none(self) -> CheckResult {
         Ok(Presence::Absent)
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Verdict {
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> CheckResult {
         present_if(value.serialize(self)? == Presence::Present)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Verdict {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> CheckResult {
         value.serialize(self)
     }
 
@@ -131,22 +131,22 @@ impl<'a> Serializer for &'a Shape {
         _: u32,
         _: &str,
         _: &T,
-    ) -> Verdict {
+    ) -> CheckResult {
         Err(Mismatch)
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Verdict<List<'a>> {
+    fn serialize_seq(self, _: Option<usize>) -> CheckResult<List<'a>> {
         let Shape::List { item, max_items, .. } = self else { return Err(Mismatch) };
         Ok(List { item, max_items: *max_items, items: 0 })
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Verdict<Record<'a>> {
+    fn serialize_map(self, _: Option<usize>) -> CheckResult<Record<'a>> {
         let Shape::Record { fields, .. } = self else { return Err(Mismatch) };
         let missing = fields.iter().filter(|field| field.required).count();
         Ok(Record { fields, missing, key: String::new() })
     }
 
-    fn serialize_struct(self, _: &str, _: usize) -> Verdict<Record<'a>> {
+    fn serialize_struct(self, _: &str, _: usize) -> CheckResult<Record<'a>> {
         self.serialize_map(None)
     }
 }
@@ -161,13 +161,13 @@ impl SerializeSeq for List<'_> {
     type Ok = Presence;
     type Error = Mismatch;
 
-    fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Verdict<()> {
+    fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> CheckResult<()> {
         self.item.serialize_some(value)?;
         self.items += 1;
         Ok(())
     }
 
-    fn end(self) -> Verdict {
+    fn end(self) -> CheckResult {
         match self.items {
             0 => Ok(Presence::Absent),
             items => present_if(items <= self.max_items),
@@ -184,7 +184,7 @@ pub(crate) struct Record<'a> {
 }
 
 impl Record<'_> {
-    fn check<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> Verdict<()> {
+    fn check<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> CheckResult<()> {
         let field = self.fields.iter().find(|field| field.name == name).ok_or(Mismatch)?;
         if value.serialize(&field.shape)? == Presence::Present && field.required {
             self.missing -= 1;
@@ -197,11 +197,11 @@ impl SerializeStruct for Record<'_> {
     type Ok = Presence;
     type Error = Mismatch;
 
-    fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> Verdict<()> {
+    fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> CheckResult<()> {
         self.check(name, value)
     }
 
-    fn end(self) -> Verdict {
+    fn end(self) -> CheckResult {
         present_if(self.missing == 0)
     }
 }
@@ -210,18 +210,18 @@ impl SerializeMap for Record<'_> {
     type Ok = Presence;
     type Error = Mismatch;
 
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Verdict<()> {
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> CheckResult<()> {
         let Ok(Value::String(name)) = serde_json::to_value(key) else { return Err(Mismatch) };
         self.key = name;
         Ok(())
     }
 
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Verdict<()> {
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> CheckResult<()> {
         let name = std::mem::take(&mut self.key);
         self.check(&name, value)
     }
 
-    fn end(self) -> Verdict {
+    fn end(self) -> CheckResult {
         present_if(self.missing == 0)
     }
 }

@@ -1,7 +1,7 @@
 //! Brings a value into its shape, in place.
 
 use dayshift_time::text::quoted;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{DEFAULT_LIMIT, Field, Shape};
 use crate::{Code, Error, Result, suggest};
@@ -73,7 +73,7 @@ fn too_many(count: usize, things: &str, limit: usize) -> Error {
 }
 
 /// Puts `name` in front of the path that an inner error names.
-fn inside(name: &str, error: Error) -> Error {
+fn nested_in(name: &str, error: Error) -> Error {
     let path = match &error.field {
         Some(inner) if inner.starts_with('[') => format!("{name}{inner}"),
         Some(inner) => format!("{name}.{inner}"),
@@ -83,7 +83,9 @@ fn inside(name: &str, error: Error) -> Error {
 }
 
 pub(super) fn parse_json_text(value: &mut Value, openers: &[char]) -> Result<()> {
-    if let Some(text) = value.as_str().filter(|text| text.trim_start().starts_with(openers)) {
+    if let Some(text) = value.as_str()
+        && text.trim_start().starts_with(openers)
+    {
         *value = serde_json::from_str(text).map_err(|error| {
             Error::new(
                 Code::InvalidArgument,
@@ -96,10 +98,9 @@ pub(super) fn parse_json_text(value: &mut Value, openers: &[char]) -> Result<()>
 
 fn coerce_text(value: &mut Value, max_chars: usize) -> Result<()> {
     // Long prose, such as steps or evidence, is often sent as a list of its lines.
-    let lines = value.as_array().filter(|_| max_chars > DEFAULT_LIMIT);
-    let lines: Option<Vec<&str>> =
-        lines.and_then(|lines| lines.iter().map(Value::as_str).collect());
-    if let Some(text) = lines.map(|lines| lines.join("\n")) {
+    if max_chars > DEFAULT_LIMIT
+        && let Some(text) = joined_lines(value)
+    {
         *value = text.into();
     }
     match value {
@@ -111,6 +112,12 @@ fn coerce_text(value: &mut Value, max_chars: usize) -> Result<()> {
         _ => return Err(expected("text", value)),
     }
     Ok(())
+}
+
+/// The lines of a list that holds only text, as one text.
+fn joined_lines(value: &Value) -> Option<String> {
+    let lines: Vec<&str> = value.as_array()?.iter().map(Value::as_str).collect::<Option<_>>()?;
+    Some(lines.join("\n"))
 }
 
 fn coerce_choice(value: &mut Value, choices: &[String]) -> Result<()> {
@@ -142,11 +149,10 @@ fn coerce_number(value: &mut Value, whole: bool, min: f64, max: f64) -> Result<(
     if number > max {
         return Err(expected(&format!("at most {max}"), value));
     }
-    *value = match (whole, number.fract() == 0.0) {
-        (true, true) => (number as i64).into(),
-        (true, false) => return Err(expected("a whole number", value)),
-        (false, _) => number.into(),
-    };
+    if whole && number.fract() != 0.0 {
+        return Err(expected("a whole number", value));
+    }
+    *value = if whole { (number as i64).into() } else { number.into() };
     Ok(())
 }
 
@@ -167,9 +173,10 @@ fn coerce_boolean(value: &mut Value) -> Result<()> {
 
 fn coerce_list(value: &mut Value, item: &Shape, max_items: usize, split: bool) -> Result<()> {
     // One text may itself start with a bracket, as the step `[x] Test` does.
-    let is_one_text =
-        |text: &str| matches!(item, Shape::Text { .. }) && !split && !text.ends_with(']');
-    if !value.as_str().is_some_and(|text| is_one_text(text.trim_end()) && !text.contains("[\"")) {
+    let may_be_one_text = matches!(item, Shape::Text { .. }) && !split;
+    let looks_like_json =
+        value.as_str().is_some_and(|text| text.trim_end().ends_with(']') || text.contains("[\""));
+    if looks_like_json || !may_be_one_text {
         parse_json_text(value, &['['])?;
     }
     let mut items = match value.take() {
@@ -184,7 +191,7 @@ fn coerce_list(value: &mut Value, item: &Shape, max_items: usize, split: bool) -
     }
     items.retain(|value| !value.is_null() && value != "");
     for (index, value) in items.iter_mut().enumerate() {
-        item.coerce(value).map_err(|error| inside(&format!("[{index}]"), error))?;
+        item.coerce(value).map_err(|error| nested_in(&format!("[{index}]"), error))?;
     }
     *value = Value::Array(items);
     Ok(())
@@ -192,15 +199,17 @@ fn coerce_list(value: &mut Value, item: &Shape, max_items: usize, split: bool) -
 
 fn coerce_record(value: &mut Value, fields: &[Field], shorthand: Option<&str>) -> Result<()> {
     parse_json_text(value, &['{'])?;
-    if let Some(name) = shorthand.filter(|_| value.is_string()) {
-        *value = Value::Object(Map::from_iter([(name.to_owned(), value.take())]));
+    if let Some(name) = shorthand
+        && value.is_string()
+    {
+        *value = json!({name: value.take()});
     }
     let Value::Object(given) = value else { return Err(expected("an object", value)) };
     let field = |name: &str| fields.iter().find(|field| field.name == name);
     given.retain(|name, value| !field(name).is_some_and(|field| field.is_absent(value)));
     for (name, value) in given.iter_mut() {
-        let field = field(name).ok_or_else(|| unknown(name, fields))?;
-        field.shape.coerce(value).map_err(|error| inside(name, error))?;
+        let field = field(name).ok_or_else(|| unknown_argument(name, fields))?;
+        field.shape.coerce(value).map_err(|error| nested_in(name, error))?;
     }
     match fields.iter().find(|field| field.required && !given.contains_key(&field.name)) {
         Some(Field { name, .. }) => Err(Error::invalid(name, format!("{name} is required"))),
@@ -208,7 +217,7 @@ fn coerce_record(value: &mut Value, fields: &[Field], shorthand: Option<&str>) -
     }
 }
 
-fn unknown(name: &str, fields: &[Field]) -> Error {
+fn unknown_argument(name: &str, fields: &[Field]) -> Error {
     let names = || fields.iter().map(|field| field.name.as_str());
     let hint = match suggest::nearest(name, names()) {
         Some(nearest) => format!("Did you mean {nearest}?"),

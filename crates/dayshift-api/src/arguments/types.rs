@@ -31,8 +31,12 @@ pub struct FreeForm(pub Value);
 impl FreeForm {
     /// The value that was stored as `text`: JSON if it is an object or a list, and otherwise text.
     pub fn from_text(text: &str) -> Self {
-        let json = serde_json::from_str(text).ok().filter(|_| text.starts_with(['{', '[']));
-        Self(json.unwrap_or_else(|| text.into()))
+        if text.starts_with(['{', '['])
+            && let Ok(json) = serde_json::from_str(text)
+        {
+            return Self(json);
+        }
+        Self(text.into())
     }
 }
 

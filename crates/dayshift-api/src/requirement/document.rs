@@ -55,8 +55,9 @@ impl Document {
     pub fn headed_by(line: &str) -> Option<Self> {
         let title = line.trim_start_matches('\u{feff}').trim_start().strip_prefix('#')?;
         let words = title.split_whitespace().map(str::to_ascii_lowercase);
-        let is_its = |part: &Self| words.clone().eq(part.title().to_ascii_lowercase().split(' '));
-        Self::PARTS.into_iter().find(is_its)
+        let has_that_title =
+            |part: &Self| words.clone().eq(part.title().to_ascii_lowercase().split(' '));
+        Self::PARTS.into_iter().find(has_that_title)
     }
 }
 
