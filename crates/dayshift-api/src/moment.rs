@@ -114,7 +114,7 @@ pub struct Due(Moment);
 
 impl Due {
     /// A whole day is written as its last second. JSON has no other sign of it.
-    const END_OF_DAY: Time = jiff::civil::time(23, 59, 59, 0);
+    pub const END_OF_DAY: Time = jiff::civil::time(23, 59, 59, 0);
 
     /// Due at that second, or on that day if it is the day's last.
     pub fn new(moment: &ZonedDateTime) -> Self {

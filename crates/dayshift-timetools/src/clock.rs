@@ -1,7 +1,7 @@
 //! What time it is, and how to write it.
 
 use dayshift_api::time::{BareTime, CurrentTime, FormatTime, FormattedTime, GetCurrentTime, Time};
-use dayshift_api::{Error, Result};
+use dayshift_api::{Error, Moment, Result};
 use dayshift_time::zone::Zone;
 use dayshift_time::{pattern, text};
 use jiff::ZonedDateTime;
@@ -26,10 +26,10 @@ impl Run for GetCurrentTime {
     fn run(self, call: &mut Call<'_>) -> Result<CurrentTime> {
         let zone = call.zone(self.timezone.as_ref())?;
         let now = call.now.to_zoned_datetime(zone.rules().clone());
-        let iso = text::iso_millis(&now);
+        let iso = Moment::new(&now);
         let in_zone = drop_in::time_in_zone(call.now, &zone);
         Ok(CurrentTime {
-            time: call.formatted(&now, self.format.as_deref())?.unwrap_or_else(|| iso.clone()),
+            time: call.formatted(&now, self.format.as_deref())?.unwrap_or_else(|| iso.to_string()),
             timezone: in_zone.timezone,
             offset: text::offset_or_z(now.offset()),
             unix: text::unix_seconds(&now),
@@ -53,7 +53,7 @@ impl Run for Time {
         };
         let now = call.now.to_zoned_datetime(zone.rules().clone());
         Ok(BareTime {
-            time: text::iso_millis(&now),
+            time: Moment::new(&now),
             timezone: zone.name().to_owned(),
             weekday: text::weekday(now.weekday()).to_owned(),
             warnings: call.take_warnings(),

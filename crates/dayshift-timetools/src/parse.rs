@@ -3,10 +3,10 @@
 #[cfg(test)]
 mod tests;
 
-use dayshift_api::Result;
 use dayshift_api::time::{
     Countdown, DateOrder, DaysUntil, ParseTime, ParsedTime, Prefer, WorkingTime,
 };
+use dayshift_api::{Moment, Result};
 use dayshift_time::phrase::{self, Anchor, Reading};
 use dayshift_time::text;
 use dayshift_time::zone::Zone;
@@ -26,7 +26,7 @@ impl Run for ParseTime {
         let is_elsewhere =
             reading.anchor != Anchor::Wall && reading.moment.offset() != moment.offset();
         Ok(ParsedTime {
-            iso: text::iso_millis(&moment),
+            iso: Moment::new(&moment),
             unix: text::unix_seconds(&moment),
             date: moment.date().to_string(),
             weekday: text::weekday(moment.weekday()).to_owned(),

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Operation, Spec, Timezone, Toolset};
+use crate::{Moment, Operation, Spec, Timezone, Toolset};
 
 /// The current date, time and weekday in a time zone.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -35,7 +35,7 @@ pub struct CurrentTime {
     /// Unix seconds.
     pub unix: i64,
     /// ISO 8601, with milliseconds.
-    pub iso: String,
+    pub iso: Moment,
     /// ISO 8601, in whole seconds.
     pub datetime: String,
     /// The weekday.
@@ -67,7 +67,7 @@ pub struct Time {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BareTime {
     /// ISO 8601, with milliseconds.
-    pub time: String,
+    pub time: Moment,
     /// The zone of this answer.
     pub timezone: String,
     /// The weekday.
@@ -84,7 +84,7 @@ impl Operation for Time {
         .examples(&["{}", r#"{"timezone":"America/New_York"}"#]);
 
     fn text(output: &BareTime) -> Option<String> {
-        Some(output.time.clone())
+        Some(output.time.to_string())
     }
 }
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::WorkingTime;
-use crate::{Operation, Spec, Timezone, Toolset};
+use crate::{Moment, Operation, Spec, Timezone, Toolset};
 
 /// Shared working hours across zones, or else the least bad times.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -66,9 +66,9 @@ pub struct MeetingTimes {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MeetingTime {
     /// ISO 8601.
-    pub start: String,
+    pub start: Moment,
     /// ISO 8601.
-    pub end: String,
+    pub end: Moment,
     /// The English weekday of `start`.
     pub weekday: String,
     /// The same stretch on each participant's clock.
@@ -81,9 +81,9 @@ pub struct LocalTime {
     /// The participant.
     pub name: String,
     /// ISO 8601.
-    pub start: String,
+    pub start: Moment,
     /// ISO 8601.
-    pub end: String,
+    pub end: Moment,
     /// The English weekday of `start`.
     pub weekday: String,
     /// How it lies outside their hours, if it does.

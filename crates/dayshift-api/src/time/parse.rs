@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Operation, Spec, Timezone, Toolset};
+use crate::{Moment, Operation, Spec, Timezone, Toolset};
 
 /// Reads a date or time: "next Friday 3pm Berlin", "in 3 business days", log and Unix times.
 ///
@@ -58,7 +58,7 @@ pub enum Prefer {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ParsedTime {
     /// ISO 8601, with milliseconds.
-    pub iso: String,
+    pub iso: Moment,
     /// Unix seconds.
     pub unix: i64,
     /// The date, as YYYY-MM-DD.

@@ -9,7 +9,7 @@ use dayshift_views::spoken;
 use jiff::civil::Date;
 use jiff::{Span, ToSpan};
 
-use super::{Conversation, calendar, dictation};
+use super::{Conversation, dictation};
 use crate::language::grammar::{self, take};
 use crate::language::words::Word;
 use crate::language::{dates, number};
@@ -231,7 +231,7 @@ impl Conversation<'_> {
             let parsed = self
                 .read_in(&self.zone, &span.phrase, prefer)
                 .filter(|_| span.is_sure || !is_place)?;
-            Some((span.range, calendar::wall(&parsed.iso).date()))
+            Some((span.range, parsed.iso.datetime().date()))
         })
     }
 }

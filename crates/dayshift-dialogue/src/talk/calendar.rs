@@ -4,24 +4,11 @@ use dayshift_api::time::{ParseTime, ParsedTime, Prefer};
 use dayshift_api::work::TodoReadDue;
 use dayshift_api::{Due, Timezone};
 use dayshift_views::spoken::{self, LocalDue};
-use jiff::civil::{Date, DateTime, Time};
+use jiff::civil::Date;
 
 use super::Conversation;
 use crate::language::words::{self, Word};
 use crate::language::{dates, grammar};
-
-/// When a TODO that is due on a day falls overdue.
-const END_OF_DAY: Time = Time::constant(23, 59, 59, 0);
-
-/// The date and the time of day in ISO 8601 text, without its offset.
-pub(super) fn wall(iso: &str) -> DateTime {
-    iso.get(..19).unwrap_or(iso).parse().unwrap_or_default()
-}
-
-/// Whether a due date's text is neither a bare date nor a whole day.
-fn has_time_of_day(due: &str) -> bool {
-    due.parse::<Due>().is_ok_and(|due| !due.is_whole_day())
-}
 
 impl Conversation<'_> {
     /// What `phrase` means to the speaker, as a moment in `zone`.
@@ -77,13 +64,13 @@ impl Conversation<'_> {
         let text = format!("in {}", words::joined(length));
         let local = due.map(|due| self.local(&due.to_string()));
         let Some(ahead) = local.filter(|it| it.date >= self.today) else { return self.due(&text) };
-        let start = ahead.date.to_datetime(ahead.time.unwrap_or(END_OF_DAY));
+        let start = ahead.date.to_datetime(ahead.time.unwrap_or(Due::END_OF_DAY));
         let timezone = Some(Timezone(self.zone.clone()));
         let reference = Some(start.to_string());
         let input = ParseTime { text, timezone, reference, ..ParseTime::default() };
         let parsed = self.client.run(&input).ok()?;
         match (ahead.time.is_some(), parsed.has_time) {
-            (true, _) => Some(parsed.iso),
+            (true, _) => Some(parsed.iso.to_string()),
             (false, false) => Some(parsed.date),
             // A whole day cannot be put off by hours.
             (false, true) => None,
@@ -95,17 +82,22 @@ impl Conversation<'_> {
         let is_period = ["this week", "this month", "this quarter", "this year"].contains(&phrase);
         let phrase = if is_period { format!("end of {phrase}") } else { phrase.to_owned() };
         let parsed = self.read_in(&self.zone, &phrase, Prefer::Future)?;
-        let is_timed = parsed.has_time && has_time_of_day(&parsed.iso);
-        Some(if is_timed { parsed.iso } else { parsed.date })
+        let is_timed = parsed.has_time && !Due::from(parsed.iso).is_whole_day();
+        Some(if is_timed { parsed.iso.to_string() } else { parsed.date })
     }
 
     /// A due date on the speaker's clock.
     pub(super) fn local(&self, due: &str) -> LocalDue {
-        if !has_time_of_day(due) {
-            return LocalDue { date: wall(due).date(), time: None };
-        }
-        let moved = self.read_in(&self.zone, due, Prefer::Future);
-        let moment = wall(moved.as_ref().map_or(due, |it| &it.iso));
+        let Ok(parsed) = due.parse::<Due>() else {
+            return LocalDue { date: due.parse().unwrap_or_default(), time: None };
+        };
+        let Some(time) = parsed.time() else {
+            return LocalDue { date: parsed.date(), time: None };
+        };
+        let moment = match self.read_in(&self.zone, due, Prefer::Future) {
+            Some(moved) => moved.iso.datetime(),
+            None => parsed.date().to_datetime(time),
+        };
         LocalDue { date: moment.date(), time: Some(moment.time()) }
     }
 

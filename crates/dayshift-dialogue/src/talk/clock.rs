@@ -4,7 +4,6 @@ use dayshift_api::Timezone;
 use dayshift_api::time::{BareTime, Prefer, Time};
 use dayshift_views::spoken;
 
-use super::calendar::wall;
 use super::{Conversation, MaybeReply};
 use crate::language::grammar::{self, RuleMatch, after, before};
 use crate::language::sentence::Sentence;
@@ -78,14 +77,14 @@ impl Conversation<'_> {
     fn time(&self, matched: &RuleMatch, words: &[Word]) -> Option<String> {
         let (now, place) = self.place(matched.slot("place", words))?;
         let day = if place.is_empty() { String::new() } else { format!(" on {}", now.weekday) };
-        Some(format!("It is {}{day}{place}.", spoken::time(wall(&now.time).time())))
+        Some(format!("It is {}{day}{place}.", spoken::time(now.time.datetime().time())))
     }
 
     fn difference(&self, matched: &RuleMatch, words: &[Word]) -> Option<String> {
         let (here, base) = self.place(matched.slot("place", words))?;
         let (there, other) = self.place(matched.slot("there", words))?;
         // The two were read a moment apart.
-        let seconds = wall(&there.time).duration_since(wall(&here.time)).as_secs();
+        let seconds = there.time.datetime().duration_since(here.time.datetime()).as_secs();
         let minutes = (seconds + 30).div_euclid(60);
         let [base, other] =
             [base, other].map(|it| if it.is_empty() { " here".to_owned() } else { it });
@@ -101,10 +100,10 @@ impl Conversation<'_> {
         let there = matched.slot("place", words);
         let moment = self.moment(when, Prefer::Future).filter(|it| it.has_time)?;
         let (target, place) = self.place(there)?;
-        let converted = self.read_in(&target.timezone, &moment.iso, Prefer::Future)?;
+        let converted = self.read_in(&target.timezone, &moment.iso.to_string(), Prefer::Future)?;
         let place = if place.is_empty() { " your time" } else { &place };
         let said = spoken::brief(&words::written(when));
-        let time = spoken::time(wall(&converted.iso).time());
+        let time = spoken::time(converted.iso.datetime().time());
         // A named zone shows only against another offset, and the speaker's may be the same.
         let elsewhere = self.read_in(NO_ONES_OFFSET, &words::joined(when), Prefer::Future);
         let names_a_zone = moment.as_written.or_else(|| elsewhere?.as_written).is_some();
@@ -120,7 +119,7 @@ impl Conversation<'_> {
         if grammar::leading("working_time", unit) > 0 {
             return Some("I can't count business days, only days.".to_owned());
         }
-        let day = wall(&moment.iso).date();
+        let day = moment.iso.datetime().date();
         let days = self.today.duration_until(day).as_hours() / 24;
         let date = spoken::date(day, self.today);
         let number = days.unsigned_abs();
@@ -150,7 +149,10 @@ impl Conversation<'_> {
         let when = matched.slot("when", words);
         if when.is_empty() {
             let (now, place) = self.place(matched.slot("place", words))?;
-            return Some(format!("It is {}{place}.", wall(&now.time).strftime("%A, %B %-d, %Y")));
+            return Some(format!(
+                "It is {}{place}.",
+                now.time.datetime().strftime("%A, %B %-d, %Y")
+            ));
         }
         // "What is next week" asks for a date no more than "what is on Friday" does.
         let names_a_day = grammar::find("asks_for_a_day", words).is_some()
@@ -158,7 +160,7 @@ impl Conversation<'_> {
         let when = Some(when).filter(|_| names_a_day)?;
         let is_past = words.iter().any(|word| word.text == "was" || word.text == "did");
         let moment = self.moment(when, if is_past { Prefer::Past } else { Prefer::Future })?;
-        let day = wall(&moment.iso).date();
+        let day = moment.iso.datetime().date();
         let verb = if day < self.today { "was" } else { "is" };
         Some(format!("That {verb} {}.", day.strftime("%A, %B %-d, %Y")))
     }

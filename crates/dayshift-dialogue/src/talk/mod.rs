@@ -98,7 +98,7 @@ impl<'a> Conversation<'a> {
             client,
             workspace_argument: state.switched.clone().or_else(|| input.workspace.clone()),
             workspace,
-            today: calendar::wall(&now.iso).date(),
+            today: now.iso.datetime().date(),
             role: None,
             zone: now.timezone,
             now: now.unix,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use dayshift_api::time::{
     self as api, FindMeetingTimes, LocalTime, MeetingTime, MeetingTimes, ParticipantDay,
 };
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::{Code, Error, Moment, Result};
 use dayshift_time::meeting::{Meeting, Outside, Participant};
 use dayshift_time::zone::Zone;
 use dayshift_time::{Warnings, text};
@@ -127,10 +127,14 @@ fn whole_day(moment: Timestamp, zone: &TimeZone) -> Option<Range<Timestamp>> {
 }
 
 /// The start, end and weekday of `time` on the clocks of `zone`.
-fn on_clock(time: &Range<Timestamp>, zone: &Zone) -> (String, String, String) {
+fn on_clock(time: &Range<Timestamp>, zone: &Zone) -> (Moment, Moment, String) {
     let start = time.start.to_zoned_datetime(zone.rules().clone());
     let end = time.end.to_zoned_datetime(zone.rules().clone());
-    (text::iso_seconds(&start), text::iso_seconds(&end), text::weekday(start.weekday()).to_owned())
+    (
+        Moment::in_seconds(&start),
+        Moment::in_seconds(&end),
+        text::weekday(start.weekday()).to_owned(),
+    )
 }
 
 fn meeting_time(

@@ -42,11 +42,15 @@ pub fn read_phrase(client: &dyn Client, scope: &Scope, text: &str) -> Result<Tim
         ..ParseTime::default()
     })?;
     Ok(TimeResult {
-        headline: written(&read.iso, &read.timezone, if read.has_time { MOMENT } else { DAY }),
-        moment: label::moment(&read.iso),
+        headline: read
+            .iso
+            .datetime()
+            .strftime(if read.has_time { MOMENT } else { DAY })
+            .to_string(),
+        moment: Some(read.iso.timestamp()),
         facts: facts([
             ("Zone", read.timezone),
-            ("ISO 8601", read.iso),
+            ("ISO 8601", read.iso.to_string()),
             ("Unix", read.unix.to_string()),
         ]),
         warnings: read.warnings,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use dayshift_api::time::{FindMeetingTimes, MeetingTime, MeetingTimes, Participant};
-use dayshift_api::{Client, Result, Timezone};
+use dayshift_api::{Client, Moment, Result, Timezone};
 use jiff::civil::Time;
 use jiff::{SignedDuration, Timestamp};
 
@@ -100,7 +100,7 @@ impl MeetingPlan {
     pub fn of(found: &MeetingTimes) -> Self {
         let suits_all = !found.windows.is_empty();
         let times = if suits_all { &found.windows } else { &found.least_bad };
-        let first = times.first().and_then(|first| label::moment(&first.start));
+        let first = times.first().map(|first| first.start.timestamp());
         let first = first.map(|first| first.to_zoned_datetime(zone(&found.timezone)));
         let day = first.as_ref().and_then(|it| it.start_of_day().ok().zip(it.end_of_day().ok()));
         let starts: Vec<_> = day
@@ -123,7 +123,7 @@ impl MeetingPlan {
         let strips = found.participants.iter().map(|person| {
             let hours = person.working.iter().filter_map(|text| {
                 let (start, end) = text.split_once('/')?;
-                time_range(start, end)
+                Some(label::moment(start)?..label::moment(end)?)
             });
             Strip { name: person.name.clone(), slots: slots(&person.timezone, hours.collect()) }
         });
@@ -137,7 +137,7 @@ impl MeetingPlan {
             }),
             slots: slots(
                 &found.timezone,
-                shown.filter_map(|it| time_range(&it.start, &it.end)).collect(),
+                shown.map(|it| it.start.timestamp()..it.end.timestamp()).collect(),
             ),
             strips: strips.collect(),
             suits_all,
@@ -159,27 +159,21 @@ impl MeetingPlan {
 impl Offer {
     fn of(time: &MeetingTime) -> Self {
         let local = time.local.iter().map(|local| {
-            let hours = hours(&local.weekday, &local.start, &local.end);
+            let hours = hours(&local.weekday, local.start, local.end);
             local.outside_hours.iter().fold(hours, |hours, how| format!("{hours} ({how})"))
         });
         Self {
-            date: time.start.split('T').next().unwrap_or_default().to_owned(),
-            hours: hours(&time.weekday, &time.start, &time.end),
+            date: time.start.datetime().date().to_string(),
+            hours: hours(&time.weekday, time.start, time.end),
             local: local.collect(),
         }
     }
 }
 
-fn time_range(start: &str, end: &str) -> Option<Range<Timestamp>> {
-    Some(label::moment(start)?..label::moment(end)?)
-}
-
 /// `Mon 09:00-17:00`, with the end's date where that is a day or more away.
-fn hours(weekday: &str, start: &str, end: &str) -> String {
-    let is_long =
-        time_range(start, end).is_some_and(|it| it.start.duration_until(it.end).as_hours() >= 24);
-    let (_, start_time) = start.split_once('T').unwrap_or_default();
-    let (end_date, end_time) = end.split_once('T').unwrap_or_default();
-    let day = if is_long { format!("{end_date} ") } else { String::new() };
-    format!("{weekday:.3} {start_time:.5}-{day}{end_time:.5}")
+fn hours(weekday: &str, start: Moment, end: Moment) -> String {
+    let is_long = start.timestamp().duration_until(end.timestamp()).as_hours() >= 24;
+    let start = start.datetime().strftime("%H:%M");
+    let end = end.datetime().strftime(if is_long { "%Y-%m-%d %H:%M" } else { "%H:%M" });
+    format!("{weekday:.3} {start}-{end}")
 }
