@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use dayshift_api::{Cancellation, Error, Result};
+use dayshift_api::{Cancellation, Result};
 
 /// Other processes make work too, and tell nobody, so the thread polls.
 const PAUSE: Duration = Duration::from_secs(1);
@@ -20,24 +20,23 @@ const GRACE: Duration = Duration::from_millis(250);
 #[derive(Debug)]
 pub(crate) struct BackgroundLoop {
     name: &'static str,
-    pub(crate) complain: fn(&Error),
     stop: Arc<Cancellation>,
     thread: OnceLock<Option<JoinHandle<()>>>,
 }
 
 impl BackgroundLoop {
-    pub(crate) fn new(name: &'static str, complain: fn(&Error)) -> Self {
-        Self { name, complain, stop: Arc::default(), thread: OnceLock::new() }
+    pub(crate) fn new(name: &'static str) -> Self {
+        Self { name, stop: Arc::default(), thread: OnceLock::new() }
     }
 
     /// Starts the thread, unless it has been started. `step` says whether it left work that could
     /// be done at once.
     pub(crate) fn start(&self, step: impl Fn() -> Result<bool> + Send + 'static) {
         self.thread.get_or_init(|| {
-            let complain = self.complain;
+            let name = self.name;
             let stop = self.stop.clone();
-            let thread = thread::Builder::new().name(self.name.to_owned());
-            thread.spawn(move || repeat(step, &stop, complain)).ok()
+            let thread = thread::Builder::new().name(name.to_owned());
+            thread.spawn(move || repeat(name, step, &stop)).ok()
         });
     }
 
@@ -52,7 +51,7 @@ impl BackgroundLoop {
     }
 }
 
-fn repeat(step: impl Fn() -> Result<bool>, stop: &Cancellation, complain: fn(&Error)) {
+fn repeat(name: &str, step: impl Fn() -> Result<bool>, stop: &Cancellation) {
     let mut pause = PAUSE;
     let mut last_failure = None;
     while !stop.sleep(pause) {
@@ -62,12 +61,12 @@ fn repeat(step: impl Fn() -> Result<bool>, stop: &Cancellation, complain: fn(&Er
             Ok(false) => PAUSE,
             Err(_) => PAUSE_AFTER_FAILURE,
         };
-        // A failure that lasts is told once.
+        // A failure that lasts is logged once.
         let failure = outcome.err();
         if let Some(error) = &failure
             && failure != last_failure
         {
-            complain(error);
+            tracing::warn!(%error, "Background {name} failed");
         }
         last_failure = failure;
     }

@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::thread;
 use std::time::Duration;
 
+use dayshift_api::Result;
 use dayshift_api::triage::Run;
-use dayshift_api::{Error, Result};
 use dayshift_work::{JobRunner, Service, Settings, Slot, TriageJob, TriageRuns};
 
 use crate::background::{BackgroundLoop, TIME_SLICE};
@@ -48,9 +48,8 @@ impl Runner {
     }
 
     /// The one worker, for a process that lives long. Without it, a call waits for its jobs.
-    /// `complain` hears of what goes wrong outside any call.
-    pub fn worker(&self, complain: fn(&Error)) -> Worker {
-        self.jobs.background.get_or_init(|| BackgroundLoop::new("triage", complain));
+    pub fn worker(&self) -> Worker {
+        self.jobs.background.get_or_init(|| BackgroundLoop::new("triage"));
         Worker(self.jobs.clone())
     }
 
@@ -153,13 +152,14 @@ impl JobRunner for Jobs {
         let Some(service) = self.service() else { return Ok(Vec::new()) };
         let start = |(job, slot)| Started::new(service.clone(), self.triage.clone(), job, slot);
         let jobs: Vec<Started> = jobs.into_iter().map(start).collect();
-        let Some(background) = self.background.get() else { return wait_for_all(jobs) };
+        if !self.has_worker() {
+            return wait_for_all(jobs);
+        }
         for job in jobs {
-            let complain = background.complain;
             // A job goes on without this thread, even if that cannot be started.
             let _ = thread::Builder::new().name("triage".to_owned()).spawn(move || {
                 if let Err(error) = job.wait() {
-                    complain(&error);
+                    tracing::warn!(%error, "The end of a triage run could not be recorded");
                 }
             });
         }

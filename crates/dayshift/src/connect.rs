@@ -22,6 +22,7 @@ use clap::{Arg, ArgMatches};
 use dayshift_api::{Cancellation, Client, Error, Result};
 pub use dayshift_remote::SignInCode;
 use dayshift_runner::Worker;
+use dayshift_server::Log;
 
 use crate::client::Routed;
 use crate::config::{self, Config};
@@ -67,6 +68,8 @@ impl Connection {
     pub fn open(flags: Option<&ArgMatches>) -> Result<Self> {
         let config = Config::read(flags)?;
         let workspace = config.resolved_workspace()?;
+        // For the worker, whose failures no call answers with.
+        Log::default().install();
         let runner = config.runner()?;
         let _worker = if config.team.is_none() { runner::worker(&runner) } else { None };
         let client = Arc::new(config.client_of(runner.service(), User::Screen));

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use dayshift_api::{Error, Result};
+use dayshift_api::Result;
 use dayshift_runner::{Runner, Worker};
 
 use crate::config::{self, Config};
@@ -12,8 +12,7 @@ use crate::terminal;
 /// The worker of a process that lives long. A triage command's own Dayshift has none, or each
 /// run would start more.
 pub(crate) fn worker(runner: &Runner) -> Option<Worker> {
-    let complain = |error: &Error| terminal::note(&format!("Background triage: {error}"));
-    config::variable("DAYSHIFT_TRIAGE_RUN").is_none().then(|| runner.worker(complain))
+    config::variable("DAYSHIFT_TRIAGE_RUN").is_none().then(|| runner.worker())
 }
 
 /// If `arguments` are those of a copy that a runner started, does that copy's work.

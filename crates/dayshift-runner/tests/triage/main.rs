@@ -6,7 +6,7 @@
 mod support;
 
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use dayshift_api::{Client, Code, Error};
@@ -14,6 +14,8 @@ use dayshift_runner::Runner;
 use dayshift_testing::{assert_has, eventually};
 use dayshift_work::{Caller, LocalClient, Settings, TriageJob, TriageRuns};
 use serde_json::{Value, json};
+use tracing_subscriber::layer::{Context, Layer};
+use tracing_subscriber::registry::Registry;
 
 use self::support::{Process, Scripted, Store, assert_says, column, in_process, on_both_databases};
 
@@ -147,7 +149,7 @@ fn a_server_answers_at_once_and_runs_two_at_a_time(store: &Store) {
     store.reports("a b c d");
     let scripted = Scripted::new(store, &format!("{PAUSE}; {TODO}"));
     let server = &scripted.process;
-    let _worker = scripted.runner.worker(|error| panic!("{error}"));
+    let _worker = scripted.runner.worker();
     let ran = server.run_all();
     assert_has(
         &ran,
@@ -174,7 +176,7 @@ fn a_server_answers_at_once_and_runs_two_at_a_time(store: &Store) {
 fn a_sleep_takes_no_run_from_a_living_process(store: &Store) {
     store.reports("a");
     let scripted = Scripted::new(store, &format!("{PAUSE}; {TODO}"));
-    let worker = scripted.runner.worker(|_| {});
+    let worker = scripted.runner.worker();
     scripted.process.run_all();
     scripted.wait_for_start("RUN-1");
     drop(worker);
@@ -300,7 +302,7 @@ fn two_commands_start_by_themselves_however_many_processes_look(store: &Store) {
     store.reports("a b c");
     store.advance(300);
     let servers = [(); 2].map(|()| Scripted::new(store, &format!("{PAUSE}; {TODO}")));
-    let _workers = servers.each_ref().map(|it| it.runner.worker(|_| {}));
+    let _workers = servers.each_ref().map(|it| it.runner.worker());
     // A slow turn starts only one.
     for server in [&servers[0], &servers[0], &servers[1]] {
         server.process.start_due();
@@ -328,12 +330,25 @@ fn dismissing_a_group_ends_its_command() {
     assert_eq!(store.ok("triage_undo", json!({}))["groups"][0]["status"], "waiting");
 }
 
+static LOGGED: Mutex<String> = Mutex::new(String::new());
+
+/// Adds each event to [`LOGGED`].
+struct Log;
+
+impl Layer<Registry> for Log {
+    fn on_event(&self, event: &tracing::Event<'_>, _: Context<'_, Registry>) {
+        *LOGGED.lock().unwrap() += &format!("{event:?}");
+    }
+}
+
 #[test]
 fn the_worker_tells_of_a_failure_outside_any_call() {
-    static TOLD: AtomicBool = AtomicBool::new(false);
+    tracing::subscriber::set_global_default(Log.with_subscriber(Registry::default())).unwrap();
     let nowhere = Runner::new(Settings::default(), in_process(Ok(None)));
-    let _worker =
-        nowhere.worker(|error| TOLD.store(error.code == Code::Unavailable, Ordering::SeqCst));
-    Process { service: nowhere.service() }.client().call("todo_list", json!({})).unwrap_err();
-    eventually(|| TOLD.load(Ordering::SeqCst));
+    let _worker = nowhere.worker();
+    let client = Process { service: nowhere.service() }.client();
+    let error = client.call("todo_list", json!({})).unwrap_err();
+    assert_eq!(error.code, Code::Unavailable);
+    let expected = format!("Background triage failed, error: {error}");
+    eventually(|| LOGGED.lock().unwrap().contains(&expected));
 }
