@@ -27,7 +27,7 @@ const BACKLOG: u32 = 4096;
 const OVERFLOW_SHARE: usize = 8;
 
 /// How long such a connection waits for an idle one to close.
-const PLACE_WAIT: Duration = Duration::from_millis(20);
+const SLOT_WAIT: Duration = Duration::from_millis(20);
 
 /// How long accepting pauses for the overflow to empty. Peers that speak leave it sooner.
 const OVERFLOW_WAIT: Duration = Duration::from_millis(150);
@@ -47,7 +47,7 @@ const BETWEEN_WARNINGS: Duration = Duration::from_secs(60);
 pub(super) struct Connections {
     router: Router,
     capacity: usize,
-    places: Arc<Semaphore>,
+    slots: Arc<Semaphore>,
     overflow: Arc<Semaphore>,
     /// Asks idle connections to close, so that nobody keeps others out by holding them.
     crowded: Notify,
@@ -75,7 +75,7 @@ impl Connections {
         Arc::new(Self {
             router,
             capacity,
-            places: Arc::new(Semaphore::new(capacity)),
+            slots: Arc::new(Semaphore::new(capacity)),
             overflow: Arc::new(Semaphore::new(descriptors - capacity)),
             crowded: Notify::new(),
             closing: watch::Sender::new(false),
@@ -95,7 +95,7 @@ impl Connections {
         let mut is_stuck = false;
         loop {
             // Meanwhile peers wait in the backlog. Silent ones must not make each of them wait.
-            if self.places.available_permits() == 0 {
+            if self.slots.available_permits() == 0 {
                 let wait = if is_stuck { Duration::ZERO } else { OVERFLOW_WAIT };
                 is_stuck = timeout(wait, self.overflow.acquire()).await.is_err();
             }
@@ -104,7 +104,7 @@ impl Connections {
                     let peer = identify(&stream, address);
                     self.admit(stream, peer);
                 }
-                Err(error) if is_one_peers(&error) => {}
+                Err(error) if concerns_one_peer(&error) => {}
                 Err(error) => {
                     if warned.is_none_or(|at| at.elapsed() >= BETWEEN_WARNINGS) {
                         tracing::warn!("Connections are being refused: {error}");
@@ -126,14 +126,14 @@ impl Connections {
     /// Closes each connection once its request is answered, and waits for the last.
     pub(super) async fn close(&self) {
         self.closing.send_replace(true);
-        let _ = self.places.acquire_many(self.capacity as u32).await;
+        let _ = self.slots.acquire_many(self.capacity as u32).await;
     }
 
     fn admit<P: Clone + Send + Sync + 'static>(self: &Arc<Self>, stream: TcpStream, peer: P) {
         let this = self.clone();
-        if let Ok(place) = self.places.clone().try_acquire_owned() {
+        if let Ok(slot) = self.slots.clone().try_acquire_owned() {
             tokio::spawn(async move {
-                let _place = place;
+                let _slot = slot;
                 this.serve(stream, peer).await;
             });
             return;
@@ -143,8 +143,8 @@ impl Connections {
             return self.refuse_at_once(stream);
         };
         tokio::spawn(async move {
-            match timeout(PLACE_WAIT, this.places.acquire()).await {
-                Ok(_place) => {
+            match timeout(SLOT_WAIT, this.slots.acquire()).await {
+                Ok(_slot) => {
                     drop(overflow);
                     this.serve(stream, peer).await;
                 }
@@ -156,9 +156,9 @@ impl Connections {
     async fn serve<P: Clone + Send + Sync + 'static>(&self, stream: TcpStream, peer: P) {
         let _ = stream.set_nodelay(true);
         let router = TowerToHyperService::new(self.router.clone());
-        let has_asked = AtomicBool::new(false);
+        let has_request = AtomicBool::new(false);
         let service = service_fn(|mut request: hyper::Request<_>| {
-            has_asked.store(true, Ordering::Relaxed);
+            has_request.store(true, Ordering::Relaxed);
             request.extensions_mut().insert(peer.clone());
             router.call(request)
         });
@@ -176,7 +176,7 @@ impl Connections {
             biased;
             _ = &mut connection => return,
             _ = closing.wait_for(|closing| *closing) => {}
-            () = crowded => if !has_asked.load(Ordering::Relaxed) {
+            () = crowded => if !has_request.load(Ordering::Relaxed) {
                 return;
             }
         }
@@ -224,7 +224,7 @@ fn spare_descriptor() -> Option<File> {
     File::open("/dev/null").ok()
 }
 
-fn is_one_peers(error: &io::Error) -> bool {
+fn concerns_one_peer(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::ConnectionAborted | ErrorKind::ConnectionReset)
 }
 

@@ -78,21 +78,22 @@ async fn arguments(uri: &Uri, body: Body) -> Result<Value, Refusal> {
 
 fn respond(answer: Answer, headers: &HeaderMap) -> Response {
     let accepted = headers.get(header::ACCEPT).and_then(|kinds| kinds.to_str().ok());
-    match answer.text.filter(|_| accepted.is_some_and(|kinds| kinds.contains(WITH_TEXT))) {
-        Some(text) => ([(header::CONTENT_TYPE, WITH_TEXT)], format!("{}\n{text}", answer.json))
-            .into_response(),
-        None => reply::json(StatusCode::OK, answer.json),
+    let wants_text = accepted.is_some_and(|kinds| kinds.contains(WITH_TEXT));
+    match answer.text {
+        Some(text) if wants_text => {
+            let body = format!("{}\n{text}", answer.json);
+            ([(header::CONTENT_TYPE, WITH_TEXT)], body).into_response()
+        }
+        _ => reply::json(StatusCode::OK, answer.json),
     }
 }
 
 impl From<Unreadable> for Refusal {
     fn from(unreadable: Unreadable) -> Self {
-        match unreadable.over_limit {
-            true => Self(
-                StatusCode::PAYLOAD_TOO_LARGE,
-                Error::new(Code::LimitExceeded, unreadable.cause),
-            ),
-            false => Error::new(Code::InvalidArgument, unreadable.cause).into(),
+        if unreadable.over_limit {
+            Self(StatusCode::PAYLOAD_TOO_LARGE, Error::new(Code::LimitExceeded, unreadable.cause))
+        } else {
+            Error::new(Code::InvalidArgument, unreadable.cause).into()
         }
     }
 }

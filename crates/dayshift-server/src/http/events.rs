@@ -30,7 +30,7 @@ struct Follower {
     shared: Arc<Shared>,
     peer: Peer,
     events: EventFollower,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
 pub(super) async fn follow(
@@ -44,14 +44,14 @@ pub(super) async fn follow(
         arguments.insert("after".into(), String::from_utf8_lossy(seen.as_bytes()).into());
     }
     arguments.remove("timeout_seconds");
-    let _place = shared.take(&shared.streams)?;
+    let _permit = shared.permit(&shared.streams)?;
     // A stream counts once, however long it lasts.
     let count =
         |client: &PeerClient, _: &_| client.count_call(EventsWait::SPEC.name, Usage::AgentCall);
     shared.run(peer.clone(), count).await??;
     let input: EventsWait = Invocation::named(EventsWait::SPEC.name, arguments.into())?.decode()?;
     let events = EventFollower::new(input, Pauses { gather: REST, ..Pauses::default() });
-    let mut follower = Follower { shared, peer, events, _place };
+    let mut follower = Follower { shared, peer, events, _permit };
     // The first call does not wait, so that a refusal can still be a status.
     let first = follower.next().await?;
 

@@ -94,8 +94,7 @@ pub(super) fn render(shared: &Shared) -> String {
         now.register(name, help, ConstCounter::new(value));
     }
     let mut text = String::new();
-    encode_registry(&mut text, &shared.metrics.registry)
-        .and_then(|()| encode(&mut text, &now))
-        .expect("writing to memory cannot fail");
+    encode_registry(&mut text, &shared.metrics.registry).expect("writing to memory cannot fail");
+    encode(&mut text, &now).expect("writing to memory cannot fail");
     text
 }

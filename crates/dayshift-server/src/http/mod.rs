@@ -124,12 +124,14 @@ pub fn serve(
     let loopback_only = bound.ip().to_canonical().is_loopback();
     let is_private = options.token.is_none() && options.oidc.is_none();
     let asks_kernel = is_private && !options.launch_secret;
-    let own_account = asks_kernel.then(|| OwnAccount::of_listener(bound)).flatten();
+    let own_account = if asks_kernel { OwnAccount::of_listener(bound) } else { None };
     let launch_secret = (is_private && own_account.is_none()).then(Token::random);
     // Or event streams could take every connection.
     let max_calls = options.max_calls.min(accept::capacity(options.max_connections));
     let mut allowed_hosts = options.allowed_hosts.clone();
-    allowed_hosts.extend(options.public_url.iter().map(|url| url.authority().to_owned()));
+    if let Some(url) = &options.public_url {
+        allowed_hosts.push(url.authority().to_owned());
+    }
     let mut pages = dayshift_web::Host::new(&options.workspace);
     pages.public_url = options.public_url.as_ref().map(|url| url.origin().to_owned());
     let shared = Arc::new(Shared {

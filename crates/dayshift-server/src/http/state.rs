@@ -113,7 +113,7 @@ impl Shared {
         peer: Peer,
         work: impl FnOnce(&PeerClient, &Cancellation) -> T + Send + 'static,
     ) -> Result<T, Error> {
-        let permit = self.take(&self.calls)?;
+        let permit = self.permit(&self.calls)?;
         let client = self.client(&peer);
         let cancel = CancelOnDrop(Arc::default());
         let cancellation = cancel.0.clone();
@@ -127,19 +127,19 @@ impl Shared {
         task.await.map_err(|_| bug())
     }
 
-    /// Runs `work`, which blocks briefly and is no one's operation, in a call's place.
+    /// Runs `work`, which blocks briefly and is no one's operation, with a call's permit.
     pub(super) async fn blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Service) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
-        let permit = self.take(&self.calls)?;
+        let permit = self.permit(&self.calls)?;
         let service = self.service.clone();
         spawn_call(permit, move || work(&service)).await.map_err(|_| bug())?
     }
 
-    /// One of `places`, or the refusal that says to come back.
-    pub(super) fn take(&self, places: &Arc<Semaphore>) -> Result<OwnedSemaphorePermit, Error> {
-        places.clone().try_acquire_owned().map_err(|_| {
+    /// A permit from `semaphore`, or the refusal that says to come back.
+    pub(super) fn permit(&self, semaphore: &Arc<Semaphore>) -> Result<OwnedSemaphorePermit, Error> {
+        semaphore.clone().try_acquire_owned().map_err(|_| {
             self.metrics.overloads.inc();
             overloaded()
         })

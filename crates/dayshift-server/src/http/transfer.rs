@@ -35,18 +35,18 @@ pub(super) async fn import(
     uri: Uri,
     body: Body,
 ) -> Result<Response, Refusal> {
-    let mut how = Import::default();
+    let mut options = Import::default();
     let mut workspace = None;
     for (name, value) in parameters(&uri) {
         match (name.as_str(), value.to_lowercase().as_str(), value.split_once('=')) {
             ("workspace", ..) => workspace = Some(value),
-            ("source", ..) => how.source = Some(value),
-            ("encoding", ..) => how.reading.encoding = Some(value),
-            ("dry_run", word @ ("true" | "false"), _) => how.dry_run = word == "true",
-            ("date_order", "dmy", _) => how.reading.date_order = Some(DateOrder::Dmy),
-            ("date_order", "mdy", _) => how.reading.date_order = Some(DateOrder::Mdy),
+            ("source", ..) => options.source = Some(value),
+            ("encoding", ..) => options.reading.encoding = Some(value),
+            ("dry_run", word @ ("true" | "false"), _) => options.dry_run = word == "true",
+            ("date_order", "dmy", _) => options.reading.date_order = Some(DateOrder::Dmy),
+            ("date_order", "mdy", _) => options.reading.date_order = Some(DateOrder::Mdy),
             ("column", _, Some((field, column))) => {
-                how.reading.columns.push((field.to_owned(), column.to_owned()));
+                options.reading.columns.push((field.to_owned(), column.to_owned()));
             }
             _ => {
                 let known = "workspace, source, encoding, dry_run=true, date_order=dmy or mdy, \
@@ -55,18 +55,19 @@ pub(super) async fn import(
             }
         }
     }
-    let asking = (caller.clone(), workspace.clone());
+    let importer = caller.clone();
+    let target = workspace.clone();
     let limiter = shared.limiter.clone();
     let allowed = shared.blocking(move |service| {
-        limiter.count(&asking.0.id, Usage::Transfer)?;
-        Transfer::by(service, asking.0, asking.1).may_import()
+        limiter.count(&importer.id, Usage::Transfer)?;
+        Transfer::by(service, importer, target).may_import()
     });
     allowed.await?;
-    let room = make_room()?;
+    let permit = file_permit()?;
     let file = timeout(TRAVEL_TIME, receive(body)).await.unwrap_or(Err(broken_off()))?;
     let imported = shared.blocking(move |service| {
-        let _room = room;
-        Transfer::by(service, caller, workspace).import_from(&*file, &how, &mut |_, _| {})
+        let _permit = permit;
+        Transfer::by(service, caller, workspace).import_from(&*file, &options, &mut |_, _| {})
     });
     Ok(reply::json(StatusCode::OK, json!(imported.await?).to_string()))
 }
@@ -85,25 +86,26 @@ pub(super) async fn export(
             _ => return Err(unknown(&name, &value, "workspace, and format=jsonl, csv, md or ics")),
         }
     }
-    let room = make_room()?;
+    let permit = file_permit()?;
     let limiter = shared.limiter.clone();
     let written = shared.blocking(move |service| {
         limiter.count(&caller.id, Usage::Transfer)?;
         let transfer = Transfer::by(service, caller, workspace);
-        let mut file = Bounded { bytes: Vec::new(), most: MAX_BYTES as usize, is_full: false };
+        let mut file =
+            BoundedFile { bytes: Vec::new(), max_bytes: MAX_BYTES as usize, is_full: false };
         let todos = match layout {
             Some(layout) => transfer.export_as(layout, &mut file),
             None => transfer.export(&mut file),
         };
-        Ok((file.finish(todos)?, room))
+        Ok((file.finish(todos)?, permit))
     });
-    let ((file, todos), room) = written.await?;
+    let ((file, todos), permit) = written.await?;
     let headers = [
         (header::CONTENT_TYPE.as_str(), "application/octet-stream".to_owned()),
         (header::CONTENT_LENGTH.as_str(), file.len().to_string()),
         ("dayshift-todos", todos.to_string()),
     ];
-    Ok((headers, send(file, room)).into_response())
+    Ok((headers, send(file, permit)).into_response())
 }
 
 fn parameters(uri: &Uri) -> Vec<(String, String)> {
@@ -115,7 +117,7 @@ fn unknown(name: &str, value: &str, known: &str) -> Refusal {
     Error::new(Code::InvalidArgument, message).with_hint(format!("It takes {known}")).into()
 }
 
-fn make_room() -> Result<SemaphorePermit<'static>, Error> {
+fn file_permit() -> Result<SemaphorePermit<'static>, Error> {
     FILES.try_acquire().map_err(|_| {
         let mut error = Error::new(Code::Unavailable, "Other imports or exports are under way")
             .with_hint("Try again when they have finished");
@@ -139,11 +141,11 @@ async fn receive(body: Body) -> Result<Vec<u8>, Error> {
     Ok(file)
 }
 
-/// A body that gives up its room once it is sent, or once the peer has had long enough.
-fn send(file: Vec<u8>, room: SemaphorePermit<'static>) -> Body {
+/// A body that gives up its permit once it is sent, or once the peer has had long enough.
+fn send(file: Vec<u8>, permit: SemaphorePermit<'static>) -> Body {
     let (sender, mut receiver) = mpsc::channel(1);
     tokio::spawn(timeout(TRAVEL_TIME, async move {
-        let _room = room;
+        let _permit = permit;
         for chunk in file.chunks(CHUNK_BYTES) {
             sender.send(io::Result::Ok(Bytes::copy_from_slice(chunk))).await.ok()?;
         }
@@ -153,16 +155,16 @@ fn send(file: Vec<u8>, room: SemaphorePermit<'static>) -> Body {
 }
 
 /// An export that takes no more than an import could bring back.
-struct Bounded {
+struct BoundedFile {
     bytes: Vec<u8>,
-    most: usize,
+    max_bytes: usize,
     is_full: bool,
 }
 
-impl Bounded {
+impl BoundedFile {
     fn finish(self, todos: Result<u64, Error>) -> Result<(Vec<u8>, u64), Error> {
         if self.is_full {
-            let message = format!("An export over HTTP holds at most {} MB", self.most >> 20);
+            let message = format!("An export over HTTP holds at most {} MB", self.max_bytes >> 20);
             return Err(Error::new(Code::LimitExceeded, message)
                 .with_hint("Run `dayshift export` where the server runs"));
         }
@@ -170,9 +172,9 @@ impl Bounded {
     }
 }
 
-impl Write for Bounded {
+impl Write for BoundedFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.is_full |= bytes.len() > self.most - self.bytes.len();
+        self.is_full |= bytes.len() > self.max_bytes - self.bytes.len();
         if self.is_full { Err(io::ErrorKind::FileTooLarge.into()) } else { self.bytes.write(bytes) }
     }
 
@@ -188,7 +190,7 @@ mod tests {
     #[test]
     fn an_export_past_its_bound_is_refused_and_not_cut_short() {
         for (size, expected) in [(3, Ok(3)), (4, Err(Code::LimitExceeded))] {
-            let mut file = Bounded { bytes: Vec::new(), most: 3, is_full: false };
+            let mut file = BoundedFile { bytes: Vec::new(), max_bytes: 3, is_full: false };
             assert_eq!(file.write_all(&vec![0; size]).is_ok(), expected.is_ok());
             let finished = file.finish(Ok(1)).map(|(bytes, _)| bytes.len());
             assert_eq!(finished.map_err(|error| error.code), expected);
@@ -197,9 +199,9 @@ mod tests {
 
     #[test]
     fn only_two_files_are_held_at_once() {
-        let held = [make_room().unwrap(), make_room().unwrap()];
-        assert_eq!(make_room().unwrap_err().retry_after_ms, Some(1000));
+        let held = [file_permit().unwrap(), file_permit().unwrap()];
+        assert_eq!(file_permit().unwrap_err().retry_after_ms, Some(1000));
         drop(held);
-        assert!(make_room().is_ok());
+        assert!(file_permit().is_ok());
     }
 }

@@ -15,7 +15,7 @@ use crate::http::client::PeerClient;
 use crate::http::state::{Peer, Shared};
 use crate::limit::Usage;
 
-struct Caller {
+struct PeerVisitor {
     shared: Arc<Shared>,
     peer: Peer,
 }
@@ -25,10 +25,10 @@ pub(in crate::http) async fn visit(
     Extension(peer): Extension<Peer>,
     request: Request,
 ) -> Response {
-    super::answer(Caller { shared, peer }, request).await
+    super::answer(PeerVisitor { shared, peer }, request).await
 }
 
-impl Visitor for Caller {
+impl Visitor for PeerVisitor {
     fn host(&self) -> Host {
         let mut host = self.shared.pages.clone();
         host.can_sign_out = self.peer.has_session();
@@ -36,7 +36,7 @@ impl Visitor for Caller {
     }
 
     fn stream_place(&self) -> Result<OwnedSemaphorePermit> {
-        self.shared.take(&self.shared.streams)
+        self.shared.permit(&self.shared.streams)
     }
 
     async fn run<T: Send + 'static>(

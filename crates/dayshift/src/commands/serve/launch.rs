@@ -16,8 +16,10 @@ pub(super) fn is_wanted() -> Result<bool> {
 
 /// Saves `secret`, and gives the words that tell how to use it.
 pub(super) fn save(address: SocketAddr, secret: &str) -> io::Result<(LaunchFile, String)> {
-    let folder = team::cache_folder().ok_or_else(|| io::Error::other("there is no data folder"));
-    let saved = folder.and_then(|folder| LaunchFile::save(&folder, address, secret));
+    let saved = match team::cache_folder() {
+        Some(folder) => LaunchFile::save(&folder, address, secret),
+        None => Err(io::Error::other("there is no data folder")),
+    };
     let file = saved.map_err(|error| {
         let remedy = "Allow writing to the data folder, or set DAYSHIFT_TOKEN";
         io::Error::other(format!("its launch secret cannot be saved: {error}. {remedy}"))

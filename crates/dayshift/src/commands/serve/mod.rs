@@ -18,9 +18,12 @@ use crate::{terminal, workspace};
 const DEFAULT_ADDRESS: &str = "127.0.0.1:7420";
 
 pub(super) fn define(command: Command) -> Command {
-    command.about("Serve the web pages, MCP and the API over HTTP").arg(Arg::new("listen").long("listen").value_name("ADDRESS").help(format!(
-        "Where to listen; beyond loopback this needs DAYSHIFT_TOKEN or DAYSHIFT_OIDC_ISSUER [env: DAYSHIFT_LISTEN] [default: {DEFAULT_ADDRESS}]"
-    )))
+    let help = format!(
+        "Where to listen; beyond loopback this needs DAYSHIFT_TOKEN or DAYSHIFT_OIDC_ISSUER \
+         [env: DAYSHIFT_LISTEN] [default: {DEFAULT_ADDRESS}]"
+    );
+    let listen = Arg::new("listen").long("listen").value_name("ADDRESS").help(help);
+    command.about("Serve the web pages, MCP and the API over HTTP").arg(listen)
 }
 
 pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
@@ -50,7 +53,10 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     log.install();
     let mut launch_file = None;
     let announce = |address, secret: Option<&str>| {
-        let saved = secret.map(|secret| launch::save(address, secret)).transpose()?;
+        let saved = match secret {
+            Some(secret) => Some(launch::save(address, secret)?),
+            None => None,
+        };
         log.announce(&format!(
             "Dayshift is listening on http://{address} (open that in a browser; MCP at /mcp)"
         ));

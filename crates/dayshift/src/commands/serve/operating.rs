@@ -37,10 +37,12 @@ pub(super) fn read(settings: &mut Settings, options: &mut Options) -> Result<()>
 }
 
 fn number(name: &str, range: RangeInclusive<u16>) -> Result<Option<u16>> {
-    let parse = |value: String| {
-        let expected = format!("a whole number from {} to {}", range.start(), range.end());
-        let number = value.parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| bad_setting(name, &value, &expected))
-    };
-    variable(name).map(parse).transpose()
+    let Some(value) = variable(name) else { return Ok(None) };
+    match value.parse() {
+        Ok(number) if range.contains(&number) => Ok(Some(number)),
+        _ => {
+            let expected = format!("a whole number from {} to {}", range.start(), range.end());
+            Err(bad_setting(name, &value, &expected))
+        }
+    }
 }
