@@ -35,7 +35,8 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(crate) const fn of<O: Operation>(runs: Runs, workspace_of: WorkspaceOf) -> Self {
+    /// The entry of `O`. `workspace_of` is given its input.
+    pub const fn of<O: Operation>(runs: Runs, workspace_of: WorkspaceOf) -> Self {
         Self {
             spec: O::SPEC,
             runs,

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::{Code, Error, Toolset};
 
@@ -102,6 +103,40 @@ pub enum Effect {
     Overwrites,
 }
 
+/// How an operation waits for something to happen. Its function must return once the call's
+/// cancellation is set, and must change nothing if it finds nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wait {
+    /// The argument that says how many seconds to wait. It states its maximum, and defaults to 0.
+    pub timeout: &'static str,
+    /// The result's field that holds what was waited for. It is null or empty if nothing came.
+    pub awaited: &'static str,
+}
+
+impl Wait {
+    /// Whether `result` says that nothing came.
+    pub fn has_timed_out(self, result: &Value) -> bool {
+        match &result[self.awaited] {
+            Value::Null => true,
+            Value::Array(rows) => rows.is_empty(),
+            _ => false,
+        }
+    }
+}
+
+/// The names in an operation that gives the rows after a cursor. Its result may be cut at any row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Feed {
+    /// The argument that takes a cursor.
+    pub after: &'static str,
+    /// The result's list of rows.
+    pub rows: &'static str,
+    /// The field, of the result and of each row, that has the cursor to go on from.
+    pub cursor: &'static str,
+    /// The result's field that says whether more rows are ready.
+    pub more: &'static str,
+}
+
 /// The facts about an operation that its types do not hold.
 #[derive(Clone, Copy, Debug)]
 pub struct Spec {
@@ -113,8 +148,10 @@ pub struct Spec {
     pub role: Role,
     /// What it does to stored data.
     pub effect: Effect,
-    /// Whether it may wait for something to happen, and so must not hold up other calls.
-    pub waits: bool,
+    /// How it waits, if it may.
+    pub wait: Option<Wait>,
+    /// How it goes on from a cursor, if it is a feed.
+    pub feed: Option<Feed>,
     /// The arguments that the command line also takes without their flags, in order.
     pub positional: &'static [&'static str],
     /// Whether the last of those may be several words with no quotes around them.
@@ -123,6 +160,10 @@ pub struct Spec {
     pub signed: bool,
     /// An argument besides `workspace` that is a workspace's name or folder.
     pub other_workspace: Option<&'static str>,
+    /// Whether it is about all workspaces, so that a call need name none.
+    pub ignores_workspace: bool,
+    /// Whether its answer is of use only whole, so that MCP never splits it.
+    pub is_never_split: bool,
     /// The MCP tool that gives this one's answer in parts, if that is too long for a client.
     pub parts_from: Option<&'static str>,
     /// Arguments as JSON, for the reference and OpenAPI.
@@ -137,11 +178,14 @@ impl Spec {
             toolset: None,
             role: Role::Viewer,
             effect: Effect::Reads,
-            waits: false,
+            wait: None,
+            feed: None,
             positional: &[],
             unquoted: false,
             signed: false,
             other_workspace: None,
+            ignores_workspace: false,
+            is_never_split: false,
             parts_from: None,
             examples: &[],
         }
@@ -159,9 +203,18 @@ impl Spec {
     }
 
     /// Says that it may wait for something to happen.
+    ///
+    /// Over MCP it then holds up no other call, and waits 50 seconds at most. A client of a server
+    /// sends it again and again with short waits, until something comes or it is cancelled.
     #[must_use]
-    pub const fn waits(self) -> Self {
-        Self { waits: true, ..self }
+    pub const fn waits(self, wait: Wait) -> Self {
+        Self { wait: Some(wait), ..self }
+    }
+
+    /// Says that it gives the rows after a cursor.
+    #[must_use]
+    pub const fn feed(self, feed: Feed) -> Self {
+        Self { feed: Some(feed), ..self }
     }
 
     /// Names the arguments that need no flag on the command line.
@@ -186,6 +239,18 @@ impl Spec {
     #[must_use]
     pub const fn other_workspace(self, argument: &'static str) -> Self {
         Self { other_workspace: Some(argument), ..self }
+    }
+
+    /// Says that it is about all workspaces, so that a call need name none.
+    #[must_use]
+    pub const fn ignores_workspace(self) -> Self {
+        Self { ignores_workspace: true, ..self }
+    }
+
+    /// Says that its answer is of use only whole.
+    #[must_use]
+    pub const fn never_split(self) -> Self {
+        Self { is_never_split: true, ..self }
     }
 
     /// Names the MCP tool, perhaps this one, that gives the rest of an answer that is too long.
@@ -216,18 +281,26 @@ mod tests {
     #[test]
     fn a_spec_only_reads_until_it_says_otherwise() {
         let reads = Spec::tool("now", Toolset::Clock).positional(&["zone"]).examples(&["{}"]);
-        assert_eq!((reads.effect, reads.role, reads.waits), (Effect::Reads, Role::Viewer, false));
+        assert_eq!((reads.effect, reads.role, reads.wait), (Effect::Reads, Role::Viewer, None));
         assert_eq!((reads.positional, reads.examples), (&["zone"][..], &["{}"][..]));
 
-        let writes = Spec::command("item_add").changes(Effect::Writes, Role::Member).waits();
+        let wait = Wait { timeout: "seconds", awaited: "item" };
+        let writes = Spec::command("item_add").changes(Effect::Writes, Role::Member).waits(wait);
         assert_eq!(
-            (writes.effect, writes.role, writes.waits),
-            (Effect::Writes, Role::Member, true)
+            (writes.effect, writes.role, writes.wait),
+            (Effect::Writes, Role::Member, Some(wait))
         );
         assert!(!writes.unquoted && !writes.signed);
 
         let moves = writes.unquoted().signed().other_workspace("to").parts_from("item_get");
         assert_eq!(moves.parts_from, Some("item_get"));
         assert_eq!((moves.unquoted, moves.signed, moves.other_workspace), (true, true, Some("to")));
+
+        let feed = Feed { after: "after", rows: "items", cursor: "cursor", more: "more" };
+        let lists = reads.feed(feed).ignores_workspace().never_split();
+        assert_eq!(
+            (lists.feed, lists.ignores_workspace, lists.is_never_split),
+            (Some(feed), true, true)
+        );
     }
 }

@@ -157,3 +157,31 @@ fn find(name: &str) -> Result<&'static Entry> {
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_name_in_a_declaration_is_an_argument_or_a_field() {
+        for entry in OPERATIONS {
+            let name = entry.spec.name;
+            let arguments = &entry.input_schema()["properties"];
+            let fields = &entry.output_schema()["properties"];
+            if let Some(wait) = entry.spec.wait {
+                assert!(arguments[wait.timeout]["maximum"].is_number(), "{name}: {wait:?}");
+                assert!(fields[wait.awaited].is_object(), "{name}: {wait:?}");
+            }
+            if let Some(feed) = entry.spec.feed {
+                let row = &fields[feed.rows]["items"]["properties"];
+                let named = [
+                    &arguments[feed.after],
+                    &fields[feed.cursor],
+                    &fields[feed.more],
+                    &row[feed.cursor],
+                ];
+                assert!(named.iter().all(|schema| schema.is_object()), "{name}: {feed:?}");
+            }
+        }
+    }
+}

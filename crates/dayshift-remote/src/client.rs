@@ -163,7 +163,7 @@ impl Remote {
     }
 
     /// Calls an operation. The server may hold one that waits until `waits_until`.
-    pub(crate) fn send(
+    fn send(
         &self,
         entry: &Entry,
         mut arguments: Value,
@@ -180,12 +180,17 @@ impl Remote {
             headers.push(("idempotency-key", &key));
         }
         let path = format!("{route}/{}", entry.spec.name);
+        let mut limits = CALL;
+        let mut is_fixed = false;
         self.retries(writes).run(|| {
-            let mut limits = CALL;
-            if let Some(deadline) = waits_until {
-                let slice = wait::slice(deadline, self.account.login(None)?);
-                arguments["timeout_seconds"] = slice.as_secs_f64().into();
-                limits.timeout += slice;
+            if let (Some(wait), Some(deadline)) = (entry.spec.wait, waits_until)
+                && !is_fixed
+            {
+                let slice = wait::slice(deadline, writes, self.account.login(None)?);
+                arguments[wait.timeout] = slice.as_secs_f64().into();
+                limits.timeout = CALL.timeout + slice;
+                // The server knows a repeated write by its key and its arguments.
+                is_fixed = writes;
             }
             let body = arguments.to_string();
             let post = Post { path: &path, headers: &headers, body: body.as_bytes(), limits };
@@ -278,11 +283,11 @@ impl Client for Remote {
     fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
         let entry = invocation.entry();
         let arguments = invocation.into_json()?;
-        let answer = if entry.spec.waits {
-            wait::for_events(self, entry, arguments, until)?
-        } else {
-            self.send(entry, arguments, None)?
+        let Some(wait) = entry.spec.wait else {
+            return Ok(self.send(entry, arguments, None)?.into());
         };
-        Ok(answer.into())
+        let remote = self.clone();
+        let send = move |arguments, deadline| remote.send(entry, arguments, deadline);
+        Ok(wait::in_slices(entry, wait, arguments, until, send)?.into())
     }
 }

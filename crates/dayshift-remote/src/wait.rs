@@ -1,92 +1,105 @@
-//! `events_wait` over HTTP: in slices that no proxy cuts off, and ending when it is cancelled.
+//! Waiting over HTTP: in slices that no proxy cuts off, and ending when it is cancelled.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use dayshift_api::work::Events;
-use dayshift_api::{Answer, Cancellation, Code, Entry, Error, Result, arguments};
+use dayshift_api::{Answer, Cancellation, Code, Effect, Entry, Error, Result, Wait, arguments};
 use serde_json::Value;
 
-use crate::{Login, Remote};
+use crate::account::Login;
+use crate::retry;
 
 /// Load balancers commonly give up on a silent request after 30 or 60 seconds.
-const SLICE: Duration = Duration::from_secs(25);
+const READ_SLICE: Duration = Duration::from_secs(25);
+/// A request that may write cannot be left behind, so a cancelled call waits this long at most.
+const WRITE_SLICE: Duration = Duration::from_secs(5);
 const SHORTEST_SLICE: Duration = Duration::from_secs(1);
-const LONGEST_SECONDS: f64 = 3600.0;
 /// How often a blocked request looks at its cancellation.
-const GLANCE: Duration = Duration::from_millis(40);
+const POLL_INTERVAL: Duration = Duration::from_millis(40);
 /// How long a cancelled call still waits for an answer that the server gives at once.
 const GRACE: Duration = Duration::from_secs(2);
 /// A server that has frozen is not waited for longer than this past the end of the wait.
 const OVERRUN: Duration = Duration::from_secs(5);
 
-pub(crate) fn for_events(
-    remote: &Remote,
-    entry: &'static Entry,
-    mut given: Value,
+/// Calls an operation that waits. `send` makes one request, which may wait until the deadline that
+/// it is given.
+pub(crate) fn in_slices(
+    entry: &Entry,
+    wait: Wait,
+    mut arguments: Value,
     until: &Cancellation,
+    send: impl Fn(Value, Option<Instant>) -> Result<Answer> + Clone + Send + 'static,
 ) -> Result<Answer> {
-    let seconds = arguments::number(&given["timeout_seconds"]);
-    let Some(seconds) = seconds.filter(|it| *it > 0.0 && *it <= LONGEST_SECONDS) else {
-        return remote.send(entry, given, None);
-    };
-    let deadline = Instant::now() + Duration::from_secs_f64(seconds);
-    // A first look that does not wait turns "now" into a cursor, so no later try can skip an
-    // event, and gives an answer to return if the wait is cancelled.
+    let Some(timeout) = timeout(entry, wait, &arguments) else { return send(arguments, None) };
     let started = Instant::now();
+    let deadline = started + timeout;
+    let writes = entry.spec.effect != Effect::Reads;
     let is_cancelled = || until.sleep(Duration::ZERO);
-    let first =
-        ask(remote, entry, given.clone(), started, || started.elapsed() >= GRACE && is_cancelled());
-    let mut last = first.unwrap_or_else(|| {
-        Err(Error::new(Code::Unavailable, "The wait ended before the server had answered"))
-    })?;
+    let request = |arguments: &Value, deadline| {
+        let send = send.clone();
+        let arguments = arguments.clone();
+        move || send(arguments, Some(deadline))
+    };
+    let is_overrun = || Instant::now() > deadline + OVERRUN;
+    let no_answer = || {
+        let error = Error::new(Code::Unavailable, "The wait ended before the server had answered");
+        if writes { retry::unknown_outcome(&error) } else { error }
+    };
+
+    // A first request that does not wait gives an answer to return if the wait is cancelled. It
+    // also turns "now" into a cursor, so that no later request can skip a row.
+    let gives_up = || started.elapsed() >= GRACE && is_cancelled();
+    let mut last = run_unless(gives_up, request(&arguments, started))?.ok_or_else(no_answer)?;
     loop {
-        let left = deadline.saturating_duration_since(Instant::now());
-        let quiet =
-            serde_json::from_str(&last.json).ok().filter(|it: &Events| it.events.is_empty());
-        match quiet.filter(|_| !left.is_zero() && !is_cancelled()) {
-            Some(quiet) => given["after"] = quiet.cursor.into(),
-            None => return Ok(last),
+        let result: Value = serde_json::from_str(&last.json).unwrap_or_default();
+        if !wait.has_timed_out(&result) || Instant::now() >= deadline || is_cancelled() {
+            return Ok(last);
         }
-        let is_over = || is_cancelled() || Instant::now() > deadline + OVERRUN;
-        if let Some(answer) = ask(remote, entry, given.clone(), deadline, is_over) {
-            last = answer?;
+        if let Some(feed) = entry.spec.feed {
+            arguments[feed.after] = result[feed.cursor].clone();
+        }
+        let gives_up = || is_overrun() || (!writes && is_cancelled());
+        match run_unless(gives_up, request(&arguments, deadline))? {
+            Some(answer) => last = answer,
+            None if writes => return Err(no_answer()),
+            None => return Ok(last),
         }
     }
 }
 
-/// How long one request may wait. It ends with its token, at which the server would refuse it.
-pub(crate) fn slice(deadline: Instant, login: Option<Login>) -> Duration {
-    let expires = login.and_then(|login| login.expires);
-    let lasts =
-        expires.map_or(SLICE, |at| at.duration_since(SystemTime::now()).unwrap_or_default());
-    deadline.saturating_duration_since(Instant::now()).min(lasts.clamp(SHORTEST_SLICE, SLICE))
+/// How long the caller asks to wait. With `None`, the server answers or refuses at once.
+fn timeout(entry: &Entry, wait: Wait, arguments: &Value) -> Option<Duration> {
+    let seconds = arguments::number(&arguments[wait.timeout]).filter(|seconds| *seconds > 0.0)?;
+    let longest = entry.input_schema()["properties"][wait.timeout]["maximum"].as_f64()?;
+    (seconds <= longest).then(|| Duration::from_secs_f64(seconds))
 }
 
-/// `None` once `is_over`. The request is then left to end by itself, within its slice.
-fn ask(
-    remote: &Remote,
-    entry: &'static Entry,
-    arguments: Value,
-    deadline: Instant,
-    is_over: impl Fn() -> bool,
-) -> Option<Result<Answer>> {
-    let remote = remote.clone();
+/// How long one request may wait. It ends with its token, at which the server would refuse it.
+pub(crate) fn slice(deadline: Instant, writes: bool, login: Option<Login>) -> Duration {
+    let mut longest = if writes { WRITE_SLICE } else { READ_SLICE };
+    if let Some(expires) = login.and_then(|login| login.expires) {
+        let token_lasts = expires.duration_since(SystemTime::now()).unwrap_or_default();
+        longest = token_lasts.clamp(SHORTEST_SLICE, longest);
+    }
+    deadline.saturating_duration_since(Instant::now()).min(longest)
+}
+
+/// Gives `None` once `gives_up`. The request is then left to end by itself, within its slice.
+fn run_unless(
+    gives_up: impl Fn() -> bool,
+    request: impl FnOnce() -> Result<Answer> + Send + 'static,
+) -> Result<Option<Answer>> {
     let (sender, receiver) = mpsc::channel();
     // If there is no thread to be had, the channel closes and that is reported below.
-    let _ = thread::Builder::new()
-        .spawn(move || sender.send(remote.send(entry, arguments, Some(deadline))));
+    let _ = thread::Builder::new().spawn(move || sender.send(request()));
     loop {
-        match receiver.recv_timeout(GLANCE) {
-            Err(RecvTimeoutError::Timeout) => {
-                if is_over() {
-                    return None;
-                }
-            }
-            received => {
-                let lost = Error::new(Code::InternalError, "The waiting thread ended early");
-                return Some(received.unwrap_or(Err(lost)));
+        match receiver.recv_timeout(POLL_INTERVAL) {
+            Ok(answer) => return Ok(Some(answer?)),
+            Err(RecvTimeoutError::Timeout) if gives_up() => return Ok(None),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(Error::new(Code::InternalError, "The waiting thread ended early"));
             }
         }
     }

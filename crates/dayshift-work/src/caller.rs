@@ -28,6 +28,8 @@ pub struct Caller {
     /// Makes a write safe to repeat: the same identity with the same key, operation and arguments
     /// gets the first answer for a day, and changes nothing more. It should be random.
     pub request_key: Option<String>,
+    /// Whether they started this process, so that a folder that they name is on this machine.
+    pub(crate) is_local: bool,
     pub(crate) name: Option<String>,
     pub(crate) who: Who,
     pub(crate) expires: Option<Timestamp>,
@@ -72,12 +74,20 @@ pub(crate) struct TokenHolder {
 impl Caller {
     /// A caller who has not signed in, and whom the history knows as `id`.
     pub fn new(id: impl Into<String>, role: Role) -> Self {
-        Self { id: id.into(), role, request_key: None, name: None, who: Who::Owner, expires: None }
+        Self {
+            id: id.into(),
+            role,
+            request_key: None,
+            is_local: false,
+            name: None,
+            who: Who::Owner,
+            expires: None,
+        }
     }
 
     /// Whoever started this process, and so may do anything with its data.
     pub fn local() -> Self {
-        Self::new("local", Role::Admin)
+        Self { is_local: true, ..Self::new("local", Role::Admin) }
     }
 
     /// Someone whom the identity provider `issuer` knows as `subject`. Until they are granted a

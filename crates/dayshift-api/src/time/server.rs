@@ -27,6 +27,7 @@ impl Operation for Echo {
     const SPEC: Spec = Spec::tool("echo", Toolset::Time)
         .positional(&["text"])
         .unquoted()
+        .never_split()
         .examples(&[r#"{"text":"hello"}"#]);
 
     fn text(output: &Echoed) -> Option<String> {

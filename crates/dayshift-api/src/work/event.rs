@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::EventKind;
-use crate::{Moment, Operation, Spec, Toolset};
+use crate::{Feed, Moment, Operation, Spec, Toolset, Wait};
 
 /// JSON has the actor's id as this detail, after the others.
 const ACTOR_ID: &str = "actor_id";
@@ -142,7 +142,8 @@ pub struct Events {
 impl Operation for EventsWait {
     type Output = Events;
     const SPEC: Spec = Spec::tool("events_wait", Toolset::Manage)
-        .waits()
+        .waits(Wait { timeout: "timeout_seconds", awaited: "events" })
+        .feed(Feed { after: "after", rows: "events", cursor: "cursor", more: "more" })
         .examples(&[r#"{"after":"0","types":["todo.completed"]}"#]);
 }
 

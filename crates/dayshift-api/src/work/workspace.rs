@@ -73,7 +73,8 @@ pub struct WorkspaceList {
 
 impl Operation for WorkspaceList {
     type Output = Page<Workspace>;
-    const SPEC: Spec = Spec::tool("workspace_list", Toolset::Manage).examples(&["{}"]);
+    const SPEC: Spec =
+        Spec::tool("workspace_list", Toolset::Manage).ignores_workspace().examples(&["{}"]);
 }
 
 /// A workspace's settings and TODO counts.

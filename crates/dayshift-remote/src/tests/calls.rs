@@ -2,6 +2,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Instant;
 
+use dayshift_api::work::EventsWait;
+use dayshift_api::{Effect, Invocation, Role, Runs, Spec, Wait};
+
 use super::*;
 
 const WRITE: &str = "/api/v1/todo_create";
@@ -231,7 +234,7 @@ fn a_slice_ends_with_its_token() {
     let world = World::new();
     world.save("shop", [20, 20], false);
     let login = world.remote("shop").login().unwrap();
-    let slice = wait::slice(Instant::now() + Duration::from_secs(60), login);
+    let slice = wait::slice(Instant::now() + Duration::from_secs(60), false, login);
     assert!((1..=20).contains(&slice.as_secs()), "{slice:?}");
 }
 
@@ -253,4 +256,48 @@ fn a_cancelled_wait_answers_with_its_cursor_or_fails_if_it_has_none() {
     assert_eq!(answer.unwrap().json, r#"{"events":[],"cursor":"7","more":false}"#);
     let error = with_token(&server).call_until("events_wait", arguments, &until).unwrap_err();
     assert_says(&error, Code::Unavailable, "before the server had answered");
+}
+
+const CLAIM: &str = "/api/v1/todo_await";
+
+/// Calls an operation that waits and writes, of which the client knows only the declaration.
+fn await_todo(server: &Mock, seconds: f64, until: &Cancellation) -> Result<String> {
+    let mut entry = dayshift_api::Entry::of::<EventsWait>(Runs::AtTheStore, |_| None);
+    entry.spec = Spec::command("todo_await")
+        .changes(Effect::Writes, Role::Member)
+        .waits(Wait { timeout: "timeout_seconds", awaited: "todo" });
+    let invocation = Invocation::json(Box::leak(entry.into()), json!({"timeout_seconds": seconds}));
+    Ok(with_token(server).invoke(invocation, until)?.into_answer()?.json)
+}
+
+#[test]
+fn each_slice_of_a_waiting_write_has_its_own_key_and_is_repeated_exactly() {
+    let server = Mock::new();
+    let nothing = || ok(json!({"todo": null}));
+    server.on(CLAIM, [nothing(), nothing(), ok(json!({"todo": {}}))]);
+    assert_eq!(await_todo(&server, 3600.0, &Cancellation::default()).unwrap(), r#"{"todo":{}}"#);
+    let seen = server.seen(CLAIM);
+    assert_eq!(seen[2].body, r#"{"timeout_seconds":5.0}"#);
+    assert_ne!(seen[1].header("idempotency-key"), seen[2].header("idempotency-key"));
+
+    // This slice is what is left of the wait, which is less at each try.
+    server.on(CLAIM, [nothing(), Step::HangUp, ok(json!({"todo": {}}))]);
+    await_todo(&server, 5.0, &Cancellation::default()).unwrap();
+    let seen = server.seen(CLAIM);
+    assert_eq!(seen[1].body, seen[2].body);
+    assert_eq!(seen[1].header("idempotency-key"), seen[2].header("idempotency-key"));
+}
+
+#[test]
+fn a_waiting_write_ends_when_cancelled_and_never_hides_a_request_in_doubt() {
+    let server = Mock::new();
+    let cancelled = Cancellation::default();
+    cancelled.cancel();
+    server.on(CLAIM, [ok(json!({"todo": null}))]);
+    assert_eq!(await_todo(&server, 3600.0, &cancelled).unwrap(), r#"{"todo":null}"#);
+    assert_eq!(server.seen(CLAIM).len(), 1);
+
+    server.on(CLAIM, [ok(json!({"todo": null})), Step::Hold]);
+    let error = await_todo(&server, 2.0, &Cancellation::default()).unwrap_err();
+    assert_says(&error, Code::Unavailable, "unknown whether the change was made");
 }

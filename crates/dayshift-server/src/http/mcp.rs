@@ -54,38 +54,51 @@ fn respond(
     headers: &HeaderMap,
     cancellation: &Cancellation,
 ) -> Response {
-    let mut out = Vec::new();
-    let status = match message {
-        Value::Array(batch) => match named_revision(headers) {
-            Ok(revision) => protocol
-                .respond_to_batch(backend, batch, revision, &mut out)
-                .map_or(StatusCode::OK, |_| StatusCode::BAD_REQUEST),
-            Err(fault) => return bad_request(fault.response(&Value::Null)),
-        },
-        single => match Message::read(single) {
-            Message::Request(request) => match check_headers(headers, &request) {
-                Ok(revision) => {
-                    match protocol.respond(backend, request, revision, cancellation, &mut out) {
-                        // To clients of the earlier revisions, 404 means that their session has ended.
-                        Some(Fault::METHOD_NOT_FOUND) if revision.is_stateless() => {
-                            StatusCode::NOT_FOUND
-                        }
-                        _ => StatusCode::OK,
-                    }
-                }
-                Err(fault) => return bad_request(fault.response(&request.id)),
-            },
-            Message::Invalid(response) => return bad_request(response),
-            Message::Cancelled(_) | Message::Ignored => match named_revision(headers) {
-                Ok(_) => StatusCode::ACCEPTED,
-                Err(fault) => return bad_request(fault.response(&Value::Null)),
-            },
-        },
+    if let Value::Array(batch) = message {
+        return respond_to_batch(protocol, backend, batch, headers);
+    }
+    let request = match Message::read(message) {
+        Message::Request(request) => request,
+        Message::Invalid(response) => return bad_request(response),
+        Message::Cancelled(_) | Message::Ignored => {
+            return match named_revision(headers) {
+                Ok(_) => StatusCode::ACCEPTED.into_response(),
+                Err(fault) => bad_request(fault.response(&Value::Null)),
+            };
+        }
     };
-    if out.is_empty() { StatusCode::ACCEPTED.into_response() } else { reply::json(status, out) }
+    let revision = match check_headers(headers, &request) {
+        Ok(revision) => revision,
+        Err(fault) => return bad_request(fault.response(&request.id)),
+    };
+    let mut out = Vec::new();
+    let fault = protocol.respond(backend, request, revision, cancellation, &mut out);
+    // To clients of the earlier revisions, 404 means that their session has ended.
+    if fault == Some(Fault::METHOD_NOT_FOUND) && revision.is_stateless() {
+        return reply::json(StatusCode::NOT_FOUND, out);
+    }
+    reply::json(StatusCode::OK, out)
 }
 
-fn bad_request(response: String) -> Response {
+fn respond_to_batch(
+    protocol: &Protocol,
+    backend: Backend<'_>,
+    batch: Vec<Value>,
+    headers: &HeaderMap,
+) -> Response {
+    let revision = match named_revision(headers) {
+        Ok(revision) => revision,
+        Err(fault) => return bad_request(fault.response(&Value::Null)),
+    };
+    let mut out = Vec::new();
+    match protocol.respond_to_batch(backend, batch, revision, &mut out) {
+        Some(_fault) => bad_request(out),
+        None if out.is_empty() => StatusCode::ACCEPTED.into_response(),
+        None => reply::json(StatusCode::OK, out),
+    }
+}
+
+fn bad_request(response: Vec<u8>) -> Response {
     reply::json(StatusCode::BAD_REQUEST, response)
 }
 
@@ -97,9 +110,8 @@ fn header<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
 }
 
 fn named_revision(headers: &HeaderMap) -> Result<Revision, Fault> {
-    header(headers, VERSION_HEADER).map_or(Ok(Revision::WITH_BATCHES), |name| {
-        Revision::named(name).ok_or_else(|| Fault::unsupported_version(name))
-    })
+    let Some(name) = header(headers, VERSION_HEADER) else { return Ok(Revision::WITH_BATCHES) };
+    Revision::named(name).ok_or_else(|| Fault::unsupported_version(name))
 }
 
 /// The request's revision, once its headers are seen to agree with its body. A proxy may route or
@@ -134,7 +146,11 @@ fn check_headers(headers: &HeaderMap, request: &Request) -> Result<Revision, Fau
 
 /// A header's value, which is wrapped in Base64 if it is not plain ASCII.
 fn decode(value: &str) -> String {
-    let wrapped = value.strip_prefix("=?base64?").and_then(|rest| rest.strip_suffix("?="));
-    let bytes = wrapped.and_then(|encoded| base64::prelude::BASE64_STANDARD.decode(encoded).ok());
-    bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_else(|| value.to_owned())
+    unwrap_base64(value).unwrap_or_else(|| value.to_owned())
+}
+
+fn unwrap_base64(value: &str) -> Option<String> {
+    let encoded = value.strip_prefix("=?base64?")?.strip_suffix("?=")?;
+    let bytes = base64::prelude::BASE64_STANDARD.decode(encoded).ok()?;
+    String::from_utf8(bytes).ok()
 }

@@ -43,19 +43,20 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Value, Unreadable> {
         let cause = format!("The message is not UTF-8 at byte {}", error.valid_up_to());
         unreadable(cause, Scanner::over(bytes).id())
     })?;
-    let mended = || surrogates::replace_unpaired(text, |_| r"\ufffd".to_owned());
-    serde_json::from_str(text).or_else(|_| serde_json::from_str(&mended())).map_err(|error| {
-        // Very deep nesting and numbers such as 1e999 are well formed, so their id can be trusted.
-        match serde_json::from_str::<IgnoredAny>(text) {
-            Ok(_) => unreadable(
-                format!("The message's JSON cannot be read: {error}"),
-                Scanner::over(bytes).id(),
-            ),
-            Err(error) => {
-                unreadable(format!("The message is not valid JSON: {error}"), Value::Null)
-            }
-        }
-    })
+    if let Ok(message) = serde_json::from_str(text) {
+        return Ok(message);
+    }
+    let mended = surrogates::replace_unpaired(text, |_| r"\ufffd".to_owned());
+    let error = match serde_json::from_str(&mended) {
+        Ok(message) => return Ok(message),
+        Err(error) => error,
+    };
+    if let Err(error) = serde_json::from_str::<IgnoredAny>(text) {
+        return Err(unreadable(format!("The message is not valid JSON: {error}"), Value::Null));
+    }
+    // Very deep nesting and numbers such as 1e999 are well formed, so their id can be trusted.
+    let cause = format!("The message's JSON cannot be read: {error}");
+    Err(unreadable(cause, Scanner::over(bytes).id()))
 }
 
 #[cfg(test)]

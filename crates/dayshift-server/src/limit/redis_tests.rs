@@ -77,7 +77,7 @@ impl Server {
     }
 
     fn command(&self, words: &str) {
-        let words = Vec::from_iter(words.split(' '));
+        let words = words.split(' ').collect::<Vec<_>>();
         ::redis::cmd(words[0]).arg(&words[1..]).exec(&mut self.admin()).unwrap();
     }
 

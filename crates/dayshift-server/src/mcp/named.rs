@@ -2,7 +2,7 @@
 //! all of them and the queue of none.
 
 use dayshift_api::work::WorkspaceList;
-use dayshift_api::{Cancellation, Client, Error, Invocation, Operation, Output, Result};
+use dayshift_api::{Cancellation, Client, Error, Invocation, Output, Result};
 
 const MAX_LISTED: u32 = 20;
 
@@ -16,7 +16,7 @@ pub struct NamedWorkspaceOnly<'a> {
 
 impl Client for NamedWorkspaceOnly<'_> {
     fn invoke(&self, mut invocation: Invocation, until: &Cancellation) -> Result<Output> {
-        if invocation.name() != WorkspaceList::SPEC.name {
+        if !invocation.entry().spec.ignores_workspace {
             // Agents write `.` for their own folder, which is not this server's.
             invocation.resolve_workspaces(".", |workspace| {
                 if is_here(workspace) {

@@ -5,9 +5,8 @@
 
 use std::ops::Range;
 
-use dayshift_api::time::Echo;
 use dayshift_api::{
-    Answer, Cancellation, Client, Effect, Entry, Error, Invocation, Operation, Result, arguments,
+    Answer, Cancellation, Client, Effect, Entry, Error, Feed, Invocation, Result, arguments,
 };
 use dayshift_work::{escaped_size, json_size};
 use serde_json::{Value, json};
@@ -68,15 +67,15 @@ pub(super) fn call(
 ) -> Result<Answer> {
     let spec = &entry.spec;
     let part = if takes_part(entry) { take_part(&mut arguments)? } else { 1 };
-    let may_be_paged = spec.effect == Effect::Reads && !entry.is_time() && !spec.waits;
+    let may_be_paged = spec.effect == Effect::Reads && !entry.is_time() && spec.wait.is_none();
     let repeat = may_be_paged.then(|| arguments.clone());
     let answer = client.invoke(Invocation::json(entry, arguments), until)?.into_answer()?;
-    // An echo is the caller's own text, and is of use only whole.
-    if (answer.json.len() <= budget.0 && part == 1) || spec.name == Echo::SPEC.name {
+    if (answer.json.len() <= budget.0 && part == 1) || spec.is_never_split {
         return Ok(answer);
     }
 
     let mut result: Value = serde_json::from_str(&answer.json).unwrap_or_default();
+    // Any `Page` has `items`, and its operation takes a `limit`.
     if let Some(mut arguments) = repeat
         && let Some(rows) = rows_that_fit(&result["items"], budget)
         && let Some(given) = arguments::argument_object(&mut arguments)
@@ -85,37 +84,50 @@ pub(super) fn call(
         given.insert("limit".into(), rows.into());
         return call(client, entry, arguments, budget, until);
     }
-    if let Some(rows) = rows_that_fit(&result["events"], budget) {
-        result["cursor"] = result["events"][rows - 1]["cursor"].clone();
-        result["more"] = true.into();
-        result["events"].as_array_mut().into_iter().for_each(|events| events.truncate(rows));
+    if let Some(feed) = spec.feed
+        && let Some(rows) = rows_that_fit(&result[feed.rows], budget)
+    {
+        cut_feed(feed, &mut result, rows);
         return Ok(Answer { json: result.to_string(), text: None });
     }
     split(entry, result, answer.text, part, budget)
 }
 
+/// Keeps the first `rows`, and the cursor that follows them.
+fn cut_feed(feed: Feed, result: &mut Value, rows: usize) {
+    result[feed.cursor] = result[feed.rows][rows - 1][feed.cursor].clone();
+    result[feed.more] = true.into();
+    if let Some(all) = result[feed.rows].as_array_mut() {
+        all.truncate(rows);
+    }
+}
+
 fn take_part(arguments: &mut Value) -> Result<usize> {
     let given = arguments::argument_object(arguments).and_then(|given| given.shift_remove(PART));
-    if given.as_ref().is_none_or(arguments::is_left_out) {
-        return Ok(1);
+    let Some(given) = given.filter(|given| !arguments::is_left_out(given)) else { return Ok(1) };
+    match arguments::number(&given) {
+        Some(part) if part >= 1.0 && part.fract() == 0.0 => Ok(part as usize),
+        _ => Err(Error::invalid(PART, "Expected a whole number, from 1")),
     }
-    let part = given
-        .as_ref()
-        .and_then(arguments::number)
-        .filter(|part| *part >= 1.0 && part.fract() == 0.0);
-    let part = part.ok_or_else(|| Error::invalid(PART, "Expected a whole number, from 1"))?;
-    Ok(part as usize)
 }
 
 /// How many of a list's rows to keep, if that is not all of them. It is at least one.
 fn rows_that_fit(list: &Value, budget: Budget) -> Option<usize> {
     let rows = list.as_array()?;
     let mut bytes = 0;
-    let fitting = rows.iter().take_while(|row| {
+    for (index, row) in rows.iter().enumerate() {
         bytes += json_size(row) + 1;
-        bytes <= budget.0 - budget.whole_item()
-    });
-    Some(fitting.count().max(1)).filter(|count| *count < rows.len())
+        if index > 0 && bytes > budget.0 - budget.whole_item() {
+            return Some(index);
+        }
+    }
+    None
+}
+
+/// The name of the field that is also the answer's text form.
+fn field_holding(result: &Value, text: &str) -> Option<String> {
+    let (name, _) = result.as_object()?.iter().find(|(_, value)| *value == text)?;
+    Some(name.clone())
 }
 
 fn split(
@@ -125,11 +137,7 @@ fn split(
     part: usize,
     budget: Budget,
 ) -> Result<Answer> {
-    let fields = result.as_object().into_iter().flatten();
-    let mut same_as_text =
-        fields.filter(|(_, value)| text.is_some() && value.as_str() == text.as_deref());
-    let text_field = same_as_text.next().map(|(name, _)| name.clone());
-
+    let text_field = text.and_then(|text| field_holding(&result, &text));
     let start = (part - 1).saturating_mul(budget.part());
     let kept = start..start.saturating_add(budget.part());
     let mut window = Window { budget, kept, position: 0, cut_fields: Vec::new() };
@@ -146,8 +154,9 @@ fn split(
     };
     let fields = window.cut_fields.join(", ");
     let warning = format!("This is part {part} of {parts}. Not whole here: {fields}. {rest}");
-    let earlier = result["warnings"].as_array().cloned().unwrap_or_default();
-    result["warnings"] = [warning.into()].into_iter().chain(earlier).collect();
+    let mut warnings = result["warnings"].as_array().cloned().unwrap_or_default();
+    warnings.insert(0, warning.into());
+    result["warnings"] = warnings.into();
     let text = text_field.and_then(|name| Some(result[name].as_str()?.to_owned()));
     Ok(Answer { json: result.to_string(), text })
 }
@@ -182,7 +191,9 @@ impl Window {
                 for (name, field) in fields {
                     let bytes = json_size(field);
                     if bytes <= self.budget.short_field() {
-                        self.position += if is_in_list { name.len() + bytes } else { 0 };
+                        if is_in_list {
+                            self.position += name.len() + bytes;
+                        }
                         continue;
                     }
                     let start = self.position;

@@ -1,6 +1,7 @@
 //! What MCP offers of the work queue beside its tools: resources, a prompt and instructions.
 
-use dayshift_api::{Cancellation, Code, Entry, Error};
+use dayshift_api::work::{TodoGet, TodoList};
+use dayshift_api::{Cancellation, Code, Entry, Error, Operation};
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
@@ -53,11 +54,11 @@ pub(super) fn read_resource(
     let answer = match path.strip_prefix(TODO) {
         Some(id) => {
             arguments.insert("id".into(), percent_decode_str(id).decode_utf8_lossy().into());
-            call("todo_get", arguments)
+            call(TodoGet::SPEC.name, arguments)
         }
         None if path == READY => {
             arguments.insert("ready".into(), true.into());
-            call("todo_list", arguments)
+            call(TodoList::SPEC.name, arguments)
         }
         None => Err(Error::new(Code::NotFound, format!("The resources are {READY} and {TODO}ID"))),
     };
@@ -102,9 +103,9 @@ pub(super) fn get_prompt(request: &Request) -> Result<Value, Fault> {
         if !CLAIM_ARGUMENTS.iter().any(|(known, _)| known == name) {
             return Err(unknown("argument", name));
         }
-        claim.extend(
-            value.as_str().filter(|text| !text.is_empty()).map(|text| (name.clone(), text.into())),
-        );
+        if value.as_str().is_some_and(|text| !text.is_empty()) {
+            claim.insert(name.clone(), value.clone());
+        }
     }
     let text = format!(
         "Work through the Dayshift queue, one TODO at a time, until none is ready. Claim each with \

@@ -1,5 +1,6 @@
 //! JSON-RPC as MCP uses it.
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::Revision;
@@ -8,11 +9,32 @@ use crate::json::Unreadable;
 const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 
+#[derive(Serialize)]
+struct ResultResponse<'a, T> {
+    jsonrpc: &'static str,
+    id: &'a Value,
+    result: &'a T,
+}
+
+#[derive(Serialize)]
+struct ErrorResponse<'a> {
+    jsonrpc: &'static str,
+    id: &'a Value,
+    error: &'a Fault,
+}
+
+/// Appends the whole response that gives `result`.
+pub(super) fn write_result(out: &mut Vec<u8>, id: &Value, result: &impl Serialize) {
+    let response = ResultResponse { jsonrpc: "2.0", id, result };
+    serde_json::to_writer(out, &response).expect("a result can always be written to memory");
+}
+
 /// A failure of the protocol. A tool's refusal is not one: it is a result with `isError`.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub(crate) struct Fault {
     pub(crate) code: i32,
     message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     data: Option<Box<Value>>,
 }
 
@@ -41,18 +63,15 @@ impl Fault {
     }
 
     /// The whole response that reports this fault.
-    pub(crate) fn response(&self, id: &Value) -> String {
-        let mut error = json!({"code": self.code, "message": self.message});
-        if let Some(data) = &self.data {
-            error["data"] = Value::clone(data);
-        }
-        json!({"jsonrpc": "2.0", "id": id, "error": error}).to_string()
+    pub(crate) fn response(&self, id: &Value) -> Vec<u8> {
+        let response = ErrorResponse { jsonrpc: "2.0", id, error: self };
+        serde_json::to_vec(&response).expect("a fault can always be written to memory")
     }
 }
 
 impl Unreadable {
     /// The whole response to a message that could not be read.
-    pub(crate) fn response(self) -> String {
+    pub(crate) fn response(self) -> Vec<u8> {
         let code = if self.over_limit { Fault::INVALID_REQUEST } else { Fault::PARSE };
         Fault::new(code, self.cause).response(&self.id)
     }
@@ -78,7 +97,7 @@ pub(crate) enum Message {
     /// Another notification, or a response, neither of which is ever answered.
     Ignored,
     /// A malformed request, and the whole response to it.
-    Invalid(String),
+    Invalid(Vec<u8>),
 }
 
 impl Message {

@@ -7,9 +7,10 @@
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::sync::mpsc::{SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, Scope};
 
+use dayshift_api::semaphore::lock;
 use dayshift_api::{Cancellation, Client, Entry, Runs, Toolsets};
 use serde_json::Value;
 
@@ -23,11 +24,8 @@ const BUFFER_BYTES: usize = 64 * 1024;
 /// More waiting calls than this are answered at once, with whatever there is.
 const MAX_WAITING: usize = 32;
 
-/// With this many calls in line for a server, reading waits.
-const MAX_IN_LINE: usize = 32;
-
-/// Calls whose answers are still wanted, by id.
-type Wanted = Mutex<Vec<(Value, Arc<Cancellation>)>>;
+/// With this many calls queued for a server, reading waits.
+const MAX_QUEUED: usize = 32;
 
 type Job<'s> = Box<dyn FnOnce() + Send + 's>;
 
@@ -61,32 +59,68 @@ pub fn serve(
         protocol: Protocol::new(toolsets),
         backend: Backend { client, count_call: &count_call },
         output: Mutex::new(BufWriter::with_capacity(BUFFER_BYTES, output)),
-        waiting: Mutex::default(),
-        in_line: Mutex::default(),
+        waiting: PendingCalls::default(),
+        queued: PendingCalls::default(),
         no_wait: Cancellation::default(),
     };
     connection.no_wait.cancel();
     let ended = thread::scope(|scope| {
-        let line = is_remote.then(|| {
-            let (line, jobs) = sync_channel::<Job<'_>>(MAX_IN_LINE);
+        let mut threads = Threads { scope, work_queue: None };
+        if is_remote {
+            let (sender, jobs) = sync_channel::<Job<'_>>(MAX_QUEUED);
             scope.spawn(move || jobs.into_iter().for_each(|job| job()));
-            line
-        });
+            threads.work_queue = Some(sender);
+        }
         let input = BufReader::with_capacity(BUFFER_BYTES, input);
-        let ended = connection.read_all(input, &Threads { scope, line });
-        lock(&connection.waiting).iter().for_each(|(_, wait)| wait.cancel());
+        let ended = connection.read_all(input, &threads);
+        connection.waiting.end_waits();
         ended
     });
     match ended {
-        Err(error)
-            if matches!(
-                error.kind(),
-                io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset
-            ) =>
-        {
-            Ok(())
-        }
+        Err(error) if is_hang_up(&error) => Ok(()),
         ended => ended,
+    }
+}
+
+fn is_hang_up(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset)
+}
+
+/// Calls whose answers are still wanted, each with its id. A call is known by its cancellation,
+/// since a client may use an id twice.
+#[derive(Default)]
+struct PendingCalls(Mutex<Vec<(Value, Arc<Cancellation>)>>);
+
+impl PendingCalls {
+    fn len(&self) -> usize {
+        lock(&self.0).len()
+    }
+
+    fn add(&self, id: Value, call: Arc<Cancellation>) {
+        lock(&self.0).push((id, call));
+    }
+
+    fn contains(&self, call: &Arc<Cancellation>) -> bool {
+        lock(&self.0).iter().any(|(_, other)| Arc::ptr_eq(other, call))
+    }
+
+    /// Returns whether it was still wanted.
+    fn remove(&self, call: &Arc<Cancellation>) -> bool {
+        lock(&self.0).extract_if(.., |(_, other)| Arc::ptr_eq(other, call)).count() > 0
+    }
+
+    /// Ends the calls with this id, which are then not answered.
+    fn cancel(&self, id: &Value) {
+        for (_, call) in lock(&self.0).extract_if(.., |(other, _)| other == id) {
+            call.cancel();
+        }
+    }
+
+    /// Has every call answer now.
+    fn end_waits(&self) {
+        for (_, call) in lock(&self.0).iter() {
+            call.cancel();
+        }
     }
 }
 
@@ -94,16 +128,15 @@ pub fn serve(
 struct Threads<'s, 'e> {
     scope: &'s Scope<'s, 'e>,
     /// The way to the thread for calls about work, if they have one.
-    line: Option<SyncSender<Job<'s>>>,
+    work_queue: Option<SyncSender<Job<'s>>>,
 }
 
 impl<'s> Threads<'s, '_> {
     /// Does `job` after every call about work that came before it.
-    fn in_turn(&self, job: impl FnOnce() + Send + 's) {
-        match &self.line {
-            Some(line) => drop(line.send(Box::new(job))),
-            None => job(),
-        }
+    fn in_order(&self, job: impl FnOnce() + Send + 's) {
+        let Some(work_queue) = &self.work_queue else { return job() };
+        // It fails only if that thread has panicked, which the scope reports.
+        let _ = work_queue.send(Box::new(job));
     }
 }
 
@@ -111,8 +144,8 @@ struct Connection<'a, W: Write> {
     protocol: Protocol,
     backend: Backend<'a>,
     output: Mutex<BufWriter<W>>,
-    waiting: Wanted,
-    in_line: Wanted,
+    waiting: PendingCalls,
+    queued: PendingCalls,
     no_wait: Cancellation,
 }
 
@@ -125,18 +158,22 @@ impl<W: Write + Send> Connection<'_, W> {
         let mut line = Vec::new();
         let mut response = Vec::new();
         let mut agreed = None;
-        while let Some(read) = read_line(&mut input, &mut line)? {
+        loop {
+            let message = match read_line(&mut input, &mut line)? {
+                LineRead::End => return Ok(()),
+                LineRead::Kept if line.trim_ascii().is_empty() => None,
+                LineRead::Kept => Some(json::parse(&line)),
+                LineRead::TooLong { id } => Some(Err(Unreadable::too_long(id))),
+            };
             response.clear();
-            if read.is_err() || !line.trim_ascii().is_empty() {
-                match read.and_then(|()| json::parse(&line)) {
-                    Ok(message) => self.handle(message, &mut agreed, threads, &mut response),
-                    Err(unreadable) => response.extend(unreadable.response().as_bytes()),
-                }
+            match message {
+                Some(Ok(message)) => self.handle(message, &mut agreed, threads, &mut response),
+                Some(Err(unreadable)) => response.extend(unreadable.response()),
+                None => {}
             }
             // Answers to calls that arrived together leave together.
             self.send(&response, !input.buffer().contains(&b'\n'))?;
         }
-        Ok(())
     }
 
     fn handle<'s>(
@@ -148,9 +185,12 @@ impl<W: Write + Send> Connection<'_, W> {
     ) {
         let revision = agreed.unwrap_or(Revision::LAST_HANDSHAKE);
         if let Value::Array(batch) = message {
-            let notes = batch.iter().filter(|it| it["method"] == "notifications/cancelled");
-            notes.for_each(|note| self.cancel(&note["params"]["requestId"]));
-            return self.respond_in_turn(threads, out, move |out| {
+            for member in &batch {
+                if member["method"] == "notifications/cancelled" {
+                    self.cancel(&member["params"]["requestId"]);
+                }
+            }
+            return self.respond_in_order(threads, out, move |out| {
                 self.protocol.respond_to_batch(self.backend, batch, revision, out);
             });
         }
@@ -159,34 +199,41 @@ impl<W: Write + Send> Connection<'_, W> {
                 self.initialize(request, agreed, out)
             }
             Message::Request(request)
-                if tools::may_wait(&request) && lock(&self.waiting).len() < MAX_WAITING =>
+                if tools::may_wait(&request) && self.waiting.len() < MAX_WAITING =>
             {
                 let scope = threads.scope;
-                let answer = self.later(&self.waiting, request, revision);
-                threads.in_turn(move || drop(scope.spawn(answer)));
+                let job = self.job(&self.waiting, Arc::default(), request, revision);
+                threads.in_order(move || {
+                    scope.spawn(job);
+                });
             }
-            Message::Request(request) if threads.line.is_some() && tools::is_work(&request) => {
-                threads.in_turn(self.later(&self.in_line, request, revision));
+            Message::Request(request)
+                if threads.work_queue.is_some() && tools::is_work(&request) =>
+            {
+                // It must not hold up the others in the queue.
+                let no_wait = Arc::new(Cancellation::default());
+                no_wait.cancel();
+                threads.in_order(self.job(&self.queued, no_wait, request, revision));
             }
             Message::Request(request) => {
                 self.protocol.respond(self.backend, request, revision, &self.no_wait, out);
             }
             Message::Cancelled(id) => self.cancel(&id),
-            Message::Invalid(response) => out.extend(response.as_bytes()),
+            Message::Invalid(response) => out.extend(response),
             Message::Ignored => {}
         }
     }
 
-    fn respond_in_turn<'s>(
+    fn respond_in_order<'s>(
         &'s self,
         threads: &Threads<'s, '_>,
         out: &mut Vec<u8>,
         respond: impl FnOnce(&mut Vec<u8>) + Send + 's,
     ) {
-        if threads.line.is_none() {
+        if threads.work_queue.is_none() {
             return respond(out);
         }
-        threads.in_turn(move || {
+        threads.in_order(move || {
             let mut response = Vec::new();
             respond(&mut response);
             // A failure here is met again by the reading thread, which ends the connection.
@@ -198,55 +245,43 @@ impl<W: Write + Send> Connection<'_, W> {
         if agreed.is_some() {
             let fault =
                 Fault::new(Fault::INVALID_REQUEST, "This connection is already initialized");
-            return out.extend(fault.response(&request.id).as_bytes());
+            return out.extend(fault.response(&request.id));
         }
         let asked = request.text("protocolVersion").ok().map(Revision::negotiate);
-        if self
-            .protocol
-            .respond(self.backend, request, Revision::LAST_HANDSHAKE, &self.no_wait, out)
-            .is_none()
-        {
+        let revision = Revision::LAST_HANDSHAKE;
+        let fault = self.protocol.respond(self.backend, request, revision, &self.no_wait, out);
+        if fault.is_none() {
             *agreed = asked;
         }
     }
 
     /// The job of answering `request`, which does nothing more once the client has cancelled it.
-    fn later<'s>(
+    fn job<'s>(
         &'s self,
-        wanted: &'s Wanted,
+        pending: &'s PendingCalls,
+        call: Arc<Cancellation>,
         request: Request,
         revision: Revision,
     ) -> impl FnOnce() + Send + 's {
-        let wait = Arc::new(Cancellation::default());
-        // It must not hold up the others in line.
-        if std::ptr::eq(wanted, &self.in_line) {
-            wait.cancel();
-        }
-        lock(wanted).push((request.id.clone(), wait.clone()));
+        pending.add(request.id.clone(), call.clone());
         move || {
-            let place = |all: &[(Value, Arc<Cancellation>)]| {
-                all.iter().position(|(_, other)| Arc::ptr_eq(other, &wait))
-            };
-            if place(&lock(wanted)).is_none() {
+            if !pending.contains(&call) {
                 return;
             }
             let mut response = Vec::new();
-            self.protocol.respond(self.backend, request, revision, &wait, &mut response);
+            self.protocol.respond(self.backend, request, revision, &call, &mut response);
             // The output is taken first, so that a call still counts while it cannot be sent.
             let mut output = lock(&self.output);
-            let mut all = lock(wanted);
-            let Some(place) = place(&all) else { return };
-            all.remove(place);
-            drop(all);
-            // A failure here is met again by the reading thread, which ends the connection.
-            let _ = write_line(&mut *output, &response, true);
+            if pending.remove(&call) {
+                // A failure here is met again by the reading thread, which ends the connection.
+                let _ = write_line(&mut *output, &response, true);
+            }
         }
     }
 
     fn cancel(&self, id: &Value) {
-        for wanted in [&self.waiting, &self.in_line] {
-            lock(wanted).extract_if(.., |(it, _)| it == id).for_each(|(_, wait)| wait.cancel());
-        }
+        self.waiting.cancel(id);
+        self.queued.cancel(id);
     }
 
     fn send(&self, response: &[u8], flush: bool) -> io::Result<()> {
@@ -262,29 +297,32 @@ fn write_line(output: &mut impl Write, response: &[u8], flush: bool) -> io::Resu
     if flush { output.flush() } else { Ok(()) }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// What became of the next line of input.
+enum LineRead {
+    Kept,
+    /// It was past the limit, and was passed over.
+    TooLong {
+        id: Value,
+    },
+    End,
 }
 
-/// Reads the next line, or none at the end of input. A line past the limit is passed over unkept.
-fn read_line(
-    input: &mut impl BufRead,
-    line: &mut Vec<u8>,
-) -> io::Result<Option<Result<(), Unreadable>>> {
-    let mut read_piece = |line: &mut Vec<u8>| {
-        line.clear();
-        input.take(json::MAX_BYTES as u64 + 1).read_until(b'\n', line)?;
-        io::Result::Ok(line.len() > json::MAX_BYTES && !line.ends_with(b"\n"))
-    };
-    if !read_piece(line)? {
-        return Ok((!line.is_empty()).then_some(Ok(())));
+fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<LineRead> {
+    let mut goes_on = read_piece(input, line)?;
+    if !goes_on {
+        return Ok(if line.is_empty() { LineRead::End } else { LineRead::Kept });
     }
     let mut scanner = Scanner::over(line);
-    loop {
-        let more = read_piece(line)?;
+    while goes_on {
+        goes_on = read_piece(input, line)?;
         scanner.feed(line);
-        if !more {
-            return Ok(Some(Err(Unreadable::too_long(scanner.id()))));
-        }
     }
+    Ok(LineRead::TooLong { id: scanner.id() })
+}
+
+/// Reads a line up to just past the limit, and says whether it goes on.
+fn read_piece(input: &mut impl BufRead, piece: &mut Vec<u8>) -> io::Result<bool> {
+    piece.clear();
+    input.take(json::MAX_BYTES as u64 + 1).read_until(b'\n', piece)?;
+    Ok(piece.len() > json::MAX_BYTES && !piece.ends_with(b"\n"))
 }

@@ -388,3 +388,27 @@ fn work_on_a_server_is_left_for_the_server_to_count() {
     assert_eq!(refused("todo_list"), 0);
     assert_eq!(refused("echo"), 1);
 }
+
+#[test]
+fn responses_are_written_compactly_and_in_the_usual_order() {
+    let call = json!({"name": "todo_get", "arguments": {"id": "T-1"}});
+    let messages = [
+        request("ping", json!({})),
+        request("nothing", json!({})),
+        request("tools/call", call.clone()),
+        request("tools/call", stateless(call)),
+    ];
+    let input = messages.map(|message| message.to_string()).join("\n");
+    let mut output = Vec::new();
+    stdio::serve(&Mirror, LOCAL, input.as_bytes(), &mut output).unwrap();
+    let answer = r#""content":[{"type":"text","text":"{\"id\":\"T-1\"}"}],"structuredContent":{"id":"T-1"},"isError":false"#;
+    let version = env!("CARGO_PKG_VERSION");
+    let expected = format!(
+        r#"{{"jsonrpc":"2.0","id":1,"result":{{}}}}
+{{"jsonrpc":"2.0","id":1,"error":{{"code":-32601,"message":"Method not found: \"nothing\""}}}}
+{{"jsonrpc":"2.0","id":1,"result":{{{answer}}}}}
+{{"jsonrpc":"2.0","id":1,"result":{{{answer},"resultType":"complete","_meta":{{"io.modelcontextprotocol/serverInfo":{{"name":"dayshift","title":"Dayshift","version":"{version}"}}}}}}}}
+"#
+    );
+    assert_eq!(String::from_utf8(output).unwrap(), expected);
+}

@@ -1,13 +1,16 @@
 //! Operations as MCP tools.
 
 use dayshift_api::{
-    Answer, Cancellation, Effect, Entry, Error, OPERATIONS, Toolsets, arguments, schema, suggest,
+    Answer, Cancellation, Effect, Entry, Error, OPERATIONS, Toolsets, Wait, arguments, schema,
+    suggest,
 };
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::Backend;
 use super::parts::{self, Budget};
+use super::results::{CallToolResult, ResultWriter, TextContent};
 use super::rpc::{Fault, Request, shortened};
 
 /// Codex and the official SDKs give up on a call after 60 seconds.
@@ -44,7 +47,7 @@ fn describe(entry: &Entry) -> Value {
 
 /// Whether the request calls a tool that may wait for something to happen.
 pub(super) fn may_wait(request: &Request) -> bool {
-    called(request).is_some_and(|entry| entry.spec.waits)
+    called(request).is_some_and(|entry| entry.spec.wait.is_some())
 }
 
 /// Whether answering takes the store.
@@ -59,13 +62,13 @@ fn called(request: &Request) -> Option<&'static Entry> {
         .and_then(Entry::named)
 }
 
-/// Calls a tool and appends the members of its result.
+/// Calls a tool and writes its result.
 pub(super) fn call(
     toolsets: Toolsets,
     backend: Backend<'_>,
-    request: &mut Request,
+    mut request: Request,
     cancellation: &Cancellation,
-    out: &mut Vec<u8>,
+    writer: ResultWriter<'_>,
 ) -> Result<(), Fault> {
     let name = request.text("name")?;
     let entry = offered(toolsets).find(|entry| entry.spec.name == name);
@@ -75,77 +78,69 @@ pub(super) fn call(
     if arguments.is_number() || arguments.is_boolean() || arguments.get(0).is_some() {
         return Err(Fault::new(Fault::INVALID_PARAMS, "params.arguments must be an object"));
     }
-    if entry.spec.waits {
-        shorten_wait(&mut arguments);
+    if let Some(wait) = entry.spec.wait {
+        shorten_wait(wait, &mut arguments);
     }
-    match backend.call(entry, arguments, Budget::of(request), cancellation) {
-        Ok(answer) => write_answer(&answer, out),
-        Err(refusal) => write_refusal(&refusal, out),
+    match backend.call(entry, arguments, Budget::of(&request), cancellation) {
+        Ok(answer) => write_answer(&answer, writer)?,
+        Err(refusal) => write_refusal(&refusal, writer),
     }
     Ok(())
 }
 
-/// An agent whose client gives up on a call loses the cursor that it would have answered with.
-fn shorten_wait(arguments: &mut Value) {
-    let Some(seconds) =
-        arguments::argument_object(arguments).and_then(|given| given.get_mut("timeout_seconds"))
-    else {
-        return;
-    };
-    if arguments::number(seconds).is_some_and(|asked| asked > MAX_WAIT_SECONDS) {
+/// An agent whose client gives up on a call loses what it would have answered with.
+fn shorten_wait(wait: Wait, arguments: &mut Value) {
+    if let Some(given) = arguments::argument_object(arguments)
+        && let Some(seconds) = given.get_mut(wait.timeout)
+        && arguments::number(seconds).is_some_and(|asked| asked > MAX_WAIT_SECONDS)
+    {
         *seconds = MAX_WAIT_SECONDS.into();
     }
 }
 
 fn unknown(name: &str, toolsets: Toolsets) -> Fault {
-    let nearest = || suggest::nearest(name, offered(toolsets).map(|entry| entry.spec.name));
-    let hint = match Entry::named(name).and_then(|entry| entry.spec.toolset) {
-        Some(set) => format!(
-            "It is in the toolset {:?}: add that to DAYSHIFT_TOOLSETS or --toolsets",
-            set.name()
-        ),
-        None => nearest()
-            .map_or("tools/list names the tools".into(), |near| format!("Did you mean {near}?")),
+    let offered_names = offered(toolsets).map(|entry| entry.spec.name);
+    let hint = if let Some(toolset) = Entry::named(name).and_then(|entry| entry.spec.toolset) {
+        let toolset = toolset.name();
+        format!("It is in the toolset {toolset:?}: add that to DAYSHIFT_TOOLSETS or --toolsets")
+    } else if let Some(nearest) = suggest::nearest(name, offered_names) {
+        format!("Did you mean {nearest}?")
+    } else {
+        "tools/list names the tools".to_owned()
     };
     Fault::new(Fault::INVALID_PARAMS, format!("Unknown tool {:?}. {hint}", shortened(name)))
 }
 
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "text")]
-struct Text<'a> {
-    text: &'a str,
-}
-
 #[derive(Default, Deserialize)]
-struct Assumptions {
+struct Warnings {
     warnings: Vec<String>,
 }
 
-fn write_content(blocks: &[Text<'_>], out: &mut Vec<u8>) {
-    out.extend(b"\"content\":");
-    super::append(out, blocks);
-}
-
 /// Some clients show a model only the text and others only the structure, so each stands alone.
-fn write_answer(answer: &Answer, out: &mut Vec<u8>) {
-    match &answer.text {
-        None => write_content(&[Text { text: &answer.json }], out),
-        Some(text) => {
-            let Assumptions { warnings } = serde_json::from_str(&answer.json).unwrap_or_default();
-            let warnings: Vec<_> =
-                warnings.iter().map(|warning| format!("Warning: {warning}")).collect();
-            let blocks: Vec<_> =
-                [text].into_iter().chain(&warnings).map(|text| Text { text }).collect();
-            write_content(&blocks, out);
-        }
+fn write_answer(answer: &Answer, writer: ResultWriter<'_>) -> Result<(), Fault> {
+    let structure: &RawValue = serde_json::from_str(&answer.json)
+        .map_err(|error| Fault::new(Fault::INTERNAL, format!("The answer is not JSON: {error}")))?;
+    let write = |content: &[TextContent<'_>]| {
+        let result =
+            CallToolResult { content, structured_content: Some(structure), is_error: false };
+        writer.write(&result, None);
+    };
+    let Some(text) = &answer.text else {
+        write(&[TextContent { text: &answer.json }]);
+        return Ok(());
+    };
+    let Warnings { mut warnings } = serde_json::from_str(&answer.json).unwrap_or_default();
+    let mut content = vec![TextContent { text }];
+    for warning in &mut warnings {
+        warning.insert_str(0, "Warning: ");
+        content.push(TextContent { text: warning });
     }
-    out.extend(b",\"structuredContent\":");
-    out.extend(answer.json.as_bytes());
-    out.extend(b",\"isError\":false");
+    write(&content);
+    Ok(())
 }
 
 /// A refusal is text alone, since clients hold any structured content to the tool's output schema.
-fn write_refusal(refusal: &Error, out: &mut Vec<u8>) {
-    write_content(&[Text { text: &json!(refusal).to_string() }], out);
-    out.extend(b",\"isError\":true");
+fn write_refusal(refusal: &Error, writer: ResultWriter<'_>) {
+    let content = &[TextContent { text: &json!(refusal).to_string() }];
+    writer.write(&CallToolResult { content, structured_content: None, is_error: true }, None);
 }

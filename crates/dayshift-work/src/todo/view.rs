@@ -10,7 +10,6 @@ use dayshift_time::text::quoted;
 use super::record::{Lane, Record};
 use super::{comments, links, store};
 use crate::call::{Call, Run};
-use crate::caller::Caller;
 use crate::transaction::event::{COLUMNS, Stored};
 use crate::transaction::{Work, page};
 use crate::workspace::Locator;
@@ -210,7 +209,7 @@ pub(super) fn unknown(call: &Call<'_>, workspace: Option<&str>) -> Option<String
     let what = match Locator::parse(workspace?, "workspace").ok()? {
         Locator::Name(name) => quoted(&name),
         // On this machine it is the caller's own repository, and no slip.
-        Locator::Folder(_) if call.caller.id == Caller::local().id => return None,
+        Locator::Folder(_) if call.caller.is_local => return None,
         other => format!("for {other}"),
     };
     Some(format!("There is no workspace {what} yet: its first TODO makes it"))
