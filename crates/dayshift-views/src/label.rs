@@ -101,6 +101,11 @@ pub fn gap(gap: Gap) -> Label {
     Label::new(words(serde_json::json!(gap).as_str().unwrap_or_default()), tone)
 }
 
+/// A claimed TODO's status, with its holder.
+pub fn claimed_by(holder: &str) -> String {
+    format!("claimed by {holder}")
+}
+
 /// The warning before a claimed TODO is cancelled.
 pub(crate) fn will_lose(holder: &str) -> String {
     format!("{holder} is working on it, and will lose it.")

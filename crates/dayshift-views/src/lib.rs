@@ -1,9 +1,12 @@
 //! What Dayshift's front ends show and allow, with no terminal or HTML in it.
 //!
 //! A [`Location`] says where a person is. [`Screen::load`] fetches what is there, as rows and labels,
-//! and a [`Command`] changes it. A host that outlives one request keeps its location in a [`Navigator`].
-//! The [`listener`] says when to load again. Everything goes through a [`dayshift_api::Client`] and
-//! blocks, so hosts call it off the thread that draws.
+//! and a [`Command`] changes it. A host that outlives one request keeps its location in a
+//! [`Navigator`]. The [`listener`] says when to load again. Everything goes through a
+//! [`dayshift_api::Client`] and blocks, so hosts call it off the thread that draws.
+//!
+//! Screens take their words from [`label`] and [`event`], the command line from [`terse`] and
+//! [`event::columns`], and voice from [`spoken`]. [`todo::Action`] says what is offered.
 //!
 //! Text that users wrote is passed on as it is. Each host makes it harmless in its own medium.
 

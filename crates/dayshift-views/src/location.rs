@@ -1,5 +1,6 @@
 //! Where a person is.
 
+use dayshift_api::TriageId;
 use dayshift_api::triage::Section;
 
 use crate::{RequirementFilter, RowRange, TodoFilter, TriageFilter};
@@ -111,11 +112,11 @@ impl Location {
         if let View::Triage(filter) = &mut self.view
             && let Some(id) = &self.selected
         {
-            let section = match id.split('-').next() {
-                Some("R") => Section::Reports,
-                Some("G") => Section::Groups,
-                Some("T") => Section::Todos,
-                _ => Section::Runs,
+            let section = match id.parse() {
+                Ok(TriageId::Report(_)) => Section::Reports,
+                Ok(TriageId::Group(_)) => Section::Groups,
+                Ok(TriageId::Todo(_)) => Section::Todos,
+                Ok(TriageId::Run(_)) | Err(_) => Section::Runs,
             };
             *filter = TriageFilter { section, show_all: true };
         }

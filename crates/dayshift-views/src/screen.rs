@@ -1,6 +1,6 @@
 //! All that one location shows.
 
-use dayshift_api::{Client, Result};
+use dayshift_api::{Client, Result, TriageId};
 use jiff::Timestamp;
 
 use crate::overview::Overview;
@@ -103,7 +103,7 @@ impl Detail {
         match &location.view {
             View::Overview | View::Time => None,
             View::Todos(_) => Some(todo()),
-            View::Triage(_) if id.starts_with("T-") => Some(todo()),
+            View::Triage(_) if matches!(id.parse(), Ok(TriageId::Todo(_))) => Some(todo()),
             View::Triage(_) => {
                 Some(GroupDetail::load(client, scope, id).map(|it| Self::Group(it.into())))
             }

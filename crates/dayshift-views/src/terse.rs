@@ -25,7 +25,7 @@ pub fn due(due: Option<Due>, overdue: bool) -> String {
 /// A TODO's status in a list.
 pub fn row_status(row: &TodoRow) -> String {
     match &row.claimed_by {
-        Some(agent) => format!("claimed by {agent}"),
+        Some(agent) => label::claimed_by(agent),
         None if row.blocked => "blocked".to_owned(),
         None => row.status.to_string(),
     }
@@ -35,8 +35,10 @@ pub fn row_status(row: &TodoRow) -> String {
 pub fn status(todo: &Todo) -> String {
     if todo.deleted_at.is_some() {
         format!("deleted; undo with: dayshift todo restore {}", todo.id)
-    } else if let (Some(agent), Some(until)) = (&todo.claimed_by, todo.lease_expires) {
-        format!("claimed by {agent} until {}", moment(until))
+    } else if let Some(agent) = &todo.claimed_by
+        && let Some(until) = todo.lease_expires
+    {
+        format!("{} until {}", label::claimed_by(agent), moment(until))
     } else if todo.status == Status::Open && !todo.ready {
         format!("blocked by {}", comma_separated(&todo.blocked_by))
     } else {

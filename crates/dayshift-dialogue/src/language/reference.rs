@@ -28,7 +28,9 @@ impl Reference {
         let slots = |rule, slot| {
             grammar::matches(rule, words).into_iter().map(move |it| it.slot(slot, words))
         };
-        let bare = words.first().and_then(|it| number::of_word(&it.text)).map(|_| words);
+        let starts_with_number =
+            words.first().is_some_and(|it| number::of_word(&it.text).is_some());
+        let bare = starts_with_number.then_some(words);
         // The shortest comes first, so that "the T 12 one" is not 121, unless it ends a number.
         let mut numbers: Vec<_> = slots("id", "number").chain(bare).collect();
         let in_digits = |it: &&[Word]| it.iter().any(|word| word.text.parse::<u64>().is_ok());

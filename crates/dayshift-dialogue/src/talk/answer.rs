@@ -132,7 +132,7 @@ impl Conversation<'_> {
             let is_named = is_named && !draft.verb.creates();
             return is_named.then(|| self.find_and_advance(draft, rest)).transpose();
         }
-        self.advance(draft).map(Some)
+        Ok(Some(self.advance(draft)?))
     }
 
     /// The answer to "which one?".
@@ -146,7 +146,7 @@ impl Conversation<'_> {
         let offered = self.state.listing.heard.len();
         if is_yes && self.state.listing.total == 1 && !earlier.is_empty() {
             draft.todo = self.listed(1);
-            return self.advance(draft).map(Some);
+            return Ok(Some(self.advance(draft)?));
         }
         let rest = before("tail", after("correction", &said.all));
         let is_command = said.is_question() || ["add", "report"].iter().any(|rule| said.is(rule));
@@ -158,17 +158,17 @@ impl Conversation<'_> {
         if let Some(position) = position.filter(|position| (1..=offered as u64).contains(position))
         {
             draft.todo = self.listed(position as usize);
-            return self.advance(draft).map(Some);
+            return Ok(Some(self.advance(draft)?));
         }
         let Reference::Words(_) = Reference::of(rest) else {
-            return self.find_and_advance(draft, rest).map(Some);
+            return Ok(Some(self.find_and_advance(draft, rest)?));
         };
         let is_new = |word: &Word| rest.iter().all(|it| it.text != word.text);
         let both: Vec<Word> = words::split(earlier).into_iter().filter(is_new).collect();
         for words in [&[&both, rest].concat(), rest] {
             let found = self.find(draft.verb, words)?;
             if found.is_sure() {
-                return self.advance_with(draft, words, found).map(Some);
+                return Ok(Some(self.advance_with(draft, words, found)?));
             }
         }
         Ok(None)

@@ -28,7 +28,7 @@ impl Conversation<'_> {
         };
         let mut all = names("describe").chain(names("describe_bare")).chain([words]);
         if let Some(name) = all.find(is_exact) {
-            return self.find_and_advance(draft, name).map(Some);
+            return Ok(Some(self.find_and_advance(draft, name)?));
         }
         if asked.others.is_empty() {
             return self.tell_queue(&asked);
@@ -44,18 +44,18 @@ impl Conversation<'_> {
         for name in named {
             let found = self.find(Verb::Describe, name)?;
             if found.is_sure() {
-                return self.advance_with(draft, name, found).map(Some);
+                return Ok(Some(self.advance_with(draft, name, found)?));
             }
             first = first.or(Some((name, found)));
         }
         if !is_firm && asked.may_be_about_one() && self.names_one(&asked.others)? {
-            return self.find_and_advance(draft, &asked.others).map(Some);
+            return Ok(Some(self.find_and_advance(draft, &asked.others)?));
         }
         match first {
             Some((name, found))
                 if is_firm && (said.is_question() || !asked.is_about_something()) =>
             {
-                self.advance_with(draft, name, found).map(Some)
+                Ok(Some(self.advance_with(draft, name, found)?))
             }
             _ if said.is_question() || said.has_question_mark || asked.is_terse() => {
                 self.tell_queue(&asked)

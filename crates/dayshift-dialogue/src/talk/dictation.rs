@@ -58,7 +58,7 @@ impl Conversation<'_> {
         let may_open = !(is_set_off && text.first().is_some_and(|it| it.text == "with"))
             || leading("priority_first", &text).max(leading("firm_due", &text)) > 0;
         let draft = self.with_title(draft, text, may_open);
-        self.advance(draft).map(Some)
+        Ok(Some(self.advance(draft)?))
     }
 
     /// "Add milk" and "I need to call the bank", once nothing more exact has fitted.
@@ -73,7 +73,7 @@ impl Conversation<'_> {
             return Ok(None);
         }
         let draft = self.with_title(Draft::new(Verb::Add), text.to_vec(), false);
-        self.advance(draft).map(Some)
+        Ok(Some(self.advance(draft)?))
     }
 
     /// The answer to "What is the task?" and its like.

@@ -94,7 +94,7 @@ impl Conversation<'_> {
                 };
             }
             if found.is_sure() {
-                return self.advance_with(draft, name, found).map(Some);
+                return Ok(Some(self.advance_with(draft, name, found)?));
             }
             if let Found::Nothing = found
                 && let Reference::Words(terms) = Reference::of(name)
@@ -112,11 +112,11 @@ impl Conversation<'_> {
             let found = self.find(Verb::SetDue, name)?;
             if found.is_sure() {
                 self.notice = "I didn't get the date. ";
-                return self.advance_with(Draft::new(Verb::SetDue), name, found).map(Some);
+                return Ok(Some(self.advance_with(Draft::new(Verb::SetDue), name, found)?));
             }
         }
         match first {
-            Some((draft, name, found)) => self.advance_with(draft, name, found).map(Some),
+            Some((draft, name, found)) => Ok(Some(self.advance_with(draft, name, found)?)),
             None => self.add_loosely(said),
         }
     }

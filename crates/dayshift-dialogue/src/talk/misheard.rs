@@ -34,7 +34,8 @@ impl Conversation<'_> {
                 (!is_query).then(|| format!("{start}{}{end}", words::written(&text)))
             })
         };
-        meant.map_or(Ok(None), |meant| self.as_if_said(&meant))
+        let Some(meant) = meant else { return Ok(None) };
+        self.as_if_said(&meant)
     }
 
     /// Answers the command that a sentence was taken to mean.

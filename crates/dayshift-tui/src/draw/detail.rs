@@ -154,7 +154,7 @@ impl Page<'_, '_> {
         let TodoDetail { todo, row, .. } = detail;
         self.add(span(&todo.title, BOLD));
         let state = match &row.holder {
-            Some(holder) => span(format!("claimed by {holder}"), ACCENT),
+            Some(holder) => span(label::claimed_by(holder), ACCENT),
             None => toned(&row.state),
         };
         let lease = self.canvas.lease(row);

@@ -7,28 +7,13 @@ mod notify;
 
 use std::time::{Duration, Instant};
 
-use dayshift_api::work::{Event, EventKind, Events, EventsWait, event_type as kind};
+use dayshift_api::work::{Event, EventKind, Events, EventsWait};
 use dayshift_api::{Cancellation, Client, Code, Error, EventFollower, Pauses, Result};
 
 pub use self::notify::Notification;
 use self::notify::Throttle;
 use crate::event::EventSummary;
 use crate::{Label, Tone};
-
-/// The events that a person may want to act on.
-const ACTIONABLE: [&str; 11] = [
-    kind::TODO_CLAIMED,
-    kind::TODO_COMPLETED,
-    kind::TODO_RELEASED,
-    kind::TODO_REVOKED,
-    kind::TODO_LEASE_EXPIRED,
-    kind::TODO_OVERDUE,
-    kind::TODO_REOPENED,
-    kind::TRIAGE_REGRESSION,
-    kind::TRIAGE_RUN_STARTED,
-    kind::TRIAGE_RUN_ENDED,
-    kind::TRIAGE_RUN_FAILED,
-];
 
 /// What the listener tells its host.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -188,7 +173,20 @@ impl Listener {
 /// Whether a person may want to act on `event`: an agent took, finished, gave back or lost a TODO;
 /// a run started, ended or failed; or something fell overdue or came back.
 pub fn is_actionable(event: &Event) -> bool {
-    ACTIONABLE.contains(&event.kind.name())
+    matches!(
+        event.kind,
+        EventKind::TodoClaimed { .. }
+            | EventKind::TodoCompleted { .. }
+            | EventKind::TodoReleased
+            | EventKind::TodoRevoked
+            | EventKind::TodoLeaseExpired
+            | EventKind::TodoOverdue { .. }
+            | EventKind::TodoReopened
+            | EventKind::TriageRegression { .. }
+            | EventKind::TriageRunStarted { .. }
+            | EventKind::TriageRunEnded { .. }
+            | EventKind::TriageRunFailed { .. }
+    )
 }
 
 /// What people do with their own keys is no news to them, so it raises no notification.

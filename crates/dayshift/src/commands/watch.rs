@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::{Arg, ArgMatches, Command};
 use dayshift_api::work::{Event, Events, EventsWait};
 use dayshift_api::{Cancellation, Client, Code, EventFollower, Pauses, Result};
+use dayshift_views::event::columns;
 
 use crate::config::Config;
 use crate::terminal;
@@ -79,12 +80,7 @@ fn poll_through_outage(follower: &mut EventFollower, client: &dyn Client) -> Res
 }
 
 fn line(event: &Event) -> String {
-    let Event { cursor, kind, at, subject, title, .. } = event;
-    let kind = kind.name();
-    let wall = at.datetime().strftime("%Y-%m-%d %H:%M:%S");
-    let who = event.agent.as_ref().unwrap_or(&event.actor);
-    let line = format!("{cursor:>5}  {wall}  {kind:<18}  {subject:<6}  {title}  ({who})");
-    terminal::escape_controls(&line).replace(['\n', '\t'], " ")
+    terminal::escape_controls(&columns::in_stream(event)).replace(['\n', '\t'], " ")
 }
 
 #[cfg(test)]

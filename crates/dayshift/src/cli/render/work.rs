@@ -1,9 +1,10 @@
 //! TODOs, events and workspaces.
 
+use dayshift_api::comma_separated;
 use dayshift_api::work::{
-    Claim, Comment, Completion, Event, EventKind, Events, Graph, Page, Todo, TodoRow, Workspace,
+    Claim, Comment, Completion, Event, Events, Graph, Page, Todo, TodoRow, Workspace,
 };
-use dayshift_api::{Moment, comma_separated};
+use dayshift_views::event::columns;
 use dayshift_views::terse::{self, due, moment};
 use serde::Deserialize;
 use serde_json::Value;
@@ -66,7 +67,11 @@ pub(super) fn completion(result: &Value) -> Option<String> {
 
 pub(super) fn history(result: &Value) -> Option<String> {
     let page = Page::<Event>::deserialize(result).ok()?;
-    Some(paged(&page, table(page.items.iter().map(happening)), "Nothing has happened to it"))
+    Some(paged(
+        &page,
+        table(page.items.iter().map(columns::in_history)),
+        "Nothing has happened to it",
+    ))
 }
 
 pub(super) fn comments(result: &Value) -> Option<String> {
@@ -76,12 +81,8 @@ pub(super) fn comments(result: &Value) -> Option<String> {
 
 pub(super) fn events(result: &Value) -> Option<String> {
     let answer = Events::deserialize(result).ok()?;
-    let row = |event: &Event| {
-        let mut cells = happening(event);
-        cells.insert(1, format!("{} {}", event.subject, clipped(&event.title)));
-        cells
-    };
-    let lines = [table(answer.events.iter().map(row)), format!("Next: --after {}", answer.cursor)];
+    let rows = answer.events.iter().map(columns::in_workspace);
+    let lines = [table(rows), format!("Next: --after {}", answer.cursor)];
     Some(lines.join("\n").trim_start().to_owned())
 }
 
@@ -104,7 +105,7 @@ fn whole(todo: &Todo) -> String {
         ("Checklist", steps.collect::<Vec<_>>().join("\n")),
         ("Summary", todo.summary.clone().unwrap_or_default()),
         ("Comments", thread(&todo.comments)),
-        ("History", table(todo.history.iter().map(happening))),
+        ("History", table(todo.history.iter().map(columns::in_history))),
     ];
     let sections = sections.into_iter().filter(|(_, text)| !text.is_empty());
     let sections = sections.map(|(name, text)| format!("{name}\n{}", indented(&text)));
@@ -135,46 +136,6 @@ fn facts(todo: &Todo, extra: Option<(&str, String)>) -> String {
     let known = facts.into_iter().chain(extra).filter(|(_, value)| !value.is_empty());
     let lines = table(known.map(|(name, value)| vec![name.to_owned(), value]));
     format!("{}\n{}", table([vec![todo.id.to_string(), todo.title.clone()]]), indented(&lines))
-}
-
-/// When, what, who, and the details in a few words.
-fn happening(event: &Event) -> Vec<String> {
-    let detail = |(name, value): (&String, &Value)| match (name.as_str(), value) {
-        ("until" | "due", _) if let Ok(at) = Moment::deserialize(value) => {
-            format!("{name} {}", moment(at))
-        }
-        ("body" | "checklist", _) => name.clone(),
-        (_, Value::Object(change)) if change.contains_key("to") => {
-            format!("{name}: {} -> {}", plain(&value["from"]), plain(&value["to"]))
-        }
-        _ => format!("{name}: {}", plain(value)),
-    };
-    vec![
-        moment(event.at),
-        event.kind.name().trim_start_matches("todo.").replace(['_', '.'], " "),
-        match (&event.agent, &event.kind) {
-            (Some(agent), EventKind::TodoRevoked | EventKind::TodoCancelled) => {
-                format!("{}, from {agent}", event.actor)
-            }
-            (agent, _) => agent.as_ref().unwrap_or(&event.actor).clone(),
-        },
-        event.details.iter().map(detail).collect::<Vec<_>>().join("; "),
-    ]
-}
-
-fn plain(value: &Value) -> String {
-    match value {
-        Value::String(text) => clipped(text),
-        Value::Array(items) if !items.is_empty() => {
-            items.iter().map(plain).collect::<Vec<_>>().join(", ")
-        }
-        Value::Null | Value::Array(_) => "none".to_owned(),
-        other => other.to_string(),
-    }
-}
-
-fn clipped(text: &str) -> String {
-    text.char_indices().nth(50).map_or(text.to_owned(), |(cut, _)| format!("{}…", &text[..cut]))
 }
 
 fn thread(comments: &[Comment]) -> String {

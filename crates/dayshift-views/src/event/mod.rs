@@ -1,4 +1,6 @@
-//! Events as sentences.
+//! Events as sentences, and as the [`columns`] of a terminal.
+
+pub mod columns;
 
 use dayshift_api::work::{Event, EventKind};
 use jiff::Timestamp;
@@ -61,11 +63,17 @@ impl EventSummary {
     }
 }
 
+/// The agent that it concerns, or else the caller.
+fn who(event: &Event) -> &str {
+    event.agent.as_ref().unwrap_or(&event.actor)
+}
+
+/// It names every kind, so that a new one does not compile until it has its words.
 fn sentence(event: &Event) -> (String, Tone) {
     let it = if event.subject.is_empty() { "it" } else { &event.subject };
     let subject = if event.subject.is_empty() { "It" } else { it };
     let actor = &event.actor;
-    let who = event.agent.as_ref().unwrap_or(&event.actor);
+    let who = who(event);
     let did = |verb: &str, tone| (format!("{who} {verb} {it}"), tone);
     match &event.kind {
         EventKind::TodoCreated { .. } | EventKind::RequirementCreated => did("added", Tone::Plain),
@@ -117,7 +125,15 @@ fn sentence(event: &Event) -> (String, Tone) {
         EventKind::MemberRemoved { .. } => (format!("{who} removed the member"), Tone::Plain),
         EventKind::TokenCreated { .. } => did("made the API token", Tone::Plain),
         EventKind::TokenRevoked { .. } => did("revoked the API token", Tone::Plain),
-        // The other types, and those of later releases, end in their verb.
-        other => did(&words(other.name().rsplit('.').next().unwrap_or_default()), Tone::Quiet),
+        EventKind::TodoCancelled => did("cancelled", Tone::Quiet),
+        EventKind::TodoDeleted | EventKind::RequirementDeleted => did("deleted", Tone::Quiet),
+        EventKind::TodoRestored | EventKind::RequirementRestored => did("restored", Tone::Quiet),
+        EventKind::RequirementLinked { .. } => did("linked", Tone::Quiet),
+        EventKind::RequirementUnlinked { .. } => did("unlinked", Tone::Quiet),
+        EventKind::TriageDismissed { .. } => did("dismissed", Tone::Quiet),
+        // The name of a later release's type ends in its verb.
+        EventKind::Unknown(name) => {
+            did(&words(name.rsplit('.').next().unwrap_or_default()), Tone::Quiet)
+        }
     }
 }
