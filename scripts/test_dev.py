@@ -35,6 +35,17 @@ fn main() {
 #[test]
 fn passes() {}
 """
+QUEUE_TESTS = """\
+#[test]
+fn on_postgres() {
+    panic!("there is no server");
+}
+
+#[test]
+fn reads_its_data() {
+    assert_eq!(std::fs::read_to_string("data").unwrap(), "good");
+}
+"""
 UNTIDY = "fn  main( ) {}\n"
 CLUMSY = "fn main() {\n    return;\n}\n"
 TIDY = "fn main() {}\n"
@@ -135,6 +146,23 @@ class Tasks(unittest.TestCase):
             self.write(MAIN, PROGRAM.replace("first", "second"))
             self.wait_for("second serve")
             self.assertRaises(ProcessLookupError, os.kill, first, 0)
+
+    def test_check_leaves_out_tests_by_name_and_runs_a_crate_again_once_it_changes(self) -> None:
+        self.write("Cargo.toml", MANIFEST + '[workspace]\nmembers = ["crates/queue"]\n')
+        self.write("crates/queue/Cargo.toml", '[package]\nname = "queue"\nedition = "2024"\n')
+        self.write("crates/queue/src/lib.rs", QUEUE_TESTS)
+        self.write("crates/queue/data", "good")
+        self.ok("cargo", "generate-lockfile", "--offline")
+
+        said = self.ok("./dev", "check")
+        self.assertRegex(said, "not run: .* postgres")
+        self.assertNotIn("not run again", said)
+        self.assertIn("queue: not run again", self.ok("./dev", "check"))
+
+        self.write("crates/queue/data", "bad")
+        self.fails("Rust tests on SQLite", "./dev", "check")
+        # A failure is not remembered as a pass.
+        self.fails("Rust tests on SQLite", "./dev", "check")
 
     def test_lint_finds_what_format_and_fix_mend(self) -> None:
         for source, check, task in [(UNTIDY, "rustfmt", "format"), (CLUMSY, "clippy", "fix")]:

@@ -6,11 +6,16 @@ QUICK_CRATES=(--workspace --exclude dayshift-desktop --exclude dayshift-voice)
 # Parts of the names of the tests that are left out. Any other test that needs such a thing fails.
 NEED_A_SERVER="postgres redis pooler:: strain::"
 NEED_ROOT="another_account disks::"
+STRESS_TESTS="parallel::"
 
 quick_tests() {
   local name skips=()
-  for name in $NEED_A_SERVER $NEED_ROOT; do skips+=(--skip "$name"); done
-  cargo test --locked --quiet --no-fail-fast "${QUICK_CRATES[@]}" --lib --tests -- "${skips[@]}" "$@"
+  for name in $NEED_A_SERVER $NEED_ROOT $STRESS_TESTS; do skips+=(--skip "$name"); done
+  # Many tests wait for a timer, which leaves a core free.
+  local threads=$((2 * $(getconf _NPROCESSORS_ONLN)))
+  cargo test --locked --quiet --no-fail-fast "${QUICK_CRATES[@]}" --lib --tests \
+    --config "target.'cfg(all())'.runner = ['$ROOT/scripts/dev/run-if-changed']" \
+    -- --test-threads "$threads" "${skips[@]}" "$@"
 }
 
 task_check() {
@@ -22,6 +27,7 @@ task_check() {
   step "Rust tests on SQLite" quick_tests "$@"
   not_run "tests that need a server, whose names have one of: $NEED_A_SERVER"
   not_run "tests that need root or a mount, whose names have one of: $NEED_ROOT"
+  not_run "stress tests, whose names have: $STRESS_TESTS"
   not_run "doc tests, the desktop and voice crates, and all else that ./dev test runs"
   summary
 }

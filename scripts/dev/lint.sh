@@ -41,8 +41,8 @@ task_fix() {
 
 check_shell() {
   shellcheck --external-sources --check-sourced \
-    dev .ci/run .githooks/* scripts/with-postgres scripts/coverage/instrument scripts/dev/{check-image,no-compiler} \
-    fuzz/instrument
+    dev .ci/run .githooks/* fuzz/instrument scripts/with-postgres scripts/coverage/instrument \
+    scripts/dev/{check-image,no-compiler,run-if-changed}
 }
 
 script_lint_steps() {
