@@ -1,8 +1,8 @@
 //! Short forms. One stays open, with all that was typed, until the service has taken it.
 
-use dayshift_api::Error;
 use dayshift_api::requirement::Kind;
 use dayshift_api::work::Priority;
+use dayshift_api::{Error, GroupId};
 use dayshift_views::todo::{Draft, Field, read_due};
 use dayshift_views::triage::{Destination, Grouping};
 use dayshift_views::{Command, Label, StateFilter, View};
@@ -206,7 +206,7 @@ impl App {
     pub(super) fn open_dismiss(&mut self) {
         let ids = self.chosen();
         let words = self.chosen_in_words();
-        let title = if ids.iter().all(|id| id.starts_with("G-")) {
+        let title = if ids.iter().all(|id| id.parse::<GroupId>().is_ok()) {
             format!("Dismiss {words}")
         } else {
             format!("Dismiss {words}, and all that is grouped with it")

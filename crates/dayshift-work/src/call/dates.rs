@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use super::Call;
 use crate::transaction::Work;
-use crate::transaction::clock::Due;
+use crate::transaction::clock::StoredDue;
 use crate::workspace::Workspace;
 
 impl Work<'_> {
@@ -24,8 +24,13 @@ impl Work<'_> {
     }
 
     /// Reads a due date.
-    pub(crate) fn read_due(&self, call: &mut Call<'_>, text: &str, field: &str) -> Result<Due> {
-        Due::of(&self.read_time(call, text, field)?, field)
+    pub(crate) fn read_due(
+        &self,
+        call: &mut Call<'_>,
+        text: &str,
+        field: &str,
+    ) -> Result<StoredDue> {
+        StoredDue::of(&self.read_time(call, text, field)?, field)
     }
 }
 

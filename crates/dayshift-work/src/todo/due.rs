@@ -1,10 +1,10 @@
 //! Reading a due date ahead of saving it.
 
-use dayshift_api::Result;
 use dayshift_api::work::{DueReading, TodoReadDue};
+use dayshift_api::{Due, Result};
 
 use crate::call::{Call, Run};
-use crate::transaction::clock::Due;
+use crate::transaction::clock::StoredDue;
 use crate::workspace::Workspace;
 
 impl Run for TodoReadDue {
@@ -13,8 +13,8 @@ impl Run for TodoReadDue {
         let workspace =
             found.unwrap_or_else(|| Workspace::unsaved(String::new(), &call.service.time));
         let due = workspace.read_time(call, call.now, &self.due, "due")?;
-        let due = Due::of(&due, "due")?.at;
-        let due = dayshift_api::Due::new(&due.to_zoned_datetime(workspace.zone.rules().clone()));
+        let due = StoredDue::of(&due, "due")?.at;
+        let due = Due::new(&due.to_zoned_datetime(workspace.zone.rules().clone()));
         Ok(DueReading { due, warnings: call.take_warnings() })
     }
 }

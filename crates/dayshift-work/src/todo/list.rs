@@ -9,7 +9,7 @@ use super::query::Filter;
 use super::record::{Lane, Record};
 use super::{fields, store, view};
 use crate::call::{Call, Run};
-use crate::transaction::clock::Due;
+use crate::transaction::clock::StoredDue;
 use crate::transaction::{Work, page};
 
 /// What a row may take on average, so that a default page stays under 8 KB.
@@ -87,7 +87,7 @@ fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filt
     limits.extend(start_of(work, call, input.due_before.as_deref(), "due_before")?);
     if let Some(text) = fields::text_in(input.due_on.as_deref()) {
         let moment = work.read_time(call, &text, "due_on")?.moment;
-        let last = Due::end_of_day(&moment, "due_on")?.at;
+        let last = StoredDue::end_of_day(&moment, "due_on")?.at;
         due_from = moment.start_of_day().ok().map(|start| start.timestamp());
         limits.extend(last.checked_add(SignedDuration::from_secs(1)));
     }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::repeat::Schedule;
 use crate::transaction::Work;
-use crate::transaction::clock::Due;
+use crate::transaction::clock::StoredDue;
 
 /// The columns that a [`Record`] reads.
 pub(crate) static COLUMNS: Columns = Columns::of::<Record>();
@@ -26,7 +26,7 @@ record! {
         pub(crate) parent: Option<i64>,
         pub(crate) assignee: Option<String>,
         #[column(DueColumns)]
-        pub(crate) due: Option<Due>,
+        pub(crate) due: Option<StoredDue>,
         pub(crate) alarm: Option<Timestamp>,
         pub(crate) holder: Option<String>,
         pub(crate) lease: Option<String>,
@@ -57,18 +57,18 @@ record! {
 /// A due date is two columns.
 struct DueColumns;
 
-impl Mapping<Option<Due>> for DueColumns {
+impl Mapping<Option<StoredDue>> for DueColumns {
     fn columns(&self, _: &'static str) -> Vec<&'static str> {
         vec!["due", "due_all_day"]
     }
 
-    fn read(&self, row: &mut Row) -> Option<Due> {
+    fn read(&self, row: &mut Row) -> Option<StoredDue> {
         let at: Option<Timestamp> = row.take();
         let all_day = row.take();
-        Some(Due { at: at?, all_day })
+        Some(StoredDue { at: at?, all_day })
     }
 
-    fn write<'a>(&self, due: &'a Option<Due>, values: &mut Vec<Param<'a>>) {
+    fn write<'a>(&self, due: &'a Option<StoredDue>, values: &mut Vec<Param<'a>>) {
         let at = due.map(|due| due.at);
         let all_day = due.is_some_and(|due| due.all_day);
         values.extend(params![at, all_day].map(Param::into_owned));

@@ -13,7 +13,7 @@ use super::record::Record;
 use super::{fields, store};
 use crate::call::Call;
 use crate::transaction::Work;
-use crate::transaction::clock::Due;
+use crate::transaction::clock::StoredDue;
 
 /// How a TODO repeats. It holds a wall time and a zone's name, since zone rules change.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,9 +27,9 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     /// A schedule that counts from `due`, or else from today.
-    pub(crate) fn new(work: &Work<'_>, rule: String, due: Option<Due>) -> Self {
+    pub(crate) fn new(work: &Work<'_>, rule: String, due: Option<StoredDue>) -> Self {
         let start = match due {
-            Some(Due { at, all_day: false }) => work.zoned(at).datetime().to_string(),
+            Some(StoredDue { at, all_day: false }) => work.zoned(at).datetime().to_string(),
             _ => work.zoned(due.map_or(work.now, |due| due.at)).date().to_string(),
         };
         Self { rule, start, zone: work.workspace.zone.name().to_owned() }
@@ -43,7 +43,7 @@ impl Schedule {
     }
 
     /// The first occurrence after `moment`.
-    fn next(&self, call: &mut Call<'_>, moment: Timestamp) -> Result<Option<Due>> {
+    fn next(&self, call: &mut Call<'_>, moment: Timestamp) -> Result<Option<StoredDue>> {
         let zones = &call.service.time.zones;
         let zone = zones.resolve(&self.zone, &mut Warnings::new()).with_field("repeat")?;
         let start = self.start.parse::<DateTime>().unwrap_or_default();
@@ -57,8 +57,8 @@ impl Schedule {
         assumed.for_each(|warning| call.warnings.add(warning));
         let found = rule.after(moment, 1, &mut call.warnings).with_field("repeat")?;
         let due = |moment| match self.is_all_day() {
-            true => Due::end_of_day(moment, "repeat"),
-            false => Due::at(moment, "repeat"),
+            true => StoredDue::end_of_day(moment, "repeat"),
+            false => StoredDue::at(moment, "repeat"),
         };
         found.first().map(due).transpose()
     }
@@ -68,8 +68,8 @@ impl Schedule {
         &self,
         work: &Work<'_>,
         call: &mut Call<'_>,
-        due: Option<Due>,
-    ) -> Result<Option<Due>> {
+        due: Option<StoredDue>,
+    ) -> Result<Option<StoredDue>> {
         // Today's occurrence of a whole day lies at its start, and is still to come.
         let today = work.zoned(work.now).start_of_day().ok().filter(|_| self.is_all_day());
         let earliest = today.map_or(work.now, |day| day.timestamp() - SignedDuration::from_secs(1));

@@ -1,26 +1,29 @@
 //! Due dates, and showing times in a workspace's zone.
 
-use dayshift_api::{Error, Moment, Result};
+use dayshift_api::{Due, Error, Moment, Result};
 use dayshift_time::phrase::Reading;
 use dayshift_time::text;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 use super::Work;
 
-/// When something is due.
+/// A due date as it is stored. A [`Due`] is how it shows in whichever zone the workspace has then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Due {
+pub(crate) struct StoredDue {
     /// A whole second.
     pub(crate) at: Timestamp,
     /// Whether it was given as a day, of which `at` is the last second.
     pub(crate) all_day: bool,
 }
 
-impl Due {
+impl StoredDue {
     /// A day with no time is due at its end.
     pub(crate) fn of(reading: &Reading, field: &str) -> Result<Self> {
-        let due = if reading.has_time { Self::at } else { Self::end_of_day };
-        due(&reading.moment, field)
+        if reading.has_time {
+            Self::at(&reading.moment, field)
+        } else {
+            Self::end_of_day(&reading.moment, field)
+        }
     }
 
     /// The end of the day that `moment` is in.
@@ -57,7 +60,7 @@ impl Work<'_> {
     }
 
     /// A due date as answers show it.
-    pub(crate) fn deadline(&self, moment: Timestamp) -> dayshift_api::Due {
-        dayshift_api::Due::new(&self.zoned(moment))
+    pub(crate) fn deadline(&self, moment: Timestamp) -> Due {
+        Due::new(&self.zoned(moment))
     }
 }

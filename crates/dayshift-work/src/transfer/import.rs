@@ -14,7 +14,7 @@ use crate::call::Call;
 use crate::todo::record::Record;
 use crate::todo::{bulk, links, repeat, status, store};
 use crate::transaction::Work;
-use crate::transaction::clock::Due;
+use crate::transaction::clock::StoredDue;
 
 const ITEMS_AT_ONCE: usize = 2000;
 
@@ -190,12 +190,12 @@ fn record(
     record
 }
 
-fn due(work: &Work<'_>, due: dayshift_formats::Due) -> Option<Due> {
+fn due(work: &Work<'_>, due: dayshift_formats::Due) -> Option<StoredDue> {
     match due {
-        dayshift_formats::Due::At(at) => Due::at(&work.zoned(at), "due").ok(),
+        dayshift_formats::Due::At(at) => StoredDue::at(&work.zoned(at), "due").ok(),
         dayshift_formats::Due::Day(day) => {
             let start = day.to_zoned_datetime(work.workspace.zone.rules().clone()).ok()?;
-            Due::end_of_day(&start, "due").ok()
+            StoredDue::end_of_day(&start, "due").ok()
         }
     }
 }

@@ -14,7 +14,7 @@ use super::{DECISION_NUMBER, REPORT_NUMBER, run};
 use crate::todo;
 use crate::todo::record::Record;
 use crate::transaction::Work;
-use crate::transaction::clock::Due;
+use crate::transaction::clock::StoredDue;
 
 /// The JSON in `triage_decisions`.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl TodoState {
         let moment = |milliseconds| Timestamp::from_millisecond(milliseconds).ok();
         Record {
             priority: self.priority,
-            due: self.due.and_then(|(at, all_day)| Some(Due { at: moment(at)?, all_day })),
+            due: self.due.and_then(|(at, all_day)| Some(StoredDue { at: moment(at)?, all_day })),
             labels: self.labels.clone(),
             summary: self.summary.clone(),
             finished_at: self.finished_at.and_then(moment),

@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::run::Method;
 use crate::call::{Call, Run};
-use crate::transaction::clock::Due;
+use crate::transaction::clock::StoredDue;
 use crate::transaction::{Work, rewind};
 
 const MAX_DEADLINE: u16 = 1000;
@@ -53,7 +53,7 @@ impl Deadline {
         Err(Error::invalid(field, format!("{} is no deadline", quoted(text))).with_hint(hint))
     }
 
-    fn end(self, work: &Work<'_>, call: &mut Call<'_>) -> Result<Option<Due>> {
+    fn end(self, work: &Work<'_>, call: &mut Call<'_>) -> Result<Option<StoredDue>> {
         const FIELD: &str = "due";
         let now = work.zoned(work.now);
         match self {
@@ -61,7 +61,7 @@ impl Deadline {
                 let calendar = work.workspace.calendar(call)?;
                 let hours = SignedDuration::from_hours(hours.into());
                 let end = calendar.add_hours(&now, hours, &mut call.warnings).with_field(FIELD)?;
-                Ok(Some(Due::at(&end, FIELD)?))
+                Ok(Some(StoredDue::at(&end, FIELD)?))
             }
             Self::Days(days) => {
                 let calendar = work.workspace.calendar(call)?;
@@ -69,7 +69,7 @@ impl Deadline {
                     .add_days(now.date(), days.into(), &mut call.warnings)
                     .with_field(FIELD)?;
                 let day = day.to_zoned_datetime(now.time_zone().clone()).ok();
-                day.map(|day| Due::end_of_day(&day, FIELD)).transpose()
+                day.map(|day| StoredDue::end_of_day(&day, FIELD)).transpose()
             }
             Self::None => Ok(None),
         }
@@ -136,7 +136,7 @@ impl Rules {
         work: &Work<'_>,
         call: &mut Call<'_>,
         severity: Severity,
-    ) -> Option<Due> {
+    ) -> Option<StoredDue> {
         self.deadlines[severity as usize].end(work, call).unwrap_or_else(|error| {
             call.warnings.add(format!("No due date was set: {}", error.message));
             None
