@@ -11,7 +11,7 @@ use crate::architecture::{crates, product_code};
 type Imports = BTreeMap<String, BTreeMap<String, String>>;
 
 /// Crates that still have a cycle.
-const PENDING: &[&str] = &["dayshift", "dayshift-timetools"];
+const PENDING: &[&str] = &["dayshift"];
 
 /// The module of what the crate's root file defines itself.
 const ROOT: &str = "(root)";

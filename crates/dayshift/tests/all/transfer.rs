@@ -48,7 +48,7 @@ fn an_import_asks_what_it_cannot_tell_and_reports_what_it_did() {
 fn the_format_of_an_export_follows_the_flag_or_the_name() {
     let sandbox = filled(Sandbox::new());
     for (format, name, part) in [
-        ("csv", "a.CSV", "T-2,'=Cook"),
+        ("csv", "a.CSV", r#""T-2","'=Cook"#),
         ("markdown", "a.md", "## T-1 Sweep"),
         ("ics", "a.ics", "DUE;VALUE=DATE:20310403"),
         ("jsonl", "a.txt", "\"table\":\"todos\""),
