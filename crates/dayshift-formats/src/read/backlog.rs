@@ -104,8 +104,8 @@ pub(super) fn split(text: &str) -> Option<(&str, &str)> {
 pub(super) fn task(parts: (&str, &str), mut draft: Draft, drafts: &mut Drafts) -> Result<Draft> {
     let (head, markdown) = parts;
     let head: Vec<String> = head.lines().map(quote_handles).collect();
-    let Some(Value::Object(object)) = yaml::parse(&head.join("\n"), &draft.place)?.pop() else {
-        return Err(refusal(format!("The YAML of {} holds no fields", draft.place)));
+    let Some(Value::Object(object)) = yaml::parse(&head.join("\n"), &draft.location)?.pop() else {
+        return Err(refusal(format!("The YAML of {} holds no fields", draft.location)));
     };
     drafts.fill(&mut draft, object);
     for (heading, lines) in sections(markdown) {

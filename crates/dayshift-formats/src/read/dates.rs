@@ -81,12 +81,12 @@ impl<'a> Dates<'a> {
         &self,
         field: Field,
         text: &str,
-        place: &str,
+        location: &str,
         report: &mut Report,
     ) -> Result<Option<Reading>> {
         let serial = from_day_number(text);
         if serial.is_some() {
-            report.assume("A number in a date column is a spreadsheet's day number", place);
+            report.assume("A number in a date column is a spreadsheet's day number", location);
         }
         let text = serial.as_deref().unwrap_or(text);
         let mut warnings = Warnings::new();
@@ -100,7 +100,7 @@ impl<'a> Dates<'a> {
                     // Dots are not written in countries that put the month first.
                     (_, other) if text.matches('.').count() == 2 => other,
                     (Ok(us), Ok(other)) if us.moment != other.moment => {
-                        return Err(ambiguous(text, place, &us, &other));
+                        return Err(ambiguous(text, location, &us, &other));
                     }
                     (us, other) => us.or(other),
                 }
@@ -108,20 +108,20 @@ impl<'a> Dates<'a> {
             (None, _) => self.reader.read(text, &mut warnings),
         };
         for warning in warnings.as_slice() {
-            report.assume(warning, place);
+            report.assume(warning, location);
         }
         if reading.is_err() {
-            report.leave_out("Not a date", &format!("{place}: {}", quoted(text)));
+            report.leave_out("Not a date", &format!("{location}: {}", quoted(text)));
         }
         Ok(reading.ok())
     }
 }
 
-fn ambiguous(text: &str, place: &str, us: &Reading, other: &Reading) -> Error {
+fn ambiguous(text: &str, location: &str, us: &Reading, other: &Reading) -> Error {
     let us = us.moment.strftime("%-d %B %Y");
     let other = other.moment.strftime("%-d %B %Y");
     let message = format!(
-        "The date {} ({place}) may be {other} or {us}, and the other dates do not settle it",
+        "The date {} ({location}) may be {other} or {us}, and the other dates do not settle it",
         quoted(text)
     );
     Error::new(Code::InvalidDateFormat, message)

@@ -66,7 +66,7 @@ pub(super) fn check_inherited(name: &str) -> Result<()> {
 #[derive(Debug, Default)]
 pub(super) struct Draft {
     /// Where it stands, such as `line 12`.
-    pub(super) place: String,
+    pub(super) location: String,
     values: Vec<(Meaning, Value)>,
     pub(super) steps: Vec<Step>,
     pub(super) comments: Vec<DraftComment>,
@@ -81,8 +81,8 @@ pub(super) struct DraftComment {
 }
 
 impl Draft {
-    pub(super) fn at(place: impl Into<String>) -> Self {
-        Self { place: place.into(), ..Self::default() }
+    pub(super) fn at(location: impl Into<String>) -> Self {
+        Self { location: location.into(), ..Self::default() }
     }
 
     pub(super) fn add(&mut self, meaning: impl Into<Meaning>, value: impl Into<Value>) {

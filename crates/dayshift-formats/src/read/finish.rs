@@ -55,12 +55,12 @@ impl Finisher<'_> {
         let draft = self.draft;
         let stage = draft.word(Field::Status).and_then(|status| words::stage(&status));
         if stage == Some(Stage::Deleted) || self.is_set(Field::Deleted) {
-            let name = draft.word(Field::Id).unwrap_or_else(|| draft.place.clone());
+            let name = draft.word(Field::Id).unwrap_or_else(|| draft.location.clone());
             self.report.leave_out("Deleted items", &name);
             return Ok(None);
         }
         let Some(title) = draft.text(Field::Title) else {
-            self.report.leave_out("Items with no title", &draft.place);
+            self.report.leave_out("Items with no title", &draft.location);
             return Ok(None);
         };
         let name = |field| draft.word(field).map(|name| cut(&name, MAX_NAME).0.to_owned());
@@ -78,7 +78,7 @@ impl Finisher<'_> {
             ..Item::default()
         };
         if let Some(text) = draft.word(Field::Due) {
-            match self.dates.read(Field::Due, &text, &draft.place, self.report)? {
+            match self.dates.read(Field::Due, &text, &draft.location, self.report)? {
                 Some(reading) => item.due = Some(dates::due(&reading, self.format)),
                 None => append(&mut item.body, "due", &text),
             }
@@ -102,7 +102,7 @@ impl Finisher<'_> {
         let Some(text) = self.draft.word(field).filter(|text| words::tick(text).is_none()) else {
             return Ok(None);
         };
-        let reading = self.dates.read(field, &text, &self.draft.place, self.report)?;
+        let reading = self.dates.read(field, &text, &self.draft.location, self.report)?;
         Ok(reading.map(|reading| reading.moment.timestamp()))
     }
 
@@ -124,7 +124,7 @@ impl Finisher<'_> {
         for remark in &self.draft.comments {
             let at = match remark.at.as_str() {
                 "" => None,
-                at => self.dates.read(Field::Comments, at, &self.draft.place, self.report)?,
+                at => self.dates.read(Field::Comments, at, &self.draft.location, self.report)?,
             };
             let author = cut(&one_line(&remark.author), MAX_NAME).0.to_owned();
             item.comments.push(Comment {
@@ -169,7 +169,7 @@ impl Finisher<'_> {
         if let Some(status) = status.filter(|_| is_custom || stage == Some(Stage::Marked)) {
             let reason =
                 format!("The status {} became {} with a label", quoted(&status), item.status);
-            self.report.assume(&reason, &draft.place);
+            self.report.assume(&reason, &draft.location);
             item.labels.push(slug(&status));
         }
         item.labels.extend(abandoned.filter(|_| item.status.is_finished()).map(slug));
@@ -181,7 +181,7 @@ impl Finisher<'_> {
             && draft.word(Field::Kind).is_some_and(|kind| keyword(&kind) == "message");
         if (is_archived || is_message) && !item.status.is_finished() {
             let reason = "Archived items and messages are no work to hand out, so became cancelled";
-            self.report.assume(reason, &draft.place);
+            self.report.assume(reason, &draft.location);
             item.status = Status::Cancelled;
         }
         if item.status.is_finished() && done_word().is_none() {
@@ -202,13 +202,13 @@ impl Finisher<'_> {
             (Format::Beads, _) | (_, Err(_)) => words::priority(&text),
             (_, Ok(_)) => {
                 let reason = "Priority 0 is critical, 1 high, 2 medium and 3 to 5 low";
-                self.report.assume(reason, &self.draft.place);
+                self.report.assume(reason, &self.draft.location);
                 words::priority(&text)
             }
         };
         priority.unwrap_or_else(|| {
             let reason = format!("The priority {} became medium", quoted(&text));
-            self.report.assume(&reason, &self.draft.place);
+            self.report.assume(&reason, &self.draft.location);
             Priority::Medium
         })
     }
@@ -228,17 +228,17 @@ impl Finisher<'_> {
 
     /// Moves what is too long for its field to one that can hold it.
     fn move_overflow(&mut self, item: &mut Item) {
-        let place = &self.draft.place;
+        let location = &self.draft.location;
         let report = &mut *self.report;
         if !cut(&item.title, MAX_TITLE).1.is_empty() {
-            report.assume("A long title was cut, and is whole in the body", place);
+            report.assume("A long title was cut, and is whole in the body", location);
             append(&mut item.body, "title", &item.title);
             item.title = format!("{}…", cut(&item.title, MAX_TITLE - 1).0);
         }
         let is_long = |text: &str, limit| !cut(text, limit).1.is_empty();
         let steps = &mut item.checklist;
         if steps.len() > MAX_STEPS || steps.iter().any(|step| is_long(&step.text, MAX_STEP)) {
-            report.assume("A long checklist went into the body", place);
+            report.assume("A long checklist went into the body", location);
             append(&mut item.body, "checklist", &crate::write::checklist(&std::mem::take(steps)));
         }
         if let Some(summary) = item.summary.take_if(|summary| is_long(summary, MAX_COMMENT)) {
@@ -246,7 +246,7 @@ impl Finisher<'_> {
         }
         let kept = cut(&item.body, MAX_BODY).0.len();
         if kept < item.body.len() {
-            report.assume("A long body goes on in the first comments", place);
+            report.assume("A long body goes on in the first comments", location);
             item.comments
                 .insert(0, Comment { text: item.body.split_off(kept), ..Comment::default() });
         }
@@ -261,7 +261,7 @@ impl Finisher<'_> {
             kept += usize::from(fits);
             if !fits {
                 let reason = "Labels past the 50th, or longer than 100 characters";
-                report.leave_out(reason, &format!("{place}: {}", quoted(label)));
+                report.leave_out(reason, &format!("{location}: {}", quoted(label)));
             }
             fits
         });

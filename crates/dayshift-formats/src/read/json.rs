@@ -28,7 +28,7 @@ pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
     let mut waiting = None;
     let mut count = 0;
     let mut format = Format::Json;
-    parse(text, |place, record| {
+    parse(text, |location, record| {
         let has = |key: &str| record.get(key).is_some();
         if has("dayshift_export") {
             return Err(refusal(
@@ -42,7 +42,10 @@ pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
             format = Format::GitHub;
         }
         count += 1;
-        waiting.replace((place, record)).map_or(Ok(()), |earlier| add(earlier, drafts))
+        if let Some(earlier) = waiting.replace((location, record)) {
+            add(earlier, drafts)?;
+        }
+        Ok(())
     })?;
     match waiting {
         Some((_, Value::Object(root))) if count == 1 && !root.contains_key("title") => {
@@ -52,11 +55,11 @@ pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
     }
 }
 
-fn add((place, record): (String, Value), drafts: &mut Drafts) -> Result<()> {
-    let mut draft = Draft::at(place);
-    let mut object = object(record, &draft.place)?;
+fn add((location, record): (String, Value), drafts: &mut Drafts) -> Result<()> {
+    let mut draft = Draft::at(location);
+    let mut object = object(record, &draft.location)?;
     if object.get("pull_request").is_some_and(Value::is_object) {
-        drafts.report.leave_out("Pull requests", &draft.place);
+        drafts.report.leave_out("Pull requests", &draft.location);
         return Ok(());
     }
     typed_links(&mut object, &mut draft);
@@ -114,10 +117,10 @@ fn malformed(text: &str, error: &serde_json::Error) -> Error {
     refusal(format!("The file is not valid JSON: {error}")).with_hint(hint)
 }
 
-fn object(value: Value, place: &str) -> Result<Object> {
+fn object(value: Value, location: &str) -> Result<Object> {
     match value {
         Value::Object(object) => Ok(object),
-        _ => Err(refusal(format!("A task should be a JSON object, but {place} is not"))),
+        _ => Err(refusal(format!("A task should be a JSON object, but {location} is not"))),
     }
 }
 
@@ -182,7 +185,7 @@ fn task_with_subtasks(task: Value, number: usize, tag: &str, drafts: &mut Drafts
     });
     for (value, own, is_subtask) in std::iter::once((task, id.clone(), false)).chain(children) {
         let mut draft = Draft::at(format!("task {prefix}{own}"));
-        let mut object = object(value, &draft.place)?;
+        let mut object = object(value, &draft.location)?;
         draft.add(Field::Id, format!("{prefix}{own}"));
         for target in elements(&object.remove("dependencies").unwrap_or_default()) {
             // In a subtask, a bare number is a sibling if there is one, and else a task.

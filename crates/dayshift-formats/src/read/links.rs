@@ -17,7 +17,7 @@ const MAX_KEY: usize = 100;
 /// An item whose links are still as its file spelt them.
 pub(super) struct Unlinked {
     item: Item,
-    place: String,
+    location: String,
     /// Its ids, the foremost first.
     ids: Vec<String>,
     blocks: Vec<String>,
@@ -35,7 +35,7 @@ impl Unlinked {
             draft.word(Field::Url).and_then(|url| Some(url.split_once("/issues/")?.1.to_owned()));
         Self {
             item,
-            place: draft.place.clone(),
+            location: draft.location.clone(),
             ids: ids.chain(issue).map(|id| key(&id)).collect(),
             blocks: draft.list(Field::Blocks),
             awaited: draft
@@ -105,7 +105,7 @@ fn distinct(entries: Vec<Unlinked>, report: &mut Report) -> Vec<Unlinked> {
         uses.insert(entry.item.key.to_lowercase(), 1);
         if id.is_some() && entry.item.key != base {
             let reason = "Different items share an id: each is kept, and links lead to the first";
-            report.assume(reason, &format!("{}: {base}", entry.place));
+            report.assume(reason, &format!("{}: {base}", entry.location));
         }
         kept.push(entry);
     }
@@ -116,29 +116,29 @@ fn distinct(entries: Vec<Unlinked>, report: &mut Report) -> Vec<Unlinked> {
 struct Index {
     format: Format,
     keys: Vec<String>,
-    places: HashMap<String, Option<usize>>,
+    indices: HashMap<String, Option<usize>>,
 }
 
 impl Index {
     fn new(format: Format, entries: &[Unlinked]) -> Self {
-        let mut places = HashMap::new();
+        let mut indices = HashMap::new();
         for (at, entry) in entries.iter().enumerate() {
-            let title = places.entry(key(&entry.item.title).to_lowercase());
-            title.and_modify(|place| *place = None).or_insert(Some(at));
+            let title = indices.entry(key(&entry.item.title).to_lowercase());
+            title.and_modify(|index| *index = None).or_insert(Some(at));
         }
         for (at, entry) in entries.iter().enumerate().rev() {
             let numbers = entry.ids.iter().filter_map(|id| backlog_number(format, id));
             let ids = entry.ids.iter().map(|id| id.to_lowercase());
-            places.extend(ids.chain(numbers).map(|id| (id, Some(at))));
+            indices.extend(ids.chain(numbers).map(|id| (id, Some(at))));
         }
         let keys: Vec<String> = entries.iter().map(|entry| entry.item.key.clone()).collect();
-        places.extend(keys.iter().enumerate().map(|(at, key)| (key.to_lowercase(), Some(at))));
-        Self { format, keys, places }
+        indices.extend(keys.iter().enumerate().map(|(at, key)| (key.to_lowercase(), Some(at))));
+        Self { format, keys, indices }
     }
 
     fn find(&self, reference: &str) -> Option<usize> {
-        let by_number = || self.places.get(&backlog_number(self.format, reference)?);
-        *self.places.get(&key(reference).to_lowercase()).or_else(by_number)?
+        let by_number = || self.indices.get(&backlog_number(self.format, reference)?);
+        *self.indices.get(&key(reference).to_lowercase()).or_else(by_number)?
     }
 
     fn key(&self, reference: &str) -> String {

@@ -47,18 +47,18 @@ pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
     let meanings = meanings(&header.cells, &drafts.names);
     let mut rows = rows(&tidied, separator).filter(|row| row.line != header.line).peekable();
     while let Some(mut row) = rows.next() {
-        let place = format!("line {}", row.line);
+        let location = format!("line {}", row.line);
         let is_header = || row.cells.iter().zip(&names).all(|(cell, name)| keyword(cell) == *name);
         let is_rule = || row.cells.iter().all(|cell| cell.trim_matches(['-', ':']).is_empty());
         if row.line < header.line {
             if !row.cells[0].to_lowercase().starts_with("sep=") {
-                drafts.report.leave_out("Lines above the header", &place);
+                drafts.report.leave_out("Lines above the header", &location);
             }
         } else if rows.peek().is_none() && is_total(&row.cells) {
-            drafts.report.leave_out("A row of totals", &place);
+            drafts.report.leave_out("A row of totals", &location);
         } else if !is_header() && !is_rule() {
             check_width(&mut row, names.len(), separator)?;
-            let mut draft = Draft::at(place);
+            let mut draft = Draft::at(location);
             let cells = row.cells.into_iter().zip(&meanings).zip(&header.cells);
             for ((cell, meaning), name) in cells.filter(|((cell, _), _)| !cell.is_empty()) {
                 match meaning {

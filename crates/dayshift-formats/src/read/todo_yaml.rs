@@ -65,7 +65,7 @@ fn item(entry: Value, number: usize, path: &[String], drafts: &mut Drafts) -> Re
     check_inherited(&sections)?;
     let mut draft = Draft::at(format!("item {number} of {sections}"));
     let Value::Object(mut object) = entry else {
-        drafts.report.leave_out("Text that is no item", &draft.place);
+        drafts.report.leave_out("Text that is no item", &draft.location);
         return Ok(());
     };
     // Finished work is filed as groups, each with a date and its `items`.

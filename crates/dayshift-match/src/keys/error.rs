@@ -19,18 +19,20 @@ fn telling_words(message: &str) -> usize {
 }
 
 pub(super) fn stack_trace(failure: &Failure, title: &str) -> Option<Key> {
-    let place = failure.place.as_ref()?;
+    let origin = failure.origin.as_ref()?;
     // Frames alone do not say what went wrong, so the title has to.
-    let errors = if failure.raised.is_empty() { mask(title) } else { raised(failure, &place.name) };
+    let errors =
+        if failure.raised.is_empty() { mask(title) } else { raised(failure, &origin.name) };
     let mut evidence = vec![errors, failure.frames.join("\n"), failure.tests()];
     // With no function, test or statement to go by, only the position tells two places apart.
     let is_vague = !failure.has_named_frame && failure.tests().is_empty();
-    if is_vague && place.statement.is_none() && failure.words_raised() < STATED_WORDS {
-        evidence.extend(place.location.as_ref().map(Location::position));
+    if is_vague && origin.statement.is_none() && failure.words_raised() < STATED_WORDS {
+        evidence.extend(origin.location.as_ref().map(Location::position));
     }
-    let reason = format!("Both reports have the same stack trace, through {}.", quote(&place.name));
+    let reason =
+        format!("Both reports have the same stack trace, through {}.", quote(&origin.name));
     let key = Key::new(KeyKind::StackTrace, &evidence.join("\n\n"), reason);
-    Some(key.with(&place_facts(failure)).with(layout(&failure.files).as_slice()))
+    Some(key.with(&origin_facts(failure)).with(layout(&failure.files).as_slice()))
 }
 
 /// The errors of a trace. In a test, the values that an assertion compared do not count.
@@ -44,16 +46,16 @@ fn raised(failure: &Failure, function: &str) -> String {
 }
 
 /// What a trace shows of the place where the error arose.
-pub(super) fn place_facts(failure: &Failure) -> Vec<Fact> {
-    let Some(place) = &failure.place else { return Vec::new() };
+pub(super) fn origin_facts(failure: &Failure) -> Vec<Fact> {
+    let Some(origin) = &failure.origin else { return Vec::new() };
     let mut facts = Vec::new();
-    if let Some(statement) = &place.statement {
+    if let Some(statement) = &origin.statement {
         facts.push(Fact::new("statement", statement));
     }
-    if let Some(location) = &place.location {
+    if let Some(location) = &origin.location {
         facts.extend(location.folder_facts());
         facts.extend(location.build_fact());
-        if !place.is_named || place.has_common_name() || failure.words_raised() == 0 {
+        if !origin.is_named || origin.has_common_name() || failure.words_raised() == 0 {
             facts.extend(location.column_fact());
         }
     }
@@ -72,7 +74,7 @@ pub(super) fn stated(signature: &str, failure: &Failure) -> Option<Key> {
     if failure.panic.is_some() {
         return found(failure);
     }
-    if failure.place.is_some() {
+    if failure.origin.is_some() {
         return None;
     }
     let (message, files) = if failure.has_frames {
@@ -86,7 +88,7 @@ pub(super) fn stated(signature: &str, failure: &Failure) -> Option<Key> {
 
 /// The key for the errors in a text. A Rust panic has it with a backtrace too, as that is optional.
 pub(super) fn found(failure: &Failure) -> Option<Key> {
-    if failure.place.is_some() && failure.panic.is_none() {
+    if failure.origin.is_some() && failure.panic.is_none() {
         return None;
     }
     let key =

@@ -58,7 +58,8 @@ pub fn keys(title: &str, body: &str, error_signature: Option<&str>) -> Keys {
     let title = clean(title);
     let body = clean(body);
     let signature = clean(error_signature.unwrap_or_default());
-    let mut strong = Vec::from_iter(identical_text(&title, &body, &signature));
+    let mut strong = Vec::new();
+    strong.extend(identical_text(&title, &body, &signature));
 
     let body = unwrapped(&body);
     let signature = unwrapped(&signature);
@@ -97,27 +98,29 @@ fn error_keys(title: &str, body: &str, signature: &str, run: &Run) -> Vec<Key> {
     let signature = without_trailers(signature);
     let mut found = Failure::read(&body);
     let stated = Failure::read(&signature);
-    let traced = [&found, &stated].into_iter().find(|failure| failure.place.is_some());
+    let traced = [&found, &stated].into_iter().find(|failure| failure.origin.is_some());
     let trace = traced.and_then(|failure| error::stack_trace(failure, title));
 
     // One message can come from many places, so the rest of the report has to agree.
     let mut context = run.facts();
     if let Some(failure) = traced {
-        context.extend(failure.place.iter().map(|place| Fact::new("function", &place.name)));
-        context.extend(error::place_facts(failure));
+        if let Some(origin) = &failure.origin {
+            context.push(Fact::new("function", &origin.name));
+        }
+        context.extend(error::origin_facts(failure));
     }
     let error = if !signature.trim().is_empty() {
         let mut titled = Failure::default();
         titled.note_tests_in(title);
         let tests = Some(titled.tests()).filter(|tests| !tests.is_empty());
         context.extend(tests.map(|tests| Fact::new("test", tests).within("title")));
-        let place = found.named_files.iter().find(|file| file.line.is_some());
-        context.extend(place.into_iter().flat_map(whereabouts));
+        let location = found.named_files.iter().find(|file| file.line.is_some());
+        context.extend(location.into_iter().flat_map(whereabouts));
         error::stated(&signature, &stated)
     } else if run.is_telling() {
         None
     } else {
-        if found.errors.is_empty() && found.place.is_none() {
+        if found.errors.is_empty() && found.origin.is_none() {
             found.take_errors(Failure::read(&without_trailers(title)));
         }
         if found.panic.is_none() {

@@ -34,7 +34,7 @@ pub(super) struct Failure {
     /// The files of those frames.
     pub(super) files: Vec<Location>,
     /// The own frame that is nearest to the error.
-    pub(super) place: Option<Frame>,
+    pub(super) origin: Option<Frame>,
     pub(super) has_named_frame: bool,
     pub(super) has_frames: bool,
     /// The project's files that the errors themselves name.
@@ -107,8 +107,8 @@ impl Failure {
         if frame.error_follows && is_code {
             frame.statement = Some(mask(next));
         }
-        if frame.error_follows || self.place.is_none() {
-            self.place = Some(frame);
+        if frame.error_follows || self.origin.is_none() {
+            self.origin = Some(frame);
         }
     }
 

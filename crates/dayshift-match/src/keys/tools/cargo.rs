@@ -15,7 +15,7 @@ type Id<'a> = (Option<&'a str>, &'a str);
 
 struct Panic<'a> {
     thread: &'a str,
-    place: Location,
+    location: Location,
     message: &'a str,
 }
 
@@ -67,13 +67,14 @@ pub(super) fn read(lines: &[&str]) -> Vec<FailedTest> {
 fn failed_test((binary, name): Id, panic: Option<&Panic>) -> FailedTest {
     let mut test = FailedTest::new("cargo", name.split(" (line ").next().unwrap_or_default());
     test.package = binary.map(|name| name.replace('-', "_"));
-    if let Some(Panic { place, message, .. }) = panic {
+    if let Some(Panic { location, message, .. }) = panic {
         // A documentation test is built in a new folder each time, and its name has its file.
-        test.file = Some(place.clone()).filter(|place| place.is_own && !name.contains(" (line "));
+        test.file =
+            Some(location.clone()).filter(|location| location.is_own && !name.contains(" (line "));
         let is_code = message.starts_with("assertion failed: ");
         test.facts.push(Fact::new("message", if is_code { mask(message) } else { gist(message) }));
         if !message.starts_with("assertion") {
-            test.facts.extend(place.column_fact());
+            test.facts.extend(location.column_fact());
         }
     }
     test
@@ -135,12 +136,13 @@ impl<'a> Panic<'a> {
     fn read(line: &'a str, next: &'a str) -> Option<Self> {
         let (start, rest) = line.split_once(" panicked at ")?;
         let thread = start.split_once("thread '")?.1.split('\'').next()?;
-        let (place, message) = match rest.strip_prefix('\'').and_then(|it| it.rsplit_once("', ")) {
+        let (location, message) = match rest.strip_prefix('\'').and_then(|it| it.rsplit_once("', "))
+        {
             // Before Rust 1.73 the message came first.
-            Some((message, place)) => (place, message),
+            Some((message, location)) => (location, message),
             None => rest.split_once(": ").unwrap_or((rest.trim_end_matches(':'), next.trim())),
         };
-        Some(Self { thread, place: Location::parse(place), message })
+        Some(Self { thread, location: Location::parse(location), message })
     }
 
     /// For an excerpt that has no results. A test's thread is named after it.
@@ -150,6 +152,6 @@ impl<'a> Panic<'a> {
             && (self.thread.contains("::")
                 || self.thread.starts_with("test")
                 || self.message.starts_with("assertion")
-                || self.place.shown().contains("tests"))
+                || self.location.shown().contains("tests"))
     }
 }

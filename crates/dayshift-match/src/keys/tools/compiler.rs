@@ -33,7 +33,7 @@ struct Diagnostic<'a> {
     is_error: bool,
     /// With its code, as in `E0308: mismatched types`.
     message: String,
-    place: Location,
+    location: Location,
     /// Go's package.
     package: Option<&'a str>,
     /// The function, which gcc names.
@@ -70,8 +70,9 @@ fn read(lines: &[&str], is_wanted: fn(&Diagnostic) -> bool) -> Vec<Fault> {
     });
     // cargo repeats a message for each target that has the file.
     let mut seen = HashSet::new();
-    let is_new =
-        |it: &Diagnostic| seen.insert((it.place.shown(), it.place.position(), it.message.clone()));
+    let is_new = |it: &Diagnostic| {
+        seen.insert((it.location.shown(), it.location.position(), it.message.clone()))
+    };
     found
         .filter(is_wanted)
         .filter(is_new)
@@ -99,7 +100,7 @@ fn leveled(text: &str) -> Option<(bool, String)> {
 
 /// A message with ` --> src/cart.rs:1:25` and a listing below it.
 fn rustc<'a>(line: &str, rest: &[&str]) -> Option<Diagnostic<'a>> {
-    let place = Location::parse(rest.first()?.trim().strip_prefix("--> ")?);
+    let location = Location::parse(rest.first()?.trim().strip_prefix("--> ")?);
     let (is_error, message) = leveled(line)?;
     let body = rest[1..].iter().map(|line| line.trim()).take_while(|line| !line.is_empty());
     let listing = body.clone().take_while(|line| line.contains('|') || line.starts_with("..."));
@@ -110,7 +111,7 @@ fn rustc<'a>(line: &str, rest: &[&str]) -> Option<Diagnostic<'a>> {
     let is_lint = body.into_iter().any(|line| line.starts_with('=') && line.contains("clippy"));
     let message = without_label(&message);
     let source = source.join(" ");
-    Some(Diagnostic { is_error, message, place, package: None, function: None, source, is_lint })
+    Some(Diagnostic { is_error, message, location, package: None, function: None, source, is_lint })
 }
 
 /// rustc's short format puts the label of the place after the message.
@@ -131,12 +132,13 @@ fn one_liner<'a>(line: &str, rest: &[&str], package: Option<&'a str>) -> Option<
     let (path, text) = line.trim_start_matches("vet: ").split_once(' ')?;
     let is_pretty = text.starts_with("- ");
     let path = if is_pretty { path } else { path.strip_suffix(':')? };
-    let place = Some(Location::parse(path)).filter(|it| it.line.is_some() && it.has_ending())?;
-    let is_go = path.contains(".go:") && place.column.is_some();
-    let (is_error, mut message) = match is_go {
-        true => (true, text.to_owned()),
+    let location = Some(Location::parse(path)).filter(|it| it.line.is_some() && it.has_ending())?;
+    let is_go = path.contains(".go:") && location.column.is_some();
+    let (is_error, mut message) = if is_go {
+        (true, text.to_owned())
+    } else {
         // gcc's quotation marks depend on the locale.
-        false => leveled(&text.trim_start_matches("- ").replace(['‘', '’'], "'"))?,
+        leveled(&text.trim_start_matches("- ").replace(['‘', '’'], "'"))?
     };
     if path.contains(".rs:") {
         message = without_label(&message);
@@ -146,16 +148,24 @@ fn one_liner<'a>(line: &str, rest: &[&str], package: Option<&'a str>) -> Option<
     let listed = listing.and_then(|line| line.trim().split_once(' '));
     // gcc and clang list it at once, behind a bar.
     let listed = listed.or_else(|| rest.first()?.trim().split_once(" | "));
-    let source = listed.filter(|(number, _)| place.line.as_deref() == Some(number));
+    let source = listed.filter(|(number, _)| location.line.as_deref() == Some(number));
     let source = source.map_or("", |(_, code)| code).to_owned();
     let package = package.filter(|_| is_go);
-    Some(Diagnostic { is_error, message, place, package, function: None, source, is_lint: false })
+    Some(Diagnostic {
+        is_error,
+        message,
+        location,
+        package,
+        function: None,
+        source,
+        is_lint: false,
+    })
 }
 
 impl Diagnostic<'_> {
     /// The names from the code that the message mentions. Go does not quote them.
     fn names(&self) -> String {
-        if !self.place.file().ends_with(".go") {
+        if !self.location.file().ends_with(".go") {
             return quoted_names(&self.message);
         }
         let named = self.message.split_once(": ").or(self.message.split_once(" call to "));
@@ -167,7 +177,7 @@ impl Diagnostic<'_> {
     /// Two overlapping stretches of the file, so that lines near each other share at least one.
     fn stretches(&self) -> [String; 2] {
         let is_local = ABOUT_VARIABLE.iter().any(|words| self.message.contains(words));
-        let line = self.place.line.as_ref().filter(|_| is_local);
+        let line = self.location.line.as_ref().filter(|_| is_local);
         let Some(line) = line.and_then(|line| line.parse::<usize>().ok()) else {
             return Default::default();
         };
@@ -176,26 +186,29 @@ impl Diagnostic<'_> {
     }
 
     fn into_fault(self) -> Fault {
-        let place = &self.place;
+        let location = &self.location;
         let source = one_line(&self.source);
-        let likeness = format!("{}\n{}", place.file(), mask(&self.message));
+        let likeness = format!("{}\n{}", location.file(), mask(&self.message));
         // The same complaint can be made of many places in a file. Once its line has moved, it is
         // known only by its code, or by a name in the message.
-        let by_position = format!("{likeness}\n{}", place.position());
+        let by_position = format!("{likeness}\n{}", location.position());
         let is_distinctive = specific_words(&source) > 0 || parts(&source).len() >= SOURCE_WORDS;
         let by_source = is_distinctive.then(|| format!("{likeness}\n= {source}"));
         let is_import = self.message.ends_with("imported and not used");
         let column =
-            place.column.as_ref().filter(|_| is_import || specific_words(&self.names()) > 0);
+            location.column.as_ref().filter(|_| is_import || specific_words(&self.names()) > 0);
         let by_name = |stretch| column.map(|column| format!("{likeness}\n{column}{stretch}"));
         let [early, late] = self.stretches().map(by_name);
 
         // Go writes a path from the folder in which it was run.
-        let mut facts =
-            if place.file().ends_with(".go") { place.folder_facts() } else { place.path_facts() };
+        let mut facts = if location.file().ends_with(".go") {
+            location.folder_facts()
+        } else {
+            location.path_facts()
+        };
         if let Some(package) = self.package {
             facts.push(Fact::new("package", package));
-            let folder = package.rsplit('/').next().filter(|_| !place.has_folder());
+            let folder = package.rsplit('/').next().filter(|_| !location.has_folder());
             facts.extend(folder.map(|folder| Fact::new("folder", folder).within("parent")));
         }
         facts.extend(self.function.map(|function| Fact::new("function", function)));
@@ -204,7 +217,7 @@ impl Diagnostic<'_> {
         }
         Fault {
             kind: KeyKind::Diagnostic,
-            name: format!("{}: {}", place.shown(), self.message),
+            name: format!("{}: {}", location.shown(), self.message),
             identities: [None, by_source, early, late]
                 .map(|it| it.unwrap_or_else(|| by_position.clone())),
             likeness,

@@ -74,12 +74,12 @@ impl Output {
         } else if self.has_panicked {
             let frame = Frame::read(line, next).filter(|frame| frame.is_own);
             self.function = self.function.take().or(frame.map(|frame| frame.name));
-        } else if let Some((place, message)) =
+        } else if let Some((location, message)) =
             line.split_once(": ").or(line.strip_suffix(':').zip(Some("")))
-            && place.contains(".go:")
-            && !place.contains(' ')
+            && location.contains(".go:")
+            && !location.contains(' ')
         {
-            self.file = Some(Location::parse(place).file());
+            self.file = Some(Location::parse(location).file());
             self.messages.insert(gist(message));
         }
     }

@@ -72,7 +72,8 @@ fn jest_test(name: &str, file: Option<Location>, lines: &[&str]) -> Option<Faile
     let name = if name == "Test suite failed to run" { "" } else { name };
     let mut test = explained(FailedTest::new("jest", name), lines);
     let mut frames = lines.iter().filter_map(|line| frame(line));
-    test.file = file.or_else(|| frames.rfind(|place| place.is_own && place.is_test_script()));
+    test.file =
+        file.or_else(|| frames.rfind(|location| location.is_own && location.is_test_script()));
     // People and other programs use that bullet too.
     let has_expect = test.statement.is_some() || lines.iter().any(|it| it.contains("expect("));
     (test.file.is_some() || name.contains(" › ") || has_expect).then_some(test)
@@ -102,9 +103,9 @@ fn explained(mut test: FailedTest, lines: &[&str]) -> FailedTest {
 /// jest's `at total (src/cart.js:2:22)`.
 fn frame(line: &str) -> Option<Location> {
     let call = line.trim().strip_prefix("at ")?;
-    let place =
+    let location =
         call.strip_suffix(')').and_then(|call| call.split_once(" (")).map_or(call, |it| it.1);
-    Some(Location::parse(place)).filter(|place| place.line.is_some())
+    Some(Location::parse(location)).filter(|location| location.line.is_some())
 }
 
 /// The tests that a verbose list marks as failed.

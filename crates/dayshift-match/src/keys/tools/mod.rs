@@ -152,16 +152,16 @@ impl Run {
 
     /// One fact for each that any fault has. It is compared where the same faults have it.
     fn shared_facts(&self) -> Vec<Fact> {
-        let mut places = BTreeMap::new();
+        let mut indices = BTreeMap::new();
         let mut shared: Vec<Fact> = Vec::new();
         for (number, fault) in self.faults.iter().enumerate() {
             for fact in &fault.facts {
-                let place = *places.entry((fact.name, &fact.scope)).or_insert_with(|| {
+                let index = *indices.entry((fact.name, &fact.scope)).or_insert_with(|| {
                     shared.push(Fact { value: String::new(), ..fact.clone() });
                     shared.len() - 1
                 });
-                shared[place].scope.push_str(&format!(" {number}"));
-                shared[place].value.push_str(&format!("{}\n", fact.value));
+                shared[index].scope.push_str(&format!(" {number}"));
+                shared[index].value.push_str(&format!("{}\n", fact.value));
             }
         }
         shared.truncate(MAX_FACTS);

@@ -150,18 +150,18 @@ impl<'a> Traceback<'a> {
             return;
         }
         self.is_explaining = false;
-        if let Some((place, function)) = short_frame(line) {
-            self.note_frame(&place, Some(function));
-            self.awaits_statement = Some(place.is_own);
+        if let Some((location, function)) = short_frame(line) {
+            self.note_frame(&location, Some(function));
+            self.awaits_statement = Some(location.is_own);
             self.awaits_exception = line.starts_with("File ");
         } else if let Some(is_own) = awaits_statement {
             if is_own {
                 self.test.statement = Some(line.to_owned());
             }
-        } else if let Some(place) = long_frame(line) {
+        } else if let Some(location) = long_frame(line) {
             let function = self.function.take();
-            self.note_frame(&place, function);
-            if let Some(statement) = self.marked.take().filter(|_| place.is_own) {
+            self.note_frame(&location, function);
+            if let Some(statement) = self.marked.take().filter(|_| location.is_own) {
                 self.test.statement = Some(statement.to_owned());
             }
         } else if let Some(statement) = line.strip_prefix("> ") {
@@ -173,14 +173,14 @@ impl<'a> Traceback<'a> {
         }
     }
 
-    fn note_frame(&mut self, place: &Location, function: Option<&str>) {
+    fn note_frame(&mut self, location: &Location, function: Option<&str>) {
         let Some(function) = function.filter(|_| self.test.file.is_none()) else { return };
         if !self.is_titled && function.starts_with("test") {
             self.test.runner = "pytest";
             self.test.name = function.to_owned();
         }
         if function == self.test.name {
-            self.test.file = Some(place.clone());
+            self.test.file = Some(location.clone());
         }
     }
 
@@ -206,5 +206,6 @@ fn short_frame(line: &str) -> Option<(Location, &str)> {
 /// `cart.py:5: KeyError`, below a listing.
 fn long_frame(line: &str) -> Option<Location> {
     let (path, class) = line.rsplit_once(':').filter(|(path, _)| path.contains(".py:"))?;
-    Some(Location::parse(path)).filter(|place| place.line.is_some() && !class.trim().contains(' '))
+    Some(Location::parse(path))
+        .filter(|location| location.line.is_some() && !class.trim().contains(' '))
 }
