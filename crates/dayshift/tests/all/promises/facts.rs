@@ -20,11 +20,14 @@ pub fn broken<'p>(promised: &'p BTreeSet<String>, current: &BTreeSet<String>) ->
     let is_kept = |fact: &str| {
         let (about, then) = split(fact);
         let number = |text: &str| text.parse::<f64>().unwrap();
-        current.get(about).is_some_and(|now| match about {
-            _ if about.ends_with(" >= ") => number(now) >= number(then),
-            _ if about.ends_with(" <= ") => number(now) <= number(then),
-            _ => now.split(' ').all(|word| then.split(' ').any(|allowed| allowed == word)),
-        })
+        let Some(now) = current.get(about) else { return false };
+        if about.ends_with(" >= ") {
+            number(now) >= number(then)
+        } else if about.ends_with(" <= ") {
+            number(now) <= number(then)
+        } else {
+            now.split(' ').all(|word| then.split(' ').any(|allowed| allowed == word))
+        }
     };
     promised.iter().map(String::as_str).filter(|fact| !is_kept(fact)).collect()
 }
@@ -50,24 +53,23 @@ pub fn of_argument(path: &str, schema: &Value, facts: &mut BTreeSet<String>) {
     let kind = schema["type"].as_str().unwrap_or("anything");
     let bound = |key: &str, usual: &str| schema.get(key).map_or(usual.to_owned(), Value::to_string);
     let about = format!("argument {path}");
-    match kind {
-        _ if schema.get("enum").is_some() => {
-            facts.extend(words(&schema["enum"]).iter().map(|it| format!("{about} takes {it}")));
-        }
-        "string" => facts
-            .extend([format!("{about} takes text of length >= {}", bound("maxLength", "1000"))]),
-        "array" => facts
-            .extend([format!("{about} takes a list of length >= {}", bound("maxItems", "1000"))]),
-        "integer" | "number" => facts.extend([
-            format!("{about} takes {kind}s from <= {}", bound("minimum", "-inf")),
-            format!("{about} takes {kind}s up to >= {}", bound("maximum", "inf")),
-        ]),
-        "object" => {
-            facts.extend([within(format!("{about} needs fields"), words(&schema["required"]))])
-        }
-        _ => facts.extend([format!("{about} takes {kind}")]),
+    if let Some(choices) = schema.get("enum") {
+        facts.extend(words(choices).iter().map(|choice| format!("{about} takes {choice}")));
+    } else if kind == "string" {
+        facts.insert(format!("{about} takes text of length >= {}", bound("maxLength", "1000")));
+    } else if kind == "array" {
+        facts.insert(format!("{about} takes a list of length >= {}", bound("maxItems", "1000")));
+    } else if kind == "integer" || kind == "number" {
+        facts.insert(format!("{about} takes {kind}s from <= {}", bound("minimum", "-inf")));
+        facts.insert(format!("{about} takes {kind}s up to >= {}", bound("maximum", "inf")));
+    } else if kind == "object" {
+        facts.insert(within(format!("{about} needs fields"), words(&schema["required"])));
+    } else {
+        facts.insert(format!("{about} takes {kind}"));
     }
-    parts(path, schema).into_iter().for_each(|(path, part)| of_argument(&path, part, facts));
+    for (path, part) in parts(path, schema) {
+        of_argument(&path, part, facts);
+    }
 }
 
 /// What a caller may rely on. `absent` is among a field's types if it may be left out.
@@ -101,15 +103,14 @@ fn narrowing_breaks_a_promise_and_widening_does_not() {
         (of_result, plain(json!("string"), &[]), json!({"type": "object"})),
     ];
     for (describe, better, worse) in cases {
-        let [better, worse] = [better, worse].map(|schema| {
+        let facts_of = |schema| {
             let mut facts = BTreeSet::new();
-            describe("call", &schema, &mut facts);
+            describe("call", schema, &mut facts);
             facts
-        });
-        assert_eq!(
-            (broken(&better, &worse).len(), broken(&worse, &better).len()),
-            (1, 0),
-            "{worse:?}"
-        );
+        };
+        let better = facts_of(&better);
+        let worse = facts_of(&worse);
+        assert_eq!(broken(&better, &worse).len(), 1, "{worse:?}");
+        assert_eq!(broken(&worse, &better).len(), 0, "{worse:?}");
     }
 }

@@ -61,7 +61,7 @@ fn commands(sandbox: &Sandbox, program: &str, words: &[&str], facts: &mut BTreeS
 /// The variables that the manual lists, and that the programs really read.
 fn settings(facts: &mut BTreeSet<String>) {
     let sources = crates().read_dir().unwrap().map(|it| it.unwrap().path().join("src"));
-    let code = Vec::from_iter(sources.flat_map(|it| product_code(&it)).map(|it| it.1));
+    let code: Vec<_> = sources.flat_map(|it| product_code(&it)).map(|(_, code)| code).collect();
     let manual = std::fs::read_to_string(here("../../docs/settings.md")).unwrap();
     let names = manual.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next());
     for name in names {
