@@ -12,7 +12,7 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use dayshift_api::Result;
-use dayshift_store::{Database, Pipelined, Tx, params};
+use dayshift_store::{Database, Dialect, Pipelined, Tx, params};
 use jiff::{SignedDuration, Timestamp};
 
 /// Long enough for a script that runs once a year.
@@ -110,12 +110,17 @@ impl NextSweep {
         if is_early || self.0.swap(moment + SWEEP_EVERY_MS, Ordering::Relaxed) != due {
             return Ok(());
         }
-        let sql = "DELETE FROM idempotency_keys WHERE (workspace, operation, key) IN (
-                       SELECT workspace, operation, key FROM idempotency_keys
-                       WHERE expires < ?1 ORDER BY expires LIMIT ?2
-                       /*postgres FOR UPDATE SKIP LOCKED*/)";
         let tx = database.write()?;
-        let swept = tx.execute(sql, &params![now, SWEPT_AT_ONCE])?;
+        // By each row's address: for a list of primary keys, both would read the whole table.
+        let expired = "FROM idempotency_keys WHERE expires < ?1 ORDER BY expires LIMIT ?2";
+        let rows = match tx.dialect() {
+            Dialect::Sqlite => format!("rowid IN (SELECT rowid {expired})"),
+            Dialect::Postgres => {
+                format!("ctid = ANY (ARRAY (SELECT ctid {expired} FOR UPDATE SKIP LOCKED))")
+            }
+        };
+        let sql = format!("DELETE FROM idempotency_keys WHERE {rows}");
+        let swept = tx.execute(&sql, &params![now, SWEPT_AT_ONCE])?;
         if swept == SWEPT_AT_ONCE as u64 {
             self.0.store(moment, Ordering::Relaxed);
         }

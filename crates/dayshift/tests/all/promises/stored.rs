@@ -32,6 +32,10 @@ fn assert_whole(sandbox: Sandbox, export: &Path) {
     }
     let sandbox = sandbox.with("DAYSHIFT_WORKSPACE", "shop");
     assert_events_whole(&sandbox, &then);
+    let first_call = "todo create --depends-on T-1 --checklist Draft --idempotency-key one";
+    let mut repeat: Vec<_> = first_call.split(' ').collect();
+    repeat.push("Test the login");
+    assert_eq!(sandbox.json(&repeat)["id"], "T-2");
     for (line, pointer, expected) in [
         ("todo list 東京", "/items/0/id", "T-3"),
         ("todo list --label büro", "/items/0/title", "Fix the login ✓"),
