@@ -38,6 +38,17 @@ struct Entry {
 }
 
 impl Entry {
+    /// The part for the workspace with this name, in any case.
+    fn take_workspace(&mut self, name: &str) -> Self {
+        let name = name.to_lowercase();
+        let mut workspaces = std::mem::take(&mut self.workspaces).into_iter();
+        match workspaces.find(|(key, _)| key.to_lowercase() == name) {
+            Some((_, entry)) => entry,
+            None => Self::default(),
+        }
+    }
+
+    /// This, with what it leaves unset taken from `other`.
     fn or(self, other: Self) -> Self {
         Self {
             command: self.command.or(other.command),
@@ -53,27 +64,24 @@ impl TriageCommands for OwnCommands {
     fn for_workspace(&self, name: &str) -> Result<Option<TriageCommand>> {
         // A relative folder would be inside whichever repository Dayshift was started in.
         let home = config::data_folder().filter(|folder| folder.is_absolute());
-        let mut file =
-            home.as_ref().map(|home| read(&home.join(FILE))).transpose()?.unwrap_or_default();
-        let own = std::mem::take(&mut file.workspaces)
-            .into_iter()
-            .find(|(key, _)| key.to_lowercase() == name.to_lowercase());
-        let variable =
-            config::variable(VARIABLE).map(|text| serde_json::from_str(&text)).transpose();
-        let command = variable.map_err(|error| {
-            Error::invalid(VARIABLE, format!("It is no JSON list of texts: {error}"))
-                .with_hint(r#"Write it as ["my-agent", "--json"]"#)
-        })?;
-        let entry = own
-            .map(|(_, entry)| entry)
-            .unwrap_or_default()
-            .or(Entry { command, ..Entry::default() })
-            .or(file);
-        build(
-            entry,
-            &home.filter(|home| home.is_dir()).or_else(std::env::home_dir).unwrap_or("/".into()),
-        )
+        let mut file = match &home {
+            Some(home) => read(&home.join(FILE))?,
+            None => Entry::default(),
+        };
+        let workspace = file.take_workspace(name);
+        let variable = Entry { command: command_in_variable()?, ..Entry::default() };
+        let base = home.filter(|home| home.is_dir()).or_else(std::env::home_dir);
+        build(workspace.or(variable).or(file), &base.unwrap_or("/".into()))
     }
+}
+
+fn command_in_variable() -> Result<Option<Vec<String>>> {
+    let Some(text) = config::variable(VARIABLE) else { return Ok(None) };
+    let words = serde_json::from_str(&text).map_err(|error| {
+        Error::invalid(VARIABLE, format!("It is no JSON list of texts: {error}"))
+            .with_hint(r#"Write it as ["my-agent", "--json"]"#)
+    })?;
+    Ok(Some(words))
 }
 
 fn read(path: &Path) -> Result<Entry> {

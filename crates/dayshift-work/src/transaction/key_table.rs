@@ -2,7 +2,7 @@
 //!
 //! | | the argument `idempotency_key` | the `Idempotency-Key` header |
 //! | --- | --- | --- |
-//! | is in | `idempotency.rs` | `retry.rs` |
+//! | is in | `idempotency.rs` | `call/retry.rs` |
 //! | belongs to | a workspace, an operation and an identity | an identity |
 //! | with other arguments | is refused | is another request |
 //! | a repeat gets | the same item, as it is now | the same answer |

@@ -9,7 +9,7 @@ use dayshift_store::{Json, params};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::group::{Group, Standing};
+use super::group::{Group, GroupState};
 use super::{DECISION_NUMBER, REPORT_NUMBER, run};
 use crate::todo;
 use crate::todo::record::Record;
@@ -41,8 +41,8 @@ pub(super) struct GroupChange {
     pub(super) number: i64,
     /// The decision about it before this one.
     pub(super) decision: Option<i64>,
-    pub(super) before: Standing,
-    pub(super) after: Standing,
+    pub(super) before: GroupState,
+    pub(super) after: GroupState,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -128,8 +128,8 @@ impl Decision {
         self.changes.groups.push(GroupChange {
             number: group.number,
             decision: earlier,
-            before: before.standing.clone(),
-            after: group.standing.clone(),
+            before: before.state.clone(),
+            after: group.state.clone(),
         });
         save_overruling(work, before, group)
     }

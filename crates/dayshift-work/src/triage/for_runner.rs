@@ -7,7 +7,7 @@ use dayshift_store::{ProcessLock, params};
 
 use super::rules;
 use super::run::{self, Ending};
-use super::start::{self, Which};
+use super::start::{self, Selection};
 use crate::call::Call;
 use crate::caller::Caller;
 use crate::job::TriageJob;
@@ -45,7 +45,10 @@ impl<'a> TriageRuns<'a> {
                 Err(error) => failure = Some(error),
             }
         }
-        failure.map_or(Ok(more), Err)
+        match failure {
+            Some(error) => Err(error),
+            None => Ok(more),
+        }
     }
 
     /// The name that the job's workspace has now.
@@ -97,8 +100,9 @@ impl<'a> TriageRuns<'a> {
     }
 
     fn start_due_in(self, workspace: i64, budget: Duration) -> Result<bool> {
-        let start =
-            |work: &mut Work<'_>, call: &mut Call<'_>| start::start(work, call, Which::Due, budget);
+        let start = |work: &mut Work<'_>, call: &mut Call<'_>| {
+            start::start(work, call, Selection::Due, budget)
+        };
         let Some(started) = self.change(workspace, start)? else { return Ok(false) };
         let is_out_of_time = started.is_out_of_time();
         if let Some(runner) = &self.service.settings.runner {

@@ -7,7 +7,7 @@ use dayshift_store::params;
 use super::filing;
 use super::group::Group;
 use super::report::Report;
-use super::run::{self, Record};
+use super::run::{self, RunRecord};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
 
@@ -21,7 +21,7 @@ impl Run for TriageGet {
         run::catch_up(call, workspace)?;
         let found = call.read(workspace, |work, _| match id {
             Ok(TriageId::Run(id)) => {
-                let run = Record::get(work, id.number())?;
+                let run = RunRecord::get(work, id.number())?;
                 let sql =
                     "SELECT input, output FROM triage_runs WHERE workspace = ?1 AND number = ?2";
                 let (input, output) = work.tx.one(sql, &params![work.id(), run.number])?;

@@ -18,7 +18,7 @@ pub(super) static COLUMNS: Columns = Columns::of::<Group>();
 record! {
     /// What has come of a group: the part of it that undoing a decision puts back.
     #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-    pub(super) struct Standing {
+    pub(super) struct GroupState {
         pub(super) status: GroupStatus,
         pub(super) todo: Option<i64>,
         pub(super) merged_into: Option<i64>,
@@ -26,7 +26,7 @@ record! {
     }
 }
 
-impl Standing {
+impl GroupState {
     pub(super) fn of(status: GroupStatus) -> Self {
         Self { status, ..Self::default() }
     }
@@ -51,7 +51,7 @@ record! {
     pub(super) struct Group {
         pub(super) number: i64,
         #[column(Flatten)]
-        pub(super) standing: Standing,
+        pub(super) state: GroupState,
         pub(super) reports: i64,
         pub(super) severity: Severity,
         pub(super) last_report_at: Timestamp,
@@ -102,7 +102,7 @@ impl Group {
         field: &str,
     ) -> Result<Self> {
         let mut group = Self::load(work, id, field)?;
-        while let Some(next) = group.standing.merged_into {
+        while let Some(next) = group.state.merged_into {
             warnings.add(format!("{} was merged into {}", group.id(), GroupId::new(next)));
             group = Self::get(work, next)?;
         }
@@ -118,12 +118,12 @@ impl Group {
     }
 
     pub(super) fn status(&self) -> GroupStatus {
-        self.standing.status
+        self.state.status
     }
 
     /// Makes it wait, with its quiet period starting now.
     pub(super) fn wait(&mut self, work: &Work<'_>) -> Result<()> {
-        self.standing = Standing::of(GroupStatus::Waiting);
+        self.state = GroupState::of(GroupStatus::Waiting);
         // A clock that ran ahead must not lift the limit on its wait.
         let since = self.waiting_since.map_or(work.now, |since| since.min(work.now));
         self.waiting_since = Some(since);
@@ -133,7 +133,7 @@ impl Group {
 
     /// Makes it wait only for a process that is free to run it.
     pub(super) fn wait_no_longer(&mut self, now: Timestamp) {
-        self.standing = Standing::of(GroupStatus::Waiting);
+        self.state = GroupState::of(GroupStatus::Waiting);
         self.waiting_since = self.waiting_since.or(Some(now));
         self.run_at = Some(now);
     }
@@ -191,7 +191,7 @@ impl Group {
 
     /// Its TODO, deleted or not.
     pub(super) fn any_todo(&self, work: &Work<'_>) -> Result<Option<Record>> {
-        let Some(number) = self.standing.todo else { return Ok(None) };
+        let Some(number) = self.state.todo else { return Ok(None) };
         todo::store::find(work, number)
     }
 
@@ -209,13 +209,13 @@ impl Group {
             status: self.status(),
             severity: self.severity,
             report_count: self.reports.unsigned_abs(),
-            todo: self.standing.todo.map(TodoId::new),
+            todo: self.state.todo.map(TodoId::new),
             todo_status: todo.as_ref().map(|todo| todo.status),
             claimed_by: todo
                 .filter(|todo| todo.status == Status::Claimed)
                 .and_then(|todo| todo.holder),
-            reason: self.standing.reason.clone(),
-            merged_into: self.standing.merged_into.map(GroupId::new),
+            reason: self.state.reason.clone(),
+            merged_into: self.state.merged_into.map(GroupId::new),
             runs_at: self.run_at.map(|at| work.instant(at)),
             run: self.run.map(RunId::new),
             decision: self.decision.map(DecisionId::new),

@@ -10,7 +10,7 @@ use dayshift_api::{Code, DecisionId, Error, GroupId, ReportId, Result};
 use dayshift_store::{Columns, Named, number_list, params, record};
 
 use super::decision::{Decision, Move};
-use super::group::{Group, Standing};
+use super::group::{Group, GroupState};
 use super::report::{self, Report};
 use super::todos::{self, News};
 use super::{counted_reports, trimmed};
@@ -130,7 +130,7 @@ fn named_members(
     for id in &input.groups {
         // Following a merge here would move reports that the person has not seen.
         let group = Group::load(work, id, "groups")?;
-        match group.standing.merged_into {
+        match group.state.merged_into {
             _ if group.number == target => {}
             Some(into) if into == target => {
                 call.warnings.add(format!("{} was merged before", group.id()))
@@ -197,7 +197,7 @@ fn move_reports(
         source.recount(work)?;
         if source.reports == 0 {
             orphans.extend(source.todo(work)?);
-            source.standing = Standing::merged(target.number);
+            source.state = GroupState::merged(target.number);
         }
         decision.save(work, before, &mut source)?;
     }
@@ -221,7 +221,7 @@ fn keep_one_todo(
     target: &mut Group,
     orphans: Vec<Record>,
 ) -> Result<()> {
-    if target.standing.is_closed() {
+    if target.state.is_closed() {
         let why = format!("its reports went to {}, which is {}", target.id(), target.status());
         for todo in &orphans {
             todos::cancel(work, call, todo, &why)?;
@@ -232,7 +232,7 @@ fn keep_one_todo(
     let order = [Status::Claimed, Status::Open, Status::Done, Status::Cancelled];
     all.sort_by_key(|todo| order.iter().position(|status| *status == todo.status));
     let Some((kept, rest)) = all.split_first() else { return Ok(()) };
-    target.standing = Standing::triaged(kept.number);
+    target.state = GroupState::triaged(kept.number);
     let why = format!("{} is about the same bug", kept.id());
     for todo in rest {
         todos::cancel(work, call, todo, &why)?;
@@ -246,7 +246,7 @@ impl Run for TriageDismiss {
             let mut named = BTreeMap::new();
             for id in &self.groups {
                 let group = Group::load(work, id, "groups")?;
-                if let Some(into) = group.standing.merged_into {
+                if let Some(into) = group.state.merged_into {
                     return Err(merged_away(&group, into));
                 }
                 named.insert(group.number, group);
@@ -288,8 +288,8 @@ fn dismiss<'g>(
             todos::cancel(work, call, &todo, &format!("{} was dismissed", before.id()))?;
         }
         let mut group = before.clone();
-        group.standing.status = GroupStatus::Dismissed;
-        group.standing.reason = reason.clone();
+        group.state.status = GroupStatus::Dismissed;
+        group.state.reason = reason.clone();
         decision.save(work, before, &mut group)?;
     }
     let id = decision.id();

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::group::{self, Group};
 use super::report::placement;
-use super::run::{self, Record};
+use super::run::{self, RunRecord};
 use super::todos;
 use crate::call::{Call, Run};
 use crate::todo;
@@ -111,10 +111,10 @@ fn groups(work: &Work<'_>, query: &Query) -> Result<Found> {
         let row = TriageRow {
             id: TriageId::Group(group.id()),
             status: group.status().to_string(),
-            todo: group.standing.todo.map(TodoId::new),
+            todo: group.state.todo.map(TodoId::new),
             severity: Some(group.severity),
             report_count: Some(group.reports.unsigned_abs()),
-            reason: group.standing.reason,
+            reason: group.state.reason,
             at: Some(work.instant(group.last_report_at)),
             runs_at: group.run_at.map(|at| work.instant(at)),
             title: group.title,
@@ -238,7 +238,7 @@ fn runs(work: &Work<'_>, query: &Query) -> Result<Found> {
          FROM triage_runs {these} AND number < ?2 ORDER BY number DESC LIMIT ?3",
         run::COLUMNS
     );
-    let row = |(run, title): (Record, String)| {
+    let row = |(run, title): (RunRecord, String)| {
         let position = Position { group: run.group, number: run.number };
         let run = run.view(work);
         let row = TriageRow {

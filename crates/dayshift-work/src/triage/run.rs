@@ -11,14 +11,14 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::group::{Group, Standing};
+use super::group::{Group, GroupState};
 use super::report::Report;
 use super::{RUN_NUMBER, todos, trimmed};
 use crate::call::Call;
 use crate::job::{JobRunner, TriageJob};
 use crate::transaction::{Work, page, rewind};
 
-pub(super) static COLUMNS: Columns = Columns::of::<Record>();
+pub(super) static COLUMNS: Columns = Columns::of::<RunRecord>();
 
 /// The kept count of runs.
 pub(super) const COUNTER: &str = "triage runs";
@@ -81,7 +81,7 @@ impl<'a> Method<'a> {
 record! {
     /// A row of `triage_runs`, without its input and output.
     #[derive(Clone, Debug, Default)]
-    pub(super) struct Record {
+    pub(super) struct RunRecord {
         pub(super) number: i64,
         #[column(Named("grp"))]
         pub(super) group: i64,
@@ -95,7 +95,7 @@ record! {
     }
 }
 
-impl Record {
+impl RunRecord {
     pub(super) fn get(work: &Work<'_>, number: i64) -> Result<Self> {
         let sql = format!("SELECT {COLUMNS} FROM triage_runs WHERE workspace = ?1 AND number = ?2");
         work.tx
@@ -144,10 +144,10 @@ impl Record {
 }
 
 /// Starts a run of `before`, whose process is looked for unless it renews it within `lease`.
-pub(super) fn begin(work: &mut Work<'_>, before: &Group, lease: Duration) -> Result<Record> {
+pub(super) fn begin(work: &mut Work<'_>, before: &Group, lease: Duration) -> Result<RunRecord> {
     let number = work.take_numbers(RUN_NUMBER, 1)?;
     let mut group =
-        Group { standing: Standing::of(GroupStatus::Running), run: Some(number), ..before.clone() };
+        Group { state: GroupState::of(GroupStatus::Running), run: Some(number), ..before.clone() };
     group.save(work, before)?;
     let reports = Report::sample(work, group.number)?.into_iter();
     let input = json!({
@@ -161,12 +161,12 @@ pub(super) fn begin(work: &mut Work<'_>, before: &Group, lease: Duration) -> Res
         "reports": reports.map(|report| report.view(work, INPUT_TEXT_BYTES)).collect::<Vec<_>>(),
     })
     .to_string();
-    let run = Record {
+    let run = RunRecord {
         number,
         group: group.number,
         reports: group.reports,
         started_at: work.now,
-        ..Record::default()
+        ..RunRecord::default()
     };
     let id = work.id();
     let expires = expiry(work, lease);
@@ -222,8 +222,8 @@ pub(super) fn end(
     number: i64,
     ending: &Ending,
     output: Option<&str>,
-) -> Result<Record> {
-    let mut run = Record::get(work, number)?;
+) -> Result<RunRecord> {
+    let mut run = RunRecord::get(work, number)?;
     if run.status != RunStatus::Running {
         return Ok(run);
     }
@@ -235,20 +235,18 @@ pub(super) fn end(
         Ending::Abandoned => Some("The process that ran it died"),
     };
     run.reason = trimmed(reason).map(|reason| page::shortened(&reason, REASON_BYTES));
-    let with_reason = |status| Standing { reason: run.reason.clone(), ..Standing::of(status) };
+    let with_reason = |status| GroupState { reason: run.reason.clone(), ..GroupState::of(status) };
     run.status = match ending {
         Ending::Decided(verdict) => {
             match verdict.result {
-                RunResult::NotABug => group.standing = with_reason(GroupStatus::NotABug),
+                RunResult::NotABug => group.state = with_reason(GroupStatus::NotABug),
                 // A report that came meanwhile may say what is missing.
                 RunResult::NeedsInfo if group.reports > run.reports => group.wait(work)?,
-                RunResult::NeedsInfo => group.standing = with_reason(GroupStatus::NeedsInfo),
-                _ => {
-                    group.standing = Standing::triaged(todos::create(work, call, &group, verdict)?)
-                }
+                RunResult::NeedsInfo => group.state = with_reason(GroupStatus::NeedsInfo),
+                _ => group.state = GroupState::triaged(todos::create(work, call, &group, verdict)?),
             }
             run.result = Some(verdict.result);
-            run.todo = group.standing.todo;
+            run.todo = group.state.todo;
             RunStatus::Finished
         }
         Ending::Abandoned if before.crashes + 1 < MAX_CRASHES => {
@@ -257,7 +255,7 @@ pub(super) fn end(
             RunStatus::Failed
         }
         Ending::Abandoned | Ending::Failed(_) => {
-            group.standing = with_reason(GroupStatus::Failed);
+            group.state = with_reason(GroupStatus::Failed);
             RunStatus::Failed
         }
     };
@@ -271,7 +269,7 @@ pub(super) fn by_default(
     work: &mut Work<'_>,
     call: &mut Call<'_>,
     group: &Group,
-) -> Result<Record> {
+) -> Result<RunRecord> {
     let run = begin(work, group, Duration::ZERO)?;
     let priority = todos::priority(group);
     let output = json!({"result": RunResult::Todo, "priority": priority}).to_string();
@@ -281,7 +279,8 @@ pub(super) fn by_default(
 /// Ends a run that a person's decision has overtaken. Its process notices when it next renews.
 pub(super) fn cancel(work: &mut Work<'_>, number: i64, group: &Group) -> Result<()> {
     let reason = Some(format!("Its group became {} during the run", group.status()));
-    let mut run = Record { status: RunStatus::Cancelled, reason, ..Record::get(work, number)? };
+    let mut run =
+        RunRecord { status: RunStatus::Cancelled, reason, ..RunRecord::get(work, number)? };
     clear_lock(work, number)?;
     run.close(work, &group.title, None)
 }
@@ -314,7 +313,7 @@ pub(super) fn recover(work: &mut Work<'_>, call: &mut Call<'_>) -> Result<()> {
             Holder::Alive => {
                 renew(work, number, GRACE)?;
             }
-            Holder::Unknown if Record::get(work, number)?.reason.is_none() => {
+            Holder::Unknown if RunRecord::get(work, number)?.reason.is_none() => {
                 extend(work, number, GRACE, Some(SILENT))?;
             }
             Holder::Unknown | Holder::Gone => {

@@ -8,7 +8,7 @@ use dayshift_store::params;
 
 use super::group::{self, COLUMNS, Group};
 use super::rules;
-use super::run::{self, Ending, Method, Record};
+use super::run::{self, Ending, Method, RunRecord};
 use crate::call::{Call, Run};
 use crate::job::{JobRunner, Slot, TriageJob};
 use crate::transaction::Work;
@@ -22,7 +22,7 @@ const MAX_COMMANDS: usize = 2;
 
 /// The groups to run.
 #[derive(Clone, Copy)]
-pub(super) enum Which<'a> {
+pub(super) enum Selection<'a> {
     /// With `overrule`, even if it was found that there is nothing to do.
     Named {
         id: &'a str,
@@ -53,26 +53,38 @@ impl Started {
 
 impl Run for TriageRun {
     fn run(self, call: &mut Call<'_>) -> Result<Runs> {
-        let named = self.group.as_deref().map(|id| Which::Named { id, overrule: false });
-        run_now(call, self.workspace.as_deref(), named.unwrap_or(Which::All(GroupStatus::Waiting)))
+        let named = self.group.as_deref().map(|id| Selection::Named { id, overrule: false });
+        run_now(
+            call,
+            self.workspace.as_deref(),
+            named.unwrap_or(Selection::All(GroupStatus::Waiting)),
+        )
     }
 }
 
 impl Run for TriageRetry {
     fn run(self, call: &mut Call<'_>) -> Result<Runs> {
-        let named = self.group.as_deref().map(|id| Which::Named { id, overrule: true });
-        run_now(call, self.workspace.as_deref(), named.unwrap_or(Which::All(GroupStatus::Failed)))
+        let named = self.group.as_deref().map(|id| Selection::Named { id, overrule: true });
+        run_now(
+            call,
+            self.workspace.as_deref(),
+            named.unwrap_or(Selection::All(GroupStatus::Failed)),
+        )
     }
 }
 
-fn run_now(call: &mut Call<'_>, workspace: Option<&str>, mut which: Which<'_>) -> Result<Runs> {
+fn run_now(
+    call: &mut Call<'_>,
+    workspace: Option<&str>,
+    mut selection: Selection<'_>,
+) -> Result<Runs> {
     let runner = call.service.settings.runner.as_deref();
     let has_worker = runner.is_some_and(JobRunner::has_worker);
     let mut answer = Runs::default();
     let more = loop {
-        let started = call.change(workspace, |work, call| start(work, call, which, BUDGET))?;
+        let started = call.change(workspace, |work, call| start(work, call, selection, BUDGET))?;
         let Some(started) = started else {
-            if let Which::Named { id, .. } = which {
+            if let Selection::Named { id, .. } = selection {
                 return Err(GroupId::not_found(id, "group"));
             }
             break false;
@@ -90,7 +102,7 @@ fn run_now(call: &mut Call<'_>, workspace: Option<&str>, mut which: Which<'_>) -
         if has_worker || !started.more {
             break started.more;
         }
-        which = Which::Due;
+        selection = Selection::Due;
     };
     if more && has_worker {
         call.warnings.add("More groups wait: this server will run them in turn");
@@ -104,14 +116,14 @@ fn run_now(call: &mut Call<'_>, workspace: Option<&str>, mut which: Which<'_>) -
 pub(super) fn start(
     work: &mut Work<'_>,
     call: &mut Call<'_>,
-    which: Which<'_>,
+    selection: Selection<'_>,
     budget: Duration,
 ) -> Result<Started> {
     let began = Instant::now();
     let mut started = Started::default();
     run::recover(work, call)?;
     rules::rewind(work)?;
-    let groups = choose(work, call, which, &mut started)?;
+    let groups = choose(work, call, selection, &mut started)?;
     // Finding the method reads the user's settings, which is not worth it for no group.
     let method =
         if groups.is_empty() { Method::Default } else { Method::of(call, &work.workspace.name) };
@@ -127,7 +139,7 @@ pub(super) fn start(
             }
             Method::Command { runner, lease } => {
                 // Commands outlive their process, so its own limit alone would bound nothing.
-                if matches!(which, Which::Due) && run::running(work)? >= MAX_COMMANDS {
+                if matches!(selection, Selection::Due) && run::running(work)? >= MAX_COMMANDS {
                     break;
                 }
                 let Some(slot) = runner.reserve() else { break };
@@ -140,7 +152,7 @@ pub(super) fn start(
     }
     let left = groups.get(started.runs.len()..).unwrap_or_default();
     started.more = !left.is_empty();
-    postpone(work, which, left)?;
+    postpone(work, selection, left)?;
     work.flush()?;
     started.waiting = group::total(work, "groups", Some(GroupStatus::Waiting))?;
     Ok(started)
@@ -149,29 +161,29 @@ pub(super) fn start(
 fn choose(
     work: &Work<'_>,
     call: &mut Call<'_>,
-    which: Which<'_>,
+    selection: Selection<'_>,
     started: &mut Started,
 ) -> Result<Vec<Group>> {
     let select = format!("SELECT {COLUMNS} FROM triage_groups");
     let limit = MAX_RUNS as i64 + 1;
-    match which {
-        Which::All(status) => {
+    match selection {
+        Selection::All(status) => {
             let sql = format!(
                 "{select} /*sqlite INDEXED BY triage_groups_by_status*/
                  WHERE status = ?2 AND workspace = ?1 ORDER BY number LIMIT ?3"
             );
             work.tx.all(&sql, &params![work.id(), status, limit])
         }
-        Which::Due => {
+        Selection::Due => {
             let sql = format!(
                 "{select} WHERE workspace = ?1 AND run_at <= ?2 ORDER BY run_at, number LIMIT ?3"
             );
             work.tx.all(&sql, &params![work.id(), work.now, limit])
         }
-        Which::Named { id, overrule } => {
+        Selection::Named { id, overrule } => {
             let group = Group::load_following_merges(work, &mut call.warnings, id, "group")?;
             let todo = group.todo(work)?;
-            if group.standing.is_closed() && (!overrule || todo.is_some()) {
+            if group.state.is_closed() && (!overrule || todo.is_some()) {
                 return Err(refusal_of_closed(&group, todo.is_some()));
             }
             let why = match (todo, group.run) {
@@ -183,7 +195,7 @@ fn choose(
             };
             call.warnings.add(format!("{} {why}: nothing was started", group.id()));
             if let Some(number) = group.run {
-                started.runs.push(Record::get(work, number)?.view(work));
+                started.runs.push(RunRecord::get(work, number)?.view(work));
             }
             Ok(Vec::new())
         }
@@ -204,10 +216,10 @@ fn refusal_of_closed(group: &Group, has_todo: bool) -> Error {
 }
 
 /// Ends the quiet period of groups that were asked for and could not be started.
-fn postpone(work: &mut Work<'_>, which: Which<'_>, left: &[Group]) -> Result<()> {
-    match which {
-        Which::Due => {}
-        Which::All(GroupStatus::Waiting) => {
+fn postpone(work: &mut Work<'_>, selection: Selection<'_>, left: &[Group]) -> Result<()> {
+    match selection {
+        Selection::Due => {}
+        Selection::All(GroupStatus::Waiting) => {
             let sql = "UPDATE triage_groups SET run_at = ?2 WHERE workspace = ?1 AND number IN (
                            SELECT number FROM triage_groups /*sqlite INDEXED BY triage_groups_by_status*/
                            WHERE status = 'waiting' AND workspace = ?1 ORDER BY number LIMIT 2000)";

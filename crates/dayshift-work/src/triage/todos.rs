@@ -74,7 +74,7 @@ pub(super) fn follow_up(
     group: &mut Group,
     news: &News,
 ) -> Result<bool> {
-    if group.standing.is_closed() || group.status() == GroupStatus::Running {
+    if group.state.is_closed() || group.status() == GroupStatus::Running {
         return Ok(false);
     }
     let old = match group.any_todo(work)? {

@@ -9,7 +9,7 @@ use dayshift_store::{Json, params};
 use jiff::Timestamp;
 
 use super::decision::{Changes, TodoChange, TodoState, save_overruling};
-use super::group::{Group, Standing};
+use super::group::{Group, GroupState};
 use super::{report, todos};
 use crate::call::{Call, Run};
 use crate::todo;
@@ -84,11 +84,11 @@ fn undo(
         group.recount(work)?;
         if group.reports == 0 {
             // The decision made this group. A run since may have given it a TODO.
-            orphan = group.todo(work)?.filter(|_| group.standing.todo != change.after.todo);
-            group.standing = Standing::merged(origin);
+            orphan = group.todo(work)?.filter(|_| group.state.todo != change.after.todo);
+            group.state = GroupState::merged(origin);
         } else if change.before == change.after {
             // The decision only moved its reports.
-        } else if group.standing != change.after {
+        } else if group.state != change.after {
             call.warnings.add(format!(
                 "{} has moved on since, and stays {}",
                 group.id(),
@@ -97,12 +97,12 @@ fn undo(
         } else if matches!(change.before.status, GroupStatus::Waiting | GroupStatus::Running) {
             group.wait(work)?;
         } else {
-            group.standing = change.before.clone();
+            group.state = change.before.clone();
         }
     }
     if let Some(todo) = orphan {
         match groups.iter_mut().find(|group| group.status() == GroupStatus::Waiting) {
-            Some(heir) => heir.standing = Standing::triaged(todo.number),
+            Some(heir) => heir.state = GroupState::triaged(todo.number),
             None => todos::cancel(work, call, &todo, "the group that it was made for was undone")?,
         }
     }
