@@ -83,10 +83,15 @@ impl Log {
 
     /// Sends the events of every thread here, unless the process already has a log.
     pub fn install(&self) {
-        let _ = tracing::subscriber::set_global_default(self.subscriber());
+        let _ = tracing::subscriber::set_global_default(EventsOnly(self.clone()));
     }
 
-    fn subscriber(&self) -> impl Subscriber + use<> {
+    /// The same for a server, whose lines also have the fields of the request that they are in.
+    pub fn install_with_spans(&self) {
+        let _ = tracing::subscriber::set_global_default(self.with_spans());
+    }
+
+    fn with_spans(&self) -> impl Subscriber + use<> {
         self.clone().with_subscriber(Registry::default())
     }
 
@@ -114,6 +119,22 @@ impl Log {
         self.0.dropped.load(Ordering::Relaxed)
     }
 
+    /// A library's events are left out, since they might quote a secret.
+    fn wants(&self, metadata: &Metadata<'_>) -> bool {
+        *metadata.level() <= self.0.level && metadata.target().starts_with("dayshift")
+    }
+
+    fn write(&self, event: &Event<'_>, of_spans: Fields) {
+        // The event's own message takes the place of this empty one.
+        let mut line = Fields::of_line(*event.metadata().level(), "");
+        line.0.extend(of_spans.0);
+        event.record(&mut line);
+        self.send(match self.0.format {
+            Format::Text => line.to_text(),
+            Format::Json => line.to_json(),
+        });
+    }
+
     fn send(&self, line: String) {
         if self.0.writer.try_send(Message::Line(line + "\n")).is_err() {
             self.0.dropped.fetch_add(1, Ordering::Relaxed);
@@ -122,9 +143,8 @@ impl Log {
 }
 
 impl Layer<Registry> for Log {
-    /// A library's events are left out, since they might quote a secret.
     fn enabled(&self, metadata: &Metadata<'_>, _: Context<'_, Registry>) -> bool {
-        *metadata.level() <= self.0.level && metadata.target().starts_with("dayshift")
+        self.wants(metadata)
     }
 
     fn max_level_hint(&self) -> Option<LevelFilter> {
@@ -139,19 +159,39 @@ impl Layer<Registry> for Log {
     }
 
     fn on_event(&self, event: &Event<'_>, at: Context<'_, Registry>) {
-        // The event's own message takes the place of this empty one.
-        let mut line = Fields::of_line(*event.metadata().level(), "");
+        let mut of_spans = Fields::default();
         for span in at.event_scope(event).into_iter().flat_map(|spans| spans.from_root()) {
             if let Some(Fields(fields)) = span.extensions().get() {
-                line.0.extend(fields.clone());
+                of_spans.0.extend(fields.clone());
             }
         }
-        event.record(&mut line);
-        self.send(match self.0.format {
-            Format::Text => line.to_text(),
-            Format::Json => line.to_json(),
-        });
+        self.write(event, of_spans);
     }
+}
+
+/// A subscriber that keeps no spans. Making a `Registry` would slow the start of the stdio server.
+struct EventsOnly(Log);
+
+impl Subscriber for EventsOnly {
+    fn enabled(&self, metadata: &Metadata<'_>) -> bool {
+        self.0.wants(metadata)
+    }
+
+    fn event(&self, event: &Event<'_>) {
+        self.0.write(event, Fields::default());
+    }
+
+    fn new_span(&self, _: &span::Attributes<'_>) -> span::Id {
+        span::Id::from_u64(1)
+    }
+
+    fn record(&self, _: &span::Id, _: &span::Record<'_>) {}
+
+    fn record_follows_from(&self, _: &span::Id, _: &span::Id) {}
+
+    fn enter(&self, _: &span::Id) {}
+
+    fn exit(&self, _: &span::Id) {}
 }
 
 /// The fields of a span or of a line, in order.
@@ -251,7 +291,7 @@ mod tests {
     fn written(level: LevelFilter, format: Format, write: impl FnOnce(&Log)) -> String {
         let (reader, writer) = io::pipe().unwrap();
         let log = Log::new(level, format, writer);
-        with_default(log.subscriber(), || write(&log));
+        with_default(log.with_spans(), || write(&log));
         drop(log);
         io::read_to_string(reader).unwrap()
     }
@@ -293,6 +333,18 @@ mod tests {
     }
 
     #[test]
+    fn without_spans_a_line_has_its_own_fields_alone() {
+        let text = written(LevelFilter::WARN, Format::Text, |log| {
+            with_default(EventsOnly(log.clone()), || {
+                let _request = tracing::warn_span!("request", request_id = "r-1").entered();
+                tracing::warn!(error = "Full", "fault");
+                tracing::info!("routine");
+            });
+        });
+        assert!(text.ends_with(" level=warn message=fault error=Full\n"), "{text}");
+    }
+
+    #[test]
     fn a_log_with_no_line_starts_no_thread() {
         let log = Log::default();
         log.flush();
@@ -303,7 +355,7 @@ mod tests {
     fn a_reader_that_stops_reading_loses_lines_and_holds_nobody_up() {
         let (_reader, writer) = io::pipe().unwrap();
         let log = Log::new(LevelFilter::WARN, Format::Text, writer);
-        with_default(log.subscriber(), || {
+        with_default(log.with_spans(), || {
             for _ in 0..2 * BACKLOG {
                 tracing::warn!("A fault with a long story");
             }

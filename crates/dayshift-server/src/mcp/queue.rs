@@ -70,7 +70,9 @@ pub(super) fn read_resource(
         };
         Fault::new(code, refusal.to_string()).with_data(json!({"uri": shortened(uri)}))
     })?;
-    Ok(json!({"contents": [{"uri": uri, "mimeType": "application/json", "text": answer.json}]}))
+    Ok(
+        json!({"contents": [{"uri": uri, "mimeType": "application/json", "text": answer.json.get()}]}),
+    )
 }
 
 pub(super) fn prompts() -> Value {

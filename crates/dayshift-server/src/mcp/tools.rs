@@ -1,11 +1,10 @@
 //! Operations as MCP tools.
 
 use dayshift_api::{
-    Answer, Cancellation, Effect, Entry, Error, OPERATIONS, Toolsets, Wait, arguments, schema,
+    Cancellation, Effect, Entry, Error, OPERATIONS, RawAnswer, Toolsets, Wait, arguments, schema,
     suggest,
 };
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::Backend;
@@ -82,7 +81,7 @@ pub(super) fn call(
         shorten_wait(wait, &mut arguments);
     }
     match backend.call(entry, arguments, Budget::of(&request), cancellation) {
-        Ok(answer) => write_answer(&answer, writer)?,
+        Ok(answer) => write_answer(&answer, writer),
         Err(refusal) => write_refusal(&refusal, writer),
     }
     Ok(())
@@ -117,26 +116,23 @@ struct Warnings {
 }
 
 /// Some clients show a model only the text and others only the structure, so each stands alone.
-fn write_answer(answer: &Answer, writer: ResultWriter<'_>) -> Result<(), Fault> {
-    let structure: &RawValue = serde_json::from_str(&answer.json)
-        .map_err(|error| Fault::new(Fault::INTERNAL, format!("The answer is not JSON: {error}")))?;
+fn write_answer(answer: &RawAnswer, writer: ResultWriter<'_>) {
+    let json = answer.json.get();
     let write = |content: &[TextContent<'_>]| {
         let result =
-            CallToolResult { content, structured_content: Some(structure), is_error: false };
+            CallToolResult { content, structured_content: Some(&answer.json), is_error: false };
         writer.write(&result, None);
     };
     let Some(text) = &answer.text else {
-        write(&[TextContent { text: &answer.json }]);
-        return Ok(());
+        return write(&[TextContent { text: json }]);
     };
-    let Warnings { mut warnings } = serde_json::from_str(&answer.json).unwrap_or_default();
+    let Warnings { mut warnings } = serde_json::from_str(json).unwrap_or_default();
     let mut content = vec![TextContent { text }];
     for warning in &mut warnings {
         warning.insert_str(0, "Warning: ");
         content.push(TextContent { text: warning });
     }
     write(&content);
-    Ok(())
 }
 
 /// A refusal is text alone, since clients hold any structured content to the tool's output schema.

@@ -50,7 +50,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     operating::read(&mut config.settings, &mut options)?;
     descriptors::share(&mut config.settings, &mut options);
     let log = options.log.clone();
-    log.install();
+    log.install_with_spans();
     let mut launch_file = None;
     let announce = |address, secret: Option<&str>| {
         let saved = match secret {
