@@ -166,5 +166,5 @@ pub(super) fn key(given: &str) -> Result<String> {
 
 fn view(work: &Work<'_>, row: Row) -> Member {
     let Row { member, role: Rank(role), changed_by, changed_at } = row;
-    Member { member, role, changed_by, changed_at: work.instant(changed_at), warnings: Vec::new() }
+    Member { member, role, changed_by, changed_at: work.moment(changed_at), warnings: Vec::new() }
 }

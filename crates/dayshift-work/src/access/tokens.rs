@@ -81,7 +81,7 @@ fn expiry(work: &Work<'_>, call: &mut Call<'_>, given: Option<&str>) -> Result<T
         left if left > LONGEST => (Code::LimitExceeded, "is more than a year away"),
         _ => return Ok(at),
     };
-    let message = format!("{} {fault}", work.deadline(at));
+    let message = format!("{} {fault}", work.due(at));
     Err(Error::new(code, message).with_field("expires").with_hint(hint))
 }
 
@@ -164,8 +164,8 @@ fn view(work: &Work<'_>, row: Row) -> Token {
         workspace: work.workspace.name.clone(),
         role,
         created_by,
-        created_at: work.instant(created_at),
-        expires: work.deadline(expires),
+        created_at: work.moment(created_at),
+        expires: work.due(expires),
         expired: expires <= work.now,
         last_used: last_used.map(|moment| Moment::in_seconds(&work.zoned(moment))),
     }

@@ -48,15 +48,17 @@ impl<'a> Plan<'a> {
     /// `work` is absent if the workspace has never been written to.
     fn new(work: Option<&Work<'_>>, documents: &'a Documents, force: bool) -> Result<Self> {
         let mut plan = Self::default();
-        let (mut ever, mut said) = Default::default();
+        let mut past_links = Default::default();
+        let mut past_digests = Default::default();
         if let Some(work) = work {
             let records = store::select(work, "1 = 1")?.into_iter();
             plan.stored = records.map(|record| (requirement_id::key(&record.id), record)).collect();
-            ever = links::ever(work)?;
+            past_links = links::ever(work)?;
             let described = documents.entries.iter().filter_map(|(key, entry)| {
                 plan.stored.get(key).filter(|record| !is_same(entry, record))
             });
-            said = store::digests(work, &Vec::from_iter(described.map(|record| record.number)))?;
+            past_digests =
+                store::digests(work, &Vec::from_iter(described.map(|record| record.number)))?;
         }
         for (key, entry) in &documents.entries {
             let id = entry.id.clone();
@@ -66,7 +68,7 @@ impl<'a> Plan<'a> {
                     plan.report.created.push(RequirementId::new(id));
                 }
                 Some(record) if is_same(entry, record) => plan.report.unchanged += 1,
-                Some(record) if force || is_newer(&said, entry, record)? => {
+                Some(record) if force || is_newer(&past_digests, entry, record)? => {
                     plan.changed.push(entry);
                     plan.report.updated.push(RequirementId::new(id));
                 }
@@ -74,7 +76,7 @@ impl<'a> Plan<'a> {
             }
         }
         plan.report.left_out.clone_from(&documents.stray);
-        plan.link(documents, &ever, force)?;
+        plan.link(documents, &past_links, force)?;
         for (id, place) in &documents.mentions {
             if !plan.knows(documents, &requirement_id::key(id)) {
                 plan.report.left_out.push(format!("{place}: {id} is named, but is not described"));
@@ -100,7 +102,7 @@ impl<'a> Plan<'a> {
     fn link(
         &mut self,
         documents: &Documents,
-        ever: &BTreeMap<links::Pair, bool>,
+        past_links: &BTreeMap<links::Pair, bool>,
         force: bool,
     ) -> Result<()> {
         let mut seen = BTreeSet::new();
@@ -126,7 +128,7 @@ impl<'a> Plan<'a> {
                 if !seen.insert((key.min(&other).clone(), key.max(&other).clone())) {
                     continue;
                 }
-                match pair.and_then(|pair| ever.get(&pair)) {
+                match pair.and_then(|pair| past_links.get(&pair)) {
                     Some(true) => {}
                     Some(false) if !force => removed += 1,
                     _ => {
@@ -140,7 +142,7 @@ impl<'a> Plan<'a> {
         let present = BTreeSet::from_iter(present.map(|record| record.number));
         let described = BTreeSet::from_iter(documents.entries.keys().filter_map(|key| number(key)));
         let lacks = |pair, end| described.contains(&end) && !listed.contains(&(pair, Some(end)));
-        let kept = ever.iter().filter(|&(&(a, b), &linked)| {
+        let kept = past_links.iter().filter(|&(&(a, b), &linked)| {
             let stands = linked && present.contains(&a) && present.contains(&b);
             stands && (lacks((a, b), a) || lacks((a, b), b))
         });
@@ -148,7 +150,9 @@ impl<'a> Plan<'a> {
             (removed, "Links that were removed since stay removed, unless forced"),
             (kept.count(), "Links that the documents lack stay, until they are unlinked"),
         ] {
-            self.report.warnings.extend((count > 0).then(|| format!("{note}: {count}")));
+            if count > 0 {
+                self.report.warnings.push(format!("{note}: {count}"));
+            }
         }
         Ok(())
     }
@@ -187,7 +191,8 @@ impl<'a> Plan<'a> {
             links::announce(work, record, others.map(|other| &*other.id).collect(), true);
         }
         links::set(work, &pairs, true)?;
-        store::check_limits(work).map(|()| self.report)
+        store::check_limits(work)?;
+        Ok(self.report)
     }
 }
 
@@ -196,8 +201,8 @@ fn is_same(entry: &Entry, record: &Record) -> bool {
 }
 
 /// Whether an entry that differs from its record should replace it. Refuses if both have changed.
-fn is_newer(said: &HashSet<(i64, String)>, entry: &Entry, record: &Record) -> Result<bool> {
-    let has_had = |digest: &String| said.contains(&(record.number, digest.clone()));
+fn is_newer(past_digests: &HashSet<(i64, String)>, entry: &Entry, record: &Record) -> Result<bool> {
+    let has_had = |digest: &String| past_digests.contains(&(record.number, digest.clone()));
     let is_deleted = record.deleted_at.is_some();
     if !is_deleted && entry.base == Some(record.content.digest()) {
         return Ok(true);

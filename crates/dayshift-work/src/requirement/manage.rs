@@ -25,7 +25,8 @@ impl Run for RequirementUnlink {
     fn run(self, call: &mut Call<'_>) -> Result<Requirement> {
         let input = RequirementSave { remove_links: self.links, ..RequirementSave::default() };
         changing(call, self.workspace.as_deref(), &self.id, |work, call, record| {
-            save::relink(work, call, &input, record).map(drop)
+            save::relink(work, call, &input, record)?;
+            Ok(())
         })
     }
 }

@@ -44,7 +44,8 @@ fn save(work: &mut Work<'_>, call: &mut Call<'_>, input: &RequirementSave) -> Re
     if !(relink(work, call, input, &record)? || changed) {
         call.warnings.add("Nothing changed. To empty a field, name it in clear");
     }
-    store::check_limits(work).map(|()| record.id)
+    store::check_limits(work)?;
+    Ok(record.id)
 }
 
 fn check_version(record: Option<&Record>, expected: Option<u64>) -> Result<()> {
@@ -105,7 +106,8 @@ fn apply(call: &mut Call<'_>, input: &RequirementSave, mut content: Content) -> 
     }
     replace_criteria(call, input, &mut content.criteria);
     mark_criterion(input, &mut content.criteria)?;
-    content.check().map(|()| content)
+    content.check()?;
+    Ok(content)
 }
 
 fn replace_criteria(call: &mut Call<'_>, input: &RequirementSave, criteria: &mut Vec<Criterion>) {
@@ -137,9 +139,10 @@ fn mark_criterion(input: &RequirementSave, criteria: &mut [Criterion]) -> Result
         |message| Error::invalid("criterion", message).with_hint("They are counted from 1");
     let Some(number) = input.criterion else {
         // Some models fill in every boolean, so a lone false asks for nothing.
-        return match evidence.is_some() || clears || input.met == Some(true) {
-            true => Err(refuse(format!("Say which criterion this is about: there are {count}"))),
-            false => Ok(()),
+        return if evidence.is_some() || clears || input.met == Some(true) {
+            Err(refuse(format!("Say which criterion this is about: there are {count}")))
+        } else {
+            Ok(())
         };
     };
     let criterion = criteria.get_mut((number as usize).wrapping_sub(1));

@@ -80,7 +80,9 @@ pub(super) fn free_id(work: &Work<'_>, kind: Kind) -> Result<String> {
     let sql =
         "SELECT id_key FROM requirements WHERE workspace = ?1 AND id_key > ?2 AND id_key < ?3";
     // Between these lie the ids that go on with a digit.
-    let [from, to] = ['/', ':'].map(|sign| format!("{}-{sign}", requirement_id::prefix(kind)));
+    let prefix = requirement_id::prefix(kind);
+    let from = format!("{prefix}-/");
+    let to = format!("{prefix}-:");
     Ok(requirement_id::next(kind, &work.tx.all(sql, &params![work.id(), from, to])?))
 }
 
@@ -101,9 +103,12 @@ pub(super) fn create(work: &mut Work<'_>, new: Vec<(String, Content)>) -> Result
     for Record { id, content, .. } in &records {
         work.emit(EventKind::RequirementCreated, id, &content.title);
     }
-    records.iter().for_each(|record| count(work, record, 1));
+    for record in &records {
+        count(work, record, 1);
+    }
     check_limits(work)?;
-    write(work, &records).map(|()| records)
+    write(work, &records)?;
+    Ok(records)
 }
 
 /// Stores requirements that [`change`] or [`set_deleted`] changed.

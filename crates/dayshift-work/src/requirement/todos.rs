@@ -31,12 +31,15 @@ pub(super) fn set(
     if linked == (after.requirements != before.requirements) {
         return Ok(false);
     }
-    after.requirements.extend(linked.then(|| requirement.to_owned()));
+    if linked {
+        after.requirements.push(requirement.to_owned());
+    }
     if after.requirements.len() > MAX_PER_TODO.max(before.requirements.len()) {
         let message = format!("{} has {MAX_PER_TODO} requirements, which is the limit", after.id());
         return Err(Error::new(Code::LimitExceeded, message).with_field("links"));
     }
     let changes = vec![Change::new("requirements", &before.requirements, &after.requirements)];
     work.emit(EventKind::TodoUpdated { changes, linked_by: None }, after.id(), &after.title);
-    todo::status::touch(work, before, &mut after).map(|_| true)
+    todo::status::touch(work, before, &mut after)?;
+    Ok(true)
 }

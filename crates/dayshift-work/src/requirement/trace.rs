@@ -83,10 +83,10 @@ pub(super) fn trace(work: &Work<'_>, records: Vec<Record>) -> Result<Vec<Traced>
     let mut links: HashMap<i64, Vec<(String, Kind)>> = HashMap::new();
     let numbers = Vec::from_iter(records.iter().map(|record| record.number));
     for (number, other) in links::from(work, &numbers)? {
-        links
-            .entry(number)
-            .or_default()
-            .extend((!other.is_deleted).then_some((other.id, other.kind)));
+        let targets = links.entry(number).or_default();
+        if !other.is_deleted {
+            targets.push((other.id, other.kind));
+        }
     }
     let mut todos = todos_of(work, &records)?;
     let traced = records.into_iter().map(|record| {
@@ -125,9 +125,9 @@ pub(super) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
         todos: todos.into_iter().take(MAX_TODOS_SHOWN).map(TodoId::new).collect(),
         gaps,
         version: record.version.unsigned_abs(),
-        created_at: work.instant(record.created_at),
-        updated_at: work.instant(record.updated_at),
-        deleted_at: record.deleted_at.map(|moment| work.instant(moment)),
+        created_at: work.moment(record.created_at),
+        updated_at: work.moment(record.updated_at),
+        deleted_at: record.deleted_at.map(|moment| work.moment(moment)),
         warnings: call.take_warnings(),
     })
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{SHORT, at, refuses_to_create};
 use crate::testing::Fixture;
-use crate::testing::store::{Place, Store};
+use crate::testing::store::{Backing, Store};
 
 fn file(store: &Store) -> PathBuf {
     store.service.settings.storage.as_ref().unwrap().file().unwrap().to_owned()
@@ -22,7 +22,7 @@ fn nothing_is_made_before_the_first_write_and_then_it_is_private() {
         store.ok(name, json!({}));
     }
     store.err("todo_complete", json!({"id": "T-1"}));
-    let Place::Folder(outer) = &store.place else { panic!("SQLite is in a folder") };
+    let Backing::Folder(outer) = &store.backing else { panic!("SQLite is in a folder") };
     assert_eq!(outer.path().read_dir().unwrap().count(), 0);
     store.todo(json!({}));
     let folder = outer.path().join("data");

@@ -33,10 +33,10 @@ pub(crate) use on_both_databases;
 /// A [`Fixture`] whose data is removed when it drops.
 pub(crate) struct Store {
     fixture: Fixture,
-    pub(crate) place: Place,
+    pub(crate) backing: Backing,
 }
 
-pub(crate) enum Place {
+pub(crate) enum Backing {
     Folder(TempDir),
     Schema(String),
 }
@@ -50,7 +50,7 @@ pub(crate) fn postgres_admin() -> postgres::Client {
 impl Store {
     pub(crate) fn sqlite() -> Self {
         let folder = TempDir::new().unwrap();
-        Self::at(Storage::in_folder(folder.path().join("data")), Place::Folder(folder))
+        Self::at(Storage::in_folder(folder.path().join("data")), Backing::Folder(folder))
     }
 
     pub(crate) fn postgres() -> Self {
@@ -62,24 +62,24 @@ impl Store {
         let server = postgres_setting("DAYSHIFT_TEST_POSTGRES_URL");
         let joint = if server.contains('?') { '&' } else { '?' };
         let options = format!("application_name={schema}&options=-csearch_path%3D{schema}");
-        Self::at(Storage::at_url(&format!("{server}{joint}{options}")), Place::Schema(schema))
+        Self::at(Storage::at_url(&format!("{server}{joint}{options}")), Backing::Schema(schema))
     }
 
-    fn at(storage: Storage, place: Place) -> Self {
-        Self { fixture: Fixture::with(|settings| settings.storage = Some(storage)), place }
+    fn at(storage: Storage, backing: Backing) -> Self {
+        Self { fixture: Fixture::with(|settings| settings.storage = Some(storage)), backing }
     }
 
     /// The schema of a store on PostgreSQL.
     pub(crate) fn schema(&self) -> &str {
-        let Place::Schema(name) = &self.place else { panic!("SQLite has no schemas") };
+        let Backing::Schema(name) = &self.backing else { panic!("SQLite has no schemas") };
         name
     }
 
     /// An empty store of the same kind.
     pub(crate) fn empty_twin(&self) -> Self {
-        match self.place {
-            Place::Folder(_) => Self::sqlite(),
-            Place::Schema(_) => Self::postgres(),
+        match self.backing {
+            Backing::Folder(_) => Self::sqlite(),
+            Backing::Schema(_) => Self::postgres(),
         }
     }
 
@@ -102,7 +102,7 @@ impl Deref for Store {
 
 impl Drop for Store {
     fn drop(&mut self) {
-        if let Place::Schema(schema) = &self.place {
+        if let Backing::Schema(schema) = &self.backing {
             let _ = postgres_admin().batch_execute(&format!("DROP SCHEMA {schema} CASCADE"));
         }
     }

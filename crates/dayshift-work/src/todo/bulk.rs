@@ -13,7 +13,9 @@ pub(crate) fn insert(work: &mut Work<'_>, records: &[Record]) -> Result<()> {
     let rows: Vec<_> = records.iter().map(|record| record.row(workspace)).collect();
     let head = format!("INSERT INTO todos (workspace, lane, place, {COLUMNS})");
     work.tx.insert_many(&head, &rows, "")?;
-    records.iter().for_each(|record| store::count(work, record, 1));
+    for record in records {
+        store::count(work, record, 1);
+    }
     index(work.tx, workspace, records)
 }
 

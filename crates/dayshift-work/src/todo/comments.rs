@@ -21,7 +21,8 @@ pub(crate) fn insert(
     let sql = "INSERT INTO todo_comments (workspace, todo, number, at, author, text)
                SELECT ?1, ?2, COALESCE(MAX(number), 0) + 1, ?3, ?4, ?5
                FROM todo_comments WHERE workspace = ?1 AND todo = ?2";
-    work.tx.execute(sql, &params![work.id(), todo, at, author, text]).map(drop)
+    work.tx.execute(sql, &params![work.id(), todo, at, author, text])?;
+    Ok(())
 }
 
 /// Adds a comment by `agent`, or else by the caller. Blank text adds none.
@@ -73,7 +74,7 @@ record! {
 /// A comment as answers show it, and its number.
 pub(super) fn shown(work: &Work<'_>, comment: Stored) -> (i64, Comment) {
     let Stored { number, at, author, text } = comment;
-    (number, Comment { at: work.instant(at), author, text })
+    (number, Comment { at: work.moment(at), author, text })
 }
 
 impl Run for TodoComments {

@@ -32,7 +32,7 @@ pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
         work.tx.all(sql, &params![work.id(), work.now])?;
     passed.sort();
     for (due, number, title) in passed {
-        let overdue = EventKind::TodoOverdue { due: Some(work.deadline(due)) };
+        let overdue = EventKind::TodoOverdue { due: Some(work.due(due)) };
         work.emit(overdue, TodoId::new(number), &title).by_the_clock();
     }
     work.flush()
@@ -45,7 +45,8 @@ pub(crate) fn rewind(work: &mut Work<'_>) -> Result<()> {
     let sql = "UPDATE todos /*sqlite INDEXED BY todos_by_due*/ SET alarm = due
                WHERE lane IN ('ready', 'blocked', 'claimed') AND workspace = ?1 AND due >= ?2
                  AND alarm IS NULL";
-    work.tx.execute(sql, &params![work.id(), work.now]).map(drop)
+    work.tx.execute(sql, &params![work.id(), work.now])?;
+    Ok(())
 }
 
 /// How many TODOs there are of each kind. A lapsed lease counts as such even before it is recorded.

@@ -74,7 +74,9 @@ fn explore(
             if reached.len() == limit && !reached.contains(&number) {
                 return Ok(false);
             }
-            fresh.extend(reached.insert(number).then_some(number));
+            if reached.insert(number) {
+                fresh.push(number);
+            }
         }
         if fresh.is_empty() || depth == Some(distance) {
             return Ok(true);

@@ -6,7 +6,8 @@
 //! works for that identity alone.
 
 use dayshift_api::work::{
-    Claim, Completion, EventKind, Status, Todo, TodoClaim, TodoComplete, TodoRelease, TodoRevoke,
+    Claim, Completion, EventKind, Status, Todo, TodoClaim, TodoComplete, TodoCounts, TodoRelease,
+    TodoRevoke,
 };
 use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::params;
@@ -30,33 +31,41 @@ impl Run for TodoClaim {
         if self.lease.is_some() && self.id.is_none() {
             return Err(Error::invalid("id", "Renewing a lease needs its TODO's id"));
         }
-        let claim = call.change(self.workspace.as_deref(), |work, call| {
-            let key = self.idempotency_key.as_deref();
-            let mut granted = None;
-            let act = |work: &mut Work<'_>| -> Result<Option<Grant>> {
-                granted = grant(work, &self)?;
-                Ok(granted.as_ref().and_then(|it| Some(it.id()).zip(it.lease.clone())))
-            };
-            let Some((id, lease)) = work.once(&self, key, act)? else {
-                return deadlines::counts(work).map(|counts| view::no_claim(counts, &self));
-            };
-            // A retry must not be told that it holds what it has since lost.
-            let record = granted.map_or_else(|| held(work, &id.to_string(), &lease), Ok)?;
-            if record.status != Status::Claimed {
-                return Err(lost(&record));
-            }
-            let claim = |todo| Claim { todo: Some(todo), lease: Some(lease), reason: None };
-            view::after_change(work, call, record).map(claim)
-        })?;
-        match (claim, &self.id) {
-            (Some(claim), _) => Ok(claim),
-            (None, Some(id)) => Err(TodoId::not_found(id, "id")),
-            (None, None) => Ok(match view::unknown(call, self.workspace.as_deref()) {
-                None => view::no_claim(Default::default(), &self),
-                reason => Claim { reason, ..Claim::default() },
-            }),
+        let workspace = self.workspace.as_deref();
+        if let Some(claim) = call.change(workspace, |work, call| claim(work, call, &self))? {
+            return Ok(claim);
         }
+        // The workspace was never written to.
+        if let Some(id) = &self.id {
+            return Err(TodoId::not_found(id, "id"));
+        }
+        Ok(match view::unknown(call, workspace) {
+            None => view::no_claim(TodoCounts::default(), &self),
+            reason => Claim { reason, ..Claim::default() },
+        })
     }
+}
+
+fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<Claim> {
+    let mut granted = None;
+    let act = |work: &mut Work<'_>| -> Result<Option<Grant>> {
+        granted = grant(work, input)?;
+        let Some(record) = &granted else { return Ok(None) };
+        Ok(record.lease.clone().map(|lease| (record.id(), lease)))
+    };
+    let Some((id, lease)) = work.once(input, input.idempotency_key.as_deref(), act)? else {
+        return Ok(view::no_claim(deadlines::counts(work)?, input));
+    };
+    let record = match granted {
+        Some(record) => record,
+        // A retry must not be told that it holds what it has since lost.
+        None => held(work, &id.to_string(), &lease)?,
+    };
+    if record.status != Status::Claimed {
+        return Err(lost(&record));
+    }
+    let todo = view::after_change(work, call, record)?;
+    Ok(Claim { todo: Some(todo), lease: Some(lease), reason: None })
 }
 
 fn grant(work: &mut Work<'_>, claim: &TodoClaim) -> Result<Option<Record>> {
@@ -76,14 +85,18 @@ fn grant(work: &mut Work<'_>, claim: &TodoClaim) -> Result<Option<Record>> {
     }
     record.status = Status::Claimed;
     record.lease_expires = Some(expires);
-    let renews = before.status == Status::Claimed;
-    let until = Some(work.instant(expires));
-    let kind =
-        if renews { EventKind::TodoRenewed { until } } else { EventKind::TodoClaimed { until } };
-    work.emit(kind, record.id(), &record.title).by(record.holder.as_ref());
-    // A renewal is no new version, or a heartbeat would fail everyone's `expected_version`.
-    let save = if renews { store::save } else { status::touch };
-    save(work, &before, &mut record).map(|_| Some(record))
+    let until = Some(work.moment(expires));
+    if before.status == Status::Claimed {
+        work.emit(EventKind::TodoRenewed { until }, record.id(), &record.title)
+            .by(record.holder.as_ref());
+        // A renewal is no new version, or a heartbeat would fail everyone's `expected_version`.
+        store::save(work, &before, &mut record)?;
+    } else {
+        work.emit(EventKind::TodoClaimed { until }, record.id(), &record.title)
+            .by(record.holder.as_ref());
+        status::touch(work, &before, &mut record)?;
+    }
+    Ok(Some(record))
 }
 
 fn new_token() -> String {
@@ -105,7 +118,7 @@ fn claimable(work: &Work<'_>, id: &str) -> Result<Record> {
 pub(super) fn refuse_if_claimed(work: &Work<'_>, record: &Record, hint: &str) -> Result<()> {
     let Some(expires) = record.lease_expires else { return Ok(()) };
     let message =
-        format!("{} is held by {} until {}", record.id(), holder(record), work.instant(expires));
+        format!("{} is held by {} until {}", record.id(), holder(record), work.moment(expires));
     Err(Error::new(Code::AlreadyClaimed, message).with_field("id").with_hint(hint))
 }
 
@@ -113,7 +126,8 @@ pub(super) fn refuse_if_claimed(work: &Work<'_>, record: &Record, hint: &str) ->
 fn held(work: &Work<'_>, id: &str, lease: &str) -> Result<Record> {
     let record = store::load(work, id, "id")?;
     if record.is_pending() && is_last_lease(&record, lease) {
-        refuse_if_anothers(work, &record).map(|()| record)
+        refuse_if_anothers(work, &record)?;
+        Ok(record)
     } else {
         Err(lost(&record))
     }
@@ -133,9 +147,10 @@ pub(super) fn is_held_by_another(work: &Work<'_>, record: &Record) -> bool {
 
 /// Refuses to end a live lease over its owner's head, unless the caller is an admin.
 pub(super) fn check_may_end(work: &Work<'_>, call: &Call<'_>, record: &Record) -> Result<()> {
-    match is_held_by_another(work, record) {
-        true => call.require_admin(work, "Only an admin may end someone else's lease"),
-        false => Ok(()),
+    if is_held_by_another(work, record) {
+        call.require_admin(work, "Only an admin may end someone else's lease")
+    } else {
+        Ok(())
     }
 }
 
@@ -173,18 +188,19 @@ impl Run for TodoComplete {
                 None => take_over(work, &mut record)?,
             }
             let unblocked = match before.status {
-                Status::Cancelled => Err(view::not_ready(work, &before)),
+                Status::Cancelled => return Err(view::not_ready(work, &before)),
                 Status::Done => {
                     call.warnings.add(format!("{} was already done: nothing changed", before.id()));
-                    Ok(Vec::new())
+                    Vec::new()
                 }
                 Status::Open | Status::Claimed => {
                     record.summary = fields::text_in(self.summary.as_deref());
-                    status::set(work, call, &before, &mut record, Status::Done)
+                    status::set(work, call, &before, &mut record, Status::Done)?
                 }
-            }?;
+            };
             let unblocked = unblocked.into_iter().take(MAX_UNBLOCKED).map(TodoId::new).collect();
-            view::after_change(work, call, record).map(|todo| Completion { todo, unblocked })
+            let todo = view::after_change(work, call, record)?;
+            Ok(Completion { todo, unblocked })
         })
     }
 }
@@ -201,10 +217,8 @@ impl Run for TodoRelease {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let before = held(work, &self.id, &self.lease)?;
-            let kind = EventKind::TodoReleased;
-            let comment = self.comment.as_deref();
-            comments::add(work, &before, before.holder.as_ref(), comment)
-                .and_then(|()| end(work, call, &before, kind))
+            comments::add(work, &before, before.holder.as_ref(), self.comment.as_deref())?;
+            end(work, call, &before, EventKind::TodoReleased)
         })
     }
 }
@@ -218,8 +232,8 @@ impl Run for TodoRevoke {
                 return Err(Error::invalid("id", message));
             }
             check_may_end(work, call, &before)?;
-            comments::add(work, &before, None, self.comment.as_deref())
-                .and_then(|()| end(work, call, &before, EventKind::TodoRevoked))
+            comments::add(work, &before, None, self.comment.as_deref())?;
+            end(work, call, &before, EventKind::TodoRevoked)
         })
     }
 }
@@ -234,7 +248,8 @@ fn end(work: &mut Work<'_>, call: &mut Call<'_>, before: &Record, kind: EventKin
         lease_expires: None,
         ..before.clone()
     };
-    status::touch(work, before, &mut record).and_then(|_| view::after_change(work, call, record))
+    status::touch(work, before, &mut record)?;
+    view::after_change(work, call, record)
 }
 
 /// Opens every TODO whose lease has run out, and emits an event for each.
@@ -244,18 +259,20 @@ pub(super) fn expire(work: &mut Work<'_>) -> Result<()> {
                    lane = CASE blockers WHEN 0 THEN 'ready' ELSE 'blocked' END
                WHERE workspace = ?1 AND lease_expires <= ?2
                RETURNING number, title, holder, blockers";
-    work.tx.all(sql, &params![work.id(), work.now]).and_then(|rows| reopen(work, rows))
-}
-
-fn reopen(work: &mut Work<'_>, mut rows: Vec<(i64, String, Option<String>, i64)>) -> Result<()> {
+    let mut rows: Vec<(i64, String, Option<String>, i64)> =
+        work.tx.all(sql, &params![work.id(), work.now])?;
     rows.sort();
     let mut ready = Vec::new();
     let mut blocked = Vec::new();
     for (number, title, holder, blockers) in rows {
         let lapse = work.emit(EventKind::TodoLeaseExpired, TodoId::new(number), &title);
         lapse.by(holder.as_ref()).by_the_clock();
-        if blockers == 0 { &mut ready } else { &mut blocked }.push(number);
+        if blockers == 0 {
+            ready.push(number);
+        } else {
+            blocked.push(number);
+        }
     }
-    store::follow_lane(work, &ready, Lane::Claimed, Lane::Ready)
-        .and_then(|()| store::follow_lane(work, &blocked, Lane::Claimed, Lane::Blocked))
+    store::follow_lane(work, &ready, Lane::Claimed, Lane::Ready)?;
+    store::follow_lane(work, &blocked, Lane::Claimed, Lane::Blocked)
 }

@@ -129,11 +129,11 @@ pub(super) fn row(work: &Work<'_>, record: Record) -> TodoRow {
         title: record.title,
         status: record.status,
         priority: record.priority,
-        due: record.due.map(|due| work.deadline(due.at)),
+        due: record.due.map(|due| work.due(due.at)),
         labels: record.labels,
         parent: record.parent.map(TodoId::new),
         claimed_by: record.holder.filter(|_| record.status == Status::Claimed),
-        lease_expires: record.lease_expires.map(|moment| work.instant(moment)),
+        lease_expires: record.lease_expires.map(|moment| work.moment(moment)),
     }
 }
 

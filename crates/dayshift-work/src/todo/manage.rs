@@ -28,7 +28,8 @@ pub(super) fn delete(
     lease::refuse_if_claimed(work, before, "`dayshift todo revoke` takes it back first")?;
     let deleted_at = Some(work.now);
     let mut record = Record { deleted_at, moved_to, holder: None, lease: None, ..before.clone() };
-    status::touch(work, before, &mut record).map(|_| record)
+    status::touch(work, before, &mut record)?;
+    Ok(record)
 }
 
 impl Run for TodoRestore {

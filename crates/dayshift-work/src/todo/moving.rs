@@ -39,7 +39,8 @@ impl Run for TodoMove {
         from.flush()?;
         let moved = store::get(&to, id)?;
         let todo = view::after_change(&mut to, call, moved)?;
-        call.commit(tx).map(|()| todo)
+        call.commit(tx)?;
+        Ok(todo)
     }
 }
 

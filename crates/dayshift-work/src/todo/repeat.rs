@@ -56,9 +56,12 @@ impl Schedule {
         let assumed = assumed.into_vec().into_iter().filter(|it| !it.contains("no DTSTART"));
         assumed.for_each(|warning| call.warnings.add(warning));
         let found = rule.after(moment, 1, &mut call.warnings).with_field("repeat")?;
-        let due = |moment| match self.is_all_day() {
-            true => StoredDue::end_of_day(moment, "repeat"),
-            false => StoredDue::at(moment, "repeat"),
+        let due = |moment| {
+            if self.is_all_day() {
+                StoredDue::end_of_day(moment, "repeat")
+            } else {
+                StoredDue::at(moment, "repeat")
+            }
         };
         found.first().map(due).transpose()
     }
@@ -129,7 +132,7 @@ pub(crate) fn set_timing(
         // An answer's `due` sent back unchanged is still a whole day.
         record.due = before.filter(|before| before.at == due.at).or(Some(due));
         if due.at < work.now {
-            call.warnings.add(format!("The due date {} has already passed", work.deadline(due.at)));
+            call.warnings.add(format!("The due date {} has already passed", work.due(due.at)));
         }
     }
     let unchanged = |rule: &String| {

@@ -1,4 +1,4 @@
-//! Keeping each lease with its holder, and no longer than was asked, when the clock jumps.
+//! Keeping each lease with its holder, and no longer than was pipelined, when the clock jumps.
 //!
 //! Nothing tells which side of a jump was right. So a lease holds on both: it is moved to whichever
 //! time the clock shows, and its events keep the terms that it had at the other.
@@ -19,13 +19,13 @@ struct Term {
     event: i64,
     start: Timestamp,
     end: Timestamp,
-    /// Whether the holder asked for it.
+    /// Whether the holder pipelined for it.
     is_own: bool,
 }
 
 impl Term {
     fn of(event: &Stored) -> Option<Self> {
-        let end = match EventKind::from_parts(&event.kind, &event.details.0) {
+        let end = match EventKind::from_parts(&event.kind, &event.details) {
             EventKind::TodoClaimed { until } | EventKind::TodoRenewed { until } => {
                 until?.timestamp()
             }
@@ -36,7 +36,7 @@ impl Term {
     }
 }
 
-/// A lease's terms, latest first, back to the last that its holder asked for.
+/// A lease's terms, latest first, back to the last that its holder pipelined for.
 struct Terms(Vec<Term>);
 
 impl Terms {
@@ -49,15 +49,15 @@ impl Terms {
             event::COLUMNS
         );
         let workspace = work.id();
-        let ask = |number: &i64| {
+        let pipeline = |number: &i64| {
             let id = TodoId::new(*number).to_string();
             let values = params![workspace, id, event_type::TODO_CLAIMED, event_type::TODO_RENEWED];
             work.tx.pipeline::<Stored>(&sql, &values)
         };
-        let asked = numbers.iter().map(ask).collect::<Result<Vec<_>>>()?;
-        asked
+        let pipelined = numbers.iter().map(pipeline).collect::<Result<Vec<_>>>()?;
+        pipelined
             .into_iter()
-            .map(|asked| Pipelined::all(asked).map(|events| Self::of(&events)))
+            .map(|pipelined| Pipelined::all(pipelined).map(|events| Self::of(&events)))
             .collect()
     }
 
@@ -161,11 +161,12 @@ fn hold_until(work: &mut Work<'_>, number: i64, until: Timestamp) -> Result<()> 
     let before = store::get(work, TodoId::new(number))?;
     let mut record =
         Record { status: Status::Claimed, lease_expires: Some(until), ..before.clone() };
-    let until = Some(work.instant(until));
+    let until = Some(work.moment(until));
     let kind = match before.status {
         Status::Claimed => EventKind::TodoRenewed { until },
         _ => EventKind::TodoClaimed { until },
     };
     work.emit(kind, record.id(), &record.title).by(record.holder.as_ref()).by_the_clock();
-    store::save(work, &before, &mut record).map(drop)
+    store::save(work, &before, &mut record)?;
+    Ok(())
 }

@@ -84,7 +84,10 @@ pub(crate) fn save(work: &mut Work<'_>, before: &Record, after: &mut Record) -> 
     }
     match (before.is_pending(), after.is_pending()) {
         (true, false) => unblock_dependents(work, after),
-        (false, true) => block_dependents(work, after).map(|()| Vec::new()),
+        (false, true) => {
+            shift_blockers(work, after, Lane::Blocked)?;
+            Ok(Vec::new())
+        }
         _ => Ok(Vec::new()),
     }
 }
@@ -161,14 +164,13 @@ pub(super) fn texts(record: &Record) -> impl Iterator<Item = &str> {
     [&record.title, &record.body].into_iter().chain(lists).map(String::as_str)
 }
 
-/// Adds `by` to each dependent's count of blockers. Those in the lane `from` whose count that
-/// makes `turning` go `to` the other. Gives their numbers and titles, in order.
-fn shift_blockers(
-    work: &mut Work<'_>,
-    record: &Record,
-    (by, turning): (i64, i64),
-    (from, to): (Lane, Lane),
-) -> Result<Vec<(i64, String)>> {
+/// Gives each of `record`'s dependents one blocker more if `to` is `Blocked`, and one fewer if it is
+/// `Ready`. Gives the numbers and titles of those that this moves to that lane, in order.
+fn shift_blockers(work: &mut Work<'_>, record: &Record, to: Lane) -> Result<Vec<(i64, String)>> {
+    let blocks = to == Lane::Blocked;
+    let from = if blocks { Lane::Ready } else { Lane::Blocked };
+    let change: i64 = if blocks { 1 } else { -1 };
+    let count_on_moving = i64::from(blocks);
     let sql = "SELECT todo FROM todo_links /*sqlite INDEXED BY todo_links_by_target*/
                WHERE target = ?2 AND workspace = ?1 AND kind = 'depends_on'";
     let dependents: Vec<i64> = work.tx.pipeline(sql, &params![work.id(), record.number])?.all()?;
@@ -180,26 +182,28 @@ fn shift_blockers(
              WHERE workspace = ?1 AND number IN ({list})
              RETURNING lane = ?5 AND blockers = ?3, number, title"
         );
-        let rows: Vec<(bool, (i64, String))> =
-            work.tx.all(&sql, &params![work.id(), by, turning, from.name(), to.name()])?;
-        moved.extend(rows.into_iter().filter_map(|(has_moved, todo)| has_moved.then_some(todo)));
+        let rows: Vec<(bool, (i64, String))> = work
+            .tx
+            .all(&sql, &params![work.id(), change, count_on_moving, from.name(), to.name()])?;
+        for (has_moved, todo) in rows {
+            if has_moved {
+                moved.push(todo);
+            }
+        }
     }
     moved.sort();
     let numbers = Vec::from_iter(moved.iter().map(|(number, _)| *number));
-    follow_lane(work, &numbers, from, to).map(|()| moved)
+    follow_lane(work, &numbers, from, to)?;
+    Ok(moved)
 }
 
 fn unblock_dependents(work: &mut Work<'_>, record: &Record) -> Result<Vec<i64>> {
     let mut freed = Vec::new();
-    for (number, title) in shift_blockers(work, record, (-1, 0), (Lane::Blocked, Lane::Ready))? {
+    for (number, title) in shift_blockers(work, record, Lane::Ready)? {
         work.emit(EventKind::TodoUnblocked { by: Some(record.id()) }, TodoId::new(number), &title);
         freed.push(number);
     }
     Ok(freed)
-}
-
-fn block_dependents(work: &mut Work<'_>, record: &Record) -> Result<()> {
-    shift_blockers(work, record, (1, 1), (Lane::Ready, Lane::Blocked)).map(drop)
 }
 
 /// Puts right the labels and counts of TODOs whose rows went from one pending lane to another.

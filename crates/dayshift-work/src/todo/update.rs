@@ -15,7 +15,10 @@ impl Run for TodoUpdate {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let key = self.idempotency_key.as_deref();
-            work.once(&self, key, |work| update(work, call, &self).map(|()| true))?;
+            work.once(&self, key, |work| {
+                update(work, call, &self)?;
+                Ok(true)
+            })?;
             let record = store::load(work, &self.id, "id")?;
             view::after_change(work, call, record)
         })
@@ -55,13 +58,15 @@ fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Resul
     match input.status.filter(|status| *status != before.status) {
         Some(status) => {
             check_status(work, call, &mut record, status)?;
-            status::set(work, call, &before, &mut record, status).map(drop)
+            status::set(work, call, &before, &mut record, status)?;
+            Ok(())
         }
         None if changed || fields::text_in(input.comment.as_deref()).is_some() => {
             if (before.lane(), record.lane()) == (Lane::Blocked, Lane::Ready) {
                 work.emit(EventKind::TodoUnblocked { by: None }, record.id(), &record.title);
             }
-            status::touch(work, &before, &mut record).map(drop)
+            status::touch(work, &before, &mut record)?;
+            Ok(())
         }
         None => {
             call.warnings.add("Nothing changed. To empty a field, name it in clear");
@@ -198,7 +203,7 @@ fn snapshot(work: &Work<'_>, record: &Record, links: &Links) -> Value {
         "parent": record.parent.map(TodoId::new),
         "depends_on": ids(&links.depends_on),
         "related": ids(&links.related),
-        "due": record.due.map(|due| work.deadline(due.at)),
+        "due": record.due.map(|due| work.due(due.at)),
         "repeat": record.schedule.as_ref().map(|schedule| &schedule.rule),
         "checklist": Vec::from_iter(steps),
         "requirements": record.requirements,

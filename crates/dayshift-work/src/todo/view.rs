@@ -85,11 +85,11 @@ pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
         priority: record.priority,
         labels: record.labels,
         parent: record.parent.map(TodoId::new),
-        due: record.due.map(|due| work.deadline(due.at)),
+        due: record.due.map(|due| work.due(due.at)),
         repeat: record.schedule.map(|schedule| schedule.rule),
         requirements: record.requirements.into_iter().map(RequirementId::new).collect(),
         claimed_by: record.holder.filter(|_| record.status == Status::Claimed),
-        lease_expires: record.lease_expires.map(|moment| work.instant(moment)),
+        lease_expires: record.lease_expires.map(|moment| work.moment(moment)),
         version: record.version.unsigned_abs(),
         assignee: record.assignee,
         checklist: record.checklist,
@@ -98,10 +98,10 @@ pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
         source: record.source,
         group,
         created_by: record.created_by,
-        created_at: work.instant(record.created_at),
-        updated_at: work.instant(record.updated_at),
-        finished_at: record.finished_at.map(|moment| work.instant(moment)),
-        deleted_at: record.deleted_at.map(|moment| work.instant(moment)),
+        created_at: work.moment(record.created_at),
+        updated_at: work.moment(record.updated_at),
+        finished_at: record.finished_at.map(|moment| work.moment(moment)),
+        deleted_at: record.deleted_at.map(|moment| work.moment(moment)),
         ..Todo::default()
     };
     add_neighbours(call, neighbours.all()?, &mut todo);

@@ -55,12 +55,12 @@ impl Work<'_> {
     }
 
     /// A moment as answers show it.
-    pub(crate) fn instant(&self, moment: Timestamp) -> Moment {
+    pub(crate) fn moment(&self, moment: Timestamp) -> Moment {
         Moment::new(&self.zoned(moment))
     }
 
     /// A due date as answers show it.
-    pub(crate) fn deadline(&self, moment: Timestamp) -> Due {
+    pub(crate) fn due(&self, moment: Timestamp) -> Due {
         Due::new(&self.zoned(moment))
     }
 }

@@ -2,7 +2,7 @@
 
 use dayshift_api::Result;
 use dayshift_api::work::{Event, EventKind};
-use dayshift_store::{FromRow, Json, Row, Tx, params};
+use dayshift_store::{AsJson, Columns, Named, ToRow, Tx, params, record};
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
@@ -10,39 +10,26 @@ use super::Work;
 use super::page::shortened;
 
 /// The columns that [`Stored`] reads.
-pub(crate) const COLUMNS: &str =
-    "number, at, type, subject, title, actor, actor_id, agent, details";
+pub(crate) static COLUMNS: Columns = Columns::of::<Stored>();
 
 /// The actor of what time alone did.
 pub(crate) const CLOCK: &str = "dayshift";
 
-/// An event as the table `events` holds it.
-#[derive(Clone, Debug)]
-pub(crate) struct Stored {
-    pub(crate) number: i64,
-    pub(crate) at: Timestamp,
-    pub(crate) kind: String,
-    pub(crate) subject: String,
-    pub(crate) title: String,
-    pub(crate) actor: String,
-    pub(crate) actor_id: Option<String>,
-    pub(crate) agent: Option<String>,
-    pub(crate) details: Json<Map<String, Value>>,
-}
-
-impl FromRow for Stored {
-    fn from_row(row: &mut Row) -> Self {
-        Self {
-            number: row.take(),
-            at: row.take(),
-            kind: row.take(),
-            subject: row.take(),
-            title: row.take(),
-            actor: row.take(),
-            actor_id: row.take(),
-            agent: row.take(),
-            details: row.take(),
-        }
+record! {
+    /// An event as the table `events` holds it.
+    #[derive(Clone, Debug)]
+    pub(crate) struct Stored {
+        pub(crate) number: i64,
+        pub(crate) at: Timestamp,
+        #[column(Named("type"))]
+        pub(crate) kind: String,
+        pub(crate) subject: String,
+        pub(crate) title: String,
+        pub(crate) actor: String,
+        pub(crate) actor_id: Option<String>,
+        pub(crate) agent: Option<String>,
+        #[column(AsJson)]
+        pub(crate) details: Map<String, Value>,
     }
 }
 
@@ -67,21 +54,21 @@ impl Stored {
     /// The event without its actor's id, and with long texts and lists in its details cut short.
     pub(crate) fn brief(mut self, work: &Work<'_>) -> Event {
         self.actor_id = None;
-        self.details.0.values_mut().for_each(abridge);
+        self.details.values_mut().for_each(abridge);
         self.shown(work)
     }
 
     fn shown(self, work: &Work<'_>) -> Event {
         Event {
             cursor: self.number.to_string(),
-            kind: EventKind::from_parts(&self.kind, &self.details.0),
-            at: work.instant(self.at),
+            kind: EventKind::from_parts(&self.kind, &self.details),
+            at: work.moment(self.at),
             subject: self.subject,
             title: self.title,
             actor: self.actor,
             actor_id: self.actor_id,
             agent: self.agent,
-            details: self.details.0,
+            details: self.details,
         }
     }
 }
@@ -118,20 +105,12 @@ impl Work<'_> {
             actor: self.actor.clone(),
             actor_id: self.identity.clone(),
             agent: None,
-            details: Json(kind.into_details()),
+            details: kind.into_details(),
         })
     }
 }
 
 pub(super) fn insert(tx: &Tx, workspace: i64, events: &[Stored]) -> Result<()> {
-    let rows: Vec<_> = events
-        .iter()
-        .map(|e| {
-            params![
-                workspace, e.number, e.at, e.kind, e.subject, e.title, e.actor, e.actor_id,
-                e.agent, e.details
-            ]
-        })
-        .collect();
+    let rows: Vec<_> = events.iter().map(|event| event.values_after(&params![workspace])).collect();
     tx.insert_many(&format!("INSERT INTO events (workspace, {COLUMNS})"), &rows, "")
 }

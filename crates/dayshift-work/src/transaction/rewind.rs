@@ -78,8 +78,8 @@ pub(crate) fn record_setback(work: &mut Work<'_>) -> Result<bool> {
         work.tx.pipeline::<Option<Timestamp>>(&sql, &params![work.now, work.id()])?.first()?;
     let Some(last_seen) = found else { return Ok(false) };
     let name = work.workspace.name.clone();
-    let last_seen = last_seen.map(|at| work.instant(at));
-    let changes = vec![Change::new("clock", last_seen, work.instant(work.now))];
+    let last_seen = last_seen.map(|at| work.moment(at));
+    let changes = vec![Change::new("clock", last_seen, work.moment(work.now))];
     let kind = EventKind::WorkspaceUpdated { changes, linked: None };
     work.emit(kind, "workspace", &name).by_the_clock();
     Ok(true)

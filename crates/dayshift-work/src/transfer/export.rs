@@ -16,7 +16,7 @@ pub(super) const MARK: &str = "dayshift_export";
 pub(super) const VERSION: i64 = 1;
 
 #[derive(Serialize)]
-struct Line {
+struct ExportedRow {
     table: &'static str,
     #[serde(flatten)]
     row: Object,
@@ -33,12 +33,13 @@ pub(super) fn write(service: &Service, out: &mut dyn Write) -> Result<u64> {
             Table::describe(tx, table)?.each(tx, &mut |row| {
                 rows += 1;
                 todos += u64::from(*table == "todos");
-                line(out, &Line { table, row })
+                line(out, &ExportedRow { table, row })
             })?;
         }
     }
     line(out, &json!({"end": true, "rows": rows}))?;
-    out.flush().map(|()| todos).map_err(unwritable)
+    out.flush().map_err(unwritable)?;
+    Ok(todos)
 }
 
 /// Lets a snapshot, which holds up no writer, wait for a slow reader of its output.

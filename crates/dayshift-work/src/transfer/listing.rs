@@ -34,7 +34,8 @@ pub(super) fn write(
             }
             Ok(())
         })?;
-        writer.finish().map(|_| count).map_err(unwritable)
+        writer.finish().map_err(unwritable)?;
+        Ok(count)
     })?;
     if written.is_none() {
         let writer = Writer::new(layout, &call.locate(workspace)?.name(), TimeZone::UTC, out);
@@ -57,9 +58,12 @@ fn items(work: &Work<'_>, records: Vec<Record>) -> Result<BTreeMap<i64, Item>> {
                    SELECT deleted_at FROM todos WHERE workspace = ?1 AND number = target) IS NULL
                ORDER BY todo, target";
     for (todo, kind, target) in work.tx.all::<(i64, String, i64)>(sql, &range)? {
-        items.entry(todo).and_modify(|item| match kind == links::DEPENDS_ON {
-            true => item.depends_on.push(key(target)),
-            false => item.related.push(key(target)),
+        items.entry(todo).and_modify(|item| {
+            if kind == links::DEPENDS_ON {
+                item.depends_on.push(key(target))
+            } else {
+                item.related.push(key(target))
+            }
         });
     }
     let sql = "SELECT todo, at, author, text FROM todo_comments
@@ -87,9 +91,8 @@ fn item(work: &Work<'_>, record: Record) -> Item {
         labels: record.labels,
         assignee: record.assignee,
         parent: record.parent.map(key),
-        due: record.due.map(|due| match due.all_day {
-            true => Due::Day(work.zoned(due.at).date()),
-            false => Due::At(due.at),
+        due: record.due.map(|due| {
+            if due.all_day { Due::Day(work.zoned(due.at).date()) } else { Due::At(due.at) }
         }),
         // Its successor carries the rule on.
         repeat: record

@@ -93,7 +93,8 @@ impl<'a> Transfer<'a> {
 
     /// Refuses a caller who may import nothing here, so that their file need not be received.
     pub fn may_import(&self) -> Result<()> {
-        self.call().read(self.workspace.as_deref(), |_, _| Ok(())).map(drop)
+        self.call().read(self.workspace.as_deref(), |_, _| Ok(()))?;
+        Ok(())
     }
 
     /// Imports a file or a folder, whole or not at all. An export is restored.
@@ -138,7 +139,8 @@ impl<'a> Transfer<'a> {
         if !export::starts(&head) {
             return Ok(false);
         }
-        let contents = restore::Contents::read(&mut restore::Lines::new(head.chain(input))?)?;
+        let contents =
+            restore::Contents::read(&mut restore::ExportReader::new(head.chain(input))?)?;
         match self.service.database.read()? {
             Some(tx) => contents.are_in(&tx),
             None => Ok(contents.is_empty()),
@@ -155,7 +157,7 @@ impl<'a> Transfer<'a> {
         let mut bytes = head(&mut input)?;
         if export::starts(&bytes) {
             self.call().may_transfer_all()?;
-            let lines = restore::Lines::new(bytes.chain(input))?;
+            let lines = restore::ExportReader::new(bytes.chain(input))?;
             return restore::run(&self.call(), lines, how.dry_run, &mut |done| {
                 progress(done, size)
             });

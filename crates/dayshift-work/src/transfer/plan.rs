@@ -193,7 +193,9 @@ fn compare(
         None => Ok(()),
         Some(name) => {
             let (item, todo) = strangers[0];
-            let [key, there, here] = [&item.key, &item.title, &todo.title].map(|text| quoted(text));
+            let key = quoted(&item.key);
+            let there = quoted(&item.title);
+            let here = quoted(&todo.title);
             let message = format!(
                 "The id {key} is {there} in this file, but was {here} in an earlier import"
             );

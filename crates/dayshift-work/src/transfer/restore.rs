@@ -19,14 +19,14 @@ const ROWS_AT_ONCE: usize = 200;
 const MAX_WORKSPACE_ID: i64 = 1 << 24;
 
 /// The rows of an export. It ends well only at a last line that counts them rightly.
-pub(super) struct Lines<'a> {
+pub(super) struct ExportReader<'a> {
     input: BufReader<Box<dyn Read + 'a>>,
     number: u64,
     bytes: u64,
     rows: u64,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> ExportReader<'a> {
     pub(super) fn new(input: impl Read + 'a) -> Result<Self> {
         // Windows PowerShell turns what is redirected into UTF-16.
         let text = encoding::reader(input);
@@ -78,9 +78,12 @@ impl<'a> Lines<'a> {
                 read => (self.number, self.bytes) = (self.number + 1, self.bytes + read),
             }
         }
-        serde_json::from_slice(&line).map(Some).map_err(|error| match error.is_eof() {
-            true => self.fault("it is cut short, or longer than 16 MB"),
-            false => self.fault("it is not a JSON object"),
+        serde_json::from_slice(&line).map(Some).map_err(|error| {
+            if error.is_eof() {
+                self.fault("it is cut short, or longer than 16 MB")
+            } else {
+                self.fault("it is not a JSON object")
+            }
         })
     }
 
@@ -97,7 +100,7 @@ fn damaged(how: &str) -> Error {
 /// Restores an export into an empty store. `progress` is told the bytes read.
 pub(super) fn run(
     call: &Call<'_>,
-    mut lines: Lines,
+    mut lines: ExportReader,
     dry_run: bool,
     progress: &mut dyn FnMut(u64),
 ) -> Result<Imported> {
@@ -109,7 +112,11 @@ pub(super) fn run(
         // Reading on must not keep others from writing.
         drop(tx);
         let contents = Contents::read(&mut lines)?;
-        if !service.database.read()?.map_or(Ok(false), |tx| contents.are_in(&tx))? {
+        let is_restored = match service.database.read()? {
+            Some(tx) => contents.are_in(&tx)?,
+            None => false,
+        };
+        if !is_restored {
             let message =
                 "An export is restored only into an empty store, and this one holds other work";
             return Err(Error::new(Code::InvalidArgument, message).with_hint(
@@ -127,7 +134,7 @@ pub(super) fn run(
     loop {
         let next = lines.row()?;
         if rows.len() == ROWS_AT_ONCE || next.as_ref().is_none_or(|(table, _)| *table != current) {
-            let refused = |error| blame(error, &format!("above line {}", lines.number));
+            let refused = |error| with_location(error, &format!("above line {}", lines.number));
             tables[current].insert(&tx, std::mem::take(&mut rows)).map_err(refused)?;
             progress(lines.bytes);
         }
@@ -137,7 +144,7 @@ pub(super) fn run(
         rows.push(tables[table].values(row).map_err(|why| lines.fault(&why))?);
     }
     tx.refresh_statistics()?;
-    imported.workspaces = rebuild(&tx, call).map_err(|error| blame(error, "in a value"))?;
+    imported.workspaces = rebuild(&tx, call).map_err(|error| with_location(error, "in a value"))?;
     if !dry_run {
         tables.iter().try_for_each(|table| table.resume_numbering(&tx))?;
         tx.commit()?;
@@ -146,7 +153,7 @@ pub(super) fn run(
 }
 
 /// Lays on the export what the database would not take or could not read back.
-fn blame(error: Error, place: &str) -> Error {
+fn with_location(error: Error, place: &str) -> Error {
     match (error.code, error.message.strip_prefix("The database is damaged: a value")) {
         (Code::InternalError, _) => damaged(&format!("{place}: {}", error.message)),
         (_, Some(how)) => damaged(&format!("{place}: it{how}")),
@@ -183,7 +190,8 @@ fn rebuild(tx: &Tx, call: &Call<'_>) -> Result<Vec<String>> {
         REBUILDS.iter().try_for_each(|rebuild| rebuild(tx, workspace.id))?;
         names.push(workspace.name);
     }
-    tx.flush().map(|()| names)
+    tx.flush()?;
+    Ok(names)
 }
 
 /// What an export holds, in brief.
@@ -197,7 +205,7 @@ pub(super) struct Contents {
 }
 
 impl Contents {
-    pub(super) fn read(lines: &mut Lines) -> Result<Self> {
+    pub(super) fn read(lines: &mut ExportReader) -> Result<Self> {
         let mut contents = Self::default();
         while let Some((table, row)) = lines.row()? {
             let row = Value::Object(row);
@@ -227,9 +235,11 @@ impl Contents {
                        AND (?3 IS NULL OR EXISTS (
                            SELECT 1 FROM events WHERE workspace = ?1 AND number = ?3 AND at = ?4
                            AND type = ?5 AND subject = ?6 AND title = ?7))";
-            let [number, at] = ["number", "at"].map(|name| event[name].as_i64());
-            let [kind, subject, title] =
-                ["type", "subject", "title"].map(|name| event[name].as_str());
+            let number = event["number"].as_i64();
+            let at = event["at"].as_i64();
+            let kind = event["type"].as_str();
+            let subject = event["subject"].as_str();
+            let title = event["title"].as_str();
             if !tx.one::<bool>(sql, &params![*id, *created_at, number, at, kind, subject, title])? {
                 return Ok(false);
             }

@@ -216,11 +216,11 @@ impl Group {
                 .and_then(|todo| todo.holder),
             reason: self.state.reason.clone(),
             merged_into: self.state.merged_into.map(GroupId::new),
-            runs_at: self.run_at.map(|at| work.instant(at)),
+            runs_at: self.run_at.map(|at| work.moment(at)),
             run: self.run.map(RunId::new),
             decision: self.decision.map(DecisionId::new),
-            created_at: work.instant(self.created_at),
-            last_report_at: work.instant(self.last_report_at),
+            created_at: work.moment(self.created_at),
+            last_report_at: work.moment(self.last_report_at),
         })
     }
 }

@@ -115,8 +115,8 @@ fn groups(work: &Work<'_>, query: &Query) -> Result<Found> {
             severity: Some(group.severity),
             report_count: Some(group.reports.unsigned_abs()),
             reason: group.state.reason,
-            at: Some(work.instant(group.last_report_at)),
-            runs_at: group.run_at.map(|at| work.instant(at)),
+            at: Some(work.moment(group.last_report_at)),
+            runs_at: group.run_at.map(|at| work.moment(at)),
             title: group.title,
             ..TriageRow::default()
         };
@@ -212,7 +212,7 @@ fn report_rows(
             severity: Some(report.severity),
             reporter: Some(report.reporter),
             reason: placement(report.decision, report.reason),
-            at: Some(work.instant(report.created_at)),
+            at: Some(work.moment(report.created_at)),
             ..TriageRow::default()
         };
         (Position { group: report.group, number: report.number }, row)

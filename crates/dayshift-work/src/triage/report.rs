@@ -132,7 +132,7 @@ impl Report {
             steps: self.steps.map(cut),
             reporter: self.reporter,
             todo: self.todo,
-            created_at: work.instant(self.created_at),
+            created_at: work.moment(self.created_at),
         }
     }
 }

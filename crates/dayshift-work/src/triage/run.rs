@@ -112,7 +112,7 @@ impl RunRecord {
             status: self.status,
             result: self.result,
             todo: self.todo.map(TodoId::new),
-            started_at: work.instant(self.started_at),
+            started_at: work.moment(self.started_at),
             duration_ms: self.ended_at.map(|end| took(end).unsigned_abs()),
             reason: self.reason,
             input: None,

@@ -135,7 +135,7 @@ fn reopen(
 /// Stores a new priority, due date or labels, with the event.
 pub(super) fn update(work: &mut Work<'_>, old: &Record, mut new: Record) -> Result<()> {
     let shown = |todo: &Record| {
-        let due = todo.due.map(|due| work.deadline(due.at));
+        let due = todo.due.map(|due| work.due(due.at));
         json!({"priority": todo.priority, "due": due, "labels": todo.labels})
     };
     let changes = Change::between(&shown(old), &shown(&new));
