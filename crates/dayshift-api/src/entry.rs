@@ -10,11 +10,11 @@ use crate::{Operation, Spec, schema};
 
 /// Where an operation runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Runs {
+pub enum RunsOn {
     /// In the caller's own process, with no database. The time tools do.
-    Locally,
+    Caller,
     /// Where the work is kept, which may be a team's server. It takes a `workspace`.
-    AtTheStore,
+    Store,
 }
 
 /// Finds the argument `workspace` in an operation's input.
@@ -26,7 +26,7 @@ pub struct Entry {
     /// Its name, its group, what it may do and whether it waits.
     pub spec: Spec,
     /// Where it runs.
-    pub runs: Runs,
+    pub runs_on: RunsOn,
     input_schema: fn() -> Value,
     output_schema: fn() -> Value,
     result: TypeId,
@@ -36,10 +36,10 @@ pub struct Entry {
 
 impl Entry {
     /// The entry of `O`. `workspace_of` is given its input.
-    pub const fn of<O: Operation>(runs: Runs, workspace_of: WorkspaceOf) -> Self {
+    pub const fn of<O: Operation>(runs_on: RunsOn, workspace_of: WorkspaceOf) -> Self {
         Self {
             spec: O::SPEC,
-            runs,
+            runs_on,
             input_schema: schema::input::<O>,
             output_schema: schema::output::<O::Output>,
             result: TypeId::of::<O::Output>(),
@@ -50,7 +50,7 @@ impl Entry {
 
     /// Whether it is a time tool.
     pub fn is_time(&self) -> bool {
-        self.runs == Runs::Locally
+        self.runs_on == RunsOn::Caller
     }
 
     /// The schema of its arguments, whose root `description` is the operation's help.

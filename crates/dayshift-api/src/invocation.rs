@@ -9,7 +9,7 @@ use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::arguments::{argument_object, is_left_out};
-use crate::entry::{Entry, Runs};
+use crate::entry::{Entry, RunsOn};
 use crate::{Code, Error, Operation, Result};
 
 /// Something that carries out the operation `O`, given arguments that are coerced and checked.
@@ -79,7 +79,7 @@ impl Invocation {
         default: &str,
         resolve: impl Fn(&str) -> Result<String>,
     ) -> Result<()> {
-        if self.entry.runs == Runs::Locally {
+        if self.entry.runs_on == RunsOn::Caller {
             return Ok(());
         }
         if let Some(workspace) = self.workspace_or(default) {

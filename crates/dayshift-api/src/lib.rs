@@ -34,7 +34,7 @@ pub mod work;
 pub use arguments::{FreeForm, Timezone};
 pub use backoff::jittered;
 pub use client::{Cancellation, Client};
-pub use entry::{Entry, Runs};
+pub use entry::{Entry, RunsOn};
 pub use error::{Code, Error, Result};
 pub use follower::{EventFollower, Pauses};
 pub use id::{

@@ -3,7 +3,7 @@
 use dayshift_time::text::quoted;
 use serde_json::Value;
 
-use crate::entry::{Entry, Runs};
+use crate::entry::{Entry, RunsOn};
 use crate::invocation::{Invocation, Output, Perform};
 use crate::{
     Code, Error, Operation, Result, access, requirement, suggest, time, triage, voice, work,
@@ -16,8 +16,8 @@ macro_rules! operations {
         pub static OPERATIONS: &[Entry] = &ENTRIES;
 
         static ENTRIES: [Entry; [$(<$time>::SPEC,)+ $(<$work>::SPEC,)+].len()] = [
-            $(Entry::of::<$time>(Runs::Locally, |_| None),)+
-            $(Entry::of::<$work>(Runs::AtTheStore, |input| {
+            $(Entry::of::<$time>(RunsOn::Caller, |_| None),)+
+            $(Entry::of::<$work>(RunsOn::Store, |input| {
                 Some(&mut input.downcast_mut::<$work>()?.workspace)
             }),)+
         ];

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Result, Runs};
+use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Result, RunsOn};
 use dayshift_store::Database;
 use dayshift_timetools::TimeTools;
 
@@ -44,9 +44,9 @@ impl Service {
         if caller.role < needed {
             return Err(Error::new(Code::Forbidden, format!("{name} needs the {needed} role")));
         }
-        let outcome = catch_unwind(AssertUnwindSafe(|| match entry.runs {
-            Runs::Locally => self.time.invoke(invocation, self.settings.clock.now()),
-            Runs::AtTheStore => self.invoke_work(caller, invocation, cancellation),
+        let outcome = catch_unwind(AssertUnwindSafe(|| match entry.runs_on {
+            RunsOn::Caller => self.time.invoke(invocation, self.settings.clock.now()),
+            RunsOn::Store => self.invoke_work(caller, invocation, cancellation),
         }));
         outcome.unwrap_or_else(|_| {
             let message = format!("{name} failed because of a bug in Dayshift");

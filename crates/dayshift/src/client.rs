@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use dayshift_api::{Cancellation, Client, Invocation, Output, Result, Runs};
+use dayshift_api::{Cancellation, Client, Invocation, Output, Result, RunsOn};
 use dayshift_remote::Remote;
 use dayshift_work::LocalClient;
 
@@ -44,7 +44,7 @@ impl Routed {
 impl Client for Routed {
     fn invoke(&self, mut invocation: Invocation, until: &Cancellation) -> Result<Output> {
         let entry = invocation.entry();
-        if entry.runs == Runs::Locally {
+        if entry.runs_on == RunsOn::Caller {
             return self.local.invoke(invocation, until);
         }
         let resolve = workspace::resolver(self.team.is_some());

@@ -3,7 +3,7 @@ use std::thread;
 use std::time::Instant;
 
 use dayshift_api::work::EventsWait;
-use dayshift_api::{Effect, Invocation, Role, Runs, Spec, Wait};
+use dayshift_api::{Effect, Invocation, Role, RunsOn, Spec, Wait};
 
 use super::*;
 
@@ -262,7 +262,7 @@ const CLAIM: &str = "/api/v1/todo_await";
 
 /// Calls an operation that waits and writes, of which the client knows only the declaration.
 fn await_todo(server: &Mock, seconds: f64, until: &Cancellation) -> Result<String> {
-    let mut entry = dayshift_api::Entry::of::<EventsWait>(Runs::AtTheStore, |_| None);
+    let mut entry = dayshift_api::Entry::of::<EventsWait>(RunsOn::Store, |_| None);
     entry.spec = Spec::command("todo_await")
         .changes(Effect::Writes, Role::Member)
         .waits(Wait { timeout: "timeout_seconds", awaited: "todo" });

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, Scope};
 
 use dayshift_api::semaphore::lock;
-use dayshift_api::{Cancellation, Client, Entry, Runs, Toolsets};
+use dayshift_api::{Cancellation, Client, Entry, RunsOn, Toolsets};
 use serde_json::Value;
 
 use super::rpc::{Fault, Message, Request};
@@ -50,7 +50,7 @@ pub fn serve(
     let Options { toolsets, rate_limit, is_remote } = options;
     let limiter = RateLimiter::new(rate_limit, None);
     let count_call = |entry: &Entry| {
-        if is_remote && entry.runs == Runs::AtTheStore {
+        if is_remote && entry.runs_on == RunsOn::Store {
             return Ok(());
         }
         limiter.count("stdio", Usage::AgentCall)
