@@ -175,12 +175,6 @@ pub struct RawAnswer {
     pub text: Option<String>,
 }
 
-impl From<RawAnswer> for Answer {
-    fn from(raw: RawAnswer) -> Self {
-        Self { json: Box::<str>::from(raw.json).into(), text: raw.text }
-    }
-}
-
 /// An operation's result: as the operation gave it, or as the [`Answer`] of a server.
 pub struct Output(OutputData);
 
@@ -190,12 +184,18 @@ enum OutputData {
 }
 
 trait AnyOutput: Any + Send {
+    fn to_answer(&self) -> Result<Answer>;
     fn to_raw(&self) -> Result<RawAnswer>;
 }
 
 struct OutputOf<O: Operation>(O::Output);
 
 impl<O: Operation> AnyOutput for OutputOf<O> {
+    fn to_answer(&self) -> Result<Answer> {
+        let json = serde_json::to_string(&self.0).map_err(|error| internal_error::<O>(&error))?;
+        Ok(Answer { json, text: O::text(&self.0) })
+    }
+
     fn to_raw(&self) -> Result<RawAnswer> {
         let json = to_raw_value(&self.0).map_err(|error| internal_error::<O>(&error))?;
         Ok(RawAnswer { json, text: O::text(&self.0) })
@@ -207,7 +207,7 @@ impl Output {
     pub fn into_answer(self) -> Result<Answer> {
         match self.0 {
             OutputData::Json(answer) => Ok(answer),
-            OutputData::Typed(output) => Ok(output.to_raw()?.into()),
+            OutputData::Typed(output) => output.to_answer(),
         }
     }
 
@@ -215,11 +215,12 @@ impl Output {
     pub fn to_answer(&self) -> Result<Answer> {
         match &self.0 {
             OutputData::Json(answer) => Ok(answer.clone()),
-            OutputData::Typed(output) => Ok(output.to_raw()?.into()),
+            OutputData::Typed(output) => output.to_answer(),
         }
     }
 
-    /// The result, to put inside another message. Only a server's JSON has to be checked for that.
+    /// The result, to put inside another message. serde_json checks a typed one once, where it
+    /// would check the text of an [`Answer`] twice.
     pub fn into_raw(self) -> Result<RawAnswer> {
         let Answer { json, text } = match self.0 {
             OutputData::Json(answer) => answer,

@@ -68,7 +68,11 @@ pub fn serve(
         let mut threads = Threads { scope, work_queue: None };
         if is_remote {
             let (sender, jobs) = sync_channel::<Job<'_>>(MAX_QUEUED);
-            scope.spawn(move || jobs.into_iter().for_each(|job| job()));
+            scope.spawn(move || {
+                for job in jobs {
+                    job();
+                }
+            });
             threads.work_queue = Some(sender);
         }
         let input = BufReader::with_capacity(BUFFER_BYTES, input);
