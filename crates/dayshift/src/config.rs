@@ -1,7 +1,7 @@
 //! Settings, from flags first and then the environment. An empty setting means the default.
 
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,14 +13,12 @@ use dayshift_server::RateLimit;
 use dayshift_work::{Build, Caller, LocalClient, Service, Settings, Storage, TimeSettings};
 
 use crate::client::Routed;
+use crate::environment::{
+    DATABASE_URL, HOME, Lookup, WORKSPACE, bad_setting, data_folder, data_folder_in, expand_home,
+    variable,
+};
 use crate::team::{Team, User};
 use crate::workspace;
-
-pub(crate) const HOME: &str = "DAYSHIFT_HOME";
-pub(crate) const DATABASE_URL: &str = "DAYSHIFT_DATABASE_URL";
-pub(crate) const WORKSPACE: &str = "DAYSHIFT_WORKSPACE";
-/// The project's folder, for an MCP server whose client starts it somewhere else.
-pub(crate) const FOLDER: &str = "DAYSHIFT_FOLDER";
 
 fn global_flag(name: &'static str) -> Arg {
     Arg::new(name).long(name).global(true).help_heading("Global options")
@@ -51,43 +49,9 @@ pub(crate) fn global_flags() -> Vec<Arg> {
     [vec![json], connection_flags(), vec![toolsets]].concat()
 }
 
-/// `path` with a leading `~` as the home folder. An MCP client's settings pass through no shell.
-pub(crate) fn expand_home(path: impl AsRef<Path>) -> PathBuf {
-    match (path.as_ref().strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => path.as_ref().to_owned(),
-    }
-}
-
 /// A flag's text, unless it is absent or empty.
 pub(crate) fn flag(flags: &ArgMatches, name: &str) -> Option<String> {
     flags.try_get_one::<String>(name).ok()?.filter(|value| !value.is_empty()).cloned()
-}
-
-/// Gives a variable's value in some environment, as [`variable`] does in this process's.
-pub(crate) type Lookup<'a> = &'a dyn Fn(&str) -> Option<String>;
-
-/// A variable of the environment, unless it is unset or blank.
-pub(crate) fn variable(name: &str) -> Option<String> {
-    meant(name, &std::env::var_os(name)?.to_string_lossy())
-}
-
-/// What the variable `name` says, if anything. A client that is told to pass on a variable that it
-/// does not have may pass the reference itself.
-pub(crate) fn meant(name: &str, value: &str) -> Option<String> {
-    let value = value.trim();
-    let referred = value.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
-    let is_reference = referred.is_some_and(|inner| inner.trim_start_matches("env:") == name);
-    (!value.is_empty() && !is_reference).then(|| value.to_owned())
-}
-
-/// A setting that is on or off, and off unless it is set.
-pub(crate) fn switch(name: &str) -> Result<bool> {
-    match variable(name).map(|value| value.to_lowercase()).as_deref() {
-        Some("on" | "1" | "true" | "yes") => Ok(true),
-        Some("off" | "0" | "false" | "no") | None => Ok(false),
-        Some(other) => Err(bad_setting(name, other, "on or off")),
-    }
 }
 
 /// What the person chose.
@@ -205,32 +169,6 @@ pub(crate) fn storage(variable: Lookup<'_>) -> Result<Option<Storage>> {
     }
     let url = variable(DATABASE_URL).map(|url| Storage::at_url(&url));
     Ok(url.or_else(|| data_folder_in(variable).map(Storage::in_folder)))
-}
-
-/// `DAYSHIFT_HOME`, or else Dayshift's part of the platform's data folder.
-pub(crate) fn data_folder() -> Option<PathBuf> {
-    data_folder_in(&variable)
-}
-
-/// [`data_folder`], for a program whose environment is `variable`.
-pub(crate) fn data_folder_in(variable: Lookup<'_>) -> Option<PathBuf> {
-    variable(HOME).map(expand_home).or_else(|| usual_data_folder(variable))
-}
-
-/// Dayshift's part of the platform's data folder.
-pub(crate) fn usual_data_folder(variable: Lookup<'_>) -> Option<PathBuf> {
-    let (setting, usual) = cfg_select! {
-        windows => ("LOCALAPPDATA", "AppData/Local"),
-        target_os = "macos" => ("XDG_DATA_HOME", "Library/Application Support"),
-        _ => ("XDG_DATA_HOME", ".local/share"),
-    };
-    let set = variable(setting).map(PathBuf::from).filter(|folder| folder.is_absolute());
-    Some(set.or_else(|| Some(std::env::home_dir()?.join(usual)))?.join("dayshift"))
-}
-
-/// The error for a setting whose value cannot be used.
-pub(crate) fn bad_setting(name: &str, value: &str, expected: &str) -> Error {
-    Error::invalid(name, format!("Expected {expected}, but got {value:?}"))
 }
 
 fn timezone_fallback() -> Result<bool> {

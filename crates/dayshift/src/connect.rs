@@ -26,6 +26,7 @@ use dayshift_server::Log;
 
 use crate::client::Routed;
 use crate::config::{self, Config};
+use crate::environment;
 use crate::team::User;
 use crate::{runner, terminal};
 
@@ -36,7 +37,7 @@ pub fn flags() -> Vec<Arg> {
 
 /// `DAYSHIFT_HOME`, or else Dayshift's part of the platform's data folder.
 pub fn data_folder() -> Option<PathBuf> {
-    config::data_folder()
+    environment::data_folder()
 }
 
 /// Call this first in `main`, and exit with the code if there is one.

@@ -6,10 +6,12 @@ mod commands;
 mod config;
 pub mod connect;
 mod draft;
+mod environment;
 #[cfg(feature = "model-download")]
 #[doc(hidden)]
 pub mod model_download;
 mod progress;
+mod render;
 mod runner;
 mod team;
 mod terminal;

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use dayshift_api::{Code, Error, Result};
 
-use crate::config::variable;
+use crate::environment::variable;
 use crate::progress::Bar;
 use crate::terminal;
 

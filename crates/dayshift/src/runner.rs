@@ -7,12 +7,13 @@ use dayshift_api::Result;
 use dayshift_runner::{Runner, Worker};
 
 use crate::config::{self, Config};
+use crate::environment;
 use crate::terminal;
 
 /// The worker of a process that lives long. A triage command's own Dayshift has none, or each
 /// run would start more.
 pub(crate) fn worker(runner: &Runner) -> Option<Worker> {
-    config::variable("DAYSHIFT_TRIAGE_RUN").is_none().then(|| runner.worker())
+    environment::variable("DAYSHIFT_TRIAGE_RUN").is_none().then(|| runner.worker())
 }
 
 /// If `arguments` are those of a copy that a runner started, does that copy's work.

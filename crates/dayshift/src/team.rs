@@ -7,7 +7,7 @@ use std::time::Duration;
 use dayshift_api::{Cancellation, Code, Error, Result};
 use dayshift_remote::{Credential, Options, Remote, ServerUrl, SignInCode};
 
-use crate::config::{self, Lookup};
+use crate::environment::{self, Lookup};
 use crate::{terminal, workspace};
 
 pub(crate) const SERVER: &str = "DAYSHIFT_SERVER";
@@ -38,7 +38,7 @@ pub(crate) struct Team {
 
 impl Team {
     pub(crate) fn read(flag: Option<String>) -> Result<Option<Self>> {
-        Self::read_in(flag, &config::variable)
+        Self::read_in(flag, &environment::variable)
     }
 
     /// For a program whose environment is `variable`.
@@ -53,12 +53,12 @@ impl Team {
         let tokens_server = variable(SERVER).filter(|text| !text.eq_ignore_ascii_case(OFF));
         let is_its_server = tokens_server.is_none_or(|text| server.is_named(&text));
         let has_token = is_its_server && variable(TOKEN).is_some();
-        Ok(Some(Self { server, allow_http: config::switch(ALLOW_HTTP)?, has_token }))
+        Ok(Some(Self { server, allow_http: environment::switch(ALLOW_HTTP)?, has_token }))
     }
 
     /// A client with the token for `workspace`, which is a name or a folder.
     pub(crate) fn remote(&self, workspace: &str, user: User) -> Result<Remote> {
-        let credential = match config::variable(TOKEN) {
+        let credential = match environment::variable(TOKEN) {
             Some(token) if self.has_token => Credential::token(token),
             // Naming another workspace from inside a repository needs no second login.
             _ => Credential::cached(
@@ -79,7 +79,9 @@ impl Team {
 
     /// Adds to a refusal for lack of a sign-in that `DAYSHIFT_TOKEN` was kept back, if it was.
     pub(crate) fn explain(&self, mut error: Error) -> Error {
-        if error.code == Code::Unauthorized && !self.has_token && config::variable(TOKEN).is_some()
+        if error.code == Code::Unauthorized
+            && !self.has_token
+            && environment::variable(TOKEN).is_some()
         {
             error.message += &format!(". {TOKEN} was not sent: it is for the server in {SERVER}");
         }
@@ -101,13 +103,13 @@ fn report_wait(wait: Duration) {
 
 /// `auth` in the data folder, or in the usual one if the chosen one is inside this checkout.
 pub(crate) fn cache_folder() -> Option<PathBuf> {
-    let chosen = std::path::absolute(config::data_folder()?).ok()?;
+    let chosen = std::path::absolute(environment::data_folder()?).ok()?;
     let real = chosen.ancestors().find_map(|folder| folder.canonicalize().ok())?;
     // Windows spells a canonical path in its own way, so only two of those compare.
     let here = std::fs::canonicalize(".").unwrap_or_default();
     let is_inside = workspace::checkout(&here).is_some_and(|checkout| real.starts_with(checkout));
     let data_folder =
-        if is_inside { config::usual_data_folder(&config::variable)? } else { chosen };
+        if is_inside { environment::usual_data_folder(&environment::variable)? } else { chosen };
     Some(data_folder.join("auth"))
 }
 

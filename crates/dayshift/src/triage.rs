@@ -14,7 +14,7 @@ use dayshift_runner::{TriageCommand, TriageCommands};
 use jsonc_parser::cst::CstRootNode;
 use serde::Deserialize;
 
-use crate::config;
+use crate::environment;
 
 const VARIABLE: &str = "DAYSHIFT_TRIAGE_COMMAND";
 const FILE: &str = "triage.json";
@@ -63,7 +63,7 @@ impl Entry {
 impl TriageCommands for OwnCommands {
     fn for_workspace(&self, name: &str) -> Result<Option<TriageCommand>> {
         // A relative folder would be inside whichever repository Dayshift was started in.
-        let home = config::data_folder().filter(|folder| folder.is_absolute());
+        let home = environment::data_folder().filter(|folder| folder.is_absolute());
         let mut file = match &home {
             Some(home) => read(&home.join(FILE))?,
             None => Entry::default(),
@@ -76,7 +76,7 @@ impl TriageCommands for OwnCommands {
 }
 
 fn command_in_variable() -> Result<Option<Vec<String>>> {
-    let Some(text) = config::variable(VARIABLE) else { return Ok(None) };
+    let Some(text) = environment::variable(VARIABLE) else { return Ok(None) };
     let words = serde_json::from_str(&text).map_err(|error| {
         Error::invalid(VARIABLE, format!("It is no JSON list of texts: {error}"))
             .with_hint(r#"Write it as ["my-agent", "--json"]"#)
@@ -109,14 +109,14 @@ fn read(path: &Path) -> Result<Entry> {
 fn build(entry: Entry, base: &Path) -> Result<Option<TriageCommand>> {
     let mut words = entry.command.into_iter().flatten();
     let Some(program) = words.next().map(PathBuf::from) else { return Ok(None) };
-    let anchored = |path: &Path| base.join(config::expand_home(path));
+    let anchored = |path: &Path| base.join(environment::expand_home(path));
     let program = if program.components().count() > 1 { anchored(&program) } else { program };
     let directory = entry.directory.as_deref().map_or(base.to_owned(), anchored);
     let mut command = TriageCommand::new(program, words.collect(), directory);
     if let Some(given) = entry.timeout_seconds {
         let text = given.as_str().map_or_else(|| given.to_string(), str::to_owned);
         let seconds = text.trim().parse().ok().filter(|it| (1.0..=MAX_SECONDS).contains(it));
-        let bad = || config::bad_setting("timeout_seconds", &text, "1 to 86400");
+        let bad = || environment::bad_setting("timeout_seconds", &text, "1 to 86400");
         command.timeout = Duration::from_secs_f64(seconds.ok_or_else(bad)?);
     }
     let inherited = std::env::vars_os().filter(|(name, _)| !is_ours(name));

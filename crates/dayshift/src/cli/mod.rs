@@ -1,9 +1,9 @@
 //! The command line: which command was asked for, and how its failure is told.
 
 mod arguments;
+mod completions;
 pub mod example;
 mod operation;
-pub(crate) mod render;
 mod tree;
 
 use std::ffi::OsString;
@@ -15,7 +15,6 @@ use dayshift_api::Result;
 use crate::commands::{self, COMMANDS};
 use crate::config::Config;
 use crate::{connect, terminal};
-pub(crate) use tree::whole as command;
 
 /// Runs the program. It exits with 1 on a refusal and with 2 on a malformed command line.
 pub fn run() -> ExitCode {
@@ -42,6 +41,9 @@ fn stdio_server(flags: Option<&ArgMatches>) -> Result<ExitCode> {
 
 fn dispatch(flags: &ArgMatches) -> Result<ExitCode> {
     let Some((word, inner)) = flags.subcommand() else { return stdio_server(Some(flags)) };
+    if word == completions::NAME {
+        return completions::run(inner, tree::whole());
+    }
     match COMMANDS.iter().find(|command| command.name == word) {
         Some(command) => (command.run)(inner),
         None => match inner.subcommand() {

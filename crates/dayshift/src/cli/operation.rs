@@ -7,9 +7,9 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use dayshift_api::{Client, Entry, OPERATIONS, Result, schema};
 use serde_json::Value;
 
-use super::{arguments, example, render};
-use crate::commands;
+use super::{arguments, example};
 use crate::config::{self, Config};
+use crate::{commands, render};
 
 /// The hidden argument that takes the words after the first of an unquoted one.
 pub(super) const MORE_WORDS: &str = "MORE WORDS";

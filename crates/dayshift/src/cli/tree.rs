@@ -6,7 +6,7 @@ use clap::error::ContextKind;
 use clap::{ArgMatches, Command};
 use dayshift_api::{Entry, OPERATIONS};
 
-use super::operation;
+use super::{completions, operation};
 use crate::commands::COMMANDS;
 use crate::config;
 
@@ -33,7 +33,7 @@ const GROUPS: [(&str, &str); 8] = [
 ];
 
 /// Every command, with all its help.
-pub(crate) fn whole() -> Command {
+pub(super) fn whole() -> Command {
     with_operations(|_| true)
 }
 
@@ -75,7 +75,8 @@ fn with_operations(wanted: impl Fn(&Entry) -> bool) -> Command {
         .after_help(AFTER_HELP)
         .max_term_width(110)
         .args(config::global_flags())
-        .subcommands(COMMANDS.iter().map(|command| (command.define)(Command::new(command.name))));
+        .subcommands(COMMANDS.iter().map(|command| (command.define)(Command::new(command.name))))
+        .subcommand(completions::define());
     for entry in OPERATIONS.iter().filter(|entry| wanted(entry)) {
         let command = operation::define(entry);
         root = match operation::words(entry) {

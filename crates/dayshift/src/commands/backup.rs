@@ -7,7 +7,8 @@ use clap::{Arg, ArgMatches, Command, value_parser};
 use dayshift_api::{Error, Result};
 
 use super::export;
-use crate::config::{self, Config};
+use crate::config::Config;
+use crate::environment;
 use crate::terminal;
 
 pub(super) fn define(command: Command) -> Command {
@@ -29,7 +30,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         let instead = "Run it where the server runs, or as an admin run `dayshift export -o FILE`";
         return Err(team.refuse("backup", instead));
     }
-    let default = || config::data_folder().map(|home| home.join("backups/"));
+    let default = || environment::data_folder().map(|home| home.join("backups/"));
     let path = flags.get_one::<PathBuf>("path").cloned().or_else(default);
     let mut path =
         path.ok_or_else(|| Error::invalid("path", "Name a file or folder for the backup"))?;

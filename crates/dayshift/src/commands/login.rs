@@ -9,8 +9,8 @@ use dayshift_remote::{Login, Logout};
 use serde_json::{Value, json};
 
 use super::switch;
-use crate::cli::render;
 use crate::config::Config;
+use crate::render;
 use crate::team::{self, Team, User};
 use crate::terminal;
 

@@ -1,7 +1,6 @@
 //! The commands that are more than a call of an operation.
 
 mod backup;
-mod completions;
 mod demo;
 mod doctor;
 mod export;
@@ -48,7 +47,6 @@ pub(crate) const COMMANDS: &[Builtin] = &[
     Builtin { name: "health", define: health::define, run: health::run },
     Builtin { name: "model", define: model::define, run: model::run },
     Builtin { name: "reindex", define: reindex::define, run: reindex::run },
-    Builtin { name: "completions", define: completions::define, run: completions::run },
 ];
 
 /// An operation whose command also uses what is on this machine, such as files.

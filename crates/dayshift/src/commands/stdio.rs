@@ -8,7 +8,8 @@ use dayshift_api::{Client, Result};
 use dayshift_server::Log;
 use dayshift_server::mcp::{NamedWorkspaceOnly, stdio};
 
-use crate::config::{self, Config};
+use crate::config::Config;
+use crate::environment;
 use crate::team::User;
 use crate::terminal;
 
@@ -46,8 +47,10 @@ pub(crate) fn run(config: &Config) -> Result<ExitCode> {
 /// Moves to the folder that an editor has open, and says whether that could be done. A client that
 /// leaves the editor's variable as it is, as a command-line one may, has started us there already.
 fn enter_project() -> bool {
-    match config::variable(config::FOLDER).filter(|folder| !has_unexpanded_variable(folder)) {
-        Some(folder) => std::env::set_current_dir(config::expand_home(folder)).is_ok(),
+    match environment::variable(environment::FOLDER)
+        .filter(|folder| !has_unexpanded_variable(folder))
+    {
+        Some(folder) => std::env::set_current_dir(environment::expand_home(folder)).is_ok(),
         None => true,
     }
 }

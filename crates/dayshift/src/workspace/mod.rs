@@ -15,7 +15,7 @@ use dayshift_work::Address;
 
 pub(crate) use self::git::Disk;
 pub(crate) use self::name::for_login;
-use crate::config;
+use crate::environment;
 
 /// What turns a name or a folder into what the service is told, here or on a team's server.
 pub(crate) fn resolver(for_team: bool) -> fn(&str) -> Result<String> {
@@ -36,7 +36,7 @@ pub(crate) fn resolve(text: &str) -> Result<String> {
 pub(crate) fn is_outside_any_project() -> bool {
     let canonical = |folder: PathBuf| folder.canonicalize().ok();
     let Some(folder) = canonical(".".into()) else { return true };
-    let windows = config::variable("SystemRoot").map(PathBuf::from).and_then(canonical);
+    let windows = environment::variable("SystemRoot").map(PathBuf::from).and_then(canonical);
     folder.parent().is_none()
         || std::env::home_dir().and_then(canonical).is_some_and(|home| home == folder)
         || windows.is_some_and(|windows| folder.starts_with(windows))
@@ -66,7 +66,7 @@ fn is_path(text: &str) -> bool {
 
 /// The repository that holds a folder, or else the folder.
 fn root(text: &str) -> Result<PathBuf> {
-    let folder = config::expand_home(text).canonicalize().map_err(|error| {
+    let folder = environment::expand_home(text).canonicalize().map_err(|error| {
         Error::invalid("workspace", format!("The folder {text:?} cannot be read: {error}"))
             .with_hint("Give a folder that exists, or a name from `dayshift workspace list`")
     })?;

@@ -10,9 +10,6 @@ use crate::architecture::{crates, product_code};
 /// For each module, those that it imports, with a file that does.
 type Imports = BTreeMap<String, BTreeMap<String, String>>;
 
-/// Crates that still have a cycle.
-const PENDING: &[&str] = &["dayshift"];
-
 /// The module of what the crate's root file defines itself.
 const ROOT: &str = "(root)";
 
@@ -26,9 +23,7 @@ fn modules_import_one_way() {
         let files = product_code(&source).into_iter().map(|(path, code)| {
             (path.strip_prefix(&source).unwrap().to_str().unwrap().to_owned(), code)
         });
-        if !PENDING.contains(&name) {
-            cycles.extend(cycles_in(files).iter().map(|cycle| format!("{name}: {cycle}")));
-        }
+        cycles.extend(cycles_in(files).iter().map(|cycle| format!("{name}: {cycle}")));
     }
     assert!(cycles.is_empty(), "\n{}", cycles.join("\n"));
 }

@@ -16,8 +16,9 @@ use serde_json::{Value, json};
 use super::setup::clients::Host;
 use super::setup::differences::Invocation;
 use super::setup::this_program;
-use crate::cli::render::table;
 use crate::config::{self, Config};
+use crate::environment;
+use crate::render::table;
 use crate::{team, terminal};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(20);
@@ -84,7 +85,8 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let program = this_program()?;
     let mut findings =
         examine(flags, &program).unwrap_or_else(|error| vec![Finding::failed("settings", &error)]);
-    let shell = Invocation { flag: &|name| config::flag(flags, name), variable: &config::variable };
+    let shell =
+        Invocation { flag: &|name| config::flag(flags, name), variable: &environment::variable };
     findings.extend(clients::check(&shell, &Host::current(), &program));
     let healthy = findings.iter().all(|finding| finding.status != Status::Problem);
 
@@ -118,8 +120,8 @@ fn settings(config: &Config) -> Result<String> {
     let limit = config.rate_limit.map_or("off".to_owned(), |limit| {
         format!("{} calls in {} s", limit.calls, limit.window.as_secs_f64())
     });
-    let has_provider = dayshift_server::http::Oidc::read(config::variable)?.is_some();
-    let token = match (config::variable(team::TOKEN).is_some(), has_provider) {
+    let has_provider = dayshift_server::http::Oidc::read(environment::variable)?.is_some();
+    let token = match (environment::variable(team::TOKEN).is_some(), has_provider) {
         (false, false) => "no token",
         (true, false) => "a token",
         (false, true) => "an identity provider",

@@ -13,10 +13,10 @@ use dayshift_api::{Client, Code, Error, Result};
 use serde_json::{Value, json};
 
 use super::files;
-use crate::cli::render;
 use crate::commands::switch;
 use crate::config::Config;
 use crate::draft::{Draft, Readers};
+use crate::render;
 use crate::terminal;
 
 /// A document as it should be, and as it is.

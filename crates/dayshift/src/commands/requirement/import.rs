@@ -11,8 +11,8 @@ use dayshift_api::{Client, Code, Error, Operation, Result};
 use serde_json::{Value, json};
 
 use super::files;
-use crate::cli::render;
 use crate::config::Config;
+use crate::render;
 use crate::terminal;
 
 const OPERATION: &str = RequirementImport::SPEC.name;

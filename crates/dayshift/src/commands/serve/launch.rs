@@ -6,12 +6,13 @@ use std::net::SocketAddr;
 use dayshift_api::Result;
 use dayshift_remote::LaunchFile;
 
-use crate::{config, team};
+use crate::{environment, team};
 
 /// Whether to use a secret even if the kernel can tell who connected. It cannot for programs on
 /// the Windows side of WSL, such as the browser.
 pub(super) fn is_wanted() -> Result<bool> {
-    Ok(config::switch("DAYSHIFT_LAUNCH_SECRET")? || config::variable("WSL_DISTRO_NAME").is_some())
+    Ok(environment::switch("DAYSHIFT_LAUNCH_SECRET")?
+        || environment::variable("WSL_DISTRO_NAME").is_some())
 }
 
 /// Saves `secret`, and gives the words that tell how to use it.

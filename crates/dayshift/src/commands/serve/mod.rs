@@ -12,7 +12,8 @@ use clap::{Arg, ArgMatches, Command};
 use dayshift_api::Result;
 use dayshift_server::http::{self, Oidc, Options, Token};
 
-use crate::config::{self, Config};
+use crate::config::Config;
+use crate::environment;
 use crate::{terminal, workspace};
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:7420";
@@ -38,12 +39,12 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     options.rate_limit = config.rate_limit;
     options.workspace = config.settings.workspace.clone();
     options.has_no_project = config.has_no_project();
-    options.token = config::variable(crate::team::TOKEN).map(Token::new);
+    options.token = environment::variable(crate::team::TOKEN).map(Token::new);
     options.launch_secret = launch::is_wanted()?;
-    options.oidc = Oidc::read(config::variable)?;
+    options.oidc = Oidc::read(environment::variable)?;
     options.public_url =
-        config::variable("DAYSHIFT_PUBLIC_URL").map(|url| url.parse()).transpose()?;
-    let hosts = config::variable("DAYSHIFT_ALLOWED_HOSTS").unwrap_or_default();
+        environment::variable("DAYSHIFT_PUBLIC_URL").map(|url| url.parse()).transpose()?;
+    let hosts = environment::variable("DAYSHIFT_ALLOWED_HOSTS").unwrap_or_default();
     options.allowed_hosts =
         hosts.split([',', ' ']).filter(|host| !host.is_empty()).map(str::to_owned).collect();
 
@@ -84,7 +85,7 @@ pub(super) fn address(given: Option<&String>) -> Result<SocketAddr> {
         Some(text) => ("address", text.clone()),
         None => (
             "DAYSHIFT_LISTEN",
-            config::variable("DAYSHIFT_LISTEN").unwrap_or_else(|| DEFAULT_ADDRESS.into()),
+            environment::variable("DAYSHIFT_LISTEN").unwrap_or_else(|| DEFAULT_ADDRESS.into()),
         ),
     };
     if let Ok(port) = text.parse() {
@@ -95,6 +96,10 @@ pub(super) fn address(given: Option<&String>) -> Result<SocketAddr> {
     let found =
         host_and_port.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
     found.ok_or_else(|| {
-        config::bad_setting(source, &text, &format!("a host and port such as {DEFAULT_ADDRESS}"))
+        environment::bad_setting(
+            source,
+            &text,
+            &format!("a host and port such as {DEFAULT_ADDRESS}"),
+        )
     })
 }

@@ -8,7 +8,7 @@ use dayshift_server::http::Options;
 use dayshift_server::{Log, Redis};
 use dayshift_work::Settings;
 
-use crate::config::{bad_setting, switch, variable};
+use crate::environment::{bad_setting, switch, variable};
 
 pub(super) fn read(settings: &mut Settings, options: &mut Options) -> Result<()> {
     options.log = Log::read(variable)?;

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use dayshift_api::{Code, Error, Result};
 
-use crate::config;
+use crate::environment;
 
 /// What decides where a client's files are.
 pub(crate) struct Host {
@@ -40,7 +40,7 @@ impl Host {
 
     /// One of Dayshift's own settings.
     pub fn setting(&self, name: &str) -> Option<String> {
-        config::meant(name, &self.variable(name)?.to_string_lossy())
+        environment::setting_value(name, &self.variable(name)?.to_string_lossy())
     }
 
     fn in_home(&self, path: &str) -> Result<PathBuf> {

@@ -8,7 +8,8 @@ use dayshift_api::{Result, Toolset, Toolsets};
 use super::clients::{Environment, Host};
 use super::entry::{Entry, flag_value};
 use super::launch::{QUEUE, SETTINGS};
-use crate::config::{self, DATABASE_URL, Lookup, WORKSPACE};
+use crate::config;
+use crate::environment::{self, DATABASE_URL, Lookup, WORKSPACE};
 use crate::team::{TOKEN, Team};
 use crate::workspace;
 
@@ -76,12 +77,12 @@ struct Server<'a> {
 impl Server<'_> {
     fn flag(&self, name: &str) -> Option<String> {
         let value = flag_value(&self.entry.arguments(), &format!("--{name}"))?;
-        config::meant(name, &self.expand(value))
+        environment::setting_value(name, &self.expand(value))
     }
 
     fn variable(&self, name: &str) -> Option<String> {
         if let Some(value) = self.entry.variable(name) {
-            return config::meant(name, &self.expand(value));
+            return environment::setting_value(name, &self.expand(value));
         }
         let is_inherited = match self.entry.client.environment {
             Environment::Shell => true,
@@ -198,7 +199,7 @@ fn in_queue(
         return Some(advise(text, server.chooses("workspace", &[WORKSPACE])));
     }
     let is_told_folder = theirs.workspace != "."
-        || server.variable(config::FOLDER).is_some()
+        || server.variable(environment::FOLDER).is_some()
         || server.entry.value["cwd"].is_string();
     if server.entry.client.environment == Environment::Editor && !is_told_folder {
         return Some(problem(format!(

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::SERVER;
 use super::clients::{Format, McpClient};
 use super::launch::Launch;
-use crate::{config, team};
+use crate::{environment, team};
 
 const SERVER_FLAG: &str = "--server";
 /// Codex's list of the variables to pass on.
@@ -81,7 +81,7 @@ impl<'a> Entry<'a> {
     /// The variable's value, if the entry itself says what that is.
     pub fn literal(&self, name: &str) -> Option<String> {
         let value = self.variable(name).filter(|value| !value.contains(name))?;
-        config::meant(name, value)
+        environment::setting_value(name, value)
     }
 
     pub fn is_remote(&self) -> bool {

@@ -3,7 +3,7 @@
 use dayshift_api::Result;
 
 use super::clients::{Environment, McpClient};
-use crate::config::{self, DATABASE_URL, HOME, Lookup, WORKSPACE};
+use crate::environment::{self, DATABASE_URL, HOME, Lookup, WORKSPACE};
 use crate::team::{self, ALLOW_HTTP, SERVER, TOKEN, Team};
 
 const DATA_HOME: &str = "XDG_DATA_HOME";
@@ -74,7 +74,7 @@ impl Launch {
                 launch.defaults.extend(names.iter().map(|name| (*name, format!("${{{name}}}"))));
             }
             Environment::Editor => {
-                launch.defaults.push((config::FOLDER, "${workspaceFolder}".to_owned()));
+                launch.defaults.push((environment::FOLDER, "${workspaceFolder}".to_owned()));
                 launch.store_data_settings(shell);
                 launch.refer_to_the_rest(shell);
             }
@@ -82,7 +82,7 @@ impl Launch {
                 launch.store_data_settings(shell);
                 // It starts its servers in a folder of its own.
                 for (_, folder) in launch.stored.iter_mut().filter(|(name, _)| *name == HOME) {
-                    let whole = std::path::absolute(config::expand_home(&*folder));
+                    let whole = std::path::absolute(environment::expand_home(&*folder));
                     *folder = whole.map_or(folder.clone(), |whole| whole.display().to_string());
                 }
                 // It cannot be given the password. Without it the server fails, and says why, where
