@@ -1,6 +1,6 @@
 //! One call of an operation, and what it gives back.
 //!
-//! Both are typed inside a process. They are JSON only where they came over a wire, or go to one.
+//! Both are typed inside a process. They are JSON only where an adapter or a server needs that.
 
 use std::any::Any;
 use std::fmt;
