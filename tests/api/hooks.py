@@ -72,7 +72,7 @@ def before_call(context: HookContext, case: Case[Any], kwargs: dict[str, Any]) -
     if not isinstance(body, dict):
         return
     wait = body.get("timeout_seconds")
-    if name == "events_wait" and isinstance(wait, int | float) and 0 < wait <= 3600:
+    if isinstance(wait, int | float) and 0 < wait <= 3600:
         body["timeout_seconds"] = 0.01
     choice = zlib.crc32(repr(body).encode())
     if choice % 4 and case.meta and case.meta.generation.mode.is_positive:

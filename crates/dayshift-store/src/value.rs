@@ -84,6 +84,7 @@ macro_rules! stored_as {
 }
 
 stored_as!(i64, Integer, |this| *this, |value| Some(value));
+stored_as!(u32, Integer, |this| i64::from(*this), |value| value.try_into().ok());
 stored_as!(bool, Integer, |this| i64::from(*this), |value| Some(value != 0));
 stored_as!(f64, Real, |this| *this, |value| Some(value));
 stored_as!(String, Text, |this| Cow::Borrowed(this.as_str()), |value| Some(value));

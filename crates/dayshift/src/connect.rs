@@ -98,7 +98,10 @@ impl Connection {
     /// Calls never do this themselves: with no valid token they are refused as `UNAUTHORIZED`.
     pub fn sign_in(&self, show: impl FnOnce(&SignInCode), until: &Cancellation) -> Result<()> {
         match self.client.remote()? {
-            Some(remote) => remote.sign_in(false, show, until).map(drop),
+            Some(remote) => {
+                remote.sign_in(false, show, until)?;
+                Ok(())
+            }
             None => Ok(()),
         }
     }

@@ -11,7 +11,8 @@ pub(crate) use dayshift_views::label::escape_controls;
 /// JSON is made safe for a terminal here, so that no command can forget. Text for people has been
 /// through [`escape_controls`], which leaves nothing to escape.
 pub(crate) fn print(text: &str) -> Result<()> {
-    print_if_read(text).map(drop)
+    print_if_read(text)?;
+    Ok(())
 }
 
 /// Like [`print()`], but tells whether anyone is still reading.
@@ -22,7 +23,8 @@ pub(crate) fn print_if_read(text: &str) -> Result<bool> {
 /// Prints a document exactly, unless it is a terminal that reads it.
 pub(crate) fn print_document(text: &str) -> Result<()> {
     let shown = if io::stdout().is_terminal() { escape_controls(text) } else { text.into() };
-    write_line(&shown).map(drop)
+    write_line(&shown)?;
+    Ok(())
 }
 
 fn write_line(text: &str) -> Result<bool> {

@@ -3,7 +3,7 @@
 use dayshift_api::work::{Todo, TodoGet, TodoGraph};
 use dayshift_api::{Client, Result, TodoId};
 
-use super::TodoSummary;
+use super::{TodoSummary, facts};
 use crate::event::EventSummary;
 use crate::{Link, Scope, Tab, label};
 
@@ -52,23 +52,10 @@ impl TodoDetail {
         links.retain(|(_, links)| !links.is_empty());
         Ok(Self {
             row: TodoSummary::of_whole(&todo, scope),
-            facts: facts(&todo, scope),
+            facts: facts::on_screen(&todo, scope),
             links,
             history: todo.history.iter().rev().map(EventSummary::of).collect(),
             todo,
         })
     }
-}
-
-fn facts(todo: &Todo, scope: &Scope) -> Vec<(&'static str, String)> {
-    let when = |moment| label::in_full(&scope.zoned(moment));
-    let all = [
-        ("Due", todo.due.map(|due| when(due.timestamp()))),
-        ("Repeats", todo.repeat.clone()),
-        ("Assignee", todo.assignee.clone()),
-        ("Added", Some(format!("{} by {}", when(todo.created_at.timestamp()), todo.created_by))),
-        ("Finished", todo.finished_at.map(|at| when(at.timestamp()))),
-        ("Source", todo.source.clone()),
-    ];
-    all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }

@@ -4,6 +4,7 @@ mod action;
 mod board;
 mod detail;
 mod draft;
+pub mod facts;
 mod file;
 mod graph;
 mod list;

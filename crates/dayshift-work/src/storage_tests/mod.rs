@@ -41,6 +41,8 @@ fn values_come_back_as_they_went_in(store: &Store) {
     let tx = store.service.database.write().unwrap();
     let row = tx.one("SELECT ?3, ?2, ?1, ?4, 1 < 2, 7", &params![i64::MIN, 0.5, "é", None::<f64>]);
     assert_eq!(row, Ok(("é".to_owned(), 0.5, i64::MIN, None::<f64>, true, 7_i64)));
+    assert_eq!(tx.one("SELECT ?1", &params![u32::MAX]), Ok(u32::MAX));
+    assert!(tx.one::<u32>("SELECT -1", &[]).is_err());
     let other = "SELECT /*sqlite x'00'*/ /*postgres 1.5*/";
     for sql in [other, "SELECT 'text'", "SELECT NULL", "SELECT 1 WHERE 1 = 0"] {
         assert!(tx.one::<i64>(sql, &[]).unwrap_err().message.contains("damaged"), "{sql}");

@@ -1,6 +1,6 @@
 //! Due dates, and TODOs that repeat.
 
-use dayshift_api::work::{EventKind, Step};
+use dayshift_api::work::{EventKind, Status, Step};
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::recurrence::Recurrence;
 use dayshift_time::{Warnings, wall};
@@ -190,18 +190,37 @@ pub(super) fn make_next(
         }
     };
     let unticked = |step: &Step| Step { text: step.text.clone(), done: false };
+    // With no `..`, so that whoever adds a field must say whether it carries over.
     let next = Record {
+        title: done.title.clone(),
         body: done.body.clone(),
         priority: done.priority,
         labels: done.labels.clone(),
         parent: done.parent,
         assignee: done.assignee.clone(),
-        due: Some(due),
-        alarm: Some(due.at),
         schedule: Some(schedule.clone()),
         requirements: done.requirements.clone(),
         checklist: done.checklist.iter().map(unticked).collect(),
-        ..Record::new(work, work.take_numbers(store::NUMBER, 1)?, done.title.clone())
+
+        number: work.take_numbers(store::NUMBER, 1)?,
+        due: Some(due),
+        alarm: Some(due.at),
+        status: Status::Open,
+        version: 1,
+        created_at: work.now,
+        created_by: work.actor.clone(),
+        updated_at: work.now,
+        blockers: 0,
+        holder: None,
+        lease: None,
+        lease_expires: None,
+        lease_owner: None,
+        finished_at: None,
+        deleted_at: None,
+        successor: None,
+        moved_to: None,
+        source: None,
+        summary: None,
     };
     store::insert(work, &next)?;
     let created = EventKind::TodoCreated { source: None, repeats: Some(done.id()) };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dayshift_api::work::{Change, Clearable, EventKind, Status, Todo, TodoUpdate};
+use dayshift_api::work::{Change, Clearable, EventKind, Status, Step, Todo, TodoUpdate};
 use dayshift_api::{Code, Error, Result, TodoId};
 use serde_json::{Value, json};
 
@@ -190,23 +190,51 @@ fn set_links(
 
 /// The fields as history shows them.
 fn snapshot(work: &Work<'_>, record: &Record, links: &Links) -> Value {
+    // With no `..`, so that whoever adds a field must say whether history shows it.
+    let Record {
+        title,
+        body,
+        priority,
+        labels,
+        parent,
+        due,
+        schedule,
+        checklist,
+        requirements,
+        assignee,
+        number: _,
+        blockers: _,
+        status: _,
+        alarm: _,
+        holder: _,
+        lease: _,
+        lease_expires: _,
+        lease_owner: _,
+        version: _,
+        created_at: _,
+        created_by: _,
+        updated_at: _,
+        finished_at: _,
+        deleted_at: _,
+        successor: _,
+        moved_to: _,
+        source: _,
+        summary: _,
+    } = record;
     let ids = |numbers: &BTreeSet<i64>| Vec::from_iter(numbers.iter().copied().map(TodoId::new));
-    let steps = record
-        .checklist
-        .iter()
-        .map(|it| format!("[{}] {}", if it.done { 'x' } else { ' ' }, it.text));
+    let step = |step: &Step| format!("[{}] {}", if step.done { 'x' } else { ' ' }, step.text);
     json!({
-        "title": record.title,
-        "body": record.body,
-        "priority": record.priority,
-        "labels": record.labels,
-        "parent": record.parent.map(TodoId::new),
+        "title": title,
+        "body": body,
+        "priority": priority,
+        "labels": labels,
+        "parent": parent.map(TodoId::new),
         "depends_on": ids(&links.depends_on),
         "related": ids(&links.related),
-        "due": record.due.map(|due| work.due(due.at)),
-        "repeat": record.schedule.as_ref().map(|schedule| &schedule.rule),
-        "checklist": Vec::from_iter(steps),
-        "requirements": record.requirements,
-        "assignee": record.assignee,
+        "due": due.map(|due| work.due(due.at)),
+        "repeat": schedule.as_ref().map(|schedule| &schedule.rule),
+        "checklist": Vec::from_iter(checklist.iter().map(step)),
+        "requirements": requirements,
+        "assignee": assignee,
     })
 }

@@ -66,7 +66,7 @@ pub(crate) fn after_change(
 
 /// A TODO with its links, its latest comments and history, and the call's warnings.
 pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
-    // All are asked before any is read, so that they take one round trip.
+    // All are sent before any is read, so that they take one round trip.
     let comments = comments::select(work, record.number, 0, &format!("DESC LIMIT {MAX_COMMENTS}"))?;
     let history = events(work, &record.id().to_string(), 0, "DESC", MAX_EVENTS + 1)?;
     let neighbours = neighbours(work, record.number)?;
@@ -102,7 +102,13 @@ pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
         updated_at: work.moment(record.updated_at),
         finished_at: record.finished_at.map(|moment| work.moment(moment)),
         deleted_at: record.deleted_at.map(|moment| work.moment(moment)),
-        ..Todo::default()
+        // These are filled in below. With no `..`, a new field cannot be forgotten.
+        depends_on: Vec::new(),
+        blocked_by: Vec::new(),
+        subtasks: Vec::new(),
+        blocks: Vec::new(),
+        related: Vec::new(),
+        warnings: Vec::new(),
     };
     add_neighbours(call, neighbours.all()?, &mut todo);
     todo.warnings = call.take_warnings();

@@ -111,13 +111,10 @@ pub(super) fn save(
     let count = write(config, layout, &mut BufWriter::new(draft.file()))?;
     draft.commit().map_err(failed)?;
     let shown = path.display().to_string();
-    terminal::print(&match flags.get_flag("json") {
-        true => serde_json::json!({"path": shown, "todos": count}).to_string(),
-        false => format!(
-            "Wrote {} to {}",
-            super::import::todos(count),
-            terminal::escape_controls(&shown)
-        ),
+    terminal::print(&if flags.get_flag("json") {
+        serde_json::json!({"path": shown, "todos": count}).to_string()
+    } else {
+        format!("Wrote {} to {}", super::import::todos(count), terminal::escape_controls(&shown))
     })?;
     Ok(ExitCode::SUCCESS)
 }
@@ -142,7 +139,8 @@ impl<W: Write> Write for Watched<W> {
         let written = self.out.write_all(bytes).and_then(|()| self.out.flush());
         self.reader_left =
             written.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
-        written.map(|()| bytes.len())
+        written?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

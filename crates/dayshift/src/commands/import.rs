@@ -67,9 +67,10 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         Some(team) => send(team, &config, path, flags)?,
         None => import_here(&config, path, flags)?,
     };
-    match flags.get_flag("json") {
-        true => terminal::print(&imported.to_string())?,
-        false => terminal::print(&terminal::escape_controls(&describe(&imported)))?,
+    if flags.get_flag("json") {
+        terminal::print(&imported.to_string())?
+    } else {
+        terminal::print(&terminal::escape_controls(&describe(&imported)))?
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -110,7 +111,9 @@ fn send(team: &Team, config: &Config, path: Option<&PathBuf>, flags: &ArgMatches
     let workspace = config.resolved_workspace()?;
     let columns = Vec::from_iter(columns(flags).map(|(field, name)| format!("{field}={name}")));
     let mut query = vec![("workspace", workspace.as_str())];
-    query.extend(flags.get_flag("dry-run").then_some(("dry_run", "true")));
+    if flags.get_flag("dry-run") {
+        query.push(("dry_run", "true"));
+    }
     for (name, flag) in
         [("source", "source"), ("encoding", "encoding"), ("date_order", "date-order")]
     {
@@ -142,7 +145,8 @@ fn standard_input() -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = io::stdin().take(dayshift_formats::MAX_BYTES + 1).read_to_end(&mut bytes);
     let size = read.map_err(|error| terminal::failure("Cannot read standard input", &error))?;
-    dayshift_formats::check_size(size as u64).map(|()| bytes)
+    dayshift_formats::check_size(size as u64)?;
+    Ok(bytes)
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

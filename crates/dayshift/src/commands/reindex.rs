@@ -21,9 +21,10 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let reports = service.reindex_reports()?;
     #[cfg(feature = "embeddings")]
     super::model::embed_reports(&service)?;
-    terminal::print(&match flags.get_flag("json") {
-        true => serde_json::json!({"reports": reports}).to_string(),
-        false => format!("Reports indexed: {reports}"),
+    terminal::print(&if flags.get_flag("json") {
+        serde_json::json!({"reports": reports}).to_string()
+    } else {
+        format!("Reports indexed: {reports}")
     })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -6,6 +6,7 @@ use dayshift_api::work::{
 };
 use dayshift_views::event::columns;
 use dayshift_views::terse::{self, due, moment};
+use dayshift_views::todo::facts::in_terminal;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -114,26 +115,7 @@ fn whole(todo: &Todo) -> String {
 }
 
 fn facts(todo: &Todo, extra: Option<(&str, String)>) -> String {
-    let text = |value: &Option<String>| value.clone().unwrap_or_default();
-    let facts = [
-        ("status", terse::status(todo)),
-        ("priority", todo.priority.to_string()),
-        ("due", due(todo.due, todo.overdue)),
-        ("repeat", text(&todo.repeat)),
-        ("next", comma_separated(todo.next.as_slice())),
-        ("labels", todo.labels.join(", ")),
-        ("assignee", text(&todo.assignee)),
-        ("parent", comma_separated(todo.parent.as_slice())),
-        ("subtasks", comma_separated(&todo.subtasks)),
-        ("depends on", comma_separated(&todo.depends_on)),
-        ("blocks", comma_separated(&todo.blocks)),
-        ("related", comma_separated(&todo.related)),
-        ("requirements", comma_separated(&todo.requirements)),
-        ("group", comma_separated(todo.group.as_slice())),
-        ("source", text(&todo.source)),
-        ("workspace", todo.workspace.clone()),
-    ];
-    let known = facts.into_iter().chain(extra).filter(|(_, value)| !value.is_empty());
+    let known = in_terminal(todo).into_iter().chain(extra).filter(|(_, value)| !value.is_empty());
     let lines = table(known.map(|(name, value)| vec![name.to_owned(), value]));
     format!("{}\n{}", table([vec![todo.id.to_string(), todo.title.clone()]]), indented(&lines))
 }

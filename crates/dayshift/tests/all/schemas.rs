@@ -1,9 +1,10 @@
 //! Sweeps over every operation's schema.
 
-use dayshift_api::OPERATIONS;
-use dayshift_api::Toolsets;
+use dayshift_api::{OPERATIONS, Toolsets};
 use dayshift_server::mcp::list_tools;
 use serde_json::{Value, json};
+
+use crate::architecture::crates;
 
 fn check_flat(schema: &Value, is_input: bool, place: &str) {
     let node = schema.as_object().unwrap_or_else(|| panic!("{place} is {schema}"));
@@ -73,4 +74,18 @@ fn the_default_tools_fit_their_budget() {
         .collect();
     let total: usize = sizes.iter().map(|(_, size)| size).sum();
     assert!(total <= 18_000, "{total} bytes: {sizes:?}");
+}
+
+#[test]
+fn the_proxy_gives_each_waiting_operation_its_time() {
+    let nginx = std::fs::read_to_string(crates().join("../deploy/team/nginx.conf")).unwrap();
+    let location = nginx.lines().find(|line| line.contains("location ~ ^/(mcp|")).unwrap();
+    let paths: Vec<&str> = location.split(['(', '|', ')']).collect();
+    for entry in OPERATIONS.iter().filter(|entry| entry.spec.wait.is_some()) {
+        let path = format!("api/v1/{}", entry.spec.name);
+        assert!(
+            paths.contains(&path.as_str()),
+            "add {path} to this line of nginx.conf: {location}"
+        );
+    }
 }

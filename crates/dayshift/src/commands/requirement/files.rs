@@ -17,9 +17,10 @@ const MAX_BYTES: u64 = 32_000_000;
 pub(super) fn usual_folder(config: &Config) -> Result<PathBuf> {
     let chosen = workspace::resolve(&config.workspace)?;
     let is_elsewhere = Path::new(&chosen).is_absolute() && chosen != workspace::resolve(".")?;
-    let start = match is_elsewhere {
-        true => Path::new(&config.workspace).canonicalize().unwrap_or_else(|_| chosen.into()),
-        false => std::env::current_dir().map_err(|error| unreadable(Path::new("."), &error))?,
+    let start = if is_elsewhere {
+        Path::new(&config.workspace).canonicalize().unwrap_or_else(|_| chosen.into())
+    } else {
+        std::env::current_dir().map_err(|error| unreadable(Path::new("."), &error))?
     };
     Ok(workspace::checkout(&start).unwrap_or(&start).join("docs").join("requirements"))
 }

@@ -74,12 +74,15 @@ pub(crate) fn run(config: &Config, arguments: Value, flags: &ArgMatches) -> Resu
     let format: Option<Format> = serde_json::from_value(choice("format")).unwrap_or_default();
     let out = flags.get_one::<PathBuf>("out");
     let is_json = flags.get_flag("json");
-    let [write, check, force] = ["write", "check", "force"].map(|name| flags.get_flag(name));
+    let write = flags.get_flag("write");
+    let check = flags.get_flag("check");
+    let force = flags.get_flag("force");
     if document.is_some() && out.is_none() && !(write || check || force) {
         let generated = client.run(&RequirementGenerate { document, format, workspace: None })?;
-        match is_json {
-            true => terminal::print(&json!(generated).to_string())?,
-            false => terminal::print_document(generated.text.trim_end())?,
+        if is_json {
+            terminal::print(&json!(generated).to_string())?
+        } else {
+            terminal::print_document(generated.text.trim_end())?
         }
         return Ok(ExitCode::SUCCESS);
     }
@@ -96,17 +99,17 @@ pub(crate) fn run(config: &Config, arguments: Value, flags: &ArgMatches) -> Resu
         for Target { path, text, .. } in &stale {
             let failed =
                 |error| terminal::failure(&format!("Cannot write {}", path.display()), &error);
-            fs::create_dir_all(&folder).and_then(|()| replace(path, text)).map_err(failed)?;
+            fs::create_dir_all(&folder).map_err(failed)?;
+            replace(path, text).map_err(failed)?;
         }
     }
     let rows =
         targets.iter().map(|it| [it.status(check).to_owned(), it.path.display().to_string()]);
-    terminal::print(&match is_json {
-        true => {
-            let files = rows.map(|[status, path]| json!({"path": path, "status": status}));
-            json!({"files": Vec::from_iter(files)}).to_string()
-        }
-        false => terminal::escape_controls(&render::table(rows.map(Vec::from))).into_owned(),
+    terminal::print(&if is_json {
+        let files = rows.map(|[status, path]| json!({"path": path, "status": status}));
+        json!({"files": Vec::from_iter(files)}).to_string()
+    } else {
+        terminal::escape_controls(&render::table(rows.map(Vec::from))).into_owned()
     })?;
     if check && !stale.is_empty() {
         terminal::note(

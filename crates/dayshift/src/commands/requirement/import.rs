@@ -77,11 +77,10 @@ fn documents(path: &Path) -> Result<Vec<Source>> {
     let mut found = Vec::new();
     for file in markdown_files(path)? {
         let source = files::read(&file)?;
-        match has_heading(&source) {
-            true => found.push(source),
-            false => {
-                terminal::note(&format!("note: {} is no requirements document", file.display()))
-            }
+        if has_heading(&source) {
+            found.push(source)
+        } else {
+            terminal::note(&format!("note: {} is no requirements document", file.display()))
         }
     }
     if found.is_empty() {

@@ -1,0 +1,43 @@
+//! A TODO's fields as names and values, in the order shown. A new field goes in both lists.
+
+use dayshift_api::comma_separated;
+use dayshift_api::work::Todo;
+
+use crate::{Scope, label, terse};
+
+/// For the web and Director, which show its status, labels and links elsewhere.
+pub(super) fn on_screen(todo: &Todo, scope: &Scope) -> Vec<(&'static str, String)> {
+    let when = |moment| label::in_full(&scope.zoned(moment));
+    let all = [
+        ("Due", todo.due.map(|due| when(due.timestamp()))),
+        ("Repeats", todo.repeat.clone()),
+        ("Assignee", todo.assignee.clone()),
+        ("Added", Some(format!("{} by {}", when(todo.created_at.timestamp()), todo.created_by))),
+        ("Finished", todo.finished_at.map(|at| when(at.timestamp()))),
+        ("Source", todo.source.clone()),
+    ];
+    all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// For the command line. A value is empty if the TODO has none.
+pub fn in_terminal(todo: &Todo) -> Vec<(&'static str, String)> {
+    let text = |value: &Option<String>| value.clone().unwrap_or_default();
+    vec![
+        ("status", terse::status(todo)),
+        ("priority", todo.priority.to_string()),
+        ("due", terse::due(todo.due, todo.overdue)),
+        ("repeat", text(&todo.repeat)),
+        ("next", comma_separated(todo.next.as_slice())),
+        ("labels", todo.labels.join(", ")),
+        ("assignee", text(&todo.assignee)),
+        ("parent", comma_separated(todo.parent.as_slice())),
+        ("subtasks", comma_separated(&todo.subtasks)),
+        ("depends on", comma_separated(&todo.depends_on)),
+        ("blocks", comma_separated(&todo.blocks)),
+        ("related", comma_separated(&todo.related)),
+        ("requirements", comma_separated(&todo.requirements)),
+        ("group", comma_separated(todo.group.as_slice())),
+        ("source", text(&todo.source)),
+        ("workspace", todo.workspace.clone()),
+    ]
+}
