@@ -3,12 +3,11 @@
 //! Arguments keep an id as it was typed, since a refusal quotes that, and comes only once the
 //! caller's role is checked. An operation reads one with `from_argument`.
 
+use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
 
 use dayshift_time::text::quoted;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::as_text::serialize_as_text;
 use crate::{Code, Error, Result};
@@ -185,9 +184,18 @@ impl FromStr for TriageId {
 serialize_as_text!(TriageId);
 
 /// A requirement's id, such as `FR-AUTH-001`, as its maker spelt it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(transparent)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RequirementId(String);
+
+serialize_as_text!(RequirementId);
+
+impl FromStr for RequirementId {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(Self::new(text))
+    }
+}
 
 impl RequirementId {
     /// One that a requirement already has.

@@ -72,6 +72,16 @@ impl Invocation {
         }
     }
 
+    /// A copy of the arguments as coercion leaves them, with nothing that was not given.
+    pub fn coerced_arguments(&self) -> Result<Value> {
+        let mut arguments = match &self.arguments {
+            Arguments::Json(arguments) => arguments.clone(),
+            Arguments::Typed(input) => input.to_json()?,
+        };
+        self.entry.shape().coerce_arguments(&mut arguments)?;
+        Ok(arguments)
+    }
+
     /// Gives it the workspace `default` if it names none, and passes each workspace that it names
     /// through `resolve`. What is malformed is left for the operation to refuse.
     pub fn resolve_workspaces(

@@ -38,7 +38,7 @@ const LOG_PATIENCE: Duration = Duration::from_millis(100);
 const UNDO_PATIENCE: Duration = Duration::from_secs(2);
 
 /// How long another process may take to make or remove both of the log's files.
-const SIDE_FILE_PATIENCE: Duration = Duration::from_millis(500);
+const SIDE_FILE_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// What a large write must leave free, for the pages that its commit adds.
 const SPARE_BYTES: u64 = 1 << 20;
@@ -51,7 +51,7 @@ struct Sqlite {
     connection: rusqlite::Connection,
     path: PathBuf,
     identity: Option<u64>,
-    timeouts: Duration,
+    lock_timeout: Duration,
     has_written: bool,
     is_writing: bool,
     is_large_write: bool,
@@ -65,7 +65,7 @@ struct Sqlite {
 pub(super) fn connect(
     path: &Path,
     create: bool,
-    timeouts: Duration,
+    lock_timeout: Duration,
 ) -> Result<Option<Box<dyn Connection>>> {
     // Closing any handle on a file drops all of this process's locks on it, so none of ours may
     // be open once SQLite has the file.
@@ -83,13 +83,13 @@ pub(super) fn connect(
     // Opening may wait for another process.
     drop(opening);
     let (connection, unlocked) =
-        open_either_way(&path, timeouts).map_err(|error| failure(&path, &error))?;
+        open_either_way(&path, lock_timeout).map_err(|error| failure(&path, &error))?;
     Ok(Some(Box::new(Sqlite {
         is_read_only: connection.is_readonly(rusqlite::MAIN_DB).unwrap_or(true),
         connection,
         path,
         identity,
-        timeouts,
+        lock_timeout,
         has_written: false,
         is_writing: false,
         is_large_write: false,
@@ -105,11 +105,11 @@ pub(super) fn connect(
 /// files, so that moment is waited out.
 fn open_either_way(
     path: &Path,
-    timeouts: Duration,
+    lock_timeout: Duration,
 ) -> rusqlite::Result<(rusqlite::Connection, Option<Unlocked>)> {
-    let deadline = Instant::now() + timeouts.min(SIDE_FILE_PATIENCE);
+    let deadline = Instant::now() + lock_timeout.min(SIDE_FILE_TIMEOUT);
     loop {
-        let error = match open(path, OpenFlags::SQLITE_OPEN_READ_WRITE, timeouts) {
+        let error = match open(path, OpenFlags::SQLITE_OPEN_READ_WRITE, lock_timeout) {
             Ok(connection) => return Ok((connection, None)),
             Err(error) => error,
         };
@@ -136,12 +136,12 @@ fn open_unlocked(path: &Path) -> Option<(rusqlite::Connection, Option<Unlocked>)
 fn open(
     path: &Path,
     flags: OpenFlags,
-    timeouts: Duration,
+    lock_timeout: Duration,
 ) -> rusqlite::Result<rusqlite::Connection> {
     let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = rusqlite::Connection::open_with_flags(path, flags)?;
     connection.set_prepared_statement_cache_capacity(128);
-    connection.busy_timeout(timeouts)?;
+    connection.busy_timeout(lock_timeout)?;
     // Even a reader syncs the file, if it is the last to close it. Temporary files would need a
     // folder that may not be there.
     connection.execute_batch("PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY")?;
@@ -200,7 +200,7 @@ impl Sqlite {
     /// SQLite's own waiting is to sleep and retry, which lets a busy writer starve the others. So
     /// writers queue in the kernel on a second file, and only the first in line retries.
     fn lock(&self) -> Result<()> {
-        let deadline = Instant::now() + self.timeouts;
+        let deadline = Instant::now() + self.lock_timeout;
         let turn = self.wait_in_line().map_err(|error| io_failure(&self.path, &error))?;
         let _turn = turn.ok_or_else(|| locked(&self.path))?;
         // A copy that another program made may have lost its mode.
@@ -221,11 +221,11 @@ impl Sqlite {
                 thread::sleep(pause);
                 pause = (pause + pause / 8).min(Duration::from_millis(20));
             };
-            connection.busy_timeout(self.timeouts).and(begun)
+            connection.busy_timeout(self.lock_timeout).and(begun)
         })
     }
 
-    /// The locked queue file, or `None` if timeouts ran out.
+    /// The locked queue file, or `None` if the time ran out.
     fn wait_in_line(&self) -> io::Result<Option<File>> {
         let file = private_file(&beside(&self.path, "-queue"))?;
         // Where files cannot be locked, only fairness is lost.
@@ -235,7 +235,7 @@ impl Sqlite {
         // A lock cannot be awaited with a time limit, but a thread can.
         let (sender, receiver) = mpsc::channel();
         thread::Builder::new().spawn(move || sender.send(file.lock().map(|()| file)))?;
-        receiver.recv_timeout(self.timeouts).ok().transpose()
+        receiver.recv_timeout(self.lock_timeout).ok().transpose()
     }
 
     /// A file beside the one that SQLite has open, wherever a link has led it.
@@ -243,11 +243,11 @@ impl Sqlite {
         beside(self.connection.path().map_or(&self.path, Path::new), ending)
     }
 
-    /// Empties the log, unless its readers outlast `timeouts`.
-    fn empty_log(&self, timeouts: Duration) {
-        let _ = self.connection.busy_timeout(timeouts);
+    /// Empties the log, unless its readers outlast `lock_timeout`.
+    fn empty_log(&self, lock_timeout: Duration) {
+        let _ = self.connection.busy_timeout(lock_timeout);
         let _ = self.connection.execute_batch("PRAGMA main.wal_checkpoint(TRUNCATE)");
-        let _ = self.connection.busy_timeout(self.timeouts);
+        let _ = self.connection.busy_timeout(self.lock_timeout);
     }
 
     /// Refuses a write that fits in the log, but would fill the disk on its way from there to the

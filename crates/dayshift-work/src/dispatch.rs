@@ -9,6 +9,7 @@ use dayshift_timetools::TimeTools;
 
 use crate::Settings;
 use crate::call::Call;
+use crate::call::retry::Retry;
 use crate::caller::Caller;
 use crate::service::Service;
 use crate::transaction::key_table::NextSweep;
@@ -66,6 +67,7 @@ impl Service {
         }
         let mut call = Call::new(self, caller, cancellation);
         call.needs = invocation.entry().spec.role;
+        call.retry = Retry::of(caller, &invocation)?;
         let outcome = dayshift_api::dispatch_work(invocation, &mut call);
         let used_invitation = call.used_invitation.get();
         let output = call.conclude(outcome);

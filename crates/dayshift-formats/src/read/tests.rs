@@ -78,6 +78,8 @@ fn what_is_no_list_of_tasks_is_refused_by_name() {
         (b"Title,Status\n\n\na,b,open\n", "Line 4 has 3 cells, but the header has 2"),
         (b"\xef\xbb\xbfTitle\n\xc3\xa9\n\xff", "Line 3 of the file is not valid UTF-8"),
         (b"T\0a\0s\0k\0\n\0a\0", "--encoding utf-16le"),
+        (b"\n\0T\0\n\0\x1f\x04", "--encoding utf-16le"),
+        (b"\x17\x04\x30\x04\n\0\x1f\x04", "--encoding utf-16le"),
         (b"{\"title\":\"a\"}\n{\"title\":", "cut short"),
         (b"{\"title\":\"a\"}\n<<<<<<< HEAD\n", "merge conflict"),
         (b"{\"title\":\"a\",}", "line 1 column 14"),

@@ -39,7 +39,9 @@ pub(super) fn decode(
             .with_hint("Mend that line, or name the encoding with --encoding"));
     }
     // Zero bytes are dropped later, so UTF-16 that was read as UTF-8 could be garbled in silence.
-    if decoded.text.lines().next().is_some_and(|line| line.contains('\0')) {
+    // Its first line break has one on either side.
+    let (first_line, rest) = decoded.text.split_once('\n').unwrap_or((&decoded.text, ""));
+    if first_line.contains('\0') || rest.starts_with('\0') {
         return Err(refusal(format!("Cannot read {name}: its first line has zero bytes"))
             .with_hint("For UTF-16 with no byte order mark, add --encoding utf-16le or utf-16be"));
     }

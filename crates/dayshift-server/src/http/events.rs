@@ -43,13 +43,17 @@ pub(super) async fn follow(
     if let Some(seen) = headers.get("last-event-id").filter(|id| !id.is_empty()) {
         arguments.insert("after".into(), String::from_utf8_lossy(seen.as_bytes()).into());
     }
+    arguments.entry("after").or_insert("now".into());
     arguments.remove("timeout_seconds");
     let _permit = shared.permit(&shared.streams)?;
     // A stream counts once, however long it lasts.
     let count =
         |client: &PeerClient, _: &_| client.count_call(EventsWait::SPEC.name, Usage::AgentCall);
     shared.run(peer.clone(), count).await??;
-    let input: EventsWait = Invocation::named(EventsWait::SPEC.name, arguments.into())?.decode()?;
+    let mut input: EventsWait =
+        Invocation::named(EventsWait::SPEC.name, arguments.into())?.decode()?;
+    // An empty cursor is the beginning, as for `events_wait`.
+    input.after.get_or_insert_with(|| "0".to_owned());
     let events = EventFollower::new(input, Pauses { gather: REST, ..Pauses::default() });
     let mut follower = Follower { shared, peer, events, _permit };
     // The first call does not wait, so that a refusal can still be a status.

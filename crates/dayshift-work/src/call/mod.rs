@@ -26,7 +26,6 @@ pub(crate) trait Run: Operation {
 
 impl<O: Run> Perform<O> for Call<'_> {
     fn perform(&mut self, input: O) -> Result<O::Output> {
-        self.retry = Retry::of(self.caller, &input);
         input.run(self)
     }
 }

@@ -5,7 +5,7 @@
 //! round trip. A repeat runs as usual, and then is refused, by the operation or because its row is
 //! taken. Either way it is undone, and the first answer is given.
 
-use dayshift_api::{Answer, Code, Effect, Error, Operation, Output, Result};
+use dayshift_api::{Answer, Code, Effect, Error, Invocation, Output, Result};
 use dayshift_store::Tx;
 use jiff::Timestamp;
 use ring::digest::{Digest, SHA256, digest};
@@ -30,14 +30,17 @@ pub(crate) struct Retry {
 }
 
 impl Retry {
-    pub(crate) fn of<O: Operation>(caller: &Caller, input: &O) -> Option<Self> {
+    /// The digest is stored, and a retry may reach a replica of another release, so how it is made
+    /// must not change.
+    pub(crate) fn of(caller: &Caller, invocation: &Invocation) -> Result<Option<Self>> {
+        let spec = &invocation.entry().spec;
         let key = caller.request_key.as_deref().filter(|key| !key.trim().is_empty());
-        let key = key.filter(|_| O::SPEC.effect != Effect::Reads)?;
-        let arguments = crate::transaction::idempotency::given_arguments(input);
-        let mut request = json!([caller.identity(), key, O::SPEC.name, arguments]);
+        let Some(key) = key.filter(|_| spec.effect != Effect::Reads) else { return Ok(None) };
+        let arguments = invocation.coerced_arguments()?;
+        let mut request = json!([caller.identity(), key, spec.name, arguments]);
         request.sort_all_objects();
         let digest = digest(&SHA256, request.to_string().as_bytes());
-        Some(Self { digest, is_secret: false, waiting: None })
+        Ok(Some(Self { digest, is_secret: false, waiting: None }))
     }
 
     fn key(&self) -> Key {
@@ -161,5 +164,23 @@ impl Call<'_> {
         if let Err(error) = self.service.next_sweep.sweep(&self.service.database, self.now) {
             tracing::warn!(error = error.message, "Old idempotency keys were not deleted");
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_has_the_digest_that_earlier_releases_gave_it() {
+        let mut caller = Caller::local();
+        caller.request_key = Some("b".to_owned());
+        let arguments = json!({
+            "kind": "functional", "title": "Login", "acceptance_criteria": ["works"],
+            "body": null, "workspace": "shop",
+        });
+        let invocation = Invocation::named("requirement_save", arguments).unwrap();
+        let retry = Retry::of(&caller, &invocation).unwrap().unwrap();
+        assert_eq!(hex::encode(&retry.digest.as_ref()[..16]), "555134d16bceb119483ff2cbe3a0b03d");
     }
 }

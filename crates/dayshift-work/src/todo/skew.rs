@@ -1,4 +1,4 @@
-//! Keeping each lease with its holder, and no longer than was pipelined, when the clock jumps.
+//! Keeping each lease with its holder, and no longer than was asked, when the clock jumps.
 //!
 //! Nothing tells which side of a jump was right. So a lease holds on both: it is moved to whichever
 //! time the clock shows, and its events keep the terms that it had at the other.
@@ -19,7 +19,7 @@ struct Term {
     event: i64,
     start: Timestamp,
     end: Timestamp,
-    /// Whether the holder pipelined for it.
+    /// Whether the holder asked for it.
     is_own: bool,
 }
 
@@ -36,7 +36,7 @@ impl Term {
     }
 }
 
-/// A lease's terms, latest first, back to the last that its holder pipelined for.
+/// A lease's terms, latest first, back to the last that its holder asked for.
 struct Terms(Vec<Term>);
 
 impl Terms {

@@ -4,7 +4,7 @@ use dayshift_api::{Code, Error, Operation, Result};
 use dayshift_time::text::quoted;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::Work;
 use super::key_table::{self, FirstCall, Key};
@@ -59,16 +59,10 @@ impl Work<'_> {
 }
 
 /// Only what was given counts, so that a later release's new arguments change no digest.
-pub(crate) fn given_arguments(input: &impl Serialize) -> Map<String, Value> {
+fn digest_of(input: &impl Serialize) -> String {
     let mut arguments = json!(input).as_object().cloned().unwrap_or_default();
     let absent = [Value::Null, json!([])];
-    arguments.retain(|_, value| !absent.contains(value));
-    arguments
-}
-
-fn digest_of(input: &impl Serialize) -> String {
-    let mut arguments = given_arguments(input);
-    arguments.remove("workspace");
+    arguments.retain(|name, value| name != "workspace" && !absent.contains(value));
     arguments.sort_keys();
     crate::digest::sha256(&Value::Object(arguments).to_string(), 16)
 }

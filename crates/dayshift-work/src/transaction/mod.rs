@@ -7,7 +7,7 @@
 pub(crate) mod clock;
 mod counters;
 pub(crate) mod event;
-pub(crate) mod idempotency;
+mod idempotency;
 pub(crate) mod key_table;
 pub(crate) mod page;
 pub(crate) mod rewind;

@@ -59,6 +59,15 @@ fn a_stream_resumes_with_no_gap_or_repeat_across_a_restart() {
 }
 
 #[test]
+fn an_empty_cursor_is_the_beginning() {
+    let sandbox = sandbox();
+    create(&sandbox, "before");
+    let server = sandbox.serve();
+    let mut stream = EventStream::open(&server.address, "?after=", "");
+    assert_eq!(stream.next().unwrap()["title"], "before");
+}
+
+#[test]
 fn a_stream_that_cannot_begin_is_a_refusal() {
     let sandbox = sandbox();
     let reply = sandbox.serve().get("/events?aftre=0");

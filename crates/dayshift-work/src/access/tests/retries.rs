@@ -1,7 +1,7 @@
 use std::sync::Barrier;
 use std::thread;
 
-use dayshift_api::{Answer, Cancellation, Code, Result, Role, work};
+use dayshift_api::{Answer, Cancellation, Code, Invocation, Result, Role};
 use dayshift_testing::{assert_has, eventually};
 use serde_json::{Value, json};
 
@@ -188,12 +188,17 @@ fn an_upgrade_keeps_both_kinds_of_key(store: &Store) {
     assert_eq!(store.todo(json!({"idempotency_key": "old"})), "T-1");
 }
 
+fn retry(caller: &Caller) -> Option<Retry> {
+    let invocation = Invocation::named("todo_create", json!({"title": "Task"})).unwrap();
+    Retry::of(caller, &invocation).unwrap()
+}
+
 /// Runs `operation` as one call with a request key.
 fn keyed(store: &Store, operation: impl FnOnce(&mut Call<'_>) -> Result<String>) -> Result<Answer> {
     let caller = ada(store).1;
     let cancellation = Cancellation::default();
     let mut call = Call::new(&store.service, &caller, &cancellation);
-    call.retry = Retry::of(&caller, &work::TodoCreate::default());
+    call.retry = retry(&caller);
     let outcome = call.write(None, |work, _| work.take_numbers("test", 1));
     let outcome = outcome.and_then(|_| operation(&mut call));
     call.conclude(outcome.map(|json| Answer { json, text: None }.into()))?.into_answer()
@@ -223,7 +228,7 @@ fn wait_and_write(store: &Store) -> String {
     let caller = ada(store).1;
     let cancellation = Cancellation::default();
     let mut call = Call::new(&store.service, &caller, &cancellation);
-    call.retry = Retry::of(&caller, &work::TodoCreate::default());
+    call.retry = retry(&caller);
     let number = call.wait(None, Some(3600.0), |call| {
         call.write(None, |work, _| {
             let sql = "SELECT COUNT(*) FROM todos WHERE deleted_at IS NULL";
