@@ -311,7 +311,7 @@ fn with_a_token_only_the_probes_are_open() {
     assert_eq!((server.get("/healthz").status, server.get("/readyz").status), (200, 200));
     let twice = [("Authorization", BEARER), ("Authorization", "Bearer other")];
     assert_eq!(server.send("GET", "/metrics", &twice, b"").status, 400);
-    assert_eq!(server.send("GET", "/metrics", &[twice[0]; 2], b"").status, 200);
+    assert_eq!(server.send("GET", "/metrics", &[twice[0]; 2], b"").status, 400);
 }
 
 #[test]

@@ -231,9 +231,7 @@ async fn admit(shared: &Shared, peer: &Peer, head: &Parts) -> Result<Caller> {
         }
         None => return Err(auth.refusal("This server needs a bearer token")),
     };
-    // A proxy may repeat the header. Copies that differ could each be believed by someone.
-    let first = head.headers.get(header::AUTHORIZATION);
-    if head.headers.get_all(header::AUTHORIZATION).iter().any(|copy| Some(copy) != first) {
+    if head.headers.get_all(header::AUTHORIZATION).iter().count() > 1 {
         return Err(Error::new(Code::InvalidArgument, "Send only one Authorization header"));
     }
     // A browser sends its cookie on any page's behalf.
