@@ -6,7 +6,6 @@ use std::any::Any;
 use std::fmt;
 
 use serde_json::Value;
-use serde_json::value::{RawValue, to_raw_value};
 
 use crate::arguments::{argument_object, is_left_out};
 use crate::entry::{Entry, RunsOn};
@@ -176,15 +175,6 @@ pub struct Answer {
     pub text: Option<String>,
 }
 
-/// An [`Answer`] that can be put inside another message as it stands.
-#[derive(Debug)]
-pub struct RawAnswer {
-    /// The result as a JSON object.
-    pub json: Box<RawValue>,
-    /// Its text form, where that is not the JSON.
-    pub text: Option<String>,
-}
-
 /// An operation's result: as the operation gave it, or as the [`Answer`] of a server.
 pub struct Output(OutputData);
 
@@ -195,7 +185,6 @@ enum OutputData {
 
 trait AnyOutput: Any + Send {
     fn to_answer(&self) -> Result<Answer>;
-    fn to_raw(&self) -> Result<RawAnswer>;
 }
 
 struct OutputOf<O: Operation>(O::Output);
@@ -204,11 +193,6 @@ impl<O: Operation> AnyOutput for OutputOf<O> {
     fn to_answer(&self) -> Result<Answer> {
         let json = serde_json::to_string(&self.0).map_err(|error| internal_error::<O>(&error))?;
         Ok(Answer { json, text: O::text(&self.0) })
-    }
-
-    fn to_raw(&self) -> Result<RawAnswer> {
-        let json = to_raw_value(&self.0).map_err(|error| internal_error::<O>(&error))?;
-        Ok(RawAnswer { json, text: O::text(&self.0) })
     }
 }
 
@@ -227,19 +211,6 @@ impl Output {
             OutputData::Json(answer) => Ok(answer.clone()),
             OutputData::Typed(output) => output.to_answer(),
         }
-    }
-
-    /// The result, to put inside another message. serde_json checks a typed one once, where it
-    /// would check the text of an [`Answer`] twice.
-    pub fn into_raw(self) -> Result<RawAnswer> {
-        let Answer { json, text } = match self.0 {
-            OutputData::Json(answer) => answer,
-            OutputData::Typed(output) => return output.to_raw(),
-        };
-        let json = RawValue::from_string(json).map_err(|error| {
-            Error::new(Code::InternalError, format!("The answer is not JSON: {error}"))
-        })?;
-        Ok(RawAnswer { json, text })
     }
 
     /// The result of `O`, which must be the operation that gave it.
@@ -323,14 +294,6 @@ mod tests {
             let sent = invocation.into_json().unwrap();
             assert_eq!([&sent["to"], &sent["workspace"]], ["/a", expected]);
         }
-    }
-
-    #[test]
-    fn a_raw_answer_is_always_json() {
-        let raw = |json: &str| Output::from(Answer { json: json.into(), text: None }).into_raw();
-        assert_eq!(raw(r#"{"a": 1}"#).unwrap().json.get(), r#"{"a": 1}"#);
-        assert_eq!(raw("{").unwrap_err().code, Code::InternalError);
-        assert_eq!(echo("a".into()).unwrap().into_raw().unwrap().json.get(), r#"{"text":"a"}"#);
     }
 
     struct Echoer;

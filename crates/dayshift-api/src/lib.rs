@@ -40,7 +40,7 @@ pub use follower::{EventFollower, Pauses};
 pub use id::{
     DecisionId, GroupId, ReportId, RequirementId, RunId, TodoId, TokenId, TriageId, comma_separated,
 };
-pub use invocation::{Answer, Invocation, Output, Perform, RawAnswer};
+pub use invocation::{Answer, Invocation, Output, Perform};
 pub use moment::{Due, Moment};
 pub use operation::{Effect, Feed, Operation, Role, Spec, Wait};
 pub use operations::{OPERATIONS, dispatch_time, dispatch_work};

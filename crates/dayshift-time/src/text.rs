@@ -31,13 +31,23 @@ pub fn weekday(day: Weekday) -> &'static str {
 
 /// An offset as `+05:30`, with seconds only where it has them. Zero is `+00:00`.
 pub fn offset(offset: Offset) -> String {
-    let sign = if offset.is_negative() { '-' } else { '+' };
+    let mut text = String::with_capacity("+00:00:00".len());
+    push_offset(&mut text, offset);
+    text
+}
+
+/// Most answers hold several offsets, and `format!` with padding is far slower than this.
+fn push_offset(text: &mut String, offset: Offset) {
     let total = offset.seconds().unsigned_abs();
-    let hours = total / 3600;
-    let minutes = total / 60 % 60;
-    match total % 60 {
-        0 => format!("{sign}{hours:02}:{minutes:02}"),
-        seconds => format!("{sign}{hours:02}:{minutes:02}:{seconds:02}"),
+    let mut push = |sign: char, number: u32| {
+        text.push(sign);
+        text.extend(char::from_digit(number / 10, 10));
+        text.extend(char::from_digit(number % 10, 10));
+    };
+    push(if offset.is_negative() { '-' } else { '+' }, total / 3600);
+    push(':', total / 60 % 60);
+    if !total.is_multiple_of(60) {
+        push(':', total % 60);
     }
 }
 
@@ -49,13 +59,28 @@ pub fn offset_or_z(value: Offset) -> String {
 /// A moment as `2025-01-15T10:00:00.000-05:00`: always milliseconds, and `Z` at a zero offset.
 pub fn iso_millis(moment: &ZonedDateTime) -> String {
     const PRINTER: DateTimePrinter = DateTimePrinter::new().precision(Some(3));
-    PRINTER.datetime_to_string(&moment.datetime()) + &offset_or_z(moment.offset())
+    let mut text = wall_time(&PRINTER, moment);
+    if moment.offset() == Offset::UTC {
+        text.push('Z');
+    } else {
+        push_offset(&mut text, moment.offset());
+    }
+    text
 }
 
 /// A moment as `2025-01-15T10:00:00+00:00`: whole seconds, and never `Z`.
 pub fn iso_seconds(moment: &ZonedDateTime) -> String {
     const PRINTER: DateTimePrinter = DateTimePrinter::new().precision(Some(0));
-    PRINTER.datetime_to_string(&moment.datetime()) + &offset(moment.offset())
+    let mut text = wall_time(&PRINTER, moment);
+    push_offset(&mut text, moment.offset());
+    text
+}
+
+/// The date and time of day, with room for an offset.
+fn wall_time(printer: &DateTimePrinter, moment: &ZonedDateTime) -> String {
+    let mut text = String::with_capacity("2025-01-15T10:00:00.000-05:00".len());
+    printer.print_datetime(&moment.datetime(), &mut text).expect("a string takes any text");
+    text
 }
 
 /// Seconds since 1970, rounded down, as `date +%s` counts them.

@@ -1,6 +1,6 @@
 //! What carries out the calls of one MCP client.
 
-use dayshift_api::{Cancellation, Client, Entry, RawAnswer, Result};
+use dayshift_api::{Answer, Cancellation, Client, Entry, Result};
 use serde_json::Value;
 
 use super::parts::{self, Budget};
@@ -21,7 +21,7 @@ impl Backend<'_> {
         arguments: Value,
         budget: Budget,
         until: &Cancellation,
-    ) -> Result<RawAnswer> {
+    ) -> Result<Answer> {
         (self.count_call)(entry)?;
         parts::call(self.client, entry, arguments, budget, until)
     }

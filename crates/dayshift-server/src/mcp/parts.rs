@@ -6,10 +6,9 @@
 use std::ops::Range;
 
 use dayshift_api::{
-    Cancellation, Client, Effect, Entry, Error, Feed, Invocation, RawAnswer, Result, arguments,
+    Answer, Cancellation, Client, Effect, Entry, Error, Feed, Invocation, Result, arguments,
 };
 use dayshift_work::{escaped_size, json_size};
-use serde_json::value::to_raw_value;
 use serde_json::{Value, json};
 
 use super::rpc::Request;
@@ -65,17 +64,17 @@ pub(super) fn call(
     mut arguments: Value,
     budget: Budget,
     until: &Cancellation,
-) -> Result<RawAnswer> {
+) -> Result<Answer> {
     let spec = &entry.spec;
     let part = if takes_part(entry) { take_part(&mut arguments)? } else { 1 };
     let may_be_paged = spec.effect == Effect::Reads && !entry.is_time() && spec.wait.is_none();
     let repeat = may_be_paged.then(|| arguments.clone());
-    let answer = client.invoke(Invocation::json(entry, arguments), until)?.into_raw()?;
-    if (answer.json.get().len() <= budget.0 && part == 1) || spec.is_never_split {
+    let answer = client.invoke(Invocation::json(entry, arguments), until)?.into_answer()?;
+    if (answer.json.len() <= budget.0 && part == 1) || spec.is_never_split {
         return Ok(answer);
     }
 
-    let mut result: Value = serde_json::from_str(answer.json.get()).unwrap_or_default();
+    let mut result: Value = serde_json::from_str(&answer.json).unwrap_or_default();
     // Any `Page` has `items`, and its operation takes a `limit`.
     if let Some(mut arguments) = repeat
         && let Some(rows) = rows_that_fit(&result["items"], budget)
@@ -89,7 +88,7 @@ pub(super) fn call(
         && let Some(rows) = rows_that_fit(&result[feed.rows], budget)
     {
         cut_feed(feed, &mut result, rows);
-        return Ok(raw_answer(&result, None));
+        return Ok(Answer { json: result.to_string(), text: None });
     }
     split(entry, result, answer.text, part, budget)
 }
@@ -137,7 +136,7 @@ fn split(
     text: Option<String>,
     part: usize,
     budget: Budget,
-) -> Result<RawAnswer> {
+) -> Result<Answer> {
     let text_field = text.and_then(|text| field_holding(&result, &text));
     let start = (part - 1).saturating_mul(budget.part());
     let kept = start..start.saturating_add(budget.part());
@@ -159,12 +158,7 @@ fn split(
     warnings.insert(0, warning.into());
     result["warnings"] = warnings.into();
     let text = text_field.and_then(|name| Some(result[name].as_str()?.to_owned()));
-    Ok(raw_answer(&result, text))
-}
-
-fn raw_answer(result: &Value, text: Option<String>) -> RawAnswer {
-    let json = to_raw_value(result).expect("JSON values can always be written");
-    RawAnswer { json, text }
+    Ok(Answer { json: result.to_string(), text })
 }
 
 /// Walks the long fields of an answer as if they were one text, and keeps a stretch of that.

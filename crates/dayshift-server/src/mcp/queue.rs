@@ -70,9 +70,7 @@ pub(super) fn read_resource(
         };
         Fault::new(code, refusal.to_string()).with_data(json!({"uri": shortened(uri)}))
     })?;
-    Ok(
-        json!({"contents": [{"uri": uri, "mimeType": "application/json", "text": answer.json.get()}]}),
-    )
+    Ok(json!({"contents": [{"uri": uri, "mimeType": "application/json", "text": answer.json}]}))
 }
 
 pub(super) fn prompts() -> Value {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::rpc;
+use super::rpc::{self, Verbatim};
 
 /// What changes only with a restart may be cached for this long.
 const STATIC_TTL_MS: u32 = 3_600_000;
@@ -114,7 +114,7 @@ pub(super) struct ListToolsResult<'a> {
 pub(super) struct CallToolResult<'a> {
     pub(super) content: &'a [TextContent<'a>],
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) structured_content: Option<&'a RawValue>,
+    pub(super) structured_content: Option<Verbatim<'a>>,
     pub(super) is_error: bool,
 }
 

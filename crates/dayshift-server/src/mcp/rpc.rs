@@ -1,6 +1,9 @@
 //! JSON-RPC as MCP uses it.
 
-use serde::Serialize;
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use serde_json::ser::Formatter;
 use serde_json::{Map, Value, json};
 
 use super::Revision;
@@ -26,7 +29,26 @@ struct ErrorResponse<'a> {
 /// Appends the whole response that gives `result`.
 pub(super) fn write_result(out: &mut Vec<u8>, id: &Value, result: &impl Serialize) {
     let response = ResultResponse { jsonrpc: "2.0", id, result };
-    serde_json::to_writer(out, &response).expect("a result can always be written to memory");
+    let mut serializer = serde_json::Serializer::with_formatter(out, WithVerbatim);
+    response.serialize(&mut serializer).expect("a result can always be written to memory");
+}
+
+/// An answer's JSON, which [`write_result`] embeds as it stands. A `RawValue` would parse it again.
+pub(super) struct Verbatim<'a>(pub(super) &'a str);
+
+impl Serialize for Verbatim<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0.as_bytes())
+    }
+}
+
+/// Compact JSON. No message holds bytes but those of a [`Verbatim`].
+struct WithVerbatim;
+
+impl Formatter for WithVerbatim {
+    fn write_byte_array<W: Write + ?Sized>(&mut self, out: &mut W, json: &[u8]) -> io::Result<()> {
+        out.write_all(json)
+    }
 }
 
 /// A failure of the protocol. A tool's refusal is not one: it is a result with `isError`.

@@ -1,7 +1,7 @@
 //! Operations as MCP tools.
 
 use dayshift_api::{
-    Cancellation, Effect, Entry, Error, OPERATIONS, RawAnswer, Toolsets, Wait, arguments, schema,
+    Answer, Cancellation, Effect, Entry, Error, OPERATIONS, Toolsets, Wait, arguments, schema,
     suggest,
 };
 use serde::Deserialize;
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Backend;
 use super::parts::{self, Budget};
 use super::results::{CallToolResult, ResultWriter, TextContent};
-use super::rpc::{Fault, Request, shortened};
+use super::rpc::{Fault, Request, Verbatim, shortened};
 
 /// Codex and the official SDKs give up on a call after 60 seconds.
 const MAX_WAIT_SECONDS: f64 = 50.0;
@@ -116,11 +116,11 @@ struct Warnings {
 }
 
 /// Some clients show a model only the text and others only the structure, so each stands alone.
-fn write_answer(answer: &RawAnswer, writer: ResultWriter<'_>) {
-    let json = answer.json.get();
+fn write_answer(answer: &Answer, writer: ResultWriter<'_>) {
+    let json = answer.json.as_str();
     let write = |content: &[TextContent<'_>]| {
         let result =
-            CallToolResult { content, structured_content: Some(&answer.json), is_error: false };
+            CallToolResult { content, structured_content: Some(Verbatim(json)), is_error: false };
         writer.write(&result, None);
     };
     let Some(text) = &answer.text else {
