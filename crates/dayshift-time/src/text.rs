@@ -41,8 +41,8 @@ fn push_offset(text: &mut String, offset: Offset) {
     let total = offset.seconds().unsigned_abs();
     let mut push = |sign: char, number: u32| {
         text.push(sign);
-        text.extend(char::from_digit(number / 10, 10));
-        text.extend(char::from_digit(number % 10, 10));
+        text.push(char::from(b'0' + (number / 10) as u8));
+        text.push(char::from(b'0' + (number % 10) as u8));
     };
     push(if offset.is_negative() { '-' } else { '+' }, total / 3600);
     push(':', total / 60 % 60);

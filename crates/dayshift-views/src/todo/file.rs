@@ -39,7 +39,8 @@ impl Draft {
         };
         let mut draft = self.clone();
         let mut seen = Vec::new();
-        let mut lines = text.split_inclusive('\n').zip(1..);
+        // An editor that is handed its own file again may add a second byte order mark.
+        let mut lines = text.trim_start_matches('\u{feff}').split_inclusive('\n').zip(1..);
         while let Some((line, number)) = lines.next() {
             let line = line.trim();
             if line == FENCE && !seen.is_empty() {
