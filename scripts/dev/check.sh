@@ -7,10 +7,12 @@ QUICK_CRATES=(--workspace --exclude dayshift-desktop --exclude dayshift-voice)
 NEED_A_SERVER="postgres redis pooler:: strain::"
 NEED_ROOT="another_account disks::"
 STRESS_TESTS="parallel::"
+# These wait five seconds or more for real timers.
+LONG_WAITS="a_sleep_counts however_its_server_is_ended outlasts_a_killed_server"
 
 quick_tests() {
   local name skips=()
-  for name in $NEED_A_SERVER $NEED_ROOT $STRESS_TESTS; do skips+=(--skip "$name"); done
+  for name in $NEED_A_SERVER $NEED_ROOT $STRESS_TESTS $LONG_WAITS; do skips+=(--skip "$name"); done
   # Many tests wait for a timer, which leaves a core free.
   local threads=$((2 * $(getconf _NPROCESSORS_ONLN)))
   cargo test --locked --quiet --no-fail-fast "${QUICK_CRATES[@]}" --lib --tests \
@@ -28,6 +30,7 @@ task_check() {
   not_run "tests that need a server, whose names have one of: $NEED_A_SERVER"
   not_run "tests that need root or a mount, whose names have one of: $NEED_ROOT"
   not_run "stress tests, whose names have: $STRESS_TESTS"
+  not_run "tests that wait for long timers, whose names have one of: $LONG_WAITS"
   not_run "doc tests, the desktop and voice crates, and all else that ./dev test runs"
   summary
 }
