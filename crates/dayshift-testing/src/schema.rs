@@ -22,11 +22,17 @@ impl Schema {
         Self { name }
     }
 
+    /// Its name, which is also the `application_name` of its connections.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The URL of a store in it.
     pub fn url(&self) -> String {
         let server = server();
         let joint = if server.contains('?') { '&' } else { '?' };
-        format!("{server}{joint}options=-csearch_path%3D{}", self.name)
+        let name = &self.name;
+        format!("{server}{joint}application_name={name}&options=-csearch_path%3D{name}")
     }
 
     /// A new connection to it.

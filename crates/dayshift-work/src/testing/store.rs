@@ -1,12 +1,11 @@
 //! A service with an empty database of either kind.
 
 use std::ops::Deref;
-use std::sync::atomic::{AtomicU32, Ordering};
 
 use dayshift_api::{Cancellation, Code, Result};
 use dayshift_store::Storage;
-use dayshift_testing::postgres_setting;
-use jiff::{SignedDuration, Timestamp};
+use dayshift_testing::{Schema, postgres_setting};
+use jiff::SignedDuration;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -38,7 +37,7 @@ pub(crate) struct Store {
 
 pub(crate) enum Backing {
     Folder(TempDir),
-    Schema(String),
+    Schema(Schema),
 }
 
 /// Runs SQL on the test server, on a connection of its own.
@@ -54,15 +53,8 @@ impl Store {
     }
 
     pub(crate) fn postgres() -> Self {
-        static COUNT: AtomicU32 = AtomicU32::new(0);
-        let process = std::process::id();
-        let count = COUNT.fetch_add(1, Ordering::Relaxed);
-        let schema = format!("test_{}_{process}_{count}", Timestamp::now().as_second());
-        postgres_admin().batch_execute(&format!("CREATE SCHEMA {schema}")).unwrap();
-        let server = postgres_setting("DAYSHIFT_TEST_POSTGRES_URL");
-        let joint = if server.contains('?') { '&' } else { '?' };
-        let options = format!("application_name={schema}&options=-csearch_path%3D{schema}");
-        Self::at(Storage::at_url(&format!("{server}{joint}{options}")), Backing::Schema(schema))
+        let schema = Schema::create();
+        Self::at(Storage::at_url(&schema.url()), Backing::Schema(schema))
     }
 
     fn at(storage: Storage, backing: Backing) -> Self {
@@ -71,8 +63,8 @@ impl Store {
 
     /// The schema of a store on PostgreSQL.
     pub(crate) fn schema(&self) -> &str {
-        let Backing::Schema(name) = &self.backing else { panic!("SQLite has no schemas") };
-        name
+        let Backing::Schema(schema) = &self.backing else { panic!("SQLite has no schemas") };
+        schema.name()
     }
 
     /// An empty store of the same kind.
@@ -97,14 +89,6 @@ impl Deref for Store {
 
     fn deref(&self) -> &Fixture {
         &self.fixture
-    }
-}
-
-impl Drop for Store {
-    fn drop(&mut self) {
-        if let Backing::Schema(schema) = &self.backing {
-            let _ = postgres_admin().batch_execute(&format!("DROP SCHEMA {schema} CASCADE"));
-        }
     }
 }
 
