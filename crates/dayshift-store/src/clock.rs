@@ -1,7 +1,8 @@
 //! Where the time comes from.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use dayshift_api::semaphore::lock;
 use jiff::{SignedDuration, Timestamp};
 
 /// The system's clock by default, or one that moves only when it is told to.
@@ -17,7 +18,7 @@ impl Clock {
     /// The time.
     pub fn now(&self) -> Timestamp {
         match &self.0 {
-            Some(now) => *now.lock().unwrap_or_else(PoisonError::into_inner),
+            Some(now) => *lock(now),
             None => Timestamp::now(),
         }
     }
@@ -29,7 +30,7 @@ impl Clock {
     /// Moves a stopped clock. The system's clock is left alone.
     pub fn advance(&self, by: SignedDuration) {
         if let Some(now) = &self.0 {
-            *now.lock().unwrap_or_else(PoisonError::into_inner) += by;
+            *lock(now) += by;
         }
     }
 }

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::SystemTime;
 
+use dayshift_api::semaphore::lock;
 use dayshift_time::Warnings;
 use dayshift_time::holiday::Calendar;
 use dayshift_time::zone::Zones;
@@ -40,7 +41,7 @@ impl OwnCalendars {
             return Err(format!("it is not a file of at most {} MiB", MOST_BYTES >> 20));
         }
         let version = (metadata.len(), metadata.modified().ok());
-        let mut loaded = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut loaded = lock(&self.0);
         if loaded.get(name).is_none_or(|it| it.version != version) {
             let bytes = read(path).map_err(|error| error.kind().to_string())?;
             let calendar = ics::read(name, &bytes, zones);

@@ -1,9 +1,11 @@
 //! Reading a command's output into bounded memory.
 
 use std::io::Read;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+
+use dayshift_api::semaphore::lock;
 
 /// Which bytes to keep, and how many.
 pub(super) enum Keep {
@@ -51,8 +53,4 @@ impl Capture {
         }
         std::mem::take(&mut lock(&self.kept))
     }
-}
-
-fn lock(kept: &Mutex<Vec<u8>>) -> MutexGuard<'_, Vec<u8>> {
-    kept.lock().unwrap_or_else(PoisonError::into_inner)
 }
