@@ -69,6 +69,9 @@ CALLS: dict[str, dict[str, Any]] = {
     },
     "next_occurrence": {"pattern": "weekly", "day_of_week": 1, "time": "09:00", "timezone": "UTC"},
     "next_occurrence by cron": {"cron": "30 9 * * MON-FRI", "timezone": "Europe/Berlin"},
+    "next_occurrence by Quartz or Spring": {"cron": "0 15 10 ? * FRI#3", "timezone": "Asia/Tokyo"},
+    "next_occurrence by AWS": {"cron": "cron(45 6 L * ? 2020-2199)", "timezone": "UTC"},
+    "next_occurrence by systemd": {"cron": "OnCalendar=Mon..Fri 09:00", "timezone": "Asia/Tokyo"},
     "next_occurrence by rrule": {
         "rrule": "DTSTART:20260105T090000\nRRULE:FREQ=MONTHLY;BYDAY=-1FR",
         "timezone": "Europe/Berlin",

@@ -76,8 +76,18 @@ task_bench() {
   run_scripts bench "$@"
 }
 
+# The real schedulers, or their libraries.
+need_schedulers() {
+  local path
+  for path in share/java/{quartz2,spring3-context}.jar share/gocode/src/github.com/robfig/cron bin/{go,javac,systemd-analyze}; do
+    [[ -e /usr/$path ]] || apt_install "the schedulers to compare with" default-jdk-headless \
+      libquartz2-java libspring-context-java golang-go golang-github-robfig-cron-dev systemd
+  done
+}
+
 task_differential() {
   check_script_name differential "${1:-}"
+  if [[ ${1:-schedules} == schedules ]]; then need_schedulers; fi
   need_release_build
   run_scripts differential "$@"
 }

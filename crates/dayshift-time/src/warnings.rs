@@ -25,6 +25,11 @@ impl Warnings {
         }
     }
 
+    /// Takes back the assumptions that start with these words.
+    pub(crate) fn retract(&mut self, start: &str) {
+        self.0.retain(|warning| !warning.starts_with(start));
+    }
+
     /// The assumptions so far.
     pub fn as_slice(&self) -> &[String] {
         &self.0

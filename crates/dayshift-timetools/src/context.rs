@@ -12,6 +12,7 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
 use crate::calendar_files::OwnCalendars;
+use crate::default_zone::DefaultZone;
 use crate::drop_in;
 use crate::error::WithField;
 use crate::settings::TimeSettings;
@@ -27,8 +28,8 @@ pub struct TimeTools {
     /// Every time zone.
     pub zones: Zones,
     pub(crate) own_calendars: OwnCalendars,
-    host_zone: OnceLock<Zone>,
-    default_zone: OnceLock<(Zone, Warnings)>,
+    pub(crate) host_rules: OnceLock<Option<TimeZone>>,
+    pub(crate) default_zone: OnceLock<DefaultZone>,
 }
 
 /// One call of one time tool.
@@ -58,7 +59,7 @@ impl TimeTools {
             settings,
             zones: host.map_or_else(Zones::bundled, Zones::with_host),
             own_calendars: OwnCalendars::default(),
-            host_zone: OnceLock::new(),
+            host_rules: OnceLock::new(),
             default_zone: OnceLock::new(),
         }
     }
@@ -67,32 +68,6 @@ impl TimeTools {
     pub fn check_timezone(&self, name: &str) -> Result<String> {
         let zone = self.zones.resolve(name, &mut Warnings::new()).with_field("timezone")?;
         Ok(zone.name().to_owned())
-    }
-
-    pub(crate) fn host_zone(&self) -> &Zone {
-        self.host_zone.get_or_init(|| {
-            let Some(rules) = (self.settings.host_timezone)() else { return Zone::utc() };
-            let named = |name| self.zones.find(name, &mut Warnings::new());
-            rules.iana_name().and_then(named).unwrap_or_else(|| Zone::unnamed(rules.clone()))
-        })
-    }
-
-    /// The zone of a call that names none, and what was assumed in choosing it.
-    pub fn default_zone(&self) -> &(Zone, Warnings) {
-        self.default_zone.get_or_init(|| {
-            let mut warnings = Warnings::new();
-            let set = self.settings.default_timezone.as_deref().and_then(|name| {
-                let zone = self.zones.resolve(name, &mut warnings).ok();
-                if zone.is_none() {
-                    warnings.add(format!(
-                        "DEFAULT_TIMEZONE {} is no time zone and is ignored",
-                        quoted(name)
-                    ));
-                }
-                zone
-            });
-            (set.unwrap_or_else(|| self.host_zone().clone()), warnings)
-        })
     }
 }
 
@@ -105,7 +80,7 @@ impl<'a> Call<'a> {
     /// The zone that the argument `field` names, or UTC where the fallback is switched on.
     pub(crate) fn named_zone(&mut self, name: &str, field: &str) -> Result<Zone> {
         if OWN_ZONE.iter().any(|own| own.eq_ignore_ascii_case(name.trim())) {
-            let zone = self.default_zone();
+            let zone = self.default_zone()?;
             self.warnings.add(format!("Took {} as the default, {}", quoted(name), zone.name()));
             return Ok(zone);
         }
@@ -125,7 +100,7 @@ impl<'a> Call<'a> {
             Some(timezone) if drop_in::means_utc(timezone) => Ok(Zone::utc()),
             Some(Timezone(name)) => self.named_zone(name, "timezone"),
             None => {
-                let zone = self.default_zone();
+                let zone = self.default_zone()?;
                 self.warnings
                     .add(format!("No timezone was given: used the default, {}", zone.name()));
                 Ok(zone)
@@ -133,10 +108,11 @@ impl<'a> Call<'a> {
         }
     }
 
-    fn default_zone(&mut self) -> Zone {
+    fn default_zone(&mut self) -> Result<Zone> {
+        self.tools.check_default_zone()?;
         let (zone, assumed) = self.tools.default_zone();
         self.warnings.add_all(assumed);
-        zone.clone()
+        Ok(zone.clone())
     }
 
     /// The reader of every time argument. Text with no offset is wall time in `zone`.
@@ -201,7 +177,6 @@ mod tests {
         let tokyo: fn() -> Option<TimeZone> = || TimeZone::get("Asia/Tokyo").ok();
         for (setting, host, zone, warnings) in [
             (Some("Europe/Paris"), tokyo, "Europe/Paris", 1),
-            (Some("Mars/Base"), tokyo, "Asia/Tokyo", 2),
             (None, tokyo, "Asia/Tokyo", 1),
             (None, || None, "UTC", 1),
             (None, || TimeZone::posix("JST-9").ok(), "Local", 1),

@@ -4,6 +4,7 @@ mod arithmetic;
 mod calendar_files;
 mod clock;
 mod context;
+mod default_zone;
 mod drop_in;
 mod error;
 mod ics;

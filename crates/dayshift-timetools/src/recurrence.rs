@@ -5,7 +5,7 @@ mod tests;
 
 use dayshift_api::time::{NextOccurrence, Occurrences};
 use dayshift_api::{Code, Error, Result};
-use dayshift_time::recurrence::{Recurrence, Simple};
+use dayshift_time::recurrence::{CronOptions, Recurrence, Simple};
 use dayshift_time::{phrase, text};
 use jiff::ZonedDateTime;
 
@@ -23,7 +23,10 @@ impl Run for NextOccurrence {
         if zone.is_given || !matches!(anchor, phrase::Anchor::Zone | phrase::Anchor::Converted) {
             start = start.with_time_zone(zone.zone.rules().clone());
         }
-        let (recurrence, field) = schedule(&self, &start, call)?;
+        let dialect = self.dialect.as_deref().map(str::parse).transpose().with_field("dialect")?;
+        let is_zone_assumed = !zone.is_given && start.time_zone() == zone.zone.rules();
+        let options = CronOptions { dialect, is_zone_assumed };
+        let (recurrence, field) = schedule(&self, &start, options, call)?;
         let is_in_calls_zone = zone.is_given || recurrence.time_zone() == zone.zone.rules();
         let shown_in =
             if is_in_calls_zone { zone.confirm(call) } else { recurrence.time_zone().clone() };
@@ -49,6 +52,7 @@ impl Run for NextOccurrence {
             occurrences: found.iter().map(text::iso_millis).collect(),
             timezone: zone_name(&shown_in, &zone.zone),
             description: recurrence.describe(),
+            dialect: recurrence.dialect().map(|dialect| dialect.name().to_owned()),
             warnings: call.take_warnings(),
         })
     }
@@ -58,17 +62,21 @@ impl Run for NextOccurrence {
 fn schedule(
     input: &NextOccurrence,
     start: &ZonedDateTime,
+    options: CronOptions,
     call: &mut Call<'_>,
 ) -> Result<(Recurrence, &'static str)> {
     let zones = &call.tools.zones;
     let warnings = &mut call.warnings;
+    if options.dialect.is_some() && input.cron.is_none() {
+        warnings.add("dialect was ignored: it goes with cron");
+    }
     let (recurrence, field) = match (&input.pattern, &input.rrule, &input.cron) {
         (Some(pattern), None, None) => {
             return Ok((simple(pattern, input)?.starting(start, warnings), "pattern"));
         }
         (None, Some(rule), None) => (Recurrence::rrule(rule, start, zones, warnings), "rrule"),
         (None, None, Some(line)) => {
-            (Recurrence::cron(line, start.time_zone(), zones, warnings), "cron")
+            (Recurrence::cron(line, start, options, zones, warnings), "cron")
         }
         _ => {
             let message = "Exactly one of pattern, rrule and cron is required";

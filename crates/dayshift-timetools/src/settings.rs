@@ -11,6 +11,8 @@ pub struct TimeSettings {
     pub default_timezone: Option<String>,
     /// Finds the host's zone. It is called at most once, and only if needed.
     pub host_timezone: fn() -> Option<TimeZone>,
+    /// The variable `TZ`, which is read as any zone's name if the host finds no zone.
+    pub tz_variable: Option<String>,
     /// The host's folder of zone rules, which are used if they are newer than those built in.
     pub zoneinfo: Option<PathBuf>,
     /// Whether an invalid zone means UTC with a warning, instead of an error.
@@ -26,6 +28,7 @@ impl Default for TimeSettings {
         Self {
             default_timezone: None,
             host_timezone: || None,
+            tz_variable: None,
             zoneinfo: None,
             timezone_fallback: false,
             calendars: Vec::new(),

@@ -65,7 +65,8 @@ pub(crate) struct Config {
     pub(crate) workspace: String,
     /// The server that holds the work, unless this machine does.
     pub(crate) team: Option<Team>,
-    /// Kept apart because a bad flag stops the program, while a bad `DEFAULT_TIMEZONE` only warns.
+    /// Kept apart because a bad flag stops the program, and a bad `DEFAULT_TIMEZONE` only the calls
+    /// that need it.
     local_timezone: Option<String>,
 }
 
@@ -80,6 +81,7 @@ impl Config {
         let time = TimeSettings {
             default_timezone: local_timezone.clone().or_else(|| variable("DEFAULT_TIMEZONE")),
             host_timezone: || jiff::tz::TimeZone::try_system().ok(),
+            tz_variable: variable("TZ"),
             zoneinfo: variable("TZDIR").or(usual_zoneinfo).map(PathBuf::from),
             timezone_fallback: timezone_fallback()?,
             calendars: calendars()?,

@@ -6,7 +6,7 @@ use dayshift_time::arithmetic::{Amount, Unit};
 use dayshift_time::business::{Hours, WorkingCalendar};
 use dayshift_time::jiff::ZonedDateTime;
 use dayshift_time::phrase::{DateOrder, Prefer, Reader, clock_time};
-use dayshift_time::recurrence::Recurrence;
+use dayshift_time::recurrence::{CronOptions, Dialect, Recurrence};
 use dayshift_time::zone::Zones;
 use dayshift_time::{Result, Warnings, holiday, pattern, text};
 
@@ -109,10 +109,20 @@ pub(super) fn zone(input: &[u8]) {
 pub(super) fn recurrence(input: &[u8]) {
     let [moment, rule] = lines(input);
     let start = now(&moment);
-    let Some(schedule) = attempt(|warnings| Recurrence::parse(&rule, start, &ZONES, warnings))
-    else {
-        return;
-    };
+    if let Some(schedule) = attempt(|warnings| Recurrence::parse(&rule, start, &ZONES, warnings)) {
+        follow(&schedule, start, &rule);
+    }
+    for dialect in Dialect::ALL {
+        let options = CronOptions { dialect: Some(dialect), is_zone_assumed: rule.len() % 2 == 0 };
+        let read = attempt(|warnings| Recurrence::cron(&rule, start, options, &ZONES, warnings));
+        if let Some(schedule) = read {
+            assert_eq!(schedule.dialect(), Some(dialect), "{rule:?}");
+            follow(&schedule, start, &rule);
+        }
+    }
+}
+
+fn follow(schedule: &Recurrence, start: &ZonedDateTime, rule: &str) {
     assert!(!schedule.describe().is_empty());
     let after = |moment: &ZonedDateTime, count| {
         attempt(|warnings| schedule.after(moment.timestamp(), count, warnings))

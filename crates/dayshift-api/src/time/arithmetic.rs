@@ -16,7 +16,7 @@ pub struct Shift {
     pub time: Option<String>,
     /// Number of units.
     ///
-    /// It may be negative. Fractions of days and months are truncated.
+    /// It may be negative or have a fraction: 1.5 days is a day and 12 hours.
     pub amount: Option<f64>,
     /// seconds to years, business_days, business_hours.
     ///
@@ -25,7 +25,7 @@ pub struct Shift {
     pub unit: Option<String>,
     /// Or: "1 day 2h", "P1M".
     ///
-    /// A compound or ISO 8601 duration, in place of `amount` and `unit`.
+    /// A compound duration, ISO 8601's or `01:30:00`, in place of `amount` and `unit`.
     pub duration: Option<String>,
     /// Time zone.
     ///

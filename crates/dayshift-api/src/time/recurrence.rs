@@ -5,13 +5,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Operation, Spec, Timezone, Toolset};
 
-/// Next times of a cron line, RRULE or pattern (give one).
+/// Next times of one cron line, RRULE or pattern.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct NextOccurrence {
     /// 0 9 * * MON-FRI.
     ///
-    /// Names, ranges, steps, `L`, `W`, `#`, `@daily`, and a sixth field for seconds, first.
+    /// A line of any dialect, such as `cron(0 9 ? * 2 *)`, `@every 90m` or `Mon..Fri 09:00`. It
+    /// may come with its quotes, its key or its whole file.
+    #[schemars(length(max = 65_536))]
     pub cron: Option<String>,
+    /// unix, kubernetes, quartz, aws, spring, systemd.
+    ///
+    /// Whose rules `cron` follows. By default its shape decides.
+    pub dialect: Option<String>,
     /// FREQ=..., or DTSTART, RRULE, EXDATE, RDATE lines.
     ///
     /// With no `DTSTART`, the rule starts at `start_from`.
@@ -67,6 +73,9 @@ pub struct Occurrences {
     pub timezone: String,
     /// The rule in plain words.
     pub description: String,
+    /// The dialect in which `cron` was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialect: Option<String>,
     /// Assumptions behind this answer.
     pub warnings: Vec<String>,
 }
@@ -75,6 +84,7 @@ impl Operation for NextOccurrence {
     type Output = Occurrences;
     const SPEC: Spec = Spec::tool("next_occurrence", Toolset::Time).examples(&[
         r#"{"cron":"30 9 * * MON-FRI","count":5,"timezone":"Europe/London"}"#,
+        r#"{"cron":"0 15 10 ? * 6L","dialect":"quartz","timezone":"America/Chicago"}"#,
         r#"{"rrule":"FREQ=MONTHLY;BYDAY=-1FR;BYHOUR=16","count":3,"timezone":"Asia/Tokyo"}"#,
         r#"{"pattern":"weekly","day_of_week":1,"time":"09:00","timezone":"UTC"}"#,
     ]);

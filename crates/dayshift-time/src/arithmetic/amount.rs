@@ -8,15 +8,22 @@ use jiff::{SignedDuration, Span, ZonedDateTime};
 use super::{Unit, reading};
 use crate::business::WorkingCalendar;
 use crate::unit::Base;
-use crate::{Error, Result, Warnings, text, wall};
+use crate::{Error, ErrorKind, Result, Warnings, text, wall};
 
 /// More milliseconds than the calendar holds, and few enough to be exact as an `f64`.
 const MOST: f64 = 1e15;
+
+const DAY_MILLIS: i64 = 86_400_000;
+
+/// The parts into which a fraction of a month is divided: a millisecond each, if it has 28 days.
+const MONTH_PARTS: i64 = 28 * DAY_MILLIS;
 
 /// An amount of time in any mix of units. Negate it to subtract.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Amount {
     months: i64,
+    /// A fraction of a month, in [`MONTH_PARTS`].
+    month_parts: i64,
     days: i64,
     working_days: i64,
     working_millis: i64,
@@ -35,18 +42,19 @@ pub struct Sum {
 impl Amount {
     /// `number` times `unit`.
     ///
-    /// Years and quarters are cut to whole months, weeks to whole days, and shorter units are
-    /// rounded to milliseconds. Whatever that loses is named in `warnings`.
+    /// A fraction of a day is that share of 24 hours, and one of a month is a share of the month
+    /// in which it falls. One of a business day is refused, since their lengths differ.
     pub fn new(number: f64, unit: Unit, warnings: &mut Warnings) -> Result<Self> {
         Self::default().plus(number, unit, warnings)
     }
 
-    /// Reads `1 day 2 hours`, `1h30m`, `3 business days`, `half an hour`, or ISO 8601's `P1Y2M3DT4H`.
+    /// Reads `1 day 2 hours`, `1h30m`, `3 business days`, `half an hour`, `01:30:00`, or ISO 8601's
+    /// `P1Y2M3DT4H`.
     ///
     /// A minus sign at the start covers every part, unless another part has a sign of its own.
     pub fn parse(text: &str, warnings: &mut Warnings) -> Result<Self> {
         let mut sum = Self::default();
-        for (number, unit) in reading::parts(text)? {
+        for (number, unit) in reading::parts(text, warnings)? {
             sum = sum.plus(number, unit, warnings)?;
         }
         Ok(sum)
@@ -74,7 +82,8 @@ impl Amount {
             let day = start.day();
             warnings.add(format!("{month} {year} has no day {day}: took its last, {date}"));
         }
-        date = shifted(date, self.days, Span::try_days)?;
+        let share = self.share_of_month(date, warnings)?;
+        date = shifted(date, self.days + share / DAY_MILLIS, Span::try_days)?;
         // Business days leave out the day on which they start.
         let first = shifted(date, self.working_days.signum(), Span::try_days)?;
         date = calendar.add_days(date, self.working_days, warnings)?;
@@ -90,17 +99,30 @@ impl Amount {
         }
         let last = moment.date();
         let counted = self.is_working_time().then(|| first.min(last)..=first.max(last));
-        let elapsed = SignedDuration::from_millis(self.millis);
+        let elapsed = SignedDuration::from_millis(self.millis + share % DAY_MILLIS);
         let moment = moment.checked_add(elapsed).map_err(|_| Error::overflow())?;
         Ok(Sum { moment, counted })
     }
 
+    /// The milliseconds in the fraction of a month that starts at `date`.
+    fn share_of_month(&self, date: Date, warnings: &mut Warnings) -> Result<i64> {
+        if self.month_parts == 0 {
+            return Ok(0);
+        }
+        let end = shifted(date, self.month_parts.signum(), Span::try_months)?;
+        let days = date.duration_until(end).as_hours().abs() / 24;
+        warnings.add(format!(
+            "Took the fraction of a month as a share of the {days} days from {date} to {end}"
+        ));
+        Ok(self.month_parts * days / 28)
+    }
+
     fn plus(mut self, number: f64, unit: Unit, warnings: &mut Warnings) -> Result<Self> {
         let (base, size) = unit.base();
-        let (part, whole) = match base {
-            Base::Months => (&mut self.months, Some(Unit::Months)),
-            Base::Days => (&mut self.days, Some(Unit::Days)),
-            Base::WorkingDays => (&mut self.working_days, Some(Unit::BusinessDays)),
+        let (part, finer) = match base {
+            Base::Months => (&mut self.months, Some((&mut self.month_parts, MONTH_PARTS))),
+            Base::Days => (&mut self.days, Some((&mut self.millis, DAY_MILLIS))),
+            Base::WorkingDays => (&mut self.working_days, None),
             Base::WorkingMillis => (&mut self.working_millis, None),
             Base::Millis => (&mut self.millis, None),
         };
@@ -108,16 +130,23 @@ impl Amount {
         if !(-MOST..=MOST).contains(&(exact + *part as f64)) {
             return Err(Error::overflow());
         }
-        // What binary fractions lose is no truncation: a third of a year is four months.
-        let is_whole = (exact - exact.round()).abs() <= 1e-9_f64.max(exact.abs() * 1e-15);
-        let kept = if is_whole || whole.is_none() { exact.round() } else { exact.trunc() } as i64;
-        if !is_whole {
-            let verb = if whole.is_some() { "truncated" } else { "rounded" };
+        let nearest = exact.round() as i64;
+        // What binary fractions lose is no fraction: a third of a year is four months.
+        if (exact - exact.round()).abs() <= 1e-9_f64.max(exact.abs() * 1e-15) {
+            *part += nearest;
+        } else if let Some((finer, count)) = finer {
+            *part += exact.trunc() as i64;
+            *finer += (exact.fract() * count as f64).round() as i64;
+        } else if base == Base::WorkingDays {
+            let message = format!("{number} is not a whole number of business days");
+            return Err(Error::new(ErrorKind::InvalidArgument, message).with_hint(
+                "Give the rest in business hours, as in \"1 business day 4 business hours\"",
+            ));
+        } else {
             let given = unit.name();
-            let counted = whole.unwrap_or(Unit::Milliseconds).name();
-            warnings.add(format!("{number} {given} was {verb} to whole {counted}: {kept}"));
+            warnings.add(format!("{number} {given} was rounded to whole milliseconds: {nearest}"));
+            *part += nearest;
         }
-        *part += kept;
         Ok(self)
     }
 }
@@ -128,6 +157,7 @@ impl Neg for Amount {
     fn neg(self) -> Self {
         Self {
             months: -self.months,
+            month_parts: -self.month_parts,
             days: -self.days,
             working_days: -self.working_days,
             working_millis: -self.working_millis,

@@ -2,16 +2,64 @@
 
 use super::Unit;
 use crate::unit::WORKING;
-use crate::{Error, ErrorKind, Result, phrase, text};
+use crate::{Error, ErrorKind, Result, Warnings, phrase, text};
 
 const MAX_TEXT: usize = 200;
 
-pub(super) fn parts(text: &str) -> Result<Vec<(f64, Unit)>> {
+pub(super) fn parts(text: &str, warnings: &mut Warnings) -> Result<Vec<(f64, Unit)>> {
     if text.len() > MAX_TEXT {
         let message = format!("The duration is longer than {MAX_TEXT} bytes");
         return Err(Error::new(ErrorKind::LimitExceeded, message));
     }
-    let (sign, body) = signed(text.trim());
+    let text = text.trim();
+    let Some((before, stopwatch)) = split_stopwatch(text) else { return with_units(text) };
+    let mut parts = if before.is_empty() { Vec::new() } else { with_units(before)? };
+    let (sign, digits) = signed(stopwatch);
+    let clock = clock_parts(digits).ok_or_else(|| unreadable(text))?;
+    if clock.len() == 2 {
+        warnings.add(format!("Took {digits} as hours and minutes, not as minutes and seconds"));
+    }
+    if sign.is_none() && parts.iter().any(|part| part.0 < 0.0) {
+        warnings.add(format!("The minus sign does not cover {digits}, as in Python and SQL"));
+    }
+    parts.extend(clock.into_iter().map(|(number, unit)| (sign.unwrap_or(1.0) * number, unit)));
+    Ok(parts)
+}
+
+/// What comes before a last word such as `01:30:00`, and that word.
+fn split_stopwatch(text: &str) -> Option<(&str, &str)> {
+    let (before, last) = text.rsplit_once(' ').unwrap_or(("", text));
+    last.contains(':').then(|| (before.trim_end_matches([' ', ',']), last))
+}
+
+/// `1:30` or `01:30:00.5`. Days may come first, as .NET (`2.01:30:00`) and `ps` (`2-01:30:00`) write.
+fn clock_parts(text: &str) -> Option<Vec<(f64, Unit)>> {
+    let decimal = |text: &str| number(text).filter(|it| it.1.is_empty()).map(|it| it.0);
+    let whole = |text: &str| decimal(text).filter(|_| !text.contains('.'));
+    let sixtieths = |text: &str| {
+        let is_padded = text.split('.').next()?.len() == 2;
+        decimal(text).filter(|&value| is_padded && value < 60.0)
+    };
+    let (hours, rest) = text.split_once(':')?;
+    let (minutes, seconds) = rest.split_once(':').map_or((rest, None), |(a, b)| (a, Some(b)));
+    let mut parts = Vec::new();
+    let hours = match hours.split_once(['.', '-']) {
+        Some((days, hours)) => {
+            parts.push((whole(days)?, Unit::Days));
+            hours
+        }
+        None => hours,
+    };
+    parts.push((whole(hours)?, Unit::Hours));
+    parts.push((whole(minutes).and(sixtieths(minutes))?, Unit::Minutes));
+    if let Some(seconds) = seconds {
+        parts.push((sixtieths(seconds)?, Unit::Seconds));
+    }
+    Some(parts)
+}
+
+fn with_units(text: &str) -> Result<Vec<(f64, Unit)>> {
+    let (sign, body) = signed(text);
     let sign = sign.unwrap_or(1.0);
     let parts = match body.strip_prefix(['P', 'p']) {
         Some(designators) => iso(sign, &designators.to_ascii_uppercase().replace(',', ".")),
@@ -21,10 +69,12 @@ pub(super) fn parts(text: &str) -> Result<Vec<(f64, Unit)>> {
             Err(error) => Some(in_words(sign, body).ok_or(error)?),
         },
     };
-    parts.filter(|parts| !parts.is_empty()).ok_or_else(|| {
-        Error::new(ErrorKind::InvalidArgument, format!("{} is not a duration", text::quoted(text)))
-            .with_hint("Write numbers with units, as in \"1 day 2 hours\", \"1h30m\" or \"P1DT2H\"")
-    })
+    parts.filter(|parts| !parts.is_empty()).ok_or_else(|| unreadable(text))
+}
+
+fn unreadable(text: &str) -> Error {
+    Error::new(ErrorKind::InvalidArgument, format!("{} is not a duration", text::quoted(text)))
+        .with_hint("Write it as in \"1 day 2 hours\", \"1h30m\", \"01:30:00\" or \"P1DT2H\"")
 }
 
 fn in_words(sign: f64, text: &str) -> Option<Vec<(f64, Unit)>> {

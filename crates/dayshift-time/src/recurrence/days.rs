@@ -44,8 +44,9 @@ impl NthWeekday {
 }
 
 /// The conditions on a day. An empty list allows all, and negative numbers count from the end.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Days {
+    pub years: Vec<i64>,
     pub months: Vec<i64>,
     pub weeks: Vec<i64>,
     pub year_days: Vec<i64>,
@@ -77,12 +78,17 @@ impl Days {
             + self.weeks.len().min(1) * 8
     }
 
-    /// The month that holds `day`, or `None` outside the calendar's years.
+    /// The month that holds `day`, or `None` past the last year that there is or is allowed.
     pub fn month_of(&self, day: i64) -> Option<Month> {
         let date = date_of(day)?;
         let first = day - i64::from(date.day()) + 1;
         let mut month = Month { first, length: date.days_in_month().into(), allowed: 0 };
-        if !self.months.is_empty() && !self.months.contains(&date.month().into()) {
+        let year = date.year().into();
+        if self.years.last().is_some_and(|&last| last < year) {
+            return None;
+        }
+        let is_left_out = |list: &[i64], value| !list.is_empty() && !list.contains(&value);
+        if is_left_out(&self.months, date.month().into()) || is_left_out(&self.years, year) {
             return Some(month);
         }
         let in_month = (first, month.length);
@@ -104,12 +110,22 @@ impl Days {
         self.month_of(day).is_some_and(|month| month.allowed >> (day - month.first) & 1 == 1)
     }
 
-    /// Whether any day is ever allowed. These 28 years hold every layout that a year can have.
+    /// Whether any day is ever allowed.
     pub fn allows_any(&self) -> bool {
-        let first = self.month_of(day_number(Date::constant(2001, 1, 1)));
-        std::iter::successors(first, |month| self.month_of(month.first + month.length))
-            .take(28 * 12)
-            .any(|month| month.allowed != 0)
+        self.every_layout().any(|month| month.allowed != 0)
+    }
+
+    /// Whether `other`, which has the same years, allows the same days, however it is written.
+    pub fn are_same(&self, other: &Self) -> bool {
+        let allowed = |month: Month| month.allowed;
+        self == other || self.every_layout().map(allowed).eq(other.every_layout().map(allowed))
+    }
+
+    /// The months of its years, or else of 28 years that hold every layout that a year can have.
+    fn every_layout(&self) -> impl Iterator<Item = Month> {
+        let (year, months) = self.years.first().map_or((2001, 28 * 12), |&year| (year, usize::MAX));
+        let first = self.month_of(day_number(Date::constant(year as i16, 1, 1)));
+        std::iter::successors(first, |month| self.month_of(month.first + month.length)).take(months)
     }
 
     /// The first day of the week that holds `day`.
@@ -124,7 +140,7 @@ impl Days {
         let span = (month.first, month.length);
         let most = if self.clamp { month.length } else { i64::MAX };
         let exact = self.month_days.iter().map(|&nth| nth_day(span, nth.min(most)));
-        let near = self.near_days.iter().filter(|&&nth| nth <= month.length).map(|&nth| {
+        let near = self.near_days.iter().filter(|nth| nth.abs() <= month.length).map(|&nth| {
             let day = nth_day(span, nth);
             match weekday_of(day) {
                 5 if day == month.first => day + 2,

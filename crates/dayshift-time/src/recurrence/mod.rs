@@ -1,10 +1,11 @@
-//! Things that repeat: RFC 5545 rules, cron lines and simple patterns.
+//! Things that repeat: RFC 5545 rules, schedulers' lines and simple patterns.
 //!
 //! All three are read into one kind of rule, which is walked on the wall clock and only then
 //! placed in its zone, so that 09:00 stays 09:00 when the clocks change.
 
 mod cron;
 mod days;
+mod dialect;
 mod placing;
 mod rrule;
 mod rule;
@@ -18,6 +19,8 @@ mod tests;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
+pub use self::cron::CronOptions;
+pub use self::dialect::Dialect;
 use self::placing::Exceptions;
 use self::rule::Rule;
 pub use self::simple::Simple;
@@ -27,6 +30,9 @@ use crate::{Error, ErrorKind, Result, Warnings};
 
 /// The most bytes that a rule's text may have.
 const MAX_TEXT: usize = 65_536;
+
+/// The most rules that one text may join.
+const MAX_RULES: usize = 8;
 
 /// A repeating schedule in a time zone.
 ///
@@ -65,7 +71,7 @@ impl Recurrence {
         if ["FREQ=", "RRULE", "DTSTART", "RDATE"].iter().any(|mark| upper.contains(mark)) {
             Self::rrule(text, start, zones, warnings)
         } else {
-            Self::cron(text, start.time_zone(), zones, warnings)
+            Self::cron(text, start, CronOptions::default(), zones, warnings)
         }
     }
 
@@ -82,16 +88,18 @@ impl Recurrence {
         rrule::read(checked(text)?, start, zones, warnings)
     }
 
-    /// Reads a cron line that runs in `zone`, unless it starts with `CRON_TZ=`.
+    /// Reads a line of any [`Dialect`], bare or inside the text that it was copied with.
     ///
-    /// A line that can never fire is refused.
+    /// It runs in `start`'s zone unless it names one, and an interval counts from `start`. A line
+    /// that can never fire is refused, and so is one whose days depend on a dialect not given.
     pub fn cron(
         text: &str,
-        zone: &TimeZone,
+        start: &ZonedDateTime,
+        options: CronOptions,
         zones: &Zones,
         warnings: &mut Warnings,
     ) -> Result<Self> {
-        cron::read(checked(text)?, zone, zones, warnings)
+        cron::read(checked(text)?, start, options, zones, warnings)
     }
 
     /// The first `limit` occurrences strictly after `moment`; fewer where the schedule ends.
@@ -114,6 +122,11 @@ impl Recurrence {
     /// The zone whose wall clock the schedule follows.
     pub fn time_zone(&self) -> &TimeZone {
         &self.zone
+    }
+
+    /// The dialect in which a scheduler's line was read.
+    pub fn dialect(&self) -> Option<Dialect> {
+        self.rules.first()?.timing.dialect()
     }
 
     fn of(rule: Rule, zone: TimeZone) -> Self {

@@ -3,10 +3,10 @@
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 use jiff::{Timestamp, ZonedDateTime};
 
-use super::Recurrence;
 use super::days::{DAY, day_number, wall_time};
-use super::rule::{Dialect, Rule, Until};
+use super::rule::{Rule, Timing, Until};
 use super::walk::{Budget, walk};
+use super::{Dialect, Recurrence};
 use crate::{Result, Warnings, text, wall};
 
 /// How many occurrences at a clock change get a warning of their own.
@@ -33,8 +33,8 @@ impl Exceptions {
 
 struct Occurrence {
     instant: i64,
-    /// The wall time and dialect, if a clock change forced a choice.
-    choice: Option<(i64, Dialect)>,
+    /// The wall time and its rule's timing, if a clock change forced a choice.
+    choice: Option<(i64, Timing)>,
 }
 
 /// The earliest occurrences found so far, in order.
@@ -42,6 +42,8 @@ struct Earliest {
     after: i64,
     limit: usize,
     found: Vec<Occurrence>,
+    /// The first run that a scheduler drops: when the clocks change, and its wall time.
+    dropped: Option<(i64, i64, Dialect)>,
 }
 
 impl Earliest {
@@ -72,7 +74,8 @@ pub(super) fn occurrences(
 ) -> Result<Vec<ZonedDateTime>> {
     let zone = &recurrence.zone;
     let after = moment.as_second() - i64::from(moment.subsec_nanosecond() < 0);
-    let mut earliest = Earliest { after, limit, found: Vec::with_capacity(limit.min(1024)) };
+    let found = Vec::with_capacity(limit.min(1024));
+    let mut earliest = Earliest { after, limit, found, dropped: None };
     for &instant in &recurrence.additions {
         if !recurrence.exceptions.cover(instant, instant + offset_at(zone, instant)) {
             earliest.add(Occurrence { instant, choice: None });
@@ -82,19 +85,34 @@ pub(super) fn occurrences(
     let from = after + offset_at(zone, after - DAY).min(offset_at(zone, after + DAY));
     let from = from.min(after + offset_at(zone, after));
     for rule in &recurrence.rules {
+        if let Timing::Elapsed(_) = rule.timing {
+            walk(rule, after, budget, |instant| {
+                earliest.add(Occurrence { instant, choice: None });
+                earliest.has_room_for(instant + 1)
+            })?;
+            continue;
+        }
         walk(rule, from, budget, |wall| {
             add_occurrence(rule, wall, recurrence, &mut earliest).unwrap_or(false)
         })?;
     }
 
+    if let Some((change, wall, dialect)) = earliest.dropped
+        && earliest.has_room_for(change - 1)
+        && let Some(wall) = wall_time(wall)
+    {
+        let shown = wall.strftime("%Y-%m-%d %H:%M");
+        warnings
+            .add(format!("{shown} is skipped because the clocks change: {dialect} drops the run"));
+    }
     let mut moments = Vec::with_capacity(earliest.found.len());
     let mut choices = 0;
     for Occurrence { instant, choice } in earliest.found {
         let Some(moment) = zoned(instant, zone) else { break };
-        if let Some((wall, dialect)) = choice {
+        if let Some((wall, timing)) = choice {
             choices += 1;
             if choices <= MAX_WARNINGS {
-                explain(wall, dialect, &moment, warnings);
+                explain(wall, timing, &moment, warnings);
             }
         }
         moments.push(moment);
@@ -118,23 +136,26 @@ fn add_occurrence(
     }
     let zone = &recurrence.zone;
     let at = |offset: Offset| wall - i64::from(offset.seconds());
-    let choice = Some((wall, rule.dialect));
-    let is_wildcard = rule.dialect == Dialect::CronWildcard;
+    let choice = Some((wall, rule.timing));
     // No later wall time can happen before `floor`.
     let (floor, instants, choice) = match zone.to_ambiguous_timestamp(wall_time(wall)?).offset() {
         AmbiguousOffset::Unambiguous { offset } => (at(offset), [Some(at(offset)), None], None),
         AmbiguousOffset::Fold { before, after } => {
-            let instants = [Some(at(before)), is_wildcard.then_some(at(after))];
+            let (first, second) = rule.timing.readings();
+            let instants = [first.then_some(at(before)), second.then_some(at(after))];
             (at(before), instants, choice)
         }
         AmbiguousOffset::Gap { before, after } => {
-            let instant = match rule.dialect {
-                Dialect::Calendar => Some(at(before)),
-                Dialect::CronWildcard => None,
-                Dialect::CronFixed => {
-                    let change = zone.following(Timestamp::from_second(at(after)).ok()?).next()?;
-                    Some(change.timestamp().as_second())
+            let change = zone.following(Timestamp::from_second(at(after)).ok()?).next()?;
+            let change = change.timestamp().as_second();
+            let instant = match rule.timing {
+                Timing::Calendar => Some(at(before)),
+                Timing::Cron(Dialect::Unix) => Some(change),
+                Timing::Cron(dialect) if change > earliest.after => {
+                    earliest.dropped.get_or_insert((change, wall, dialect));
+                    None
                 }
+                _ => None,
             };
             (at(after), [instant, None], choice)
         }
@@ -152,19 +173,29 @@ fn add_occurrence(
     Some(floor < last && earliest.has_room_for(floor + 1))
 }
 
-fn explain(wall: i64, dialect: Dialect, moment: &ZonedDateTime, warnings: &mut Warnings) {
+fn explain(wall: i64, timing: Timing, moment: &ZonedDateTime, warnings: &mut Warnings) {
     let Some(wall) = wall_time(wall) else { return };
     let shown = wall.strftime("%Y-%m-%d %H:%M");
-    match dialect {
-        Dialect::CronWildcard => warnings.add(format!(
+    match timing {
+        Timing::UnixWildcard => warnings.add(format!(
             "{shown} happens twice because the clocks change: a cron line with * in its minute \
              or hour runs both times"
         )),
-        Dialect::CronFixed if moment.datetime() != wall => warnings.add(format!(
+        Timing::Cron(Dialect::Unix) if moment.datetime() != wall => warnings.add(format!(
             "{shown} is skipped because the clocks change: took {}, when Vixie cron makes up \
-             the run; some schedulers drop it",
+             the run; the other dialects drop it",
             text::iso_seconds(moment)
         )),
+        Timing::Cron(dialect) => {
+            let (runs, other) = match timing.readings() {
+                (true, true) => ("both times", ""),
+                (true, false) => ("the first time", "; Kubernetes and Spring run both times"),
+                _ => ("the second time", "; Spring runs both times"),
+            };
+            warnings.add(format!(
+                "{shown} happens twice because the clocks change: {dialect} runs {runs}{other}"
+            ));
+        }
         // Only its warning is wanted: it chooses as `add_occurrence` did.
         _ => {
             let _ = wall::resolve(wall, moment.time_zone(), warnings);

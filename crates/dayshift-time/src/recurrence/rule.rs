@@ -3,7 +3,7 @@
 use jiff::civil::{Date, DateTime};
 
 use super::days::{DAY, Days, wall_seconds};
-use super::{invalid, sorted};
+use super::{Dialect, invalid, sorted};
 use crate::Error;
 
 /// The length of a rule's periods.
@@ -40,13 +40,34 @@ pub(super) enum Until {
 
 /// Where a rule came from, which decides its words and what it does when the clocks change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub(super) enum Timing {
     /// A skipped time moves forward by the gap, and a repeated one takes its first reading.
     Calendar,
-    /// A skipped time runs as the gap ends, and a repeated one takes its first reading.
-    CronFixed,
-    /// It runs whenever the clock shows a matching time: never in a gap, twice in a fold.
-    CronWildcard,
+    /// It does what that scheduler does.
+    Cron(Dialect),
+    /// Vixie cron with `*` in the minute or hour: never in a gap, twice in a fold.
+    UnixWildcard,
+    /// It is walked in UTC, so clock changes do not touch it.
+    Elapsed(Dialect),
+}
+
+impl Timing {
+    pub fn dialect(self) -> Option<Dialect> {
+        match self {
+            Self::Calendar => None,
+            Self::UnixWildcard => Some(Dialect::Unix),
+            Self::Cron(dialect) | Self::Elapsed(dialect) => Some(dialect),
+        }
+    }
+
+    /// Whether it runs at the first reading of a repeated time, and whether at the second.
+    pub fn readings(self) -> (bool, bool) {
+        match self {
+            Self::UnixWildcard | Self::Cron(Dialect::Kubernetes | Dialect::Spring) => (true, true),
+            Self::Cron(Dialect::Quartz) => (false, true),
+            _ => (true, false),
+        }
+    }
 }
 
 /// The hours, minutes and seconds of a rule, each in order. An empty list allows all.
@@ -66,7 +87,7 @@ impl Clock {
 
 #[derive(Clone, Debug)]
 pub(super) struct Rule {
-    pub dialect: Dialect,
+    pub timing: Timing,
     pub frequency: Frequency,
     pub interval: i64,
     pub start: DateTime,
@@ -82,7 +103,7 @@ pub(super) struct Rule {
 impl Rule {
     pub fn new(frequency: Frequency, start: DateTime) -> Self {
         Self {
-            dialect: Dialect::Calendar,
+            timing: Timing::Calendar,
             frequency,
             interval: 1,
             start,

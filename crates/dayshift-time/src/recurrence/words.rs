@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use super::Recurrence;
 use super::days::{DAY, Days, NthWeekday};
 use super::placing::zoned;
-use super::rule::{Clock, Dialect, Frequency, Rule, Until};
+use super::rule::{Clock, Frequency, Rule, Timing, Until};
 use crate::text;
 
 /// The most times of day that are spelt out one by one.
@@ -32,8 +32,11 @@ pub(super) fn recurrence(recurrence: &Recurrence) -> String {
 }
 
 fn rule(rule: &Rule, zone: &TimeZone) -> String {
+    if let Timing::Elapsed(_) = rule.timing {
+        return format!("every {} of elapsed time", length(rule.interval));
+    }
     let days = days(&rule.days);
-    if rule.dialect != Dialect::Calendar {
+    if rule.timing != Timing::Calendar {
         let times = cron_times(&rule.clock);
         let is_daily = days.is_empty() && !times.starts_with("every");
         return if is_daily { format!("every day {times}") } else { times + &days };
@@ -70,6 +73,23 @@ fn rule(rule: &Rule, zone: &TimeZone) -> String {
     words + &until.map(|until| format!(", until {until}")).unwrap_or_default()
 }
 
+/// Seconds as "1 hour 30 minutes".
+fn length(mut seconds: i64) -> String {
+    let mut parts = Vec::new();
+    for (size, unit) in [(DAY, "day"), (3600, "hour"), (60, "minute"), (1, "second")] {
+        if seconds >= size {
+            parts.push(counted(seconds / size, unit));
+        }
+        seconds %= size;
+    }
+    parts.join(" ")
+}
+
+/// The days of a line that limits them, such as "on Monday".
+pub(super) fn on_days(limits: &Days) -> String {
+    days(limits).trim_start().to_owned()
+}
+
 /// The conditions on the day, each after a space.
 fn days(days: &Days) -> String {
     let mut dates = Vec::new();
@@ -81,6 +101,7 @@ fn days(days: &Days) -> String {
     }
     dates.extend(days.near_days.iter().map(|&day| match day {
         -1 => "the last weekday".to_owned(),
+        ..0 => format!("the weekday nearest the {} day", ordinal(day)),
         _ => format!("the weekday nearest the {}", ordinal(day)),
     }));
     let dates = list(dates);
@@ -101,7 +122,23 @@ fn days(days: &Days) -> String {
         let name = |month: i64| text::MONTHS[month as usize - 1].to_owned();
         words += &format!(" in {}", list(runs(&days.months, name)));
     }
+    if !days.years.is_empty() {
+        let link = if days.months.is_empty() { "in" } else { "of" };
+        words += &format!(" {link} {}", years(&days.years));
+    }
     words
+}
+
+fn years(years: &[i64]) -> String {
+    match *years {
+        [first, second, _, _, .., last]
+            if second - first > 1
+                && years.windows(2).all(|two| two[1] - two[0] == second - first) =>
+        {
+            format!("every {} year from {first} to {last}", ordinal(second - first))
+        }
+        _ => list(runs(years, |year| year.to_string())),
+    }
 }
 
 fn weekdays(weekdays: &[NthWeekday]) -> String {

@@ -31,6 +31,10 @@ impl Abbreviation {
         matches!(self.kind, Kind::Daylight(_))
     }
 
+    pub(super) fn is_fixed(&self) -> bool {
+        matches!(self.kind, Kind::Standard(_) | Kind::Daylight(_))
+    }
+
     const fn or(self, others: &'static str) -> Self {
         Self { others, ..self }
     }

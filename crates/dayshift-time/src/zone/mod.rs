@@ -22,6 +22,7 @@ mod offset;
 mod places;
 mod resolve;
 mod rules;
+mod seasons;
 mod suggest;
 mod table;
 #[cfg(test)]
@@ -46,7 +47,7 @@ use rules::Rules;
 pub struct Zone {
     name: Cow<'static, str>,
     rules: TimeZone,
-    /// What a fixed offset was called, since its rules cannot know that `EDT` is daylight time.
+    /// The abbreviation that named it. A fixed offset cannot know that `EDT` is daylight time.
     called: Option<&'static Abbreviation>,
 }
 
@@ -81,7 +82,7 @@ impl Zone {
 
     /// What clocks are called at a moment: `CEST`, or digits such as `+04` where there is no name.
     pub fn abbreviation(&self, at: Timestamp) -> String {
-        match self.called {
+        match self.called.filter(|it| it.is_fixed()) {
             Some(called) => called.letters.to_owned(),
             None => self.rules.to_offset_info(at).abbreviation().to_owned(),
         }
@@ -89,7 +90,8 @@ impl Zone {
 
     /// Whether clocks are put forward for the summer at a moment.
     pub fn is_dst(&self, at: Timestamp) -> bool {
-        self.called.map_or_else(|| is_dst(&self.rules, at), Abbreviation::is_daylight)
+        let fixed = self.called.filter(|it| it.is_fixed());
+        fixed.map_or_else(|| is_dst(&self.rules, at), Abbreviation::is_daylight)
     }
 
     /// The first change of offset after a moment, if the rules know of one.

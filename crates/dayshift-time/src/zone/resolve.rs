@@ -136,7 +136,7 @@ impl Search<'_> {
                 return Some(Zone { name: name.into(), called: Some(abbreviation), ..fixed });
             }
         }
-        self.zone(zone)
+        Some(Zone { called: Some(abbreviation), ..self.zone(zone)? })
     }
 
     fn in_words(&mut self) -> Option<Result<Zone>> {

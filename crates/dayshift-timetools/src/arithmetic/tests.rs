@@ -77,7 +77,7 @@ fn assumptions_about_working_time_are_named() {
         (json!({"duration": "1bh"}), "the default, Asia/Tokyo"),
         (json!({"duration": "1d", "timezone": "UTC", "weekend": [5]}), "Days off were not skipped"),
         (json!({"duration": "0bd", "timezone": "UTC", "weekend": [5]}), ""),
-        (json!({"amount": 1.5, "unit": "days", "timezone": "UTC"}), "truncated"),
+        (json!({"amount": 1.5, "unit": "days", "timezone": "UTC"}), ""),
     ] {
         answers("add_time", arguments, &json!({}), warning);
     }

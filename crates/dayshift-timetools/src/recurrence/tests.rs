@@ -36,6 +36,21 @@ fn each_kind_of_rule_gives_its_next_occurrences() {
             "time was ignored",
         ),
         (
+            json!({"cron": "0 15 10 ? * 6L", "dialect": "quartz", "timezone": "UTC"}),
+            json!({"next": "2026-03-27T10:15:00.000Z", "dialect": "quartz"}),
+            "",
+        ),
+        (
+            json!({"cron": "cron(0 9 * * ? *)"}),
+            json!({"next": "2026-03-05T09:00:00.000Z", "dialect": "aws", "timezone": "UTC"}),
+            "took UTC",
+        ),
+        (
+            json!({"pattern": "daily", "dialect": "aws", "timezone": "UTC"}),
+            json!({"weekday": "Thursday"}),
+            "dialect was ignored",
+        ),
+        (
             json!({"rrule": IN_PARIS, "count": 2}),
             json!({
                 "occurrences": ["2026-03-21T09:00:00.000+01:00", "2026-04-04T09:00:00.000+02:00"],
@@ -71,6 +86,7 @@ fn refusals_name_the_argument() {
         (json!({"cron": "@daily", "rrule": "FREQ=DAILY"}), Code::InvalidRecurrencePattern, "pattern"),
         (json!({"pattern": "often"}), Code::InvalidRecurrencePattern, "pattern"),
         (json!({"cron": "0 0 31 2 *"}), Code::InvalidRecurrencePattern, "cron"),
+        (json!({"cron": "@daily", "dialect": "jenkins"}), Code::InvalidArgument, "dialect"),
         (json!({"rrule": "FREQ=OFTEN"}), Code::InvalidRecurrencePattern, "rrule"),
         (json!({"pattern": "weekly", "day_of_week": -1}), Code::InvalidDayOfWeek, "day_of_week"),
         (json!({"pattern": "monthly", "day_of_month": 0}), Code::InvalidDayOfMonth, "day_of_month"),

@@ -21,8 +21,9 @@ fn in_zone(instant: Timestamp, zone: &Zone) -> ZonedDateTime {
 
 impl Run for ConvertTime {
     fn run(self, call: &mut Call<'_>) -> Result<ConvertedTime> {
-        let from = call.named_zone(&self.source_timezone, "source_timezone")?;
-        let to = call.named_zone(&self.target_timezone, "target_timezone")?;
+        let mut from = call.named_zone(&self.source_timezone, "source_timezone")?;
+        let mut to = call.named_zone(&self.target_timezone, "target_timezone")?;
+        call.tools.zones.align([&mut from, &mut to], &mut call.warnings);
         let moment = moment_to_convert(call, &self, &from)?;
         check_offset(call, &moment, &from);
         let instant = moment.timestamp();
@@ -42,16 +43,32 @@ fn moment_to_convert(
     input: &ConvertTime,
     zone: &Zone,
 ) -> Result<ZonedDateTime> {
-    let (date, time) = match (&input.date, phrase::clock_time(&input.time).with_field("time")) {
+    let text = without_zone(&input.time, &input.source_timezone);
+    let (date, time) = match (&input.date, phrase::clock_time(text).with_field("time")) {
         (Some(date), time) => (call.read_time(date, zone, None, "date")?.moment.date(), time?),
         (None, Ok(time)) => {
             let today = in_zone(call.now, zone).date();
             call.warnings.add(format!("No date was given: used {today}, today in {}", zone.name()));
             (today, time)
         }
-        (None, Err(refusal)) => return dated_time(call, &input.time, zone, refusal),
+        (None, Err(refusal)) => return dated_time(call, text, zone, refusal),
     };
     wall::resolve(date.to_datetime(time), zone.rules(), &mut call.warnings).with_field("time")
+}
+
+/// "9am" of "9am EST", if `EST` is the call's zone too, so that it has one meaning in both.
+fn without_zone<'a>(time: &'a str, zone: &str) -> &'a str {
+    let is_winter_name = zone.to_ascii_uppercase().ends_with("ST");
+    // With seconds or an offset it is a machine's stamp, whose letters are exact.
+    let is_spoken = |rest: &str| rest.matches(':').count() < 2 && !rest.contains('+');
+    match time.trim_end().rsplit_once(' ') {
+        Some((rest, last))
+            if is_winter_name && last.eq_ignore_ascii_case(zone) && is_spoken(rest) =>
+        {
+            rest
+        }
+        _ => time,
+    }
 }
 
 /// Reads a `time` that is no bare clock time, or gives the `refusal` of it as one.
@@ -87,9 +104,11 @@ fn check_offset(call: &mut Call<'_>, moment: &ZonedDateTime, zone: &Zone) -> boo
 
 impl Run for ConvertTimezone {
     fn run(self, call: &mut Call<'_>) -> Result<ConvertedTimezone> {
-        let from = call.named_zone(&self.from_timezone, "from_timezone")?;
-        let to = call.named_zone(&self.to_timezone, "to_timezone")?;
-        let original = call.read_time(&self.time, &from, None, "time")?.moment;
+        let mut from = call.named_zone(&self.from_timezone, "from_timezone")?;
+        let mut to = call.named_zone(&self.to_timezone, "to_timezone")?;
+        call.tools.zones.align([&mut from, &mut to], &mut call.warnings);
+        let time = without_zone(&self.time, &self.from_timezone);
+        let original = call.read_time(time, &from, None, "time")?.moment;
         let from_timezone = if check_offset(call, &original, &from) {
             from.name().to_owned()
         } else {

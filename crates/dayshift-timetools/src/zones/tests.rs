@@ -134,3 +134,26 @@ fn a_refusal_names_its_field() {
         assert_eq!((error.code, error.field.as_deref()), (code, Some(field)), "{error:?}");
     }
 }
+
+#[test]
+fn abbreviations_that_are_named_together_agree_on_the_seasons() {
+    for (time, from, to, converted, difference) in [
+        ("2026-07-01 9am", "EST", "PST", "2026-07-01T06:00:00.000-07:00", -180),
+        ("2026-07-01 9am est", "EST", "PT", "2026-07-01T06:00:00.000-07:00", -180),
+        ("2026-07-01 9am", "CST", "MST", "2026-07-01T08:00:00.000-06:00", -60),
+        ("2026-07-01 9am", "CET", "EST", "2026-07-01T03:00:00.000-04:00", -360),
+        ("2026-01-01 9am", "EST", "PST", "2026-01-01T06:00:00.000-08:00", -180),
+        ("2026-07-01 9am", "EST", "UTC", "2026-07-01T14:00:00.000Z", 300),
+        ("2026-07-01 9am", "EST", "MST", "2026-07-01T07:00:00.000-07:00", -120),
+    ] {
+        let answer = Fixture::new().ok("convert_timezone", convert_zone(time, from, to));
+        assert_has(&answer, &json!({"converted": converted, "difference": difference}));
+        let is_fixed = answer["warnings"].to_string().contains("all year");
+        assert_eq!(is_fixed, from == "EST" && matches!(to, "UTC" | "MST"), "{answer}");
+    }
+    let answer =
+        Fixture::new().ok("convert_time", convert("9am", Some("2026-07-01"), "EST", "PST"));
+    assert_has(&answer, &json!({"time_difference": "-3.0h"}));
+    let text = json!({"text": "1 July 2026 9am EST in PST", "timezone": "UTC"});
+    assert_eq!(Fixture::new().ok("parse_time", text)["iso"], "2026-07-01T06:00:00.000-07:00");
+}

@@ -156,6 +156,8 @@ impl Workspace {
     }
 
     fn create(tx: &Tx, locator: &Locator, service: &Service) -> Result<Self> {
+        // The workspace keeps the zone, so it must not be a stand-in.
+        service.time.check_default_zone()?;
         let new = Self::unsaved(free_name(tx, locator)?, &service.time);
         let sql = "INSERT INTO workspaces (name, name_key, timezone, working_time, created_at)
                    VALUES (?1, ?2, ?3, '{}', ?4) RETURNING id";

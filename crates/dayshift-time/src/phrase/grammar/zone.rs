@@ -124,6 +124,8 @@ impl Parser<'_> {
             _ => self.zone_name().map(|(zone, _)| zone),
         }?;
         fill!(self.to_zone, zone);
+        let both = self.parts.zone.iter_mut().chain(&mut self.parts.to_zone);
+        self.zones?.align(both, self.warnings);
         Some(())
     }
 

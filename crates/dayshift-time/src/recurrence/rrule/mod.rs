@@ -13,12 +13,10 @@ use super::days::{DAY, day_number, wall_seconds, wall_time};
 use super::placing::{Exceptions, MAX_WARNINGS};
 use super::rule::{Rule, Until, never};
 use super::walk::{Budget, walk};
-use super::{Recurrence, invalid, sorted};
+use super::{MAX_RULES, Recurrence, invalid, sorted};
 use crate::icalendar::{ContentLine, Unfolded};
 use crate::zone::Zones;
 use crate::{Error, ErrorKind, Result, Warnings, text, wall};
-
-const MAX_RULES: usize = 8;
 
 /// Where a recurrence set starts.
 struct Start {

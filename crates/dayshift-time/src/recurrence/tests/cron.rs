@@ -42,7 +42,7 @@ fn lines_fire_and_are_said_back() {
 fn clock_changes_and_surprises_are_named() {
     for (line, from, expected, warning) in [
         ("15,30 2,14 * * *", "2026-03-08", "2026-03-08T03:00 2026-03-08T14:15 …", "02:15 is skipped"),
-        ("30 1 * * *", "2026-11-01", "2026-11-01T01:30:00-04:00 2026-11-02 …", "not 2026-11-01T01:30:00-05:00"),
+        ("30 1 * * *", "2026-11-01", "2026-11-01T01:30:00-04:00 2026-11-02 …", "Vixie cron runs the first time"),
         ("30 * * * *", "2026-03-08T01:00", "2026-03-08T01:30 2026-03-08T03:30 …", ""),
         ("*/30 1 * * *", "2026-11-01T01:10", "2026-11-01T01:30:00-04:00 2026-11-01T01:00:00-05:00 2026-11-01T01:30:00-05:00 …", "runs both times"),
         ("TZ=Australia/Lord_Howe 50 * * * *", "2022-10-02T01:00", "2022-10-02T01:50:00+10:30 2022-10-02T02:50:00+11:00 …", ""),
@@ -50,7 +50,7 @@ fn clock_changes_and_surprises_are_named() {
         ("0 0 30 2 1", "2026-01-01", "2026-02-02 …", "is enough"),
         ("0 0 1 * */2", "2026-01-01", "2026-02-01 …", "must both match"),
         ("*/90 * * * *", "2026-01-01", "2026-01-01T01:00 …", "minute field"),
-        ("0 0 12 ? * 2", "2026-01-01", "2026-01-06T12 …", "Quartz"),
+        ("0 12 ? * 2", "2026-01-01", "2026-01-06T12 …", "Quartz"),
     ] {
         let warnings = fires(line, from, expected);
         assert!(warnings.contains(warning) && warnings.is_empty() == warning.is_empty(), "{warnings}");
@@ -60,9 +60,9 @@ fn clock_changes_and_surprises_are_named() {
 #[test]
 fn malformed_lines_name_their_fault() {
     for (line, cause) in [
-        ("", "five or six fields"),
-        ("every day", "five or six fields"),
-        ("0 0 12 * * ? 2030", "five or six fields"),
+        ("", "five to seven fields"),
+        ("every day", "five to seven fields"),
+        ("0 0 12 * * ? 2030 1", "five to seven fields"),
         ("@reboot", "names no times"),
         ("60 * * * *", "\"60\" does not fit the cron line's minute field"),
         ("* 1-24 * * *", "hour field"),

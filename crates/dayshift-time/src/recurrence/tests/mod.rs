@@ -1,4 +1,5 @@
 mod cron;
+mod dialects;
 mod properties;
 mod rfc;
 mod rrule;
@@ -84,7 +85,8 @@ fn the_words_name_the_zone_if_it_has_a_name() {
     let fixed = TimeZone::fixed(jiff::tz::offset(-3));
     let unnamed = TimeZone::posix("EST5EDT,M3.2.0,M11.1.0").unwrap();
     for (zone, ending) in [(TimeZone::UTC, " (UTC)"), (fixed, " (UTC-03:00)"), (unnamed, "")] {
-        let rule = Recurrence::cron("@daily", &zone, &Zones::bundled(), &mut Warnings::new());
+        let start = moment(NOW).with_time_zone(zone);
+        let rule = Recurrence::parse("@daily", &start, &Zones::bundled(), &mut Warnings::new());
         assert_eq!(rule.unwrap().describe(), format!("Every day at 00:00{ending}"));
     }
 }
