@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::arguments::{argument_object, is_left_out};
 use crate::entry::{Entry, RunsOn};
+use crate::work::Agent;
 use crate::{Code, Error, Operation, Result};
 
 /// Something that carries out the operation `O`, given arguments that are coerced and checked.
@@ -21,6 +22,8 @@ pub trait Perform<O: Operation> {
 pub struct Invocation {
     entry: &'static Entry,
     arguments: Arguments,
+    /// The agent that makes the call, if one may be making it.
+    pub agent: Option<Agent>,
 }
 
 enum Arguments {
@@ -46,11 +49,11 @@ impl<O: Operation> AnyInput for O {
 impl Invocation {
     /// A call with arguments as a client sent them.
     pub fn json(entry: &'static Entry, arguments: Value) -> Self {
-        Self { entry, arguments: Arguments::Json(arguments) }
+        Self { entry, arguments: Arguments::Json(arguments), agent: None }
     }
 
     pub(crate) fn typed<O: Operation>(entry: &'static Entry, input: O) -> Self {
-        Self { entry, arguments: Arguments::Typed(Box::new(input)) }
+        Self { entry, arguments: Arguments::Typed(Box::new(input)), agent: None }
     }
 
     /// The operation.

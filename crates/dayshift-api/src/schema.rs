@@ -9,6 +9,7 @@
 //! | --- | --- |
 //! | `x-keep-empty: true` | Empty text is a value, not an absent argument. |
 //! | `x-obvious: true` | The name tells a model enough, so the tool list leaves the help out. |
+//! | `x-unlisted: true` | Programs give it and models do not, so the tool list leaves the argument out. |
 //! | `x-split: true` | A list of text may be sent as one text with commas. |
 //! | `x-shorthand: "name"` | An object may be sent as the bare value of that property. |
 
@@ -64,6 +65,9 @@ pub fn for_tool_input(mut schema: Value) -> Value {
     remove(&mut schema, "description");
     walk(&mut schema, &mut |node| {
         let obvious = node.contains_key("x-obvious");
+        if let Some(Value::Object(properties)) = node.get_mut("properties") {
+            properties.retain(|_, property| property.get("x-unlisted").is_none());
+        }
         node.retain(|key, value| match key.as_str() {
             "description" => !obvious,
             "maxLength" | "maxItems" => false,

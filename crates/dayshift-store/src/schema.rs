@@ -27,6 +27,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0009_holders.sql"),
     include_str!("../migrations/0010_triage_keys.sql"),
     include_str!("../migrations/0011_idempotency.sql"),
+    include_str!("../migrations/0012_unattended.sql"),
 ];
 
 /// The version of the schema that this program uses.

@@ -177,6 +177,7 @@ impl Calendar {
     fn update(self, workspace: Option<String>) -> WorkspaceUpdate {
         use WorkspaceSetting::*;
         WorkspaceUpdate {
+            review: None,
             name: None,
             timezone: non_blank(&self.timezone),
             working_time: WorkingTime {

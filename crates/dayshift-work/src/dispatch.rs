@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use dayshift_api::work::Agent;
 use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Result, RunsOn};
 use dayshift_store::Database;
 use dayshift_timetools::TimeTools;
@@ -10,7 +11,7 @@ use dayshift_timetools::TimeTools;
 use crate::Settings;
 use crate::call::Call;
 use crate::call::retry::Retry;
-use crate::caller::Caller;
+use crate::caller::{Caller, one_line};
 use crate::service::Service;
 use crate::transaction::key_table::NextSweep;
 use crate::upkeep::AllItems;
@@ -59,13 +60,19 @@ impl Service {
     fn invoke_work(
         &self,
         caller: &Caller,
-        invocation: Invocation,
+        mut invocation: Invocation,
         cancellation: &Cancellation,
     ) -> Result<Output> {
         if let Some(runner) = &self.settings.runner {
             runner.wake();
         }
         let mut call = Call::new(self, caller, cancellation);
+        call.agent = invocation.agent.take().and_then(|Agent { name, connection }| {
+            Some(Agent {
+                name: one_line(&name)?,
+                connection: connection.as_deref().and_then(one_line),
+            })
+        });
         call.needs = invocation.entry().spec.role;
         call.retry = Retry::of(caller, &invocation)?;
         let outcome = dayshift_api::dispatch_work(invocation, &mut call);

@@ -65,6 +65,7 @@ impl Run for WorkspaceUpdate {
             let zone = service.time.zones.resolve(zone, &mut call.warnings);
             work.workspace.zone = zone.with_field("timezone")?;
         }
+        work.workspace.review = self.review.unwrap_or(work.workspace.review);
         set_working_time(self, &mut work.workspace, call)?;
         let changes = Change::between(&before, &settings(&work.workspace));
         if !changes.is_empty() {
@@ -174,6 +175,7 @@ fn settings(workspace: &Workspace) -> Value {
     json!({
         "name": workspace.name, "timezone": workspace.zone.name(), "weekend": weekend,
         "holiday_calendar": holiday_calendar, "business_hours": business_hours, "holidays": holidays,
+        "review": workspace.review,
     })
 }
 
@@ -184,6 +186,7 @@ fn describe(work: &Work<'_>, call: &mut Call<'_>) -> Result<api::Workspace> {
         folders: work.tx.all(sql, &params![work.id()])?,
         timezone: work.workspace.zone.name().to_owned(),
         working_time: work.workspace.working_time.clone(),
+        review: work.workspace.review,
         todos: todo::counts(work)?,
         warnings: call.take_warnings(),
     })

@@ -13,6 +13,9 @@ use crate::{todo, triage};
 /// The last migration that emptied `triage_keys`.
 const KEYS_EMPTIED_AT: i64 = 10;
 
+/// The last migration after which readiness must be derived anew.
+const READINESS_CHANGED_AT: i64 = 12;
+
 /// The upkeep of TODOs and triage.
 #[derive(Debug)]
 pub(crate) struct AllItems;
@@ -39,9 +42,12 @@ impl Observer for Watch {
     }
 
     fn migrated(&self, tx: &Tx, version: i64) -> Result<()> {
-        if version < KEYS_EMPTIED_AT {
-            for workspace in tx.all("SELECT id FROM workspaces", &[])? {
+        for workspace in tx.all("SELECT id FROM workspaces", &[])? {
+            if version < KEYS_EMPTIED_AT {
                 triage::rebuild_keys(tx, workspace)?;
+            }
+            if version < READINESS_CHANGED_AT {
+                todo::bulk::rederive(tx, workspace)?;
             }
         }
         Ok(())

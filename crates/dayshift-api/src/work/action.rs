@@ -1,7 +1,8 @@
 //! What the service lets a caller do with a TODO.
 
 use super::{
-    Status, Todo, TodoClaim, TodoComplete, TodoDelete, TodoRestore, TodoRevoke, TodoRow, TodoUpdate,
+    Status, Todo, TodoClaim, TodoComplete, TodoDelete, TodoRestore, TodoRevoke, TodoRow,
+    TodoUpdate, Waiting,
 };
 use crate::{Operation, Role};
 
@@ -58,7 +59,7 @@ impl TodoAction {
 /// All that a TODO's allowed actions depend on.
 struct State {
     status: Status,
-    blocked: bool,
+    waiting: Option<Waiting>,
     deleted: bool,
     anothers_lease: bool,
 }
@@ -76,8 +77,10 @@ impl State {
         match action {
             TodoAction::Restore => self.deleted,
             _ if self.deleted => false,
-            TodoAction::Claim => self.status == Status::Open && !self.blocked,
-            TodoAction::Complete => self.status == Status::Open,
+            TodoAction::Claim => self.status == Status::Open && self.waiting.is_none(),
+            TodoAction::Complete => {
+                self.status == Status::Open && self.waiting != Some(Waiting::Review)
+            }
             TodoAction::Revoke => self.status == Status::Claimed && may_end_lease,
             TodoAction::Reopen => self.status.is_finished(),
             TodoAction::Edit | TodoAction::Comment => true,
@@ -93,7 +96,7 @@ impl Todo {
     pub fn allowed_actions(&self, role: Option<Role>) -> Vec<TodoAction> {
         let state = State {
             status: self.status,
-            blocked: !self.ready,
+            waiting: self.waiting,
             deleted: self.deleted_at.is_some(),
             anothers_lease: self.anothers_lease,
         };
@@ -107,7 +110,7 @@ impl TodoRow {
     pub fn allowed_actions(&self, role: Option<Role>) -> Vec<TodoAction> {
         let state = State {
             status: self.status,
-            blocked: self.blocked,
+            waiting: self.waiting,
             deleted: false,
             anothers_lease: self.anothers_lease,
         };

@@ -111,13 +111,44 @@ event_kinds! {
         /// What was done.
         summary: Option<String>,
     };
+    /// A question about it waits for a person.
+    TodoAsked, TODO_ASKED = "todo.asked" {
+        /// How the question starts.
+        question: Option<String>,
+    };
+    /// Its question was answered.
+    TodoAnswered, TODO_ANSWERED = "todo.answered" {
+        /// How the answer starts.
+        answer: Option<String>,
+    };
+    /// Its work waits for a person's review.
+    TodoSubmitted, TODO_SUBMITTED = "todo.submitted" {
+        /// What was done.
+        summary: Option<String>,
+    };
+    /// Its work was approved. Its completion follows.
+    TodoApproved, TODO_APPROVED = "todo.approved";
+    /// Its work was rejected, and is to be done again.
+    TodoRejected, TODO_REJECTED = "todo.rejected" {
+        /// How the reason starts.
+        reason: Option<String>,
+    };
+    /// It is not handed out until a person resumes it.
+    TodoParked, TODO_PARKED = "todo.parked" {
+        /// How the reason starts.
+        reason: Option<String>,
+        /// How many attempts failed, if that is what parked it.
+        failures: Option<u32>,
+    };
+    /// It is no longer parked.
+    TodoResumed, TODO_RESUMED = "todo.resumed";
     /// It was cancelled.
     TodoCancelled, TODO_CANCELLED = "todo.cancelled";
     /// A finished one is open again.
     TodoReopened, TODO_REOPENED = "todo.reopened";
-    /// The last TODO that it waited for is out of the way.
+    /// The last TODO that it waited for is out of the way, or its start has come.
     TodoUnblocked, TODO_UNBLOCKED = "todo.unblocked" {
-        /// That TODO, unless it was the link that went.
+        /// That TODO, unless it was a link that went or the start that came.
         by: Option<TodoId>,
     };
     /// Its due date passed.

@@ -3,17 +3,20 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Todo;
-use crate::{Effect, Operation, Role, Spec, TodoId, Toolset};
+use super::{AttemptFacts, Todo};
+use crate::{Effect, Operation, Role, Spec, TodoId, Toolset, Wait};
 
 /// Takes the most urgent ready TODO, so that no other agent gets it. Keep the lease to renew,
 /// release or complete it.
 ///
-/// The order is highest priority, then earliest due, then oldest. A lease that lapses makes its
-/// TODO ready again, but still works until someone else claims it.
+/// The order is highest priority, then earliest due, then oldest. What blocks an urgent TODO is as
+/// urgent as that one. A lease that lapses makes its TODO ready again, but still works until someone
+/// else claims it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoClaim {
     /// Your name.
+    ///
+    /// The default is the one that this connection last gave, or else its worktree's.
     #[schemars(length(max = 100))]
     pub agent: Option<String>,
     /// Claim this one.
@@ -25,6 +28,18 @@ pub struct TodoClaim {
     pub lease_seconds: Option<u32>,
     /// Only with this label.
     pub label: Option<String>,
+    /// Wait for work, up to 50.
+    ///
+    /// The wait also ends if the queue becomes finished meanwhile.
+    #[schemars(range(min = 0, max = 50))]
+    pub wait_seconds: Option<f64>,
+    /// Get back the one you hold.
+    ///
+    /// It comes under a new lease, and the old one stops working.
+    pub resume: Option<bool>,
+    /// The branch that the work will be on.
+    #[schemars(length(max = 300), extend("x-unlisted" = true))]
+    pub branch: Option<String>,
     /// Makes a retry safe.
     #[schemars(length(max = 200))]
     pub idempotency_key: Option<String>,
@@ -39,6 +54,12 @@ pub struct Claim {
     pub todo: Option<Todo>,
     /// The proof that you hold it. Nothing else ever shows it.
     pub lease: Option<String>,
+    /// What a newcomer to the TODO needs, in Markdown of at most 4 KB. A renewal has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub briefing: Option<String>,
+    /// With no TODO: whether none can become ready without a person or a start date.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finished: Option<bool>,
     /// Why none is ready.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -49,11 +70,14 @@ impl Operation for TodoClaim {
     const SPEC: Spec = Spec::tool("todo_claim", Toolset::Todos)
         .parts_from("todo_get")
         .changes(Effect::Writes, Role::Member)
+        .waits(Wait { timeout: "wait_seconds", awaited: "todo" })
         .positional(&["id"])
         .examples(&[r#"{"agent":"reviewer","lease_seconds":600}"#]);
 }
 
 /// Gives a claimed TODO back unfinished.
+///
+/// That is a failed attempt, unless the TODO now waits for something. The third parks it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoRelease {
     /// Such as T-42.
@@ -64,6 +88,9 @@ pub struct TodoRelease {
     /// Notes for the next agent.
     #[schemars(length(max = 20_000))]
     pub comment: Option<String>,
+    /// What is known of the attempt.
+    #[serde(flatten)]
+    pub facts: AttemptFacts,
     /// Name or folder; default: this repository.
     #[schemars(extend("x-obvious" = true))]
     pub workspace: Option<String>,
@@ -93,6 +120,13 @@ pub struct TodoComplete {
     /// What was done.
     #[schemars(length(max = 20_000))]
     pub summary: Option<String>,
+    /// Have a person approve it first.
+    ///
+    /// Until then, what depends on it stays blocked. A workspace can make this the rule.
+    pub review: Option<bool>,
+    /// What is known of the attempt.
+    #[serde(flatten)]
+    pub facts: AttemptFacts,
     /// Name or folder; default: this repository.
     #[schemars(extend("x-obvious" = true))]
     pub workspace: Option<String>,
@@ -101,7 +135,7 @@ pub struct TodoComplete {
 /// A completed TODO.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Completion {
-    /// The TODO.
+    /// The TODO, without its checklist, its paths, a long summary or the TODOs that link to it.
     #[serde(flatten)]
     pub todo: Todo,
     /// The ids of the TODOs that are ready now; the first 1,000.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Priority, Status};
+use super::{Priority, Status, Waiting};
 use crate::{Due, Moment, Operation, Spec, TodoId, Toolset};
 
 /// One page of a list.
@@ -76,7 +76,7 @@ pub struct TodoList {
 #[serde(rename_all = "lowercase")]
 #[schemars(description = "")]
 pub enum StatusFilter {
-    /// Those that nobody holds, ready or blocked.
+    /// Those that nobody holds, ready or waiting.
     Open,
     /// Those that an agent holds.
     Claimed,
@@ -88,7 +88,7 @@ pub enum StatusFilter {
     All,
     /// Deleted ones, which can be restored.
     Deleted,
-    /// Open ones that wait for another.
+    /// Open ones that wait for anything.
     Blocked,
 }
 
@@ -111,6 +111,9 @@ pub struct TodoRow {
     /// Whether it waits for another TODO.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub blocked: bool,
+    /// What it waits for, if it is open and not ready.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiting: Option<Waiting>,
     /// Its labels.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<String>,

@@ -6,6 +6,12 @@
 mod action;
 pub use action::*;
 
+mod agent;
+pub use agent::*;
+
+mod attempt;
+pub use attempt::*;
+
 mod event;
 pub use event::*;
 
@@ -24,11 +30,19 @@ pub use list::*;
 mod manage;
 pub use manage::*;
 
+pub mod paths;
+
+mod plan;
+pub use plan::*;
+
 mod todo;
 pub use todo::*;
 
 mod todo_edit;
 pub use todo_edit::*;
+
+mod waiting;
+pub use waiting::*;
 
 mod workspace;
 pub use workspace::*;

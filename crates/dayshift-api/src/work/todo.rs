@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Event;
+use super::{Event, Question, Waiting};
 use crate::{Due, GroupId, Moment, Operation, RequirementId, Spec, TodoId, Toolset};
 
 /// How far a TODO has come.
@@ -83,8 +83,9 @@ pub struct Todo {
     pub workspace: String,
     /// What is to be done.
     pub title: String,
-    /// The details, in Markdown.
-    pub body: String,
+    /// The details, in Markdown. Of the writes, only a claim answers with them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub body: Option<String>,
     /// How far it has come.
     pub status: Status,
     /// How soon it is handed out.
@@ -112,12 +113,30 @@ pub struct Todo {
     pub anothers_lease: bool,
     /// Rises with each change to its fields or its claim.
     pub version: u64,
-    /// Whether it is open and nothing blocks it.
+    /// Whether it is open and waits for nothing.
     pub ready: bool,
+    /// What it waits for, if it is open and not ready.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiting: Option<Waiting>,
+    /// What a person has yet to answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<Question>,
+    /// Why it is parked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parked: Option<String>,
+    /// When it may start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub not_before: Option<Moment>,
+    /// The files or globs that it will touch.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
+    /// Its failed attempts since it was made, reopened or resumed, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failures: Option<u32>,
     /// Whether it is unfinished and past its due date.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub overdue: bool,
-    /// Who is meant to do it. Anyone may still claim it.
+    /// The only agent that it is handed to. Anyone may still claim it by its id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub assignee: Option<String>,
     /// Its steps.
@@ -156,13 +175,33 @@ pub struct Todo {
     /// When it was deleted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deleted_at: Option<Moment>,
-    /// Its latest comments, oldest first. `todo_comments` has them all.
-    pub comments: Vec<Comment>,
-    /// Its latest events, oldest first and in brief. `todo_history` has them all.
-    pub history: Vec<Event>,
+    /// Its latest comments, oldest first. No write answers with them. `todo_comments` has them all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comments: Option<Vec<Comment>>,
+    /// Its latest events, oldest first and in brief. No write answers with them. `todo_history` has
+    /// them all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub history: Option<Vec<Event>>,
     /// Assumptions behind this answer, and what it leaves out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+}
+
+impl Todo {
+    /// Its details, or nothing if the answer left them out.
+    pub fn body(&self) -> &str {
+        self.body.as_deref().unwrap_or_default()
+    }
+
+    /// Its latest comments, or none if the answer left them out.
+    pub fn comments(&self) -> &[Comment] {
+        self.comments.as_deref().unwrap_or_default()
+    }
+
+    /// Its latest events, or none if the answer left them out.
+    pub fn history(&self) -> &[Event] {
+        self.history.as_deref().unwrap_or_default()
+    }
 }
 
 /// One step of a checklist.
@@ -183,6 +222,36 @@ pub struct Comment {
     pub author: String,
     /// The note, in Markdown.
     pub text: String,
+    /// What it was written for, unless it is a plain comment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<CommentKind>,
+}
+
+/// What a comment was written for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum CommentKind {
+    /// What its holder left on giving it back.
+    #[default]
+    Handover,
+    /// A question for a person.
+    Question,
+    /// The answer to the question before it.
+    Answer,
+    /// What was said on approving the work.
+    Approval,
+    /// Why the work was rejected.
+    Rejection,
+    /// Why it was parked.
+    Parking,
+    /// What was said on resuming it.
+    Resumption,
+}
+
+impl fmt::Display for CommentKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// One TODO in full, with its body, comments and history.

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::{Priority, Status, Todo};
 use crate::{Effect, Operation, Role, Spec, Toolset};
 
-/// Adds a TODO to the shared work queue.
+/// The fields of a TODO that is to be made.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct TodoCreate {
+#[schemars(description = "")]
+pub struct NewTodo {
     /// What is to be done, in one line.
     #[schemars(length(max = 500), extend("x-obvious" = true))]
     pub title: String,
@@ -35,6 +36,16 @@ pub struct TodoCreate {
     ///
     /// It is read in the workspace's zone and calendar. A day with no time is due at its end.
     pub due: Option<String>,
+    /// Earliest start, as due.
+    ///
+    /// A day with no time starts at its beginning.
+    pub not_before: Option<String>,
+    /// Files or globs it will touch.
+    ///
+    /// They start at the repository's root. It is not handed out while a claim's paths overlap them.
+    #[serde(default)]
+    #[schemars(length(max = 200))]
+    pub paths: Vec<String>,
     /// Cron or RRULE; completing it makes the next.
     pub repeat: Option<String>,
     /// Its steps. One that starts with `[x]` is ticked.
@@ -45,9 +56,17 @@ pub struct TodoCreate {
     #[serde(default)]
     #[schemars(length(max = 100), inner(length(max = 100)), extend("x-split" = true, "x-obvious" = true))]
     pub requirements: Vec<String>,
-    /// Who is meant to do it. Anyone may still claim it.
+    /// The only agent that it is handed to. Anyone may still claim it by its id.
     #[schemars(length(max = 100), extend("x-obvious" = true))]
     pub assignee: Option<String>,
+}
+
+/// Adds a TODO to the shared work queue.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoCreate {
+    /// Its fields.
+    #[serde(flatten)]
+    pub todo: NewTodo,
     /// Makes a retry safe.
     ///
     /// A second call with the same key and arguments gives the first call's TODO.
@@ -119,6 +138,13 @@ pub struct TodoUpdate {
     pub related: Vec<String>,
     /// ISO or a phrase.
     pub due: Option<String>,
+    /// When it may start: ISO or a phrase.
+    #[schemars(extend("x-obvious" = true))]
+    pub not_before: Option<String>,
+    /// Replaces all.
+    #[serde(default)]
+    #[schemars(length(max = 200))]
+    pub paths: Vec<String>,
     /// Cron or an RRULE.
     #[schemars(extend("x-obvious" = true))]
     pub repeat: Option<String>,
@@ -139,7 +165,7 @@ pub struct TodoUpdate {
     #[serde(default)]
     #[schemars(length(max = 100), inner(length(max = 100)), extend("x-split" = true))]
     pub requirements: Vec<String>,
-    /// Who is meant to do it. Anyone may still claim it.
+    /// The only agent that it is handed to. Anyone may still claim it by its id.
     #[schemars(length(max = 100), extend("x-obvious" = true))]
     pub assignee: Option<String>,
     /// Fields to empty.
@@ -148,6 +174,11 @@ pub struct TodoUpdate {
     /// A comment to add, in Markdown.
     #[schemars(length(max = 20_000), extend("x-obvious" = true))]
     pub comment: Option<String>,
+    /// Makes this the holder's write, which renews the lease, or refuses it if the lease is lost.
+    ///
+    /// An MCP connection that made the claim need not give it.
+    #[schemars(extend("x-unlisted" = true))]
+    pub lease: Option<String>,
     /// Refuse if it has changed since.
     pub expected_version: Option<u64>,
     /// Makes a retry safe.
@@ -175,6 +206,10 @@ pub enum Clearable {
     Related,
     /// The due date.
     Due,
+    /// The start date.
+    NotBefore,
+    /// Every path.
+    Paths,
     /// The repetition.
     Repeat,
     /// Every step.

@@ -18,6 +18,9 @@ pub struct Workspace {
     /// When its people work.
     #[serde(flatten)]
     pub working_time: WorkingTime,
+    /// Whether all completed work waits for a person's approval.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub review: bool,
     /// How many TODOs it has of each kind.
     pub todos: TodoCounts,
     /// Assumptions behind this answer.
@@ -47,8 +50,11 @@ pub struct WorkingTime {
 pub struct TodoCounts {
     /// Open, with nothing in the way.
     pub ready: u64,
-    /// Open, and waiting for another.
+    /// Open, and waiting for anything.
     pub blocked: u64,
+    /// Those of them that wait for an answer or a review, or are parked, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub needs_you: Option<u64>,
     /// Held by an agent.
     pub claimed: u64,
     /// Completed.
@@ -89,7 +95,7 @@ impl Operation for WorkspaceGet {
     const SPEC: Spec = Spec::command("workspace_get").examples(&["{}"]);
 }
 
-/// Changes a workspace's name, zone, holidays or working hours.
+/// Changes a workspace's name, zone, holidays, working hours or rule of review.
 ///
 /// Due dates and repetitions that are already set keep their times.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -102,6 +108,8 @@ pub struct WorkspaceUpdate {
     /// When its people work.
     #[serde(flatten)]
     pub working_time: crate::time::WorkingTime,
+    /// Whether all completed work waits for a person's approval.
+    pub review: Option<bool>,
     /// Settings to put back to their defaults.
     #[serde(default)]
     pub clear: Vec<WorkspaceSetting>,

@@ -3,7 +3,7 @@
 use dayshift_api::access::Whoami;
 use dayshift_api::triage::TriageReport;
 use dayshift_api::voice::VoiceAction;
-use dayshift_api::work::{Clearable, Status, Todo, TodoCreate, TodoGet, TodoUpdate};
+use dayshift_api::work::{Clearable, NewTodo, Status, Todo, TodoCreate, TodoGet, TodoUpdate};
 use dayshift_api::{Code, Operation, Result, Role};
 use dayshift_views::spoken;
 
@@ -110,8 +110,8 @@ impl Conversation<'_> {
         let Draft { verb, todo, text, due, priority } = draft.clone();
         if verb == Verb::Add {
             let title = text.unwrap_or_default();
-            let given = TodoCreate { title, due, priority, ..TodoCreate::default() };
-            let todo = self.client.run(&TodoCreate { idempotency_key, workspace, ..given })?;
+            let todo = NewTodo { title, due, priority, ..NewTodo::default() };
+            let todo = self.client.run(&TodoCreate { todo, idempotency_key, workspace })?;
             self.record::<TodoCreate>(&todo.id.to_string(), true);
             return Ok(format!("Added as {}.", todo.id));
         }

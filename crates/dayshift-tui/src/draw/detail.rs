@@ -162,7 +162,7 @@ impl Page<'_, '_> {
         let lease = span(lease.content.trim_start(), lease.style);
         let priority = toned(&label::priority(row.priority));
         self.add(dotted([state, lease, priority, due, dim(row.labels.join(", "))]));
-        self.body(&todo.body);
+        self.body(todo.body());
         self.lines.push(Line::default());
         self.links(&detail.links);
         for (name, value) in &detail.facts {
@@ -186,7 +186,7 @@ impl Page<'_, '_> {
             self.heading("Summary", Span::default());
             self.markdown(summary);
         }
-        for comment in &todo.comments {
+        for comment in todo.comments() {
             let ago = self.ago(comment.at);
             self.heading(&format!("{} commented", comment.author), ago);
             self.markdown(&comment.text);

@@ -92,6 +92,18 @@ fn sentence(event: &Event) -> (String, Tone) {
             (format!("{who} lost {it} when the lease ran out"), Tone::Bad)
         }
         EventKind::TodoCompleted { .. } => did("finished", Tone::Good),
+        EventKind::TodoAsked { .. } => did("asked a question about", Tone::Warning),
+        EventKind::TodoAnswered { .. } => did("answered the question about", Tone::Plain),
+        EventKind::TodoSubmitted { .. } => {
+            (format!("{who} handed {it} in for review"), Tone::Warning)
+        }
+        EventKind::TodoApproved => did("approved", Tone::Good),
+        EventKind::TodoRejected { .. } => did("rejected the work on", Tone::Warning),
+        EventKind::TodoParked { failures: Some(count), .. } => {
+            (format!("{subject} was parked after {count} failed attempts"), Tone::Bad)
+        }
+        EventKind::TodoParked { .. } => did("parked", Tone::Quiet),
+        EventKind::TodoResumed => did("resumed", Tone::Plain),
         EventKind::TodoUnblocked { .. } => (format!("{subject} is no longer blocked"), Tone::Plain),
         EventKind::TodoOverdue { .. } => (format!("{subject} fell overdue"), Tone::Bad),
         EventKind::TodoReopened => did("reopened", Tone::Warning),

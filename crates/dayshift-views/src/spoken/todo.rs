@@ -21,10 +21,10 @@ pub fn describe(todo: &Todo, due: Option<String>) -> String {
         };
         sentences.push(format!("It has {} priority and {due}", todo.priority));
     }
-    let (source, text) = match (&todo.summary, todo.comments.last()) {
+    let (source, text) = match (&todo.summary, todo.comments().last()) {
         (Some(summary), _) => ("The summary says", brief(summary)),
         (None, Some(comment)) => ("The last comment says", brief(&comment.text)),
-        (None, None) => ("The details say", brief(&todo.body)),
+        (None, None) => ("The details say", brief(todo.body())),
     };
     if !text.is_empty() {
         sentences.push(format!("{source}: {text}"));

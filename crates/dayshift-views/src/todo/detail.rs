@@ -54,7 +54,7 @@ impl TodoDetail {
             row: TodoSummary::of_whole(&todo, scope),
             facts: facts::on_screen(&todo, scope),
             links,
-            history: todo.history.iter().rev().map(EventSummary::of).collect(),
+            history: todo.history().iter().rev().map(EventSummary::of).collect(),
             todo,
         })
     }

@@ -1,6 +1,8 @@
 //! A TODO's fields as a person types them, and saving them without undoing anyone's work.
 
-use dayshift_api::work::{Clearable, Priority, Todo, TodoCreate, TodoGet, TodoReadDue, TodoUpdate};
+use dayshift_api::work::{
+    Clearable, NewTodo, Priority, Todo, TodoCreate, TodoGet, TodoReadDue, TodoUpdate,
+};
 use dayshift_api::{Client, Code, Error, Result, comma_separated};
 use serde::{Deserialize, Serialize};
 
@@ -107,7 +109,7 @@ impl Draft {
             (Field::Parent, todo.parent.map(String::from).unwrap_or_default()),
             (Field::Assignee, todo.assignee.clone().unwrap_or_default()),
             (Field::Repeat, todo.repeat.clone().unwrap_or_default()),
-            (Field::Body, todo.body.clone()),
+            (Field::Body, todo.body().to_owned()),
         ] {
             draft.set(field, &text);
         }
@@ -139,7 +141,7 @@ impl Draft {
         key: Option<&str>,
     ) -> Result<Todo> {
         self.check_title()?;
-        client.run(&TodoCreate {
+        let todo = NewTodo {
             title: self.get(Field::Title).to_owned(),
             body: self.given(Field::Body),
             priority: self.priority()?,
@@ -149,10 +151,10 @@ impl Draft {
             due: self.given(Field::Due),
             repeat: self.given(Field::Repeat),
             assignee: self.given(Field::Assignee),
-            idempotency_key: key.map(str::to_owned),
-            workspace: Some(workspace.to_owned()),
-            ..TodoCreate::default()
-        })
+            ..NewTodo::default()
+        };
+        let idempotency_key = key.map(str::to_owned);
+        client.run(&TodoCreate { todo, idempotency_key, workspace: Some(workspace.to_owned()) })
     }
 
     /// A field's text, unless it is empty. The service reads it, and explains a bad value.

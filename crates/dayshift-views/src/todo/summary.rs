@@ -58,6 +58,7 @@ impl TodoSummary {
 
     pub(crate) fn of_whole(todo: &Todo, scope: &Scope) -> Self {
         let row = TodoRow {
+            waiting: todo.waiting,
             id: todo.id,
             title: todo.title.clone(),
             status: todo.status,

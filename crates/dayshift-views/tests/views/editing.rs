@@ -85,7 +85,7 @@ fn emptying_a_field_clears_it() {
         [Field::Due, Field::Labels, Field::Body, Field::Priority].map(|field| (field, ""));
     world.run(Command::Save(edit(&world, "T-1", &emptied))).unwrap();
     let todo = world.detail("T-1").todo;
-    assert_eq!((todo.due, todo.labels.len(), &*todo.body), (None, 0, ""));
+    assert_eq!((todo.due, todo.labels.len(), todo.body()), (None, 0, ""));
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn an_edit_keeps_what_others_changed_and_a_clash_keeps_what_was_typed() {
     world.call("todo_claim", json!({}));
     world.run(Command::Save(retitle)).unwrap();
     let todo = world.detail("T-1").todo;
-    assert_eq!((&*todo.title, &*todo.body), ("Mine", "Their text"));
+    assert_eq!((&*todo.title, todo.body()), ("Mine", "Their text"));
 
     let refusal = world.run(Command::Save(rewrite.clone())).unwrap_err();
     assert_eq!(

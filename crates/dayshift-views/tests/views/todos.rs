@@ -140,7 +140,7 @@ fn commands_say_what_they_did_and_can_be_taken_back() {
     }
     let todo = world.detail("T-3").todo;
     assert_eq!(
-        (todo.priority, &*todo.comments[0].text, todo.checklist[0].done),
+        (todo.priority, &*todo.comments()[0].text, todo.checklist[0].done),
         (Priority::Low, "Ordered", true)
     );
     world.add("Water the plants", json!({"repeat": "0 9 * * *"}));

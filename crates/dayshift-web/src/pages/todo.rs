@@ -24,7 +24,7 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
                 a.tag href=(ctx.to("/todos").with("label", name)) { (name) }
             }
         }
-        (markdown(&todo.body))
+        (markdown(todo.body()))
         @if !todo.checklist.is_empty() {
             h3 { "Steps" }
             ul.steps { @for (step, number) in todo.checklist.iter().zip(1..) {
@@ -35,8 +35,8 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
         (parts::facts(facts.iter().map(|(name, value)| (*name, value.as_str()))))
         (parts::links(ctx, links))
         (parts::warnings(&todo.warnings))
-        @if !todo.comments.is_empty() || row.allows(Action::Comment) { h3 { "Comments" } }
-        @for comment in &todo.comments {
+        @if !todo.comments().is_empty() || row.allows(Action::Comment) { h3 { "Comments" } }
+        @for comment in todo.comments() {
             article.comment {
                 p.byline { strong { (comment.author) } " " (parts::ago(ctx, comment.at)) }
                 (markdown(&comment.text))

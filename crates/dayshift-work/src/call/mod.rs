@@ -9,6 +9,7 @@ mod wait;
 
 use std::cell::Cell;
 
+use dayshift_api::work::Agent;
 use dayshift_api::{Cancellation, Operation, Perform, Result, Role};
 use dayshift_time::Warnings;
 use jiff::Timestamp;
@@ -34,6 +35,8 @@ impl<O: Run> Perform<O> for Call<'_> {
 pub(crate) struct Call<'a> {
     pub(crate) service: &'a Service,
     pub(crate) caller: &'a Caller,
+    /// The agent that may be making it, with a name that fits a line.
+    pub(crate) agent: Option<Agent>,
     pub(crate) cancellation: &'a Cancellation,
     /// When the call began, so that all of one answer agrees on what "now" is.
     pub(crate) now: Timestamp,
@@ -58,6 +61,7 @@ impl<'a> Call<'a> {
         Self {
             service,
             caller,
+            agent: None,
             cancellation,
             now,
             warnings: Warnings::new(),
@@ -66,6 +70,11 @@ impl<'a> Call<'a> {
             used_invitation: Cell::default(),
             last_seen: None,
         }
+    }
+
+    /// The connection of the agent that makes it, if an agent is known to.
+    pub(crate) fn connection(&self) -> Option<&str> {
+        self.agent.as_ref()?.connection.as_deref()
     }
 
     /// The assumptions made so far, for the answer's `warnings`.

@@ -83,7 +83,10 @@ impl Call<'_> {
     pub(crate) fn begin<'t>(&mut self, tx: &'t Tx, workspace: Workspace) -> Result<Work<'t>> {
         let mut work = self.view(tx, workspace);
         if self.is_behind(&work)? {
-            self.service.upkeep.catch_up(&mut work)?;
+            work.as_the_clock(|work| self.service.upkeep.catch_up(work))?;
+        }
+        if let Some(agent) = self.agent.as_ref().filter(|agent| agent.connection.is_some()) {
+            work.act_as(&agent.name);
         }
         Ok(work)
     }

@@ -119,7 +119,7 @@ impl Fixture {
             (first..first + count).try_for_each(|number| {
                 let mut record = Record::new(work, number, "Task".to_owned());
                 shape(work, &mut record);
-                store::insert(work, &record)
+                store::insert(work, &mut record, &std::collections::BTreeSet::new())
             })?;
             if count >= 500 { work.tx.refresh_statistics() } else { Ok(()) }
         });

@@ -1,21 +1,28 @@
 //! Many TODOs at once, in few statements.
 
+use std::collections::{BTreeMap, HashMap};
+
 use dayshift_api::Result;
 use dayshift_store::{Param, Tx, params, search};
 
 use super::record::{COLUMNS, Record};
-use super::{flow, requirements, store};
-use crate::transaction::Work;
+use super::{flow, readiness, requirements, row, store};
+use crate::transaction::{Work, counters};
 
-/// Like [`store::insert`], for each of `records`.
-pub(crate) fn insert(work: &mut Work<'_>, records: &[Record]) -> Result<()> {
+/// Stores new TODOs exactly as they are given, and emits no event.
+///
+/// If any has a parent or dependencies, call `readiness::after_bulk_insert` once all are stored.
+/// Set `alarm` to a due time if the passing of that should become an event.
+pub(crate) fn insert(work: &mut Work<'_>, records: &mut [Record]) -> Result<()> {
     let workspace = work.id();
+    for record in records.iter_mut() {
+        record.update_aside();
+        row::count(work, record, 1);
+    }
     let rows: Vec<_> = records.iter().map(|record| record.row(workspace)).collect();
     let head = format!("INSERT INTO todos (workspace, lane, place, {COLUMNS})");
     work.tx.insert_many(&head, &rows, "")?;
-    for record in records {
-        store::count(work, record, 1);
-    }
+    row::add_labels(work.tx, workspace, &*records)?;
     index(work.tx, workspace, records)
 }
 
@@ -37,24 +44,38 @@ pub(crate) fn each_page(
     }
 }
 
-/// Fills the flow and the indexes of labels, requirements and words for a workspace that has none yet.
+/// Fills the flow and the indexes of requirements and words for a workspace that has none yet.
 pub(crate) fn reindex(tx: &Tx, workspace: i64) -> Result<()> {
     each_page(tx, workspace, &mut |records| index(tx, workspace, &records))
 }
 
 fn index(tx: &Tx, workspace: i64, records: &[Record]) -> Result<()> {
-    let mut labels = Vec::new();
-    for record in records {
-        let lane = record.lane().name();
-        let place = record.sort_key();
-        let row = |key: String| {
-            params![workspace, record.number, key, lane, place].map(Param::into_owned)
-        };
-        labels.extend(store::label_keys(record).into_iter().map(row));
-    }
-    tx.insert_many("INSERT INTO todo_labels (workspace, number, label, lane, place)", &labels, "")?;
     flow::count(tx, workspace, records.iter().map(|record| (record, 1)))?;
     requirements::index_many(tx, workspace, records)?;
-    let key = |record: &Record| search::key(workspace, record.lane().shelf(), record.number);
-    search::add(tx, records.iter().map(|record| (key(record), store::texts(record))))
+    let entry = |record| (store::search_key(workspace, record), store::texts(record));
+    search::add(tx, records.iter().map(entry))
+}
+
+/// Derives every TODO's readiness, lane and place anew, with the labels and counts that follow them.
+pub(crate) fn rederive(tx: &Tx, workspace: i64) -> Result<()> {
+    let sql = "SELECT number, lane, place FROM todos WHERE workspace = ?1";
+    let stored: Vec<(i64, (String, String))> = tx.all(sql, &params![workspace])?;
+    let stored = HashMap::<_, _>::from_iter(stored);
+    let todos = readiness::derive_all(tx, workspace)?;
+    let mut counts: BTreeMap<String, i64> = BTreeMap::new();
+    for (derived, todo) in &todos {
+        let before = Record { derived: derived.clone(), ..todo.clone() };
+        let mut old_row = before.row(workspace);
+        let (lane, place) = &stored[&todo.number];
+        old_row.splice(1..3, params![lane, place].map(Param::into_owned));
+        row::update_columns(tx, workspace, todo.number, old_row, todo.row(workspace))?;
+        for name in row::counters(todo) {
+            *counts.entry(name).or_default() += 1;
+        }
+    }
+    tx.execute("DELETE FROM todo_labels WHERE workspace = ?1", &params![workspace])?;
+    row::add_labels(tx, workspace, todos.iter().map(|(_, todo)| todo))?;
+    let sql = "UPDATE counters SET value = 0 WHERE workspace = ?1 AND name LIKE 'todos %'";
+    tx.execute(sql, &params![workspace])?;
+    counters::add(tx, workspace, &counts)
 }

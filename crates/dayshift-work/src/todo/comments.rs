@@ -1,6 +1,6 @@
 //! Comments on a TODO.
 
-use dayshift_api::work::{Comment, EventKind, Page, TodoComments};
+use dayshift_api::work::{Comment, CommentKind, EventKind, Page, TodoComments};
 use dayshift_api::{Result, TodoId};
 use dayshift_store::{Columns, Pipelined, params, record};
 use jiff::Timestamp;
@@ -11,18 +11,17 @@ use crate::call::{Call, Run};
 use crate::transaction::{Work, page};
 
 /// Stores a comment after the TODO's others, and emits no event.
-pub(crate) fn insert(
+pub(super) fn insert(
     work: &Work<'_>,
-    todo: i64,
-    at: Timestamp,
+    record: &Record,
     author: &str,
     text: &str,
+    kind: Option<CommentKind>,
 ) -> Result<()> {
-    let sql = "INSERT INTO todo_comments (workspace, todo, number, at, author, text)
-               SELECT ?1, ?2, COALESCE(MAX(number), 0) + 1, ?3, ?4, ?5
+    let sql = "INSERT INTO todo_comments (workspace, todo, number, at, author, text, kind)
+               SELECT ?1, ?2, COALESCE(MAX(number), 0) + 1, ?3, ?4, ?5, ?6
                FROM todo_comments WHERE workspace = ?1 AND todo = ?2";
-    work.tx.execute(sql, &params![work.id(), todo, at, author, text])?;
-    Ok(())
+    work.tx.defer(sql, &params![work.id(), record.number, work.now, author, text, kind])
 }
 
 /// Adds a comment by `agent`, or else by the caller. Blank text adds none.
@@ -31,18 +30,24 @@ pub(crate) fn add(
     record: &Record,
     agent: Option<&String>,
     text: Option<&str>,
+    kind: Option<CommentKind>,
 ) -> Result<()> {
     let Some(text) = text.filter(|text| !text.trim().is_empty()) else { return Ok(()) };
+    let agent = agent.or(work.agent.as_ref()).cloned();
     let comment = Some(page::shortened(text, 160));
-    work.emit(EventKind::TodoCommented { comment }, record.id(), &record.title).by(agent);
-    let author = match agent {
+    work.emit(EventKind::TodoCommented { comment }, record.id(), &record.title).by(agent.as_ref());
+    insert(work, record, &author(work, agent.as_ref()), text, kind)
+}
+
+/// The name under which `agent`, or else the caller, writes.
+pub(super) fn author(work: &Work<'_>, agent: Option<&String>) -> String {
+    match agent {
         // An agent chooses its own name, so where callers are known it does not stand alone.
         Some(agent) if work.identity.is_some() && *agent != work.actor => {
             format!("{agent}, for {}", work.actor)
         }
         agent => agent.unwrap_or(&work.actor).clone(),
-    };
-    insert(work, record.number, work.now, &author, text)
+    }
 }
 
 /// A TODO's comments after the number `after`. `order` is SQL that follows `ORDER BY number`.
@@ -59,7 +64,7 @@ pub(super) fn select<'w>(
     work.tx.pipeline(&sql, &params![work.id(), todo, after])
 }
 
-static COLUMNS: Columns = Columns::of::<Stored>();
+pub(super) static COLUMNS: Columns = Columns::of::<Stored>();
 
 record! {
     /// A row of `todo_comments`.
@@ -68,13 +73,14 @@ record! {
         at: Timestamp,
         author: String,
         text: String,
+        kind: Option<CommentKind>,
     }
 }
 
 /// A comment as answers show it, and its number.
 pub(super) fn shown(work: &Work<'_>, comment: Stored) -> (i64, Comment) {
-    let Stored { number, at, author, text } = comment;
-    (number, Comment { at: work.moment(at), author, text })
+    let Stored { number, at, author, text, kind } = comment;
+    (number, Comment { at: work.moment(at), author, text, kind })
 }
 
 impl Run for TodoComments {

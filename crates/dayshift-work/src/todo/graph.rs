@@ -6,8 +6,8 @@ use dayshift_api::work::{Dependency, Graph, TodoGraph};
 use dayshift_api::{Result, TodoId};
 use dayshift_store::{number_list, params};
 
+use super::lane::Lane;
 use super::query::{self, Filter};
-use super::record::Lane;
 use super::{list, store};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
@@ -28,7 +28,7 @@ fn graph(work: &Work<'_>, input: &TodoGraph) -> Result<Graph> {
     let roots = match &input.id {
         Some(id) => vec![store::load_any(work, id, "id")?.number],
         None => {
-            let blocked = Filter { lanes: vec![Lane::Blocked], ..Filter::default() };
+            let blocked = Filter { lanes: Lane::WAITING.to_vec(), ..Filter::default() };
             let rows = blocked.rows(work, None, limit + 1, 0)?;
             rows.into_iter().map(|(_, record)| record.number).collect()
         }

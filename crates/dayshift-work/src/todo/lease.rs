@@ -5,113 +5,90 @@
 //! loses its work only once someone else has claimed it. A lease taken by someone who signed in
 //! works for that identity alone.
 
-use dayshift_api::work::{
-    Claim, Completion, EventKind, Status, Todo, TodoClaim, TodoComplete, TodoCounts, TodoRelease,
-    TodoRevoke,
-};
+use dayshift_api::work::{EventKind, Outcome, Status};
 use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::params;
 use dayshift_time::text::quoted;
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use ring::rand::{SystemRandom, generate};
 
-use super::record::{Lane, Record};
-use super::{comments, deadlines, fields, query, status, store, view};
-use crate::call::{Call, Run};
+use super::attempts::{self, Ending};
+use super::record::Record;
+use super::store;
+use crate::call::Call;
 use crate::transaction::Work;
 
 const DEFAULT_SECONDS: u32 = 1800;
-const MAX_UNBLOCKED: usize = 1000;
 
-/// A TODO's id, and the token that holds it.
-type Grant = (TodoId, String);
-
-impl Run for TodoClaim {
-    fn run(self, call: &mut Call<'_>) -> Result<Claim> {
-        if self.lease.is_some() && self.id.is_none() {
-            return Err(Error::invalid("id", "Renewing a lease needs its TODO's id"));
-        }
-        let workspace = self.workspace.as_deref();
-        if let Some(claim) = call.change(workspace, |work, call| claim(work, call, &self))? {
-            return Ok(claim);
-        }
-        // The workspace was never written to.
-        if let Some(id) = &self.id {
-            return Err(TodoId::not_found(id, "id"));
-        }
-        Ok(match view::unknown(call, workspace) {
-            None => view::no_claim(TodoCounts::default(), &self),
-            reason => Claim { reason, ..Claim::default() },
-        })
-    }
-}
-
-fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<Claim> {
-    let mut granted = None;
-    let act = |work: &mut Work<'_>| -> Result<Option<Grant>> {
-        granted = grant(work, input)?;
-        let Some(record) = &granted else { return Ok(None) };
-        Ok(record.lease.clone().map(|lease| (record.id(), lease)))
-    };
-    let Some((id, lease)) = work.once(input, input.idempotency_key.as_deref(), act)? else {
-        return Ok(view::no_claim(deadlines::counts(work)?, input));
-    };
-    let record = match granted {
-        Some(record) => record,
-        // A retry must not be told that it holds what it has since lost.
-        None => held(work, &id.to_string(), &lease)?,
-    };
-    if record.status != Status::Claimed {
-        return Err(lost(&record));
-    }
-    let todo = view::after_change(work, call, record)?;
-    Ok(Claim { todo: Some(todo), lease: Some(lease), reason: None })
-}
-
-fn grant(work: &mut Work<'_>, claim: &TodoClaim) -> Result<Option<Record>> {
-    let chosen = match (&claim.id, &claim.lease) {
-        (Some(id), Some(lease)) => Some(held(work, id, lease)?),
-        (Some(id), None) => Some(claimable(work, id)?),
-        (None, _) => query::next_ready(work, claim.label.as_deref())?,
-    };
-    let Some(before) = chosen else { return Ok(None) };
-    let seconds = SignedDuration::from_secs(claim.lease_seconds.unwrap_or(DEFAULT_SECONDS).into());
-    let expires = work.now + seconds;
-    let mut record = before.clone();
-    if claim.lease.is_none() {
-        record.holder = fields::text_in(claim.agent.as_deref()).or(Some(work.actor.clone()));
-        record.lease = Some(new_token());
-        record.lease_owner = work.identity.clone();
-    }
-    record.status = Status::Claimed;
-    record.lease_expires = Some(expires);
-    let until = Some(work.moment(expires));
-    if before.status == Status::Claimed {
-        work.emit(EventKind::TodoRenewed { until }, record.id(), &record.title)
-            .by(record.holder.as_ref());
-        // A renewal is no new version, or a heartbeat would fail everyone's `expected_version`.
-        store::save(work, &before, &mut record)?;
-    } else {
-        work.emit(EventKind::TodoClaimed { until }, record.id(), &record.title)
-            .by(record.holder.as_ref());
-        status::touch(work, &before, &mut record)?;
-    }
-    Ok(Some(record))
-}
-
-fn new_token() -> String {
+/// Gives `record` a new token for `agent`, so that no earlier one works.
+pub(super) fn issue(work: &Work<'_>, call: &Call<'_>, record: &mut Record, agent: &str) {
     let random = generate(&SystemRandom::new()).expect("the system gives random numbers");
-    format!("L-{:016x}", u64::from_le_bytes(random.expose()))
+    record.lease = Some(format!("L-{:016x}", u64::from_le_bytes(random.expose())));
+    record.holder = Some(agent.to_owned());
+    record.lease_owner = work.identity.clone();
+    record.lease_connection = call.connection().map(str::to_owned);
 }
 
-/// The TODO `id`, which must be ready.
-fn claimable(work: &Work<'_>, id: &str) -> Result<Record> {
-    let record = store::load(work, id, "id")?;
-    refuse_if_claimed(work, &record, "Claim another. To renew your own, pass its lease too")?;
-    match record.lane() {
-        Lane::Ready => Ok(record),
-        _ => Err(view::not_ready(work, &record)),
-    }
+/// The length that its holder last asked for.
+pub(super) fn length(record: &Record) -> SignedDuration {
+    SignedDuration::from_secs(record.lease_seconds.unwrap_or(DEFAULT_SECONDS).into())
+}
+
+pub(super) fn hold(record: &mut Record, until: Timestamp) {
+    record.status = Status::Claimed;
+    record.lease_expires = Some(until);
+}
+
+/// Ends any lease for good, and leaves its TODO open.
+pub(super) fn end(record: &mut Record) {
+    record.status = Status::Open;
+    record.holder = None;
+    record.lease = None;
+    record.lease_expires = None;
+}
+
+/// Whether its last token still works, though it may have lapsed.
+fn has_token(record: &Record) -> bool {
+    record.is_pending() && record.lease.is_some() && !record.in_review
+}
+
+pub(super) fn has_lapsed(record: &Record) -> bool {
+    has_token(record) && record.lease_expires.is_none()
+}
+
+/// For a holder that acts on its TODO: if its lease had lapsed, that is forgiven.
+pub(super) fn take_up(work: &mut Work<'_>, record: &mut Record) -> Result<()> {
+    if has_lapsed(record) { attempts::revive(work, record) } else { Ok(()) }
+}
+
+/// Whether the caller, as `agent`, made the claim whose token still works.
+pub(super) fn is_usable_by(work: &Work<'_>, record: &Record, agent: &str) -> bool {
+    has_token(record) && record.holder.as_deref() == Some(agent) && !is_anothers(work, record)
+}
+
+/// Whether the caller is known to be the holder, with no token to show.
+pub(super) fn is_callers(work: &Work<'_>, call: &Call<'_>, record: &Record) -> bool {
+    let name = match (call.connection(), &call.agent) {
+        (Some(_), _) => record.holder.as_ref(),
+        (None, agent) => agent.as_ref().map(|agent| &agent.name),
+    };
+    record.lease_connection.as_deref() == call.connection()
+        && name.is_some_and(|name| is_usable_by(work, record, name))
+}
+
+/// Renews the lease of a holder that has written to its TODO. It is not yet saved.
+pub(super) fn renew(work: &mut Work<'_>, record: &mut Record) -> Result<()> {
+    let expires = work.now + length(record);
+    let until = Some(work.moment(expires));
+    let kind = if has_lapsed(record) {
+        attempts::revive(work, record)?;
+        EventKind::TodoClaimed { until }
+    } else {
+        EventKind::TodoRenewed { until }
+    };
+    hold(record, expires);
+    work.emit(kind, record.id(), &record.title).by(record.holder.as_ref());
+    Ok(())
 }
 
 /// Refuses to act on a TODO over its holder's head.
@@ -123,18 +100,32 @@ pub(super) fn refuse_if_claimed(work: &Work<'_>, record: &Record, hint: &str) ->
 }
 
 /// The unfinished TODO `id`, whose last lease must be `lease`.
-fn held(work: &Work<'_>, id: &str, lease: &str) -> Result<Record> {
+pub(super) fn held(work: &Work<'_>, id: &str, lease: &str) -> Result<Record> {
     let record = store::load(work, id, "id")?;
-    if record.is_pending() && is_last_lease(&record, lease) {
-        refuse_if_anothers(work, &record)?;
-        Ok(record)
-    } else {
-        Err(lost(&record))
+    if !has_token(&record) {
+        return Err(lost(&record));
     }
+    check_token(work, &record, lease)?;
+    Ok(record)
 }
 
-fn is_last_lease(record: &Record, lease: &str) -> bool {
-    record.lease.as_deref() == Some(lease.trim())
+/// The same, and that lease must not have lapsed.
+pub(super) fn live(work: &Work<'_>, id: &str, lease: &str) -> Result<Record> {
+    let record = held(work, id, lease)?;
+    if has_lapsed(&record) { Err(lost(&record)) } else { Ok(record) }
+}
+
+/// Refuses a `lease` that was not the last on `record`, or is not the caller's.
+pub(super) fn check_token(work: &Work<'_>, record: &Record, lease: &str) -> Result<()> {
+    if record.lease.as_deref() != Some(lease.trim()) {
+        return Err(lost(record));
+    }
+    if !is_anothers(work, record) {
+        return Ok(());
+    }
+    Err(Error::new(Code::Forbidden, format!("That lease on {} is someone else's", record.id()))
+        .with_field("lease")
+        .with_hint("Only whoever claimed it may use it. An admin can run `dayshift todo revoke`"))
 }
 
 fn is_anothers(work: &Work<'_>, record: &Record) -> bool {
@@ -154,18 +145,10 @@ pub(super) fn check_may_end(work: &Work<'_>, call: &Call<'_>, record: &Record) -
     }
 }
 
-fn refuse_if_anothers(work: &Work<'_>, record: &Record) -> Result<()> {
-    if !is_anothers(work, record) {
-        return Ok(());
-    }
-    Err(Error::new(Code::Forbidden, format!("That lease on {} is someone else's", record.id()))
-        .with_field("lease")
-        .with_hint("Only whoever claimed it may use it. An admin can run `dayshift todo revoke`"))
-}
-
 fn lost(record: &Record) -> Error {
     let now = match record.status {
         Status::Claimed => format!("{} holds it", holder(record)),
+        _ if record.in_review => "it waits for review".to_owned(),
         status => format!("it is {status}"),
     };
     Error::new(Code::LeaseLost, format!("That lease does not hold {}: {now}", record.id()))
@@ -177,102 +160,34 @@ fn holder(record: &Record) -> String {
     quoted(record.holder.as_deref().unwrap_or_default())
 }
 
-impl Run for TodoComplete {
-    fn run(self, call: &mut Call<'_>) -> Result<Completion> {
-        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
-            let before = store::load(work, &self.id, "id")?;
-            let mut record = before.clone();
-            match &self.lease {
-                Some(lease) if is_last_lease(&before, lease) => refuse_if_anothers(work, &before)?,
-                Some(_) => return Err(lost(&before)),
-                None => take_over(work, &mut record)?,
-            }
-            let unblocked = match before.status {
-                Status::Cancelled => return Err(view::not_ready(work, &before)),
-                Status::Done => {
-                    call.warnings.add(format!("{} was already done: nothing changed", before.id()));
-                    Vec::new()
-                }
-                Status::Open | Status::Claimed => {
-                    record.summary = fields::text_in(self.summary.as_deref());
-                    status::set(work, call, &before, &mut record, Status::Done)?
-                }
-            };
-            let unblocked = unblocked.into_iter().take(MAX_UNBLOCKED).map(TodoId::new).collect();
-            let todo = view::after_change(work, call, record)?;
-            Ok(Completion { todo, unblocked })
-        })
-    }
-}
-
-/// Lets someone with no lease complete a TODO that nobody holds, which ends any lapsed lease.
-pub(super) fn take_over(work: &Work<'_>, record: &mut Record) -> Result<()> {
-    refuse_if_claimed(work, record, "Only its holder can complete it: pass the lease")?;
+/// Lets someone with no lease act on a TODO that nobody holds, which ends any lapsed lease.
+pub(super) fn take_over(work: &Work<'_>, record: &mut Record, verb: &str) -> Result<()> {
+    let hint = format!(
+        "Only its holder can {verb} it: pass the lease. If you have lost that, call todo_claim with resume"
+    );
+    refuse_if_claimed(work, record, &hint)?;
     record.holder = None;
     record.lease = None;
     Ok(())
 }
 
-impl Run for TodoRelease {
-    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
-        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
-            let before = held(work, &self.id, &self.lease)?;
-            comments::add(work, &before, before.holder.as_ref(), self.comment.as_deref())?;
-            end(work, call, &before, EventKind::TodoReleased)
-        })
-    }
-}
-
-impl Run for TodoRevoke {
-    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
-        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
-            let before = store::load(work, &self.id, "id")?;
-            if before.status != Status::Claimed {
-                let message = format!("Nobody holds {}: it is {}", before.id(), before.status);
-                return Err(Error::invalid("id", message));
-            }
-            check_may_end(work, call, &before)?;
-            comments::add(work, &before, None, self.comment.as_deref())?;
-            end(work, call, &before, EventKind::TodoRevoked)
-        })
-    }
-}
-
-/// Ends a lease for good, and leaves its TODO open.
-fn end(work: &mut Work<'_>, call: &mut Call<'_>, before: &Record, kind: EventKind) -> Result<Todo> {
-    work.emit(kind, before.id(), &before.title).by(before.holder.as_ref());
-    let mut record = Record {
-        status: Status::Open,
-        holder: None,
-        lease: None,
-        lease_expires: None,
-        ..before.clone()
-    };
-    status::touch(work, before, &mut record)?;
-    view::after_change(work, call, record)
-}
-
-/// Opens every TODO whose lease has run out, and emits an event for each.
+/// Opens every TODO whose lease has run out. Each lapse is recorded at the time that it happened.
 pub(super) fn expire(work: &mut Work<'_>) -> Result<()> {
-    let sql = "UPDATE todos /*sqlite INDEXED BY todos_by_expiry*/
-               SET status = 'open', lease_expires = NULL,
-                   lane = CASE blockers WHEN 0 THEN 'ready' ELSE 'blocked' END
-               WHERE workspace = ?1 AND lease_expires <= ?2
-               RETURNING number, title, holder, blockers";
-    let mut rows: Vec<(i64, String, Option<String>, i64)> =
-        work.tx.all(sql, &params![work.id(), work.now])?;
-    rows.sort();
-    let mut ready = Vec::new();
-    let mut blocked = Vec::new();
-    for (number, title, holder, blockers) in rows {
-        let lapse = work.emit(EventKind::TodoLeaseExpired, TodoId::new(number), &title);
-        lapse.by(holder.as_ref()).by_the_clock();
-        if blockers == 0 {
-            ready.push(number);
-        } else {
-            blocked.push(number);
-        }
+    let sql = "SELECT number, lease_expires FROM todos /*sqlite INDEXED BY todos_by_expiry*/
+               WHERE workspace = ?1 AND lease_expires <= ?2 ORDER BY lease_expires, number";
+    let lapsed: Vec<(i64, Timestamp)> = work.tx.all(sql, &params![work.id(), work.now])?;
+    for (number, at) in lapsed {
+        let before = store::get(work, TodoId::new(number))?;
+        let lapse = work.emit(EventKind::TodoLeaseExpired, before.id(), &before.title);
+        lapse.by(before.holder.as_ref()).by_the_clock();
+        lapse.at = at;
+        let mut record = Record { status: Status::Open, lease_expires: None, ..before.clone() };
+        attempts::give_up(
+            work,
+            &mut record,
+            &Ending { at, ..Ending::now(work, Outcome::Lapsed, None) },
+        )?;
+        store::save(work, &before, &mut record)?;
     }
-    store::follow_lane(work, &ready, Lane::Claimed, Lane::Ready)?;
-    store::follow_lane(work, &blocked, Lane::Claimed, Lane::Blocked)
+    Ok(())
 }

@@ -6,7 +6,7 @@ use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::{lookup, number_list, params};
 
 use super::record::Record;
-use super::store;
+use super::{readiness, store};
 use crate::transaction::Work;
 
 pub(crate) const DEPENDS_ON: &str = "depends_on";
@@ -14,6 +14,9 @@ pub(crate) const RELATED: &str = "related";
 
 /// The most links of one kind from one TODO.
 pub(crate) const MAX_LINKS: usize = 1000;
+
+/// How deep subtasks may be made. An import keeps deeper ones.
+const MAX_LEVELS: usize = 100;
 
 const PENDING: &str = "status IN ('open', 'claimed') AND deleted_at IS NULL";
 
@@ -55,7 +58,7 @@ pub(crate) fn targets(work: &Work<'_>, todo: i64, kind: &str) -> Result<BTreeSet
 
 /// Adds links, each a TODO and its target. Both must be stored already.
 ///
-/// For dependencies the caller rules out cycles and sets each record's `blockers`.
+/// For dependencies the caller rules out cycles, and tells `readiness`.
 pub(crate) fn add(
     work: &Work<'_>,
     kind: &str,
@@ -97,10 +100,10 @@ pub(super) fn set_related(
     add(work, RELATED, new.difference(old).map(|target| (todo, *target)))
 }
 
-/// Changes what `record` depends on, and its count of blockers.
-pub(super) fn set_dependencies(
+/// Refuses to let `todo` depend on `new` in place of `old`, if that is too many or makes a cycle.
+pub(super) fn check_dependencies(
     work: &Work<'_>,
-    record: &mut Record,
+    todo: i64,
     old: &BTreeSet<i64>,
     new: &BTreeSet<i64>,
 ) -> Result<()> {
@@ -108,19 +111,29 @@ pub(super) fn set_dependencies(
         let message = format!("A TODO depends on at most {MAX_LINKS} others");
         return Err(Error::new(Code::LimitExceeded, message).with_field("depends_on"));
     }
-    let todo = record.number;
-    let added = Vec::from_iter(new - old);
-    if let Some(path) = dependency_path(work, &added, todo)? {
-        return Err(cycle(todo, &path, "depends_on"));
+    match dependency_path(work, &Vec::from_iter(new - old), todo)? {
+        Some(path) => Err(cycle_of_ids(todo, &path, "depends_on")),
+        None => Ok(()),
     }
-    let list = number_list(&Vec::from_iter(old - new));
+}
+
+/// Changes what `record`, which is saved, depends on.
+pub(super) fn set_dependencies(
+    work: &mut Work<'_>,
+    record: &mut Record,
+    old: &BTreeSet<i64>,
+    new: &BTreeSet<i64>,
+) -> Result<()> {
+    let todo = record.number;
+    let dropped = Vec::from_iter(old - new);
+    let list = number_list(&dropped);
     let sql = format!(
         "DELETE FROM todo_links
          WHERE workspace = ?1 AND todo = ?2 AND kind = 'depends_on' AND target IN ({list})"
     );
     work.tx.execute(&sql, &params![work.id(), todo])?;
-    record.blockers = pending(work, new)?.len() as i64;
-    add(work, DEPENDS_ON, added.into_iter().map(|target| (todo, target)))
+    add(work, DEPENDS_ON, new.difference(old).map(|target| (todo, *target)))?;
+    readiness::after_relink(work, record, &dropped)
 }
 
 /// The shortest chain of dependencies from one of `starts` to `goal`, both ends included.
@@ -163,22 +176,57 @@ fn dependency_path(work: &Work<'_>, starts: &[i64], goal: i64) -> Result<Option<
     Ok(None)
 }
 
-/// Refuses a `parent` that is `todo` itself or lies below it.
-pub(super) fn check_parent(work: &Work<'_>, todo: i64, parent: i64) -> Result<()> {
+/// `todo` and all above it, the nearest first.
+pub(super) fn ancestry(work: &Work<'_>, todo: i64) -> Result<Vec<i64>> {
     let step = lookup("todos", "found.number = above.parent");
     let sql = format!(
         "WITH RECURSIVE above (number, parent) AS (
              SELECT number, parent FROM todos WHERE workspace = ?1 AND number = ?2
-             UNION SELECT found.number, found.parent FROM above {step} AND above.number <> ?3
+             UNION SELECT found.number, found.parent FROM above {step}
          ) SELECT number FROM above"
     );
-    let path: Vec<i64> = work.tx.all(&sql, &params![work.id(), parent, todo])?;
-    if path.contains(&todo) { Err(cycle(todo, &path, "parent")) } else { Ok(()) }
+    work.tx.pipeline(&sql, &params![work.id(), todo])?.all()
 }
 
-fn cycle(todo: i64, path: &[i64], field: &str) -> Error {
-    let mut names: Vec<String> =
-        [todo].iter().chain(path).map(|number| TodoId::new(*number).to_string()).collect();
+/// Refuses a `parent` that is `todo` itself, lies below it, or would put its subtasks too deep.
+pub(super) fn check_parent(work: &Work<'_>, todo: &Record, parent: &Record) -> Result<()> {
+    let above = match parent.parent {
+        Some(_) => ancestry(work, parent.number)?,
+        None => vec![parent.number],
+    };
+    if let Some(place) = above.iter().position(|number| *number == todo.number) {
+        return Err(cycle_of_ids(todo.number, &above[..=place], "parent"));
+    }
+    let mut height = 1;
+    if todo.derived.subtasks > 0 {
+        let step = lookup("todos", "found.parent = below.number");
+        let sql = format!(
+            "WITH RECURSIVE below (number, level) AS (
+                 SELECT ?2, CAST(1 AS BIGINT)
+                 UNION ALL SELECT found.number, level + 1 FROM below {step} AND level <= {MAX_LEVELS}
+             ) SELECT MAX(level) FROM below"
+        );
+        height = work.tx.one::<i64>(&sql, &params![work.id(), todo.number])? as usize;
+    }
+    check_level(above.len() + height)
+}
+
+/// Refuses a TODO at `level`, counted from 1 at the top, if that is too deep.
+pub(super) fn check_level(level: usize) -> Result<()> {
+    if level <= MAX_LEVELS {
+        return Ok(());
+    }
+    let message = format!("Subtasks go at most {MAX_LEVELS} levels deep");
+    Err(Error::new(Code::LimitExceeded, message).with_field("parent"))
+}
+
+fn cycle_of_ids(todo: i64, path: &[i64], field: &str) -> Error {
+    let ids = [todo].into_iter().chain(path.iter().copied()).map(TodoId::new);
+    cycle(ids.map(|id| id.to_string()).collect(), field)
+}
+
+/// The refusal of a cycle through `names`, of which the last is the first again.
+pub(super) fn cycle(mut names: Vec<String>, field: &str) -> Error {
     if names.len() > 40 {
         let hidden = 20..names.len() - 19;
         names.splice(hidden.clone(), [format!("({} more)", hidden.len())]);

@@ -1,12 +1,13 @@
 //! Lists of short rows.
 
-use dayshift_api::work::{Page, Status, StatusFilter, TodoList, TodoRow};
+use dayshift_api::work::{Page, Status, StatusFilter, TodoList, TodoRow, Waiting};
 use dayshift_api::{Result, TodoId};
 use dayshift_store::search;
 use jiff::{SignedDuration, Timestamp};
 
+use super::lane::Lane;
 use super::query::Filter;
-use super::record::{Lane, Record};
+use super::record::Record;
 use super::{fields, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::clock::StoredDue;
@@ -64,19 +65,19 @@ fn list(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Page<T
 
 fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filter> {
     let mut lanes = match input.status {
-        None => vec![Lane::Ready, Lane::Blocked, Lane::Claimed],
-        Some(StatusFilter::Open) => vec![Lane::Ready, Lane::Blocked],
-        Some(StatusFilter::Blocked) => vec![Lane::Blocked],
+        None => Lane::PENDING.to_vec(),
+        Some(StatusFilter::Open) => Lane::OPEN.to_vec(),
+        Some(StatusFilter::Blocked) => Lane::WAITING.to_vec(),
         Some(StatusFilter::Claimed) => vec![Lane::Claimed],
         Some(StatusFilter::Done) => vec![Lane::Done],
         Some(StatusFilter::Cancelled) => vec![Lane::Cancelled],
         Some(StatusFilter::Deleted) => vec![Lane::Deleted],
         Some(StatusFilter::All) => {
-            Lane::ALL.into_iter().filter(|it| *it != Lane::Deleted).collect()
+            Lane::ALL.iter().copied().filter(|it| *it != Lane::Deleted).collect()
         }
     };
     if input.ready == Some(true) {
-        lanes.retain(|lane| *lane == Lane::Ready);
+        lanes.retain(|lane| Lane::READY.contains(lane));
     }
     let mut due_from = None;
     let mut limits = Vec::<Timestamp>::new();
@@ -108,7 +109,7 @@ fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filt
 }
 
 /// The moment that the argument `field` names, or the start of its day if it has no time.
-fn start_of(
+pub(super) fn start_of(
     work: &Work<'_>,
     call: &mut Call<'_>,
     text: Option<&str>,
@@ -121,11 +122,13 @@ fn start_of(
 }
 
 pub(super) fn row(work: &Work<'_>, record: Record) -> TodoRow {
+    let waits_for_family = matches!(record.waiting(), Some(Waiting::Parent | Waiting::Subtasks));
     TodoRow {
         id: record.id(),
         anothers_lease: super::lease::is_held_by_another(work, &record),
         overdue: record.is_overdue(work.now),
-        blocked: record.is_pending() && record.blockers > 0,
+        blocked: record.is_pending() && (record.derived.blockers > 0 || waits_for_family),
+        waiting: record.waiting(),
         title: record.title,
         status: record.status,
         priority: record.priority,

@@ -1,26 +1,36 @@
 //! TODOs.
 //!
 //! Another part makes one inside its own transaction with [`create`], or with `Record::new` and
-//! [`store::insert`] where it must set every column. Every later change goes through
-//! [`store::save`], which keeps the counts, the indexes and the dependents right.
+//! [`bulk::insert`] where it must set every column. Every later change goes through
+//! [`store::save`], which keeps the counts, the indexes and all readiness right.
 
+mod attempts;
+mod briefing;
 pub(crate) mod bulk;
+mod claim;
 pub(crate) mod comments;
 mod create;
 mod deadlines;
 mod due;
 mod fields;
+mod finish;
 pub(crate) mod flow;
 mod graph;
+mod holds;
+pub(crate) mod lane;
 mod lease;
 pub(crate) mod links;
 mod list;
 mod manage;
 mod moving;
+mod next;
+mod plan;
 mod query;
+pub(crate) mod readiness;
 pub(crate) mod record;
 pub(crate) mod repeat;
 mod requirements;
+mod row;
 mod skew;
 pub(crate) mod status;
 pub(crate) mod store;

@@ -6,8 +6,8 @@ use dayshift_api::work::{EventKind, Todo, TodoMove};
 use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::{lookup, number_list, params};
 
-use super::record::{COLUMNS, Record};
-use super::{links, manage, store, view};
+use super::record::{COLUMNS, Derived, Record};
+use super::{attempts, bulk, comments, links, manage, readiness, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
 use crate::workspace::{Locator, Workspace};
@@ -37,8 +37,9 @@ impl Run for TodoMove {
         let root = store::load(&from, &self.id, "id")?.number;
         let id = carry(&mut from, &mut to, call, root)?;
         from.flush()?;
+        to.flush()?;
         let moved = store::get(&to, id)?;
-        let todo = view::after_change(&mut to, call, moved)?;
+        let todo = view::after_change(&to, call, moved)?;
         call.commit(tx)?;
         Ok(todo)
     }
@@ -58,40 +59,43 @@ fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64)
     if served > 0 {
         call.warnings.add(format!("Links dropped, to requirements that stay behind: {served}"));
     }
-    let is_pending = |number: i64| family[(number - first) as usize].is_pending();
-    for old in &family {
-        let number = renumbered[&old.number];
-        let blocks =
-            |link: &&Link| link.0 == number && link.1 == links::DEPENDS_ON && is_pending(link.2);
-        let new = Record {
-            number,
-            parent: old.parent.and_then(|parent| renumbered.get(&parent).copied()),
-            blockers: inside.iter().filter(blocks).count() as i64,
-            holder: None,
-            lease: None,
-            lease_owner: None,
-            successor: None,
-            source: None,
-            requirements: Vec::new(),
-            updated_at: to.now,
-            ..old.clone()
-        };
-        store::insert(to, &new)?;
-        let sql = "INSERT INTO todo_comments (workspace, todo, number, at, author, text)
-                   SELECT ?3, ?4, number, at, author, text FROM todo_comments
-                   WHERE workspace = ?1 AND todo = ?2";
-        to.tx.execute(sql, &params![from.id(), old.number, to.id(), number])?;
+    let moved = |old: &Record| Record {
+        number: renumbered[&old.number],
+        parent: old.parent.and_then(|parent| renumbered.get(&parent).copied()),
+        derived: Derived::default(),
+        holder: None,
+        lease: None,
+        lease_owner: None,
+        successor: None,
+        source: None,
+        requirements: Vec::new(),
+        updated_at: to.now,
+        ..old.clone()
+    };
+    let mut copies = Vec::from_iter(family.iter().map(moved));
+    bulk::insert(to, &mut copies)?;
+    for (old, new) in family.iter().zip(&copies) {
+        for (table, columns) in
+            [("todo_comments", &comments::COLUMNS), ("todo_attempts", &attempts::COLUMNS)]
+        {
+            let sql = format!(
+                "INSERT INTO {table} (workspace, todo, {columns})
+                 SELECT ?3, ?4, {columns} FROM {table} WHERE workspace = ?1 AND todo = ?2"
+            );
+            to.tx.defer(&sql, &params![from.id(), old.number, to.id(), new.number])?;
+        }
         let was = format!("{} in {}", old.id(), from.workspace.name);
         let is = format!("{} in {}", new.id(), to.workspace.name);
         to.emit(EventKind::TodoMoved { from: Some(was), to: None }, new.id(), &new.title);
         from.emit(EventKind::TodoMoved { from: None, to: Some(is.clone()) }, old.id(), &old.title);
-        // Deleting one changes the counts on those that wait for it, so each is read afresh.
-        let current = store::get(from, old.id())?;
-        manage::delete(from, &current, Some(is))?;
+        manage::delete(from, old, Some(is))?;
     }
-    for (todo, kind, target) in inside {
-        links::add(to, &kind, [(todo, target)])?;
+    for (todo, kind, target) in &inside {
+        links::add(to, kind, [(*todo, *target)])?;
     }
+    let subtasks = copies.iter().filter(|new| new.parent.is_some()).map(|new| new.number);
+    let dependents = inside.iter().filter(|link| link.1 == links::DEPENDS_ON).map(|link| link.0);
+    readiness::after_bulk_insert(to, &subtasks.collect(), &dependents.collect())?;
     Ok(TodoId::new(renumbered[&root]))
 }
 

@@ -5,7 +5,8 @@ use dayshift_api::work::Priority;
 use dayshift_store::{Param, ToParam, number_list, params, search};
 use jiff::Timestamp;
 
-use super::record::{COLUMNS, Lane, Record};
+use super::lane::Lane;
+use super::record::{Record, columns_without_texts};
 use crate::transaction::{Work, page};
 
 /// Where counting stops for a search, or if no index can decide and each TODO has to be read.
@@ -44,27 +45,12 @@ enum Source {
 /// A row's position in a list: a number, then its place.
 type Key = (i64, String);
 
-/// The TODO that a claim should take.
-pub(super) fn next_ready(work: &Work<'_>, label: Option<&str>) -> Result<Option<Record>> {
-    let label = label.map(|label| label.trim().to_lowercase());
-    let filter = Filter { lanes: vec![Lane::Ready], label, ..Filter::default() };
-    let mut select = filter.select(work, &filter.lanes);
-    let next = select.text("s.number", "ORDER BY s.place LIMIT 1");
-    let workspace = select.bind(work.id());
-    let sql =
-        format!("SELECT {COLUMNS} FROM todos WHERE workspace = {workspace} AND number = ({next})");
-    work.tx.pipeline(&sql, &select.params)?.first()
-}
-
 /// These TODOs without their long texts, in no order.
 pub(super) fn without_texts(work: &Work<'_>, numbers: &[i64]) -> Result<Vec<Record>> {
-    let short = COLUMNS.map(|name| match name {
-        "checklist" | "summary" => "NULL".to_owned(),
-        "body" => "''".to_owned(),
-        _ => name.to_owned(),
-    });
+    let short = columns_without_texts();
     let list = number_list(numbers);
-    let sql = format!("SELECT {short} FROM todos WHERE workspace = ?1 AND number IN ({list})");
+    let sql =
+        format!("SELECT {short} FROM todos AS found WHERE workspace = ?1 AND number IN ({list})");
     work.tx.all(&sql, &params![work.id()])
 }
 
@@ -81,10 +67,17 @@ impl Filter {
     }
 
     /// How many match, and whether counting stopped short. A kept count is used where one fits.
-    pub(super) fn total(&self, work: &Work<'_>) -> Result<(u64, bool)> {
-        if matches!(self.source(), Source::Queue | Source::Label) && self.priority.is_none() {
+    pub(super) fn total(&mut self, work: &Work<'_>) -> Result<(u64, bool)> {
+        let source = self.source();
+        if matches!(source, Source::Queue | Source::Label | Source::Due) {
             let names = self.lanes.iter().map(|lane| lane.counter(self.label.as_deref()));
-            return Ok((work.counted(&Vec::from_iter(names))?.iter().sum(), false));
+            let counts = work.counted(&Vec::from_iter(names))?;
+            // Each lane costs a query, and most are empty.
+            let filled = self.lanes.iter().zip(&counts).filter(|(_, count)| **count > 0);
+            self.lanes = filled.map(|(lane, _)| *lane).collect();
+            if self.lanes.is_empty() || (source != Source::Due && self.priority.is_none()) {
+                return Ok((counts.iter().sum(), false));
+            }
         }
         let select = self.select(work, &self.lanes);
         let (sql, most) = if select.reads_rows || self.words.is_some() {
@@ -189,8 +182,7 @@ impl Filter {
         let mut select = Select::default();
         let source = self.source();
         let workspace = select.bind(work.id());
-        let names: Vec<String> = lanes.iter().map(|lane| format!("'{}'", lane.name())).collect();
-        let in_lanes = format!("lane IN ({})", names.join(","));
+        let in_lanes = Lane::condition(lanes);
         let mut checks = self.checks(&mut select, source, lanes);
         select.from = match source {
             Source::Words => "search".to_owned(),
@@ -249,11 +241,11 @@ impl Filter {
         check(self.due_from.to_param(), by_due, "s.due >= ?", "t.due >= ?");
         check(self.due_before.to_param(), by_due, "s.due < ?", "t.due < ?");
         check(self.parent.to_param(), source == Source::Parent, "s.parent = ?", "t.parent = ?");
-        // A pending TODO's place starts with its priority.
+        // A pending TODO's place starts with its priority or a higher one, and has its own later.
         check(
             self.priority.to_param(),
             source != Source::Words && lanes.iter().all(|lane| lane.is_pending()),
-            "s.place > CAST(? AS TEXT) AND s.place < CAST(? + 1 AS TEXT)",
+            "s.place < CAST(? + 1 AS TEXT) AND substr(s.place, 15, 1) = CAST(? AS TEXT)",
             "t.priority = ?",
         );
         check(

@@ -1,10 +1,15 @@
 //! A TODO as it is stored.
 
+use std::sync::LazyLock;
+
 use dayshift_api::TodoId;
-use dayshift_api::work::{Priority, Status, Step};
-use dayshift_store::{AsJson, Columns, Mapping, Param, Row, ToRow, params, record, search};
+use dayshift_api::work::{Priority, Question, Status, Step, Waiting};
+use dayshift_store::{
+    AsJson, Columns, Flatten, Mapping, Param, Row, ToRow, params, record, search,
+};
 use jiff::Timestamp;
 
+use super::lane::Lane;
 use super::repeat::Schedule;
 use crate::transaction::Work;
 use crate::transaction::clock::StoredDue;
@@ -12,12 +17,38 @@ use crate::transaction::clock::StoredDue;
 /// The columns that a [`Record`] reads.
 pub(crate) static COLUMNS: Columns = Columns::of::<Record>();
 
+/// The same of a table called `found`, less the long texts.
+pub(super) fn columns_without_texts() -> &'static str {
+    static LIST: LazyLock<String> = LazyLock::new(|| {
+        COLUMNS.map(|name| match name {
+            "checklist" | "summary" => "NULL".to_owned(),
+            "body" => "''".to_owned(),
+            _ => format!("found.{name}"),
+        })
+    });
+    &LIST
+}
+
+/// How [`Derived::aside`] starts if the rest is a live claim's path.
+pub(super) const BEHIND_PATH: char = '/';
+
+/// [`Derived::aside`] for what is assigned to `agent`.
+pub(super) fn reserved_for(agent: &str) -> String {
+    format!("@{}", agent.to_lowercase())
+}
+
+/// Thirteen hexadecimal digits hold every instant, counted from before the earliest.
+const NEVER: i64 = (1 << 52) - 1;
+
+fn count_of(moment: Timestamp) -> i64 {
+    moment.as_millisecond() + (1 << 50)
+}
+
 record! {
     /// A row of `todos`. The migration explains the columns.
     #[derive(Clone, Debug, Default, PartialEq)]
     pub(crate) struct Record {
         pub(crate) number: i64,
-        pub(crate) blockers: i64,
         pub(crate) status: Status,
         pub(crate) priority: Priority,
         pub(crate) title: String,
@@ -51,6 +82,54 @@ record! {
         pub(crate) body: String,
         /// The identity that took `lease`, if it had signed in.
         pub(crate) lease_owner: Option<String>,
+        pub(crate) lease_connection: Option<String>,
+        pub(crate) lease_seconds: Option<u32>,
+        pub(crate) not_before: Option<Timestamp>,
+        pub(crate) wakes: Option<Timestamp>,
+        pub(crate) start_is_implied: bool,
+        #[column(AsJson)]
+        pub(crate) paths: Vec<String>,
+        #[column(AsJson)]
+        pub(crate) question: Option<Question>,
+        pub(crate) in_review: bool,
+        pub(crate) parked: Option<String>,
+        pub(crate) attempts: u32,
+        pub(crate) failures: u32,
+        pub(crate) failed_at: Option<Timestamp>,
+        #[column(Flatten)]
+        pub(crate) derived: Derived,
+    }
+}
+
+record! {
+    /// What follows from other TODOs. Saving keeps it right, and no operation sets it.
+    #[derive(Clone, Debug, Default, PartialEq)]
+    pub(crate) struct Derived {
+        /// How many unfinished TODOs it depends on.
+        pub(crate) blockers: i64,
+        /// How many of those its subtasks do not wait for, since those wait for its subtasks.
+        pub(crate) looping_blockers: i64,
+        /// How many subtasks it has, deleted ones too.
+        pub(crate) subtasks: i64,
+        /// How many of those it waits for.
+        pub(crate) open_subtasks: i64,
+        /// Whether its parent holds its subtasks back.
+        pub(crate) held_by_parent: bool,
+        /// Whether its parent does not wait for it, since it waits for its parent.
+        pub(crate) follows_parent: bool,
+        /// The urgency of what waits for it, if that is more than its own.
+        pub(crate) inherited_urgency: Option<i64>,
+        /// The urgency of the subtasks that it holds back.
+        pub(crate) subtasks_urgency: Option<i64>,
+        /// If it is ready, but not for every claim: its assignee, or a claimed path that it overlaps.
+        pub(crate) aside: Option<String>,
+    }
+}
+
+impl Derived {
+    pub(super) fn add_blockers(&mut self, change: i64, loops: bool) {
+        self.blockers += change;
+        self.looping_blockers += change * i64::from(loops);
     }
 }
 
@@ -107,79 +186,99 @@ impl Record {
         self.is_pending() && self.due.is_some_and(|due| due.at < now)
     }
 
-    pub(super) fn lane(&self) -> Lane {
+    /// Sets when it may start.
+    pub(crate) fn set_start(&mut self, work: &Work<'_>, start: Option<Timestamp>) {
+        self.not_before = start;
+        self.wakes = start.filter(|start| *start > work.now);
+    }
+
+    /// What it waits for, if it is open.
+    pub(crate) fn waiting(&self) -> Option<Waiting> {
+        if self.status != Status::Open || self.deleted_at.is_some() {
+            return None;
+        }
+        let reasons = [
+            (Waiting::Question, self.question.is_some()),
+            (Waiting::Review, self.in_review),
+            (Waiting::Parked, self.parked.is_some()),
+            (Waiting::Parent, self.derived.held_by_parent),
+            (Waiting::Dependencies, self.derived.blockers > 0),
+            (Waiting::Subtasks, self.derived.open_subtasks > 0),
+            (Waiting::Start, self.wakes.is_some()),
+        ];
+        reasons.into_iter().find(|(_, applies)| *applies).map(|(reason, _)| reason)
+    }
+
+    pub(crate) fn is_ready(&self) -> bool {
+        self.status == Status::Open && self.deleted_at.is_none() && self.waiting().is_none()
+    }
+
+    /// Whether its subtasks wait for it.
+    pub(super) fn holds_subtasks(&self) -> bool {
+        let derived = &self.derived;
+        let needs_a_person = self.question.is_some() || self.in_review || self.parked.is_some();
+        let waits =
+            needs_a_person || self.wakes.is_some() || derived.blockers > derived.looping_blockers;
         match self.status {
+            _ if self.deleted_at.is_some() => false,
+            Status::Cancelled => true,
+            Status::Done => derived.held_by_parent,
+            Status::Open | Status::Claimed => derived.held_by_parent || waits,
+        }
+    }
+
+    /// Whether its parent, if it has one, waits for it.
+    pub(super) fn holds_up_parent(&self) -> bool {
+        self.is_pending() && !self.derived.follows_parent
+    }
+
+    /// Its priority and then its due date, as one number. The lower is the more urgent.
+    pub(super) fn own_urgency(&self) -> i64 {
+        (self.priority as i64) << 52 | self.due.map_or(NEVER, |due| count_of(due.at))
+    }
+
+    /// That, or what it has inherited.
+    pub(super) fn urgency(&self) -> i64 {
+        self.own_urgency().min(self.derived.inherited_urgency.unwrap_or(i64::MAX))
+    }
+
+    /// Sets it aside for its assignee while it is ready, and for nothing while it is not.
+    pub(super) fn update_aside(&mut self) {
+        let behind_path = self.derived.aside.take().filter(|it| it.starts_with(BEHIND_PATH));
+        if self.is_ready() {
+            self.derived.aside = self.assignee.as_deref().map(reserved_for).or(behind_path);
+        }
+    }
+
+    pub(crate) fn lane(&self) -> Lane {
+        match (self.status, self.waiting()) {
             _ if self.deleted_at.is_some() => Lane::Deleted,
-            Status::Open if self.blockers > 0 => Lane::Blocked,
-            Status::Open => Lane::Ready,
-            Status::Claimed => Lane::Claimed,
-            Status::Done => Lane::Done,
-            Status::Cancelled => Lane::Cancelled,
+            (Status::Open, Some(waiting)) if waiting.needs_a_person() => Lane::Held,
+            (Status::Open, Some(_)) => Lane::Blocked,
+            (Status::Open, None) if self.derived.aside.is_some() => Lane::Aside,
+            (Status::Open, None) => Lane::Ready,
+            (Status::Claimed, _) => Lane::Claimed,
+            (Status::Done, _) => Lane::Done,
+            (Status::Cancelled, _) => Lane::Cancelled,
         }
     }
 
     /// Text that sorts as lists do: pending TODOs as claims take them, then others, latest first.
+    ///
+    /// A pending TODO's starts with the priority that it has inherited, and has its own as the 15th
+    /// sign, so that subtasks of one urgent epic keep their order.
     pub(super) fn sort_key(&self) -> String {
-        // Thirteen hexadecimal digits hold every instant, counted from before the earliest.
-        const NEVER: i64 = (1 << 52) - 1;
-        let count = |moment: Timestamp| moment.as_millisecond() + (1 << 50);
         if self.is_pending() {
-            let due = self.due.map_or(NEVER, |due| count(due.at));
-            let rank = self.priority as u8;
-            let made = count(self.created_at);
-            format!("{rank}{due:013x}{made:013x}{:08x}", self.number)
+            let made = count_of(self.created_at);
+            format!(
+                "{:014x}{:014x}{made:013x}{:08x}",
+                self.urgency(),
+                self.own_urgency(),
+                self.number
+            )
         } else {
             let ended = self.deleted_at.or(self.finished_at).unwrap_or(self.created_at);
-            format!("9{:013x}{:08x}", NEVER - count(ended), search::NUMBERS - 1 - self.number)
-        }
-    }
-}
-
-/// The part of the queue that a TODO is in. Each has its own range of the indexes, and its count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Lane {
-    Ready,
-    Blocked,
-    Claimed,
-    Done,
-    Cancelled,
-    Deleted,
-}
-
-impl Lane {
-    pub(super) const ALL: [Self; 6] =
-        [Self::Ready, Self::Blocked, Self::Claimed, Self::Done, Self::Cancelled, Self::Deleted];
-
-    pub(super) const fn name(self) -> &'static str {
-        match self {
-            Self::Ready => "ready",
-            Self::Blocked => "blocked",
-            Self::Claimed => "claimed",
-            Self::Done => "done",
-            Self::Cancelled => "cancelled",
-            Self::Deleted => "deleted",
-        }
-    }
-
-    pub(super) const fn is_pending(self) -> bool {
-        matches!(self, Self::Ready | Self::Blocked | Self::Claimed)
-    }
-
-    /// Its shelf of the word index. The pending lanes share one, so a claim rewrites no words.
-    pub(super) const fn shelf(self) -> i64 {
-        match self {
-            Self::Ready | Self::Blocked | Self::Claimed => 3,
-            Self::Done => 2,
-            Self::Cancelled => 1,
-            Self::Deleted => 0,
-        }
-    }
-
-    /// The name of its kept count, or that of one label in it.
-    pub(super) fn counter(self, label: Option<&str>) -> String {
-        match label {
-            Some(label) => format!("todos {} labelled {label}", self.name()),
-            None => format!("todos {}", self.name()),
+            format!("9{:013x}{:08x}", NEVER - count_of(ended), search::NUMBERS - 1 - self.number)
         }
     }
 }

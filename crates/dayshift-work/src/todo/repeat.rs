@@ -1,4 +1,6 @@
-//! Due dates, and TODOs that repeat.
+//! Due dates, start dates, and TODOs that repeat.
+
+use std::collections::BTreeSet;
 
 use dayshift_api::work::{EventKind, Status, Step};
 use dayshift_api::{Code, Error, Result};
@@ -9,8 +11,8 @@ use jiff::civil::DateTime;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::record::Record;
-use super::{fields, store};
+use super::record::{Derived, Record};
+use super::{fields, list, store};
 use crate::call::Call;
 use crate::transaction::Work;
 use crate::transaction::clock::StoredDue;
@@ -158,6 +160,41 @@ pub(crate) fn set_timing(
     Ok(())
 }
 
+/// Applies the argument `not_before`.
+pub(super) fn set_start(
+    work: &Work<'_>,
+    call: &mut Call<'_>,
+    record: &mut Record,
+    text: Option<&str>,
+) -> Result<()> {
+    let Some(start) = list::start_of(work, call, text, "not_before")? else { return Ok(()) };
+    let start = StoredDue::at(&work.zoned(start), "not_before")?.at;
+    // An answer's `not_before` sent back unchanged is still the one that its repetition implied.
+    if record.not_before != Some(start) {
+        record.set_start(work, Some(start));
+        record.start_is_implied = false;
+    }
+    if record.due.is_some_and(|due| due.at < start) {
+        call.warnings.add(format!("It is due before it may start, at {}", work.moment(start)));
+    }
+    Ok(())
+}
+
+/// When the occurrence after `done`, which is due at `due`, may start.
+fn next_start(work: &Work<'_>, done: &Record, due: StoredDue) -> Option<Timestamp> {
+    let due = work.zoned(due.at);
+    let last_due = done.due.map(|due| due.at);
+    let Some((start, last_due)) = done.not_before.filter(|_| !done.start_is_implied).zip(last_due)
+    else {
+        return due.start_of_day().ok().map(|day| day.timestamp()).max(last_due);
+    };
+    // The lead is kept on the wall clock, whatever the clocks do in between.
+    let lead = work.zoned(last_due).datetime().duration_since(work.zoned(start).datetime());
+    let start = due.datetime().checked_sub(lead).ok()?;
+    let start = wall::resolve(start, work.workspace.zone.rules(), &mut Warnings::new()).ok()?;
+    Some(start.timestamp())
+}
+
 /// Whatever is not an RRULE is read as cron, so its refusal speaks of cron alone.
 fn offer_other_forms(error: Error) -> Error {
     if !error.message.contains("not a cron line") {
@@ -191,7 +228,7 @@ pub(super) fn make_next(
     };
     let unticked = |step: &Step| Step { text: step.text.clone(), done: false };
     // With no `..`, so that whoever adds a field must say whether it carries over.
-    let next = Record {
+    let mut next = Record {
         title: done.title.clone(),
         body: done.body.clone(),
         priority: done.priority,
@@ -201,6 +238,8 @@ pub(super) fn make_next(
         schedule: Some(schedule.clone()),
         requirements: done.requirements.clone(),
         checklist: done.checklist.iter().map(unticked).collect(),
+        paths: done.paths.clone(),
+        start_is_implied: done.start_is_implied || done.not_before.is_none(),
 
         number: work.take_numbers(store::NUMBER, 1)?,
         due: Some(due),
@@ -210,7 +249,17 @@ pub(super) fn make_next(
         created_at: work.now,
         created_by: work.actor.clone(),
         updated_at: work.now,
-        blockers: 0,
+        derived: Derived::default(),
+        not_before: None,
+        wakes: None,
+        question: None,
+        in_review: false,
+        parked: None,
+        attempts: 0,
+        failures: 0,
+        failed_at: None,
+        lease_connection: None,
+        lease_seconds: None,
         holder: None,
         lease: None,
         lease_expires: None,
@@ -222,7 +271,8 @@ pub(super) fn make_next(
         source: None,
         summary: None,
     };
-    store::insert(work, &next)?;
+    next.set_start(work, next_start(work, done, due));
+    store::insert(work, &mut next, &BTreeSet::new())?;
     let created = EventKind::TodoCreated { source: None, repeats: Some(done.id()) };
     work.emit(created, next.id(), &next.title);
     Ok(Some(next.number))

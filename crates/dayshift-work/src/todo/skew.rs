@@ -8,8 +8,7 @@ use dayshift_api::{Result, TodoId};
 use dayshift_store::{Pipelined, params};
 use jiff::Timestamp;
 
-use super::record::Record;
-use super::store;
+use super::{lease, store};
 use crate::transaction::Work;
 use crate::transaction::event::{self, Stored};
 use crate::transaction::rewind::{self, MAX_LEASE, Setback};
@@ -146,21 +145,18 @@ fn give_back(work: &mut Work<'_>) -> Result<()> {
         .collect::<Result<Vec<_>>>()?;
     for (number, terms) in numbers.iter().zip(Terms::load(work, &numbers)?) {
         let Some(until) = terms.running_until(work.now) else { continue };
-        if store::find(work, *number)?.as_ref().is_some_and(has_lapsed_lease) {
+        if store::find(work, *number)?.as_ref().is_some_and(lease::has_lapsed) {
             hold_until(work, *number, until)?;
         }
     }
     Ok(())
 }
 
-fn has_lapsed_lease(record: &Record) -> bool {
-    record.is_pending() && record.status == Status::Open && record.lease.is_some()
-}
-
 fn hold_until(work: &mut Work<'_>, number: i64, until: Timestamp) -> Result<()> {
     let before = store::get(work, TodoId::new(number))?;
-    let mut record =
-        Record { status: Status::Claimed, lease_expires: Some(until), ..before.clone() };
+    let mut record = before.clone();
+    lease::take_up(work, &mut record)?;
+    lease::hold(&mut record, until);
     let until = Some(work.moment(until));
     let kind = match before.status {
         Status::Claimed => EventKind::TodoRenewed { until },

@@ -1,10 +1,10 @@
 //! Finishing and reopening. Who may do so is for `lease.rs` to say.
 
 use dayshift_api::Result;
-use dayshift_api::work::{EventKind, Status};
-use dayshift_store::params;
+use dayshift_api::work::{EventKind, Outcome, Status};
 
-use super::record::Record;
+use super::attempts::{self, Ending};
+use super::record::{Derived, Record};
 use super::{repeat, store};
 use crate::call::Call;
 use crate::transaction::Work;
@@ -24,14 +24,24 @@ pub(crate) fn set(
         Status::Cancelled => EventKind::TodoCancelled,
         Status::Open | Status::Claimed => EventKind::TodoReopened,
     };
+    if before.status == Status::Claimed && status == Status::Cancelled {
+        attempts::end(work, before, &Ending::now(work, Outcome::Cancelled, None))?;
+    } else if before.in_review && status == Status::Cancelled {
+        attempts::judge(work, before, Outcome::Cancelled)?;
+    }
     let event = work.emit(kind, record.id(), &record.title);
     record.status = status;
     record.finished_at = status.is_finished().then_some(event.at);
     record.lease_expires = None;
+    record.question = None;
+    record.in_review = false;
+    record.parked = None;
+    record.failures = 0;
+    record.failed_at = None;
     if status == Status::Done {
         // The lease stays, so that its holder's retry is known for one.
-        event.by(record.holder.as_ref());
-        warn_of_loose_ends(work, call, record)?;
+        event.agent = record.holder.clone().or(event.agent.take());
+        warn_of_loose_ends(call, record);
         record.successor = repeat::make_next(work, call, record)?.or(record.successor);
     } else {
         event.by(record.holder.take().as_ref().filter(|_| before.status == Status::Claimed));
@@ -48,14 +58,11 @@ pub(crate) fn touch(work: &mut Work<'_>, before: &Record, record: &mut Record) -
     store::save(work, before, record)
 }
 
-fn warn_of_loose_ends(work: &Work<'_>, call: &mut Call<'_>, record: &Record) -> Result<()> {
-    let sql = "SELECT COUNT(*) FROM todos /*sqlite INDEXED BY todos_by_parent*/
-               WHERE parent = ?2 AND workspace = ?1 AND finished_at IS NULL AND deleted_at IS NULL";
-    let subtasks: i64 = work.tx.one(sql, &params![work.id(), record.number])?;
-    for (count, what) in [(record.blockers, "dependencies"), (subtasks, "subtasks")] {
+fn warn_of_loose_ends(call: &mut Call<'_>, record: &Record) {
+    let Derived { blockers, open_subtasks, .. } = record.derived;
+    for (count, what) in [(blockers, "dependencies"), (open_subtasks, "subtasks")] {
         if count > 0 {
             call.warnings.add(format!("{} is done, with unfinished {what}: {count}", record.id()));
         }
     }
-    Ok(())
 }

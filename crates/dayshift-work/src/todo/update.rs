@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use dayshift_api::work::{Change, Clearable, EventKind, Status, Step, Todo, TodoUpdate};
+use dayshift_api::work::{Change, Clearable, EventKind, Status, Step, Todo, TodoUpdate, paths};
 use dayshift_api::{Code, Error, Result, TodoId};
 use serde_json::{Value, json};
 
-use super::record::{Lane, Record};
-use super::{comments, fields, lease, links, repeat, requirements, status, store, view};
+use super::record::Record;
+use super::{comments, fields, finish, lease, links, repeat, requirements, status, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
 
@@ -33,7 +33,10 @@ struct Links {
 }
 
 fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Result<()> {
-    let before = store::load(work, &input.id, "id")?;
+    let before = match &input.lease {
+        Some(lease) => lease::held(work, &input.id, lease)?,
+        None => store::load(work, &input.id, "id")?,
+    };
     check_version(&before, input.expected_version)?;
     let old = Links {
         depends_on: links::targets(work, before.number, links::DEPENDS_ON)?,
@@ -42,37 +45,42 @@ fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Resul
     let mut record = before.clone();
     let mut new = old.clone();
     for field in &input.clear {
-        clear(input, *field, &mut record, &mut new)?;
+        clear(work, input, *field, &mut record, &mut new)?;
     }
     set_fields(input, &mut record)?;
     record.requirements = requirements::resolve(work, &record.requirements, &before.requirements)?;
     repeat::set_timing(work, call, &mut record, input.due.as_deref(), input.repeat.as_deref())?;
+    repeat::set_start(work, call, &mut record, input.not_before.as_deref())?;
     set_links(work, input, &mut record, &old, &mut new)?;
 
+    let is_holders = input.lease.is_some() || lease::is_callers(work, call, &before);
+    let agent = before.holder.clone().filter(|_| is_holders).or(work.agent.clone());
     let changes = Change::between(&snapshot(work, &before, &old), &snapshot(work, &record, &new));
     let changed = !changes.is_empty() || record != before;
     if changed {
-        work.emit(EventKind::TodoUpdated { changes, linked_by: None }, record.id(), &record.title);
+        let updated = EventKind::TodoUpdated { changes, linked_by: None };
+        work.emit(updated, record.id(), &record.title).by(agent.as_ref());
     }
-    comments::add(work, &record, None, input.comment.as_deref())?;
-    match input.status.filter(|status| *status != before.status) {
-        Some(status) => {
-            check_status(work, call, &mut record, status)?;
-            status::set(work, call, &before, &mut record, status)?;
-            Ok(())
-        }
-        None if changed || fields::text_in(input.comment.as_deref()).is_some() => {
-            if (before.lane(), record.lane()) == (Lane::Blocked, Lane::Ready) {
-                work.emit(EventKind::TodoUnblocked { by: None }, record.id(), &record.title);
-            }
-            status::touch(work, &before, &mut record)?;
-            Ok(())
-        }
-        None => {
-            call.warnings.add("Nothing changed. To empty a field, name it in clear");
-            Ok(())
-        }
+    comments::add(work, &record, agent.as_ref(), input.comment.as_deref(), None)?;
+    let status = input.status.filter(|status| *status != before.status);
+    if is_holders && status.is_none() {
+        lease::renew(work, &mut record)?;
     }
+    if let Some(status) = status {
+        set_status(work, call, &before, &mut record, status)?;
+    } else if changed || fields::text_in(input.comment.as_deref()).is_some() {
+        status::touch(work, &before, &mut record)?;
+    } else {
+        call.warnings.add("Nothing changed. To empty a field, name it in clear");
+        store::save(work, &before, &mut record)?;
+    }
+    if new.depends_on != old.depends_on {
+        links::set_dependencies(work, &mut record, &old.depends_on, &new.depends_on)?;
+    }
+    if before.waiting().is_some() && record.is_ready() {
+        work.emit(EventKind::TodoUnblocked { by: None }, record.id(), &record.title);
+    }
+    Ok(())
 }
 
 fn check_version(record: &Record, expected: Option<u64>) -> Result<()> {
@@ -85,26 +93,35 @@ fn check_version(record: &Record, expected: Option<u64>) -> Result<()> {
         .with_hint("Read it again with todo_get, then repeat the change if it still applies"))
 }
 
-/// A held TODO can be cancelled, but no update may stand in for its holder.
-fn check_status(
-    work: &Work<'_>,
-    call: &Call<'_>,
+/// A held TODO can be cancelled, but no update may stand in for its holder, or for a reviewer.
+fn set_status(
+    work: &mut Work<'_>,
+    call: &mut Call<'_>,
+    before: &Record,
     record: &mut Record,
     status: Status,
-) -> Result<()> {
+) -> Result<Vec<i64>> {
     match status {
-        Status::Cancelled => lease::check_may_end(work, call, record),
-        Status::Done => lease::take_over(work, record),
+        Status::Cancelled => lease::check_may_end(work, call, record)?,
+        Status::Done if before.in_review => return Err(view::not_ready(work, before)),
+        Status::Done => {
+            lease::take_over(work, record, "complete")?;
+            return finish::complete(work, call, before, record, work.workspace.review);
+        }
         Status::Open => {
             let hint = "Its holder can call todo_release, and a person `dayshift todo revoke`";
-            lease::refuse_if_claimed(work, record, hint)
+            lease::refuse_if_claimed(work, record, hint)?;
         }
-        Status::Claimed => Err(Error::invalid("status", "Only a claim makes a TODO claimed")
-            .with_hint("Call todo_claim with its id")),
+        Status::Claimed => {
+            return Err(Error::invalid("status", "Only a claim makes a TODO claimed")
+                .with_hint("Call todo_claim with its id"));
+        }
     }
+    status::set(work, call, before, record, status)
 }
 
 fn clear(
+    work: &Work<'_>,
     input: &TodoUpdate,
     field: Clearable,
     record: &mut Record,
@@ -117,6 +134,8 @@ fn clear(
         Clearable::DependsOn => links.depends_on.clear(),
         Clearable::Related => links.related.clear(),
         Clearable::Due => record.due = None,
+        Clearable::NotBefore => record.set_start(work, None),
+        Clearable::Paths => record.paths.clear(),
         Clearable::Repeat => record.schedule = None,
         Clearable::Checklist => record.checklist.clear(),
         Clearable::Requirements => record.requirements.clear(),
@@ -146,6 +165,7 @@ fn set_fields(input: &TodoUpdate, record: &mut Record) -> Result<()> {
     record.priority = input.priority.unwrap_or(record.priority);
     record.assignee = fields::text_in(input.assignee.as_deref()).or(record.assignee.take());
     replace(&mut record.requirements, fields::names(&input.requirements));
+    replace(&mut record.paths, paths::tidy(&input.paths)?);
     replace(&mut record.labels, fields::names(&input.labels));
     record.labels = fields::labels(&record.labels, &input.add_labels, &input.remove_labels)?;
     let steps = fields::checklist(&input.checklist, &record.checklist);
@@ -162,9 +182,11 @@ fn set_links(
     new: &mut Links,
 ) -> Result<()> {
     if let Some(id) = fields::text_in(input.parent.as_deref()) {
-        let parent = store::load(work, &id, "parent")?.number;
-        links::check_parent(work, record.number, parent)?;
-        record.parent = Some(parent);
+        let parent = store::load(work, &id, "parent")?;
+        if record.parent != Some(parent.number) {
+            links::check_parent(work, record, &parent)?;
+        }
+        record.parent = Some(parent.number);
     }
     for (ids, field, kept) in [
         (&input.related, "related", &mut new.related),
@@ -185,7 +207,7 @@ fn set_links(
     if new.depends_on == old.depends_on {
         return Ok(());
     }
-    links::set_dependencies(work, record, &old.depends_on, &new.depends_on)
+    links::check_dependencies(work, record.number, &old.depends_on, &new.depends_on)
 }
 
 /// The fields as history shows them.
@@ -202,8 +224,20 @@ fn snapshot(work: &Work<'_>, record: &Record, links: &Links) -> Value {
         checklist,
         requirements,
         assignee,
+        not_before,
+        paths,
         number: _,
-        blockers: _,
+        derived: _,
+        wakes: _,
+        start_is_implied: _,
+        question: _,
+        in_review: _,
+        parked: _,
+        attempts: _,
+        failures: _,
+        failed_at: _,
+        lease_connection: _,
+        lease_seconds: _,
         status: _,
         alarm: _,
         holder: _,
@@ -232,6 +266,8 @@ fn snapshot(work: &Work<'_>, record: &Record, links: &Links) -> Value {
         "depends_on": ids(&links.depends_on),
         "related": ids(&links.related),
         "due": due.map(|due| work.due(due.at)),
+        "not_before": not_before.map(|start| work.moment(start)),
+        "paths": paths,
         "repeat": schedule.as_ref().map(|schedule| &schedule.rule),
         "checklist": Vec::from_iter(checklist.iter().map(step)),
         "requirements": requirements,

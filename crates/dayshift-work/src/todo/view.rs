@@ -1,13 +1,14 @@
 //! A TODO as answers show it.
 
 use dayshift_api::work::{
-    Claim, Comment, Event, Page, Status, Todo, TodoClaim, TodoCounts, TodoGet, TodoHistory,
+    Comment, Completion, Event, Page, Status, Todo, TodoGet, TodoHistory, Waiting,
 };
 use dayshift_api::{Error, GroupId, RequirementId, Result, TodoId, comma_separated};
 use dayshift_store::{Pipelined, params};
 use dayshift_time::text::quoted;
 
-use super::record::{Lane, Record};
+use super::lane::Lane;
+use super::record::Record;
 use super::{comments, links, store};
 use crate::call::{Call, Run};
 use crate::transaction::event::{COLUMNS, Stored};
@@ -18,6 +19,9 @@ const MAX_COMMENTS: usize = 50;
 const MAX_COMMENT_BYTES: usize = 30_000;
 const MAX_EVENTS: usize = 20;
 const MAX_NEIGHBOURS: usize = 100;
+const MAX_UNBLOCKED: usize = 1000;
+/// A completion repeats only a summary as short as this.
+const MAX_ECHOED_BYTES: usize = 100;
 
 impl Run for TodoGet {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
@@ -54,33 +58,64 @@ pub(super) fn changing<T>(
     call.change(workspace, change)?.ok_or_else(|| TodoId::not_found(id, "id"))
 }
 
-/// [`whole`], with the events of this very transaction in its history.
-pub(crate) fn after_change(
-    work: &mut Work<'_>,
-    call: &mut Call<'_>,
-    record: Record,
-) -> Result<Todo> {
-    work.flush()?;
-    whole(work, call, record)
+/// A TODO as a write answers with it: with its links, but no body, comments or history.
+pub(crate) fn after_change(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
+    Ok(Todo { body: None, ..with_links(work, call, record)? })
 }
 
-/// A TODO with its links, its latest comments and history, and the call's warnings.
-pub(crate) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
+/// A TODO that was completed, and those that this made ready. Its size does not grow with its past.
+pub(super) fn completion(
+    work: &Work<'_>,
+    call: &mut Call<'_>,
+    record: Record,
+    unblocked: Vec<i64>,
+) -> Result<Completion> {
+    let todo = after_change(work, call, record)?;
+    let todo = Todo {
+        summary: todo.summary.filter(|summary| page::json_size(summary) <= MAX_ECHOED_BYTES),
+        checklist: Vec::new(),
+        paths: Vec::new(),
+        subtasks: Vec::new(),
+        blocks: Vec::new(),
+        related: Vec::new(),
+        ..todo
+    };
+    let unblocked = unblocked.into_iter().take(MAX_UNBLOCKED).map(TodoId::new).collect();
+    Ok(Completion { todo, unblocked })
+}
+
+/// A TODO with all that `todo_get` shows.
+fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
     // All are sent before any is read, so that they take one round trip.
     let comments = comments::select(work, record.number, 0, &format!("DESC LIMIT {MAX_COMMENTS}"))?;
     let history = events(work, &record.id().to_string(), 0, "DESC", MAX_EVENTS + 1)?;
+    let mut todo = with_links(work, call, record)?;
+    todo.comments = Some(latest_comments(work, call, comments.all()?));
+    todo.history = Some(latest_events(work, call, history.all()?));
+    todo.warnings.extend(call.take_warnings());
+    Ok(todo)
+}
+
+/// A TODO with its links, and the call's warnings.
+fn with_links(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
     let neighbours = neighbours(work, record.number)?;
     let group = group_of(work, record.number)?;
     let mut todo = Todo {
         id: record.id(),
         workspace: work.workspace.name.clone(),
-        ready: record.lane() == Lane::Ready,
+        ready: record.is_ready(),
+        waiting: record.waiting(),
         overdue: record.is_overdue(work.now),
         anothers_lease: super::lease::is_held_by_another(work, &record),
-        comments: latest_comments(work, call, comments.all()?),
-        history: latest_events(work, call, history.all()?),
+        question: record.question,
+        parked: record.parked,
+        not_before: record.not_before.map(|moment| work.moment(moment)),
+        paths: record.paths,
+        failures: Some(record.failures).filter(|failures| *failures > 0),
+        comments: None,
+        history: None,
         title: record.title,
-        body: record.body,
+        body: Some(record.body),
         status: record.status,
         priority: record.priority,
         labels: record.labels,
@@ -221,30 +256,50 @@ pub(super) fn unknown(call: &Call<'_>, workspace: Option<&str>) -> Option<String
     Some(format!("There is no workspace {what} yet: its first TODO makes it"))
 }
 
-/// The answer to a claim that found nothing, which tells an agent whether to wait or stop.
-pub(super) fn no_claim(counts: TodoCounts, claim: &TodoClaim) -> Claim {
-    let reason = match (&claim.label, counts.blocked, counts.claimed) {
-        (Some(label), ..) => format!("No ready TODO has the label {}", quoted(label)),
-        (None, 0, 0) => "There is no unfinished TODO".to_owned(),
-        (None, blocked, claimed) => {
-            format!("None is ready yet: {claimed} claimed, {blocked} blocked")
+/// The refusal to work on a TODO that is finished or waits.
+pub(super) fn not_ready(work: &Work<'_>, record: &Record) -> Error {
+    const NEXT: &str = "Leave out id to claim the next ready TODO";
+    let id = record.id();
+    let by_command = |verb| format!("A person can run `dayshift todo {verb} {id}`");
+    let (state, hint) = match record.waiting() {
+        None => (
+            format!("is {}", record.status),
+            "To reopen it, call todo_update with status open".to_owned(),
+        ),
+        Some(Waiting::Question) => {
+            ("waits for the answer to a question".to_owned(), by_command("answer"))
+        }
+        Some(Waiting::Review) => ("waits for review".to_owned(), by_command("approve")),
+        Some(Waiting::Parked) => ("is parked".to_owned(), by_command("resume")),
+        Some(Waiting::Parent) => {
+            let parent = TodoId::new(record.parent.unwrap_or_default());
+            (
+                format!(
+                    "waits for its parent {parent}: that, or one above it, waits or is cancelled"
+                ),
+                NEXT.to_owned(),
+            )
+        }
+        Some(Waiting::Dependencies) => {
+            let blockers = links::targets(work, record.number, links::DEPENDS_ON)
+                .and_then(|targets| links::pending(work, &targets));
+            let ids = Vec::from_iter(blockers.into_iter().flatten().take(20).map(TodoId::new));
+            let hint = "Finish those first, or leave out id to claim the next ready TODO";
+            (format!("is blocked by {}", comma_separated(&ids)), hint.to_owned())
+        }
+        Some(Waiting::Subtasks) => (
+            format!("waits for its unfinished subtasks: {}", record.derived.open_subtasks),
+            NEXT.to_owned(),
+        ),
+        Some(Waiting::Start) => {
+            let start = work.moment(record.wakes.unwrap_or_default());
+            (
+                format!("does not start before {start}"),
+                "To start it now, clear its not_before".to_owned(),
+            )
         }
     };
-    Claim { reason: Some(reason), ..Claim::default() }
-}
-
-/// The refusal to work on a TODO that is finished or blocked.
-pub(super) fn not_ready(work: &Work<'_>, record: &Record) -> Error {
-    let id = record.id();
-    if record.status.is_finished() {
-        return Error::invalid("id", format!("{id} is {}", record.status))
-            .with_hint("To reopen it, call todo_update with status open");
-    }
-    let blockers = links::targets(work, record.number, links::DEPENDS_ON)
-        .and_then(|targets| links::pending(work, &targets));
-    let ids: Vec<TodoId> = blockers.into_iter().flatten().take(20).map(TodoId::new).collect();
-    Error::invalid("id", format!("{id} is blocked by {}", comma_separated(&ids)))
-        .with_hint("Finish those first, or leave out id to claim the next ready TODO")
+    Error::invalid("id", format!("{id} {state}")).with_hint(hint)
 }
 
 /// The id of the group whose TODO has this number.

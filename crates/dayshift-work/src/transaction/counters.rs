@@ -1,7 +1,9 @@
 //! Ids, and counts that are kept so that no answer has to count rows.
 
+use std::collections::BTreeMap;
+
 use dayshift_api::Result;
-use dayshift_store::{Param, ToParam, params, placeholders};
+use dayshift_store::{Param, ToParam, Tx, params, placeholders};
 
 use super::Work;
 
@@ -37,10 +39,13 @@ impl Work<'_> {
     }
 
     pub(super) fn write_counts(&mut self) -> Result<()> {
-        let id = self.id();
-        let counts = std::mem::take(&mut self.counts);
-        let changed = counts.iter().filter(|(_, change)| **change != 0);
-        let rows: Vec<_> = changed.map(|(name, change)| params![id, *name, *change]).collect();
-        self.tx.insert_many(INSERT, &rows, OR_ADD)
+        add(self.tx, self.id(), &std::mem::take(&mut self.counts))
     }
+}
+
+/// Adds to a workspace's kept counts, at once.
+pub(crate) fn add(tx: &Tx, workspace: i64, counts: &BTreeMap<String, i64>) -> Result<()> {
+    let changed = counts.iter().filter(|(_, change)| **change != 0);
+    let rows: Vec<_> = changed.map(|(name, change)| params![workspace, *name, *change]).collect();
+    tx.insert_many(INSERT, &rows, OR_ADD)
 }

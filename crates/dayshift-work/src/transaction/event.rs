@@ -104,7 +104,7 @@ impl Work<'_> {
             title: title.to_owned(),
             actor: self.actor.clone(),
             actor_id: self.identity.clone(),
-            agent: None,
+            agent: self.agent.clone(),
             details: kind.into_details(),
         })
     }

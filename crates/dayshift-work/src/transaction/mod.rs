@@ -5,7 +5,7 @@
 //! commit together when it returns `Ok`, and not at all otherwise.
 
 pub(crate) mod clock;
-mod counters;
+pub(crate) mod counters;
 pub(crate) mod event;
 mod idempotency;
 pub(crate) mod key_table;
@@ -32,12 +32,16 @@ pub(crate) struct Work<'a> {
     pub(crate) now: Timestamp,
     /// Who the history will name.
     pub(crate) actor: String,
+    /// The agent that is known to make the call.
+    pub(crate) agent: Option<String>,
     /// What the caller's leases and keys belong to. With no sign-in, there is nothing.
     pub(crate) identity: Option<String>,
     events: Vec<Stored>,
     counts: BTreeMap<String, i64>,
     /// Whether [`Self::once`] saw that there are keys to sweep away.
     pub(crate) has_expired_keys: bool,
+    /// Whether a change to one TODO has reached others, so that copies read earlier may be stale.
+    pub(crate) has_rederived: bool,
 }
 
 impl<'a> Work<'a> {
@@ -48,11 +52,34 @@ impl<'a> Work<'a> {
             workspace,
             now: clock::whole_milliseconds(now),
             actor: caller.name().to_owned(),
+            agent: None,
             identity: caller.identity(),
             events: Vec::new(),
             counts: BTreeMap::new(),
             has_expired_keys: false,
+            has_rederived: false,
         }
+    }
+
+    /// Says that an agent makes the call. With no sign-in, there is no one else to name.
+    pub(crate) fn act_as(&mut self, agent: &str) {
+        self.agent = Some(agent.to_owned());
+        if self.identity.is_none() {
+            agent.clone_into(&mut self.actor);
+        }
+    }
+
+    /// Runs `record`, which records what time has done, and not what the caller does.
+    pub(crate) fn as_the_clock(
+        &mut self,
+        record: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let actor = std::mem::replace(&mut self.actor, event::CLOCK.to_owned());
+        let identity = self.identity.take();
+        let outcome = record(self);
+        self.actor = actor;
+        self.identity = identity;
+        outcome
     }
 
     /// The workspace's key in every table.

@@ -12,7 +12,7 @@ use super::plan::{Known, Plan};
 use super::{Import, Imported, Progress};
 use crate::call::Call;
 use crate::todo::record::Record;
-use crate::todo::{bulk, links, repeat, status, store};
+use crate::todo::{bulk, links, readiness, repeat, status, store};
 use crate::transaction::Work;
 use crate::transaction::clock::StoredDue;
 
@@ -62,7 +62,7 @@ pub(super) fn run(
         let first = work.take_numbers(store::NUMBER, 0)?;
         let plan = Plan::new(&batch, how, &known, first, &mut report)?;
         work.take_numbers(store::NUMBER, plan.items.len() as i64)?;
-        store_all(work, call, &plan, &known, &mut report, progress)?;
+        store_all(work, call, &plan, &mut report, progress)?;
         Ok(summary(&batch, &plan, how, work.workspace.name.clone(), report))
     })
 }
@@ -95,18 +95,9 @@ fn store_all(
     work: &mut Work<'_>,
     call: &mut Call<'_>,
     plan: &Plan,
-    known: &Known,
     report: &mut Report,
     progress: Progress,
 ) -> Result<()> {
-    let is_pending = |number: i64| match known.todos.get(&number) {
-        Some(old) => old.is_pending(),
-        None => !plan.items[(number - plan.first) as usize].0.status.is_finished(),
-    };
-    let mut blockers: HashMap<i64, i64> = HashMap::new();
-    for (todo, target) in &plan.dependencies {
-        *blockers.entry(*todo).or_default() += i64::from(is_pending(*target));
-    }
     let parents: HashMap<i64, i64> = plan.parents.iter().copied().collect();
     let numbered: Vec<_> = plan.items.iter().zip(plan.first..).collect();
     for (chunk, index) in numbered.chunks(ITEMS_AT_ONCE).zip(0..) {
@@ -115,14 +106,13 @@ fn store_all(
         for ((item, source), number) in chunk {
             records.push(Record {
                 parent: parents.get(number).copied(),
-                blockers: blockers.get(number).copied().unwrap_or(0),
                 source: Some(source.clone()),
                 ..record(work, call, item, *number, report)
             });
             let created = EventKind::TodoCreated { source: Some(source.clone()), repeats: None };
             work.emit(created, TodoId::new(*number), &item.title);
         }
-        bulk::insert(work, &records)?;
+        bulk::insert(work, &mut records)?;
         store_comments(work, chunk.iter().map(|((item, _), _)| *item).zip(&records))?;
         work.flush()?;
     }
@@ -131,11 +121,13 @@ fn store_all(
     }
     links::add(work, links::DEPENDS_ON, plan.dependencies.iter().copied())?;
     links::add(work, links::RELATED, plan.related.iter().copied())?;
-    let linked = blockers.keys().chain(parents.keys()).filter(|todo| **todo < plan.first);
+    let dependents = BTreeSet::from_iter(plan.dependencies.iter().map(|(todo, _)| *todo));
+    let new_subtasks = parents.keys().copied().filter(|todo| *todo >= plan.first).collect();
+    readiness::after_bulk_insert(work, &new_subtasks, &dependents)?;
+    let linked = dependents.iter().chain(parents.keys()).filter(|todo| **todo < plan.first);
     for number in linked.collect::<BTreeSet<_>>() {
         let before = store::get(work, TodoId::new(*number))?;
         let mut after = before.clone();
-        after.blockers += blockers.get(number).copied().unwrap_or(0);
         after.parent = parents.get(number).copied().or(before.parent);
         let linked_by = Some("import".to_owned());
         work.emit(

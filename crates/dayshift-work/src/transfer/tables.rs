@@ -19,6 +19,7 @@ pub(super) const EXPORTED: &[&str] = &[
     "todos",
     "todo_links",
     "todo_comments",
+    "todo_attempts",
     "requirements",
     "requirement_links",
     "requirement_digests",
@@ -65,8 +66,13 @@ fn exported_rows(table: &str) -> &str {
 }
 
 /// Each fills derived tables for one restored workspace.
-pub(super) const REBUILDS: &[fn(&Tx, i64) -> Result<()>] =
-    &[todo::bulk::reindex, requirement::reindex, triage::reindex, triage::rebuild_keys];
+pub(super) const REBUILDS: &[fn(&Tx, i64) -> Result<()>] = &[
+    todo::bulk::rederive,
+    todo::bulk::reindex,
+    requirement::reindex,
+    triage::reindex,
+    triage::rebuild_keys,
+];
 
 const PAGE_ROWS: usize = 500;
 

@@ -2,7 +2,7 @@
 
 use dayshift_api::Result;
 use dayshift_api::triage::{GroupStatus, Severity};
-use dayshift_api::work::{Change, EventKind, Priority, Status, TodoCreate};
+use dayshift_api::work::{Change, EventKind, NewTodo, Priority, Status};
 use serde_json::json;
 
 use super::group::Group;
@@ -46,12 +46,12 @@ pub(super) fn create(
     let title = verdict.title.as_deref().map(one_line).filter(|title| !title.is_empty());
     let labels = verdict.labels.iter().flatten().take(20).map(|label| shortened(label, 100));
     let due = Rules::load(work)?.due(work, call, group.severity);
-    let input = TodoCreate {
+    let input = NewTodo {
         title: title.map_or_else(|| group.title.clone(), |title| shortened(&title, 500)),
         body: Some(shortened(&(written.unwrap_or_default() + &evidence), 100_000)),
         priority: Some(verdict.priority.unwrap_or(priority(group))),
         labels: [LABEL.to_owned()].into_iter().chain(labels).collect(),
-        ..TodoCreate::default()
+        ..NewTodo::default()
     };
     let made = todo::create(work, call, &input)?;
     todo::store::save(work, &made, &mut Record { due, ..made.clone() })?;
@@ -106,7 +106,7 @@ pub(super) fn follow_up(
         new.due = new.due.into_iter().chain(due).min_by_key(|due| due.at);
     }
     if new != old || !news.is_filed || group.reports <= MAX_COMMENTED {
-        todo::comments::add(work, &old, None, Some(&news.text))?;
+        todo::comments::add(work, &old, None, Some(&news.text), None)?;
     }
     update(work, &old, new)?;
     Ok(false)
@@ -129,7 +129,7 @@ fn reopen(
     let fix =
         old.summary.as_ref().map(|text| format!("\n\nThe earlier fix: {}", shortened(text, 5000)));
     let text = format!("Reopened as a regression. {news}{}", fix.unwrap_or_default());
-    todo::comments::add(work, &new, None, Some(&text))
+    todo::comments::add(work, &new, None, Some(&text), None)
 }
 
 /// Stores a new priority, due date or labels, with the event.
@@ -163,5 +163,5 @@ pub(super) fn cancel(
         format!("{} is left with the agent that holds it, though {why}", todo.id())
     };
     call.warnings.add(&text);
-    todo::comments::add(work, todo, None, Some(&text))
+    todo::comments::add(work, todo, None, Some(&text), None)
 }

@@ -29,6 +29,7 @@ record! {
         timezone: String,
         #[column(AsJson)]
         working_time: WorkingTime,
+        review: bool,
         last_event: i64,
     }
 }
@@ -40,6 +41,8 @@ pub(crate) struct Workspace {
     pub(crate) name: String,
     pub(crate) zone: Zone,
     pub(crate) working_time: WorkingTime,
+    /// Whether all completed work waits for approval.
+    pub(crate) review: bool,
     pub(crate) last_event: i64,
     /// A time up to which, as it was found, no lease lapses and no due date passes.
     pub(crate) calm_until: Option<Timestamp>,
@@ -57,24 +60,29 @@ impl Workspace {
             name,
             zone,
             working_time,
+            review: false,
             last_event: 0,
             calm_until: None,
             has_new_folder: false,
         }
     }
 
-    /// Stores its name, zone and working time.
+    /// Stores its name and settings.
     pub(crate) fn save(&self, tx: &Tx) -> Result<()> {
-        let sql = "UPDATE workspaces SET name = ?2, name_key = ?3, timezone = ?4, working_time = ?5
-                   WHERE id = ?1";
+        let sql =
+            "UPDATE workspaces SET name = ?2, name_key = ?3, timezone = ?4, working_time = ?5,
+                   review = ?6 WHERE id = ?1";
         let key = self.name.to_lowercase();
         let working_time = Json(&self.working_time);
-        tx.execute(sql, &params![self.id, self.name, key, self.zone.name(), working_time])?;
+        tx.execute(
+            sql,
+            &params![self.id, self.name, key, self.zone.name(), working_time, self.review],
+        )?;
         Ok(())
     }
 
     pub(crate) fn from_row(row: Row, time: &TimeTools) -> Result<Self> {
-        let Row { id, name, timezone, working_time, last_event } = row;
+        let Row { id, name, timezone, working_time, review, last_event } = row;
         let zone = time.zones.find(&timezone, &mut Warnings::new()).ok_or_else(|| {
             Error::new(
                 Code::Unavailable,
@@ -87,6 +95,7 @@ impl Workspace {
             name,
             zone,
             working_time,
+            review,
             last_event,
             calm_until: None,
             has_new_folder: false,

@@ -105,12 +105,12 @@ fn whole(todo: &Todo) -> String {
     let sections = [
         ("Checklist", steps.collect::<Vec<_>>().join("\n")),
         ("Summary", todo.summary.clone().unwrap_or_default()),
-        ("Comments", thread(&todo.comments)),
-        ("History", table(todo.history.iter().map(columns::in_history))),
+        ("Comments", thread(todo.comments())),
+        ("History", table(todo.history().iter().map(columns::in_history))),
     ];
     let sections = sections.into_iter().filter(|(_, text)| !text.is_empty());
     let sections = sections.map(|(name, text)| format!("{name}\n{}", indented(&text)));
-    let parts = [facts(todo, None), todo.body.trim_end().to_owned()].into_iter().chain(sections);
+    let parts = [facts(todo, None), todo.body().trim_end().to_owned()].into_iter().chain(sections);
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 

@@ -8,4 +8,5 @@ mod leases;
 mod links;
 mod lists;
 mod model;
+mod tangles;
 mod timing;

@@ -112,7 +112,13 @@ impl<'c> Agents<'c> {
             (Complete, Some((id, lease))) => {
                 let lease = Some(lease);
                 let summary = Some("Done, with a test.".to_owned());
-                let done = client.run(&TodoComplete { id, lease, summary, workspace })?;
+                let done = client.run(&TodoComplete {
+                    id,
+                    lease,
+                    summary,
+                    workspace,
+                    ..TodoComplete::default()
+                })?;
                 agent.holds = None;
                 let freed: Vec<String> = done.unblocked.into_iter().map(String::from).collect();
                 let freed = freed.join(" and ");
@@ -120,7 +126,8 @@ impl<'c> Agents<'c> {
                 Some(format!("finished {}{freed}", done.todo.id))
             }
             (GiveBack, Some((id, lease))) => {
-                let todo = client.run(&TodoRelease { id, lease, comment: None, workspace })?;
+                let todo =
+                    client.run(&TodoRelease { id, lease, workspace, ..TodoRelease::default() })?;
                 agent.holds = None;
                 Some(format!("gave {} back", todo.id))
             }

@@ -3,7 +3,7 @@
 use dayshift_api::requirement::{CriterionInput, RequirementSave};
 use dayshift_api::triage::TriageReport;
 use dayshift_api::work::Priority::{self, Critical, High, Low, Medium};
-use dayshift_api::work::{TodoCreate, WorkspaceGet};
+use dayshift_api::work::{NewTodo, TodoCreate, WorkspaceGet};
 use dayshift_api::{Client, Result};
 
 use super::workspace;
@@ -171,7 +171,7 @@ pub(super) fn fill(client: &dyn Client) -> Result<()> {
     let mut ids: Vec<String> = Vec::new();
     // The people's TODOs come last, and are still there from the first time.
     for sample in TODOS.iter().filter(|sample| is_first || sample.labels.starts_with(LABEL)) {
-        let made = client.run(&TodoCreate {
+        let todo = NewTodo {
             title: sample.title.into(),
             body: text(sample.body),
             priority: Some(sample.priority),
@@ -180,9 +180,10 @@ pub(super) fn fill(client: &dyn Client) -> Result<()> {
             due: text(sample.due),
             checklist: sample.steps.iter().map(|step| (*step).to_owned()).collect(),
             requirements: Vec::from_iter(text(sample.requirement)),
-            workspace: workspace(),
-            ..TodoCreate::default()
-        })?;
+            ..NewTodo::default()
+        };
+        let made =
+            client.run(&TodoCreate { todo, idempotency_key: None, workspace: workspace() })?;
         ids.push(made.id.to_string());
     }
     for index in [0, 2, 3, 4] {

@@ -1,0 +1,129 @@
+//! Attempts: what came of each claim, and what the next agent is told.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Page;
+use crate::{Moment, Operation, Spec, TodoId, Toolset};
+
+/// One claim of a TODO, from its start to its end.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Attempt {
+    /// From 1, within its TODO.
+    pub number: u32,
+    /// The agent that made it.
+    pub agent: String,
+    /// When it was claimed.
+    pub start: Moment,
+    /// When it ended, or null while it runs. A lapse ends when its lease did.
+    pub end: Option<Moment>,
+    /// How it ended, or null while it runs.
+    pub outcome: Option<Outcome>,
+    /// Whether it counts towards parking the TODO.
+    pub failed: bool,
+    /// The summary, comment or question that it ended with.
+    pub note: Option<String>,
+    /// What else is known of it.
+    #[serde(flatten)]
+    pub facts: AttemptFacts,
+}
+
+/// How an attempt ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// It completed the TODO, with approval if that was needed.
+    #[default]
+    Done,
+    /// Its work waits for review.
+    Submitted,
+    /// Its work was rejected.
+    Rejected,
+    /// It asked a question.
+    Asked,
+    /// Its agent gave the TODO back.
+    Released,
+    /// Its lease ran out.
+    Lapsed,
+    /// Someone took the TODO away.
+    Revoked,
+    /// Someone parked the TODO.
+    Parked,
+    /// Someone cancelled the TODO.
+    Cancelled,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What the program that runs an agent may know of its attempt.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(description = "")]
+pub struct AttemptFacts {
+    /// The branch that the work is on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = 300), extend("x-unlisted" = true))]
+    pub branch: Option<String>,
+    /// The work's last commit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = 100), extend("x-unlisted" = true))]
+    pub commit: Option<String>,
+    /// The tokens that it used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("x-unlisted" = true))]
+    pub tokens: Option<u32>,
+    /// What it cost, in US dollars.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 0, max = 1_000_000), extend("x-unlisted" = true))]
+    pub cost: Option<f64>,
+}
+
+/// Lists the attempts at a TODO, oldest first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoAttempts {
+    /// Such as T-42.
+    pub id: String,
+    /// Default 20.
+    #[schemars(range(min = 1))]
+    pub limit: Option<u32>,
+    /// The last next_cursor.
+    pub cursor: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TodoAttempts {
+    type Output = Page<Attempt>;
+    const SPEC: Spec = Spec::tool("todo_attempts", Toolset::Manage)
+        .positional(&["id"])
+        .examples(&[r#"{"id":"T-1"}"#]);
+}
+
+/// What an agent is told on claiming a TODO.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoBriefing {
+    /// Such as T-42.
+    pub id: String,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+/// What a newcomer to a TODO needs.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Briefing {
+    /// The TODO.
+    pub id: TodoId,
+    /// Markdown of at most 4 KB.
+    pub briefing: String,
+}
+
+impl Operation for TodoBriefing {
+    type Output = Briefing;
+    const SPEC: Spec =
+        Spec::command("todo_briefing").positional(&["id"]).examples(&[r#"{"id":"T-1"}"#]);
+}

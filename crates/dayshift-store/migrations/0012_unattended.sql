@@ -1,0 +1,64 @@
+-- What a TODO may wait for, and its attempts. The program then derives lanes and places anew.
+
+-- 1 if all completed work waits for a person's approval.
+ALTER TABLE workspaces ADD COLUMN review BIGINT NOT NULL DEFAULT 0;
+
+ALTER TABLE todos ADD COLUMN not_before BIGINT;
+-- The `not_before` that is yet to come.
+ALTER TABLE todos ADD COLUMN wakes BIGINT;
+-- 1 if `not_before` follows from its repetition, and nobody gave it.
+ALTER TABLE todos ADD COLUMN start_is_implied BIGINT NOT NULL DEFAULT 0;
+-- A JSON list.
+ALTER TABLE todos ADD COLUMN paths TEXT NOT NULL DEFAULT '[]';
+-- JSON: what a person has yet to answer.
+ALTER TABLE todos ADD COLUMN question TEXT;
+ALTER TABLE todos ADD COLUMN in_review BIGINT NOT NULL DEFAULT 0;
+-- Why it is parked.
+ALTER TABLE todos ADD COLUMN parked TEXT;
+-- The last claim's connection, and the length that it asked for.
+ALTER TABLE todos ADD COLUMN lease_connection TEXT;
+ALTER TABLE todos ADD COLUMN lease_seconds BIGINT;
+-- The number of its last attempt; how many have failed since it was resumed; when the last one did.
+ALTER TABLE todos ADD COLUMN attempts BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE todos ADD COLUMN failures BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE todos ADD COLUMN failed_at BIGINT;
+
+-- Derived from other TODOs. `Derived`, in the work crate, explains each.
+ALTER TABLE todos ADD COLUMN looping_blockers BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE todos ADD COLUMN subtasks BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE todos ADD COLUMN open_subtasks BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE todos ADD COLUMN held_by_parent BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE todos ADD COLUMN follows_parent BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE todos ADD COLUMN inherited_urgency BIGINT;
+ALTER TABLE todos ADD COLUMN subtasks_urgency BIGINT;
+ALTER TABLE todos ADD COLUMN aside {bytewise};
+
+CREATE INDEX todos_by_start ON todos (workspace, wakes) WHERE wakes IS NOT NULL;
+CREATE INDEX todos_by_aside ON todos (workspace, aside, place) WHERE aside IS NOT NULL;
+CREATE INDEX todos_by_holder ON todos (holder, workspace, lane, place) WHERE holder IS NOT NULL;
+
+-- Derived: 1 if the TODO's subtasks do not wait for this dependency, since it waits for them.
+ALTER TABLE todo_links ADD COLUMN loops BIGINT NOT NULL DEFAULT 0;
+
+-- Null for a plain comment.
+ALTER TABLE todo_comments ADD COLUMN kind TEXT;
+
+CREATE TABLE todo_attempts (
+    workspace BIGINT NOT NULL,
+    todo BIGINT NOT NULL,
+    -- From 1, within the TODO.
+    number BIGINT NOT NULL,
+    agent TEXT NOT NULL,
+    started_at BIGINT NOT NULL,
+    ended_at BIGINT,
+    outcome TEXT,
+    failed BIGINT NOT NULL DEFAULT 0,
+    branch TEXT,
+    commit_id TEXT,
+    tokens BIGINT,
+    -- In US dollars.
+    cost DOUBLE PRECISION,
+    note TEXT,
+    PRIMARY KEY (workspace, todo, number),
+    FOREIGN KEY (workspace, todo) REFERENCES todos
+);

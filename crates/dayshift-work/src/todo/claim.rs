@@ -1,0 +1,174 @@
+//! Claiming a TODO, renewing the claim, and getting it back under a new lease.
+
+use dayshift_api::work::{Claim, EventKind, TodoClaim, paths};
+use dayshift_api::{Error, Result, TodoId};
+use dayshift_store::params;
+use dayshift_time::text::quoted;
+use jiff::SignedDuration;
+
+use super::next::{self, Wish};
+use super::record::{COLUMNS, Record};
+use super::{attempts, briefing, fields, lease, store, view};
+use crate::call::{Attempt, Call, Run};
+use crate::transaction::Work;
+
+/// A TODO's id, and the token that holds it.
+type Grant = (TodoId, String);
+
+impl Run for TodoClaim {
+    fn run(self, call: &mut Call<'_>) -> Result<Claim> {
+        if self.lease.is_some() && self.id.is_none() {
+            return Err(Error::invalid("id", "Renewing a lease needs its TODO's id"));
+        }
+        let workspace = self.workspace.as_deref();
+        let seconds = self.wait_seconds.filter(|_| self.resume != Some(true)).unwrap_or(0.0);
+        let deadline = call.now + SignedDuration::from_secs_f64(seconds);
+        // One that was finished from the start is waited on, since only new work can be meant.
+        let mut had_hope = false;
+        call.wait(workspace, Some(seconds), |call| {
+            let found = call.change(workspace, |work, call| {
+                let claim = claim(work, call, &self)?;
+                let is_over = had_hope
+                    && claim.finished == Some(true)
+                    && next::next_start(work)?.is_none_or(|start| start > deadline);
+                Ok((claim, is_over))
+            })?;
+            let Some((claim, is_over)) = found else {
+                return without_workspace(call, &self).map(Attempt::NotYet);
+            };
+            had_hope |= claim.finished == Some(false);
+            let is_done = claim.todo.is_some() || is_over;
+            Ok(if is_done { Attempt::Done(claim) } else { Attempt::NotYet(claim) })
+        })
+    }
+}
+
+fn without_workspace(call: &Call<'_>, input: &TodoClaim) -> Result<Claim> {
+    if let Some(id) = &input.id {
+        return Err(TodoId::not_found(id, "id"));
+    }
+    let unknown = view::unknown(call, input.workspace.as_deref());
+    let reason = unknown.unwrap_or_else(|| "There is no unfinished TODO".to_owned());
+    Ok(Claim { finished: Some(true), reason: Some(reason), ..Claim::default() })
+}
+
+fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<Claim> {
+    let known = call.agent.as_ref().map(|agent| agent.name.clone());
+    let agent = fields::text_in(input.agent.as_deref()).or(known).unwrap_or(work.actor.clone());
+    let label = fields::text_in(input.label.as_deref()).map(|label| label.to_lowercase());
+    let wish = Wish { agent: &agent, label };
+    let mut granted = None;
+    let act = |work: &mut Work<'_>| -> Result<Option<Grant>> {
+        granted = grant(work, call, input, &wish)?;
+        let Some(record) = &granted else { return Ok(None) };
+        Ok(record.lease.clone().map(|lease| (record.id(), lease)))
+    };
+    // A retry may wait for less.
+    let keyed = TodoClaim { wait_seconds: None, branch: None, ..input.clone() };
+    let Some((id, lease)) = work.once(&keyed, input.idempotency_key.as_deref(), act)? else {
+        let mut nothing = next::nothing(work, &wish)?;
+        if input.resume == Some(true) {
+            nothing.reason =
+                Some(format!("{} holds no TODO. Claim without resume", quoted(&agent)));
+        }
+        return Ok(nothing);
+    };
+    let record = match granted {
+        Some(record) => record,
+        // A retry must not be told that it holds what it has since lost.
+        None => lease::live(work, &id.to_string(), &lease)?,
+    };
+    let mut claim = Claim { lease: Some(lease), ..Claim::default() };
+    let mut body = None;
+    if input.lease.is_none() {
+        claim.briefing = Some(briefing::write(work, &record)?);
+        body = Some(record.body.clone());
+    }
+    claim.todo = Some(dayshift_api::work::Todo { body, ..view::after_change(work, call, record)? });
+    Ok(claim)
+}
+
+fn grant(
+    work: &mut Work<'_>,
+    call: &mut Call<'_>,
+    claim: &TodoClaim,
+    wish: &Wish<'_>,
+) -> Result<Option<Record>> {
+    let is_resumed = claim.resume == Some(true) && claim.lease.is_none();
+    let chosen = match (&claim.id, &claim.lease) {
+        (Some(id), Some(lease)) => Some(lease::held(work, id, lease)?),
+        (id, None) if is_resumed => own(work, call, id.as_deref(), wish.agent)?,
+        (Some(id), None) => Some(claimable(work, call, id)?),
+        (None, _) => next::choose(work, wish)?,
+    };
+    let Some(before) = chosen else { return Ok(None) };
+    let mut record = before.clone();
+    if claim.lease.is_none() {
+        lease::issue(work, call, &mut record, wish.agent);
+    }
+    if claim.lease.is_none() && !is_resumed {
+        attempts::begin(work, &mut record, claim.branch.as_deref())?;
+    } else {
+        lease::take_up(work, &mut record)?;
+    }
+    record.lease_seconds = claim.lease_seconds;
+    let expires = work.now + lease::length(&record);
+    lease::hold(&mut record, expires);
+    let until = Some(work.moment(expires));
+    if before.lease_expires.is_some() {
+        work.emit(EventKind::TodoRenewed { until }, record.id(), &record.title)
+            .by(record.holder.as_ref());
+        // A renewal is no new version, or a heartbeat would fail everyone's `expected_version`.
+        store::save(work, &before, &mut record)?;
+    } else {
+        work.emit(EventKind::TodoClaimed { until }, record.id(), &record.title)
+            .by(record.holder.as_ref());
+        super::status::touch(work, &before, &mut record)?;
+    }
+    Ok(Some(record))
+}
+
+/// The TODO `id`, which must be ready.
+fn claimable(work: &Work<'_>, call: &mut Call<'_>, id: &str) -> Result<Record> {
+    let record = store::load(work, id, "id")?;
+    let hint = "Claim another. If it is yours, pass its lease too, or resume if you have lost that";
+    lease::refuse_if_claimed(work, &record, hint)?;
+    if !record.is_ready() {
+        return Err(view::not_ready(work, &record));
+    }
+    if !record.paths.is_empty() {
+        for (other, taken) in next::live_claims(work)? {
+            if let Some(path) = paths::first_overlap(&record.paths, &taken) {
+                let other = TodoId::new(other);
+                call.warnings
+                    .add(format!("Its paths overlap {}, which {other} has claimed", quoted(path)));
+            }
+        }
+    }
+    Ok(record)
+}
+
+/// The TODO that `agent` holds, or held until its lease lapsed. Of several, it is the one that this
+/// connection claimed, then one that is live, then the most urgent.
+fn own(work: &Work<'_>, call: &Call<'_>, id: Option<&str>, agent: &str) -> Result<Option<Record>> {
+    let mut held: Vec<Record> = match id {
+        Some(id) => vec![store::load(work, id, "id")?],
+        None => {
+            let sql = format!(
+                "SELECT {COLUMNS} FROM todos /*sqlite INDEXED BY todos_by_holder*/
+                 WHERE holder = ?2 AND workspace = ?1 AND {} AND in_review = 0 LIMIT 100",
+                super::lane::Lane::condition(super::lane::Lane::PENDING)
+            );
+            work.tx.all(&sql, &params![work.id(), agent])?
+        }
+    };
+    // One that lapsed and now waits is not handed out to anyone.
+    held.retain(|todo| {
+        lease::is_usable_by(work, todo, agent) && (todo.lease_expires.is_some() || todo.is_ready())
+    });
+    let rank = |todo: &Record| {
+        let is_anothers = todo.lease_connection.as_deref() != call.connection();
+        (is_anothers, todo.lease_expires.is_none(), todo.sort_key())
+    };
+    Ok(held.into_iter().min_by_key(rank))
+}

@@ -1,0 +1,178 @@
+//! Waiting for a person: questions, reviews and parking.
+
+use dayshift_api::work::{
+    CommentKind, Completion, EventKind, Outcome, Question, Status, Todo, TodoAnswer, TodoApprove,
+    TodoAsk, TodoPark, TodoReject, TodoResume,
+};
+use dayshift_api::{Error, Result};
+
+use super::attempts::{self, Ending};
+use super::record::Record;
+use super::{comments, fields, lease, status, store, view};
+use crate::call::{Call, Run};
+use crate::transaction::{Work, page};
+
+impl Run for TodoAsk {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        let text = fields::text_in(Some(&self.question))
+            .ok_or_else(|| Error::invalid("question", "The question is blank"))?;
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let before = store::load(work, &self.id, "id")?;
+            if before.question.as_ref().is_some_and(|asked| asked.text == text) {
+                call.warnings.add("That was already asked: nothing changed");
+                return view::after_change(work, call, before);
+            }
+            let mut record = before.clone();
+            if let Some(lease) = &self.lease {
+                lease::held(work, &self.id, lease)?;
+                lease::take_up(work, &mut record)?;
+                let ending = Ending::now(work, Outcome::Asked, Some(&text)).with(&self.facts);
+                attempts::end(work, &record, &ending)?;
+            } else if !before.is_pending() || before.in_review || before.question.is_some() {
+                return Err(view::not_ready(work, &before));
+            } else {
+                lease::take_over(work, &mut record, "ask about")?;
+            }
+            let agent = record.holder.clone().or(work.agent.clone());
+            let options = fields::names(&self.options);
+            let numbered =
+                options.iter().zip(1..).map(|(option, place)| format!("\n{place}. {option}"));
+            let in_full = format!("{text}{}", String::from_iter(numbered));
+            let asked_by = comments::author(work, agent.as_ref());
+            comments::insert(work, &record, &asked_by, &in_full, Some(CommentKind::Question))?;
+            let asked = EventKind::TodoAsked { question: Some(page::shortened(&text, 500)) };
+            work.emit(asked, record.id(), &record.title).by(agent.as_ref());
+            lease::end(&mut record);
+            record.question = Some(Question { text, options, asked_by });
+            status::touch(work, &before, &mut record)?;
+            view::after_change(work, call, record)
+        })
+    }
+}
+
+impl Run for TodoAnswer {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        let given = fields::text_in(Some(&self.text))
+            .ok_or_else(|| Error::invalid("text", "The answer is blank"))?;
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let before = store::load(work, &self.id, "id")?;
+            let mut record = before.clone();
+            let question =
+                record.question.take().ok_or_else(|| refusal(&before, "has no question"))?;
+            let text = chosen(&question.options, &given).unwrap_or(&given);
+            let answer = say(work, &before, Some(text), CommentKind::Answer)?;
+            work.emit(EventKind::TodoAnswered { answer }, record.id(), &record.title);
+            status::touch(work, &before, &mut record)?;
+            view::after_change(work, call, record)
+        })
+    }
+}
+
+/// The option that `answer` is the number of. Where options are numbers too, it is meant as it is.
+fn chosen<'a>(options: &'a [String], answer: &str) -> Option<&'a String> {
+    if options.iter().any(|option| option.starts_with(|letter: char| letter.is_ascii_digit())) {
+        return None;
+    }
+    options.get(answer.parse::<usize>().ok()?.checked_sub(1)?)
+}
+
+impl Run for TodoApprove {
+    fn run(self, call: &mut Call<'_>) -> Result<Completion> {
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let before = in_review(work, &self.id)?;
+            say(work, &before, self.text.as_deref(), CommentKind::Approval)?;
+            work.emit(EventKind::TodoApproved, before.id(), &before.title);
+            attempts::judge(work, &before, Outcome::Done)?;
+            let mut record = before.clone();
+            let unblocked = status::set(work, call, &before, &mut record, Status::Done)?;
+            view::completion(work, call, record, unblocked)
+        })
+    }
+}
+
+impl Run for TodoReject {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let before = in_review(work, &self.id)?;
+            let text = fields::text_in(self.text.as_deref());
+            let text = text.as_deref().unwrap_or(NO_REASON);
+            let reason = say(work, &before, Some(text), CommentKind::Rejection)?;
+            work.emit(EventKind::TodoRejected { reason }, before.id(), &before.title);
+            attempts::judge(work, &before, Outcome::Rejected)?;
+            let mut record = Record { in_review: false, summary: None, ..before.clone() };
+            lease::end(&mut record);
+            status::touch(work, &before, &mut record)?;
+            view::after_change(work, call, record)
+        })
+    }
+}
+
+const NO_REASON: &str = "No reason was given";
+
+fn in_review(work: &Work<'_>, id: &str) -> Result<Record> {
+    let record = store::load(work, id, "id")?;
+    if record.in_review { Ok(record) } else { Err(refusal(&record, "does not wait for review")) }
+}
+
+impl Run for TodoPark {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let before = store::load(work, &self.id, "id")?;
+            if !before.is_pending() {
+                return Err(view::not_ready(work, &before));
+            }
+            lease::check_may_end(work, call, &before)?;
+            let text = fields::text_in(self.text.as_deref());
+            let reason = say(work, &before, text.as_deref(), CommentKind::Parking)?;
+            work.emit(EventKind::TodoParked { reason, failures: None }, before.id(), &before.title);
+            if before.status == Status::Claimed {
+                attempts::end(work, &before, &Ending::now(work, Outcome::Parked, None))?;
+            }
+            let parked = text.or(before.parked.clone()).or(Some(NO_REASON.to_owned()));
+            let mut record = Record { parked, ..before.clone() };
+            if !record.in_review {
+                lease::end(&mut record);
+            }
+            status::touch(work, &before, &mut record)?;
+            view::after_change(work, call, record)
+        })
+    }
+}
+
+impl Run for TodoResume {
+    fn run(self, call: &mut Call<'_>) -> Result<Todo> {
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
+            let before = store::load(work, &self.id, "id")?;
+            if before.parked.is_none() {
+                return Err(refusal(&before, "is not parked"));
+            }
+            say(work, &before, self.text.as_deref(), CommentKind::Resumption)?;
+            work.emit(EventKind::TodoResumed, before.id(), &before.title);
+            let mut record =
+                Record { parked: None, failures: 0, failed_at: None, ..before.clone() };
+            status::touch(work, &before, &mut record)?;
+            view::after_change(work, call, record)
+        })
+    }
+}
+
+/// Keeps a person's words as a comment, if there are any, and gives their start for the event.
+fn say(
+    work: &Work<'_>,
+    record: &Record,
+    text: Option<&str>,
+    kind: CommentKind,
+) -> Result<Option<String>> {
+    let Some(text) = fields::text_in(text) else { return Ok(None) };
+    comments::insert(work, record, &comments::author(work, None), &text, Some(kind))?;
+    Ok(Some(page::shortened(&text, 160)))
+}
+
+fn refusal(record: &Record, what: &str) -> Error {
+    let state = match record.waiting() {
+        Some(waiting) => format!("it is waiting: {waiting}"),
+        None => format!("it is {}", record.status),
+    };
+    Error::invalid("id", format!("{} {what}; {state}", record.id()))
+        .with_hint("`dayshift status` lists what needs you")
+}

@@ -1,0 +1,307 @@
+//! A workspace's TODOs as a graph of what waits for what, read only as far as it is walked.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use dayshift_api::{Result, TodoId};
+use dayshift_store::{Tx, lookup, params};
+
+use crate::todo::record::{Derived, Record, columns_without_texts};
+
+/// After so many queries, it is cheaper to read the whole workspace.
+const MAX_QUERIES: usize = 2000;
+
+/// Something that can be waited for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Vertex {
+    /// That a TODO is finished.
+    Todo(i64),
+    /// That a TODO lets its subtasks start.
+    Gate(i64),
+}
+
+impl Vertex {
+    pub(super) fn both(number: i64) -> [Self; 2] {
+        [Self::Todo(number), Self::Gate(number)]
+    }
+
+    pub(super) fn number(self) -> i64 {
+        match self {
+            Self::Todo(number) | Self::Gate(number) => number,
+        }
+    }
+}
+
+/// Why one vertex waits for another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Kind {
+    /// A TODO, for one that it depends on.
+    Dependency,
+    /// A TODO or its gate, for its parent's gate.
+    Parent,
+    /// A TODO, for one of its subtasks.
+    Subtask,
+    /// A gate, for what its TODO depends on.
+    Inherited,
+}
+
+/// That `from` waits for `to`, for as long as both are unfinished.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub(super) from: Vertex,
+    pub(super) to: Vertex,
+    pub(super) kind: Kind,
+}
+
+/// Which edges are wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    All,
+    /// Those to what is finished may be left out, which often spares a query.
+    ToUnfinished,
+}
+
+pub(super) struct Graph<'a> {
+    tx: &'a Tx,
+    workspace: i64,
+    todos: HashMap<i64, Record>,
+    /// What is stored for each TODO that was edited.
+    stored: BTreeMap<i64, Derived>,
+    dependencies: HashMap<i64, Vec<i64>>,
+    dependents: HashMap<i64, Vec<i64>>,
+    subtasks: HashMap<i64, Vec<i64>>,
+    /// The dependencies that subtasks do not inherit, each as a TODO and its target.
+    loops: HashSet<(i64, i64)>,
+    queries: usize,
+    is_whole: bool,
+}
+
+impl<'a> Graph<'a> {
+    pub(super) fn new(tx: &'a Tx, workspace: i64) -> Self {
+        Self {
+            tx,
+            workspace,
+            todos: HashMap::new(),
+            stored: BTreeMap::new(),
+            dependencies: HashMap::new(),
+            dependents: HashMap::new(),
+            subtasks: HashMap::new(),
+            loops: HashSet::new(),
+            queries: 0,
+            is_whole: false,
+        }
+    }
+
+    /// Spares it reading `todo`, which is stored as it is.
+    pub(super) fn knowing(mut self, todo: &Record) -> Self {
+        self.todos.insert(todo.number, todo.clone());
+        self
+    }
+
+    /// The same for one that nothing depends on yet.
+    pub(super) fn knowing_as_new(mut self, todo: &Record) -> Self {
+        self.dependents.insert(todo.number, Vec::new());
+        self.knowing(todo)
+    }
+
+    pub(super) fn get(&mut self, number: i64) -> Result<&Record> {
+        if !self.todos.contains_key(&number) && self.must_query()? {
+            let columns = columns_without_texts();
+            let sql = format!(
+                "SELECT {columns} FROM todos AS found WHERE workspace = ?1 AND number = ?2"
+            );
+            let found = self.tx.pipeline(&sql, &params![self.workspace, number])?.all()?;
+            self.keep(found);
+        }
+        self.todos.get(&number).ok_or_else(|| missing(number))
+    }
+
+    /// A TODO whose derived state is to be changed, and stored.
+    pub(super) fn edit(&mut self, number: i64) -> Result<&mut Record> {
+        self.get(number)?;
+        let todo = self.todos.get_mut(&number).ok_or_else(|| missing(number))?;
+        self.stored.entry(number).or_insert_with(|| todo.derived.clone());
+        Ok(todo)
+    }
+
+    /// Each TODO that was edited, by number, after what is stored for it.
+    pub(super) fn into_edited(mut self) -> Vec<(Derived, Record)> {
+        let edited = |(number, stored)| {
+            let mut todo = self.todos.remove(&number)?;
+            todo.update_aside();
+            Some((stored, todo))
+        };
+        self.stored.into_iter().filter_map(edited).collect()
+    }
+
+    pub(super) fn dependencies(&mut self, number: i64) -> Result<Vec<i64>> {
+        if !self.dependencies.contains_key(&number) && self.must_query()? {
+            let targets = self.load_links("", "todo", "target", number)?;
+            self.dependencies.insert(number, targets);
+        }
+        Ok(self.dependencies.get(&number).cloned().unwrap_or_default())
+    }
+
+    pub(super) fn dependents(&mut self, number: i64) -> Result<Vec<i64>> {
+        if !self.dependents.contains_key(&number) && self.must_query()? {
+            let index = "/*sqlite INDEXED BY todo_links_by_target*/";
+            let dependents = self.load_links(index, "target", "todo", number)?;
+            self.dependents.insert(number, dependents);
+        }
+        Ok(self.dependents.get(&number).cloned().unwrap_or_default())
+    }
+
+    pub(super) fn subtasks(&mut self, number: i64) -> Result<Vec<i64>> {
+        if self.get(number)?.derived.subtasks == 0 {
+            return Ok(Vec::new());
+        }
+        if !self.subtasks.contains_key(&number) && self.must_query()? {
+            let sql = format!(
+                "SELECT {} FROM todos AS found /*sqlite INDEXED BY todos_by_parent*/
+                 WHERE parent = ?2 AND workspace = ?1",
+                columns_without_texts()
+            );
+            let found = self.tx.pipeline(&sql, &params![self.workspace, number])?.all()?;
+            let numbers = self.keep(found);
+            self.subtasks.insert(number, numbers);
+        }
+        Ok(self.subtasks.get(&number).cloned().unwrap_or_default())
+    }
+
+    /// Whether the subtasks of `todo` do not wait for its dependency `target`. That link must have
+    /// been walked.
+    pub(super) fn loops(&self, todo: i64, target: i64) -> bool {
+        self.loops.contains(&(todo, target))
+    }
+
+    pub(super) fn set_loops(&mut self, todo: i64, target: i64, loops: bool) -> Result<()> {
+        if loops {
+            self.loops.insert((todo, target));
+        } else {
+            self.loops.remove(&(todo, target));
+        }
+        let sql = "UPDATE todo_links SET loops = ?4
+                   WHERE workspace = ?1 AND todo = ?2 AND kind = 'depends_on' AND target = ?3";
+        self.tx.defer(sql, &params![self.workspace, todo, target, loops])
+    }
+
+    /// Whether `edge` is ignored, since it would close a loop.
+    pub(super) fn is_cut(&mut self, edge: Edge) -> Result<bool> {
+        Ok(match edge.kind {
+            Kind::Dependency | Kind::Parent => false,
+            Kind::Subtask => self.get(edge.to.number())?.derived.follows_parent,
+            Kind::Inherited => self.loops(edge.from.number(), edge.to.number()),
+        })
+    }
+
+    /// The edges to what `from` waits for.
+    pub(super) fn edges_from(&mut self, from: Vertex, wanted: Wanted) -> Result<Vec<Edge>> {
+        let number = from.number();
+        let todo = self.get(number)?;
+        let has_dependencies = wanted == Wanted::All || todo.derived.blockers > 0;
+        let has_subtasks = wanted == Wanted::All || todo.derived.open_subtasks > 0;
+        let gate = todo.parent.map(Vertex::Gate);
+        let mut edges = Vec::from_iter(gate.map(|to| Edge { from, to, kind: Kind::Parent }));
+        let mut add = |numbers: Vec<i64>, kind| {
+            edges.extend(numbers.into_iter().map(|to| Edge { from, to: Vertex::Todo(to), kind }));
+        };
+        let is_gate = from == Vertex::Gate(number);
+        if has_dependencies {
+            let kind = if is_gate { Kind::Inherited } else { Kind::Dependency };
+            add(self.dependencies(number)?, kind);
+        }
+        if has_subtasks && !is_gate {
+            add(self.subtasks(number)?, Kind::Subtask);
+        }
+        Ok(edges)
+    }
+
+    /// The edges from what waits for `to`.
+    pub(super) fn edges_to(&mut self, to: Vertex) -> Result<Vec<Edge>> {
+        let mut edges = Vec::new();
+        let mut add = |from, kind| edges.push(Edge { from, to, kind });
+        match to {
+            Vertex::Todo(number) => {
+                if let Some(parent) = self.get(number)?.parent {
+                    add(Vertex::Todo(parent), Kind::Subtask);
+                }
+                for dependent in self.dependents(number)? {
+                    add(Vertex::Todo(dependent), Kind::Dependency);
+                    add(Vertex::Gate(dependent), Kind::Inherited);
+                }
+            }
+            Vertex::Gate(number) => {
+                for from in self.subtasks(number)?.into_iter().flat_map(Vertex::both) {
+                    add(from, Kind::Parent);
+                }
+            }
+        }
+        Ok(edges)
+    }
+
+    /// Reads all of the workspace, and gives its TODOs' numbers.
+    pub(super) fn load_whole(&mut self) -> Result<Vec<i64>> {
+        self.is_whole = true;
+        self.subtasks.clear();
+        self.dependencies.clear();
+        self.dependents.clear();
+        let sql = format!(
+            "SELECT {} FROM todos AS found WHERE workspace = ?1 AND number > ?2 ORDER BY number LIMIT 5000",
+            columns_without_texts()
+        );
+        let mut numbers = Vec::new();
+        loop {
+            let after = numbers.last().copied().unwrap_or(i64::MIN);
+            let page: Vec<Record> = self.tx.all(&sql, &params![self.workspace, after])?;
+            if page.is_empty() {
+                break;
+            }
+            for todo in &page {
+                if let Some(parent) = todo.parent {
+                    self.subtasks.entry(parent).or_default().push(todo.number);
+                }
+            }
+            numbers.extend(self.keep(page));
+        }
+        let sql = "SELECT todo, target, loops FROM todo_links WHERE workspace = ?1 AND kind = 'depends_on'";
+        for (todo, target, loops) in
+            self.tx.all::<(i64, i64, bool)>(sql, &params![self.workspace])?
+        {
+            self.dependencies.entry(todo).or_default().push(target);
+            self.dependents.entry(target).or_default().push(todo);
+            self.loops.extend(loops.then_some((todo, target)));
+        }
+        Ok(numbers)
+    }
+
+    /// Reads the dependencies whose column `near` is `number`, and gives their `far` ends.
+    fn load_links(&mut self, index: &str, near: &str, far: &str, number: i64) -> Result<Vec<i64>> {
+        let sql = format!(
+            "SELECT link.todo, link.target, link.loops, {} FROM todo_links AS link {index} {}
+             AND link.workspace = ?1 AND link.{near} = ?2 AND link.kind = 'depends_on'",
+            columns_without_texts(),
+            lookup("todos", &format!("found.number = link.{far}")),
+        );
+        let rows: Vec<((i64, i64), bool, Record)> =
+            self.tx.pipeline(&sql, &params![self.workspace, number])?.all()?;
+        self.loops.extend(rows.iter().filter(|(_, loops, _)| *loops).map(|(link, ..)| *link));
+        Ok(self.keep(rows.into_iter().map(|(.., todo)| todo).collect()))
+    }
+
+    /// Gives their numbers. One that is known stays as it is, since it may have been edited.
+    fn keep(&mut self, found: Vec<Record>) -> Vec<i64> {
+        found.into_iter().map(|todo| self.todos.entry(todo.number).or_insert(todo).number).collect()
+    }
+
+    /// Whether what is not known yet has to be asked for.
+    fn must_query(&mut self) -> Result<bool> {
+        self.queries += 1;
+        if self.queries > MAX_QUERIES && !self.is_whole {
+            self.load_whole()?;
+        }
+        Ok(!self.is_whole)
+    }
+}
+
+fn missing(number: i64) -> dayshift_api::Error {
+    TodoId::not_found(&TodoId::new(number).to_string(), "parent")
+}

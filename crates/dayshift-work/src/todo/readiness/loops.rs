@@ -1,0 +1,133 @@
+//! Keeping TODOs from waiting for one another for ever.
+//!
+//! Dependencies form no cycle, and neither do parents. Together they can, as when an epic depends
+//! on its own subtask. A dependency always holds, so such a loop is cut at a wait that nobody
+//! asked for: a parent's for its subtask, or a subtask's for what its parent depends on.
+//!
+//! Finished and deleted TODOs count, since they can come back.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use dayshift_api::Result;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
+
+use super::graph::{Edge, Graph, Kind, Vertex, Wanted};
+
+/// The edges that must be cut, or mended, now that those at `changed` have changed. Each comes with
+/// whether it is to be cut.
+pub(super) fn find(graph: &mut Graph<'_>, changed: &[Vertex]) -> Result<Vec<(Edge, bool)>> {
+    let edges = surroundings(graph, changed)?;
+    let mut cuts = HashSet::new();
+    for knot in knots(&edges) {
+        cuts.extend(cut(graph, knot)?);
+    }
+    let mut wrong = Vec::new();
+    for edge in edges.into_iter().filter(|edge| may_be_cut(edge.kind)) {
+        let is_to_be_cut = cuts.contains(&(edge.kind, edge.from, edge.to));
+        if graph.is_cut(edge)? != is_to_be_cut {
+            wrong.push((edge, is_to_be_cut));
+        }
+    }
+    Ok(wrong)
+}
+
+fn may_be_cut(kind: Kind) -> bool {
+    matches!(kind, Kind::Subtask | Kind::Inherited)
+}
+
+/// The edges of all that `starts` lead to, or of all that leads to them: whichever is less. Either
+/// holds every loop through them.
+fn surroundings(graph: &mut Graph<'_>, starts: &[Vertex]) -> Result<Vec<Edge>> {
+    let mut forward = Walk::starting_at(starts);
+    let mut backward = Walk::starting_at(starts);
+    loop {
+        if backward.edges.len() <= forward.edges.len() {
+            let Some(vertex) = backward.next.pop() else { return Ok(backward.edges) };
+            backward.follow(graph.edges_to(vertex)?, |edge| edge.from);
+        } else {
+            let Some(vertex) = forward.next.pop() else { return Ok(forward.edges) };
+            forward.follow(graph.edges_from(vertex, Wanted::All)?, |edge| edge.to);
+        }
+    }
+}
+
+struct Walk {
+    seen: HashSet<Vertex>,
+    next: Vec<Vertex>,
+    edges: Vec<Edge>,
+}
+
+impl Walk {
+    fn starting_at(starts: &[Vertex]) -> Self {
+        let mut seen = HashSet::new();
+        let next = starts.iter().copied().filter(|vertex| seen.insert(*vertex)).collect();
+        Self { seen, next, edges: Vec::new() }
+    }
+
+    fn follow(&mut self, edges: Vec<Edge>, far_end: fn(&Edge) -> Vertex) {
+        self.next.extend(edges.iter().map(far_end).filter(|vertex| self.seen.insert(*vertex)));
+        self.edges.extend(edges);
+    }
+}
+
+/// The edges inside each strongly connected component.
+fn knots(edges: &[Edge]) -> impl Iterator<Item = Vec<Edge>> {
+    let graph = DiGraphMap::<Vertex, ()>::from_edges(edges.iter().map(|edge| (edge.from, edge.to)));
+    let mut component = HashMap::new();
+    for (index, members) in kosaraju_scc(&graph).into_iter().enumerate() {
+        component.extend(members.into_iter().map(|vertex| (vertex, index)));
+    }
+    let mut knots: BTreeMap<usize, Vec<Edge>> = BTreeMap::new();
+    for edge in edges.iter().filter(|edge| component[&edge.from] == component[&edge.to]) {
+        knots.entry(component[&edge.from]).or_default().push(*edge);
+    }
+    knots.into_values()
+}
+
+/// The edges to cut so that `knot` has no loop. None of them could be kept.
+///
+/// Starting from those that always hold, the others are added unless they would close a loop. The
+/// deepest TODOs come first, so that the order within an epic survives a loop around the epic.
+fn cut(graph: &mut Graph<'_>, knot: Vec<Edge>) -> Result<Vec<(Kind, Vertex, Vertex)>> {
+    let mut parents = HashMap::new();
+    for number in knot.iter().map(|edge| edge.from.number()) {
+        parents.insert(number, graph.get(number)?.parent);
+    }
+    let depth = |number: i64| {
+        let above = std::iter::successors(Some(number), |number| *parents.get(number)?);
+        // A damaged store may hold a cycle of parents.
+        above.take(parents.len() + 1).count()
+    };
+    let mut waiters: HashMap<Vertex, Vec<Vertex>> = HashMap::new();
+    let mut optional: BTreeMap<_, Vec<Vertex>> = BTreeMap::new();
+    for Edge { from, to, kind } in knot {
+        if may_be_cut(kind) {
+            optional.entry((kind, Reverse(depth(from.number())), from)).or_default().push(to);
+        } else {
+            waiters.entry(to).or_default().push(from);
+        }
+    }
+    let mut cuts = Vec::new();
+    for ((kind, _, from), targets) in optional {
+        let waiting = all_that_wait_for(from, &waiters);
+        for to in targets {
+            if waiting.contains(&to) {
+                cuts.push((kind, from, to));
+            } else {
+                waiters.entry(to).or_default().push(from);
+            }
+        }
+    }
+    Ok(cuts)
+}
+
+fn all_that_wait_for(goal: Vertex, waiters: &HashMap<Vertex, Vec<Vertex>>) -> HashSet<Vertex> {
+    let mut found = HashSet::new();
+    let mut next = vec![goal];
+    while let Some(vertex) = next.pop() {
+        next.extend(waiters.get(&vertex).into_iter().flatten().filter(|it| found.insert(**it)));
+    }
+    found
+}
