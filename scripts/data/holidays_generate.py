@@ -4,8 +4,8 @@
 The file is the index's length (four bytes, little-endian), the index, and then each calendar.
 Every part is tab-separated text, deflated by itself.
 
-- The index has the version on its first line, and then a line for each calendar: code, kind,
-  name, country, first year, last year, offset, length, and the names that find it.
+- The index has the versions of its two sources on its first line, and then a line for each
+  calendar: code, kind, name, country, first and last year, offset, length, and the names that find it.
 - A calendar has a line for each holiday: its letter (see holidays_source.py), its name, and its
   dates as steps in days from 1970-01-01. A subdivision holds only how it differs from its country:
   its lines take away the rows that the country has, and add the others.
@@ -29,6 +29,7 @@ from pathlib import Path
 
 import holidays
 import holidays_source as source
+import markets
 from babel import Locale
 from holidays.holiday_base import HolidayBase
 from holidays.registry import COUNTRIES, FINANCIAL
@@ -61,7 +62,10 @@ OTHER_NAMES = {
     "US-DC": ["Washington DC"],
     "XECB": ["TARGET", "TARGET2"],
     "XETR": ["Frankfurt Stock Exchange"],
-    "XJPX": ["Tokyo Stock Exchange"],
+    "XJPX": ["Tokyo Stock Exchange", "XTKS"],
+    "XATH": ["ASEX"],
+    "XCME": ["CMES"],
+    "XSAU": ["Tadawul"],
 }
 
 
@@ -112,16 +116,20 @@ def countries() -> Iterator[Calendar]:
             yield Calendar(f"{code}-{part}", "subdivision", name, local, days, country)
 
 
-def markets() -> Iterator[Calendar]:
+def exchanges() -> Iterator[Calendar]:
     for class_name, code, *aliases in FINANCIAL.values():
         entity = entity_named(class_name)
         title = (entity.__doc__ or "").split(" holidays")[0]
         name = re.sub(r" \(.*\)", "", title)
         others = [name, *(alias for alias in aliases if alias not in entity.subdivisions)]
-        yield Calendar(code, "market", name, others, source.read(entity, None))
+        days = markets.with_sessions(code, source.read(entity, None))
+        yield Calendar(code, "market", name, others, days)
         for part in entity.subdivisions:
             name = f"Euronext {EURONEXT_CITIES[part]}"
-            yield Calendar(part, "market", name, [f"{code}-{part}"], source.read(entity, part))
+            days = markets.with_sessions(part, source.read(entity, part))
+            yield Calendar(part, "market", name, [f"{code}-{part}"], days)
+    for code, (name, *others) in markets.NAMES.items():
+        yield Calendar(code, "market", name, others, markets.with_sessions(code, None))
 
 
 def keys(names: list[str]) -> list[str]:
@@ -151,7 +159,7 @@ def deflate(text: str) -> bytes:
 
 
 def pack(calendars: list[Calendar]) -> bytes:
-    index = [version("holidays")]
+    index = [f"{version('holidays')}\t{version('exchange_calendars')}"]
     body = b""
     for each in sorted(calendars, key=lambda calendar: calendar.code):
         days = each.days
@@ -171,7 +179,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Writes the holiday calendars.")
     parser.add_argument("--check", action="store_true", help="fail if the file would change")
     check = parser.parse_args().check
-    packed = pack([*countries(), *markets()])
+    packed = pack([*countries(), *exchanges()])
     if not check:
         OUTPUT.write_bytes(packed)
     elif packed != OUTPUT.read_bytes():

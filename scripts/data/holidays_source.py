@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import functools
 import importlib
+import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
@@ -24,6 +25,11 @@ UNMOVED = "U"  # Off only where they are not.
 HALF_DAY = "P"
 MAKE_UP = "M"  # A weekend day that is worked.
 WEEKEND = "W"  # From here on the weekend is the row's name: day numbers, 0 for Sunday.
+ZONE = "Z"  # The row's name is a market's time zone.
+# The names of these two are times of opening and closing, in minutes from the day's midnight.
+REGULAR_HOURS = "R"  # A market's hours from here on.
+DAY_HOURS = "E"  # This day's own hours. Without regular ones, the part of it that is worked.
+DISPUTED = "D"  # A trading day on which another source has the market closed.
 
 Row = tuple[str, str, date]
 
@@ -93,6 +99,21 @@ def weekends(calendar: HolidayBase, first_year: int, last_year: int) -> set[Row]
     return rows
 
 
+def spell(minutes: Iterable[int]) -> str:
+    return " ".join(map(str, minutes))
+
+
+def closing_minute(name: str) -> int | None:
+    """When a half day ends, if its name says: "(from 1pm)" or "(markets close at 14:05 CET)"."""
+    if "shortened by 3 hours" in name:
+        return 14 * 60
+    found = re.search(r"(?:from|close at|pause at) (\d+)(?::(\d+))? ?(p\.?m)?", name)
+    if not found:
+        return None
+    hour = int(found[1]) % 12 + 12 if found[3] else int(found[1])
+    return hour * 60 + int(found[2] or 0)
+
+
 def read(entity: type[HolidayBase], subdivision: str | None, category: str = "public") -> Days:
     """The days of one country, subdivision or market."""
     watch_lunar_tables()
@@ -123,8 +144,12 @@ def read(entity: type[HolidayBase], subdivision: str | None, category: str = "pu
     for day in observed.keys() - worked:
         rows.add((HOLIDAY if day in actual else OBSERVED, observed[day], day))
     rows |= {(UNMOVED, actual[day], day) for day in actual.keys() - observed.keys() - worked}
-    if "half_day" in entity.supported_categories:
+    # China's half days are only for women, the young and soldiers.
+    if "half_day" in entity.supported_categories and getattr(entity, "country", "") != "CN":
         halves = populate("half_day")
-        rows |= {(HALF_DAY, halves[day], day) for day in halves.keys() - observed.keys()}
+        for day in halves.keys() - observed.keys():
+            rows.add((HALF_DAY, halves[day], day))
+            if closing := closing_minute(halves[day]):
+                rows.add((DAY_HOURS, spell([0, closing]), day))
     rows = {row for row in rows if first <= row[2].year <= last}
     return Days(first, last, rows | weekends(observed, first, last))

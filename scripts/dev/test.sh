@@ -79,6 +79,7 @@ cases_steps() {
   done
   step "phrase cases" run_cases UTC --at-least 95 --wrong-at-most 1 "$CASES/time/phrases.jsonl"
   step "other trackers' real files" uncounted scripts/check_import_samples.py "$CASES/work/imports"
+  step "calendars of days off" uncounted scripts/check_calendar_samples.py "$CASES/faults/imports"
   step "pairs of bug reports" uncounted scripts/check_triage_pairs.py "$CASES/faults/triage.jsonl"
 }
 

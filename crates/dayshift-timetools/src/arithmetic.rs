@@ -32,8 +32,17 @@ pub(super) struct PendingZone {
 
 impl PendingZone {
     pub(super) fn new(timezone: Option<&Timezone>, call: &mut Call<'_>) -> Result<Self> {
+        Self::or_markets(timezone, None, call)
+    }
+
+    /// With no `timezone`, it is that of the first market in `calendars`.
+    fn or_markets(
+        timezone: Option<&Timezone>,
+        calendars: Option<&str>,
+        call: &mut Call<'_>,
+    ) -> Result<Self> {
         let earlier = std::mem::take(&mut call.warnings);
-        let zone = call.zone(timezone)?;
+        let zone = call.zone_or_markets(timezone, calendars)?;
         let assumed = std::mem::replace(&mut call.warnings, earlier);
         Ok(Self { zone, is_given: timezone.is_some(), assumed })
     }
@@ -76,7 +85,8 @@ impl Run for SubtractTime {
 }
 
 fn shift(input: &Shift, sign: fn(Amount) -> Amount, call: &mut Call<'_>) -> Result<ShiftedTime> {
-    let mut zone = PendingZone::new(input.timezone.as_ref(), call)?;
+    let calendars = input.working.holiday_calendar.as_deref();
+    let mut zone = PendingZone::or_markets(input.timezone.as_ref(), calendars, call)?;
     let (amount, field) = amount(input, &mut call.warnings)?;
     let calendar = call.working_calendar(&input.working, &zone.zone)?;
     let (written, anchor) = zone.read(input.time.as_deref(), "time", Some(&calendar), call)?;
@@ -90,7 +100,7 @@ fn shift(input: &Shift, sign: fn(Amount) -> Amount, call: &mut Call<'_>) -> Resu
         if input.working.holiday_calendar.is_none() && input.working.holidays.is_empty() {
             call.warnings.add("No holiday_calendar was given, so no holidays were skipped");
         }
-        if !zone.is_given && anchor != Anchor::Wall {
+        if !zone.is_given && anchor != Anchor::Wall && calendar.market().is_none() {
             call.warnings.add(format!("No timezone was given: counted working time in {timezone}"));
         }
     } else if input.working != WorkingTime::default() && amount != Amount::default() {

@@ -17,7 +17,8 @@ use crate::error::WithField;
 
 impl Run for ParseTime {
     fn run(self, call: &mut Call<'_>) -> Result<ParsedTime> {
-        let zone = call.zone(self.timezone.as_ref())?;
+        let zone =
+            call.zone_or_markets(self.timezone.as_ref(), self.holiday_calendar.as_deref())?;
         let reading = read(self, &zone, call)?;
         let moment = match reading.anchor {
             Anchor::Converted => reading.moment.clone(),

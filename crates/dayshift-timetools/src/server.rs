@@ -29,6 +29,7 @@ impl Run for GetServerInfo {
             cldr_version: zones.names_version().to_owned(),
             city_data_version: zones.places_version().to_owned(),
             holiday_data_version: dayshift_time::holiday::data_version().to_owned(),
+            market_data_version: dayshift_time::holiday::market_data_version().to_owned(),
             warnings: assumed.as_slice().to_vec(),
         })
     }

@@ -3,6 +3,7 @@
 mod count;
 mod holidays;
 mod hours;
+mod market;
 mod meeting;
 mod own;
 #[cfg(test)]

@@ -33,9 +33,15 @@ pub struct Holidays {
     /// The days off, with substitute days and those that fall on a weekend.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub holidays: Option<Vec<Holiday>>,
-    /// Working days on which work or trading ends early.
+    /// A market's own zone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timezone: Option<String>,
+    /// A market's usual hours in that zone, as of the year's end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hours: Option<String>,
+    /// Working days on which work or trading is cut short.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub half_days: Vec<Holiday>,
+    pub half_days: Vec<HalfDay>,
     /// Weekend dates that are worked, to make up for a long holiday.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub make_up_days: Vec<String>,
@@ -59,6 +65,17 @@ pub struct Holiday {
     pub observed: bool,
     /// Whether the date comes from a lunar calendar, and may yet move.
     pub estimated: bool,
+}
+
+/// A working day that is cut short.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct HalfDay {
+    /// The day.
+    #[serde(flatten)]
+    pub day: Holiday,
+    /// A market's hours on it, in the market's zone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hours: Option<String>,
 }
 
 /// A calendar that can be asked for.

@@ -11,7 +11,8 @@ use crate::{Moment, Operation, Spec, Timezone, Toolset};
 pub struct FindMeetingTimes {
     /// Who meets.
     ///
-    /// Each is an object, or just a zone or city for someone who works 09:00 to 17:00.
+    /// Each is an object, or just a zone or city for someone who works 09:00 to 17:00. A city,
+    /// region or country brings its own weekend and holidays.
     #[schemars(length(max = 50), extend("x-split" = true))]
     pub participants: Vec<Participant>,
     /// Default now.
@@ -98,6 +99,9 @@ pub struct ParticipantDay {
     pub name: String,
     /// Their zone.
     pub timezone: String,
+    /// The code of each calendar that was used for them, joined by `+`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub holiday_calendar: Option<String>,
     /// When they work during that day of the answer's zone, as ISO 8601 `start/end` on their clock.
     pub working: Vec<String>,
     /// The first 20 of their holidays that took a day out of the search.

@@ -64,6 +64,9 @@ pub struct ServerInfo {
     pub city_data_version: String,
     /// The version of the `holidays` package from which the calendars come.
     pub holiday_data_version: String,
+    /// The version of the `exchange_calendars` package from which markets have their hours.
+    #[serde(default)]
+    pub market_data_version: String,
     /// Assumptions behind this answer.
     pub warnings: Vec<String>,
 }

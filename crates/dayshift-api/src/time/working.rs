@@ -12,7 +12,7 @@ pub struct WorkingTime {
     /// Country, region or market: US, DE-BY, XNYS.
     ///
     /// Names such as Bavaria or NYSE work too, as do the calendars in `DAYSHIFT_CALENDARS`. Join
-    /// several with `+`.
+    /// several with `+`. A market brings its own zone and trading hours.
     #[schemars(length(max = 400))]
     pub holiday_calendar: Option<String>,
     /// Extra dates off.
@@ -136,7 +136,8 @@ pub struct BusinessHours {
     /// The code of each calendar that was used, joined by `+`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub holiday_calendar: Option<String>,
-    /// A row for each local date. A night shift belongs to the date on which it starts.
+    /// A row for each local date. A night shift belongs to the date on which it starts. With a
+    /// market's hours, the dates are the market's.
     pub breakdown: Vec<BusinessHoursDay>,
     /// Assumptions behind this answer.
     pub warnings: Vec<String>,

@@ -64,6 +64,10 @@ impl Hours {
         Ok(Self(Cow::Owned(windows)))
     }
 
+    pub(super) fn from_windows(windows: &[(i32, i32)]) -> Self {
+        Self(Cow::Owned(windows.to_vec()))
+    }
+
     /// Each window's opening and closing, in seconds on the wall clock since the day's midnight.
     pub(super) fn windows(&self) -> &[(i32, i32)] {
         &self.0
@@ -73,7 +77,7 @@ impl Hours {
 impl fmt::Display for Hours {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shown = |&(open, close): &(i32, i32)| {
-            format!("{}-{}", clock_text(open % DAY), clock_text((close - 1) % DAY + 1))
+            format!("{}-{}", clock_text(open.rem_euclid(DAY)), clock_text((close - 1) % DAY + 1))
         };
         match self.windows() {
             [] => f.write_str("closed"),
@@ -82,7 +86,7 @@ impl fmt::Display for Hours {
     }
 }
 
-fn clock_text(seconds: i32) -> String {
+pub(super) fn clock_text(seconds: i32) -> String {
     let shown = format!("{:02}:{:02}", seconds / HOUR, seconds / 60 % 60);
     if seconds % 60 == 0 { shown } else { format!("{shown}:{:02}", seconds % 60) }
 }

@@ -15,6 +15,7 @@
 mod days;
 mod hours;
 pub(crate) mod offsets;
+mod sessions;
 mod shifts;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,8 @@ use crate::{Error, ErrorKind, Result, Warnings};
 const SATURDAY_AND_SUNDAY: u8 = 0b100_0001;
 
 /// Which days and hours are worked. The default is Monday to Friday, 09:00 to 17:00.
+///
+/// With a market's calendar and no hours of its own, it keeps the market's, in the market's zone.
 #[derive(Clone, Debug, Default)]
 pub struct WorkingCalendar {
     calendars: Vec<Calendar>,
@@ -43,6 +46,7 @@ pub struct WorkingCalendar {
     closed: u8,
     /// Sunday first.
     hours: [Hours; 7],
+    has_own_hours: bool,
 }
 
 /// What each day of a block is, as bits.
@@ -110,6 +114,7 @@ impl WorkingCalendar {
     /// Sets the hours of one weekday. With [`Hours::CLOSED`] it is no working day.
     #[must_use]
     pub fn hours_on(mut self, day: Weekday, hours: Hours) -> Self {
+        self.has_own_hours = true;
         self.closed &= !bits::weekday_bit(day);
         if hours == Hours::CLOSED {
             self.closed |= bits::weekday_bit(day);
@@ -133,12 +138,15 @@ impl WorkingCalendar {
         let chosen = self.weekend.map(bits::weekly);
         let mut weekend = None;
         let mut holiday = 0;
+        let mut own_make_up = 0;
         for Calendar(data) in &self.calendars {
             let off = if self.ignores_substitutes { &data.unobserved } else { &data.observed };
             holiday |= off.block(block);
             if let Some(own) = &data.weekend {
                 let days = chosen.unwrap_or_else(|| own.block(block)) & !data.make_up.block(block);
                 *weekend.get_or_insert(0) |= days;
+            } else {
+                own_make_up |= data.make_up.block(block);
             }
         }
         let from = self.days_off.partition_point(|day| *day < block * bits::BLOCK);
@@ -150,7 +158,8 @@ impl WorkingCalendar {
             holiday |= bit;
         }
 
-        let weekend = weekend.or(chosen).unwrap_or(bits::weekly(SATURDAY_AND_SUNDAY));
+        let weekend =
+            weekend.or(chosen).unwrap_or(bits::weekly(SATURDAY_AND_SUNDAY)) & !own_make_up;
         let open =
             (!weekend | bits::weekly(self.always_open)) & bits::weekly(WHOLE_WEEK & !self.closed);
         Block { weekend, open, holiday }

@@ -14,7 +14,7 @@ const DAY: i64 = 86_400;
 const MARGIN: i64 = 3 * DAY;
 
 pub(crate) struct Offsets<'a> {
-    zone: &'a TimeZone,
+    pub zone: &'a TimeZone,
     /// The Unix seconds for which `offset` holds.
     steady: Range<i64>,
     offset: i64,

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 use super::WorkingCalendar;
 use super::hours::DAY;
 use super::offsets::Offsets;
-use crate::holiday::data::Mark;
 use crate::holiday::{Holiday, bits};
 use crate::{Error, ErrorKind, Result, Warnings, text};
 
@@ -18,7 +18,8 @@ const MOST_DAYS: i32 = 36_525;
 /// One date's share of the working time in a range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WorkedDay<'a> {
-    /// The local date. A shift that crosses midnight belongs to the date on which it starts.
+    /// The local date. A shift that crosses midnight belongs to the date on which it starts,
+    /// and a market's session to its trading date.
     pub date: Date,
     /// The real time worked, so a night shift is an hour longer when the clocks go back.
     pub worked: SignedDuration,
@@ -31,7 +32,8 @@ pub struct WorkedDay<'a> {
 /// Working time within one local date.
 struct Piece {
     time: Range<Timestamp>,
-    /// The day on which its shift began: this one, or the one before.
+    /// The day that it belongs to: the one before for a night shift, or the one after for a
+    /// session that opens in the evening.
     day: i32,
 }
 
@@ -50,9 +52,9 @@ impl WorkingCalendar {
             return Ok(start.clone());
         }
         self.check_some_day_is_worked()?;
-        let zone = start.time_zone();
+        let zone = self.zone(start.time_zone());
         let forward = amount.is_positive();
-        let today = bits::number(start.date());
+        let today = bits::number(zone.to_datetime(start.timestamp()).date());
         let mut left = amount;
         let mut pieces = Vec::new();
         let mut offsets = Offsets::new(zone);
@@ -70,8 +72,8 @@ impl WorkingCalendar {
                 };
                 let room = from.duration_until(to);
                 if left.unsigned_abs() <= room.unsigned_abs() {
-                    self.check_hours_coverage(today.min(day), today.max(day), warnings)?;
-                    return Ok((from + left).to_zoned_datetime(zone.clone()));
+                    self.check_hours_coverage(today.min(day), today.max(day), zone, warnings)?;
+                    return Ok((from + left).to_zoned_datetime(start.time_zone().clone()));
                 }
                 left -= room;
             }
@@ -79,10 +81,10 @@ impl WorkingCalendar {
         Err(too_long())
     }
 
-    /// The working time from `start` to `end` on each local date, in `start`'s zone.
+    /// The working time from `start` to `end` on each date of [`Self::zone`].
     ///
     /// Every date from `start`'s to `end`'s has a row. So has the date before, if its night shift
-    /// reaches into the range.
+    /// reaches into the range, and the date after, if its session opens in the range.
     pub fn count_hours(
         &self,
         start: &ZonedDateTime,
@@ -90,9 +92,9 @@ impl WorkingCalendar {
         warnings: &mut Warnings,
     ) -> Result<Vec<WorkedDay<'_>>> {
         let pieces = self.pieces(start, end, warnings)?;
-        let today = bits::number(start.date());
-        let first = pieces.iter().map(|piece| piece.day).fold(today, i32::min);
-        let last = bits::number(start.time_zone().to_datetime(end).date());
+        let day_of = |moment| bits::number(self.zone(start.time_zone()).to_datetime(moment).date());
+        let first = pieces.iter().map(|piece| piece.day).fold(day_of(start.timestamp()), i32::min);
+        let last = pieces.iter().map(|piece| piece.day).fold(day_of(end), i32::max);
         let row = |day| {
             let (block, bit) = bits::block_and_bit(day);
             let block = self.block(block);
@@ -110,7 +112,7 @@ impl WorkingCalendar {
         Ok(days)
     }
 
-    /// Each unbroken stretch of working time from `start` to `end`, in `start`'s zone.
+    /// Each unbroken stretch of working time from `start` to `end`.
     pub fn stretches(
         &self,
         start: &ZonedDateTime,
@@ -136,19 +138,19 @@ impl WorkingCalendar {
         end: Timestamp,
         warnings: &mut Warnings,
     ) -> Result<Vec<Piece>> {
-        let zone = start.time_zone();
         if end < start.timestamp() {
-            let end = text::iso_seconds(&end.to_zoned_datetime(zone.clone()));
+            let end = text::iso_seconds(&end.to_zoned_datetime(start.time_zone().clone()));
             let message =
                 format!("The end, {end}, is before the start, {}", text::iso_seconds(start));
             return Err(Error::new(ErrorKind::NegativeDuration, message).with_hint("Swap them"));
         }
-        let first = bits::number(start.date());
+        let zone = self.zone(start.time_zone());
+        let first = bits::number(zone.to_datetime(start.timestamp()).date());
         let last = bits::number(zone.to_datetime(end).date());
         if last - first > MOST_DAYS {
             return Err(too_long());
         }
-        self.check_hours_coverage(first, last, warnings)?;
+        self.check_hours_coverage(first, last, zone, warnings)?;
         let mut all = Vec::new();
         let mut offsets = Offsets::new(zone);
         for day in first..=last {
@@ -159,11 +161,6 @@ impl WorkingCalendar {
             time.start < time.end
         });
         Ok(all)
-    }
-
-    /// The windows of the shift that starts on `day`, if it is worked.
-    fn windows_on(&self, day: i32) -> &[(i32, i32)] {
-        if self.works_on(day) { self.hours[day.rem_euclid(7) as usize].windows() } else { &[] }
     }
 
     pub(crate) fn works_on(&self, day: i32) -> bool {
@@ -178,8 +175,27 @@ impl WorkingCalendar {
         offsets: &mut Offsets<'_>,
         pieces: &mut Vec<Piece>,
     ) -> Result<()> {
-        let mut own = self.windows_on(day);
-        let mut night = self.windows_on(day - 1);
+        self.pieces_of_shifts(day, offsets, pieces)?;
+        if self.market().is_some()
+            && let Some(&(open @ ..0, _)) = self.windows_on(day + 1, offsets.zone).first()
+        {
+            let time = offsets.moment(day, open + DAY)?..offsets.moment(day, DAY)?;
+            pieces.push(Piece { time, day: day + 1 });
+        }
+        Ok(())
+    }
+
+    /// The part of [`Self::pieces_on`] that belongs to `day` or to the night before it.
+    fn pieces_of_shifts(
+        &self,
+        day: i32,
+        offsets: &mut Offsets<'_>,
+        pieces: &mut Vec<Piece>,
+    ) -> Result<()> {
+        let own = self.windows_on(day, offsets.zone);
+        let night = self.windows_on(day - 1, offsets.zone);
+        let mut own = &*own;
+        let mut night = &*night;
         let mut wall = 0;
         let mut reached = Timestamp::MIN;
         loop {
@@ -209,22 +225,15 @@ impl WorkingCalendar {
         }
     }
 
-    fn check_hours_coverage(&self, first: i32, last: i32, warnings: &mut Warnings) -> Result<()> {
+    fn check_hours_coverage(
+        &self,
+        first: i32,
+        last: i32,
+        zone: &TimeZone,
+        warnings: &mut Warnings,
+    ) -> Result<()> {
         self.check_coverage(bits::date_of(first), bits::date_of(last), warnings)?;
-        for calendar in &self.calendars {
-            let rows = calendar.0.rows(first, last);
-            let mut halves = rows.filter(|row| row.mark == Mark::HalfDay && self.works_on(row.day));
-            if let Some(Holiday { date, name, .. }) = halves.next().map(|row| calendar.holiday(row))
-            {
-                let others = match halves.count() {
-                    0 => String::new(),
-                    more => format!(" and {more} more"),
-                };
-                let code = calendar.code();
-                warnings
-                    .add(format!("Half days in {code} count in full: {name} on {date}{others}"));
-            }
-        }
+        self.note_hours(first..last + 1, zone, warnings);
         Ok(())
     }
 }

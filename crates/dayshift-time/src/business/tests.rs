@@ -80,11 +80,11 @@ fn warns_of_days_that_may_change() {
         with(code).count_days(first, last, &mut warnings).unwrap();
         assert!(matches!(warnings.as_slice(), [only] if only.ends_with(warning)), "{warnings:?}");
     }
-    for (last, warning) in [("2024-07-04", "on 2024-07-03"), ("2024-12-31", "and 2 more")] {
+    for (last, warning) in [("2024-07-04", "until 13:00)"), ("2024-12-31", "and 2 more")] {
         let mut warnings = Warnings::new();
         let end = berlin(last).timestamp();
         with("XNYS").count_hours(&berlin("2024-07-01"), end, &mut warnings).unwrap();
-        assert!(matches!(warnings.as_slice(), [only] if only.ends_with(warning)), "{warnings:?}");
+        assert!(matches!(warnings.as_slice(), [_, it] if it.ends_with(warning)), "{warnings:?}");
     }
 }
 

@@ -75,6 +75,11 @@ impl DaySet {
         self.words[(block - self.first_block) as usize] |= bits;
     }
 
+    pub fn contains(&self, day: i32) -> bool {
+        let (block, bit) = block_and_bit(day);
+        self.block(block) & bit != 0
+    }
+
     pub fn block(&self, block: i32) -> u64 {
         // A block before the first wraps to an index past the last.
         self.words.get((block - self.first_block) as usize).copied().unwrap_or(0)

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use jiff::civil::date;
 
 use super::bits::{self, DaySet};
+use super::hours::CalendarHours;
 
 /// What a row says of its day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +19,14 @@ pub(crate) enum Mark {
     MakeUp,
     /// From this day on, the weekend is the day numbers in the row's name.
     Weekend,
+    /// The row's name is a market's zone.
+    Zone,
+    /// From this day on, a market opens and closes at the minutes in the row's name.
+    RegularHours,
+    /// The same for this day alone.
+    DayHours,
+    /// A market is open, though one of the sources has it closed.
+    Disputed,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +49,10 @@ pub(crate) struct Data {
     pub unobserved: DaySet,
     pub estimated: DaySet,
     pub make_up: DaySet,
+    pub half_days: DaySet,
+    pub disputed: DaySet,
+    pub hours: CalendarHours,
+    pub is_market: bool,
     /// `None` for a list of days off that says nothing of weekends.
     pub weekend: Option<DaySet>,
     /// The last year for which the government has announced make-up days, if it still does.
@@ -74,7 +87,9 @@ impl Data {
             }
             set
         };
-        let last_make_up = entries.iter().rfind(|entry| entry.1 == Mark::MakeUp);
+        let weekend = weekends(&entries, first, last);
+        // One's own list of days is whole as it stands.
+        let last_make_up = entries.iter().rfind(|it| it.1 == Mark::MakeUp && weekend.is_some());
         let row = |&(day, mark, name): &Entry<'_>| Row {
             day,
             mark,
@@ -86,9 +101,13 @@ impl Data {
             years,
             observed: set(&|mark, _| matches!(mark, Mark::Holiday | Mark::Observed)),
             unobserved: set(&|mark, _| matches!(mark, Mark::Holiday | Mark::Unmoved)),
-            estimated: set(&|mark, name| mark != Mark::HalfDay && is_estimated(name)),
+            estimated: set(&|mark, name| mark <= Mark::Unmoved && is_estimated(name)),
             make_up: set(&|mark, _| mark == Mark::MakeUp),
-            weekend: weekends(&entries, first, last),
+            half_days: set(&|mark, _| mark == Mark::HalfDay),
+            disputed: set(&|mark, _| mark == Mark::Disputed),
+            hours: CalendarHours::new(&entries),
+            is_market: false,
+            weekend,
             announced_until: last_make_up
                 .map(|entry| bits::date_of(entry.0).year())
                 .filter(|year| *year >= MAKE_UP_DAYS_IN_USE),
@@ -141,6 +160,10 @@ fn line_entries(line: &str) -> impl Iterator<Item = Entry<'_>> {
         "P" => Mark::HalfDay,
         "M" => Mark::MakeUp,
         "W" => Mark::Weekend,
+        "Z" => Mark::Zone,
+        "R" => Mark::RegularHours,
+        "E" => Mark::DayHours,
+        "D" => Mark::Disputed,
         _ => Mark::Holiday,
     };
     steps.split(' ').flat_map(str::parse::<i32>).scan(bits::UNIX_EPOCH, move |day, step| {

@@ -58,7 +58,9 @@ impl Listing {
             let country = INDEX.by_code(self.country).map(Listing::text).unwrap_or_default();
             let own = self.text();
             let entries = data::entries(&own, &country);
-            Arc::new(Data::new(self.code, self.name, self.years.clone(), entries))
+            let mut data = Data::new(self.code, self.name, self.years.clone(), entries);
+            data.is_market = self.kind == Kind::Market;
+            Arc::new(data)
         };
         Calendar(Arc::clone(self.data.get_or_init(unpack)))
     }
@@ -187,7 +189,16 @@ pub fn calendars() -> &'static [Listing] {
 
 /// The version of Python's `holidays` from which the calendars were generated.
 pub fn data_version() -> &'static str {
-    INDEX_TEXT.lines().next().unwrap_or_default()
+    versions().0
+}
+
+/// The version of Python's `exchange_calendars` from which markets have their days and hours.
+pub fn market_data_version() -> &'static str {
+    versions().1
+}
+
+fn versions() -> (&'static str, &'static str) {
+    INDEX_TEXT.lines().next().and_then(|line| line.split_once('\t')).unwrap_or_default()
 }
 
 /// The bundled calendar with this code or name, in any letter case.
@@ -209,6 +220,12 @@ pub fn find(name: &str, warnings: &mut Warnings) -> Result<&'static Listing> {
         ));
     }
     Ok(found)
+}
+
+/// The market with this code or name. It is cheap when there is none.
+pub(crate) fn market(name: &str) -> Option<&'static Listing> {
+    let index: &'static Index = &INDEX;
+    index.called(&fold(name)).into_iter().find(|it| it.kind == Kind::Market)
 }
 
 fn find_by_name(name: &str, warnings: &mut Warnings) -> Result<&'static Listing> {

@@ -1,7 +1,7 @@
 //! Holiday calendars for countries, their subdivisions and financial markets.
 //!
-//! The data is generated from Python's `holidays` package, and a calendar is unpacked when it is
-//! first used.
+//! The data is generated from Python's `holidays` and `exchange_calendars`, and a calendar is
+//! unpacked when it is first used.
 //!
 //! ```
 //! use dayshift_time::{Warnings, holiday};
@@ -15,7 +15,9 @@
 
 pub(crate) mod bits;
 pub(crate) mod data;
+pub(crate) mod hours;
 mod index;
+mod place;
 #[cfg(test)]
 mod tests;
 
@@ -23,9 +25,13 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use jiff::civil::{Date, date};
+use jiff::tz::TimeZone;
 
 use self::data::{Data, Mark, Row};
-pub use self::index::{Listing, calendars, data_version, find};
+pub(crate) use self::index::market;
+pub use self::index::{Listing, calendars, data_version, find, market_data_version};
+pub use self::place::of_place;
+pub(crate) use self::place::{main_market, main_market_at};
 use crate::{Error, ErrorKind, Result, Warnings};
 
 /// What a bundled calendar belongs to.
@@ -65,10 +71,21 @@ impl Calendar {
         years: RangeInclusive<i16>,
         days: impl IntoIterator<Item = (Date, &'a str)>,
     ) -> Self {
+        Self::custom_with_make_up(name, years, days, [])
+    }
+
+    /// Like [`Self::custom`], with weekend days that are `worked`.
+    pub fn custom_with_make_up<'a>(
+        name: &str,
+        years: RangeInclusive<i16>,
+        days: impl IntoIterator<Item = (Date, &'a str)>,
+        worked: impl IntoIterator<Item = Date>,
+    ) -> Self {
         let clamped = |year: &i16| (*year).clamp(Date::MIN.year(), Date::MAX.year());
         let years = clamped(years.start())..=clamped(years.end());
         let entries = days.into_iter().map(|(day, name)| (bits::number(day), Mark::Holiday, name));
-        Self(Arc::new(Data::new(name, name, years, entries.collect())))
+        let worked = worked.into_iter().map(|day| (bits::number(day), Mark::MakeUp, ""));
+        Self(Arc::new(Data::new(name, name, years, entries.chain(worked).collect())))
     }
 
     /// The ISO 3166 or market code, or a custom calendar's name.
@@ -79,6 +96,11 @@ impl Calendar {
     /// The English name.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// A market's own zone, if its hours are known.
+    pub fn zone(&self) -> Option<&TimeZone> {
+        self.0.hours.zone.as_ref()
     }
 
     /// The years for which the calendar is whole. Asking about any other is an error.
@@ -93,7 +115,7 @@ impl Calendar {
         Ok(days)
     }
 
-    /// The days in `year` on which work or trading ends early. They are working days.
+    /// The days in `year` on which work or trading is cut short. They are working days.
     pub fn half_days(&self, year: i16) -> Result<Vec<Holiday<'_>>> {
         self.marked(year, &[Mark::HalfDay])
     }
@@ -147,14 +169,20 @@ impl Calendar {
         let mut estimates = bits::blocks(bits::number(first) - 1, bits::number(last) + 1)
             .flat_map(|(block, days)| bits::days(block, days & data.estimated.block(block)));
         if let Some(row) = estimates.next().and_then(|day| data.rows(day, day).next()) {
-            let others = match estimates.count() {
-                0 => String::new(),
-                more => format!(" and {more} more"),
-            };
+            let others = and_more(estimates.count());
             let Holiday { date, name, .. } = self.holiday(row);
             warnings.add(format!(
                 "{} has estimated holidays, which may move by a day or two: {name} on {date}{others}",
                 data.code
+            ));
+        }
+        let mut disputed = bits::blocks(bits::number(first), bits::number(last))
+            .flat_map(|(block, days)| bits::days(block, days & data.disputed.block(block)));
+        if let Some(day) = disputed.next().map(bits::date_of) {
+            warnings.add(format!(
+                "Sources differ on whether {} trades on {day}{}: took it as open",
+                data.code,
+                and_more(disputed.count())
             ));
         }
         if let Some(year) = data.announced_until.filter(|year| last.year() > *year) {
@@ -165,4 +193,9 @@ impl Calendar {
         }
         Ok(())
     }
+}
+
+/// What follows the first of a list in a sentence, for `others` more.
+pub(crate) fn and_more(others: usize) -> String {
+    if others == 0 { String::new() } else { format!(" and {others} more") }
 }

@@ -59,7 +59,7 @@ fn an_unknown_or_shared_name_is_refused_with_candidates() {
 #[test]
 fn every_calendar_is_found_by_its_code_and_follows_its_country() {
     let count = |kind| calendars().iter().filter(|it| it.kind() == kind).count();
-    assert_eq!([Kind::Country, Kind::Subdivision, Kind::Market].map(count), [250, 660, 59]);
+    assert_eq!([Kind::Country, Kind::Subdivision, Kind::Market].map(count), [250, 660, 79]);
     assert_eq!(calendars().iter().flat_map(Listing::subdivisions).count(), 660);
     for listing in calendars() {
         let found = find(&listing.code().to_lowercase(), &mut Warnings::new()).unwrap();

@@ -3,6 +3,7 @@
 use jiff::civil::Weekday;
 
 use super::named_day::NamedDay;
+use crate::holiday::Listing;
 use crate::zone::Zone;
 
 /// The components of a phrase. Each is said once at most, in any order.
@@ -36,6 +37,8 @@ pub(super) struct Parts {
     /// Moves from the day that the rest names. The last is made first.
     pub steps: Vec<Step>,
     pub clock: Option<Clock>,
+    /// The clock is a market's opening or closing.
+    pub market: Option<MarketEdge>,
     /// A part of the day, and the hours by which "early" or "late" moves it.
     pub day_part: Option<(DayPart, i64)>,
     /// Seconds east of Greenwich.
@@ -71,6 +74,14 @@ impl Parts {
     pub fn leaves_today(&self) -> bool {
         self.has_day() || self.lead.is_some() || !self.steps.is_empty()
     }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct MarketEdge {
+    /// `None` for "the market".
+    pub listing: Option<&'static Listing>,
+    /// 1 for the next session, -1 for the last one, or else 0.
+    pub sign: i64,
 }
 
 #[derive(Clone, Copy)]

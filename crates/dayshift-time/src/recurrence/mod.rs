@@ -22,6 +22,7 @@ use jiff::{Timestamp, ZonedDateTime};
 pub use self::cron::CronOptions;
 pub use self::dialect::Dialect;
 use self::placing::Exceptions;
+pub use self::rrule::CalendarZones;
 use self::rule::Rule;
 pub use self::simple::Simple;
 use self::walk::Budget;
@@ -55,6 +56,8 @@ pub struct Recurrence {
     /// Single occurrences beside the rules, in Unix seconds and in order.
     additions: Vec<i64>,
     exceptions: Exceptions,
+    /// The events that repeat in a whole calendar, each in its own zone.
+    series: Vec<rrule::Series>,
 }
 
 impl Recurrence {
@@ -75,7 +78,8 @@ impl Recurrence {
         }
     }
 
-    /// Reads the iCalendar lines `DTSTART`, `RRULE`, `EXDATE` and `RDATE`, or a bare `FREQ=...`.
+    /// Reads the iCalendar lines `DTSTART`, `RRULE`, `EXDATE` and `RDATE`, a bare `FREQ=...`,
+    /// or whole events and calendars.
     ///
     /// `start` stands in for a missing `DTSTART`, and gives the zone if `DTSTART` names none.
     /// A rule that can never fire is refused.
@@ -111,12 +115,15 @@ impl Recurrence {
         limit: usize,
         warnings: &mut Warnings,
     ) -> Result<Vec<ZonedDateTime>> {
+        if !self.series.is_empty() {
+            return rrule::occurrences(self, moment, limit, warnings);
+        }
         placing::occurrences(self, moment, limit, &mut Budget::new(), warnings)
     }
 
     /// The schedule in plain English, such as "Every 2 weeks on Friday at 17:00 (Asia/Tokyo)".
     pub fn describe(&self) -> String {
-        words::recurrence(self)
+        if self.series.is_empty() { words::recurrence(self) } else { rrule::describe(self) }
     }
 
     /// The zone whose wall clock the schedule follows.
@@ -130,7 +137,13 @@ impl Recurrence {
     }
 
     fn of(rule: Rule, zone: TimeZone) -> Self {
-        Self { zone, rules: vec![rule], additions: Vec::new(), exceptions: Exceptions::default() }
+        Self {
+            zone,
+            rules: vec![rule],
+            additions: Vec::new(),
+            exceptions: Exceptions::default(),
+            series: Vec::new(),
+        }
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) struct Exceptions {
 }
 
 impl Exceptions {
-    fn cover(&self, instant: i64, wall: i64) -> bool {
+    pub fn cover(&self, instant: i64, wall: i64) -> bool {
         self.instants.binary_search(&instant).is_ok() || self.cover_day(wall)
     }
 

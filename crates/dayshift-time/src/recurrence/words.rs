@@ -13,7 +13,7 @@ use crate::text;
 const MAX_TIMES: usize = 8;
 
 pub(super) fn recurrence(recurrence: &Recurrence) -> String {
-    let Recurrence { zone, rules, additions, exceptions } = recurrence;
+    let Recurrence { zone, rules, additions, exceptions, .. } = recurrence;
     let mut parts: Vec<String> = rules.iter().map(|each| rule(each, zone)).collect();
     if !additions.is_empty() {
         parts.push(format!("on {}", counted(additions.len() as i64, "listed date")));

@@ -1,31 +1,42 @@
 //! The days off in an iCalendar file, as Outlook, Google and Apple export it.
 //!
 //! Every day that an event covers whole is off. Days are those of the event's own wall clock, so
-//! a zone matters only for times that are written in UTC.
+//! a zone matters only for times that are written in UTC or in another zone.
 
-mod events;
+mod clock;
+mod kind;
+mod series;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashMap;
+use std::io::Read;
 
+use dayshift_api::encoding;
 use dayshift_time::Warnings;
 use dayshift_time::holiday::Calendar;
-use dayshift_time::recurrence::Recurrence;
+use dayshift_time::icalendar::{self, Component, Components, Unfolded};
+use dayshift_time::recurrence::CalendarZones;
 use dayshift_time::text::quoted;
 use dayshift_time::zone::Zones;
-use jiff::civil::{Date, DateTime, Time, date};
-use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Span};
+use jiff::SignedDuration;
+use jiff::civil::Date;
 
-use self::events::{Event, Property};
+use self::clock::Clock;
+use self::kind::Kind;
+use self::series::{Changes, HORIZON, Repeats};
 
-/// Rules that never end are followed as far as the bundled calendars go.
-const HORIZON: Date = date(2100, 12, 31);
 const MOST_DAYS: usize = 100_000;
-const MOST_RULES: usize = 2000;
 const MOST_WARNINGS: usize = 10;
 const DAY: SignedDuration = SignedDuration::from_hours(24);
+
+/// An event, and the days that it covers whole.
+struct Entry {
+    title: String,
+    kind: Kind,
+    days: Vec<Date>,
+    is_partial: bool,
+}
 
 /// The calendar in `bytes` and what was assumed in reading it, or else why it cannot be read.
 pub(super) fn read(
@@ -33,206 +44,143 @@ pub(super) fn read(
     bytes: &[u8],
     zones: &Zones,
 ) -> Result<(Calendar, Warnings), String> {
-    let file = events::read(bytes)?;
-    let uid = |event| Event::get(event, "UID").map(|uid| uid.value.as_str());
-    let clock = |event| Clock::of(event, file.zone.as_deref(), zones);
-
-    // An event with a RECURRENCE-ID takes the place of one occurrence of the series with its UID.
-    let mut replaced = HashMap::<_, HashSet<Date>>::new();
-    for event in &file.events {
-        if let Some(original) = event.get("RECURRENCE-ID") {
-            let day = clock(event).wall(original, &original.value)?.date();
-            replaced.entry(uid(event)).or_default().insert(day);
-        }
-    }
-
-    let mut days = Vec::new();
-    let mut titles = Vec::new();
-    let mut partial = Vec::new();
+    let mut utf8 = Vec::new();
+    encoding::reader(bytes).read_to_end(&mut utf8).map_err(|error| error.to_string())?;
+    let lines = icalendar::unfold(&utf8);
+    let components = components(&lines)?;
     let mut warnings = Warnings::new();
-    let mut endless = false;
+    let mut repeats = Repeats::new(zones);
+    let entries = entries(name, &components, zones, &mut repeats, &mut warnings)?;
+
+    let years = entries.iter().flat_map(|entry| &entry.days).map(|day| day.year());
+    let Some((first, last)) = years.clone().min().zip(years.max()) else {
+        return Err("it has no event that lasts a whole day".to_owned());
+    };
+    let years = first..=if repeats.is_endless { last.max(HORIZON.year()) } else { last };
+    note_assumptions(name, &entries, &mut warnings);
+    let days_off = (entries.iter().filter(|it| matches!(it.kind, Kind::DayOff | Kind::Regional)))
+        .flat_map(|entry| entry.days.iter().map(|day| (*day, entry.title.as_str())));
+    let worked = entries.iter().filter(|it| it.kind == Kind::MakeUp).flat_map(|it| &it.days);
+    Ok((Calendar::custom_with_make_up(name, years, days_off, worked.copied()), warnings))
+}
+
+fn components(lines: &[Unfolded]) -> Result<Components<'_>, String> {
+    let lines = lines.iter().filter(|line| line.text.contains(':'));
+    let components = Components::new(lines.map(Unfolded::parse));
+    if let Some(line) = components.stray_end {
+        return Err(format!("line {line} ends something that has not begun"));
+    }
+    if components.named("VCALENDAR").next().is_none() {
+        return Err("it is not an iCalendar (.ics) file".to_owned());
+    }
+    if components.is_cut_short {
+        return Err("it is cut short, before END:VCALENDAR".to_owned());
+    }
+    Ok(components)
+}
+
+fn entries<'a>(
+    name: &str,
+    components: &'a Components<'a>,
+    zones: &'a Zones,
+    repeats: &mut Repeats,
+    warnings: &mut Warnings,
+) -> Result<Vec<Entry>, String> {
+    let events = icalendar::latest_versions(components.named("VEVENT").collect());
+    let calendar_zone = components.calendar_zone();
+    let mut zones = CalendarZones::new(components, zones);
+    let changes = changes(&events, calendar_zone, &mut zones)?;
+    let has_marks = events.iter().any(|event| kind::is_marked_off(event));
+
+    let mut entries = Vec::new();
     let mut room = MOST_DAYS;
-    let mut budget = Budget { rules: MOST_RULES, occurrences: 3 * MOST_DAYS };
-    for event in file.events.iter().filter(|event| !event.has("STATUS", "CANCELLED")) {
-        let clock = clock(event);
-        if let Some(zone) = clock.unknown_zone.as_deref().filter(|_| event.has_time_in_utc())
-            && warnings.as_slice().len() < MOST_WARNINGS
+    for event in events.iter().filter(|event| !event.is_cancelled()) {
+        let changes = changes.get(&event.value("UID"));
+        if changes.is_some_and(|changes| changes.deleted.contains(&event.line)) {
+            continue;
+        }
+        let mut clock = Clock::of(event, calendar_zone, &mut zones);
+        let first = clock.extent(event)?;
+        let is_partial = first.is_partial;
+        let mut extents = vec![first];
+        // Some programs copy the series' rule into each changed occurrence.
+        if !extents[0].whole_days.is_empty() && event.get("RECURRENCE-ID").is_none() {
+            extents = repeats.of(event, &extents[0], &mut clock)?;
+            if let Some(changes) = changes {
+                extents = extents.into_iter().filter_map(|it| changes.apply(it)).collect();
+            }
+        }
+        if let Some(zone) = clock.unknown_zone.filter(|_| warnings.as_slice().len() < MOST_WARNINGS)
         {
-            let zone = quoted(zone);
             warnings.add(format!(
                 "{name} has the unknown zone {zone}: its times in UTC were left in UTC"
             ));
         }
-        let (start, whole_days, is_partial) = extent(event, &clock)?;
-        if is_partial {
-            partial.push(event);
-        }
-        if whole_days.is_empty() {
-            continue;
-        }
-        let mut starts = BTreeSet::from([start]);
-        for rule in event.all("RRULE") {
-            endless |= repeat(rule, start, &clock, zones, &mut starts, &mut budget)?;
-        }
-        starts.extend(clock.dates(event, "RDATE")?);
-        let excluded = clock.dates(event, "EXDATE")?;
-        let moved = replaced.get(&uid(event)).filter(|_| event.get("RECURRENCE-ID").is_none());
-        room = (room.checked_sub(starts.len().saturating_mul(whole_days.len())))
+        room = (room.checked_sub(extents.iter().map(|extent| extent.whole_days.len()).sum()))
             .ok_or_else(|| format!("it has more than {MOST_DAYS} days off"))?;
-        starts.retain(|day| !excluded.contains(day) && !moved.is_some_and(|it| it.contains(day)));
-        for start in starts {
-            let each = whole_days.clone().map(|offset| start.saturating_add(DAY * offset));
-            days.extend(each.map(|day| (day, titles.len())));
-        }
-        titles.push(event.title());
+        let days = extents.into_iter().flat_map(|extent| {
+            extent.whole_days.map(move |offset| extent.start.saturating_add(DAY * offset))
+        });
+        let kind = kind::of(event, has_marks);
+        entries.push(Entry { title: title(event), kind, days: days.collect(), is_partial });
     }
+    Ok(entries)
+}
 
-    let years = days.iter().map(|(day, _)| day.year());
-    let Some((first, last)) = years.clone().min().zip(years.max()) else {
-        return Err("it has no event that lasts a whole day".to_owned());
+/// An event with a `RECURRENCE-ID` takes the place of one occurrence of the series with its UID.
+fn changes<'a>(
+    events: &[&Component<'a>],
+    calendar_zone: Option<&'a str>,
+    zones: &mut CalendarZones<'a>,
+) -> Result<HashMap<Option<&'a str>, Changes>, String> {
+    let is_change = |event: &&&Component| event.get("RECURRENCE-ID").is_some();
+    let series = events.iter().filter(|event| !is_change(event));
+    let series: HashMap<_, _> = series.map(|event| (event.value("UID"), *event)).collect();
+    let mut all = HashMap::<_, Changes>::new();
+    let mut excluded = HashMap::new();
+    for event in events.iter().filter(is_change) {
+        let uid = event.value("UID");
+        // The occurrence is named on the series' clock, whatever it became.
+        let series = series.get(&uid).unwrap_or(event);
+        let mut clock = Clock::of(series, calendar_zone, zones);
+        let dates = clock.dates(event, "RECURRENCE-ID")?;
+        let excluded = excluded.entry(uid).or_insert_with(|| clock.dates(series, "EXDATE"));
+        let changes = all.entry(uid).or_default();
+        if excluded.as_ref().is_ok_and(|excluded| dates.is_subset(excluded)) {
+            changes.deleted.insert(event.line);
+        }
+        if event.changes_later_ones() {
+            let mut clock = Clock::of(event, calendar_zone, zones);
+            let now = (!event.is_cancelled()).then(|| clock.extent(event)).transpose()?;
+            changes.onward.extend(dates.iter().map(|date| (*date, now.clone())));
+        }
+        changes.replaced.extend(dates);
+    }
+    Ok(all)
+}
+
+fn note_assumptions(name: &str, entries: &[Entry], warnings: &mut Warnings) {
+    let some = |is_meant: fn(&Entry) -> bool| {
+        let mut meant = entries.iter().filter(|entry| is_meant(entry));
+        let title = quoted(&meant.next()?.title);
+        Some(format!("{} of its events, such as {title}", meant.count() + 1))
     };
-    let years = first..=if endless { last.max(HORIZON.year()) } else { last };
-    if let Some(event) = partial.first() {
-        let title = quoted(&event.title());
-        let count = partial.len();
-        warnings.add(format!("Only whole days are off in {name}, and {count} of its events, such as {title}, cover part of one"));
+    if let Some(some) = some(|entry| entry.is_partial) {
+        warnings.add(format!("Only whole days are off in {name}, and {some}, cover part of one"));
     }
-    let days = days.iter().map(|(day, title)| (*day, titles[*title].as_str()));
-    Ok((Calendar::custom(name, years, days), warnings))
-}
-
-/// An event's first date, the days after it that it covers whole, and whether it also covers part
-/// of a day.
-fn extent(event: &Event, clock: &Clock) -> Result<(Date, std::ops::Range<i32>, bool), String> {
-    let from = event
-        .get("DTSTART")
-        .ok_or_else(|| format!("the event at line {} has no DTSTART", event.line))?;
-    let start = clock.wall(from, &from.value)?;
-    let end = match (event.get("DTEND"), event.get("DURATION")) {
-        (Some(to), _) => clock.wall(to, &to.value)?,
-        (None, Some(length)) => {
-            (length.value.parse::<Span>().and_then(|span| start.checked_add(span)))
-                .map_err(|_| unreadable(length, &length.value, "a duration"))?
-        }
-        (None, None) => start,
-    };
-    if end < start {
-        return Err(format!("the event at line {} ends before it starts", event.line));
+    if let Some(some) = some(|entry| entry.kind == Kind::Observance) {
+        warnings.add(format!("An observance is no day off in {name}: left out {some}"));
     }
-    // An event that runs until 23:59 means to fill its day.
-    let end = end.saturating_add(SignedDuration::from_mins(1));
-    let last = (start.date().duration_until(end.date()).as_hours() / 24) as i32;
-    if clock.all_day {
-        return Ok((start.date(), 0..last.max(1), false));
-    }
-    let late_start = start.time() != Time::midnight();
-    let whole_days = i32::from(late_start)..last;
-    let is_partial = late_start || end.time() > Time::constant(0, 1, 0, 0) || whole_days.is_empty();
-    Ok((start.date(), whole_days, is_partial))
-}
-
-/// How much more of a whole file's rules is followed.
-struct Budget {
-    rules: usize,
-    occurrences: usize,
-}
-
-/// Adds the dates on which `rule` fires, and says whether it goes on past the horizon.
-fn repeat(
-    rule: &Property,
-    start: Date,
-    clock: &Clock,
-    zones: &Zones,
-    dates: &mut BTreeSet<Date>,
-    budget: &mut Budget,
-) -> Result<bool, String> {
-    budget.rules = (budget.rules.checked_sub(1))
-        .ok_or_else(|| format!("it has more than {MOST_RULES} rules for whole days"))?;
-    // The rule is walked on dates alone, so its UNTIL has to become one here.
-    let upper = rule.value.to_ascii_uppercase();
-    let until = upper.split(';').find_map(|part| part.strip_prefix("UNTIL="));
-    let until = until.map(|text| clock.last_day(rule, text)).transpose()?;
-    let text: Vec<_> = upper.split(';').filter(|part| !part.starts_with("UNTIL=")).collect();
-
-    let failed = |error: dayshift_time::Error| format!("line {}: {}", rule.line, error.message());
-    let first = start
-        .to_zoned_datetime(TimeZone::UTC)
-        .map_err(|_| failed(dayshift_time::Error::overflow()))?;
-    let warnings = &mut Warnings::new();
-    let schedule = Recurrence::rrule(&text.join(";"), &first, zones, warnings).map_err(failed)?;
-    // Batches start small, or a rare rule would be searched for far past the horizon.
-    let mut after = first.timestamp();
-    let mut batch = 4;
-    while batch <= budget.occurrences {
-        let found = schedule.after(after, batch, warnings).map_err(failed)?;
-        budget.occurrences -= found.len();
-        for moment in &found {
-            if moment.date() > until.unwrap_or(HORIZON).min(HORIZON) {
-                return Ok(until.is_none_or(|until| until > HORIZON));
-            }
-            dates.insert(moment.date());
-            after = moment.timestamp();
-        }
-        if found.len() < batch {
-            return Ok(false);
-        }
-        batch *= 2;
-    }
-    Err(format!("line {}: the rule repeats too often for days off", rule.line))
-}
-
-/// How to read one event's times.
-struct Clock {
-    zone: Option<TimeZone>,
-    /// The name of the zone, if no zone has it.
-    unknown_zone: Option<String>,
-    all_day: bool,
-}
-
-impl Clock {
-    fn of(event: &Event, file_zone: Option<&str>, zones: &Zones) -> Self {
-        let start = event.get("DTSTART");
-        let name = start.and_then(|start| start.zone.as_deref()).or(file_zone);
-        let zone = name.and_then(|name| zones.find(name, &mut Warnings::new()));
-        Self {
-            unknown_zone: name.filter(|_| zone.is_none()).map(str::to_owned),
-            zone: zone.map(|zone| zone.rules().clone()),
-            all_day: start.is_some_and(|start| !start.value.contains(['T', 't']))
-                || event.has("X-MICROSOFT-CDO-ALLDAYEVENT", "TRUE"),
-        }
-    }
-
-    /// What the event's wall clock shows at `text`, which is part of `property`.
-    fn wall(&self, property: &Property, text: &str) -> Result<DateTime, String> {
-        let written = text.trim().trim_end_matches(['Z', 'z']);
-        let is_utc = written.len() < text.trim().len();
-        let shown: DateTime = written.parse().map_err(|_| unreadable(property, text, "a date"))?;
-        Ok(match &self.zone {
-            Some(zone) if is_utc => {
-                TimeZone::UTC.to_timestamp(shown).map_or(shown, |it| zone.to_datetime(it))
-            }
-            // With no zone to go by, the nearest midnight in UTC has the date of the local one.
-            None if is_utc && self.all_day => shown.saturating_add(DAY / 2).start_of_day(),
-            _ => shown,
-        })
-    }
-
-    /// The last date that `UNTIL=text` lets a rule fire on.
-    fn last_day(&self, rule: &Property, text: &str) -> Result<Date, String> {
-        let day = self.wall(rule, text)?.date();
-        // Apple ends a rule at 23:59:59 local time, whose nearest midnight is the next day's.
-        let rounded_up = self.zone.is_none() && self.all_day && text.ends_with("59Z");
-        Ok(if rounded_up { day.saturating_sub(DAY) } else { day })
-    }
-
-    /// The dates that the properties called `name` list.
-    fn dates(&self, event: &Event, name: &str) -> Result<BTreeSet<Date>, String> {
-        let texts =
-            event.all(name).flat_map(|list| list.value.split(',').map(move |text| (list, text)));
-        texts.map(|(list, text)| Ok(self.wall(list, text)?.date())).collect()
+    if let Some(some) = some(|entry| entry.kind == Kind::Regional) {
+        warnings.add(format!("Holidays of only some regions are days off in {name}: {some}"));
     }
 }
 
-fn unreadable(property: &Property, text: &str, what: &str) -> String {
-    format!("line {}: {} is not {what}", property.line, quoted(text))
+/// The summary as plain text on one line.
+fn title(event: &Component) -> String {
+    let summary = event.value("SUMMARY").unwrap_or_default();
+    let plain = icalendar::unescape(summary).replace(char::is_control, " ");
+    let plain: String = plain.chars().take(100).collect();
+    let title = plain.split_whitespace().collect::<Vec<_>>().join(" ");
+    if title.is_empty() { "Day off".to_owned() } else { title }
 }

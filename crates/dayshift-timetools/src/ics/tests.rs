@@ -1,3 +1,6 @@
+use dayshift_time::business::WorkingCalendar;
+use jiff::civil::date;
+
 use super::*;
 
 /// A calendar of `events`, which are parted by `||` and whose lines are parted by `|`.
@@ -58,6 +61,38 @@ fn finds_the_days_that_events_cover_whole() {
             "20270104 20271224 20301224",
             false,
         ),
+        ("", "DTSTART:20271224|DTEND:|RRULE:|RDATE:|EXDATE;VALUE=DATE:", "20271224", false),
+        (
+            "BEGIN:VTIMEZONE|TZID:Own|BEGIN:STANDARD|DTSTART:16010101T000000|TZOFFSETTO:+0900|\
+             END:STANDARD|END:VTIMEZONE",
+            "DTSTART;TZID=Own:20271224T000000|DTEND;TZID=Europe/London:20271224T150000\
+             |RRULE:FREQ=DAILY;COUNT=3|EXDATE:20271224T150000Z",
+            "20271224 20271226",
+            false,
+        ),
+        (
+            "",
+            "DTSTART:20271224|RDATE;VALUE=PERIOD:20270104/P2D,20270201T000000/20270202T000000",
+            "20270104 20270105 20270201 20271224",
+            false,
+        ),
+        ("", "UID:a|SEQUENCE:1|DTSTART:20271223||UID:a|DTSTART:20271224", "20271223", false),
+        ("", "UID:a|DTSTART:20271223||UID:a|DTSTART:20271224", "20271223 20271224", false),
+        (
+            "",
+            "UID:a|DTSTART:20270604|RRULE:FREQ=WEEKLY;COUNT=2|EXDATE:20270611\
+             ||UID:a|RECURRENCE-ID:20270611|DTSTART:20270610",
+            "20270604",
+            false,
+        ),
+        (
+            "",
+            "UID:a|DTSTART:20270604|RRULE:FREQ=WEEKLY;COUNT=5\
+             ||UID:a|RECURRENCE-ID;RANGE=THISANDFUTURE:20270611|DTSTART:20270610\
+             ||UID:a|RECURRENCE-ID;RANGE=THISANDFUTURE:20270625|STATUS:CANCELLED",
+            "20270604 20270610 20270617",
+            false,
+        ),
         // Outlook ends a rule as its last day begins, and Apple as the day before the next ends.
         (
             "",
@@ -89,6 +124,40 @@ fn finds_the_days_that_events_cover_whole() {
         assert_eq!(days.join(" ").replace(" Day off", ""), expected, "{events}");
         assert_eq!(!warnings.is_empty(), warns, "{events}");
     }
+}
+
+#[test]
+fn an_observance_is_no_day_off() {
+    const FEED: &str = "UID:20270317_abc@google.com";
+    for (lines, is_off, warning) in [
+        ("DESCRIPTION:Observance\\nHide it in the settings", false, "left out 1 of its events"),
+        ("DESCRIPTION:Observance\\, Christian", false, "left out"),
+        ("DESCRIPTION:Gedenktag", false, "left out"),
+        ("CATEGORIES:Holidays,Observances", false, "left out"),
+        (&format!("{FEED}|DESCRIPTION:Merkkipäivä\\nGoogle Kalenteri > Asetukset"), false, "left"),
+        (&format!("{FEED}|DESCRIPTION:Public holiday\\nThe date may change"), true, ""),
+        ("UID:abc@google.com|DESCRIPTION:Outing\\nSee Google Drive", true, ""),
+        ("DESCRIPTION:Observance of the founding: the office is closed", true, ""),
+        ("DESCRIPTION:Public holiday in Bavaria\\, Saxony", true, "only some regions"),
+    ] {
+        let text = file("", &format!("DTSTART:20270101||DTSTART:20270317|{lines}"));
+        let (days, warnings) = days(text.as_bytes());
+        assert_eq!(days.len(), 1 + usize::from(is_off), "{lines}");
+        assert_eq!(warnings.len(), usize::from(!warning.is_empty()), "{lines}");
+        assert!(warnings.concat().contains(warning), "{warnings:?}");
+    }
+}
+
+#[test]
+fn apples_marks_tell_days_off_from_festivals_and_make_up_days() {
+    let events = "DTSTART:20270208|X-APPLE-SPECIAL-DAY:WORK-HOLIDAY||DTSTART:20270209\
+                  ||DTSTART:20270213|X-APPLE-SPECIAL-DAY:ALTERNATE-WORKDAY";
+    let (calendar, _) = read("cn", file("", events).as_bytes(), &Zones::bundled()).unwrap();
+    let working = WorkingCalendar::default().holidays(calendar);
+    let mut warnings = Warnings::new();
+    let count = working.count_days(date(2027, 2, 8), date(2027, 2, 14), &mut warnings).unwrap();
+    assert_eq!([count.working, count.weekend, count.holidays], [5, 1, 1]);
+    assert_eq!(warnings, Warnings::new());
 }
 
 #[test]
@@ -140,6 +209,7 @@ fn says_why_a_file_cannot_be_used() {
         (file("", "DTSTART:20270101|DURATION:long"), "line 5: \"long\" is not a duration"),
         (file("", "DTSTART:20270102|DTEND:20270101"), "ends before it starts"),
         (file("", "DTSTART:20270101|RRULE:FREQ=OFTEN"), "line 5: "),
+        (file("", "DTSTART:20270101|EXRULE:FREQ=DAILY"), "line 5: EXRULE"),
         (file("", "DTSTART:20270101|RRULE:FREQ=MINUTELY"), "too often"),
         (file("", &format!("DTSTART:20270101{}", "|RRULE:FREQ=DAILY".repeat(99))), "too often"),
         (

@@ -11,7 +11,7 @@ use jiff::civil::Weekday;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{codes, skipped_holidays};
-use crate::context::{Call, Run};
+use crate::context::{Call, Run, zone_name};
 use crate::drop_in;
 use crate::error::WithField;
 
@@ -25,7 +25,8 @@ fn week(with_weekends: bool) -> WorkingCalendar {
 
 impl Run for GetBusinessDays {
     fn run(self, call: &mut Call<'_>) -> Result<BusinessDays> {
-        let zone = call.zone(self.timezone.as_ref())?;
+        let calendars = self.working.holiday_calendar.as_deref();
+        let zone = call.zone_or_markets(self.timezone.as_ref(), calendars)?;
         let base = week(self.exclude_weekends == Some(false))
             .days_off(call.read_dates(&self.custom_holidays, &zone, "custom_holidays")?)
             .observed(self.include_observed != Some(false));
@@ -54,7 +55,8 @@ impl Run for GetBusinessDays {
 
 impl Run for CalculateBusinessHours {
     fn run(self, call: &mut Call<'_>) -> Result<BusinessHours> {
-        let zone = call.zone(self.timezone.as_ref())?;
+        let calendars = self.working.holiday_calendar.as_deref();
+        let zone = call.zone_or_markets(self.timezone.as_ref(), calendars)?;
         let working = call.calendar_from(week(self.include_weekends), &self.working, &zone)?;
         let start = call.read_time(&self.start_time, &zone, Some(&working), "start_time")?;
         let start = start.moment.timestamp();
@@ -86,7 +88,7 @@ impl Run for CalculateBusinessHours {
             breakdown: days.into_iter().map(row).collect(),
             total_business_minutes: total.as_mins(),
             total_business_hours: drop_in::javascript_number(total.as_mins() as f64 / 60.0),
-            timezone: zone.name().to_owned(),
+            timezone: zone_name(working.zone(zone.rules()), &zone),
             holiday_calendar: codes(working.calendars()),
             warnings: call.take_warnings(),
         })

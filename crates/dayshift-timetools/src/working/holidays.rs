@@ -1,8 +1,10 @@
 //! Listing holidays and calendars.
 
-use dayshift_api::time::{CalendarName, Holiday, Holidays, ListHolidays};
+use dayshift_api::time::{CalendarName, HalfDay, Holiday, Holidays, ListHolidays};
 use dayshift_api::{Error, Result};
+use dayshift_time::business::Hours;
 use dayshift_time::holiday::{self, Calendar, Kind, Listing};
+use jiff::civil::date;
 
 use super::{codes, holiday_row};
 use crate::context::{Call, Run};
@@ -35,9 +37,19 @@ impl Run for ListHolidays {
         let mut make_up_days = Vec::new();
         for calendar in &calendars {
             days_off.extend(calendar.holidays(year, &mut call.warnings).with_field("year")?);
-            half_days.extend(calendar.half_days(year).with_field("year")?);
+            for day in calendar.half_days(year).with_field("year")? {
+                half_days.push((day, Hours::of_market(calendar, day.date)));
+            }
             make_up_days.extend(calendar.make_up_days(year).with_field("year")?);
         }
+        half_days.sort_by_key(|(day, _)| (day.date, day.name));
+        half_days.dedup();
+        let half_day = |(day, hours): (_, Option<Hours>)| HalfDay {
+            day: holiday_row(day),
+            hours: hours.map(|hours| hours.to_string()),
+        };
+        let market = calendars.first().filter(|_| calendars.len() == 1);
+        let hours = market.and_then(|it| Hours::usual_of_market(it, date(year, 12, 31)));
         make_up_days.sort_unstable();
         make_up_days.dedup();
         let code = codes(&calendars);
@@ -48,7 +60,9 @@ impl Run for ListHolidays {
             name: Some(calendars.iter().map(Calendar::name).collect::<Vec<_>>().join(" + ")),
             year: Some(year),
             holidays: Some(sorted_rows(days_off)),
-            half_days: sorted_rows(half_days),
+            timezone: market.and_then(|it| it.zone()?.iana_name()).map(str::to_owned),
+            hours: hours.map(|hours| hours.to_string()),
+            half_days: half_days.into_iter().map(half_day).collect(),
             make_up_days: make_up_days.iter().map(ToString::to_string).collect(),
             calendars: regions.map(calendar_name).collect(),
             warnings: call.take_warnings(),

@@ -6,6 +6,8 @@ use dayshift_api::time::{
     self as api, FindMeetingTimes, LocalTime, MeetingTime, MeetingTimes, ParticipantDay,
 };
 use dayshift_api::{Code, Error, Moment, Result};
+use dayshift_time::business::WorkingCalendar;
+use dayshift_time::holiday::{self, Calendar};
 use dayshift_time::meeting::{Meeting, Outside, Participant};
 use dayshift_time::zone::Zone;
 use dayshift_time::{Warnings, text};
@@ -13,7 +15,7 @@ use jiff::tz::TimeZone;
 use jiff::{RoundMode, SignedDuration, Span, Timestamp, TimestampRound, Unit};
 
 use super::count::with_range_field;
-use super::skipped_holidays;
+use super::{codes, skipped_holidays};
 use crate::context::{Call, Run};
 use crate::error::WithField;
 
@@ -38,7 +40,7 @@ impl Run for FindMeetingTimes {
             return Err(Error::invalid("duration_minutes", message));
         }
         let range = search_range(&self, &zone, call)?;
-        let (labels, people) = participants(&self.participants, call)?;
+        let (labels, people) = participants(&self.participants, &range, call)?;
         let field = if people.is_empty() { "participants" } else { "end_time" };
         let meeting = Meeting::new(&people, range.clone(), SignedDuration::from_mins(minutes));
         let meeting = meeting.with_field(field)?;
@@ -101,6 +103,7 @@ fn search_range(
 
 fn participants(
     given: &[api::Participant],
+    range: &Range<Timestamp>,
     call: &mut Call<'_>,
 ) -> Result<(Vec<Label>, Vec<Participant>)> {
     if given.iter().map(|it| it.working.holidays.len()).sum::<usize>() > MOST_EXTRA_DATES {
@@ -109,7 +112,13 @@ fn participants(
     }
     let mut read = |given: &api::Participant| {
         let zone = call.named_zone(&given.timezone, "timezone")?;
-        let calendar = call.working_calendar(&given.working, &zone)?;
+        let mut base = WorkingCalendar::default();
+        if given.working.holiday_calendar.is_none()
+            && let Some(calendar) = place_calendar(&given.timezone, &zone, range, call)
+        {
+            base = base.holidays(calendar);
+        }
+        let calendar = call.calendar_from(base, &given.working, &zone)?;
         let person = Participant::new(zone.rules().clone(), calendar);
         let name = given.name.as_ref().unwrap_or(&given.timezone).clone();
         Ok((Label { name, zone }, person))
@@ -119,6 +128,31 @@ fn participants(
         error.with_field(field)
     };
     given.iter().enumerate().map(|(at, it)| read(it).map_err(|error| inside(at, error))).collect()
+}
+
+/// The weekend and holidays of `place`, if it is one and they are known for all of `range`.
+fn place_calendar(
+    place: &str,
+    zone: &Zone,
+    range: &Range<Timestamp>,
+    call: &mut Call<'_>,
+) -> Option<Calendar> {
+    let [start, end] =
+        [range.start, range.end].map(|it| it.to_zoned_datetime(zone.rules().clone()));
+    let mut assumed = Warnings::new();
+    let calendar = holiday::of_place(place, &start, &call.tools.zones, &mut assumed)?;
+    let years = calendar.years();
+    if !years.contains(&start.year()) || !years.contains(&end.year()) {
+        return None;
+    }
+    call.warnings.add(format!(
+        "Took the weekend and holidays of {} ({}) for {}",
+        calendar.name(),
+        calendar.code(),
+        text::quoted(place)
+    ));
+    call.warnings.add_all(&assumed);
+    Some(calendar)
 }
 
 fn whole_day(moment: Timestamp, zone: &TimeZone) -> Option<Range<Timestamp>> {
@@ -173,6 +207,7 @@ fn participant_day(
     ParticipantDay {
         name: label.name.clone(),
         timezone: label.zone.name().to_owned(),
+        holiday_calendar: codes(person.calendar().calendars()),
         working: stretches.iter().map(interval).collect(),
         skipped: skipped_holidays(person.calendar(), first, last),
     }

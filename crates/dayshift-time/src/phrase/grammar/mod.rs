@@ -5,6 +5,7 @@
 
 mod clock;
 mod date;
+mod market;
 mod numbers;
 mod period;
 mod shift;
@@ -177,7 +178,7 @@ impl<'a> Parser<'a> {
             _ => &[Self::filler],
         };
         self.dangling &= matches!(self.peek(), Word::Mark(_));
-        rules.iter().find_map(|rule| self.attempt(rule))
+        self.attempt(Self::market_edge).or_else(|| rules.iter().find_map(|rule| self.attempt(rule)))
     }
 
     /// Words and marks that join components and mean nothing.

@@ -1,6 +1,7 @@
 //! What the parts of a phrase mean, for a reader at a given moment.
 
 mod day;
+mod market;
 mod period;
 mod time;
 
@@ -42,9 +43,15 @@ pub(super) fn of(
         (None, Some(zone)) => (Some(zone.clone()), Anchor::Zone),
         (None, None) => (None, Anchor::Wall),
     };
-    let there = zone.map(|zone| reader.now.with_time_zone(zone));
+    let market = market::zone(reader, parts);
+    let there = market.as_ref().or(zone.as_ref()).map(|it| reader.now.with_time_zone(it.clone()));
     let now = there.as_ref().unwrap_or(&reader.now);
     let (moment, has_time) = Meaning { reader, input, parts, now, warnings }.moment()?;
+    let (moment, anchor) = match (market, zone) {
+        (Some(_), Some(zone)) => (moment.with_time_zone(zone), anchor),
+        (Some(_), None) => (moment, Anchor::Zone),
+        (None, _) => (moment, anchor),
+    };
     let (moment, anchor) = match named {
         Some(zone) if parts.offset.is_some() => {
             (iso::in_agreeing_zone(&moment, zone)?, Anchor::Zone)
@@ -206,14 +213,9 @@ impl Meaning<'_> {
             return None;
         }
         let name = &self.input[self.parts.zone_text.clone()];
-        let (country, region) = self.reader.zones.area(name, self.now)?;
-        let mut find = |name: &str| holiday::find(name, self.warnings).ok();
-        // A city that is a region too may go by a longer name there: "State of Berlin".
-        let regional =
-            region.into_iter().chain([name]).find_map(|it| find(&format!("{country} {it}")));
-        let found = regional.or_else(|| find(country))?;
+        let found = holiday::of_place(name, self.now, self.reader.zones, self.warnings)?;
         self.warnings.add(format!("Took the holidays of {} ({})", found.name(), found.code()));
-        Some(found.calendar())
+        Some(found)
     }
 
     /// Asks the reader's calendar, or else the usual one.

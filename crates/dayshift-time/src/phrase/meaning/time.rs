@@ -48,7 +48,10 @@ impl Meaning<'_> {
                 self.warnings.add("Took the end of the day as 23:59:59; say COB for closing time");
                 time(23, 59, 59, 0)
             }
-            (Some(Clock::Office(edge)), _) => self.office_time(date, edge)?,
+            (Some(Clock::Office(edge)), _) => match self.market_time(date, edge)? {
+                Some(time) => return Ok(Some(time)),
+                None => self.office_time(date, edge)?,
+            },
             (None, Some((part, lean))) => {
                 let hour = usual_hour(part) + lean;
                 self.warnings.add(format!("No clock time was given: took {hour:02}:00"));

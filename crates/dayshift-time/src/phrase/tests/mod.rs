@@ -17,8 +17,8 @@ fn answer(settings: &str, input: &str) -> (String, Vec<String>) {
     let mut warnings = Warnings::new();
     let now = settings.split(' ').find(|word| word.contains('[')).unwrap_or(NOW);
     let mut reader = Reader::new(now.parse().unwrap(), &zones);
-    let calendar = settings.contains("US").then(|| {
-        WorkingCalendar::default().holidays(holiday::find("US", &mut warnings).unwrap().calendar())
+    let calendar = ["US", "XLON"].into_iter().find(|code| settings.contains(code)).map(|code| {
+        WorkingCalendar::default().holidays(holiday::find(code, &mut warnings).unwrap().calendar())
     });
     for word in settings.split(' ') {
         reader = match word {
@@ -26,7 +26,7 @@ fn answer(settings: &str, input: &str) -> (String, Vec<String>) {
             "past" => reader.prefer(Prefer::Past),
             "mdy" => reader.date_order(DateOrder::Mdy),
             "dmy" => reader.date_order(DateOrder::Dmy),
-            "US" => reader.calendar(calendar.as_ref().unwrap()),
+            "US" | "XLON" => reader.calendar(calendar.as_ref().unwrap()),
             _ => reader,
         };
     }
@@ -77,6 +77,11 @@ fn check(rows: &str) {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn markets() {
+    check(include_str!("markets.txt"));
 }
 
 #[test]

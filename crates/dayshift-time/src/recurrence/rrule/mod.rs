@@ -1,28 +1,40 @@
-//! Reading RFC 5545's recurrence sets: `DTSTART`, `RRULE`, `EXDATE` and `RDATE`.
+//! Reading RFC 5545's recurrence sets, from a bare `FREQ=DAILY` to a whole saved calendar.
 
+mod event;
 mod parts;
 mod pasted;
+mod series;
 mod stamp;
+mod vtimezone;
+mod zones;
+
+use std::collections::HashMap;
 
 use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use self::stamp::{Stamp, stamps};
-use super::days::{DAY, day_number, wall_seconds, wall_time};
-use super::placing::{Exceptions, MAX_WARNINGS};
-use super::rule::{Rule, Until, never};
-use super::walk::{Budget, walk};
-use super::{MAX_RULES, Recurrence, invalid, sorted};
-use crate::icalendar::{ContentLine, Unfolded};
+use self::event::Reader;
+pub(super) use self::series::{Series, describe, occurrences};
+use self::stamp::Stamp;
+pub use self::zones::CalendarZones;
+use super::placing::Exceptions;
+use super::{Recurrence, invalid, sorted};
+use crate::icalendar::{Component, Components, Unfolded, latest_versions};
 use crate::zone::Zones;
-use crate::{Error, ErrorKind, Result, Warnings, text, wall};
+use crate::{Result, Warnings, text, wall};
+
+/// The lines that say when.
+const TIMING: [&str; 5] = ["DTSTART", "RRULE", "RDATE", "EXDATE", "EXRULE"];
 
 /// Where a recurrence set starts.
 struct Start {
     wall: DateTime,
     zone: TimeZone,
     origin: Origin,
+    has_time: bool,
+    /// Whether a calendar program wrote the event, and not a person who typed some lines.
+    is_saved: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,141 +53,102 @@ pub(super) fn read(
     warnings: &mut Warnings,
 ) -> Result<Recurrence> {
     let unfolded = pasted::unfold(text);
-    let lines = relevant(&unfolded)?;
-    let named = |name: &'static str| lines.iter().filter(move |line| line.name == name);
-    if named("RRULE").count() > MAX_RULES {
-        let message = format!("There are more than {MAX_RULES} RRULE lines");
-        return Err(Error::new(ErrorKind::LimitExceeded, message));
+    let components = Components::new(unfolded.iter().map(pasted::parse));
+    if components.named("VCALENDAR").next().is_none() {
+        check_loose_lines(&components.all[0], &unfolded)?;
     }
-    let start = read_start(named("DTSTART"), fallback, zones, warnings)?;
+    let mut reader = Reader::new(&components, fallback, zones, warnings);
 
-    let mut additions = Vec::new();
-    let mut exceptions = Exceptions::default();
-    // A list of dates at a clock change would otherwise bring a warning for each.
-    let mut choices = Warnings::new();
-    for line in named("RDATE").chain(named("EXDATE")) {
-        for mut stamp in stamps(line, zones, warnings)? {
-            let is_full = choices.as_slice().len() >= MAX_WARNINGS;
-            let quiet = if is_full { &mut Warnings::new() } else { &mut choices };
-            if line.name == "RDATE" {
-                if !stamp.has_time {
-                    stamp.wall = stamp.wall.date().to_datetime(start.wall.time());
-                }
-                additions.push(instant(&stamp, &start.zone, quiet)?);
-            } else if stamp.has_time {
-                exceptions.instants.push(instant(&stamp, &start.zone, quiet)?);
-            } else {
-                exceptions.days.push(day_number(stamp.wall.date()));
-            }
+    let (changes, events): (Vec<_>, Vec<_>) =
+        events(&components).into_iter().partition(|event| event.get("RECURRENCE-ID").is_some());
+    let mut changes_by_uid = HashMap::<_, Vec<_>>::new();
+    for change in &changes {
+        changes_by_uid.entry(change.value("UID")).or_default().push(*change);
+    }
+    let mut series = Vec::new();
+    let mut singles = Vec::new();
+    for event in &events {
+        let changes = changes_by_uid.remove(&event.value("UID")).unwrap_or_default();
+        if event.is_cancelled() {
+            reader.leave_out(cancelled());
+        } else {
+            series.push(Series::read(event, &changes, &mut reader, &mut singles)?);
         }
     }
-    warnings.add_all(&choices);
-
-    let mut rules = Vec::new();
-    let mut budget = Budget::new();
-    for line in named("RRULE") {
-        let rule = parts::read(line.value, &start, warnings)?;
-        let first = first_wall_time(&rule, &start.zone, &mut budget)?;
-        if first != wall_seconds(start.wall) && start.origin != Origin::Assumed {
-            warnings.add("DTSTART does not fit the rule, so it is not counted as an occurrence");
+    // Someone who is invited to one occurrence of a series gets that one alone.
+    for change in changes.iter().filter(|it| changes_by_uid.contains_key(&it.value("UID"))) {
+        if change.is_cancelled() {
+            reader.leave_out(cancelled());
+        } else {
+            series.push(Series::plain(reader.single(change)?));
         }
-        rules.push(rule);
     }
-    if rules.is_empty() && start.origin != Origin::Assumed {
-        additions.push(text::unix_seconds(&wall::resolve(start.wall, &start.zone, warnings)?));
+
+    series.retain(|series| !series.is_empty());
+    if series.len() > 1 {
+        let count = series.len();
+        reader.warnings.add(format!("There are {count} events: their times are listed together"));
     }
-    if rules.is_empty() && additions.is_empty() {
-        return Err(invalid("There is no RRULE").with_hint("Write one like FREQ=WEEKLY;BYDAY=MO"));
-    }
-    let exceptions =
-        Exceptions { instants: sorted(exceptions.instants), days: sorted(exceptions.days) };
-    Ok(Recurrence { zone: start.zone, rules, additions: sorted(additions), exceptions })
+    let left_out = reader.left_out;
+    joined(series, singles).ok_or_else(|| {
+        left_out.unwrap_or_else(|| {
+            invalid("There is no RRULE").with_hint("Write one like FREQ=WEEKLY;BYDAY=MO")
+        })
+    })
 }
 
-/// The lines that say when. A whole event may have others, but a loose one may be a misspelling.
-fn relevant(unfolded: &[Unfolded]) -> Result<Vec<ContentLine<'_>>> {
-    let mut lines = Vec::new();
-    let mut components = Vec::new();
-    for Unfolded { text, .. } in unfolded {
-        let line = pasted::parse(text);
-        let is_zone = |name: &&str| name.eq_ignore_ascii_case("VTIMEZONE");
-        match line.name.as_str() {
-            "BEGIN" => components.push(line.value),
-            "END" => {
-                components.pop();
-            }
-            _ if components.iter().take(2).any(is_zone) => {}
-            "DTSTART" | "RRULE" | "RDATE" | "EXDATE" => lines.push(line),
-            "EXRULE" => {
-                return Err(invalid("EXRULE is not part of RFC 5545")
-                    .with_hint("List the exceptions in EXDATE, or narrow the RRULE"));
-            }
-            "DTEND" | "DURATION" => {}
-            _ if !components.is_empty() => {}
-            _ => {
-                let message = format!("{} is not a recurrence line", text::quoted(text));
-                return Err(invalid(message).with_hint(
-                    "Use DTSTART, RRULE, EXDATE and RDATE lines, or just FREQ=WEEKLY;BYDAY=MO",
-                ));
-            }
-        }
-    }
-    Ok(lines)
+fn cancelled() -> crate::Error {
+    invalid("An event is cancelled").with_hint("Take out its STATUS line to get its times")
 }
 
-fn read_start<'a>(
-    mut lines: impl Iterator<Item = &'a ContentLine<'a>>,
-    fallback: &ZonedDateTime,
-    zones: &Zones,
-    warnings: &mut Warnings,
-) -> Result<Start> {
-    let zone = fallback.time_zone().clone();
-    let Some(line) = lines.next() else {
-        let shown = text::iso_seconds(fallback);
-        warnings.add(format!("There is no DTSTART, so the rule starts at {shown}"));
-        let wall = fallback.date().at(fallback.hour(), fallback.minute(), fallback.second(), 0);
-        return Ok(Start { wall, zone, origin: Origin::Assumed });
+/// Whatever says when: events, or else tasks and notes, or else loose lines.
+fn events<'c, 'a>(components: &'c Components<'a>) -> Vec<&'c Component<'a>> {
+    let has_events = components.named("VEVENT").next().is_some();
+    let is_event = |component: &&Component| match component.name.as_str() {
+        "" | "VCALENDAR" | "VEVENT" => true,
+        "VTODO" | "VJOURNAL" => !has_events,
+        _ => false,
     };
-    let (Ok([stamp]), None) =
-        (<[Stamp; 1]>::try_from(stamps(line, zones, warnings)?), lines.next())
+    let says_when = |component: &&Component| {
+        let mut names = TIMING.iter().chain(&["RECURRENCE-ID", "DUE"]);
+        names.any(|name| component.get(name).is_some())
+    };
+    latest_versions(components.all.iter().filter(is_event).filter(says_when).collect())
+}
+
+/// A whole event may have any lines, but a loose one may be a misspelling.
+fn check_loose_lines(loose: &Component, unfolded: &[Unfolded]) -> Result<()> {
+    let is_known = |name: &str| TIMING.contains(&name) || ["DTEND", "DURATION"].contains(&name);
+    let unknown = loose.properties.iter().find(|line| !is_known(&line.name));
+    let Some(line) = unknown.and_then(|it| unfolded.iter().find(|line| line.number == it.number))
     else {
-        return Err(invalid("There is more than one DTSTART").with_hint("Give one event at a time"));
+        return Ok(());
     };
-    let is_date = line.parameter("VALUE").is_some_and(|kind| kind.eq_ignore_ascii_case("DATE"));
-    let origin = if is_date && !stamp.has_time { Origin::AllDay } else { Origin::Written };
-    Ok(Start { wall: stamp.wall, zone: stamp.zone.unwrap_or(zone), origin })
+    Err(invalid(format!("{} is not a recurrence line", text::quoted(&line.text)))
+        .with_hint("Use DTSTART, RRULE, EXDATE and RDATE lines, or just FREQ=WEEKLY;BYDAY=MO"))
+}
+
+/// One schedule of every series and single occurrence, if there is any.
+fn joined(mut series: Vec<Series>, singles: Vec<ZonedDateTime>) -> Option<Recurrence> {
+    let zones = series.iter().map(Series::zone).chain(singles.iter().map(|it| it.time_zone()));
+    // A calendar is shown in the zone of its first event that has one of its own.
+    let zone = zones.min_by_key(|zone| **zone == TimeZone::UTC)?.clone();
+    if singles.is_empty() && series.len() == 1 && series[0].is_plain() {
+        return series.pop().map(Series::into_recurrence);
+    }
+    let mut additions: Vec<_> = singles.iter().map(text::unix_seconds).collect();
+    series.retain(|series| {
+        let single = series.only_instant();
+        additions.extend(single);
+        single.is_none()
+    });
+    let additions = sorted(additions);
+    let exceptions = Exceptions::default();
+    Some(Recurrence { zone, rules: Vec::new(), additions, exceptions, series })
 }
 
 /// A value in Unix seconds. One that floats is in `zone`.
 fn instant(stamp: &Stamp, zone: &TimeZone, warnings: &mut Warnings) -> Result<i64> {
     let moment = wall::resolve(stamp.wall, stamp.zone.as_ref().unwrap_or(zone), warnings)?;
     Ok(text::unix_seconds(&moment))
-}
-
-/// When the rule first fires, or why it never does.
-fn first_wall_time(rule: &Rule, zone: &TimeZone, budget: &mut Budget) -> Result<i64> {
-    if let Some(error) = rule.contradiction() {
-        return Err(error.with_hint("Check its BY parts against each other and against DTSTART"));
-    }
-    let mut first = None;
-    walk(rule, wall_seconds(rule.start), budget, |wall| {
-        first = Some(wall);
-        false
-    })?;
-    let first = first.ok_or_else(|| {
-        never("none of its periods holds a time that fits")
-            .with_hint("Check INTERVAL and BYSETPOS against DTSTART and the other BY parts")
-    })?;
-    let is_too_late = match rule.until {
-        Some(Until::Day(last)) => first.div_euclid(DAY) > day_number(last),
-        Some(Until::Instant(last)) => wall_time(first)
-            .and_then(|wall| zone.to_timestamp(wall).ok())
-            .is_some_and(|first| first.as_second() > last),
-        None => false,
-    };
-    if is_too_late {
-        return Err(never("UNTIL comes before its first occurrence")
-            .with_hint("Move UNTIL later, or give an earlier DTSTART"));
-    }
-    Ok(first)
 }

@@ -46,6 +46,8 @@ impl Part<'_> {
         match (self.name, self.value) {
             ("FREQ", _) => rule.frequency = self.frequency()?,
             ("INTERVAL", value) => rule.interval = self.number(value, &(1..=MAX_NUMBER))?,
+            // Some programs write this for a rule that has no count.
+            ("COUNT", "-1") if start.is_saved => {}
             ("COUNT", value) => rule.count = Some(self.number(value, &(1..=MAX_NUMBER))?),
             ("UNTIL", value) => rule.until = Some(until(value, start, warnings)?),
             ("WKST", value) => rule.days.week_start = self.weekday(value)?,
@@ -126,8 +128,8 @@ impl Part<'_> {
 
 fn until(value: &str, start: &Start, warnings: &mut Warnings) -> Result<Until> {
     let stamp = Stamp::read("UNTIL", value)?;
-    if !stamp.has_time {
-        return Ok(Until::Day(stamp.wall.date()));
+    if let Some(day) = stamp.whole_day(start) {
+        return Ok(Until::Day(day));
     }
     // "For ever" is often written 99991231T235959Z, a day past the last instant there is.
     Ok(Until::Instant(instant(&stamp, &start.zone, warnings).unwrap_or(i64::MAX)))

@@ -3,10 +3,10 @@
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
 
-use crate::icalendar::ContentLine;
+use super::{CalendarZones, Start};
+use crate::icalendar::{ContentLine, whole_day_of};
 use crate::recurrence::invalid;
 use crate::text::quoted;
-use crate::zone::Zones;
 use crate::{Result, Warnings};
 
 /// A date or date-time value.
@@ -20,27 +20,18 @@ pub(super) struct Stamp {
 /// A line's dates. A period counts by its start.
 pub(super) fn stamps(
     line: &ContentLine,
-    zones: &Zones,
+    zones: &mut CalendarZones,
     warnings: &mut Warnings,
 ) -> Result<Vec<Stamp>> {
-    let zone = line.parameter("TZID").map(|id| zone(id, zones, warnings)).transpose()?;
     let read = |value: &str| {
-        let stamp = Stamp::read(&line.name, value.split('/').next().unwrap_or(value))?;
-        Ok(Stamp { zone: stamp.zone.or_else(|| zone.clone()), ..stamp })
-    };
-    line.value.trim_end_matches(',').split(',').map(read).collect()
-}
-
-fn zone(id: &str, zones: &Zones, warnings: &mut Warnings) -> Result<TimeZone> {
-    // Some programs put their own name first: "/example.org/2005_1/America/New_York".
-    if id.starts_with('/') {
-        for (slash, _) in id.match_indices('/').take(5) {
-            if let Some(zone) = zones.find(&id[slash + 1..], warnings) {
-                return Ok(zone.rules().clone());
-            }
+        let mut stamp = Stamp::read(&line.name, value.split('/').next().unwrap_or(value))?;
+        if let Some(id) = line.parameter("TZID").filter(|id| !id.is_empty() && stamp.zone.is_none())
+        {
+            stamp.zone = Some(zones.get(id, stamp.wall.date(), warnings)?);
         }
-    }
-    Ok(zones.resolve(id, warnings)?.rules().clone())
+        Ok(stamp)
+    };
+    line.values().map(read).collect()
 }
 
 impl Stamp {
@@ -52,6 +43,15 @@ impl Stamp {
                  before the colon, as in DTSTART;TZID=Europe/Paris:20260105T090000",
             )
         })
+    }
+
+    /// The whole day that it names in the series that begins at `start`, if it names no time.
+    pub fn whole_day(&self, start: &Start) -> Option<Date> {
+        if self.has_time && (start.has_time || !start.is_saved) {
+            return None;
+        }
+        let is_utc = self.has_time && self.zone == Some(TimeZone::UTC);
+        Some(if is_utc { whole_day_of(self.wall) } else { self.wall.date() })
     }
 
     fn parse(value: &str) -> Option<Self> {

@@ -1,3 +1,4 @@
+mod calendars;
 mod cron;
 mod dialects;
 mod properties;

@@ -20,8 +20,11 @@ pub(super) fn check(client: &dyn Client, program: &str, now: Timestamp) -> Resul
     findings.push(zone_rules(&info.tzdb_version, now));
     findings
         .push(ok("zone names", format!("CLDR {}; {}", info.cldr_version, info.city_data_version)));
-    findings
-        .push(ok("holidays", format!("from version {} of `holidays`", info.holiday_data_version)));
+    let sources = format!(
+        "from version {} of `holidays` and {} of `exchange_calendars`",
+        info.holiday_data_version, info.market_data_version
+    );
+    findings.push(ok("holidays", sources));
     Ok(findings)
 }
 

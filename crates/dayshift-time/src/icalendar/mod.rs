@@ -1,4 +1,5 @@
-//! The syntax of iCalendar (RFC 5545, section 3.1): content lines, folding and escaping.
+//! The syntax of iCalendar (RFC 5545, section 3.1): content lines, folding, escaping and
+//! components.
 //!
 //! What the lines mean is for the caller to say.
 //!
@@ -13,6 +14,10 @@
 //! assert_eq!(start.value, "20260105T090000");
 //! ```
 
+mod component;
+
+pub use self::component::{Component, Components, latest_versions, whole_day_of};
+
 const MAX_LINE_BYTES: usize = 75;
 
 /// A line with its continuations joined to it.
@@ -22,6 +27,13 @@ pub struct Unfolded {
     pub number: usize,
     /// Its text, without the line end.
     pub text: String,
+}
+
+impl Unfolded {
+    /// Splits it into its name, parameters and value.
+    pub fn parse(&self) -> ContentLine<'_> {
+        ContentLine { number: self.number, ..ContentLine::parse(&self.text) }
+    }
 }
 
 /// The lines of `utf8` that are not empty.
@@ -84,6 +96,8 @@ pub fn unescape(value: &str) -> String {
 /// One unfolded line, such as `DTSTART;TZID=Asia/Tokyo:20260105T090000`.
 #[derive(Debug)]
 pub struct ContentLine<'a> {
+    /// Where it starts in its file, or 0 if it comes from none.
+    pub number: usize,
     /// In capitals.
     pub name: String,
     parameters: &'a str,
@@ -94,7 +108,12 @@ pub struct ContentLine<'a> {
 impl<'a> ContentLine<'a> {
     /// A line with no parameters.
     pub fn new(name: &str, value: &'a str) -> Self {
-        Self { name: name.trim().to_ascii_uppercase(), parameters: "", value: value.trim() }
+        Self {
+            number: 0,
+            name: name.trim().to_ascii_uppercase(),
+            parameters: "",
+            value: value.trim(),
+        }
     }
 
     /// Splits a line into its name, parameters and value.
@@ -115,9 +134,19 @@ impl<'a> ContentLine<'a> {
         Self { parameters, ..Self::new(name, value) }
     }
 
+    /// The items of a value that is a list, without blank ones.
+    pub fn values(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.value.split(',').map(str::trim).filter(|item| !item.is_empty())
+    }
+
     /// The value of the parameter `name`, without its quotes.
     pub fn parameter(&self, name: &str) -> Option<&'a str> {
-        let mut pairs = self.parameters.split(';').filter_map(|pair| pair.split_once('='));
+        let mut in_quotes = false;
+        let ends_parameter = move |character| {
+            in_quotes ^= character == '"';
+            character == ';' && !in_quotes
+        };
+        let mut pairs = self.parameters.split(ends_parameter).filter_map(|it| it.split_once('='));
         let (_, value) = pairs.find(|(key, _)| key.trim().eq_ignore_ascii_case(name))?;
         Some(value.trim().trim_matches('"'))
     }
