@@ -98,10 +98,12 @@ def aws(rng: random.Random) -> Case:
 
 
 def spring(rng: random.Random) -> Case:
-    # Before 5.3, steps over the whole week start on Sunday, and a year's search is the most.
-    weekday = field(rng, 0, 7, 0.4, "?", "MON-FRI").replace("*/", "0/")
-    month_day = field(rng, 1, 28, 0.6, "?")
-    month = field(rng, 1, 12, 0.7, "MAR-NOV") if "*" in (weekday, month_day) else "*"
+    # Before 5.3, steps over all days start at 0, no range starts at 7, and the search is short.
+    weekday = field(rng, 0, 7, 0.4, "?", "MON-FRI").replace("*/", "0/").replace("7-", "0-")
+    month_day = field(rng, 1, 28, 0.6, "?").replace("*/", "1/")
+    month = field(rng, 1, 12, 0.7, "MAR-NOV")
+    if weekday != "*" and month_day != "*":
+        month_day = rng.choice(["1-7", "8-14", "10-20", "1/2"])
     return Case(" ".join(["0", *clock(rng), month_day, month, weekday]), random_start(rng, STEADY))
 
 
@@ -116,11 +118,14 @@ def systemd(rng: random.Random) -> Case:
     day = "-" + part(1, 31, 0.4) if rng.random() < 0.8 else "~" + part(1, 20, 0)
     date = rng.choice(["", year + part(1, 12, 0.7) + day])
     second = rng.choice(["", ":00", ":" + part(0, 59, 0)])
-    time = f"{part(0, 23, 0.3, '1', '2', '1..3')}:{part(0, 59, 0.05, '0', '30')}{second}"
+    # Version 252 loses runs where a step with no end carries past midnight.
+    hour = re.sub(r"^(\d+)/", r"\1..23/", part(0, 23, 0.3, "1", "2", "1..3"))
+    time = f"{hour}:{part(0, 59, 0.05, '0', '30')}{second}"
     line = " ".join(filter(None, [weekdays, date, time]))
     if rng.random() < 0.05:
         line = rng.choice(["hourly", "weekly", "quarterly", "semiannually", "daily Asia/Tokyo"])
-    return Case(line, random_start(rng, list(ZONES)))
+    # Which of a repeated hour's readings it takes depends on the last date that mktime was given.
+    return Case(line, random_start(rng, STEADY if "~" in line else list(ZONES)))
 
 
 def ask(command: list[str], cases: list[Case], prefix: str = "") -> list[list[int]]:
