@@ -112,14 +112,17 @@ def systemd(rng: random.Random) -> Case:
         text = field(rng, low, high, stars, *extras).replace("-", "..")
         return text.replace("*/", f"{low}/") if rng.random() < 0.9 else text
 
+    def bounded(low: int, high: int, stars: float, *extras: str) -> str:
+        # Version 252 loses runs where a step with no end carries past midnight or New Year.
+        return re.sub(r"^(\d+)/", rf"\1..{high}/", part(low, high, stars, *extras))
+
     first, last = rng.sample(DAYS, 2)
     weekdays = rng.choice(["", "", "", first, f"{first},{last}", f"{first}..{last}"])
     year = rng.choice(["", "*-", "*-", part(2020, 2030, 0, "24..40") + "-"])
     day = "-" + part(1, 31, 0.4) if rng.random() < 0.8 else "~" + part(1, 20, 0)
-    date = rng.choice(["", year + part(1, 12, 0.7) + day])
+    date = rng.choice(["", year + bounded(1, 12, 0.7) + day])
     second = rng.choice(["", ":00", ":" + part(0, 59, 0)])
-    # Version 252 loses runs where a step with no end carries past midnight.
-    hour = re.sub(r"^(\d+)/", r"\1..23/", part(0, 23, 0.3, "1", "2", "1..3"))
+    hour = bounded(0, 23, 0.3, "1", "2", "1..3")
     time = f"{hour}:{part(0, 59, 0.05, '0', '30')}{second}"
     line = " ".join(filter(None, [weekdays, date, time]))
     if rng.random() < 0.05:

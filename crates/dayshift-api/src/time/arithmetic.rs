@@ -14,7 +14,7 @@ pub struct Shift {
     ///
     /// ISO 8601, a Unix time, or a phrase such as `next Friday 3pm`.
     pub time: Option<String>,
-    /// Number of units.
+    /// How many.
     ///
     /// It may be negative or have a fraction: 1.5 days is a day and 12 hours.
     pub amount: Option<f64>,
@@ -98,7 +98,7 @@ impl Operation for SubtractTime {
         ]);
 }
 
-/// Time between two moments, also in years, months and days.
+/// Time between two moments, also by the calendar.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct CalculateDuration {
     /// From.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Moment, Operation, Spec, Timezone, Toolset};
 
-/// The current date, time and weekday in a time zone.
+/// The current date, time and weekday in a zone.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetCurrentTime {
     /// IANA name, city or offset.

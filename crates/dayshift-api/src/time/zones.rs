@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Operation, Spec, Timezone, Toolset};
 
-/// Converts a time of day from one zone to another.
+/// Converts a time of day between zones.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ConvertTime {
     /// IANA name, city or offset.
@@ -14,7 +14,7 @@ pub struct ConvertTime {
     ///
     /// It may hold the date as well, in place of `date`.
     pub time: String,
-    /// Zone to convert to.
+    /// New zone.
     pub target_timezone: String,
     /// Default today.
     ///
@@ -58,14 +58,14 @@ impl Operation for ConvertTime {
         ]);
 }
 
-/// Converts a date and time from one zone to another.
+/// Converts a date and time between zones.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ConvertTimezone {
     /// ISO 8601, Unix time or phrase.
     pub time: String,
     /// Zone of a time with no offset.
     pub from_timezone: String,
-    /// Zone to convert to.
+    /// New zone.
     pub to_timezone: String,
     /// Pattern for `converted`.
     ///
@@ -108,7 +108,7 @@ impl Operation for ConvertTimezone {
         ]);
 }
 
-/// Finds a zone; gives its offset and its clock changes.
+/// Finds a zone, its offset and its clock changes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetTimezoneInfo {
     /// Zone, city, country or abbreviation.

@@ -110,8 +110,16 @@ fn participants(
         let message = format!("The participants have more than {MOST_EXTRA_DATES} holidays in all");
         return Err(Error::new(Code::LimitExceeded, message).with_field("participants"));
     }
-    let mut read = |given: &api::Participant| {
-        let zone = call.named_zone(&given.timezone, "timezone")?;
+    let inside = |index: usize, error: Error| {
+        let field = format!("participants[{index}].{}", error.field.as_deref().unwrap_or_default());
+        error.with_field(field)
+    };
+    let mut zones = Vec::new();
+    for (at, it) in given.iter().enumerate() {
+        zones.push(call.named_zone(&it.timezone, "timezone").map_err(|error| inside(at, error))?);
+    }
+    call.tools.zones.align(&mut zones, &mut call.warnings);
+    let mut read = |(given, zone): (&api::Participant, Zone)| {
         let mut base = WorkingCalendar::default();
         if given.working.holiday_calendar.is_none()
             && let Some(calendar) = place_calendar(&given.timezone, &zone, range, call)
@@ -123,11 +131,12 @@ fn participants(
         let name = given.name.as_ref().unwrap_or(&given.timezone).clone();
         Ok((Label { name, zone }, person))
     };
-    let inside = |index: usize, error: Error| {
-        let field = format!("participants[{index}].{}", error.field.as_deref().unwrap_or_default());
-        error.with_field(field)
-    };
-    given.iter().enumerate().map(|(at, it)| read(it).map_err(|error| inside(at, error))).collect()
+    given
+        .iter()
+        .zip(zones)
+        .enumerate()
+        .map(|(at, it)| read(it).map_err(|error| inside(at, error)))
+        .collect()
 }
 
 /// The weekend and holidays of `place`, if it is one and they are known for all of `range`.

@@ -109,6 +109,8 @@ fn rule_in_words(text: &str) -> Option<String> {
     let words: Vec<&str> = words.map(|word| word.strip_suffix('s').unwrap_or(word)).collect();
     match words[..] {
         [] => None,
+        // systemd has this word too, but would not count from the due date.
+        ["quarter" | "quarterly"] => Some("FREQ=MONTHLY;INTERVAL=3".to_owned()),
         [unit] if frequency(unit).is_some() => frequency(unit),
         [count, unit] if count.parse::<u16>().is_ok() && !unit.ends_with("ly") => {
             frequency(unit).map(|rule| format!("{rule};INTERVAL={count}"))
@@ -195,9 +197,9 @@ fn next_start(work: &Work<'_>, done: &Record, due: StoredDue) -> Option<Timestam
     Some(start.timestamp())
 }
 
-/// Whatever is not an RRULE is read as cron, so its refusal speaks of cron alone.
+/// Whatever is not an RRULE is read as cron or systemd, so its refusal speaks of those alone.
 fn offer_other_forms(error: Error) -> Error {
-    if !error.message.contains("not a cron line") {
+    if !["not a cron line", "a zone in its place"].iter().any(|it| error.message.contains(it)) {
         return error;
     }
     error.with_hint(

@@ -129,6 +129,16 @@ fn the_default_zone_is_the_flag_then_the_setting_then_the_hosts() {
 }
 
 #[test]
+fn a_tz_that_names_no_zone_is_not_taken_for_utc() {
+    let sandbox = Sandbox::new().with("TZ", "Europe/Berln").with("DEFAULT_TIMEZONE", "");
+    for command in [&["get-current-time"][..], &["todo", "create", "a", "--workspace", "new"]] {
+        let ran = sandbox.run(command);
+        assert!(ran.code != Some(0) && ran.err.contains("The setting TZ"), "{ran:?}");
+    }
+    assert_eq!(sandbox.json(&["get-current-time", "Lima"])["timezone"], "America/Lima");
+}
+
+#[test]
 fn the_fallback_to_utc_is_opt_in() {
     let sandbox =
         Sandbox::new().with("DAYSHIFT_TIMEZONE_FALLBACK", "UTC").with("CACHE_SIZE", "100");

@@ -140,7 +140,7 @@ fn without_command<'a>(line: &'a str, warnings: &mut Warnings) -> &'a str {
 }
 
 /// A mistyped field must not pass for a command, so only a path, a word or shell syntax does.
-fn is_command(word: &str) -> bool {
+pub(super) fn is_command(word: &str) -> bool {
     let is_day = |run: &str| {
         let run = run.strip_suffix('l').unwrap_or(run);
         let starts = |name: &&str| super::pasted::after_prefix(name, run).is_some();

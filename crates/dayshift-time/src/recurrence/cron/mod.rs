@@ -40,6 +40,10 @@ pub(super) fn read(
         let message = format!("There are more than {MAX_RULES} schedules");
         return Err(Error::new(ErrorKind::LimitExceeded, message));
     }
+    if pasted.lines.is_empty() && pasted.has_timer_extras {
+        return Err(invalid("The timer has no OnCalendar, so the clock does not decide its runs")
+            .with_hint("For a fixed interval write @every 1h30m, with start_from at a run"));
+    }
     let dialect = options.dialect.or(pasted.dialect);
     let mut joined: Option<Recurrence> = None;
     for line in &pasted.lines {
@@ -72,7 +76,7 @@ fn read_line(
     zones: &Zones,
     warnings: &mut Warnings,
 ) -> Result<(Rule, Option<TimeZone>)> {
-    let (name, line) = pasted::zone_prefix(line);
+    let (name, line) = pasted::split_zone(line);
     let named = name.map(|name| zones.resolve(name, warnings)).transpose()?;
     let zone = named.map(|zone| zone.rules().clone());
     let require = |own: Dialect| match dialect {

@@ -1,5 +1,6 @@
 //! Finding schedules in what people paste: a crontab, a manifest, a timer unit or a line of code.
 
+use super::detect::is_command;
 use crate::Warnings;
 use crate::recurrence::Dialect;
 
@@ -33,6 +34,8 @@ pub(super) struct Pasted<'a> {
     pub dialect: Option<Dialect>,
     /// Whether they are `- cron:` items, as in GitHub Actions and Azure Pipelines.
     pub is_workflow: bool,
+    /// Whether a timer counts from an event, such as the boot.
+    pub has_timer_extras: bool,
     /// The zone that was last named.
     zone: Option<&'a str>,
 }
@@ -46,7 +49,7 @@ impl<'a> Pasted<'a> {
                 continue;
             }
             let text = match quoted(line) {
-                Some((inside, after)) if without_comment(after).is_empty() => inside,
+                Some((inside, after)) if matches!(without_comment(after), "" | ",") => inside,
                 _ => without_comment(line),
             };
             // A crontab's command may hold anything, so it is not searched for keys.
@@ -55,7 +58,7 @@ impl<'a> Pasted<'a> {
             }
         }
         // In a file with keys, the lines that have none are about something else.
-        if pasted.lines.is_empty() {
+        if pasted.lines.is_empty() && !pasted.has_timer_extras {
             pasted.lines = bare;
         }
         pasted
@@ -74,6 +77,11 @@ impl<'a> Pasted<'a> {
         let mut has_keys = false;
         while let Some((written, after)) = next_key(rest) {
             has_keys = true;
+            if let Some((call, after)) = aws_call_at(rest, written, after) {
+                self.lines.push(Line { text: call, zone: self.zone });
+                rest = after;
+                continue;
+            }
             rest = after;
             let mut key = written.to_ascii_lowercase();
             key.retain(|c| c.is_ascii_alphanumeric());
@@ -97,6 +105,7 @@ impl<'a> Pasted<'a> {
             } else if key == "kind" && after.trim_start_matches('"').starts_with("CronJob") {
                 self.dialect = Some(Dialect::Kubernetes);
             } else if TIMER_EXTRAS.contains(&written) {
+                self.has_timer_extras = true;
                 warnings.add(format!("{written} was left out: only OnCalendar names times"));
             } else if key == "description" {
                 break;
@@ -127,8 +136,24 @@ impl<'a> Pasted<'a> {
     }
 }
 
-/// The zone of a `CRON_TZ=` or `TZ=` before a line, and the line without it.
-pub(super) fn zone_prefix(line: &str) -> (Option<&str>, &str) {
+/// The zone that stands before or after a line, and the line without it.
+pub(super) fn split_zone(line: &str) -> (Option<&str>, &str) {
+    let Some((before, last)) = line.rsplit_once(char::is_whitespace) else { return (None, line) };
+    let name = last.trim_matches(['(', ')']);
+    let is_iana = name.split_once('/').is_some_and(|(region, city)| {
+        region.starts_with(char::is_uppercase) && city.starts_with(char::is_alphabetic)
+    });
+    let fields = if line.starts_with('@') { 1 } else { 5 };
+    let has_command = || before.split_whitespace().skip(fields).any(is_command);
+    match zone_prefix(line) {
+        (None, _) if (is_iana || name.eq_ignore_ascii_case("UTC")) && !has_command() => {
+            (Some(name), before.trim_end())
+        }
+        prefixed => prefixed,
+    }
+}
+
+fn zone_prefix(line: &str) -> (Option<&str>, &str) {
     let prefixed = after_prefix(line, "CRON_TZ=").or_else(|| after_prefix(line, "TZ="));
     match prefixed.and_then(|rest| rest.split_once(char::is_whitespace)) {
         Some((name, rest)) => (Some(value(name).0), rest.trim_start()),
@@ -143,6 +168,14 @@ pub(super) fn aws_call(line: &str) -> Option<(&'static str, &str)> {
         // Jenkins and many libraries have a `cron("...")` too.
         quoted(inside).is_none().then_some((name, inside.trim()))
     })
+}
+
+/// The AWS call that starts at `key` in `text`, and what follows it. `after` follows the key.
+fn aws_call_at<'a>(text: &'a str, key: &str, after: &'a str) -> Option<(&'a str, &'a str)> {
+    let is_inside = after.starts_with(|c: char| c.is_ascii_digit() || c == '*');
+    let before = text[..text.len() - after.len()].strip_suffix('(')?.strip_suffix(key)?;
+    let (call, after) = text[before.len()..].split_at(key.len() + after.find(')')? + 2);
+    (is_inside && aws_call(call).is_some()).then_some((call, after))
 }
 
 /// What follows `prefix`, which may be in any letter case.
@@ -160,7 +193,7 @@ fn starts_like_a_schedule(line: &str) -> bool {
     line.starts_with(|c: char| c.is_ascii_digit() || "*?/".contains(c))
         || (line.starts_with('@') && !line.contains('('))
         || zone_prefix(line).0.is_some()
-        || aws_call(line).is_some()
+        || aws_call(split_zone(line).1).is_some()
 }
 
 /// The first key in `text`, and what follows its `:`, `=`, `(` or `>`. A flag needs only a space.

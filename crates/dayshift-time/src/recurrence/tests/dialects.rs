@@ -133,6 +133,11 @@ fn a_schedule_is_found_in_what_was_copied_with_it() {
         ("  schedule: '0 9 * * 1'  # weekly", Dialect::Unix, HERE),
         (r#"{"path": "/api/cron", "schedule": "0 9 * * 1"},"#, Dialect::Unix, HERE),
         ("schedule: {cron: '0 9 * * 1', timezone: 'Europe/Paris'}", Dialect::Unix, PARIS),
+        ("0 9 * * 1 (Europe/Paris)", Dialect::Unix, PARIS),
+        ("0 9 * * 1 report --in UTC", Dialect::Unix, HERE),
+        ("cron(0 9 ? * 2 *) Europe/Paris", Dialect::Aws, PARIS),
+        ("- schedule:\n    rate: [cron(0 9 ? * 2 *)]\n    timezone: Europe/Paris", Dialect::Aws, PARIS),
+        ("\"cron(0 9 ? * 2 *)\",", Dialect::Aws, UTC),
         ("cron('0 9 * * 1')", Dialect::Unix, HERE),
         ("# m h\r\nMAILTO=\"\"\r\nCRON_TZ=Europe/Paris\r\n0 9 * * 1 monitor run --schedule=x\r\n", Dialect::Unix, PARIS),
         ("0 9 * * 1 LANG=C backup", Dialect::Unix, HERE),
@@ -206,7 +211,8 @@ fn what_a_scheduler_refuses_is_refused() {
         ("1:2:3:4", "a time such as"),
         ("Mon 9:00 PM", "in its place"),
         ("*-02-30", "can never fire"),
-        ("OnBootSec=5min", "five to seven"),
+        ("[Timer]\nOnBootSec=5min", "no OnCalendar"),
+        ("MAILTO=me", "five to seven"),
         ("daily UTC\ndaily Asia/Tokyo", "different time zones"),
     ] {
         refuses(line, cause);

@@ -126,6 +126,7 @@ fn a_rule_may_be_given_in_words(store: &Store) {
         ("Daily", "FREQ=DAILY", "2026-03-04"),
         ("every week", "FREQ=WEEKLY", "2026-03-04"),
         ("every 2 months", "FREQ=MONTHLY;INTERVAL=2", "2026-03-04"),
+        ("quarterly", "FREQ=MONTHLY;INTERVAL=3", "2026-03-04"),
         ("Fridays", "FREQ=WEEKLY;BYDAY=FR", "2026-03-06"),
         ("every Mon, Tuesday and thu", "FREQ=WEEKLY;BYDAY=MO,TU,TH", "2026-03-05"),
         ("on weekdays", "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR", "2026-03-04"),
@@ -141,7 +142,13 @@ fn a_rule_may_be_given_in_words(store: &Store) {
     for unclear in ["every", "biweekly", "2 weekly", "every other day", "every 2 mondays"] {
         refuses(unclear, "or an RRULE");
     }
+    refuses("Monday morning", "or an RRULE");
     refuses("every 0 days", "INTERVAL");
+    refuses("0 0 12 ? * 2", "quartz: ");
+    for line in ["quartz: 0 0 12 ? * 2", "cron(0 12 ? * 2 *)", "OnCalendar=Mon 12:00"] {
+        let todo = store.ok("todo_create", json!({"title": "a", "repeat": line}));
+        assert_has(&todo, &json!({"repeat": line, "due": "2026-03-09T12:00:00+00:00"}));
+    }
     let late = json!({"title": "a", "due": "2026-03-31", "repeat": "monthly"});
     assert!(store.ok("todo_create", late)["warnings"].to_string().contains("no day 31"));
 }
