@@ -159,7 +159,7 @@ fn abbreviations_that_are_named_together_agree_on_the_seasons() {
         "start_time": "2026-07-01", "end_time": "2026-07-01T23:00", "timezone": "UTC",
     });
     let windows = &Fixture::new().ok("find_meeting_times", meeting)["windows"];
-    assert_eq!(windows[0]["end"], "2026-07-01T21:00:00.000Z");
+    assert_eq!(windows[0]["end"], "2026-07-01T21:00:00+00:00");
     let text = json!({"text": "1 July 2026 9am EST in PST", "timezone": "UTC"});
     assert_eq!(Fixture::new().ok("parse_time", text)["iso"], "2026-07-01T06:00:00.000-07:00");
 }
