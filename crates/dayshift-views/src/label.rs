@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use dayshift_api::Due;
 use dayshift_api::requirement::Gap;
 use dayshift_api::triage::Severity;
-use dayshift_api::work::{Priority, Status};
+use dayshift_api::work::{CommentKind, Priority, Status, Waiting};
 use jiff::{Timestamp, ZonedDateTime};
 
 /// What a label should feel like. Hosts choose the colour, and the text must do without it.
@@ -64,14 +64,35 @@ pub fn number(count: u64) -> String {
     }
 }
 
-/// A TODO's status. An open one is ready or blocked.
-pub fn status(status: Status, blocked: bool) -> Label {
+/// A TODO's status. An open one is ready, or says in a word what it waits for.
+pub fn status(status: Status, waiting: Option<Waiting>) -> Label {
     match status {
-        Status::Open if blocked => Label::new("blocked", Tone::Warning),
-        Status::Open => Label::new("ready", Tone::Plain),
+        Status::Open => match waiting {
+            None => Label::new("ready", Tone::Plain),
+            Some(Waiting::Question) => Label::new("question", Tone::Bad),
+            Some(Waiting::Review) => Label::new("review", Tone::Bad),
+            Some(Waiting::Parked) => Label::new("parked", Tone::Bad),
+            Some(Waiting::Parent | Waiting::Dependencies) => Label::new("blocked", Tone::Warning),
+            Some(Waiting::Subtasks) => Label::new("subtasks", Tone::Quiet),
+            Some(Waiting::Start) => Label::new("later", Tone::Quiet),
+        },
         Status::Claimed => Label::new("claimed", Tone::Active),
         Status::Done => Label::new("done", Tone::Good),
         Status::Cancelled => Label::new("cancelled", Tone::Quiet),
+    }
+}
+
+/// What a comment's author did.
+pub fn commented(kind: Option<CommentKind>) -> &'static str {
+    match kind {
+        None => "commented",
+        Some(CommentKind::Handover) => "gave it back",
+        Some(CommentKind::Question) => "asked",
+        Some(CommentKind::Answer) => "answered",
+        Some(CommentKind::Approval) => "approved it",
+        Some(CommentKind::Rejection) => "rejected it",
+        Some(CommentKind::Parking) => "parked it",
+        Some(CommentKind::Resumption) => "resumed it",
     }
 }
 

@@ -180,6 +180,9 @@ impl Conversation<'_> {
         if todo.version > version.saturating_add(1) {
             return Ok("I already did that, and the task has changed since.".to_owned());
         }
+        if verb == Verb::Complete && todo.waiting.is_some() {
+            return Ok(format!("{} now waits for review.", spoken::brief(&todo.title)));
+        }
         let repeats = verb == Verb::Complete && todo.next.is_some();
         let repeats = if repeats { " It repeats, so the next one is in the queue." } else { "" };
         Ok(format!("{} {outcome}.{repeats}", spoken::brief(&todo.title)))

@@ -188,7 +188,7 @@ impl Page<'_, '_> {
         }
         for comment in todo.comments() {
             let ago = self.ago(comment.at);
-            self.heading(&format!("{} commented", comment.author), ago);
+            self.heading(&format!("{} {}", comment.author, label::commented(comment.kind)), ago);
             self.markdown(&comment.text);
         }
         self.heading("History", Span::default());
@@ -210,7 +210,7 @@ impl Page<'_, '_> {
             self.lines.push(Line::default());
         }
         if let Some(todo) = &group.todo {
-            let state = group.todo_status.map(|status| toned(&label::status(status, false)));
+            let state = group.todo_status.map(|status| toned(&label::status(status, None)));
             self.link("TODO", todo, state.into_iter().chain(group.claimed_by.iter().map(plain)));
         }
         if let Some(id) = &group.merged_into {

@@ -197,6 +197,9 @@ impl Target<'_> {
             ..TodoComplete::default()
         };
         let Completion { todo, unblocked } = self.client.run(&input)?;
+        if todo.waiting.is_some() {
+            return Ok(Outcome::of("Asked for a review of", todo));
+        }
         let repeats = todo.next.is_some();
         let mut outcome = Outcome::of("Completed", todo);
         if !unblocked.is_empty() {

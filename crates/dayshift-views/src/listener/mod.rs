@@ -171,12 +171,15 @@ impl Listener {
 }
 
 /// Whether a person may want to act on `event`: an agent took, finished, gave back or lost a TODO;
-/// a run started, ended or failed; or something fell overdue or came back.
+/// one needs a person; a run started, ended or failed; or something fell overdue or came back.
 pub fn is_actionable(event: &Event) -> bool {
     matches!(
         event.kind,
         EventKind::TodoClaimed { .. }
             | EventKind::TodoCompleted { .. }
+            | EventKind::TodoAsked { .. }
+            | EventKind::TodoSubmitted { .. }
+            | EventKind::TodoParked { .. }
             | EventKind::TodoReleased
             | EventKind::TodoRevoked
             | EventKind::TodoLeaseExpired
@@ -192,7 +195,10 @@ pub fn is_actionable(event: &Event) -> bool {
 /// What people do with their own keys is no news to them, so it raises no notification.
 fn is_a_persons(event: &Event) -> bool {
     match event.kind {
-        EventKind::TodoCompleted { .. } => event.agent.is_none(),
+        EventKind::TodoCompleted { .. }
+        | EventKind::TodoAsked { .. }
+        | EventKind::TodoSubmitted { .. } => event.agent.is_none(),
+        EventKind::TodoParked { failures, .. } => failures.is_none(),
         EventKind::TodoRevoked | EventKind::TodoReopened => true,
         _ => false,
     }

@@ -1,7 +1,7 @@
 //! A TODO, and what can be done with it, in spoken sentences.
 
 use dayshift_api::Role;
-use dayshift_api::work::{Status, Todo};
+use dayshift_api::work::{Status, Todo, Waiting};
 
 use super::{brief, count, series};
 use crate::label;
@@ -33,15 +33,23 @@ pub fn describe(todo: &Todo, due: Option<String>) -> String {
 }
 
 fn status(todo: &Todo) -> String {
-    match todo.status {
-        Status::Claimed => format!("is not done yet. {} is working on it", holder(todo)),
-        Status::Open if !todo.blocked_by.is_empty() => {
-            let first = todo.blocked_by.iter().take(MAX_BLOCKERS);
-            let ids: Vec<String> = first.map(ToString::to_string).collect();
-            format!("is open, but waits for {}", series(&ids, "and"))
+    let awaited = match todo.waiting {
+        None if todo.status == Status::Claimed => {
+            return format!("is not done yet. {} is working on it", holder(todo));
         }
-        status => format!("is {status}"),
-    }
+        None => return format!("is {}", todo.status),
+        Some(Waiting::Parked) => return "is parked".to_owned(),
+        Some(Waiting::Question) => "an answer".to_owned(),
+        Some(Waiting::Review) => "review".to_owned(),
+        Some(Waiting::Parent) => "its parent".to_owned(),
+        Some(Waiting::Subtasks) => "its subtasks".to_owned(),
+        Some(Waiting::Start) => "its start date".to_owned(),
+        Some(Waiting::Dependencies) => {
+            let first = todo.blocked_by.iter().take(MAX_BLOCKERS);
+            series(&Vec::from_iter(first.map(ToString::to_string)), "and")
+        }
+    };
+    format!("is open, but waits for {awaited}")
 }
 
 /// Why a member or an admin is not offered `action`. `None` if they are.
@@ -56,6 +64,7 @@ pub fn why_not(action: Action, todo: &Todo, role: Option<Role>) -> Option<String
         (Action::Complete, Status::Done)
         | (Action::Cancel, Status::Cancelled)
         | (Action::Reopen, Status::Open) => format!("{title} is already {}.", todo.status),
+        (Action::Complete, Status::Open) => format!("{title} already waits for review."),
         (Action::Complete, Status::Claimed) => {
             let or_cancel = if offered.contains(&Action::Cancel) { " or cancel it" } else { "" };
             format!(

@@ -35,7 +35,7 @@ impl TodoDetail {
         let link = |id: &TodoId| {
             let known = near.iter().find(|row| row.id == *id);
             let about =
-                known.map(|row| (row.title.clone(), label::status(row.status, row.blocked)));
+                known.map(|row| (row.title.clone(), label::status(row.status, row.waiting)));
             Link { about, ..Link::new(scope, Tab::Todos, id.to_string()) }
         };
         let todos = |ids: &[TodoId]| ids.iter().map(link).collect::<Vec<_>>();

@@ -1,7 +1,7 @@
 //! A TODO's fields as names and values, in the order shown. A new field goes in both lists.
 
 use dayshift_api::comma_separated;
-use dayshift_api::work::Todo;
+use dayshift_api::work::{Todo, Waiting};
 
 use crate::{Scope, label, terse};
 
@@ -9,14 +9,33 @@ use crate::{Scope, label, terse};
 pub(super) fn on_screen(todo: &Todo, scope: &Scope) -> Vec<(&'static str, String)> {
     let when = |moment| label::in_full(&scope.zoned(moment));
     let all = [
+        ("Waits for", waits_for(todo)),
+        ("Starts", todo.not_before.map(|start| when(start.timestamp()))),
         ("Due", todo.due.map(|due| when(due.timestamp()))),
         ("Repeats", todo.repeat.clone()),
         ("Assignee", todo.assignee.clone()),
+        ("Paths", Some(todo.paths.join(", ")).filter(|paths| !paths.is_empty())),
+        ("Failures", todo.failures.map(|failures| failures.to_string())),
         ("Added", Some(format!("{} by {}", when(todo.created_at.timestamp()), todo.created_by))),
         ("Finished", todo.finished_at.map(|at| when(at.timestamp()))),
         ("Source", todo.source.clone()),
     ];
     all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// What its links and dates do not already say, with the command that ends it.
+fn waits_for(todo: &Todo) -> Option<String> {
+    let id = todo.id;
+    Some(match todo.waiting? {
+        Waiting::Question => format!("An answer: dayshift todo answer {id} TEXT"),
+        Waiting::Review => format!("Review: dayshift todo approve {id}, or reject"),
+        Waiting::Parked => {
+            let reason = todo.parked.as_deref().unwrap_or_default().trim_end_matches('.');
+            format!("A person. {reason}. To go on: dayshift todo resume {id}")
+        }
+        Waiting::Parent => format!("{}, or a TODO above it", todo.parent?),
+        Waiting::Dependencies | Waiting::Subtasks | Waiting::Start => return None,
+    })
 }
 
 /// For the command line. A value is empty if the TODO has none.

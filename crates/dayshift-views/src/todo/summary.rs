@@ -16,7 +16,7 @@ pub struct TodoSummary {
     pub title: String,
     /// How far it has come.
     pub status: Status,
-    /// That in a word, which tells ready from blocked.
+    /// That in a word, which tells what an open one waits for.
     pub state: Label,
     /// How soon it is handed out. [`label::priority`] gives the word.
     pub priority: Priority,
@@ -44,7 +44,7 @@ impl TodoSummary {
             id: row.id.to_string(),
             title: row.title,
             status: row.status,
-            state: label::status(row.status, row.blocked),
+            state: label::status(row.status, row.waiting),
             priority: row.priority,
             due: due.map(|due| label::due(due, !row.status.is_finished(), &scope.now)),
             due_at: due,
@@ -58,7 +58,6 @@ impl TodoSummary {
 
     pub(crate) fn of_whole(todo: &Todo, scope: &Scope) -> Self {
         let row = TodoRow {
-            waiting: todo.waiting,
             id: todo.id,
             title: todo.title.clone(),
             status: todo.status,
@@ -66,6 +65,7 @@ impl TodoSummary {
             due: todo.due,
             overdue: todo.overdue,
             blocked: !todo.blocked_by.is_empty(),
+            waiting: todo.waiting,
             labels: todo.labels.clone(),
             parent: todo.parent,
             claimed_by: todo.claimed_by.clone(),

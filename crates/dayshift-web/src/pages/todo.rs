@@ -38,7 +38,7 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
         @if !todo.comments().is_empty() || row.allows(Action::Comment) { h3 { "Comments" } }
         @for comment in todo.comments() {
             article.comment {
-                p.byline { strong { (comment.author) } " " (parts::ago(ctx, comment.at)) }
+                p.byline { strong { (comment.author) } " " (label::commented(comment.kind)) " " (parts::ago(ctx, comment.at)) }
                 (markdown(&comment.text))
             }
         }
