@@ -90,6 +90,7 @@ operations! {
         work::TodoMove,
         work::TodoBriefing,
         work::TodoAttempts,
+        work::TodoAnnotate,
         work::TodoHistory,
         work::TodoComments,
         work::TodoGraph,

@@ -13,6 +13,8 @@ ALTER TABLE todos ADD COLUMN paths TEXT NOT NULL DEFAULT '[]';
 -- JSON: what a person has yet to answer.
 ALTER TABLE todos ADD COLUMN question TEXT;
 ALTER TABLE todos ADD COLUMN in_review BIGINT NOT NULL DEFAULT 0;
+-- 1 if the work that was handed in has yet to land.
+ALTER TABLE todos ADD COLUMN unlanded BIGINT NOT NULL DEFAULT 0;
 -- Why it is parked.
 ALTER TABLE todos ADD COLUMN parked TEXT;
 -- The last claim's connection, and the length that it asked for.

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Page;
-use crate::{Moment, Operation, Spec, TodoId, Toolset};
+use crate::{Effect, Moment, Operation, Role, Spec, TodoId, Toolset};
 
 /// One claim of a TODO, from its start to its end.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -32,7 +32,7 @@ pub struct Attempt {
 
 /// How an attempt ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// It completed the TODO, with approval if that was needed.
     #[default]
@@ -41,6 +41,18 @@ pub enum Outcome {
     Submitted,
     /// Its work was rejected.
     Rejected,
+    /// Its work was approved, and was then to be landed.
+    Approved,
+    /// Its work was finished, but its runner stopped before that had landed.
+    Unlanded,
+    /// Its work did not pass the check.
+    CheckFailed,
+    /// Its work conflicted with what had landed meanwhile.
+    Conflict,
+    /// Its agent met a usage limit.
+    Limited,
+    /// Its runner stopped, or could not go on.
+    Interrupted,
     /// It asked a question.
     Asked,
     /// Its agent gave the TODO back.
@@ -58,6 +70,35 @@ pub enum Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
+    }
+}
+
+/// Why a runner gives a TODO back. Only a failed check counts as a failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(description = "")]
+pub enum Cause {
+    /// The work is finished, and has not landed.
+    Unlanded,
+    /// The work did not pass the check.
+    CheckFailed,
+    /// The work conflicts with what has landed.
+    Conflict,
+    /// The agent met a usage limit.
+    Limited,
+    /// The runner stopped, or could not go on.
+    Interrupted,
+}
+
+impl From<Cause> for Outcome {
+    fn from(cause: Cause) -> Self {
+        match cause {
+            Cause::Unlanded => Self::Unlanded,
+            Cause::CheckFailed => Self::CheckFailed,
+            Cause::Conflict => Self::Conflict,
+            Cause::Limited => Self::Limited,
+            Cause::Interrupted => Self::Interrupted,
+        }
     }
 }
 
@@ -102,6 +143,29 @@ impl Operation for TodoAttempts {
     const SPEC: Spec = Spec::tool("todo_attempts", Toolset::Manage)
         .positional(&["id"])
         .examples(&[r#"{"id":"T-1"}"#]);
+}
+
+/// Adds what is known of an attempt, even after it has ended.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoAnnotate {
+    /// Such as T-42.
+    pub id: String,
+    /// The attempt's number.
+    #[schemars(range(min = 1))]
+    pub attempt: u32,
+    /// What is left out stays as it is.
+    #[serde(flatten)]
+    pub facts: AttemptFacts,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for TodoAnnotate {
+    type Output = Attempt;
+    const SPEC: Spec = Spec::command("todo_annotate")
+        .changes(Effect::Overwrites, Role::Member)
+        .positional(&["id", "attempt"])
+        .examples(&[r#"{"id":"T-1","attempt":1,"tokens":48200,"cost":0.31}"#]);
 }
 
 /// What an agent is told on claiming a TODO.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{AttemptFacts, Todo};
+use super::{AttemptFacts, Cause, Todo};
 use crate::{Effect, Operation, Role, Spec, TodoId, Toolset, Wait};
 
 /// Takes the most urgent ready TODO, so that no other agent gets it. Keep the lease to renew,
@@ -40,11 +40,25 @@ pub struct TodoClaim {
     /// The branch that the work will be on.
     #[schemars(length(max = 300), extend("x-unlisted" = true))]
     pub branch: Option<String>,
+    /// For a program that lands work: whether to take what was approved and has yet to land.
+    #[schemars(extend("x-unlisted" = true))]
+    pub approved: Option<Approved>,
     /// Makes a retry safe.
     #[schemars(length(max = 200))]
     pub idempotency_key: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
+}
+
+/// Whether a claim takes work that is approved and has yet to land. By default it does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(description = "")]
+pub enum Approved {
+    /// That, before any other.
+    First,
+    /// That alone.
+    Only,
 }
 
 /// What a claim won.
@@ -54,6 +68,9 @@ pub struct Claim {
     pub todo: Option<Todo>,
     /// The proof that you hold it. Nothing else ever shows it.
     pub lease: Option<String>,
+    /// The attempt's number, for a claim that gave `approved`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<u32>,
     /// What a newcomer to the TODO needs, in Markdown of at most 4 KB. A renewal has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub briefing: Option<String>,
@@ -88,6 +105,9 @@ pub struct TodoRelease {
     /// Notes for the next agent.
     #[schemars(length(max = 20_000))]
     pub comment: Option<String>,
+    /// For a program that runs agents: why it gives the TODO back.
+    #[schemars(extend("x-unlisted" = true))]
+    pub cause: Option<Cause>,
     /// What is known of the attempt.
     #[serde(flatten)]
     pub facts: AttemptFacts,
@@ -124,6 +144,9 @@ pub struct TodoComplete {
     ///
     /// Until then, what depends on it stays blocked. A workspace can make this the rule.
     pub review: Option<bool>,
+    /// With review: the work has yet to land, so approval leaves it for a claim that gives `approved`.
+    #[schemars(extend("x-unlisted" = true))]
+    pub unlanded: Option<bool>,
     /// What is known of the attempt.
     #[serde(flatten)]
     pub facts: AttemptFacts,

@@ -145,6 +145,10 @@ pub struct TodoUpdate {
     #[serde(default)]
     #[schemars(length(max = 200))]
     pub paths: Vec<String>,
+    /// More files or globs that it will touch.
+    #[serde(default)]
+    #[schemars(length(max = 200), extend("x-unlisted" = true))]
+    pub add_paths: Vec<String>,
     /// Cron or an RRULE.
     #[schemars(extend("x-obvious" = true))]
     pub repeat: Option<String>,

@@ -114,6 +114,8 @@ impl Operation for TodoAnswer {
 }
 
 /// Approves the work that waits for review, which completes its TODO.
+///
+/// Work from `dayshift run` is completed once a run has landed it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoApprove {
     /// Such as T-42.

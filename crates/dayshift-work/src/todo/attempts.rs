@@ -1,12 +1,14 @@
 //! Attempts: the record of each claim, and what failing does to a TODO.
 
-use dayshift_api::work::{Attempt, AttemptFacts, EventKind, Outcome, Page, TodoAttempts};
-use dayshift_api::{Result, TodoId};
+use dayshift_api::work::{
+    Attempt, AttemptFacts, EventKind, Outcome, Page, TodoAnnotate, TodoAttempts,
+};
+use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::{Columns, Pipelined, params, record};
 use jiff::Timestamp;
 
 use super::record::Record;
-use super::{fields, store};
+use super::{fields, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::{Work, page};
 
@@ -87,9 +89,11 @@ pub(super) fn end(work: &Work<'_>, record: &Record, ending: &Ending<'_>) -> Resu
 }
 
 /// Ends the last attempt, which gave up. That is a failure unless `record`, which is open again,
-/// waits for something.
+/// waits for something, or the cause lay elsewhere.
 pub(super) fn give_up(work: &mut Work<'_>, record: &mut Record, ending: &Ending<'_>) -> Result<()> {
-    let has_failed = record.is_ready();
+    let is_its_fault =
+        matches!(ending.outcome, Outcome::Released | Outcome::Lapsed | Outcome::CheckFailed);
+    let has_failed = is_its_fault && record.is_ready();
     write_ending(work, record, ending, has_failed)?;
     if !has_failed {
         return Ok(());
@@ -115,7 +119,8 @@ pub(super) fn give_up(work: &mut Work<'_>, record: &mut Record, ending: &Ending<
 
 fn write_ending(work: &Work<'_>, record: &Record, ending: &Ending<'_>, failed: bool) -> Result<()> {
     let sql = "UPDATE todo_attempts SET ended_at = ?4, outcome = ?5, failed = ?6, note = ?7,
-                   branch = COALESCE(?8, branch), commit_id = ?9, tokens = ?10, cost = ?11
+                   branch = COALESCE(?8, branch), commit_id = COALESCE(?9, commit_id),
+                   tokens = COALESCE(?10, tokens), cost = COALESCE(?11, cost)
                WHERE workspace = ?1 AND todo = ?2 AND number = ?3";
     let Ending { outcome, at, note, facts } = *ending;
     let AttemptFacts { branch, commit, tokens, cost } = facts.cloned().unwrap_or_default();
@@ -166,6 +171,27 @@ pub(super) fn select<'w>(
          WHERE workspace = ?1 AND todo = ?2 AND number > ?3 ORDER BY number LIMIT {limit}"
     );
     work.tx.pipeline(&sql, &params![work.id(), todo, after])
+}
+
+impl Run for TodoAnnotate {
+    fn run(self, call: &mut Call<'_>) -> Result<Attempt> {
+        view::changing(call, self.workspace.as_deref(), &self.id, |work, _| {
+            let todo = store::load_any(work, &self.id, "id")?;
+            let sql = format!(
+                "UPDATE todo_attempts SET branch = COALESCE(?4, branch), commit_id = COALESCE(?5, commit_id),
+                     tokens = COALESCE(?6, tokens), cost = COALESCE(?7, cost)
+                 WHERE workspace = ?1 AND todo = ?2 AND number = ?3 RETURNING {COLUMNS}"
+            );
+            let AttemptFacts { branch, commit, tokens, cost } = &self.facts;
+            let id = work.id();
+            let values = params![id, todo.number, self.attempt, branch, commit, tokens, cost];
+            let attempt = work.tx.first::<Stored>(&sql, &values)?.ok_or_else(|| {
+                let message = format!("{} has no attempt {}", todo.id(), self.attempt);
+                Error::new(Code::NotFound, message).with_field("attempt")
+            })?;
+            Ok(attempt.shown(work))
+        })
+    }
 }
 
 impl Run for TodoAttempts {

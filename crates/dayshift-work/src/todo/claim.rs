@@ -56,7 +56,7 @@ fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<
     let known = call.agent.as_ref().map(|agent| agent.name.clone());
     let agent = fields::text_in(input.agent.as_deref()).or(known).unwrap_or(work.actor.clone());
     let label = fields::text_in(input.label.as_deref()).map(|label| label.to_lowercase());
-    let wish = Wish { agent: &agent, label };
+    let wish = Wish { agent: &agent, label, approved: input.approved };
     let mut granted = None;
     let act = |work: &mut Work<'_>| -> Result<Option<Grant>> {
         granted = grant(work, call, input, &wish)?;
@@ -79,6 +79,7 @@ fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<
         None => lease::live(work, &id.to_string(), &lease)?,
     };
     let mut claim = Claim { lease: Some(lease), ..Claim::default() };
+    claim.attempt = input.approved.map(|_| record.attempts);
     let mut body = None;
     if input.lease.is_none() {
         claim.briefing = Some(briefing::write(work, &record)?);

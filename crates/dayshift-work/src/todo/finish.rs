@@ -1,7 +1,7 @@
 //! Ending a claim: completing its TODO, giving it back, or taking it away.
 
 use dayshift_api::work::{
-    CommentKind, Completion, EventKind, Outcome, Status, Todo, TodoComplete, TodoRelease,
+    Cause, CommentKind, Completion, EventKind, Outcome, Status, Todo, TodoComplete, TodoRelease,
     TodoRevoke,
 };
 use dayshift_api::{Error, Result};
@@ -29,7 +29,9 @@ impl Run for TodoComplete {
                 call.warnings.add(format!("{} {state}: nothing changed", before.id()));
                 return view::completion(work, call, before, Vec::new());
             }
-            let needs_review = self.review == Some(true) || work.workspace.review;
+            let needs_review =
+                self.review == Some(true) || (work.workspace.review && !before.unlanded);
+            record.unlanded = self.unlanded == Some(true);
             if self.lease.is_some() {
                 lease::take_up(work, &mut record)?;
                 let outcome = if needs_review { Outcome::Submitted } else { Outcome::Done };
@@ -78,7 +80,10 @@ impl Run for TodoRelease {
             comments::add(work, &before, holder, note, Some(CommentKind::Handover))?;
             work.emit(EventKind::TodoReleased, before.id(), &before.title).by(holder);
             record.status = Status::Open;
-            let ending = Ending::now(work, Outcome::Released, note).with(&self.facts);
+            // An approval outlasts a runner, but not a change to the work.
+            record.unlanded &= matches!(self.cause, Some(Cause::Unlanded | Cause::Interrupted));
+            let outcome = self.cause.map_or(Outcome::Released, Outcome::from);
+            let ending = Ending::now(work, outcome, note).with(&self.facts);
             attempts::give_up(work, &mut record, &ending)?;
             lease::end(&mut record);
             status::touch(work, &before, &mut record)?;

@@ -82,8 +82,17 @@ impl Run for TodoApprove {
             let before = in_review(work, &self.id)?;
             say(work, &before, self.text.as_deref(), CommentKind::Approval)?;
             work.emit(EventKind::TodoApproved, before.id(), &before.title);
-            attempts::judge(work, &before, Outcome::Done)?;
             let mut record = before.clone();
+            if before.unlanded {
+                attempts::judge(work, &before, Outcome::Approved)?;
+                record.in_review = false;
+                lease::end(&mut record);
+                status::touch(work, &before, &mut record)?;
+                call.warnings
+                    .add(format!("{} is done once `dayshift run` has landed it", record.id()));
+                return view::completion(work, call, record, Vec::new());
+            }
+            attempts::judge(work, &before, Outcome::Done)?;
             let unblocked = status::set(work, call, &before, &mut record, Status::Done)?;
             view::completion(work, call, record, unblocked)
         })
@@ -99,7 +108,8 @@ impl Run for TodoReject {
             let reason = say(work, &before, Some(text), CommentKind::Rejection)?;
             work.emit(EventKind::TodoRejected { reason }, before.id(), &before.title);
             attempts::judge(work, &before, Outcome::Rejected)?;
-            let mut record = Record { in_review: false, summary: None, ..before.clone() };
+            let mut record =
+                Record { in_review: false, unlanded: false, summary: None, ..before.clone() };
             lease::end(&mut record);
             status::touch(work, &before, &mut record)?;
             view::after_change(work, call, record)

@@ -5,13 +5,13 @@
 //! take from, so it does not pass over the same TODOs again and again.
 
 use dayshift_api::Result;
-use dayshift_api::work::{Claim, paths};
+use dayshift_api::work::{Approved, Claim, paths};
 use dayshift_store::{Json, lookup, params};
 use dayshift_time::text::quoted;
 use jiff::{SignedDuration, Timestamp};
 
 use super::lane::Lane;
-use super::record::{BEHIND_PATH, COLUMNS, Record, reserved_for};
+use super::record::{BEHIND_PATH, COLUMNS, Record, TO_LAND, reserved_for};
 use super::row;
 use crate::transaction::Work;
 
@@ -26,11 +26,19 @@ pub(super) struct Wish<'a> {
     pub(super) agent: &'a str,
     /// In lower case.
     pub(super) label: Option<String>,
+    pub(super) approved: Option<Approved>,
 }
 
 /// The TODO that a claim should take.
 pub(super) fn choose(work: &mut Work<'_>, wish: &Wish<'_>) -> Result<Option<Record>> {
     let mut choice = Choice { wish, live_paths: None, best: None, overlapping: Vec::new() };
+    if wish.approved.is_some() {
+        // Landing edits no file, so other claims' paths are not in its way.
+        let approved = choice.page(work, Some(TO_LAND), "", 1)?.pop();
+        if approved.is_some() || wish.approved == Some(Approved::Only) {
+            return Ok(approved);
+        }
+    }
     let own = reserved_for(wish.agent);
     let groups = groups_aside(work, &own)?;
     choice.consider(work, None)?;
@@ -195,7 +203,7 @@ pub(super) fn nothing(work: &mut Work<'_>, wish: &Wish<'_>) -> Result<Claim> {
         (claimed, "claimed"),
         (blocked, "blocked"),
         (held, "waiting for a person"),
-        (aside, "for other agents or in claimed paths"),
+        (aside, "for other agents, in claimed paths or to be landed"),
     ];
     let parts = parts.iter().filter(|(count, _)| *count > 0);
     let parts = Vec::from_iter(parts.map(|(count, what)| format!("{count} {what}"))).join(", ");

@@ -32,6 +32,9 @@ pub(super) fn columns_without_texts() -> &'static str {
 /// How [`Derived::aside`] starts if the rest is a live claim's path.
 pub(super) const BEHIND_PATH: char = '/';
 
+/// [`Derived::aside`] for work that is approved and has yet to land.
+pub(super) const TO_LAND: &str = "!";
+
 /// [`Derived::aside`] for what is assigned to `agent`.
 pub(super) fn reserved_for(agent: &str) -> String {
     format!("@{}", agent.to_lowercase())
@@ -92,6 +95,7 @@ record! {
         #[column(AsJson)]
         pub(crate) question: Option<Question>,
         pub(crate) in_review: bool,
+        pub(crate) unlanded: bool,
         pub(crate) parked: Option<String>,
         pub(crate) attempts: u32,
         pub(crate) failures: u32,
@@ -242,10 +246,12 @@ impl Record {
         self.own_urgency().min(self.derived.inherited_urgency.unwrap_or(i64::MAX))
     }
 
-    /// Sets it aside for its assignee while it is ready, and for nothing while it is not.
+    /// Sets it aside for landing or for its assignee while it is ready, and for nothing while it is not.
     pub(super) fn update_aside(&mut self) {
         let behind_path = self.derived.aside.take().filter(|it| it.starts_with(BEHIND_PATH));
-        if self.is_ready() {
+        if self.is_ready() && self.unlanded {
+            self.derived.aside = Some(TO_LAND.to_owned());
+        } else if self.is_ready() {
             self.derived.aside = self.assignee.as_deref().map(reserved_for).or(behind_path);
         }
     }

@@ -256,6 +256,7 @@ pub(super) fn make_next(
         wakes: None,
         question: None,
         in_review: false,
+        unlanded: false,
         parked: None,
         attempts: 0,
         failures: 0,

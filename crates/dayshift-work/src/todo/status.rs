@@ -35,6 +35,7 @@ pub(crate) fn set(
     record.lease_expires = None;
     record.question = None;
     record.in_review = false;
+    record.unlanded = false;
     record.parked = None;
     record.failures = 0;
     record.failed_at = None;

@@ -166,6 +166,7 @@ fn set_fields(input: &TodoUpdate, record: &mut Record) -> Result<()> {
     record.assignee = fields::text_in(input.assignee.as_deref()).or(record.assignee.take());
     replace(&mut record.requirements, fields::names(&input.requirements));
     replace(&mut record.paths, paths::tidy(&input.paths)?);
+    record.paths = paths::tidy(&[&record.paths[..], &input.add_paths].concat())?;
     replace(&mut record.labels, fields::names(&input.labels));
     record.labels = fields::labels(&record.labels, &input.add_labels, &input.remove_labels)?;
     let steps = fields::checklist(&input.checklist, &record.checklist);
@@ -232,6 +233,7 @@ fn snapshot(work: &Work<'_>, record: &Record, links: &Links) -> Value {
         start_is_implied: _,
         question: _,
         in_review: _,
+        unlanded: _,
         parked: _,
         attempts: _,
         failures: _,

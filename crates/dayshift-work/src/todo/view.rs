@@ -107,6 +107,7 @@ fn with_links(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<To
         waiting: record.waiting(),
         overdue: record.is_overdue(work.now),
         anothers_lease: super::lease::is_held_by_another(work, &record),
+        approved: record.unlanded && !record.in_review,
         question: record.question,
         parked: record.parked,
         not_before: record.not_before.map(|moment| work.moment(moment)),
