@@ -53,6 +53,19 @@ impl Entry {
         self.runs_on == RunsOn::Caller
     }
 
+    /// Whether it is an MCP tool of one of `toolsets`.
+    pub fn is_among(&self, toolsets: crate::Toolsets) -> bool {
+        self.spec.toolset.is_some_and(|toolset| toolsets.contains(toolset))
+    }
+
+    /// Its command's group, if it has one, and its name: `todo create`, but `get-current-time`.
+    pub fn command_words(&self) -> (Option<String>, String) {
+        match self.spec.name.split_once('_').filter(|_| !self.is_time()) {
+            Some((group, verb)) => (Some(group.to_owned()), verb.replace('_', "-")),
+            None => (None, self.spec.name.replace('_', "-")),
+        }
+    }
+
     /// The schema of its arguments, whose root `description` is the operation's help.
     pub fn input_schema(&self) -> Value {
         (self.input_schema)()

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::arguments::{argument_object, is_left_out};
 use crate::entry::{Entry, RunsOn};
-use crate::work::Agent;
+use crate::work::{Agent, Head};
 use crate::{Code, Error, Operation, Result};
 
 /// Something that carries out the operation `O`, given arguments that are coerced and checked.
@@ -24,6 +24,8 @@ pub struct Invocation {
     arguments: Arguments,
     /// The agent that makes the call, if one may be making it.
     pub agent: Option<Agent>,
+    /// What its worktree has checked out. It is no argument, so a retry may come with another.
+    pub head: Head,
 }
 
 enum Arguments {
@@ -49,11 +51,12 @@ impl<O: Operation> AnyInput for O {
 impl Invocation {
     /// A call with arguments as a client sent them.
     pub fn json(entry: &'static Entry, arguments: Value) -> Self {
-        Self { entry, arguments: Arguments::Json(arguments), agent: None }
+        Self { entry, arguments: Arguments::Json(arguments), agent: None, head: Head::default() }
     }
 
     pub(crate) fn typed<O: Operation>(entry: &'static Entry, input: O) -> Self {
-        Self { entry, arguments: Arguments::Typed(Box::new(input)), agent: None }
+        let arguments = Arguments::Typed(Box::new(input));
+        Self { entry, arguments, agent: None, head: Head::default() }
     }
 
     /// The operation.

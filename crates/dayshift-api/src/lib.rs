@@ -42,6 +42,6 @@ pub use id::{
 };
 pub use invocation::{Answer, Invocation, Output, Perform};
 pub use moment::{Due, Moment};
-pub use operation::{Effect, Feed, Operation, Role, Spec, Wait};
+pub use operation::{Effect, Feed, Operation, Role, Spec, Undo, Wait};
 pub use operations::{OPERATIONS, dispatch_time, dispatch_work};
 pub use toolset::{Toolset, Toolsets};

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Code, Error, Toolset};
+use crate::{Code, Error, Invocation, Toolset};
 
 /// An operation's input, which also declares the operation.
 ///
@@ -111,9 +111,16 @@ pub struct Wait {
     pub timeout: &'static str,
     /// The result's field that holds what was waited for. It is null or empty if nothing came.
     pub awaited: &'static str,
+    /// The result's field, if any, that ends the wait by turning true: nothing more can come.
+    pub finished: Option<&'static str>,
 }
 
 impl Wait {
+    /// Whether a call with these arguments asks to wait at all.
+    pub fn is_asked_for(self, arguments: &Value) -> bool {
+        crate::arguments::number(&arguments[self.timeout]).is_some_and(|seconds| seconds > 0.0)
+    }
+
     /// Whether `result` says that nothing came.
     pub fn has_timed_out(self, result: &Value) -> bool {
         match &result[self.awaited] {
@@ -136,6 +143,9 @@ pub struct Feed {
     /// The result's field that says whether more rows are ready.
     pub more: &'static str,
 }
+
+/// Given a call's coerced arguments and its result, the call that takes it back, if one should.
+pub type Undo = fn(&Value, &Value) -> Option<Invocation>;
 
 /// The facts about an operation that its types do not hold.
 #[derive(Clone, Copy, Debug)]
@@ -166,6 +176,12 @@ pub struct Spec {
     pub is_never_split: bool,
     /// The MCP tool that gives this one's answer in parts, if that is too long for a client.
     pub parts_from: Option<&'static str>,
+    /// The argument by which an agent chooses the name that its connection keeps.
+    pub agent_argument: Option<&'static str>,
+    /// Whether it begins or ends an attempt, and so is told what the caller has checked out.
+    pub takes_head: bool,
+    /// How to take it back if its answer reaches nobody.
+    pub undo: Option<Undo>,
     /// Arguments as JSON, for the reference and OpenAPI.
     pub examples: &'static [&'static str],
 }
@@ -187,6 +203,9 @@ impl Spec {
             ignores_workspace: false,
             is_never_split: false,
             parts_from: None,
+            agent_argument: None,
+            takes_head: false,
+            undo: None,
             examples: &[],
         }
     }
@@ -259,6 +278,24 @@ impl Spec {
         Self { parts_from: Some(tool), ..self }
     }
 
+    /// Names the argument by which an agent chooses the name that its connection keeps.
+    #[must_use]
+    pub const fn agent_argument(self, argument: &'static str) -> Self {
+        Self { agent_argument: Some(argument), ..self }
+    }
+
+    /// Says that it begins or ends an attempt.
+    #[must_use]
+    pub const fn takes_head(self) -> Self {
+        Self { takes_head: true, ..self }
+    }
+
+    /// Says how to take it back if its answer reaches nobody.
+    #[must_use]
+    pub const fn undone_by(self, undo: Undo) -> Self {
+        Self { undo: Some(undo), ..self }
+    }
+
     /// Gives example arguments as JSON.
     #[must_use]
     pub const fn examples(self, examples: &'static [&'static str]) -> Self {
@@ -284,7 +321,7 @@ mod tests {
         assert_eq!((reads.effect, reads.role, reads.wait), (Effect::Reads, Role::Viewer, None));
         assert_eq!((reads.positional, reads.examples), (&["zone"][..], &["{}"][..]));
 
-        let wait = Wait { timeout: "seconds", awaited: "item" };
+        let wait = Wait { timeout: "seconds", awaited: "item", finished: None };
         let writes = Spec::command("item_add").changes(Effect::Writes, Role::Member).waits(wait);
         assert_eq!(
             (writes.effect, writes.role, writes.wait),
@@ -295,6 +332,10 @@ mod tests {
         let moves = writes.unquoted().signed().other_workspace("to").parts_from("item_get");
         assert_eq!(moves.parts_from, Some("item_get"));
         assert_eq!((moves.unquoted, moves.signed, moves.other_workspace), (true, true, Some("to")));
+
+        let claims = writes.agent_argument("agent").takes_head().undone_by(|_, _| None);
+        assert_eq!(claims.agent_argument, Some("agent"));
+        assert!(claims.takes_head && claims.undo.is_some());
 
         let feed = Feed { after: "after", rows: "items", cursor: "cursor", more: "more" };
         let lists = reads.feed(feed).ignores_workspace().never_split();

@@ -3,13 +3,14 @@
 //! Some model APIs refuse `$ref`, `anyOf`, `type: [X, "null"]`, `$schema` or numeric formats, and
 //! one bad schema can hide every tool. So all is inlined, and an input has one type per property.
 //!
-//! Four extension keys steer how arguments are shown and read. Set them with `#[schemars(extend(...))]`:
+//! Extension keys steer how arguments are shown and read. Set them with `#[schemars(extend(...))]`:
 //!
 //! | key | meaning |
 //! | --- | --- |
 //! | `x-keep-empty: true` | Empty text is a value, not an absent argument. |
 //! | `x-obvious: true` | The name tells a model enough, so the tool list leaves the help out. |
 //! | `x-unlisted: true` | Programs give it and models do not, so the tool list leaves the argument out. |
+//! | `x-listed: [names]` | Another tool explains this object, so the tool list has only these properties, with no help. |
 //! | `x-split: true` | A list of text may be sent as one text with commas. |
 //! | `x-shorthand: "name"` | An object may be sent as the bare value of that property. |
 
@@ -65,8 +66,13 @@ pub fn for_tool_input(mut schema: Value) -> Value {
     remove(&mut schema, "description");
     walk(&mut schema, &mut |node| {
         let obvious = node.contains_key("x-obvious");
+        let listed = node.get("x-listed").and_then(Value::as_array).cloned();
         if let Some(Value::Object(properties)) = node.get_mut("properties") {
             properties.retain(|_, property| property.get("x-unlisted").is_none());
+            if let Some(listed) = listed {
+                properties.retain(|name, _| listed.iter().any(|one| one == name));
+                properties.values_mut().for_each(|property| remove(property, "description"));
+            }
         }
         node.retain(|key, value| match key.as_str() {
             "description" => !obvious,

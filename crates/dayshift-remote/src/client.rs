@@ -16,7 +16,8 @@ use crate::failure::{self, CallError, Reach};
 use crate::retry::{self, Retries, Timeouts};
 use crate::secret::Secret;
 use crate::{
-    Credential, Login, Logout, Reply, RequestOptions, ServerUrl, SignInCode, address, launch, wait,
+    Credential, Login, Logout, Reply, RequestOptions, ServerUrl, SignInCode, address, agent,
+    launch, wait,
 };
 
 /// A result's JSON on one line, and then its text form.
@@ -167,6 +168,7 @@ impl Remote {
         &self,
         entry: &Entry,
         mut arguments: Value,
+        agent_headers: &[(&str, String)],
         waits_until: Option<Instant>,
     ) -> Result<Answer> {
         let writes = entry.spec.effect != Effect::Reads;
@@ -179,6 +181,7 @@ impl Remote {
         if writes {
             headers.push(("idempotency-key", &key));
         }
+        headers.extend(agent_headers.iter().map(|(name, value)| (*name, value.as_str())));
         let path = format!("{route}/{}", entry.spec.name);
         let mut limits = CALL;
         let mut is_fixed = false;
@@ -282,12 +285,13 @@ fn request_key() -> String {
 impl Client for Remote {
     fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
         let entry = invocation.entry();
+        let headers = agent::headers(&invocation);
         let arguments = invocation.into_json()?;
         let Some(wait) = entry.spec.wait else {
-            return Ok(self.send(entry, arguments, None)?.into());
+            return Ok(self.send(entry, arguments, &headers, None)?.into());
         };
         let remote = self.clone();
-        let send = move |arguments, deadline| remote.send(entry, arguments, deadline);
+        let send = move |arguments, deadline| remote.send(entry, arguments, &headers, deadline);
         Ok(wait::in_slices(entry, wait, arguments, until, send)?.into())
     }
 }

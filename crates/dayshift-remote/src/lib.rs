@@ -13,6 +13,7 @@
 
 mod account;
 mod address;
+mod agent;
 mod cache;
 mod client;
 mod device;

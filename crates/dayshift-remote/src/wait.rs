@@ -17,7 +17,7 @@ const WRITE_SLICE: Duration = Duration::from_secs(5);
 const SHORTEST_SLICE: Duration = Duration::from_secs(1);
 /// How often a blocked request looks at its cancellation.
 const POLL_INTERVAL: Duration = Duration::from_millis(40);
-/// How long a cancelled call still waits for an answer that the server gives at once.
+/// How long a cancelled read still waits for an answer that the server gives at once.
 const GRACE: Duration = Duration::from_secs(2);
 /// A server that has frozen is not waited for longer than this past the end of the wait.
 const OVERRUN: Duration = Duration::from_secs(5);
@@ -49,18 +49,27 @@ pub(crate) fn in_slices(
 
     // A first request that does not wait gives an answer to return if the wait is cancelled. It
     // also turns "now" into a cursor, so that no later request can skip a row.
-    let gives_up = || started.elapsed() >= GRACE && is_cancelled();
+    let gives_up = || !writes && started.elapsed() >= GRACE && is_cancelled();
     let mut last = run_unless(gives_up, request(&arguments, started))?.ok_or_else(no_answer)?;
+    let mut had_hope = false;
     loop {
         let result: Value = serde_json::from_str(&last.json).unwrap_or_default();
-        if !wait.has_timed_out(&result) || Instant::now() >= deadline || is_cancelled() {
+        let is_finished = wait.finished.is_some_and(|field| result[field] == true);
+        let is_over = !wait.has_timed_out(&result) || (had_hope && is_finished);
+        if is_over || Instant::now() >= deadline || is_cancelled() {
             return Ok(last);
         }
+        had_hope |= !is_finished;
         if let Some(feed) = entry.spec.feed {
             arguments[feed.after] = result[feed.cursor].clone();
         }
         let gives_up = || is_overrun() || (!writes && is_cancelled());
+        let sent = Instant::now();
         match run_unless(gives_up, request(&arguments, deadline))? {
+            // The server saw no reason to wait, and asking again would be a spin.
+            Some(answer) if wait.finished.is_some() && sent.elapsed() < SHORTEST_SLICE / 2 => {
+                return Ok(answer);
+            }
             Some(answer) => last = answer,
             None if writes => return Err(no_answer()),
             None => return Ok(last),

@@ -56,6 +56,8 @@ CREATE TABLE todo_attempts (
     outcome TEXT,
     failed BIGINT NOT NULL DEFAULT 0,
     branch TEXT,
+    -- Whether the claim named that branch, so that it is not only what was checked out.
+    branch_given BIGINT NOT NULL DEFAULT 0,
     commit_id TEXT,
     tokens BIGINT,
     -- In US dollars.

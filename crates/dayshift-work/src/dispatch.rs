@@ -73,6 +73,7 @@ impl Service {
                 connection: connection.as_deref().and_then(one_line),
             })
         });
+        call.head = std::mem::take(&mut invocation.head);
         call.needs = invocation.entry().spec.role;
         call.retry = Retry::of(caller, &invocation)?;
         let outcome = dayshift_api::dispatch_work(invocation, &mut call);

@@ -28,6 +28,8 @@ pub struct Settings {
     pub model_folder: Option<PathBuf>,
     /// The workspace of a call that names none: a name, or a repository's absolute path.
     pub workspace: String,
+    /// What the history calls the person who started this process.
+    pub owner: String,
     /// Tells which repository a folder holds. Without it, a folder is known by its path alone.
     pub repositories: Option<Arc<dyn Repositories>>,
     /// How long a call waits for other writers before it is refused.
@@ -54,6 +56,7 @@ impl Default for Settings {
             storage: None,
             model_folder: None,
             workspace: "default".to_owned(),
+            owner: "local".to_owned(),
             repositories: None,
             lock_timeout: Duration::from_secs(10),
             database_timeout: Duration::from_secs(15),

@@ -1,11 +1,13 @@
 //! The client that every program on this machine calls.
 
+use std::cell::OnceCell;
 use std::sync::OnceLock;
 
-use dayshift_api::{Cancellation, Client, Invocation, Output, Result, RunsOn};
+use dayshift_api::{Cancellation, Client, Effect, Invocation, Output, Result, RunsOn};
 use dayshift_remote::Remote;
 use dayshift_work::LocalClient;
 
+use crate::names::Attribution;
 use crate::team::{self, Team, User};
 use crate::workspace;
 
@@ -18,6 +20,7 @@ pub(crate) struct Routed {
     /// The name or folder for a call that gives none.
     workspace: String,
     user: User,
+    attribution: Attribution,
     remote: OnceLock<Remote>,
 }
 
@@ -27,8 +30,10 @@ impl Routed {
         team: Option<Team>,
         workspace: String,
         user: User,
+        agent: Option<String>,
     ) -> Self {
-        Self { local, team, workspace, user, remote: OnceLock::new() }
+        let attribution = Attribution::new(user, agent);
+        Self { local, team, workspace, user, attribution, remote: OnceLock::new() }
     }
 
     /// The server's client, which waits for its first use.
@@ -48,14 +53,30 @@ impl Client for Routed {
             return self.local.invoke(invocation, until);
         }
         let resolve = workspace::resolver(self.team.is_some());
-        invocation.resolve_workspaces(&self.workspace, resolve)?;
+        // Once it is resolved, it no longer says which worktree was meant.
+        let called = OnceCell::new();
+        invocation.resolve_workspaces(&self.workspace, |workspace| {
+            called.get_or_init(|| workspace.to_owned());
+            resolve(workspace)
+        })?;
+        if entry.spec.effect != Effect::Reads {
+            let called = called.get().unwrap_or(&self.workspace);
+            self.attribution.attach(&mut invocation, &self.workspace, called);
+        }
         let (Some(team), Some(remote)) = (&self.team, self.remote()?) else {
             return self.local.invoke(invocation, until);
         };
         let outcome = match self.user {
             User::Command => {
+                let agent = invocation.agent.take();
+                let head = std::mem::take(&mut invocation.head);
                 let arguments = invocation.into_json()?;
-                let send = || remote.invoke(Invocation::json(entry, arguments.clone()), until);
+                let send = || {
+                    let mut copy = Invocation::json(entry, arguments.clone());
+                    copy.agent.clone_from(&agent);
+                    copy.head.clone_from(&head);
+                    remote.invoke(copy, until)
+                };
                 team::signing_in(remote, send)
             }
             User::Agent | User::Screen => remote.invoke(invocation, until),

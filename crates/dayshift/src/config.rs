@@ -18,7 +18,7 @@ use crate::environment::{
     variable,
 };
 use crate::team::{Team, User};
-use crate::workspace;
+use crate::{names, workspace};
 
 fn global_flag(name: &'static str) -> Arg {
     Arg::new(name).long(name).global(true).help_heading("Global options")
@@ -65,6 +65,8 @@ pub(crate) struct Config {
     pub(crate) workspace: String,
     /// The server that holds the work, unless this machine does.
     pub(crate) team: Option<Team>,
+    /// The name that the environment gives this process's agent.
+    pub(crate) agent: Option<String>,
     /// Kept apart because a bad flag stops the program, and a bad `DEFAULT_TIMEZONE` only the calls
     /// that need it.
     local_timezone: Option<String>,
@@ -92,13 +94,15 @@ impl Config {
             },
         };
         let rate_limit = rate_limit()?;
+        let defaults = Settings::default();
         let settings = Settings {
             time,
+            owner: names::person()?.unwrap_or(defaults.owner),
             storage: storage(&variable)?,
             repositories: Some(Arc::new(workspace::Disk::default())),
             model_folder: data_folder().map(|folder| folder.join("model")),
             dialogue: Some(dayshift_dialogue::turn),
-            ..Settings::default()
+            ..defaults
         };
 
         let (source, toolsets) = match flag("toolsets") {
@@ -109,7 +113,8 @@ impl Config {
         let workspace = flag("workspace").or_else(|| variable(WORKSPACE));
         let workspace = workspace.unwrap_or_else(|| ".".to_owned());
         let team = Team::read(flag("server"))?;
-        Ok(Self { toolsets, settings, rate_limit, workspace, team, local_timezone })
+        let agent = names::agent()?;
+        Ok(Self { toolsets, settings, rate_limit, workspace, team, agent, local_timezone })
     }
 
     /// The service as a server runs it, with its runner.
@@ -154,8 +159,8 @@ impl Config {
 
     /// A client for a caller on this machine, whose folders are therefore this machine's.
     pub(crate) fn client_of(&self, service: Arc<Service>, user: User) -> Routed {
-        let local = LocalClient::new(service, Caller::local());
-        Routed::new(local, self.team.clone(), self.workspace.clone(), user)
+        let local = LocalClient::new(service, Caller::local().named(&self.settings.owner));
+        Routed::new(local, self.team.clone(), self.workspace.clone(), user, self.agent.clone())
     }
 }
 

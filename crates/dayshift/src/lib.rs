@@ -10,6 +10,7 @@ mod environment;
 #[cfg(feature = "model-download")]
 #[doc(hidden)]
 pub mod model_download;
+mod names;
 mod progress;
 mod render;
 mod runner;

@@ -14,7 +14,7 @@ use crate::{Effect, GroupId, Moment, Operation, ReportId, Role, Spec, TodoId, To
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TriageReport {
     /// One line.
-    #[schemars(length(max = 500))]
+    #[schemars(length(max = 500), extend("x-obvious" = true))]
     pub title: String,
     /// With any trace.
     ///
@@ -24,11 +24,12 @@ pub struct TriageReport {
     /// Area.
     ///
     /// The part of the project that it is in.
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = 100), extend("x-obvious" = true))]
     pub component: Option<String>,
     /// Impact.
     ///
     /// Default medium.
+    #[schemars(extend("x-obvious" = true))]
     pub severity: Option<Severity>,
     /// Same value, same bug.
     pub fingerprint: Option<String>,
@@ -36,16 +37,16 @@ pub struct TriageReport {
     ///
     /// Those that it affects.
     #[serde(default)]
-    #[schemars(length(max = 50), inner(length(max = 500)), extend("x-split" = true))]
+    #[schemars(length(max = 50), inner(length(max = 500)), extend("x-obvious" = true, "x-split" = true))]
     pub paths: Vec<String>,
     /// Error text.
     #[schemars(length(max = 20_000))]
     pub error_signature: Option<String>,
     /// To reproduce.
-    #[schemars(length(max = 20_000))]
+    #[schemars(length(max = 20_000), extend("x-obvious" = true))]
     pub steps: Option<String>,
     /// Your name.
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = 100), extend("x-obvious" = true))]
     pub reporter: Option<String>,
     /// Id you work on.
     ///
@@ -55,11 +56,12 @@ pub struct TriageReport {
     /// For retries.
     ///
     /// A second call with the same key and arguments files nothing more.
-    #[schemars(length(max = 200))]
+    #[schemars(length(max = 200), extend("x-obvious" = true))]
     pub idempotency_key: Option<String>,
     /// Default: this repo.
     ///
     /// A name or a folder.
+    #[schemars(extend("x-obvious" = true))]
     pub workspace: Option<String>,
 }
 

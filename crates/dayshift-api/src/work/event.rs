@@ -142,7 +142,7 @@ pub struct Events {
 impl Operation for EventsWait {
     type Output = Events;
     const SPEC: Spec = Spec::tool("events_wait", Toolset::Manage)
-        .waits(Wait { timeout: "timeout_seconds", awaited: "events" })
+        .waits(Wait { timeout: "timeout_seconds", awaited: "events", finished: None })
         .feed(Feed { after: "after", rows: "events", cursor: "cursor", more: "more" })
         .examples(&[r#"{"after":"0","types":["todo.completed"]}"#]);
 }

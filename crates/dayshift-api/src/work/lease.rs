@@ -2,9 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{AttemptFacts, Cause, Todo};
-use crate::{Effect, Operation, Role, Spec, TodoId, Toolset, Wait};
+use crate::{Effect, Invocation, Operation, Role, Spec, TodoId, Toolset, Wait};
 
 /// Takes the most urgent ready TODO, so that no other agent gets it. Keep the lease to renew,
 /// release or complete it.
@@ -14,9 +15,9 @@ use crate::{Effect, Operation, Role, Spec, TodoId, Toolset, Wait};
 /// else claims it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoClaim {
-    /// Your name.
+    /// Your name; default: your worktree's.
     ///
-    /// The default is the one that this connection last gave, or else its worktree's.
+    /// An MCP connection keeps the name that it last gave. `DAYSHIFT_AGENT` sets another default.
     #[schemars(length(max = 100))]
     pub agent: Option<String>,
     /// Claim this one.
@@ -44,7 +45,7 @@ pub struct TodoClaim {
     #[schemars(extend("x-unlisted" = true))]
     pub approved: Option<Approved>,
     /// Makes a retry safe.
-    #[schemars(length(max = 200))]
+    #[schemars(length(max = 200), extend("x-obvious" = true))]
     pub idempotency_key: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
@@ -87,9 +88,28 @@ impl Operation for TodoClaim {
     const SPEC: Spec = Spec::tool("todo_claim", Toolset::Todos)
         .parts_from("todo_get")
         .changes(Effect::Writes, Role::Member)
-        .waits(Wait { timeout: "wait_seconds", awaited: "todo" })
+        .waits(Wait { timeout: "wait_seconds", awaited: "todo", finished: Some("finished") })
+        .agent_argument("agent")
+        .takes_head()
+        .undone_by(give_back)
         .positional(&["id"])
         .examples(&[r#"{"agent":"reviewer","lease_seconds":600}"#]);
+}
+
+/// Releases a new claim. One that its agent had before, or can still get by its key, is left alone.
+fn give_back(arguments: &Value, result: &Value) -> Option<Invocation> {
+    let claim = TodoClaim::deserialize(arguments).ok()?;
+    if claim.lease.is_some() || claim.resume == Some(true) || claim.idempotency_key.is_some() {
+        return None;
+    }
+    let release = TodoRelease {
+        id: result["todo"]["id"].as_str()?.to_owned(),
+        lease: result["lease"].as_str()?.to_owned(),
+        cause: Some(Cause::Interrupted),
+        workspace: claim.workspace,
+        ..TodoRelease::default()
+    };
+    Invocation::of(release).ok()
 }
 
 /// Gives a claimed TODO back unfinished.
@@ -119,6 +139,7 @@ pub struct TodoRelease {
 impl Operation for TodoRelease {
     type Output = Todo;
     const SPEC: Spec = Spec::tool("todo_release", Toolset::Todos)
+        .takes_head()
         .parts_from("todo_get")
         .changes(Effect::Writes, Role::Member)
         .positional(&["id"])
@@ -168,6 +189,7 @@ pub struct Completion {
 impl Operation for TodoComplete {
     type Output = Completion;
     const SPEC: Spec = Spec::tool("todo_complete", Toolset::Todos)
+        .takes_head()
         .parts_from("todo_get")
         .changes(Effect::Writes, Role::Member)
         .positional(&["id"])

@@ -68,6 +68,7 @@ pub struct TodoList {
     /// The last next_cursor.
     pub cursor: Option<String>,
     /// Name or folder; default: this repository.
+    #[schemars(extend("x-obvious" = true))]
     pub workspace: Option<String>,
 }
 

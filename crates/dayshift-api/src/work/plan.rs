@@ -11,7 +11,7 @@ use crate::{Effect, Operation, Role, Spec, TodoId, Toolset};
 /// Adds many linked TODOs, all or none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoPlan {
-    /// Each as for todo_create, with a key that others' parent and depends_on may name.
+    /// Each takes all of todo_create's fields, and a key that others' parent and depends_on may name.
     ///
     /// They may also name a TODO that exists, as T-42. Ids are given in this order.
     #[schemars(length(min = 1, max = 500))]
@@ -27,6 +27,9 @@ pub struct TodoPlan {
 /// One TODO of a plan.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[schemars(description = "")]
+#[schemars(extend("x-listed" = [
+    "key", "title", "body", "priority", "labels", "parent", "depends_on", "paths",
+]))]
 pub struct PlannedTodo {
     /// Its name within the plan. The default is its place, from 1.
     #[schemars(length(max = 100), extend("x-obvious" = true))]

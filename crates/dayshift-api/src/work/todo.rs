@@ -263,6 +263,7 @@ pub struct TodoGet {
     /// Such as T-42.
     pub id: String,
     /// Name or folder; default: this repository.
+    #[schemars(extend("x-obvious" = true))]
     pub workspace: Option<String>,
 }
 

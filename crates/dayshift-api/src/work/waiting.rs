@@ -83,6 +83,7 @@ pub struct TodoAsk {
 impl Operation for TodoAsk {
     type Output = Todo;
     const SPEC: Spec = Spec::tool("todo_ask", Toolset::Todos)
+        .takes_head()
         .parts_from("todo_get")
         .changes(Effect::Writes, Role::Member)
         .positional(&["id", "question"])

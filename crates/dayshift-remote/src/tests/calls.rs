@@ -263,9 +263,11 @@ const CLAIM: &str = "/api/v1/todo_await";
 /// Calls an operation that waits and writes, of which the client knows only the declaration.
 fn await_todo(server: &Mock, seconds: f64, until: &Cancellation) -> Result<String> {
     let mut entry = dayshift_api::Entry::of::<EventsWait>(RunsOn::Store, |_| None);
-    entry.spec = Spec::command("todo_await")
-        .changes(Effect::Writes, Role::Member)
-        .waits(Wait { timeout: "timeout_seconds", awaited: "todo" });
+    entry.spec = Spec::command("todo_await").changes(Effect::Writes, Role::Member).waits(Wait {
+        timeout: "timeout_seconds",
+        awaited: "todo",
+        finished: None,
+    });
     let invocation = Invocation::json(Box::leak(entry.into()), json!({"timeout_seconds": seconds}));
     Ok(with_token(server).invoke(invocation, until)?.into_answer()?.json)
 }

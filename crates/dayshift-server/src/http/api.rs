@@ -10,6 +10,7 @@ use axum::response::{IntoResponse, Response};
 use dayshift_api::{Answer, Client, Code, Effect, Entry, Error};
 use serde_json::Value;
 
+use super::agent::Attribution;
 use super::client::UNKNOWN_OPERATION;
 use super::reply::{self, Refusal};
 use super::state::{Peer, Shared, read_body};
@@ -35,14 +36,26 @@ pub(super) async fn call(
     let name = uri.path().trim_start_matches(PREFIX).to_owned();
     let key = headers.get(KEY_HEADER).filter(|key| !key.is_empty());
     peer.caller.request_key = key.map(|key| key.as_bytes().escape_ascii().to_string());
-    let is_person = headers.contains_key("dayshift-interactive");
-    let usage = if is_person { Usage::PersonCall } else { Usage::AgentCall };
+    peer.attribution = Attribution::read(&headers)?;
+    let entry = Entry::named(&name);
+    let usage = usage(entry, &arguments, &headers);
     let answer = shared.run(peer, move |client, until| {
-        let operation = Entry::named(&name).map_or(UNKNOWN_OPERATION, |entry| entry.spec.name);
+        let operation = entry.map_or(UNKNOWN_OPERATION, |entry| entry.spec.name);
         client.count_call(operation, usage)?;
         client.call_until(&name, arguments, until)
     });
     Ok(respond(answer.await??, &headers))
+}
+
+fn usage(entry: Option<&Entry>, arguments: &Value, headers: &HeaderMap) -> Usage {
+    let write = entry.filter(|entry| entry.spec.effect != Effect::Reads);
+    if write.and_then(|entry| entry.spec.wait).is_some_and(|wait| wait.is_asked_for(arguments)) {
+        Usage::WaitingWrite
+    } else if headers.contains_key("dayshift-interactive") {
+        Usage::PersonCall
+    } else {
+        Usage::AgentCall
+    }
 }
 
 /// The same call for a screen. It only reads work, as a web page does, and is counted as one.

@@ -7,6 +7,7 @@ use dayshift_api::{Answer, Cancellation, Client, Error, Invocation, Output, Resu
 use dayshift_work::LocalClient;
 use serde_json::Value;
 
+use super::agent::Attribution;
 use super::metrics::Metrics;
 use super::trace::Trace;
 use crate::limit::{RateLimiter, Usage};
@@ -20,6 +21,7 @@ pub(super) const UNKNOWN_OPERATION: &str = "unknown";
 pub(super) struct PeerClient {
     pub(super) client: LocalClient,
     pub(super) caller_id: String,
+    pub(super) attribution: Attribution,
     pub(super) limiter: Arc<RateLimiter>,
     pub(super) metrics: Arc<Metrics>,
     pub(super) trace: Trace,
@@ -48,7 +50,9 @@ impl PeerClient {
 }
 
 impl Client for PeerClient {
-    fn invoke(&self, invocation: Invocation, cancellation: &Cancellation) -> Result<Output> {
+    fn invoke(&self, mut invocation: Invocation, cancellation: &Cancellation) -> Result<Output> {
+        invocation.agent.clone_from(&self.attribution.agent);
+        invocation.head.clone_from(&self.attribution.head);
         let operation = invocation.name();
         let started = Instant::now();
         let outcome = self.client.invoke(invocation, cancellation);

@@ -8,22 +8,25 @@ use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use base64::Engine;
+use dayshift_api::work::Agent;
 use dayshift_api::{Cancellation, Client, Entry};
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::Token;
+use super::agent::Attribution;
 use super::client::PeerClient;
 use super::reply::{self, Refusal};
 use super::state::{Peer, Shared, read_body};
 use crate::json;
 use crate::limit::Usage;
 use crate::mcp::rpc::{Fault, Message, Request};
-use crate::mcp::{Backend, NamedWorkspaceOnly, Protocol, Revision};
+use crate::mcp::{Backend, NamedWorkspaceOnly, Protocol, Revision, may_wait};
 
 const VERSION_HEADER: &str = "MCP-Protocol-Version";
 
 pub(super) async fn post(
     State(shared): State<Arc<Shared>>,
-    Extension(peer): Extension<Peer>,
+    Extension(mut peer): Extension<Peer>,
     headers: HeaderMap,
     body: Body,
 ) -> Result<Response, Refusal> {
@@ -34,50 +37,77 @@ pub(super) async fn post(
         }
         Err(unreadable) => return Ok(bad_request(unreadable.response())),
     };
+    peer.attribution = Attribution::read(&headers)?;
+    let sender = json!([peer.caller.id, peer.attribution.agent]);
+    if shared.auth.owner.is_some() {
+        // Or its writes would pass for the owner's own. Nothing ties it to its earlier requests.
+        peer.attribution.agent.get_or_insert_with(|| Agent {
+            name: Agent::UNNAMED.to_owned(),
+            connection: Some(Token::random().reveal().to_owned()),
+        });
+    }
     let state = shared.clone();
     // An API token has a workspace of its own.
     let must_name = shared.has_no_project && peer.caller.home().is_none();
-    let work = move |client: &PeerClient, until: &Cancellation| {
+    let work = move |client: &PeerClient, until: &Arc<Cancellation>| {
         let count_call = |entry: &Entry| client.count_call(entry.spec.name, Usage::AgentCall);
         let named = NamedWorkspaceOnly { client, knows_folders: false };
         let client: &dyn Client = if must_name { &named } else { client };
         let backend = Backend { client, count_call: &count_call };
-        respond(&state.protocol, backend, message, &headers, until)
+        respond(&state, &sender, backend, message, &headers, until)
     };
     Ok(shared.run(peer, work).await?)
 }
 
+/// `sender` tells the requests of one client from others' as well as can be, with no sessions.
 fn respond(
-    protocol: &Protocol,
+    shared: &Shared,
+    sender: &Value,
     backend: Backend<'_>,
     message: Value,
     headers: &HeaderMap,
-    cancellation: &Cancellation,
+    cancellation: &Arc<Cancellation>,
 ) -> Response {
+    let Shared { protocol, waiting, .. } = shared;
     if let Value::Array(batch) = message {
         return respond_to_batch(protocol, backend, batch, headers);
     }
     let request = match Message::read(message) {
         Message::Request(request) => request,
         Message::Invalid(response) => return bad_request(response),
-        Message::Cancelled(_) | Message::Ignored => {
-            return match named_revision(headers) {
-                Ok(_) => StatusCode::ACCEPTED.into_response(),
-                Err(fault) => bad_request(fault.response(&Value::Null)),
-            };
+        Message::Cancelled(id) => {
+            // The call is still answered, since it may be another client's with the same id.
+            waiting.cancel(&json!([sender, id]));
+            return accepted(headers);
         }
+        Message::Ignored => return accepted(headers),
     };
     let revision = match check_headers(headers, &request) {
         Ok(revision) => revision,
         Err(fault) => return bad_request(fault.response(&request.id)),
     };
     let mut out = Vec::new();
+    let waits = may_wait(&request);
+    if waits {
+        waiting.add(json!([sender, request.id]), cancellation.clone());
+    }
     let fault = protocol.respond(backend, request, revision, cancellation, &mut out);
+    if waits {
+        waiting.remove(cancellation);
+    }
     // To clients of the earlier revisions, 404 means that their session has ended.
     if fault == Some(Fault::METHOD_NOT_FOUND) && revision.is_stateless() {
         return reply::json(StatusCode::NOT_FOUND, out);
     }
     reply::json(StatusCode::OK, out)
+}
+
+/// The response to a notification.
+fn accepted(headers: &HeaderMap) -> Response {
+    match named_revision(headers) {
+        Ok(_) => StatusCode::ACCEPTED.into_response(),
+        Err(fault) => bad_request(fault.response(&Value::Null)),
+    }
 }
 
 fn respond_to_batch(

@@ -2,6 +2,7 @@
 
 mod accept;
 mod address;
+mod agent;
 mod api;
 mod auth;
 mod client;
@@ -38,6 +39,7 @@ use state::{Peer, Shared};
 
 use crate::limit::{RateLimit, RateLimiter, Redis};
 use crate::log::Log;
+use crate::mcp::{PendingCalls, Transport};
 
 /// How long requests in flight get to finish once we are told to stop. Docker allows ten seconds.
 const GRACE: Duration = Duration::from_secs(8);
@@ -79,6 +81,8 @@ pub struct Options {
     pub workspace: String,
     /// Whether that is only the folder where the server happens to run, so that agents must name theirs.
     pub has_no_project: bool,
+    /// What the history calls the person who started the server, where it is for them alone.
+    pub owner: String,
 }
 
 impl Options {
@@ -101,6 +105,7 @@ impl Options {
             drain: Duration::ZERO,
             workspace: "default".to_owned(),
             has_no_project: false,
+            owner: "local".to_owned(),
         }
     }
 }
@@ -137,7 +142,8 @@ pub fn serve(
     let shared = Arc::new(Shared {
         pages,
         service: service.clone(),
-        protocol: crate::mcp::Protocol::new(options.toolsets),
+        protocol: crate::mcp::Protocol::new(options.toolsets, Transport::Http),
+        waiting: PendingCalls::default(),
         has_no_project: options.has_no_project,
         guard: guard::Guard { allowed_hosts, loopback_only },
         auth: runtime.block_on(async { Auth::start(&options, bound, launch_secret.clone()) }),

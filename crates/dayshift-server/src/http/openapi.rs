@@ -1,5 +1,6 @@
 //! The OpenAPI 3.1 document, made from the list of operations.
 
+use dayshift_api::work::AgentHeader;
 use dayshift_api::{Effect, Entry, Error, OPERATIONS, schema};
 use serde_json::{Map, Value, json};
 
@@ -30,11 +31,7 @@ pub fn document() -> Value {
                 "description": "DAYSHIFT_TOKEN, an API token, or the identity provider's access token. \
                                 Needed once the server has DAYSHIFT_TOKEN or DAYSHIFT_OIDC_ISSUER set.",
             }},
-            "parameters": {"IdempotencyKey": {
-                "name": KEY_HEADER, "in": "header", "schema": {"type": "string"},
-                "description": "A random text. For a day, the same request from the same caller with \
-                                the same key gets the first answer, and changes nothing more.",
-            }},
+            "parameters": write_headers(),
             "responses": {"Refusal": {
                 "description": "A refusal.",
                 "headers": {"Retry-After": {
@@ -45,6 +42,25 @@ pub fn document() -> Value {
             }},
         },
     })
+}
+
+/// The headers that any write takes, by their names among the components.
+fn write_headers() -> Map<String, Value> {
+    let key = json!({
+        "name": KEY_HEADER, "in": "header", "schema": {"type": "string"},
+        "description": "A random text. For a day, the same request from the same caller with \
+                        the same key gets the first answer, and changes nothing more.",
+    });
+    let mut headers = Map::from_iter([("IdempotencyKey".to_owned(), key)]);
+    for AgentHeader { name, max_chars, help } in AgentHeader::ALL {
+        let description =
+            format!("{help} One line of at most {max_chars} characters, as percent-encoded UTF-8.");
+        let header = json!({
+            "name": name, "in": "header", "schema": {"type": "string"}, "description": description,
+        });
+        headers.insert(name.replace('-', ""), header);
+    }
+    headers
 }
 
 fn post(entry: &Entry) -> Value {
@@ -72,7 +88,8 @@ fn post(entry: &Entry) -> Value {
         },
     });
     if entry.spec.effect != Effect::Reads {
-        operation["parameters"] = json!([{"$ref": "#/components/parameters/IdempotencyKey"}]);
+        let reference = |name| json!({"$ref": format!("#/components/parameters/{name}")});
+        operation["parameters"] = write_headers().keys().map(reference).collect();
     }
     operation
 }

@@ -15,6 +15,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 use tokio::task::JoinHandle;
 
 use super::address::Address;
+use super::agent::Attribution;
 use super::auth::{Auth, Credential, Gate};
 use super::client::PeerClient;
 use super::guard::Guard;
@@ -24,7 +25,7 @@ use super::trace::Trace;
 use crate::json::{self, Scanner, Unreadable};
 use crate::limit::RateLimiter;
 use crate::log::Log;
-use crate::mcp::Protocol;
+use crate::mcp::{PendingCalls, Protocol};
 
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -35,6 +36,8 @@ const MAX_DISCARDED_BYTES: usize = 64 << 20;
 pub(super) struct Shared {
     pub(super) service: Arc<Service>,
     pub(super) protocol: Protocol,
+    /// The MCP calls that wait, which a later request may cancel.
+    pub(super) waiting: PendingCalls,
     /// Whether an MCP call must name its workspace.
     pub(super) has_no_project: bool,
     pub(super) guard: Guard,
@@ -63,13 +66,20 @@ pub(super) struct Peer {
     pub(super) caller: Caller,
     /// What showed that it is that caller.
     pub(super) credential: Option<Credential>,
+    pub(super) attribution: Attribution,
 }
 
 impl Peer {
     /// A peer who has shown no credential yet, and so has no role anywhere.
     pub(super) fn at(address: IpAddr) -> Self {
         let caller = Caller::signed_in("anonymous", &address.to_string());
-        Self { address: address.into(), is_own_account: false, caller, credential: None }
+        Self {
+            address: address.into(),
+            is_own_account: false,
+            caller,
+            credential: None,
+            attribution: Attribution::default(),
+        }
     }
 
     /// Whether it is a browser that has signed in, and so can sign out.
@@ -100,6 +110,7 @@ impl Shared {
         PeerClient {
             client: LocalClient::new(self.service.clone(), peer.caller.clone()),
             caller_id: peer.caller.id.clone(),
+            attribution: peer.attribution.clone(),
             limiter: self.limiter.clone(),
             metrics: self.metrics.clone(),
             trace: Trace::current(),
@@ -111,7 +122,7 @@ impl Shared {
     pub(super) async fn run<T: Send + 'static>(
         &self,
         peer: Peer,
-        work: impl FnOnce(&PeerClient, &Cancellation) -> T + Send + 'static,
+        work: impl FnOnce(&PeerClient, &Arc<Cancellation>) -> T + Send + 'static,
     ) -> Result<T, Error> {
         let permit = self.permit(&self.calls)?;
         let client = self.client(&peer);

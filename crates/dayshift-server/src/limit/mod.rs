@@ -26,6 +26,9 @@ use self::window::SlidingWindow;
 /// second.
 const PAGES_MULTIPLE: NonZeroU64 = NonZeroU64::new(10).unwrap();
 
+/// The same for writes that wait. One agent that waits for work sends 12 a minute.
+const WAITS_MULTIPLE: NonZeroU64 = NonZeroU64::new(10).unwrap();
+
 /// While a person is at work, their agents leave them one call in this many.
 const PERSONS_SHARE: u64 = 5;
 
@@ -41,6 +44,9 @@ pub(crate) enum Usage {
     PersonCall,
     /// A web page, or another screen's read. These have ten times the limit to themselves.
     Page,
+    /// A write that waits, as a claim may. A client of a server sends a long wait as many short
+    /// ones, so these too have ten times the limit to themselves.
+    WaitingWrite,
     /// An import or an export. These have as many as the limit to themselves.
     Transfer,
 }
@@ -89,6 +95,10 @@ impl RateLimiter {
                 self.note_person(client);
                 let calls = limit.calls.saturating_mul(PAGES_MULTIPLE);
                 self.admit(&format!("pages {client}"), RateLimit { calls, ..limit })
+            }
+            Usage::WaitingWrite => {
+                let calls = limit.calls.saturating_mul(WAITS_MULTIPLE);
+                self.admit(&format!("waits {client}"), RateLimit { calls, ..limit })
             }
             Usage::Transfer => self.admit(&format!("transfers {client}"), limit),
         }

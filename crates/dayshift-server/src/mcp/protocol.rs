@@ -11,27 +11,24 @@ use super::results::{
     SERVER_INFO,
 };
 use super::rpc::{Fault, Message, Request, shortened};
-use super::{Backend, Revision, queue, tools};
+use super::{Backend, Revision, Transport, instructions, queue, tools};
 
 const MAX_BATCH: usize = 100;
 
 const LISTS: [&str; 4] =
     ["tools/list", "resources/list", "resources/templates/list", "prompts/list"];
 
-const INSTRUCTIONS: &str = "Never guess today's date, a weekday or date arithmetic: ask these tools. \
-    Times may be ISO 8601, Unix times or phrases such as \"next Friday 3pm\", and zones may be IANA \
-    names, cities or offsets. An answer's `warnings` name what was assumed.";
-
 /// Answers requests. It keeps nothing about any client, so one serves them all.
 #[derive(Debug)]
 pub(crate) struct Protocol {
     toolsets: Toolsets,
+    transport: Transport,
     tool_list: OnceLock<Box<RawValue>>,
 }
 
 impl Protocol {
-    pub(crate) fn new(toolsets: Toolsets) -> Self {
-        Self { toolsets, tool_list: OnceLock::new() }
+    pub(crate) fn new(toolsets: Toolsets, transport: Transport) -> Self {
+        Self { toolsets, transport, tool_list: OnceLock::new() }
     }
 
     /// Appends the whole response to `request`, and returns its fault's code if it is one.
@@ -81,11 +78,13 @@ impl Protocol {
                 writer.write(&queue::resource_templates(), Some(Cache::STATIC));
             }
             "resources/read" if has_queue => {
-                let contents = queue::read_resource(backend, &request, revision)?;
+                let contents = queue::read_resource(self.toolsets, backend, &request, revision)?;
                 writer.write(&contents, Some(Cache::NEVER));
             }
             "prompts/list" if has_queue => writer.write(&queue::prompts(), Some(Cache::STATIC)),
-            "prompts/get" if has_queue => writer.write(&queue::get_prompt(&request)?, None),
+            "prompts/get" if has_queue => {
+                writer.write(&queue::get_prompt(&request, self.transport)?, None)
+            }
             "initialize" if !is_stateless => {
                 let result = InitializeResult {
                     protocol_version: Revision::negotiate(request.text("protocolVersion")?).name(),
@@ -177,10 +176,6 @@ impl Protocol {
     }
 
     fn instructions(&self) -> String {
-        if self.has_queue() {
-            format!("{INSTRUCTIONS}\n\n{}", queue::INSTRUCTIONS)
-        } else {
-            INSTRUCTIONS.to_owned()
-        }
+        instructions::server(self.toolsets, self.transport)
     }
 }

@@ -1,18 +1,12 @@
-//! What MCP offers of the work queue beside its tools: resources, a prompt and instructions.
+//! What MCP offers of the work queue beside its tools: resources and a prompt.
 
 use dayshift_api::work::{TodoGet, TodoList};
-use dayshift_api::{Cancellation, Code, Entry, Error, Operation};
+use dayshift_api::{Cancellation, Code, Entry, Error, Operation, Toolsets};
 use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
 use super::rpc::{Fault, Request, shortened};
-use super::{Backend, Revision, parts};
-
-pub(super) const INSTRUCTIONS: &str = "The todo_* tools are a work queue that other agents share. To work it:\n\
-    1. todo_claim gives you the most urgent ready TODO and a lease. If `todo` is null, stop.\n\
-    2. Before `lease_expires`, renew: todo_claim with the `id` and `lease`. On LEASE_LOST, stop work on it.\n\
-    3. todo_complete with the `id`, `lease` and a summary, or todo_release with a comment if you cannot finish.\n\
-    File a bug that is not your task with triage_report, and other new work with todo_create, then carry on.";
+use super::{Backend, Revision, Transport, instructions, parts, wording};
 
 const READY: &str = "dayshift://ready";
 const TODO: &str = "dayshift://todo/";
@@ -20,7 +14,7 @@ const PROMPT: &str = "work_queue";
 
 /// The prompt's arguments, each of which is passed on to `todo_claim`.
 const CLAIM_ARGUMENTS: [(&str, &str); 3] = [
-    ("agent", "The name under which to claim"),
+    ("agent", "The name under which to claim, if not the worktree's"),
     ("label", "Take only TODOs with this label"),
     ("workspace", "A workspace other than this repository's"),
 ];
@@ -40,6 +34,7 @@ pub(super) fn resource_templates() -> Value {
 }
 
 pub(super) fn read_resource(
+    toolsets: Toolsets,
     backend: Backend<'_>,
     request: &Request,
     revision: Revision,
@@ -63,6 +58,7 @@ pub(super) fn read_resource(
         None => Err(Error::new(Code::NotFound, format!("The resources are {READY} and {TODO}ID"))),
     };
     let answer = answer.map_err(|refusal| {
+        let refusal = wording::refusal(toolsets, refusal);
         let code = match refusal.code.http_status() {
             404 if !revision.is_stateless() => Fault::RESOURCE_NOT_FOUND,
             400 | 404 => Fault::INVALID_PARAMS,
@@ -70,6 +66,7 @@ pub(super) fn read_resource(
         };
         Fault::new(code, refusal.to_string()).with_data(json!({"uri": shortened(uri)}))
     })?;
+    let answer = wording::answer(toolsets, answer);
     Ok(json!({"contents": [{"uri": uri, "mimeType": "application/json", "text": answer.json}]}))
 }
 
@@ -78,11 +75,11 @@ pub(super) fn prompts() -> Value {
         .map(|(name, help)| json!({"name": name, "description": help, "required": false}));
     json!({"prompts": [{
         "name": PROMPT, "title": "Work the queue", "arguments": arguments,
-        "description": "Claim, do and complete TODOs until none is ready",
+        "description": "Claim, do and complete TODOs until the queue is finished",
     }]})
 }
 
-pub(super) fn get_prompt(request: &Request) -> Result<Value, Fault> {
+pub(super) fn get_prompt(request: &Request, transport: Transport) -> Result<Value, Fault> {
     let unknown = |what: &str, name: &str| {
         Fault::new(Fault::INVALID_PARAMS, format!("Unknown {what} {:?}", shortened(name)))
     };
@@ -90,7 +87,7 @@ pub(super) fn get_prompt(request: &Request) -> Result<Value, Fault> {
     if name != PROMPT {
         return Err(unknown("prompt", name));
     }
-    let mut claim = Map::new();
+    let mut claim = Map::from_iter([("wait_seconds".to_owned(), 50.into())]);
     let arguments = &request.params["arguments"];
     let is_text = |value: &Value| value.is_string() || value.is_null();
     // Some clients write an empty object as a list.
@@ -108,10 +105,12 @@ pub(super) fn get_prompt(request: &Request) -> Result<Value, Fault> {
         }
     }
     let text = format!(
-        "Work through the Dayshift queue, one TODO at a time, until none is ready. Claim each with \
-         todo_claim and the arguments {}. Read its body, checklist and comments, do the work, and check \
-         it before you complete it. At the end, say what you finished and what you gave back.\n\n{INSTRUCTIONS}",
-        Value::from(claim)
+        "Work through the Dayshift queue, one TODO at a time, until it is finished. Claim each with \
+         todo_claim and the arguments {}. Check your work before you complete it. Nobody may be \
+         watching, so put questions in todo_ask and not to me. At the end, say what you finished, \
+         what you asked and what you gave back.\n\n{}",
+        Value::from(claim),
+        instructions::queue(transport)
     );
     Ok(json!({"messages": [{"role": "user", "content": {"type": "text", "text": text}}]}))
 }

@@ -15,7 +15,8 @@ use dayshift_api::{Cancellation, Client, Entry, RunsOn, Toolsets};
 use serde_json::Value;
 
 use super::rpc::{Fault, Message, Request};
-use super::{Backend, Protocol, Revision, tools};
+use super::undo::Undoable;
+use super::{Backend, PendingCalls, Protocol, Revision, Transport, tools};
 use crate::json::{self, Scanner, Unreadable};
 use crate::limit::{RateLimit, RateLimiter, Usage};
 
@@ -56,7 +57,7 @@ pub fn serve(
         limiter.count("stdio", Usage::AgentCall)
     };
     let connection = Connection {
-        protocol: Protocol::new(toolsets),
+        protocol: Protocol::new(toolsets, Transport::Stdio),
         backend: Backend { client, count_call: &count_call },
         output: Mutex::new(BufWriter::with_capacity(BUFFER_BYTES, output)),
         waiting: PendingCalls::default(),
@@ -88,44 +89,6 @@ pub fn serve(
 
 fn is_hang_up(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset)
-}
-
-/// Calls whose answers are still wanted, each with its id. A call is known by its cancellation,
-/// since a client may use an id twice.
-#[derive(Default)]
-struct PendingCalls(Mutex<Vec<(Value, Arc<Cancellation>)>>);
-
-impl PendingCalls {
-    fn len(&self) -> usize {
-        lock(&self.0).len()
-    }
-
-    fn add(&self, id: Value, call: Arc<Cancellation>) {
-        lock(&self.0).push((id, call));
-    }
-
-    fn contains(&self, call: &Arc<Cancellation>) -> bool {
-        lock(&self.0).iter().any(|(_, other)| Arc::ptr_eq(other, call))
-    }
-
-    /// Returns whether it was still wanted.
-    fn remove(&self, call: &Arc<Cancellation>) -> bool {
-        lock(&self.0).extract_if(.., |(_, other)| Arc::ptr_eq(other, call)).count() > 0
-    }
-
-    /// Ends the calls with this id, which are then not answered.
-    fn cancel(&self, id: &Value) {
-        for (_, call) in lock(&self.0).extract_if(.., |(other, _)| other == id) {
-            call.cancel();
-        }
-    }
-
-    /// Has every call answer now.
-    fn end_waits(&self) {
-        for (_, call) in lock(&self.0).iter() {
-            call.cancel();
-        }
-    }
 }
 
 /// Where calls run that must not hold up reading.
@@ -260,6 +223,7 @@ impl<W: Write + Send> Connection<'_, W> {
     }
 
     /// The job of answering `request`, which does nothing more once the client has cancelled it.
+    /// A claim whose answer is then not sent is given back.
     fn job<'s>(
         &'s self,
         pending: &'s PendingCalls,
@@ -273,12 +237,17 @@ impl<W: Write + Send> Connection<'_, W> {
                 return;
             }
             let mut response = Vec::new();
-            self.protocol.respond(self.backend, request, revision, &call, &mut response);
+            let client = Undoable::new(self.backend.client);
+            let backend = Backend { client: &client, ..self.backend };
+            self.protocol.respond(backend, request, revision, &call, &mut response);
             // The output is taken first, so that a call still counts while it cannot be sent.
             let mut output = lock(&self.output);
-            if pending.remove(&call) {
-                // A failure here is met again by the reading thread, which ends the connection.
-                let _ = write_line(&mut *output, &response, true);
+            // A failure here is met again by the reading thread, which ends the connection.
+            let is_sent =
+                pending.remove(&call) && write_line(&mut *output, &response, true).is_ok();
+            drop(output);
+            if !is_sent {
+                client.undo();
             }
         }
     }

@@ -7,23 +7,25 @@ use dayshift_api::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Backend;
 use super::parts::{self, Budget};
 use super::results::{CallToolResult, ResultWriter, TextContent};
 use super::rpc::{Fault, Request, Verbatim, shortened};
+use super::{Backend, wording};
 
 /// Codex and the official SDKs give up on a call after 60 seconds.
 const MAX_WAIT_SECONDS: f64 = 50.0;
 
 fn offered(toolsets: Toolsets) -> impl Iterator<Item = &'static Entry> {
-    OPERATIONS
-        .iter()
-        .filter(move |entry| entry.spec.toolset.is_some_and(|set| toolsets.contains(set)))
+    OPERATIONS.iter().filter(move |entry| entry.is_among(toolsets))
 }
 
 /// The tools of `toolsets`, exactly as `tools/list` gives them.
 pub fn list(toolsets: Toolsets) -> Vec<Value> {
-    offered(toolsets).map(describe).collect()
+    let mut tools = Vec::from_iter(offered(toolsets).map(describe));
+    for tool in &mut tools {
+        wording::descriptions(toolsets, tool);
+    }
+    tools
 }
 
 fn describe(entry: &Entry) -> Value {
@@ -44,9 +46,13 @@ fn describe(entry: &Entry) -> Value {
     })
 }
 
-/// Whether the request calls a tool that may wait for something to happen.
-pub(super) fn may_wait(request: &Request) -> bool {
-    called(request).is_some_and(|entry| entry.spec.wait.is_some())
+/// Whether the request asks a tool to wait for something to happen.
+pub(crate) fn may_wait(request: &Request) -> bool {
+    let Some(wait) = called(request).and_then(|entry| entry.spec.wait) else { return false };
+    match &request.params["arguments"] {
+        Value::String(text) => wait.is_asked_for(&serde_json::from_str(text).unwrap_or_default()),
+        arguments => wait.is_asked_for(arguments),
+    }
 }
 
 /// Whether answering takes the store.
@@ -81,8 +87,8 @@ pub(super) fn call(
         shorten_wait(wait, &mut arguments);
     }
     match backend.call(entry, arguments, Budget::of(&request), cancellation) {
-        Ok(answer) => write_answer(&answer, writer),
-        Err(refusal) => write_refusal(&refusal, writer),
+        Ok(answer) => write_answer(&wording::answer(toolsets, answer), writer),
+        Err(refusal) => write_refusal(&wording::refusal(toolsets, refusal), writer),
     }
     Ok(())
 }
@@ -102,6 +108,8 @@ fn unknown(name: &str, toolsets: Toolsets) -> Fault {
     let hint = if let Some(toolset) = Entry::named(name).and_then(|entry| entry.spec.toolset) {
         let toolset = toolset.name();
         format!("It is in the toolset {toolset:?}: add that to DAYSHIFT_TOOLSETS or --toolsets")
+    } else if Entry::named(name).is_some() {
+        "It is for people, and no toolset offers it".to_owned()
     } else if let Some(nearest) = suggest::nearest(name, offered_names) {
         format!("Did you mean {nearest}?")
     } else {

@@ -9,7 +9,7 @@ mod wait;
 
 use std::cell::Cell;
 
-use dayshift_api::work::Agent;
+use dayshift_api::work::{Agent, Head};
 use dayshift_api::{Cancellation, Operation, Perform, Result, Role};
 use dayshift_time::Warnings;
 use jiff::Timestamp;
@@ -37,6 +37,8 @@ pub(crate) struct Call<'a> {
     pub(crate) caller: &'a Caller,
     /// The agent that may be making it, with a name that fits a line.
     pub(crate) agent: Option<Agent>,
+    /// What the caller's worktree has checked out.
+    pub(crate) head: Head,
     pub(crate) cancellation: &'a Cancellation,
     /// When the call began, so that all of one answer agrees on what "now" is.
     pub(crate) now: Timestamp,
@@ -62,6 +64,7 @@ impl<'a> Call<'a> {
             service,
             caller,
             agent: None,
+            head: Head::default(),
             cancellation,
             now,
             warnings: Warnings::new(),

@@ -88,6 +88,7 @@ impl Call<'_> {
         if let Some(agent) = self.agent.as_ref().filter(|agent| agent.connection.is_some()) {
             work.act_as(&agent.name);
         }
+        work.head.clone_from(&self.head);
         Ok(work)
     }
 

@@ -1,7 +1,7 @@
 //! Attempts: the record of each claim, and what failing does to a TODO.
 
 use dayshift_api::work::{
-    Attempt, AttemptFacts, EventKind, Outcome, Page, TodoAnnotate, TodoAttempts,
+    Attempt, AttemptFacts, EventKind, Head, Outcome, Page, TodoAnnotate, TodoAttempts,
 };
 use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::{Columns, Pipelined, params, record};
@@ -75,12 +75,16 @@ impl<'a> Ending<'a> {
 /// Begins an attempt by the holder of `record`.
 pub(super) fn begin(work: &Work<'_>, record: &mut Record, branch: Option<&str>) -> Result<()> {
     record.attempts += 1;
-    let sql = "INSERT INTO todo_attempts (workspace, todo, number, agent, started_at, branch)
-               VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
-    let branch = fields::text_in(branch);
+    let sql = "INSERT INTO todo_attempts
+                   (workspace, todo, number, agent, started_at, branch, branch_given)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)";
+    let given = fields::text_in(branch);
+    let is_given = given.is_some();
+    let branch = given.or_else(|| work.head.branch.clone());
     let id = work.id();
-    work.tx
-        .defer(sql, &params![id, record.number, record.attempts, record.holder, work.now, branch])
+    let todo = record.number;
+    let values = params![id, todo, record.attempts, record.holder, work.now, branch, is_given];
+    work.tx.defer(sql, &values)
 }
 
 /// Ends the last attempt at `record`, which has not failed.
@@ -129,7 +133,23 @@ fn write_ending(work: &Work<'_>, record: &Record, ending: &Ending<'_>, failed: b
     let todo = record.number;
     let number = record.attempts;
     let values = params![id, todo, number, at, outcome, failed, note, branch, commit, tokens, cost];
-    work.tx.defer(sql, &values)
+    work.tx.defer(sql, &values)?;
+    // Only a holder gives facts, and only its worktree says anything of the attempt.
+    let is_on_head = facts.is_some() && (branch.is_none() || branch == work.head.branch);
+    if is_on_head { keep_head(work, record) } else { Ok(()) }
+}
+
+/// Records what the holder has checked out, unless it claimed for another branch.
+fn keep_head(work: &Work<'_>, record: &Record) -> Result<()> {
+    if work.head == Head::default() {
+        return Ok(());
+    }
+    let sql = "UPDATE todo_attempts
+               SET branch = COALESCE(?4, branch), commit_id = COALESCE(commit_id, ?5)
+               WHERE workspace = ?1 AND todo = ?2 AND number = ?3
+                   AND (branch_given = 0 OR branch = ?4)";
+    let Head { branch, commit } = &work.head;
+    work.tx.defer(sql, &params![work.id(), record.number, record.attempts, branch, commit])
 }
 
 /// Takes back the lapse of the last attempt, and all that came of it: its holder has come back.

@@ -63,8 +63,9 @@ fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<
         let Some(record) = &granted else { return Ok(None) };
         Ok(record.lease.clone().map(|lease| (record.id(), lease)))
     };
-    // A retry may wait for less.
-    let keyed = TodoClaim { wait_seconds: None, branch: None, ..input.clone() };
+    // A retry may wait for less. Another agent with the same key must not get this one's lease.
+    let keyed =
+        TodoClaim { agent: Some(agent.clone()), wait_seconds: None, branch: None, ..input.clone() };
     let Some((id, lease)) = work.once(&keyed, input.idempotency_key.as_deref(), act)? else {
         let mut nothing = next::nothing(work, &wish)?;
         if input.resume == Some(true) {

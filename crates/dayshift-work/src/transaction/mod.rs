@@ -17,6 +17,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 use dayshift_api::Result;
+use dayshift_api::work::Head;
 use dayshift_store::{Tx, params};
 use jiff::Timestamp;
 
@@ -34,6 +35,8 @@ pub(crate) struct Work<'a> {
     pub(crate) actor: String,
     /// The agent that is known to make the call.
     pub(crate) agent: Option<String>,
+    /// What the caller's worktree has checked out.
+    pub(crate) head: Head,
     /// What the caller's leases and keys belong to. With no sign-in, there is nothing.
     pub(crate) identity: Option<String>,
     events: Vec<Stored>,
@@ -53,6 +56,7 @@ impl<'a> Work<'a> {
             now: clock::whole_milliseconds(now),
             actor: caller.name().to_owned(),
             agent: None,
+            head: Head::default(),
             identity: caller.identity(),
             events: Vec::new(),
             counts: BTreeMap::new(),

@@ -83,7 +83,7 @@ pub struct Transfer<'a> {
 impl<'a> Transfer<'a> {
     /// As the owner of `service`'s data, in its default workspace.
     pub fn new(service: &'a Service) -> Self {
-        Self::by(service, Caller::local(), None)
+        Self::by(service, Caller::local().named(&service.settings.owner), None)
     }
 
     /// As `caller`, in `workspace` or else the default one.

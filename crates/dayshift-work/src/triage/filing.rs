@@ -28,8 +28,6 @@ impl Run for TriageReport {
             title: super::title(&self.title)?,
             body: self.body.clone().unwrap_or_default(),
             severity: self.severity.unwrap_or_default(),
-            reporter: trimmed(self.reporter.as_deref())
-                .unwrap_or_else(|| call.caller.name().to_owned()),
             component: trimmed(self.component.as_deref()),
             fingerprint: trimmed(self.fingerprint.as_deref()),
             todo: trimmed(self.todo.as_deref()),
@@ -43,6 +41,8 @@ impl Run for TriageReport {
         let text = likeness::find_similar(call, self.workspace.as_deref(), &mut report);
         call.write(self.workspace.as_deref(), |work, call| {
             let key = self.idempotency_key.as_deref();
+            let reporter = trimmed(self.reporter.as_deref()).or_else(|| work.agent.clone());
+            report.reporter = reporter.unwrap_or_else(|| work.actor.clone());
             let (id, regression) =
                 work.once(&self, key, |work| file(work, call, report, &keys, text))?;
             reply(work, call, &Report::load(work, &id.to_string(), "id")?, regression)

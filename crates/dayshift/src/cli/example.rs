@@ -12,7 +12,7 @@ const WIDEST: usize = 96;
 
 /// The words of `example`, which is JSON, after `dayshift`.
 pub fn words(entry: &Entry, example: &str) -> Vec<String> {
-    let (group, name) = operation::words(entry);
+    let (group, name) = entry.command_words();
     let mut words: Vec<_> = group.into_iter().chain([name]).collect();
     let mut arguments: Map<String, Value> = serde_json::from_str(example).unwrap_or_default();
     let input = entry.input_schema();

@@ -24,14 +24,6 @@ const ALIASES: [(&str, &str); 6] = [
     ("delete", "rm"),
 ];
 
-/// A command's group, if it has one, and its name: `todo create`, but `get-current-time`.
-pub(super) fn words(entry: &Entry) -> (Option<String>, String) {
-    match entry.spec.name.split_once('_').filter(|_| !entry.is_time()) {
-        Some((group, verb)) => (Some(group.to_owned()), hyphenated(verb)),
-        None => (None, hyphenated(entry.spec.name)),
-    }
-}
-
 pub(super) fn hyphenated(name: &str) -> String {
     name.replace('_', "-")
 }
@@ -53,7 +45,7 @@ pub(super) fn is_required(input: &Value, name: &str) -> bool {
 
 pub(super) fn define(entry: &Entry) -> Command {
     let input = entry.input_schema();
-    let (_, name) = words(entry);
+    let (_, name) = entry.command_words();
     let help = input["description"].as_str().unwrap_or_default();
     let first_sentence = schema::summary(help)
         .split(". ")

@@ -42,7 +42,7 @@ pub(super) fn parse(arguments: Vec<OsString>) -> Result<ArgMatches, clap::Error>
     let typed: Vec<_> =
         arguments.iter().map(|word| word.to_string_lossy().replace('_', "-")).collect();
     let lean = with_operations(|entry| {
-        let (group, name) = operation::words(entry);
+        let (group, name) = entry.command_words();
         group.iter().chain([&name]).all(|word| typed.contains(word))
     });
     let arguments = join_booleans(arguments, &lean);
@@ -62,7 +62,7 @@ pub(super) fn parse(arguments: Vec<OsString>) -> Result<ArgMatches, clap::Error>
 /// Makes `todo_list` into `todo list`, if that is the unknown command in `error`.
 fn with_tool_name_split(mut words: Vec<OsString>, error: &clap::Error) -> Option<Vec<OsString>> {
     let unknown = error.get(ContextKind::InvalidSubcommand)?.to_string();
-    let (group, verb) = operation::words(Entry::named(&unknown.replace('-', "_"))?);
+    let (group, verb) = Entry::named(&unknown.replace('-', "_"))?.command_words();
     let at = words.iter().position(|word| *word == *unknown)?;
     words.splice(at..=at, [group?.into(), verb.into()]);
     Some(words)
@@ -79,7 +79,7 @@ fn with_operations(wanted: impl Fn(&Entry) -> bool) -> Command {
         .subcommand(completions::define());
     for entry in OPERATIONS.iter().filter(|entry| wanted(entry)) {
         let command = operation::define(entry);
-        root = match operation::words(entry) {
+        root = match entry.command_words() {
             (None, _) => root.subcommand(command),
             (Some(group), _) => {
                 if root.find_subcommand(&group).is_none() {

@@ -7,6 +7,7 @@ mod git;
 mod git_config;
 mod name;
 mod remote_url;
+mod worktree;
 
 use std::path::{Path, PathBuf};
 
@@ -15,6 +16,7 @@ use dayshift_work::Address;
 
 pub(crate) use self::git::Disk;
 pub(crate) use self::name::for_login;
+pub(crate) use self::worktree::Worktree;
 use crate::environment;
 
 /// What turns a name or a folder into what the service is told, here or on a team's server.
@@ -34,8 +36,12 @@ pub(crate) fn resolve(text: &str) -> Result<String> {
 
 /// Whether this process is where clients start their servers when they have no project.
 pub(crate) fn is_outside_any_project() -> bool {
+    Path::new(".").canonicalize().ok().is_none_or(|folder| is_no_project(&folder))
+}
+
+/// Whether `folder`, which is canonical, is the root, the home folder or the system's.
+fn is_no_project(folder: &Path) -> bool {
     let canonical = |folder: PathBuf| folder.canonicalize().ok();
-    let Some(folder) = canonical(".".into()) else { return true };
     let windows = environment::variable("SystemRoot").map(PathBuf::from).and_then(canonical);
     folder.parent().is_none()
         || std::env::home_dir().and_then(canonical).is_some_and(|home| home == folder)
@@ -75,21 +81,26 @@ fn root(text: &str) -> Result<PathBuf> {
 
 /// The main checkout of the repository whose checkout is `folder`, or its bare repository.
 fn repository_at(folder: &Path) -> Option<PathBuf> {
-    let git = folder.join(".git");
-    if !git.exists() {
+    if !folder.join(".git").exists() {
         return None;
     }
+    let Some((_, mut common)) = git_folders(folder) else { return Some(folder.to_owned()) };
+    if common.file_name().is_some_and(|name| name == ".git" || name == ".bare") {
+        common.pop();
+    }
+    Some(common)
+}
+
+/// A linked worktree's own git folder and its repository's, if `folder` is such a worktree.
+fn git_folders(folder: &Path) -> Option<(PathBuf, PathBuf)> {
     let follow = |base: &Path, file: &Path| {
         let text = std::fs::read_to_string(file).ok()?;
         base.join(text.strip_prefix("gitdir:").unwrap_or(&text).trim()).canonicalize().ok()
     };
     // In a worktree `.git` is a file, which leads to a folder that names the common one.
-    let Some(own) = follow(folder, &git) else { return Some(folder.to_owned()) };
-    let mut common = follow(&own, &own.join("commondir")).unwrap_or(own);
-    if common.file_name().is_some_and(|name| name == ".git" || name == ".bare") {
-        common.pop();
-    }
-    Some(common)
+    let own = follow(folder, &folder.join(".git"))?;
+    let common = follow(&own, &own.join("commondir")).unwrap_or_else(|| own.clone());
+    Some((own, common))
 }
 
 #[cfg(test)]

@@ -37,10 +37,11 @@ pub(in crate::http) enum Credential {
     },
 }
 
-/// An admin who has no identity, and whom the rate limit therefore knows by address.
-pub(super) fn owner(address: Address) -> Caller {
-    Caller::new(network_of(address.connected).to_string(), Role::Admin)
-        .named(&address.client.to_string())
+/// An admin who has no identity, and whom the rate limit therefore knows by address. So does the
+/// history, unless the server is one person's.
+pub(super) fn owner(auth: &Auth, address: Address) -> Caller {
+    let name = auth.owner.clone().unwrap_or_else(|| address.client.to_string());
+    Caller::new(network_of(address.connected).to_string(), Role::Admin).named(&name)
 }
 
 impl Credential {
@@ -84,7 +85,7 @@ impl Credential {
     pub(super) async fn verify(&self, shared: &Shared, address: Address) -> Result<Caller> {
         let stored = |secret| shared.auth.lookups.authenticate(shared, secret);
         match self {
-            Self::ServerToken => Ok(owner(address)),
+            Self::ServerToken => Ok(owner(&shared.auth, address)),
             Self::ApiToken(secret) => stored(secret).await,
             Self::AccessToken(token) => {
                 let Some(provider) = &shared.auth.provider else {
@@ -101,7 +102,7 @@ impl Credential {
                     let cause = "The server's token has changed since this sign-in";
                     return Err(shared.auth.refusal(cause));
                 }
-                Ok(owner(address))
+                Ok(owner(&shared.auth, address))
             }
         }
     }

@@ -66,6 +66,8 @@ pub(super) struct Auth {
     /// `DAYSHIFT_TOKEN`, or the launch secret.
     token: Option<Token>,
     has_launch_secret: bool,
+    /// The name of the person who started the server, if nobody else gets in.
+    pub(super) owner: Option<String>,
     provider: Option<Provider>,
     public_url: Option<PublicUrl>,
     behind_proxy: bool,
@@ -114,7 +116,9 @@ impl Auth {
             }
             None => Vec::new(),
         };
+        let is_private = options.token.is_none() && options.oidc.is_none();
         Self {
+            owner: is_private.then(|| options.owner.clone()),
             has_launch_secret: launch_secret.is_some(),
             token: launch_secret.or_else(|| options.token.clone()),
             provider: options.oidc.clone().map(|oidc| Provider::start(oidc, &own_origins)),
@@ -227,7 +231,7 @@ async fn admit(shared: &Shared, peer: &Peer, head: &Parts) -> Result<Caller> {
         Some(credential) => credential,
         None if auth.is_open() => {
             owner::check(peer.is_own_account, head)?;
-            return Ok(credential::owner(peer.address));
+            return Ok(credential::owner(auth, peer.address));
         }
         None => return Err(auth.refusal("This server needs a bearer token")),
     };

@@ -44,7 +44,7 @@ impl Visitor for PeerVisitor {
         may_change: bool,
         work: impl FnOnce(&dyn Client, &Cancellation) -> T + Send + 'static,
     ) -> Result<T> {
-        let work = move |client: &PeerClient, until: &Cancellation| {
+        let work = move |client: &PeerClient, until: &Arc<Cancellation>| {
             if may_change {
                 return Ok(work(&FormClient::new(client), until));
             }

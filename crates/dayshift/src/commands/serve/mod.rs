@@ -38,6 +38,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     options.toolsets = config.toolsets;
     options.rate_limit = config.rate_limit;
     options.workspace = config.settings.workspace.clone();
+    options.owner = config.settings.owner.clone();
     options.has_no_project = config.has_no_project();
     options.token = environment::variable(crate::team::TOKEN).map(Token::new);
     options.launch_secret = launch::is_wanted()?;
