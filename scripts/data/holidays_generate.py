@@ -29,7 +29,7 @@ from pathlib import Path
 
 import holidays
 import holidays_source as source
-import markets
+import markets_source as markets
 from babel import Locale
 from holidays.holiday_base import HolidayBase
 from holidays.registry import COUNTRIES, FINANCIAL

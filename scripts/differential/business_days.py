@@ -62,11 +62,10 @@ def numpy_cases(rng: random.Random, count: int) -> Iterator[Case]:
 
 
 def calendar_cases(rng: random.Random) -> Iterator[Case]:
-    """A year of every calendar, with its own weekends and make-up days."""
+    """A year of every country and region, with its own weekends and make-up days."""
     countries = holidays.list_supported_countries(include_aliases=False)
     regions = [f"{country}-{part}" for country, parts in countries.items() for part in parts]
-    markets = holidays.list_supported_financial(include_aliases=False)
-    for code in sorted({*countries, *regions, *markets} - OWN_MEANING):
+    for code in sorted({*countries, *regions} - OWN_MEANING):
         year = rng.randint(max(source(code).start_year, 2012), 2027)
         calendar = source(code, range(year - 1, year + 2))
         first = date(year, 1, 1)

@@ -64,7 +64,7 @@ def events_of(file: Path) -> list[Any]:
     try:
         calendar = icalendar.Calendar.from_ical(file.read_bytes())
         events = list(islice(recurring_ical_events.of(calendar).after(START), 5 * COUNT))
-    except Exception:
+    except (ValueError, TypeError, KeyError, AttributeError):
         return []
     return [event for event in events if event.get("STATUS") != "CANCELLED"]
 
@@ -92,7 +92,7 @@ def compare_days_off(file: Path, events: list[Any]) -> str | None:
         for year in range(min(expected).year, min(last.year, 2100) + 1):
             # The command, since MCP cuts a year of daily events short.
             command = [program_path(), "--json", "list-holidays", "own", str(year)]
-            ran = subprocess.run(command, env=settings, capture_output=True, text=True)
+            ran = subprocess.run(command, check=False, env=settings, capture_output=True, text=True)
             if ran.returncode:
                 return (ran.stdout + ran.stderr).strip()
             days = json.loads(ran.stdout)["holidays"]
@@ -102,7 +102,9 @@ def compare_days_off(file: Path, events: list[Any]) -> str | None:
 
 
 def difference(got: set[Any], expected: set[Any]) -> str | None:
-    extra, missing = ([str(each) for each in sorted(a)[:3]] for a in (got - expected, expected - got))
+    extra, missing = (
+        [str(each) for each in sorted(a)[:3]] for a in (got - expected, expected - got)
+    )
     return f"extra {extra}, missing {missing}" if got != expected else None
 
 

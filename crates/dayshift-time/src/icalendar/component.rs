@@ -16,14 +16,16 @@ pub struct Component<'a> {
     pub line: usize,
     /// The index of the component around it.
     pub parent: usize,
-    /// Its own lines, without those of the components inside it.
+    /// Its own lines, without those of the components inside it, in the order of their names.
     pub properties: Vec<ContentLine<'a>>,
 }
 
 impl<'a> Component<'a> {
     /// The properties called `name`. Programs write blank ones, which say nothing and are left out.
     pub fn all(&self, name: &str) -> impl Iterator<Item = &ContentLine<'a>> {
-        self.properties.iter().filter(move |line| line.name == name && !line.value.is_empty())
+        let first = self.properties.partition_point(|line| line.name.as_str() < name);
+        let named = self.properties[first..].iter().take_while(move |line| line.name == name);
+        named.filter(|line| !line.value.is_empty())
     }
 
     /// The first property called `name`.
@@ -101,6 +103,9 @@ impl<'a> Components<'a> {
                 }
                 _ => all[open].properties.push(line),
             }
+        }
+        for component in &mut all {
+            component.properties.sort_by(|a, b| a.name.cmp(&b.name));
         }
         Self { all, stray_end, is_cut_short: open != 0 }
     }

@@ -49,7 +49,8 @@ impl Parser<'_> {
     fn market_and_edge(&mut self) -> Option<(Option<&'static Listing>, Edge)> {
         let (words, edge) = (0..MOST_WORDS).find_map(|at| Some((at, self.edge_at(at)?)))?;
         require(self.peek_at(words + 1) != Word::Of)?;
-        let is_noun = matches!(self.previous(), Word::The | Word::Which(_) | Word::Day(_));
+        let is_noun =
+            matches!(self.previous(), Word::The | Word::Which(_) | Word::Day(_) | Word::Weekday(_));
         let listing = if words == 0 { None } else { self.market_in(words, true)? };
         self.at += 1;
         let has_bell = self.eat_text("bell");
@@ -70,7 +71,9 @@ impl Parser<'_> {
     fn market_in(&mut self, words: usize, may_be_place: bool) -> Option<Option<&'static Listing>> {
         let first = self.tokens.get(self.at)?;
         let last = self.tokens.get(self.at + words - 1)?;
-        require(matches!(first.word, Word::Unknown | Word::Business | Word::Cardinal(6)))?;
+        // SIX is an exchange too.
+        let is_name = matches!(first.word, Word::Unknown | Word::Cardinal(6));
+        require(is_name || self.spelling(0).eq_ignore_ascii_case("trading"))?;
         let written = &self.text[first.start..last.end];
         let written =
             ["'s", "’s"].iter().find_map(|it| written.strip_suffix(it)).unwrap_or(written);

@@ -119,11 +119,9 @@ fn events<'c, 'a>(components: &'c Components<'a>) -> Vec<&'c Component<'a>> {
 /// A whole event may have any lines, but a loose one may be a misspelling.
 fn check_loose_lines(loose: &Component, unfolded: &[Unfolded]) -> Result<()> {
     let is_known = |name: &str| TIMING.contains(&name) || ["DTEND", "DURATION"].contains(&name);
-    let unknown = loose.properties.iter().find(|line| !is_known(&line.name));
-    let Some(line) = unknown.and_then(|it| unfolded.iter().find(|line| line.number == it.number))
-    else {
-        return Ok(());
-    };
+    let unknown = loose.properties.iter().filter(|line| !is_known(&line.name));
+    let first = unknown.map(|line| line.number).min();
+    let Some(line) = unfolded.iter().find(|line| Some(line.number) == first) else { return Ok(()) };
     Err(invalid(format!("{} is not a recurrence line", text::quoted(&line.text)))
         .with_hint("Use DTSTART, RRULE, EXDATE and RDATE lines, or just FREQ=WEEKLY;BYDAY=MO"))
 }

@@ -10,7 +10,9 @@ use super::vtimezone;
 use crate::icalendar::{Component, Components, unescape};
 use crate::recurrence::walk::Budget;
 use crate::zone::Zones;
-use crate::{Result, Warnings};
+use crate::{Error, ErrorKind, Result, Warnings};
+
+const MAX_ZONES: usize = 200;
 
 /// The zones of one iCalendar text. Each is worked out when it is first asked for.
 pub struct CalendarZones<'a> {
@@ -46,21 +48,38 @@ impl<'a> CalendarZones<'a> {
         if let Some(found) = self.found.get(&key) {
             return found.clone();
         }
+        if self.found.len() == MAX_ZONES {
+            let message = format!("There are more than {MAX_ZONES} time zones");
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
+        }
         let found = match self.definitions.get(&key) {
-            None => named(id, self.zones, warnings),
-            Some(parts) => match named(id, self.zones, &mut Warnings::new()) {
-                Ok(zone) if is_iana_name(&key, &zone) => Ok(zone),
-                // The known zone has a name for answers, and knows of changes in the law.
-                known => match (vtimezone::read(id, parts, &mut self.budget), known) {
-                    (Ok(defined), Ok(known)) if agree(&defined, &known, day) => Ok(known),
-                    (Err(_), Ok(_)) => named(id, self.zones, warnings),
-                    (defined, _) => defined,
-                },
+            None => match prefixed(id, self.zones) {
+                Some(zone) => Ok(zone),
+                None => self.zones.resolve(id, warnings).map(|zone| zone.rules().clone()),
             },
+            Some(parts) => defined(id, parts, day, self.zones, &mut self.budget),
         };
         self.found.insert(key, found.clone());
         found
     }
+}
+
+fn defined(
+    id: &str,
+    parts: &[&Component],
+    day: Date,
+    zones: &Zones,
+    budget: &mut Budget,
+) -> Result<TimeZone> {
+    let Some(known) = prefixed(id, zones).or_else(|| find(id, zones)) else {
+        return vtimezone::read(id, parts, budget);
+    };
+    if is_iana_name(&key(id), &known) {
+        return Ok(known);
+    }
+    // Where it fits, the known zone is better: it knows of changes in the law.
+    let defined = vtimezone::read(id, parts, budget).ok();
+    Ok(defined.filter(|defined| !agree(defined, &known, day)).unwrap_or(known))
 }
 
 /// A zone's name is escaped where it is defined, and quoted where it is used.
@@ -68,16 +87,14 @@ fn key(id: &str) -> String {
     unescape(id).trim_matches('"').to_lowercase()
 }
 
-fn named(id: &str, zones: &Zones, warnings: &mut Warnings) -> Result<TimeZone> {
-    // Some programs put their own name first: "/example.org/2005_1/America/New_York".
-    if id.starts_with('/') {
-        for (slash, _) in id.match_indices('/').take(5) {
-            if let Some(zone) = zones.find(&id[slash + 1..], warnings) {
-                return Ok(zone.rules().clone());
-            }
-        }
-    }
-    Ok(zones.resolve(id, warnings)?.rules().clone())
+/// Some programs put their own name first: "/example.org/2005_1/America/New_York".
+fn prefixed(id: &str, zones: &Zones) -> Option<TimeZone> {
+    let mut slashes = id.match_indices('/').filter(|_| id.starts_with('/')).take(5);
+    slashes.find_map(|(slash, _)| find(&id[slash + 1..], zones))
+}
+
+fn find(name: &str, zones: &Zones) -> Option<TimeZone> {
+    zones.find(name, &mut Warnings::new()).map(|zone| zone.rules().clone())
 }
 
 fn is_iana_name(key: &str, zone: &TimeZone) -> bool {

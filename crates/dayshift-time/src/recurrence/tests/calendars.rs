@@ -72,6 +72,13 @@ fn definitions_may_list_their_changes_or_end_them() {
 }
 
 #[test]
+fn too_many_zones_are_refused() {
+    let event = |n: i32| format!("DTSTART;TZID=\"+{:02}:{:02}\":20270301T090000", n / 60, n % 60);
+    let text = calendar("", &Vec::from_iter((0..201).map(event)).join("||"));
+    assert_eq!(parse(&text).unwrap_err().message(), "There are more than 200 time zones");
+}
+
+#[test]
 fn a_broken_definition_names_its_fault() {
     for (lines, cause) in [
         ("DTSTART:20000101T000000", "no TZOFFSETTO"),

@@ -241,7 +241,9 @@ def with_sessions(code: str, listed: Days | None) -> Days:
         rows.add((kind, name, day))
 
     closed = {day for kind, _, day in rows if kind in (source.HOLIDAY, source.OBSERVED)}
-    halves = {day: name.split(" (")[0] for kind, name, day in listed.rows if kind == source.HALF_DAY}
+    halves = {
+        day: name.split(" (")[0] for kind, name, day in listed.rows if kind == source.HALF_DAY
+    }
     for row in hours(market, halves):
         if row[0] == source.REGULAR_HOURS or row[2] not in closed:
             rows.add(row)
