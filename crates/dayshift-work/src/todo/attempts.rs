@@ -161,7 +161,8 @@ pub(super) fn revive(work: &mut Work<'_>, record: &mut Record) -> Result<()> {
     let sql =
         format!("UPDATE todo_attempts SET ended_at = NULL, outcome = NULL, failed = 0 {LAST}");
     work.tx.defer(&sql, &values)?;
-    if had_failed == Some(true) {
+    // A claim from before attempts were kept has no row.
+    if had_failed != Some(false) {
         record.failures = record.failures.saturating_sub(1);
         record.failed_at = None;
     }

@@ -1,14 +1,15 @@
 //! Claiming a TODO, renewing the claim, and getting it back under a new lease.
 
-use dayshift_api::work::{Claim, EventKind, TodoClaim, paths};
+use dayshift_api::work::{Claim, EventKind, Todo, TodoClaim, paths};
 use dayshift_api::{Error, Result, TodoId};
 use dayshift_store::params;
 use dayshift_time::text::quoted;
 use jiff::SignedDuration;
 
+use super::lane::Lane;
 use super::next::{self, Wish};
 use super::record::{COLUMNS, Record};
-use super::{attempts, briefing, fields, lease, store, view};
+use super::{attempts, briefing, fields, idle, lease, status, store, view};
 use crate::call::{Attempt, Call, Run};
 use crate::transaction::Work;
 
@@ -30,7 +31,7 @@ impl Run for TodoClaim {
                 let claim = claim(work, call, &self)?;
                 let is_over = had_hope
                     && claim.finished == Some(true)
-                    && next::next_start(work)?.is_none_or(|start| start > deadline);
+                    && idle::next_start(work)?.is_none_or(|start| start > deadline);
                 Ok((claim, is_over))
             })?;
             let Some((claim, is_over)) = found else {
@@ -67,26 +68,30 @@ fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<
     let keyed =
         TodoClaim { agent: Some(agent.clone()), wait_seconds: None, branch: None, ..input.clone() };
     let Some((id, lease)) = work.once(&keyed, input.idempotency_key.as_deref(), act)? else {
-        let mut nothing = next::nothing(work, &wish)?;
-        if input.resume == Some(true) {
-            nothing.reason =
-                Some(format!("{} holds no TODO. Claim without resume", quoted(&agent)));
-        }
-        return Ok(nothing);
+        return nothing(work, input, &wish);
     };
     let record = match granted {
         Some(record) => record,
         // A retry must not be told that it holds what it has since lost.
         None => lease::live(work, &id.to_string(), &lease)?,
     };
-    let mut claim = Claim { lease: Some(lease), ..Claim::default() };
-    claim.attempt = input.approved.map(|_| record.attempts);
-    let mut body = None;
-    if input.lease.is_none() {
-        claim.briefing = Some(briefing::write(work, &record)?);
-        body = Some(record.body.clone());
+    let attempt = input.approved.map(|_| record.attempts);
+    let is_renewal = input.lease.is_some();
+    let sources = (!is_renewal).then(|| briefing::Sources::ask(work, &record)).transpose()?;
+    let body = (!is_renewal).then(|| record.body.clone());
+    let todo = Todo { body, ..view::after_change(work, call, record)? };
+    let briefing = sources.map(|sources| sources.write(work)).transpose()?;
+    Ok(Claim { todo: Some(todo), lease: Some(lease), briefing, attempt, ..Claim::default() })
+}
+
+fn nothing(work: &mut Work<'_>, input: &TodoClaim, wish: &Wish<'_>) -> Result<Claim> {
+    let mut claim = idle::answer(work, wish)?;
+    if input.resume == Some(true) {
+        claim.reason = Some(format!("{} holds no TODO. Claim without resume", quoted(wish.agent)));
+        if next::choose(work, wish)?.is_some() {
+            claim.finished = Some(false);
+        }
     }
-    claim.todo = Some(dayshift_api::work::Todo { body, ..view::after_change(work, call, record)? });
     Ok(claim)
 }
 
@@ -125,7 +130,7 @@ fn grant(
     } else {
         work.emit(EventKind::TodoClaimed { until }, record.id(), &record.title)
             .by(record.holder.as_ref());
-        super::status::touch(work, &before, &mut record)?;
+        status::touch(work, &before, &mut record)?;
     }
     Ok(Some(record))
 }
@@ -138,13 +143,13 @@ fn claimable(work: &Work<'_>, call: &mut Call<'_>, id: &str) -> Result<Record> {
     if !record.is_ready() {
         return Err(view::not_ready(work, &record));
     }
-    if !record.paths.is_empty() {
-        for (other, taken) in next::live_claims(work)? {
-            if let Some(path) = paths::first_overlap(&record.paths, &taken) {
-                let other = TodoId::new(other);
-                call.warnings
-                    .add(format!("Its paths overlap {}, which {other} has claimed", quoted(path)));
-            }
+    if record.paths.is_empty() {
+        return Ok(record);
+    }
+    for (other, taken) in next::live_claims(work)? {
+        if let Some(path) = paths::first_overlap(&record.paths, &taken).map(|it| quoted(it)) {
+            let other = TodoId::new(other);
+            call.warnings.add(format!("Its paths overlap {path}, which {other} has claimed"));
         }
     }
     Ok(record)
@@ -153,24 +158,21 @@ fn claimable(work: &Work<'_>, call: &mut Call<'_>, id: &str) -> Result<Record> {
 /// The TODO that `agent` holds, or held until its lease lapsed. Of several, it is the one that this
 /// connection claimed, then one that is live, then the most urgent.
 fn own(work: &Work<'_>, call: &Call<'_>, id: Option<&str>, agent: &str) -> Result<Option<Record>> {
-    let mut held: Vec<Record> = match id {
+    let held: Vec<Record> = match id {
         Some(id) => vec![store::load(work, id, "id")?],
         None => {
             let sql = format!(
                 "SELECT {COLUMNS} FROM todos /*sqlite INDEXED BY todos_by_holder*/
-                 WHERE holder = ?2 AND workspace = ?1 AND {} AND in_review = 0 LIMIT 100",
-                super::lane::Lane::condition(super::lane::Lane::PENDING)
+                 WHERE holder = ?2 AND workspace = ?1 AND {}
+                 ORDER BY COALESCE(lease_connection, '') <> ?3, lease_expires IS NULL, place
+                 LIMIT 100",
+                Lane::condition(&[Lane::Claimed, Lane::Ready, Lane::Aside])
             );
-            work.tx.all(&sql, &params![work.id(), agent])?
+            let connection = call.connection().unwrap_or_default();
+            work.tx.all(&sql, &params![work.id(), agent, connection])?
         }
     };
     // One that lapsed and now waits is not handed out to anyone.
-    held.retain(|todo| {
-        lease::is_usable_by(work, todo, agent) && (todo.lease_expires.is_some() || todo.is_ready())
-    });
-    let rank = |todo: &Record| {
-        let is_anothers = todo.lease_connection.as_deref() != call.connection();
-        (is_anothers, todo.lease_expires.is_none(), todo.sort_key())
-    };
-    Ok(held.into_iter().min_by_key(rank))
+    let is_own = |todo: &Record| lease::is_usable_by(work, todo, agent) && todo.waiting().is_none();
+    Ok(held.into_iter().find(is_own))
 }

@@ -25,11 +25,17 @@ pub(crate) const UP_TO_DATE: &str =
 /// Records every lapsed lease and every start, and as many passed due dates as leave the call quick.
 pub(crate) fn catch_up(work: &mut Work<'_>) -> Result<()> {
     skew::spare(work)?;
-    lease::expire(work)?;
-    let sql =
-        "SELECT number FROM todos WHERE workspace = ?1 AND wakes <= ?2 ORDER BY wakes, number";
-    for number in work.tx.all(sql, &params![work.id(), work.now])? {
-        update_start(work, number)?;
+    // In the order of their times, since a lapse is no failure while its TODO waits for a start.
+    let sql = "SELECT wakes, 0, number FROM todos WHERE workspace = ?1 AND wakes <= ?2
+               UNION ALL SELECT lease_expires, CAST(1 AS BIGINT), number
+               FROM todos /*sqlite INDEXED BY todos_by_expiry*/
+               WHERE workspace = ?1 AND lease_expires <= ?2 ORDER BY 1, 2, 3";
+    for (at, is_lapse, number) in work.tx.all(sql, &params![work.id(), work.now])? {
+        if is_lapse {
+            lease::lapse(work, number, at)?;
+        } else {
+            update_start(work, number)?;
+        }
     }
     let sql = "UPDATE todos SET alarm = NULL WHERE workspace = ?1 AND number IN (
                    SELECT number FROM todos WHERE workspace = ?1 AND alarm < ?2
@@ -56,7 +62,8 @@ pub(crate) fn rewind(work: &mut Work<'_>) -> Result<()> {
     );
     work.tx.execute(&sql, &params![work.id(), work.now])?;
     let sql = format!(
-        "SELECT number FROM todos WHERE {pending} AND workspace = ?1 AND not_before > ?2 AND wakes IS NULL"
+        "SELECT number FROM todos
+         WHERE {pending} AND workspace = ?1 AND not_before > ?2 AND wakes IS NULL"
     );
     for number in work.tx.all(&sql, &params![work.id(), work.now])? {
         update_start(work, number)?;
@@ -76,19 +83,25 @@ fn update_start(work: &mut Work<'_>, number: i64) -> Result<()> {
     Ok(())
 }
 
-/// How many TODOs there are of each kind. A lapsed lease counts as such even before it is recorded.
+/// How many TODOs there are of each kind. A lapse or a start counts even before it is recorded,
+/// though what follows from it for subtasks does not.
 pub(crate) fn counts(work: &Work<'_>) -> Result<TodoCounts> {
+    const IS_FREE: &str = "blockers + open_subtasks + held_by_parent = 0";
     let kept = work.counted(&Vec::from_iter(Lane::ALL.iter().map(|lane| lane.counter(None))))?;
     let count = |lanes: &[Lane]| lanes.iter().map(|lane| kept[*lane as usize]).sum::<u64>();
-    let sql =
-        "SELECT COUNT(*), COUNT(NULLIF(blockers + open_subtasks + held_by_parent, 0)) FROM todos
-               WHERE workspace = ?1 AND lease_expires <= ?2";
-    let (lapsed, blocked): (i64, i64) = work.tx.one(sql, &params![work.id(), work.now])?;
+    let sql = format!(
+        "SELECT COUNT(*), COUNT(CASE WHEN {IS_FREE} AND COALESCE(wakes, 0) <= ?2 THEN 1 END),
+             (SELECT COUNT(*) FROM todos /*sqlite INDEXED BY todos_by_start*/
+              WHERE workspace = ?1 AND wakes <= ?2 AND lane = 'blocked' AND {IS_FREE})
+         FROM todos WHERE workspace = ?1 AND lease_expires <= ?2"
+    );
+    let found: (i64, i64, i64) = work.tx.one(&sql, &params![work.id(), work.now])?;
+    let [lapsed, freed, started] = <[i64; 3]>::from(found).map(i64::unsigned_abs);
     Ok(TodoCounts {
-        ready: count(Lane::READY) + lapsed.abs_diff(blocked),
-        blocked: count(Lane::WAITING) + blocked.unsigned_abs(),
+        ready: count(Lane::READY) + freed + started,
+        blocked: (count(Lane::WAITING) + lapsed).saturating_sub(freed + started),
         needs_you: Some(count(&[Lane::Held])).filter(|held| *held > 0),
-        claimed: count(&[Lane::Claimed]).saturating_sub(lapsed.unsigned_abs()),
+        claimed: count(&[Lane::Claimed]).saturating_sub(lapsed),
         done: count(&[Lane::Done]),
         cancelled: count(&[Lane::Cancelled]),
     })

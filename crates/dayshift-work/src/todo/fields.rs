@@ -1,5 +1,7 @@
 //! Checking and tidying what callers put in a TODO's fields.
 
+use std::collections::HashSet;
+
 use dayshift_api::work::Step;
 use dayshift_api::{Code, Error, Result};
 
@@ -16,7 +18,7 @@ pub(super) fn text_in(text: Option<&str>) -> Option<String> {
 
 /// Trimmed names in their order, without blanks or repeats in any case.
 pub(super) fn names<'a>(given: impl IntoIterator<Item = &'a String>) -> Vec<String> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let trimmed = given.into_iter().filter_map(|name| text_in(Some(name)));
     trimmed.filter(|name| seen.insert(name.to_lowercase())).collect()
 }

@@ -1,7 +1,7 @@
 //! Ending a claim: completing its TODO, giving it back, or taking it away.
 
 use dayshift_api::work::{
-    Cause, CommentKind, Completion, EventKind, Outcome, Status, Todo, TodoComplete, TodoRelease,
+AttemptFacts,    Cause, CommentKind, Completion, EventKind, Outcome, Status, Todo, TodoComplete, TodoRelease,
     TodoRevoke,
 };
 use dayshift_api::{Error, Result};
@@ -32,17 +32,26 @@ impl Run for TodoComplete {
             let needs_review =
                 self.review == Some(true) || (work.workspace.review && !before.unlanded);
             record.unlanded = self.unlanded == Some(true);
-            if self.lease.is_some() {
-                lease::take_up(work, &mut record)?;
-                let outcome = if needs_review { Outcome::Submitted } else { Outcome::Done };
-                let ending = Ending::now(work, outcome, self.summary.as_deref()).with(&self.facts);
-                attempts::end(work, &record, &ending)?;
-            }
             record.summary = fields::text_in(self.summary.as_deref());
+            if self.lease.is_some() {
+                end_attempt(work, &mut record, needs_review, &self.facts)?;
+            }
             let unblocked = complete(work, call, &before, &mut record, needs_review)?;
             view::completion(work, call, record, unblocked)
         })
     }
+}
+
+/// Ends the attempt of a holder that completes `record`.
+pub(super) fn end_attempt(
+    work: &mut Work<'_>,
+    record: &mut Record,
+    needs_review: bool,
+    facts: &AttemptFacts,
+) -> Result<()> {
+    lease::take_up(work, record)?;
+    let outcome = if needs_review { Outcome::Submitted } else { Outcome::Done };
+    attempts::end(work, record, &Ending::now(work, outcome, record.summary.as_deref()).with(facts))
 }
 
 /// Marks `record` done, or hands it in for review. Gives the TODOs that became ready.
@@ -64,8 +73,7 @@ pub(super) fn complete(
     record.parked = None;
     record.in_review = true;
     let submitted = EventKind::TodoSubmitted { summary: record.summary.clone() };
-    let agent = record.holder.clone().or(work.agent.clone());
-    work.emit(submitted, record.id(), &record.title).by(agent.as_ref());
+    work.emit(submitted, record.id(), &record.title).by(record.holder.as_ref());
     status::touch(work, before, record)
 }
 

@@ -33,7 +33,7 @@ impl Run for TodoAsk {
             } else {
                 lease::take_over(work, &mut record, "ask about")?;
             }
-            let agent = record.holder.clone().or(work.agent.clone());
+            let agent = record.holder.clone();
             let options = fields::names(&self.options);
             let numbered =
                 options.iter().zip(1..).map(|(option, place)| format!("\n{place}. {option}"));

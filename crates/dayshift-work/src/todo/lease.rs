@@ -7,7 +7,6 @@
 
 use dayshift_api::work::{EventKind, Outcome, Status};
 use dayshift_api::{Code, Error, Result, TodoId};
-use dayshift_store::params;
 use dayshift_time::text::quoted;
 use jiff::{SignedDuration, Timestamp};
 use ring::rand::{SystemRandom, generate};
@@ -68,9 +67,10 @@ pub(super) fn is_usable_by(work: &Work<'_>, record: &Record, agent: &str) -> boo
 
 /// Whether the caller is known to be the holder, with no token to show.
 pub(super) fn is_callers(work: &Work<'_>, call: &Call<'_>, record: &Record) -> bool {
-    let name = match (call.connection(), &call.agent) {
-        (Some(_), _) => record.holder.as_ref(),
-        (None, agent) => agent.as_ref().map(|agent| &agent.name),
+    let name = match call.connection() {
+        Some(_) => record.holder.as_ref(),
+        // It may be a person in the holder's folder, whose comment must not resume what is parked.
+        None => call.agent.as_ref().map(|agent| &agent.name).filter(|_| record.parked.is_none()),
     };
     record.lease_connection.as_deref() == call.connection()
         && name.is_some_and(|name| is_usable_by(work, record, name))
@@ -163,31 +163,24 @@ fn holder(record: &Record) -> String {
 /// Lets someone with no lease act on a TODO that nobody holds, which ends any lapsed lease.
 pub(super) fn take_over(work: &Work<'_>, record: &mut Record, verb: &str) -> Result<()> {
     let hint = format!(
-        "Only its holder can {verb} it: pass the lease. If you have lost that, call todo_claim with resume"
+        "Only its holder can {verb} it: pass the lease. \
+         If you have lost that, call todo_claim with resume"
     );
     refuse_if_claimed(work, record, &hint)?;
-    record.holder = None;
+    record.holder = work.agent.clone();
     record.lease = None;
     Ok(())
 }
 
-/// Opens every TODO whose lease has run out. Each lapse is recorded at the time that it happened.
-pub(super) fn expire(work: &mut Work<'_>) -> Result<()> {
-    let sql = "SELECT number, lease_expires FROM todos /*sqlite INDEXED BY todos_by_expiry*/
-               WHERE workspace = ?1 AND lease_expires <= ?2 ORDER BY lease_expires, number";
-    let lapsed: Vec<(i64, Timestamp)> = work.tx.all(sql, &params![work.id(), work.now])?;
-    for (number, at) in lapsed {
-        let before = store::get(work, TodoId::new(number))?;
-        let lapse = work.emit(EventKind::TodoLeaseExpired, before.id(), &before.title);
-        lapse.by(before.holder.as_ref()).by_the_clock();
-        lapse.at = at;
-        let mut record = Record { status: Status::Open, lease_expires: None, ..before.clone() };
-        attempts::give_up(
-            work,
-            &mut record,
-            &Ending { at, ..Ending::now(work, Outcome::Lapsed, None) },
-        )?;
-        store::save(work, &before, &mut record)?;
-    }
+/// Opens a TODO whose lease ran out `at`. The lapse is recorded at that time.
+pub(super) fn lapse(work: &mut Work<'_>, number: i64, at: Timestamp) -> Result<()> {
+    let before = store::get(work, TodoId::new(number))?;
+    let event = work.emit(EventKind::TodoLeaseExpired, before.id(), &before.title);
+    event.by(before.holder.as_ref()).by_the_clock();
+    event.at = at;
+    let mut record = Record { status: Status::Open, lease_expires: None, ..before.clone() };
+    let ending = Ending { at, ..Ending::now(work, Outcome::Lapsed, None) };
+    attempts::give_up(work, &mut record, &ending)?;
+    store::save(work, &before, &mut record)?;
     Ok(())
 }

@@ -16,7 +16,7 @@ pub(crate) const RELATED: &str = "related";
 pub(crate) const MAX_LINKS: usize = 1000;
 
 /// How deep subtasks may be made. An import keeps deeper ones.
-const MAX_LEVELS: usize = 100;
+pub(super) const MAX_LEVELS: usize = 100;
 
 const PENDING: &str = "status IN ('open', 'claimed') AND deleted_at IS NULL";
 

@@ -17,6 +17,7 @@ mod finish;
 pub(crate) mod flow;
 mod graph;
 mod holds;
+mod idle;
 pub(crate) mod lane;
 mod lease;
 pub(crate) mod links;

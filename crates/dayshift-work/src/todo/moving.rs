@@ -74,10 +74,9 @@ fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64)
     };
     let mut copies = Vec::from_iter(family.iter().map(moved));
     bulk::insert(to, &mut copies)?;
+    let tables = [("todo_comments", &comments::COLUMNS), ("todo_attempts", &attempts::COLUMNS)];
     for (old, new) in family.iter().zip(&copies) {
-        for (table, columns) in
-            [("todo_comments", &comments::COLUMNS), ("todo_attempts", &attempts::COLUMNS)]
-        {
+        for (table, columns) in tables {
             let sql = format!(
                 "INSERT INTO {table} (workspace, todo, {columns})
                  SELECT ?3, ?4, {columns} FROM {table} WHERE workspace = ?1 AND todo = ?2"

@@ -1,11 +1,11 @@
 //! Making many linked TODOs at once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use dayshift_api::work::{EventKind, NewTodo, Planned, PlannedTodo, TodoPlan};
 use dayshift_api::{Error, Result, TodoId, suggest};
 use dayshift_time::text::quoted;
-use petgraph::algo::{astar, toposort};
+use petgraph::algo::{astar, kosaraju_scc};
 use petgraph::graphmap::DiGraphMap;
 
 use super::{bulk, create, fields, links, readiness, store};
@@ -48,7 +48,8 @@ fn make(
     keys: &[String],
 ) -> Result<i64> {
     let first = work.take_numbers(store::NUMBER, todos.len() as i64)?;
-    let names = Names { keys, first };
+    let numbers = keys.iter().map(String::as_str).zip(first..).collect();
+    let names = Names { keys, first, numbers };
     let mut records = Vec::new();
     let mut dependencies = Vec::new();
     let mut related = Vec::new();
@@ -58,9 +59,8 @@ fn make(
             record.parent = names.resolve(work, todo.parent.as_slice(), "parent")?.pop_first();
             records.push(record);
             let from_it = |target| (number, target);
-            dependencies.extend(
-                names.resolve(work, &todo.depends_on, "depends_on")?.into_iter().map(from_it),
-            );
+            let targets = names.resolve(work, &todo.depends_on, "depends_on")?;
+            dependencies.extend(targets.into_iter().map(from_it));
             let others = names.resolve(work, &todo.related, "related")?;
             related.extend(others.into_iter().filter(|other| *other != number).map(from_it));
             Ok(())
@@ -75,11 +75,8 @@ fn make(
 
     bulk::insert(work, &mut records)?;
     for record in &records {
-        work.emit(
-            EventKind::TodoCreated { source: None, repeats: None },
-            record.id(),
-            &record.title,
-        );
+        let created = EventKind::TodoCreated { source: None, repeats: None };
+        work.emit(created, record.id(), &record.title);
     }
     let dependents = dependencies.iter().map(|(todo, _)| *todo).collect();
     links::add(work, links::DEPENDS_ON, dependencies)?;
@@ -90,8 +87,7 @@ fn make(
 
 fn check_depths(work: &Work<'_>, names: &Names<'_>, parents: &BTreeMap<i64, i64>) -> Result<()> {
     let mut levels = BTreeMap::new();
-    for parent in BTreeSet::from_iter(parents.values()).into_iter().filter(|it| **it < names.first)
-    {
+    for parent in BTreeSet::from_iter(parents.values().filter(|it| **it < names.first)) {
         levels.insert(*parent, links::ancestry(work, *parent)?.len());
     }
     for number in parents.keys() {
@@ -106,6 +102,7 @@ fn check_depths(work: &Work<'_>, names: &Names<'_>, parents: &BTreeMap<i64, i64>
 struct Names<'a> {
     keys: &'a [String],
     first: i64,
+    numbers: HashMap<&'a str, i64>,
 }
 
 impl Names<'_> {
@@ -118,8 +115,8 @@ impl Names<'_> {
             let is_id = name.starts_with(['T', 't'])
                 && name.contains('-')
                 && TodoId::from_argument(name, field).is_ok();
-            match self.keys.iter().zip(self.first..).find(|(key, _)| *key == name) {
-                Some((_, number)) => numbers.extend([number]),
+            match self.numbers.get(name) {
+                Some(number) => numbers.extend([number]),
                 None if is_id => ids.push(name.to_owned()),
                 None => return Err(self.unknown(name, field)),
             }
@@ -151,14 +148,15 @@ impl Names<'_> {
     /// Nothing that exists links to the plan, so a cycle lies wholly within it.
     fn refuse_cycle(&self, links: impl Iterator<Item = (i64, i64)>, field: &str) -> Result<()> {
         let graph = DiGraphMap::<i64, ()>::from_edges(links);
-        if toposort(&graph, None).is_ok() {
-            return Ok(());
-        }
-        let way_back = |(todo, target, _)| {
+        let way_back = |component: &Vec<i64>| {
+            let todo = *component.iter().min()?;
+            let target = graph.neighbors(todo).find(|target| component.contains(target))?;
             let (_, path) = astar(&graph, target, |at| at == todo, |_| 1, |_| 0)?;
             Some((todo, path))
         };
-        let Some((todo, path)) = graph.all_edges().find_map(way_back) else { return Ok(()) };
+        let Some((todo, path)) = kosaraju_scc(&graph).iter().find_map(way_back) else {
+            return Ok(());
+        };
         let names = [todo].into_iter().chain(path).map(|number| self.key(number).to_owned());
         let error = links::cycle(names.collect(), field);
         Err(self.locate(error, todo))

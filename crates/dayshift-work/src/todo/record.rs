@@ -29,7 +29,7 @@ pub(super) fn columns_without_texts() -> &'static str {
     &LIST
 }
 
-/// How [`Derived::aside`] starts if the rest is a live claim's path.
+/// How [`Derived::aside`] starts if a claim passed it over for its paths.
 pub(super) const BEHIND_PATH: char = '/';
 
 /// [`Derived::aside`] for work that is approved and has yet to land.
@@ -125,7 +125,7 @@ record! {
         pub(crate) inherited_urgency: Option<i64>,
         /// The urgency of the subtasks that it holds back.
         pub(crate) subtasks_urgency: Option<i64>,
-        /// If it is ready, but not for every claim: its assignee, or a claimed path that it overlaps.
+        /// If it is ready, but not for every claim: its group, which `next.rs` explains.
         pub(crate) aside: Option<String>,
     }
 }
@@ -217,12 +217,15 @@ impl Record {
         self.status == Status::Open && self.deleted_at.is_none() && self.waiting().is_none()
     }
 
+    pub(super) fn needs_a_person(&self) -> bool {
+        self.question.is_some() || self.in_review || self.parked.is_some()
+    }
+
     /// Whether its subtasks wait for it.
     pub(super) fn holds_subtasks(&self) -> bool {
         let derived = &self.derived;
-        let needs_a_person = self.question.is_some() || self.in_review || self.parked.is_some();
-        let waits =
-            needs_a_person || self.wakes.is_some() || derived.blockers > derived.looping_blockers;
+        let is_blocked = derived.blockers > derived.looping_blockers;
+        let waits = self.needs_a_person() || self.wakes.is_some() || is_blocked;
         match self.status {
             _ if self.deleted_at.is_some() => false,
             Status::Cancelled => true,

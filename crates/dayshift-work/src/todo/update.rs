@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dayshift_api::work::{Change, Clearable, EventKind, Status, Step, Todo, TodoUpdate, paths};
+use dayshift_api::work::{AttemptFacts, Change, Clearable, EventKind, Status, Step, Todo, TodoUpdate, paths};
 use dayshift_api::{Code, Error, Result, TodoId};
 use serde_json::{Value, json};
 
@@ -67,7 +67,7 @@ fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Resul
         lease::renew(work, &mut record)?;
     }
     if let Some(status) = status {
-        set_status(work, call, &before, &mut record, status)?;
+        set_status(work, call, &before, &mut record, status, input.lease.is_some())?;
     } else if changed || fields::text_in(input.comment.as_deref()).is_some() {
         status::touch(work, &before, &mut record)?;
     } else {
@@ -100,13 +100,19 @@ fn set_status(
     before: &Record,
     record: &mut Record,
     status: Status,
+    has_lease: bool,
 ) -> Result<Vec<i64>> {
     match status {
         Status::Cancelled => lease::check_may_end(work, call, record)?,
         Status::Done if before.in_review => return Err(view::not_ready(work, before)),
         Status::Done => {
-            lease::take_over(work, record, "complete")?;
-            return finish::complete(work, call, before, record, work.workspace.review);
+            let needs_review = work.workspace.review;
+            if has_lease {
+                finish::end_attempt(work, record, needs_review, &AttemptFacts::default())?;
+            } else {
+                lease::take_over(work, record, "complete")?;
+            }
+            return finish::complete(work, call, before, record, needs_review);
         }
         Status::Open => {
             let hint = "Its holder can call todo_release, and a person `dayshift todo revoke`";

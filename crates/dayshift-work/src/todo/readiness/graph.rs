@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use dayshift_api::{Result, TodoId};
+use dayshift_api::{Error, Result, TodoId};
 use dayshift_store::{Tx, lookup, params};
 
 use crate::todo::record::{Derived, Record, columns_without_texts};
@@ -92,15 +92,14 @@ impl<'a> Graph<'a> {
     }
 
     /// Spares it reading `todo`, which is stored as it is.
-    pub(super) fn knowing(mut self, todo: &Record) -> Self {
+    pub(super) fn learn(&mut self, todo: &Record) {
         self.todos.insert(todo.number, todo.clone());
-        self
     }
 
     /// The same for one that nothing depends on yet.
-    pub(super) fn knowing_as_new(mut self, todo: &Record) -> Self {
+    pub(super) fn learn_new(&mut self, todo: &Record) {
         self.dependents.insert(todo.number, Vec::new());
-        self.knowing(todo)
+        self.learn(todo);
     }
 
     pub(super) fn get(&mut self, number: i64) -> Result<&Record> {
@@ -245,7 +244,8 @@ impl<'a> Graph<'a> {
         self.dependencies.clear();
         self.dependents.clear();
         let sql = format!(
-            "SELECT {} FROM todos AS found WHERE workspace = ?1 AND number > ?2 ORDER BY number LIMIT 5000",
+            "SELECT {} FROM todos AS found WHERE workspace = ?1 AND number > ?2
+             ORDER BY number LIMIT 5000",
             columns_without_texts()
         );
         let mut numbers = Vec::new();
@@ -262,10 +262,10 @@ impl<'a> Graph<'a> {
             }
             numbers.extend(self.keep(page));
         }
-        let sql = "SELECT todo, target, loops FROM todo_links WHERE workspace = ?1 AND kind = 'depends_on'";
-        for (todo, target, loops) in
-            self.tx.all::<(i64, i64, bool)>(sql, &params![self.workspace])?
-        {
+        let sql = "SELECT todo, target, loops FROM todo_links
+                   WHERE workspace = ?1 AND kind = 'depends_on'";
+        let links: Vec<(i64, i64, bool)> = self.tx.all(sql, &params![self.workspace])?;
+        for (todo, target, loops) in links {
             self.dependencies.entry(todo).or_default().push(target);
             self.dependents.entry(target).or_default().push(todo);
             self.loops.extend(loops.then_some((todo, target)));
@@ -302,6 +302,6 @@ impl<'a> Graph<'a> {
     }
 }
 
-fn missing(number: i64) -> dayshift_api::Error {
+fn missing(number: i64) -> Error {
     TodoId::not_found(&TodoId::new(number).to_string(), "parent")
 }

@@ -7,13 +7,14 @@
 //! Finished and deleted TODOs count, since they can come back.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use dayshift_api::Result;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graphmap::DiGraphMap;
 
 use super::graph::{Edge, Graph, Kind, Vertex, Wanted};
+use crate::todo::links::MAX_LEVELS;
 
 /// The edges that must be cut, or mended, now that those at `changed` have changed. Each comes with
 /// whether it is to be cut.
@@ -97,8 +98,8 @@ fn cut(graph: &mut Graph<'_>, knot: Vec<Edge>) -> Result<Vec<(Kind, Vertex, Vert
     }
     let depth = |number: i64| {
         let above = std::iter::successors(Some(number), |number| *parents.get(number)?);
-        // A damaged store may hold a cycle of parents.
-        above.take(parents.len() + 1).count()
+        // Only an import or a damaged store goes deeper.
+        above.take(MAX_LEVELS).count()
     };
     let mut waiters: HashMap<Vertex, Vec<Vertex>> = HashMap::new();
     let mut optional: BTreeMap<_, Vec<Vertex>> = BTreeMap::new();
@@ -111,7 +112,7 @@ fn cut(graph: &mut Graph<'_>, knot: Vec<Edge>) -> Result<Vec<(Kind, Vertex, Vert
     }
     let mut cuts = Vec::new();
     for ((kind, _, from), targets) in optional {
-        let waiting = all_that_wait_for(from, &waiters);
+        let waiting = waiting_for(from, &targets, &waiters);
         for to in targets {
             if waiting.contains(&to) {
                 cuts.push((kind, from, to));
@@ -123,11 +124,22 @@ fn cut(graph: &mut Graph<'_>, knot: Vec<Edge>) -> Result<Vec<(Kind, Vertex, Vert
     Ok(cuts)
 }
 
-fn all_that_wait_for(goal: Vertex, waiters: &HashMap<Vertex, Vec<Vertex>>) -> HashSet<Vertex> {
+/// Those of `among` that wait for `goal`, however indirectly.
+fn waiting_for(
+    goal: Vertex,
+    among: &[Vertex],
+    waiters: &HashMap<Vertex, Vec<Vertex>>,
+) -> HashSet<Vertex> {
+    let among = HashSet::<&Vertex>::from_iter(among);
     let mut found = HashSet::new();
-    let mut next = vec![goal];
-    while let Some(vertex) = next.pop() {
-        next.extend(waiters.get(&vertex).into_iter().flatten().filter(|it| found.insert(**it)));
+    let mut seen = HashSet::new();
+    let mut next = VecDeque::from([goal]);
+    // They are usually near, so the search seldom covers the knot.
+    while let Some(vertex) = next.pop_front().filter(|_| found.len() < among.len()) {
+        for waiter in waiters.get(&vertex).into_iter().flatten().filter(|it| seen.insert(**it)) {
+            found.extend(among.get(waiter).copied());
+            next.push_back(*waiter);
+        }
     }
     found
 }

@@ -5,15 +5,17 @@
 
 mod graph;
 mod loops;
+mod outlook;
 mod urgency;
 
 use std::collections::BTreeSet;
 
 use dayshift_api::Result;
 use dayshift_api::work::EventKind;
-use dayshift_store::Tx;
+use dayshift_store::{Tx, params};
 
-use self::graph::{Graph, Vertex};
+use self::graph::{Graph, Kind, Vertex};
+pub(super) use self::outlook::Outlook;
 use super::record::{Derived, Record};
 use super::row;
 use crate::transaction::Work;
@@ -33,7 +35,8 @@ pub(super) fn after_change(
     if shape(before) == shape(after) {
         return Ok(Vec::new());
     }
-    let mut change = Propagation::new(Graph::new(work.tx, work.id()).knowing(after));
+    let mut change = Propagation::new(Graph::new(work.tx, work.id()));
+    change.graph.learn(after);
     change.replace(before, after)?;
     let changes = change.finish()?;
     apply(work, changes, Some(after))
@@ -61,7 +64,8 @@ pub(super) fn after_insert(
     if new.parent.is_none() && !has_dependencies {
         return Ok(());
     }
-    let mut change = Propagation::new(Graph::new(work.tx, work.id()).knowing_as_new(new));
+    let mut change = Propagation::new(Graph::new(work.tx, work.id()));
+    change.graph.learn_new(new);
     change.attach(new.number)?;
     // A subtask that depends on nothing closes no loop.
     if has_dependencies {
@@ -90,6 +94,8 @@ pub(crate) fn after_bulk_insert(
 /// Every TODO of a workspace without its long texts, as it is stored and as it should be. It trusts
 /// nothing that was derived before.
 pub(super) fn derive_all(tx: &Tx, workspace: i64) -> Result<Vec<(Derived, Record)>> {
+    let sql = "UPDATE todo_links SET loops = 0 WHERE workspace = ?1 AND loops <> 0";
+    tx.execute(sql, &params![workspace])?;
     let mut graph = Graph::new(tx, workspace);
     let mut subtasks = BTreeSet::new();
     let mut dependents = BTreeSet::new();
@@ -137,11 +143,13 @@ struct Propagation<'a> {
     flipped: Vec<i64>,
     /// Whose urgency is to be found again, each with the one that it used to pass on.
     stale: Vec<(Vertex, Option<i64>)>,
+    /// Those with new links, along which urgency can only rise.
+    linked: Vec<Vertex>,
 }
 
 impl<'a> Propagation<'a> {
     fn new(graph: Graph<'a>) -> Self {
-        Self { graph, relinked: Vec::new(), flipped: Vec::new(), stale: Vec::new() }
+        Self { graph, relinked: Vec::new(), flipped: Vec::new(), stale: Vec::new(), linked: Vec::new() }
     }
 
     fn add(&mut self, subtasks: &BTreeSet<i64>, dependents: &BTreeSet<i64>) -> Result<()> {
@@ -187,8 +195,8 @@ impl<'a> Propagation<'a> {
         let parent = todo.parent;
         let holds_up_parent = todo.holds_up_parent();
         self.count_in_parent(parent, holds_up_parent, 1)?;
-        self.inherit(number)?;
-        self.mark_stale(Vertex::Todo(number))
+        self.linked.push(Vertex::Todo(number));
+        self.inherit(number)
     }
 
     fn count_in_parent(&mut self, parent: Option<i64>, is_open: bool, change: i64) -> Result<()> {
@@ -210,12 +218,9 @@ impl<'a> Propagation<'a> {
 
     /// Takes in that a TODO's dependencies have changed.
     fn relink(&mut self, number: i64) -> Result<()> {
-        self.count_blockers(number)?;
-        for vertex in Vertex::both(number) {
-            self.relinked.push(vertex);
-            self.mark_stale(vertex)?;
-        }
-        Ok(())
+        self.relinked.extend(Vertex::both(number));
+        self.linked.extend(Vertex::both(number));
+        self.count_blockers(number)
     }
 
     fn count_blockers(&mut self, number: i64) -> Result<()> {
@@ -255,7 +260,7 @@ impl<'a> Propagation<'a> {
                 self.inherit(subtask)?;
             }
         }
-        urgency::update(&mut self.graph, self.stale)?;
+        urgency::update(&mut self.graph, self.stale, self.linked)?;
         Ok(self.graph.into_edited())
     }
 
@@ -264,7 +269,7 @@ impl<'a> Propagation<'a> {
         for (edge, loops) in loops::find(&mut self.graph, &self.relinked)? {
             let from = edge.from.number();
             let to = edge.to.number();
-            if edge.kind == graph::Kind::Subtask {
+            if edge.kind == Kind::Subtask {
                 let subtask = self.graph.edit(to)?;
                 let held_up_parent = subtask.holds_up_parent();
                 subtask.derived.follows_parent = loops;

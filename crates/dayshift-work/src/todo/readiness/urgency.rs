@@ -24,10 +24,17 @@ pub(super) fn of(graph: &mut Graph<'_>, vertex: Vertex) -> Result<Option<i64>> {
     })
 }
 
-/// Finds the urgency of `stale` again, and of all that they passed theirs on to.
-pub(super) fn update(graph: &mut Graph<'_>, stale: Vec<(Vertex, Option<i64>)>) -> Result<()> {
+/// Finds the urgency of `stale` again, and of all that they passed theirs on to. Passes urgency along
+/// the new links of `linked`.
+pub(super) fn update(
+    graph: &mut Graph<'_>,
+    stale: Vec<(Vertex, Option<i64>)>,
+    linked: Vec<Vertex>,
+) -> Result<()> {
+    let mut changed = forget(graph, stale)?;
+    changed.extend(linked);
     let mut queue = BinaryHeap::new();
-    for vertex in forget(graph, stale)? {
+    for vertex in changed {
         if !is_awaited(graph, vertex)? {
             continue;
         }
