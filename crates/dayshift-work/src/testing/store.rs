@@ -137,6 +137,13 @@ impl Fixture {
         self.ok("todo_get", json!({"id": id}))
     }
 
+    /// Changes a TODO, and gives all that `todo_get` then shows of it.
+    #[track_caller]
+    pub(crate) fn get_after(&self, name: &str, arguments: Value) -> Value {
+        let id = self.ok(name, arguments)["id"].take();
+        self.ok("todo_get", json!({"id": id}))
+    }
+
     /// The ids on one page of `todo_list`, with spaces between.
     #[track_caller]
     pub(crate) fn ids(&self, filter: Value) -> String {

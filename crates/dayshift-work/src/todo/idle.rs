@@ -71,7 +71,8 @@ pub(super) fn answer(work: &mut Work<'_>, wish: &Wish<'_>) -> Result<Claim> {
 
 /// Whether a TODO can become ready for `wish` without a person or a start date.
 fn has_hope(work: &Work<'_>, wish: &Wish<'_>, all: &Counts) -> Result<bool> {
-    let labelled = wish.label.as_deref().map(|label| Counts::read(work, Some(label))).transpose()?;
+    let labelled =
+        wish.label.as_deref().map(|label| Counts::read(work, Some(label))).transpose()?;
     let wanted = labelled.as_ref().unwrap_or(all);
     // Any claim may end with its TODO unfinished, and then frees its paths too.
     if wanted.claimed > 0 || (wanted.aside > 0 && all.claimed > 0) {

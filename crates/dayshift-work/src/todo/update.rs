@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use dayshift_api::work::{AttemptFacts, Change, Clearable, EventKind, Status, Step, Todo, TodoUpdate, paths};
+use dayshift_api::work::{
+    AttemptFacts, Change, Clearable, EventKind, Status, Step, Todo, TodoUpdate, paths,
+};
 use dayshift_api::{Code, Error, Result, TodoId};
 use serde_json::{Value, json};
 

@@ -10,6 +10,7 @@ on_both_databases!(
     a_lease_taken_with_no_sign_in_works_for_whoever_has_it,
     a_lease_from_an_older_export_still_works,
     only_an_admin_revokes_anothers_lease,
+    naming_anothers_agent_does_not_resume_its_claim,
     an_agents_name_cannot_stand_in_for_who_signed_in,
     each_identity_has_its_own_idempotency_keys,
 );
@@ -63,17 +64,28 @@ fn only_an_admin_revokes_anothers_lease(store: &Store) {
     for revoker in [&ada, &store.invite("cy", "admin")] {
         ada.ok("todo_claim", json!({}));
         bob.refuses("todo_revoke", id.clone(), Code::Forbidden, "Only an admin");
+        bob.refuses("todo_park", id.clone(), Code::Forbidden, "Only an admin");
         bob.refuses("todo_update", cancel.clone(), Code::Forbidden, "Only an admin");
         assert_eq!(revoker.ok("todo_revoke", id.clone())["status"], "open");
     }
     assert_eq!(bob.ok("todo_update", cancel)["status"], "cancelled");
 }
 
+fn naming_anothers_agent_does_not_resume_its_claim(store: &Store) {
+    let ada = store.invite("ada", "member");
+    store.todo(json!({}));
+    ada.ok("todo_claim", json!({"agent": "scout"}));
+    let resume = json!({"agent": "scout", "resume": true});
+    assert!(store.invite("bob", "admin").ok("todo_claim", resume.clone())["todo"].is_null());
+    assert_eq!(ada.ok("todo_claim", resume)["todo"]["id"], "T-1");
+}
+
 fn an_agents_name_cannot_stand_in_for_who_signed_in(store: &Store) {
     let id = store.todo(json!({}));
     let bob = store.invite("bob", "member");
     let lease = &bob.ok("todo_claim", json!({"agent": "ada"}))["lease"];
-    let todo = bob.ok("todo_release", json!({"id": id, "lease": lease, "comment": "Approved"}));
+    bob.ok("todo_release", json!({"id": id, "lease": lease, "comment": "Approved"}));
+    let todo = store.get(&id);
     let actor = todo["history"].as_array().unwrap().last().unwrap()["actor"].as_str().unwrap();
     assert_eq!(todo["comments"][0]["author"], format!("ada, for {actor}"));
     assert!(actor.to_lowercase().contains("bob"));

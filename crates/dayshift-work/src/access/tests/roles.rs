@@ -197,8 +197,9 @@ fn history_names_the_caller(store: &Store) {
     let ada = By(store, granted("ada", Role::Member).named("Ada Lovelace"));
     ada.ok("todo_create", json!({"title": "Notes"}));
     let name = "Ada Lovelace";
+    ada.ok("todo_claim", json!({}));
     assert_has(
-        &ada.ok("todo_claim", json!({}))["todo"],
+        &store.get("T-1"),
         &json!({"created_by": name, "claimed_by": name, "history": [{"actor": name}, {"actor": name}]}),
     );
     ada.ok("triage_report", json!({"title": "Crash"}));

@@ -149,7 +149,13 @@ struct Propagation<'a> {
 
 impl<'a> Propagation<'a> {
     fn new(graph: Graph<'a>) -> Self {
-        Self { graph, relinked: Vec::new(), flipped: Vec::new(), stale: Vec::new(), linked: Vec::new() }
+        Self {
+            graph,
+            relinked: Vec::new(),
+            flipped: Vec::new(),
+            stale: Vec::new(),
+            linked: Vec::new(),
+        }
     }
 
     fn add(&mut self, subtasks: &BTreeSet<i64>, dependents: &BTreeSet<i64>) -> Result<()> {

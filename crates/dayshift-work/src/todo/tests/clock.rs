@@ -5,7 +5,8 @@ use dayshift_api::work::TodoClaim;
 use dayshift_testing::assert_has;
 use serde_json::json;
 
-use crate::testing::store::{Store, column, on_both_databases};
+use super::steps::{attempts, claim, claim_all, fail, happened, plan, waiting};
+use crate::testing::store::{Store, on_both_databases};
 use crate::transaction::rewind::MAX_LEASE;
 
 on_both_databases!(
@@ -16,13 +17,12 @@ on_both_databases!(
     a_call_under_a_clock_that_is_behind_ends_no_lease,
     a_lease_granted_under_a_clock_that_is_behind_holds,
     a_call_under_a_clock_that_is_ahead_ends_no_lease,
+    a_start_that_only_seemed_to_come_is_waited_for_again,
+    a_lapse_that_only_seemed_to_happen_is_no_failure,
+    a_failure_from_the_future_holds_nothing_back,
 );
 
 const YEAR: i64 = 365 * 86_400;
-
-fn happened(store: &Store, types: &str) -> String {
-    column(&store.ok("events_wait", json!({"types": types}))["events"], "subject")
-}
 
 fn a_lease_from_the_future_lasts_as_long_as_was_asked(store: &Store) {
     for ahead in [YEAR, 7200] {
@@ -129,6 +129,30 @@ fn a_call_under_a_clock_that_is_ahead_ends_no_lease(store: &Store) {
     let lease = store.ok("todo_claim", json!({}))["lease"].take();
     skewed(store, 7200, || store.ok("todo_complete", json!({"id": id, "lease": lease})));
     assert_eq!(store.get(&id)["status"], "done");
+}
+
+fn a_start_that_only_seemed_to_come_is_waited_for_again(store: &Store) {
+    plan(store, json!([{"not_before": "in 1 hour"}, {"parent": "1"}]));
+    assert_eq!(skewed(store, YEAR, || waiting(store)), "subtasks -");
+    assert_eq!(waiting(store), "subtasks parent");
+    store.advance(3600);
+    assert_eq!(waiting(store), "subtasks -");
+}
+
+fn a_lapse_that_only_seemed_to_happen_is_no_failure(store: &Store) {
+    store.todo(json!({}));
+    fail(store, "T-1", "");
+    fail(store, "T-1", "");
+    claim(store, json!({}));
+    assert_eq!(skewed(store, YEAR, || waiting(store)), "parked");
+    assert_has(&store.get("T-1"), &json!({"status": "claimed", "failures": 2}));
+    assert_has(&attempts(store, "T-1")[2], &json!({"outcome": null, "failed": false}));
+}
+
+fn a_failure_from_the_future_holds_nothing_back(store: &Store) {
+    store.fill(2, |_, _| {});
+    skewed(store, YEAR, || fail(store, "T-1", ""));
+    assert_eq!(claim_all(store, json!({})), "T-1 T-2");
 }
 
 #[test]

@@ -32,26 +32,33 @@ fn full(store: &Store) -> Value {
             "title": " Fix login ", "body": "# Why\n", "priority": "HIGH", "labels": "auth, Auth,ui",
             "parent": "1", "depends_on": ["#2"], "related": "t3", "due": "2026-03-06",
             "repeat": "FREQ=WEEKLY", "checklist": ["Find", "[x] Look", " "],
-            "requirements": ["FR-1"], "assignee": "ada",
+            "requirements": ["FR-1"], "assignee": "ada", "not_before": "friday", "paths": "./src/",
         }),
     )
 }
 
 fn a_todo_comes_back_as_it_was_made(store: &Store) {
     let made = full(store);
-    let expected = json!({
-        "id": "T-4", "workspace": "default", "title": "Fix login", "body": "# Why\n",
+    let mut expected = json!({
+        "id": "T-4", "workspace": "default", "title": "Fix login",
         "status": "open", "priority": "high", "labels": ["auth", "ui"], "parent": "T-1",
         "depends_on": ["T-2"], "blocked_by": ["T-2"], "related": ["T-3"], "ready": false,
         "due": "2026-03-06T23:59:59+00:00", "repeat": "FREQ=WEEKLY", "requirements": ["FR-1"],
         "checklist": [{"text": "Find", "done": false}, {"text": "Look", "done": true}],
         "assignee": "ada", "claimed_by": null, "lease_expires": null, "version": 1,
-        "created_at": "2026-03-04T15:30:45.123Z", "created_by": "local", "comments": [],
-        "history": [{"type": "todo.created", "actor": "local"}],
+        "not_before": "2026-03-06T00:00:00.000Z", "paths": ["src"], "waiting": "dependencies",
+        "created_at": "2026-03-04T15:30:45.123Z", "created_by": "local",
     });
     assert_has(&made, &expected);
+    let history = json!([{"type": "todo.created", "actor": "local"}]);
+    for (field, value) in
+        [("body", json!("# Why\n")), ("comments", json!([])), ("history", history)]
+    {
+        assert_eq!(made.get(field), None);
+        expected[field] = value;
+    }
     assert_has(&store.other_process(|_| {}).get("T-4"), &expected);
-    assert_has(&store.get("T-1"), &json!({"subtasks": ["T-4"], "ready": true}));
+    assert_has(&store.get("T-1"), &json!({"subtasks": ["T-4"], "waiting": "subtasks"}));
     assert_has(&store.get("T-2"), &json!({"blocks": ["T-4"]}));
     assert_has(&store.get("T-3"), &json!({"related": ["T-4"]}));
 }
@@ -62,7 +69,7 @@ fn any_text_is_kept_exactly(store: &Store) {
     {
         let id = store
             .todo(json!({"title": text, "body": text, "labels": [text], "idempotency_key": text}));
-        let todo = store.ok("todo_update", json!({"id": id, "comment": text}));
+        let todo = store.get_after("todo_update", json!({"id": id, "comment": text}));
         assert_has(
             &todo,
             &json!({"title": text, "body": text, "labels": [text], "comments": [{"text": text}]}),
@@ -97,7 +104,7 @@ fn bad_input_makes_nothing(store: &Store) {
     }
 }
 
-const CLEARABLE: [&str; 10] = [
+const CLEARABLE: [&str; 12] = [
     "body",
     "labels",
     "parent",
@@ -108,6 +115,8 @@ const CLEARABLE: [&str; 10] = [
     "checklist",
     "requirements",
     "assignee",
+    "not_before",
+    "paths",
 ];
 
 fn absent_null_and_empty_values_clear_nothing(store: &Store) {
@@ -122,8 +131,8 @@ fn absent_null_and_empty_values_clear_nothing(store: &Store) {
         assert!(answer["warnings"][0].as_str().unwrap().starts_with("Nothing changed"), "{answer}");
         assert_eq!(store.get("T-4"), before);
     }
-    let echoed =
-        json!({"id": "T-4", "status": "open", "due": before["due"], "repeat": before["repeat"]});
+    let echoed = json!({"id": "T-4", "status": "open", "due": before["due"], "repeat": before["repeat"],
+               "not_before": before["not_before"], "paths": before["paths"]});
     assert_eq!(store.ok("todo_update", echoed)["version"], 1);
 }
 
@@ -131,7 +140,7 @@ fn clearing_is_explicit(store: &Store) {
     full(store);
     let both = json!({"id": "T-4", "clear": ["due"], "due": "2027-01-01"});
     store.refuses("todo_update", both, Code::InvalidArgument, "both given and cleared");
-    let todo = store.ok("todo_update", json!({"id": "T-4", "clear": CLEARABLE}));
+    let todo = store.get_after("todo_update", json!({"id": "T-4", "clear": CLEARABLE}));
     for field in CLEARABLE {
         assert!([json!(null), json!(""), json!([])].contains(&todo[field]), "{field} in {todo}");
     }
@@ -150,8 +159,8 @@ fn updates_go_by_field_and_history_keeps_the_old_values(store: &Store) {
     );
     other
         .ok("todo_update", json!({"id": "T-4", "body": long, "priority": "low", "assignee": "bo"}));
-    let todo =
-        store.ok("todo_update", json!({"id": "T-4", "related": "T-1", "requirements": "FR-2"}));
+    let todo = store
+        .get_after("todo_update", json!({"id": "T-4", "related": "T-1", "requirements": "FR-2"}));
     assert_has(
         &todo,
         &json!({"title": "New", "body": long, "labels": ["auth", "db"], "priority": "low", "version": 4,
@@ -172,7 +181,7 @@ fn updates_go_by_field_and_history_keeps_the_old_values(store: &Store) {
         Code::LimitExceeded,
         "50",
     );
-    let todo = store.ok("todo_update", json!({"id": "T-4", "labels": many}));
+    let todo = store.get_after("todo_update", json!({"id": "T-4", "labels": many}));
     assert_eq!(todo["history"][4]["details"]["labels"]["to"][10], "…");
     store.refuses(
         "todo_update",
@@ -219,7 +228,7 @@ fn a_retry_with_the_same_key_acts_once(store: &Store) {
     for process in [store, &store.other_process(|_| {})] {
         assert_eq!(process.ok("todo_create", create.clone())["id"], "T-1");
         assert_has(
-            &process.ok("todo_update", comment.clone()),
+            &process.get_after("todo_update", comment.clone()),
             &json!({"comments": [{"text": "Hi"}]}),
         );
     }

@@ -5,6 +5,7 @@ use dayshift_api::Code;
 use dayshift_testing::assert_has;
 use serde_json::{Value, json};
 
+use super::steps::claim;
 use crate::testing::Fixture;
 use crate::testing::store::{Store, column, on_both_databases};
 
@@ -24,12 +25,6 @@ on_both_databases!(
     a_retried_claim_gives_the_same_lease_while_it_holds,
 );
 
-/// Claims a TODO, and gives the arguments that prove it.
-fn claim(store: &Fixture, arguments: Value) -> Value {
-    let claim = store.ok("todo_claim", arguments);
-    json!({"id": claim["todo"]["id"], "lease": claim["lease"]})
-}
-
 fn claims_go_by_priority_then_due_then_age(store: &Store) {
     for fields in [
         json!({"priority": "low", "due": "2020-01-01"}),
@@ -37,7 +32,7 @@ fn claims_go_by_priority_then_due_then_age(store: &Store) {
         json!({}),
         json!({"due": "2027-01-02", "labels": "Docs"}),
         json!({"due": "1969-01-01"}),
-        json!({"priority": "critical", "depends_on": "T-1"}),
+        json!({"priority": "critical", "not_before": "tomorrow"}),
         json!({"priority": "high"}),
         json!({"labels": "docs"}),
     ] {
@@ -51,17 +46,17 @@ fn claims_go_by_priority_then_due_then_age(store: &Store) {
 }
 
 fn an_empty_claim_says_whether_to_wait(store: &Store) {
-    let none = |arguments, reason| {
-        let expected = json!({"todo": null, "lease": null, "reason": reason});
+    let none = |arguments, finished, reason| {
+        let expected = json!({"todo": null, "lease": null, "finished": finished, "reason": reason});
         assert_eq!(store.ok("todo_claim", arguments), expected);
     };
-    none(json!({}), "There is no unfinished TODO");
+    none(json!({}), true, "There is no unfinished TODO");
     store.refuses("todo_claim", json!({"id": "T-1"}), Code::NotFound, "T-1");
     store.todo(json!({}));
     store.todo(json!({"depends_on": "T-1"}));
-    none(json!({"label": "ui"}), "No ready TODO has the label \"ui\"");
+    none(json!({"label": "ui"}), true, "No ready TODO has the label \"ui\"");
     claim(store, json!({}));
-    none(json!({}), "None is ready yet: 1 claimed, 1 blocked");
+    none(json!({}), false, "None is ready yet: 1 claimed, 1 blocked");
 }
 
 fn only_a_ready_todo_can_be_claimed(store: &Store) {
@@ -152,7 +147,7 @@ fn only_the_current_holder_can_complete(store: &Store) {
     store.refuses("todo_delete", json!({"id": id}), Code::AlreadyClaimed, "revoke");
     held["summary"] = json!("Shipped");
     assert_has(
-        &store.ok("todo_complete", held),
+        &store.get_after("todo_complete", held),
         &json!({"status": "done", "claimed_by": null, "lease_expires": null, "summary": "Shipped", "version": 3,
                 "history": [{}, {"type": "todo.claimed", "agent": "ada"}, {"type": "todo.completed", "agent": "ada"}]}),
     );
@@ -217,7 +212,10 @@ fn a_release_ends_the_lease(store: &Store) {
     store.todo(json!({}));
     let held = claim(store, json!({"agent": "ada"}));
     assert_has(
-        &store.ok("todo_release", json!({"id": "T-1", "lease": held["lease"], "comment": "Stuck"})),
+        &store.get_after(
+            "todo_release",
+            json!({"id": "T-1", "lease": held["lease"], "comment": "Stuck"}),
+        ),
         &json!({"status": "open", "ready": true, "comments": [{"author": "ada", "text": "Stuck"}]}),
     );
     store.refuses("todo_complete", held, Code::LeaseLost, "it is open");
@@ -227,7 +225,7 @@ fn people_can_revoke_or_cancel_held_work(store: &Store) {
     let id = store.todo(json!({}));
     store.refuses("todo_revoke", json!({"id": id}), Code::InvalidArgument, "Nobody holds");
     let held = claim(store, json!({"agent": "ada"}));
-    let revoked = store.ok("todo_revoke", json!({"id": id, "comment": "Stuck"}));
+    let revoked = store.get_after("todo_revoke", json!({"id": id, "comment": "Stuck"}));
     assert_has(&revoked["history"][3], &json!({"type": "todo.revoked", "agent": "ada"}));
     store.refuses("todo_claim", held, Code::LeaseLost, "it is open");
 
@@ -266,6 +264,6 @@ fn a_retried_claim_gives_the_same_lease_while_it_holds(store: &Store) {
     assert_eq!((&first["id"], &claim(store, request.clone())), (&json!("T-2"), &first));
     store.advance(5);
     store.refuses("todo_claim", request.clone(), Code::LeaseLost, "it is open");
-    claim(store, json!({"agent": "bo"}));
+    claim(store, json!({"id": "T-2", "agent": "bo"}));
     store.refuses("todo_claim", request, Code::LeaseLost, "\"bo\" holds it");
 }

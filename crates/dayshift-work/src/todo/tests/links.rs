@@ -20,7 +20,8 @@ fn chain(store: &Store, length: usize) {
 
 fn finishing_unblocks_and_reopening_blocks_again(store: &Store) {
     chain(store, 2);
-    store.todo(json!({"depends_on": "T-1,T-2", "labels": "ui", "parent": "T-1"}));
+    store.todo(json!({"depends_on": "T-1,T-2", "labels": "ui"}));
+    store.todo(json!({"parent": "T-1", "not_before": "tomorrow"}));
     assert_has(
         &store.ok("todo_complete", json!({"id": "T-1"})),
         &json!({"unblocked": ["T-2"], "warnings": ["T-1 is done, with unfinished subtasks: 1"]}),
@@ -28,6 +29,7 @@ fn finishing_unblocks_and_reopening_blocks_again(store: &Store) {
     assert_has(&store.get("T-3"), &json!({"depends_on": ["T-1", "T-2"], "blocked_by": ["T-2"]}));
     store.ok("todo_update", json!({"id": "T-2", "status": "cancelled"}));
     assert_eq!(store.ids(json!({"ready": true, "label": "ui"})), "T-3");
+    store.ok("todo_delete", json!({"id": "T-4"}));
     store.ok("todo_update", json!({"id": "T-1", "status": "open"}));
     assert_eq!(store.ids(json!({"ready": true})), "T-1");
     let freed = store.ok("todo_update", json!({"id": "T-3", "remove_depends_on": "T-1"}));
@@ -86,7 +88,10 @@ fn deletion_is_soft_and_logged(store: &Store) {
     assert_eq!(store.ids(json!({"status": "deleted", "query": "walrus"})), "T-1");
     let history = json!([{}, {"type": "todo.deleted"}, {"type": "todo.restored"}]);
     for _ in 0..2 {
-        assert_has(&store.ok("todo_restore", json!({"id": "T-1"})), &json!({"history": history}));
+        assert_has(
+            &store.get_after("todo_restore", json!({"id": "T-1"})),
+            &json!({"history": history}),
+        );
     }
     assert_has(&store.get("T-2"), &json!({"blocked_by": ["T-1"], "ready": false}));
 }
@@ -98,13 +103,15 @@ fn a_move_takes_the_subtasks_and_leaves_a_pointer(store: &Store) {
     store.todo(json!({"parent": "T-2", "related": "T-1"}));
     store.todo(json!({"depends_on": "T-2"}));
     store.ok("todo_update", json!({"id": "T-1", "comment": "Note"}));
+    let moved = store.ok("todo_move", json!({"id": "T-1", "to": "Site"}));
+    let warning = "Links dropped, to or from TODOs that stay behind: 1";
+    assert_has(&moved, &json!({"id": "T-2", "workspace": "site", "warnings": [warning]}));
     assert_has(
-        &store.ok("todo_move", json!({"id": "T-1", "to": "Site"})),
+        &store.ok("todo_get", json!({"id": "T-2", "workspace": "site"})),
         &json!({
-            "id": "T-2", "workspace": "site", "title": "Root", "comments": [{"text": "Note"}],
+            "title": "Root", "comments": [{"text": "Note"}],
             "subtasks": ["T-3"], "blocks": ["T-3"], "related": ["T-4"],
             "history": [{"type": "todo.moved", "details": {"from": "T-1 in default"}}],
-            "warnings": ["Links dropped, to or from TODOs that stay behind: 1"],
         }),
     );
     assert_eq!(store.ids(json!({"workspace": "site", "ready": true})), "T-1 T-2 T-4");

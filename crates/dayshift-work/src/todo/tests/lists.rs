@@ -40,7 +40,7 @@ fn filters_combine_and_every_list_pages_without_gap_or_repeat(store: &Store) {
         (json!({"status": "done"}), "T-5"),
         (json!({"status": "cancelled"}), "T-6"),
         (json!({"status": "done", "ready": true}), ""),
-        (json!({"ready": true}), "T-1 T-4"),
+        (json!({"ready": true}), "T-4"),
         (json!({"label": "Ui", "status": "all"}), "T-1 T-3 T-4 T-5"),
         (json!({"label": "ui", "priority": "medium"}), "T-1 T-3"),
         (json!({"priority": "low"}), "T-4"),
@@ -56,7 +56,7 @@ fn filters_combine_and_every_list_pages_without_gap_or_repeat(store: &Store) {
         (json!({"due_before": "2026-03-05T09:00:01", "label": "ui"}), "T-4 T-1"),
         (json!({"due_before": "2026-03-05T09:00:01"}), "T-4 T-1 T-2"),
         (json!({"query": "red", "status": "all"}), "T-4 T-3 T-2 T-1 T-6"),
-        (json!({"query": "red", "ready": true}), "T-4 T-1"),
+        (json!({"query": "red", "ready": true}), "T-4"),
         (json!({"query": "red", "label": "ui", "overdue": true}), "T-4"),
         (json!({"query": "fox", "status": "done"}), "T-5"),
     ] {
@@ -75,7 +75,7 @@ fn filters_combine_and_every_list_pages_without_gap_or_repeat(store: &Store) {
     assert_eq!(
         store.ok("todo_list", json!({"label": "db"}))["items"],
         json!([{"id": "T-3", "title": "Red ant", "status": "open", "priority": "medium", "due": null,
-                "blocked": true, "labels": ["UI", "db"], "parent": "T-1"}]),
+                "blocked": true, "waiting": "dependencies", "labels": ["UI", "db"], "parent": "T-1"}]),
     );
     for cursor in ["7", "w0.", "px.y"] {
         store.refuses(

@@ -1,12 +1,22 @@
 //! TODOs as a client sees them, on both databases.
 
+mod attempts;
+mod briefings;
+mod choosing;
 mod clock;
 mod editing;
 mod history;
+mod holders;
+mod holds;
+mod idle;
 mod insight;
 mod leases;
 mod links;
 mod lists;
+mod loops;
 mod model;
+mod plans;
+mod steps;
 mod tangles;
 mod timing;
+mod waiting;

@@ -1,5 +1,7 @@
 //! Random trees and dependencies that loop in every way, changed at random.
 
+use std::fmt::Debug;
+
 use dayshift_store::params;
 use serde_json::{Value, json};
 
@@ -10,18 +12,22 @@ use crate::todo::record::{COLUMNS, Record};
 on_both_databases!(what_is_kept_up_is_what_would_be_derived_and_all_can_be_finished);
 
 /// All that is derived: rows, cut links, labels and counts.
-fn derived(store: &Store) -> impl PartialEq + std::fmt::Debug + use<> {
+fn derived(store: &Store) -> impl PartialEq + Debug + use<> {
     store.write(|work| {
         let id = work.id();
-        let all = |sql: &str| work.tx.all::<String>(sql, &params![id]);
         let sql = format!("SELECT {COLUMNS} FROM todos WHERE workspace = ?1 ORDER BY number");
         let records: Vec<Record> = work.tx.all(&sql, &params![id])?;
+        let all = |what: &str, table: &str, condition: &str| {
+            let sql =
+                format!("SELECT {what} FROM {table} WHERE workspace = ?1 {condition} ORDER BY 1");
+            work.tx.all::<String>(&sql, &params![id])
+        };
         Ok((
             Vec::from_iter(records.into_iter().map(|it| (it.number, it.derived))),
-            all("SELECT lane || place FROM todos WHERE workspace = ?1 ORDER BY number")?,
-            all("SELECT lane || place FROM todo_labels WHERE workspace = ?1 ORDER BY number")?,
-            all("SELECT todo || '>' || target FROM todo_links WHERE workspace = ?1 AND loops = 1 ORDER BY 1")?,
-            all("SELECT name || value FROM counters WHERE workspace = ?1 AND value <> 0 ORDER BY 1")?,
+            all("number || lane || place", "todos", "")?,
+            all("number || lane || place", "todo_labels", "")?,
+            all("todo || '>' || target", "todo_links", "AND loops = 1")?,
+            all("name || value", "counters", "AND value <> 0")?,
         ))
     })
 }
@@ -58,30 +64,53 @@ fn random_change(store: &Store, random: &mut fastrand::Rng, count: usize) -> Val
     json!([name, arguments])
 }
 
+/// Adds one TODO or a plan of two, linked to those that exist. Gives how many it made.
+fn add(store: &Store, random: &mut fastrand::Rng, count: usize) -> usize {
+    let priority = random.choice(["critical", "high", "medium", "low"]);
+    let mut id = || random.bool().then(|| format!("T-{}", random.usize(1..=count)));
+    let fields = json!({
+        "title": "Task", "labels": "all", "priority": priority, "parent": id(), "depends_on": id(),
+    });
+    let subtask = json!({"title": "Task", "parent": "1", "depends_on": id().unwrap_or("1".into())});
+    if random.u8(..4) == 0 && store.call("todo_plan", json!({"todos": [fields, subtask]})).is_ok() {
+        return 2;
+    }
+    // One that names a deleted TODO is refused.
+    usize::from(store.call("todo_create", fields).is_ok())
+}
+
 fn what_is_kept_up_is_what_would_be_derived_and_all_can_be_finished(store: &Store) {
-    let mut random = fastrand::Rng::with_seed(2027);
+    assert!(walk(store, 2027) > 3, "the walk is too tame to tell");
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn so_it_is_with_many_other_seeds() {
+    for seed in 0..40 {
+        walk(&Store::sqlite(), seed);
+    }
+}
+
+/// Gives a measure of how many waits of both kinds had to be cut at once.
+fn walk(store: &Store, seed: u64) -> i64 {
+    let mut random = fastrand::Rng::with_seed(seed);
     let mut count = 1;
     let mut most_cut = 0;
     store.todo(json!({}));
-    for step in 0..400 {
-        let mut change = json!("todo_create");
-        if step % 20 == 0 {
-            let mut id = || format!("T-{}", random.usize(1..=count));
-            let fields = json!({"title": "Task", "labels": "all", "parent": id(), "depends_on": (step % 40 == 0).then(id)});
-            if store.call("todo_create", fields).is_err() {
-                store.todo(json!({}));
-            }
-            count += 1;
+    for step in 0..300 {
+        let mut change = json!("a new TODO");
+        if step % 15 == 0 {
+            count += add(store, &mut random, count);
         } else {
             change = random_change(store, &mut random, count);
         }
         let kept = derived(store);
         store.write(|work| bulk::rederive(work.tx, work.id()));
-        assert_eq!(kept, derived(store), "step {step}: {change}");
-        let sql = "SELECT (SELECT COUNT(*) FROM todo_links WHERE loops = 1) * (SELECT COUNT(*) FROM todos WHERE follows_parent = 1)";
+        assert_eq!(kept, derived(store), "seed {seed}, step {step}: {change}");
+        let sql = "SELECT (SELECT COUNT(*) FROM todo_links WHERE loops = 1)
+                   * (SELECT COUNT(*) FROM todos WHERE follows_parent = 1)";
         most_cut = most_cut.max(store.write(|work| work.tx.one::<i64>(sql, &[])));
     }
-    assert!(most_cut > 3, "the walk is too tame to tell");
 
     store.advance(7200);
     for id in (1..=count).map(|number| format!("T-{number}")) {
@@ -95,4 +124,5 @@ fn what_is_kept_up_is_what_would_be_derived_and_all_can_be_finished(store: &Stor
         store.ok("todo_complete", json!({"id": claim["todo"]["id"], "lease": claim["lease"]}));
     }
     assert_eq!(store.ids(json!({})), "");
+    most_cut
 }

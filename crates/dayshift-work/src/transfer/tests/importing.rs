@@ -40,6 +40,8 @@ fn imported_todos_work_like_any_other(store: &Store) {
         "created_at": "2026-01-02T09:00:00.000+09:00", "source": "csv:a",
         "comments": [{"text": "Use blue"}], "history": [{"type": "todo.created"}]});
     assert_has(&store.get("T-1"), &paint);
+    assert_eq!(store.get("T-2")["waiting"], "parent");
+    store.ok("todo_update", json!({"id": "T-3", "status": "open"}));
     assert_eq!(store.ids(json!({"ready": true})), "T-2");
     assert_eq!(store.ids(json!({"label": "home"})), "T-1 T-2");
     assert_eq!(store.ids(json!({"query": "measure", "status": "all"})), "T-4");
