@@ -1,8 +1,8 @@
 //! Ending a claim: completing its TODO, giving it back, or taking it away.
 
 use dayshift_api::work::{
-AttemptFacts,    Cause, CommentKind, Completion, EventKind, Outcome, Status, Todo, TodoComplete, TodoRelease,
-    TodoRevoke,
+    AttemptFacts, Cause, CommentKind, Completion, EventKind, Outcome, Status, Todo, TodoComplete,
+    TodoRelease, TodoRevoke,
 };
 use dayshift_api::{Error, Result};
 

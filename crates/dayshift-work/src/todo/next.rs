@@ -38,13 +38,8 @@ pub(super) struct Wish<'a> {
 pub(super) fn choose(work: &mut Work<'_>, wish: &Wish<'_>) -> Result<Option<Record>> {
     let now = work.now.as_millisecond();
     let cool_off = COOL_OFF.as_millis() as i64;
-    let mut choice = Choice {
-        wish,
-        cooling: None,
-        live_paths: None,
-        best: None,
-        passed_over: BTreeMap::new(),
-    };
+    let mut choice =
+        Choice { wish, cooling: None, live_paths: None, best: None, passed_over: BTreeMap::new() };
     if wish.approved.is_some() {
         // Landing edits no file, so other claims' paths are not in its way.
         let approved = choice.page(work, Some(TO_LAND), "", 1)?.pop();

@@ -23,7 +23,10 @@ pub(in crate::todo) struct Outlook<'a> {
 }
 
 impl<'a> Outlook<'a> {
-    pub(in crate::todo) fn new(work: &Work<'a>, will_be_taken: &'a dyn Fn(&Record) -> bool) -> Self {
+    pub(in crate::todo) fn new(
+        work: &Work<'a>,
+        will_be_taken: &'a dyn Fn(&Record) -> bool,
+    ) -> Self {
         Self {
             graph: Graph::new(work.tx, work.id()),
             needs_review: work.workspace.review,
@@ -56,7 +59,7 @@ impl<'a> Outlook<'a> {
         }
         let todo = self.graph.get(vertex.number())?;
         let is_stopped =
- todo.status == Status::Open && (todo.needs_a_person() || todo.wakes.is_some());
+            todo.status == Status::Open && (todo.needs_a_person() || todo.wakes.is_some());
         let needs_review = self.needs_review && !todo.unlanded;
         let is_stuck = match vertex {
             Vertex::Gate(_) if !todo.holds_subtasks() => return Ok(false),

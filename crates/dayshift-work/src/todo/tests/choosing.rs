@@ -38,7 +38,8 @@ fn a_claim_passes_over_paths_that_a_live_claim_has(store: &Store) {
     with_paths(store, &["src/api", "src/api/a.rs", "docs,**/*.rs", "src/web/*.ts", "", "src"]);
     assert_eq!(claim_all(store, json!({})), "T-1 T-4 T-5");
     assert_eq!(store.ids(json!({"ready": true})), "T-2 T-3 T-6");
-    let reason = "None is ready yet: 3 claimed, 3 for other agents, in claimed paths or to be landed";
+    let reason =
+        "None is ready yet: 3 claimed, 3 for other agents, in claimed paths or to be landed";
     assert_eq!(store.ok("todo_claim", json!({}))["reason"], reason);
     let by_id = store.ok("todo_claim", json!({"id": "T-2"}));
     let warning = "Its paths overlap \"src/api\", which T-1 has claimed";

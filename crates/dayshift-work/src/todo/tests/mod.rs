@@ -10,6 +10,7 @@ mod holders;
 mod holds;
 mod idle;
 mod insight;
+mod landing;
 mod leases;
 mod links;
 mod lists;
