@@ -114,7 +114,11 @@ fn a_move_takes_the_subtasks_and_leaves_a_pointer(store: &Store) {
             "history": [{"type": "todo.moved", "details": {"from": "T-1 in default"}}],
         }),
     );
-    assert_eq!(store.ids(json!({"workspace": "site", "ready": true})), "T-1 T-2 T-4");
+    assert_eq!(store.ids(json!({"workspace": "site", "ready": true})), "T-1 T-2");
+    assert_eq!(
+        store.ok("todo_get", json!({"id": "T-4", "workspace": "site"}))["waiting"],
+        "parent"
+    );
     assert_eq!(
         [store.ids(json!({"status": "all"})), store.ids(json!({"ready": true}))],
         ["T-4", "T-4"]
