@@ -124,6 +124,7 @@ operations! {
         work::EventsWait,
         work::WorkspaceList,
         work::WorkspaceGet,
+        work::WorkspaceStatus,
         work::WorkspaceActivity,
         work::WorkspaceUpdate,
         work::WorkspaceLink,

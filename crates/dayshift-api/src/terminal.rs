@@ -31,3 +31,19 @@ pub fn escape_json(json: &str) -> Cow<'_, str> {
     }
     escaped.into()
 }
+
+/// `word` as a POSIX shell must be given it, to pass it on as one argument.
+///
+/// ```
+/// use dayshift_api::terminal::shell_word;
+///
+/// assert_eq!(shell_word("shop-2"), "shop-2");
+/// assert_eq!(shell_word("Ann's $HOME"), r"'Ann'\''s $HOME'");
+/// ```
+pub fn shell_word(word: &str) -> Cow<'_, str> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_/:.+,".contains(&byte);
+    if !word.is_empty() && word.bytes().all(is_plain) {
+        return word.into();
+    }
+    format!("'{}'", word.replace('\'', r"'\''")).into()
+}

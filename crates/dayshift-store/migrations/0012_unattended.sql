@@ -38,6 +38,12 @@ ALTER TABLE todos ADD COLUMN aside {bytewise};
 CREATE INDEX todos_by_start ON todos (workspace, wakes) WHERE wakes IS NOT NULL;
 CREATE INDEX todos_by_aside ON todos (workspace, aside, place) WHERE aside IS NOT NULL;
 CREATE INDEX todos_by_holder ON todos (holder, workspace, lane, place) WHERE holder IS NOT NULL;
+CREATE INDEX todos_with_subtasks ON todos (workspace, place, number)
+    WHERE subtasks > 0 AND finished_at IS NULL AND deleted_at IS NULL;
+CREATE INDEX todos_holding_subtasks ON todos (workspace, place, number)
+    WHERE lane = 'cancelled' AND open_subtasks > 0;
+CREATE INDEX todos_not_awaited ON todos (parent, workspace, lane)
+    WHERE parent IS NOT NULL AND (lane IN ('cancelled', 'deleted') OR follows_parent = 1);
 
 -- Derived: 1 if the TODO's subtasks do not wait for this dependency, since it waits for them.
 ALTER TABLE todo_links ADD COLUMN loops BIGINT NOT NULL DEFAULT 0;

@@ -19,6 +19,7 @@ pub mod listener;
 mod listing;
 mod location;
 mod navigator;
+pub mod need;
 pub mod overview;
 mod picker;
 pub mod requirement;

@@ -19,6 +19,7 @@ mod secret;
 mod service;
 mod settings;
 mod similar;
+mod status;
 #[cfg(test)]
 mod storage_tests;
 #[cfg(test)]

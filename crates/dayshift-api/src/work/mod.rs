@@ -35,6 +35,9 @@ pub mod paths;
 mod plan;
 pub use plan::*;
 
+mod status;
+pub use status::*;
+
 mod todo;
 pub use todo::*;
 

@@ -56,6 +56,14 @@ pub struct Question {
     pub asked_by: String,
 }
 
+impl Question {
+    /// Whether a number chooses one of `options`. Where they are numbers too, it means itself.
+    pub fn is_answered_by_number(options: &[String]) -> bool {
+        let is_number = |option: &String| option.starts_with(|sign: char| sign.is_ascii_digit());
+        !options.is_empty() && !options.iter().any(is_number)
+    }
+}
+
 /// Asks a person what you cannot decide. Ends your lease; the TODO comes back with the answer.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoAsk {

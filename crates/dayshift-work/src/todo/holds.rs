@@ -68,9 +68,9 @@ impl Run for TodoAnswer {
     }
 }
 
-/// The option that `answer` is the number of. Where options are numbers too, it is meant as it is.
+/// The option that `answer` is the number of.
 fn chosen<'a>(options: &'a [String], answer: &str) -> Option<&'a String> {
-    if options.iter().any(|option| option.starts_with(|letter: char| letter.is_ascii_digit())) {
+    if !Question::is_answered_by_number(options) {
         return None;
     }
     options.get(answer.parse::<usize>().ok()?.checked_sub(1)?)

@@ -272,6 +272,11 @@ impl Record {
         }
     }
 
+    /// No TODO that was finished at `moment` or later has a sort key after this.
+    pub(crate) fn last_place_finished_at(moment: Timestamp) -> String {
+        format!("9{:013x}ffffffff", NEVER - count_of(moment))
+    }
+
     /// Text that sorts as lists do: pending TODOs as claims take them, then others, latest first.
     ///
     /// A pending TODO's starts with the priority that it has inherited, and has its own as the 15th

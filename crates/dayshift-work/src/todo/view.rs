@@ -247,7 +247,7 @@ fn events<'w>(
 }
 
 /// What to say of a workspace that was not found, lest a slip pass for an empty queue.
-pub(super) fn unknown(call: &Call<'_>, workspace: Option<&str>) -> Option<String> {
+pub(crate) fn unknown(call: &Call<'_>, workspace: Option<&str>) -> Option<String> {
     let what = match Locator::parse(workspace?, "workspace").ok()? {
         Locator::Name(name) => quoted(&name),
         // On this machine it is the caller's own repository, and no slip.

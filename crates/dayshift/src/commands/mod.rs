@@ -12,6 +12,7 @@ mod reindex;
 mod requirement;
 mod serve;
 mod setup;
+mod status;
 pub(crate) mod stdio;
 mod watch;
 
@@ -20,6 +21,7 @@ use std::process::ExitCode;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use dayshift_api::access::Whoami;
 use dayshift_api::requirement::{RequirementGenerate, RequirementImport};
+use dayshift_api::work::WorkspaceStatus;
 use dayshift_api::{Operation, Result};
 use serde_json::Value;
 
@@ -34,6 +36,7 @@ pub(crate) struct Builtin {
 
 /// In the order in which help shows them.
 pub(crate) const COMMANDS: &[Builtin] = &[
+    Builtin { name: "status", define: status::define, run: status::run },
     Builtin { name: "setup", define: setup::define, run: setup::run },
     Builtin { name: "demo", define: demo::define, run: demo::run },
     Builtin { name: "doctor", define: doctor::define, run: doctor::run },
@@ -68,6 +71,11 @@ const EXTENDED: &[Extended] = &[
         operation: RequirementImport::SPEC.name,
         define: requirement::import::define,
         run: requirement::import::run,
+    },
+    Extended {
+        operation: WorkspaceStatus::SPEC.name,
+        define: |command| command,
+        run: status::show,
     },
     Extended { operation: Whoami::SPEC.name, define: |command| command, run: login::run_whoami },
 ];

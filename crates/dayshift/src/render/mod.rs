@@ -4,6 +4,7 @@ mod access;
 mod fields;
 mod meeting;
 mod requirement;
+pub(crate) mod status;
 mod table;
 mod triage;
 mod voice;
