@@ -28,6 +28,7 @@ mod tests;
 mod tokens;
 mod transport;
 mod wait;
+mod webhook;
 
 pub use account::{Credential, Login, Logout};
 pub use address::{ServerUrl, is_private, parse_base_url};
@@ -37,3 +38,4 @@ pub use launch::LaunchFile;
 pub use provider::ProviderMetadata;
 pub use transport::{HttpClient, Reply, RequestOptions};
 pub use ureq::{Body, http};
+pub use webhook::{Webhook, header_text};

@@ -136,7 +136,7 @@ impl HttpClient {
         Reply::read(response, max_reply_bytes)
     }
 
-    fn send(
+    pub(crate) fn send(
         &self,
         method: Method,
         url: &str,

@@ -13,6 +13,7 @@ use dayshift_work::{JobRunner, Service, Settings, Slot, TriageJob, TriageRuns};
 
 use crate::background::{BackgroundLoop, TIME_SLICE};
 use crate::copies;
+use crate::notify::{Destinations, Notifier, sender};
 use crate::process::guardian;
 use crate::triage::job::{self, Started};
 use crate::triage::{TriageOptions, detached};
@@ -35,11 +36,20 @@ impl Runner {
             triage,
             commands: Arc::default(),
             background: OnceLock::new(),
+            notifier: OnceLock::new(),
         });
         settings.runner = Some(jobs.clone());
         let service = Arc::new(Service::new(settings));
         jobs.service.get_or_init(|| Arc::downgrade(&service));
         Self { service, jobs }
+    }
+
+    /// Has people told at `destinations` when they are needed. It is for a program whose `main`
+    /// begins with [`run_as_copy`], and whose copies find the same database.
+    #[must_use]
+    pub fn notifying(self, destinations: Arc<dyn Destinations>) -> Self {
+        self.jobs.notifier.get_or_init(|| Notifier::new(destinations));
+        self
     }
 
     /// The service. It keeps all that it needs, so the runner may be dropped.
@@ -82,6 +92,14 @@ pub fn run_as_copy(
             copies::leave_session();
             Some(runner().and_then(|runner| runner.run_job(job)))
         }
+        [sender::LAUNCHER, key] => Some(sender::launch(key)),
+        [sender::SENDER, key] => {
+            copies::leave_session();
+            Some(runner().and_then(|runner| {
+                let send = |it: &Notifier| sender::run(&runner.service, it.destinations(), key);
+                runner.jobs.notifier.get().map_or(Ok(()), send)
+            }))
+        }
         _ => None,
     }
 }
@@ -93,8 +111,12 @@ pub fn run_as_copy(
 pub struct Worker(Arc<Jobs>);
 
 impl Worker {
-    /// Starts looking for groups to run. Without this it starts with the first work operation.
+    /// For a server: starts looking for groups to run, which otherwise begins with the first work
+    /// operation, and sends notifications from this process.
     pub fn start(&self) {
+        if let Some((notifier, service)) = self.0.notifier.get().zip(self.0.service()) {
+            notifier.serve(service);
+        }
         self.0.wake();
     }
 }
@@ -103,6 +125,9 @@ impl Drop for Worker {
     fn drop(&mut self) {
         if let Some(background) = self.0.background.get() {
             background.stop();
+        }
+        if let Some(notifier) = self.0.notifier.get() {
+            notifier.stop();
         }
     }
 }
@@ -116,6 +141,7 @@ struct Jobs {
     commands: Arc<AtomicUsize>,
     /// Set once the process has a [`Worker`].
     background: OnceLock<BackgroundLoop>,
+    notifier: OnceLock<Notifier>,
 }
 
 impl Jobs {
@@ -126,10 +152,19 @@ impl Jobs {
 
 impl JobRunner for Jobs {
     fn wake(&self) {
+        if let Some((notifier, service)) = self.notifier.get().zip(self.service()) {
+            notifier.before_call(&service, self.has_worker());
+        }
         if let Some(background) = self.background.get()
             && let Some(service) = self.service()
         {
             background.start(move || TriageRuns::new(&service).start_due(TIME_SLICE));
+        }
+    }
+
+    fn after_call(&self) {
+        if let Some((notifier, service)) = self.notifier.get().zip(self.service()) {
+            notifier.after_call(&service);
         }
     }
 

@@ -72,3 +72,21 @@ CREATE TABLE todo_attempts (
     PRIMARY KEY (workspace, todo, number),
     FOREIGN KEY (workspace, todo) REFERENCES todos
 );
+
+-- How far each destination of notifications has been told of each workspace's events.
+CREATE TABLE notifications (
+    -- A digest of the destination.
+    subscription TEXT NOT NULL,
+    -- The row for 0 says that the subscription has started, and its `not_before` says when.
+    workspace BIGINT NOT NULL,
+    last_event BIGINT NOT NULL,
+    -- Nothing is sent before this: a message is on its way, was just sent, or failed.
+    not_before BIGINT,
+    -- How many tries have failed in a row, and why the last one did.
+    failures BIGINT NOT NULL DEFAULT 0,
+    error TEXT,
+    sent_at BIGINT,
+    PRIMARY KEY (subscription, workspace)
+) {compact};
+CREATE INDEX events_for_people ON events (workspace, number)
+    WHERE type IN ('todo.asked', 'todo.submitted', 'todo.parked');

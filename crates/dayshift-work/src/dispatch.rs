@@ -85,6 +85,11 @@ impl Service {
                 tracing::warn!(error = error.message, "An accepted invitation was not saved");
             }
         }
+        // A database that has just failed to answer is not waited for again.
+        let is_down = output.as_ref().is_err_and(|error| error.code == Code::Unavailable);
+        if let Some(runner) = self.settings.runner.as_ref().filter(|_| !is_down) {
+            runner.after_call();
+        }
         output
     }
 }

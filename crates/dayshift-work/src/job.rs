@@ -28,6 +28,9 @@ pub trait JobRunner: Debug + Send + Sync {
     /// Says that a work operation was called, and so that there is reason to look at the database.
     fn wake(&self);
 
+    /// Says that such a call is about to answer, and holds no transaction.
+    fn after_call(&self) {}
+
     /// Whether this process lives long, and starts by itself the runs that are due.
     fn has_worker(&self) -> bool;
 

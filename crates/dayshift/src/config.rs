@@ -17,6 +17,7 @@ use crate::environment::{
     DATABASE_URL, HOME, Lookup, WORKSPACE, bad_setting, data_folder, data_folder_in, expand_home,
     variable,
 };
+use crate::notify::OwnDestinations;
 use crate::team::{Team, User};
 use crate::{names, workspace};
 
@@ -120,7 +121,8 @@ impl Config {
     /// The service as a server runs it, with its runner.
     pub(crate) fn runner(&self) -> Result<Runner> {
         let triage = TriageOptions::new(Arc::new(crate::triage::OwnCommands));
-        let runner = Runner::new(self.settings.clone(), triage);
+        let runner =
+            Runner::new(self.settings.clone(), triage).notifying(Arc::new(OwnDestinations));
         if let Some(name) = &self.local_timezone {
             let checked = runner.service().time().check_timezone(name);
             checked.map_err(|error| error.with_field("--local-timezone"))?;

@@ -11,6 +11,8 @@ mod environment;
 #[doc(hidden)]
 pub mod model_download;
 mod names;
+mod notify;
+mod own_settings;
 mod progress;
 mod render;
 mod runner;

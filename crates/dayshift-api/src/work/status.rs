@@ -118,12 +118,26 @@ pub struct Stalled {
     pub id: TodoId,
     /// Its title.
     pub title: String,
+    /// Why.
+    pub reason: StallReason,
     /// If it is cancelled: how many open subtasks it holds back.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub open_subtasks: Option<u64>,
-    /// If it is ready: the only one that it is handed to.
+    /// If it is assigned: to whom.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub assignee: Option<String>,
+}
+
+/// Why work is stalled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum StallReason {
+    /// It is cancelled, and so holds its open subtasks back.
+    Cancelled,
+    /// Its work is approved, and waits for `dayshift run` to land it.
+    Approved,
+    /// It is ready, but only for its assignee.
+    Assigned,
 }
 
 /// A TODO that was completed.

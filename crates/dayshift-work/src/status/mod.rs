@@ -7,15 +7,15 @@ mod since;
 mod tests;
 
 use dayshift_api::work::{
-    Completed, InProgress, NextStart, Stalled, StatusReport, StatusTotals, WorkspaceStatus,
-    event_type,
+    Completed, InProgress, NextStart, StallReason, Stalled, StatusReport, StatusTotals,
+    WorkspaceStatus, event_type,
 };
 use dayshift_api::{Result, TodoId};
 use dayshift_store::{Param, lookup, params};
 use jiff::Timestamp;
 
 use crate::call::{Call, Run};
-use crate::todo::record::{COLUMNS, Record};
+use crate::todo::record::{COLUMNS, Record, TO_LAND};
 use crate::todo::{self, view};
 use crate::transaction::Work;
 use crate::transaction::page::{self, shortened};
@@ -190,20 +190,30 @@ fn in_progress(work: &Work<'_>, todo: Record) -> Result<InProgress> {
 }
 
 fn stalled(work: &Work<'_>, limit: usize) -> Result<(Vec<Stalled>, u64)> {
-    let cancelled =
-        Range::new("todos_holding_subtasks", "lane = 'cancelled' AND open_subtasks > 0", "place");
+    let cancelled = "lane = 'cancelled' AND open_subtasks > 0";
+    let approved = format!("aside = '{TO_LAND}'");
     // An assignee's group starts with '@', and 'A' is the next sign.
-    let assigned = Range::new("todos_by_aside", "aside > '@' AND aside < 'A'", "aside, place");
-    let mut todos = cancelled.first(work, limit)?;
-    todos.extend(assigned.first(work, limit - todos.len())?);
-    let row = |todo: Record| Stalled {
-        id: todo.id(),
-        title: title(&todo),
-        open_subtasks: (!todo.is_pending()).then_some(todo.derived.open_subtasks.unsigned_abs()),
-        assignee: todo.assignee.clone().filter(|_| todo.is_pending()),
-    };
-    let total = cancelled.count(work)? + assigned.count(work)?;
-    Ok((todos.into_iter().map(row).collect(), total.min(StatusTotals::MAX_COUNTED)))
+    let assigned = "aside > '@' AND aside < 'A'";
+    let mut rows = Vec::new();
+    let mut total = 0;
+    for (reason, range) in [
+        (StallReason::Cancelled, Range::new("todos_holding_subtasks", cancelled, "place")),
+        (StallReason::Approved, Range::new("todos_by_aside", &approved, "place")),
+        (StallReason::Assigned, Range::new("todos_by_aside", assigned, "aside, place")),
+    ] {
+        total += range.count(work)?;
+        for todo in range.first(work, limit - rows.len())? {
+            let open_subtasks = todo.derived.open_subtasks.unsigned_abs();
+            rows.push(Stalled {
+                id: todo.id(),
+                title: title(&todo),
+                reason,
+                open_subtasks: (reason == StallReason::Cancelled).then_some(open_subtasks),
+                assignee: todo.assignee.filter(|_| reason == StallReason::Assigned),
+            });
+        }
+    }
+    Ok((rows, total.min(StatusTotals::MAX_COUNTED)))
 }
 
 fn next_start(work: &Work<'_>) -> Result<Option<NextStart>> {

@@ -143,13 +143,17 @@ fn what_will_not_move_is_apart_from_what_needs_you(store: &Store) {
     store.todo(json!({"assignee": "Ann"}));
     store.todo(json!({"assignee": "Ann", "not_before": "2026-04-01"}));
     store.todo(json!({"not_before": "2026-03-09"}));
+    let unlanded = store.todo(json!({}));
+    attempt(store, &unlanded, "cy", "todo_complete", json!({"review": true, "unlanded": true}));
+    store.ok("todo_approve", json!({"id": unlanded}));
 
     let report = status(store);
     assert_eq!(report["needs_you"], json!([]));
     assert_eq!(
         report["stalled"],
-        json!([{"id": "T-1", "title": "Task", "open_subtasks": 2},
-               {"id": "T-4", "title": "Task", "assignee": "Ann"}])
+        json!([{"id": "T-1", "title": "Task", "reason": "cancelled", "open_subtasks": 2},
+               {"id": "T-7", "title": "Task", "reason": "approved"},
+               {"id": "T-4", "title": "Task", "reason": "assigned", "assignee": "Ann"}])
     );
     assert_eq!(
         report["next_start"],
@@ -157,7 +161,7 @@ fn what_will_not_move_is_apart_from_what_needs_you(store: &Store) {
     );
     let one = store.ok("workspace_status", json!({"limit": 1}));
     assert_eq!(column(&one["stalled"], "id"), "T-1");
-    assert_eq!(one["totals"]["stalled"], 2);
+    assert_eq!(one["totals"]["stalled"], 3);
 }
 
 fn lists_are_bounded_and_counted(store: &Store) {

@@ -13,7 +13,7 @@ use crate::call::{Call, Run};
 use crate::transaction::{Work, page};
 
 /// So many failed attempts park a TODO.
-const MAX_FAILURES: u32 = 3;
+pub(crate) const MAX_FAILURES: u32 = 3;
 
 pub(super) static COLUMNS: Columns = Columns::of::<Stored>();
 

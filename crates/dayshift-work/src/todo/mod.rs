@@ -40,5 +40,6 @@ mod tests;
 mod update;
 pub(crate) mod view;
 
+pub(crate) use self::attempts::MAX_FAILURES;
 pub(crate) use self::create::create;
 pub(crate) use self::deadlines::{UP_TO_DATE, catch_up, counts, rewind};

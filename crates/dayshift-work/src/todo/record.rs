@@ -33,7 +33,7 @@ pub(super) fn columns_without_texts() -> &'static str {
 pub(super) const BEHIND_PATH: char = '/';
 
 /// [`Derived::aside`] for work that is approved and has yet to land.
-pub(super) const TO_LAND: &str = "!";
+pub(crate) const TO_LAND: &str = "!";
 
 /// [`Derived::aside`] for what is assigned to `agent`.
 pub(super) fn reserved_for(agent: &str) -> String {

@@ -52,9 +52,9 @@ pub(super) const DERIVED: &[&str] = &[
 /// Older exports hold this table. Its rows are passed over, and derived again.
 pub(super) const NO_LONGER_EXPORTED: &str = "triage_keys";
 
-/// Credentials. A restore must not bring back a revoked one.
+/// Credentials, since a restore must not bring back a revoked one, and what was sent from this store.
 #[cfg(test)]
-pub(super) const WITHHELD: &[&str] = &["api_tokens", "people", "sessions"];
+pub(super) const WITHHELD: &[&str] = &["api_tokens", "notifications", "people", "sessions"];
 
 /// The rows of `table` that an export holds, as SQL to select from.
 fn exported_rows(table: &str) -> &str {

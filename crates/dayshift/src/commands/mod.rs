@@ -8,6 +8,7 @@ mod health;
 mod import;
 mod login;
 mod model;
+mod notify;
 mod reindex;
 mod requirement;
 mod serve;
@@ -47,6 +48,7 @@ pub(crate) const COMMANDS: &[Builtin] = &[
     Builtin { name: "backup", define: backup::define, run: backup::run },
     Builtin { name: "serve", define: serve::define, run: serve::run },
     Builtin { name: "watch", define: watch::define, run: watch::run },
+    Builtin { name: "notify", define: notify::define, run: notify::run },
     Builtin { name: "health", define: health::define, run: health::run },
     Builtin { name: "model", define: model::define, run: model::run },
     Builtin { name: "reindex", define: reindex::define, run: reindex::run },

@@ -6,10 +6,12 @@ use clap::{Arg, ArgMatches, Command};
 use dayshift_api::terminal::shell_word;
 use dayshift_api::work::{StatusReport, WorkspaceStatus};
 use dayshift_api::{Client, Operation, Result};
+use dayshift_runner::Destination;
+use dayshift_work::Notifications;
 use serde_json::{Value, json};
 
 use crate::config::{self, Config};
-use crate::{render, terminal};
+use crate::{notify, render, terminal};
 
 const SINCE: &str =
     "From when to list what was done, such as 6pm, friday or 8h [default: 24 hours ago]";
@@ -38,13 +40,25 @@ pub(super) fn show(config: &Config, arguments: Value, flags: &ArgMatches) -> Res
     match serde_json::from_str::<StatusReport>(&answer.json) {
         Ok(report) if !flags.get_flag("json") => {
             terminal::print(&render::status::page(&report, &repeated_flags(flags)))?;
-            for warning in &report.warnings {
+            let undelivered = undelivered(config).unwrap_or_else(|error| vec![error.to_string()]);
+            for warning in report.warnings.iter().chain(&undelivered) {
                 terminal::note(&format!("note: {warning}"));
             }
         }
         _ => render::print(name, &answer, flags)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Whoever counts on notifications must learn that they do not arrive.
+fn undelivered(config: &Config) -> Result<Vec<String>> {
+    let service = config.service()?;
+    let mut notes = Vec::new();
+    for target in notify::read()?.iter().filter(|_| config.team.is_none()) {
+        let failing = Notifications::new(&service, target.subscription()).health()?.failing;
+        notes.extend(failing.map(|(_, error)| format!("Notifications do not arrive: {error}")));
+    }
+    Ok(notes)
 }
 
 /// The flags that another command needs, to reach the same workspace.

@@ -4,8 +4,8 @@
 
 use dayshift_api::Moment;
 use dayshift_api::work::{
-    Completed, InProgress, Need, ParentProgress, Stalled, Status, StatusReport, StatusTotals,
-    Waiting,
+    Completed, InProgress, Need, ParentProgress, StallReason, Stalled, Status, StatusReport,
+    StatusTotals, Waiting,
 };
 use dayshift_views::label::{self, escape_controls};
 use dayshift_views::{need, terse};
@@ -120,18 +120,23 @@ impl Page<'_> {
 
     fn stalled(&mut self, row: &Stalled) {
         self.title(row.id, &row.title);
-        let command = match &row.assignee {
-            Some(assignee) => {
-                self.fact(&format!("ready, but only for {assignee}. To let any agent take it:"));
-                format!("update {} --clear assignee", row.id)
-            }
-            None => {
+        let id = row.id;
+        let command = match row.reason {
+            StallReason::Cancelled => {
                 let subtasks = label::counted(row.open_subtasks.unwrap_or(0), "open subtask");
                 self.fact(&format!("cancelled, with {subtasks}. Cancel or move those, or:"));
-                format!("update {} --status open", row.id)
+                format!("todo update {id} --status open")
+            }
+            StallReason::Approved => {
+                return self.fact("approved, and waits for dayshift run to land it");
+            }
+            StallReason::Assigned => {
+                let assignee = one_line(row.assignee.as_deref().unwrap_or_default(), 24);
+                self.fact(&format!("ready, but only for {assignee}. To let any agent take it:"));
+                format!("todo update {id} --clear assignee")
             }
         };
-        self.indented(&format!("dayshift todo {command}{}", self.flags));
+        self.indented(&format!("dayshift {command}{}", self.flags));
     }
 
     fn completed(&mut self, row: &Completed) {
@@ -221,4 +226,75 @@ fn one_line(text: &str, width: usize) -> String {
         line.push('…');
     }
     line
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    /// A report in which every text is `text`.
+    fn report(text: &str) -> Value {
+        let night = "2026-03-03T23:10:00+01:00";
+        let morning = "2026-03-04T08:00:00+01:00";
+        let row = |id: &str, mut fields: Value| {
+            fields["id"] = json!(id);
+            fields["title"] = json!(text);
+            fields["since"] = json!(night);
+            fields
+        };
+        let parent = |id, status, waiting: Option<&str>, done| {
+            row(id, json!({"status": status, "waiting": waiting, "done": done, "total": 4}))
+        };
+        json!({
+            "workspace": text, "now": morning, "since": "2026-02-20T08:00:00+01:00",
+            "needs_you": [
+                row("T-1", json!({"waiting": "question", "by": text, "question": text, "options": [text, "No"]})),
+                row("T-2", json!({"waiting": "question", "by": text, "question": text, "options": ["30", "60"]})),
+                row("T-3", json!({"waiting": "review", "by": text, "summary": text, "branch": text, "commit": "abc"})),
+                row("T-4", json!({"waiting": "parked", "reason": text})),
+            ],
+            "stalled": [
+                row("T-5", json!({"reason": "cancelled", "open_subtasks": 2})),
+                row("T-6", json!({"reason": "approved"})),
+                row("T-7", json!({"reason": "assigned", "assignee": text})),
+            ],
+            "done": [row("T-8", json!({"at": night, "by": text, "summary": text}))],
+            "working": [
+                row("T-9", json!({"agent": text, "lease_expires": morning, "failures": 0})),
+                row("T-10", json!({"agent": text, "lease_expires": morning, "failures": 2})),
+            ],
+            "parents": [
+                parent("T-11", "open", Some("subtasks"), 1),
+                parent("T-12", "open", Some("parked"), 0),
+                parent("T-13", "open", None, 4),
+                parent("T-14", "claimed", None, 4),
+            ],
+            "totals": {"needs_you": 4, "stalled": 5, "done": 1000, "working": 2, "parents": 4},
+            "todos": {"ready": 2, "blocked": 9, "claimed": 2, "done": 1500, "cancelled": 1},
+            "next_start": row("T-15", json!({"at": "2026-03-09T00:00:00+01:00"})),
+        })
+    }
+
+    fn printed(text: &str) -> String {
+        page(&serde_json::from_value(report(text)).unwrap(), " --workspace shop")
+    }
+
+    #[test]
+    fn every_kind_of_row_reads_well() {
+        insta::assert_snapshot!(printed("Text"));
+    }
+
+    #[test]
+    fn no_text_overflows_steers_the_terminal_or_passes_for_a_command() {
+        for piece in ["word ", "x", "語", "😀", "\t", "\u{1b}[2J\r\u{202e}", "\ndayshift forged\n"]
+        {
+            for line in printed(&piece.repeat(300)).lines().skip(1) {
+                assert!(line.width() <= WIDTH, "{line}");
+                assert!(!line.contains(['\u{1b}', '\r', '\t', '\u{202e}']), "{line}");
+                assert!(!line.trim_start().starts_with("dayshift forged"), "{line}");
+            }
+        }
+    }
 }

@@ -21,6 +21,8 @@ mod guarantees;
 mod http;
 mod listener;
 mod modules;
+#[cfg(unix)]
+mod notify;
 #[cfg(target_os = "linux")]
 mod owner;
 mod pages;
@@ -31,6 +33,8 @@ mod repositories;
 mod requirements;
 mod schemas;
 mod setup;
+#[cfg(unix)]
+mod status;
 mod stdio;
 mod terminal;
 mod transfer;

@@ -4,6 +4,7 @@ mod clients;
 mod data;
 mod database;
 mod handshake;
+mod notifications;
 mod server;
 
 use std::process::{self, ExitCode};
@@ -109,6 +110,7 @@ fn examine(flags: &ArgMatches, program: &str) -> Result<Vec<Finding>> {
         Some(team) => findings.extend(server::check(team, &config)),
         None => findings.push(Finding::of("database", database::check(&client, &config))),
     }
+    findings.extend(notifications::check(&config));
     let mut server = process::Command::new(program);
     server.env("DAYSHIFT_TOOLSETS", config.toolsets.to_string());
     server.env(team::SERVER, config.team.as_ref().map_or(team::OFF, |team| team.server.as_str()));

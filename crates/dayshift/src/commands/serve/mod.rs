@@ -68,6 +68,8 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         }
         Ok(())
     };
+    // Nobody runs `doctor` on a server, so a bad setting stops it.
+    crate::notify::read()?;
     let runner = config.runner()?;
     let service = runner.service();
     let worker = crate::runner::worker(&runner);
