@@ -18,9 +18,11 @@ pub fn pipe_to_command(command: Command, input: Vec<u8>) -> Result<()> {
     let program = command.get_program().to_string_lossy().into_owned();
     let failure = |why: String| Error::new(Code::Unavailable, format!("{program} {why}"));
     let mut guardian = guardian::command().ok();
-    // The command could read its guardian's environment.
+    // The command could read its guardian's environment, so that has no more than its own.
     if let Some(guardian) = &mut guardian {
-        guardian.env_clear();
+        guardian
+            .env_clear()
+            .envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     }
     let output = process::run(command, guardian, input, &LIMITS, &Cancellation::default())
         .map_err(|error| failure(format!("cannot be started: {error}")))?;

@@ -41,6 +41,8 @@ pub(crate) struct Notifier {
     background: BackgroundLoop,
     /// Whether this process sends by itself.
     is_server: AtomicBool,
+    /// Whether a server can leave new destinations to its thread.
+    is_subscribed: AtomicBool,
 }
 
 impl Notifier {
@@ -49,6 +51,7 @@ impl Notifier {
             destinations,
             background: BackgroundLoop::new("notifications"),
             is_server: AtomicBool::new(false),
+            is_subscribed: AtomicBool::new(false),
         }
     }
 
@@ -59,7 +62,6 @@ impl Notifier {
     /// Makes this process send by itself, whether or not a destination is set yet.
     pub(crate) fn serve(&self, service: Arc<Service>) {
         self.is_server.store(true, Ordering::Relaxed);
-        let _ = subscribe(&service, self.destinations());
         let destinations = self.destinations.clone();
         self.background.start(move || {
             subscribe(&service, &*destinations)?;
@@ -72,6 +74,10 @@ impl Notifier {
     /// A new destination is subscribed first, so that it hears of what this very call does.
     pub(crate) fn before_call(&self, service: &Arc<Service>, lives_long: bool) {
         if self.is_server.load(Ordering::Relaxed) {
+            if !self.is_subscribed.load(Ordering::Relaxed) {
+                let outcome = subscribe(service, self.destinations());
+                self.is_subscribed.store(outcome == Ok(true), Ordering::Relaxed);
+            }
             return;
         }
         let is_set = self.destinations.read().is_ok_and(|all| !all.is_empty());
@@ -102,8 +108,13 @@ impl Notifier {
     }
 }
 
-fn subscribe(service: &Service, destinations: &dyn Destinations) -> Result<()> {
-    for_each(destinations, |one| Notifications::new(service, one.subscription()).subscribe())
+/// Gives false if there is no database yet.
+fn subscribe(service: &Service, destinations: &dyn Destinations) -> Result<bool> {
+    let mut is_done = true;
+    for one in destinations.read()? {
+        is_done &= Notifications::new(service, one.subscription()).subscribe()?;
+    }
+    Ok(is_done)
 }
 
 /// One destination's trouble does not keep `act` from the others.

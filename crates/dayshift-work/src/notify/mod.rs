@@ -112,19 +112,21 @@ impl<'a> Notifications<'a> {
         Self { service, subscription }
     }
 
-    /// Starts the subscription from the present, unless it has been started or there is no database.
-    pub fn subscribe(self) -> Result<()> {
+    /// Starts the subscription from the present, unless it has been started. Gives false if there is
+    /// no database to start it in.
+    pub fn subscribe(self) -> Result<bool> {
         let key = &self.subscription.key;
         let sql = format!(
             "SELECT workspace FROM notifications WHERE subscription = ?1 AND {SUBSCRIPTION_ROW}"
         );
         let database = &self.service.database;
         if database.query_without_tx::<i64>(&sql, &params![key])?.is_some() {
-            return Ok(());
+            return Ok(true);
         }
-        let Some(tx) = database.write_if_present()? else { return Ok(()) };
+        let Some(tx) = database.write_if_present()? else { return Ok(false) };
         state::start(&tx, key, tx.now(&self.service.settings.clock))?;
-        tx.commit()
+        tx.commit()?;
+        Ok(true)
     }
 
     /// How long it is until [`Self::send_due`] may have something to do. `None` means that it will
@@ -176,6 +178,14 @@ impl<'a> Notifications<'a> {
             last_sent: states.iter().filter_map(|state| state.sent_at).max(),
             failing: states.iter().filter_map(failing).max(),
         })
+    }
+
+    /// Says that the destination has been seen to work again.
+    pub fn clear_failures(self) -> Result<()> {
+        let Some(tx) = self.service.database.write_if_present()? else { return Ok(()) };
+        let sql = "UPDATE notifications SET failures = 0, error = NULL WHERE subscription = ?1";
+        tx.execute(sql, &params![self.subscription.key])?;
+        tx.commit()
     }
 
     /// The lock, not yet held, that shows that a process is waiting to send.

@@ -106,7 +106,7 @@ fn what_was_dealt_with_or_parked_by_hand_is_not_sent(store: &Store) {
 fn the_past_is_not_replayed(store: &Store) {
     let early = Subscription::new("early", Workspaces::Except(Vec::new()));
     let before_any_data = Notifications::new(&store.service, &early);
-    before_any_data.subscribe().unwrap();
+    assert_eq!(before_any_data.subscribe(), Ok(false));
     assert_eq!(before_any_data.next_due(), Ok(None));
     assert_eq!(before_any_data.has_sender(), Ok(false));
 
@@ -147,6 +147,8 @@ fn a_failure_is_tried_again_ever_later(store: &Store) {
     assert_eq!(pauses, [5, 5, 10, 20, 40, 80, 160, 320, 640, 900, 900]);
     let failing = Some((11, "Down".to_owned()));
     assert_eq!(notifications.health(), Ok(DeliveryHealth { last_sent: None, failing }));
+    notifications.clear_failures().unwrap();
+    assert_eq!(notifications.health(), Ok(DeliveryHealth::default()));
 
     ask(store);
     store.advance(900);

@@ -4,8 +4,11 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
 use dayshift_api::{Error, Result};
+use dayshift_runner::Destination;
+use dayshift_work::Notifications;
 use serde_json::json;
 
+use crate::config::Config;
 use crate::notify::{self, FILE, Message, URL};
 use crate::{connect, own_settings, terminal};
 
@@ -27,6 +30,10 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         )));
     }
     let outcomes = Vec::from_iter(targets.iter().map(|to| (to, to.deliver(&Message::test()))));
+    let config = Config::read(Some(flags))?;
+    for (to, _) in outcomes.iter().filter(|(_, outcome)| outcome.is_ok() && config.team.is_none()) {
+        Notifications::new(&*config.service()?, to.subscription()).clear_failures()?;
+    }
     let is_ok = outcomes.iter().all(|(_, outcome)| outcome.is_ok());
     if flags.get_flag("json") {
         let rows = outcomes.iter().map(
