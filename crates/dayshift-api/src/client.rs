@@ -64,6 +64,11 @@ impl Cancellation {
         }
     }
 
+    /// Whether it has been set.
+    pub fn is_cancelled(&self) -> bool {
+        *lock(&self.cancelled)
+    }
+
     /// Like [`Self::sleep`], but [`Thread::unpark`] ends it too, and it may end for no reason.
     pub fn park(&self, duration: Duration) -> bool {
         let this = thread::current();

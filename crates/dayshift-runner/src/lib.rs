@@ -11,5 +11,6 @@ mod runner;
 mod triage;
 
 pub use notify::{Destination, Destinations, pipe_to_command};
+pub use process::supervise::{Ended, Stream, supervise};
 pub use runner::{Runner, Worker, run_as_copy};
 pub use triage::{TriageCommand, TriageCommands, TriageOptions};

@@ -4,12 +4,13 @@ use std::cell::OnceCell;
 use std::sync::OnceLock;
 
 use dayshift_api::{Cancellation, Client, Effect, Invocation, Output, Result, RunsOn};
+use dayshift_crew::{GATEWAY_VARIABLE, Gateway, LEASE_VARIABLE};
 use dayshift_remote::Remote;
 use dayshift_work::LocalClient;
 
 use crate::names::Attribution;
 use crate::team::{self, Team, User};
-use crate::workspace;
+use crate::{environment, workspace};
 
 /// Resolves a call's folders, and sends work to the server if there is one. Time is always told on
 /// this machine.
@@ -51,6 +52,11 @@ impl Client for Routed {
         let entry = invocation.entry();
         if entry.runs_on == RunsOn::Caller {
             return self.local.invoke(invocation, until);
+        }
+        // An agent of `dayshift run` has its run, and no other way to the queue.
+        if let Some(address) = environment::variable(GATEWAY_VARIABLE) {
+            let lease = environment::variable(LEASE_VARIABLE).unwrap_or_default();
+            return Gateway::new(&address, lease)?.invoke(invocation, until);
         }
         let resolve = workspace::resolver(self.team.is_some());
         // Once it is resolved, it no longer says which worktree was meant.

@@ -154,6 +154,14 @@ impl Config {
             || (!is_chosen && workspace::is_outside_any_project())
     }
 
+    /// Tells the store or server from others that this machine uses. It holds no password.
+    pub(crate) fn store_name(&self) -> String {
+        match (&self.team, &self.settings.storage) {
+            (Some(team), _) => team.server.to_string(),
+            (None, storage) => storage.as_ref().map(ToString::to_string).unwrap_or_default(),
+        }
+    }
+
     /// A client for the person's own commands.
     pub(crate) fn client(&self) -> Result<Routed> {
         Ok(self.client_of(self.service()?, User::Command))

@@ -3,6 +3,7 @@
 mod capture;
 mod group;
 pub(crate) mod guardian;
+pub(crate) mod supervise;
 
 use std::io::{self, Write};
 use std::process::{Command, ExitStatus, Stdio};

@@ -11,6 +11,7 @@ mod model;
 mod notify;
 mod reindex;
 mod requirement;
+mod run;
 mod serve;
 mod setup;
 mod status;
@@ -39,6 +40,7 @@ pub(crate) struct Builtin {
 pub(crate) const COMMANDS: &[Builtin] = &[
     Builtin { name: "status", define: status::define, run: status::run },
     Builtin { name: "setup", define: setup::define, run: setup::run },
+    Builtin { name: "run", define: run::define, run: run::run },
     Builtin { name: "demo", define: demo::define, run: demo::run },
     Builtin { name: "doctor", define: doctor::define, run: doctor::run },
     Builtin { name: "login", define: login::define_login, run: login::login },

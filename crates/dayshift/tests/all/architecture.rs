@@ -21,13 +21,14 @@ const LAYERS: &[(&str, &str)] = &[
     ("timetools", "api time formats"),
     ("work", "api time formats match store timetools"),
     ("runner", "api time work"),
+    ("crew", "api time runner"),
     ("remote", "api"),
     ("views", "api time"),
     ("dialogue", "api time views"),
     ("tui", "api time views"),
     ("web", "api time formats views"),
     ("server", "api formats work remote web"),
-    ("dayshift", "api formats work runner remote views dialogue tui server"),
+    ("dayshift", "api formats work runner crew remote views dialogue tui server"),
     ("desktop", "api views server dayshift"),
     ("voice", "api dayshift"),
 ];
@@ -108,6 +109,7 @@ fn only_the_program_reads_the_environment_and_the_time_crate_reads_nothing() {
         ("timetools", ENVIRONMENT),
         ("work", ENVIRONMENT),
         ("runner", &["env::var"]),
+        ("crew", &["env::var"]),
         ("server", ENVIRONMENT),
     ] {
         for (path, code) in product_code(&crates().join(format!("dayshift-{name}/src"))) {

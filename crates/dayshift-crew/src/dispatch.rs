@@ -1,0 +1,261 @@
+//! Claiming TODOs for free workers, and keeping every lease.
+//!
+//! Both are one thread's work. So after the machine has slept, leases are renewed before anything is
+//! claimed, and the run does not take its own TODOs from itself.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use dayshift_api::Result;
+use dayshift_api::semaphore::lock;
+use dayshift_api::work::{Approved, Claim, TodoClaim};
+use jiff::{SignedDuration, Timestamp};
+
+use crate::agent::Agent;
+use crate::attempt::{self, Next, Task, Worker};
+use crate::crew::{Crew, LEASE_SECONDS};
+use crate::event::{Event, Pause};
+use crate::job::{LeaseState, Progress, Said};
+use crate::landing::{Landing, Ticket};
+use crate::settle::settle;
+use crate::{files, recover};
+
+/// How soon it notices a stop, a reset or the end of a sleep.
+const TICK: Duration = Duration::from_millis(100);
+const RENEW_AFTER: SignedDuration = SignedDuration::from_secs(LEASE_SECONDS as i64 / 3);
+/// How long an agent may go on after its question has ended the lease.
+const AFTER_QUESTION: SignedDuration = SignedDuration::from_secs(30);
+/// How often it looks for runs that have died.
+const SWEEP: Duration = Duration::from_secs(2);
+
+pub(crate) struct Dispatcher {
+    crew: Arc<Crew>,
+    landing: Landing,
+    idle: Vec<Worker>,
+    returning: Sender<Worker>,
+    returned: Receiver<Worker>,
+    pause: Option<Pause>,
+    /// Whether the last claim found the queue finished.
+    is_finished: bool,
+    /// Whether the last claim found nothing.
+    is_dry: bool,
+    /// How many TODOs wait for review.
+    reviews: usize,
+    swept: Option<Instant>,
+}
+
+impl Dispatcher {
+    pub(crate) fn new(crew: Arc<Crew>, landing: Landing) -> Self {
+        let idle = (1..=crew.options.workers)
+            .rev()
+            .map(|number| Worker::new(&crew, "worker", number))
+            .collect();
+        let (returning, returned) = mpsc::channel();
+        Self {
+            crew,
+            landing,
+            idle,
+            returning,
+            returned,
+            pause: None,
+            is_finished: false,
+            is_dry: false,
+            reviews: 0,
+            swept: None,
+        }
+    }
+
+    /// Works until the run is over and every worker is back.
+    pub(crate) fn run(mut self) {
+        self.crew.wake();
+        loop {
+            self.idle.extend(self.returned.try_iter());
+            // Before the step, whose claim then sees all that these jobs did.
+            let active =
+                self.crew.jobs().len().saturating_sub(self.crew.state.stuck.load(Ordering::SeqCst));
+            if let Err(error) = self.step() {
+                self.crew.fail(error.to_string());
+                self.crew.queue.control.halt();
+            }
+            if self.idle.len() == self.crew.options.workers && self.is_over(active) {
+                break;
+            }
+            thread::park_timeout(TICK);
+        }
+        let mut summary = self.crew.summary();
+        summary.pause = self.pause.filter(|_| !self.is_finished);
+        if self.crew.state.stuck.load(Ordering::SeqCst) > 0 {
+            summary.fault.get_or_insert(lock(&self.crew.state.why_stuck).clone());
+        }
+    }
+
+    fn is_over(&self, active: usize) -> bool {
+        let Crew { options, queue, state, .. } = &*self.crew;
+        if queue.control.halted.is_cancelled() {
+            return true;
+        }
+        let stuck = state.stuck.load(Ordering::SeqCst);
+        if active > 0 || self.crew.jobs().len() > stuck {
+            return false;
+        }
+        let comes_too_late = |start: &Timestamp| options.until.is_some_and(|until| until <= *start);
+        match &self.pause {
+            Some(Pause::Draining | Pause::Until | Pause::Budget) => true,
+            _ if !self.is_dry => false,
+            Some(Pause::Hours { until } | Pause::Limit { until }) if comes_too_late(until) => true,
+            _ if options.watch => false,
+            Some(Pause::Waiting) => true,
+            Some(_) => self.is_finished,
+            None => self.is_finished || stuck > 0,
+        }
+    }
+
+    fn step(&mut self) -> Result<()> {
+        let crew = self.crew.clone();
+        if crew.queue.control.halted.is_cancelled() {
+            crew.jobs().iter().for_each(|job| job.stop.cancel());
+            self.pause = Some(Pause::Draining);
+            return Ok(());
+        }
+        self.keep_leases()?;
+        if self.swept.is_none_or(|at| at.elapsed() > SWEEP)
+            && !crew.queue.control.draining.is_cancelled()
+        {
+            self.swept = Some(Instant::now());
+            for journal in crew.journal.abandoned() {
+                recover::recover(&crew, &self.landing, &journal)?;
+            }
+        }
+        loop {
+            let has_news =
+                !self.idle.is_empty() && crew.state.is_worth_claiming.swap(false, Ordering::SeqCst);
+            if has_news && crew.options.review {
+                self.reviews = crew.queue.reviews()?;
+            }
+            let choice = self.choose_agent();
+            let pause = choice.as_ref().err().cloned();
+            let has_changed = pause != self.pause;
+            if has_changed {
+                self.pause.clone_from(&pause);
+                self.is_dry = false;
+                crew.tell(Event::Paused { pause });
+            }
+            let is_ending =
+                matches!(self.pause, Some(Pause::Draining | Pause::Until | Pause::Budget));
+            if is_ending
+                || self.idle.is_empty()
+                || (self.is_dry && !has_news)
+                || !self.claim(choice.ok())?
+            {
+                return Ok(());
+            }
+        }
+    }
+
+    fn keep_leases(&self) -> Result<()> {
+        for job in self.crew.jobs() {
+            let now = Timestamp::now();
+            if let Some(Said::Asked { at, .. }) = job.progress().said
+                && now.duration_since(at) > AFTER_QUESTION
+            {
+                job.stop.cancel();
+            }
+            let state = *job.lease();
+            if matches!(state, LeaseState::RenewedAt(at) if now.duration_since(at).abs() > RENEW_AFTER)
+            {
+                self.crew.renew(&job)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The agent to start now, or why there is none.
+    fn choose_agent(&self) -> Result<Arc<dyn Agent>, Pause> {
+        let Crew { options, queue, limits, state, .. } = &*self.crew;
+        let now = Timestamp::now();
+        if queue.control.draining.is_cancelled() {
+            return Err(Pause::Draining);
+        }
+        if options.until.is_some_and(|until| until <= now) {
+            return Err(Pause::Until);
+        }
+        if options.max_tokens.is_some_and(|most| self.crew.summary().tokens >= most) {
+            return Err(Pause::Budget);
+        }
+        if let Some(until) =
+            options.hours.as_ref().map(|next| next(now)).filter(|opening| *opening > now)
+        {
+            return Err(Pause::Hours { until });
+        }
+        // With review, all that is under way will wait too.
+        let waiting = if options.review {
+            self.reviews + self.crew.jobs().len()
+        } else {
+            state.stuck.load(Ordering::SeqCst)
+        };
+        if waiting >= options.max_waiting {
+            return Err(Pause::Waiting);
+        }
+        let unusable = lock(&state.unusable).clone();
+        let mut first_reset = Timestamp::MAX;
+        for agent in
+            options.agents.iter().filter(|agent| !unusable.iter().any(|name| name == agent.name()))
+        {
+            match limits.reset(&**agent) {
+                Some(reset) => first_reset = first_reset.min(reset),
+                None => return Ok(agent.clone()),
+            }
+        }
+        Err(Pause::Limit { until: first_reset })
+    }
+
+    /// Claims for a free worker, and says whether there was work. With no agent, only approved work
+    /// is taken, since that needs none.
+    fn claim(&mut self, agent: Option<Arc<dyn Agent>>) -> Result<bool> {
+        let crew = &self.crew;
+        let input = TodoClaim {
+            agent: agent
+                .as_ref()
+                .or(crew.options.agents.first())
+                .map(|agent| agent.name().to_owned()),
+            label: crew.options.label.clone(),
+            lease_seconds: Some(LEASE_SECONDS),
+            approved: Some(if agent.is_some() { Approved::First } else { Approved::Only }),
+            idempotency_key: Some(files::random_text(16)),
+            ..TodoClaim::default()
+        };
+        crew.journal.before_claim(&input)?;
+        let claim = crew.queue.run(&input)?;
+        let job =
+            recover::held(&claim).map(|held| crew.add(held, Progress::default())).transpose()?;
+        crew.journal.after_claim();
+        self.is_finished = claim.finished == Some(true);
+        self.is_dry = job.is_none();
+        let (Some(job), Claim { todo: Some(todo), briefing, .. }) = (job, claim) else {
+            return Ok(false);
+        };
+        self.start(Task { job, todo, briefing: briefing.unwrap_or_default(), agent });
+        Ok(true)
+    }
+
+    fn start(&mut self, task: Task) {
+        let Some(mut worker) = self.idle.pop() else { return };
+        let crew = self.crew.clone();
+        let landing = self.landing.clone();
+        let returning = self.returning.clone();
+        thread::spawn(move || {
+            match attempt::run(&crew, &mut worker, &task) {
+                Next::Land => landing.add(&crew, Ticket::new(task.job)),
+                // Work that is not committed yet is left for the next run, with its worktree.
+                Next::Settle(_) if task.job.progress().site.is_some() => crew.forget(&task.job),
+                Next::Settle(settlement) => settle(&crew, &task.job, settlement),
+            }
+            // The dispatcher outlives its workers.
+            let _ = returning.send(worker);
+            crew.wake();
+        });
+    }
+}

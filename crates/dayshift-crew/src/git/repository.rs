@@ -1,0 +1,217 @@
+//! A repository's commits and branches. Nothing here touches a checkout.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::Mutex;
+
+use dayshift_api::{Error, Result};
+
+use super::{Git, failure, names};
+use crate::files;
+
+/// The first whose `merge-tree` merges with no checkout.
+const OLDEST_GIT: (u32, u32) = (2, 38);
+
+pub(crate) struct Repository {
+    pub(super) git: Git,
+    /// The git folder that all its worktrees share.
+    pub(crate) common_folder: PathBuf,
+    /// Git reads every worktree's files for some commands, and fails on one that is half made.
+    pub(super) worktrees: std::sync::RwLock<()>,
+    /// Git gives up after a second if another deletion has locked the packed refs.
+    deleting: Mutex<()>,
+}
+
+/// Two commits, merged.
+pub(crate) struct Merge {
+    /// It has conflict markers in the files of `conflicts`.
+    pub(crate) tree: String,
+    pub(crate) conflicts: Vec<String>,
+}
+
+/// Where a branch is.
+pub(crate) struct Head {
+    pub(crate) commit: String,
+    /// The worktree that has it checked out.
+    pub(crate) checkout: Option<PathBuf>,
+}
+
+impl Repository {
+    /// The repository that holds `folder`, and the commit that is checked out there.
+    pub(crate) fn open(folder: &Path) -> Result<(Self, Option<String>)> {
+        let here = Git::at(folder);
+        check_version(&here)?;
+        let found = here.run(&["rev-parse", "--path-format=absolute", "--git-common-dir"]);
+        let common_folder = PathBuf::from(found.map_err(|error| {
+            let message =
+                format!("{} is not in a git repository that can be used", folder.display());
+            Error::invalid("workspace", message).with_hint(error.message)
+        })?);
+        let current = here.run(&["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]).ok();
+        // A remote may be a path from the top of the checkout.
+        let mut git = Git::at(folder);
+        if !git.succeeds(&["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"])? {
+            for name in ["GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"] {
+                git = git.with(name, "Dayshift");
+            }
+            for name in ["GIT_AUTHOR_EMAIL", "GIT_COMMITTER_EMAIL"] {
+                git = git.with(name, "dayshift@localhost");
+            }
+        }
+        let repository =
+            Self { git, common_folder, worktrees: Default::default(), deleting: Mutex::default() };
+        Ok((repository, current))
+    }
+
+    pub(crate) fn head(&self, branch: &str) -> Result<Option<Head>> {
+        let name = format!("refs/heads/{branch}");
+        let format = "--format=%(refname)%00%(objectname)%00%(worktreepath)";
+        let _steady = self.worktrees.read();
+        let listed = self.git.run(&["for-each-ref", format, &name])?;
+        let read = |line: &str| {
+            let mut fields = names(line);
+            fields.next().filter(|found| *found == name)?;
+            Some(Head { commit: fields.next()?, checkout: fields.next().map(PathBuf::from) })
+        };
+        Ok(listed.lines().find_map(read))
+    }
+
+    /// Points `branch` at `commit`, if it is still at `old`. With none, it must not exist.
+    pub(crate) fn update(&self, branch: &str, commit: &str, old: Option<&str>) -> Result<()> {
+        let name = format!("refs/heads/{branch}");
+        self.git.run(&[
+            "update-ref",
+            "-m",
+            "dayshift run",
+            &name,
+            commit,
+            old.unwrap_or_default(),
+        ])?;
+        Ok(())
+    }
+
+    /// Deletes `branch`, unless it has moved from `commit` or someone has checked it out.
+    pub(crate) fn delete(&self, branch: &str, commit: &str) -> Result<()> {
+        if self.head(branch)?.is_some_and(|head| head.checkout.is_none() && head.commit == commit) {
+            let _alone = self.deleting.lock();
+            self.git.run(&["update-ref", "-d", &format!("refs/heads/{branch}"), commit])?;
+        }
+        Ok(())
+    }
+
+    /// `name` for a new branch, or that with a number if it is taken.
+    pub(crate) fn free_name(&self, name: &str) -> Result<String> {
+        let mut free = name.to_owned();
+        let mut suffix = 1;
+        while self.head(&free)?.is_some() {
+            suffix += 1;
+            free = format!("{name}-{suffix}");
+        }
+        Ok(free)
+    }
+
+    /// Whether `commit`, which may be any text, is the whole id of a commit here.
+    pub(crate) fn has(&self, commit: &str) -> Result<bool> {
+        let is_id = commit.len() >= 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
+        Ok(is_id && self.git.succeeds(&["cat-file", "-e", &format!("{commit}^{{commit}}")])?)
+    }
+
+    pub(crate) fn tree_of(&self, commit: &str) -> Result<String> {
+        self.git.run(&["rev-parse", &format!("{commit}^{{tree}}")])
+    }
+
+    pub(crate) fn commit(&self, tree: &str, parents: &[&str], message: &str) -> Result<String> {
+        let mut arguments = vec!["commit-tree", tree];
+        arguments.extend(parents.iter().flat_map(|parent| ["-p", parent]));
+        self.git.run_on(&arguments, Some(&message.replace('\0', "")))
+    }
+
+    pub(crate) fn merge(&self, ours: &str, theirs: &str) -> Result<Merge> {
+        let arguments = [
+            "merge-tree",
+            "--write-tree",
+            "--name-only",
+            "--no-messages",
+            "-z",
+            "--allow-unrelated-histories",
+            ours,
+            theirs,
+        ];
+        let output = self.git.output(&arguments, None)?;
+        let printed = String::from_utf8_lossy(&output.stdout);
+        let mut fields = names(&printed);
+        let tree = fields.next().ok_or_else(|| failure(&arguments, &output))?;
+        let mut conflicts = Vec::from_iter(fields);
+        // A folder that both sides renamed conflicts with no file to name.
+        if conflicts.is_empty() && !output.status.success() {
+            conflicts.push(".".to_owned());
+        }
+        Ok(Merge { tree, conflicts })
+    }
+
+    /// The messages of the commits in `head` and not in `base`, oldest first, less the merges.
+    pub(crate) fn messages(&self, base: &str, head: &str) -> Result<Vec<String>> {
+        let range = format!("{base}..{head}");
+        let arguments = [
+            "log",
+            "--no-merges",
+            "--no-show-signature",
+            "-100",
+            "--reverse",
+            "-z",
+            "--format=%B",
+            &range,
+            "--",
+        ];
+        Ok(names(&self.git.run(&arguments)?).collect())
+    }
+
+    /// The commits in `tip` whose message holds `text`, latest first, each with that message.
+    pub(crate) fn search(
+        &self,
+        tip: &str,
+        text: &str,
+        since: jiff::Timestamp,
+    ) -> Result<Vec<(String, String)>> {
+        let grep = format!("--grep={text}");
+        let since = format!("--since=@{}", since.as_second().max(0));
+        let arguments =
+            ["log", "--no-show-signature", "-F", &grep, &since, "-z", "--format=%H %B", tip, "--"];
+        let split = |entry: String| {
+            entry.split_once(' ').map(|(id, text)| (id.to_owned(), text.to_owned()))
+        };
+        Ok(names(&self.git.run(&arguments)?).filter_map(split).collect())
+    }
+
+    pub(crate) fn changed_files(&self, from: &str, to: &str) -> Result<Vec<String>> {
+        Ok(names(&self.git.run(&["diff-tree", "-r", "--name-only", "-z", from, to])?).collect())
+    }
+
+    /// Writes up to `most` bytes of the changes between two commits. Says whether that was all.
+    pub(crate) fn write_diff(&self, from: &str, to: &str, path: &Path, most: u64) -> Result<bool> {
+        let mut command = self.git.command(&["diff-tree", "-r", "-M", "--stat", "-p", from, to]);
+        let mut write = || -> io::Result<bool> {
+            let mut file = File::create(path)?;
+            let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+            let copied = child.stdout.take().map(|pipe| io::copy(&mut pipe.take(most), &mut file));
+            child.wait()?;
+            Ok(copied.transpose()? < Some(most))
+        };
+        write().map_err(files::at(path))
+    }
+}
+
+fn check_version(git: &Git) -> Result<()> {
+    let printed = git.run(&["version"]).map_err(|error| error.with_hint("Install git"))?;
+    let mut numbers = printed.split([' ', '.']).filter_map(|word| word.parse::<u32>().ok());
+    if numbers.next().zip(numbers.next()) >= Some(OLDEST_GIT) {
+        return Ok(());
+    }
+    let (major, minor) = OLDEST_GIT;
+    Err(Error::invalid(
+        "git",
+        format!("This needs git {major}.{minor} or later, and found {printed}"),
+    ))
+}

@@ -1,0 +1,114 @@
+//! One claim, for as long as the run holds it.
+
+use std::sync::{Mutex, MutexGuard};
+
+use dayshift_api::semaphore::lock;
+use dayshift_api::work::AttemptFacts;
+use dayshift_api::{Cancellation, TodoId};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+use crate::git::Worktree;
+use crate::log::Log;
+
+pub(crate) struct Job {
+    pub(crate) claim: Held,
+    /// What its agent has for a lease. It works only at the gateway, so the agent cannot finish the TODO.
+    pub(crate) secret: String,
+    /// Ends its agent, once the lease is lost or the run halts.
+    pub(crate) stop: Cancellation,
+    progress: Mutex<Progress>,
+    lease: Mutex<LeaseState>,
+    log: Mutex<Log>,
+}
+
+/// What the claim gave.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Held {
+    pub(crate) id: TodoId,
+    pub(crate) title: String,
+    /// Tells the TODO from those of other workspaces that have its id.
+    pub(crate) created: Timestamp,
+    pub(crate) attempt: u32,
+    pub(crate) agent: String,
+    pub(crate) lease: String,
+}
+
+/// How far a job has come. The journal has a copy.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    /// Where its agent works, until that work is committed.
+    pub(crate) site: Option<Site>,
+    /// The branch and commit of its work, and what that cost.
+    pub(crate) facts: AttemptFacts,
+    /// Whether that work is finished, and is to be landed.
+    pub(crate) is_finished: bool,
+    /// Whether a person has approved that very work.
+    pub(crate) is_approved: bool,
+    /// What the agent said through the gateway.
+    pub(crate) said: Option<Said>,
+    pub(crate) summary: Option<String>,
+}
+
+/// A worktree in which an agent may have left work.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Site {
+    pub(crate) worktree: Worktree,
+    pub(crate) branch: String,
+    /// The landed commit that it began from.
+    pub(crate) base: String,
+    /// The commit that was checked out: that, or that with earlier work.
+    pub(crate) start: String,
+    /// The tree as the set-up left it, if there is a set-up.
+    pub(crate) prepared: Option<String>,
+}
+
+/// How an agent ended its part.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Said {
+    Complete { wants_review: bool },
+    GiveUp { comment: Option<String> },
+    Asked { at: Timestamp, question: String },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LeaseState {
+    /// By this machine's clock, which goes on while it sleeps.
+    RenewedAt(Timestamp),
+    Lost,
+}
+
+impl Job {
+    pub(crate) fn new(claim: Held, progress: Progress, log: Log) -> Self {
+        Self {
+            claim,
+            secret: format!("L-{}", files::random_text(16)),
+            stop: Cancellation::default(),
+            progress: Mutex::new(progress),
+            lease: Mutex::new(LeaseState::RenewedAt(Timestamp::now())),
+            log: Mutex::new(log),
+        }
+    }
+
+    pub(crate) fn id(&self) -> TodoId {
+        self.claim.id
+    }
+
+    /// Change it through `Crew::record`, so that the journal follows.
+    pub(crate) fn progress(&self) -> MutexGuard<'_, Progress> {
+        lock(&self.progress)
+    }
+
+    pub(crate) fn lease(&self) -> MutexGuard<'_, LeaseState> {
+        lock(&self.lease)
+    }
+
+    pub(crate) fn is_lost(&self) -> bool {
+        *self.lease() == LeaseState::Lost
+    }
+
+    pub(crate) fn log(&self) -> MutexGuard<'_, Log> {
+        lock(&self.log)
+    }
+}

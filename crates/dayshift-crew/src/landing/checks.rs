@@ -1,0 +1,152 @@
+//! Running the check on commits, several at once, each in a worktree that holds nothing else.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use dayshift_api::{Cancellation, Result, TodoId};
+
+use super::Message;
+use crate::attempt::Worker;
+use crate::crew::Crew;
+use crate::event::Event;
+use crate::git::Worktree;
+use crate::shell;
+
+/// If it failed: why, with the end of its output.
+pub(super) type Verdict = Result<(), String>;
+
+/// A check that is over.
+pub(crate) struct Checked {
+    commit: String,
+    worker: Worker,
+    /// An error means that it could not be run.
+    outcome: Result<Verdict>,
+}
+
+struct Running {
+    stop: Arc<Cancellation>,
+    began: Instant,
+    thread: JoinHandle<()>,
+}
+
+pub(super) struct Checks {
+    crew: Arc<Crew>,
+    sender: Sender<Message>,
+    idle: Vec<Worker>,
+    running: HashMap<String, Running>,
+    verdicts: HashMap<String, Verdict>,
+    /// How long the last one took.
+    pub(super) usual_time: Option<Duration>,
+}
+
+impl Checks {
+    pub(super) fn new(crew: Arc<Crew>, sender: Sender<Message>) -> Self {
+        let idle = (1..=crew.options.checks)
+            .rev()
+            .map(|number| Worker::new(&crew, "check", number))
+            .collect();
+        Self {
+            crew,
+            sender,
+            idle,
+            running: HashMap::new(),
+            verdicts: HashMap::new(),
+            usual_time: None,
+        }
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        !self.idle.is_empty()
+    }
+
+    /// What is known of `commit`.
+    pub(super) fn known(&self, commit: &str) -> Option<Verdict> {
+        if self.crew.options.check.is_none() {
+            Some(Ok(()))
+        } else {
+            self.verdicts.get(commit).cloned()
+        }
+    }
+
+    /// The same. If nothing is, its check is begun as soon as there is room. `ids` are its TODOs.
+    pub(super) fn verdict(&mut self, commit: &str, ids: &[TodoId]) -> Option<Verdict> {
+        let known = self.known(commit);
+        if known.is_none()
+            && !self.running.contains_key(commit)
+            && let Some(worker) = self.idle.pop()
+        {
+            self.crew.tell(Event::Checking { ids: ids.to_vec() });
+            self.begin(commit.to_owned(), worker);
+        }
+        known
+    }
+
+    fn begin(&mut self, commit: String, mut worker: Worker) {
+        let stop = Arc::new(Cancellation::default());
+        let crew = self.crew.clone();
+        let sender = self.sender.clone();
+        let own_stop = stop.clone();
+        let key = commit.clone();
+        let thread = thread::spawn(move || {
+            let outcome = run(&crew, &mut worker, &commit, &own_stop);
+            // Once the landing has stopped, nobody needs it.
+            let _ = sender.send(Message::Checked(Checked { commit, worker, outcome }));
+        });
+        self.running.insert(key, Running { stop, began: Instant::now(), thread });
+    }
+
+    pub(super) fn finish(&mut self, Checked { commit, worker, outcome }: Checked) -> Result<()> {
+        self.idle.push(worker);
+        let Some(running) = self.running.remove(&commit) else { return Ok(()) };
+        if !running.stop.is_cancelled() {
+            let verdict = outcome?;
+            if verdict.is_ok() {
+                self.usual_time = Some(running.began.elapsed());
+            }
+            self.verdicts.insert(commit, verdict);
+        }
+        Ok(())
+    }
+
+    /// Ends the checks of all other commits, and forgets their verdicts.
+    pub(super) fn keep_only(&mut self, wanted: &[&str]) {
+        self.verdicts.retain(|commit, _| wanted.contains(&commit.as_str()));
+        for (_, running) in
+            self.running.iter().filter(|(commit, _)| !wanted.contains(&commit.as_str()))
+        {
+            running.stop.cancel();
+        }
+    }
+
+    /// Ends them all, and waits for that.
+    pub(super) fn stop(mut self) {
+        self.keep_only(&[]);
+        for running in self.running.into_values() {
+            let _ = running.thread.join();
+        }
+    }
+}
+
+fn run(crew: &Crew, worker: &mut Worker, commit: &str, stop: &Cancellation) -> Result<Verdict> {
+    let options = &crew.options;
+    let last = worker.worktree.take();
+    let worktree = Worktree::prepare(
+        &crew.repository,
+        &worker.folder,
+        last,
+        (commit, None),
+        options.keep_ignored,
+    )?;
+    worker.worktree = Some(worktree);
+    for (name, line) in [("The check's set-up", &options.setup), ("The check", &options.check)] {
+        if let Some(line) = line
+            && let Err(why) = shell::run(options, line, &worker.folder, stop, &mut |_| {})
+        {
+            return Ok(Err(format!("{name} {why}")));
+        }
+    }
+    Ok(Ok(()))
+}

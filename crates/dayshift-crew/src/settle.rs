@@ -1,0 +1,165 @@
+//! Ending a job: telling the queue, the log and the user what came of it.
+
+use dayshift_api::Result;
+use dayshift_api::work::{AttemptFacts, Cause, TodoAnnotate, TodoComplete, TodoRelease, Waiting};
+
+use crate::crew::{Crew, is_loss};
+use crate::event::{Event, Fate};
+use crate::job::{Job, Said};
+
+/// The most that the queue takes of a summary or a comment.
+const MAX_NOTE_BYTES: usize = 20_000;
+
+/// How a job ends.
+pub(crate) enum Settlement {
+    /// Its work is in this commit, which is on the branch.
+    Landed(String),
+    /// Its agent found nothing to change.
+    NothingToLand,
+    /// Its work has passed, and is to wait for a person.
+    Review,
+    /// With no cause, it is a failure.
+    GiveBack(Option<Cause>, String),
+    /// The lease has ended already, by a question or at someone's hands.
+    Gone,
+}
+
+impl Settlement {
+    pub(crate) fn interrupted(why: impl Into<String>) -> Self {
+        Self::GiveBack(Some(Cause::Interrupted), why.into())
+    }
+}
+
+/// Whether a job's work must be approved before it lands.
+pub(crate) fn needs_review(crew: &Crew, job: &Job) -> bool {
+    let progress = job.progress();
+    let is_wanted = progress.said == Some(Said::Complete { wants_review: true });
+    !progress.is_approved && (crew.options.review || is_wanted)
+}
+
+/// Ends `job`. If the queue cannot be told, the job stays in the journal for the next run.
+pub(crate) fn settle(crew: &Crew, job: &Job, settlement: Settlement) {
+    match record(crew, job, &settlement) {
+        Ok((fate, detail)) => {
+            crew.journal.remove(&job.claim);
+            job.log().note(&detail);
+            report(crew, job, fate, detail);
+        }
+        Err(error) => {
+            crew.fail(format!("What came of {} could not be recorded: {error}", job.id()))
+        }
+    }
+    crew.forget(job);
+}
+
+fn record(crew: &Crew, job: &Job, settlement: &Settlement) -> Result<(Fate, String)> {
+    let progress = job.progress().clone();
+    let mut facts = progress.facts.clone();
+    let id = job.id().to_string();
+    let lease = job.claim.lease.clone();
+    let work = facts.branch.clone().zip(facts.commit.clone());
+    if let Settlement::Landed(commit) = settlement {
+        facts.branch = Some(crew.branch.name.clone());
+        facts.commit = Some(commit.clone());
+    } else if let Some((branch, commit)) = &work {
+        match crew.branch.share(&crew.repository, branch, commit) {
+            Ok(shared) => facts.branch = Some(shared),
+            Err(error) => crew.notice(format!("{branch} stays on this machine: {}", error.message)),
+        }
+    }
+    let complete = |review: bool, unlanded: bool| {
+        crew.queue.run(&TodoComplete {
+            id: id.clone(),
+            lease: Some(lease.clone()),
+            summary: progress.summary.as_deref().map(note),
+            review: Some(review),
+            unlanded: Some(unlanded),
+            facts: facts.clone(),
+            workspace: None,
+        })
+    };
+    let outcome = match settlement {
+        Settlement::Landed(commit) => complete(false, false).map(|_| {
+            if let Some((branch, commit)) = &work {
+                // A branch that stays is only untidy.
+                let _ = crew.repository.delete(branch, commit);
+            }
+            (Fate::Landed, format!("Landed on {} as {}", crew.branch.title(), &commit[..10]))
+        }),
+        Settlement::NothingToLand => {
+            complete(needs_review(crew, job), false).map(|done| match done.todo.waiting {
+                Some(_) => (Fate::Review, "Waits for review, with nothing to land".to_owned()),
+                None => (Fate::Done, "Done, with nothing to land".to_owned()),
+            })
+        }
+        Settlement::Review => {
+            complete(true, true).map(|_| (Fate::Review, "Waits for review".to_owned()))
+        }
+        Settlement::GiveBack(cause, why) => {
+            let comment = Some(note(why));
+            let release = TodoRelease {
+                id,
+                lease,
+                comment,
+                cause: *cause,
+                facts: facts.clone(),
+                workspace: None,
+            };
+            crew.queue.run(&release).map(|todo| {
+                let is_blamed = matches!(cause, None | Some(Cause::CheckFailed));
+                let fate = match todo.waiting {
+                    Some(Waiting::Parked) => Fate::Parked,
+                    None if is_blamed => Fate::Failed,
+                    _ => Fate::Returned,
+                };
+                (fate, why.clone())
+            })
+        }
+        Settlement::Gone => return gone(crew, job, facts),
+    };
+    match outcome {
+        Err(error) if is_loss(error.code) => gone(crew, job, facts),
+        outcome => outcome,
+    }
+}
+
+/// Keeps what is known of an attempt whose lease has ended.
+fn gone(crew: &Crew, job: &Job, facts: AttemptFacts) -> Result<(Fate, String)> {
+    let kept = facts.branch.as_ref().map(|branch| format!(". Its work is on {branch}"));
+    let input = TodoAnnotate {
+        id: job.id().to_string(),
+        attempt: job.claim.attempt,
+        facts,
+        workspace: None,
+    };
+    if let Err(error) = crew.queue.run(&input)
+        && !is_loss(error.code)
+    {
+        return Err(error);
+    }
+    Ok(match &job.progress().said {
+        Some(Said::Asked { question, .. }) => (Fate::Asked, format!("Asked: {question}")),
+        _ => (Fate::Lost, format!("Its lease was lost{}", kept.unwrap_or_default())),
+    })
+}
+
+fn report(crew: &Crew, job: &Job, fate: Fate, detail: String) {
+    let mut summary = crew.summary();
+    summary.done += u64::from(matches!(fate, Fate::Landed | Fate::Done));
+    summary.needs_you += u64::from(matches!(fate, Fate::Review | Fate::Asked | Fate::Parked));
+    summary.failed += u64::from(matches!(fate, Fate::Failed | Fate::Parked));
+    drop(summary);
+    let AttemptFacts { tokens, cost, .. } = job.progress().facts;
+    crew.tell(Event::Ended {
+        id: job.id(),
+        attempt: job.claim.attempt,
+        fate,
+        detail,
+        tokens,
+        cost,
+    });
+}
+
+fn note(text: &str) -> String {
+    text[..text.floor_char_boundary(MAX_NOTE_BYTES)].to_owned()
+}

@@ -1,0 +1,153 @@
+//! Putting a run together, and taking it down.
+
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use dayshift_api::work::{EventKind, EventsWait, WorkspaceGet};
+use dayshift_api::{Cancellation, Client, Code, Error, EventFollower, Pauses, Result};
+use jiff::Timestamp;
+
+use crate::crew::{Crew, State};
+use crate::dispatch::Dispatcher;
+use crate::event::{Event, Summary};
+use crate::git::{Branch, Repository};
+use crate::job::LeaseState;
+use crate::journal::Journal;
+use crate::landing::Landing;
+use crate::limits::Limits;
+use crate::log::Logs;
+use crate::options::{Control, Options};
+use crate::queue::Queue;
+use crate::{files, gateway, recover};
+
+const PAUSES: Pauses = Pauses {
+    gather: Duration::from_millis(20),
+    first_retry: Duration::from_millis(200),
+    longest_retry: Duration::from_secs(5),
+};
+
+/// Works the queue of `client`'s own workspace, until that is finished or the run is stopped.
+///
+/// It is an error if it could not begin. What ends it later is in the summary.
+pub fn run(
+    client: Arc<dyn Client>,
+    options: Options,
+    control: Arc<Control>,
+    observer: impl Fn(Event) + Send + Sync + 'static,
+) -> Result<Summary> {
+    let no_gateway = |error| {
+        Error::new(
+            Code::Unavailable,
+            format!("No port on loopback can be opened for agents: {error}"),
+        )
+    };
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(no_gateway)?;
+    let address = listener.local_addr().map_err(no_gateway)?;
+    let queue = Queue { client, control, observer: Arc::new(observer) };
+    let crew = Arc::new(assemble(queue, options, address.to_string())?);
+    crew.tell(Event::Began { workspace: crew.workspace.clone(), branch: crew.branch.title() });
+    let weak = Arc::downgrade(&crew);
+    thread::spawn(move || gateway::serve(&listener, &weak));
+
+    let over = Cancellation::default();
+    let (landing, lander) = Landing::start(crew.clone());
+    thread::scope(|scope| {
+        scope.spawn(|| follow(&crew, &over));
+        match recover::recover(&crew, &landing, &crew.journal) {
+            Ok(()) => Dispatcher::new(crew.clone(), landing.clone()).run(),
+            Err(error) => {
+                crew.fail(format!("What the last run left could not be repaired: {error}"))
+            }
+        }
+        landing.stop();
+        over.cancel();
+        let _ = lander.join();
+        recover::remove_worktrees(&crew, &crew.journal);
+    });
+    let summary = crew.summary().clone();
+    drop(crew);
+    // It lets the gateway see that the run is over.
+    let _ = TcpStream::connect(address);
+    Ok(summary)
+}
+
+fn assemble(queue: Queue, mut options: Options, gateway: String) -> Result<Crew> {
+    let (repository, current) = Repository::open(&options.folder)?;
+    let workspace = queue.client.run(&WorkspaceGet::default())?;
+    options.review |= workspace.review;
+    let workspace = workspace.name;
+    files::private_folder(&options.data_folder)?;
+    // Git knows a worktree by its real path.
+    options.data_folder =
+        dunce::canonicalize(&options.data_folder).map_err(files::at(&options.data_folder))?;
+    let data_folder = &options.data_folder;
+    let logs = Logs::new(data_folder, &options.store, &workspace);
+    files::private_folder(logs.folder())?;
+    let branch = Branch::open(
+        &repository,
+        options.into.as_deref(),
+        options.push.as_deref(),
+        current.as_deref(),
+    )?;
+    let place = repository.common_folder.to_string_lossy();
+    let runs = data_folder.join("runs").join(files::name_for(&[
+        &place,
+        &options.store,
+        &workspace.to_lowercase(),
+    ]));
+    Ok(Crew {
+        journal: Journal::first_free(&runs)?,
+        limits: Limits::open(data_folder)?,
+        dispatcher: thread::current(),
+        state: State::default(),
+        options,
+        queue,
+        repository,
+        branch,
+        logs,
+        workspace,
+        gateway,
+    })
+}
+
+/// Wakes the dispatcher whenever the queue changes, so that an idle run asks for nothing else.
+fn follow(crew: &Crew, over: &Cancellation) {
+    let mut follower =
+        EventFollower::new(EventsWait { limit: Some(500), ..EventsWait::default() }, PAUSES);
+    while !over.sleep(follower.pause()) {
+        let is_first = follower.cursor().is_none();
+        let Ok(batch) = follower.poll(&*crew.queue.client, Duration::from_secs(50), over) else {
+            continue;
+        };
+        let mut has_news = is_first;
+        for event in batch.events {
+            has_news |= !matches!(
+                event.kind,
+                EventKind::TodoRenewed { .. } | EventKind::TodoCommented { .. }
+            );
+            let may_end_a_lease = matches!(
+                event.kind,
+                EventKind::TodoRevoked
+                    | EventKind::TodoCancelled
+                    | EventKind::TodoParked { .. }
+                    | EventKind::TodoLeaseExpired
+                    | EventKind::TodoAsked { .. }
+            );
+            for job in crew
+                .jobs()
+                .iter()
+                .filter(|job| may_end_a_lease && job.id().to_string() == event.subject)
+            {
+                // A renewal that is overdue is tried at once, and shows whether it still holds.
+                if let LeaseState::RenewedAt(at) = &mut *job.lease() {
+                    *at = Timestamp::UNIX_EPOCH;
+                }
+            }
+        }
+        if has_news {
+            crew.wake();
+        }
+    }
+}
