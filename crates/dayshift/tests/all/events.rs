@@ -170,7 +170,7 @@ fn the_prompt_and_instructions_teach_the_loop_only_where_its_tools_are_offered()
         prompt["result"]["messages"][0]["content"]["text"]
             .as_str()
             .unwrap()
-            .contains(r#"{"agent":"a\"b"}"#)
+            .contains(r#"{"wait_seconds":50,"agent":"a\"b"}"#)
     );
     assert_eq!(get(json!({"name": name, "arguments": {"agnet": "a"}}))["error"]["code"], -32602);
     assert_eq!(get(json!({"name": "other"}))["error"]["code"], -32602);

@@ -21,8 +21,10 @@ mod guarantees;
 mod http;
 mod listener;
 mod modules;
+mod names;
 #[cfg(unix)]
 mod notify;
+mod offered;
 #[cfg(target_os = "linux")]
 mod owner;
 mod pages;
@@ -41,5 +43,6 @@ mod transfer;
 #[cfg(unix)]
 mod triage;
 mod voice;
+mod waiting_claims;
 mod work;
 mod working_time;

@@ -8,9 +8,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 pub(crate) use database::on_both_databases;
-#[cfg(target_os = "linux")]
-pub use http::HttpServer;
-pub use http::Reply;
+pub use http::{HttpServer, Reply};
 use serde_json::{Value, json};
 pub use stdio::StdioServer;
 use tempfile::TempDir;
