@@ -16,6 +16,7 @@ ABOUT_SHAPE = re.compile(
     r"|There is no argument|There are \d+ (characters|items), and|The arguments do not fit"
 )
 LEFT_OUT: list[Any] = [None, "", "null", "[]", "{}", [], {}]
+WAITS = {"timeout_seconds": 3600, "wait_seconds": 50}
 IDS = {
     "todo": ["T-1", "T-2", "T-3", "T-5", "T-8", "T-13"],
     "requirement": ["FR-CART-001", "TR-PAY-001"],
@@ -71,9 +72,10 @@ def before_call(context: HookContext, case: Case[Any], kwargs: dict[str, Any]) -
     name = case.path.rpartition("/")[2]
     if not isinstance(body, dict):
         return
-    wait = body.get("timeout_seconds")
-    if isinstance(wait, int | float) and 0 < wait <= 3600:
-        body["timeout_seconds"] = 0.01
+    for argument, longest in WAITS.items():
+        wait = body.get(argument)
+        if isinstance(wait, int | float) and 0 < wait <= longest:
+            body[argument] = 0.01
     choice = zlib.crc32(repr(body).encode())
     if choice % 4 and case.meta and case.meta.generation.mode.is_positive:
         body.pop("workspace", None)

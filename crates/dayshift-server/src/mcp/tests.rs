@@ -323,6 +323,40 @@ fn a_call_that_is_cancelled_in_line_is_neither_made_nor_answered() {
     assert_eq!(ids, [1, 1, 4, 5]);
 }
 
+/// Wins every claim once its wait has ended, and notes each other call before it refuses it.
+#[derive(Default)]
+struct LateWinner(Mutex<Vec<Value>>);
+
+impl Client for LateWinner {
+    fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
+        if invocation.name() != "todo_claim" {
+            self.0.lock().unwrap().push(invocation.coerced_arguments()?);
+            return Err(dayshift_api::Error::invalid("id", "No"));
+        }
+        until.sleep(Duration::from_secs(60));
+        let json = json!({"todo": {"id": "T-1"}, "lease": "L-1"}).to_string();
+        Ok(Answer { json, text: None }.into())
+    }
+}
+
+#[test]
+fn a_new_claim_whose_answer_cannot_be_sent_is_given_back() {
+    let release = json!({"id": "T-1", "lease": "L-1", "cause": "interrupted", "workspace": "shop"});
+    for (mut arguments, expected) in [
+        (json!({"workspace": "shop"}), vec![release]),
+        (json!({"id": "T-1", "lease": "L-1"}), vec![]),
+        (json!({"resume": true}), vec![]),
+        (json!({"idempotency_key": "1"}), vec![]),
+    ] {
+        arguments["wait_seconds"] = 50.into();
+        let call = request("tools/call", json!({"name": "todo_claim", "arguments": arguments}));
+        let client = LateWinner::default();
+        let no_room: &mut [u8] = &mut [];
+        stdio::serve(&client, LOCAL, call.to_string().as_bytes(), no_room).unwrap();
+        assert_eq!(*client.0.lock().unwrap(), expected);
+    }
+}
+
 /// Answers with the arguments that it was given.
 struct Mirror;
 

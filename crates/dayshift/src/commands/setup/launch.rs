@@ -12,7 +12,8 @@ const DATA_HOME: &str = "XDG_DATA_HOME";
 pub(super) const QUEUE: [&str; 6] = [HOME, DATA_HOME, DATABASE_URL, WORKSPACE, SERVER, TOKEN];
 
 /// The other variables that change the answers of the stdio server.
-pub(super) const SETTINGS: [&str; 9] = [
+pub(super) const SETTINGS: [&str; 10] = [
+    "DAYSHIFT_AGENT",
     "DAYSHIFT_TOOLSETS",
     "DAYSHIFT_CALENDARS",
     "DAYSHIFT_TIMEZONE_FALLBACK",
