@@ -103,6 +103,26 @@ for (const [name, agent] of Object.entries(AGENTS)) {
     await assertWorksTheQueue(machine, agent);
   });
 
+  test(`${name} plans, and asks under its worktree's name`, async (t) => {
+    const { dayshift, work } = await laptop(t);
+    // The tool list leaves `checklist` to todo_create's schema.
+    const todos = [
+      { key: "orders", title: "Order history" },
+      { key: "table", title: "Add the table", parent: "orders", checklist: ["Migrate"] },
+    ];
+    const model = await work(agent, (results) => {
+      const lease = results[1]?.match(/L-[0-9a-f]+/)?.[0];
+      return [
+        { tool: "todo_plan", input: { todos } },
+        { tool: "todo_claim", input: { wait_seconds: 50 } },
+        { tool: "todo_ask", input: { id: "T-2", lease, question: "Keep deleted orders?" } },
+      ][results.length];
+    });
+    const { parent, checklist, question } = await dayshift("todo", "get", "T-2");
+    const found = [parent, checklist[0].text, question?.asked_by];
+    assert.deepEqual(found, ["T-1", "Migrate", "shop"], JSON.stringify(model));
+  });
+
   test(`${name} shows its model a refusal`, async (t) => {
     const { work } = await laptop(t);
     const call = { tool: "todo_get", input: { id: "T-99" } };

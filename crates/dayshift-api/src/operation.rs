@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Code, Error, Invocation, Toolset};
+use crate::{Code, Error, Toolset};
 
 /// An operation's input, which also declares the operation.
 ///
@@ -144,8 +144,9 @@ pub struct Feed {
     pub more: &'static str,
 }
 
-/// Given a call's coerced arguments and its result, the call that takes it back, if one should.
-pub type Undo = fn(&Value, &Value) -> Option<Invocation>;
+/// Given a call's coerced arguments and its result, the name and arguments of the call that takes it
+/// back, if one should.
+pub type Undo = fn(&Value, &Value) -> Option<(&'static str, Value)>;
 
 /// The facts about an operation that its types do not hold.
 #[derive(Clone, Copy, Debug)]

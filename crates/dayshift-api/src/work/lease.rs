@@ -2,10 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{AttemptFacts, Cause, Todo};
-use crate::{Effect, Invocation, Operation, Role, Spec, TodoId, Toolset, Wait};
+use crate::{Effect, Operation, Role, Spec, TodoId, Toolset, Wait};
 
 /// Takes the most urgent ready TODO, so that no other agent gets it. Keep the lease to renew,
 /// release or complete it.
@@ -48,6 +48,7 @@ pub struct TodoClaim {
     #[schemars(length(max = 200), extend("x-obvious" = true))]
     pub idempotency_key: Option<String>,
     /// Name or folder; default: this repository.
+    #[schemars(extend("x-obvious" = true))]
     pub workspace: Option<String>,
 }
 
@@ -97,7 +98,7 @@ impl Operation for TodoClaim {
 }
 
 /// Releases a new claim. One that its agent had before, or can still get by its key, is left alone.
-fn give_back(arguments: &Value, result: &Value) -> Option<Invocation> {
+fn give_back(arguments: &Value, result: &Value) -> Option<(&'static str, Value)> {
     let claim = TodoClaim::deserialize(arguments).ok()?;
     if claim.lease.is_some() || claim.resume == Some(true) || claim.idempotency_key.is_some() {
         return None;
@@ -109,7 +110,7 @@ fn give_back(arguments: &Value, result: &Value) -> Option<Invocation> {
         workspace: claim.workspace,
         ..TodoRelease::default()
     };
-    Invocation::of(release).ok()
+    Some((TodoRelease::SPEC.name, json!(release)))
 }
 
 /// Gives a claimed TODO back unfinished.

@@ -14,7 +14,7 @@ pub struct NewTodo {
     #[schemars(length(max = 500), extend("x-obvious" = true))]
     pub title: String,
     /// Markdown.
-    #[schemars(length(max = 100_000))]
+    #[schemars(length(max = 100_000), extend("x-obvious" = true))]
     pub body: Option<String>,
     /// Default medium.
     pub priority: Option<Priority>,
@@ -70,7 +70,7 @@ pub struct TodoCreate {
     /// Makes a retry safe.
     ///
     /// A second call with the same key and arguments gives the first call's TODO.
-    #[schemars(length(max = 200))]
+    #[schemars(length(max = 200), extend("x-obvious" = true))]
     pub idempotency_key: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
@@ -86,7 +86,8 @@ impl Operation for TodoCreate {
         .examples(&[r#"{"title":"Fix the login redirect","priority":"high","labels":["auth"]}"#]);
 }
 
-/// Changes the given fields of a TODO, or adds a comment. Empty values change nothing: use clear.
+/// Changes the given fields of a TODO, or adds a comment. A list replaces the old one. Empty values
+/// change nothing: use clear.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoUpdate {
     /// Such as T-42.
@@ -107,7 +108,7 @@ pub struct TodoUpdate {
     pub priority: Option<Priority>,
     /// Replaces all.
     #[serde(default)]
-    #[schemars(length(max = 50), inner(length(max = 100)), extend("x-split" = true))]
+    #[schemars(length(max = 50), inner(length(max = 100)), extend("x-obvious" = true, "x-split" = true))]
     pub labels: Vec<String>,
     /// Labels to add.
     #[serde(default)]
@@ -122,7 +123,7 @@ pub struct TodoUpdate {
     pub parent: Option<String>,
     /// Replaces all.
     #[serde(default)]
-    #[schemars(extend("x-split" = true))]
+    #[schemars(extend("x-obvious" = true, "x-split" = true))]
     pub depends_on: Vec<String>,
     /// More ids that must finish first.
     #[serde(default)]
@@ -134,7 +135,7 @@ pub struct TodoUpdate {
     pub remove_depends_on: Vec<String>,
     /// Replaces all.
     #[serde(default)]
-    #[schemars(extend("x-split" = true))]
+    #[schemars(extend("x-obvious" = true, "x-split" = true))]
     pub related: Vec<String>,
     /// ISO or a phrase.
     pub due: Option<String>,
@@ -143,7 +144,7 @@ pub struct TodoUpdate {
     pub not_before: Option<String>,
     /// Replaces all.
     #[serde(default)]
-    #[schemars(length(max = 200))]
+    #[schemars(length(max = 200), extend("x-obvious" = true))]
     pub paths: Vec<String>,
     /// More files or globs that it will touch.
     #[serde(default)]
@@ -156,7 +157,7 @@ pub struct TodoUpdate {
     ///
     /// A step whose text stays the same keeps its tick.
     #[serde(default)]
-    #[schemars(length(max = 200))]
+    #[schemars(length(max = 200), extend("x-obvious" = true))]
     pub checklist: Vec<String>,
     /// Steps to tick, from 1.
     #[serde(default)]
@@ -167,7 +168,7 @@ pub struct TodoUpdate {
     pub uncheck: Vec<u32>,
     /// Replaces all.
     #[serde(default)]
-    #[schemars(length(max = 100), inner(length(max = 100)), extend("x-split" = true))]
+    #[schemars(length(max = 100), inner(length(max = 100)), extend("x-obvious" = true, "x-split" = true))]
     pub requirements: Vec<String>,
     /// The only agent that it is handed to. Anyone may still claim it by its id.
     #[schemars(length(max = 100), extend("x-obvious" = true))]

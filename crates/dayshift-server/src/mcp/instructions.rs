@@ -32,8 +32,8 @@ pub(super) fn server(toolsets: Toolsets, transport: Transport) -> String {
 /// How to work the queue.
 pub(super) fn queue(transport: Transport) -> String {
     let (name, renewal) = match transport {
-        Transport::Stdio => ("", "Any todo_update of it renews the lease, as does"),
-        Transport::Http => (" and your own name as `agent`", "Before `lease_expires`, renew with"),
+        Transport::Stdio => ("", "any todo_update of it, or "),
+        Transport::Http => (" and your own name as `agent`", ""),
     };
     format!(
         "The todo_* tools are a work queue that other agents share. Split a big job with one \
@@ -41,7 +41,8 @@ pub(super) fn queue(transport: Transport) -> String {
          1. todo_claim with wait_seconds 50{name}. If `todo` is null, stop if `finished` is true, \
          and otherwise claim again.\n\
          2. Read its body and the `briefing`: the goal, what came before, earlier attempts, answers.\n\
-         3. Do the work. {renewal} todo_claim with `id` and `lease`. On LEASE_LOST, stop work on it.\n\
+         3. Do the work. Before `lease_expires`, renew with {renewal}todo_claim with `id` and \
+         `lease`. On LEASE_LOST, stop work on it.\n\
          4. End each claim in one way, then claim again:\n\
          - todo_complete, with a summary of what later TODOs need to know. Add review if a person \
          should check it.\n\

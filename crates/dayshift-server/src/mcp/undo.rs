@@ -5,11 +5,12 @@ use std::sync::Mutex;
 
 use dayshift_api::semaphore::lock;
 use dayshift_api::{Cancellation, Client, Invocation, Output, Result};
+use serde_json::Value;
 
 /// Passes one request's calls on, and remembers how to take them back.
 pub(super) struct Undoable<'a> {
     client: &'a dyn Client,
-    undo: Mutex<Option<Invocation>>,
+    undo: Mutex<Option<(&'static str, Value)>>,
 }
 
 impl<'a> Undoable<'a> {
@@ -18,8 +19,8 @@ impl<'a> Undoable<'a> {
     }
 
     pub(super) fn undo(self) {
-        let Some(undo) = lock(&self.undo).take() else { return };
-        if let Err(error) = self.client.invoke(undo, &Cancellation::default()) {
+        let Some((name, arguments)) = lock(&self.undo).take() else { return };
+        if let Err(error) = self.client.call(name, arguments) {
             tracing::warn!(
                 error = error.message,
                 "A call whose answer was not sent was not undone"

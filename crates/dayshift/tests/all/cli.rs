@@ -1,6 +1,6 @@
 //! The command line and the settings.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
@@ -75,7 +75,11 @@ fn long_text_comes_from_a_pipe() {
         (b"a", "todo edit 1 --body b --stdin body", "given twice"),
         (&[b'a'; 100_000], "todo edit 1 --stdin comment", "more than 20000 characters"),
     ] {
-        let printed = piped(input, line);
+        let mut printed = piped(input, line);
+        // A write does not answer with the body.
+        if let Some(id) = serde_json::from_str::<Value>(&printed).unwrap()["id"].as_str() {
+            printed = sandbox.ok(&["todo", "get", id, "--json"]);
+        }
         assert!(printed.contains(expected), "{line}: {printed}");
     }
 }

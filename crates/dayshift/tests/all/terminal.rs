@@ -19,8 +19,9 @@ fn assert_escaped(output: &str) {
 #[test]
 fn json_holds_no_raw_control_and_keeps_its_value() {
     let sandbox = Sandbox::new().with("DAYSHIFT_HOME", STEERING).with("DAYSHIFT_WORKSPACE", "shop");
+    sandbox.ok(&["todo", "create", "Sweep", "--body", STEERING]);
     for command in [
-        &["todo", "create", "Sweep", "--body", STEERING, "--json"][..],
+        &["todo", "claim", "--json"][..],
         &["todo", "get", "T-1", "--json"],
         &["export"],
         &["doctor", "--json"],

@@ -174,7 +174,10 @@ fn a_session_reads_well() {
 #[test]
 fn the_todo_tools_fit_their_budget() {
     let tools = list_tools(Toolsets::default());
-    let ours = tools.iter().filter(|tool| tool["name"].as_str().unwrap().starts_with("todo_"));
+    // Planning and asking are held only to the budget of all the default tools.
+    let is_basic =
+        |name: &str| name.starts_with("todo_") && !["todo_plan", "todo_ask"].contains(&name);
+    let ours = tools.iter().filter(|tool| is_basic(tool["name"].as_str().unwrap()));
     let read_by_models = |tool: &Value| json!({"name": tool["name"], "description": tool["description"], "inputSchema": tool["inputSchema"]});
     let bytes: usize = ours.map(|tool| read_by_models(tool).to_string().len() + 1).sum();
     assert!(bytes <= 5800, "{bytes}");
