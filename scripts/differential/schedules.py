@@ -46,7 +46,9 @@ def random_start(rng: random.Random, zones: list[str]) -> datetime:
     name = rng.choice(zones)
     # Never inside a repeated hour, from which Quartz and systemd go on in ways of their own.
     before = timedelta(minutes=rng.randint(1, rng.choice([200, 5000, 500_000])))
-    start = (datetime.fromisoformat(rng.choice(ZONES[name])) - before).replace(tzinfo=ZoneInfo(name))
+    start = (datetime.fromisoformat(rng.choice(ZONES[name])) - before).replace(
+        tzinfo=ZoneInfo(name)
+    )
     is_plain = start.utcoffset() == start.replace(fold=1).utcoffset()
     return start if is_plain else random_start(rng, zones)
 
@@ -132,9 +134,13 @@ def systemd(rng: random.Random) -> Case:
 
 
 def ask(command: list[str], cases: list[Case], prefix: str = "") -> list[list[int]]:
-    questions = [f"{c.start.tzinfo}\t{c.start.timestamp():.0f}\t{COUNT}\t{prefix}{c.line}\n" for c in cases]
+    questions = [
+        f"{c.start.tzinfo}\t{c.start.timestamp():.0f}\t{COUNT}\t{prefix}{c.line}\n" for c in cases
+    ]
     go = {"GOPATH": "/usr/share/gocode", "GO111MODULE": "off"}
-    answers = subprocess.check_output(command, input="".join(questions), text=True, env=os.environ | go)
+    answers = subprocess.check_output(
+        command, input="".join(questions), text=True, env=os.environ | go
+    )
     return [[int(run) for run in answer.split()] for answer in answers.splitlines()]
 
 
@@ -191,7 +197,9 @@ def main() -> None:
             cases = [make(rng) for _ in range(options.cases)]
             pairs = zip(cases, peer(cases), strict=True)
             tally = Counter(judge(client, dialect, case, theirs) for case, theirs in pairs)
-            print(f"{dialect}: " + ", ".join(f"{n} {verdict}" for verdict, n in tally.most_common()))
+            print(
+                f"{dialect}: " + ", ".join(f"{n} {verdict}" for verdict, n in tally.most_common())
+            )
             failed |= tally["differ"] > 0 or tally["agree"] < options.cases / 2
     sys.exit(failed)
 
