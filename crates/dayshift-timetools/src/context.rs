@@ -1,5 +1,7 @@
 //! What every time tool needs from its call: zones, the reading of dates, and errors.
 
+mod default_zone;
+
 use std::sync::OnceLock;
 
 use dayshift_api::{Operation, Perform, Result, Timezone};
@@ -11,8 +13,8 @@ use dayshift_time::zone::{Zone, Zones};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
+use self::default_zone::DefaultZone;
 use crate::calendar_files::OwnCalendars;
-use crate::default_zone::DefaultZone;
 use crate::drop_in;
 use crate::error::WithField;
 use crate::settings::TimeSettings;
@@ -28,8 +30,8 @@ pub struct TimeTools {
     /// Every time zone.
     pub zones: Zones,
     pub(crate) own_calendars: OwnCalendars,
-    pub(crate) host_rules: OnceLock<Option<TimeZone>>,
-    pub(crate) default_zone: OnceLock<DefaultZone>,
+    host_rules: OnceLock<Option<TimeZone>>,
+    default_zone: OnceLock<DefaultZone>,
 }
 
 /// One call of one time tool.

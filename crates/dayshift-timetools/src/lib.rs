@@ -4,7 +4,6 @@ mod arithmetic;
 mod calendar_files;
 mod clock;
 mod context;
-mod default_zone;
 mod drop_in;
 mod error;
 mod ics;

@@ -219,9 +219,8 @@ fn next_key(mut text: &str) -> Option<(&str, &str)> {
 fn value(text: &str) -> (&str, &str) {
     quoted(text).unwrap_or_else(|| {
         // A closing tag or the next flag ends one that has no quotes.
-        let end = ["</", " --"].iter().filter_map(|mark| text.find(mark)).min();
-        let (value, after) = text.split_at(end.unwrap_or(text.len()));
-        (value.trim(), after.strip_prefix(' ').unwrap_or_default())
+        let (value, after) = text.split_at(text.find(" --").unwrap_or(text.len()));
+        (value.split("</").next().unwrap_or(value).trim(), after)
     })
 }
 

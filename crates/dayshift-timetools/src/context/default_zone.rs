@@ -5,11 +5,11 @@ use dayshift_time::Warnings;
 use dayshift_time::text::{self, quoted};
 use dayshift_time::zone::Zone;
 
-use crate::context::TimeTools;
+use super::TimeTools;
 use crate::error::WithField;
 
 #[derive(Debug)]
-pub(crate) struct DefaultZone {
+pub(super) struct DefaultZone {
     /// The zone, and what was assumed in choosing it.
     chosen: (Zone, Warnings),
     /// Why it is only a stand-in, if a setting names no zone.
