@@ -6,7 +6,7 @@ use dayshift_api::work::{Need, Question, Waiting};
 pub fn kind(need: &Need) -> String {
     match (need.waiting, &need.by) {
         (Waiting::Question, Some(by)) => format!("question from {by}"),
-        (Waiting::Review, Some(by)) => format!("review for {by}"),
+        (Waiting::Review, Some(by)) => format!("review of work by {by}"),
         (waiting, _) => waiting.to_string(),
     }
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use dayshift_api::Result;
+use dayshift_api::work::Waiting;
 use dayshift_store::{Tx, params, record};
 use jiff::Timestamp;
 
@@ -108,7 +109,8 @@ pub(super) fn read(tx: &Tx, subscription: &Subscription, only: Option<i64>) -> R
 impl State {
     /// When there is next something to do here: a message to send, or a lapse to record.
     pub(super) fn due(&self, subscription: &Subscription, now: Timestamp) -> Option<Timestamp> {
-        self.message_due(subscription, now).into_iter().chain(self.last_chance).min()
+        let lapse = self.last_chance.filter(|_| subscription.waits.contains(&Waiting::Parked));
+        self.message_due(subscription, now).into_iter().chain(lapse).min()
     }
 
     pub(super) fn message_due(

@@ -98,6 +98,8 @@ fn since_is_read_towards_the_past(store: &Store) {
         ("2 days", "2026-03-02T15:30"),
         ("90 minutes ago", "2026-03-04T14:00"),
         ("6pm", "2026-03-03T18:00"),
+        ("midnight", "2026-03-04T00:00"),
+        ("-8h", "2026-03-04T07:30"),
         ("09:00", "2026-03-04T09:00"),
         ("today", "2026-03-04T00:00"),
         ("yesterday", "2026-03-03T00:00"),
@@ -108,8 +110,11 @@ fn since_is_read_towards_the_past(store: &Store) {
         let report = store.ok("workspace_status", json!({"since": since}));
         assert_eq!(&report["since"].as_str().unwrap()[..16], expected, "{since}");
     }
-    let future = json!({"since": "tomorrow"});
-    store.refuses("workspace_status", future, Code::InvalidArgument, "yet to come");
+    for (since, why) in
+        [("tomorrow", "to come"), ("in 2 hours", "to come"), ("3000 years", "year 1")]
+    {
+        store.refuses("workspace_status", json!({"since": since}), Code::InvalidArgument, why);
+    }
     let error = store.err("workspace_status", json!({"since": "the flood"}));
     assert_eq!(error.field.as_deref(), Some("since"));
 }

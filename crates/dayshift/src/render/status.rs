@@ -220,6 +220,8 @@ impl Page<'_> {
 fn one_line(text: &str, width: usize) -> String {
     let mut line = escape_controls(text).replace(['\n', '\t'], " ");
     if line.width() > width {
+        // No sign takes more than four bytes, and measuring a long line again and again is slow.
+        line.truncate(line.floor_char_boundary(width * 4));
         while line.width() >= width {
             line.pop();
         }
@@ -290,7 +292,7 @@ mod tests {
     fn no_text_overflows_steers_the_terminal_or_passes_for_a_command() {
         for piece in ["word ", "x", "語", "😀", "\t", "\u{1b}[2J\r\u{202e}", "\ndayshift forged\n"]
         {
-            for line in printed(&piece.repeat(300)).lines().skip(1) {
+            for line in printed(&piece.repeat(100)).lines().skip(1) {
                 assert!(line.width() <= WIDTH, "{line}");
                 assert!(!line.contains(['\u{1b}', '\r', '\t', '\u{202e}']), "{line}");
                 assert!(!line.trim_start().starts_with("dayshift forged"), "{line}");

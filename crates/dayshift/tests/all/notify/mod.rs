@@ -6,7 +6,7 @@ mod settings;
 use std::fs;
 use std::thread;
 
-use dayshift_testing::eventually;
+use dayshift_testing::{eventually, until_process_ends};
 use serde_json::{Value, json};
 
 use self::endpoint::{Endpoint, SECRET};
@@ -16,6 +16,7 @@ on_both_databases!(
     agents_that_are_killed_at_once_are_each_heard_of_once,
     a_lapse_that_parks_is_told_with_no_agent_left,
     a_failing_endpoint_holds_up_no_call_and_shows_in_doctor,
+    the_next_call_replaces_a_sender_that_was_killed,
     replicas_of_a_server_send_once,
 );
 
@@ -101,6 +102,19 @@ fn a_failing_endpoint_holds_up_no_call_and_shows_in_doctor(sandbox: &Sandbox) {
 
     assert_eq!(endpoint.accept(), [second]);
     eventually(|| finding(sandbox)["detail"].to_string().contains("last sent"));
+}
+
+fn the_next_call_replaces_a_sender_that_was_killed(sandbox: &Sandbox) {
+    let script = r#"cd; if [ -e sender ]; then echo $PPID > next; cat > heard; else echo $PPID > sender; false; fi"#;
+    configure(sandbox, &json!({"command": ["sh", "-c", script], "quiet_seconds": 0}));
+    ask(sandbox, "Task");
+    eventually(|| sandbox.run(&["status"]).err.contains("sh failed"));
+    sandbox.program("sh").args(["-c", "kill -9 $(cat sender)"]).output().unwrap();
+    until_process_ends(&sandbox.home().join("sender"));
+    eventually(|| sandbox.run(&["status"]).err.is_empty());
+    assert!(fs::read_to_string(sandbox.home().join("heard")).unwrap().contains("Which way?"));
+    // With nothing more to tell, no process stays.
+    until_process_ends(&sandbox.home().join("next"));
 }
 
 fn replicas_of_a_server_send_once(sandbox: &Sandbox) {
