@@ -50,6 +50,8 @@ CALLS: dict[str, dict[str, Any]] = {
     "days_until": {"target_date": "2030-01-01", "timezone": "UTC"},
     "format_time": {**AT, "format": "custom", "custom_format": "EEEE, MMMM do yyyy 'at' h:mm a"},
     "parse_time": {"text": "next Friday at 3pm", "timezone": "America/New_York"},
+    "parse_time of a period": {"text": "last 7 days", "timezone": "America/New_York"},
+    "parse_time of a range": {"text": "tomorrow 10 to 2pm", "timezone": "America/New_York"},
     "get_business_days": {
         "start_date": "2027-05-01",
         "end_date": "2027-05-31",

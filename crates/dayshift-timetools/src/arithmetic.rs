@@ -156,8 +156,13 @@ fn amount(input: &Shift, warnings: &mut Warnings) -> Result<(Amount, &'static st
 impl Run for CalculateDuration {
     fn run(self, call: &mut Call<'_>) -> Result<TimeBetween> {
         let mut zone = PendingZone::new(self.timezone.as_ref(), call)?;
-        let (mut start, _) = zone.read(Some(&self.start_time), "start_time", None, call)?;
-        let (end, _) = zone.read(Some(&self.end_time), "end_time", None, call)?;
+        let (first, last) =
+            call.read_times([&self.start_time, &self.end_time], &zone.zone, None)?;
+        if first.anchor == Anchor::Wall || last.anchor == Anchor::Wall {
+            zone.confirm(call);
+        }
+        let mut start = first.moment;
+        let end = last.moment;
         if zone.is_given {
             start = start.with_time_zone(zone.confirm(call));
         }

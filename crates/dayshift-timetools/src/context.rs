@@ -145,6 +145,11 @@ impl<'a> Call<'a> {
     ) -> Result<Reading> {
         self.reader(self.now, zone, calendar).read(text, &mut self.warnings).with_field(field)
     }
+
+    /// Reads the argument `field` for a tool that uses all of a period.
+    pub(crate) fn read_period(&mut self, text: &str, zone: &Zone, field: &str) -> Result<Reading> {
+        self.reader(self.now, zone, None).read_period(text, &mut self.warnings).with_field(field)
+    }
 }
 
 /// The moment in `zone`, unless it is a whole day somewhere else, which has no one date in `zone`.

@@ -5,6 +5,7 @@ mod calendar_files;
 mod clock;
 mod context;
 mod drop_in;
+mod ends;
 mod error;
 mod ics;
 mod parse;

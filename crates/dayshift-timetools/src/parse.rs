@@ -1,6 +1,8 @@
 //! Reading dates from text, and counting the days to one.
 
 #[cfg(test)]
+mod periods;
+#[cfg(test)]
 mod tests;
 
 use dayshift_api::time::{
@@ -10,6 +12,7 @@ use dayshift_api::{Moment, Result};
 use dayshift_time::phrase::{self, Anchor, Reading};
 use dayshift_time::text;
 use dayshift_time::zone::Zone;
+use jiff::ZonedDateTime;
 
 use crate::context::{Call, Run, shown_in, zone_name};
 use crate::drop_in;
@@ -26,6 +29,8 @@ impl Run for ParseTime {
         };
         let is_elsewhere =
             reading.anchor != Anchor::Wall && reading.moment.offset() != moment.offset();
+        let shown =
+            |edge: &ZonedDateTime| Moment::new(&edge.with_time_zone(moment.time_zone().clone()));
         Ok(ParsedTime {
             iso: Moment::new(&moment),
             unix: text::unix_seconds(&moment),
@@ -33,6 +38,8 @@ impl Run for ParseTime {
             weekday: text::weekday(moment.weekday()).to_owned(),
             timezone: zone_name(moment.time_zone(), &zone),
             has_time: reading.has_time,
+            start: reading.period.as_ref().map(|period| shown(&period.start)),
+            end: reading.period.as_ref().map(|period| shown(&period.end)),
             as_written: is_elsewhere.then(|| text::iso_millis(&reading.moment)),
             warnings: call.take_warnings(),
         })
@@ -65,7 +72,7 @@ fn read(input: ParseTime, zone: &Zone, call: &mut Call<'_>) -> Result<Reading> {
     }
     let reading = match &input.input_format {
         Some(format) => reader.read_format(&input.text, format, &mut call.warnings),
-        None => reader.read(&input.text, &mut call.warnings),
+        None => reader.read_period(&input.text, &mut call.warnings),
     };
     reading.with_field("text")
 }

@@ -13,16 +13,18 @@ use dayshift_api::time::{Holiday, SkippedHolidays, WorkingTime};
 use dayshift_api::{Code, Error, FreeForm, Result};
 use dayshift_time::business::WorkingCalendar;
 use dayshift_time::holiday::{self, Calendar};
+use dayshift_time::phrase::Reading;
 use dayshift_time::zone::Zone;
 use dayshift_time::{Warnings, text};
-use jiff::Timestamp;
 use jiff::civil::{Date, Weekday};
+use jiff::{Timestamp, ToSpan, ZonedDateTime};
 
 use crate::context::{Call, TimeTools, shown_in};
 use crate::error::WithField;
 
 const MOST_CALENDARS: usize = 10;
 const MOST_SKIPPED: usize = 20;
+const MOST_DAYS_OFF: usize = 1000;
 
 impl TimeTools {
     /// The calendar that `arguments` describe. Dates such as "tomorrow" count from `now` in `zone`.
@@ -129,26 +131,32 @@ impl Call<'_> {
             // A comma parts plain dates only: "3 March, 2027" is one.
             match text.split(',').map(plain_date).collect::<Option<Vec<_>>>() {
                 Some(several) => dates.extend(several),
-                None => dates.push(self.read_date(text, zone, None, field)?),
+                None => {
+                    let reading = self.read_period(text, zone, field)?;
+                    let (first, last) = self.days_of(&reading, text, zone);
+                    let days = first.series(1.day()).take_while(|day| *day <= last);
+                    dates.extend(days.take(MOST_DAYS_OFF + 1));
+                    if first < last && dates.len() > MOST_DAYS_OFF {
+                        let message = format!("The periods hold more than {MOST_DAYS_OFF} days");
+                        return Err(Error::new(Code::LimitExceeded, message).with_field(field));
+                    }
+                }
             }
         }
         Ok(dates)
     }
 
-    /// The date in `zone` of what `text` says.
-    fn read_date(
-        &mut self,
-        text: &str,
-        zone: &Zone,
-        calendar: Option<&WorkingCalendar>,
-        field: &str,
-    ) -> Result<Date> {
-        let reading = self.read_time(text, zone, calendar, field)?;
-        let date = shown_in(zone, &reading).date();
-        if date != reading.moment.date() {
+    /// The first and the last date in `zone` of what `text` was read as.
+    fn days_of(&mut self, reading: &Reading, text: &str, zone: &Zone) -> (Date, Date) {
+        let shown = shown_in(zone, reading);
+        if shown.date() != reading.moment.date() {
+            let date = shown.date();
             self.warnings.add(format!("{} is {date} in {}", text::quoted(text), zone.name()));
         }
-        Ok(date)
+        let Some(period) = reading.range() else { return (shown.date(), shown.date()) };
+        let date = |edge: &ZonedDateTime| edge.with_time_zone(shown.time_zone().clone()).date();
+        let first = date(&period.start);
+        (first, date(&period.last()).max(first))
     }
 }
 

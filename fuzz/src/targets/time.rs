@@ -55,7 +55,12 @@ pub(super) fn phrase(input: &[u8]) {
         _ => plain.clone().date_order(DateOrder::Mdy).prefer(Prefer::Future),
     };
     attempt(|_| clock_time(&phrase));
+    attempt(|warnings| reader.read_deadline(&phrase, warnings));
+    if let Some((first, last)) = phrase.split_once(" to ") {
+        attempt(|warnings| reader.together(reader.end(first)?, reader.end(last)?, warnings));
+    }
     let Some(reading) = attempt(|warnings| reader.read(&phrase, warnings)) else { return };
+    assert!(reading.start() <= reading.end(), "{phrase:?}");
     let written = text::iso_seconds(&reading.moment);
     let again = attempt(|warnings| plain.read(&written, warnings));
     let again = again.map(|reading| text::iso_seconds(&reading.moment));

@@ -16,6 +16,8 @@ pub struct FindMeetingTimes {
     #[schemars(length(max = 50), extend("x-split" = true))]
     pub participants: Vec<Participant>,
     /// Default now.
+    ///
+    /// A period such as "next week" needs no `end_time`.
     pub start_time: Option<String>,
     /// Default a week on.
     ///

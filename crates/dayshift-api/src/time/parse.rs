@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use crate::{Moment, Operation, Spec, Timezone, Toolset};
 
 /// Reads a date or time: "next Friday 3pm Berlin", "in 3 business days", log and Unix times.
+/// Periods ("last 7 days", "Q3") give start and end.
 ///
 /// The whole text is read or it is refused, and every assumption is named in `warnings`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ParseTime {
-    /// One moment.
+    /// Moment or period.
     pub text: String,
     /// Zone of the answer, and of text that names none.
     pub timezone: Option<Timezone>,
@@ -48,13 +49,13 @@ pub enum DateOrder {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Prefer {
-    /// The first match on or after the reference day.
+    /// The first match from the reference on. A day with no time may be the reference day.
     Future,
-    /// The last match on or before the reference day.
+    /// The last match up to the reference. A day with no time may be the reference day.
     Past,
 }
 
-/// The moment that a text means.
+/// The moment or period that a text means.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ParsedTime {
     /// ISO 8601, with milliseconds.
@@ -69,6 +70,12 @@ pub struct ParsedTime {
     pub timezone: String,
     /// False if the text gave a day and no time of day.
     pub has_time: bool,
+    /// The first moment of the day or other period that the text names, if it names one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Moment>,
+    /// The first moment after that period.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end: Option<Moment>,
     /// The same moment in the zone or offset that the text names, if that is another.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_written: Option<String>,

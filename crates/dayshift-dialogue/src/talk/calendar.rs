@@ -4,6 +4,7 @@ use dayshift_api::time::{ParseTime, ParsedTime, Prefer};
 use dayshift_api::work::TodoReadDue;
 use dayshift_api::{Due, Timezone};
 use dayshift_views::spoken::{self, LocalDue};
+use jiff::ToSpan;
 use jiff::civil::Date;
 
 use super::Conversation;
@@ -12,11 +13,16 @@ use crate::language::{dates, grammar};
 
 impl Conversation<'_> {
     /// What `phrase` means to the speaker, as a moment in `zone`.
-    pub(super) fn read_in(&self, zone: &str, phrase: &str, prefer: Prefer) -> Option<ParsedTime> {
+    pub(super) fn read_in(
+        &self,
+        zone: &str,
+        phrase: &str,
+        prefer: impl Into<Option<Prefer>>,
+    ) -> Option<ParsedTime> {
         let input = ParseTime {
             text: self.in_working_time(phrase)?,
             timezone: Some(Timezone(zone.to_owned())),
-            prefer: Some(prefer),
+            prefer: prefer.into(),
             holiday_calendar: self.workspace.working_time.holiday_calendar.clone(),
             ..ParseTime::default()
         };
@@ -40,7 +46,12 @@ impl Conversation<'_> {
     }
 
     /// What `words` mean as they were heard, or else with their misheard days put right.
-    pub(super) fn moment(&self, words: &[Word], prefer: Prefer) -> Option<ParsedTime> {
+    pub(super) fn moment(
+        &self,
+        words: &[Word],
+        prefer: impl Into<Option<Prefer>>,
+    ) -> Option<ParsedTime> {
+        let prefer = prefer.into();
         let read = |phrase: String| self.read_in(&self.zone, &phrase, prefer);
         read(words::joined(words)).or_else(|| read(dates::phrase(words)))
     }
@@ -82,6 +93,10 @@ impl Conversation<'_> {
         let is_period = ["this week", "this month", "this quarter", "this year"].contains(&phrase);
         let phrase = if is_period { format!("end of {phrase}") } else { phrase.to_owned() };
         let parsed = self.read_in(&self.zone, &phrase, Prefer::Future)?;
+        // A period is due on its last day.
+        if let Some(end) = parsed.end.filter(|_| !parsed.has_time) {
+            return Some(end.datetime().checked_sub(1.second()).ok()?.date().to_string());
+        }
         let is_timed = parsed.has_time && !Due::from(parsed.iso).is_whole_day();
         Some(if is_timed { parsed.iso.to_string() } else { parsed.date })
     }

@@ -98,7 +98,7 @@ impl Conversation<'_> {
     fn convert(&self, matched: &RuleMatch, words: &[Word]) -> Option<String> {
         let when = before("here", matched.slot("when", words));
         let there = matched.slot("place", words);
-        let moment = self.moment(when, Prefer::Future).filter(|it| it.has_time)?;
+        let moment = self.moment(when, None).filter(|it| it.has_time)?;
         let (target, place) = self.place(there)?;
         let converted = self.read_in(&target.timezone, &moment.iso.to_string(), Prefer::Future)?;
         let place = if place.is_empty() { " your time" } else { &place };

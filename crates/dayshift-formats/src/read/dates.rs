@@ -90,7 +90,10 @@ impl<'a> Dates<'a> {
         }
         let text = serial.as_deref().unwrap_or(text);
         let mut warnings = Warnings::new();
-        let mut in_order = |order| self.reader.clone().date_order(order).read(text, &mut warnings);
+        // A period such as "Q3 2027" is due at its end.
+        let read = if field == Field::Due { Reader::read_deadline } else { Reader::read };
+        let mut in_order =
+            |order| read(&self.reader.clone().date_order(order), text, &mut warnings);
         let reading = match (self.orders.get(&field), leading_numbers(text)) {
             (Some(order), _) => in_order(*order),
             (None, Some((first @ 1..=12, second @ 1..=12))) if first != second => {
@@ -105,7 +108,7 @@ impl<'a> Dates<'a> {
                     (us, other) => us.or(other),
                 }
             }
-            (None, _) => self.reader.read(text, &mut warnings),
+            (None, _) => read(self.reader, text, &mut warnings),
         };
         for warning in warnings.as_slice() {
             report.assume(warning, location);

@@ -6,7 +6,8 @@ use jiff::tz::{Offset, TimeZone};
 
 use super::civil::{self, BILLION, TimeOfDay, invalid_date};
 use super::cursor::Cursor;
-use super::{Anchor, Reader, Reading};
+use super::parts::Unit;
+use super::{Anchor, Reader, Reading, meaning};
 use crate::{Result, Warnings, text, wall};
 
 enum Day {
@@ -110,7 +111,7 @@ fn scan_time(cursor: &mut Cursor, marks: &[u8]) -> Option<[i64; 4]> {
 }
 
 fn resolve(reader: &Reader, fields: &Fields, warnings: &mut Warnings) -> Result<Reading> {
-    let date = date(fields, warnings)?;
+    let (date, whole) = date(fields)?;
     let time =
         fields.time.map_or(Ok(TimeOfDay::MIDNIGHT), |time| TimeOfDay::new(time, warnings))?;
     let shown = time.on(date)?;
@@ -127,19 +128,26 @@ fn resolve(reader: &Reader, fields: &Fields, warnings: &mut Warnings) -> Result<
             }
         }
     };
-    Ok(Reading { moment, anchor, has_time: fields.time.is_some() })
+    let mut reading = Reading::on_day(moment, anchor, fields.time.is_some());
+    match whole {
+        Some(_) if reading.has_time => {
+            warnings.add(format!("The text names a whole period: took {date}"));
+        }
+        Some(unit) => reading.period = meaning::unit_around(&reading.moment, unit),
+        None => {}
+    }
+    Ok(reading)
 }
 
-fn date(fields: &Fields, warnings: &mut Warnings) -> Result<Date> {
-    let (date, whole) = match fields.day {
-        Day::Calendar(month, day) => return civil::date(fields.year, month, day),
-        Day::Ordinal(day) => return civil::ordinal_date(fields.year, day),
-        Day::Week(week, Some(day)) => return civil::week_date(fields.year, week, day),
-        Day::Week(week, None) => (civil::week_date(fields.year, week, 1)?, "week"),
-        Day::Month(month) => (civil::date(fields.year, month, 1)?, "month"),
-    };
-    warnings.add(format!("The text names a whole {whole}: took its first day, {date}"));
-    Ok(date)
+/// The first day that `fields` name, and the unit if they name a whole week or month.
+fn date(fields: &Fields) -> Result<(Date, Option<Unit>)> {
+    Ok(match fields.day {
+        Day::Calendar(month, day) => (civil::date(fields.year, month, day)?, None),
+        Day::Ordinal(day) => (civil::ordinal_date(fields.year, day)?, None),
+        Day::Week(week, Some(day)) => (civil::week_date(fields.year, week, day)?, None),
+        Day::Week(week, None) => (civil::week_date(fields.year, week, 1)?, Some(Unit::Week)),
+        Day::Month(month) => (civil::date(fields.year, month, 1)?, Some(Unit::Month)),
+    })
 }
 
 /// The zone among suffixes such as `[Europe/Paris][u-ca=iso8601]`.

@@ -2,17 +2,23 @@
 //!
 //! Numbers and ISO 8601 are read directly. All other text goes through three stages: tokens, a
 //! grammar that sorts them into parts (a weekday, a clock time, a zone), and the meaning of those
-//! parts for one [`Reader`].
+//! parts for one [`Reader`]. Tokens that are no one phrase are cut into the two ends of a range.
 
+mod amount;
 mod civil;
 mod cursor;
+mod date_math;
 mod grammar;
+mod interval;
 mod iso;
 mod meaning;
 mod moment;
 mod named_day;
 mod number;
 mod parts;
+mod period;
+mod range;
+mod refusal;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -21,6 +27,10 @@ mod words;
 use jiff::ZonedDateTime;
 use jiff::civil::Time;
 
+pub use self::period::{Period, PeriodKind};
+pub use self::range::End;
+use self::range::{Source, Text};
+use self::token::tokens;
 use crate::business::WorkingCalendar;
 use crate::unit::Unit;
 use crate::zone::Zones;
@@ -61,9 +71,9 @@ pub enum DateOrder {
 /// Which way to look from today for a day that is given without its year, month or week.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prefer {
-    /// The first match on or after today.
+    /// The first match from now on. A day with no time may be today.
     Future,
-    /// The last match on or before today.
+    /// The last match up to now. A day with no time may be today.
     Past,
 }
 
@@ -92,6 +102,8 @@ pub struct Reading {
     /// False if the text gave a day and no time of day. The moment is then the start of that day,
     /// except that a distance from now ("in 3 days") keeps the present time of day.
     pub has_time: bool,
+    /// The stretch of time that the text names, if it names more than a moment.
+    pub period: Option<Period>,
 }
 
 impl<'a> Reader<'a> {
@@ -122,15 +134,111 @@ impl<'a> Reader<'a> {
         self
     }
 
-    /// Reads the whole of `input`, which may be 256 bytes long.
+    /// The same reader at another moment, and in that moment's zone.
+    fn at(&self, now: ZonedDateTime) -> Self {
+        Self { now, ..*self }
+    }
+
+    /// Reads the whole of `input`, which may be 256 bytes long, for one moment.
+    ///
+    /// If it names a period of more than a day, a warning says which moment was taken.
     pub fn read(&self, input: &str, warnings: &mut Warnings) -> Result<Reading> {
+        let reading = self.read_period(input, warnings)?;
+        if let Some(period) = reading.period_of(&[PeriodKind::Range]) {
+            let place = if period.start == reading.moment { "its start, " } else { "" };
+            let moment = reading.spelled();
+            warnings.add(format!("The text names a whole period: took {place}{moment}"));
+        }
+        Ok(reading)
+    }
+
+    /// Like [`Self::read`], for a caller that uses the period and not only the moment.
+    ///
+    /// ```
+    /// use dayshift_time::{Warnings, phrase::Reader, zone::Zones};
+    ///
+    /// let zones = Zones::bundled();
+    /// let reader = Reader::new("2026-03-11T10:30[UTC]".parse()?, &zones);
+    /// let reading = reader.read_period("4 to 22 January 2027", &mut Warnings::new())?;
+    /// assert_eq!(reading.start().datetime().to_string(), "2027-01-04T00:00:00");
+    /// assert_eq!(reading.end().datetime().to_string(), "2027-01-23T00:00:00");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn read_period(&self, input: &str, warnings: &mut Warnings) -> Result<Reading> {
         let input = trimmed(input)?;
-        let machine =
-            number::read(self, input, warnings).or_else(|| iso::read(self, input, warnings));
-        machine.unwrap_or_else(|| {
-            let parts = grammar::parse(input, Some(self.zones), warnings)?;
-            meaning::of(self, input, &parts, warnings)
-        })
+        let machine = self.read_machine(input, warnings);
+        machine.unwrap_or_else(|| Text { reader: self, input }.read(&tokens(input), warnings))
+    }
+
+    /// Reads when something is due. A period is due at its end, and "Q1" is not one that is over.
+    pub fn read_deadline(&self, input: &str, warnings: &mut Warnings) -> Result<Reading> {
+        let mut assumed = Warnings::new();
+        let mut reading = self.read_period(input, &mut assumed)?;
+        if reading.period_of(&[PeriodKind::Range]).is_none() {
+            warnings.add_all(&assumed);
+            return Ok(reading);
+        }
+        if self.prefer.is_none() && *reading.end() < self.now {
+            assumed = Warnings::new();
+            reading = self.clone().prefer(Prefer::Future).read_period(input, &mut assumed)?;
+        }
+        let deadline = reading.into_deadline();
+        warnings.add_all(&assumed);
+        warnings
+            .add(format!("The text names a whole period: took its end, {}", deadline.spelled()));
+        Ok(deadline)
+    }
+
+    /// Checks `input` as one end of a range whose other end is given apart from it.
+    pub fn end<'t>(&self, input: &'t str) -> Result<End<'t>> {
+        let input = trimmed(input)?;
+        let mut warnings = Warnings::new();
+        if let Some(reading) = self.read_machine(input, &mut warnings) {
+            return Ok(End { source: Source::Fixed(Box::new(reading?)), warnings });
+        }
+        let tokens = tokens(input);
+        if let Ok(parts) = grammar::parse(input, &tokens, Some(self.zones), &mut warnings)
+            && meaning::of(self, input, &parts, &mut Warnings::new()).is_ok()
+        {
+            return Ok(End { source: Source::Phrase(input, Box::new(parts)), warnings });
+        }
+        let mut warnings = Warnings::new();
+        let reading = Text { reader: self, input }.read(&tokens, &mut warnings)?;
+        Ok(End { source: Source::Fixed(Box::new(reading)), warnings })
+    }
+
+    /// Reads two ends so that each takes from the other what it leaves out.
+    ///
+    /// ```
+    /// use dayshift_time::{Warnings, phrase::Reader, zone::Zones};
+    ///
+    /// let zones = Zones::bundled();
+    /// let reader = Reader::new("2026-03-11T10:30[UTC]".parse()?, &zones);
+    /// let (from, to) = reader.together(reader.end("10pm")?, reader.end("6am")?, &mut Warnings::new())?;
+    /// assert_eq!(from.moment.duration_until(&to.moment).as_hours(), 8);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn together(
+        &self,
+        first: End,
+        last: End,
+        warnings: &mut Warnings,
+    ) -> Result<(Reading, Reading)> {
+        range::together(self, first, last, false, warnings)
+    }
+
+    /// Reads what programs write, unless `input` has another shape.
+    fn read_machine(&self, input: &str, warnings: &mut Warnings) -> Option<Result<Reading>> {
+        match interval::is_range_of_hours(input) {
+            Ok(false) => {}
+            Ok(true) => return None,
+            Err(error) => return Some(Err(error)),
+        }
+        number::read(self, input, warnings)
+            .or_else(|| interval::read(self, input, warnings))
+            .or_else(|| iso::read(self, input, warnings))
+            .or_else(|| date_math::read(self, input, warnings))
+            .or_else(|| interval::refuse_repeats(input).map(Err))
     }
 
     /// Reads `input` exactly as `format` describes it, in the tokens of moment.js.
@@ -165,7 +273,8 @@ impl<'a> Reader<'a> {
 /// # Ok::<(), dayshift_time::Error>(())
 /// ```
 pub fn clock_time(input: &str) -> Result<Time> {
-    let parts = trimmed(input).and_then(|text| grammar::parse(text, None, &mut Warnings::new()));
+    let parse = |text| grammar::parse(text, &tokens(text), None, &mut Warnings::new());
+    let parts = trimmed(input).and_then(parse);
     let time = parts.map_or(Ok(None), |parts| meaning::bare_time(&parts))?;
     time.ok_or_else(|| {
         civil::invalid_time(format!("{} is not a time of day", text::quoted(input)))
@@ -175,7 +284,8 @@ pub fn clock_time(input: &str) -> Result<Time> {
 
 /// Reads a length of time in words, such as "an hour and a half", as numbers of units.
 pub(crate) fn length(input: &str) -> Option<Vec<(f64, Unit)>> {
-    let amount = grammar::length(input).filter(|it| it.weekdays == 0 && !it.is_rough)?;
+    let amount =
+        grammar::length(input, &tokens(input)).filter(|it| it.weekdays == 0 && !it.is_rough)?;
     Some(vec![
         (amount.months as f64, Unit::Months),
         (amount.days as f64, Unit::Days),

@@ -40,6 +40,10 @@ pub(super) fn read(
         {
             return None;
         }
+        if digits.len() == 4 && digits.parse().is_ok_and(|year| LIKELY_YEARS.contains(&year)) {
+            warnings.add(format!("Took {digits} as a year, not as a Unix time"));
+            return None;
+        }
         if let Some(packed) = fraction.is_none().then(|| packed(digits, warnings)).flatten() {
             return iso::read(reader, &packed, warnings);
         }
@@ -69,7 +73,7 @@ pub(super) fn unix(negative: bool, digits: &str, fraction: i64, unit: i64) -> Re
     }
     let instant = Timestamp::from_nanosecond(nanos).map_err(|_| Error::overflow())?;
     let moment = instant.to_zoned_datetime(TimeZone::UTC);
-    Ok(Reading { moment, anchor: Anchor::Utc, has_time: true })
+    Ok(Reading::instant(moment, Anchor::Utc))
 }
 
 /// The ISO 8601 text for digits that are a date and no Unix time.
@@ -83,8 +87,7 @@ fn packed(digits: &str, warnings: &mut Warnings) -> Option<String> {
     let (iso, form) = match digits.len() {
         // 20250230 is a mistaken date, and no moment in 1970.
         8 if likely || is_date() => return Some(digits.to_owned()),
-        4 if likely => (format!("{digits}0101"), "the first day of that year"),
-        6 if likely && (1..=12).contains(&month) => (format!("{digits}01"), "YYYYMM"),
+        6 if likely && (1..=12).contains(&month) => (format!("{year}-{month:02}"), "YYYYMM"),
         7 if likely => (digits.to_owned(), "a year and a day of that year"),
         12 | 14 if likely && is_date() && cursor.digits(2)? < 24 && cursor.digits(2)? < 60 => {
             (format!("{}T{}", &digits[..8], &digits[8..]), "a date and time, year first")

@@ -2,14 +2,17 @@
 
 use jiff::civil::Weekday;
 
+pub(super) use super::amount::{Amount, Unit, WHOLE};
 use super::named_day::NamedDay;
 use crate::holiday::Listing;
 use crate::zone::Zone;
 
 /// The components of a phrase. Each is said once at most, in any order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Parts {
     pub year: Option<Year>,
+    /// The year is the first of a decade or a century.
+    pub era: Option<Unit>,
     /// A day or a period that comes round each year.
     pub yearly: Option<Yearly>,
     /// The "next" of "next March" or "next 5/12".
@@ -26,12 +29,20 @@ pub(super) struct Parts {
     pub claimed_weekday: Option<Weekday>,
     pub pick: Option<Pick>,
     pub edge: Option<Edge>,
+    pub portion: Option<Portion>,
+    /// The week is Monday to Friday.
+    pub is_working_week: bool,
+    pub reach: Option<Reach>,
     /// "Today" or "tomorrow", as days from today.
     pub relative_day: Option<i64>,
     /// The move from now that "in two weeks" or "next month" makes. The rest is read from there.
     pub lead: Option<Amount>,
     /// The lead names a period ("next month"), not a distance.
     pub lead_is_period: bool,
+    /// The lead is the "this hour" or "this minute" that holds now.
+    pub lead_is_clock_unit: bool,
+    /// The phrase names all the time from now to where its lead ends.
+    pub window: Option<Window>,
     /// The lead came without "in" or "ago".
     pub lead_is_bare: bool,
     /// Moves from the day that the rest names. The last is made first.
@@ -39,6 +50,8 @@ pub(super) struct Parts {
     pub clock: Option<Clock>,
     /// The clock is a market's opening or closing.
     pub market: Option<MarketEdge>,
+    /// The time comes before any day, as in "4pm tomorrow".
+    pub opens_with_clock: bool,
     /// A part of the day, and the hours by which "early" or "late" moves it.
     pub day_part: Option<(DayPart, i64)>,
     /// Seconds east of Greenwich.
@@ -63,6 +76,7 @@ impl Parts {
             || self.pair.is_some()
             || self.pick.is_some()
             || self.edge.is_some()
+            || self.portion.is_some()
     }
 
     /// Whether anything but a distance from now names a day.
@@ -74,6 +88,89 @@ impl Parts {
     pub fn leaves_today(&self) -> bool {
         self.has_day() || self.lead.is_some() || !self.steps.is_empty()
     }
+
+    /// Whether the phrase gives a time or a part of the day.
+    pub fn has_time(&self) -> bool {
+        self.clock.is_some() || self.day_part.is_some()
+    }
+
+    /// Whether the phrase names one day or none, rather than a longer period.
+    pub fn can_have_time(&self) -> bool {
+        let names_day = self.day.is_some()
+            || self.pair.is_some()
+            || (self.weekday.is_some() && !matches!(self.yearly, Some(Yearly::Month(_))))
+            || self.relative_day.is_some()
+            || self.pick.is_some()
+            || self.edge.is_some()
+            || matches!(self.yearly, Some(Yearly::Named(..)));
+        names_day || !(self.has_date() || self.lead_is_period)
+    }
+
+    /// What the phrase leaves to be found near today.
+    pub fn missing(&self) -> Option<Missing> {
+        let is_placed = self.year.is_some()
+            || self.lead.is_some()
+            || self.relative_day.is_some()
+            || self.which.is_some()
+            || self.weekday.is_some_and(|(_, which)| which.is_some())
+            || matches!(self.clock, Some(Clock::Now));
+        if is_placed {
+            None
+        } else if self.yearly.is_some() || self.pair.is_some() {
+            Some(Missing::Year)
+        } else if self.day.is_some() || self.pick.is_some() {
+            Some(Missing::Month)
+        } else if self.weekday.is_some() {
+            Some(Missing::Week)
+        } else {
+            self.steps.is_empty().then_some(Missing::Day)
+        }
+    }
+
+    pub fn take_zone_of(&mut self, other: &Self) {
+        self.offset = other.offset;
+        self.is_utc = other.is_utc;
+        self.zone.clone_from(&other.zone);
+        self.zone_text = other.zone_text.clone();
+        self.to_local = other.to_local;
+    }
+}
+
+/// What "3pm", "Friday", "the 5th" and "5 March" each leave out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Missing {
+    Day,
+    Week,
+    Month,
+    Year,
+}
+
+/// Some of the days of a period.
+#[derive(Clone, Copy)]
+pub(super) enum Portion {
+    /// "Early", "mid" or "late".
+    Third(Edge),
+    /// The first half or the second.
+    Half(i64),
+    First(Amount),
+    Last(Amount),
+}
+
+/// The days that a phrase names beside the one that its steps lead to.
+#[derive(Clone, Copy)]
+pub(super) enum Reach {
+    /// The six after it, as in "the week of 25 March".
+    Week,
+    /// Those back to where the step began, as in "the 3 days before Christmas".
+    Back,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Window {
+    /// From or to this very moment.
+    Rolling,
+    /// Whole units of the calendar, without the present one.
+    Whole,
 }
 
 #[derive(Clone, Copy)]
@@ -94,6 +191,7 @@ pub(super) enum Year {
 pub(super) enum Yearly {
     Month(i64),
     Quarter(i64),
+    Half(i64),
     /// An ISO 8601 week.
     Week(i64),
     /// A named day, or a number of days from it.
@@ -150,113 +248,6 @@ pub(super) enum Step {
     WithinWeek(Weekday),
 }
 
-/// Units, shortest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Unit {
-    Millisecond,
-    Second,
-    Minute,
-    Hour,
-    WorkMinute,
-    WorkHour,
-    Day,
-    /// Monday to Friday, holidays or not.
-    Weekday,
-    WorkDay,
-    Week,
-    Fortnight,
-    Month,
-    Quarter,
-    Year,
-    Decade,
-    Century,
-}
-
-/// A signed length of time in units that do not convert into each other.
-#[derive(Clone, Copy)]
-pub(super) struct Amount {
-    pub months: i64,
-    pub days: i64,
-    pub weekdays: i64,
-    pub work_days: i64,
-    pub millis: i64,
-    pub work_millis: i64,
-    /// The shortest unit that was named.
-    pub finest: Unit,
-    /// A fraction of a month was counted in days.
-    pub is_rough: bool,
-}
-
-/// Counts are in millionths, so that "1.5 hours" is exact.
-pub(super) const WHOLE: i128 = 1_000_000;
-
-impl Amount {
-    pub fn of(count: i64, unit: Unit) -> Self {
-        let mut amount = Self {
-            months: 0,
-            days: 0,
-            weekdays: 0,
-            work_days: 0,
-            millis: 0,
-            work_millis: 0,
-            finest: unit,
-            is_rough: false,
-        };
-        amount.add(i128::from(count) * WHOLE, unit);
-        amount
-    }
-
-    /// Adds `count` millionths of `unit`. False if the unit has no such fraction.
-    pub fn add(&mut self, count: i128, unit: Unit) -> bool {
-        self.finest = self.finest.min(unit);
-        let (field, size) = match unit {
-            Unit::Millisecond => (&mut self.millis, 1),
-            Unit::Second => (&mut self.millis, 1000),
-            Unit::Minute => (&mut self.millis, 60_000),
-            Unit::Hour => (&mut self.millis, 3_600_000),
-            Unit::WorkMinute => (&mut self.work_millis, 60_000),
-            Unit::WorkHour => (&mut self.work_millis, 3_600_000),
-            Unit::Day => (&mut self.days, 1),
-            Unit::Weekday => (&mut self.weekdays, 1),
-            Unit::WorkDay => (&mut self.work_days, 1),
-            Unit::Week => (&mut self.days, 7),
-            Unit::Fortnight => (&mut self.days, 14),
-            Unit::Month => (&mut self.months, 1),
-            Unit::Quarter => (&mut self.months, 3),
-            Unit::Year => (&mut self.months, 12),
-            Unit::Decade => (&mut self.months, 120),
-            Unit::Century => (&mut self.months, 1200),
-        };
-        // Far past the last year in any unit, and far from overflowing the sums made of it.
-        const CAP: i128 = 1 << 56;
-        let total = count * size;
-        *field = (i128::from(*field) + total / WHOLE).clamp(-CAP, CAP) as i64;
-        match (total % WHOLE, unit) {
-            (0, _) | (_, Unit::Millisecond | Unit::Second | Unit::Minute | Unit::Hour) => true,
-            (_, Unit::WorkMinute | Unit::WorkHour) => true,
-            (_, Unit::Weekday | Unit::WorkDay) => false,
-            (rest, Unit::Day | Unit::Week | Unit::Fortnight) => self.add(rest * 24, Unit::Hour),
-            (rest, _) => {
-                self.is_rough = true;
-                self.add(rest * 30 / WHOLE * WHOLE, Unit::Day)
-            }
-        }
-    }
-
-    /// The amount, or its opposite if `sign` is -1.
-    pub fn times(self, sign: i64) -> Self {
-        Self {
-            months: self.months * sign,
-            days: self.days * sign,
-            weekdays: self.weekdays * sign,
-            work_days: self.work_days * sign,
-            millis: self.millis * sign,
-            work_millis: self.work_millis * sign,
-            ..self
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(super) enum Clock {
     Face(Face),
@@ -279,6 +270,13 @@ pub(super) struct Face {
     /// The minutes that "ten past" or "quarter to" add.
     pub past: i64,
     pub style: Style,
+}
+
+impl Face {
+    /// Whether the hour could lie in either half of the day.
+    pub fn could_be_either_half(&self) -> bool {
+        self.half.is_none() && (1..=12).contains(&self.hour)
+    }
 }
 
 /// What the way in which a time was written says about its half of the day.

@@ -17,6 +17,22 @@ pub(super) struct Token {
     pub glued: bool,
 }
 
+impl Token {
+    pub fn spelling<'t>(&self, text: &'t str) -> &'t str {
+        &text[self.start..self.end]
+    }
+
+    /// A token for a word that the text leaves out before this one.
+    pub fn implied_before(&self, word: Word) -> Self {
+        Self { word, start: self.start, end: self.start, glued: false }
+    }
+
+    /// A token for a word that the text leaves out after this one.
+    pub fn implied_after(&self, word: Word) -> Self {
+        Self { word, start: self.end, end: self.end, glued: false }
+    }
+}
+
 pub(super) fn is_apostrophe(character: char) -> bool {
     matches!(character, '\'' | '’' | '‘')
 }
@@ -50,6 +66,9 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
 fn push(tokens: &mut Vec<Token>, mut token: Token, text: &str) {
     let spelling = &text[token.start..token.end];
     let is = |word: &str| spelling.eq_ignore_ascii_case(word);
+    // The "h2" of "1h2m" is no half of a year.
+    let follows_count = matches!(tokens[..], [.., count, unit]
+        if unit.glued && matches!(count.word, Word::Digits(_, 1..=3)));
     if let Some(last) = tokens.last_mut() {
         let joined = match (last.word, token.word) {
             (Word::Digits(n, _), Word::Unknown)
@@ -62,6 +81,11 @@ fn push(tokens: &mut Vec<Token>, mut token: Token, text: &str) {
             }
             (Word::A, Word::Unit(Unit::Minute)) if is("m") => Some(Word::Half(Half::Am)),
             (Word::Half(Half::Pm), Word::Unit(Unit::Minute)) if is("m") => Some(last.word),
+            (Word::Unit(Unit::Hour), Word::Digits(half @ (1 | 2), 1))
+                if token.glued && last.end - last.start == 1 && !follows_count =>
+            {
+                Some(Word::HalfYear(half))
+            }
             (Word::Oh, Word::Unknown) if is("clock") => Some(Word::OClock),
             _ => None,
         };
@@ -112,7 +136,7 @@ fn letters(text: &str) -> (Word, usize) {
 
 /// The first of two words that lack their space, as in "nextfriday" and "20thMarch".
 fn run_together(letters: &str) -> Option<(Word, usize)> {
-    ["next", "last", "this", "st", "nd", "rd", "th"].iter().find_map(|first| {
+    ["next", "last", "this", "mid", "st", "nd", "rd", "th"].iter().find_map(|first| {
         let (head, rest) = letters.split_at_checked(first.len())?;
         let second = head.eq_ignore_ascii_case(first).then(|| rest.to_ascii_lowercase())?;
         let fits = matches!(
@@ -129,6 +153,7 @@ fn mark(character: char) -> Word {
         '@' => Word::At,
         '~' => Word::Around,
         '&' => Word::And,
+        '→' | '…' => Word::Through,
         '"' | '“' | '”' | '`' | '?' | '!' | '\u{200b}'..='\u{200f}' | '\u{feff}' => Word::End,
         '\u{2010}'..='\u{2014}' | '\u{2212}' => Word::Mark(b'-'),
         '·' | '⋅' | '•' | ';' | '|' => Word::Mark(b','),

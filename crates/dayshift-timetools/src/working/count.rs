@@ -1,10 +1,13 @@
 //! Counting working days and hours.
 
+use std::ops::Range;
+
 use dayshift_api::time::{
     BusinessDays, BusinessHours, BusinessHoursDay, CalculateBusinessHours, GetBusinessDays,
 };
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::business::{WorkedDay, WorkingCalendar};
+use dayshift_time::phrase::Reading;
 use dayshift_time::zone::Zone;
 use dayshift_time::{ErrorKind, text};
 use jiff::civil::Weekday;
@@ -31,9 +34,14 @@ impl Run for GetBusinessDays {
             .days_off(call.read_dates(&self.custom_holidays, &zone, "custom_holidays")?)
             .observed(self.include_observed != Some(false));
         let working = call.calendar_from(base, &self.working, &zone)?;
-        let start = call.read_date(&self.start_date, &zone, Some(&working), "start_date")?;
-        let end = call.read_date(&self.end_date, &zone, Some(&working), "end_date")?;
-        if end < start {
+        let texts = [self.start_date.as_str(), &self.end_date];
+        let (first, last) =
+            call.read_ends(texts, ["start_date", "end_date"], &zone, Some(&working))?;
+        let first = call.days_of(&first, &self.start_date, &zone);
+        let last = call.days_of(&last, &self.end_date, &zone);
+        let is_reversed = last.1 < first.0;
+        let (start, end) = if is_reversed { (last.0, first.1) } else { (first.0, last.1) };
+        if is_reversed {
             call.warnings.add("end_date is before start_date: counted from the earlier");
         }
         let count =
@@ -43,8 +51,8 @@ impl Run for GetBusinessDays {
             total_days: count.total,
             weekend_days: count.weekend,
             holiday_count: count.holidays,
-            start_date: start.min(end).to_string(),
-            end_date: start.max(end).to_string(),
+            start_date: start.to_string(),
+            end_date: end.to_string(),
             timezone: zone.name().to_owned(),
             holiday_calendar: codes(working.calendars()),
             skipped: skipped_holidays(&working, start, end),
@@ -58,9 +66,8 @@ impl Run for CalculateBusinessHours {
         let calendars = self.working.holiday_calendar.as_deref();
         let zone = call.zone_or_markets(self.timezone.as_ref(), calendars)?;
         let working = call.calendar_from(week(self.include_weekends), &self.working, &zone)?;
-        let start = call.read_time(&self.start_time, &zone, Some(&working), "start_time")?;
-        let start = start.moment.timestamp();
-        let end = call.read_end(&self.end_time, &zone, Some(&working))?;
+        let texts = [self.start_time.as_str(), &self.end_time];
+        let Range { start, end } = call.read_working_range(texts, &zone, Some(&working))?;
         if start.duration_until(end).as_hours() / 24 > MOST_ROWS {
             let message = format!("The times are more than {MOST_ROWS} days apart");
             return Err(Error::new(Code::LimitExceeded, message)
@@ -96,19 +103,27 @@ impl Run for CalculateBusinessHours {
 }
 
 impl Call<'_> {
-    /// Reads `end_time`. People often mean a bare date to include its day, and here it does not.
-    pub(super) fn read_end(
+    /// Reads `start_time` and `end_time`, where the same day for both is all of that day.
+    pub(super) fn read_working_range(
         &mut self,
-        text: &str,
+        texts: [&str; 2],
         zone: &Zone,
         calendar: Option<&WorkingCalendar>,
-    ) -> Result<Timestamp> {
-        let end = self.read_time(text, zone, calendar, "end_time")?;
+    ) -> Result<Range<Timestamp>> {
+        let (first, last) = self.read_times(texts, zone, calendar)?;
+        if first.moment == last.moment && first.start() == last.start() {
+            return Ok(first.start().timestamp()..last.end().timestamp());
+        }
+        Ok(first.moment.timestamp()..self.end_of_range(&last))
+    }
+
+    /// Where `end_time` stops. People often mean a bare date to include its day, and it does not.
+    pub(super) fn end_of_range(&mut self, end: &Reading) -> Timestamp {
         if !end.has_time {
             let moment = text::iso_seconds(&end.moment);
             self.warnings.add(format!("end_time has no time of day: stopped at {moment}"));
         }
-        Ok(end.moment.timestamp())
+        end.moment.timestamp()
     }
 }
 

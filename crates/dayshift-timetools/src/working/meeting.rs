@@ -9,6 +9,7 @@ use dayshift_api::{Code, Error, Moment, Result};
 use dayshift_time::business::WorkingCalendar;
 use dayshift_time::holiday::{self, Calendar};
 use dayshift_time::meeting::{Meeting, Outside, Participant};
+use dayshift_time::phrase::PeriodKind;
 use dayshift_time::zone::Zone;
 use dayshift_time::{Warnings, text};
 use jiff::tz::TimeZone;
@@ -82,23 +83,37 @@ fn search_range(
 ) -> Result<Range<Timestamp>> {
     let next_quarter =
         TimestampRound::new().smallest(Unit::Minute).increment(15).mode(RoundMode::Ceil);
-    let start = match &input.start_time {
-        Some(text) => call.read_time(text, zone, None, "start_time")?.moment.timestamp(),
-        None => call.now.round(next_quarter).unwrap_or(call.now),
-    };
-    let days_on = |days| {
+    let soonest = call.now.round(next_quarter).unwrap_or(call.now);
+    let days_from = |start: Timestamp, days| {
         let end = start.to_zoned_datetime(zone.rules().clone()).checked_add(Span::new().days(days));
-        end.map(|end| end.timestamp()).map_err(|_| dayshift_time::Error::overflow())
+        let end = end.map_err(|_| dayshift_time::Error::overflow()).with_field("start_time")?;
+        Ok(start..end.timestamp())
     };
-    let end = match &input.end_time {
-        None => days_on(7).with_field("start_time")?,
-        Some(text) if input.end_time == input.start_time => {
-            call.warnings.add(format!("Searched the 24 hours from {}", text::quoted(text)));
-            days_on(1).with_field("start_time")?
+    match (&input.start_time, &input.end_time) {
+        (Some(start), Some(end)) => {
+            let range = call.read_working_range([start, end], zone, None)?;
+            if start != end || !range.is_empty() {
+                return Ok(range);
+            }
+            call.warnings.add(format!("Searched the 24 hours from {}", text::quoted(start)));
+            days_from(range.start, 1)
         }
-        Some(text) => call.read_end(text, zone, None)?,
-    };
-    Ok(start..end)
+        (Some(start), None) => {
+            let start = call.read_period(start, zone, "start_time")?;
+            let Some(period) = start.range().or(start.period_of(&[PeriodKind::PartOfDay])) else {
+                return days_from(start.moment.timestamp(), 7);
+            };
+            // Of "this week", only what is left is of use.
+            let range = period.start.timestamp()..period.end.timestamp();
+            Ok(if range.contains(&soonest) { soonest..range.end } else { range })
+        }
+        (None, Some(end)) => {
+            let end = call.read_period(end, zone, "end_time")?;
+            let end = call.stop_at_end(end);
+            Ok(soonest..call.end_of_range(&end))
+        }
+        (None, None) => days_from(soonest, 7),
+    }
 }
 
 fn participants(

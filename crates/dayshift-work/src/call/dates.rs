@@ -2,6 +2,7 @@
 
 use dayshift_api::work::WorkingTime;
 use dayshift_api::{FreeForm, Result, time};
+use dayshift_time::Warnings;
 use dayshift_time::business::WorkingCalendar;
 use dayshift_time::phrase::{Reader, Reading};
 use dayshift_timetools::WithField;
@@ -13,14 +14,15 @@ use crate::transaction::clock::StoredDue;
 use crate::workspace::Workspace;
 
 impl Work<'_> {
-    /// Reads the argument `field` as a date or a phrase, such as "in 3 business days".
+    /// Reads the argument `field` as a date, a period or a phrase such as "in 3 business days".
     pub(crate) fn read_time(
         &self,
         call: &mut Call<'_>,
         text: &str,
         field: &str,
     ) -> Result<Reading> {
-        self.workspace.read_time(call, self.now, text, field)
+        self.workspace
+            .read(call, self.now, field, |reader, warnings| reader.read_period(text, warnings))
     }
 
     /// Reads a due date.
@@ -30,7 +32,7 @@ impl Work<'_> {
         text: &str,
         field: &str,
     ) -> Result<StoredDue> {
-        StoredDue::of(&self.read_time(call, text, field)?, field)
+        self.workspace.read_due(call, self.now, text, field)
     }
 }
 
@@ -44,13 +46,26 @@ impl Workspace {
         call.service.time.working_calendar(&arguments, &self.zone, call.now, &mut call.warnings)
     }
 
-    /// Reads a date or a phrase in this zone and calendar, counting from `now`.
-    pub(crate) fn read_time(
+    /// Reads a due date, counting from `now`. A period is due at its end.
+    pub(crate) fn read_due(
         &self,
         call: &mut Call<'_>,
         now: Timestamp,
         text: &str,
         field: &str,
+    ) -> Result<StoredDue> {
+        let deadline =
+            self.read(call, now, field, |reader, warnings| reader.read_deadline(text, warnings))?;
+        StoredDue::of(&deadline, field)
+    }
+
+    /// Runs `read` with a reader in this zone and calendar.
+    fn read(
+        &self,
+        call: &mut Call<'_>,
+        now: Timestamp,
+        field: &str,
+        read: impl FnOnce(&Reader<'_>, &mut Warnings) -> dayshift_time::Result<Reading>,
     ) -> Result<Reading> {
         // What there is to say about the calendar was said when it was chosen.
         let earlier = call.warnings.clone();
@@ -58,6 +73,6 @@ impl Workspace {
         call.warnings = earlier;
         let now = now.to_zoned_datetime(self.zone.rules().clone());
         let reader = Reader::new(now, &call.service.time.zones);
-        reader.calendar(&calendar).read(text, &mut call.warnings).with_field(field)
+        read(&reader.calendar(&calendar), &mut call.warnings).with_field(field)
     }
 }

@@ -4,7 +4,6 @@ use dayshift_api::work::{DueReading, TodoReadDue};
 use dayshift_api::{Due, Result};
 
 use crate::call::{Call, Run};
-use crate::transaction::clock::StoredDue;
 use crate::workspace::Workspace;
 
 impl Run for TodoReadDue {
@@ -12,8 +11,7 @@ impl Run for TodoReadDue {
         let found = call.read(self.workspace.as_deref(), |work, _| Ok(work.workspace.clone()))?;
         let workspace =
             found.unwrap_or_else(|| Workspace::unsaved(String::new(), &call.service.time));
-        let due = workspace.read_time(call, call.now, &self.due, "due")?;
-        let due = StoredDue::of(&due, "due")?.at;
+        let due = workspace.read_due(call, call.now, &self.due, "due")?.at;
         let due = Due::new(&due.to_zoned_datetime(workspace.zone.rules().clone()));
         Ok(DueReading { due, warnings: call.take_warnings() })
     }

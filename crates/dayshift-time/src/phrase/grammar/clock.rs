@@ -184,6 +184,7 @@ impl Parser<'_> {
 
     /// "Ten past three", "a quarter to noon", "20 minutes past 8" or "half nine".
     pub(super) fn minutes_and_hour(&mut self) -> Option<()> {
+        let is_announced = matches!(self.previous(), Word::At | Word::Around);
         self.eat(Word::A);
         let first = self.peek();
         let minutes = if self.eat(Word::Halved) {
@@ -195,6 +196,7 @@ impl Parser<'_> {
         };
         let named = self.eat(Word::Unit(Unit::Minute));
         let is_round = matches!(first, Word::Unit(_)) || matches!(minutes, 5 | 10 | 20 | 25);
+        let is_to = self.peek() == Word::To;
         let sign = match self.peek() {
             Word::Past => 1,
             Word::After if named || is_round => 1,
@@ -211,9 +213,9 @@ impl Parser<'_> {
         } else {
             self.face().map(|(face, _)| face).filter(|face| face.minute == 0)?
         };
-        // "10 to 11" is more likely a range.
-        let is_range =
-            sign < 0 && !named && matches!(first, Word::Digits(..)) && minutes < face.hour;
+        // "10 to 11" and "10 to 2pm" are more likely ranges, unlike "at 10 to 2".
+        let could_be_hour = minutes < face.hour || (minutes <= 12 && is_to && !is_announced);
+        let is_range = sign < 0 && !named && matches!(first, Word::Digits(..)) && could_be_hour;
         require(!is_range && (face.half.is_some() || self.hour_ends()))?;
         face.past = if sign < 0 { -minutes } else { minutes };
         fill!(self.clock, Clock::Face(face));

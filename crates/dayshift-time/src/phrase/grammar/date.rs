@@ -178,7 +178,7 @@ impl Parser<'_> {
     }
 
     /// The year after a date whose other parts `mark` divides. Here two digits can be one.
-    fn year_after_date(&mut self, mark: Option<u8>) {
+    pub(super) fn year_after_date(&mut self, mark: Option<u8>) {
         let year = self.attempt(|p| {
             let own_mark = p.separator();
             p.eat(Word::Of);
@@ -190,6 +190,9 @@ impl Parser<'_> {
                     year <= 12 && own_mark != mark.or(Some(b'/')) && p.sees(Self::day_or_part);
                 let is_time =
                     p.sees(|p| p.digits(2..=2).and(require(matches!(p.peek(), Word::Half(_)))));
+                // "5 March 10-11am" is a range too.
+                let is_hour =
+                    is_hour || (year <= 12 && own_mark != Some(b'-') && p.sees_dash_and_number());
                 require(!p.number_goes_on() && !is_hour && !is_time && p.peek() != Word::To)?;
                 Some(Year::TwoDigits(year))
             })
@@ -197,6 +200,10 @@ impl Parser<'_> {
         if let Some(year) = year {
             fill!(self.year, year);
         }
+    }
+
+    fn sees_dash_and_number(&self) -> bool {
+        self.peek() == Word::Mark(b'-') && matches!(self.peek_at(1), Word::Digits(_, 1 | 2))
     }
 
     pub(super) fn lone_year(&mut self) -> Option<()> {
@@ -226,6 +233,8 @@ impl Parser<'_> {
         self.parts.day_could_be_hour = matches!(self.previous(), Word::Weekday(_));
         let day = self.day_of_month()?;
         require(announced || self.peek() == Word::Of)?;
+        // "Friday 10-11am" is a range of hours.
+        require(!self.sees_dash_and_number() || (day > 12 && !self.is_glued(0)))?;
         fill!(self.day, day);
         Some(())
     }
@@ -268,7 +277,7 @@ impl Parser<'_> {
 
     /// "Christmas", "New Year's Day", "St Patrick's" or "Thanksgiving eve".
     pub(super) fn named_day(&mut self) -> Option<()> {
-        let is_month = self.peek() != Word::Unknown;
+        let is_month = matches!(self.peek(), Word::Month(_));
         require(!is_month || matches!(self.peek_at(1), Word::Unknown | Word::Unit(Unit::Day)))?;
         let _ = self.eat_text("st") || self.eat_text("saint");
         let initial = self.spelling(0).bytes().next()?.to_ascii_lowercase();

@@ -8,18 +8,20 @@ mod date;
 mod market;
 mod numbers;
 mod period;
+mod portion;
 mod shift;
+mod window;
 mod zone;
 
 use super::parts::{Amount, Parts, Unit};
-use super::token::{Token, tokens};
+use super::token::Token;
 use super::words::Word;
 use crate::zone::Zones;
 use crate::{Error, ErrorKind, Result, Warnings, text};
 
 struct Parser<'a> {
     text: &'a str,
-    tokens: Vec<Token>,
+    tokens: &'a [Token],
     at: usize,
     parts: Parts,
     /// A component was said twice, or where it cannot stand.
@@ -41,9 +43,14 @@ macro_rules! fill {
 }
 use fill;
 
-/// Reads all of `text`. Without `zones`, it may name no zone.
-pub(super) fn parse(text: &str, zones: Option<&Zones>, warnings: &mut Warnings) -> Result<Parts> {
-    let mut parser = Parser::new(text, zones, warnings);
+/// Reads all of `tokens`, which lie in `text`. Without `zones`, they may name no zone.
+pub(super) fn parse(
+    text: &str,
+    tokens: &[Token],
+    zones: Option<&Zones>,
+    warnings: &mut Warnings,
+) -> Result<Parts> {
+    let mut parser = Parser::new(text, tokens, zones, warnings);
     parser.attempt(Parser::opening);
     while parser.peek() != Word::End {
         let start = parser.tokens[parser.at].start;
@@ -57,23 +64,30 @@ pub(super) fn parse(text: &str, zones: Option<&Zones>, warnings: &mut Warnings) 
         if parser.clash {
             return Err(refusal(text, start, "does not go with what comes before it"));
         }
+        parser.parts.opens_with_clock |= parser.parts.has_time() && !parser.parts.leaves_today();
     }
-    let parts = parser.parts;
-    let says_something = parts.leaves_today() || parts.clock.is_some() || parts.day_part.is_some();
+    let mut parts = parser.parts;
+    parts.is_working_week = parts.lead_is_period && names_working_week(text, tokens);
+    let says_something = parts.leaves_today() || parts.has_time();
     if parser.dangling || !says_something {
         return Err(refusal(text, 0, ""));
     }
     Ok(parts)
 }
 
-/// Reads all of `text` as a length of time.
-pub(super) fn length(text: &str) -> Option<Amount> {
-    let mut warnings = Warnings::new();
-    let mut parser = Parser::new(text, None, &mut warnings);
-    // A working week could be five working days or seven days.
-    let is_working_week =
+fn names_working_week(text: &str, tokens: &[Token]) -> bool {
+    let is_pair =
         |pair: &[Token]| (pair[0].word, pair[1].word) == (Word::Business, Word::Unit(Unit::Week));
-    require(!parser.tokens.windows(2).any(is_working_week))?;
+    tokens.windows(2).any(is_pair)
+        || tokens.iter().any(|token| token.spelling(text).eq_ignore_ascii_case("workweek"))
+}
+
+/// Reads all of `tokens` as a length of time.
+pub(super) fn length(text: &str, tokens: &[Token]) -> Option<Amount> {
+    let mut warnings = Warnings::new();
+    let mut parser = Parser::new(text, tokens, None, &mut warnings);
+    // A working week could be five working days or seven days.
+    require(!names_working_week(text, tokens))?;
     parser.amount().filter(|_| parser.peek() == Word::End)
 }
 
@@ -103,16 +117,20 @@ fn refusal(input: &str, start: usize, fault: &str) -> Error {
         message += &format!(": {} {fault}", text::quoted(&input[start..]));
     }
     Error::new(ErrorKind::Unparseable, message).with_hint(
-        "Give one moment and nothing else, such as 2026-03-04T15:00, \"4 March 2026\", \
-         \"next Friday 3pm Berlin\" or \"in 2 hours\"",
+        "Give one moment or period and nothing else, such as 2026-03-04T15:00, \
+         \"next Friday 3pm Berlin\", \"in 2 hours\", \"last 7 days\" or \"3 to 15 March\"",
     )
 }
 
 type Rule<'a> = fn(&mut Parser<'a>) -> Option<()>;
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, zones: Option<&'a Zones>, warnings: &'a mut Warnings) -> Self {
-        let tokens = tokens(text);
+    fn new(
+        text: &'a str,
+        tokens: &'a [Token],
+        zones: Option<&'a Zones>,
+        warnings: &'a mut Warnings,
+    ) -> Self {
         Self {
             text,
             tokens,
@@ -139,10 +157,15 @@ impl<'a> Parser<'a> {
     fn component(&mut self) -> Option<()> {
         let rules: &[Rule<'a>] = match self.peek() {
             Word::Digits(..) | Word::Cardinal(_) => &[
+                Self::decade,
+                Self::number_before_letter,
+                Self::year_before_its_unit,
                 Self::date_with_month_name,
                 Self::numeric_date,
+                Self::window,
                 Self::minutes_and_hour,
                 Self::marked_clock,
+                Self::century,
                 Self::ordinal_phrase,
                 Self::distance,
                 Self::day_and_month,
@@ -151,19 +174,30 @@ impl<'a> Parser<'a> {
             Word::A | Word::Halved | Word::Couple | Word::Oh => {
                 &[Self::minutes_and_hour, Self::marked_clock, Self::distance]
             }
-            Word::Ordinal(_) | Word::Second | Word::Penultimate => &[Self::ordinal_phrase],
+            Word::Ordinal(_) | Word::Second | Word::Penultimate => {
+                &[Self::ordinal_half, Self::first_or_last_days, Self::century, Self::ordinal_phrase]
+            }
+            Word::HalfYear(_) => &[Self::half_year],
+            Word::Decade(_) => &[Self::decade],
+            Word::Trailing => &[Self::window],
+            Word::During => &[Self::named_day, Self::whole_of],
             Word::Month(_) => &[Self::named_day, Self::date_with_month_name, Self::month_and_day],
             Word::Weekday(_) | Word::Weekend => &[Self::weekday],
-            Word::Which(_) | Word::Past | Word::Same => {
-                &[Self::ordinal_phrase, Self::same_time, Self::which_phrase]
-            }
+            Word::Which(_) | Word::Past | Word::Same | Word::Before => &[
+                Self::first_or_last_days,
+                Self::window,
+                Self::ordinal_half,
+                Self::ordinal_phrase,
+                Self::same_time,
+                Self::which_phrase,
+            ],
             Word::Unit(_) | Word::Business | Word::Calendar | Word::Q => {
                 &[Self::minutes_and_hour, Self::unit_phrase]
             }
             Word::Day(_) | Word::Tonight => &[Self::relative_day],
             Word::Now | Word::Noon | Word::Midnight | Word::Office(_) => &[Self::named_time],
             Word::Part(_) | Word::Early | Word::Late | Word::Half(_) => {
-                &[Self::part_of_another_day, Self::day_part]
+                &[Self::part_of_another_day, Self::day_part, Self::early_or_late]
             }
             Word::Edge(_) | Word::EndOf(_) => &[Self::day_edge, Self::period_edge],
             Word::In | Word::After => &[Self::distance_ahead, Self::conversion, Self::filler],
@@ -174,7 +208,14 @@ impl<'a> Parser<'a> {
             Word::Utc => &[Self::utc],
             Word::Local => &[Self::local_time],
             Word::Around => &[Self::idiom, Self::filler],
-            Word::Unknown => &[Self::named_day, Self::first_thing, Self::zone, Self::idiom],
+            Word::Unknown => &[
+                Self::named_day,
+                Self::first_thing,
+                Self::twelve_months,
+                Self::ordinal_half,
+                Self::zone,
+                Self::idiom,
+            ],
             _ => &[Self::filler],
         };
         self.dangling &= matches!(self.peek(), Word::Mark(_));
@@ -199,6 +240,10 @@ impl<'a> Parser<'a> {
             Word::To if is_first => self.dangling = true,
             Word::T | Word::Mark(b':' | b'_') if before_digits && self.parts.clock.is_none() => {}
             Word::Mark(b'-' | b'/') if !is_first && (!glued || self.parts.clock.is_none()) => {
+                // "2019 - today" and "Monday - now" are ranges.
+                let is_present = matches!(self.peek(), Word::Now | Word::Day(0))
+                    || self.spelling(0).eq_ignore_ascii_case("present");
+                require(!is_present || self.parts.clock.is_some())?;
                 self.dangling = true;
             }
             // "Later this evening" is this evening.
@@ -232,7 +277,7 @@ impl<'a> Parser<'a> {
 
     /// The text of a token ahead.
     fn spelling(&self, ahead: usize) -> &'a str {
-        self.tokens.get(self.at + ahead).map_or("", |token| &self.text[token.start..token.end])
+        self.tokens.get(self.at + ahead).map_or("", |token| token.spelling(self.text))
     }
 
     fn take(&mut self) -> Word {

@@ -2,7 +2,9 @@
 
 use jiff::civil::Weekday;
 
-use super::super::parts::{Amount, Counted, DayPart, Edge, Pick, Step, Unit, Which, Yearly};
+use super::super::parts::{
+    Amount, Counted, DayPart, Edge, Pick, Portion, Reach, Step, Unit, Which, Year, Yearly,
+};
 use super::{Parser, Word, fill, require};
 
 impl Parser<'_> {
@@ -52,7 +54,9 @@ impl Parser<'_> {
 
     /// "After next" is 1 and "before last" is -1, unless they go on as "after next Friday" does.
     fn but_one(&mut self) -> Option<i64> {
-        let sign = match (self.take(), self.take()) {
+        let direction = self.take();
+        self.eat(Word::The);
+        let sign = match (direction, self.take()) {
             (Word::After, Word::Which(Which::Next)) => 1,
             (Word::Before, Word::Which(Which::Last)) => -1,
             _ => return None,
@@ -104,9 +108,11 @@ impl Parser<'_> {
         if matches!(self.peek_at(1), Word::Which(_) | Word::Past) {
             self.expect(Word::Which(Which::This))?;
         }
+        let is_prior = self.spelling(0).eq_ignore_ascii_case("prior");
         let which = match self.take() {
             Word::Which(which) => which,
-            Word::Past => Which::Previous,
+            Word::Before if !is_prior => return None,
+            Word::Past | Word::Before => Which::Previous,
             _ => Which::This,
         };
         match self.peek() {
@@ -119,8 +125,24 @@ impl Parser<'_> {
                 }
             }
             Word::Part(_) | Word::Noon | Word::Midnight => self.today_if_no_day(which.sign()),
+            Word::Halved => {
+                self.at += 1;
+                require(self.eat(Word::Unit(Unit::Year)) || self.peek() == Word::End)?;
+                self.period(which.sign(), Unit::HalfYear)?;
+            }
             Word::Unit(_) | Word::Business | Word::Calendar => {
+                let is_definite = self.at >= 2
+                    && self.tokens[self.at - 2].word == Word::The
+                    && self.peek() != Word::Calendar;
                 let unit = self.unit()?;
+                // "The past weeks" does not say how many.
+                let is_plural = self.tokens[self.at - 1].spelling(self.text).ends_with(['s', 'S']);
+                require(!is_plural || self.peek() != Word::End)?;
+                let is_alone = self.peek() == Word::End && !self.parts.has_day();
+                if is_definite && is_alone && unit >= Unit::Week && which != Which::This {
+                    self.warnings
+                        .add("Took the calendar's period; give a number of days to count from now");
+                }
                 match self.attempt(Self::before_or_after_a_day) {
                     Some(sign) if which.sign() == sign => {
                         self.step(Step::By(Amount::of(sign, unit)))
@@ -136,7 +158,7 @@ impl Parser<'_> {
                 });
                 require(
                     is_date
-                        || matches!(self.peek(), Word::Month(_) | Word::Q)
+                        || matches!(self.peek(), Word::Month(_) | Word::Q | Word::HalfYear(_))
                         || self.sees_named_day(),
                 )?;
                 fill!(self.which, which);
@@ -146,16 +168,22 @@ impl Parser<'_> {
     }
 
     /// The period that lies `count` of its kind from the present one.
-    fn period(&mut self, count: i64, unit: Unit) -> Option<()> {
-        require(!matches!(unit, Unit::Fortnight | Unit::Decade | Unit::Century))?;
+    pub(super) fn period(&mut self, count: i64, unit: Unit) -> Option<()> {
+        require(unit != Unit::Fortnight)?;
         if unit == Unit::Day && self.parts.relative_day.is_none() && count != 0 {
             self.parts.relative_day = Some(count);
         } else if unit == Unit::Day && count == 0 {
             // "This day last year" adds nothing to "last year", but asks for no whole period.
             self.parts.relative_day.get_or_insert(0);
+        } else if let Some(lead) =
+            self.parts.lead.as_mut().filter(|it| unit == Unit::Year && is_present_period(it))
+        {
+            // "The same month last year".
+            lead.months = count * 12;
         } else {
             fill!(self.lead, Amount::of(count, unit));
             self.parts.lead_is_period = unit >= Unit::Week;
+            self.parts.lead_is_clock_unit = count == 0 && matches!(unit, Unit::Minute | Unit::Hour);
         }
         Some(())
     }
@@ -165,23 +193,28 @@ impl Parser<'_> {
         // "Days before Christmas" does not say how many.
         let is_plural =
             matches!(self.peek(), Word::Unit(_)) && self.spelling(0).ends_with(['s', 'S']);
-        require(!is_plural || matches!(self.peek_at(1), Word::Edge(_)))?;
+        let is_numbered = matches!(self.peek_at(1), Word::Digits(..));
+        require(!is_plural || is_numbered || matches!(self.peek_at(1), Word::Edge(_)))?;
+        let is_abbreviated = self.spelling(0).eq_ignore_ascii_case("cy");
         let previous = self.previous();
         let unit = if self.eat(Word::Q) { Unit::Quarter } else { self.unit()? };
         if let Some(sign) = self.attempt(Self::but_one) {
             return self.period(sign * 2, unit);
         }
         if matches!(self.peek(), Word::After | Word::Before | Word::From | Word::Way(-1)) {
-            return self.directed(Amount::of(1, unit));
+            return self.directed_period(Amount::of(1, unit), previous == Word::The);
         }
         if unit == Unit::Week && self.attempt(Self::week_commencing).is_some() {
             return Some(());
+        }
+        if unit == Unit::Week {
+            self.eat_one_of(&["number", "no", "#"]);
         }
         match (unit, self.peek()) {
             (Unit::Week, Word::Of) => {
                 let weekday = self.parts.weekday.take().map(|(weekday, _)| weekday);
                 if weekday.is_none() {
-                    self.warnings.add("The text names a whole week: took its Monday");
+                    self.parts.reach = self.parts.steps.is_empty().then_some(Reach::Week);
                 }
                 self.step(Step::WithinWeek(weekday.unwrap_or(Weekday::Monday)));
             }
@@ -190,8 +223,13 @@ impl Parser<'_> {
             }
             (Unit::Quarter, Word::Digits(_, 1) | Word::Cardinal(_)) => {
                 fill!(self.yearly, Yearly::Quarter(self.small_number()?));
+                self.year_after_date(Some(b'-'));
             }
-            (Unit::Year, Word::Digits(_, 4)) => self.lone_year()?,
+            (Unit::Year, Word::Digits(_, 4) | Word::Cardinal(_)) => self.lone_year()?,
+            (Unit::Year, Word::Digits(_, 2)) if is_abbreviated => {
+                fill!(self.year, Year::TwoDigits(self.digits(2..=2)?));
+            }
+            (Unit::Year, Word::Of) if matches!(self.peek_at(1), Word::Digits(_, 4)) => {}
             (Unit::Month, Word::Of) if matches!(self.peek_at(1), Word::Month(_)) => {}
             (_, Word::Edge(edge)) if unit >= Unit::Week && self.peek_at(1) != Word::Of => {
                 self.at += 1;
@@ -200,7 +238,13 @@ impl Parser<'_> {
             }
             _ => {
                 let is_scope = self.parts.has_day() && unit >= Unit::Week;
-                require(is_scope && matches!(previous, Word::The | Word::Of | Word::Edge(_)))?;
+                require(
+                    is_scope
+                        && matches!(
+                            previous,
+                            Word::The | Word::Of | Word::Edge(_) | Word::Early | Word::Late
+                        ),
+                )?;
                 self.period(0, unit)?;
             }
         }
@@ -211,12 +255,13 @@ impl Parser<'_> {
     fn week_commencing(&mut self) -> Option<()> {
         self.eat_one_of(&["commencing", "beginning", "starting", "/ c"])?;
         require(!self.parts.has_day() && !matches!(self.peek(), Word::End | Word::Of))?;
-        self.warnings.add("The text names a whole week: took its first day");
+        self.parts.reach = Some(Reach::Week);
         Some(())
     }
 
     /// "The end of", "mid" or "EOM".
     pub(super) fn period_edge(&mut self) -> Option<()> {
+        let is_mid = self.spelling(0).eq_ignore_ascii_case("mid");
         match self.take() {
             Word::EndOf(unit) => {
                 self.period(0, unit)?;
@@ -225,6 +270,10 @@ impl Parser<'_> {
             Word::Edge(edge) => {
                 self.dangling = true;
                 fill!(self.edge, edge);
+                if is_mid {
+                    self.eat(Word::Mark(b'-'));
+                    fill!(self.portion, Portion::Third(edge));
+                }
             }
             _ => return None,
         }
@@ -262,6 +311,8 @@ impl Parser<'_> {
                 return None;
             } else if of == Counted::Unit(Unit::Quarter) {
                 fill!(self.yearly, Yearly::Quarter(if nth < 0 { 5 + nth } else { nth }));
+            } else if of == Counted::Unit(Unit::Week) && nth > 5 && self.peek() == Word::End {
+                fill!(self.yearly, Yearly::Week(nth));
             } else if matches!(of, Counted::Named(_)) && nth > 5 && !self.sees(Self::period_ahead) {
                 // "The 13th Friday" is Friday the 13th.
                 self.at -= 1;
@@ -309,16 +360,15 @@ impl Parser<'_> {
     }
 
     /// "Of March", "in 2026", "of the month" or "next year".
-    fn period_ahead(&mut self) -> Option<()> {
+    pub(super) fn period_ahead(&mut self) -> Option<()> {
         let joined = self.eat(Word::Of) || self.eat(Word::In);
         self.eat(Word::The);
         let pointed = matches!(self.peek(), Word::Which(_));
         self.at += usize::from(pointed);
         require(match self.peek() {
             Word::Unit(unit) => unit >= Unit::Week && (joined || pointed),
-            Word::Month(_) | Word::Q | Word::Digits(_, 4) | Word::Ordinal(_) | Word::Second => {
-                joined
-            }
+            Word::Month(_) | Word::Q | Word::HalfYear(_) | Word::Digits(_, 4) => joined,
+            Word::Ordinal(_) | Word::Second => joined,
             _ => false,
         })
     }
@@ -336,4 +386,9 @@ impl Parser<'_> {
         fill!(self.day_part, (part, 0));
         Some(())
     }
+}
+
+/// Whether `lead` is "this week", "this month" or "this quarter".
+fn is_present_period(lead: &Amount) -> bool {
+    (Unit::Week..Unit::Year).contains(&lead.finest) && lead.months == 0 && lead.days == 0
 }

@@ -1,7 +1,7 @@
 //! Lengths of time, and the moves that they make.
 
-use super::super::parts::{Amount, Step, Unit, WHOLE, Which};
-use super::{Parser, Word, fill, require};
+use super::super::parts::{Amount, Clock, Reach, Step, Unit, WHOLE, Which, Window};
+use super::{Parser, Token, Word, fill, require};
 
 impl Parser<'_> {
     /// "Days", "business hours" or "calendar months".
@@ -37,7 +37,7 @@ impl Parser<'_> {
 
     fn term(&mut self) -> Option<(i128, Unit)> {
         let count = self.count()?;
-        let _ = self.eat_text("more") || self.eat_text("full") || self.eat_text("whole");
+        let _ = self.eat_one_of(&["more", "full", "whole", "complete"]);
         if self.is_glued(0) {
             self.eat(Word::Mark(b'-'));
         }
@@ -70,9 +70,22 @@ impl Parser<'_> {
     /// "3 days ago", "two weeks from Friday", "two Fridays from now" or a bare "3 days".
     pub(super) fn distance(&mut self) -> Option<()> {
         self.attempt(Self::counted_weekdays).or_else(|| {
+            let is_definite = self.previous() == Word::The;
             let amount = self.amount()?;
-            self.directed(amount)
+            self.directed_period(amount, is_definite)
         })
+    }
+
+    /// Like [`Self::directed`], but "the week before Christmas" names all of those days.
+    pub(super) fn directed_period(&mut self, amount: Amount, is_definite: bool) -> Option<()> {
+        let is_beside = matches!(self.peek(), Word::After | Word::Before);
+        let is_longer = amount.months != 0 || amount.days.max(amount.work_days) > 1;
+        let is_outermost = self.parts.steps.is_empty() && self.parts.weekday.is_none();
+        self.directed(amount)?;
+        if is_definite && is_beside && is_longer && is_outermost {
+            self.parts.reach = Some(Reach::Back);
+        }
+        Some(())
     }
 
     /// "Two Fridays from now" or "three Sundays before Easter".
@@ -155,6 +168,7 @@ impl Parser<'_> {
 
     /// "In 3 days", "in two weeks' time" or "after 10 minutes".
     pub(super) fn distance_ahead(&mut self) -> Option<()> {
+        let is_within = self.spelling(0).eq_ignore_ascii_case("within");
         self.at += 1;
         while matches!(self.peek(), Word::Around | Word::Aside) {
             self.at += 1;
@@ -164,13 +178,21 @@ impl Parser<'_> {
         if self.peek() == Word::From || self.peek() == Word::Way(1) {
             return self.directed(amount);
         }
+        if is_within {
+            fill!(self.window, Window::Rolling);
+        }
         fill!(self.lead, amount);
         Some(())
     }
 
     /// "+3d", "now - 2 hours" or "Friday plus one week".
     pub(super) fn signed_distance(&mut self) -> Option<()> {
+        // "9h30-11h00" is a range.
+        let has_h = |token: &Token| token.spelling(self.text).eq_ignore_ascii_case("h");
+        let is_range = matches!(self.parts.clock, Some(Clock::Face(_)))
+            && self.tokens[..self.at].iter().any(has_h);
         let sign = if self.take() == Word::Mark(b'+') { 1 } else { -1 };
+        require(sign > 0 || !is_range)?;
         let amount = self.amount()?.times(sign);
         require(!self.sees(Self::direction))?;
         self.parts.steps.insert(0, Step::By(amount));

@@ -5,6 +5,7 @@ use std::ops::Range;
 use jiff::Timestamp;
 
 use super::super::parts::{Clock, Unit};
+use super::super::refusal::is_about_time;
 use super::{Parser, Word, fill, require};
 use crate::zone::Zone;
 
@@ -40,6 +41,10 @@ impl Parser<'_> {
         let east = self.signed_offset()?;
         // "9:00-10:00" and "3 -5pm" are ranges.
         let is_earlier = is_padded && -east < face.hour * 3600;
+        // So is "22:00-06:00", a night of at most twelve hours.
+        let is_night = face.hour * 3600 + east >= 12 * 3600;
+        let is_earlier =
+            is_earlier && !(is_night && self.tokens.iter().all(|it| it.word != Word::T));
         require(!is_minus || !touches_time || face.second.is_some() || is_earlier)?;
         require(!self.number_goes_on())?;
         fill!(self.offset, east);
@@ -144,7 +149,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn zone(&mut self) -> Option<()> {
+        let start = self.at;
         let (zone, text) = self.zone_name()?;
+        require(self.at > start + 1 || !is_about_time(&self.text[text.clone()]))?;
         // "3pm my time, Tokyo" does not say which of the two the time is in.
         self.clash |= self.parts.to_local;
         self.parts.zone_text = text;

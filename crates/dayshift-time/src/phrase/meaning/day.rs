@@ -3,14 +3,16 @@
 use jiff::civil::{Date, Weekday};
 
 use super::super::civil::{self, invalid_date};
-use super::super::parts::{Unit, Which, Year, Yearly};
+use super::super::parts::{Unit, Which, Window, Year, Yearly};
 use super::super::{DateOrder, Prefer};
-use super::period::Period;
+use super::period::Dates;
 use super::{Meaning, add_months, in_week_of, nth_weekday, spell};
 use crate::{Error, Result, Warnings, text};
 
 /// How near today a date with no year must be to be taken from the year before or after.
 const NEAR_DAYS: i64 = 92;
+/// How near a month of this year must be for "last" and "next" to pass over it.
+const NEAR_MONTHS: i64 = 2;
 /// A two-digit year is at most this far ahead.
 const YEARS_AHEAD: i64 = 20;
 /// 29 February can be eight years away.
@@ -28,12 +30,25 @@ impl Meaning<'_> {
         if let Some(days) = parts.relative_day {
             return self.relative_day(civil::add_days(today, days)?, yearly, day);
         }
+        if let Some(unit) = scope.filter(|_| parts.window == Some(Window::Whole)) {
+            return self.whole_units(today, unit);
+        }
+        if parts.era.is_some() && yearly.is_some() {
+            return Err(self.senseless("does not say in which year"));
+        }
         let year = match (self.year(), scope) {
             (Some(_), Some(_)) => return Err(self.senseless("gives both a year and a distance")),
-            (None, Some(unit)) if unit >= Unit::Year => Some(today.year().into()),
+            (None, Some(unit))
+                if unit == Unit::Year || (unit > Unit::Year && !parts.lead_is_period) =>
+            {
+                Some(today.year().into())
+            }
             (year, _) => year,
         };
-        let has_place = day.is_some() || parts.pick.is_some() || parts.edge.is_some();
+        let has_place = day.is_some()
+            || parts.pick.is_some()
+            || parts.edge.is_some()
+            || parts.portion.is_some();
         match (yearly, year, scope) {
             (Some(yearly), Some(year), _) => self.in_year(yearly, year, day),
             (Some(yearly), None, None) => {
@@ -41,17 +56,19 @@ impl Meaning<'_> {
                 self.in_year(yearly, year, day)
             }
             (Some(_), None, Some(_)) => Err(self.senseless("names two different days")),
-            (None, Some(year), None) => self.place_in(Period::year(year)?, day),
-            (None, _, Some(unit)) if unit >= Unit::Week && (has_place || weekday.is_some()) => {
-                self.place_in(Period::around(today, unit)?, day)
+            (None, Some(year), None) => {
+                let unit = parts.era.unwrap_or(Unit::Year);
+                self.place_in(Dates::around(civil::date(year, 1, 1)?, unit)?, day)
             }
-            (None, _, Some(_)) => {
+            (None, _, Some(unit)) if unit >= Unit::Week && (has_place || weekday.is_some()) => {
+                self.place_in(Dates::around(today, unit)?, day)
+            }
+            (None, _, Some(unit)) => {
                 if day.is_some() || parts.pick.is_some() {
                     return Err(self.senseless("names two different days"));
                 }
-                if parts.lead_is_period && parts.steps.is_empty() && !self.says_now() {
-                    self.warnings
-                        .add(format!("The text names a whole period: took {}", spell(today)));
+                if parts.lead_is_period && parts.steps.is_empty() {
+                    self.whole(Dates::around(today, unit)?)?;
                 }
                 self.check_weekday(weekday, today);
                 Ok(today)
@@ -95,7 +112,7 @@ impl Meaning<'_> {
     fn year(&mut self) -> Option<i64> {
         Some(match self.parts.year? {
             Year::Full(year) => {
-                let is_far = matches!(year, 1000..1900 | 2100..2400);
+                let is_far = matches!(year, 1000..1900 | 2100..2400) && self.parts.era.is_none();
                 if is_far && year % 100 % 15 == 0 && year % 100 < 60 && self.parts.clock.is_none() {
                     self.warnings.add(format!("Took {year} as a year, not as a time of day"));
                 }
@@ -152,11 +169,12 @@ impl Meaning<'_> {
 
     fn in_year(&mut self, yearly: Yearly, year: i64, day: Option<i64>) -> Result<Date> {
         let period = match yearly {
-            Yearly::Month(month) => Period::around(civil::date(year, month, 1)?, Unit::Month)?,
-            Yearly::Week(week) => Period::around(civil::week_date(year, week, 1)?, Unit::Week)?,
+            Yearly::Month(month) => Dates::around(civil::date(year, month, 1)?, Unit::Month)?,
+            Yearly::Week(week) => Dates::around(civil::week_date(year, week, 1)?, Unit::Week)?,
             Yearly::Quarter(quarter @ 1..=4) => {
-                Period::around(civil::date(year, quarter * 3, 1)?, Unit::Quarter)?
+                Dates::around(civil::date(year, quarter * 3, 1)?, Unit::Quarter)?
             }
+            Yearly::Half(half) => Dates::around(civil::date(year, half * 6, 1)?, Unit::HalfYear)?,
             Yearly::Quarter(other) => {
                 return Err(invalid_date(format!("There is no quarter {other}")));
             }
@@ -180,9 +198,8 @@ impl Meaning<'_> {
     }
 
     /// Runs `find` for a candidate that may not be taken, and so warns of nothing.
-    fn quietly<T>(&self, find: impl FnOnce(&mut Meaning) -> T) -> T {
-        let Self { reader, input, parts, now, .. } = *self;
-        find(&mut Meaning { reader, input, parts, now, warnings: &mut Warnings::new() })
+    pub(super) fn quietly<T>(&self, find: impl FnOnce(&mut Meaning) -> T) -> T {
+        find(&mut Meaning::new(self.reader, self.input, self.parts, self.now, &mut Warnings::new()))
     }
 
     /// The way to search from today, and whether today itself is left out.
@@ -203,11 +220,18 @@ impl Meaning<'_> {
         // A period that has begun is still the present one.
         let today = match yearly {
             Yearly::Month(_) if is_whole => today.first_of_month(),
-            Yearly::Quarter(_) if is_whole => Period::around(today, Unit::Quarter)?.first,
+            Yearly::Quarter(_) if is_whole => Dates::around(today, Unit::Quarter)?.first,
+            Yearly::Half(_) if is_whole => Dates::around(today, Unit::HalfYear)?.first,
             Yearly::Week(_) if is_whole => in_week_of(today, Weekday::Monday)?,
             _ => today,
         };
-        let date_in = |year| self.quietly(|quiet| quiet.in_year(yearly, year, day).ok());
+        let date_in = |year| {
+            self.quietly(|quiet| {
+                let date = quiet.in_year(yearly, year, day).ok()?;
+                // "Late March" is of the same year as "March".
+                Some(quiet.around.filter(|_| is_whole).unwrap_or(date))
+            })
+        };
         let days_to = |date: Date| today.duration_until(date).as_hours() / 24;
         let first = |(sign, strict): (i64, bool)| {
             let fits = |date| days_to(date) * sign >= i64::from(strict);
@@ -215,7 +239,15 @@ impl Meaning<'_> {
             years.find(|year| date_in(*year).is_some_and(fits))
         };
         if let Some(search) = self.search() {
-            return Ok(first(search).unwrap_or(this_year));
+            let year = first(search).unwrap_or(this_year);
+            return Ok(match (yearly, parts.which) {
+                (Yearly::Month(month), Some(which @ (Which::Last | Which::Next)))
+                    if day.is_none() && parts.pick.is_none() && year == this_year =>
+                {
+                    self.pointed_year(month, which, today)
+                }
+                _ => year,
+            });
         }
         // "This December" is never last year's.
         let earliest = this_year - i64::from(parts.which.is_none());
@@ -225,13 +257,25 @@ impl Meaning<'_> {
         };
         let is_holiday = matches!(yearly, Yearly::Named(..)) && parts.which.is_none();
         let looks_ahead = is_holiday || matches!((yearly, day), (Yearly::Month(2), Some(29)));
-        let year = (parts.weekday.filter(|_| day.is_some()))
+        let year = (parts.weekday.filter(|_| day.is_some() && !parts.weekend))
             .and_then(|(weekday, _)| where_date(&|date| date.weekday() == weekday))
             .or_else(|| looks_ahead.then(|| first((1, false))).flatten())
             .or_else(|| where_date(&|date| days_to(date).abs() <= NEAR_DAYS))
             .unwrap_or(this_year);
         self.warnings.add(format!("No year was given: took {year}"));
         Ok(year)
+    }
+
+    /// The year of "last September" or "next May", where this year's lies on that side of today.
+    fn pointed_year(&mut self, month: i64, which: Which, today: Date) -> i64 {
+        let this_year = i64::from(today.year());
+        let beyond = this_year + which.sign();
+        // So near, it would be called "this September" or "last month".
+        let is_near = (month - i64::from(today.month())).abs() <= NEAR_MONTHS;
+        let (year, other) = if is_near { (beyond, this_year) } else { (this_year, beyond) };
+        let name = text::MONTHS[month as usize - 1];
+        self.warnings.add(format!("Took {name} {year}; it could also mean {name} {other}"));
+        year
     }
 
     /// "The 22nd", "Friday the 13th" or "the first Monday", in the first month that has one.
@@ -243,12 +287,17 @@ impl Meaning<'_> {
         let pointed = which.flatten().map(Which::sign).filter(|sign| *sign != 0);
         let asked = pointed.map(|sign| (sign, true)).or(self.search());
         let (sign, strict) = asked.unwrap_or((1, false));
-        let month = |count: i64| Period::around(add_months(today, count * sign)?, Unit::Month);
+        let month = |count: i64| Dates::around(add_months(today, count * sign)?, Unit::Month);
         let date_in = |count| self.quietly(|quiet| quiet.place_in(month(count)?, day)).ok();
-        let has_weekday = |date: Date| weekday.is_none_or(|weekday| weekday == date.weekday());
+        let is_weekend = self.parts.weekend && day.is_some();
+        let has_weekday =
+            |date: Date| is_weekend || weekday.is_none_or(|weekday| weekday == date.weekday());
         let fits = |date| today.duration_until(date).as_hours() * sign >= i64::from(strict);
         // With no preference, a weekday that fits this month's date settles the matter.
-        let settled = asked.is_none() && weekday.is_some() && date_in(0).is_some_and(has_weekday);
+        let settled = asked.is_none()
+            && weekday.is_some()
+            && !is_weekend
+            && date_in(0).is_some_and(has_weekday);
         let count = (0..MONTHS_SEARCHED)
             .find(|count| {
                 settled || date_in(*count).is_some_and(|date| fits(date) && has_weekday(date))

@@ -3,19 +3,23 @@
 mod day;
 mod market;
 mod period;
+mod stretch;
 mod time;
+
+use std::cmp::Ordering;
 
 use jiff::civil::{Date, Weekday};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, ZonedDateTime};
 
 use super::civil::{self, TimeOfDay};
-use super::parts::{Amount, Clock, Parts, Step, Unit};
+use super::parts::{Amount, Clock, Parts, Step, Unit, Window};
 use super::{Anchor, Prefer, Reader, Reading, iso};
 use crate::business::WorkingCalendar;
 use crate::{Error, ErrorKind, Result, Warnings, holiday, text, wall};
 
-pub(super) use time::bare_time;
+pub(super) use stretch::unit_around;
+pub(super) use time::{bare_time, hour_of_day};
 
 const MOST_SKIPPED: usize = 5;
 
@@ -26,6 +30,27 @@ struct Meaning<'a> {
     /// The present, in the zone that the phrase names.
     now: &'a ZonedDateTime,
     warnings: &'a mut Warnings,
+    /// The day from which a weekday or a date is searched for.
+    today: Date,
+    /// The day that the phrase names before its steps.
+    base: Date,
+    /// The first and the last day, if the phrase names more than one.
+    span: Option<(Date, Date)>,
+    /// The first day of the period that the span is all or a portion of.
+    around: Option<Date>,
+    /// The refusal of a weekday that is not its date's, which a search for the date ignores.
+    contradiction: Option<Error>,
+}
+
+/// `moment` moved by `amount`, in working time by the reader's calendar.
+pub(super) fn moved(
+    reader: &Reader,
+    moment: &ZonedDateTime,
+    amount: Amount,
+    warnings: &mut Warnings,
+) -> Result<ZonedDateTime> {
+    let parts = Parts { lead: Some(amount), clock: Some(Clock::Now), ..Parts::default() };
+    Ok(Meaning::new(reader, "", &parts, moment, warnings).moment()?.0)
 }
 
 pub(super) fn of(
@@ -46,7 +71,10 @@ pub(super) fn of(
     let market = market::zone(reader, parts);
     let there = market.as_ref().or(zone.as_ref()).map(|it| reader.now.with_time_zone(it.clone()));
     let now = there.as_ref().unwrap_or(&reader.now);
-    let (moment, has_time) = Meaning { reader, input, parts, now, warnings }.moment()?;
+    let mut meaning = Meaning::new(reader, input, parts, now, warnings);
+    meaning.today = meaning.first_day_to_search();
+    let (moment, has_time) = meaning.moment()?;
+    let period = meaning.period(&moment, has_time);
     let (moment, anchor) = match (market, zone) {
         (Some(_), Some(zone)) => (moment.with_time_zone(zone), anchor),
         (Some(_), None) => (moment, Anchor::Zone),
@@ -60,7 +88,7 @@ pub(super) fn of(
     };
     if let Some(zone) = parts.to_zone.as_ref().filter(|_| has_time) {
         let moment = moment.with_time_zone(zone.rules().clone());
-        return Ok(Reading { moment, anchor: Anchor::Converted, has_time });
+        return Ok(Reading { moment, anchor: Anchor::Converted, has_time, period });
     }
     if parts.to_zone.is_some() {
         let message = format!("{} has two zones and no time to convert", text::quoted(input));
@@ -68,9 +96,9 @@ pub(super) fn of(
     }
     if parts.to_local && has_time {
         let moment = moment.with_time_zone(reader.now.time_zone().clone());
-        return Ok(Reading { moment, anchor: Anchor::Wall, has_time });
+        return Ok(Reading { moment, anchor: Anchor::Wall, has_time, period });
     }
-    Ok(Reading { moment, anchor, has_time })
+    Ok(Reading { moment, anchor, has_time, period })
 }
 
 /// The offset that RFC 2822 gives an American abbreviation, in a date that a program printed.
@@ -83,7 +111,29 @@ fn mail_offset(parts: &Parts, input: &str) -> Option<i64> {
     (is_printed && parts.year.is_some()).then_some((summer - hours) * 3600)
 }
 
-impl Meaning<'_> {
+impl<'a> Meaning<'a> {
+    fn new(
+        reader: &'a Reader<'a>,
+        input: &'a str,
+        parts: &'a Parts,
+        now: &'a ZonedDateTime,
+        warnings: &'a mut Warnings,
+    ) -> Self {
+        let today = now.date();
+        Self {
+            reader,
+            input,
+            parts,
+            now,
+            warnings,
+            today,
+            base: today,
+            span: None,
+            around: None,
+            contradiction: None,
+        }
+    }
+
     /// The moment, and whether the phrase gave its time of day.
     fn moment(&mut self) -> Result<(ZonedDateTime, bool)> {
         let parts = self.parts;
@@ -95,11 +145,12 @@ impl Meaning<'_> {
         }));
         let counts_hours = amounts.clone().any(|amount| amount.finest < Unit::Day);
 
-        let mut today = self.now.date();
+        let mut today = self.today;
         if let Some(lead) = &lead {
             today = self.add_dates(today, lead)?;
         }
-        let mut date = self.day(today)?;
+        self.base = self.day(today)?;
+        let mut date = self.base;
         for step in steps {
             date = match *step {
                 Step::By(amount) => self.add_dates(date, &amount)?,
@@ -112,8 +163,10 @@ impl Meaning<'_> {
         if time.is_some() && lead.is_some_and(|lead| lead.finest < Unit::Day) && !self.says_now() {
             return Err(self.senseless("gives both a time of day and a number of hours from now"));
         }
+        self.settle_span(self.base, date, time.is_some() || counts_hours)?;
         // A distance from now keeps the time of day, and a day by its name starts at midnight.
-        let is_distance = !parts.has_day() && !parts.lead_is_period && amounts.clone().count() > 0;
+        let is_period = parts.lead_is_period || parts.window == Some(Window::Whole);
+        let is_distance = !parts.has_day() && !is_period && amounts.clone().count() > 0;
         let is_from_today = counts_hours && parts.relative_day.is_some() && lead.is_some();
         let keeps_time = self.says_now() || (time.is_none() && (is_distance || is_from_today));
         let mut moment = if keeps_time && date == self.now.date() {
@@ -131,11 +184,22 @@ impl Meaning<'_> {
         }
 
         self.check_weekday(parts.claimed_weekday, moment.date());
-        if parts.weekend {
-            self.warnings.add(format!("Took the weekend as {}", spell(date)));
+        if let Some(error) = self.contradiction.take() {
+            return Err(error);
         }
-        if !parts.leaves_today() {
-            self.note_side_of_now(&moment);
+        if parts.weekend {
+            let days = match self.span {
+                Some((first, last)) => format!("{} to {}", spell(first), spell(last)),
+                None => spell(date),
+            };
+            self.warnings.add(format!("Took the weekend as {days}"));
+        }
+        if !parts.leaves_today()
+            && parts.day_part.is_some()
+            && self.reader.prefer.is_none()
+            && moment < *self.now
+        {
+            self.warnings.add("No day was given: took today, where that time has already passed");
         }
         Ok((moment, time.is_some() || counts_hours))
     }
@@ -155,15 +219,33 @@ impl Meaning<'_> {
         Some(lead.times(sign))
     }
 
-    /// Says so when a time with no day falls on the other side of now than was preferred.
-    fn note_side_of_now(&mut self, moment: &ZonedDateTime) {
-        let state = match self.reader.prefer {
-            Some(Prefer::Future) if moment < self.now => "has already passed",
-            None if moment < self.now && self.parts.day_part.is_some() => "has already passed",
-            Some(Prefer::Past) if moment > self.now => "is still to come",
-            _ => return,
+    /// The day to search from, so that "Wednesday 9am" falls on the preferred side of now.
+    fn first_day_to_search(&self) -> Date {
+        let parts = self.parts;
+        let today = self.now.date();
+        let has_time = parts.has_time() || parts.edge.is_some();
+        let (sign, wrong_side) = match self.reader.prefer {
+            _ if parts.missing().is_none() || (!has_time && parts.steps.is_empty()) => {
+                return today;
+            }
+            Some(Prefer::Future) => (1, Ordering::Less),
+            Some(Prefer::Past) => (-1, Ordering::Greater),
+            None => return today,
         };
-        self.warnings.add(format!("No day was given: took today, where that time {state}"));
+        // The day that is found from `from`, and whether the answer is on the wrong side.
+        let search = |from| {
+            self.quietly(|quiet| {
+                quiet.today = from;
+                let (moment, has_time) = quiet.moment().ok()?;
+                let (first, last) = quiet.span.unwrap_or((moment.date(), moment.date()));
+                let day = today.clamp(first, last);
+                let side = if has_time { moment.cmp(self.now) } else { day.cmp(&today) };
+                Some((quiet.base, side == wrong_side))
+            })
+        };
+        let Some((found, true)) = search(today) else { return today };
+        let next = civil::add_days(found, sign).ok();
+        next.filter(|next| matches!(search(*next), Some((_, false)))).unwrap_or(today)
     }
 
     fn add_dates(&mut self, mut date: Date, amount: &Amount) -> Result<Date> {
@@ -236,12 +318,18 @@ impl Meaning<'_> {
     }
 
     fn check_weekday(&mut self, said: Option<Weekday>, date: Date) {
-        if let Some(said) = said.filter(|said| *said != date.weekday()) {
-            self.warnings.add(format!(
-                "{date} is a {}, not a {}: took the date and not the weekday",
+        // "The weekend of" may name any day from Friday to Monday.
+        let is_weekend = self.parts.weekend && date.weekday().since(Weekday::Friday) <= 3;
+        if let Some(said) = said.filter(|said| *said != date.weekday() && !is_weekend) {
+            let message = format!(
+                "{} contradicts itself: {date} is a {}, not a {}",
+                text::quoted(self.input),
                 text::weekday(date.weekday()),
                 text::weekday(said),
-            ));
+            );
+            let error =
+                civil::invalid_date(message).with_hint("Correct one, or leave the weekday out");
+            self.contradiction = Some(error);
         }
     }
 

@@ -5,32 +5,31 @@ use jiff::civil::{Date, Weekday};
 use super::super::civil::{self, invalid_date};
 use super::super::parts::{Amount, Counted, Edge, Pick, Unit};
 use super::{Meaning, add_months, in_week_of, nth_weekday, spell};
-use crate::{Result, text};
+use crate::{Error, Result, text};
 
+/// The days of a week, a month or a longer unit of the calendar.
 #[derive(Clone, Copy)]
-pub(super) struct Period {
+pub(super) struct Dates {
     pub first: Date,
-    last: Date,
-    unit: Unit,
+    pub last: Date,
+    pub unit: Unit,
 }
 
-impl Period {
-    pub fn year(year: i64) -> Result<Self> {
-        Self::around(civil::date(year, 1, 1)?, Unit::Year)
-    }
-
-    /// The week, month, quarter or year that holds `date`.
+impl Dates {
+    /// The day, week, month or longer unit that holds `date`.
     pub fn around(date: Date, unit: Unit) -> Result<Self> {
         let (first, last, unit) = match unit {
             Unit::Week | Unit::Fortnight => {
                 (in_week_of(date, Weekday::Monday)?, in_week_of(date, Weekday::Sunday)?, Unit::Week)
             }
             Unit::Month => (date.first_of_month(), date.last_of_month(), unit),
-            Unit::Quarter => {
-                let first = add_months(date.first_of_month(), -i64::from((date.month() - 1) % 3))?;
-                (first, add_months(first, 2)?.last_of_month(), unit)
+            Unit::Quarter | Unit::HalfYear | Unit::Year | Unit::Decade | Unit::Century => {
+                let length = Amount::of(1, unit).months;
+                let month = i64::from(date.year()) * 12 + i64::from(date.month()) - 1;
+                let first = add_months(date.first_of_month(), -month.rem_euclid(length))?;
+                (first, add_months(first, length - 1)?.last_of_month(), unit)
             }
-            _ => (date.first_of_year(), date.last_of_year(), Unit::Year),
+            _ => (date, date, Unit::Day),
         };
         Ok(Self { first, last, unit })
     }
@@ -38,7 +37,7 @@ impl Period {
 
 impl Meaning<'_> {
     /// The day of `period` that the phrase names, or its first.
-    pub(super) fn place_in(&mut self, period: Period, day: Option<i64>) -> Result<Date> {
+    pub(super) fn place_in(&mut self, period: Dates, day: Option<i64>) -> Result<Date> {
         let parts = self.parts;
         let weekday = parts.weekday.map(|(weekday, _)| weekday);
         match (day, parts.pick, weekday, parts.edge) {
@@ -61,17 +60,12 @@ impl Meaning<'_> {
                 in_week_of(period.first, weekday)
             }
             (None, None, None, Some(edge)) => self.edge(period, edge),
-            (None, None, None, None) => {
-                let first = period.first;
-                self.warnings
-                    .add(format!("The text names a whole period: took its first day, {first}"));
-                Ok(first)
-            }
+            (None, None, None, None) => self.whole(period),
             _ => Err(self.senseless("does not name one day")),
         }
     }
 
-    fn edge(&mut self, period: Period, edge: Edge) -> Result<Date> {
+    fn edge(&mut self, period: Dates, edge: Edge) -> Result<Date> {
         let (name, date) = match (edge, period.unit) {
             (Edge::Start, _) => return Ok(period.first),
             (Edge::End, Unit::Week) => {
@@ -87,13 +81,19 @@ impl Meaning<'_> {
             (Edge::Middle, Unit::Quarter) => {
                 ("middle", civil::add_days(add_months(period.first, 1)?, 14)?)
             }
-            (Edge::Middle, _) => ("middle", add_months(period.first, 6)?),
+            (Edge::Middle, unit) => {
+                ("middle", add_months(period.first, Amount::of(1, unit).months / 2)?)
+            }
         };
-        self.warnings.add(format!("Took the {name} of the period as {}", spell(date)));
+        if self.parts.portion.is_some() {
+            self.whole(period)?;
+        } else {
+            self.warnings.add(format!("Took the {name} of the period as {}", spell(date)));
+        }
         Ok(date)
     }
 
-    fn pick(&mut self, period: Period, pick: Pick, weekday: Option<Weekday>) -> Result<Date> {
+    fn pick(&mut self, period: Dates, pick: Pick, weekday: Option<Weekday>) -> Result<Date> {
         let Pick { nth, of } = pick;
         let outside = if nth < 0 {
             civil::add_days(period.last, 1)
@@ -111,26 +111,28 @@ impl Meaning<'_> {
             Counted::Unit(_) => return Err(self.senseless("does not name one day")),
         };
         if nth == 0 || !(period.first..=period.last).contains(&date) {
-            return Err(invalid_date(format!(
-                "{} does not exist between {} and {}",
-                text::quoted(self.input),
-                period.first,
-                period.last,
-            )));
+            return Err(self.does_not_exist(period));
         }
         let Counted::Unit(unit @ (Unit::Week | Unit::Month)) = of else {
             self.check_weekday(weekday, date);
             return Ok(date);
         };
-        let inner = Period::around(date, unit)?;
+        let inner = Dates::around(date, unit)?;
         let date = match (weekday, self.parts.edge) {
             (Some(weekday), _) if unit == Unit::Week => in_week_of(date, weekday)?,
             (Some(_), _) => return Err(self.senseless("does not name one day")),
             (None, Some(edge)) => self.edge(inner, edge)?,
-            (None, None) => inner.first,
+            (None, None) => self.whole(inner)?,
         };
-        self.warnings
-            .add(format!("Took {date}, in the period from {} to {}", inner.first, inner.last));
+        if unit == Unit::Week {
+            let Dates { first, last, .. } = inner;
+            self.warnings.add(format!("Took {date}, in the period from {first} to {last}"));
+        }
         Ok(date)
+    }
+
+    pub(super) fn does_not_exist(&self, within: Dates) -> Error {
+        let input = text::quoted(self.input);
+        invalid_date(format!("{input} does not exist between {} and {}", within.first, within.last))
     }
 }

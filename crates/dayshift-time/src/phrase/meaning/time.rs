@@ -6,6 +6,7 @@ use jiff::civil::{Date, Time, time};
 use super::super::civil::{TimeOfDay, invalid_date, invalid_time};
 use super::super::parts::{Clock, Counted, DayPart, Edge, Face, Half, Parts, Style, Unit, Yearly};
 use super::Meaning;
+use super::stretch::hours_of;
 use crate::{Error, Result, Warnings, text, wall};
 
 /// "At 6" is taken as evening, and "at 7" as morning.
@@ -17,7 +18,7 @@ const NIGHT_ENDS: i64 = 6;
 pub(in super::super) fn bare_time(parts: &Parts) -> Result<Option<Time>> {
     let is_bare = !parts.leaves_today() && parts.offset.is_none();
     let Some(Clock::Face(mut face)) = parts.clock.filter(|_| is_bare) else { return Ok(None) };
-    if face.style == Style::Spoken && parts.day_part.is_none() && is_open(&face) {
+    if face.style == Style::Spoken && parts.day_part.is_none() && face.could_be_either_half() {
         return Ok(None);
     }
     if face.style == Style::Dotted {
@@ -25,11 +26,6 @@ pub(in super::super) fn bare_time(parts: &Parts) -> Result<Option<Time>> {
     }
     let found = on_clock(face, parts, &mut Warnings::new())?;
     Ok((found.days <= 0 || face.style == Style::Midnight).then_some(found.time))
-}
-
-/// Whether the hour could lie in either half of the day.
-fn is_open(face: &Face) -> bool {
-    face.half.is_none() && (1..=12).contains(&face.hour)
 }
 
 impl Meaning<'_> {
@@ -54,7 +50,10 @@ impl Meaning<'_> {
             },
             (None, Some((part, lean))) => {
                 let hour = usual_hour(part) + lean;
-                self.warnings.add(format!("No clock time was given: took {hour:02}:00"));
+                let within = hours_of(part, lean).map_or(String::new(), |(from, to)| {
+                    format!(", in the hours from {from:02}:00 to {:02}:00", to % 24)
+                });
+                self.warnings.add(format!("No clock time was given: took {hour:02}:00{within}"));
                 time(hour as i8, 0, 0, 0)
             }
             (None, None) => return Ok(None),
@@ -149,7 +148,11 @@ fn on_clock(face: Face, parts: &Parts, warnings: &mut Warnings) -> Result<TimeOf
 }
 
 /// The hour on a 24-hour clock.
-fn hour_of_day(face: &Face, part: Option<DayPart>, warnings: &mut Warnings) -> Result<i64> {
+pub(in super::super) fn hour_of_day(
+    face: &Face,
+    part: Option<DayPart>,
+    warnings: &mut Warnings,
+) -> Result<i64> {
     let Face { hour, minute, .. } = *face;
     let am = hour % 12;
     let pm = hour % 12 + 12;
@@ -160,7 +163,7 @@ fn hour_of_day(face: &Face, part: Option<DayPart>, warnings: &mut Warnings) -> R
             return Err(invalid_time(format!("The hour {hour} does not go with its am or pm"))
                 .with_hint("Use 1 to 12 with am or pm, or 0 to 23 without"));
         }
-        _ if !is_open(face) => hour,
+        _ if !face.could_be_either_half() => hour,
         (None, Some(DayPart::Morning | DayPart::Breakfast)) => am,
         (None, Some(DayPart::Lunch)) if hour >= 10 => hour,
         (None, Some(DayPart::Night)) if am < NIGHT_ENDS => am,

@@ -49,7 +49,7 @@ pub(super) fn read(
             (iso::in_agreeing_zone(&civil::at_offset(shown, offset)?, zone)?, Anchor::Zone)
         }
     };
-    Ok(Reading { moment, anchor, has_time: time.is_some() })
+    Ok(Reading::on_day(moment, anchor, time.is_some()))
 }
 
 /// As in moment.js, larger parts that are left out are today's, and smaller ones are the first.

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
-fn config(cases: u32) -> Config {
+pub(super) fn config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
 
@@ -68,19 +68,27 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(3000))]
+    #![proptest_config(config(5000))]
 
     #[test]
     fn no_text_panics(
         input in prop_oneof![
             3 => jumbles(include_str!("english.txt")),
             2 => jumbles(include_str!("machine.txt")),
+            4 => jumbles(include_str!("periods.txt")),
             1 => "\\PC{0,12}",
             1 => "[0-9TWZ:.,+@\\[\\] -]{0,28}",
         ],
         settings in select(vec!["", "future", "past dmy", "9999-12-30T12:00[UTC]", "-009999-01-03T00:00[UTC]"]),
     ) {
         answer(settings, &input);
+        with_reader(settings, |reader| {
+            let warnings = &mut Warnings::new();
+            if let Ok(reading) = reader.read_period(&input, warnings) {
+                assert!(reading.start() <= reading.end(), "{input:?}");
+            }
+            let _ = reader.read_deadline(&input, warnings);
+        });
         let _ = clock_time(&input);
     }
 
