@@ -34,6 +34,8 @@ struct Meaning<'a> {
     today: Date,
     /// The day that the phrase names before its steps.
     base: Date,
+    /// The day that its steps lead to, even if the zone skipped it.
+    date: Date,
     /// The first and the last day, if the phrase names more than one.
     span: Option<(Date, Date)>,
     /// The first day of the period that the span is all or a portion of.
@@ -128,6 +130,7 @@ impl<'a> Meaning<'a> {
             warnings,
             today,
             base: today,
+ date: today,
             span: None,
             around: None,
             contradiction: None,
@@ -159,11 +162,12 @@ impl<'a> Meaning<'a> {
             };
         }
 
+        self.date = date;
         let time = self.time_of_day(date)?;
         if time.is_some() && lead.is_some_and(|lead| lead.finest < Unit::Day) && !self.says_now() {
             return Err(self.senseless("gives both a time of day and a number of hours from now"));
         }
-        self.settle_span(self.base, date, time.is_some() || counts_hours)?;
+        self.settle_span(time.is_some() || counts_hours)?;
         // A distance from now keeps the time of day, and a day by its name starts at midnight.
         let is_period = parts.lead_is_period || parts.window == Some(Window::Whole);
         let is_distance = !parts.has_day() && !is_period && amounts.clone().count() > 0;

@@ -68,7 +68,7 @@ impl Meaning<'_> {
         let day = if is_last { PeriodKind::LastDay } else { PeriodKind::Day };
         let (first, last, kind) = match self.span {
             Some((first, last)) => (first, last, PeriodKind::Range),
-            None => (moment.date(), moment.date(), day),
+            None => (self.date, self.date, day),
         };
         Period::days(first, last, moment.time_zone(), kind)
     }
@@ -173,9 +173,9 @@ impl Meaning<'_> {
         Ok(first)
     }
 
-    /// Settles which days the phrase names, once its steps have led from `base` to `date`.
-    pub(super) fn settle_span(&mut self, base: Date, date: Date, has_time: bool) -> Result<()> {
-        let parts = self.parts;
+    /// Settles which days the phrase names, once its steps have been made.
+    pub(super) fn settle_span(&mut self, has_time: bool) -> Result<()> {
+        let Self { parts, base, date, .. } = *self;
         let is_mid = parts.edge == Some(Edge::Middle);
         if parts.portion.is_some() && !is_mid && (self.around.is_none() || has_time) {
             return Err(self.senseless("does not name a part of a week, month or longer period"));

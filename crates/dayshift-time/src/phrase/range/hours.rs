@@ -1,7 +1,7 @@
 //! Which half of the day the hours of a range lie in: "7 to 8pm", "10 to 2pm" and "9 to 5".
 
 use super::super::meaning::hour_of_day;
-use super::super::parts::{Clock, Face, Half, Parts, Style};
+use super::super::parts::{Clock, DayPart, Face, Half, Parts, Style};
 use crate::Warnings;
 
 const HALF_DAY: i64 = 12 * 60;
@@ -21,6 +21,10 @@ pub(super) fn settle_halves(first: &mut Parts, last: &mut Parts, warnings: &mut 
         if first.leaves_today() {
             warnings.add("Took midnight as the start of that day, not its end");
         }
+    }
+    // "10 to 12 in the morning" ends at noon.
+    if to.hour == 12 && matches!(last.day_part, Some((DayPart::Morning, _))) {
+        to.half.get_or_insert(Half::Pm);
     }
     if is_open(&to, last) {
         // "2:30-4" is on a twelve-hour clock.

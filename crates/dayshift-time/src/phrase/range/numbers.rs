@@ -42,6 +42,12 @@ impl<'a> Text<'a> {
         let is_timed = |parts: &Parts| parts.clock.is_some() && parts.can_have_time();
         let as_hour = |tokens: &[Token], at: usize| {
             let mut tokens = tokens.to_vec();
+            // The 13 of "Friday 13 10-11" is the day.
+            if let [.., weekday, day] = &mut tokens[..at]
+                && let (Word::Weekday(_), Word::Digits(number, 1 | 2)) = (weekday.word, day.word)
+            {
+                day.word = Word::Ordinal(number);
+            }
             tokens.insert(at + 1, tokens[at].implied_after(Word::OClock));
             self.end(&tokens, is_timed)
         };
@@ -89,6 +95,9 @@ impl<'a> Text<'a> {
         let has_day = |parts: &Parts| parts.day.is_some() || parts.pair.is_some();
         let as_day = |tokens: &[Token], at: Option<usize>| {
             self.end(tokens, has_day).or_else(|| {
+                if tokens.get(at? + 1).is_some_and(|next| matches!(next.word, Word::Half(_))) {
+                    return None;
+                }
                 let mut tokens = tokens.to_vec();
                 let token = tokens.get_mut(at?)?;
                 let (Word::Digits(day, 1 | 2) | Word::Cardinal(day)) = token.word else {

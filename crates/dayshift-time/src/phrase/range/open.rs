@@ -19,9 +19,12 @@ impl Text<'_> {
         Some(self.single(&tokens[length..], warnings).map(|last| {
             let start = self.now_beside(&last).moment;
             let end = last.end().clone();
-            // Up to a time that has passed, the range has no start.
-            let period = (start < end).then_some(Period { start, end, kind: PeriodKind::Ahead });
-            Reading { period, ..last.into_deadline() }
+            if start >= end {
+                // Up to a time that has passed, the range has no start.
+                return last;
+            }
+            let kind = if last.range().is_some() { PeriodKind::Range } else { PeriodKind::Ahead };
+            Reading { period: Some(Period { start, end, kind }), ..last }
         }))
     }
 

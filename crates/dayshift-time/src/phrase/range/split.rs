@@ -111,7 +111,7 @@ impl Text<'_> {
                 Word::Mark(b'-') => is_middle_dash(tokens, at).then_some((1, Connector::Dash)),
                 _ => word_connector(self, &tokens[at..])
                     .map(|length| (length, Connector::Word))
-                    .or((gap == "-").then_some((0, Connector::Dash))),
+                    .or((gap == "-" && can_end(previous.word)).then_some((0, Connector::Dash))),
             };
             cuts.extend(found.map(|(length, connector)| Cut { at, length, connector }));
             at += found.map_or(1, |(length, _)| length.max(1));
@@ -149,6 +149,11 @@ impl Text<'_> {
         }
         (rest, true)
     }
+}
+
+/// Whether `word` can be the last of an end, unlike those of "twenty-two" and "mid-April".
+fn can_end(word: Word) -> bool {
+    !matches!(word, Word::Cardinal(_) | Word::Edge(_) | Word::Early | Word::Late | Word::Which(_))
 }
 
 /// Whether the dash at `at` is the middle one of a run such as `2026-03-01-2026-03-05`.
