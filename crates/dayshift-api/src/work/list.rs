@@ -55,7 +55,7 @@ pub struct TodoList {
     /// Due at or after this: ISO or a phrase.
     #[schemars(extend("x-obvious" = true))]
     pub due_after: Option<String>,
-    /// A day, such as today.
+    /// A day or period.
     pub due_on: Option<String>,
     /// Only those that are unfinished and past due.
     #[schemars(extend("x-obvious" = true))]

@@ -68,7 +68,8 @@ fn completed(start: &str, end: &str) -> Option<String> {
         return Some(format!("{date}T{end}"));
     }
     let given = end.find('T').unwrap_or(end.len());
-    (matches!(given, 0 | 2 | 5) && !end.is_empty()).then(|| format!("{}{end}", &date[..date.len() - given]))
+    (matches!(given, 0 | 2 | 5) && !end.is_empty())
+        .then(|| format!("{}{end}", &date[..date.len() - given]))
 }
 
 /// Whether `input` is a date and a range of hours, as `2027-03-05 14:00-15:00` is.

@@ -113,6 +113,7 @@ impl Parts {
             || self.relative_day.is_some()
             || self.which.is_some()
             || self.weekday.is_some_and(|(_, which)| which.is_some())
+            || self.market.is_some_and(|market| market.sign != 0)
             || matches!(self.clock, Some(Clock::Now));
         if is_placed {
             None

@@ -3,6 +3,7 @@
 use dayshift_api::work::{Page, Status, StatusFilter, TodoList, TodoRow, Waiting};
 use dayshift_api::{Result, TodoId};
 use dayshift_store::search;
+use dayshift_time::phrase::PeriodKind;
 use jiff::{SignedDuration, Timestamp};
 
 use super::lane::Lane;
@@ -87,10 +88,15 @@ fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filt
     }
     limits.extend(start_of(work, call, input.due_before.as_deref(), "due_before")?);
     if let Some(text) = fields::text_in(input.due_on.as_deref()) {
-        let moment = work.read_time(call, &text, "due_on")?.moment;
-        let last = StoredDue::end_of_day(&moment, "due_on")?.at;
-        due_from = moment.start_of_day().ok().map(|start| start.timestamp());
-        limits.extend(last.checked_add(SignedDuration::from_secs(1)));
+        let reading = work.read_time(call, &text, "due_on")?;
+        if let Some(period) = reading.range() {
+            due_from = Some(period.start.timestamp());
+            limits.push(period.end.timestamp());
+        } else {
+            let last = StoredDue::end_of_day(&reading.moment, "due_on")?.at;
+            due_from = reading.moment.start_of_day().ok().map(|start| start.timestamp());
+            limits.extend(last.checked_add(SignedDuration::from_secs(1)));
+        }
     }
     due_from = due_from.max(start_of(work, call, input.due_after.as_deref(), "due_after")?);
     let parent = input.parent.as_ref().map(|id| store::load_any(work, id, "parent")).transpose()?;
@@ -108,7 +114,7 @@ fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filt
     })
 }
 
-/// The moment that the argument `field` names, or the start of its day if it has no time.
+/// The moment that the argument `field` names, or the start of the day or period that it names.
 pub(super) fn start_of(
     work: &Work<'_>,
     call: &mut Call<'_>,
@@ -117,6 +123,9 @@ pub(super) fn start_of(
 ) -> Result<Option<Timestamp>> {
     let Some(text) = fields::text_in(text) else { return Ok(None) };
     let reading = work.read_time(call, &text, field)?;
+    if let Some(period) = reading.period_of(&[PeriodKind::Range]) {
+        return Ok(Some(period.start.timestamp()));
+    }
     let day = reading.moment.start_of_day().ok().filter(|_| !reading.has_time);
     Ok(Some(day.unwrap_or(reading.moment).timestamp()))
 }

@@ -216,3 +216,8 @@ fn linear_keeps_days_parents_and_archived_items() {
         ]
     );
 }
+
+#[test]
+fn a_period_in_the_due_column_is_due_at_its_end() {
+    assert_eq!(brief(&read("Task,Due\na,Q3 2027"))[0], "_ a, by 2027-09-30");
+}

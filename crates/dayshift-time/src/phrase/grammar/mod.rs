@@ -7,6 +7,7 @@ mod clock;
 mod date;
 mod market;
 mod numbers;
+mod ordinal;
 mod period;
 mod portion;
 mod shift;

@@ -1,27 +1,24 @@
 //! What the parts of a phrase mean, for a reader at a given moment.
 
+mod add;
 mod day;
 mod market;
 mod period;
+mod search;
 mod stretch;
 mod time;
 
-use std::cmp::Ordering;
-
 use jiff::civil::{Date, Weekday};
 use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Span, ZonedDateTime};
+use jiff::{Span, ZonedDateTime};
 
 use super::civil::{self, TimeOfDay};
 use super::parts::{Amount, Clock, Parts, Step, Unit, Window};
 use super::{Anchor, Prefer, Reader, Reading, iso};
-use crate::business::WorkingCalendar;
-use crate::{Error, ErrorKind, Result, Warnings, holiday, text, wall};
+use crate::{Error, ErrorKind, Result, Warnings, text, wall};
 
 pub(super) use stretch::unit_around;
 pub(super) use time::{bare_time, hour_of_day};
-
-const MOST_SKIPPED: usize = 5;
 
 struct Meaning<'a> {
     reader: &'a Reader<'a>,
@@ -130,7 +127,7 @@ impl<'a> Meaning<'a> {
             warnings,
             today,
             base: today,
- date: today,
+            date: today,
             span: None,
             around: None,
             contradiction: None,
@@ -223,104 +220,6 @@ impl<'a> Meaning<'a> {
         Some(lead.times(sign))
     }
 
-    /// The day to search from, so that "Wednesday 9am" falls on the preferred side of now.
-    fn first_day_to_search(&self) -> Date {
-        let parts = self.parts;
-        let today = self.now.date();
-        let has_time = parts.has_time() || parts.edge.is_some();
-        let (sign, wrong_side) = match self.reader.prefer {
-            _ if parts.missing().is_none() || (!has_time && parts.steps.is_empty()) => {
-                return today;
-            }
-            Some(Prefer::Future) => (1, Ordering::Less),
-            Some(Prefer::Past) => (-1, Ordering::Greater),
-            None => return today,
-        };
-        // The day that is found from `from`, and whether the answer is on the wrong side.
-        let search = |from| {
-            self.quietly(|quiet| {
-                quiet.today = from;
-                let (moment, has_time) = quiet.moment().ok()?;
-                let (first, last) = quiet.span.unwrap_or((moment.date(), moment.date()));
-                let day = today.clamp(first, last);
-                let side = if has_time { moment.cmp(self.now) } else { day.cmp(&today) };
-                Some((quiet.base, side == wrong_side))
-            })
-        };
-        let Some((found, true)) = search(today) else { return today };
-        let next = civil::add_days(found, sign).ok();
-        next.filter(|next| matches!(search(*next), Some((_, false)))).unwrap_or(today)
-    }
-
-    fn add_dates(&mut self, mut date: Date, amount: &Amount) -> Result<Date> {
-        if amount.is_rough {
-            self.warnings.add("Counted a part of a month at 30 days to the month");
-        }
-        if amount.months != 0 {
-            date = add_months(date, amount.months)?;
-        }
-        if amount.days != 0 {
-            date = civil::add_days(date, amount.days)?;
-        }
-        if amount.weekdays != 0 {
-            date = WorkingCalendar::default().add_days(date, amount.weekdays, self.warnings)?;
-        }
-        if amount.work_days != 0 {
-            date = self.work(|calendar, warnings| {
-                let end = calendar.add_days(date, amount.work_days, warnings)?;
-                let first = civil::add_days(date, amount.work_days.signum())?;
-                note_skipped(calendar, first, end, warnings);
-                Ok::<_, Error>(end)
-            })?;
-        }
-        Ok(date)
-    }
-
-    fn add_hours(&mut self, mut moment: ZonedDateTime, amount: &Amount) -> Result<ZonedDateTime> {
-        if amount.millis != 0 {
-            let duration = SignedDuration::from_millis(amount.millis);
-            moment = moment.checked_add(duration).map_err(|_| Error::overflow())?;
-        }
-        if amount.work_millis != 0 {
-            let duration = SignedDuration::from_millis(amount.work_millis);
-            moment = self.work(|calendar, warnings| {
-                let end = calendar.add_hours(&moment, duration, warnings)?;
-                note_skipped(calendar, moment.date(), end.date(), warnings);
-                Ok::<_, Error>(end)
-            })?;
-        }
-        Ok(moment)
-    }
-
-    /// The holidays of the place that the phrase names, unless the reader has some.
-    fn local_holidays(&mut self) -> Option<holiday::Calendar> {
-        self.parts.zone.as_ref()?;
-        if self.reader.calendar.is_some_and(|calendar| !calendar.calendars().is_empty()) {
-            return None;
-        }
-        let name = &self.input[self.parts.zone_text.clone()];
-        let found = holiday::of_place(name, self.now, self.reader.zones, self.warnings)?;
-        self.warnings.add(format!("Took the holidays of {} ({})", found.name(), found.code()));
-        Some(found)
-    }
-
-    /// Asks the reader's calendar, or else the usual one.
-    fn work<T>(&mut self, ask: impl FnOnce(&WorkingCalendar, &mut Warnings) -> T) -> T {
-        if let Some(holidays) = self.local_holidays() {
-            let calendar = self.reader.calendar.cloned().unwrap_or_else(|| {
-                self.warnings.add("Took working hours as 09:00 to 17:00");
-                WorkingCalendar::default()
-            });
-            return ask(&calendar.holidays(holidays), self.warnings);
-        }
-        if let Some(calendar) = self.reader.calendar {
-            return ask(calendar, self.warnings);
-        }
-        self.warnings
-            .add("Took working time as Monday to Friday, 09:00 to 17:00, with no holidays");
-        ask(&WorkingCalendar::default(), self.warnings)
-    }
-
     fn check_weekday(&mut self, said: Option<Weekday>, date: Date) {
         // "The weekend of" may name any day from Friday to Monday.
         let is_weekend = self.parts.weekend && date.weekday().since(Weekday::Friday) <= 3;
@@ -341,16 +240,6 @@ impl<'a> Meaning<'a> {
     fn senseless(&self, fault: &str) -> Error {
         Error::new(ErrorKind::Unparseable, format!("{} {fault}", text::quoted(self.input)))
             .with_hint("Name one day, such as \"4 March\" or \"the first Monday of next month\"")
-    }
-}
-
-/// Names the first holidays that a count of working time passed over.
-fn note_skipped(calendar: &WorkingCalendar, a: Date, b: Date, warnings: &mut Warnings) {
-    let mut skipped = calendar.skipped(a, b).map(|day| format!("{} ({})", day.date, day.name));
-    let named: Vec<_> = skipped.by_ref().take(MOST_SKIPPED).collect();
-    if !named.is_empty() {
-        let more = if skipped.next().is_some() { " and more" } else { "" };
-        warnings.add(format!("Skipped {}{more}", named.join(", ")));
     }
 }
 

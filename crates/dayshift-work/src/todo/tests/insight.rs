@@ -91,8 +91,11 @@ fn the_graph_grows_from_the_nearest(store: &Store) {
 fn a_due_date_reads_as_it_would_be_saved(store: &Store) {
     let read = |due| store.ok("todo_read_due", json!({"due": due}))["due"].clone();
     assert_eq!(read("friday"), "2026-03-06T23:59:59+00:00");
+    for due in ["Q1", "this month"] {
+        assert_eq!(read(due), "2026-03-31T23:59:59+00:00");
+    }
     store.ok("workspace_update", json!({"timezone": "Asia/Tokyo", "weekend": [5, 6]}));
-    for due in ["in 2 business days", "monday 9am"] {
+    for due in ["in 2 business days", "monday 9am", "next week"] {
         assert_eq!(read(due), store.get(&store.todo(json!({"due": due})))["due"]);
     }
     store.refuses("todo_read_due", json!({"due": "soonish"}), Code::UnparseableDate, "due");
