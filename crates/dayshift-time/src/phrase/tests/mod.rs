@@ -116,7 +116,7 @@ fn check(rows: &str, answer: fn(&str, &str) -> Answer) {
 
 #[test]
 fn markets() {
-    check(include_str!("markets.txt"));
+    check(include_str!("markets.txt"), answer);
 }
 
 #[test]
