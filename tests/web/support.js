@@ -25,7 +25,9 @@ export function launch() {
 export function startDemo() {
   const DAYSHIFT_HOME = newFolder();
   const env = environment(DAYSHIFT_HOME, { DAYSHIFT_HOME });
-  execFileSync(DAYSHIFT, ["demo", "--pace", "0", "--moves", "14"], { env, stdio: "pipe" });
+  execFileSync(DAYSHIFT, ["demo", "--pace", "0", "--moves", "8"], { env, stdio: "pipe" });
+  const claim = ["todo", "claim", "--agent", "ada", "--workspace", "dayshift-demo"];
+  execFileSync(DAYSHIFT, claim, { env, stdio: "pipe" });
   return startServer({ DAYSHIFT_HOME, DAYSHIFT_WORKSPACE: "dayshift-demo" });
 }
 

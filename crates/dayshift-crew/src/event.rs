@@ -93,3 +93,12 @@ pub struct Summary {
     /// What kept it from going on, which makes it a failure.
     pub fault: Option<String>,
 }
+
+impl Summary {
+    /// Counts an attempt that ended so.
+    pub fn count(&mut self, fate: Fate) {
+        self.done += u64::from(matches!(fate, Fate::Landed | Fate::Done));
+        self.needs_you += u64::from(matches!(fate, Fate::Review | Fate::Asked | Fate::Parked));
+        self.failed += u64::from(matches!(fate, Fate::Failed | Fate::Parked));
+    }
+}

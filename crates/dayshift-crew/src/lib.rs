@@ -32,6 +32,7 @@ pub use agent::{Agent, CustomAgent, Ending, Launch, Report, Transcript};
 pub use dayshift_runner::{Ended, Stream};
 pub use event::{Event, Fate, Pause, Summary};
 pub use gateway::{GATEWAY_VARIABLE, Gateway, LEASE_VARIABLE, TODO_VARIABLE};
+pub use git::LOCATIONS as GIT_LOCATIONS;
 pub use log::Logs;
 pub use options::{Control, Options};
 pub use start::run;

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use dayshift_api::TodoId;
 
@@ -11,6 +12,8 @@ use crate::shell::Tail;
 
 /// The most that is kept of a log's start, and of a diff.
 pub(crate) const MAX_BYTES: u64 = 2 << 20;
+
+const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 
 /// Where the logs of one workspace are on this machine.
 #[derive(Clone, Debug)]
@@ -25,6 +28,17 @@ impl Logs {
     /// The folder that holds them all.
     pub fn folder(&self) -> &Path {
         &self.0
+    }
+
+    /// Deletes those that nothing has been added to for a long time.
+    pub(crate) fn prune(&self) {
+        for file in std::fs::read_dir(&self.0).into_iter().flatten().flatten() {
+            let age =
+                file.metadata().and_then(|it| it.modified()).ok().and_then(|at| at.elapsed().ok());
+            if age > Some(KEPT_FOR) {
+                let _ = std::fs::remove_file(file.path());
+            }
+        }
     }
 
     /// What the set-up, the agent and the check printed.

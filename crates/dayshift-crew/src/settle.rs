@@ -144,11 +144,7 @@ fn gone(crew: &Crew, job: &Job, facts: AttemptFacts) -> Result<(Fate, String)> {
 }
 
 fn report(crew: &Crew, job: &Job, fate: Fate, detail: String) {
-    let mut summary = crew.summary();
-    summary.done += u64::from(matches!(fate, Fate::Landed | Fate::Done));
-    summary.needs_you += u64::from(matches!(fate, Fate::Review | Fate::Asked | Fate::Parked));
-    summary.failed += u64::from(matches!(fate, Fate::Failed | Fate::Parked));
-    drop(summary);
+    crew.summary().count(fate);
     let AttemptFacts { tokens, cost, .. } = job.progress().facts;
     crew.tell(Event::Ended {
         id: job.id(),

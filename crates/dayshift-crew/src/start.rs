@@ -85,6 +85,7 @@ fn assemble(queue: Queue, mut options: Options, gateway: String) -> Result<Crew>
     let data_folder = &options.data_folder;
     let logs = Logs::new(data_folder, &options.store, &workspace);
     files::private_folder(logs.folder())?;
+    logs.prune();
     let branch = Branch::open(
         &repository,
         options.into.as_deref(),

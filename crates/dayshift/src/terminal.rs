@@ -17,19 +17,27 @@ pub(crate) fn print(text: &str) -> Result<()> {
 
 /// Like [`print()`], but tells whether anyone is still reading.
 pub(crate) fn print_if_read(text: &str) -> Result<bool> {
-    write_line(&escape_json(text))
+    write_line(escape_json(text).as_bytes())
 }
 
 /// Prints a document exactly, unless it is a terminal that reads it.
 pub(crate) fn print_document(text: &str) -> Result<()> {
     let shown = if io::stdout().is_terminal() { escape_controls(text) } else { text.into() };
-    write_line(&shown)?;
+    write_line(shown.as_bytes())?;
     Ok(())
 }
 
-fn write_line(text: &str) -> Result<bool> {
+/// The same for one line of a file, which need not be text. Tells whether anyone is still reading.
+pub(crate) fn print_line_of_document(line: &[u8]) -> Result<bool> {
+    if io::stdout().is_terminal() {
+        return write_line(escape_controls(&String::from_utf8_lossy(line)).as_bytes());
+    }
+    write_line(line)
+}
+
+fn write_line(text: &[u8]) -> Result<bool> {
     let mut output = io::stdout().lock();
-    match writeln!(output, "{text}").and_then(|()| output.flush()) {
+    match output.write_all(&[text, b"\n"].concat()).and_then(|()| output.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(failure("Cannot write to standard output", &error))
         }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 use crate::work::Page;
 use crate::{Moment, Operation, RequirementId, Spec, TodoId, Toolset};
@@ -77,6 +78,9 @@ pub struct Requirement {
     pub links: Vec<RequirementId>,
     /// The first 100 TODOs that serve it, unfinished ones first.
     pub todos: Vec<TodoId>,
+    /// The commits that its first 100 done TODOs were completed with, by their ids.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub commits: BTreeMap<String, String>,
     /// What the traceability matrix holds against it.
     pub gaps: Vec<Gap>,
     /// Rises with each change to its fields. Links do not count.

@@ -27,6 +27,12 @@ impl CustomAgent {
         let name = Path::new(&program).file_stem().unwrap_or_default().to_string_lossy();
         Self { name: name.chars().take(100).collect(), program, arguments }
     }
+
+    /// Has it claim under `name`, and not under its file's.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
 }
 
 impl Agent for CustomAgent {

@@ -18,7 +18,7 @@ pub(crate) use self::repository::Repository;
 pub(crate) use self::worktree::Worktree;
 
 /// What would make git use another repository than the one that it is told.
-pub(crate) const LOCATIONS: [&str; 5] =
+pub const LOCATIONS: [&str; 5] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
 
 /// How git is started for one folder.

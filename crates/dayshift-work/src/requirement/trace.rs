@@ -25,6 +25,8 @@ pub(super) struct Traced {
     pub(super) open: Vec<i64>,
     pub(super) done: Vec<i64>,
     pub(super) cancelled: Vec<i64>,
+    /// The done ones that were completed with a commit, by number, each with that commit.
+    pub(super) commits: Vec<(i64, String)>,
 }
 
 impl Traced {
@@ -56,8 +58,11 @@ impl Traced {
     }
 }
 
+/// A TODO's number, its status, and the commit of its last attempt if that completed it.
+type Serving = (i64, Status, Option<String>);
+
 /// The TODOs of these requirements, by the keys of their ids.
-fn todos_of(work: &Work<'_>, records: &[Record]) -> Result<HashMap<String, Vec<(i64, Status)>>> {
+fn todos_of(work: &Work<'_>, records: &[Record]) -> Result<HashMap<String, Vec<Serving>>> {
     let workspace = work.id();
     let mut found = HashMap::<_, Vec<_>>::new();
     for chunk in records.chunks(500) {
@@ -67,12 +72,16 @@ fn todos_of(work: &Work<'_>, records: &[Record]) -> Result<HashMap<String, Vec<(
         let sql = format!(
             "SELECT requirement, todo,
                     (SELECT status FROM todos
-                     WHERE workspace = ?1 AND number = link.todo AND deleted_at IS NULL)
+                     WHERE workspace = ?1 AND number = link.todo AND deleted_at IS NULL),
+                    (SELECT CASE outcome WHEN 'done' THEN commit_id END FROM todo_attempts
+                     WHERE workspace = ?1 AND todo = link.todo ORDER BY number DESC LIMIT 1)
              FROM todo_requirements link WHERE workspace = ?1 AND requirement IN ({})",
             placeholders(2, chunk.len())
         );
-        for (key, todo, status) in work.tx.all::<(String, i64, Option<Status>)>(&sql, &values)? {
-            found.entry(key).or_default().extend(status.map(|status| (todo, status)));
+        for (key, todo, status, commit) in
+            work.tx.all::<(String, i64, Option<Status>, _)>(&sql, &values)?
+        {
+            found.entry(key).or_default().extend(status.map(|status| (todo, status, commit)));
         }
     }
     Ok(found)
@@ -92,14 +101,18 @@ pub(super) fn trace(work: &Work<'_>, records: Vec<Record>) -> Result<Vec<Traced>
     let traced = records.into_iter().map(|record| {
         let links = links.remove(&record.number).unwrap_or_default();
         let mut todos = todos.remove(&requirement_id::key(&record.id)).unwrap_or_default();
-        todos.sort_by_key(|(number, _)| *number);
+        todos.sort_by_key(|(number, ..)| *number);
         let with = |wanted: &[Status]| {
-            todos.iter().filter(|(_, status)| wanted.contains(status)).map(|it| it.0).collect()
+            todos.iter().filter(|(_, status, _)| wanted.contains(status)).map(|it| it.0).collect()
         };
         let open = with(&[Status::Open, Status::Claimed]);
         let done = with(&[Status::Done]);
         let cancelled = with(&[Status::Cancelled]);
-        Traced { record, links, open, done, cancelled }
+        let landed = |(number, status, commit): Serving| {
+            Some((number, commit.filter(|_| status == Status::Done)?))
+        };
+        let commits = todos.into_iter().filter_map(landed).collect();
+        Traced { record, links, open, done, cancelled, commits }
     });
     Ok(traced.collect())
 }
@@ -108,7 +121,8 @@ pub(super) fn trace(work: &Work<'_>, records: Vec<Record>) -> Result<Vec<Traced>
 pub(super) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Requirement> {
     let traced = trace(work, vec![record])?.pop().unwrap_or_default();
     let gaps = traced.gaps();
-    let Traced { record, links, open, done, cancelled } = traced;
+    let Traced { record, links, open, done, cancelled, commits } = traced;
+    let commits = commits.into_iter().take(MAX_TODOS_SHOWN);
     let todos = [open, done, cancelled].concat();
     if todos.len() > MAX_TODOS_SHOWN {
         call.warnings.add(format!("Only {MAX_TODOS_SHOWN} of its {} TODOs are shown", todos.len()));
@@ -123,6 +137,7 @@ pub(super) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
         acceptance_criteria: record.content.criteria,
         links: links.into_iter().map(|(id, _)| RequirementId::new(id)).collect(),
         todos: todos.into_iter().take(MAX_TODOS_SHOWN).map(TodoId::new).collect(),
+        commits: commits.map(|(number, commit)| (TodoId::new(number).into(), commit)).collect(),
         gaps,
         version: record.version.unsigned_abs(),
         created_at: work.moment(record.created_at),

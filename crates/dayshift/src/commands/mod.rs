@@ -7,6 +7,7 @@ mod export;
 mod health;
 mod import;
 mod login;
+mod logs;
 mod model;
 mod notify;
 mod reindex;
@@ -41,6 +42,7 @@ pub(crate) const COMMANDS: &[Builtin] = &[
     Builtin { name: "status", define: status::define, run: status::run },
     Builtin { name: "setup", define: setup::define, run: setup::run },
     Builtin { name: "run", define: run::define, run: run::run },
+    Builtin { name: "logs", define: logs::define, run: logs::run },
     Builtin { name: "demo", define: demo::define, run: demo::run },
     Builtin { name: "doctor", define: doctor::define, run: doctor::run },
     Builtin { name: "login", define: login::define_login, run: login::login },

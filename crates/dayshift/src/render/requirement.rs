@@ -13,11 +13,14 @@ const MAX_IDS_SHOWN: usize = 20;
 
 pub(super) fn one(result: &Value) -> Option<String> {
     let it: Requirement = serde_json::from_value(result.clone()).ok()?;
+    let commits =
+        Vec::from_iter(it.commits.iter().map(|(id, commit)| format!("{commit:.12} for {id}")));
     let facts = fields(&json!({
         "kind": it.kind,
         "scope": it.scope,
         "links": comma_separated(&it.links),
         "TODOs": comma_separated(&it.todos),
+        "commits": comma_separated(&commits),
         "gaps": gaps(&it.gaps),
         "version": it.version,
         "deleted": it.deleted_at,

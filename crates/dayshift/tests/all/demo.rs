@@ -25,31 +25,34 @@ fn it_fills_a_workspace_of_its_own_once() {
 }
 
 #[test]
-fn the_first_minute_shows_every_kind_of_move_and_a_second_run_has_work_too() {
+fn it_lands_real_work_past_a_failed_check_and_leaves_a_question() {
     let sandbox = Sandbox::new();
-    let minute = sandbox.ok(&["demo", "--pace", "0", "--moves", "30"]);
-    for part in [
-        "took T-1",
-        "finished T-1",
-        "which frees",
-        "gave T-2 back",
-        "lease run out",
-        "ran triage on G-1",
-    ] {
-        assert!(minute.contains(part), "no {part} in {minute}");
+    let ran = sandbox.run(&["demo", "--pace", "0"]);
+    assert_eq!(ran.code, Some(0), "{ran:?}");
+    for part in ["T-1  Landed on dayshift/landed", "T-7  Failed: The check", "T-12  Asked", "11 done, 1 for you"] {
+        assert!(ran.out.contains(part), "no {part} in {ran:?}");
     }
-    let group = &in_demo(&sandbox, &["triage", "get", "G-1"])["group"];
-    assert_eq!((&group["report_count"], &group["todo_status"]), (&2.into(), &"done".into()));
-    assert!(sandbox.ok(&["demo", "--pace", "0"]).contains("took"));
+    assert!(ran.err.contains("Write the release notes"), "{ran:?}");
+    assert_eq!(in_demo(&sandbox, &["triage", "get", "G-1"])["group"]["report_count"], 2);
+
+    // A landed commit is evidence for the requirements that its TODO serves.
+    let attempts = in_demo(&sandbox, &["todo", "attempts", "T-1"]);
+    let commit = attempts["items"].as_array().unwrap().last().unwrap()["commit"].as_str().unwrap();
+    assert_eq!(in_demo(&sandbox, &["requirement", "get", "FR-PAY-001"])["commits"]["T-1"], commit);
+    let matrix = sandbox.ok(&["requirement", "generate", "matrix", "--workspace", "dayshift-demo"]);
+    assert!(matrix.contains(&format!("Commit {commit:.12} for T-1")), "{matrix}");
 }
 
 #[test]
-fn the_agents_go_on_when_a_person_has_dismissed_their_bug() {
+fn it_stops_after_its_moves_and_the_next_one_goes_on() {
     let sandbox = Sandbox::new();
-    sandbox.ok(&["demo", "--no-agents"]);
-    in_demo(&sandbox, &["triage", "dismiss", "G-1"]);
-    let moves = sandbox.ok(&["demo", "--pace", "0", "--moves", "16"]);
-    assert!(moves.contains("finished T-1") && !moves.contains("ran triage"), "{moves}");
+    let done = || in_demo(&sandbox, &["workspace", "get"])["todos"]["done"].as_u64().unwrap();
+    sandbox.ok(&["demo", "--pace", "0", "--moves", "0"]);
+    assert_eq!(done(), 0);
+    sandbox.ok(&["demo", "--pace", "0", "--moves", "1"]);
+    assert!((1..=4).contains(&done()));
+    sandbox.ok(&["demo", "--pace", "0"]);
+    assert_eq!(done(), 11);
 }
 
 #[test]

@@ -142,11 +142,15 @@ fn row(traced: &Traced) -> Vec<Cell<'_>> {
             some_of(todos, |number| TodoId::new(*number).to_string()).join(", ")
         )
     });
+    let mut evidence = some_of(&evidence, |evidence| shortened(evidence, 200));
+    evidence.extend(some_of(&traced.commits, |(number, commit)| {
+        format!("Commit {commit:.12} for {}", TodoId::new(*number))
+    }));
     vec![
         Cell::Subject(traced),
         Cell::Ids(traced.counterparts()),
         Cell::Lines(Vec::from_iter(met)),
-        Cell::Lines(some_of(&evidence, |evidence| shortened(evidence, 200))),
+        Cell::Lines(evidence),
         Cell::Lines(work.collect()),
         Cell::Gaps(traced.gaps()),
     ]

@@ -1,52 +1,59 @@
 //! The flags of `dayshift run`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use clap::{Arg, ArgMatches, Command, value_parser};
-use dayshift_api::time::{ParseTime, Prefer};
-use dayshift_api::{Client, Error, Result};
-use dayshift_crew::{Agent, CustomAgent, Options};
+use clap::builder::NonEmptyStringValueParser;
+use clap::{Arg, ArgAction, Command, value_parser};
+use jiff::SignedDuration;
 
-use super::environment::for_agents;
-use crate::commands::switch;
-use crate::config::{Config, flag};
-use crate::{environment, terminal};
+/// The argument that holds all after `--`.
+pub(super) const COMMAND: &str = "COMMAND";
 
 pub(crate) fn define(command: Command) -> Command {
-    let value = |name: &'static str, kind: &'static str, help: &'static str| {
-        Arg::new(name).long(name).value_name(kind).help(help)
+    let text = |name: &'static str, kind: &'static str, help: &'static str| {
+        Arg::new(name)
+            .long(name)
+            .value_name(kind)
+            .help(help)
+            .value_parser(NonEmptyStringValueParser::new())
     };
     let count =
-        |name, help| value(name, "COUNT", help).value_parser(value_parser!(u16).range(1..=256));
+        |name, help| text(name, "COUNT", help).value_parser(value_parser!(u16).range(1..=256));
+    // With `=false`, it overrules the settings.
+    let switch = |name, help| {
+        let flag = text(name, "BOOL", help).value_parser(value_parser!(bool));
+        flag.num_args(0..=1)
+            .require_equals(true)
+            .default_missing_value("true")
+            .hide_possible_values(true)
+    };
     command
         .about("Have agents work the queue, each in a worktree, and land their checked work")
+        .after_help(
+            "Examples:\n  dayshift run --workers 4 --agent codex --check 'cargo test'\n  \
+             dayshift run --check ./test.sh -- my-agent --flag\n\n\
+             run.json in the data folder can hold these flags, for all workspaces or for one.",
+        )
         .args([
+            text("agent", "NAME", "claude, codex, gemini or opencode, and any flags for it. Repeat it for those that take over at a usage limit")
+                .action(ArgAction::Append),
             count("workers", "How many agents work at once [default: 1]"),
-            value("setup", "CMD", "A shell line that prepares a worktree"),
-            value("check", "CMD", "A shell line that must pass before anything lands"),
+            text("setup", "CMD", "A shell line that prepares a worktree"),
+            text("check", "CMD", "A shell line that must pass before anything lands"),
             count("checks", "How many checks run at once [default: 3]"),
-            switch(
-                "keep-ignored",
-                "Keep files that git ignores, such as builds, from one TODO to the next",
-            ),
-            value("into", "BRANCH", "Where work lands [default: dayshift/landed]"),
-            value("push", "REMOTE", "Land on that remote's branch"),
+            switch("keep-ignored", "Keep files that git ignores, such as builds, from one TODO to the next"),
+            text("into", "BRANCH", "Where work lands [default: dayshift/landed]"),
+            text("push", "REMOTE", "Land on that remote's branch"),
             switch("review", "Work that has passed waits for a person before it lands"),
-            count(
-                "max-waiting",
-                "Start no agent while so many TODOs wait for review [default: 10]",
-            ),
-            value("label", "LABEL", "Only TODOs with this label"),
-            value("until", "TIME", "Start no agent after this, such as 7am"),
-            value("max-tokens", "COUNT", "Start no agent once so many are used")
-                .value_parser(value_parser!(u64)),
-            value("timeout", "SECONDS", "How long an agent or a check may take [default: 3600]")
-                .value_parser(value_parser!(u64).range(1..)),
+            count("max-waiting", "Start no agent while so many TODOs wait for review or cannot land [default: 10]"),
+            text("label", "LABEL", "Only TODOs with this label"),
+            text("until", "TIME", "Start no agent after this, such as 7am"),
+            text("hours", "HOURS", "Start agents only in these, such as 22:00-06:00 or \"Mon-Fri 9-17\""),
+            text("max-tokens", "COUNT", "Start no agent once so many are used, such as 500k or 20M").value_parser(tokens),
+            text("timeout", "DURATION", "How long an agent or a check may take, such as 20m [default: 1h]").value_parser(duration),
             switch("watch", "Stay for more work once the queue is finished"),
-            Arg::new("COMMAND")
+            Arg::new(COMMAND)
                 .num_args(1..)
                 .last(true)
                 .value_parser(value_parser!(OsString))
@@ -54,60 +61,44 @@ pub(crate) fn define(command: Command) -> Command {
         ])
 }
 
-pub(super) fn read(flags: &ArgMatches, config: &Config, client: &dyn Client) -> Result<Options> {
-    let count = |name| flags.get_one::<u16>(name).copied().map(usize::from);
-    let read_time = |text| {
-        let input = ParseTime { text, prefer: Some(Prefer::Future), ..ParseTime::default() };
-        client
-            .run(&input)
-            .map(|read| read.iso.timestamp())
-            .map_err(|error| error.with_field("--until"))
+fn tokens(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().replace([',', '_'], "").to_lowercase();
+    let (number, unit) = match text.split_at_checked(text.len().saturating_sub(1)) {
+        Some((number, "k")) => (number, 1e3),
+        Some((number, "m")) => (number, 1e6),
+        _ => (&*text, 1.0),
     };
-    let program = std::env::current_exe()
-        .map_err(|error| terminal::failure("Cannot find this program", &error))?;
-    let workers = count("workers").unwrap_or(1);
-    let chosen = PathBuf::from(&config.workspace);
-    Ok(Options {
-        folder: if chosen.is_dir() && config.workspace.contains(['/', '\\']) {
-            chosen
-        } else {
-            ".".into()
-        },
-        data_folder: environment::data_folder()
-            .ok_or_else(|| Error::invalid(environment::HOME, "There is no data folder"))?,
-        store: config.store_name(),
-        workers,
-        agents: agents(flags)?,
-        environment: for_agents(config, &program),
-        program,
-        setup: flag(flags, "setup"),
-        check: flag(flags, "check"),
-        checks: count("checks").unwrap_or(3),
-        keep_ignored: flags.get_flag("keep-ignored"),
-        into: flag(flags, "into"),
-        push: flag(flags, "push"),
-        review: flags.get_flag("review"),
-        max_waiting: count("max-waiting").unwrap_or(workers.max(10)),
-        label: flag(flags, "label"),
-        until: flag(flags, "until").map(read_time).transpose()?,
-        hours: None,
-        max_tokens: flags.get_one("max-tokens").copied(),
-        timeout: Duration::from_secs(flags.get_one("timeout").copied().unwrap_or(3600)),
-        watch: flags.get_flag("watch"),
-    })
+    let count = number.trim().parse::<f64>().ok().map(|number| number * unit);
+    let count = count.filter(|count| (1.0..1e15).contains(count) && count.fract() < 1e-3);
+    count.map(|count| count as u64).ok_or("expected a whole number above 0, such as 500k or 20M")
 }
 
-fn agents(flags: &ArgMatches) -> Result<Vec<Arc<dyn Agent>>> {
-    let mut words = flags.get_many::<OsString>("COMMAND").into_iter().flatten().cloned();
-    let Some(program) = words.next() else {
-        return Err(Error::invalid("--agent", "Name an agent")
-            .with_hint("Give --agent NAME, or a command after --"));
+/// A bare number is seconds.
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let text = text.trim();
+    let duration = match text.parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => text.parse::<SignedDuration>().ok().and_then(|it| it.try_into().ok()),
     };
-    let found = which::which(&program).map_err(|_| {
-        Error::invalid(
-            "COMMAND",
-            format!("There is no program {} that can be run", program.display()),
-        )
-    })?;
-    Ok(vec![Arc::new(CustomAgent::new(found, words.collect()))])
+    duration.filter(|it| !it.is_zero()).ok_or("expected a length of time, such as 90s, 20m or 2h")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_and_lengths_are_read_as_people_type_them() {
+        for (text, count) in [("900", 900), ("500k", 500_000), ("1.5M", 1_500_000), ("2,000", 2000)]
+        {
+            assert_eq!(tokens(text), Ok(count));
+        }
+        for (text, seconds) in [("90", 90), ("20m", 1200), ("1h 30m", 5400), ("2 hours", 7200)] {
+            assert_eq!(duration(text), Ok(Duration::from_secs(seconds)));
+        }
+        for text in ["", "0", "-5", "NaN", "1e99", "soon", "é"] {
+            assert!(tokens(text).is_err() && duration(text).is_err(), "{text}");
+        }
+        assert!(tokens("1.5").is_err());
+    }
 }

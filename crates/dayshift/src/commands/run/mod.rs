@@ -1,21 +1,24 @@
 //! `dayshift run`: agents work the queue, and their checked work lands.
 
+mod agents;
+mod choices;
 mod environment;
 mod flags;
-mod lines;
+mod live;
+mod signals;
+mod words;
 
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
-use std::time::Duration;
 
 use clap::ArgMatches;
-use dayshift_api::Result;
-use dayshift_crew::{Control, Event};
-use signal_hook::consts::{SIGINT, SIGTERM};
+use dayshift_api::{Client, Result};
+use dayshift_crew::{Control, Event, Options, Summary};
 
+pub(super) use self::choices::defaults;
 pub(super) use self::flags::define;
+use self::live::Live;
+use self::words::Words;
 use crate::config::Config;
 use crate::team::User;
 use crate::terminal;
@@ -23,53 +26,57 @@ use crate::terminal;
 pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let config = Config::read(Some(flags))?;
     let runner = config.runner()?;
-    let client = Arc::new(config.client_of(runner.service(), User::Screen));
-    let options = flags::read(flags, &config, &*client)?;
+    let client: Arc<dyn Client> = Arc::new(config.client_of(runner.service(), User::Screen));
+    let options = choices::read(flags, &config, &client)?;
     if options.check.is_none() {
         terminal::note("With no --check, nothing is checked before it lands.");
     }
+    // Triage and notifications go on for as long as the run does.
     let _worker = config.team.is_none().then(|| crate::runner::worker(&runner));
-    let control = Arc::new(Control::default());
-    stop_on_signals(control.clone())?;
-    let is_json = flags.get_flag("json");
-    let print = move |event: Event| {
-        let line = match event {
-            Event::Output { .. } => None,
-            _ if is_json => Some(serde_json::json!(event).to_string()),
-            _ => lines::event(&event),
-        };
-        // The work goes on though nobody reads of it.
-        let _ = line.map(|line| terminal::print(&line));
-    };
-    let summary = dayshift_crew::run(client, options, control, print)?;
-    terminal::print(&if is_json {
-        serde_json::json!(summary).to_string()
-    } else {
-        lines::summary(&summary)
-    })?;
+    let summary = work(client, options, Arc::default(), flags.get_flag("json"), |_| {})?;
     Ok(if summary.fault.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-/// Ctrl+C lets what has begun finish. A second one, or a request to terminate, stops at once.
-fn stop_on_signals(control: Arc<Control>) -> Result<()> {
-    let watch = |signal| {
-        let has_come = Arc::new(AtomicBool::new(false));
-        signal_hook::flag::register(signal, has_come.clone())
-            .map_err(|error| terminal::failure("Cannot listen for Ctrl+C", &error))?;
-        Ok(move || has_come.swap(false, Ordering::SeqCst))
-    };
-    let is_interrupted = watch(SIGINT)?;
-    let is_terminated = watch(SIGTERM)?;
-    thread::spawn(move || {
-        let mut interrupts = 0;
-        while interrupts < 2 && !is_terminated() {
-            thread::sleep(Duration::from_millis(50));
-            if is_interrupted() {
-                interrupts += 1;
-                control.drain();
-            }
+/// Runs a crew until it ends or is stopped, and shows what it does. `also` hears each event too.
+pub(super) fn work(
+    client: Arc<dyn Client>,
+    options: Options,
+    control: Arc<Control>,
+    is_json: bool,
+    also: impl Fn(&Event) + Send + Sync + 'static,
+) -> Result<Summary> {
+    let words = Words::new(client.clone());
+    let live = if is_json { None } else { Live::on_terminal(options.workers, words.clone()) };
+    signals::listen(control.clone())?;
+    let show = {
+        let live = live.clone();
+        let words = words.clone();
+        move |event: Event| {
+            also(&event);
+            let line = match (&live, &event) {
+                (Some(live), _) => return live.show(&event),
+                (None, Event::Output { .. }) => None,
+                (None, _) if is_json => Some(serde_json::json!(event).to_string()),
+                (None, _) => words.line(&event),
+            };
+            // The work goes on though nobody reads of it.
+            let _ = line.map(|line| terminal::print(&line));
         }
-        control.halt();
-    });
-    Ok(())
+    };
+    let outcome = dayshift_crew::run(client, options, control, show);
+    if let Some(live) = live {
+        live.clear();
+    }
+    let summary = outcome?;
+    if is_json {
+        let mut json = serde_json::json!(summary);
+        json["type"] = "summary".into();
+        terminal::print(&json.to_string())?;
+    } else {
+        terminal::print(&words.summary(&summary))?;
+    }
+    if let Some(fault) = &summary.fault {
+        terminal::note(&format!("error: {fault}"));
+    }
+    Ok(summary)
 }
