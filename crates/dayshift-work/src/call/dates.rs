@@ -60,7 +60,7 @@ impl Workspace {
     }
 
     /// Runs `read` with a reader in this zone and calendar.
-    fn read(
+    pub(crate) fn read(
         &self,
         call: &mut Call<'_>,
         now: Timestamp,

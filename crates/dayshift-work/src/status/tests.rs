@@ -104,6 +104,8 @@ fn since_is_read_towards_the_past(store: &Store) {
         ("today", "2026-03-04T00:00"),
         ("yesterday", "2026-03-03T00:00"),
         ("friday", "2026-02-27T00:00"),
+        ("this week", "2026-03-02T00:00"),
+        ("last month", "2026-02-01T00:00"),
         ("20 December", "2025-12-20T00:00"),
         ("2026-03-01", "2026-03-01T00:00"),
     ] {
