@@ -199,7 +199,8 @@ impl Run for TodoAnnotate {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, _| {
             let todo = store::load_any(work, &self.id, "id")?;
             let sql = format!(
-                "UPDATE todo_attempts SET branch = COALESCE(?4, branch), commit_id = COALESCE(?5, commit_id),
+                "UPDATE todo_attempts
+                 SET branch = COALESCE(?4, branch), commit_id = COALESCE(?5, commit_id),
                      tokens = COALESCE(?6, tokens), cost = COALESCE(?7, cost)
                  WHERE workspace = ?1 AND todo = ?2 AND number = ?3 RETURNING {COLUMNS}"
             );

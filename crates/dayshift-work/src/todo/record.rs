@@ -249,7 +249,7 @@ impl Record {
         self.own_urgency().min(self.derived.inherited_urgency.unwrap_or(i64::MAX))
     }
 
-    /// Sets it aside for landing or for its assignee while it is ready, and for nothing while it is not.
+    /// Sets it aside for landing or for its assignee, but only while it is ready.
     pub(super) fn update_aside(&mut self) {
         let behind_path = self.derived.aside.take().filter(|it| it.starts_with(BEHIND_PATH));
         if self.is_ready() && self.unlanded {

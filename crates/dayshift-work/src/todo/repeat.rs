@@ -25,6 +25,10 @@ pub(crate) struct Schedule {
     /// The date and time from which it counts, or a bare date if it is due on whole days.
     pub(crate) start: String,
     pub(crate) zone: String,
+    /// How many seconds before it is due the last occurrence was to start, if it had its own start.
+    /// Kept, so that neither a skipped hour nor one moved occurrence shifts all later ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) lead: Option<i64>,
 }
 
 impl Schedule {
@@ -34,7 +38,7 @@ impl Schedule {
             Some(StoredDue { at, all_day: false }) => work.zoned(at).datetime().to_string(),
             _ => work.zoned(due.map_or(work.now, |due| due.at)).date().to_string(),
         };
-        Self { rule, start, zone: work.workspace.zone.name().to_owned() }
+        Self { rule, start, zone: work.workspace.zone.name().to_owned(), lead: None }
     }
 
     /// Whether neither its start nor its rule names a time of day.
@@ -175,6 +179,9 @@ pub(super) fn set_start(
     if record.not_before != Some(start) {
         record.set_start(work, Some(start));
         record.start_is_implied = false;
+        if let Some(schedule) = &mut record.schedule {
+            schedule.lead = None;
+        }
     }
     if record.due.is_some_and(|due| due.at < start) {
         call.warnings.add(format!("It is due before it may start, at {}", work.moment(start)));
@@ -182,17 +189,27 @@ pub(super) fn set_start(
     Ok(())
 }
 
+/// How many seconds before it was due `done` could start, if that start was its own. They are
+/// counted on the wall clock, whatever the clocks do in between.
+fn lead(work: &Work<'_>, done: &Record, schedule: &Schedule) -> Option<i64> {
+    let start = work.zoned(done.not_before.filter(|_| !done.start_is_implied)?).datetime();
+    let due = work.zoned(done.due?.at).datetime();
+    Some(schedule.lead.unwrap_or(due.duration_since(start).as_secs()))
+}
+
 /// When the occurrence after `done`, which is due at `due`, may start.
-fn next_start(work: &Work<'_>, done: &Record, due: StoredDue) -> Option<Timestamp> {
+fn next_start(
+    work: &Work<'_>,
+    done: &Record,
+    due: StoredDue,
+    lead: Option<i64>,
+) -> Option<Timestamp> {
     let due = work.zoned(due.at);
-    let last_due = done.due.map(|due| due.at);
-    let Some((start, last_due)) = done.not_before.filter(|_| !done.start_is_implied).zip(last_due)
-    else {
+    let Some(lead) = lead else {
+        let last_due = done.due.map(|due| due.at);
         return due.start_of_day().ok().map(|day| day.timestamp()).max(last_due);
     };
-    // The lead is kept on the wall clock, whatever the clocks do in between.
-    let lead = work.zoned(last_due).datetime().duration_since(work.zoned(start).datetime());
-    let start = due.datetime().checked_sub(lead).ok()?;
+    let start = due.datetime().checked_sub(SignedDuration::from_secs(lead)).ok()?;
     let start = wall::resolve(start, work.workspace.zone.rules(), &mut Warnings::new()).ok()?;
     Some(start.timestamp())
 }
@@ -228,6 +245,7 @@ pub(super) fn make_next(
             return Ok(None);
         }
     };
+    let lead = lead(work, done, schedule);
     let unticked = |step: &Step| Step { text: step.text.clone(), done: false };
     // With no `..`, so that whoever adds a field must say whether it carries over.
     let mut next = Record {
@@ -237,11 +255,11 @@ pub(super) fn make_next(
         labels: done.labels.clone(),
         parent: done.parent,
         assignee: done.assignee.clone(),
-        schedule: Some(schedule.clone()),
+        schedule: Some(Schedule { lead, ..schedule.clone() }),
         requirements: done.requirements.clone(),
         checklist: done.checklist.iter().map(unticked).collect(),
         paths: done.paths.clone(),
-        start_is_implied: done.start_is_implied || done.not_before.is_none(),
+        start_is_implied: lead.is_none(),
 
         number: work.take_numbers(store::NUMBER, 1)?,
         due: Some(due),
@@ -274,7 +292,7 @@ pub(super) fn make_next(
         source: None,
         summary: None,
     };
-    next.set_start(work, next_start(work, done, due));
+    next.set_start(work, next_start(work, done, due, lead));
     store::insert(work, &mut next, &BTreeSet::new())?;
     let created = EventKind::TodoCreated { source: None, repeats: Some(done.id()) };
     work.emit(created, next.id(), &next.title);

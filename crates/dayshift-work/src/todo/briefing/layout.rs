@@ -41,17 +41,22 @@ fn indented(entry: &str) -> String {
 /// The whole, with the longest entries cut until it fits.
 pub(super) fn fit(title: &str, sections: &mut [Section]) -> String {
     let title = page::shortened(&indented(title).replace("\n  ", " "), 200);
-    let mut share = MAX_BYTES;
+    let fits = |text: &String| page::json_size(text) <= MAX_BYTES;
+    let mut text = render(&title, sections, MAX_BYTES);
+    if fits(&text) {
+        return text;
+    }
+    let shares = Vec::from_iter((MIN_ENTRY_BYTES..MAX_BYTES).step_by(25));
+    let fitting = shares.partition_point(|share| fits(&render(&title, sections, *share)));
+    let share = shares[fitting.saturating_sub(1)];
     loop {
-        let text = render(&title, sections, share);
-        if page::json_size(&text) <= MAX_BYTES {
-            return text;
-        }
-        if share > MIN_ENTRY_BYTES {
-            share = share * 9 / 10;
-        } else if let Some(longest) = sections.iter_mut().max_by_key(|it| it.entries.len()) {
-            longest.entries.pop();
-            longest.has_more = true;
+        text = render(&title, sections, share);
+        match sections.iter_mut().max_by_key(|section| section.entries.len()) {
+            Some(longest) if !fits(&text) => {
+                longest.entries.pop();
+                longest.has_more = true;
+            }
+            _ => return text,
         }
     }
 }

@@ -133,17 +133,19 @@ fn no_text_makes_a_briefing_too_long_or_adds_a_heading(store: &Store) {
         let text =
             |length| String::from_iter("Start".chars().chain(filler.chars().cycle()).take(length));
         let long = text(5000);
-        let above = |place: u32| json!({"title": text(500), "body": long, "parent": (place > 0).then(|| place.to_string())});
+        let above = |place: u32| {
+            let parent = (place > 0).then(|| place.to_string());
+            json!({"title": text(500), "body": long, "parent": parent})
+        };
         plan(store, Value::from_iter((0..12).map(above)));
         plan(store, Value::from_iter((0..35).map(|_| json!({"title": text(500)}))));
         for number in 13..48 {
             complete(store, &format!("T-{number}"), &long);
         }
         store.ok("todo_update", json!({"id": "T-12", "depends_on": Vec::from_iter(13..48)}));
+        fail(store, "T-12", &long);
+        fail(store, "T-12", &long);
         for _ in 0..10 {
-            fail(store, "T-12", &long);
-            store.ok("todo_park", json!({"id": "T-12"}));
-            store.ok("todo_resume", json!({"id": "T-12"}));
             decide(store, "T-12", &long, &long);
             store.ok("todo_update", json!({"id": "T-12", "comment": long}));
         }

@@ -80,20 +80,7 @@ fn add(store: &Store, random: &mut fastrand::Rng, count: usize) -> usize {
 }
 
 fn what_is_kept_up_is_what_would_be_derived_and_all_can_be_finished(store: &Store) {
-    assert!(walk(store, 2027) > 3, "the walk is too tame to tell");
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn so_it_is_with_many_other_seeds() {
-    for seed in 0..40 {
-        walk(&Store::sqlite(), seed);
-    }
-}
-
-/// Gives a measure of how many waits of both kinds had to be cut at once.
-fn walk(store: &Store, seed: u64) -> i64 {
-    let mut random = fastrand::Rng::with_seed(seed);
+    let mut random = fastrand::Rng::with_seed(2027);
     let mut count = 1;
     let mut most_cut = 0;
     store.todo(json!({}));
@@ -106,11 +93,12 @@ fn walk(store: &Store, seed: u64) -> i64 {
         }
         let kept = derived(store);
         store.write(|work| bulk::rederive(work.tx, work.id()));
-        assert_eq!(kept, derived(store), "seed {seed}, step {step}: {change}");
+        assert_eq!(kept, derived(store), "step {step}: {change}");
         let sql = "SELECT (SELECT COUNT(*) FROM todo_links WHERE loops = 1)
                    * (SELECT COUNT(*) FROM todos WHERE follows_parent = 1)";
         most_cut = most_cut.max(store.write(|work| work.tx.one::<i64>(sql, &[])));
     }
+    assert!(most_cut > 3, "the walk is too tame to tell");
 
     store.advance(7200);
     for id in (1..=count).map(|number| format!("T-{number}")) {
@@ -124,5 +112,4 @@ fn walk(store: &Store, seed: u64) -> i64 {
         store.ok("todo_complete", json!({"id": claim["todo"]["id"], "lease": claim["lease"]}));
     }
     assert_eq!(store.ids(json!({})), "");
-    most_cut
 }

@@ -4,7 +4,7 @@ use dayshift_api::Code;
 use dayshift_testing::assert_has;
 use serde_json::{Value, json};
 
-use super::steps::{claim, claim_all, drain, happened, plan, waiting};
+use super::steps::{claim, claim_all, drain, happened, plan, waiting, with};
 use crate::testing::store::{Store, on_both_databases};
 
 on_both_databases!(
@@ -157,6 +157,16 @@ fn an_occurrence_starts_on_its_day_or_keeps_its_lead(store: &Store) {
             // Sending it back, as a form does, gives it no lead of its own.
             store.ok("todo_update", json!({"id": id, "not_before": start}));
         }
+    }
+    // Moving one occurrence leaves the lead alone, and a new start changes it.
+    for (id, change, start) in [
+        (18, json!({"due": "2026-11-03"}), "2026-11-07T00:00:00.000+01:00"),
+        (19, json!({"not_before": "2026-11-08"}), "2026-11-15T00:00:00.000+01:00"),
+        (20, json!({"clear": "not_before"}), "2026-11-23T00:00:00.000+01:00"),
+    ] {
+        store.ok("todo_update", with(&change, json!({"id": id})));
+        let next = &store.ok("todo_complete", json!({"id": id}))["next"];
+        assert_eq!(store.get(next.as_str().unwrap())["not_before"], start);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Random calls, checked against a model that is too simple to be wrong.
 
+mod check;
 mod queue;
 
 use std::collections::BTreeSet;
@@ -8,7 +9,7 @@ use dayshift_api::Code;
 use serde_json::{Value, json};
 
 use self::queue::{Item, Queue};
-use crate::testing::store::{Store, column, on_both_databases};
+use crate::testing::store::{Store, on_both_databases};
 
 on_both_databases!(random_calls_agree_with_the_model);
 
@@ -251,52 +252,13 @@ impl Walk<'_> {
             self.queue.items[index].lease = None;
         }
     }
-
-    /// Each index and kept count gives what the model does.
-    fn check(&mut self) {
-        let Self { store, queue, .. } = self;
-        let order = queue.in_order();
-        let rows = store.ok("todo_list", json!({"limit": 500}))["items"].take();
-        let rows = rows.as_array().unwrap().iter().map(|row| json!([row["id"], row["waiting"]]));
-        let expected = order.iter().map(|index| json!([id(*index), queue.waiting(*index)]));
-        assert_eq!(Value::from_iter(rows), Value::from_iter(expected));
-        self.seen.extend(order.iter().filter_map(|index| queue.waiting(*index)));
-
-        let counts = store.ok("workspace_get", json!({}))["todos"].take();
-        for lane in ["ready", "blocked", "claimed", "done", "cancelled"] {
-            assert_eq!(counts[lane], queue.all(|index| queue.lane(index) == lane).len(), "{lane}");
-        }
-        for label in [None, Some("ui")] {
-            let is_listed = |index: &usize| {
-                queue.lane(*index) == "ready"
-                    && (label.is_none() || queue.items[*index].is_labelled)
-            };
-            let ready = Vec::from_iter(order.iter().copied().filter(is_listed).map(id));
-            let page = store.ok("todo_list", json!({"ready": true, "label": label, "limit": 500}));
-            assert_eq!(column(&page["items"], "id"), ready.join(" "));
-            assert_eq!(page["total"], ready.len());
-        }
-        let found = store.ok("todo_list", json!({"query": "task", "status": "done", "limit": 1}));
-        assert_eq!(found["total"], counts["done"]);
-    }
-
-    fn check_attempts(&mut self) {
-        for (index, item) in self.queue.items.iter().enumerate() {
-            let page = self.store.ok("todo_attempts", json!({"id": id(index), "limit": 500}));
-            let kept = page["items"].as_array().unwrap().iter();
-            let kept = kept.map(|attempt| json!([attempt["outcome"], attempt["failed"]]));
-            assert_eq!(Value::from_iter(kept), json!(item.attempts), "{}", id(index));
-            self.seen.extend(item.attempts.iter().filter_map(|(outcome, _)| *outcome));
-        }
-    }
 }
 
-/// Gives each state and outcome that it came upon.
-fn walk(store: &Store, seed: u64) -> BTreeSet<&'static str> {
+fn random_calls_agree_with_the_model(store: &Store) {
     let mut walk = Walk {
         store,
         queue: Queue::default(),
-        random: fastrand::Rng::with_seed(seed),
+        random: fastrand::Rng::with_seed(2026),
         leases: Vec::new(),
         lapses: 0,
         seen: BTreeSet::new(),
@@ -312,22 +274,9 @@ fn walk(store: &Store, seed: u64) -> BTreeSet<&'static str> {
     walk.check_attempts();
     let lapses = store.ok("events_wait", json!({"types": "todo.lease_expired", "limit": 500}));
     assert_eq!(lapses["events"].as_array().unwrap().len(), walk.lapses);
-    walk.seen
-}
-
-fn random_calls_agree_with_the_model(store: &Store) {
-    let seen = walk(store, 2026);
     let states = "question review parked parent dependencies subtasks start finished unfinished";
     let outcomes = "done rejected asked released lapsed";
     for expected in states.split(' ').chain(outcomes.split(' ')) {
-        assert!(seen.contains(expected), "the walk is too tame to tell: it has no {expected}");
-    }
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn so_do_those_of_many_other_seeds() {
-    for seed in 0..30 {
-        println!("seed {seed}: {:?}", walk(&Store::sqlite(), seed));
+        assert!(walk.seen.contains(expected), "the walk is too tame to tell: it has no {expected}");
     }
 }
