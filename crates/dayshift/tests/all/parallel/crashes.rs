@@ -1,15 +1,20 @@
 //! Processes that are killed outright, in the middle of their writes.
 
 use std::collections::BTreeSet;
+use std::io::Read;
+use std::process::Stdio;
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use super::{Agent, Dice, check_whole, text, together};
 use crate::support::{Sandbox, on_both_databases, tool_call};
 
-on_both_databases!(killing_writers_loses_no_acknowledged_write);
+on_both_databases!(
+    killing_writers_loses_no_acknowledged_write,
+    killing_a_command_loses_no_answer_or_approval
+);
 
 const WRITERS: usize = 4;
 const LIVES: usize = 8;
@@ -113,4 +118,57 @@ fn killing_writers_loses_no_acknowledged_write(sandbox: &Sandbox) {
     let made = acknowledged.iter().chain(&unanswered).filter(|it| it.tool == "todo_create").count();
     let labelled = agent.rows(json!({"label": "new"}));
     assert_eq!(BTreeSet::from_iter(labelled.iter().map(|row| text(&row["id"]))).len(), made + 1);
+}
+
+/// Runs a command, and kills it after `delay`, or else as soon as it answers. Says whether it had.
+fn answers_and_dies(sandbox: &Sandbox, arguments: &[&str], delay: Option<Duration>) -> bool {
+    let mut process = sandbox.command(arguments).stdout(Stdio::piped()).spawn().unwrap();
+    let mut output = process.stdout.take().unwrap();
+    if let Some(delay) = delay {
+        thread::sleep(delay);
+        process.kill().unwrap();
+    }
+    let has_answered = output.read(&mut [0]).unwrap() == 1;
+    process.kill().unwrap();
+    process.wait().unwrap();
+    has_answered
+}
+
+fn killing_a_command_loses_no_answer_or_approval(sandbox: &Sandbox) {
+    let answered = together(&mut Agent::many(sandbox, WRITERS), |index, agent| {
+        let mut dice = Dice(index as u64 + 1);
+        let mut usual = Duration::ZERO;
+        let life = |life: usize| {
+            let id = agent.create(json!({}));
+            let (verb, held_back) = if life % 2 == 0 {
+                agent.ok("todo_ask", json!({"id": id, "question": "Shall I?"}));
+                ("answer", agent.create(json!({"parent": id})))
+            } else {
+                agent.ok("todo_complete", json!({"id": id, "review": true}));
+                ("approve", agent.create(json!({"depends_on": [id]})))
+            };
+            let command = ["todo", verb, id.as_str().unwrap(), "Yes"];
+            // A share of the usual time, so that any machine is stopped at any stage of a write.
+            let delay = (life % 3 > 0).then(|| usual * dice.below(100) as u32 / 100);
+            let start = Instant::now();
+            let has_answered = answers_and_dies(sandbox, &command, delay);
+            usual = delay.map_or(start.elapsed(), |_| usual);
+
+            // A retry succeeds only if the first had no effect.
+            let was_lost = sandbox.run(&command).code == Some(0);
+            assert!(!(has_answered && was_lost), "{command:?} was lost");
+            let todo = agent.get(&id);
+            let count = |list: &str, field: &str, values: &[&str]| {
+                let rows = todo[list].as_array().unwrap().iter();
+                rows.filter(|row| values.contains(&text(&row[field]).as_str())).count()
+            };
+            assert_eq!(count("comments", "text", &["Yes"]), 1, "{todo}");
+            assert_eq!(count("history", "type", &["todo.answered", "todo.approved"]), 1, "{todo}");
+            assert_eq!(agent.get(&held_back)["ready"], true);
+            has_answered
+        };
+        Vec::from_iter((0..QUEUED).map(life))
+    });
+    assert_eq!(BTreeSet::from_iter(answered.concat()).len(), 2);
+    check_whole(sandbox);
 }

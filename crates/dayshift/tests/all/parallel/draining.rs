@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
 
-use super::{Agent, Dice, check_whole, text, together};
+use super::{Agent, Alarm, Dice, check_whole, text, together};
 use crate::support::{Sandbox, on_both_databases};
 
 on_both_databases!(
@@ -25,15 +25,6 @@ fn plan(agent: &mut Agent, count: usize) -> BTreeMap<String, Vec<String>> {
         (text(&agent.create(json!({"depends_on": depends_on, "priority": priority}))), depends_on)
     };
     (0..count).map(create).collect()
-}
-
-/// Tells the others to stop waiting for an agent that has failed.
-struct Alarm<'a>(&'a AtomicBool);
-
-impl Drop for Alarm<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_or(std::thread::panicking(), Ordering::Relaxed);
-    }
 }
 
 /// Works until nothing is unfinished, and gives the TODOs that it was told it had completed.

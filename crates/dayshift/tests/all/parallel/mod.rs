@@ -4,9 +4,11 @@ mod agent;
 mod crashes;
 mod draining;
 mod races;
+mod unattended;
 
 use std::collections::BTreeSet;
 use std::sync::Barrier;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use serde_json::{Value, json};
@@ -28,6 +30,15 @@ fn together<T: Send>(agents: &mut [Agent], act: impl Fn(usize, &mut Agent) -> T 
         let threads: Vec<_> = agents.iter_mut().enumerate().map(run).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     })
+}
+
+/// Tells the others to stop waiting for an agent that has failed.
+struct Alarm<'a>(&'a AtomicBool);
+
+impl Drop for Alarm<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_or(std::thread::panicking(), Ordering::Relaxed);
+    }
 }
 
 /// Numbers that look random, and are the same in every run.

@@ -73,7 +73,8 @@ fn dependencies_and_parents_never_close_a_ring(sandbox: &Sandbox) {
             let rings = RACERS / size;
             assert_eq!((lost.len(), distinct(&lost, "code")), (rings, only("DEPENDENCY_CYCLE")));
             for ring in ids.chunks(size) {
-                let is_end = |todo: &Value| todo["parent"].is_null() && todo["ready"] == true;
+                let is_end =
+                    |todo: &Value| todo["parent"].is_null() && todo["blocked_by"] == json!([]);
                 assert_eq!(ring.iter().map(|id| agents[0].get(id)).filter(is_end).count(), 1);
             }
         }
@@ -116,6 +117,7 @@ fn completions_of_a_repeating_todo_make_one_successor(sandbox: &Sandbox) {
     agents[0].create(json!({"due": "2099-01-01T09:00", "repeat": "FREQ=DAILY"}));
     for round in 1..=ROUNDS {
         let id = format!("T-{round}");
+        agents[0].ok("todo_update", json!({"id": id, "clear": ["not_before"]}));
         let claim = (round % 2 == 0).then(|| agents[0].ok("todo_claim", json!({})));
         let lease = claim.map(|claim| text(&claim["lease"]));
         let (done, _) = race(agents, "todo_complete", |_| json!({"id": id, "lease": lease}));
@@ -142,10 +144,10 @@ fn edits_of_one_todo_are_all_kept_unless_they_expect_a_version(sandbox: &Sandbox
 
         let version = &todo["version"];
         let edit =
-            |index| json!({"id": id, "body": format!("{index}"), "expected_version": version});
+            |index| json!({"id": id, "assignee": format!("{index}"), "expected_version": version});
         let (won, lost) = race(agents, "todo_update", edit);
         assert_eq!((won.len(), distinct(&lost, "code")), (1, only("VERSION_CONFLICT")));
-        assert_eq!(agents[0].get(&id)["body"], won[0]["body"]);
+        assert_eq!(agents[0].get(&id)["assignee"], won[0]["assignee"]);
     }
     check_whole(sandbox);
 }

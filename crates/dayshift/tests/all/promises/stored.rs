@@ -24,10 +24,18 @@ fn assert_whole(sandbox: Sandbox, export: &Path) {
     let then = rows(&std::fs::read_to_string(export).unwrap());
     let now = rows(&sandbox.ok(&["export"]));
     assert!(then.len() > 50);
-    // These are derived again, which `triage_keys.rs` checks.
-    for row in then.iter().filter(|row| row["table"] != "triage_keys") {
-        let holds =
-            |other: &Value| row.as_object().unwrap().iter().all(|(name, it)| other[name] == *it);
+    // Merge keys are derived again, which `triage_keys.rs` checks. So are counts, lanes and places,
+    // which the commands below check.
+    let is_derived = |row: &Value| {
+        let name = row["name"].as_str().unwrap_or_default();
+        row["table"] == "triage_keys" || (row["table"] == "counters" && name.starts_with("todos "))
+    };
+    for row in then.iter().filter(|row| !is_derived(row)) {
+        let mut stored = row.as_object().unwrap().clone();
+        if row["table"] == "todos" {
+            stored.retain(|name, _| name != "lane" && name != "place");
+        }
+        let holds = |other: &Value| stored.iter().all(|(name, it)| other[name] == *it);
         assert!(now.iter().any(holds), "{}: {row} is lost", export.display());
     }
     let sandbox = sandbox.with("DAYSHIFT_WORKSPACE", "shop");
@@ -36,6 +44,12 @@ fn assert_whole(sandbox: Sandbox, export: &Path) {
     let mut repeat: Vec<_> = first_call.split(' ').collect();
     repeat.push("Test the login");
     assert_eq!(sandbox.json(&repeat)["id"], "T-2");
+    for (line, total) in [("--status all", 6), ("--status done", 1), ("--label auth", 1)] {
+        let arguments: Vec<_> = ["todo", "list"].into_iter().chain(line.split(' ')).collect();
+        assert_eq!(sandbox.json(&arguments)["total"], total, "{line}");
+    }
+    let subtask = then.iter().find(|row| row["table"] == "todos" && row["number"] == 3).unwrap();
+    let completion = format!("todo complete T-3 --lease {}", subtask["lease"].as_str().unwrap());
     for (line, pointer, expected) in [
         ("todo list 東京", "/items/0/id", "T-3"),
         ("todo list --label büro", "/items/0/title", "Fix the login ✓"),
@@ -44,6 +58,8 @@ fn assert_whole(sandbox: Sandbox, export: &Path) {
         ("requirement list twice", "/items/0/id", "TEST-1"),
         ("triage report Checkout", "/candidates/0/group", "G-1"),
         ("todo create Next", "/id", "T-9"),
+        ("todo get T-1", "/waiting", "subtasks"),
+        (&completion, "/unblocked/0", "T-1"),
         ("todo claim", "/todo/id", "T-1"),
     ] {
         let arguments: Vec<_> = line.split(' ').collect();
