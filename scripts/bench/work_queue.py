@@ -17,7 +17,7 @@ import resource
 import statistics
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -190,44 +190,54 @@ def sessions(server: int) -> set[int]:
 
 
 class Store:
-    """A filled database, and an MCP server that is connected to it."""
+    """An empty database, and an MCP server that is connected to it."""
 
-    def __init__(self, stack: ExitStack, database: str, count: int, shape: str) -> None:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        env = environment(folder, DAYSHIFT_WORKSPACE="bench")
-        server = None
+    def __init__(self, stack: ExitStack, database: str) -> None:
+        self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        self.env = environment(self.folder, DAYSHIFT_WORKSPACE="bench")
+        self._server = None
         if database == "PostgreSQL":
-            env["DAYSHIFT_DATABASE_URL"], server = stack.enter_context(postgres())
-        fill_dayshift(folder, env, count, shape)
-        self._client = stack.enter_context(Client(env=env))
-        self._server = server
-        self._client.call("todo_list")
+            self.env["DAYSHIFT_DATABASE_URL"], self._server = stack.enter_context(postgres())
+        self.client = stack.enter_context(Client(env=self.env))
 
     def _cpu_seconds(self) -> dict[int, float]:
         """For each process at work on its calls. The MCP server may connect again at any time."""
         used = {}
-        for pid in {self._client.pid, *(sessions(self._server) if self._server else ())}:
+        for pid in {self.client.pid, *(sessions(self._server) if self._server else ())}:
             with suppress(OSError):
                 used[pid] = cpu_seconds(pid)
         return used
 
     def peak_mib(self) -> float:
-        return peak_mib(self._client.pid)
+        return peak_mib(self.client.pid)
+
+    def cpu_us(self, act: Callable[[], object], times: int) -> float:
+        before = self._cpu_seconds()
+        for _ in range(times):
+            act()
+        spent = sum(now - before.get(pid, 0) for pid, now in self._cpu_seconds().items())
+        return spent / times * 1e6
 
     def call_us(self, tool: str, arguments: Mapping[str, Any], calls: int) -> float:
-        before = self._cpu_seconds()
-        for _ in range(calls):
-            answer = self._client.call(tool, **arguments)
+        def call() -> None:
+            answer = self.client.call(tool, **arguments)
             if not any(answer.get(field) for field in ("id", "todo", "items")):
                 raise SystemExit(f"{tool} {arguments} found nothing: {answer}")
-        spent = sum(now - before.get(pid, 0) for pid, now in self._cpu_seconds().items())
-        return spent / calls * 1e6
+
+        return self.cpu_us(call, calls)
+
+
+def filled(stack: ExitStack, database: str, count: int, shape: str) -> Store:
+    store = Store(stack, database)
+    fill_dayshift(store.folder, store.env, count, shape)
+    store.client.call("todo_list")
+    return store
 
 
 def against_itself(database: str, shape: str, todos: int, rounds: int, calls: int) -> bool:
     """Prints the rows for one kind of store, and says whether every target is met."""
     with ExitStack() as stack:
-        stores = [Store(stack, database, count, shape) for count in (SMALL, todos)]
+        stores = [filled(stack, database, count, shape) for count in (SMALL, todos)]
         met = True
         for name, (tool, arguments, limit) in CALLS.items():
             turns = [[it.call_us(tool, arguments, calls) for it in stores] for _ in range(rounds)]

@@ -65,6 +65,7 @@ task_bench() {
         need_postgres
         have wrk || apt_install wrk wrk
         ;;
+      readiness) need_postgres ;;
       voice) need_voice_bench ;;
       work_queue)
         need_postgres
