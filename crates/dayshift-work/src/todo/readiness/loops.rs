@@ -16,6 +16,11 @@ use petgraph::graphmap::DiGraphMap;
 use super::graph::{Edge, Graph, Kind, Vertex, Wanted};
 use crate::todo::links::MAX_LEVELS;
 
+/// How many vertices the searches of one knot may visit between them, and the least for each. A wait
+/// that would take more to clear is cut, which is always safe.
+const MAX_VISITS: usize = 5_000_000;
+const MIN_VISITS_EACH: usize = 50;
+
 /// The edges that must be cut, or mended, now that those at `changed` have changed. Each comes with
 /// whether it is to be cut.
 pub(super) fn find(graph: &mut Graph<'_>, changed: &[Vertex]) -> Result<Vec<(Edge, bool)>> {
@@ -87,7 +92,7 @@ fn knots(edges: &[Edge]) -> impl Iterator<Item = Vec<Edge>> {
     knots.into_values()
 }
 
-/// The edges to cut so that `knot` has no loop. None of them could be kept.
+/// The edges to cut so that `knot` has no loop. Unless it is huge, none of them could be kept.
 ///
 /// Starting from those that always hold, the others are added unless they would close a loop. The
 /// deepest TODOs come first, so that the order within an epic survives a loop around the epic.
@@ -110,9 +115,10 @@ fn cut(graph: &mut Graph<'_>, knot: Vec<Edge>) -> Result<Vec<(Kind, Vertex, Vert
             waiters.entry(to).or_default().push(from);
         }
     }
+    let limit = MIN_VISITS_EACH.max(MAX_VISITS / optional.len().max(1));
     let mut cuts = Vec::new();
     for ((kind, _, from), targets) in optional {
-        let waiting = waiting_for(from, &targets, &waiters);
+        let waiting = waiting_for(from, &targets, &waiters, limit);
         for to in targets {
             if waiting.contains(&to) {
                 cuts.push((kind, from, to));
@@ -124,22 +130,41 @@ fn cut(graph: &mut Graph<'_>, knot: Vec<Edge>) -> Result<Vec<(Kind, Vertex, Vert
     Ok(cuts)
 }
 
-/// Those of `among` that wait for `goal`, however indirectly.
+/// Those of `among` that wait for `goal`, however indirectly. If that takes more than `limit` visits
+/// to tell, it is all of them.
 fn waiting_for(
     goal: Vertex,
     among: &[Vertex],
     waiters: &HashMap<Vertex, Vec<Vertex>>,
+    limit: usize,
 ) -> HashSet<Vertex> {
-    let among = HashSet::<&Vertex>::from_iter(among);
+    let among = HashSet::from_iter(among.iter().copied());
     let mut found = HashSet::new();
     let mut seen = HashSet::new();
     let mut next = VecDeque::from([goal]);
-    // They are usually near, so the search seldom covers the knot.
-    while let Some(vertex) = next.pop_front().filter(|_| found.len() < among.len()) {
-        for waiter in waiters.get(&vertex).into_iter().flatten().filter(|it| seen.insert(**it)) {
-            found.extend(among.get(waiter).copied());
-            next.push_back(*waiter);
+    while let Some(vertex) = next.pop_front() {
+        for waiter in waiters.get(&vertex).into_iter().flatten() {
+            if seen.insert(*waiter) {
+                found.extend(among.get(waiter).copied());
+                next.push_back(*waiter);
+            }
+            if found.len() == among.len() || seen.len() > limit {
+                return among;
+            }
         }
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_that_takes_too_long_to_clear_is_taken_to_loop() {
+        let [goal, near, far, apart] = [1, 2, 3, 4].map(Vertex::Todo);
+        let waiters = HashMap::from([(goal, vec![near]), (near, vec![far])]);
+        assert_eq!(waiting_for(goal, &[far, apart], &waiters, 2), HashSet::from([far]));
+        assert_eq!(waiting_for(goal, &[far, apart], &waiters, 1), HashSet::from([far, apart]));
+    }
 }
