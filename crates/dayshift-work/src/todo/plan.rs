@@ -33,7 +33,7 @@ fn keys(todos: &[PlannedTodo]) -> Result<Vec<String>> {
         let key = fields::text_in(planned.key.as_deref()).unwrap_or((index + 1).to_string());
         if keys.contains(&key) {
             let message = format!("Two TODOs have the key {}", quoted(&key));
-            return Err(Error::invalid(&format!("todos[{index}].key"), message));
+            return Err(Error::invalid(format!("todos[{index}].key"), message));
         }
         keys.push(key);
     }
@@ -142,7 +142,7 @@ impl Names<'_> {
     fn locate(&self, mut error: Error, number: i64) -> Error {
         let field = error.field.take().map(|field| format!(".{field}")).unwrap_or_default();
         error.message = format!("In {}: {}", quoted(self.key(number)), error.message);
-        error.with_field(&format!("todos[{}]{field}", number - self.first))
+        error.with_field(format!("todos[{}]{field}", number - self.first))
     }
 
     /// Nothing that exists links to the plan, so a cycle lies wholly within it.

@@ -48,11 +48,14 @@ fn a_claim_passes_over_paths_that_a_live_claim_has(store: &Store) {
     store.refuses("todo_create", outside, Code::InvalidArgument, "(paths)");
 }
 
+/// Ends an overlap, given the claim and the id of the TODO that was passed over.
+type Ending<'a> = &'a dyn Fn(&Value, &Value);
+
 fn what_was_passed_over_comes_back_however_the_overlap_ends(store: &Store) {
     let update = |id: &Value, field: &str, value: &str| {
         store.ok("todo_update", json!({"id": id, field: value}));
     };
-    let endings: [&dyn Fn(&Value, &Value); 6] = [
+    let endings: [Ending<'_>; 6] = [
         &|held, _| drop(store.ok("todo_complete", held.clone())),
         &|held, _| drop(store.ok("todo_release", held.clone())),
         &|_, _| store.advance(60),
