@@ -91,6 +91,7 @@ operations! {
         work::TodoBriefing,
         work::TodoAttempts,
         work::TodoAnnotate,
+        work::TodoClaims,
         work::TodoHistory,
         work::TodoComments,
         work::TodoGraph,

@@ -12,6 +12,9 @@ pub use agent::*;
 mod attempt;
 pub use attempt::*;
 
+mod claims;
+pub use claims::*;
+
 mod event;
 pub use event::*;
 

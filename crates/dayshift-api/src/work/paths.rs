@@ -101,18 +101,27 @@ pub fn overlap(one: &str, other: &str) -> bool {
     }
     let one = names(one);
     let other = names(other);
-    let is_inside = |folder: &[Token<Name>], path: &[Token<Name>]| {
-        let Some(Token::One(last)) = folder.last() else { return false };
-        let is_plain = last.iter().all(|token| matches!(token, Token::One(_)));
-        if !is_plain && last.len() > 1 {
-            return false;
-        }
-        let is_like_a_file = last[1..].contains(&Token::One(Some('.')));
-        // `main.rs` is no folder, unless the other pattern names it as one.
-        let ends = (1..=path.len()).filter(|end| !is_like_a_file || path[end - 1] != Token::Any);
-        ends.into_iter().any(|end| intersect(folder, &path[..end], names_meet))
-    };
     intersect(&one, &other, names_meet) || is_inside(&one, &other) || is_inside(&other, &one)
+}
+
+/// Whether `pattern` matches `file` or a folder that holds it. The file's name has no wildcards.
+pub fn covers(pattern: &str, file: &str) -> bool {
+    let name = |part: &str| Token::One(part.chars().map(|it| Token::One(Some(it))).collect());
+    let file = Vec::from_iter(file.to_lowercase().split_terminator('/').map(name));
+    let pattern = names(pattern);
+    intersect(&pattern, &file, names_meet) || is_inside(&pattern, &file)
+}
+
+fn is_inside(folder: &[Token<Name>], path: &[Token<Name>]) -> bool {
+    let Some(Token::One(last)) = folder.last() else { return false };
+    let is_plain = last.iter().all(|token| matches!(token, Token::One(_)));
+    if !is_plain && last.len() > 1 {
+        return false;
+    }
+    let is_like_a_file = last[1..].contains(&Token::One(Some('.')));
+    // `main.rs` is no folder, unless the other pattern names it as one.
+    let ends = (1..=path.len()).filter(|end| !is_like_a_file || path[end - 1] != Token::Any);
+    ends.into_iter().any(|end| intersect(folder, &path[..end], names_meet))
 }
 
 /// One item of a pattern, or any number of items.
@@ -220,6 +229,21 @@ mod tests {
                 (expected, expected),
                 "{one} {other}"
             );
+        }
+    }
+
+    #[test]
+    fn a_file_is_no_pattern_and_no_folder() {
+        for (pattern, file, expected) in [
+            ("src", "SRC/api/a.rs", true),
+            ("src/**/*.rs", "src/a.rs", true),
+            ("src/*.rs", "src/api/a.rs", false),
+            ("**/*.md", "Makefile", false),
+            ("bin/run/a.sh", "bin/run", false),
+            ("app/[id]/page.tsx", "app/[id]/page.tsx", true),
+            ("app/about/page.tsx", "app/[id]/page.tsx", false),
+        ] {
+            assert_eq!(covers(pattern, file), expected, "{pattern} {file}");
         }
     }
 

@@ -8,6 +8,7 @@ mod attempts;
 mod briefing;
 pub(crate) mod bulk;
 mod claim;
+mod claims;
 pub(crate) mod comments;
 mod create;
 mod deadlines;

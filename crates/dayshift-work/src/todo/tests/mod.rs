@@ -3,6 +3,7 @@
 mod attempts;
 mod briefings;
 mod choosing;
+mod claims;
 mod clock;
 mod editing;
 mod history;
