@@ -12,6 +12,9 @@ const PROMPT = "Work the Dayshift queue";
  * @property {(model: string) => string} settings
  * @property {(model: string) => Record<string, string>} variables
  * @property {string[]} command
+ * @property {string} hooks The file of its hooks, from the home folder.
+ * @property {string[]} mayEdit The flags that let it edit unasked.
+ * @property {(path: string) => import("./model.js").Call} write How its model makes a file.
  */
 
 /** @type {Record<string, Agent>} */
@@ -32,6 +35,12 @@ wire_api = "responses"
 `,
     variables: () => ({}),
     command: [join(MODULES, ".bin/codex"), "exec", "--json", PROMPT],
+    hooks: ".codex/hooks.json",
+    mayEdit: ["--sandbox", "workspace-write"],
+    write: (path) => {
+      const patch = `*** Begin Patch\n*** Add File: ${path}\n+new\n*** End Patch`;
+      return { tool: "exec_command", input: { cmd: `apply_patch <<'EOF'\n${patch}\nEOF` } };
+    },
   },
   "Gemini CLI": {
     setup: ["gemini", "--trust"],
@@ -48,6 +57,9 @@ wire_api = "responses"
       GEMINI_CLI_TRUST_WORKSPACE: "true",
     }),
     command: [join(MODULES, ".bin/gemini"), "-m", "scripted", "-o", "stream-json", "-p", PROMPT],
+    hooks: ".gemini/settings.json",
+    mayEdit: ["--approval-mode", "auto_edit"],
+    write: (file_path) => ({ tool: "write_file", input: { file_path, content: "new" } }),
   },
   OpenCode: {
     setup: ["opencode"],
@@ -59,7 +71,7 @@ wire_api = "responses"
           scripted: {
             npm: "@ai-sdk/openai-compatible",
             options: { baseURL: `${model}/v1`, apiKey: "none" },
-            models: { m: {} },
+            models: { m: { limit: { context: 200_000, output: 1000 } } },
           },
         },
       }),
@@ -77,5 +89,8 @@ wire_api = "responses"
       "json",
       PROMPT,
     ],
+    hooks: ".config/opencode/plugins/dayshift.js",
+    mayEdit: [],
+    write: (filePath) => ({ tool: "write", input: { filePath, content: "new" } }),
   },
 };

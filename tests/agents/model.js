@@ -5,15 +5,27 @@ import { text } from "node:stream/consumers";
 import { listen } from "../support/harness.js";
 
 /**
- * @typedef {{ tool: string, input: object }} Call
- * @typedef {(results: string[]) => Call | undefined} Script
- *   The next call of a Dayshift tool, given what the model was shown of the earlier ones.
+ * @typedef {{ tool: string, input: object, fillsContext?: boolean }} Call
+ * @typedef {(results: string[]) => Call | undefined | Promise<Call | undefined>} Script
+ *   The next call of a tool, given what the model was shown of the earlier ones.
  * @typedef {{ name: string, namespace?: string }} Tool
  * @typedef {object} Dialect
  * @property {(request: any) => Tool[]} tools
  * @property {(request: any) => string[]} results
- * @property {(call?: Tool & { id: string, input: object }) => (object | string)[]} events
+ * @property {(tokens: number, call?: Tool & { id: string, input: object }) => (object | string)[]} events
  */
+
+/** More than any agent keeps without compacting. */
+const FULL_CONTEXT = 900_000;
+/** Gemini CLI asks for this in one piece when it compacts. */
+const SUMMARY = {
+  candidates: [
+    {
+      content: { role: "model", parts: [{ text: "<state_snapshot>Working</state_snapshot>" }] },
+      finishReason: "STOP",
+    },
+  ],
+};
 
 /** @param {any} content text, or blocks of it */
 const asText = (content) =>
@@ -31,7 +43,7 @@ const responses = {
     request.input
       .filter((/** @type {any} */ item) => item.type === "function_call_output")
       .map((/** @type {any} */ item) => asText(item.output)),
-  events: (call) => [
+  events: (tokens, call) => [
     { type: "response.created", response: { id: "r" } },
     {
       type: "response.output_item.done",
@@ -47,7 +59,10 @@ const responses = {
     },
     {
       type: "response.completed",
-      response: { id: "r", usage: { input_tokens: 1, output_tokens: 1, total_tokens: 2 } },
+      response: {
+        id: "r",
+        usage: { input_tokens: tokens, output_tokens: 0, total_tokens: tokens },
+      },
     },
   ],
 };
@@ -61,7 +76,7 @@ const gemini = {
       .flatMap((/** @type {any} */ turn) => turn.parts)
       .filter((/** @type {any} */ part) => part.functionResponse)
       .map((/** @type {any} */ part) => Object.values(part.functionResponse.response).join("")),
-  events: (call) => [
+  events: (tokens, call) => [
     {
       candidates: [
         {
@@ -74,7 +89,7 @@ const gemini = {
           finishReason: "STOP",
         },
       ],
-      usageMetadata: { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 },
+      usageMetadata: { promptTokenCount: tokens, candidatesTokenCount: 0, totalTokenCount: tokens },
     },
   ],
 };
@@ -86,15 +101,16 @@ const chat = {
     request.messages
       .filter((/** @type {any} */ message) => message.role === "tool")
       .map((/** @type {any} */ message) => asText(message.content)),
-  events: (call) => {
+  events: (tokens, call) => {
     const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
     const delta = call
       ? { tool_calls: [{ index: 0, id: call.id, type: "function", function: called }] }
       : { content: "Done" };
+    const usage = { prompt_tokens: tokens, completion_tokens: 0, total_tokens: tokens };
     const finish_reason = call ? "tool_calls" : "stop";
     return [
       { id: "r", choices: [{ index: 0, delta: { role: "assistant", ...delta } }] },
-      { id: "r", choices: [{ index: 0, delta: {}, finish_reason }] },
+      { id: "r", choices: [{ index: 0, delta: {}, finish_reason }], usage },
       "[DONE]",
     ];
   },
@@ -120,24 +136,35 @@ export async function startModel(t, script) {
     results: [],
     /** @type {string[]} The tools that the script wanted and the agent did not offer. */
     missing: [],
+    /** All that the model was shown in its last turn. */
+    context: "",
   };
+  let calls = 0;
   const server = createServer(async (request, response) => {
     const body = await text(request);
     const dialect = dialectOf(request.url ?? "");
+    if (request.url?.includes(":generateContent")) {
+      response.writeHead(200, { "content-type": "application/json" });
+      return void response.end(JSON.stringify(SUMMARY));
+    }
     if (!dialect) return void response.writeHead(404).end();
     const asked = JSON.parse(body);
     const tools = dialect.tools(asked);
     let call;
+    let tokens = 1;
     // A request with no tools is the agent's own, as for a title.
     if (tools.length > 0) {
       model.results = dialect.results(asked);
-      const next = script(model.results);
-      const tool = next && tools.find(({ name }) => name.endsWith(next.tool));
+      model.context = body;
+      const next = await script(model.results);
+      if (next?.fillsContext) tokens = FULL_CONTEXT;
+      const tool =
+        next && tools.find(({ name }) => name === next.tool || name.endsWith(`_${next.tool}`));
       if (next && !tool) model.missing.push(next.tool);
-      call = tool && { ...tool, id: `call_${model.results.length}`, input: next.input };
+      call = tool && { ...tool, id: `call_${calls++}`, input: next.input };
     }
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of dialect.events(call)) {
+    for (const event of dialect.events(tokens, call)) {
       response.write(`data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`);
     }
     response.end();

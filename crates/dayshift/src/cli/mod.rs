@@ -23,6 +23,9 @@ pub fn run() -> ExitCode {
     if arguments.len() <= 1 {
         return finish(stdio_server(None), false);
     }
+    if arguments[1] == commands::hook::NAME {
+        return commands::hook::main(&arguments[1..]);
+    }
     if let Some(code) = connect::guardian() {
         return code;
     }

@@ -5,6 +5,7 @@ mod demo;
 mod doctor;
 mod export;
 mod health;
+pub(crate) mod hook;
 mod import;
 mod login;
 mod logs;
@@ -45,6 +46,7 @@ pub(crate) const COMMANDS: &[Builtin] = &[
     Builtin { name: "logs", define: logs::define, run: logs::run },
     Builtin { name: "demo", define: demo::define, run: demo::run },
     Builtin { name: "doctor", define: doctor::define, run: doctor::run },
+    Builtin { name: hook::NAME, define: hook::define, run: hook::run },
     Builtin { name: "login", define: login::define_login, run: login::login },
     Builtin { name: "logout", define: login::define_logout, run: login::logout },
     Builtin { name: "import", define: import::define, run: import::run },

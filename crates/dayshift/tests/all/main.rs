@@ -18,6 +18,8 @@ mod events;
 mod fuzz;
 mod generated;
 mod guarantees;
+#[cfg(unix)]
+mod hook;
 mod http;
 mod listener;
 mod modules;

@@ -49,7 +49,7 @@ fn check_file(
         Ok(list) => list,
         Err(reason) => return vec![(Status::Warning, format!("not checked, because {reason}"))],
     };
-    let setup_command = command_for(client, project);
+    let setup_command = command_for(client, project, "");
     let Some(entry) = list.dayshift() else {
         let advice = |name| {
             format!(
@@ -78,14 +78,23 @@ fn check_entry(
     program: &str,
     setup_command: &str,
 ) -> (Status, String) {
-    let command = match entry.command() {
-        _ if entry.is_remote() => return (Status::Ok, "uses a URL, which was not tried".into()),
-        None => return (Status::Problem, format!("names no command. Run {setup_command}")),
-        Some(command) if command.contains('$') => {
-            return (Status::Ok, "has a variable in its command, which was not checked".into());
-        }
-        Some(command) => command,
-    };
+    match entry.command() {
+        _ if entry.is_remote() => (Status::Ok, "uses a URL, which was not tried".into()),
+        None => (Status::Problem, format!("names no command. Run {setup_command}")),
+        Some(command) => check_program(command, host, program, setup_command),
+    }
+}
+
+/// Whether `command` starts `program`.
+pub(super) fn check_program(
+    command: &str,
+    host: &Host,
+    program: &str,
+    setup_command: &str,
+) -> (Status, String) {
+    if command.contains('$') {
+        return (Status::Ok, "has a variable in its command, which was not checked".into());
+    }
     let is_this_program =
         |path: &Path| fs::canonicalize(path).ok() == fs::canonicalize(program).ok();
     match locate(command, host) {

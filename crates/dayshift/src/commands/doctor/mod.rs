@@ -4,6 +4,7 @@ mod clients;
 mod data;
 mod database;
 mod handshake;
+mod hooks;
 mod notifications;
 mod server;
 
@@ -88,7 +89,9 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         examine(flags, &program).unwrap_or_else(|error| vec![Finding::failed("settings", &error)]);
     let shell =
         Invocation { flag: &|name| config::flag(flags, name), variable: &environment::variable };
-    findings.extend(clients::check(&shell, &Host::current(), &program));
+    let host = Host::current();
+    findings.extend(clients::check(&shell, &host, &program));
+    findings.extend(hooks::check(&host, &program));
     let healthy = findings.iter().all(|finding| finding.status != Status::Problem);
 
     if flags.get_flag("json") {

@@ -43,7 +43,7 @@ impl Host {
         environment::setting_value(name, &self.variable(name)?.to_string_lossy())
     }
 
-    fn in_home(&self, path: &str) -> Result<PathBuf> {
+    pub(super) fn in_home(&self, path: &str) -> Result<PathBuf> {
         let home = self.home.as_deref().ok_or_else(|| {
             Error::new(Code::NotFound, "Your home folder is unknown").with_hint("Set HOME")
         })?;
@@ -51,7 +51,7 @@ impl Host {
     }
 
     /// The folder that `variable` names, or else `default` in the home folder.
-    fn folder_from(&self, variable: &str, default: &str) -> Result<PathBuf> {
+    pub(super) fn folder_from(&self, variable: &str, default: &str) -> Result<PathBuf> {
         match self.variable(variable) {
             Some(path) => Ok(path.into()),
             None => self.in_home(default),
@@ -80,7 +80,7 @@ impl Host {
 }
 
 /// Joins with the system's own separator.
-fn join(folder: &Path, path: &str) -> PathBuf {
+pub(super) fn join(folder: &Path, path: &str) -> PathBuf {
     path.split_terminator('/').fold(folder.to_owned(), |joined, part| joined.join(part))
 }
 

@@ -10,6 +10,11 @@ const MAX_MIB: u64 = 64;
 /// As on Linux. A longer chain is a loop.
 const MAX_LINKS: usize = 40;
 
+/// A text's byte order mark, if it has one, and the rest.
+pub(super) fn split_mark(text: &str) -> (&str, &str) {
+    text.split_at(text.len() - text.trim_start_matches('\u{feff}').len())
+}
+
 /// The file's text, which is empty if there is no file.
 pub(super) fn read(path: &Path) -> io::Result<String> {
     let metadata = match fs::metadata(path) {

@@ -40,11 +40,11 @@ fn top(root: &CstRootNode) -> Result<CstObject, String> {
 }
 
 /// Of several properties with one name, clients read the last.
-fn property(object: &CstObject, name: &str) -> Option<CstObjectProp> {
+pub(super) fn property(object: &CstObject, name: &str) -> Option<CstObjectProp> {
     object.properties().into_iter().rfind(|found| found.decoded_name().as_deref() == Some(name))
 }
 
-fn child(object: &CstObject, name: &str) -> CstObject {
+pub(super) fn child(object: &CstObject, name: &str) -> CstObject {
     let found = property(object, name);
     found
         .unwrap_or_else(|| object.append(name, CstInputValue::Object(Vec::new())))
@@ -53,8 +53,7 @@ fn child(object: &CstObject, name: &str) -> CstObject {
 
 /// The value of the top-level `key`.
 pub(super) fn read(text: &str, key: &str) -> Result<Option<Value>, String> {
-    let root = parse(text)?;
-    Ok(property(&top(&root)?, key).and_then(|found| found.to_serde_value()))
+    inspect(text, |top| property(top, key).and_then(|found| found.to_serde_value()))
 }
 
 /// Changes the entry `name` under `key` from `old` to `new`.
@@ -65,13 +64,30 @@ pub(super) fn write(
     old: &Value,
     new: &Value,
 ) -> Result<String, String> {
+    edit(text, |top| {
+        update(&child(&child(top, key), name), old, new);
+        Ok(())
+    })
+}
+
+/// What `look` finds in the top-level object.
+pub(super) fn inspect<T>(text: &str, look: impl FnOnce(&CstObject) -> T) -> Result<T, String> {
     let root = parse(text)?;
-    update(&child(&child(&top(&root)?, key), name), old, new);
+    Ok(look(&top(&root)?))
+}
+
+/// `text`, once `change` has been made to its top-level object.
+pub(super) fn edit(
+    text: &str,
+    change: impl FnOnce(&CstObject) -> Result<(), String>,
+) -> Result<String, String> {
+    let root = parse(text)?;
+    change(&top(&root)?)?;
     Ok(if text.contains(MASK) { root.to_string() } else { root.to_string().replace(MASK, "\\") })
 }
 
 /// Touches only the properties that differ, so that the rest keep their comments.
-fn update(object: &CstObject, old: &Value, new: &Value) {
+pub(super) fn update(object: &CstObject, old: &Value, new: &Value) {
     for name in old.as_object().into_iter().flat_map(|old| old.keys()) {
         if new.get(name).is_none()
             && let Some(found) = property(object, name)
@@ -96,11 +112,14 @@ fn update(object: &CstObject, old: &Value, new: &Value) {
     }
 }
 
-/// Text, a switch, or a list of them.
-fn input(value: &Value) -> CstInputValue {
+pub(super) fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
         Value::Bool(is_on) => (*is_on).into(),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::Object(fields) => CstInputValue::Object(
+            fields.iter().map(|(name, it)| (name.clone(), input(it))).collect(),
+        ),
         other => other.as_str().unwrap_or_default().into(),
     }
 }

@@ -122,7 +122,7 @@ impl Launch {
     }
 }
 
-fn has_password(url: &str) -> bool {
+pub(super) fn has_password(url: &str) -> bool {
     with_placeholder(url) != url
 }
 

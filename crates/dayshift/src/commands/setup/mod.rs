@@ -1,9 +1,10 @@
-//! `dayshift setup CLIENT`: adds this program to an MCP client's servers.
+//! `dayshift setup CLIENT`: adds this program to an MCP client's servers, and to its hooks.
 
 pub(super) mod clients;
 pub(super) mod differences;
 pub(super) mod entry;
 mod file;
+pub(super) mod hook;
 mod json;
 mod launch;
 pub(super) mod servers;
@@ -24,6 +25,8 @@ use super::switch;
 use crate::{config, team, terminal};
 use clients::{CLIENTS, Host, McpClient};
 use differences::Invocation;
+use hook::actions::{self, Report};
+use hook::support::Support;
 use launch::Launch;
 use servers::ServerList;
 
@@ -39,7 +42,8 @@ pub(super) fn define(command: Command) -> Command {
         .after_help(
             "Everything else in the client's file is kept, and so are an entry's args and env. \
              The entry gives the client's agents the queue that this shell has. It never holds a \
-             token or a password.",
+             token or a password. Claude Code, Codex, Gemini CLI, Cursor and OpenCode also get \
+             `dayshift hook`.",
         )
         .arg(Arg::new("client").required(true).ignore_case(true).value_parser(clients))
         .arg(switch("project", "Set up the project in this folder, not the user"))
@@ -48,6 +52,14 @@ pub(super) fn define(command: Command) -> Command {
             "Let Gemini CLI call every Dayshift tool unasked, as it must when headless",
         ))
         .arg(switch("print", "Show the entry and its file, and change nothing"))
+        .arg(switch(
+            "no-hook",
+            "Add the MCP server alone, and leave the client's hooks as they are",
+        ))
+        .arg(
+            switch("remove-hook", "Remove Dayshift's hook, and change nothing else")
+                .conflicts_with_all(["no-hook", "print", "trust"]),
+        )
 }
 
 pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
@@ -60,6 +72,9 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     }
     let host = Host::current();
     let project = flags.get_flag("project");
+    if flags.get_flag("remove-hook") {
+        return print(&actions::remove(client, &host, project)?, flags);
+    }
     let shell = Invocation {
         flag: &|name| config::flag(flags, name),
         variable: &|name| host.setting(name),
@@ -77,24 +92,45 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         );
     }
 
-    let (text, json) = if flags.get_flag("print") {
+    let support = Support::of(client).filter(|_| !flags.get_flag("no-hook"));
+    if flags.get_flag("print") {
         let file = client.file(&host, project)?.display().to_string();
         let entry = servers::example(client, &launch);
+        let text = entry.trim_end().to_owned();
+        let mut json = json!({"client": client.name, "file": file, "entry": entry});
+        if let Some(support) = support {
+            let hook = actions::show(client, support, &host, project, &launch)?;
+            terminal::note(&hook.text);
+            json["hook"] = hook.json;
+        }
         terminal::note(&format!("{} reads its servers from {file}", client.title));
-        (entry.trim_end().to_owned(), json!({"client": client.name, "file": file, "entry": entry}))
+        return print(&Report { text, json }, flags);
+    }
+
+    let mut outcome = add(client, &host, project, &launch)?;
+    note_differences(&shell, &outcome, &host, project);
+    if let Some(support) = support {
+        let hook =
+            actions::install(client, support, &host, project, &outcome.file, &launch.program);
+        outcome.hook = Some(hook?);
+    }
+    let json = json!({
+        "client": client.name,
+        "file": outcome.file.display().to_string(),
+        "command": launch.program,
+        "changed": outcome.changed,
+        "replaces": outcome.replaces,
+        "hook": outcome.hook.as_ref().map(|hook| &hook.json),
+    });
+    print(&Report { text: outcome.to_string(), json }, flags)
+}
+
+fn print(report: &Report, flags: &ArgMatches) -> Result<ExitCode> {
+    if flags.get_flag("json") {
+        terminal::print(&report.json.to_string())?;
     } else {
-        let outcome = add(client, &host, project, &launch)?;
-        note_differences(&shell, &outcome, &host, project);
-        let json = json!({
-            "client": client.name,
-            "file": outcome.file.display().to_string(),
-            "command": launch.program,
-            "changed": outcome.changed,
-            "replaces": outcome.replaces,
-        });
-        (terminal::escape_controls(&outcome.to_string()).into_owned(), json)
-    };
-    terminal::print(&if flags.get_flag("json") { json.to_string() } else { text })?;
+        terminal::print(&terminal::escape_controls(&report.text))?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 
@@ -103,7 +139,7 @@ fn note_differences(shell: &Invocation<'_>, outcome: &Outcome, host: &Host, proj
     let Ok(list) = ServerList::read(outcome.client, &outcome.file) else { return };
     let Some(entry) = list.dayshift() else { return };
     for difference in
-        differences::between(shell, entry, host, &command_for(outcome.client, project))
+        differences::between(shell, entry, host, &command_for(outcome.client, project, ""))
     {
         let note = format!("note: {}: {}", outcome.client.title, difference.text);
         terminal::note(&terminal::escape_controls(&note));
@@ -111,8 +147,8 @@ fn note_differences(shell: &Invocation<'_>, outcome: &Outcome, host: &Host, proj
 }
 
 /// The command that sets `client` up, as it is quoted in advice.
-pub(super) fn command_for(client: &McpClient, project: bool) -> String {
-    format!("`dayshift setup {}{}`", client.name, if project { " --project" } else { "" })
+pub(super) fn command_for(client: &McpClient, project: bool, more: &str) -> String {
+    format!("`dayshift setup {}{}{more}`", client.name, if project { " --project" } else { "" })
 }
 
 /// Clients start their servers with a PATH of their own, so they are given the whole path.
@@ -132,6 +168,7 @@ struct Outcome {
     changed: bool,
     /// Other entries whose tools Dayshift also has.
     replaces: Vec<String>,
+    hook: Option<Report>,
 }
 
 fn add(client: &'static McpClient, host: &Host, project: bool, launch: &Launch) -> Result<Outcome> {
@@ -144,7 +181,7 @@ fn add(client: &'static McpClient, host: &Host, project: bool, launch: &Launch) 
     let list = ServerList::read(client, &file).map_err(refusal)?;
     let changed = list.save(launch, !project).map_err(refusal)?;
     let replaces = list.replaced_servers().map(str::to_owned).collect();
-    Ok(Outcome { client, file, changed, replaces })
+    Ok(Outcome { client, file, changed, replaces, hook: None })
 }
 
 impl fmt::Display for Outcome {
@@ -152,9 +189,15 @@ impl fmt::Display for Outcome {
         let McpClient { title, next_step, .. } = self.client;
         let file = self.file.display();
         if self.changed {
-            write!(f, "Added Dayshift to {title}, in {file}\n{next_step}")?;
+            write!(f, "Added Dayshift to {title}, in {file}")?;
         } else {
             write!(f, "{title} already has Dayshift, in {file}")?;
+        }
+        if let Some(hook) = &self.hook {
+            write!(f, "\n{}", hook.text)?;
+        }
+        if self.changed || self.hook.as_ref().is_some_and(|hook| hook.json["changed"] == true) {
+            write!(f, "\n{next_step}")?;
         }
         for name in &self.replaces {
             write!(

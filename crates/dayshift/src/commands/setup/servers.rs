@@ -9,7 +9,6 @@ use super::entry::Entry;
 use super::launch::Launch;
 use super::{SERVER, file, json, toml};
 
-const BOM: &str = "\u{feff}";
 /// The packages of the two time servers whose tools Dayshift has.
 const REPLACED: [&str; 3] = ["mcp-server-time", "mcp_server_time", "mcp-time-server-node"];
 
@@ -25,7 +24,7 @@ impl ServerList {
     /// A file that does not exist lists nothing.
     pub fn read(client: &'static McpClient, path: &Path) -> Result<Self, String> {
         let text = file::read(path).map_err(|error| error.to_string())?;
-        let body = text.trim_start_matches(BOM);
+        let (_, body) = file::split_mark(&text);
         let found = match client.format {
             Format::Json { .. } | Format::OpenCode => json::read(body, client.key)?,
             Format::Toml => toml::read(body, client.key)?,
@@ -83,8 +82,7 @@ impl ServerList {
         if new == *old {
             return Ok(false);
         }
-        let body = self.text.trim_start_matches(BOM);
-        let mark = &self.text[..self.text.len() - body.len()];
+        let (mark, body) = file::split_mark(&self.text);
         let text = format!("{mark}{}", with_entry(self.client, body, name, old, &new)?);
         file::replace(&self.path, &self.text, &text, private).map_err(|error| error.to_string())?;
         Ok(true)
