@@ -84,7 +84,7 @@ def main() -> None:
         shop.fill()
         edit = {"tool_name": "Edit", "tool_input": {"file_path": "p1/a.rs"}}
         cases: dict[str, Callable[[], object]] = {
-            "`dayshift get-current-time`": lambda: shop.run("get-current-time"),
+            "`dayshift get-current-time`": lambda: shop.run("get-current-time", "UTC"),
             REFERENCE: lambda: shop.run("todo", "get", "T-1"),
             "after a tool call": lambda: shop.hook("PostToolUse", "{}", tool_name="Bash"),
             "the same, with a renewal": shop.renew,

@@ -130,7 +130,9 @@ for (const [name, agent] of Object.entries(AGENTS)) {
   test(`${name} gets its lease back after compaction`, async (t) => {
     const machine = await laptop(t);
     await machine.dayshift("todo", "create", "Fix the login");
-    const steps = [CLAIM, LOOK, { ...LOOK, fillsContext: true }, LOOK];
+    // Gemini CLI compacts only up to a message from the user, which an objection is.
+    const pause = name === "Gemini CLI" ? undefined : LOOK;
+    const steps = [CLAIM, pause, { ...LOOK, fillsContext: true }, LOOK];
     const turns = await work(machine, agent, steps);
     const lease = turns[1].match(/L-[0-9a-f]{16}/)?.[0];
     const briefing = new RegExp(`${DATE.source}.{0,20}you hold T-1, with the lease ${lease}`, "g");

@@ -1,6 +1,7 @@
 //! Results as people read them.
 
 mod access;
+mod claims;
 mod fields;
 mod meeting;
 mod requirement;
@@ -46,6 +47,7 @@ const BY_RESULT: &[(TypeId, Renderer)] = &[
     (TypeId::of::<Page<Comment>>(), work::comments),
     (TypeId::of::<Events>(), work::events),
     (TypeId::of::<Page<Workspace>>(), work::workspaces),
+    (TypeId::of::<dayshift_api::work::Claims>(), claims::list),
     (TypeId::of::<VoiceReply>(), voice::reply),
     (TypeId::of::<Member>(), access::member),
     (TypeId::of::<Page<Member>>(), access::members),

@@ -2,7 +2,7 @@
 
 use dayshift_api::surrogates;
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use serde_json::Value;
 
 /// A noncharacter that stands in for the backslash of an escape that the parser would refuse.
@@ -109,6 +109,15 @@ pub(super) fn update(object: &CstObject, old: &Value, new: &Value) {
                 object.append(name, input(value));
             }
         }
+    }
+}
+
+/// A list that is on one line stays so.
+pub(super) fn append(list: &CstArray, item: &Value) {
+    if list.elements().is_empty() || list.children().iter().any(CstNode::is_newline) {
+        list.append(input(item));
+    } else if let Some(placeholder) = list.append("".into()).as_string_lit() {
+        placeholder.set_raw_value(item.to_string());
     }
 }
 

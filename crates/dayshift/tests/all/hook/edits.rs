@@ -22,7 +22,9 @@ fn an_edit_in_anothers_paths_is_warned_of_once_in_each_context() {
     assert_says(&edit(&agent, "README.md"), &["T-1"]);
     agent.start("compact");
     assert_says(&edit(&agent, "src/api/a.rs"), &["T-1"]);
+    assert_says(&shop.printed(&["todo", "claims"]), &["T-1  bob ", "src/api, **/*.md"]);
     shop.todo("revoke T-1");
+    assert_eq!(shop.printed(&["todo", "claims"]), "Nothing is claimed\n");
     assert_eq!(edit(&agent, "src/api/b.rs"), "");
 }
 

@@ -66,7 +66,7 @@ pub(super) fn with_hook(
                 let events = child(top, HOOKS);
                 let list = property(&events, event);
                 let list = list.unwrap_or_else(|| events.append(event, input(&json!([]))));
-                list.array_value_or_set().append(input(&item(support, event, matcher, &line)));
+                json::append(&list.array_value_or_set(), &item(support, event, matcher, &line));
             }
         }
         Ok(())

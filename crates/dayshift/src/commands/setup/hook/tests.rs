@@ -42,6 +42,7 @@ fn removal_gives_back_the_file_as_it_was() {
         ("claude-code", theirs),
         ("gemini", "{\n    \"a\": 1\n}\n"),
         ("cursor", flat),
+        ("cursor", &flat.replace("[\n      ", "[").replace("\n    ]", "]")),
         ("opencode", ""),
     ] {
         let (installed, removed) = round_trip(name, text).unwrap();
