@@ -35,7 +35,13 @@ class Project:
         env = environment(self.home)
         started = time.perf_counter()
         ran = subprocess.run(
-            command, input=given, env=env, cwd=self.folder, capture_output=True, text=True
+            command,
+            input=given,
+            env=env,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            check=False,
         )
         self.elapsed = time.perf_counter() - started
         if ran.returncode or ran.stderr:

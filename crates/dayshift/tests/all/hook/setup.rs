@@ -21,6 +21,10 @@ fn read(sandbox: &Sandbox, file: &str) -> String {
     fs::read_to_string(sandbox.home().join(file)).unwrap_or_default()
 }
 
+fn has_hook(text: &str) -> bool {
+    text.contains(" hook ") || text.contains("\"hook")
+}
+
 #[test]
 fn the_hook_is_added_once_and_can_be_left_out_or_removed() {
     for (client, file) in FILES {
@@ -29,19 +33,20 @@ fn the_hook_is_added_once_and_can_be_left_out_or_removed() {
         assert_says(&doctor(&sandbox), &["ok: ", "has none"]);
         let shown = sandbox.json(&["setup", client, "--print"]);
         assert!(shown["hook"]["file"].as_str().unwrap().ends_with(file));
-        assert!(!read(&sandbox, file).contains("hook"));
+        assert!(!has_hook(&read(&sandbox, file)));
 
         let said = sandbox.ok(&["setup", client]);
         assert_says(&said, &["Added a hook", file, "--remove-hook", "Restart"]);
         assert_eq!(said.contains("until you trust it"), client == "codex");
         let written = read(&sandbox, file);
+        assert!(has_hook(&written));
         assert_eq!(sandbox.json(&["setup", client])["hook"]["changed"], false);
         assert_eq!(read(&sandbox, file), written);
         let expected = if client == "codex" { "until you trust it" } else { "is installed" };
         assert_says(&doctor(&sandbox), &[expected]);
 
         assert!(sandbox.ok(&["setup", client, "--remove-hook"]).starts_with("Removed"));
-        assert!(!read(&sandbox, file).contains("hook"));
+        assert!(!has_hook(&read(&sandbox, file)));
         assert!(sandbox.ok(&["setup", client, "--remove-hook"]).contains("has no hook"));
         assert_eq!(sandbox.json(&["setup", client, "--no-hook"])["changed"], false);
     }
