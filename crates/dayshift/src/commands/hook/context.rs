@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use dayshift_api::work::{ClaimRow, TodoClaims};
 use dayshift_api::{Client, Result, TodoId};
+use dayshift_crew::{LEASE_VARIABLE, TODO_VARIABLE};
 
 use super::event::{Event, Kind};
 use super::queue::{Deadline, Queue};
@@ -44,8 +45,8 @@ impl<'a> Context<'a> {
         let is_avoided =
             event.kind != Kind::Start && session.state.failed_at.is_some_and(is_recent);
         let queue = Queue::new(client.clone(), deadline, is_avoided);
-        let id = environment::variable("DAYSHIFT_TODO").and_then(|id| id.parse().ok());
-        let assigned = id.zip(environment::variable("DAYSHIFT_LEASE"));
+        let id = environment::variable(TODO_VARIABLE).and_then(|id| id.parse().ok());
+        let assigned = id.zip(environment::variable(LEASE_VARIABLE));
         Ok(Self { event, config, client, queue, session, now, assigned, has_folder })
     }
 
