@@ -140,7 +140,7 @@ fn killing_a_command_loses_no_answer_or_approval(sandbox: &Sandbox) {
         let mut usual = Duration::ZERO;
         let life = |life: usize| {
             let id = agent.create(json!({}));
-            let (verb, held_back) = if life % 2 == 0 {
+            let (verb, held_back) = if life.is_multiple_of(2) {
                 agent.ok("todo_ask", json!({"id": id, "question": "Shall I?"}));
                 ("answer", agent.create(json!({"parent": id})))
             } else {
@@ -149,7 +149,7 @@ fn killing_a_command_loses_no_answer_or_approval(sandbox: &Sandbox) {
             };
             let command = ["todo", verb, id.as_str().unwrap(), "Yes"];
             // A share of the usual time, so that any machine is stopped at any stage of a write.
-            let delay = (life % 3 > 0).then(|| usual * dice.below(100) as u32 / 100);
+            let delay = (!life.is_multiple_of(3)).then(|| usual * dice.below(100) as u32 / 100);
             let start = Instant::now();
             let has_answered = answers_and_dies(sandbox, &command, delay);
             usual = delay.map_or(start.elapsed(), |_| usual);
