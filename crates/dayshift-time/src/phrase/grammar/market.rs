@@ -10,8 +10,8 @@ const MOST_WORDS: usize = 7;
 const OPENINGS: [&str; 4] = ["open", "opening", "opens", "opened"];
 const CLOSINGS: [&str; 4] = ["close", "closing", "closes", "closed"];
 /// What a market is called without its name, longest first.
-const NOUNS: [&str; 6] =
-    ["stock market", "stock exchange", "markets", "market", "exchange", "trading"];
+const NOUNS: [&str; 7] =
+    ["stock market", "stock exchange", "trading day", "markets", "market", "exchange", "trading"];
 
 impl Parser<'_> {
     pub(super) fn market_edge(&mut self) -> Option<()> {
@@ -38,7 +38,7 @@ impl Parser<'_> {
         self.expect(Word::Of)?;
         self.eat(Word::The);
         let listing = (1..MOST_WORDS).rev().find_map(|words| {
-            // "The end of trading day 5" and "the close of London" are something else.
+            // "The start of trading week" is a period's edge.
             require(!matches!(self.peek_at(words), Word::Unit(_)))?;
             self.market_in(words, false)
         })?;
