@@ -6,9 +6,9 @@ QUICK_CRATES=(--workspace --exclude dayshift-desktop --exclude dayshift-voice)
 # Parts of the names of the tests that are left out. Any other test that needs such a thing fails.
 NEED_A_SERVER="postgres redis pooler:: strain::"
 NEED_ROOT="another_account disks::"
-STRESS_TESTS="parallel::"
+STRESS_TESTS="parallel:: run::night::"
 # These wait five seconds or more for real timers.
-LONG_WAITS="a_sleep_counts however_its_server_is_ended outlasts_a_killed_server"
+LONG_WAITS="a_sleep_counts however_its_server_is_ended outlasts_a_killed_server after_a_long_wait"
 
 quick_tests() {
   local name skips=()

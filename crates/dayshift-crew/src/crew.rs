@@ -6,7 +6,7 @@ use std::thread::Thread;
 
 use dayshift_api::semaphore::lock;
 use dayshift_api::work::TodoClaim;
-use dayshift_api::{Code, Result};
+use dayshift_api::{Code, Error, Result};
 use jiff::Timestamp;
 
 use crate::event::{Event, Summary};
@@ -42,6 +42,8 @@ pub(crate) struct Crew {
 pub(crate) struct State {
     jobs: Mutex<Vec<Arc<Job>>>,
     summary: Mutex<Summary>,
+    /// When the leases were last looked at.
+    pub(crate) leases_kept: Mutex<Option<Timestamp>>,
     /// Whether anything has happened since the last claim found nothing.
     pub(crate) is_worth_claiming: AtomicBool,
     /// How many jobs cannot land, and why.
@@ -77,6 +79,15 @@ impl Crew {
         self.wake();
     }
 
+    /// Ends the run at once, as a failure.
+    pub(crate) fn abort(&self, error: &Error) {
+        // What a halt cuts short is no fault.
+        if !self.queue.control.halted.is_cancelled() {
+            self.fail(error.to_string());
+            self.queue.control.halt();
+        }
+    }
+
     pub(crate) fn summary(&self) -> MutexGuard<'_, Summary> {
         lock(&self.state.summary)
     }
@@ -88,10 +99,15 @@ impl Crew {
     /// Takes on a claim. It is in the journal before anything is done for it.
     pub(crate) fn add(&self, claim: Held, progress: Progress) -> Result<Arc<Job>> {
         self.journal.write(&claim, &progress)?;
+        Ok(self.adopt(claim, progress))
+    }
+
+    /// Takes on a job that some journal has already.
+    pub(crate) fn adopt(&self, claim: Held, progress: Progress) -> Arc<Job> {
         let log = Log::open(&self.logs.log(claim.id, claim.attempt));
         let job = Arc::new(Job::new(claim, progress, log));
         lock(&self.state.jobs).push(job.clone());
-        Ok(job)
+        job
     }
 
     /// Changes a job's progress, and the journal with it.
@@ -103,7 +119,10 @@ impl Crew {
 
     /// Lets go of a job. Unless it is taken from the journal too, the next run sees to it.
     pub(crate) fn forget(&self, job: &Job) {
-        lock(&self.state.jobs).retain(|other| !std::ptr::eq(&**other, job));
+        job.stop.cancel();
+        let mut jobs = lock(&self.state.jobs);
+        jobs.retain(|other| !std::ptr::eq(&**other, job));
+        // Under the lock, so that whoever sees it gone also looks at the queue again.
         self.wake();
     }
 

@@ -12,24 +12,23 @@ use std::time::{Duration, Instant};
 use dayshift_api::Result;
 use dayshift_api::semaphore::lock;
 use dayshift_api::work::{Approved, Claim, TodoClaim};
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use crate::agent::Agent;
 use crate::attempt::{self, Next, Task, Worker};
 use crate::crew::{Crew, LEASE_SECONDS};
 use crate::event::{Event, Pause};
-use crate::job::{LeaseState, Progress, Said};
+use crate::job::Progress;
 use crate::landing::{Landing, Ticket};
 use crate::settle::settle;
-use crate::{files, recover};
+use crate::{files, leases, panics, recover};
 
 /// How soon it notices a stop, a reset or the end of a sleep.
 const TICK: Duration = Duration::from_millis(100);
-const RENEW_AFTER: SignedDuration = SignedDuration::from_secs(LEASE_SECONDS as i64 / 3);
-/// How long an agent may go on after its question has ended the lease.
-const AFTER_QUESTION: SignedDuration = SignedDuration::from_secs(30);
 /// How often it looks for runs that have died.
 const SWEEP: Duration = Duration::from_secs(2);
+/// How often it looks at a queue of which it has heard nothing. Not every change is an event.
+const LOOK_AGAIN: Duration = Duration::from_secs(30);
 
 pub(crate) struct Dispatcher {
     crew: Arc<Crew>,
@@ -44,7 +43,10 @@ pub(crate) struct Dispatcher {
     is_dry: bool,
     /// How many TODOs wait for review.
     reviews: usize,
+    /// How many jobs there were when those were counted, and have been since.
+    under_way: usize,
     swept: Option<Instant>,
+    looked: Instant,
 }
 
 impl Dispatcher {
@@ -64,7 +66,9 @@ impl Dispatcher {
             is_finished: false,
             is_dry: false,
             reviews: 0,
+            under_way: 0,
             swept: None,
+            looked: Instant::now(),
         }
     }
 
@@ -77,8 +81,7 @@ impl Dispatcher {
             let active =
                 self.crew.jobs().len().saturating_sub(self.crew.state.stuck.load(Ordering::SeqCst));
             if let Err(error) = self.step() {
-                self.crew.fail(error.to_string());
-                self.crew.queue.control.halt();
+                self.crew.abort(&error);
             }
             if self.idle.len() == self.crew.options.workers && self.is_over(active) {
                 break;
@@ -120,7 +123,7 @@ impl Dispatcher {
             self.pause = Some(Pause::Draining);
             return Ok(());
         }
-        self.keep_leases()?;
+        leases::keep(&crew)?;
         if self.swept.is_none_or(|at| at.elapsed() > SWEEP)
             && !crew.queue.control.draining.is_cancelled()
         {
@@ -129,47 +132,39 @@ impl Dispatcher {
                 recover::recover(&crew, &self.landing, &journal)?;
             }
         }
-        loop {
-            let has_news =
-                !self.idle.is_empty() && crew.state.is_worth_claiming.swap(false, Ordering::SeqCst);
-            if has_news && crew.options.review {
-                self.reviews = crew.queue.reviews()?;
-            }
-            let choice = self.choose_agent();
-            let pause = choice.as_ref().err().cloned();
-            let has_changed = pause != self.pause;
-            if has_changed {
-                self.pause.clone_from(&pause);
-                self.is_dry = false;
-                crew.tell(Event::Paused { pause });
-            }
-            let is_ending =
-                matches!(self.pause, Some(Pause::Draining | Pause::Until | Pause::Budget));
-            if is_ending
-                || self.idle.is_empty()
-                || (self.is_dry && !has_news)
-                || !self.claim(choice.ok())?
-            {
-                return Ok(());
-            }
-        }
+        while self.offer_work()? {}
+        Ok(())
     }
 
-    fn keep_leases(&self) -> Result<()> {
-        for job in self.crew.jobs() {
-            let now = Timestamp::now();
-            if let Some(Said::Asked { at, .. }) = job.progress().said
-                && now.duration_since(at) > AFTER_QUESTION
-            {
-                job.stop.cancel();
-            }
-            let state = *job.lease();
-            if matches!(state, LeaseState::RenewedAt(at) if now.duration_since(at).abs() > RENEW_AFTER)
-            {
-                self.crew.renew(&job)?;
-            }
+    /// Claims for one free worker if it may, and says whether there was work.
+    fn offer_work(&mut self) -> Result<bool> {
+        let crew = self.crew.clone();
+        let has_news = !self.idle.is_empty()
+            && (crew.state.is_worth_claiming.swap(false, Ordering::SeqCst)
+                || self.looked.elapsed() > LOOK_AGAIN);
+        if has_news {
+            self.looked = Instant::now();
         }
-        Ok(())
+        if has_news && crew.options.review {
+            // In this order, so that a job that goes to review meanwhile is not missed.
+            self.under_way = crew.jobs().len();
+            self.reviews = crew.queue.reviews()?;
+        }
+        let choice = self.choose_agent();
+        let pause = choice.as_ref().err().cloned();
+        if pause != self.pause {
+            self.pause.clone_from(&pause);
+            self.is_dry = false;
+            crew.tell(Event::Paused { pause });
+        }
+        let is_ending = matches!(self.pause, Some(Pause::Draining | Pause::Until | Pause::Budget));
+        if is_ending || self.idle.is_empty() || (self.is_dry && !has_news) {
+            return Ok(false);
+        }
+        // With review, all that is under way will soon wait too.
+        let is_full =
+            crew.options.review && self.reviews + self.under_way >= crew.options.max_waiting;
+        self.claim(choice.ok().filter(|_| !is_full))
     }
 
     /// The agent to start now, or why there is none.
@@ -190,13 +185,7 @@ impl Dispatcher {
         {
             return Err(Pause::Hours { until });
         }
-        // With review, all that is under way will wait too.
-        let waiting = if options.review {
-            self.reviews + self.crew.jobs().len()
-        } else {
-            state.stuck.load(Ordering::SeqCst)
-        };
-        if waiting >= options.max_waiting {
+        if self.reviews + state.stuck.load(Ordering::SeqCst) >= options.max_waiting {
             return Err(Pause::Waiting);
         }
         let unusable = lock(&state.unusable).clone();
@@ -228,7 +217,11 @@ impl Dispatcher {
             ..TodoClaim::default()
         };
         crew.journal.before_claim(&input)?;
-        let claim = crew.queue.run(&input)?;
+        // An outage may outlast the leases, and the claim would then take the run's own TODOs.
+        let claim = crew.queue.retry(|| {
+            leases::keep(crew)?;
+            crew.queue.client.run(&input)
+        })?;
         let job =
             recover::held(&claim).map(|held| crew.add(held, Progress::default())).transpose()?;
         crew.journal.after_claim();
@@ -237,6 +230,7 @@ impl Dispatcher {
         let (Some(job), Claim { todo: Some(todo), briefing, .. }) = (job, claim) else {
             return Ok(false);
         };
+        self.under_way += 1;
         self.start(Task { job, todo, briefing: briefing.unwrap_or_default(), agent });
         Ok(true)
     }
@@ -247,12 +241,16 @@ impl Dispatcher {
         let landing = self.landing.clone();
         let returning = self.returning.clone();
         thread::spawn(move || {
-            match attempt::run(&crew, &mut worker, &task) {
-                Next::Land => landing.add(&crew, Ticket::new(task.job)),
-                // Work that is not committed yet is left for the next run, with its worktree.
-                Next::Settle(_) if task.job.progress().site.is_some() => crew.forget(&task.job),
-                Next::Settle(settlement) => settle(&crew, &task.job, settlement),
-            }
+            let work = || {
+                match attempt::run(&crew, &mut worker, &task) {
+                    Next::Land => landing.add(&crew, Ticket::new(task.job.clone())),
+                    // Work that is not committed yet is left for the next run, with its worktree.
+                    Next::Settle(_) if task.job.progress().site.is_some() => crew.forget(&task.job),
+                    Next::Settle(settlement) => settle(&crew, &task.job, settlement),
+                }
+                Ok(())
+            };
+            let _ = panics::contain(work).inspect_err(|error| crew.abort(error));
             // The dispatcher outlives its workers.
             let _ = returning.send(worker);
             crew.wake();

@@ -1,6 +1,6 @@
 //! The run's own files.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::path::Path;
 
@@ -29,6 +29,35 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         let _ = fs::remove_file(&draft);
     }
     written.map_err(at(path))
+}
+
+/// Opens a file that serves only to be locked.
+pub(crate) fn lock_file(path: &Path) -> Result<File> {
+    File::options().read(true).append(true).create(true).open(path).map_err(at(path))
+}
+
+/// A lock that holds against other threads and other runs, until it is dropped.
+pub(crate) struct Lock(File);
+
+impl Lock {
+    pub(crate) fn exclusive(path: &Path) -> Result<Self> {
+        let file = lock_file(path)?;
+        file.lock().map_err(at(path))?;
+        Ok(Self(file))
+    }
+
+    pub(crate) fn shared(path: &Path) -> Result<Self> {
+        let file = lock_file(path)?;
+        file.lock_shared().map_err(at(path))?;
+        Ok(Self(file))
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing is not enough while another thread is starting a process, which has a copy.
+        let _ = self.0.unlock();
+    }
 }
 
 pub(crate) fn digest_of(text: &str) -> String {

@@ -42,13 +42,27 @@ pub(crate) struct Progress {
     pub(crate) site: Option<Site>,
     /// The branch and commit of its work, and what that cost.
     pub(crate) facts: AttemptFacts,
-    /// Whether that work is finished, and is to be landed.
+    /// Whether that work is all one commit, whose message the run wrote.
+    #[serde(default)]
+    pub(crate) is_one_commit: bool,
+    /// Whether its agent has finished, so that its work is to be landed even if the run is killed now.
     pub(crate) is_finished: bool,
     /// Whether a person has approved that very work.
     pub(crate) is_approved: bool,
     /// What the agent said through the gateway.
     pub(crate) said: Option<Said>,
     pub(crate) summary: Option<String>,
+}
+
+impl Progress {
+    pub(crate) fn is_handed_in(&self) -> bool {
+        matches!(self.said, Some(Said::Complete { .. }))
+    }
+
+    /// Whether its agent asked for a review that it has not had.
+    pub(crate) fn wants_review(&self) -> bool {
+        !self.is_approved && self.said == Some(Said::Complete { wants_review: true })
+    }
 }
 
 /// A worktree in which an agent may have left work.

@@ -14,6 +14,7 @@ use crate::files;
 use crate::job::{Held, Progress};
 
 const CLAIM: &str = "claim.json";
+const LOCK: &str = "lock";
 const JOB: &str = "job";
 
 pub(crate) struct Journal {
@@ -42,9 +43,8 @@ impl Journal {
 
     fn take(folder: PathBuf) -> Result<Option<Self>> {
         files::private_folder(&folder)?;
-        let path = folder.join("lock");
-        let file =
-            File::options().append(true).create(true).open(&path).map_err(files::at(&path))?;
+        let path = folder.join(LOCK);
+        let file = files::lock_file(&path)?;
         match file.try_lock() {
             Ok(()) => Ok(Some(Self { folder, _lock: file })),
             Err(fs::TryLockError::WouldBlock) => Ok(None),
@@ -81,15 +81,31 @@ impl Journal {
         let _ = fs::remove_file(self.file(claim));
     }
 
+    fn job_files(&self) -> impl Iterator<Item = PathBuf> {
+        entries(&self.folder).filter(|path| path.extension().is_some_and(|it| it == JOB))
+    }
+
     pub(crate) fn jobs(&self) -> Vec<(Held, Progress)> {
-        let jobs =
-            entries(&self.folder).filter(|path| path.extension().is_some_and(|it| it == JOB));
-        jobs.filter_map(|path| read(&path)).collect()
+        self.job_files().filter_map(|path| read(&path)).collect()
+    }
+
+    /// The jobs' files that cannot be read, as after a power cut.
+    pub(crate) fn damaged(&self) -> Vec<PathBuf> {
+        self.job_files().filter(|path| read::<(Held, Progress)>(path).is_none()).collect()
     }
 
     /// Its worktrees and scratch folders.
     pub(crate) fn subfolders(&self) -> Vec<PathBuf> {
         entries(&self.folder).filter(|path| path.is_dir()).collect()
+    }
+
+    /// Removes the drafts and indexes that a kill has left.
+    pub(crate) fn remove_litter(&self) {
+        let needed = [self.folder.join(LOCK), self.folder.join(CLAIM)];
+        let needed = Vec::from_iter(self.job_files().chain(needed));
+        for path in entries(&self.folder).filter(|path| !needed.contains(path)) {
+            let _ = fs::remove_file(path);
+        }
     }
 }
 

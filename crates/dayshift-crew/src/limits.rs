@@ -30,6 +30,7 @@ impl Limits {
     }
 
     pub(crate) fn hold(&self, agent: &dyn Agent, until: Timestamp) -> Result<()> {
+        let _alone = files::Lock::exclusive(&self.0.join("lock"))?;
         let until = self.reset(agent).map_or(until, |known| known.max(until));
         files::replace(&self.file(agent), until.to_string().as_bytes())
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use dayshift_api::work::{Attempt, TodoAttempts, WorkspaceGet};
+use dayshift_api::work::{Attempt, TodoAttempts, TodoList, Waiting};
 use dayshift_api::{Client, Code, Operation, Result, TodoId, jittered};
 
 use crate::event::Event;
@@ -25,9 +25,14 @@ pub(crate) struct Queue {
 impl Queue {
     /// Calls an operation that is safe to repeat, until the store or server answers or the run halts.
     pub(crate) fn run<O: Operation>(&self, input: &O) -> Result<O::Output> {
+        self.retry(|| self.client.run(input))
+    }
+
+    /// The same for any `calls`.
+    pub(crate) fn retry<T>(&self, mut calls: impl FnMut() -> Result<T>) -> Result<T> {
         let mut pause = FIRST_PAUSE;
         loop {
-            let error = match self.client.run(input) {
+            let error = match calls() {
                 Err(error) if matches!(error.code, Code::Unavailable | Code::RateLimitExceeded) => {
                     error
                 }
@@ -46,7 +51,9 @@ impl Queue {
 
     /// How many TODOs wait for review.
     pub(crate) fn reviews(&self) -> Result<usize> {
-        Ok(self.run(&WorkspaceGet::default())?.todos.needs_you.unwrap_or(0) as usize)
+        let input =
+            TodoList { waiting: Some(Waiting::Review), limit: Some(1), ..TodoList::default() };
+        Ok(self.run(&input)?.total as usize)
     }
 
     /// The latest attempts at `id` before the one numbered `current`, oldest first.

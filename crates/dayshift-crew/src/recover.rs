@@ -1,12 +1,15 @@
 //! Repairing what a run left when it was killed.
 
+use std::fs;
+
 use dayshift_api::Result;
 use dayshift_api::work::Claim;
 
 use crate::attempt::keep;
 use crate::crew::{Crew, is_loss};
+use crate::files;
 use crate::git::Worktree;
-use crate::job::{Held, Progress};
+use crate::job::{Held, Job, Progress, Said};
 use crate::journal::Journal;
 use crate::landing::{Landing, Ticket};
 use crate::settle::{Settlement, settle};
@@ -15,43 +18,84 @@ use crate::settle::{Settlement, settle};
 /// kept and its TODO given back, with no failure.
 pub(crate) fn recover(crew: &Crew, landing: &Landing, journal: &Journal) -> Result<()> {
     let mut tickets = Vec::new();
-    let is_own = journal.folder == crew.journal.folder;
-    let mut left = journal.jobs();
-    if let Some(claim) = journal.unanswered_claim() {
-        match crew.queue.run(&claim) {
-            Ok(won) => left.extend(
-                held(&won)
-                    .filter(|new| left.iter().all(|(old, _)| old.lease != new.lease))
-                    .map(|new| (new, Progress::default())),
-            ),
-            Err(error) if is_loss(error.code) => {}
-            Err(error) => return Err(error),
+    for (claim, progress) in left_in(crew, journal)? {
+        // A run that was killed while taking a job over leaves it in two journals.
+        if crew.jobs().iter().any(|job| job.claim.lease == claim.lease) {
+            journal.remove(&claim);
+            continue;
         }
-    }
-    for (claim, progress) in left {
-        let job = crew.add(claim, progress.clone())?;
-        if !is_own {
+        let job = crew.adopt(claim, progress);
+        let note = keep_work(crew, &job)?;
+        if journal.folder != crew.journal.folder {
+            // Only now, since a journal must never point into another's worktrees.
+            crew.record(&job, |_| {})?;
             journal.remove(&job.claim);
         }
-        let mut why = "Its run was killed".to_owned();
-        if let Some(site) = &progress.site
-            && let Err(error) = keep::commit(crew, &job, site)
-        {
-            why += &format!(". {}", keep::set_aside(crew, &job, site, &error)?);
-        }
-        if progress.is_finished {
+        let progress = job.progress().clone();
+        if !progress.is_finished {
+            settle(crew, &job, Settlement::interrupted(note));
+        } else if progress.facts.commit.is_none() {
+            settle(crew, &job, Settlement::NothingToLand);
+        } else {
             crew.renew(&job)?;
             tickets.push(Ticket::recovered(job));
-        } else {
-            settle(crew, &job, Settlement::interrupted(why));
         }
     }
     journal.after_claim();
+    keep_unknown_work(crew, journal)?;
     // Before any check begins, since that may use one of these folders.
     remove_worktrees(crew, journal);
+    journal.remove_litter();
     for ticket in tickets {
         landing.add(crew, ticket);
     }
+    Ok(())
+}
+
+/// Its jobs, with the one whose claim was granted as the run died.
+fn left_in(crew: &Crew, journal: &Journal) -> Result<Vec<(Held, Progress)>> {
+    let mut left = journal.jobs();
+    let won = match journal.unanswered_claim().map(|claim| crew.queue.run(&claim)).transpose() {
+        Err(error) if is_loss(error.code) => None,
+        won => won?.as_ref().and_then(held),
+    };
+    let is_new = |won: &Held| left.iter().all(|(known, _)| known.lease != won.lease);
+    left.extend(won.filter(is_new).map(|won| (won, Progress::default())));
+    Ok(left)
+}
+
+/// Commits what its agent left, and gives the note for the next one.
+fn keep_work(crew: &Crew, job: &Job) -> Result<String> {
+    let Progress { site, said, .. } = job.progress().clone();
+    let mut note = "Its run was killed".to_owned();
+    if let Some(Said::GiveUp { comment: Some(comment) }) = said {
+        note += &format!(", after its agent said: {comment}");
+    }
+    if let Some(site) = &site
+        && let Err(error) = keep::commit(crew, job, site)
+    {
+        note += &format!(". {}", keep::set_aside(crew, job, site, &error)?);
+    }
+    Ok(note)
+}
+
+/// If a job's file cannot be read, any worktree may hold its work. So all are moved out of the way.
+fn keep_unknown_work(crew: &Crew, journal: &Journal) -> Result<()> {
+    let damaged = journal.damaged();
+    if damaged.is_empty() {
+        return Ok(());
+    }
+    let kept = keep::kept_folder(crew, "run")?;
+    files::private_folder(&kept)?;
+    for path in journal.subfolders().into_iter().chain(damaged) {
+        let new_path = kept.join(path.file_name().unwrap_or_default());
+        fs::rename(&path, &new_path).map_err(files::at(&path))?;
+        Worktree::unregister(&crew.repository, &path);
+    }
+    crew.notice(format!(
+        "The journal of a run that was killed cannot be read. Its files are in {}",
+        kept.display()
+    ));
     Ok(())
 }
 

@@ -10,6 +10,9 @@ use crate::job::{Job, Said};
 /// The most that the queue takes of a summary or a comment.
 const MAX_NOTE_BYTES: usize = 20_000;
 
+/// The note on finished work that is given back, if its agent left no summary.
+pub(crate) const YET_TO_LAND: &str = "Its work is finished, and has yet to land";
+
 /// How a job ends.
 pub(crate) enum Settlement {
     /// Its work is in this commit, which is on the branch.
@@ -33,8 +36,7 @@ impl Settlement {
 /// Whether a job's work must be approved before it lands.
 pub(crate) fn needs_review(crew: &Crew, job: &Job) -> bool {
     let progress = job.progress();
-    let is_wanted = progress.said == Some(Said::Complete { wants_review: true });
-    !progress.is_approved && (crew.options.review || is_wanted)
+    progress.wants_review() || (crew.options.review && !progress.is_approved)
 }
 
 /// Ends `job`. If the queue cannot be told, the job stays in the journal for the next run.
@@ -80,9 +82,11 @@ fn record(crew: &Crew, job: &Job, settlement: &Settlement) -> Result<(Fate, Stri
     };
     let outcome = match settlement {
         Settlement::Landed(commit) => complete(false, false).map(|_| {
-            if let Some((branch, commit)) = &work {
+            // Its dependents need not wait for the tidying.
+            crew.wake();
+            if let Some(work) = &progress.facts.commit {
                 // A branch that stays is only untidy.
-                let _ = crew.repository.delete(branch, commit);
+                let _ = crew.branch.tidy(&crew.repository, job.id(), work, job.claim.attempt > 1);
             }
             (Fate::Landed, format!("Landed on {} as {}", crew.branch.title(), &commit[..10]))
         }),

@@ -20,7 +20,7 @@ use crate::limits::Limits;
 use crate::log::Logs;
 use crate::options::{Control, Options};
 use crate::queue::Queue;
-use crate::{files, gateway, recover};
+use crate::{files, gateway, panics, recover};
 
 const PAUSES: Pauses = Pauses {
     gather: Duration::from_millis(20),
@@ -55,16 +55,21 @@ pub fn run(
     let (landing, lander) = Landing::start(crew.clone());
     thread::scope(|scope| {
         scope.spawn(|| follow(&crew, &over));
-        match recover::recover(&crew, &landing, &crew.journal) {
-            Ok(()) => Dispatcher::new(crew.clone(), landing.clone()).run(),
-            Err(error) => {
-                crew.fail(format!("What the last run left could not be repaired: {error}"))
-            }
+        let work = || {
+            recover::recover(&crew, &landing, &crew.journal)?;
+            Dispatcher::new(crew.clone(), landing.clone()).run();
+            Ok(())
+        };
+        if let Err(error) = panics::contain(work) {
+            crew.abort(&error);
         }
         landing.stop();
         over.cancel();
         let _ = lander.join();
-        recover::remove_worktrees(&crew, &crew.journal);
+        // Unless it could not be repaired, and so may hold any work.
+        if crew.journal.damaged().is_empty() {
+            recover::remove_worktrees(&crew, &crew.journal);
+        }
     });
     let summary = crew.summary().clone();
     drop(crew);
@@ -86,12 +91,7 @@ fn assemble(queue: Queue, mut options: Options, gateway: String) -> Result<Crew>
     let logs = Logs::new(data_folder, &options.store, &workspace);
     files::private_folder(logs.folder())?;
     logs.prune();
-    let branch = Branch::open(
-        &repository,
-        options.into.as_deref(),
-        options.push.as_deref(),
-        current.as_deref(),
-    )?;
+    let branch = Branch::open(&repository, &options, &queue.control, current.as_deref())?;
     let place = repository.common_folder.to_string_lossy();
     let runs = data_folder.join("runs").join(files::name_for(&[
         &place,
@@ -132,6 +132,8 @@ fn follow(crew: &Crew, over: &Cancellation) {
                 event.kind,
                 EventKind::TodoRevoked
                     | EventKind::TodoCancelled
+                    | EventKind::TodoDeleted
+                    | EventKind::TodoMoved { .. }
                     | EventKind::TodoParked { .. }
                     | EventKind::TodoLeaseExpired
                     | EventKind::TodoAsked { .. }

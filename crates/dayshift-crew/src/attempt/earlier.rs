@@ -9,7 +9,7 @@ use crate::git::Worktree;
 use crate::job::Job;
 use crate::message;
 use crate::prompt::Earlier;
-use crate::settle::Settlement;
+use crate::settle::{Settlement, YET_TO_LAND};
 
 /// Where an agent starts.
 pub(super) struct Start {
@@ -38,7 +38,8 @@ pub(super) fn consider(crew: &Crew, task: &Task, base: &str) -> Result<Result<St
         crew.record(job, |progress| {
             progress.facts.branch.clone_from(&attempt.facts.branch);
             progress.facts.commit = Some(commit.clone());
-            progress.summary = task.todo.summary.clone().or(attempt.note.clone());
+            let note = attempt.note.clone().filter(|note| note != YET_TO_LAND);
+            progress.summary = task.todo.summary.clone().or(note);
             progress.is_finished = true;
             progress.is_approved = task.todo.approved;
         })?;
@@ -109,7 +110,7 @@ fn free_branch(
     }
     let is_carried =
         earlier.as_ref().is_some_and(|it| it.carried.is_some() && it.commit == head.commit);
-    if is_carried || repository.messages(base, &head.commit)?.is_empty() {
+    if is_carried || repository.is_ancestor(&head.commit, base)? {
         return Ok(branch);
     }
     let owners =

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::PathBuf;
 
 use dayshift_api::work::{TodoUpdate, paths};
 use dayshift_api::{Error, Result};
 
 use crate::crew::Crew;
+use crate::git::Worktree;
 use crate::job::{Job, Site};
 use crate::{files, log, message};
 
@@ -26,16 +28,20 @@ pub(crate) fn commit(crew: &Crew, job: &Job, site: &Site) -> Result<Work> {
     let repository = &crew.repository;
     let tree = without_setup(crew, site, site.worktree.tree()?)?;
     let (mut head, committed) = site.worktree.head()?;
+    let is_one_commit = head == site.start && tree != committed;
     if tree != committed {
         head = repository.commit(&tree, &[&head], &message::own(job))?;
     }
     site.worktree.leave(repository, &site.branch, &head)?;
     let files = repository.changed_files(&site.base, &head)?;
     if head == site.base {
-        repository.delete(&site.branch, &head)?;
+        delete_branch(crew, site);
     }
     crew.record(job, |progress| {
         progress.site = None;
+        progress.is_one_commit = is_one_commit;
+        progress.is_finished &=
+            progress.is_handed_in() || (head != site.start && !files.is_empty());
         progress.facts.branch = (head != site.base).then(|| site.branch.clone());
         progress.facts.commit = (head != site.base).then(|| head.clone());
     })?;
@@ -53,12 +59,18 @@ pub(crate) fn commit(crew: &Crew, job: &Job, site: &Site) -> Result<Work> {
 /// For an attempt whose agent never started: its branch holds only what it was given.
 pub(super) fn record_start(crew: &Crew, job: &Job, site: &Site) -> Result<()> {
     if site.start == site.base {
-        return crew.repository.delete(&site.branch, &site.base);
+        delete_branch(crew, site);
+        return Ok(());
     }
     crew.record(job, |progress| {
         progress.facts.branch = Some(site.branch.clone());
         progress.facts.commit = Some(site.start.clone());
     })
+}
+
+/// For a branch that holds nothing. If it stays, that is only untidy.
+fn delete_branch(crew: &Crew, site: &Site) {
+    let _ = crew.repository.delete_merged(&[format!("refs/heads/{}", site.branch)], &site.base);
 }
 
 /// `tree`, less what the set-up changed, which is no part of the work.
@@ -78,29 +90,30 @@ fn without_setup(crew: &Crew, site: &Site, tree: String) -> Result<String> {
     }
     // A file that the agent changed too stays as the agent left it.
     let index = site.worktree.git_folder.join("dayshift-merge-index");
-    crate::git::Worktree::tree_with_files_of(
-        repository,
-        &index,
-        &merge.tree,
-        &worked,
-        &merge.conflicts,
-    )
+    Worktree::tree_with_files_of(repository, &index, &merge.tree, &worked, &merge.conflicts)
 }
 
 /// For a worktree that git cannot commit: moves it out of the way, and says where it is.
 pub(crate) fn set_aside(crew: &Crew, job: &Job, site: &Site, error: &Error) -> Result<String> {
     let mut why = format!("Its work could not be committed: {}", error.message);
     if site.worktree.folder.exists() {
-        let kept = crew.options.data_folder.join("kept");
-        files::private_folder(&kept)?;
-        let folder =
-            kept.join(format!("{}.{}.{}", job.id(), job.claim.attempt, files::random_text(3)));
+        let folder = kept_folder(crew, &format!("{}.{}", job.id(), job.claim.attempt))?;
         fs::rename(&site.worktree.folder, &folder).map_err(files::at(&folder))?;
         why += &format!(". Its files are in {}", folder.display());
     }
     site.worktree.unlink(&crew.repository);
-    crew.record(job, |progress| progress.site = None)?;
+    crew.record(job, |progress| {
+        progress.site = None;
+        progress.is_finished = false;
+    })?;
     Ok(why)
+}
+
+/// A new place for files that may hold work, and that no run will touch again.
+pub(crate) fn kept_folder(crew: &Crew, name: &str) -> Result<PathBuf> {
+    let kept = crew.options.data_folder.join("kept");
+    files::private_folder(&kept)?;
+    Ok(kept.join(format!("{name}.{}", files::random_text(3))))
 }
 
 /// Paths only keep agents apart, so work goes on if they cannot be added.

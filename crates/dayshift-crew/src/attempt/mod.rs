@@ -1,6 +1,7 @@
 //! One attempt, from its claim until its work is committed.
 
 mod earlier;
+mod judge;
 pub(crate) mod keep;
 mod launch;
 
@@ -10,27 +11,20 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use dayshift_api::Result;
-use dayshift_api::semaphore::lock;
 use dayshift_api::work::{Cause, Todo, TodoBriefing};
-use jiff::{SignedDuration, Timestamp};
 
 use self::earlier::Start;
-use self::launch::Run;
-use crate::agent::{Agent, Ending};
+use self::judge::{fail, failed_setup, has_finished, judge};
+use crate::agent::Agent;
 use crate::crew::Crew;
 use crate::event::Event;
-use crate::git::Worktree;
-use crate::job::{Job, Said, Site};
+use crate::git::{OUTAGE, Worktree, is_unreachable};
+use crate::job::{Job, Site};
 use crate::settle::Settlement;
-use crate::{prompt, shell};
+use crate::{panics, prompt, shell};
 
-/// So many set-ups that fail in a row end the run.
-const MAX_FAILED_SETUPS: u32 = 3;
-/// The queue parks a TODO at this failure, so nothing is gained by a pause after it.
-const LAST_FAILURE: u32 = 3;
-const LONGEST_PAUSE: Duration = Duration::from_secs(300);
-/// How long an agent is held that met a usage limit and did not say until when.
-const UNKNOWN_RESET: SignedDuration = SignedDuration::from_mins(15);
+/// How often a remote that is out of reach is tried again.
+const RETRY: Duration = Duration::from_secs(2);
 
 /// A place for one attempt at a time.
 pub(crate) struct Worker {
@@ -67,15 +61,18 @@ pub(crate) enum Next {
 
 /// Carries out `task`. Whatever it comes to, its work is kept.
 pub(crate) fn run(crew: &Crew, worker: &mut Worker, task: &Task) -> Next {
-    attempt(crew, worker, task).unwrap_or_else(|error| {
-        crew.fail(format!("{} could not be worked on: {}", task.job.id(), error.message));
+    panics::contain(|| attempt(crew, worker, task)).unwrap_or_else(|error| {
+        // What a halt cuts short is no fault.
+        if !crew.queue.control.halted.is_cancelled() {
+            crew.fail(format!("{} could not be worked on: {}", task.job.id(), error.message));
+        }
         Next::Settle(Settlement::interrupted(error.message))
     })
 }
 
 fn attempt(crew: &Crew, worker: &mut Worker, task: &Task) -> Result<Next> {
     let Task { job, todo, .. } = task;
-    let base = crew.branch.tip(&crew.repository)?;
+    let base = latest_landed(crew)?;
     let (agent, start) = match (earlier::consider(crew, task, &base)?, &task.agent) {
         (Ok(start), Some(agent)) => (agent, start),
         (Err(next), _) => return Ok(next),
@@ -110,6 +107,8 @@ fn attempt(crew: &Crew, worker: &mut Worker, task: &Task) -> Result<Next> {
     }
     let prompt = prompt::write(crew, job, todo, &briefing, start.earlier.as_ref(), &site.base);
     let run = launch::run(crew, job, &**agent, &site, prompt);
+    let is_finished = run.as_ref().is_ok_and(|run| has_finished(crew, job, &run.ending));
+    crew.record(job, |progress| progress.is_finished = is_finished)?;
     let work = match keep::commit(crew, job, &site) {
         Ok(work) => work,
         Err(error) => {
@@ -119,6 +118,24 @@ fn attempt(crew: &Crew, worker: &mut Worker, task: &Task) -> Result<Next> {
         }
     };
     judge(crew, task, &**agent, &start, run?, &work)
+}
+
+/// Waits for a remote that is out of reach, as it is when a laptop has just woken.
+fn latest_landed(crew: &Crew) -> Result<String> {
+    let mut waited = Duration::ZERO;
+    loop {
+        let error = match crew.branch.tip(&crew.repository) {
+            Err(error) if is_unreachable(&error) && waited < OUTAGE => error,
+            tip => return tip,
+        };
+        if waited.is_zero() {
+            crew.notice(format!("{}. Still trying", error.message));
+        }
+        if crew.queue.control.draining.sleep(RETRY) {
+            return Err(error);
+        }
+        waited += RETRY;
+    }
 }
 
 fn prepare(
@@ -160,120 +177,4 @@ fn set_up(crew: &Crew, job: &Job, site: &mut Site) -> Result<(), String> {
     site.prepared = Some(site.worktree.tree().map_err(|error| error.message)?);
     crew.state.failed_setups.store(0, Ordering::SeqCst);
     Ok(())
-}
-
-/// A set-up that fails on what has landed is not the TODO's fault.
-fn failed_setup(crew: &Crew, task: &Task, site: &Site, why: String) -> Settlement {
-    let why = format!("The set-up {why}");
-    if task.job.stop.is_cancelled() {
-        return Settlement::interrupted(why);
-    }
-    if site.start != site.base {
-        return fail(crew, task, why);
-    }
-    let failures = crew.state.failed_setups.fetch_add(1, Ordering::SeqCst) + 1;
-    if failures >= MAX_FAILED_SETUPS {
-        crew.fail(why.clone());
-    }
-    crew.queue.control.draining.sleep(Duration::from_secs(failures.into()));
-    Settlement::interrupted(why)
-}
-
-fn judge(
-    crew: &Crew,
-    task: &Task,
-    agent: &dyn Agent,
-    start: &Start,
-    run: Run,
-    work: &keep::Work,
-) -> Result<Next> {
-    let job = &task.job;
-    let name = agent.name();
-    let said = job.progress().said.clone();
-    let is_handed_in = matches!(said, Some(Said::Complete { .. }));
-    let had_conflicts =
-        start.earlier.iter().flat_map(|it| &it.carried).any(|files| !files.is_empty());
-    let settlement = match (run.ending, said) {
-        (Ending::Limited(reset), _) => limited(crew, agent, reset)?,
-        (_, Some(Said::Asked { .. })) => Settlement::Gone,
-        _ if job.is_lost() => Settlement::Gone,
-        (Ending::Failed(_), _) if job.stop.is_cancelled() => {
-            Settlement::interrupted("The run was stopped")
-        }
-        (Ending::Unusable(why), _) => unusable(crew, name, &why),
-        (_, Some(Said::GiveUp { comment })) => {
-            fail(crew, task, comment.unwrap_or(format!("{name} gave up")))
-        }
-        (Ending::Failed(reason), _) => {
-            let reason = reason
-                .map(|reason| format!(": {}", reason.trim_end_matches('.')))
-                .unwrap_or_default();
-            fail(crew, task, run.tail.after(&format!("{name} {}{reason}", run.how)))
-        }
-        (Ending::Finished, _) if had_conflicts && !work.has_changed_start && !is_handed_in => fail(
-            crew,
-            task,
-            run.tail.after(&format!("{name} did not make the changes that conflicted again")),
-        ),
-        (Ending::Finished, _) if work.files.is_empty() && !is_handed_in => fail(
-            crew,
-            task,
-            run.tail.after(&format!(
-                "{name} changed nothing, and did not call todo_complete or todo_ask"
-            )),
-        ),
-        (Ending::Finished, _) => {
-            crew.state.setbacks.store(0, Ordering::SeqCst);
-            if work.files.is_empty() {
-                return Ok(Next::Settle(Settlement::NothingToLand));
-            }
-            crew.record(job, |progress| progress.is_finished = true)?;
-            return Ok(Next::Land);
-        }
-    };
-    Ok(Next::Settle(settlement))
-}
-
-/// Gives up after a pause, during which no other worker can take the TODO. The pause doubles with
-/// each of its failures, and with every ten that the run has had in a row.
-fn fail(crew: &Crew, task: &Task, why: String) -> Settlement {
-    let in_a_row = crew.state.setbacks.fetch_add(1, Ordering::SeqCst);
-    let earlier = task.todo.failures.unwrap_or(0);
-    if earlier + 1 < LAST_FAILURE {
-        crew.queue.control.draining.sleep(pause(earlier + in_a_row / 10));
-    }
-    Settlement::GiveBack(None, why)
-}
-
-fn pause(doublings: u32) -> Duration {
-    Duration::from_secs(1 << doublings.min(16)).min(LONGEST_PAUSE)
-}
-
-fn limited(crew: &Crew, agent: &dyn Agent, reset: Option<Timestamp>) -> Result<Settlement> {
-    let now = Timestamp::now();
-    let until = match reset {
-        Some(reset) if reset > now => reset,
-        // A reset that has passed must not start the agent again and again.
-        Some(_) => {
-            now + pause(
-                crew.state.setbacks.fetch_add(1, Ordering::SeqCst) / crew.options.workers as u32,
-            )
-        }
-        None => now + UNKNOWN_RESET,
-    };
-    crew.limits.hold(agent, until)?;
-    Ok(Settlement::GiveBack(
-        Some(Cause::Limited),
-        format!("{} is at a usage limit until {until:.0}", agent.name()),
-    ))
-}
-
-fn unusable(crew: &Crew, name: &str, why: &str) -> Settlement {
-    let why = format!("{name} cannot work: {why}");
-    let mut unusable = lock(&crew.state.unusable);
-    unusable.push(name.to_owned());
-    if crew.options.agents.iter().all(|agent| unusable.iter().any(|name| name == agent.name())) {
-        crew.fail(why.clone());
-    }
-    Settlement::interrupted(why)
 }

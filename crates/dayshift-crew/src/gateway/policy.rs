@@ -85,11 +85,12 @@ impl Calling<'_> {
     }
 
     fn whole(&self) -> Result<Todo> {
-        if self.job.is_lost() {
+        let has_asked = matches!(self.job.progress().said, Some(Said::Asked { .. }));
+        if has_asked || self.job.is_lost() {
             let message = format!("That lease no longer holds {}", self.job.id());
             return Err(Error::new(Code::LeaseLost, message).with_hint("Stop work, and exit"));
         }
-        self.crew.queue.client.run(&TodoGet { id: self.job.id().to_string(), workspace: None })
+        self.crew.queue.run(&TodoGet { id: self.job.id().to_string(), workspace: None })
     }
 
     fn claim(&self, wants_own: bool) -> Result<Answer> {
@@ -116,6 +117,7 @@ impl Calling<'_> {
             self.todo("Handed in. Exit now: it is done once it has been checked and landed")?;
         self.crew.record(self.job, |progress| {
             progress.said = Some(Said::Complete { wants_review: input.review == Some(true) });
+            progress.is_finished = true;
             progress.summary = input.summary.filter(|summary| !summary.trim().is_empty());
             progress.facts.tokens = input.facts.tokens;
             progress.facts.cost = input.facts.cost;
@@ -126,7 +128,10 @@ impl Calling<'_> {
     fn release(&self, input: TodoRelease) -> Result<Answer> {
         let todo = self.todo("Exit now: it is given back then, and your changes are kept")?;
         let comment = input.comment.filter(|comment| !comment.trim().is_empty());
-        self.crew.record(self.job, |progress| progress.said = Some(Said::GiveUp { comment }))?;
+        self.crew.record(self.job, |progress| {
+            progress.said = Some(Said::GiveUp { comment });
+            progress.is_finished = false;
+        })?;
         Ok(answer(&todo))
     }
 
@@ -146,6 +151,7 @@ impl Calling<'_> {
             if asked.is_err() {
                 progress.said = before;
             }
+            progress.is_finished = progress.is_handed_in();
         })?;
         asked
     }

@@ -3,6 +3,7 @@
 //! Hooks and the file monitor are off, since their commands may come from files that an agent wrote.
 
 mod branch;
+mod remote;
 mod repository;
 mod worktree;
 
@@ -14,6 +15,7 @@ use std::process::{Command, Output, Stdio};
 use dayshift_api::{Code, Error, Result};
 
 pub(crate) use self::branch::{Branch, Moved};
+pub(crate) use self::remote::{OUTAGE, is_unreachable};
 pub(crate) use self::repository::Repository;
 pub(crate) use self::worktree::Worktree;
 
@@ -40,7 +42,8 @@ impl Git {
 
     fn command<S: AsRef<OsStr>>(&self, arguments: &[S]) -> Command {
         let mut command = Command::new("git");
-        for name in LOCATIONS {
+        // Landed work is looked for by its date, so that must be the true one.
+        for name in LOCATIONS.into_iter().chain(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"]) {
             command.env_remove(name);
         }
         command.current_dir(&self.folder).envs(self.variables.iter().cloned());
@@ -71,10 +74,12 @@ impl Git {
             }
             child.wait_with_output()
         };
-        command.spawn().and_then(run).map_err(|error| {
-            let message = format!("git could not be run in {}: {error}", self.folder.display());
-            Error::new(Code::Unavailable, message)
-        })
+        command.spawn().and_then(run).map_err(|error| self.not_run(&error))
+    }
+
+    fn not_run(&self, error: &std::io::Error) -> Error {
+        let message = format!("git could not be run in {}: {error}", self.folder.display());
+        Error::new(Code::Unavailable, message)
     }
 
     /// What it printed, without the last line's end, if it succeeded.
@@ -83,17 +88,20 @@ impl Git {
     }
 
     fn run_on<S: AsRef<OsStr>>(&self, arguments: &[S], input: Option<&str>) -> Result<String> {
-        let output = self.output(arguments, input)?;
-        if !output.status.success() {
-            return Err(failure(arguments, &output));
-        }
-        Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned())
+        printed(arguments, &self.output(arguments, input)?)
     }
 
     /// For a command that answers yes or no by how it exits.
     fn succeeds(&self, arguments: &[&str]) -> Result<bool> {
         Ok(self.output(arguments, None)?.status.success())
     }
+}
+
+fn printed<S: AsRef<OsStr>>(arguments: &[S], output: &Output) -> Result<String> {
+    if !output.status.success() {
+        return Err(failure(arguments, output));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned())
 }
 
 fn failure<S: AsRef<OsStr>>(arguments: &[S], output: &Output) -> Error {

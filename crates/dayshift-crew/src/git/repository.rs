@@ -1,25 +1,31 @@
 //! A repository's commits and branches. Nothing here touches a checkout.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Mutex;
 
+use dayshift_api::semaphore::lock;
 use dayshift_api::{Error, Result};
 
 use super::{Git, failure, names};
-use crate::files;
+use crate::files::{self, Lock};
 
 /// The first whose `merge-tree` merges with no checkout.
 const OLDEST_GIT: (u32, u32) = (2, 38);
+/// Git reads every worktree's files for some commands, and fails on one that is half made. So runs
+/// lock this file in the git folder.
+const WORKTREES_LOCK: &str = "dayshift-worktrees";
+const MAX_KNOWN_TREES: usize = 1000;
 
 pub(crate) struct Repository {
     pub(super) git: Git,
     /// The git folder that all its worktrees share.
     pub(crate) common_folder: PathBuf,
-    /// Git reads every worktree's files for some commands, and fails on one that is half made.
-    pub(super) worktrees: std::sync::RwLock<()>,
+    /// The trees of the commits that it has lately made.
+    trees: Mutex<HashMap<String, String>>,
     /// Git gives up after a second if another deletion has locked the packed refs.
     deleting: Mutex<()>,
 }
@@ -50,8 +56,8 @@ impl Repository {
             Error::invalid("workspace", message).with_hint(error.message)
         })?);
         let current = here.run(&["rev-parse", "--verify", "--quiet", "HEAD^{commit}"]).ok();
-        // A remote may be a path from the top of the checkout.
-        let mut git = Git::at(folder);
+        // Some commands name files from the folder that they run in. A bare repository has no top.
+        let mut git = here.run(&["rev-parse", "--show-toplevel"]).map_or(here, Git::at);
         if !git.succeeds(&["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"])? {
             for name in ["GIT_AUTHOR_NAME", "GIT_COMMITTER_NAME"] {
                 git = git.with(name, "Dayshift");
@@ -61,14 +67,23 @@ impl Repository {
             }
         }
         let repository =
-            Self { git, common_folder, worktrees: Default::default(), deleting: Mutex::default() };
+            Self { git, common_folder, trees: Mutex::default(), deleting: Mutex::default() };
         Ok((repository, current))
+    }
+
+    /// No run adds or removes a worktree while this is held.
+    pub(super) fn keep_worktrees(&self) -> Result<Lock> {
+        Lock::shared(&self.common_folder.join(WORKTREES_LOCK))
+    }
+
+    pub(super) fn change_worktrees(&self) -> Result<Lock> {
+        Lock::exclusive(&self.common_folder.join(WORKTREES_LOCK))
     }
 
     pub(crate) fn head(&self, branch: &str) -> Result<Option<Head>> {
         let name = format!("refs/heads/{branch}");
         let format = "--format=%(refname)%00%(objectname)%00%(worktreepath)";
-        let _steady = self.worktrees.read();
+        let _steady = self.keep_worktrees()?;
         let listed = self.git.run(&["for-each-ref", format, &name])?;
         let read = |line: &str| {
             let mut fields = names(line);
@@ -92,12 +107,19 @@ impl Repository {
         Ok(())
     }
 
-    /// Deletes `branch`, unless it has moved from `commit` or someone has checked it out.
-    pub(crate) fn delete(&self, branch: &str, commit: &str) -> Result<()> {
-        if self.head(branch)?.is_some_and(|head| head.checkout.is_none() && head.commit == commit) {
-            let _alone = self.deleting.lock();
-            self.git.run(&["update-ref", "-d", &format!("refs/heads/{branch}"), commit])?;
-        }
+    /// Deletes the branches that match `patterns`, that `commit` holds, and that nobody has checked out.
+    pub(crate) fn delete_merged(&self, patterns: &[String], commit: &str) -> Result<()> {
+        let format =
+            "--format=%(if)%(worktreepath)%(then)%(else)delete %(refname) %(objectname)%(end)";
+        let mut arguments = vec!["for-each-ref", format, "--merged", commit];
+        arguments.extend(patterns.iter().map(String::as_str));
+        let steady = self.keep_worktrees()?;
+        let listed = self.git.run(&arguments)?;
+        drop(steady);
+        let lines = listed.lines().filter(|line| !line.is_empty());
+        let commands = String::from_iter(lines.flat_map(|line| [line, "\n"]));
+        let _alone = lock(&self.deleting);
+        self.git.run_on(&["update-ref", "--stdin"], Some(&commands))?;
         Ok(())
     }
 
@@ -118,14 +140,26 @@ impl Repository {
         Ok(is_id && self.git.succeeds(&["cat-file", "-e", &format!("{commit}^{{commit}}")])?)
     }
 
+    /// Whether `head` holds `commit`.
+    pub(crate) fn is_ancestor(&self, commit: &str, head: &str) -> Result<bool> {
+        self.git.succeeds(&["merge-base", "--is-ancestor", commit, head])
+    }
+
     pub(crate) fn tree_of(&self, commit: &str) -> Result<String> {
-        self.git.run(&["rev-parse", &format!("{commit}^{{tree}}")])
+        let known = lock(&self.trees).get(commit).cloned();
+        known.map_or_else(|| self.git.run(&["rev-parse", &format!("{commit}^{{tree}}")]), Ok)
     }
 
     pub(crate) fn commit(&self, tree: &str, parents: &[&str], message: &str) -> Result<String> {
         let mut arguments = vec!["commit-tree", tree];
         arguments.extend(parents.iter().flat_map(|parent| ["-p", parent]));
-        self.git.run_on(&arguments, Some(&message.replace('\0', "")))
+        let commit = self.git.run_on(&arguments, Some(&message.replace('\0', "")))?;
+        let mut trees = lock(&self.trees);
+        if trees.len() >= MAX_KNOWN_TREES {
+            trees.clear();
+        }
+        trees.insert(commit.clone(), tree.to_owned());
+        Ok(commit)
     }
 
     pub(crate) fn merge(&self, ours: &str, theirs: &str) -> Result<Merge> {
@@ -151,12 +185,14 @@ impl Repository {
         Ok(Merge { tree, conflicts })
     }
 
-    /// The messages of the commits in `head` and not in `base`, oldest first, less the merges.
+    /// The messages of the commits in `head` and not in `base`, oldest first. Merges are left out, with
+    /// all that they bring, such as earlier attempts.
     pub(crate) fn messages(&self, base: &str, head: &str) -> Result<Vec<String>> {
         let range = format!("{base}..{head}");
         let arguments = [
             "log",
             "--no-merges",
+            "--first-parent",
             "--no-show-signature",
             "-100",
             "--reverse",

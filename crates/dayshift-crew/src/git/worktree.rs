@@ -29,8 +29,7 @@ impl Worktree {
         keep_ignored: bool,
     ) -> Result<Self> {
         if let Some(last) = last {
-            if last.is_intact() && last.check_out(repository, commit, branch, keep_ignored).is_ok()
-            {
+            if last.is_intact() && last.check_out(commit, branch, keep_ignored).is_ok() {
                 return Ok(last);
             }
             last.remove(repository);
@@ -38,12 +37,12 @@ impl Worktree {
         Self::remove_at(repository, folder);
         let add =
             ["worktree", "add", "--quiet", "--force", "--detach", "--no-checkout"].map(OsStr::new);
-        let alone = repository.worktrees.write();
+        let alone = repository.change_worktrees()?;
         repository.git.run(&[&add[..], &[folder.as_os_str(), commit.as_ref()]].concat())?;
         drop(alone);
         let git_folder = Git::at(folder).run(&["rev-parse", "--absolute-git-dir"])?.into();
         let new = Self { folder: folder.to_owned(), git_folder };
-        new.check_out(repository, commit, branch, keep_ignored)?;
+        new.check_out(commit, branch, keep_ignored)?;
         Ok(new)
     }
 
@@ -63,25 +62,18 @@ impl Worktree {
         Git::at(&self.folder).with("GIT_DIR", &self.git_folder).with("GIT_WORK_TREE", &self.folder)
     }
 
-    fn check_out(
-        &self,
-        repository: &Repository,
-        commit: &str,
-        branch: Option<&str>,
-        keep_ignored: bool,
-    ) -> Result<()> {
+    /// The caller has seen that no other worktree is on `branch`. Git would read them all to find out.
+    fn check_out(&self, commit: &str, branch: Option<&str>, keep_ignored: bool) -> Result<()> {
         let git = self.git();
-        let place = branch.map_or(vec!["--detach"], |branch| vec!["--no-track", "-B", branch]);
-        let steady = branch.map(|_| repository.worktrees.read());
-        git.run(
-            &[
-                &["checkout", "--quiet", "--force", "--no-recurse-submodules"],
-                &place[..],
-                &[commit, "--"],
-            ]
-            .concat(),
-        )?;
-        drop(steady);
+        let mut arguments = vec!["checkout", "--quiet", "--force", "--no-recurse-submodules"];
+        match branch {
+            Some(branch) => {
+                arguments.extend(["--ignore-other-worktrees", "--no-track", "-B", branch])
+            }
+            None => arguments.push("--detach"),
+        }
+        arguments.extend([commit, "--"]);
+        git.run(&arguments)?;
         git.run(&["clean", if keep_ignored { "-ffdq" } else { "-ffdqx" }])?;
         Ok(())
     }
@@ -159,7 +151,7 @@ impl Worktree {
 
     /// Makes git forget it, and leaves its folder.
     pub(crate) fn unlink(&self, repository: &Repository) {
-        let _alone = repository.worktrees.write();
+        let _alone = repository.change_worktrees();
         let _ = fs::remove_dir_all(&self.git_folder);
     }
 
@@ -174,8 +166,13 @@ impl Worktree {
             return;
         }
         let _ = fs::remove_dir_all(folder);
+        Self::unregister(repository, folder);
+    }
+
+    /// Makes git forget the worktree that was at `folder`.
+    pub(crate) fn unregister(repository: &Repository, folder: &Path) {
         let remove = ["worktree", "remove", "--force", "--force"].map(OsStr::new);
-        let _alone = repository.worktrees.write();
+        let _alone = repository.change_worktrees();
         // It fails if git never knew of it.
         let _ = repository.git.run(&[&remove[..], &[folder.as_os_str()]].concat());
     }

@@ -26,6 +26,29 @@ impl Ticket {
     }
 }
 
+/// What some work does on top of a commit.
+pub(super) enum Fit {
+    /// It gives this tree.
+    Adds(String),
+    /// The commit has all its changes already.
+    AddsNothing,
+    /// It conflicts in these files.
+    Conflicts(Vec<String>),
+}
+
+impl Fit {
+    pub(super) fn of(crew: &Crew, ticket: &Ticket, onto: &str) -> Result<Self> {
+        let merge = crew.repository.merge(onto, &work_of(ticket))?;
+        Ok(if !merge.conflicts.is_empty() {
+            Self::Conflicts(merge.conflicts)
+        } else if merge.tree == crew.repository.tree_of(onto)? {
+            Self::AddsNothing
+        } else {
+            Self::Adds(merge.tree)
+        })
+    }
+}
+
 /// Work that is checked together.
 pub(super) struct Batch {
     /// The commit that it is built on.
@@ -58,23 +81,25 @@ impl Batch {
         Self { base: self.head().to_owned(), entries }
     }
 
-    /// Adds `ticket`, or else gives the files in which it conflicts.
-    pub(super) fn add(&mut self, crew: &Crew, ticket: &Ticket) -> Result<Vec<String>> {
+    /// Adds `ticket`, unless it conflicts or changes nothing.
+    pub(super) fn add(&mut self, crew: &Crew, ticket: &Ticket) -> Result<Fit> {
         let repository = &crew.repository;
         let onto = self.head();
         let work = work_of(ticket);
-        let merge = repository.merge(onto, &work)?;
-        if !merge.conflicts.is_empty() {
-            return Ok(merge.conflicts);
+        let fit = Fit::of(crew, ticket, onto)?;
+        if let Fit::Adds(tree) = &fit {
+            let is_one_commit = ticket.job.progress().is_one_commit;
+            let messages =
+                if is_one_commit { Vec::new() } else { repository.messages(onto, &work)? };
+            let commit =
+                repository.commit(tree, &[onto], &message::landed(&ticket.job, &messages))?;
+            self.entries.push((ticket.clone(), commit));
         }
-        let message = message::landed(&ticket.job, &repository.messages(onto, &work)?);
-        let commit = repository.commit(&merge.tree, &[onto], &message)?;
-        self.entries.push((ticket.clone(), commit));
-        Ok(Vec::new())
+        Ok(fit)
     }
 }
 
 /// The last commit on its branch.
-pub(super) fn work_of(ticket: &Ticket) -> String {
+fn work_of(ticket: &Ticket) -> String {
     ticket.job.progress().facts.commit.clone().unwrap_or_default()
 }

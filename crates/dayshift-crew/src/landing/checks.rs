@@ -1,6 +1,7 @@
 //! Running the check on commits, several at once, each in a worktree that holds nothing else.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
@@ -13,7 +14,7 @@ use crate::attempt::Worker;
 use crate::crew::Crew;
 use crate::event::Event;
 use crate::git::Worktree;
-use crate::shell;
+use crate::{panics, shell};
 
 /// If it failed: why, with the end of its output.
 pub(super) type Verdict = Result<(), String>;
@@ -37,7 +38,10 @@ pub(super) struct Checks {
     sender: Sender<Message>,
     idle: Vec<Worker>,
     running: HashMap<String, Running>,
-    verdicts: HashMap<String, Verdict>,
+    /// Each with the time during which its check ran.
+    verdicts: HashMap<String, (Verdict, Range<Instant>)>,
+    /// Whether the last one could not be run at all.
+    pub(super) is_broken: bool,
     /// How long the last one took.
     pub(super) usual_time: Option<Duration>,
 }
@@ -54,6 +58,7 @@ impl Checks {
             idle,
             running: HashMap::new(),
             verdicts: HashMap::new(),
+            is_broken: false,
             usual_time: None,
         }
     }
@@ -67,7 +72,7 @@ impl Checks {
         if self.crew.options.check.is_none() {
             Some(Ok(()))
         } else {
-            self.verdicts.get(commit).cloned()
+            self.verdicts.get(commit).map(|(verdict, _)| verdict.clone())
         }
     }
 
@@ -84,6 +89,18 @@ impl Checks {
         known
     }
 
+    /// The verdict on `base`, under the commit `failed`. A pass from before that check began does not
+    /// count, since what the check needs may have broken meanwhile.
+    pub(super) fn verdict_under(&mut self, base: &str, failed: &str) -> Option<Verdict> {
+        if let Some(((Ok(()), passed), (_, failure))) =
+            self.verdicts.get(base).zip(self.verdicts.get(failed))
+            && passed.end < failure.start
+        {
+            self.forget(base);
+        }
+        self.verdict(base, &[])
+    }
+
     fn begin(&mut self, commit: String, mut worker: Worker) {
         let stop = Arc::new(Cancellation::default());
         let crew = self.crew.clone();
@@ -91,7 +108,7 @@ impl Checks {
         let own_stop = stop.clone();
         let key = commit.clone();
         let thread = thread::spawn(move || {
-            let outcome = run(&crew, &mut worker, &commit, &own_stop);
+            let outcome = panics::contain(|| run(&crew, &mut worker, &commit, &own_stop));
             // Once the landing has stopped, nobody needs it.
             let _ = sender.send(Message::Checked(Checked { commit, worker, outcome }));
         });
@@ -100,15 +117,19 @@ impl Checks {
 
     pub(super) fn finish(&mut self, Checked { commit, worker, outcome }: Checked) -> Result<()> {
         self.idle.push(worker);
-        let Some(running) = self.running.remove(&commit) else { return Ok(()) };
-        if !running.stop.is_cancelled() {
+        if let Some(running) = self.running.remove(&commit).filter(|it| !it.stop.is_cancelled()) {
+            self.is_broken = outcome.is_err();
             let verdict = outcome?;
             if verdict.is_ok() {
                 self.usual_time = Some(running.began.elapsed());
             }
-            self.verdicts.insert(commit, verdict);
+            self.verdicts.insert(commit, (verdict, running.began..Instant::now()));
         }
         Ok(())
+    }
+
+    pub(super) fn forget(&mut self, commit: &str) {
+        self.verdicts.remove(commit);
     }
 
     /// Ends the checks of all other commits, and forgets their verdicts.

@@ -6,7 +6,9 @@
 //! only if the commit under it passes.
 
 mod batch;
+mod boarding;
 mod checks;
+mod obstacle;
 mod train;
 
 use std::sync::Arc;
@@ -20,6 +22,7 @@ use self::checks::{Checked, Checks};
 use self::train::Train;
 use crate::crew::Crew;
 use crate::event::Event;
+use crate::panics;
 
 pub(crate) enum Message {
     Land(Ticket),
@@ -37,10 +40,14 @@ impl Landing {
         let checks = Checks::new(crew.clone(), sender.clone());
         let thread = thread::spawn(move || {
             let mut train = Train::new(&crew, checks);
-            while let Err(error) = work(&mut train, &messages) {
-                train.obstruct(error.message);
-            }
-            train.stop();
+            let outcome = panics::contain(|| {
+                while let Err(error) = work(&mut train, &messages) {
+                    train.obstruct(error);
+                }
+                train.stop();
+                Ok(())
+            });
+            let _ = outcome.inspect_err(|error| crew.abort(error));
         });
         (Self(sender), thread)
     }

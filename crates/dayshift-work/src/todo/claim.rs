@@ -1,6 +1,6 @@
 //! Claiming a TODO, renewing the claim, and getting it back under a new lease.
 
-use dayshift_api::work::{Claim, EventKind, Todo, TodoClaim, paths};
+use dayshift_api::work::{Approved, Claim, EventKind, Todo, TodoClaim, paths};
 use dayshift_api::{Error, Result, TodoId};
 use dayshift_store::params;
 use dayshift_time::text::quoted;
@@ -92,6 +92,11 @@ fn nothing(work: &mut Work<'_>, input: &TodoClaim, wish: &Wish<'_>) -> Result<Cl
             claim.finished = Some(false);
         }
     }
+    // A runner that can start no agent for now must not take the queue for finished.
+    let any = Wish { agent: wish.agent, label: wish.label.clone(), approved: None };
+    if wish.approved == Some(Approved::Only) && next::choose(work, &any)?.is_some() {
+        claim.finished = Some(false);
+    }
     Ok(claim)
 }
 
@@ -143,6 +148,7 @@ fn claimable(work: &Work<'_>, call: &mut Call<'_>, id: &str) -> Result<Record> {
     if !record.is_ready() {
         return Err(view::not_ready(work, &record));
     }
+    view::refuse_if_unlanded(&record)?;
     if record.paths.is_empty() {
         return Ok(record);
     }

@@ -29,6 +29,10 @@ impl Run for TodoComplete {
                 call.warnings.add(format!("{} {state}: nothing changed", before.id()));
                 return view::completion(work, call, before, Vec::new());
             }
+            // A person may have merged it by hand.
+            if call.connection().is_some() {
+                view::refuse_if_unlanded(&before)?;
+            }
             let needs_review =
                 self.review == Some(true) || (work.workspace.review && !before.unlanded);
             record.unlanded = self.unlanded == Some(true);

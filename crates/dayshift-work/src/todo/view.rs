@@ -257,6 +257,15 @@ pub(crate) fn unknown(call: &Call<'_>, workspace: Option<&str>) -> Option<String
     Some(format!("There is no workspace {what} yet: its first TODO makes it"))
 }
 
+/// Keeps an agent from finishing a TODO whose approved work has yet to land.
+pub(super) fn refuse_if_unlanded(record: &Record) -> Result<()> {
+    if !record.unlanded {
+        return Ok(());
+    }
+    let message = format!("{} is approved, and is done once its work has landed", record.id());
+    Err(Error::invalid("id", message).with_hint("`dayshift run` lands it"))
+}
+
 /// The refusal to work on a TODO that is finished or waits.
 pub(super) fn not_ready(work: &Work<'_>, record: &Record) -> Error {
     const NEXT: &str = "Leave out id to claim the next ready TODO";

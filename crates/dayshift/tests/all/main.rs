@@ -35,6 +35,8 @@ mod promises;
 mod replies;
 mod repositories;
 mod requirements;
+#[cfg(unix)]
+mod run;
 mod schemas;
 mod setup;
 #[cfg(unix)]

@@ -1,0 +1,15 @@
+//! `dayshift run`, with real git, and shell scripts for agents.
+
+mod checkout;
+mod checks;
+mod clock;
+mod conflicts;
+mod endings;
+mod gateway;
+mod kills;
+mod night;
+mod project;
+mod remote;
+mod review;
+mod runner;
+mod stopping;
