@@ -132,8 +132,6 @@ fn follow(crew: &Crew, over: &Cancellation) {
                 event.kind,
                 EventKind::TodoRevoked
                     | EventKind::TodoCancelled
-                    | EventKind::TodoDeleted
-                    | EventKind::TodoMoved { .. }
                     | EventKind::TodoParked { .. }
                     | EventKind::TodoLeaseExpired
                     | EventKind::TodoAsked { .. }

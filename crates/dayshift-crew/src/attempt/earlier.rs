@@ -11,6 +11,9 @@ use crate::message;
 use crate::prompt::Earlier;
 use crate::settle::{Settlement, YET_TO_LAND};
 
+/// How the message of a commit with carried work begins.
+const CARRIED: &str = "Take up the work of attempt";
+
 /// Where an agent starts.
 pub(super) struct Start {
     pub(super) branch: String,
@@ -20,7 +23,12 @@ pub(super) struct Start {
 }
 
 /// Gives where the agent starts, or else what is to happen with no agent.
-pub(super) fn consider(crew: &Crew, task: &Task, base: &str) -> Result<Result<Start, Next>> {
+pub(super) fn consider(
+    crew: &Crew,
+    task: &Task,
+    base: &str,
+    may_carry: bool,
+) -> Result<Result<Start, Next>> {
     let job = &task.job;
     let mut attempts = crew.queue.attempts_before(job.id(), job.claim.attempt)?;
     if !attempts.is_empty()
@@ -47,6 +55,7 @@ pub(super) fn consider(crew: &Crew, task: &Task, base: &str) -> Result<Result<St
     }
     let mut commit = base.to_owned();
     if let Some(earlier) = &mut earlier
+        && may_carry
         && was_sent_back(&earlier.attempt)
     {
         commit = carry(crew, job, base, earlier)?;
@@ -56,21 +65,24 @@ pub(super) fn consider(crew: &Crew, task: &Task, base: &str) -> Result<Result<St
 }
 
 fn latest_work(crew: &Crew, attempts: &[Attempt]) -> Result<Option<Earlier>> {
-    let with_commit = |attempt: &Attempt| Some((attempt.clone(), attempt.facts.commit.clone()?));
-    let Some((mut attempt, commit)) = attempts.iter().rev().find_map(with_commit) else {
-        return Ok(None);
-    };
-    // Work that was sent back still is, though later attempts that began from it added nothing.
-    let first = attempts
-        .iter()
-        .rev()
-        .filter(|it| it.facts.commit.as_ref() == Some(&commit))
-        .find(|it| was_sent_back(it));
-    if let Some(first) = first.filter(|_| attempt.outcome != Some(Outcome::Unlanded)) {
-        attempt = first.clone();
+    for attempt in attempts.iter().rev() {
+        let Some(commit) = attempt.facts.commit.clone() else { continue };
+        if !crew.branch.obtain(&crew.repository, attempt.facts.branch.as_deref(), &commit)? {
+            break;
+        }
+        // Work that was sent back still is, though a later attempt began from it and added nothing.
+        let was_finished = was_sent_back(attempt)
+            || matches!(attempt.outcome, Some(Outcome::Unlanded | Outcome::Approved));
+        if was_finished || !is_only_carried(crew, &commit)? {
+            return Ok(Some(Earlier { attempt: attempt.clone(), commit, carried: None }));
+        }
     }
-    let is_here = crew.branch.obtain(&crew.repository, attempt.facts.branch.as_deref(), &commit)?;
-    Ok(is_here.then_some(Earlier { attempt, commit, carried: None }))
+    Ok(None)
+}
+
+/// Whether `commit` is one that `carry` made.
+fn is_only_carried(crew: &Crew, commit: &str) -> Result<bool> {
+    Ok(crew.repository.subject(commit)?.starts_with(CARRIED))
 }
 
 /// Whether its work was finished, and needs mending. Other work may be anything, so an agent is only
@@ -90,7 +102,7 @@ fn carry(crew: &Crew, job: &Job, base: &str, earlier: &mut Earlier) -> Result<St
             Worktree::tree_with_files_of(repository, &index, &merge.tree, base, &merge.conflicts)?;
     }
     earlier.carried = Some(merge.conflicts);
-    let message = format!("Take up the work of attempt {}", earlier.attempt.number);
+    let message = format!("{CARRIED} {}", earlier.attempt.number);
     repository.commit(&merge.tree, &[base, &earlier.commit], &message)
 }
 
@@ -108,8 +120,10 @@ fn free_branch(
     if head.checkout.is_some() {
         return repository.free_name(&format!("{branch}-attempt-{}", job.claim.attempt));
     }
-    let is_carried =
-        earlier.as_ref().is_some_and(|it| it.carried.is_some() && it.commit == head.commit);
+    let is_carried = match earlier.as_ref().filter(|earlier| earlier.carried.is_some()) {
+        Some(earlier) => earlier.commit == head.commit || is_only_carried(crew, &head.commit)?,
+        None => false,
+    };
     if is_carried || repository.is_ancestor(&head.commit, base)? {
         return Ok(branch);
     }

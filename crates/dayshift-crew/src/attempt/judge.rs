@@ -13,7 +13,7 @@ use super::launch::Run;
 use super::{Next, Task, keep};
 use crate::agent::{Agent, Ending};
 use crate::crew::Crew;
-use crate::job::{Job, Said, Site};
+use crate::job::{Job, Said};
 use crate::settle::Settlement;
 
 /// So many set-ups that fail in a row end the run.
@@ -25,13 +25,10 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 const UNKNOWN_RESET: SignedDuration = SignedDuration::from_mins(15);
 
 /// A set-up that fails on what has landed is not the TODO's fault.
-pub(super) fn failed_setup(crew: &Crew, task: &Task, site: &Site, why: String) -> Settlement {
+pub(super) fn failed_setup(crew: &Crew, job: &Job, why: &str) -> Settlement {
     let why = format!("The set-up {why}");
-    if task.job.stop.is_cancelled() {
+    if job.stop.is_cancelled() {
         return Settlement::interrupted(why);
-    }
-    if site.start != site.base {
-        return fail(crew, task, why);
     }
     let failures = crew.state.failed_setups.fetch_add(1, Ordering::SeqCst) + 1;
     if failures >= MAX_FAILED_SETUPS {

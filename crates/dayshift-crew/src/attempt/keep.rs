@@ -56,20 +56,8 @@ pub(crate) fn commit(crew: &Crew, job: &Job, site: &Site) -> Result<Work> {
     Ok(Work { files, has_changed_start: head != site.start })
 }
 
-/// For an attempt whose agent never started: its branch holds only what it was given.
-pub(super) fn record_start(crew: &Crew, job: &Job, site: &Site) -> Result<()> {
-    if site.start == site.base {
-        delete_branch(crew, site);
-        return Ok(());
-    }
-    crew.record(job, |progress| {
-        progress.facts.branch = Some(site.branch.clone());
-        progress.facts.commit = Some(site.start.clone());
-    })
-}
-
 /// For a branch that holds nothing. If it stays, that is only untidy.
-fn delete_branch(crew: &Crew, site: &Site) {
+pub(super) fn delete_branch(crew: &Crew, site: &Site) {
     let _ = crew.repository.delete_merged(&[format!("refs/heads/{}", site.branch)], &site.base);
 }
 

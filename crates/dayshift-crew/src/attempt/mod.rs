@@ -61,7 +61,7 @@ pub(crate) enum Next {
 
 /// Carries out `task`. Whatever it comes to, its work is kept.
 pub(crate) fn run(crew: &Crew, worker: &mut Worker, task: &Task) -> Next {
-    panics::contain(|| attempt(crew, worker, task)).unwrap_or_else(|error| {
+    panics::contain(|| attempt(crew, worker, task, true)).unwrap_or_else(|error| {
         // What a halt cuts short is no fault.
         if !crew.queue.control.halted.is_cancelled() {
             crew.fail(format!("{} could not be worked on: {}", task.job.id(), error.message));
@@ -70,10 +70,11 @@ pub(crate) fn run(crew: &Crew, worker: &mut Worker, task: &Task) -> Next {
     })
 }
 
-fn attempt(crew: &Crew, worker: &mut Worker, task: &Task) -> Result<Next> {
+/// With `may_carry`, work that was sent back is put in the worktree.
+fn attempt(crew: &Crew, worker: &mut Worker, task: &Task, may_carry: bool) -> Result<Next> {
     let Task { job, todo, .. } = task;
     let base = latest_landed(crew)?;
-    let (agent, start) = match (earlier::consider(crew, task, &base)?, &task.agent) {
+    let (agent, start) = match (earlier::consider(crew, task, &base, may_carry)?, &task.agent) {
         (Ok(start), Some(agent)) => (agent, start),
         (Err(next), _) => return Ok(next),
         (Ok(_), None) => {
@@ -82,20 +83,27 @@ fn attempt(crew: &Crew, worker: &mut Worker, task: &Task) -> Result<Next> {
             return Ok(Next::Settle(Settlement::GiveBack(Some(Cause::Conflict), why.to_owned())));
         }
     };
-    let title = todo.title.clone();
-    let name = agent.name().to_owned();
-    crew.tell(Event::Started {
-        id: todo.id,
-        title,
-        attempt: job.claim.attempt,
-        agent: name,
-        worker: worker.number,
-    });
+    if may_carry {
+        crew.tell(Event::Started {
+            id: todo.id,
+            title: todo.title.clone(),
+            attempt: job.claim.attempt,
+            agent: agent.name().to_owned(),
+            worker: worker.number,
+        });
+    }
     let mut site = prepare(crew, worker, job, &start, base)?;
     if let Err(why) = set_up(crew, job, &mut site) {
-        site.worktree.leave(&crew.repository, &site.branch, &site.start)?;
-        keep::record_start(crew, job, &site)?;
-        return Ok(Next::Settle(failed_setup(crew, task, &site, why)));
+        let carried = start.earlier.as_ref().filter(|earlier| earlier.carried.is_some());
+        let before = carried.map_or(&site.base, |earlier| &earlier.commit);
+        site.worktree.leave(&crew.repository, &site.branch, before)?;
+        keep::delete_branch(crew, &site);
+        if carried.is_none() || job.stop.is_cancelled() {
+            return Ok(Next::Settle(failed_setup(crew, job, &why)));
+        }
+        // That work may be what breaks it, and then no agent would ever get to mend it.
+        job.log().note("The set-up failed on the earlier work, so that is left out");
+        return attempt(crew, worker, task, false);
     }
     crew.record(job, |progress| progress.site = Some(site.clone()))?;
 

@@ -185,6 +185,10 @@ impl Repository {
         Ok(Merge { tree, conflicts })
     }
 
+    pub(crate) fn subject(&self, commit: &str) -> Result<String> {
+        self.git.run(&["log", "-1", "--no-show-signature", "--format=%s", commit, "--"])
+    }
+
     /// The messages of the commits in `head` and not in `base`, oldest first. Merges are left out, with
     /// all that they bring, such as earlier attempts.
     pub(crate) fn messages(&self, base: &str, head: &str) -> Result<Vec<String>> {

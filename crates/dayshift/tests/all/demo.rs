@@ -29,7 +29,12 @@ fn it_lands_real_work_past_a_failed_check_and_leaves_a_question() {
     let sandbox = Sandbox::new();
     let ran = sandbox.run(&["demo", "--pace", "0"]);
     assert_eq!(ran.code, Some(0), "{ran:?}");
-    for part in ["T-1  Landed on dayshift/landed", "T-7  Failed: The check", "T-12  Asked", "11 done, 1 for you"] {
+    for part in [
+        "T-1  Landed on dayshift/landed",
+        "T-7  Failed: The check",
+        "T-12  Asked",
+        "11 done, 1 for you",
+    ] {
         assert!(ran.out.contains(part), "no {part} in {ran:?}");
     }
     assert!(ran.err.contains("Write the release notes"), "{ran:?}");

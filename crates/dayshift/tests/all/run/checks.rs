@@ -135,13 +135,13 @@ fn a_check_that_breaks_for_an_outside_reason_blames_no_todo() {
 }
 
 #[test]
-fn work_that_breaks_the_setup_is_blamed_for_it() {
+fn work_that_breaks_the_setup_is_blamed_and_the_next_agent_starts_without_it() {
     let project = Project::new();
-    project.add("echo > bad");
+    project.add("if [ $N = 1 ]; then echo > bad; else work; fi");
     project.run(&["--setup", NO_BAD_FILE, "--check", "true"]);
-    assert_eq!(project.outcomes("T-1"), ["check_failed!", "released!", "released!"]);
-    assert_has(&project.note("T-1", 1), "The check's set-up exited with 1");
-    assert_has(&project.files("dayshift/T-1"), "bad");
+    assert_eq!(project.outcomes("T-1"), ["check_failed!", "done"]);
+    assert_has(&project.read("T-1.2.prompt"), "The check's set-up exited with 1");
+    assert_has(&project.files("dayshift/T-1-attempt-1"), "bad");
 }
 
 #[test]

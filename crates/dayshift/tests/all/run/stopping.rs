@@ -62,18 +62,20 @@ fn a_stop_during_the_setup_is_no_failure() {
 fn an_agent_whose_todo_is_taken_away_is_ended_and_its_work_is_kept() {
     let project = Project::new();
     for _ in 1..=3 {
-        project.add("work; hang");
+        project.add("if [ $N = 1 ]; then work; hang; else tell ask Why; fi");
     }
     let runner = project.start(&["--workers", "3"]);
-    for (id, verb) in [("T-1", "park"), ("T-2", "update --status cancelled"), ("T-3", "delete")] {
+    for (id, verb) in [("T-1", "park"), ("T-2", "update --status cancelled"), ("T-3", "revoke")] {
         project.until_marked(&format!("{id}.hangs"));
         project.todo(&format!("{verb} {id}"));
         until_process_ends(&project.path(&format!("{id}.pid")));
     }
     runner.succeeds();
     assert!(project.landed().is_empty());
-    assert_eq!(project.branches(), "dayshift/T-1 dayshift/T-2 dayshift/T-3 dayshift/landed main");
-    assert_eq!(project.attempts("T-1")[0]["branch"], "dayshift/T-1");
+    for id in ["T-1", "T-2", "T-3"] {
+        let branch = project.attempts(id)[0]["branch"].to_string();
+        assert_has(&project.files(&branch), id);
+    }
 }
 
 #[test]
