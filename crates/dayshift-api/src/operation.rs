@@ -169,6 +169,8 @@ pub struct Spec {
     pub unquoted: bool,
     /// Whether the last of those may start with a minus sign, as `-2h` does.
     pub signed: bool,
+    /// Whether the command line takes several TODO ids for the first of those, and calls it for each.
+    pub several_ids: bool,
     /// An argument besides `workspace` that is a workspace's name or folder.
     pub other_workspace: Option<&'static str>,
     /// Whether it is about all workspaces, so that a call need name none.
@@ -200,6 +202,7 @@ impl Spec {
             positional: &[],
             unquoted: false,
             signed: false,
+            several_ids: false,
             other_workspace: None,
             ignores_workspace: false,
             is_never_split: false,
@@ -253,6 +256,13 @@ impl Spec {
     #[must_use]
     pub const fn signed(self) -> Self {
         Self { signed: true, ..self }
+    }
+
+    /// Lets the command line give several TODO ids for the first positional argument. Any second one
+    /// is unquoted text.
+    #[must_use]
+    pub const fn several_ids(self) -> Self {
+        Self { several_ids: true, ..self }
     }
 
     /// Names a second argument that is a workspace, so that a folder in it is resolved too.
@@ -337,6 +347,7 @@ mod tests {
         let claims = writes.agent_argument("agent").takes_head().undone_by(|_, _| None);
         assert_eq!(claims.agent_argument, Some("agent"));
         assert!(claims.takes_head && claims.undo.is_some());
+        assert!(moves.several_ids().several_ids && !moves.several_ids);
 
         let feed = Feed { after: "after", rows: "items", cursor: "cursor", more: "more" };
         let lists = reads.feed(feed).ignores_workspace().never_split();

@@ -1,6 +1,6 @@
 //! A piece of work, apart from any tracker.
 
-use dayshift_api::work::{Priority, Status, Step};
+use dayshift_api::work::{Priority, Question, Status, Step};
 use jiff::Timestamp;
 use jiff::civil::Date;
 
@@ -87,6 +87,16 @@ pub struct Item {
     pub related: Vec<String>,
     /// When it is due.
     pub due: Option<Due>,
+    /// When it may start.
+    pub not_before: Option<Timestamp>,
+    /// The files or globs that it will touch.
+    pub paths: Vec<String>,
+    /// What a person has yet to answer.
+    pub question: Option<Question>,
+    /// Whether its work waits for a person's approval.
+    pub in_review: bool,
+    /// Why it is parked.
+    pub parked: Option<String>,
     /// The rule by which it repeats, unchecked.
     pub repeat: Option<String>,
     /// The requirements that it serves.

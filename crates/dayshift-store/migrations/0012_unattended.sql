@@ -1,7 +1,9 @@
--- What a TODO may wait for, and its attempts. The program then derives lanes and places anew.
+-- What a TODO may wait for, and its attempts. The program then derives lanes and places anew,
+-- and adds comments to the word index.
 
 -- 1 if all completed work waits for a person's approval.
 ALTER TABLE workspaces ADD COLUMN review BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE workspaces ADD COLUMN deleted_at BIGINT;
 
 ALTER TABLE todos ADD COLUMN not_before BIGINT;
 -- The `not_before` that is yet to come.
@@ -37,7 +39,7 @@ ALTER TABLE todos ADD COLUMN aside {bytewise};
 
 CREATE INDEX todos_by_start ON todos (workspace, wakes) WHERE wakes IS NOT NULL;
 CREATE INDEX todos_by_aside ON todos (workspace, aside, place) WHERE aside IS NOT NULL;
-CREATE INDEX todos_by_holder ON todos (holder, workspace, lane, place) WHERE holder IS NOT NULL;
+CREATE INDEX todos_by_holder ON todos (holder, workspace, lane, place, number) WHERE holder IS NOT NULL;
 CREATE INDEX todos_with_subtasks ON todos (workspace, place, number)
     WHERE subtasks > 0 AND finished_at IS NULL AND deleted_at IS NULL;
 CREATE INDEX todos_holding_subtasks ON todos (workspace, place, number)

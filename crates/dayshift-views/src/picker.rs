@@ -38,11 +38,12 @@ impl Picker {
             let active = active.is_some_and(|active| active.name == workspace.name);
             PickerEntry { name: workspace.name.clone(), summary, active }
         };
-        let page = |limit, cursor| client.run(&WorkspaceList { limit, cursor, workspace: None });
+        let page =
+            |limit, cursor| client.run(&WorkspaceList { limit, cursor, ..Default::default() });
         let all = RowRange::first(RowRange::MAX_ROWS);
         let mut entries = Listing::load(&all, page, |it| entry(&it))?.rows;
         if !entries.iter().any(|entry| entry.active) {
-            entries.splice(..0, active.map(entry));
+            entries.splice(..0, active.filter(|it| it.deleted_at.is_none()).map(entry));
         }
         let mut picker = Self { entries, ..Self::default() };
         picker.set_filter("");

@@ -1,13 +1,14 @@
-//! Listing workspaces and changing their settings.
+//! Listing workspaces, changing their settings, and deleting them.
 
 use dayshift_api::work::{
-    self as api, Change, EventKind, Page, WorkingTime, WorkspaceGet, WorkspaceLink, WorkspaceList,
-    WorkspaceSetting, WorkspaceUpdate,
+    self as api, Change, EventKind, Page, WorkingTime, WorkspaceDelete, WorkspaceGet,
+    WorkspaceLink, WorkspaceList, WorkspaceRestore, WorkspaceSetting, WorkspaceUpdate,
 };
 use dayshift_api::{Code, Error, FreeForm, Result};
 use dayshift_store::params;
 use dayshift_time::text::quoted;
 use dayshift_timetools::WithField;
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::call::{Call, Run};
@@ -21,11 +22,15 @@ impl Run for WorkspaceList {
         let limit = page::size(self.limit, 100);
         let Some(tx) = service.database.read()? else { return Ok(Page::default()) };
         let (own, values) = call.caller.own_workspaces();
+        let kind = match self.deleted {
+            Some(true) => "deleted_at IS NOT NULL",
+            _ => "deleted_at IS NULL",
+        };
         let total: i64 =
-            tx.one(&format!("SELECT COUNT(*) FROM workspaces WHERE {own}"), &values)?;
+            tx.one(&format!("SELECT COUNT(*) FROM workspaces WHERE {own} AND {kind}"), &values)?;
         let after = self.cursor.unwrap_or_default();
         let mut rows = Vec::new();
-        for workspace in Workspace::list(&tx, &after, limit as i64 + 1, call)? {
+        for workspace in Workspace::list(&tx, kind, &after, limit as i64 + 1, call)? {
             let key = workspace.name.to_lowercase();
             rows.push((key, describe(&call.view(&tx, workspace), call)?));
         }
@@ -35,7 +40,15 @@ impl Run for WorkspaceList {
 
 impl Run for WorkspaceGet {
     fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
-        if let Some(found) = call.read(self.workspace.as_deref(), describe)? {
+        call.reaches_deleted = true;
+        let found = call.read(self.workspace.as_deref(), |work, call| {
+            if work.workspace.deleted_at.is_some() {
+                call.warnings
+                    .add("It is deleted. `dayshift workspace restore NAME` brings it back");
+            }
+            describe(work, call)
+        })?;
+        if let Some(found) = found {
             return Ok(found);
         }
         Ok(api::Workspace {
@@ -100,12 +113,74 @@ impl Run for WorkspaceLink {
             );
             describe(work, call)
         })?;
-        linked.ok_or_else(|| {
-            Error::new(Code::NotFound, format!("There is no workspace {}", quoted(&self.to)))
-                .with_field("to")
-                .with_hint("workspace_list shows them all")
+        linked.ok_or_else(|| not_found(&self.to, "to"))
+    }
+}
+
+impl Run for WorkspaceDelete {
+    fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
+        changing(call, self.workspace.as_deref(), |work, call| {
+            work.flush()?;
+            let claimed = todo::counts(work)?.claimed;
+            if claimed > 0 {
+                let name = quoted(&work.workspace.name);
+                let message = format!("Agents are at work in {name}. Claimed TODOs: {claimed}");
+                return Err(Error::new(Code::AlreadyClaimed, message).with_hint(
+                    "Wait for them, or find them with `dayshift todo list --status claimed` and run `dayshift todo revoke`",
+                ));
+            }
+            let is_unlinked =
+                self.unlink == Some(true) && repository::forget_all(work.tx, work.id())?;
+            if work.workspace.deleted_at.is_some() && !is_unlinked {
+                call.warnings.add("It was already deleted: nothing changed");
+                return Ok(());
+            }
+            let deleted_at = work.workspace.deleted_at.or(Some(work.now));
+            set_deleted(work, deleted_at, EventKind::WorkspaceDeleted)
         })
     }
+}
+
+impl Run for WorkspaceRestore {
+    fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
+        changing(call, self.workspace.as_deref(), |work, call| {
+            if work.workspace.deleted_at.is_none() {
+                call.warnings.add("It was not deleted: nothing changed");
+                return Ok(());
+            }
+            set_deleted(work, None, EventKind::WorkspaceRestored)
+        })
+    }
+}
+
+/// Changes a workspace that must exist, deleted or not, and describes it.
+fn changing(
+    call: &mut Call<'_>,
+    workspace: Option<&str>,
+    change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<()>,
+) -> Result<api::Workspace> {
+    call.reaches_deleted = true;
+    let asked = call.locate(workspace)?;
+    let changed = call.change(workspace, |work, call| {
+        change(work, call)?;
+        work.flush()?;
+        describe(work, call)
+    })?;
+    changed.ok_or_else(|| not_found(&asked.to_string(), "workspace"))
+}
+
+fn set_deleted(work: &mut Work<'_>, deleted_at: Option<Timestamp>, event: EventKind) -> Result<()> {
+    work.workspace.deleted_at = deleted_at;
+    let name = work.workspace.name.clone();
+    work.emit(event, "workspace", &name);
+    let sql = "UPDATE workspaces SET deleted_at = ?2 WHERE id = ?1";
+    work.tx.defer(sql, &params![work.id(), deleted_at])
+}
+
+fn not_found(asked: &str, field: &str) -> Error {
+    Error::new(Code::NotFound, format!("There is no workspace {}", quoted(asked)))
+        .with_field(field)
+        .with_hint("workspace_list shows them all")
 }
 
 fn rename(work: &mut Work<'_>, call: &mut Call<'_>, name: &str) -> Result<()> {
@@ -127,7 +202,7 @@ fn rename(work: &mut Work<'_>, call: &mut Call<'_>, name: &str) -> Result<()> {
             "name",
             format!("There is already a workspace {}", quoted(&name)),
         )
-        .with_hint("To use that one from this repository, run workspace_link"));
+        .with_hint("To use that one from this repository, run workspace_link. A deleted one keeps its name"));
     }
     work.workspace.name = name;
     Ok(())
@@ -188,6 +263,7 @@ fn describe(work: &Work<'_>, call: &mut Call<'_>) -> Result<api::Workspace> {
         working_time: work.workspace.working_time.clone(),
         review: work.workspace.review,
         todos: todo::counts(work)?,
+        deleted_at: work.workspace.deleted_at.map(|moment| work.moment(moment)),
         warnings: call.take_warnings(),
     })
 }

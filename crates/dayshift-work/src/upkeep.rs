@@ -16,6 +16,9 @@ const KEYS_EMPTIED_AT: i64 = 10;
 /// The last migration after which readiness must be derived anew.
 const READINESS_CHANGED_AT: i64 = 12;
 
+/// The migration since which the word index holds comments.
+const COMMENTS_INDEXED_AT: i64 = 12;
+
 /// The upkeep of TODOs and triage.
 #[derive(Debug)]
 pub(crate) struct AllItems;
@@ -48,6 +51,9 @@ impl Observer for Watch {
             }
             if version < READINESS_CHANGED_AT {
                 todo::bulk::rederive(tx, workspace)?;
+            }
+            if version < COMMENTS_INDEXED_AT {
+                todo::bulk::index_comments(tx, workspace)?;
             }
         }
         Ok(())

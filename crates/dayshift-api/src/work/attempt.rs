@@ -188,6 +188,8 @@ pub struct Briefing {
 
 impl Operation for TodoBriefing {
     type Output = Briefing;
-    const SPEC: Spec =
-        Spec::command("todo_briefing").positional(&["id"]).examples(&[r#"{"id":"T-1"}"#]);
+    const SPEC: Spec = Spec::command("todo_briefing")
+        .positional(&["id"])
+        .several_ids()
+        .examples(&[r#"{"id":"T-1"}"#]);
 }

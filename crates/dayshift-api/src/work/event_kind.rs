@@ -260,6 +260,10 @@ event_kinds! {
         /// The repository that uses it from now on.
         linked: Option<String>,
     };
+    /// The workspace was deleted.
+    WorkspaceDeleted, WORKSPACE_DELETED = "workspace.deleted";
+    /// The workspace was restored.
+    WorkspaceRestored, WORKSPACE_RESTORED = "workspace.restored";
     /// Someone was given a role.
     MemberSet, MEMBER_SET = "member.set" {
         /// That role.

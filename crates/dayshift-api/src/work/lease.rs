@@ -194,5 +194,6 @@ impl Operation for TodoComplete {
         .parts_from("todo_get")
         .changes(Effect::Writes, Role::Member)
         .positional(&["id"])
+        .several_ids()
         .examples(&[r#"{"id":"T-1","summary":"The redirect keeps its query now"}"#]);
 }

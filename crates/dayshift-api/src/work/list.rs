@@ -1,5 +1,7 @@
 //! Finding TODOs.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -36,9 +38,13 @@ pub struct TodoList {
     pub status: Option<StatusFilter>,
     /// Only those that can be claimed now.
     pub ready: Option<bool>,
+    /// Only those that wait for this.
+    #[schemars(extend("x-unlisted" = true))]
+    pub waiting: Option<Waiting>,
     /// Words to find.
     ///
-    /// All must be in the title, body, labels, checklist or summary. End one with `*` for a prefix.
+    /// All must be in the title, body, labels, checklist, summary or comments. End one with `*` for a
+    /// prefix. An id, such as T-42, finds that TODO first.
     pub query: Option<String>,
     /// Only those with this label.
     #[schemars(extend("x-obvious" = true))]
@@ -49,6 +55,8 @@ pub struct TodoList {
     /// Subtasks of this id.
     pub parent: Option<String>,
     /// Holder or assignee.
+    ///
+    /// It also finds what that agent finished or handed in for review. Letter case does not matter.
     pub agent: Option<String>,
     /// ISO or a phrase.
     pub due_before: Option<String>,
@@ -60,6 +68,15 @@ pub struct TodoList {
     /// Only those that are unfinished and past due.
     #[schemars(extend("x-obvious" = true))]
     pub overdue: Option<bool>,
+    /// What to sort by.
+    ///
+    /// First come the most urgent, the highest priority, the earliest due, the latest created, the
+    /// latest updated, or the lowest id. Those with no due date are always last.
+    #[schemars(extend("x-unlisted" = true))]
+    pub sort: Option<Sort>,
+    /// Sort the other way round.
+    #[schemars(extend("x-unlisted" = true))]
+    pub reverse: Option<bool>,
     /// Default 20.
     ///
     /// A page ends at 500 rows or 64 KB.
@@ -91,6 +108,32 @@ pub enum StatusFilter {
     Deleted,
     /// Open ones that wait for anything.
     Blocked,
+}
+
+/// The order of a list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(description = "")]
+pub enum Sort {
+    /// As claims take them, and then finished ones, latest first.
+    #[default]
+    Urgency,
+    /// Its own priority, highest first.
+    Priority,
+    /// Earliest due first.
+    Due,
+    /// Latest made first.
+    Created,
+    /// Latest changed first.
+    Updated,
+    /// Lowest id first.
+    Id,
+}
+
+impl fmt::Display for Sort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// A TODO in a list.

@@ -22,6 +22,7 @@ impl Operation for TodoDelete {
     const SPEC: Spec = Spec::command("todo_delete")
         .changes(Effect::Overwrites, Role::Member)
         .positional(&["id"])
+        .several_ids()
         .examples(&[r#"{"id":"T-1"}"#]);
 }
 
@@ -39,6 +40,7 @@ impl Operation for TodoRestore {
     const SPEC: Spec = Spec::command("todo_restore")
         .changes(Effect::Writes, Role::Member)
         .positional(&["id"])
+        .several_ids()
         .examples(&[r#"{"id":"T-1"}"#]);
 }
 
@@ -61,6 +63,7 @@ impl Operation for TodoRevoke {
     const SPEC: Spec = Spec::command("todo_revoke")
         .changes(Effect::Overwrites, Role::Member)
         .positional(&["id"])
+        .several_ids()
         .examples(&[r#"{"id":"T-1","comment":"The agent is stuck"}"#]);
 }
 

@@ -40,6 +40,8 @@ pub use plan::*;
 
 mod status;
 pub use status::*;
+mod shortcuts;
+pub use shortcuts::*;
 
 mod todo;
 pub use todo::*;

@@ -148,6 +148,9 @@ pub struct Todo {
     /// Its first 100 subtasks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub subtasks: Vec<TodoId>,
+    /// How far each of those has come. Only `todo_get` has this.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subtask_states: Vec<Subtask>,
     /// The first 100 TODOs that depend on it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub blocks: Vec<TodoId>,
@@ -205,6 +208,23 @@ impl Todo {
     pub fn history(&self) -> &[Event] {
         self.history.as_deref().unwrap_or_default()
     }
+}
+
+/// A subtask, as its parent shows it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Subtask {
+    /// Its id.
+    pub id: TodoId,
+    /// Its title, cut short with `…` if it is long.
+    pub title: String,
+    /// How far it has come.
+    pub status: Status,
+    /// What it waits for, if it is open and not ready.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiting: Option<Waiting>,
+    /// The agent that holds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub claimed_by: Option<String>,
 }
 
 /// One step of a checklist.
@@ -272,5 +292,6 @@ impl Operation for TodoGet {
     const SPEC: Spec = Spec::tool("todo_get", Toolset::Todos)
         .parts_from("todo_get")
         .positional(&["id"])
+        .several_ids()
         .examples(&[r#"{"id":"T-1"}"#]);
 }

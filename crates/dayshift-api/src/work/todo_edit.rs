@@ -231,5 +231,6 @@ impl Operation for TodoUpdate {
         .parts_from("todo_get")
         .changes(Effect::Writes, Role::Member)
         .positional(&["id"])
+        .several_ids()
         .examples(&[r#"{"id":"T-1","priority":"critical","comment":"Users are locked out"}"#]);
 }

@@ -142,6 +142,7 @@ impl Operation for TodoApprove {
         .changes(Effect::Writes, Role::Member)
         .positional(&["id", "text"])
         .unquoted()
+        .several_ids()
         .examples(&[r#"{"id":"T-1"}"#]);
 }
 
@@ -163,6 +164,7 @@ impl Operation for TodoReject {
         .changes(Effect::Writes, Role::Member)
         .positional(&["id", "text"])
         .unquoted()
+        .several_ids()
         .examples(&[r#"{"id":"T-1","text":"It has no test"}"#]);
 }
 
@@ -186,6 +188,7 @@ impl Operation for TodoPark {
         .changes(Effect::Writes, Role::Member)
         .positional(&["id", "text"])
         .unquoted()
+        .several_ids()
         .examples(&[r#"{"id":"T-1","text":"Wait for the new design"}"#]);
 }
 
@@ -207,5 +210,6 @@ impl Operation for TodoResume {
         .changes(Effect::Writes, Role::Member)
         .positional(&["id", "text"])
         .unquoted()
+        .several_ids()
         .examples(&[r#"{"id":"T-1","text":"The test account works now"}"#]);
 }

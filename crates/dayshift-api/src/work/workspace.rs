@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Page;
-use crate::{Effect, Operation, Role, Spec, Toolset};
+use crate::{Effect, Moment, Operation, Role, Spec, Toolset};
 
 /// A project's queue and settings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +23,9 @@ pub struct Workspace {
     pub review: bool,
     /// How many TODOs it has of each kind.
     pub todos: TodoCounts,
+    /// When it was deleted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deleted_at: Option<Moment>,
     /// Assumptions behind this answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -66,6 +69,9 @@ pub struct TodoCounts {
 /// Lists the workspaces (projects), with their TODO counts.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct WorkspaceList {
+    /// List the deleted ones instead, which can be restored.
+    #[schemars(extend("x-unlisted" = true))]
+    pub deleted: Option<bool>,
     /// Default 100.
     #[schemars(range(min = 1))]
     pub limit: Option<u32>,
@@ -155,4 +161,39 @@ impl Operation for WorkspaceLink {
         .changes(Effect::Overwrites, Role::Admin)
         .positional(&["to"])
         .examples(&[r#"{"to":"website","workspace":"/srv/website"}"#]);
+}
+
+/// Deletes a workspace, so that it is in no list and refuses all work. It can be restored.
+///
+/// It keeps its name, its items, its members and its tokens. It is not deleted while a TODO in it is
+/// claimed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct WorkspaceDelete {
+    /// Let its repositories start a new workspace with their next write, which is otherwise refused.
+    pub unlink: Option<bool>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for WorkspaceDelete {
+    type Output = Workspace;
+    const SPEC: Spec = Spec::command("workspace_delete")
+        .changes(Effect::Overwrites, Role::Admin)
+        .positional(&["workspace"])
+        .examples(&[r#"{"workspace":"website"}"#]);
+}
+
+/// Brings a deleted workspace back, with all that it held.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct WorkspaceRestore {
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl Operation for WorkspaceRestore {
+    type Output = Workspace;
+    const SPEC: Spec = Spec::command("workspace_restore")
+        .changes(Effect::Writes, Role::Admin)
+        .positional(&["workspace"])
+        .examples(&[r#"{"workspace":"website"}"#]);
 }

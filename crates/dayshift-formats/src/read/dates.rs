@@ -13,8 +13,8 @@ use super::draft::Draft;
 use super::field::Field;
 use crate::{Due, Format, Report};
 
-const COLUMNS: [Field; 5] =
-    [Field::Due, Field::Created, Field::Updated, Field::Done, Field::Cancelled];
+const COLUMNS: [Field; 6] =
+    [Field::Due, Field::NotBefore, Field::Created, Field::Updated, Field::Done, Field::Cancelled];
 
 /// Which orders some dates prove, by having a number above 12.
 #[derive(Clone, Copy, Debug, Default)]

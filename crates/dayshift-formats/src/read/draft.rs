@@ -129,6 +129,12 @@ impl Draft {
         list
     }
 
+    /// The same, but a cell with separators stays whole, for a reader that knows where it may be cut.
+    pub(super) fn whole_entries(&self, field: Field) -> Vec<String> {
+        let entries = self.values(field).flat_map(|(_, value)| elements(value));
+        entries.map(|one| text(&one)).filter(|entry| !words::is_nothing(entry)).collect()
+    }
+
     fn values(&self, field: Field) -> impl Iterator<Item = (&'static str, &Value)> {
         let own = self.values.iter().filter(move |(meaning, _)| meaning.field == field);
         own.map(|(meaning, value)| (meaning.name, value))

@@ -40,6 +40,11 @@ pub(super) enum Field {
     Blocks,
     Related,
     Due,
+    NotBefore,
+    Paths,
+    Question,
+    InReview,
+    Parked,
     Repeat,
     Created,
     Updated,
@@ -104,6 +109,11 @@ const NAMES: &[(Field, &str)] = &[
         Field::Due,
         "due,due date,due at,due on,due by,date due,deadline,target date,end date,fällig,fälligkeit,échéance",
     ),
+    (Field::NotBefore, "not before,defer until,deferred until,earliest start"),
+    (Field::Paths, "paths"),
+    (Field::Question, "open question"),
+    (Field::InReview, "in review"),
+    (Field::Parked, "parked"),
     (Field::Repeat, "repeat,recurrence"),
     (
         Field::Created,
@@ -152,7 +162,7 @@ impl Names {
             None if keyword(field) == "ignore" => Ok((keyword(column), None)),
             None => Err(refusal(format!("{} is not a field", quoted(field))).with_hint(
                 "Use id, title, body, status, done, priority, labels, assignee, parent, \
-                 depends_on, due, created or ignore",
+                 depends_on, due, not_before, paths, created or ignore",
             )),
         };
         Ok(Self { chosen: columns.iter().map(choice).collect::<Result<_>>()? })

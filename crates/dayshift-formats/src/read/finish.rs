@@ -13,14 +13,14 @@ use super::draft::{Draft, Drafts};
 use super::field::Field;
 use super::text::{cut, keyword, one_line};
 use super::words::{self, Stage};
-use super::{Options, links};
+use super::{Options, links, waits};
 use crate::{Batch, Comment, Format, Item, Report};
 
 // What the TODO tools accept, so that an imported TODO can be edited.
 const MAX_TITLE: usize = 500;
 const MAX_BODY: usize = 100_000;
-const MAX_COMMENT: usize = 20_000;
-const MAX_NAME: usize = 100;
+pub(super) const MAX_COMMENT: usize = 20_000;
+pub(super) const MAX_NAME: usize = 100;
 const MAX_LABELS: usize = 50;
 const MAX_REQUIREMENTS: usize = 100;
 const MAX_STEPS: usize = 200;
@@ -75,6 +75,8 @@ impl Finisher<'_> {
             created_by: name(Field::Author),
             created_at: self.instant(Field::Created)?,
             updated_at: self.instant(Field::Updated)?,
+            not_before: self.instant(Field::NotBefore)?,
+            paths: waits::paths(draft, self.report),
             ..Item::default()
         };
         if let Some(text) = draft.word(Field::Due) {
@@ -86,6 +88,7 @@ impl Finisher<'_> {
         self.comments(&mut item)?;
         self.labels(&mut item);
         self.status(&mut item, stage)?;
+        waits::holds(draft, &mut item);
         item.priority = self.priority(&item);
         self.requirements(&mut item);
         self.move_overflow(&mut item);

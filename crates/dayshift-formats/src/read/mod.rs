@@ -16,6 +16,7 @@ mod table;
 pub(crate) mod tests;
 mod text;
 mod todo_yaml;
+mod waits;
 mod words;
 mod yaml;
 

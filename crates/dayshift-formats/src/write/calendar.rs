@@ -3,6 +3,7 @@
 use dayshift_api::work::{Priority, Status};
 use dayshift_time::icalendar::{escape, fold};
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 
 use super::checklist;
 use crate::{Due, Item};
@@ -14,8 +15,24 @@ pub(super) fn header(name: &str) -> String {
     format!("BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Dayshift//Dayshift//EN\r\n{name}")
 }
 
-pub(super) fn todo(item: &Item) -> String {
-    let utc = |at: Timestamp| at.strftime("%Y%m%dT%H%M%SZ").to_string();
+fn utc(at: Timestamp) -> String {
+    at.strftime("%Y%m%dT%H%M%SZ").to_string()
+}
+
+/// A start must be of the same kind as the due date, a day or a moment, and come before it.
+fn start(item: &Item, zone: &TimeZone) -> Option<String> {
+    let start = item.not_before?;
+    match item.due {
+        Some(Due::Day(due)) => {
+            let day = zone.to_datetime(start).date();
+            (day < due).then(|| format!("DTSTART;VALUE=DATE:{}", day.strftime("%Y%m%d")))
+        }
+        Some(Due::At(due)) if due.as_second() <= start.as_second() => None,
+        _ => Some(format!("DTSTART:{}", utc(start))),
+    }
+}
+
+pub(super) fn todo(item: &Item, zone: &TimeZone) -> String {
     let created = item.created_at.unwrap_or_default();
     let status = match item.status {
         Status::Open => "NEEDS-ACTION",
@@ -39,6 +56,7 @@ pub(super) fn todo(item: &Item) -> String {
         format!("STATUS:{status}"),
         format!("PRIORITY:{priority}"),
     ];
+    lines.extend(start(item, zone));
     lines.extend(item.due.map(|due| match due {
         Due::Day(day) => format!("DUE;VALUE=DATE:{}", day.strftime("%Y%m%d")),
         Due::At(at) => format!("DUE:{}", utc(at)),
@@ -49,6 +67,7 @@ pub(super) fn todo(item: &Item) -> String {
         let labels: Vec<String> = item.labels.iter().map(|label| escape(label)).collect();
         lines.push(format!("CATEGORIES:{}", labels.join(",")));
     }
+    lines.extend(item.paths.iter().map(|path| format!("X-DAYSHIFT-PATH:{}", escape(path))));
     let description = format!("{}\n\n{}", item.body, checklist(&item.checklist));
     if !description.trim().is_empty() {
         lines.push(format!("DESCRIPTION:{}", escape(description.trim())));

@@ -15,9 +15,14 @@ pub(super) fn section(item: &Item, zone: &TimeZone) -> String {
     let text = |text: &Option<String>| text.clone().unwrap_or_default();
     let facts = [
         ("Status", item.status.to_string()),
+        ("Question", item.question.as_ref().map(|it| it.text.clone()).unwrap_or_default()),
+        ("In review", if item.in_review { "yes" } else { "" }.to_owned()),
+        ("Parked", text(&item.parked)),
         ("Priority", item.priority.to_string()),
         ("Labels", item.labels.join(", ")),
         ("Assignee", text(&item.assignee)),
+        ("Paths", item.paths.join(", ")),
+        ("Not before", moment(item.not_before, zone)),
         ("Due", due(item, zone)),
         ("Repeats", text(&item.repeat)),
         ("Part of", text(&item.parent)),

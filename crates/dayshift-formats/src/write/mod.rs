@@ -85,7 +85,7 @@ impl<W: Write> Writer<W> {
         let bytes = match self.layout {
             Layout::Csv => table::row(item, &self.zone)?,
             Layout::Markdown => without_controls(&markdown::section(item, &self.zone)).into_bytes(),
-            Layout::Calendar => without_controls(&calendar::todo(item)).into_bytes(),
+            Layout::Calendar => without_controls(&calendar::todo(item, &self.zone)).into_bytes(),
         };
         self.out.write_all(&bytes)
     }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{checklist, due, moment, without_controls};
 use crate::{Comment, Item};
 
-const COLUMNS: [&str; 20] = [
+const COLUMNS: [&str; 25] = [
     "id",
     "title",
     "status",
@@ -30,6 +30,11 @@ const COLUMNS: [&str; 20] = [
     "checklist",
     "body",
     "comments",
+    "not_before",
+    "paths",
+    "open_question",
+    "in_review",
+    "parked",
 ];
 
 pub(super) fn header() -> io::Result<Vec<u8>> {
@@ -63,6 +68,11 @@ pub(super) fn row(item: &Item, zone: &TimeZone) -> io::Result<Vec<u8>> {
         checklist(&item.checklist),
         item.body.clone(),
         if comments.is_empty() { String::new() } else { json!(comments).to_string() },
+        moment(item.not_before, zone),
+        list(&item.paths),
+        item.question.as_ref().map(|question| json!(question).to_string()).unwrap_or_default(),
+        if item.in_review { "yes" } else { "" }.to_owned(),
+        text(&item.parked),
     ];
     record(cells.map(|cell| defused(&cell)))
 }

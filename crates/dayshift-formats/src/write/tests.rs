@@ -1,4 +1,4 @@
-use dayshift_api::work::{Priority, Status};
+use dayshift_api::work::{Priority, Question, Status};
 
 use super::*;
 use crate::read::tests::read;
@@ -144,4 +144,50 @@ fn a_calendar_is_escaped_and_folded() {
     ] {
         assert!(text.contains(part), "{part} is not in {text}");
     }
+}
+
+#[test]
+fn each_layout_keeps_a_start_and_paths() {
+    let start = "2026-03-01T23:00:00Z".parse::<Timestamp>().unwrap();
+    let question =
+        Question { text: "Which?".into(), options: vec!["A".into()], asked_by: "ada".into() };
+    let item = Item {
+        key: "T-1".into(),
+        title: "Wait".into(),
+        not_before: Some(start),
+        paths: vec!["src/*.rs".into(), "a;b".into()],
+        question: Some(question),
+        in_review: true,
+        parked: Some("Later".into()),
+        ..Item::default()
+    };
+    let items = [item.clone()];
+    assert_eq!(read(written(Layout::Csv, &items)).items, items);
+    let facts = "- Question: Which?\n- In review: yes\n- Parked: Later\n- Priority: medium\n\
+                 - Paths: src/\\*.rs, a;b\n- Not before: 2026-03-02T00:00:00+01:00\n";
+    assert!(written(Layout::Markdown, &items).contains(facts));
+    assert!(written(Layout::Calendar, &items).contains("X-DAYSHIFT-PATH:a\\;b\r\n"));
+    for (due, expected) in [
+        (None, Some("DTSTART:20260301T230000Z")),
+        (Some(Due::At(Timestamp::MAX)), Some("DTSTART:20260301T230000Z")),
+        (Some(Due::At(start)), None),
+        (Some(Due::Day(jiff::civil::date(2026, 3, 3))), Some("DTSTART;VALUE=DATE:20260302")),
+        (Some(Due::Day(jiff::civil::date(2026, 3, 2))), None),
+    ] {
+        let text = written(Layout::Calendar, &[Item { due, ..item.clone() }]);
+        assert_eq!(text.lines().find(|line| line.starts_with("DTSTART")), expected);
+    }
+}
+
+#[test]
+fn a_spreadsheet_can_say_what_waits() {
+    let batch = read(
+        "Title,Status,Parked,In review,Open question,Paths\n\
+         A,open,no,FALSE,-,../up\nB,open,,,Which?,\"src/{a,b}.rs, c\"\nC,done,yes,yes,Why?,\n",
+    );
+    let waits = |item: &Item| item.parked.is_some() || item.in_review || item.question.is_some();
+    assert_eq!(Vec::from_iter(batch.items.iter().map(waits)), [false, true, false]);
+    assert_eq!(batch.items[1].question.as_ref().unwrap().text, "Which?");
+    assert_eq!(batch.items[1].paths, ["src/a.rs", "src/b.rs", "c"]);
+    assert!(format!("{:?}", batch.report).contains("Paths that a TODO cannot have"));
 }

@@ -130,6 +130,8 @@ fn sentence(event: &Event) -> (String, Tone) {
             (format!("{who} changed the rules of triage"), Tone::Plain)
         }
         EventKind::WorkspaceUpdated { .. } => (format!("{who} changed the workspace"), Tone::Plain),
+        EventKind::WorkspaceDeleted => (format!("{who} deleted the workspace"), Tone::Quiet),
+        EventKind::WorkspaceRestored => (format!("{who} restored the workspace"), Tone::Quiet),
         EventKind::MemberSet { role, .. } => {
             let role = role.map(|role| role.to_string()).unwrap_or_default();
             (format!("{who} gave the {role} role to"), Tone::Plain)

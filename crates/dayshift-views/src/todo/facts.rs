@@ -41,16 +41,25 @@ fn waits_for(todo: &Todo) -> Option<String> {
 /// For the command line. A value is empty if the TODO has none.
 pub fn in_terminal(todo: &Todo) -> Vec<(&'static str, String)> {
     let text = |value: &Option<String>| value.clone().unwrap_or_default();
+    // Where their states are known, they have a table of their own.
+    let subtasks = if todo.subtask_states.is_empty() {
+        comma_separated(&todo.subtasks)
+    } else {
+        String::new()
+    };
     vec![
         ("status", terse::status(todo)),
+        ("failures", todo.failures.map(|count| count.to_string()).unwrap_or_default()),
         ("priority", todo.priority.to_string()),
+        ("not before", todo.not_before.map(terse::moment).unwrap_or_default()),
         ("due", terse::due(todo.due, todo.overdue)),
         ("repeat", text(&todo.repeat)),
         ("next", comma_separated(todo.next.as_slice())),
         ("labels", todo.labels.join(", ")),
         ("assignee", text(&todo.assignee)),
+        ("paths", todo.paths.join(", ")),
         ("parent", comma_separated(todo.parent.as_slice())),
-        ("subtasks", comma_separated(&todo.subtasks)),
+        ("subtasks", subtasks),
         ("depends on", comma_separated(&todo.depends_on)),
         ("blocks", comma_separated(&todo.blocks)),
         ("related", comma_separated(&todo.related)),

@@ -27,6 +27,7 @@ record! {
 
 impl Run for MemberList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<Member>> {
+        call.reaches_deleted = true;
         let limit = page::size(self.limit, 100);
         let after = self.cursor.unwrap_or_default();
         let page = call.read(self.workspace.as_deref(), |work, _| {
@@ -103,6 +104,7 @@ fn change(
 
 impl Run for MemberRemove {
     fn run(self, call: &mut Call<'_>) -> Result<Removal> {
+        call.reaches_deleted = true;
         call.may_grant()?;
         let member = key(&self.member)?;
         let missing = || {

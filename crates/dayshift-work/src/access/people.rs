@@ -77,6 +77,7 @@ pub(super) fn end_sessions(
 
 impl Run for MemberRevoke {
     fn run(self, call: &mut Call<'_>) -> Result<Revocation> {
+        call.reaches_deleted = true;
         call.may_revoke_everywhere()?;
         let member = members::key(&self.member)?;
         let mut done = Revocation { member, ..Revocation::default() };

@@ -98,6 +98,7 @@ fn make_room(work: &Work<'_>) -> Result<()> {
 
 impl Run for TokenList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<Token>> {
+        call.reaches_deleted = true;
         let limit = page::size(self.limit, 100);
         let after = page::number(self.cursor.as_deref(), "cursor")?;
         let page = call.read(self.workspace.as_deref(), |work, call| {
@@ -118,6 +119,7 @@ impl Run for TokenList {
 
 impl Run for TokenRevoke {
     fn run(self, call: &mut Call<'_>) -> Result<Token> {
+        call.reaches_deleted = true;
         let missing = || TokenId::not_found(&self.id, "id");
         let number = self.id.parse().ok().map(TokenId::number);
         let revoked = call.change(self.workspace.as_deref(), |work, call| {

@@ -8,6 +8,7 @@ use crate::caller::Who;
 
 impl Run for Whoami {
     fn run(self, call: &mut Call<'_>) -> Result<Identity> {
+        call.reaches_deleted = true;
         let caller = call.caller;
         let asked = call.locate_by_name(self.workspace.as_deref())?;
         let found = call.read(self.workspace.as_deref(), |work, call| {

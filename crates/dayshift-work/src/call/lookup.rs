@@ -1,7 +1,8 @@
 //! Finding, locking and making a call's workspace. Each way checks the caller's role in it.
 
-use dayshift_api::{Result, Role};
+use dayshift_api::{Code, Error, Result, Role};
 use dayshift_store::{Param, ToParam, Tx, params};
+use dayshift_time::text::quoted;
 use jiff::SignedDuration;
 
 use super::Call;
@@ -92,12 +93,20 @@ impl Workspace {
         }
     }
 
-    /// Up to `limit` of the caller's workspaces whose names in lower case sort after `after`.
-    pub(crate) fn list(tx: &Tx, after: &str, limit: i64, call: &Call<'_>) -> Result<Vec<Self>> {
+    /// Up to `limit` of the caller's workspaces that meet the SQL `condition`, and whose names in
+    /// lower case sort after `after`.
+    pub(crate) fn list(
+        tx: &Tx,
+        condition: &str,
+        after: &str,
+        limit: i64,
+        call: &Call<'_>,
+    ) -> Result<Vec<Self>> {
         let (own, mut values) = call.caller.own_workspaces();
         values.extend(params![after, limit]);
         let sql = format!(
-            r#"SELECT {COLUMNS} FROM workspaces WHERE {own} AND name_key /*postgres COLLATE "C"*/ > ?{}
+            r#"SELECT {COLUMNS} FROM workspaces WHERE {own} AND {condition}
+               AND name_key /*postgres COLLATE "C"*/ > ?{}
                ORDER BY name_key /*postgres COLLATE "C"*/ LIMIT ?{}"#,
             values.len() - 1,
             values.len()
@@ -152,7 +161,21 @@ impl Workspace {
         }
         let is_calm = calm.first()? == Some(row.id);
         let calm_until = soon.filter(|_| is_calm);
-        Ok(Some(Self { calm_until, ..Self::from_row(row, &call.service.time)? }))
+        let found = Self { calm_until, ..Self::from_row(row, &call.service.time)? };
+        if found.deleted_at.is_some() && !call.reaches_deleted {
+            return Err(found.deleted());
+        }
+        Ok(Some(found))
+    }
+
+    /// The refusal of work in a deleted workspace.
+    fn deleted(&self) -> Error {
+        Error::new(Code::NotFound, format!("The workspace {} was deleted", quoted(&self.name)))
+            .with_field("workspace")
+            .with_hint(
+                "`dayshift workspace restore NAME` brings it back. \
+                 `dayshift workspace delete NAME --unlink` lets its repository start a new one",
+            )
     }
 
     fn create(tx: &Tx, locator: &Locator, service: &Service) -> Result<Self> {

@@ -45,6 +45,8 @@ pub(crate) struct Call<'a> {
     pub(crate) warnings: Warnings,
     /// The least role that the caller must have in each workspace that the call uses.
     pub(crate) needs: Role,
+    /// Whether it may use a deleted workspace, as one that restores it or takes access away must.
+    pub(crate) reaches_deleted: bool,
     pub(crate) retry: Option<Retry>,
     /// Whether the caller's role came from an invitation that nobody has accepted yet.
     pub(crate) used_invitation: Cell<bool>,
@@ -69,6 +71,7 @@ impl<'a> Call<'a> {
             now,
             warnings: Warnings::new(),
             needs: Role::Admin,
+            reaches_deleted: false,
             retry: None,
             used_invitation: Cell::default(),
             last_seen: None,

@@ -91,7 +91,7 @@ pub(super) fn read(tx: &Tx, subscription: &Subscription, only: Option<i64>) -> R
          FROM workspaces AS w
          JOIN notifications AS started ON started.subscription = ?1 AND started.{SUBSCRIPTION_ROW}
          LEFT JOIN notifications AS own ON own.subscription = ?1 AND own.workspace = w.id
-         WHERE w.id BETWEEN ?2 AND ?3",
+         WHERE w.id BETWEEN ?2 AND ?3 AND w.deleted_at IS NULL",
         need("ASC"),
         need("DESC"),
         MAX_FAILURES - 1,

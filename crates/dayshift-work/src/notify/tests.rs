@@ -13,6 +13,7 @@ on_both_databases!(
     a_burst_that_goes_on_is_not_put_off_for_ever,
     what_was_dealt_with_or_parked_by_hand_is_not_sent,
     the_past_is_not_replayed,
+    a_deleted_workspace_is_silent,
     a_lapse_that_parks_is_waited_for,
     a_failure_is_tried_again_ever_later,
     one_sender_has_a_message_until_its_time_is_up,
@@ -243,4 +244,14 @@ fn more_than_a_message_stands_for_follows_in_the_next(store: &Store) {
     };
     Notifications::new(&store.service, &phone).send_due(&first).unwrap();
     assert_eq!(sent(store, &phone), "default: T-1001 T-1002");
+}
+
+fn a_deleted_workspace_is_silent(store: &Store) {
+    let phone = subscribed(store);
+    ask(store);
+    store.ok("workspace_delete", json!({}));
+    store.advance(60);
+    assert_eq!((seconds_left(store, &phone), sent(store, &phone)), (None, String::new()));
+    store.ok("workspace_restore", json!({}));
+    assert_eq!(sent(store, &phone), "default: T-1");
 }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use dayshift_api::Result;
-use dayshift_store::{Param, Tx, params, search};
+use dayshift_store::{Param, Tx, params};
 
 use super::record::{COLUMNS, Record};
-use super::{flow, readiness, requirements, row, store};
+use super::{flow, readiness, requirements, row, words};
 use crate::transaction::{Work, counters};
 
 /// Stores new TODOs exactly as they are given, and emits no event.
@@ -46,14 +46,21 @@ pub(crate) fn each_page(
 
 /// Fills the flow and the indexes of requirements and words for a workspace that has none yet.
 pub(crate) fn reindex(tx: &Tx, workspace: i64) -> Result<()> {
-    each_page(tx, workspace, &mut |records| index(tx, workspace, &records))
+    each_page(tx, workspace, &mut |records| {
+        index(tx, workspace, &records)?;
+        words::add_comments(tx, workspace, &records)
+    })
+}
+
+/// Adds the comments to a word index that was made without them.
+pub(crate) fn index_comments(tx: &Tx, workspace: i64) -> Result<()> {
+    each_page(tx, workspace, &mut |records| words::add_comments(tx, workspace, &records))
 }
 
 fn index(tx: &Tx, workspace: i64, records: &[Record]) -> Result<()> {
     flow::count(tx, workspace, records.iter().map(|record| (record, 1)))?;
     requirements::index_many(tx, workspace, records)?;
-    let entry = |record| (store::search_key(workspace, record), store::texts(record));
-    search::add(tx, records.iter().map(entry))
+    words::add(tx, workspace, records)
 }
 
 /// Derives every TODO's readiness, lane and place anew, with the labels and counts that follow them.

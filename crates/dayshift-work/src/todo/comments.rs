@@ -6,11 +6,11 @@ use dayshift_store::{Columns, Pipelined, params, record};
 use jiff::Timestamp;
 
 use super::record::Record;
-use super::store;
+use super::{store, words};
 use crate::call::{Call, Run};
 use crate::transaction::{Work, page};
 
-/// Stores a comment after the TODO's others, and emits no event.
+/// Stores a comment after the TODO's others, makes it findable, and emits no event.
 pub(super) fn insert(
     work: &Work<'_>,
     record: &Record,
@@ -21,7 +21,8 @@ pub(super) fn insert(
     let sql = "INSERT INTO todo_comments (workspace, todo, number, at, author, text, kind)
                SELECT ?1, ?2, COALESCE(MAX(number), 0) + 1, ?3, ?4, ?5, ?6
                FROM todo_comments WHERE workspace = ?1 AND todo = ?2";
-    work.tx.defer(sql, &params![work.id(), record.number, work.now, author, text, kind])
+    work.tx.defer(sql, &params![work.id(), record.number, work.now, author, text, kind])?;
+    words::after_comment(work, record.id())
 }
 
 /// Adds a comment by `agent`, or else by the caller. Blank text adds none.

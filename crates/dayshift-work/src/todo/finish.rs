@@ -66,6 +66,8 @@ pub(super) fn complete(
     record: &mut Record,
     needs_review: bool,
 ) -> Result<Vec<i64>> {
+    // An agent that finishes what it never claimed is credited too.
+    record.holder = record.holder.take().or(work.agent.clone());
     if !needs_review {
         return status::set(work, call, before, record, Status::Done);
     }

@@ -29,7 +29,7 @@ fn graph(work: &Work<'_>, input: &TodoGraph) -> Result<Graph> {
         Some(id) => vec![store::load_any(work, id, "id")?.number],
         None => {
             let blocked = Filter { lanes: Lane::WAITING.to_vec(), ..Filter::default() };
-            let rows = blocked.rows(work, None, limit + 1, 0)?;
+            let rows = blocked.rows(work, None, None, limit + 1, 0)?;
             rows.into_iter().map(|(_, record)| record.number).collect()
         }
     };

@@ -53,7 +53,7 @@ impl Lane {
     /// An SQL condition: that the column `lane` is one of `lanes`.
     pub(crate) fn condition(lanes: &[Self]) -> String {
         let names = Vec::from_iter(lanes.iter().map(|lane| format!("'{}'", lane.name())));
-        format!("lane IN ({})", names.join(","))
+        format!("lane IN ({})", if names.is_empty() { "NULL".to_owned() } else { names.join(",") })
     }
 
     /// Its shelf of the word index. The pending lanes share one, so a claim rewrites no words.

@@ -1,14 +1,15 @@
 //! Lists of short rows.
 
-use dayshift_api::work::{Page, Status, StatusFilter, TodoList, TodoRow, Waiting};
+use dayshift_api::work::{Page, Status, StatusFilter, Subtask, TodoList, TodoRow, Waiting};
 use dayshift_api::{Result, TodoId};
 use dayshift_store::search;
 use dayshift_time::phrase::PeriodKind;
 use jiff::{SignedDuration, Timestamp};
 
 use super::lane::Lane;
-use super::query::Filter;
+use super::query::{self, Filter};
 use super::record::Record;
+use super::sort::Order;
 use super::{fields, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::clock::StoredDue;
@@ -17,6 +18,10 @@ use crate::transaction::{Work, page};
 /// What a row may take on average, so that a default page stays under 8 KB.
 const ROW_BYTES: usize = 340;
 const DEFAULT_ROWS: usize = 20;
+const SUBTASK_TITLE_BYTES: usize = 100;
+
+/// The cursor after the TODO that a search named by its id.
+const AFTER_NAMED: &str = "n";
 
 impl Run for TodoList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<TodoRow>> {
@@ -39,8 +44,10 @@ fn list(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Page<T
     if filter.lanes.is_empty() {
         return Ok(Page::default());
     }
+    let named = named(work, call, input)?;
+    filter.except = named.as_ref().map(|record| record.number);
     let (mut total, mut more) = filter.total(work)?;
-    if let Some(words) = filter.words.as_ref().filter(|_| total == 0)
+    if let Some(words) = filter.words.as_ref().filter(|_| total == 0 && named.is_none())
         && let Some(wider) = words.widened(work.tx)?
     {
         filter.words = Some(wider);
@@ -54,7 +61,12 @@ fn list(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Page<T
             .add(format!("More than {total} match: these filters are not counted further"));
     }
     let limit = page::size(input.limit, DEFAULT_ROWS);
-    let found = filter.rows(work, input.cursor.as_deref(), limit + 1, total)?;
+    let cursor = input.cursor.as_deref().filter(|it| *it != AFTER_NAMED || filter.words.is_none());
+    let order = Order::of(input);
+    let mut found = filter.rows(work, order, cursor, limit + 1, total)?;
+    total += u64::from(named.is_some());
+    let first = named.filter(|_| input.cursor.is_none());
+    found.splice(..0, first.map(|record| (AFTER_NAMED.to_owned(), record)));
     let (keys, mut rows): (Vec<_>, Vec<_>) =
         found.into_iter().map(|(key, record)| (key, row(work, record))).unzip();
     if page::json_size(&&rows[..rows.len().min(limit)]) > limit.max(DEFAULT_ROWS) * ROW_BYTES {
@@ -62,6 +74,18 @@ fn list(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Page<T
         call.warnings.add("Long titles and labels are cut short. todo_get has them whole");
     }
     Ok(page::of(keys.into_iter().zip(rows), limit, total))
+}
+
+/// The TODO whose id is the whole query, if it meets the other filters. It may be finished, unless a
+/// status is asked for.
+fn named(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Option<Record>> {
+    let Some(id) = input.query.as_deref().and_then(|text| text.parse::<TodoId>().ok()) else {
+        return Ok(None);
+    };
+    let status = input.status.or(Some(StatusFilter::All));
+    let others = TodoList { query: None, status, ..input.clone() };
+    let filter = Filter { only: Some(id.number()), ..filter(work, call, &others)? };
+    Ok(filter.rows(work, None, None, 1, 1)?.pop().map(|(_, record)| record))
 }
 
 fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filter> {
@@ -79,6 +103,10 @@ fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filt
     };
     if input.ready == Some(true) {
         lanes.retain(|lane| Lane::READY.contains(lane));
+    }
+    if let Some(waiting) = input.waiting {
+        let own = if waiting.needs_a_person() { Lane::Held } else { Lane::Blocked };
+        lanes.retain(|lane| *lane == own);
     }
     let mut due_from = None;
     let mut limits = Vec::<Timestamp>::new();
@@ -102,13 +130,17 @@ fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filt
     let parent = input.parent.as_ref().map(|id| store::load_any(work, id, "parent")).transpose()?;
     let words = fields::text_in(input.query.as_deref());
     let words = words.map(|text| search::Query::parse(&text)?.completed(work.tx));
+    let agent = fields::text_in(input.agent.as_deref());
     Ok(Filter {
         lanes,
+        only: None,
+        except: None,
+        waiting: input.waiting,
         words: words.transpose()?,
         label: fields::text_in(input.label.as_deref()).map(|label| label.to_lowercase()),
         priority: input.priority,
         parent: parent.map(|parent| parent.number),
-        agent: fields::text_in(input.agent.as_deref()),
+        agent: agent.map(|agent| query::spellings(work, &agent)).transpose()?,
         due_from,
         due_before: limits.into_iter().min(),
     })
@@ -147,6 +179,27 @@ pub(super) fn row(work: &Work<'_>, record: Record) -> TodoRow {
         claimed_by: record.holder.filter(|_| record.status == Status::Claimed),
         lease_expires: record.lease_expires.map(|moment| work.moment(moment)),
     }
+}
+
+/// How far each of a parent's subtasks has come.
+pub(super) fn subtasks(work: &Work<'_>, ids: &[TodoId]) -> Result<Vec<Subtask>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut records =
+        query::without_texts(work, &Vec::from_iter(ids.iter().map(|id| id.number())))?;
+    records.sort_by_key(|record| record.number);
+    let subtask = |record: Record| {
+        let TodoRow { id, title, status, waiting, claimed_by, .. } = row(work, record);
+        Subtask {
+            id,
+            title: page::shortened(&title, SUBTASK_TITLE_BYTES),
+            status,
+            waiting,
+            claimed_by,
+        }
+    };
+    Ok(records.into_iter().map(subtask).collect())
 }
 
 /// Fits a row into its share of the page.

@@ -33,13 +33,17 @@ pub(crate) mod record;
 pub(crate) mod repeat;
 mod requirements;
 mod row;
+mod select;
+mod shortcuts;
 mod skew;
+mod sort;
 pub(crate) mod status;
 pub(crate) mod store;
 #[cfg(test)]
 mod tests;
 mod update;
 pub(crate) mod view;
+pub(crate) mod words;
 
 pub(crate) use self::attempts::MAX_FAILURES;
 pub(crate) use self::create::create;

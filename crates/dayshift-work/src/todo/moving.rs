@@ -7,7 +7,7 @@ use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::{lookup, number_list, params};
 
 use super::record::{COLUMNS, Derived, Record};
-use super::{attempts, bulk, comments, links, manage, readiness, store, view};
+use super::{attempts, bulk, comments, links, manage, readiness, store, view, words};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
 use crate::workspace::{Locator, Workspace};
@@ -89,6 +89,7 @@ fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64)
         from.emit(EventKind::TodoMoved { from: None, to: Some(is.clone()) }, old.id(), &old.title);
         manage::delete(from, old, Some(is))?;
     }
+    words::add_comments(to.tx, to.id(), &copies)?;
     for (todo, kind, target) in &inside {
         links::add(to, kind, [(*todo, *target)])?;
     }

@@ -1,12 +1,14 @@
 //! Finding TODOs through whichever index makes the cost independent of how many there are.
 
 use dayshift_api::Result;
-use dayshift_api::work::Priority;
+use dayshift_api::work::{Priority, Waiting};
 use dayshift_store::{Param, ToParam, number_list, params, search};
 use jiff::Timestamp;
 
 use super::lane::Lane;
 use super::record::{Record, columns_without_texts};
+use super::select::Select;
+use super::sort::Order;
 use crate::transaction::{Work, page};
 
 /// Where counting stops for a search, or if no index can decide and each TODO has to be read.
@@ -15,16 +17,30 @@ const MAX_COUNTED: u64 = 10_000;
 /// So few matches of a search that sorting them beats walking from the newest until a page is full.
 const FEW: u64 = 500;
 
+/// `Record::waiting` for the open TODO `t`.
+const WAITING: &str = "CASE WHEN t.question IS NOT NULL THEN 'question' WHEN t.in_review = 1 THEN 'review'
+    WHEN t.parked IS NOT NULL THEN 'parked' WHEN t.held_by_parent = 1 THEN 'parent'
+    WHEN t.blockers > 0 THEN 'dependencies' WHEN t.open_subtasks > 0 THEN 'subtasks' ELSE 'start' END";
+
+/// Whether a TODO's `holder` holds it, finished it or handed it in. Otherwise its lease has lapsed.
+const IS_HOLDERS: &str = "(lane IN ('claimed', 'done') OR in_review = 1)";
+
 /// What a list asks for.
 #[derive(Debug, Default)]
 pub(super) struct Filter {
     pub(super) lanes: Vec<Lane>,
+    /// No TODO but the one with this number.
+    pub(super) only: Option<i64>,
+    /// A TODO that a search leaves out.
+    pub(super) except: Option<i64>,
+    pub(super) waiting: Option<Waiting>,
     pub(super) words: Option<search::Query>,
     /// In lower case.
     pub(super) label: Option<String>,
     pub(super) priority: Option<Priority>,
     pub(super) parent: Option<i64>,
-    pub(super) agent: Option<String>,
+    /// Each of its [`spellings`].
+    pub(super) agent: Option<Vec<String>>,
     /// Due at or after this.
     pub(super) due_from: Option<Timestamp>,
     /// Due before this.
@@ -34,6 +50,7 @@ pub(super) struct Filter {
 /// The index that a list walks. Other conditions are checked on the rows that it leads to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Source {
+    Number,
     Words,
     Parent,
     Agent,
@@ -54,9 +71,36 @@ pub(super) fn without_texts(work: &Work<'_>, numbers: &[i64]) -> Result<Vec<Reco
     work.tx.all(&sql, &params![work.id()])
 }
 
+/// `agent`, and the names of holders and assignees that differ from it in letter case alone. The
+/// databases fold case in ways of their own, so that is done here.
+pub(super) fn spellings(work: &Work<'_>, agent: &str) -> Result<Vec<String>> {
+    let mut names = vec![agent.to_owned()];
+    let wanted = agent.to_lowercase();
+    for column in ["holder", "assignee"] {
+        let todos = indexed("todos", &format!("todos_by_{column}"));
+        // One step a name, however many TODOs have it.
+        let first_after = |start| {
+            format!(
+                "(SELECT {column} FROM {todos} WHERE {column} > {start} ORDER BY {column} LIMIT 1)"
+            )
+        };
+        let sql = format!(
+            "WITH RECURSIVE agents (name) AS (
+                 SELECT {} UNION ALL SELECT {} FROM agents WHERE name IS NOT NULL
+             ) SELECT name FROM agents WHERE name IS NOT NULL",
+            first_after("''"),
+            first_after("name"),
+        );
+        let all = work.tx.all::<String>(&sql, &[])?.into_iter();
+        names.extend(all.filter(|name| name != agent && name.to_lowercase() == wanted));
+    }
+    Ok(names)
+}
+
 impl Filter {
     fn source(&self) -> Source {
         match self {
+            Self { only: Some(_), .. } => Source::Number,
             Self { words: Some(_), .. } => Source::Words,
             Self { parent: Some(_), .. } => Source::Parent,
             Self { agent: Some(_), .. } => Source::Agent,
@@ -75,7 +119,9 @@ impl Filter {
             // Each lane costs a query, and most are empty.
             let filled = self.lanes.iter().zip(&counts).filter(|(_, count)| **count > 0);
             self.lanes = filled.map(|(lane, _)| *lane).collect();
-            if self.lanes.is_empty() || (source != Source::Due && self.priority.is_none()) {
+            let is_kept =
+                source != Source::Due && self.priority.is_none() && self.waiting.is_none();
+            if self.lanes.is_empty() || is_kept {
                 return Ok((counts.iter().sum(), false));
             }
         }
@@ -91,38 +137,49 @@ impl Filter {
     }
 
     /// Up to `limit` of the `total` TODOs after `cursor`, without their long texts, each with its
-    /// own cursor.
+    /// own cursor. With no `order`, they come in that of the index.
     pub(super) fn rows(
+        &self,
+        work: &Work<'_>,
+        order: Option<Order>,
+        cursor: Option<&str>,
+        limit: usize,
+        total: u64,
+    ) -> Result<Vec<(String, Record)>> {
+        let is_by_urgency = !matches!(self.source(), Source::Words | Source::Due);
+        let found = match order.filter(|order| !(is_by_urgency && *order == Order::URGENCY)) {
+            Some(order) => order.page(work, self.select(work, &self.lanes), cursor, limit)?,
+            None => self.walk(work, cursor, limit, total)?,
+        };
+        let numbers = Vec::from_iter(found.iter().map(|(_, number)| *number));
+        let mut records = without_texts(work, &numbers)?;
+        records.sort_by_cached_key(|record| numbers.iter().position(|it| *it == record.number));
+        Ok(found.into_iter().map(|(cursor, _)| cursor).zip(records).collect())
+    }
+
+    /// The cursors and numbers of a page in the order of the index.
+    fn walk(
         &self,
         work: &Work<'_>,
         cursor: Option<&str>,
         limit: usize,
         total: u64,
-    ) -> Result<Vec<(String, Record)>> {
+    ) -> Result<Vec<(String, i64)>> {
         let after = cursor.map(|text| self.read_cursor(text)).transpose()?;
         if total == 0 && self.words.is_some() {
             return Ok(Vec::new());
         }
         // An index is in order within one lane, so each gives its best and they are merged.
-        let together = matches!(self.source(), Source::Words | Source::Parent | Source::Agent);
+        let apart = matches!(self.source(), Source::Due | Source::Label | Source::Queue);
         let mut found: Vec<(Key, i64)> = Vec::new();
-        for lanes in self.lanes.chunks(if together { self.lanes.len() } else { 1 }) {
+        for lanes in self.lanes.chunks(if apart { 1 } else { Lane::ALL.len() }) {
             found.extend(self.keys(work, lanes, after.as_ref(), limit, total)?);
         }
         found.sort();
         found.truncate(limit);
-
-        let numbers = Vec::from_iter(found.iter().map(|(_, number)| *number));
-        let mut records = without_texts(work, &numbers)?;
-        records.sort_by_cached_key(|record| {
-            found.iter().position(|(_, number)| *number == record.number)
-        });
         let letter = self.letter();
-        Ok(found
-            .iter()
-            .map(|((first, place), _)| format!("{letter}{first}.{place}"))
-            .zip(records)
-            .collect())
+        let with_cursor = |((first, place), number)| (format!("{letter}{first}.{place}"), number);
+        Ok(found.into_iter().map(with_cursor).collect())
     }
 
     fn keys(
@@ -185,20 +242,27 @@ impl Filter {
         let in_lanes = Lane::condition(lanes);
         let mut checks = self.checks(&mut select, source, lanes);
         select.from = match source {
+            Source::Number => {
+                let number = select.bind(self.only);
+                // The limit keeps the planner from choosing another index.
+                format!(
+                    "(SELECT * FROM todos WHERE workspace = {workspace} AND number = {number} LIMIT 1) AS s"
+                )
+            }
             Source::Words => "search".to_owned(),
             Source::Label => indexed("todo_labels AS s", "todo_labels_by_place"),
             Source::Parent => indexed("todos AS s", "todos_by_parent"),
             Source::Due => indexed("todos AS s", "todos_by_due"),
             Source::Queue => indexed("todos AS s", "todos_by_place"),
             Source::Agent => {
-                let agent = select.bind(&self.agent);
+                let agent = select.bind_list(self.agent.iter().flatten());
                 let rows = "SELECT workspace, lane, place, number";
+                let own = format!("workspace = {workspace} AND {in_lanes}");
                 format!(
-                    "({rows} FROM {} WHERE assignee = {agent} AND workspace = {workspace} UNION
-                      {rows} FROM {} WHERE lane = 'claimed' AND workspace = {workspace}
-                      AND holder = {agent}) AS s",
+                    "({rows} FROM {} WHERE assignee IN ({agent}) AND {own} UNION
+                      {rows} FROM {} WHERE holder IN ({agent}) AND {own} AND {IS_HOLDERS}) AS s",
                     indexed("todos", "todos_by_assignee"),
-                    indexed("todos", "todos_by_place"),
+                    indexed("todos", "todos_by_holder"),
                 )
             }
         };
@@ -211,6 +275,10 @@ impl Filter {
         } else {
             select.conditions.push(format!("s.workspace = {workspace} AND s.{in_lanes}"));
         }
+        if let Some(except) = self.except {
+            let except = select.bind(except);
+            select.conditions.push(format!("{number} <> {except}"));
+        }
         select.reads_rows = !checks.is_empty();
         if select.reads_rows {
             // Unlike a join, this leaves the planner no worse way round.
@@ -219,6 +287,7 @@ impl Filter {
                 checks.join(" AND "),
             ));
         }
+        select.number = number;
         select
     }
 
@@ -255,55 +324,18 @@ impl Filter {
             "EXISTS (SELECT 1 FROM todo_labels
                      WHERE workspace = t.workspace AND number = t.number AND label = ?)",
         );
-        let agent = self.agent.as_ref().filter(|_| source != Source::Agent);
-        check(
-            agent.to_param(),
-            false,
-            "",
-            "(t.assignee = ? OR (t.holder = ? AND t.lane = 'claimed'))",
-        );
+        let waiting = self.waiting.map(|waiting| waiting.to_string());
+        check(waiting.to_param(), false, "", &format!("{WAITING} = ?"));
+        if let Some(names) = self.agent.as_ref().filter(|_| source != Source::Agent) {
+            let names = select.bind_list(names);
+            checks.push(format!(
+                "(t.assignee IN ({names}) OR (t.holder IN ({names}) AND {IS_HOLDERS}))"
+            ));
+        }
         checks
     }
 }
 
 fn indexed(table: &str, index: &str) -> String {
     format!("{table} /*sqlite INDEXED BY {index}*/")
-}
-
-/// A query under construction. Callers' values only ever enter it as parameters.
-#[derive(Default)]
-struct Select {
-    from: String,
-    conditions: Vec<String>,
-    params: Vec<Param<'static>>,
-    reads_rows: bool,
-}
-
-impl Select {
-    fn bind(&mut self, value: impl ToParam) -> String {
-        self.params.push(value.to_param().into_owned());
-        format!("?{}", self.params.len())
-    }
-
-    /// Looks for `words` on the shelves of `lanes`. Says whether those hold no other lane.
-    fn search(&mut self, work: &Work<'_>, words: &search::Query, lanes: &[Lane]) -> bool {
-        let (condition, value) = words.condition(work.tx, self.params.len() + 1);
-        self.bind(value);
-        let shelves = || lanes.iter().map(|lane| lane.shelf());
-        let low = shelves().min().unwrap_or(0);
-        let high = shelves().max().unwrap_or(0);
-        let from = self.bind(search::key(work.id(), low, 0));
-        let to = self.bind(search::key(work.id(), high + 1, 0));
-        self.conditions
-            .push(format!("{condition} AND search.rowid > {from} AND search.rowid < {to}"));
-        Lane::ALL.iter().filter(|lane| (low..=high).contains(&lane.shelf())).count() == lanes.len()
-    }
-
-    fn text(&self, columns: &str, tail: &str) -> String {
-        format!(
-            "SELECT {columns} FROM {} WHERE {} {tail}",
-            self.from,
-            self.conditions.join(" AND ")
-        )
-    }
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use dayshift_api::{Code, Error, Result, TodoId};
-use dayshift_store::{params, search};
+use dayshift_store::params;
 
 use super::record::{COLUMNS, Record};
-use super::{bulk, flow, links, readiness, requirements, row};
+use super::{bulk, flow, links, readiness, requirements, row, words};
 use crate::transaction::Work;
 
 /// The kind of number that `Work::take_numbers` gives TODOs.
@@ -84,21 +84,6 @@ pub(crate) fn save(work: &mut Work<'_>, before: &Record, after: &mut Record) -> 
     row::update(work, before, after)?;
     flow::count(work.tx, work.id(), [(before, -1), (&*after, 1)])?;
     requirements::index(work, after.number, &before.requirements, &after.requirements)?;
-    let old_key = search_key(work.id(), before);
-    let new_key = search_key(work.id(), after);
-    if old_key != new_key || texts(before).ne(texts(after)) {
-        search::remove(work.tx, &[old_key])?;
-        search::add(work.tx, [(new_key, texts(after))])?;
-    }
+    words::after_change(work, before, after)?;
     readiness::after_change(work, before, after)
-}
-
-pub(super) fn search_key(workspace: i64, record: &Record) -> i64 {
-    search::key(workspace, record.lane().shelf(), record.number)
-}
-
-pub(super) fn texts(record: &Record) -> impl Iterator<Item = &str> {
-    let steps = record.checklist.iter().map(|step| &step.text);
-    let lists = record.labels.iter().chain(steps).chain(&record.summary).chain(&record.source);
-    [&record.title, &record.body].into_iter().chain(lists).map(String::as_str)
 }

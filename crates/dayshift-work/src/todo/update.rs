@@ -34,7 +34,7 @@ struct Links {
     related: BTreeSet<i64>,
 }
 
-fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Result<()> {
+pub(super) fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Result<()> {
     let before = match &input.lease {
         Some(lease) => lease::held(work, &input.id, lease)?,
         None => store::load(work, &input.id, "id")?,

@@ -92,6 +92,7 @@ fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
     let mut todo = with_links(work, call, record)?;
     todo.comments = Some(latest_comments(work, call, comments.all()?));
     todo.history = Some(latest_events(work, call, history.all()?));
+    todo.subtask_states = super::list::subtasks(work, &todo.subtasks)?;
     todo.warnings.extend(call.take_warnings());
     Ok(todo)
 }
@@ -142,6 +143,7 @@ fn with_links(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<To
         depends_on: Vec::new(),
         blocked_by: Vec::new(),
         subtasks: Vec::new(),
+        subtask_states: Vec::new(),
         blocks: Vec::new(),
         related: Vec::new(),
         warnings: Vec::new(),

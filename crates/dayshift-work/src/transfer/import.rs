@@ -12,7 +12,7 @@ use super::plan::{Known, Plan};
 use super::{Import, Imported, Progress};
 use crate::call::Call;
 use crate::todo::record::Record;
-use crate::todo::{bulk, links, readiness, repeat, status, store};
+use crate::todo::{bulk, links, readiness, repeat, status, store, words};
 use crate::transaction::Work;
 use crate::transaction::clock::StoredDue;
 
@@ -114,6 +114,7 @@ fn store_all(
         }
         bulk::insert(work, &mut records)?;
         store_comments(work, chunk.iter().map(|((item, _), _)| *item).zip(&records))?;
+        words::add_comments(work.tx, work.id(), &records)?;
         work.flush()?;
     }
     if plan.items.len() >= MANY_ITEMS {
@@ -158,6 +159,10 @@ fn record(
         requirements: item.requirements.clone(),
         checklist: item.checklist.clone(),
         summary: item.summary.clone(),
+        paths: item.paths.clone(),
+        question: item.question.clone(),
+        in_review: item.in_review,
+        parked: item.parked.clone(),
         created_by: item.created_by.clone().unwrap_or_else(|| work.actor.clone()),
         created_at,
         updated_at,
@@ -177,6 +182,13 @@ fn record(
             &format!("{}: {}", item.key, error.message),
         );
     }
+    if let Some(start) = item.not_before {
+        match StoredDue::at(&work.zoned(start), "not_before") {
+            Ok(start) => record.set_start(work, Some(start.at)),
+            Err(_) => report.leave_out("Starts outside the years 1 to 9999", &item.key),
+        }
+    }
+    record.wakes = record.wakes.filter(|_| record.is_pending());
     // What was overdue before it came here is no news.
     record.alarm = record.due.map(|due| due.at).filter(|at| record.is_pending() && *at >= work.now);
     record

@@ -94,6 +94,12 @@ fn item(work: &Work<'_>, record: Record) -> Item {
         due: record.due.map(|due| {
             if due.all_day { Due::Day(work.zoned(due.at).date()) } else { Due::At(due.at) }
         }),
+        not_before: record.not_before,
+        paths: record.paths,
+        question: record.question,
+        // Work that has yet to land must not be done again.
+        in_review: record.in_review || record.unlanded,
+        parked: record.parked,
         // Its successor carries the rule on.
         repeat: record
             .schedule

@@ -183,7 +183,7 @@ fn tally(imported: &mut Imported, table: &str, row: &Object) {
 /// Fills the derived tables, and names the workspaces.
 fn rebuild(tx: &Tx, call: &Call<'_>) -> Result<Vec<String>> {
     let mut names = Vec::new();
-    for workspace in Workspace::list(tx, "", i64::MAX, call)? {
+    for workspace in Workspace::list(tx, "TRUE", "", i64::MAX, call)? {
         if !(1..MAX_WORKSPACE_ID).contains(&workspace.id) {
             return Err(damaged(&format!("in the id of the workspace {}", workspace.name)));
         }

@@ -1,5 +1,6 @@
 mod exporting;
 mod importing;
+mod waiting;
 
 use super::*;
 use crate::testing::Fixture;

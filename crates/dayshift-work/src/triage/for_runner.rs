@@ -88,11 +88,12 @@ impl<'a> TriageRuns<'a> {
         let Some(tx) = self.service.database.read()? else { return Ok(Vec::new()) };
         let sql = format!(
             "SELECT id FROM workspaces
-             WHERE EXISTS (SELECT 1 FROM triage_groups WHERE workspace = id AND run_at <= ?1)
+             WHERE deleted_at IS NULL AND (
+                   EXISTS (SELECT 1 FROM triage_groups WHERE workspace = id AND run_at <= ?1)
                 OR EXISTS (SELECT 1 FROM triage_groups WHERE workspace = id AND run_at > ?2)
                 OR EXISTS (SELECT 1 FROM triage_runs WHERE workspace = id AND expires <= ?1)
                 OR EXISTS (SELECT 1 FROM triage_runs WHERE workspace = id AND expires > ?3)
-                OR {}",
+                OR {})",
             rewind::condition()
         );
         let now = tx.now(&self.service.settings.clock);
@@ -129,7 +130,10 @@ impl<'a> TriageRuns<'a> {
         let Some(name) = self.name_of(workspace)? else { return Ok(None) };
         let caller = Caller::new(event::CLOCK, Role::Admin);
         let cancellation = Cancellation::default();
-        Call::new(self.service, &caller, &cancellation).change(Some(&name), change)
+        let mut call = Call::new(self.service, &caller, &cancellation);
+        // A command that was running when its workspace was deleted still has its end recorded.
+        call.reaches_deleted = true;
+        call.change(Some(&name), change)
     }
 
     fn name_of(self, workspace: i64) -> Result<Option<String>> {

@@ -31,6 +31,7 @@ record! {
         working_time: WorkingTime,
         review: bool,
         last_event: i64,
+        deleted_at: Option<Timestamp>,
     }
 }
 
@@ -44,6 +45,7 @@ pub(crate) struct Workspace {
     /// Whether all completed work waits for approval.
     pub(crate) review: bool,
     pub(crate) last_event: i64,
+    pub(crate) deleted_at: Option<Timestamp>,
     /// A time up to which, as it was found, no lease lapses and no due date passes.
     pub(crate) calm_until: Option<Timestamp>,
     /// Whether it was found through a folder here that it does not yet remember rightly.
@@ -62,6 +64,7 @@ impl Workspace {
             working_time,
             review: false,
             last_event: 0,
+            deleted_at: None,
             calm_until: None,
             has_new_folder: false,
         }
@@ -82,7 +85,7 @@ impl Workspace {
     }
 
     pub(crate) fn from_row(row: Row, time: &TimeTools) -> Result<Self> {
-        let Row { id, name, timezone, working_time, review, last_event } = row;
+        let Row { id, name, timezone, working_time, review, last_event, deleted_at } = row;
         let zone = time.zones.find(&timezone, &mut Warnings::new()).ok_or_else(|| {
             Error::new(
                 Code::Unavailable,
@@ -97,6 +100,7 @@ impl Workspace {
             working_time,
             review,
             last_event,
+            deleted_at,
             calm_until: None,
             has_new_folder: false,
         })

@@ -88,6 +88,16 @@ pub(crate) fn remember(
     link(tx, &row.folder, workspace)
 }
 
+/// Makes the repositories that use `workspace` use none. Says whether there were any.
+pub(crate) fn forget_all(tx: &Tx, workspace: i64) -> Result<bool> {
+    let mut rows = 0;
+    for table in ["repositories", "workspace_folders"] {
+        rows +=
+            tx.execute(&format!("DELETE FROM {table} WHERE workspace = ?1"), &params![workspace])?;
+    }
+    Ok(rows > 0)
+}
+
 /// What is kept of a repository.
 pub(crate) struct Row {
     pub(crate) folder: String,
@@ -130,7 +140,8 @@ fn recognise_address(tx: &Tx, address: &Address) -> Result<Option<i64>> {
             return Ok(Some(workspace));
         }
     }
-    let sql = "SELECT id FROM workspaces WHERE name_key = ?1 AND NOT EXISTS (
+    let sql =
+        "SELECT id FROM workspaces WHERE name_key = ?1 AND deleted_at IS NULL AND NOT EXISTS (
                    SELECT 1 FROM repositories WHERE workspace = workspaces.id
                    AND (origin IS NOT NULL OR first_commit IS NOT NULL))";
     for name in address.names() {

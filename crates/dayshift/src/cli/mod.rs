@@ -4,6 +4,7 @@ mod arguments;
 mod completions;
 pub mod example;
 mod operation;
+mod several;
 mod tree;
 
 use std::ffi::OsString;

@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use dayshift_api::{Client, Entry, OPERATIONS, Result, schema};
 use serde_json::Value;
 
-use super::{arguments, example};
+use super::{arguments, example, several};
 use crate::config::{self, Config};
 use crate::{commands, render};
 
@@ -66,12 +66,18 @@ pub(super) fn define(entry: &Entry) -> Command {
     for name in entry.spec.positional {
         let property = &input["properties"][name];
         let word = described(Arg::new(positional_id(name)), property).allow_negative_numbers(true);
-        let word = word
+        let mut word = word
             .allow_hyphen_values(entry.spec.signed && entry.spec.positional.last() == Some(name));
+        if entry.spec.several_ids && entry.spec.positional.first() == Some(name) {
+            word = word.help("Such as T-42, or several").long_help(None);
+        }
         command = command.arg(if property["type"] == "array" { word.num_args(1..) } else { word });
     }
     if entry.spec.unquoted {
         command = command.arg(Arg::new(MORE_WORDS).num_args(1..).hide(true));
+    } else if entry.spec.several_ids {
+        let more = Arg::new(MORE_WORDS).value_name("ID").num_args(1..).hide(true);
+        command = command.arg(more.value_parser(several::id_word));
     }
     for (name, property) in properties(&input) {
         let mut flag = flag(name, property);
@@ -81,10 +87,11 @@ pub(super) fn define(entry: &Entry) -> Command {
         {
             flag = flag.alias(hyphenated(singular));
         }
-        command = command.arg(if entry.spec.positional.contains(&name.as_str()) {
-            flag.conflicts_with(positional_id(name)).hide(true)
-        } else {
-            flag.required(is_required(&input, name))
+        command = command.arg(match entry.spec.positional.iter().position(|it| it == name) {
+            // The word in its place may be a second id.
+            Some(1..) if entry.spec.several_ids => flag.hide(true),
+            Some(_) => flag.conflicts_with(positional_id(name)).hide(true),
+            None => flag.required(is_required(&input, name)),
         });
     }
     let long_texts: Vec<_> = arguments::long_texts(&input).map(|(name, _)| name.clone()).collect();
@@ -146,6 +153,11 @@ pub(super) fn run(command: &str, flags: &ArgMatches) -> Result<ExitCode> {
     let arguments = arguments::read(entry, flags)?;
     if let Some(extended) = commands::extended(entry.spec.name) {
         return (extended.run)(&config, arguments, flags);
+    }
+    if let Some(ids) = entry.spec.positional.first().filter(|_| entry.spec.several_ids)
+        && let Some(ids) = arguments[ids].as_array().cloned()
+    {
+        return several::run(&config.client()?, entry, arguments, &ids, flags);
     }
     let answer = config.client()?.call(entry.spec.name, arguments)?;
     render::print(entry.spec.name, &answer, flags)?;

@@ -27,7 +27,7 @@ const GROUPS: [(&str, &str); 8] = [
     ("triage", "Report bugs, group the duplicates, and turn them into TODOs"),
     ("voice", "Talk to the queue in plain sentences"),
     ("events", "Wait for something to happen"),
-    ("workspace", "List the projects, and set their zones and working hours"),
+    ("workspace", "List and delete the projects, and set their zones and working hours"),
     ("member", "Give people roles in a workspace on a team's server"),
     ("token", "Make and revoke API tokens for agents"),
 ];

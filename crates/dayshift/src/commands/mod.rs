@@ -11,6 +11,7 @@ mod login;
 mod logs;
 mod model;
 mod notify;
+mod plan;
 mod reindex;
 mod requirement;
 mod run;
@@ -18,6 +19,7 @@ mod serve;
 mod setup;
 mod status;
 pub(crate) mod stdio;
+mod text_file;
 mod watch;
 
 use std::process::ExitCode;
@@ -25,6 +27,7 @@ use std::process::ExitCode;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use dayshift_api::access::Whoami;
 use dayshift_api::requirement::{RequirementGenerate, RequirementImport};
+use dayshift_api::work::TodoPlan;
 use dayshift_api::work::WorkspaceStatus;
 use dayshift_api::{Operation, Result};
 use serde_json::Value;
@@ -85,6 +88,7 @@ const EXTENDED: &[Extended] = &[
         define: |command| command,
         run: status::show,
     },
+    Extended { operation: TodoPlan::SPEC.name, define: plan::define, run: plan::run },
     Extended { operation: Whoami::SPEC.name, define: |command| command, run: login::run_whoami },
 ];
 

@@ -7,6 +7,7 @@ mod meeting;
 mod requirement;
 pub(crate) mod status;
 mod table;
+mod todo;
 mod triage;
 mod voice;
 mod work;
@@ -22,7 +23,8 @@ use dayshift_api::triage::{
 };
 use dayshift_api::voice::VoiceReply;
 use dayshift_api::work::{
-    Claim, Comment, Completion, Event, Events, Graph, Page, Todo, TodoGet, TodoRow, Workspace,
+    Attempt, Briefing, Claim, Comment, Completion, Event, Events, Graph, Page, Planned, Todo,
+    TodoGet, TodoRow, Workspace, WorkspaceDelete,
 };
 use dayshift_api::{Answer, Entry, Operation, Result};
 use serde_json::Value;
@@ -38,13 +40,16 @@ type Renderer = fn(&Value) -> Option<String>;
 /// The results that read better another way than as plain fields, whichever operation gives them.
 const BY_RESULT: &[(TypeId, Renderer)] = &[
     (TypeId::of::<MeetingTimes>(), meeting::render),
-    (TypeId::of::<Todo>(), work::changed),
+    (TypeId::of::<Todo>(), todo::changed),
     (TypeId::of::<Page<TodoRow>>(), work::list),
-    (TypeId::of::<Claim>(), work::claim),
-    (TypeId::of::<Completion>(), work::completion),
+    (TypeId::of::<Claim>(), todo::claim),
+    (TypeId::of::<Completion>(), todo::completion),
+    (TypeId::of::<Briefing>(), todo::briefing),
+    (TypeId::of::<Page<Attempt>>(), todo::attempts),
+    (TypeId::of::<Planned>(), work::planned),
     (TypeId::of::<Graph>(), work::graph),
     (TypeId::of::<Page<Event>>(), work::history),
-    (TypeId::of::<Page<Comment>>(), work::comments),
+    (TypeId::of::<Page<Comment>>(), todo::comments),
     (TypeId::of::<Events>(), work::events),
     (TypeId::of::<Page<Workspace>>(), work::workspaces),
     (TypeId::of::<dayshift_api::work::Claims>(), claims::list),
@@ -66,7 +71,8 @@ const BY_RESULT: &[(TypeId, Renderer)] = &[
 
 /// The operations that say more than their result's type does.
 const BY_OPERATION: &[(&str, Renderer)] = &[
-    (TodoGet::SPEC.name, work::todo),
+    (TodoGet::SPEC.name, todo::todo),
+    (WorkspaceDelete::SPEC.name, work::deleted_workspace),
     (TokenRevoke::SPEC.name, access::revoked),
     (TriageDismiss::SPEC.name, triage::dismissed),
     (TriageUndo::SPEC.name, triage::undone),
@@ -80,12 +86,21 @@ fn renderer(operation: &str) -> Option<Renderer> {
 
 /// Prints a result as JSON, or else for people, with its warnings on standard error.
 pub(crate) fn print(operation: &str, answer: &Answer, flags: &ArgMatches) -> Result<()> {
+    print_with(renderer(operation), answer, flags)
+}
+
+/// The same for one of several TODOs that a command changed, which gets a line.
+pub(crate) fn print_in_a_line(answer: &Answer, flags: &ArgMatches) -> Result<()> {
+    print_with(Some(todo::in_a_line), answer, flags)
+}
+
+fn print_with(renderer: Option<Renderer>, answer: &Answer, flags: &ArgMatches) -> Result<()> {
     if flags.get_flag("json") {
         return terminal::print(&answer.json);
     }
     let mut result: Value = serde_json::from_str(&answer.json).unwrap_or_default();
     escape_strings(&mut result);
-    let own = renderer(operation).and_then(|render| render(&result));
+    let own = renderer.and_then(|render| render(&result));
     let warnings = result.get_mut("warnings").map(Value::take).unwrap_or_default();
     let bare = || answer.text.as_deref().map(|text| terminal::escape_controls(text).into_owned());
     terminal::print(&own.or_else(bare).unwrap_or_else(|| fields(&result)))?;

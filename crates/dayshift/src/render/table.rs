@@ -43,3 +43,8 @@ pub(super) fn paged<T>(page: &Page<T>, rows: String, when_empty: &str) -> String
         None => rows,
     }
 }
+
+/// The parts that are not empty, with a blank line between them.
+pub(super) fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n\n")
+}

@@ -1,16 +1,15 @@
-//! TODOs, events and workspaces.
+//! Lists of TODOs, events and workspaces.
 
-use dayshift_api::comma_separated;
-use dayshift_api::work::{
-    Claim, Comment, Completion, Event, Events, Graph, Page, Todo, TodoRow, Workspace,
-};
+use dayshift_api::TodoId;
+use dayshift_api::work::{Event, Events, Graph, Page, Planned, TodoRow, Waiting, Workspace};
 use dayshift_views::event::columns;
+use dayshift_views::label;
 use dayshift_views::terse::{self, due, moment};
-use dayshift_views::todo::facts::in_terminal;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::table::{headed, paged, table};
+use super::table::{headed, paged, paragraphs, table};
+use crate::terminal;
 
 pub(super) fn list(result: &Value) -> Option<String> {
     let page = Page::<TodoRow>::deserialize(result).ok()?;
@@ -27,7 +26,22 @@ pub(super) fn list(result: &Value) -> Option<String> {
         ]
     };
     let rows = headed("ID PRIORITY STATUS DUE TITLE", page.items.iter().map(row));
-    Some(paged(&page, rows, "No TODOs match. Add one with: dayshift todo create \"Title\""))
+    let rows = paged(&page, rows, "No TODOs match. Add one with: dayshift todo create \"Title\"");
+    let way_out = |waiting| {
+        let first = page.items.iter().find(|row| row.waiting == Some(waiting))?;
+        terse::way_out(first.id, waiting)
+    };
+    let ways_out = [Waiting::Question, Waiting::Review, Waiting::Parked].map(way_out);
+    Some(paragraphs([rows, Vec::from_iter(ways_out.into_iter().flatten()).join("\n")]))
+}
+
+pub(super) fn planned(result: &Value) -> Option<String> {
+    let mut ids = Vec::from_iter(Planned::deserialize(result).ok()?.ids);
+    ids.sort_by_key(|(_, id)| *id);
+    // Only a result's values are made safe beforehand, and these are its names.
+    let row =
+        |(key, id): (String, TodoId)| vec![id.to_string(), terminal::escape_controls(&key).into()];
+    Some(headed("ID KEY", ids.into_iter().map(row)))
 }
 
 pub(super) fn graph(result: &Value) -> Option<String> {
@@ -44,28 +58,6 @@ pub(super) fn graph(result: &Value) -> Option<String> {
     Some(headed("ID STATUS NEEDS TITLE", graph.todos.iter().map(row)) + more)
 }
 
-/// A TODO in full.
-pub(super) fn todo(result: &Value) -> Option<String> {
-    Todo::deserialize(result).ok().map(|todo| whole(&todo))
-}
-
-/// A TODO that was just changed: its facts, without its long texts.
-pub(super) fn changed(result: &Value) -> Option<String> {
-    Todo::deserialize(result).ok().map(|todo| facts(&todo, None))
-}
-
-pub(super) fn claim(result: &Value) -> Option<String> {
-    let claim = Claim::deserialize(result).ok()?;
-    let Some((todo, lease)) = claim.todo.zip(claim.lease) else { return claim.reason };
-    let finish = format!("When it is done: dayshift todo complete {} --lease {lease}", todo.id);
-    Some(format!("{}\n\n{finish}", whole(&todo)))
-}
-
-pub(super) fn completion(result: &Value) -> Option<String> {
-    let done = Completion::deserialize(result).ok()?;
-    Some(facts(&done.todo, Some(("unblocked", comma_separated(&done.unblocked)))))
-}
-
 pub(super) fn history(result: &Value) -> Option<String> {
     let page = Page::<Event>::deserialize(result).ok()?;
     Some(paged(
@@ -73,11 +65,6 @@ pub(super) fn history(result: &Value) -> Option<String> {
         table(page.items.iter().map(columns::in_history)),
         "Nothing has happened to it",
     ))
-}
-
-pub(super) fn comments(result: &Value) -> Option<String> {
-    let page = Page::<Comment>::deserialize(result).ok()?;
-    Some(paged(&page, thread(&page.items), "It has no comments"))
 }
 
 pub(super) fn events(result: &Value) -> Option<String> {
@@ -89,6 +76,13 @@ pub(super) fn events(result: &Value) -> Option<String> {
 
 pub(super) fn workspaces(result: &Value) -> Option<String> {
     let page = Page::<Workspace>::deserialize(result).ok()?;
+    if page.items.iter().any(|one| one.deleted_at.is_some()) {
+        let row = |one: &Workspace| {
+            let deleted = one.deleted_at.map(moment).unwrap_or_default();
+            vec![one.name.clone(), deleted, one.folders.join(", ")]
+        };
+        return Some(paged(&page, headed("NAME DELETED FOLDER", page.items.iter().map(row)), ""));
+    }
     let row = |one: &Workspace| {
         let counts = [one.todos.ready, one.todos.blocked, one.todos.claimed, one.todos.done];
         let rest = [one.timezone.clone(), one.folders.join(", ")];
@@ -98,36 +92,9 @@ pub(super) fn workspaces(result: &Value) -> Option<String> {
     Some(paged(&page, rows, "No workspaces yet. The first TODO makes one"))
 }
 
-fn whole(todo: &Todo) -> String {
-    let steps = todo.checklist.iter().zip(1..).map(|(step, number)| {
-        format!("{number}. [{}] {}", if step.done { 'x' } else { ' ' }, step.text)
-    });
-    let sections = [
-        ("Checklist", steps.collect::<Vec<_>>().join("\n")),
-        ("Summary", todo.summary.clone().unwrap_or_default()),
-        ("Comments", thread(todo.comments())),
-        ("History", table(todo.history().iter().map(columns::in_history))),
-    ];
-    let sections = sections.into_iter().filter(|(_, text)| !text.is_empty());
-    let sections = sections.map(|(name, text)| format!("{name}\n{}", indented(&text)));
-    let parts = [facts(todo, None), todo.body().trim_end().to_owned()].into_iter().chain(sections);
-    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
-}
-
-fn facts(todo: &Todo, extra: Option<(&str, String)>) -> String {
-    let known = in_terminal(todo).into_iter().chain(extra).filter(|(_, value)| !value.is_empty());
-    let lines = table(known.map(|(name, value)| vec![name.to_owned(), value]));
-    format!("{}\n{}", table([vec![todo.id.to_string(), todo.title.clone()]]), indented(&lines))
-}
-
-fn thread(comments: &[Comment]) -> String {
-    let one = |it: &Comment| format!("{}  {}\n{}", moment(it.at), it.author, indented(&it.text));
-    comments.iter().map(one).collect::<Vec<_>>().join("\n")
-}
-
-fn indented(text: &str) -> String {
-    text.lines()
-        .map(|line| format!("  {line}").trim_end().to_owned())
-        .collect::<Vec<_>>()
-        .join("\n")
+pub(super) fn deleted_workspace(result: &Value) -> Option<String> {
+    let Workspace { name, todos, .. } = Workspace::deserialize(result).ok()?;
+    let open = label::counted_plainly(todos.ready + todos.blocked, "open TODO");
+    let undo = format!("dayshift workspace restore {}", dayshift_api::terminal::shell_word(&name));
+    Some(format!("The workspace {name} is deleted, with {open}. Undo with: {undo}"))
 }

@@ -8,6 +8,7 @@ mod access;
 mod architecture;
 mod cli;
 mod connect;
+mod daily;
 mod demo;
 #[cfg(target_os = "linux")]
 mod descriptors;

@@ -130,7 +130,7 @@ fn the_graph_says_what_each_todo_needs() {
 }
 
 /// Hides what differs from run to run: leases, cursors and today's times.
-fn steady(text: &str) -> String {
+pub(crate) fn steady(text: &str) -> String {
     let word = |word: &str| match word.as_bytes() {
         [b'L', b'-', ..] => "LEASE".to_owned(),
         [b'p', b'0', b'.', ..] => "CURSOR".to_owned(),

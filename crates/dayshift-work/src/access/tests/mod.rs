@@ -1,5 +1,6 @@
 mod actions;
 mod credentials;
+mod deleted;
 mod holders;
 mod leases;
 mod members;

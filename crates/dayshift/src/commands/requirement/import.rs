@@ -11,6 +11,7 @@ use dayshift_api::{Client, Code, Error, Operation, Result};
 use serde_json::{Value, json};
 
 use super::files;
+use crate::commands::text_file;
 use crate::config::Config;
 use crate::render;
 use crate::terminal;
@@ -93,7 +94,7 @@ fn documents(path: &Path) -> Result<Vec<Source>> {
 fn markdown_files(path: &Path) -> Result<Vec<PathBuf>> {
     let listed =
         path.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listed.map_err(|error| files::unreadable(path, &error))?;
+    let mut paths: Vec<PathBuf> = listed.map_err(|error| text_file::unreadable(path, &error))?;
     paths.retain(|file| is_markdown(file) && file.is_file());
     paths.sort();
     Ok(paths)

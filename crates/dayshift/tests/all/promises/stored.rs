@@ -53,6 +53,7 @@ fn assert_whole(sandbox: Sandbox, export: &Path) {
     for (line, pointer, expected) in [
         ("todo list 東京", "/items/0/id", "T-3"),
         ("todo list --label büro", "/items/0/title", "Fix the login ✓"),
+        ("todo search locked out", "/items/0/id", "T-1"),
         ("todo get T-2", "/blocked_by/0", "T-1"),
         ("requirement get FR-1", "/todos/0", "T-1"),
         ("requirement list twice", "/items/0/id", "TEST-1"),

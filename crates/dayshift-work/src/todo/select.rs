@@ -1,0 +1,56 @@
+//! The SQL of a list, as it is put together.
+
+use dayshift_store::{Param, ToParam, search};
+
+use super::lane::Lane;
+use crate::transaction::Work;
+
+/// A query under construction. Callers' values only ever enter it as parameters.
+#[derive(Default)]
+pub(super) struct Select {
+    pub(super) from: String,
+    /// SQL for the number of each TODO that it finds.
+    pub(super) number: String,
+    pub(super) conditions: Vec<String>,
+    pub(super) params: Vec<Param<'static>>,
+    pub(super) reads_rows: bool,
+}
+
+impl Select {
+    pub(super) fn bind(&mut self, value: impl ToParam) -> String {
+        self.params.push(value.to_param().into_owned());
+        format!("?{}", self.params.len())
+    }
+
+    /// The inside of an `IN (..)`.
+    pub(super) fn bind_list<'a>(&mut self, values: impl IntoIterator<Item = &'a String>) -> String {
+        Vec::from_iter(values.into_iter().map(|value| self.bind(value))).join(",")
+    }
+
+    /// Looks for `words` on the shelves of `lanes`. Says whether those hold no other lane.
+    pub(super) fn search(
+        &mut self,
+        work: &Work<'_>,
+        words: &search::Query,
+        lanes: &[Lane],
+    ) -> bool {
+        let (condition, value) = words.condition(work.tx, self.params.len() + 1);
+        self.bind(value);
+        let shelves = || lanes.iter().map(|lane| lane.shelf());
+        let low = shelves().min().unwrap_or(0);
+        let high = shelves().max().unwrap_or(0);
+        let from = self.bind(search::key(work.id(), low, 0));
+        let to = self.bind(search::key(work.id(), high + 1, 0));
+        self.conditions
+            .push(format!("{condition} AND search.rowid > {from} AND search.rowid < {to}"));
+        Lane::ALL.iter().filter(|lane| (low..=high).contains(&lane.shelf())).count() == lanes.len()
+    }
+
+    pub(super) fn text(&self, columns: &str, tail: &str) -> String {
+        format!(
+            "SELECT {columns} FROM {} WHERE {} {tail}",
+            self.from,
+            self.conditions.join(" AND ")
+        )
+    }
+}
