@@ -30,7 +30,7 @@ mod settle;
 mod shell;
 mod start;
 
-pub use agent::{Agent, CustomAgent, Ending, Launch, Report, Transcript};
+pub use agent::{Agent, CustomAgent, Ending, KnownAgent, Launch, Report, Transcript};
 pub use dayshift_runner::{Ended, Stream};
 pub use event::{Event, Fate, Pause, Summary};
 pub use gateway::{GATEWAY_VARIABLE, Gateway, LEASE_VARIABLE, TODO_VARIABLE};

@@ -24,7 +24,7 @@ pub(crate) fn write(
     let id = todo.id;
     let lease = &job.secret;
     let check = match &crew.options.check {
-        Some(check) => format!("It lands only if this passes, so run it first: {check}"),
+        Some(check) => format!("It lands only if this passes, so run it first if you can: {check}"),
         None => "No check is run on it, so test it yourself.".to_owned(),
     };
     let (title, briefing) = briefing.split_once('\n').unwrap_or((briefing, ""));
@@ -39,6 +39,7 @@ pub(crate) fn write(
             "Do the one TODO below, in this git worktree. Nobody is watching, and other agents work beside you.\n\
              - Leave your changes here, committed or not. Do not push, merge or switch branches: Dayshift lands \
                the work once you exit. {check}\n\
+             - Follow the repository's AGENTS.md or CLAUDE.md, but claim no other TODO.\n\
              - When it is done, call Dayshift's todo_complete with id {id}, lease {lease} and a short summary, and exit.\n\
              - If only a person can decide something, call todo_ask with that id and lease, and exit. Do not guess.\n\
              - If you cannot finish, call todo_release with a comment for the next agent, and exit.\n\

@@ -1,6 +1,14 @@
 //! How each agent program is started, and how what it prints is read.
 
+mod claude;
+mod codex;
 mod custom;
+mod gemini;
+mod known;
+mod opencode;
+mod reset;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -11,6 +19,7 @@ use dayshift_runner::{Ended, Stream};
 use jiff::Timestamp;
 
 pub use self::custom::CustomAgent;
+pub use self::known::KnownAgent;
 
 /// An agent program.
 pub trait Agent: Send + Sync {
@@ -24,6 +33,11 @@ pub trait Agent: Send + Sync {
 
     /// The program to start.
     fn program(&self) -> &OsStr;
+
+    /// A file that it needs in the worktree, as its path and text. It is no part of the work.
+    fn file(&self, _program: &Path) -> Option<(&'static str, String)> {
+        None
+    }
 
     /// Adds its arguments and variables to `command`, which gets the prompt on standard input.
     fn prepare(&self, command: &mut Command, launch: &Launch<'_>) -> Result<Box<dyn Transcript>>;

@@ -1,6 +1,7 @@
 //! Running an agent in its worktree.
 
 use std::fs;
+use std::path::Path;
 
 use dayshift_api::Result;
 use dayshift_runner::supervise;
@@ -97,6 +98,20 @@ pub(super) fn run(
         }
     })?;
     Ok(Run { ending: report.ending, how: shell::describe(options, ended), tail })
+}
+
+/// Writes the file that `agent` needs in the worktree, and says whether it needs one.
+pub(super) fn furnish(crew: &Crew, agent: &dyn Agent, folder: &Path) -> Result<bool> {
+    let Some((name, text)) = agent.file(&crew.options.program) else { return Ok(false) };
+    let path = folder.join(name);
+    let parent = path.parent().unwrap_or(folder);
+    // A link in the repository must not lead the write out of the worktree.
+    if parent.is_symlink() {
+        fs::remove_file(parent).map_err(files::at(parent))?;
+    }
+    files::private_folder(parent)?;
+    files::replace(&path, text.as_bytes())?;
+    Ok(true)
 }
 
 pub(super) fn log(crew: &Crew, job: &Job, line: &str) {

@@ -105,6 +105,9 @@ fn attempt(crew: &Crew, worker: &mut Worker, task: &Task, may_carry: bool) -> Re
         job.log().note("The set-up failed on the earlier work, so that is left out");
         return attempt(crew, worker, task, false);
     }
+    if launch::furnish(crew, &**agent, &site.worktree.folder)? {
+        site.prepared = Some(site.worktree.tree()?);
+    }
     crew.record(job, |progress| progress.site = Some(site.clone()))?;
 
     let mut briefing = task.briefing.clone();

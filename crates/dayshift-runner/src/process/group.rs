@@ -1,7 +1,10 @@
 //! A command and all that it starts: a process group on Unix, and a job object on Windows.
 
-use std::io;
+use std::io::{self, Write};
 use std::process::Command;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
@@ -26,7 +29,7 @@ impl Group {
             Ok(Self { leader, member: None })
         };
         if let Some(mut guardian) = guardian {
-            guardian.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            guardian.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
             // A command without a guardian is better than no command.
             if let Ok(mut group) = lead(guardian) {
                 let join = ProcessGroup::attach_to(group.leader.id());
@@ -48,6 +51,25 @@ impl Group {
         let mut command = CommandWrap::from(command);
         let leader = command.wrap(CreationFlags(CREATE_NO_WINDOW)).wrap(JobObject).spawn()?;
         Ok(Self { leader, member: None })
+    }
+
+    /// Tells the guardian the variable that all the command's processes have.
+    pub(super) fn mark(&mut self, variable: &str) {
+        if let (Some(_), Some(pipe)) = (&self.member, self.leader.stdin()) {
+            // If the guardian has gone, the group is still ended.
+            let _ = pipe.write_all(variable.as_bytes());
+        }
+    }
+
+    /// Ends it, after the guardian has had up to `patience` to end what has left it.
+    pub(super) fn end(mut self, patience: Duration) {
+        let Some(mut output) = self.leader.stdout().take_if(|_| self.member.is_some()) else {
+            return;
+        };
+        drop(self.leader.stdin().take());
+        let (sender, ended) = mpsc::channel();
+        thread::spawn(move || sender.send(io::copy(&mut output, &mut io::sink())));
+        let _ = ended.recv_timeout(patience);
     }
 
     /// The command's own process. Its wrapper would wait for the whole group.

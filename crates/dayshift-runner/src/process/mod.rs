@@ -3,6 +3,8 @@
 mod capture;
 mod group;
 pub(crate) mod guardian;
+#[cfg(target_os = "linux")]
+mod strays;
 pub(crate) mod supervise;
 
 use std::io::{self, Write};

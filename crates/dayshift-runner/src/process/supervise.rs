@@ -2,9 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use dayshift_api::Cancellation;
 
@@ -16,6 +17,8 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 
 /// How soon a silent command is seen to be cancelled or out of time.
 const POLL: Duration = Duration::from_millis(50);
+
+const GUARDIAN_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Where a command printed a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +53,15 @@ pub fn supervise(
     on_line: &mut dyn FnMut(Stream, &str),
 ) -> io::Result<Ended> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut group = Group::spawn(command, guardian::command().ok())?;
+    let mark = new_mark();
+    command.env(&mark, "1");
+    let mut guardian = guardian::command().ok();
+    // The command could read its guardian's environment.
+    if let Some(guardian) = &mut guardian {
+        guardian.env_clear();
+    }
+    let mut group = Group::spawn(command, guardian)?;
+    group.mark(&mark);
     if let Some(mut pipe) = group.command().stdin().take() {
         // A command need not read its input, so neither blocking nor failing here matters.
         thread::spawn(move || pipe.write_all(&input));
@@ -62,7 +73,7 @@ pub fn supervise(
         on_line(stream, String::from_utf8_lossy(&line).trim_end_matches(['\n', '\r']));
     };
     let ended = wait(&mut group, &lines, timeout, cancellation, &mut pass_on);
-    drop(group);
+    group.end(GUARDIAN_PATIENCE);
 
     let deadline = Instant::now() + DRAIN;
     while let Some(left) = deadline.checked_duration_since(Instant::now())
@@ -71,6 +82,13 @@ pub fn supervise(
         pass_on(line);
     }
     ended
+}
+
+/// A variable's name that no other command on this machine has.
+fn new_mark() -> String {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+    format!("DAYSHIFT_TREE_{}_{}_{now}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed))
 }
 
 fn read_lines(pipe: Option<impl Read + Send + 'static>, stream: Stream, sender: SyncSender<Line>) {

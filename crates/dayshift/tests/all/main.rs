@@ -38,6 +38,7 @@ mod repositories;
 mod requirements;
 #[cfg(unix)]
 mod run;
+mod run_command;
 mod schemas;
 mod setup;
 #[cfg(unix)]

@@ -6,8 +6,9 @@ use std::path::Path;
 use crate::config::Config;
 
 /// What marks one of Dayshift's variables as a credential, or as the way to a store.
-const WITHHELD: [&str; 9] =
-    ["TOKEN", "SECRET", "PASSWORD", "URL", "OIDC", "NOTIFY", "SERVER", "HOME", "COMMAND"];
+const WITHHELD: [&str; 10] = [
+    "TOKEN", "SECRET", "PASSWORD", "URL", "OIDC", "NOTIFY", "SERVER", "HOME", "COMMAND", "TOOLSETS",
+];
 
 /// This process's, less all that would reach the queue past the run. `program` is put on the path.
 pub(super) fn for_agents(config: &Config, program: &Path) -> Vec<(OsString, OsString)> {
