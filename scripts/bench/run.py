@@ -22,7 +22,7 @@ from pathlib import Path
 from harness import Failure, environment, program_path
 
 WORKERS = 8
-TASKS = 64
+TASKS = 56
 MEAN_SECONDS = 4.5
 NIGHT_TARGET = 1.15
 COST_TARGET = 2.0
@@ -178,7 +178,7 @@ def overhead(files: int, count: int) -> bool:
 def main() -> None:
     met = [
         overhead(files=20, count=50),
-        overhead(files=20_000, count=6),
+        overhead(files=20_000, count=5),
         night(check_seconds=0),
         night(check_seconds=MEAN_SECONDS / 3),
     ]

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::Thread;
 
 use dayshift_api::semaphore::lock;
-use dayshift_api::work::TodoClaim;
+use dayshift_api::work::{TodoClaim, WorkspaceGet};
 use dayshift_api::{Code, Error, Result};
 use jiff::Timestamp;
 
@@ -46,6 +46,8 @@ pub(crate) struct State {
     pub(crate) leases_kept: Mutex<Option<Timestamp>>,
     /// Whether anything has happened since the last claim found nothing.
     pub(crate) is_worth_claiming: AtomicBool,
+    /// Whether the workspace has all work reviewed, as last seen.
+    pub(crate) is_review_the_rule: AtomicBool,
     /// How many jobs cannot land, and why.
     pub(crate) stuck: AtomicUsize,
     pub(crate) why_stuck: Mutex<String>,
@@ -86,6 +88,18 @@ impl Crew {
             self.fail(error.to_string());
             self.queue.control.halt();
         }
+    }
+
+    /// Whether all work waits for a person before it lands.
+    pub(crate) fn has_review(&self) -> bool {
+        self.options.review || self.state.is_review_the_rule.load(Ordering::SeqCst)
+    }
+
+    /// Reads the workspace's rule of review again, since a run may last for days.
+    pub(crate) fn read_review_rule(&self) -> Result<()> {
+        let workspace = self.queue.run(&WorkspaceGet::default())?;
+        self.state.is_review_the_rule.store(workspace.review, Ordering::SeqCst);
+        Ok(())
     }
 
     pub(crate) fn summary(&self) -> MutexGuard<'_, Summary> {

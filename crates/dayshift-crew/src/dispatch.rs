@@ -144,11 +144,9 @@ impl Dispatcher {
                 || self.looked.elapsed() > LOOK_AGAIN);
         if has_news {
             self.looked = Instant::now();
-        }
-        if has_news && crew.options.review {
             // In this order, so that a job that goes to review meanwhile is not missed.
             self.under_way = crew.jobs().len();
-            self.reviews = crew.queue.reviews()?;
+            self.reviews = if crew.has_review() { crew.queue.reviews()? } else { 0 };
         }
         let choice = self.choose_agent();
         let pause = choice.as_ref().err().cloned();
@@ -163,7 +161,7 @@ impl Dispatcher {
         }
         // With review, all that is under way will soon wait too.
         let is_full =
-            crew.options.review && self.reviews + self.under_way >= crew.options.max_waiting;
+            crew.has_review() && self.reviews + self.under_way >= crew.options.max_waiting;
         self.claim(choice.ok().filter(|_| !is_full))
     }
 

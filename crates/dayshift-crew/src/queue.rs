@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use dayshift_api::work::{Attempt, TodoAttempts, WorkspaceGet};
+use dayshift_api::work::{Attempt, TodoAttempts, TodoList, Waiting};
 use dayshift_api::{Client, Code, Operation, Result, TodoId, jittered};
 
 use crate::event::Event;
@@ -51,7 +51,9 @@ impl Queue {
 
     /// How many TODOs wait for review.
     pub(crate) fn reviews(&self) -> Result<usize> {
-        Ok(self.run(&WorkspaceGet::default())?.todos.needs_you.unwrap_or(0) as usize)
+        let input =
+            TodoList { waiting: Some(Waiting::Review), limit: Some(1), ..TodoList::default() };
+        Ok(self.run(&input)?.total as usize)
     }
 
     /// The latest attempts at `id` before the one numbered `current`, oldest first.

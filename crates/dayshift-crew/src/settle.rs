@@ -36,7 +36,7 @@ impl Settlement {
 /// Whether a job's work must be approved before it lands.
 pub(crate) fn needs_review(crew: &Crew, job: &Job) -> bool {
     let progress = job.progress();
-    progress.wants_review() || (crew.options.review && !progress.is_approved)
+    progress.wants_review() || (crew.has_review() && !progress.is_approved)
 }
 
 /// Ends `job`. If the queue cannot be told, the job stays in the journal for the next run.

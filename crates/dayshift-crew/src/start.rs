@@ -2,6 +2,7 @@
 
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
@@ -81,7 +82,8 @@ pub fn run(
 fn assemble(queue: Queue, mut options: Options, gateway: String) -> Result<Crew> {
     let (repository, current) = Repository::open(&options.folder)?;
     let workspace = queue.client.run(&WorkspaceGet::default())?;
-    options.review |= workspace.review;
+    let state = State::default();
+    state.is_review_the_rule.store(workspace.review, Ordering::SeqCst);
     let workspace = workspace.name;
     files::private_folder(&options.data_folder)?;
     // Git knows a worktree by its real path.
@@ -102,7 +104,7 @@ fn assemble(queue: Queue, mut options: Options, gateway: String) -> Result<Crew>
         journal: Journal::first_free(&runs)?,
         limits: Limits::open(data_folder)?,
         dispatcher: thread::current(),
-        state: State::default(),
+        state,
         options,
         queue,
         repository,

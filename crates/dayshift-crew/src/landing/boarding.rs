@@ -40,6 +40,7 @@ impl Train<'_> {
         {
             return Ok(false);
         }
+        self.crew.read_review_rule()?;
         if self.batches.is_empty() {
             self.tip = self.crew.branch.tip(&self.crew.repository)?;
         }

@@ -86,6 +86,9 @@ fn what_cannot_work_is_refused_before_any_claim() {
     assert_has(&refusal(&[]), "not in a git repository");
     project.wrap_git("echo git version 2.30.1; exit");
     assert_has(&refusal(&[]), "needs git 2.38");
+    project.sh("rm ../bin/git; ln -s /bin/sh ../bin/sh");
+    let without_git = Runner::start(project.command(&[]).env("PATH", project.path("bin")));
+    assert_has(&without_git.fails(), "Install git");
     assert!(project.attempts("T-1").is_empty());
 }
 

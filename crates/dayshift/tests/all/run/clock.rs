@@ -10,10 +10,11 @@ use super::project::{Project, assert_has};
 fn a_usage_limit_holds_every_worker_until_its_reset_and_is_no_failure() {
     let project = Project::new();
     let started = "date +%s >> ~/started; work";
-    project.add(&format!("if [ $N = 1 ]; then echo > half; limit 3; fi; {started}"));
+    project.add(&format!("if [ $N = 1 ]; then echo > half; limit 3; fi; await added; {started}"));
     let runner = project.start(&["--workers", "3"]);
     runner.until_it_says("usage limit until");
     project.add(started);
+    project.mark("added");
     runner.succeeds();
     assert_eq!(
         [project.outcomes("T-1"), project.outcomes("T-2")].concat(),

@@ -43,6 +43,20 @@ fn a_file_that_was_deleted_or_became_a_folder_conflicts_too() {
 }
 
 #[test]
+fn a_folder_that_was_split_conflicts_with_a_new_file_in_it() {
+    let project = Project::new();
+    project.sh("mkdir old; seq 10 > old/a; seq 20 40 > old/b; commit Folder");
+    project.add("if [ $N = 1 ]; then mark working; await moved; echo > old/new; else work; fi");
+    let runner = project.start(&[]);
+    project.until_marked("working");
+    project.land_by_hand("mkdir left right; mv old/a left; mv old/b right");
+    project.mark("moved");
+    runner.succeeds();
+    assert_eq!(project.outcomes("T-1"), ["conflict", "done"]);
+    assert_has(&project.files("-r dayshift/landed"), "T-1.txt left/a");
+}
+
+#[test]
 fn work_that_has_landed_by_another_way_makes_no_empty_commit() {
     let project = collide("echo > same", "echo > same", "false");
     assert_eq!(project.outcomes("T-1"), ["done"]);

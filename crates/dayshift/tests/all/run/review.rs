@@ -1,5 +1,6 @@
 //! Work that a person sees before it lands.
 
+use dayshift_testing::eventually;
 use serde_json::json;
 
 use super::project::{HELD_CHECK, NO_BAD_FILE, Project, assert_has};
@@ -44,12 +45,13 @@ fn no_plain_agent_can_finish_a_todo_whose_approved_work_has_not_landed() {
 #[test]
 fn rejected_work_goes_back_with_the_reason_under_the_workspaces_rule() {
     let project = Project::new();
-    project.add("echo $N >> count");
-    project.sandbox.ok(&["workspace", "update", "--review"]);
     let runner = project.start(&["--watch"]);
+    runner.until_it_says("began");
+    project.sandbox.ok(&["workspace", "update", "--review"]);
+    project.add("echo $N >> count");
     runner.until_it_says("Waits for review");
     project.todo("reject T-1 Unreadable");
-    dayshift_testing::eventually(|| project.outcomes("T-1") == ["rejected", "submitted"]);
+    eventually(|| project.outcomes("T-1") == ["rejected", "submitted"]);
     assert_has(&project.read("T-1.2.prompt"), "Unreadable");
     project.todo("approve T-1");
     runner.until_it_says("Landed on");

@@ -1,6 +1,6 @@
 //! Stopping a run, and taking a TODO away from it.
 
-use dayshift_testing::until_process_ends;
+use dayshift_testing::{eventually, until_process_ends};
 
 use super::project::{HELD_CHECK, Project, assert_has};
 
@@ -26,15 +26,14 @@ fn a_second_interrupt_stops_at_once_and_keeps_all_work() {
     project.add("work");
     project.add("work; [ $N = 2 ] || hang");
     project.add("await checking; work; tell complete --summary Ready; hang");
-    let runner =
+    let mut runner =
         project.start(&["--workers", "3", "--check", &format!("echo $$ > ~/check; {HELD_CHECK}")]);
     project.until_marked("T-2.hangs");
     project.until_marked("T-3.hangs");
     runner.signal("INT");
     runner.until_it_says("draining");
     runner.signal("INT");
-    let mut runner = runner;
-    dayshift_testing::eventually(|| runner.has_ended());
+    eventually(|| runner.has_ended());
     for file in ["check", "T-2.pid", "T-3.pid"] {
         until_process_ends(&project.path(file));
     }
@@ -102,4 +101,18 @@ fn a_worktree_that_cannot_be_made_ends_the_run_and_blames_no_todo() {
     project.wrap_git("case $* in *'worktree add'*) echo No space left >&2; exit 1;; esac");
     assert_has(&project.start(&[]).fails(), "No space left");
     assert_eq!([project.outcomes("T-1"), project.outcomes("T-2")].concat(), ["interrupted"]);
+}
+
+#[test]
+fn a_workspace_that_is_deleted_under_a_run_lands_nothing_and_keeps_the_work() {
+    let project = Project::new();
+    project.add("work; mark working; await go");
+    let runner = project.start(&[]);
+    project.until_marked("working");
+    project.todo("park T-1");
+    project.sandbox.ok(&["workspace", "delete", "shop"]);
+    project.mark("go");
+    runner.succeeds();
+    assert!(project.landed().is_empty());
+    assert_has(&project.files("dayshift/T-1"), "T-1.txt");
 }
