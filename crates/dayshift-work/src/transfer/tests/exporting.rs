@@ -64,7 +64,7 @@ fn an_export_restores_everything_between_sqlite_and_postgres() {
         [
             ("todo_list", json!({"query": "cafe"})),
             ("todo_list", json!({"label": "z"})),
-            ("todo_list", json!({"query": "1099"})),
+            ("todo_list", json!({"query": "chore 1099"})),
             (
                 "todo_create",
                 json!({"title": "Fix \"café\"", "labels": ["Z", "a", "é"], "idempotency_key": "k"}),
