@@ -60,6 +60,8 @@ async function shop(t, name, model) {
   const offline = { HTTPS_PROXY: model, HTTP_PROXY: model, NO_PROXY: "127.0.0.1" };
   const PATH = `${dirname(agent.command[0])}:${env.PATH}`;
   Object.assign(env, offline, agent.variables(model), { PATH, TZ: "America/New_York" });
+  // OpenCode asks for a package when it has a plugin, and would ask again for a minute.
+  env.npm_config_fetch_retries = "0";
   delete env.GEMINI_CLI_TRUST_WORKSPACE;
   mkdirSync(join(cwd, ".gemini"));
   writeFileSync(join(cwd, ".gemini/settings.json"), "{}\n");

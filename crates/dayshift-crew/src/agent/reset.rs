@@ -35,10 +35,10 @@ pub(super) fn read(reset: &Reset, clock: &dyn Client) -> Option<Timestamp> {
     let (lead, start) =
         LEADS.iter().find_map(|lead| Some((lead, lower.rfind(lead)? + lead.len())))?;
     let rest = message[start..].split(['\n', '·', '"']).next()?;
-    let rest = rest.split(". ").next()?.trim_end_matches(['.', ' ']);
+    let rest = rest.split(". ").next()?.trim_end_matches(['.', ' ', ']']);
     let now = Timestamp::now();
     if lead.ends_with(" in ") || lead.ends_with(" after ") {
-        let span: jiff::Span = rest.trim_end_matches([')', ']']).parse().ok()?;
+        let span: jiff::Span = rest.trim_end_matches([')', '.']).parse().ok()?;
         let length = span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok()?;
         return now.checked_add(length).ok();
     }

@@ -259,7 +259,7 @@ fn a_reset_in_prose_is_never_read_too_early() {
         );
     }
     for (message, seconds) in [
-        ("Quota exceeded. Please retry in 7200.5s.", 7200),
+        ("[API Error: Quota exceeded. Please retry in 7200.5s.]\nPlease wait", 7200),
         ("Your quota will reset after 1h2m3s.", 3723),
         ("Try again in 2 days 3 hours.", 183_600),
     ] {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use dayshift_api::Result;
 use dayshift_api::semaphore::lock;
+use dayshift_api::time::ParseTime;
 use dayshift_api::work::Cause;
 use jiff::{SignedDuration, Timestamp};
 
@@ -136,10 +137,13 @@ fn limited(crew: &Crew, agent: &dyn Agent, reset: Option<Timestamp>) -> Result<S
         None => now + UNKNOWN_RESET,
     };
     crew.limits.hold(agent, until)?;
-    Ok(Settlement::GiveBack(
-        Some(Cause::Limited),
-        format!("{} is at a usage limit until {until:.0}", agent.name()),
-    ))
+    let on_own_clock = ParseTime { text: until.as_second().to_string(), ..ParseTime::default() };
+    let until = match crew.queue.client.run(&on_own_clock) {
+        Ok(read) => read.iso.to_string().replace(".000", ""),
+        Err(_) => format!("{until:.0}"),
+    };
+    let why = format!("{} is at a usage limit until {until}", agent.name());
+    Ok(Settlement::GiveBack(Some(Cause::Limited), why))
 }
 
 fn unusable(crew: &Crew, name: &str, why: &str) -> Settlement {
