@@ -122,6 +122,8 @@ fn follow(crew: &Crew, over: &Cancellation) {
     while !over.sleep(follower.pause()) {
         let is_first = follower.cursor().is_none();
         let Ok(batch) = follower.poll(&*crew.queue.client, Duration::from_secs(50), over) else {
+            // A claim then shows what is wrong, or finds the work that was not heard of.
+            crew.wake();
             continue;
         };
         let mut has_news = is_first;

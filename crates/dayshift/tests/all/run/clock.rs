@@ -3,8 +3,42 @@
 use std::time::Duration;
 
 use dayshift_testing::eventually;
+use serde_json::json;
 
 use super::project::{Project, assert_has};
+use super::runner::Runner;
+
+/// Installs a stand-in for Claude Code, which always ends with this error.
+fn refusing_claude(project: &Project, status: u16) {
+    let result =
+        json!({"type": "result", "is_error": true, "api_error_status": status, "result": "No"});
+    project.install("claude", &format!("echo '{result}'; exit 1"));
+}
+
+#[test]
+fn the_next_agent_takes_over_from_one_whose_limit_names_no_reset() {
+    let project = Project::new();
+    refusing_claude(&project, 429);
+    for _ in 0..2 {
+        project.add("work");
+        project.run(&["--agent", "claude"]);
+    }
+    assert_eq!(project.outcomes("T-1"), ["limited", "done"]);
+    assert_eq!(project.outcomes("T-2"), ["done"]);
+}
+
+#[test]
+fn an_agent_that_is_not_signed_in_is_dropped_and_fails_no_todo() {
+    let project = Project::new();
+    refusing_claude(&project, 401);
+    project.add("work");
+    project.add("work");
+    let mut alone = project.sandbox.command(&["run", "--agent", "claude"]);
+    assert_has(&Runner::start(alone.current_dir(project.path("repo"))).fails(), "cannot work");
+    project.run(&["--agent", "claude"]);
+    assert_eq!(project.outcomes("T-1"), ["interrupted", "interrupted", "done"]);
+    assert_eq!(project.outcomes("T-2"), ["done"]);
+}
 
 #[test]
 fn a_usage_limit_holds_every_worker_until_its_reset_and_is_no_failure() {

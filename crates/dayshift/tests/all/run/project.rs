@@ -85,9 +85,16 @@ impl Project {
 
     /// Has each git command run `script` first, in which `$REAL` is git itself.
     pub fn wrap_git(&self, script: &str) {
-        let real = self.sh("rm -f ../bin/git; mkdir -p ../bin; command -v git");
-        self.write("bin/git", &format!("#!/bin/sh\nREAL={real}\n{script}\nexec $REAL \"$@\"\n"));
-        fs::set_permissions(self.path("bin/git"), fs::Permissions::from_mode(0o755)).unwrap();
+        let real = self.sh("command -v git");
+        self.install("git", &format!("REAL={real}\n{script}\nexec $REAL \"$@\""));
+    }
+
+    /// Puts a shell script first on the path.
+    pub fn install(&self, name: &str, script: &str) {
+        fs::create_dir_all(self.path("bin")).unwrap();
+        let path = self.path("bin").join(name);
+        fs::write(&path, format!("#!/bin/sh\n{script}\n")).unwrap();
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     /// Adds a TODO, on which the agent runs `script`. It has the functions of `agent.sh`.

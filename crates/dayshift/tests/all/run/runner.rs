@@ -82,7 +82,6 @@ impl Drop for Runner {
         let _ = self.child.kill();
         let _ = self.child.wait();
         if std::thread::panicking() {
-            // The harness shows this only for a test that has failed.
             let _ = std::io::Write::write_all(&mut std::io::stderr(), self.output().as_bytes());
         }
     }

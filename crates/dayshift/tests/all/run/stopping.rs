@@ -106,13 +106,12 @@ fn a_worktree_that_cannot_be_made_ends_the_run_and_blames_no_todo() {
 #[test]
 fn a_workspace_that_is_deleted_under_a_run_lands_nothing_and_keeps_the_work() {
     let project = Project::new();
-    project.add("work; mark working; await go");
-    let runner = project.start(&[]);
+    project.add("work; mark working; await never");
+    let runner = project.start(&["--watch"]);
     project.until_marked("working");
     project.todo("park T-1");
     project.sandbox.ok(&["workspace", "delete", "shop"]);
-    project.mark("go");
-    runner.succeeds();
+    assert_has(&runner.fails(), "was deleted");
     assert!(project.landed().is_empty());
     assert_has(&project.files("dayshift/T-1"), "T-1.txt");
 }
