@@ -74,7 +74,9 @@ impl Reading {
         if !last.has_time && last.period.is_none() {
             return Err(Error::overflow());
         }
-        let start = first.start().clone();
+        // "Since the end of last month" starts when that month is over.
+        let over = first.period_of(&[PeriodKind::LastDay]).map(|day| &day.end);
+        let start = over.filter(|over| *over < last.end()).unwrap_or(first.start()).clone();
         let end = last.end().with_time_zone(start.time_zone().clone());
         if end < start || (end == start && !last.has_time) {
             let message = format!(

@@ -64,7 +64,12 @@ fn two_times_are_read_together() {
         ("end of January", "end of February", 28 * 24),
         ("February", "February", 28 * 24),
         ("now-7d/d", "now/d", 8 * 24),
-        ("1 Sep", "31 Oct", 60 * 24),
+        ("1 Sep", "31 Oct", 61 * 24),
+        ("1 Sep", "31 Oct 2030", 61 * 24),
+        ("1 Sep", "1 Nov", 61 * 24),
+        ("1 Sep", "8 Sep", 7 * 24),
+        ("1 Sep 2030", "31 Oct 2030", 60 * 24),
+        ("2030-09-01", "2030-10-31", 60 * 24),
         ("2026-03-05", "2026-03-01", -4 * 24),
         ("10 March", "5 March", -5 * 24),
     ] {
@@ -81,6 +86,25 @@ fn two_times_are_read_together() {
             Fixture::new().err("calculate_duration", json!({"start_time": start, "end_time": end}));
         assert_eq!(error.field.as_deref(), Some(field));
     }
+}
+
+#[test]
+fn both_ends_of_a_session_are_of_one_market() {
+    for (text, start, end) in [
+        ("LSE open to the close", "04T08:00", "04T16:30"),
+        ("market open to LSE close", "04T08:00", "04T16:30"),
+        ("Tokyo open to close on Friday", "06T00:00", "06T06:30"),
+        ("between market open and close on Thursday", "05T14:30", "05T21:00"),
+        ("Friday NYSE close to open", "06T21:00", "09T13:30"),
+        ("LSE open to NYSE close", "04T08:00", "04T21:00"),
+        ("NYSE open to market close in London", "04T14:30", "04T16:30"),
+    ] {
+        let answer = call("parse_time", json!({"text": text, "timezone": "UTC"}));
+        let [start, end] = [start, end].map(|it| format!("2026-03-{it}:00.000Z"));
+        assert_eq!([&answer["start"], &answer["end"]], [&json!(start), &json!(end)], "{text}");
+    }
+    let ends = json!({"start_time": "2027-03-05 LSE open", "end_time": "market close"});
+    assert_eq!(call("calculate_duration", ends)["hours"], 8.5);
 }
 
 #[test]

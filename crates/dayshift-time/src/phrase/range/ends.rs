@@ -1,12 +1,15 @@
 //! Reading two ends together, so that each takes from the other what it leaves out.
 
-use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use jiff::{Span, ZonedDateTime};
 
+use super::super::civil::invalid_date;
 use super::super::parts::{Clock, Missing, Parts, Unit, Yearly};
-use super::super::period::TICK;
-use super::super::{Anchor, DateOrder, Prefer, Reader, Reading, meaning};
+use super::super::period::{PeriodKind, TICK};
+use super::super::{Anchor, Prefer, Reader, Reading, meaning};
 use super::hours::settle_halves;
-use crate::{Result, Warnings};
+use super::share::{move_day_to_start, order_of, share_day, share_market, share_month, share_zone};
+use crate::{Error, ErrorKind, Result, Warnings, text};
 
 /// One end of a range, which [`Reader::together`] reads with the other.
 pub struct End<'a> {
@@ -46,6 +49,41 @@ impl End<'_> {
         };
         Ok((reading, warnings))
     }
+
+    /// Like [`Self::read`], for the date nearest to the reader's day, which is the other end's.
+    ///
+    /// The search would pass over a year that has no 29 February, and a month that has no 31st.
+    fn read_nearest(&self, reader: &Reader) -> Result<(Reading, Warnings)> {
+        let read = self.read(reader)?;
+        let Some(parts) = self.parts().filter(|it| it.steps.is_empty()) else { return Ok(read) };
+        let has_day = parts.day.is_some() || parts.pair.is_some();
+        let is_last_week = matches!(parts.yearly, Some(Yearly::Week(53)));
+        let (cycle, unit) = match parts.missing() {
+            Some(Missing::Year) if has_day || is_last_week => (Span::new().years(1), "year"),
+            Some(Missing::Month) if has_day => (Span::new().months(1), "month"),
+            _ => return Ok(read),
+        };
+        let other = reader.now.date();
+        let found = read.0.moment.date();
+        if (other.saturating_sub(cycle)..=other.saturating_add(cycle)).contains(&found) {
+            return Ok(read);
+        }
+        let message = format!(
+            "One end of the range is no date within a {unit} of {other}: the nearest is {found}"
+        );
+        Err(invalid_date(message).with_hint("Check the day, or give both ends in full"))
+    }
+
+    /// Refuses a time of day in a longer period, which would recur on each of its days.
+    fn check_one_day(&self) -> Result<()> {
+        match &self.source {
+            Source::Phrase(input, parts) if !parts.can_have_time() => {
+                let message = format!("{} has hours, and no one day for them", text::quoted(input));
+                Err(Error::new(ErrorKind::Unparseable, message).with_hint("Name the day"))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Reads both ends. In one text they also share a zone, and a day that follows the second time.
@@ -63,18 +101,29 @@ pub(in super::super) fn together(
         share_month(from, to);
         settle_halves(from, to, warnings);
         share_day(from, to);
+        share_market(from, to);
         if is_one_text {
             share_zone(from, to);
             move_day_to_start(from, to);
         }
     }
+    let lacks_day = [&first, &last].iter().any(|end| end.missing() == Some(Missing::Day));
+    let has_clock = |end: &End| end.parts().is_some_and(|parts| parts.clock.is_some());
+    if is_one_text && lacks_day && has_clock(&first) && has_clock(&last) {
+        first.check_one_day()?;
+        last.check_one_day()?;
+    }
     let pair = Pair { reader: &reader, first: &first, last: &last, is_one_text };
-    let ((start, of_start), (end, of_end)) =
+    let ((start, of_start), (mut end, of_end)) =
         if pair.last_places_first() { pair.backwards()? } else { pair.forwards()? };
     warnings.add_all(&of_start);
     warnings.add_all(&of_end);
+    if pair.names_whole_months(start.moment.date(), end.moment.date())
+        && let Some(day) = &mut end.period
+    {
+        day.kind = PeriodKind::LastDay;
+    }
 
-    let lacks_day = [&first, &last].iter().any(|end| end.missing() == Some(Missing::Day));
     let last_day = end.moment.saturating_sub(TICK).with_time_zone(start.moment.time_zone().clone());
     if lacks_day && start.has_time && end.has_time && start.moment.date() < last_day.date() {
         let (from, to) = (start.moment.date(), last_day.date());
@@ -111,6 +160,19 @@ impl Pair<'_> {
             Some(Missing::Year) => has_month && (last.year.is_some() || is_in(Unit::Year)),
             None => false,
         }
+    }
+
+    /// Whether the ends are the first of a month and the last of one, as "1 Sep" and "31 Oct" are.
+    ///
+    /// Two dates that each have their year stand alone, and are as far apart as their starts.
+    fn names_whole_months(&self, first: Date, last: Date) -> bool {
+        let ends = [self.first, self.last];
+        let is_date = |end: &&End| end.parts().is_some_and(|it| it.day.is_some() && !it.has_time());
+        ends.iter().all(is_date)
+            && ends.iter().any(|end| end.missing().is_some())
+            && first.day() == 1
+            && last == last.last_of_month()
+            && first < last
     }
 
     fn backwards(&self) -> Result<(Read, Read)> {
@@ -178,70 +240,15 @@ impl Pair<'_> {
         let keeps_zone =
             self.is_one_text && self.first.parts().is_none() && start.anchor != Anchor::Utc;
         let from = if keeps_zone { from } else { self.in_own_zone(&from) };
-        self.last.read(&self.reader.at(from).prefer(Prefer::Future))
+        self.last.read_nearest(&self.reader.at(from).prefer(Prefer::Future))
     }
 
     fn first_before(&self, end: &Reading) -> Result<Read> {
         let from = self.in_own_zone(&end.end().saturating_sub(TICK));
-        self.first.read(&self.reader.at(from).prefer(Prefer::Past))
+        self.first.read_nearest(&self.reader.at(from).prefer(Prefer::Past))
     }
 
     fn in_own_zone(&self, moment: &ZonedDateTime) -> ZonedDateTime {
         moment.with_time_zone(self.reader.now.time_zone().clone())
-    }
-}
-
-/// The order that a date such as `25/12` shows.
-fn order_of(parts: &Parts) -> Option<DateOrder> {
-    match parts.pair? {
-        (13.., ..=12) => Some(DateOrder::Dmy),
-        (..=12, 13..) => Some(DateOrder::Mdy),
-        _ => None,
-    }
-}
-
-/// Gives the "22" of "January 4 to 22, 1995" its month.
-fn share_month(first: &Parts, last: &mut Parts) {
-    let is_in_a_year = last.lead.is_none_or(|lead| lead.finest == Unit::Year);
-    let is_later = first.day.zip(last.day).is_some_and(|(first, last)| first <= last);
-    let has_month = matches!(first.yearly, Some(Yearly::Month(_)));
-    if has_month && is_later && is_in_a_year && last.yearly.is_none() && last.relative_day.is_none()
-    {
-        last.yearly = first.yearly;
-    }
-}
-
-/// Gives the "4pm next week" of "Monday 3pm to 4pm next week" its day.
-fn share_day(first: &Parts, last: &mut Parts) {
-    if first.clock.is_some() && last.opens_with_clock && !last.can_have_time() {
-        last.weekday = first.weekday;
-        last.day = first.day;
-        last.yearly = last.yearly.or(first.yearly);
-    }
-}
-
-fn share_zone(first: &mut Parts, last: &mut Parts) {
-    let has_zone = |parts: &Parts| parts.zone.is_some() || parts.offset.is_some() || parts.to_local;
-    if !has_zone(first) {
-        first.take_zone_of(last);
-    } else if !has_zone(last) {
-        last.take_zone_of(first);
-    }
-    first.to_zone = first.to_zone.take().or_else(|| last.to_zone.clone());
-}
-
-/// "10pm to 2am on Friday" starts on Friday, though "10pm to 2am tomorrow" ends tomorrow.
-fn move_day_to_start(first: &mut Parts, last: &mut Parts) {
-    let is_bare = first.missing() == Some(Missing::Day) && first.day_part.is_none();
-    let is_plain_day =
-        last.has_day() && last.relative_day.is_none_or(|days| days < 0) && last.day_part.is_none();
-    if is_bare && is_plain_day && last.opens_with_clock {
-        let (mut start, mut end) = (last.clone(), first.clone());
-        start.clock = first.clock;
-        start.take_zone_of(first);
-        end.clock = last.clock;
-        end.take_zone_of(last);
-        *first = start;
-        *last = end;
     }
 }

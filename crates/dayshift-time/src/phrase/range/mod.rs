@@ -5,6 +5,7 @@ mod hours;
 mod length;
 mod numbers;
 mod open;
+mod share;
 mod split;
 
 pub use ends::End;

@@ -11,7 +11,8 @@ use crate::{Result, Warnings};
 impl<'a> Text<'a> {
     /// The two ends, with a bare number at the cut read as whatever makes them alike.
     pub(super) fn ends(self, first: &[Token], last: &[Token]) -> Option<(End<'a>, End<'a>)> {
-        self.as_hours(first, last)
+        self.as_session(first, last)
+            .or_else(|| self.as_hours(first, last))
             .or_else(|| self.as_ordinals(first, last))
             .or_else(|| self.any_end(first).zip(self.any_end(last)))
             .or_else(|| self.as_days(first, last))
@@ -35,6 +36,15 @@ impl<'a> Text<'a> {
             reading.map(|reading| End { source: Source::Fixed(Box::new(reading)), warnings });
         // As a phrase, a wall time can take its zone from the other end.
         if is_absolute { fixed } else { self.end(tokens, |_| true).or(fixed) }
+    }
+
+    /// "Market open to close", where "close" alone would be the end of the day.
+    fn as_session(self, first: &[Token], last: &[Token]) -> Option<(End<'a>, End<'a>)> {
+        let edge =
+            last.first().filter(|it| self.is(it, &["open", "opening", "close", "closing"]))?;
+        let last = [&[edge.implied_before(Word::The)], last].concat();
+        let has_market = |parts: &Parts| parts.market.is_some();
+        self.end(first, has_market).zip(self.end(&last, has_market))
     }
 
     /// "Tomorrow 10 to 2pm" or "9-5 on Friday".
