@@ -38,8 +38,8 @@ const RUNS = {
 async function refusingModel(t, status, error) {
   const server = createServer((request, response) => {
     request.resume();
-    const wait = status === 429 ? { "retry-after": TWO_HOURS } : {};
-    response.writeHead(status, { "content-type": "application/json", ...wait });
+    if (status === 429) response.setHeader("retry-after", TWO_HOURS);
+    response.writeHead(status, { "content-type": "application/json" });
     response.end(JSON.stringify({ error: error() }));
   });
   const port = await listen(server);
@@ -66,7 +66,16 @@ async function shop(t, name, model) {
   mkdirSync(join(cwd, ".gemini"));
   writeFileSync(join(cwd, ".gemini/settings.json"), "{}\n");
   await run(["git", "add", "."]);
-  await run(["git", "-c", "user.name=Ada", "-c", "user.email=ada@example.com", "commit", "-m", "Start"]);
+  await run([
+    "git",
+    "-c",
+    "user.name=Ada",
+    "-c",
+    "user.email=ada@example.com",
+    "commit",
+    "-m",
+    "Start",
+  ]);
   await dayshift("todo", "create", "Add a greeting", "--body", "Say hello $(exit 1)");
   return {
     ...machine,

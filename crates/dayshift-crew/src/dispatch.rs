@@ -9,9 +9,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use dayshift_api::Result;
 use dayshift_api::semaphore::lock;
-use dayshift_api::work::{Approved, Claim, TodoClaim};
+use dayshift_api::work::{Approved, Claim, TodoClaim, WorkspaceGet};
+use dayshift_api::{Result, TodoId};
 use jiff::Timestamp;
 
 use crate::agent::Agent;
@@ -30,6 +30,9 @@ const SWEEP: Duration = Duration::from_secs(2);
 /// How often it looks at a queue of which it has heard nothing. Not every change is an event.
 const LOOK_AGAIN: Duration = Duration::from_secs(30);
 
+/// How long another agent may take from one claim to its next.
+const BETWEEN_CLAIMS: Duration = Duration::from_secs(5);
+
 pub(crate) struct Dispatcher {
     crew: Arc<Crew>,
     landing: Landing,
@@ -45,6 +48,8 @@ pub(crate) struct Dispatcher {
     reviews: usize,
     /// How many jobs there were when those were counted, and have been since.
     under_way: usize,
+    /// Since when the work that it waits for has had no claim at all.
+    deserted: Option<Instant>,
     swept: Option<Instant>,
     looked: Instant,
 }
@@ -67,6 +72,7 @@ impl Dispatcher {
             is_dry: false,
             reviews: 0,
             under_way: 0,
+            deserted: None,
             swept: None,
             looked: Instant::now(),
         }
@@ -88,11 +94,18 @@ impl Dispatcher {
             }
             thread::park_timeout(TICK);
         }
+        if self.is_deserted() && !self.crew.options.watch {
+            self.crew.notice("What is left waits for TODOs that this run may not take, and that nobody is working on".to_owned());
+        }
         let mut summary = self.crew.summary();
         summary.pause = self.pause.filter(|_| !self.is_finished);
         if self.crew.state.stuck.load(Ordering::SeqCst) > 0 {
             summary.fault.get_or_insert(lock(&self.crew.state.why_stuck).clone());
         }
+    }
+
+    fn is_deserted(&self) -> bool {
+        self.deserted.is_some_and(|since| since.elapsed() > BETWEEN_CLAIMS)
     }
 
     fn is_over(&self, active: usize) -> bool {
@@ -112,7 +125,7 @@ impl Dispatcher {
             _ if options.watch => false,
             Some(Pause::Waiting) => true,
             Some(_) => self.is_finished,
-            None => self.is_finished || stuck > 0,
+            None => self.is_finished || stuck > 0 || self.is_deserted(),
         }
     }
 
@@ -162,7 +175,35 @@ impl Dispatcher {
         // With review, all that is under way will soon wait too.
         let is_full =
             crew.has_review() && self.reviews + self.under_way >= crew.options.max_waiting;
-        self.claim(choice.ok().filter(|_| !is_full))
+        let agent = choice.ok().filter(|_| !is_full);
+        self.deserted = None;
+        if self.claim(agent.clone(), None)? {
+            return Ok(true);
+        }
+        if agent.is_none() || self.is_finished {
+            return Ok(false);
+        }
+        let jobs = crew.jobs().len();
+        if jobs == 0 && crew.queue.run(&WorkspaceGet::default())?.todos.claimed == 0 {
+            self.deserted = Some(Instant::now());
+        }
+        // The paths of work that cannot land must not keep back what would mend the branch.
+        let is_all_stuck = jobs > 0 && jobs <= crew.state.stuck.load(Ordering::SeqCst);
+        let Some(id) = is_all_stuck
+            .then(|| crew.queue.first_ready(&crew.options.label))
+            .transpose()?
+            .flatten()
+        else {
+            return Ok(false);
+        };
+        match self.claim(agent, Some(id)) {
+            // Someone else was quicker.
+            Err(error) if error.field.as_deref() == Some("id") => {
+                crew.journal.after_claim();
+                Ok(false)
+            }
+            outcome => outcome,
+        }
     }
 
     /// The agent to start now, or why there is none.
@@ -201,13 +242,14 @@ impl Dispatcher {
 
     /// Claims for a free worker, and says whether there was work. With no agent, only approved work
     /// is taken, since that needs none.
-    fn claim(&mut self, agent: Option<Arc<dyn Agent>>) -> Result<bool> {
+    fn claim(&mut self, agent: Option<Arc<dyn Agent>>, id: Option<TodoId>) -> Result<bool> {
         let crew = &self.crew;
         let input = TodoClaim {
             agent: agent
                 .as_ref()
                 .or(crew.options.agents.first())
                 .map(|agent| agent.name().to_owned()),
+            id: id.map(String::from),
             label: crew.options.label.clone(),
             lease_seconds: Some(LEASE_SECONDS),
             approved: Some(if agent.is_some() { Approved::First } else { Approved::Only }),
@@ -220,8 +262,12 @@ impl Dispatcher {
             leases::keep(crew)?;
             crew.queue.client.run(&input)
         })?;
-        let job =
-            recover::held(&claim).map(|held| crew.add(held, Progress::default())).transpose()?;
+        let progress = Progress {
+            must_be_reviewed: crew.options.review,
+            terms: crew.options.terms(),
+            ..Progress::default()
+        };
+        let job = recover::held(&claim).map(|held| crew.add(held, progress)).transpose()?;
         crew.journal.after_claim();
         self.is_finished = claim.finished == Some(true);
         self.is_dry = job.is_none();

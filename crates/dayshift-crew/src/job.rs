@@ -43,10 +43,15 @@ pub(crate) struct Progress {
     /// The branch and commit of its work, and what that cost.
     pub(crate) facts: AttemptFacts,
     /// Whether that work is all one commit, whose message the run wrote.
-    #[serde(default)]
     pub(crate) is_one_commit: bool,
     /// Whether its agent has finished, so that its work is to be landed even if the run is killed now.
     pub(crate) is_finished: bool,
+    /// Whether that work is an earlier attempt's, and no agent was started in this one.
+    pub(crate) is_reused: bool,
+    /// Whether it must be reviewed, whichever run comes to land it.
+    pub(crate) must_be_reviewed: bool,
+    /// The `Options::terms` of the run that claimed it.
+    pub(crate) terms: String,
     /// Whether a person has approved that very work.
     pub(crate) is_approved: bool,
     /// What the agent said through the gateway.
@@ -59,9 +64,10 @@ impl Progress {
         matches!(self.said, Some(Said::Complete { .. }))
     }
 
-    /// Whether its agent asked for a review that it has not had.
+    /// Whether it is owed a review that it has not had.
     pub(crate) fn wants_review(&self) -> bool {
-        !self.is_approved && self.said == Some(Said::Complete { wants_review: true })
+        let was_asked_for = self.said == Some(Said::Complete { wants_review: true });
+        !self.is_approved && (self.must_be_reviewed || was_asked_for)
     }
 }
 
@@ -74,6 +80,8 @@ pub(crate) struct Site {
     pub(crate) base: String,
     /// The commit that was checked out: that, or that with earlier work.
     pub(crate) start: String,
+    /// When that was.
+    pub(crate) began: Timestamp,
     /// The tree as the set-up left it, if there is a set-up.
     pub(crate) prepared: Option<String>,
 }

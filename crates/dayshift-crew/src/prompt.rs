@@ -77,7 +77,9 @@ fn earlier_work(Earlier { attempt, commit, carried }: &Earlier, base: &str) -> S
         ),
     };
     // The briefing may have cut it short.
-    if let (Some(Outcome::CheckFailed), Some(note)) = (attempt.outcome, &attempt.note) {
+    if let (Some(Outcome::CheckFailed | Outcome::BranchFailing), Some(note)) =
+        (attempt.outcome, &attempt.note)
+    {
         text += &format!("\n\n{note}");
     }
     text

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use dayshift_api::work::{Attempt, TodoAttempts, TodoList, Waiting};
+use dayshift_api::work::{Attempt, TodoAttempts, TodoGet, TodoList, Waiting};
 use dayshift_api::{Client, Code, Operation, Result, TodoId, jittered};
 
 use crate::event::Event;
@@ -54,6 +54,17 @@ impl Queue {
         let input =
             TodoList { waiting: Some(Waiting::Review), limit: Some(1), ..TodoList::default() };
         Ok(self.run(&input)?.total as usize)
+    }
+
+    /// The most urgent ready TODO that is kept for nobody, whatever its paths.
+    pub(crate) fn first_ready(&self, label: &Option<String>) -> Result<Option<TodoId>> {
+        let ready = TodoList { ready: Some(true), label: label.clone(), ..TodoList::default() };
+        for row in self.run(&ready)?.items {
+            if self.run(&TodoGet { id: row.id.to_string(), workspace: None })?.assignee.is_none() {
+                return Ok(Some(row.id));
+            }
+        }
+        Ok(None)
     }
 
     /// The latest attempts at `id` before the one numbered `current`, oldest first.

@@ -36,6 +36,8 @@ pub(crate) fn recover(crew: &Crew, landing: &Landing, journal: &Journal) -> Resu
             settle(crew, &job, Settlement::interrupted(note));
         } else if progress.facts.commit.is_none() {
             settle(crew, &job, Settlement::NothingToLand);
+        } else if progress.terms != crew.options.terms() {
+            settle(crew, &job, Settlement::unlanded(&job));
         } else {
             crew.renew(&job)?;
             tickets.push(Ticket::recovered(job));

@@ -31,6 +31,17 @@ impl Settlement {
     pub(crate) fn interrupted(why: impl Into<String>) -> Self {
         Self::GiveBack(Some(Cause::Interrupted), why.into())
     }
+
+    /// For finished work that this run will not land.
+    pub(crate) fn unlanded(job: &Job) -> Self {
+        let progress = job.progress();
+        // The next run would not know of a review that is owed. It still checks the work.
+        if progress.wants_review() {
+            return Self::Review;
+        }
+        let note = progress.summary.clone().unwrap_or_else(|| YET_TO_LAND.to_owned());
+        Self::GiveBack(Some(Cause::Unlanded), note)
+    }
 }
 
 /// Whether a job's work must be approved before it lands.

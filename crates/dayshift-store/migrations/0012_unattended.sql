@@ -67,6 +67,7 @@ CREATE TABLE todo_attempts (
     -- Whether the claim named that branch, so that it is not only what was checked out.
     branch_given BIGINT NOT NULL DEFAULT 0,
     commit_id TEXT,
+    base TEXT,
     tokens BIGINT,
     -- In US dollars.
     cost DOUBLE PRECISION,

@@ -47,6 +47,8 @@ pub enum Outcome {
     Unlanded,
     /// Its work did not pass the check.
     CheckFailed,
+    /// Its work did not pass the check, and neither did the branch without it.
+    BranchFailing,
     /// Its work conflicted with what had landed meanwhile.
     Conflict,
     /// Its agent met a usage limit.
@@ -82,6 +84,8 @@ pub enum Cause {
     Unlanded,
     /// The work did not pass the check.
     CheckFailed,
+    /// The work did not pass the check, and neither does the branch without it.
+    BranchFailing,
     /// The work conflicts with what has landed.
     Conflict,
     /// The agent met a usage limit.
@@ -95,6 +99,7 @@ impl From<Cause> for Outcome {
         match cause {
             Cause::Unlanded => Self::Unlanded,
             Cause::CheckFailed => Self::CheckFailed,
+            Cause::BranchFailing => Self::BranchFailing,
             Cause::Conflict => Self::Conflict,
             Cause::Limited => Self::Limited,
             Cause::Interrupted => Self::Interrupted,
@@ -114,6 +119,10 @@ pub struct AttemptFacts {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(length(max = 100), extend("x-unlisted" = true))]
     pub commit: Option<String>,
+    /// The commit that the work began from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(length(max = 100), extend("x-unlisted" = true))]
+    pub base: Option<String>,
     /// The tokens that it used.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("x-unlisted" = true))]

@@ -14,6 +14,9 @@ use super::{Agent, Ending, Launch, Report, Transcript, claude, codex, gemini, op
 /// The most that the log shows of a tool's arguments or result.
 const MAX_SHOWN_BYTES: usize = 2000;
 
+/// A file's path in the worktree, and its text.
+type NeededFile = (&'static str, String);
+
 /// How one program is started and read.
 #[derive(Debug)]
 pub(super) struct Dialect {
@@ -21,7 +24,7 @@ pub(super) struct Dialect {
     /// Adds all but the user's own flags, which it is shown.
     pub(super) prepare: fn(&mut Command, &Launch<'_>, &OwnFlags) -> Result<()>,
     /// A file that it needs in the worktree, given the `dayshift` program.
-    pub(super) file: Option<fn(&std::path::Path) -> (&'static str, String)>,
+    pub(super) file: Option<fn(&std::path::Path) -> NeededFile>,
     /// Takes in one of its events, and gives what the log shows for it.
     pub(super) read: fn(&mut Seen, &Value) -> Option<String>,
     /// Exit codes by which it says that it can do nothing at all.

@@ -39,6 +39,9 @@ pub(super) fn consider(
     // What came before its last completion has landed.
     let done = attempts.iter().rposition(|attempt| attempt.outcome == Some(Outcome::Done));
     attempts.drain(..done.map_or(0, |place| place + 1));
+    if attempts.iter().any(|attempt| attempt.outcome == Some(Outcome::Rejected)) {
+        crew.record(job, |progress| progress.must_be_reviewed = true)?;
+    }
     let mut earlier = latest_work(crew, &attempts)?;
     if let Some(Earlier { attempt, commit, .. }) = &earlier
         && (task.todo.approved || attempt.outcome == Some(Outcome::Unlanded))
@@ -48,7 +51,9 @@ pub(super) fn consider(
             progress.facts.commit = Some(commit.clone());
             let note = attempt.note.clone().filter(|note| note != YET_TO_LAND);
             progress.summary = task.todo.summary.clone().or(note);
+            progress.facts.base.clone_from(&attempt.facts.base);
             progress.is_finished = true;
+            progress.is_reused = true;
             progress.is_approved = task.todo.approved;
         })?;
         return Ok(Err(Next::Land));
@@ -74,7 +79,12 @@ fn latest_work(crew: &Crew, attempts: &[Attempt]) -> Result<Option<Earlier>> {
         let was_finished = was_sent_back(attempt)
             || matches!(attempt.outcome, Some(Outcome::Unlanded | Outcome::Approved));
         if was_finished || !is_only_carried(crew, &commit)? {
-            return Ok(Some(Earlier { attempt: attempt.clone(), commit, carried: None }));
+            let mut attempt = attempt.clone();
+            // Anyone may have written it.
+            if !crew.repository.has(attempt.facts.base.as_deref().unwrap_or_default())? {
+                attempt.facts.base = None;
+            }
+            return Ok(Some(Earlier { attempt, commit, carried: None }));
         }
     }
     Ok(None)
@@ -88,14 +98,18 @@ fn is_only_carried(crew: &Crew, commit: &str) -> Result<bool> {
 /// Whether its work was finished, and needs mending. Other work may be anything, so an agent is only
 /// told of it.
 fn was_sent_back(attempt: &Attempt) -> bool {
-    matches!(attempt.outcome, Some(Outcome::CheckFailed | Outcome::Conflict | Outcome::Rejected))
+    matches!(
+        attempt.outcome,
+        Some(Outcome::CheckFailed | Outcome::BranchFailing | Outcome::Conflict | Outcome::Rejected)
+    )
 }
 
 /// A commit with the earlier work on top of `base`. A file that conflicts is as it landed, so that
 /// no conflict marker can ever land.
 fn carry(crew: &Crew, job: &Job, base: &str, earlier: &mut Earlier) -> Result<String> {
     let repository = &crew.repository;
-    let mut merge = repository.merge(base, &earlier.commit)?;
+    let mut merge =
+        repository.rebase(base, &earlier.commit, earlier.attempt.facts.base.as_deref())?;
     if !merge.conflicts.is_empty() {
         let index = crew.journal.folder.join(format!("{}.{}.index", job.id(), job.claim.attempt));
         merge.tree =

@@ -26,7 +26,9 @@ pub(crate) struct Work {
 /// Commits all that is in the worktree to the attempt's branch, and leaves the worktree free.
 pub(crate) fn commit(crew: &Crew, job: &Job, site: &Site) -> Result<Work> {
     let repository = &crew.repository;
+    site.worktree.check_head(repository, &site.branch, &site.start, site.began.as_second())?;
     let tree = without_setup(crew, site, site.worktree.tree()?)?;
+    site.worktree.check_inner_repositories(repository, &site.start, &tree)?;
     let (mut head, committed) = site.worktree.head()?;
     let is_one_commit = head == site.start && tree != committed;
     if tree != committed {
@@ -44,6 +46,7 @@ pub(crate) fn commit(crew: &Crew, job: &Job, site: &Site) -> Result<Work> {
             progress.is_handed_in() || (head != site.start && !files.is_empty());
         progress.facts.branch = (head != site.base).then(|| site.branch.clone());
         progress.facts.commit = (head != site.base).then(|| head.clone());
+        progress.facts.base = Some(site.base.clone());
     })?;
     if !files.is_empty() {
         let path = crew.logs.diff(job.id(), job.claim.attempt);
@@ -87,6 +90,8 @@ pub(crate) fn set_aside(crew: &Crew, job: &Job, site: &Site, error: &Error) -> R
     if site.worktree.folder.exists() {
         let folder = kept_folder(crew, &format!("{}.{}", job.id(), job.claim.attempt))?;
         fs::rename(&site.worktree.folder, &folder).map_err(files::at(&folder))?;
+        // That is where its submodules' own commits are.
+        let _ = fs::rename(site.worktree.git_folder.join("modules"), folder.join(".git-modules"));
         why += &format!(". Its files are in {}", folder.display());
     }
     site.worktree.unlink(&crew.repository);

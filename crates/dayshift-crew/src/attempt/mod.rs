@@ -177,6 +177,7 @@ fn prepare(
         branch: start.branch.clone(),
         base,
         start: start.commit.clone(),
+        began: jiff::Timestamp::now(),
         prepared: None,
     })
 }

@@ -103,6 +103,9 @@ impl Branch {
     }
 
     fn advance_here(&self, repository: &Repository, old: &str, new: &str) -> Result<()> {
+        if repository.is_being_rebased(&self.name) {
+            return Err(Error::new(Code::Unavailable, format!("{} is being rebased", self.name)));
+        }
         let head = repository.head(&self.name)?.filter(|head| head.commit == old);
         let Some(checkout) = head.and_then(|head| head.checkout) else {
             return repository.update(&self.name, new, Some(old));

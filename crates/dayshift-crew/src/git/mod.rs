@@ -3,6 +3,7 @@
 //! Hooks and the file monitor are off, since their commands may come from files that an agent wrote.
 
 mod branch;
+mod leftovers;
 mod remote;
 mod repository;
 mod worktree;

@@ -61,6 +61,10 @@ impl Remote {
         commit: &str,
         old: Option<&str>,
     ) -> Result<()> {
+        // Git LFS does this in a hook, and those are off.
+        if !commit.is_empty() && repository.common_folder.join("lfs/objects").exists() {
+            self.run(repository, &["lfs", "push", &self.name, commit])?;
+        }
         let expected = old.map(|old| format!("--force-with-lease=refs/heads/{branch}:{old}"));
         let refspec = format!("{commit}:refs/heads/{branch}");
         let mut arguments = vec!["push", "--quiet", "--no-follow-tags", "--no-recurse-submodules"];

@@ -162,6 +162,34 @@ impl Repository {
         Ok(commit)
     }
 
+    /// What `work` has changed since `base`, on top of `onto`. If `base` is no longer under `onto`,
+    /// as after a reset or an amend, a plain merge would bring back what was taken off.
+    pub(crate) fn rebase(&self, onto: &str, work: &str, base: Option<&str>) -> Result<Merge> {
+        match base {
+            Some(base) if base != onto && !self.is_ancestor(base, onto)? => {
+                let onto = self.commit(&self.tree_of(onto)?, &[base], "What has landed")?;
+                self.merge(&onto, work)
+            }
+            _ => self.merge(onto, work),
+        }
+    }
+
+    /// Whether some checkout is in the middle of rebasing `branch`. Git shows it on no branch then.
+    pub(super) fn is_being_rebased(&self, branch: &str) -> bool {
+        let linked = std::fs::read_dir(self.common_folder.join("worktrees")).into_iter().flatten();
+        let mut folders =
+            linked.flatten().map(|entry| entry.path()).chain([self.common_folder.clone()]);
+        let names_it = |file: PathBuf| {
+            std::fs::read_to_string(file)
+                .is_ok_and(|name| name.trim_end() == format!("refs/heads/{branch}"))
+        };
+        folders.any(|folder| {
+            ["rebase-merge", "rebase-apply"]
+                .iter()
+                .any(|kind| names_it(folder.join(kind).join("head-name")))
+        })
+    }
+
     pub(crate) fn merge(&self, ours: &str, theirs: &str) -> Result<Merge> {
         let arguments = [
             "merge-tree",

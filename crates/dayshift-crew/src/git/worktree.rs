@@ -29,7 +29,10 @@ impl Worktree {
         keep_ignored: bool,
     ) -> Result<Self> {
         if let Some(last) = last {
-            if last.is_intact() && last.check_out(commit, branch, keep_ignored).is_ok() {
+            if last.is_intact()
+                && last.overlooks_files() == Ok(false)
+                && last.check_out(commit, branch, keep_ignored).is_ok()
+            {
                 return Ok(last);
             }
             last.remove(repository);
@@ -42,6 +45,8 @@ impl Worktree {
         drop(alone);
         let git_folder = Git::at(folder).run(&["rev-parse", "--absolute-git-dir"])?.into();
         let new = Self { folder: folder.to_owned(), git_folder };
+        // Git has copied the user's sparse checkout to it, if they have one.
+        let _ = fs::remove_dir_all(new.git_folder.join("info"));
         new.check_out(commit, branch, keep_ignored)?;
         Ok(new)
     }
@@ -58,7 +63,7 @@ impl Worktree {
             && !leftovers.iter().any(|name| self.git_folder.join(name).exists())
     }
 
-    fn git(&self) -> Git {
+    pub(super) fn git(&self) -> Git {
         Git::at(&self.folder).with("GIT_DIR", &self.git_folder).with("GIT_WORK_TREE", &self.folder)
     }
 

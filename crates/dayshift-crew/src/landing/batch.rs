@@ -38,7 +38,8 @@ pub(super) enum Fit {
 
 impl Fit {
     pub(super) fn of(crew: &Crew, ticket: &Ticket, onto: &str) -> Result<Self> {
-        let merge = crew.repository.merge(onto, &work_of(ticket))?;
+        let base = ticket.job.progress().facts.base.clone();
+        let merge = crew.repository.rebase(onto, &work_of(ticket), base.as_deref())?;
         Ok(if !merge.conflicts.is_empty() {
             Self::Conflicts(merge.conflicts)
         } else if merge.tree == crew.repository.tree_of(onto)? {

@@ -3,15 +3,18 @@
 use std::time::{Duration, Instant};
 
 use dayshift_api::Result;
-use dayshift_api::work::Cause;
+use dayshift_api::work::{Cause, Outcome};
 
 use super::batch::{Batch, Fit, Ticket};
 use super::train::Train;
+use crate::job::Job;
 use crate::message;
 use crate::settle::{Settlement, needs_review, settle};
 
 /// The time between batches, until a check has shown how long it takes.
 const FIRST_GAP: Duration = Duration::from_millis(250);
+/// So many conflicts of one TODO are free.
+const MAX_CONFLICTS: usize = 10;
 const MAX_NAMED_CONFLICTS: usize = 50;
 
 impl Train<'_> {
@@ -101,9 +104,17 @@ impl Train<'_> {
                 files.truncate(MAX_NAMED_CONFLICTS);
                 let files = files.join(", ");
                 let why = format!("Its work conflicts with what has landed since, in {files}");
-                settle(crew, job, Settlement::GiveBack(Some(Cause::Conflict), why));
+                let cause = self.is_bad_luck(job)?.then_some(Cause::Conflict);
+                settle(crew, job, Settlement::GiveBack(cause, why));
             }
         }
         Ok(true)
+    }
+
+    /// Whether a conflict is no failure. One is if nothing has landed meanwhile, or after very many.
+    fn is_bad_luck(&self, job: &Job) -> Result<bool> {
+        let earlier = self.crew.queue.attempts_before(job.id(), job.claim.attempt)?;
+        let conflicts = earlier.iter().filter(|it| it.outcome == Some(Outcome::Conflict)).count();
+        Ok(conflicts < MAX_CONFLICTS && job.progress().facts.base.as_ref() != Some(&self.tip))
     }
 }

@@ -13,7 +13,8 @@ use super::checks::Checks;
 use super::obstacle::{Obstacle, RETRY};
 use crate::crew::Crew;
 use crate::git::Moved;
-use crate::settle::{Settlement, YET_TO_LAND, settle};
+use crate::job::Job;
+use crate::settle::{Settlement, settle};
 
 /// How often a branch that fails its check is tried again though it has not moved.
 const RECHECK: Duration = Duration::from_secs(300);
@@ -201,6 +202,15 @@ impl<'a> Train<'a> {
                         Settlement::GiveBack(Some(Cause::CheckFailed), why),
                     );
                 }
+                (Some(Err(why)), Some(Err(_))) if is_worth_an_agent(&ticket.job) => {
+                    let why =
+                        format!("The branch fails its check with this work and without it. {why}");
+                    settle(
+                        self.crew,
+                        &ticket.job,
+                        Settlement::GiveBack(Some(Cause::BranchFailing), why),
+                    );
+                }
                 (Some(Err(_)), Some(Err(why))) => self.hold(single, &why),
                 _ => self.singles.push(single),
             }
@@ -229,15 +239,14 @@ impl<'a> Train<'a> {
         self.checks.stop();
         let singles = self.singles.into_iter().flat_map(Batch::into_tickets);
         for Ticket { job, .. } in self.waiting.into_iter().chain(singles).chain(self.held) {
-            let progress = job.progress().clone();
-            // The next run would not know of that wish. The work is still checked before it lands.
-            let settlement = if progress.wants_review() {
-                Settlement::Review
-            } else {
-                let note = progress.summary.unwrap_or_else(|| YET_TO_LAND.to_owned());
-                Settlement::GiveBack(Some(Cause::Unlanded), note)
-            };
-            settle(self.crew, &job, settlement);
+            settle(self.crew, &job, Settlement::unlanded(&job));
         }
     }
+}
+
+/// Whether it is work that an earlier run could not land either. It may be meant to mend the branch,
+/// so an agent gets one more try in each run.
+fn is_worth_an_agent(job: &Job) -> bool {
+    let progress = job.progress();
+    progress.is_reused && !progress.is_approved
 }

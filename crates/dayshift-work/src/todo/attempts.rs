@@ -28,6 +28,7 @@ record! {
         failed: bool,
         branch: Option<String>,
         commit_id: Option<String>,
+        base: Option<String>,
         tokens: Option<u32>,
         cost: Option<f64>,
         note: Option<String>,
@@ -47,6 +48,7 @@ impl Stored {
             facts: AttemptFacts {
                 branch: self.branch,
                 commit: self.commit_id,
+                base: self.base,
                 tokens: self.tokens,
                 cost: self.cost,
             },
@@ -124,15 +126,17 @@ pub(super) fn give_up(work: &mut Work<'_>, record: &mut Record, ending: &Ending<
 fn write_ending(work: &Work<'_>, record: &Record, ending: &Ending<'_>, failed: bool) -> Result<()> {
     let sql = "UPDATE todo_attempts SET ended_at = ?4, outcome = ?5, failed = ?6, note = ?7,
                    branch = COALESCE(?8, branch), commit_id = COALESCE(?9, commit_id),
-                   tokens = COALESCE(?10, tokens), cost = COALESCE(?11, cost)
+                   tokens = COALESCE(?10, tokens), cost = COALESCE(?11, cost),
+                   base = COALESCE(?12, base)
                WHERE workspace = ?1 AND todo = ?2 AND number = ?3";
     let Ending { outcome, at, note, facts } = *ending;
-    let AttemptFacts { branch, commit, tokens, cost } = facts.cloned().unwrap_or_default();
+    let AttemptFacts { branch, commit, base, tokens, cost } = facts.cloned().unwrap_or_default();
     let note = fields::text_in(note);
     let id = work.id();
     let todo = record.number;
     let number = record.attempts;
-    let values = params![id, todo, number, at, outcome, failed, note, branch, commit, tokens, cost];
+    let values =
+        params![id, todo, number, at, outcome, failed, note, branch, commit, tokens, cost, base];
     work.tx.defer(sql, &values)?;
     // Only a holder gives facts, and only its worktree says anything of the attempt.
     let is_on_head = facts.is_some() && (branch.is_none() || branch == work.head.branch);
@@ -201,12 +205,12 @@ impl Run for TodoAnnotate {
             let sql = format!(
                 "UPDATE todo_attempts
                  SET branch = COALESCE(?4, branch), commit_id = COALESCE(?5, commit_id),
-                     tokens = COALESCE(?6, tokens), cost = COALESCE(?7, cost)
+                     tokens = COALESCE(?6, tokens), cost = COALESCE(?7, cost), base = COALESCE(?8, base)
                  WHERE workspace = ?1 AND todo = ?2 AND number = ?3 RETURNING {COLUMNS}"
             );
-            let AttemptFacts { branch, commit, tokens, cost } = &self.facts;
+            let AttemptFacts { branch, commit, base, tokens, cost } = &self.facts;
             let id = work.id();
-            let values = params![id, todo.number, self.attempt, branch, commit, tokens, cost];
+            let values = params![id, todo.number, self.attempt, branch, commit, tokens, cost, base];
             let attempt = work.tx.first::<Stored>(&sql, &values)?.ok_or_else(|| {
                 let message = format!("{} has no attempt {}", todo.id(), self.attempt);
                 Error::new(Code::NotFound, message).with_field("attempt")

@@ -6,6 +6,7 @@ mod clock;
 mod conflicts;
 mod endings;
 mod gateway;
+mod keeping;
 mod kills;
 mod night;
 mod project;
