@@ -264,7 +264,7 @@ impl Dispatcher {
         })?;
         let progress = Progress {
             must_be_reviewed: crew.options.review,
-            terms: crew.options.terms(),
+            label: crew.options.label.clone(),
             ..Progress::default()
         };
         let job = recover::held(&claim).map(|held| crew.add(held, progress)).transpose()?;

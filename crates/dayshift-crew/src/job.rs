@@ -50,8 +50,8 @@ pub(crate) struct Progress {
     pub(crate) is_reused: bool,
     /// Whether it must be reviewed, whichever run comes to land it.
     pub(crate) must_be_reviewed: bool,
-    /// The `Options::terms` of the run that claimed it.
-    pub(crate) terms: String,
+    /// The label that its run was kept to.
+    pub(crate) label: Option<String>,
     /// Whether a person has approved that very work.
     pub(crate) is_approved: bool,
     /// What the agent said through the gateway.

@@ -59,15 +59,6 @@ pub struct Options {
     pub watch: bool,
 }
 
-impl Options {
-    /// Stands for what work is taken, how it is checked and where it lands. A run lands a dead
-    /// one's work only if they agree on that.
-    pub(crate) fn terms(&self) -> String {
-        let terms = [&self.label, &self.check, &self.into, &self.push];
-        crate::files::name_for(&terms.map(|term| term.as_deref().unwrap_or_default()))
-    }
-}
-
 impl std::fmt::Debug for Options {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         // The environment may hold the user's secrets.

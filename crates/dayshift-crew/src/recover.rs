@@ -36,7 +36,8 @@ pub(crate) fn recover(crew: &Crew, landing: &Landing, journal: &Journal) -> Resu
             settle(crew, &job, Settlement::interrupted(note));
         } else if progress.facts.commit.is_none() {
             settle(crew, &job, Settlement::NothingToLand);
-        } else if progress.terms != crew.options.terms() {
+        } else if crew.options.label.is_some() && progress.label != crew.options.label {
+            // This run could not have claimed it, so it is not for this run's branch and check.
             settle(crew, &job, Settlement::unlanded(&job));
         } else {
             crew.renew(&job)?;

@@ -85,7 +85,7 @@ impl Client for Routed {
                 };
                 team::signing_in(remote, send)
             }
-            User::Agent | User::Screen => remote.invoke(invocation, until),
+            User::Agent | User::Hook | User::Screen => remote.invoke(invocation, until),
         };
         outcome.map_err(|error| team.explain(error))
     }

@@ -52,7 +52,7 @@ impl Attribution {
     /// Gives a write its agent and its HEAD, unless it has an agent. `own` is the client's
     /// workspace and `called` the call's, each a name or a folder.
     pub(crate) fn attach(&self, invocation: &mut Invocation, own: &str, called: &str) {
-        if self.user == User::Screen || invocation.agent.is_some() {
+        if matches!(self.user, User::Screen | User::Hook) || invocation.agent.is_some() {
             return;
         }
         if invocation.entry().spec.takes_head {

@@ -21,6 +21,8 @@ pub(crate) const OFF: &str = "off";
 pub(crate) enum User {
     /// An MCP client, which the rate limit holds back.
     Agent,
+    /// An agent's hook. It is held back too, but is not taken for the agent's own connection.
+    Hook,
     /// A person at the command line.
     Command,
     /// A person at a program that owns the screen, so that nothing may be printed.
@@ -70,7 +72,7 @@ impl Team {
         let mut options = Options::new(self.server.clone(), credential);
         options.allow_http = self.allow_http;
         options.interactive = match user {
-            User::Agent => None,
+            User::Agent | User::Hook => None,
             User::Command => Some(report_wait),
             User::Screen => Some(|_| {}),
         };

@@ -135,7 +135,6 @@ impl<'a> Train<'a> {
             Vec::from_iter(self.batches.iter().map(|it| self.checks.verdict(it.head(), &it.ids())));
         if let Some(last) = verdicts.iter().rposition(|verdict| *verdict == Some(Ok(()))) {
             self.land(last + 1)?;
-            self.release_held()?;
             return Ok(true);
         }
         let has_failed = matches!(verdicts.first(), Some(Some(Err(_))));
@@ -172,6 +171,8 @@ impl<'a> Train<'a> {
             return Ok(());
         }
         self.tip = head;
+        // First, or the run would end on seeing that all its other work is stuck.
+        self.release_held()?;
         for (ticket, commit) in self.batches.drain(..count).flat_map(|batch| batch.entries) {
             settle(crew, &ticket.job, Settlement::Landed(commit));
         }

@@ -39,13 +39,12 @@ pub(super) async fn post(
     };
     peer.attribution = Attribution::read(&headers)?;
     let sender = json!([peer.caller.id, peer.attribution.agent]);
-    if shared.auth.owner.is_some() {
-        // Or its writes would pass for the owner's own. Nothing ties it to its earlier requests.
-        peer.attribution.agent.get_or_insert_with(|| Agent {
-            name: Agent::UNNAMED.to_owned(),
-            connection: Some(Token::random().reveal().to_owned()),
-        });
-    }
+    // Or its writes would pass for a person's own. Nothing ties it to its earlier requests.
+    let name = if shared.auth.owner.is_some() { Agent::UNNAMED } else { peer.caller.name() };
+    peer.attribution.agent.get_or_insert_with(|| Agent {
+        name: name.to_owned(),
+        connection: Some(Token::random().reveal().to_owned()),
+    });
     let state = shared.clone();
     // An API token has a workspace of its own.
     let must_name = shared.has_no_project && peer.caller.home().is_none();

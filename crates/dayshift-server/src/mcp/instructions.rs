@@ -48,7 +48,7 @@ pub(super) fn queue(transport: Transport) -> String {
          should check it.\n\
          - todo_ask, if only a person can decide. Do not guess, and do not wait for the answer.\n\
          - todo_release, with a comment on what you tried and what is left.\n\
-         If you have lost your TODO's id or lease, todo_claim with resume gives them back. File a \
+         If you have lost your TODO's id or lease, todo_claim with resume{name} gives them back. File a \
          bug that is not your task with triage_report, and other new work with todo_create, then \
          carry on."
     )

@@ -50,7 +50,13 @@ fn latest(workspace: &Workspace, call: &mut Call<'_>, text: &str) -> Result<Zone
 fn past(workspace: &Workspace, call: &mut Call<'_>, text: &str) -> Result<Reading> {
     let now = call.now;
     workspace.read(call, now, "since", |reader, warnings| {
-        reader.clone().prefer(Prefer::Past).read_period(text, warnings)
+        let mut assumed = Warnings::new();
+        let reading = reader.clone().prefer(Prefer::Past).read_period(text, &mut assumed)?;
+        // "Last night" is counted from its start, and not from the hour that stands for it.
+        if *reading.start() == reading.moment || !reading.has_time {
+            warnings.add_all(&assumed);
+        }
+        Ok(reading)
     })
 }
 

@@ -112,6 +112,11 @@ fn since_is_read_towards_the_past(store: &Store) {
         let report = store.ok("workspace_status", json!({"since": since}));
         assert_eq!(&report["since"].as_str().unwrap()[..16], expected, "{since}");
     }
+    let night = store.ok("workspace_status", json!({"since": "last night"}));
+    assert_eq!(
+        (&night["since"], night.get("warnings")),
+        (&json!("2026-03-03T18:00:00.000Z"), None)
+    );
     for (since, why) in
         [("tomorrow", "to come"), ("in 2 hours", "to come"), ("3000 years", "year 1")]
     {

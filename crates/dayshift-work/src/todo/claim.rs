@@ -1,6 +1,6 @@
 //! Claiming a TODO, renewing the claim, and getting it back under a new lease.
 
-use dayshift_api::work::{Approved, Claim, EventKind, Todo, TodoClaim, paths};
+use dayshift_api::work::{Approved, Claim, EventKind, Todo, TodoClaim};
 use dayshift_api::{Error, Result, TodoId};
 use dayshift_store::params;
 use dayshift_time::text::quoted;
@@ -87,7 +87,7 @@ fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<
 fn nothing(work: &mut Work<'_>, input: &TodoClaim, wish: &Wish<'_>) -> Result<Claim> {
     let mut claim = idle::answer(work, wish)?;
     if input.resume == Some(true) {
-        claim.reason = Some(format!("{} holds no TODO. Claim without resume", quoted(wish.agent)));
+        claim.reason = Some(why_not_resumed(work, input.id.as_deref(), wish.agent)?);
         if next::choose(work, wish)?.is_some() {
             claim.finished = Some(false);
         }
@@ -98,6 +98,22 @@ fn nothing(work: &mut Work<'_>, input: &TodoClaim, wish: &Wish<'_>) -> Result<Cl
         claim.finished = Some(false);
     }
     Ok(claim)
+}
+
+fn why_not_resumed(work: &Work<'_>, id: Option<&str>, agent: &str) -> Result<String> {
+    let name = quoted(agent);
+    let Some(id) = id else { return Ok(format!("{name} holds no TODO. Claim without resume")) };
+    let todo = store::load(work, id, "id")?;
+    let id = todo.id();
+    Ok(match todo.holder.as_deref().map(quoted) {
+        _ if lease::is_usable_by(work, &todo, agent) => {
+            format!("Your lease ran out, and {}", view::not_ready(work, &todo).message)
+        }
+        Some(holder) if todo.lease_expires.is_some() && holder != name => {
+            format!("{id} is held by {holder}, not by {name}. If that is you, pass it as agent")
+        }
+        _ => format!("{name} does not hold {id}. Claim without resume"),
+    })
 }
 
 fn grant(
@@ -120,10 +136,15 @@ fn grant(
     }
     if claim.lease.is_none() && !is_resumed {
         attempts::begin(work, &mut record, claim.branch.as_deref())?;
+        record.lease_seconds = claim.lease_seconds;
     } else {
+        if lease::has_lapsed(&before) {
+            next::warn_of_overlap(work, call, &before)?;
+        }
         lease::take_up(work, &mut record)?;
+        lease::bind(call, &mut record);
+        record.lease_seconds = claim.lease_seconds.or(lease::length_to_keep(&before));
     }
-    record.lease_seconds = claim.lease_seconds;
     let expires = work.now + lease::length(&record);
     lease::hold(&mut record, expires);
     let until = Some(work.moment(expires));
@@ -149,15 +170,7 @@ fn claimable(work: &Work<'_>, call: &mut Call<'_>, id: &str) -> Result<Record> {
         return Err(view::not_ready(work, &record));
     }
     view::refuse_if_unlanded(&record)?;
-    if record.paths.is_empty() {
-        return Ok(record);
-    }
-    for (other, taken) in next::live_claims(work)? {
-        if let Some(path) = paths::first_overlap(&record.paths, &taken).map(|it| quoted(it)) {
-            let other = TodoId::new(other);
-            call.warnings.add(format!("Its paths overlap {path}, which {other} has claimed"));
-        }
-    }
+    next::warn_of_overlap(work, call, &record)?;
     Ok(record)
 }
 

@@ -8,7 +8,7 @@ use dayshift_api::{Error, Result};
 
 use super::attempts::{self, Ending};
 use super::record::Record;
-use super::{comments, fields, lease, status, store, view};
+use super::{comments, fields, holds, lease, status, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
 
@@ -28,6 +28,9 @@ impl Run for TodoComplete {
                 let state = if before.in_review { "waits for review" } else { "was already done" };
                 call.warnings.add(format!("{} {state}: nothing changed", before.id()));
                 return view::completion(work, call, before, Vec::new());
+            }
+            if self.lease.is_none() {
+                holds::refuse_agent(work, call, &before, "complete")?;
             }
             // A person may have merged it by hand.
             if call.connection().is_some() {

@@ -4,13 +4,30 @@ use dayshift_api::work::{
     CommentKind, Completion, EventKind, Outcome, Question, Status, Todo, TodoAnswer, TodoApprove,
     TodoAsk, TodoPark, TodoReject, TodoResume,
 };
-use dayshift_api::{Error, Result};
+use dayshift_api::{Code, Error, Result};
 
 use super::attempts::{self, Ending};
 use super::record::Record;
 use super::{comments, fields, lease, status, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::{Work, page};
+
+/// Refuses an agent that would `verb` a TODO, and so end its wait for a person.
+pub(super) fn refuse_agent(
+    work: &Work<'_>,
+    call: &Call<'_>,
+    record: &Record,
+    verb: &str,
+) -> Result<()> {
+    if call.connection().is_none() || !record.needs_a_person() {
+        return Ok(());
+    }
+    let message =
+        format!("{}, so only a person may {verb} it", view::not_ready(work, record).message);
+    Err(Error::new(Code::Forbidden, message)
+        .with_field("id")
+        .with_hint("Say what you know in a comment, with todo_update, and take other work"))
+}
 
 impl Run for TodoAsk {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
@@ -59,7 +76,7 @@ impl Run for TodoAnswer {
             let mut record = before.clone();
             let question =
                 record.question.take().ok_or_else(|| refusal(&before, "has no question"))?;
-            let text = chosen(&question.options, &given).unwrap_or(&given);
+            let text = chosen(&question.options, &given)?.unwrap_or(&given);
             let answer = say(work, &before, Some(text), CommentKind::Answer)?;
             work.emit(EventKind::TodoAnswered { answer }, record.id(), &record.title);
             status::touch(work, &before, &mut record)?;
@@ -69,11 +86,14 @@ impl Run for TodoAnswer {
 }
 
 /// The option that `answer` is the number of.
-fn chosen<'a>(options: &'a [String], answer: &str) -> Option<&'a String> {
-    if !Question::is_answered_by_number(options) {
-        return None;
-    }
-    options.get(answer.parse::<usize>().ok()?.checked_sub(1)?)
+fn chosen<'a>(options: &'a [String], answer: &str) -> Result<Option<&'a String>> {
+    let number = answer.parse::<usize>().ok().filter(|_| Question::is_answered_by_number(options));
+    let Some(number) = number else { return Ok(None) };
+    let option = number.checked_sub(1).and_then(|place| options.get(place));
+    option.map(Some).ok_or_else(|| {
+        let message = format!("There is no option {number}: the last is {}", options.len());
+        Error::invalid("text", message).with_hint("To answer with that number, add a word to it")
+    })
 }
 
 impl Run for TodoApprove {

@@ -89,12 +89,19 @@ fn has_hope(work: &Work<'_>, wish: &Wish<'_>, all: &Counts) -> Result<bool> {
         let is_around = |name: &String| around.contains(&name.to_lowercase());
         is_fresh || (!todo.unlanded && todo.assignee.as_ref().is_none_or(is_around))
     };
+    // Nothing else can start to move the queue, however much of it is not looked into below.
+    let is_moving = all.claimed > 0
+        || first_in(work, Lane::Ready, None)?.iter().any(will_be_taken)
+        || first_in(work, Lane::Aside, None)?.iter().any(will_be_taken);
+    if !is_moving {
+        return Ok(false);
+    }
     let mut outlook = Outlook::new(work, &will_be_taken);
-    let blocked = first_blocked(work, wish.label.as_deref())?;
+    let blocked = first_in(work, Lane::Blocked, wish.label.as_deref())?;
     if blocked.len() > MAX_EXAMINED {
         return Ok(true);
     }
-    for todo in &blocked {
+    for todo in blocked.iter().filter(|todo| todo.wakes.is_none()) {
         let is_for_it = todo.assignee.as_ref().is_none_or(|name| name.to_lowercase() == agent);
         if is_for_it && outlook.can_become_ready(todo)? {
             return Ok(true);
@@ -103,16 +110,17 @@ fn has_hope(work: &Work<'_>, wish: &Wish<'_>, all: &Counts) -> Result<bool> {
     Ok(false)
 }
 
-/// The first TODOs that wait for others, and not for a start of their own.
-fn first_blocked(work: &Work<'_>, label: Option<&str>) -> Result<Vec<Record>> {
+/// The first TODOs in `lane`: one more than are looked into, if it has that many.
+fn first_in(work: &Work<'_>, lane: Lane, label: Option<&str>) -> Result<Vec<Record>> {
     let source = match label {
         Some(_) => "todo_labels /*sqlite INDEXED BY todo_labels_by_place*/ WHERE label = ?2 AND",
         None => "todos /*sqlite INDEXED BY todos_by_place*/ WHERE",
     };
     let sql = format!(
-        "SELECT {} FROM (SELECT number FROM {source} lane = 'blocked' AND workspace = ?1) AS page
-         {} AND found.wakes IS NULL LIMIT {MAX_EXAMINED} + 1",
+        "SELECT {} FROM (SELECT number FROM {source} lane = '{}' AND workspace = ?1
+             ORDER BY place LIMIT {MAX_EXAMINED} + 1) AS page {}",
         columns_without_texts(),
+        lane.name(),
         lookup("todos", "found.number = page.number"),
     );
     let id = work.id();

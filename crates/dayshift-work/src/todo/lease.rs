@@ -28,6 +28,17 @@ pub(super) fn issue(work: &Work<'_>, call: &Call<'_>, record: &mut Record, agent
     record.lease_connection = call.connection().map(str::to_owned);
 }
 
+/// Takes the caller's connection for the holder's from now on. It may have been made anew.
+pub(super) fn bind(call: &Call<'_>, record: &mut Record) {
+    record.lease_connection =
+        call.connection().map(str::to_owned).or(record.lease_connection.take());
+}
+
+/// The length of a renewal that asks for none, so that it never cuts a long lease short.
+pub(super) fn length_to_keep(record: &Record) -> Option<u32> {
+    record.lease_seconds.filter(|seconds| *seconds > DEFAULT_SECONDS)
+}
+
 /// The length that its holder last asked for.
 pub(super) fn length(record: &Record) -> SignedDuration {
     SignedDuration::from_secs(record.lease_seconds.unwrap_or(DEFAULT_SECONDS).into())
@@ -74,6 +85,12 @@ pub(super) fn is_callers(work: &Work<'_>, call: &Call<'_>, record: &Record) -> b
     };
     record.lease_connection.as_deref() == call.connection()
         && name.is_some_and(|name| is_usable_by(work, record, name))
+}
+
+/// Whether an agent with the holder's name makes the call, which may or may not be the holder.
+pub(super) fn seems_callers(work: &Work<'_>, call: &Call<'_>, record: &Record) -> bool {
+    let agent = call.agent.as_ref().filter(|agent| agent.connection.is_some());
+    agent.is_some_and(|agent| is_usable_by(work, record, &agent.name))
 }
 
 /// Renews the lease of a holder that has written to its TODO. It is not yet saved.

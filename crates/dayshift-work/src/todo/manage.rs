@@ -4,7 +4,7 @@ use dayshift_api::Result;
 use dayshift_api::work::{EventKind, Todo, TodoDelete, TodoRestore};
 
 use super::record::Record;
-use super::{lease, status, store, view};
+use super::{holds, lease, status, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
 
@@ -12,6 +12,7 @@ impl Run for TodoDelete {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let before = store::load(work, &self.id, "id")?;
+            holds::refuse_agent(work, call, &before, "delete")?;
             work.emit(EventKind::TodoDeleted, before.id(), &before.title);
             let record = delete(work, &before, None)?;
             view::after_change(work, call, record)

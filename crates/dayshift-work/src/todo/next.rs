@@ -7,13 +7,15 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use dayshift_api::Result;
 use dayshift_api::work::{Approved, paths};
+use dayshift_api::{Result, TodoId};
 use dayshift_store::{Json, Pipelined, lookup, params};
+use dayshift_time::text::quoted;
 use jiff::SignedDuration;
 
 use super::record::{BEHIND_PATH, COLUMNS, Record, TO_LAND, reserved_for};
 use super::row;
+use crate::call::Call;
 use crate::transaction::Work;
 
 /// How long after a failure a TODO comes after all other ready work.
@@ -92,8 +94,22 @@ fn groups_aside<'w>(work: &'w Work<'_>, own: &str) -> Result<Pipelined<'w, Strin
     work.tx.pipeline(&sql, &params![work.id(), own])
 }
 
+/// Warns of each live claim with a path that overlaps one of `record`, which is not claimed.
+pub(super) fn warn_of_overlap(work: &Work<'_>, call: &mut Call<'_>, record: &Record) -> Result<()> {
+    if record.paths.is_empty() {
+        return Ok(());
+    }
+    for (other, taken) in live_claims(work)? {
+        if let Some(path) = paths::first_overlap(&record.paths, &taken).map(|it| quoted(it)) {
+            let other = TodoId::new(other);
+            call.warnings.add(format!("Its paths overlap {path}, which {other} has claimed"));
+        }
+    }
+    Ok(())
+}
+
 /// The paths of every live claim, each with its TODO's number.
-pub(super) fn live_claims(work: &Work<'_>) -> Result<Vec<(i64, Vec<String>)>> {
+fn live_claims(work: &Work<'_>) -> Result<Vec<(i64, Vec<String>)>> {
     let sql = "SELECT number, paths FROM todos /*sqlite INDEXED BY todos_by_expiry*/
                WHERE workspace = ?1 AND lease_expires IS NOT NULL AND paths <> '[]'
                ORDER BY lease_expires";

@@ -9,7 +9,9 @@ use dayshift_api::{Code, Error, Result, TodoId};
 use serde_json::{Value, json};
 
 use super::record::Record;
-use super::{comments, fields, finish, lease, links, repeat, requirements, status, store, view};
+use super::{
+    comments, fields, finish, holds, lease, links, next, repeat, requirements, status, store, view,
+};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
 
@@ -66,7 +68,14 @@ pub(super) fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdat
     comments::add(work, &record, agent.as_ref(), input.comment.as_deref(), None)?;
     let status = input.status.filter(|status| *status != before.status);
     if is_holders && status.is_none() {
+        if lease::has_lapsed(&before) {
+            next::warn_of_overlap(work, call, &record)?;
+        }
+        lease::bind(call, &mut record);
         lease::renew(work, &mut record)?;
+    } else if status.is_none() && lease::seems_callers(work, call, &before) {
+        call.warnings
+            .add("This renewed no lease. If you hold it, call todo_claim with its id and lease");
     }
     if let Some(status) = status {
         set_status(work, call, &before, &mut record, status, input.lease.is_some())?;
@@ -105,13 +114,19 @@ fn set_status(
     has_lease: bool,
 ) -> Result<Vec<i64>> {
     match status {
-        Status::Cancelled => lease::check_may_end(work, call, record)?,
+        Status::Cancelled => {
+            if !has_lease {
+                holds::refuse_agent(work, call, before, "cancel")?;
+            }
+            lease::check_may_end(work, call, record)?;
+        }
         Status::Done if before.in_review => return Err(view::not_ready(work, before)),
         Status::Done => {
             let needs_review = work.workspace.review;
             if has_lease {
                 finish::end_attempt(work, record, needs_review, &AttemptFacts::default())?;
             } else {
+                holds::refuse_agent(work, call, before, "complete")?;
                 lease::take_over(work, record, "complete")?;
             }
             return finish::complete(work, call, before, record, needs_review);

@@ -72,6 +72,7 @@ pub(super) fn completion(
 ) -> Result<Completion> {
     let todo = after_change(work, call, record)?;
     let todo = Todo {
+        warnings: todo.warnings.into_iter().filter(|it| *it != neighbours_are_cut()).collect(),
         summary: todo.summary.filter(|summary| page::json_size(summary) <= MAX_ECHOED_BYTES),
         checklist: Vec::new(),
         paths: Vec::new(),
@@ -199,8 +200,12 @@ fn add_neighbours(call: &mut Call<'_>, neighbours: Vec<Neighbour>, todo: &mut To
     }
     todo.related.dedup();
     if todo.subtasks.len().max(todo.blocks.len()) == MAX_NEIGHBOURS {
-        call.warnings.add(format!("subtasks and blocks each stop at {MAX_NEIGHBOURS}"));
+        call.warnings.add(neighbours_are_cut());
     }
+}
+
+fn neighbours_are_cut() -> String {
+    format!("subtasks and blocks each stop at {MAX_NEIGHBOURS}")
 }
 
 fn latest_comments(

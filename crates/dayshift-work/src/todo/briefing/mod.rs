@@ -2,6 +2,8 @@
 
 mod layout;
 
+use std::iter::once;
+
 use dayshift_api::requirement::Criterion;
 use dayshift_api::work::{Attempt, Briefing, CommentKind, Outcome, Status, TodoBriefing};
 use dayshift_api::{Result, TodoId};
@@ -22,6 +24,7 @@ const MAX_OUTCOMES: usize = 30;
 const MAX_GOAL_BYTES: usize = 700;
 /// A question is cut first, so that its answer always has room.
 const MAX_QUESTION_BYTES: usize = 300;
+const MAX_OPTION_BYTES: usize = 60;
 
 impl Run for TodoBriefing {
     fn run(self, call: &mut Call<'_>) -> Result<Briefing> {
@@ -209,7 +212,7 @@ fn sort_comments(said: &[Said], own: TodoId) -> (Vec<String>, Vec<String>) {
         match kind {
             Some(CommentKind::Answer) => {
                 let asked = said[place..].iter().find(|it| it.1 == Some(CommentKind::Question));
-                let asked = asked.map(|asked| page::shortened(&asked.3, MAX_QUESTION_BYTES));
+                let asked = asked.map(|asked| question(&asked.3));
                 let asked = entry("Asked", asked.as_deref());
                 decisions.push(format!("{asked}\n{}", told("answered")));
             }
@@ -220,6 +223,13 @@ fn sort_comments(said: &[Said], own: TodoId) -> (Vec<String>, Vec<String>) {
         }
     }
     (decisions, remarks)
+}
+
+/// The start of a question, and of each of its options, since the answer may give one's number.
+fn question(in_full: &str) -> String {
+    let (text, options) = in_full.split_at(in_full.rfind("\n1. ").unwrap_or(in_full.len()));
+    let options = options.lines().skip(1).map(|line| page::shortened(line, MAX_OPTION_BYTES));
+    Vec::from_iter(once(page::shortened(text, MAX_QUESTION_BYTES)).chain(options)).join("\n")
 }
 
 fn attempt(Attempt { agent, outcome, note, facts, .. }: Attempt) -> String {

@@ -10,6 +10,7 @@ on_both_databases!(
     a_briefing_has_all_that_a_newcomer_needs,
     a_briefing_follows_links_that_loop_without_repeating_them,
     a_decision_is_found_behind_any_number_of_comments,
+    a_long_question_keeps_its_options,
     no_text_makes_a_briefing_too_long_or_adds_a_heading,
 );
 
@@ -114,6 +115,14 @@ fn a_briefing_follows_links_that_loop_without_repeating_them(store: &Store) {
     assert!(briefing(store, "T-4").ends_with("## Builds on\n- T-1 Task: First"));
     store.ok("todo_delete", json!({"id": "T-1"}));
     assert_eq!(briefing(store, "T-4"), "# T-4 Task");
+}
+
+fn a_long_question_keeps_its_options(store: &Store) {
+    let question = json!({"id": store.todo(json!({})), "question": "Why? ".repeat(200), "options": ["Keep", "Delete"]});
+    store.ok("todo_ask", question);
+    store.ok("todo_answer", json!({"id": "T-1", "text": "2, but log it"}));
+    let text = briefing(store, "T-1");
+    assert!(text.ends_with("…\n  1. Keep\n  2. Delete\n  local answered: 2, but log it"), "{text}");
 }
 
 fn a_decision_is_found_behind_any_number_of_comments(store: &Store) {

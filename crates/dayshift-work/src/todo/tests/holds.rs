@@ -53,14 +53,19 @@ fn a_question_ends_the_lease_and_waits_for_its_answer(store: &Store) {
 fn an_answer_may_be_the_number_of_an_option(store: &Store) {
     for (options, given, kept) in [
         (["Red", "Blue"], "2", "Blue"),
-        (["Red", "Blue"], "3", "3"),
-        (["Red", "Blue"], "0", "0"),
+        (["Red", "Blue"], "3 reds", "3 reds"),
         (["2 days", "1 day"], "2", "2"),
     ] {
         let id = store.todo(json!({}));
         store.ok("todo_ask", json!({"id": id, "question": "Which?", "options": options}));
         let todo = store.get_after("todo_answer", json!({"id": id, "text": given}));
         assert_eq!(todo["comments"][1]["text"], kept);
+    }
+    let id = store.todo(json!({}));
+    store.ok("todo_ask", json!({"id": id, "question": "Which?", "options": ["Red", "Blue"]}));
+    for number in ["0", "3"] {
+        let answer = json!({"id": id, "text": number});
+        store.refuses("todo_answer", answer, Code::InvalidArgument, "There is no option");
     }
 }
 
@@ -171,6 +176,7 @@ fn a_completion_is_short_whatever_the_history(store: &Store) {
         "due": "friday", "parent": "1",
     });
     plan(store, json!([{}, todo, {"depends_on": "2"}]));
+    plan(store, Value::from(vec![json!({"depends_on": ["T-2", "T-3"]}); 100]));
     for _ in 0..10 {
         fail(store, "T-2", &long);
         store.ok("todo_park", json!({"id": "T-2", "text": long}));
@@ -180,7 +186,7 @@ fn a_completion_is_short_whatever_the_history(store: &Store) {
     for summary in ["x".repeat(98), long] {
         let arguments = with(&held, json!({"summary": summary}));
         let answer = store.call("todo_complete", arguments).unwrap().json;
-        assert!(answer.len() < 700, "{answer}");
+        assert!(answer.len() < 700 && !answer.contains("stop at"), "{answer}");
     }
 }
 

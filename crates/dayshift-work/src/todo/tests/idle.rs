@@ -90,7 +90,9 @@ fn of_more_than_is_looked_into_the_best_is_assumed(store: &Store) {
     assert!(!is_finished(store, json!({"label": "far"})));
     store.ok("todo_update", json!({"id": "T-1", "assignee": "bo"}));
     assert!(!is_finished(store, json!({})));
-    // With nothing that an agent could do, there is no need to look.
+    // With nothing that an agent will do, there is no need to look.
+    store.advance(1800);
+    assert!(is_finished(store, json!({})));
     store.ok("todo_complete", json!({"id": "T-1"}));
     assert!(is_finished(store, json!({"label": "far"})));
 }

@@ -5,7 +5,7 @@ use dayshift_api::time::GetCurrentTime;
 use dayshift_api::work::{ClaimRow, TodoBriefing};
 use jiff::civil::Time;
 
-use super::context::{Context, named, resume_call};
+use super::context::{Context, named};
 use super::leases;
 use super::session::Said;
 
@@ -79,7 +79,7 @@ fn todos(context: &mut Context<'_>) -> Vec<(TodoId, Option<String>, String)> {
 
 fn how_to_resume(context: &Context<'_>, claim: &ClaimRow) -> String {
     let todo = named(claim);
-    let call = resume_call(claim);
+    let call = context.resume_call(claim);
     match context.neighbour_on(claim) {
         None => format!(
             "Dayshift: {todo} is claimed under your name, {:?}. To go on with it, {call}, which \

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dayshift_api::work::{ClaimRow, TodoClaims};
 use dayshift_api::{Client, Result, TodoId};
 use dayshift_crew::{LEASE_VARIABLE, TODO_VARIABLE};
+use serde_json::json;
 
 use super::event::{Event, Kind};
 use super::queue::{Deadline, Queue};
@@ -38,7 +39,7 @@ impl<'a> Context<'a> {
         deadline: Deadline,
         has_folder: bool,
     ) -> Result<Self> {
-        let client: Arc<dyn Client> = Arc::new(config.client_of(config.service()?, User::Agent));
+        let client: Arc<dyn Client> = Arc::new(config.client_of(config.service()?, User::Hook));
         let session = Session::open(event.session.as_deref(), deadline);
         let now = config.settings.clock.now().as_millisecond();
         let is_recent = |at: i64| (0..BACK_OFF_MS).contains(&now.saturating_sub(at));
@@ -67,11 +68,36 @@ impl<'a> Context<'a> {
         claims
     }
 
-    /// Whether the agent could resume `claim` under the name that it has by default.
-    pub fn has_our_name(&self, claim: &ClaimRow) -> bool {
+    /// The name of the agent's claims, unless it gives one.
+    pub fn default_name(&self) -> String {
         let worktree = || workspace::Worktree::for_workspace(&self.config.workspace).name();
-        let name = self.config.agent.clone().or_else(worktree);
-        self.assigned.is_none() && !claim.anothers_lease && name.as_ref() == Some(&claim.claimed_by)
+        self.config.agent.clone().or_else(worktree).unwrap_or_default()
+    }
+
+    /// Whether `claim` has the agent's default name, or one that a session in its folder gave it.
+    pub fn has_our_name(&self, claim: &ClaimRow) -> bool {
+        if self.assigned.is_some() || claim.anothers_lease {
+            return false;
+        }
+        let name = self.default_name();
+        if name == claim.claimed_by {
+            return true;
+        }
+        let names = Some((name, claim.claimed_by.clone()));
+        let mut known = self.session.neighbours().iter().flat_map(|state| &state.claims);
+        known.any(|held| {
+            held.id == claim.id && held.names == names && held.project == self.project()
+        })
+    }
+
+    /// How to get a new lease on `claim`.
+    pub fn resume_call(&self, claim: &ClaimRow) -> String {
+        let agent = if claim.claimed_by == self.default_name() {
+            String::new()
+        } else {
+            format!(r#","agent":{}"#, json!(claim.claimed_by))
+        };
+        format!(r#"call todo_claim with {{"id":"{}","resume":true{agent}}}"#, claim.id)
     }
 
     /// When another session on this machine was last at work on `claim`, unless it has ended.
@@ -94,9 +120,4 @@ impl<'a> Context<'a> {
 pub(super) fn named(claim: &ClaimRow) -> String {
     const MAX_TITLE: usize = 100;
     format!("{} {:?}", claim.id, String::from_iter(claim.title.chars().take(MAX_TITLE)))
-}
-
-/// How to get a new lease on `claim`.
-pub(super) fn resume_call(claim: &ClaimRow) -> String {
-    format!(r#"call todo_claim with {{"id":"{}","resume":true}}"#, claim.id)
 }

@@ -27,6 +27,7 @@ pub(super) fn observe(context: &mut Context<'_>) {
         lease: grant.lease.clone(),
         workspace: grant.workspace.clone().unwrap_or(project.clone()),
         project,
+        names: None,
         subagent: event.subagent.clone(),
         renewed_at: context.now,
         seconds: None,
@@ -90,6 +91,7 @@ fn check(context: &mut Context<'_>, held: &mut Held) -> Result<ClaimRow, Failure
     })?;
     let row = claims.items.pop().ok_or(Failure::Unreachable)?;
     held.seconds = Some(row.lease_seconds);
+    held.names = Some((context.default_name(), row.claimed_by.clone()));
     Ok(row)
 }
 

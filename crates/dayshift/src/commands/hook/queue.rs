@@ -59,10 +59,10 @@ impl Queue {
         let client = self.client.clone();
         let outcome = self.deadline.run("The queue", move || client.run(&input));
         outcome.map_err(|error| {
-            terminal::note(&connect::describe(&error));
             if matches!(error.code, Code::LeaseLost | Code::NotFound | Code::Forbidden) {
                 return Failure::Refused(error);
             }
+            terminal::note(&connect::describe(&error));
             self.has_failed = true;
             Failure::Unreachable
         })

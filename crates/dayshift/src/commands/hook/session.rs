@@ -3,6 +3,7 @@
 //! The file is locked for a whole event, so hooks that run side by side take turns, and one that
 //! is installed twice says each thing once.
 
+use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -50,6 +51,9 @@ pub(super) struct Held {
     pub workspace: String,
     /// The session's own repository or workspace, in which its neighbours know the id.
     pub project: String,
+    /// The name that the session's claims have by default, and the one that this claim has.
+    #[serde(default)]
+    pub names: Option<(String, String)>,
     pub subagent: Option<String>,
     pub renewed_at: i64,
     /// The lease's length, once the queue has confirmed that it works.
@@ -78,6 +82,7 @@ pub(super) struct Session {
     deadline: Deadline,
     file: Option<File>,
     saved: State,
+    neighbours: OnceCell<Vec<State>>,
     pub state: State,
 }
 
@@ -87,8 +92,14 @@ impl Session {
         let data = environment::data_folder();
         let name = id.map(|id| format!("{}.json", utf8_percent_encode(id, NON_ALPHANUMERIC)));
         let path = data.as_ref().zip(name).map(|(data, name)| data.join(FOLDER).join(name));
-        let state = State::default();
-        let mut session = Self { path, deadline, file: None, saved: State::default(), state };
+        let mut session = Self {
+            path,
+            deadline,
+            file: None,
+            saved: State::default(),
+            neighbours: OnceCell::new(),
+            state: State::default(),
+        };
         if data.and_then(|data| fs::read_dir(data).ok()?.next()).is_some() {
             session.keep();
         }
@@ -137,11 +148,19 @@ impl Session {
 
     /// When another session that has not ended, and that claimed this TODO, was last at work.
     pub fn neighbour_on(&self, id: TodoId, project: &str) -> Option<i64> {
-        let own = self.path.as_ref()?;
-        let others = files_beside(own).filter(|path| path != own);
-        let states = others.filter_map(|path| Some(parse(&fs::read(path).ok()?)));
         let holds = |held: &Held| held.id == id && held.project == project;
+        let states = self.neighbours().iter();
         states.filter(|state| state.claims.iter().any(holds)).filter_map(|it| it.active_at).max()
+    }
+
+    /// The other sessions on this machine that have claims, whether or not they have ended.
+    pub fn neighbours(&self) -> &[State] {
+        self.neighbours.get_or_init(|| {
+            let Some(own) = &self.path else { return Vec::new() };
+            let others = files_beside(own).filter(|path| path != own);
+            let states = others.filter_map(|path| Some(parse(&fs::read(path).ok()?)));
+            states.filter(|state| !state.claims.is_empty()).collect()
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Objecting, once for each claim, when an agent stops with it open.
 
-use super::context::{Context, named, resume_call};
+use super::context::{Context, named};
 use super::leases;
 use super::session::Said;
 
@@ -37,7 +37,7 @@ pub(super) fn objections(context: &mut Context<'_>) -> Vec<String> {
                 "Dayshift: {} is still claimed under your name. If you have worked on it, {}, and \
                  then {CHOICES}. If not, leave it alone and stop again.",
                 named(&claim),
-                resume_call(&claim)
+                context.resume_call(&claim)
             ));
         }
     }

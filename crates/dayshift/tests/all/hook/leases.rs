@@ -84,6 +84,19 @@ fn a_new_session_is_told_to_resume_what_its_worktree_holds() {
 }
 
 #[test]
+fn a_new_session_is_told_of_a_name_that_the_one_before_it_chose() {
+    let shop = Shop::new();
+    shop.todo("create Form");
+    let old = shop.session("a");
+    old.claim("T-1 --agent scout");
+    old.send("SessionEnd", json!({"reason": "clear"}));
+    let new = shop.session("b");
+    let call = r#"todo_claim with {"id":"T-1","resume":true,"agent":"scout"}"#;
+    assert_says(&new.start("clear"), &[call, "# T-1 Form"]);
+    assert_says(&new.objection(), &[call]);
+}
+
+#[test]
 fn a_lease_is_renewed_now_and_then_for_as_long_as_was_asked() {
     let shop = Shop::new();
     shop.todo("create Form");

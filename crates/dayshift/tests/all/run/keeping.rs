@@ -18,7 +18,7 @@ fn work_for_review_still_is_after_another_run_has_adopted_it() {
 }
 
 #[test]
-fn a_run_with_other_terms_gives_a_dead_ones_work_back() {
+fn a_run_for_another_label_gives_a_dead_ones_work_back() {
     let project = Project::new();
     project.add("work");
     let mut first = project.command(&["--check", HELD_CHECK]).spawn().unwrap();
