@@ -8,7 +8,7 @@ use super::runner::Runner;
 #[test]
 fn the_next_run_keeps_what_a_killed_runs_agents_had_done_and_said() {
     let project = Project::new();
-    project.add("work; [ $N = 2 ] || hang");
+    project.add("work; [ $N = 2 ] || { echo > first-try; hang; }");
     project.add("work; tell complete --summary Ready; hang");
     project.add("tell complete; hang");
     project.add("work; tell ask Why; hang");
@@ -25,7 +25,7 @@ fn the_next_run_keeps_what_a_killed_runs_agents_had_done_and_said() {
     let again = "interrupted done";
     assert_eq!(outcomes, [again, "done", "done", "asked", again, again]);
     assert_has(&project.read("T-1.2.prompt"), "dayshift/T-1-attempt-1");
-    assert_has(&project.files("dayshift/T-1-attempt-1"), "T-1.txt");
+    assert_has(&project.files("dayshift/T-1-attempt-1"), "first-try");
     assert_has(&project.files("dayshift/T-4"), "T-4.txt");
     assert_has(&project.note("T-5", 1), "Try the other way");
     assert_eq!(project.sh("cat ~/kept/T-6.1.*/T-6.txt"), "T-6");
