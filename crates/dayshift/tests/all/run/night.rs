@@ -63,12 +63,19 @@ fn twenty_workers_finish_two_hundred_todos_through_conflicts_failures_limits_and
     for kill in 0..KILLS {
         let mut runner = project.start(&flags);
         let mark = kill * stretch + draw(&mut seed, stretch);
-        eventually(|| begun() > mark);
+        // One at a time, so that a slow machine is not taken for a run that hangs.
+        for count in begun()..=mark {
+            eventually(|| begun() > count);
+        }
         std::thread::sleep(std::time::Duration::from_millis(draw(&mut seed, 500)));
         assert!(!runner.has_ended() || begun() == TODOS);
         runner.kill();
     }
-    project.run(&flags);
+    let last = project.start(&flags);
+    for count in project.landed().len()..ids.len() {
+        eventually(|| project.landed().len() > count);
+    }
+    last.succeeds();
 
     // Done equals landed, exactly once.
     let landed = project.landed();
