@@ -7,7 +7,7 @@ use crate::{Label, Location, Scope, Tab};
 pub struct Link {
     /// Its id.
     pub id: String,
-    /// The title and state of a dependency or a dependent.
+    /// The title and state of a dependency, a dependent or a subtask.
     pub about: Option<(String, Label)>,
     /// Where it is shown.
     pub target: Location,

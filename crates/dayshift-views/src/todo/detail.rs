@@ -33,9 +33,12 @@ impl TodoDetail {
             near = client.run(&TodoGraph { id, depth: Some(1), limit: None, workspace })?.todos;
         }
         let link = |id: &TodoId| {
-            let known = near.iter().find(|row| row.id == *id);
-            let about =
-                known.map(|row| (row.title.clone(), label::status(row.status, row.waiting)));
+            let linked = near.iter().map(|it| (it.id, &it.title, it.status, it.waiting));
+            let subtasks = todo.subtask_states.iter();
+            let subtasks = subtasks.map(|it| (it.id, &it.title, it.status, it.waiting));
+            let known = linked.chain(subtasks).find(|(other, ..)| other == id);
+            let about = known
+                .map(|(_, title, status, waiting)| (title.clone(), label::status(status, waiting)));
             Link { about, ..Link::new(scope, Tab::Todos, id.to_string()) }
         };
         let todos = |ids: &[TodoId]| ids.iter().map(link).collect::<Vec<_>>();
