@@ -147,6 +147,9 @@ def try_operation(http: Served, name: str, schema: Schema, skipped: str) -> None
         http.workspace = ""
     for argument in (it for it in properties if it != skipped):
         for trial in trials(properties[argument], http.meter.quick):
+            if argument == "wait_seconds":
+                # Or the longest wait would be sat out.
+                http.call("todo_create", title="Ready", workspace=name)
             with http.case(f"{name} {argument}: {trial.name}", shown=False):
                 attempt(http, name, base | {argument: trial.value}, trial)
 

@@ -122,7 +122,8 @@ class Meter:
             self.store.serve(caps.prlimit(), **settings) as server,
             closing(Served(self, server.pid, server.port, caps)) as served,
         ):
-            kept = served.call("todo_create", title="Keep me", workspace="kept")
+            made = served.call("todo_create", title="Keep me", workspace="kept")
+            kept = served.call("todo_get", id=made["id"], workspace="kept")
             yield served
             served.close()
             expect(served.call("todo_get", id=kept["id"], workspace="kept") == kept, "a change")
