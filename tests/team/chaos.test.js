@@ -216,7 +216,9 @@ test("fifty agents lose nothing while each part fails in turn", async (t) => {
     }
     for (const { type, subject, title, agent } of events)
       if (type.startsWith("todo."))
-        recorded.push([workspace, type, subject, agent ?? title].join(" "));
+        recorded.push(
+          [workspace, type, subject, type === "todo.created" ? title : agent].join(" "),
+        );
 
     const claimed = events.filter(({ type }) => type === "todo.claimed").map((it) => it.subject);
     assert.equal(new Set(claimed).size, claimed.length, "A TODO was claimed twice");

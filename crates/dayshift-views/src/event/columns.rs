@@ -18,7 +18,7 @@ pub fn in_history(event: &Event) -> Vec<String> {
         (EventKind::TodoRevoked | EventKind::TodoCancelled, Some(agent)) => {
             format!("{}, from {agent}", event.actor)
         }
-        _ => who(event).to_owned(),
+        _ => who(event),
     };
     let details: Vec<String> =
         event.details.iter().map(|(name, value)| detail(name, value)).collect();

@@ -63,9 +63,26 @@ impl EventSummary {
     }
 }
 
-/// The agent that it concerns, or else the caller.
-fn who(event: &Event) -> &str {
-    event.agent.as_ref().unwrap_or(&event.actor)
+/// The agent that it concerns, or else the caller. An agent chooses its own name, so an edit also
+/// names who it was made for, as a comment does.
+fn who(event: &Event) -> String {
+    let is_edit = matches!(
+        event.kind,
+        EventKind::TodoCreated { .. }
+            | EventKind::TodoUpdated { .. }
+            | EventKind::TodoCommented { .. }
+            | EventKind::TodoReopened
+            | EventKind::TodoMoved { .. }
+            | EventKind::TodoDeleted
+            | EventKind::TodoRestored
+            | EventKind::RequirementCreated
+            | EventKind::RequirementUpdated { .. }
+            | EventKind::WorkspaceUpdated { .. }
+    );
+    match &event.agent {
+        Some(agent) if is_edit && *agent != event.actor => format!("{agent} (for {})", event.actor),
+        agent => agent.as_ref().unwrap_or(&event.actor).clone(),
+    }
 }
 
 /// It names every kind, so that a new one does not compile until it has its words.

@@ -22,8 +22,10 @@ pub(super) fn for_agents(config: &Config, program: &Path) -> Vec<(OsString, OsSt
         }
     };
     let mut variables = Vec::from_iter(std::env::vars_os().filter(|(name, _)| !is_withheld(name)));
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = std::env::split_paths(&path).chain(program.parent().map(Path::to_owned));
-    variables.push(("PATH".into(), std::env::join_paths(folders).unwrap_or(path)));
+    // With none, the system's default is better than a path of one folder.
+    if let Some(path) = std::env::var_os("PATH") {
+        let folders = std::env::split_paths(&path).chain(program.parent().map(Path::to_owned));
+        variables.push(("PATH".into(), std::env::join_paths(folders).unwrap_or(path)));
+    }
     variables
 }
