@@ -110,7 +110,7 @@ impl Checks {
         let thread = thread::spawn(move || {
             let outcome = panics::contain(|| run(&crew, &mut worker, &commit, &own_stop));
             // Once the landing has stopped, nobody needs it.
-            let _ = sender.send(Message::Checked(Checked { commit, worker, outcome }));
+            let _ = sender.send(Message::Checked(Box::new(Checked { commit, worker, outcome })));
         });
         self.running.insert(key, Running { stop, began: Instant::now(), thread });
     }

@@ -26,7 +26,7 @@ use crate::panics;
 
 pub(crate) enum Message {
     Land(Ticket),
-    Checked(Checked),
+    Checked(Box<Checked>),
     Stop,
 }
 
@@ -71,7 +71,7 @@ fn work(train: &mut Train<'_>, messages: &Receiver<Message>) -> Result<()> {
         for message in first.into_iter().chain(messages.try_iter()) {
             match message {
                 Message::Land(ticket) => train.add(ticket),
-                Message::Checked(checked) => train.checks.finish(checked)?,
+                Message::Checked(checked) => train.checks.finish(*checked)?,
                 Message::Stop => return Ok(()),
             }
         }
