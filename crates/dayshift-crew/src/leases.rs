@@ -7,13 +7,20 @@ use dayshift_api::semaphore::lock;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::crew::{Crew, LEASE_SECONDS};
-use crate::job::{LeaseState, Said};
+use crate::job::{Job, LeaseState, Said};
 
 const RENEW_AFTER: SignedDuration = SignedDuration::from_secs(LEASE_SECONDS as i64 / 3);
 /// How long an agent may go on after its question has ended the lease.
 const AFTER_QUESTION: SignedDuration = SignedDuration::from_secs(30);
 /// After a sleep or an outage, other runs get so long to renew their leases before this one claims.
 const GRACE: Duration = Duration::from_secs(3);
+
+/// Makes its renewal overdue, so that it is tried at once and shows whether the lease still holds.
+pub(crate) fn doubt(job: &Job) {
+    if let LeaseState::RenewedAt(at) = &mut *job.lease() {
+        *at = Timestamp::UNIX_EPOCH;
+    }
+}
 
 /// Renews those that are due, and ends the agents that have lost theirs.
 pub(crate) fn keep(crew: &Crew) -> Result<()> {

@@ -8,20 +8,18 @@ use std::time::Duration;
 
 use dayshift_api::work::{EventKind, EventsWait, WorkspaceGet};
 use dayshift_api::{Cancellation, Client, Code, Error, EventFollower, Pauses, Result};
-use jiff::Timestamp;
 
 use crate::crew::{Crew, State};
 use crate::dispatch::Dispatcher;
 use crate::event::{Event, Summary};
 use crate::git::{Branch, Repository};
-use crate::job::LeaseState;
 use crate::journal::Journal;
 use crate::landing::Landing;
 use crate::limits::Limits;
 use crate::log::Logs;
 use crate::options::{Control, Options};
 use crate::queue::Queue;
-use crate::{files, gateway, panics, recover};
+use crate::{files, gateway, leases, panics, recover};
 
 const PAUSES: Pauses = Pauses {
     gather: Duration::from_millis(20),
@@ -121,10 +119,17 @@ fn follow(crew: &Crew, over: &Cancellation) {
         EventFollower::new(EventsWait { limit: Some(500), ..EventsWait::default() }, PAUSES);
     while !over.sleep(follower.pause()) {
         let is_first = follower.cursor().is_none();
-        let Ok(batch) = follower.poll(&*crew.queue.client, Duration::from_secs(50), over) else {
-            // A claim then shows what is wrong, or finds the work that was not heard of.
-            crew.wake();
-            continue;
+        let batch = match follower.poll(&*crew.queue.client, Duration::from_secs(50), over) {
+            Ok(batch) => batch,
+            Err(error) => {
+                // After an outage the events still come. Otherwise they never will.
+                if error.code != Code::Unavailable {
+                    crew.jobs().iter().for_each(|job| leases::doubt(job));
+                }
+                // A claim then shows what is wrong, or finds the work that was not heard of.
+                crew.wake();
+                continue;
+            }
         };
         let mut has_news = is_first;
         for event in batch.events {
@@ -145,10 +150,7 @@ fn follow(crew: &Crew, over: &Cancellation) {
                 .iter()
                 .filter(|job| may_end_a_lease && job.id().to_string() == event.subject)
             {
-                // A renewal that is overdue is tried at once, and shows whether it still holds.
-                if let LeaseState::RenewedAt(at) = &mut *job.lease() {
-                    *at = Timestamp::UNIX_EPOCH;
-                }
+                leases::doubt(job);
             }
         }
         if has_news {

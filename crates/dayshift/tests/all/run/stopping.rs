@@ -109,8 +109,11 @@ fn a_workspace_that_is_deleted_under_a_run_lands_nothing_and_keeps_the_work() {
     project.add("work; mark working; await never");
     let runner = project.start(&["--watch"]);
     project.until_marked("working");
+    // So that it never hears of the parking.
+    runner.signal("STOP");
     project.todo("park T-1");
     project.sandbox.ok(&["workspace", "delete", "shop"]);
+    runner.signal("CONT");
     assert_has(&runner.fails(), "was deleted");
     assert!(project.landed().is_empty());
     assert_has(&project.files("dayshift/T-1"), "T-1.txt");
