@@ -24,7 +24,7 @@ fn plan(project: &Project, seed: &mut u64) -> BTreeSet<String> {
     for number in 1..=TODOS {
         let count = if number > 25 { 1 + draw(seed, 2) } else { 0 };
         let needed = BTreeSet::from_iter((0..count).map(|_| 1 + draw(seed, number - 20)));
-        let mut script = "[ $N != 1 ] || date +%s > ~/$ID.first\n".to_owned();
+        let mut script = "date +%s >> ~/$ID.times\n".to_owned();
         for other in &needed {
             script += &format!("[ -e T-{other}.txt ] || mark too-early\n");
         }
@@ -111,7 +111,8 @@ fn twenty_workers_finish_two_hundred_todos_through_conflicts_failures_limits_and
         for (id, _) in
             attempts.iter().filter(|(_, own)| time(&own[0]["start"]) > time(&limited["end"]))
         {
-            let started: i64 = project.read(&format!("{id}.first")).trim().parse().unwrap();
+            let times = project.read(&format!("{id}.times"));
+            let started: i64 = times.lines().next().unwrap().parse().unwrap();
             assert!(started >= reset.as_second(), "{id} began before {reset}");
         }
     }
