@@ -35,11 +35,11 @@ export function startDemo() {
 function serveAssetsFrom(context, folder) {
   /** @param {string} file */
   const read = (file) => readFileSync(join(folder, file), "utf8");
-  const sheets = ["base", "shell", "lists", "pages"];
+  const sheets = read("../src/assets.rs").match(/(?<=^ +")[\w-]+\.css(?=",$)/gm) ?? [];
   return context.route(/\/assets\/.*\.(css|js)$/, (route) => {
     const name = basename(route.request().url());
     if (name.endsWith(".js")) return route.fulfill({ path: join(folder, "script", name) });
-    const body = sheets.map((sheet) => read(`style/${sheet}.css`)).join("");
+    const body = sheets.map((sheet) => read(`style/${sheet}`)).join("");
     return route.fulfill({ body, contentType: "text/css" });
   });
 }

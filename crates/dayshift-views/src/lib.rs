@@ -33,7 +33,7 @@ pub mod todo;
 pub mod triage;
 mod workspace;
 
-pub use command::{Command, Outcome};
+pub use command::*;
 pub use filter::{RequirementFilter, StateFilter, TodoFilter, TriageFilter};
 pub use label::{Label, Tone};
 pub use link::Link;

@@ -45,6 +45,17 @@ impl Fields {
         self.0.iter().filter(|field| field.0 == name).map(|field| field.1.clone()).collect()
     }
 
+    /// With one more field, which may have the name of another.
+    pub(crate) fn and(mut self, name: &str, value: impl ToString) -> Self {
+        self.0.push((name.to_owned(), value.to_string()));
+        self
+    }
+
+    /// Carries them all in a form.
+    pub(crate) fn hidden(&self) -> Markup {
+        html! { @for (name, value) in &self.0 { input type="hidden" name=(name) value=(value); } }
+    }
+
     /// The one of `choices` whose name is the field's value.
     pub(crate) fn choice<T: ToString + Copy>(&self, name: &str, choices: &[T]) -> Option<T> {
         choices.iter().copied().find(|choice| choice.to_string() == self.text(name))

@@ -11,27 +11,41 @@ use crate::response::{self, Response};
 /// Dayshift's icon, as SVG.
 pub const ICON: &str = include_str!("../assets/icon.svg");
 
-const STYLE: &str = concat!(
-    include_str!("../assets/style/base.css"),
-    include_str!("../assets/style/shell.css"),
-    include_str!("../assets/style/lists.css"),
-    include_str!("../assets/style/pages.css"),
-);
+/// The text of these files of `assets/style`, as one sheet.
+macro_rules! sheets {
+    ($($name:literal,)+) => {
+        concat!($(include_str!(concat!("../assets/style/", $name)),)+)
+    };
+}
 
-/// The script's modules, of which the first is the one to run.
-pub(crate) const MODULES: [(&str, &str); 11] = [
-    ("main.js", include_str!("../assets/script/main.js")),
-    ("dom.js", include_str!("../assets/script/dom.js")),
-    ("drafts.js", include_str!("../assets/script/drafts.js")),
-    ("forms.js", include_str!("../assets/script/forms.js")),
-    ("keys.js", include_str!("../assets/script/keys.js")),
-    ("live.js", include_str!("../assets/script/live.js")),
-    ("morph.js", include_str!("../assets/script/morph.js")),
-    ("pages.js", include_str!("../assets/script/pages.js")),
-    ("picker.js", include_str!("../assets/script/picker.js")),
-    ("signin.js", include_str!("../assets/script/signin.js")),
-    ("ticks.js", include_str!("../assets/script/ticks.js")),
-];
+/// The name and text of each of these files of `assets/script`.
+macro_rules! modules {
+    ($($name:literal,)+) => {
+        &[$(($name, include_str!(concat!("../assets/script/", $name))),)+]
+    };
+}
+
+const STYLE: &str = sheets! {
+    "base.css",
+    "shell.css",
+    "lists.css",
+    "pages.css",
+};
+
+/// The script's modules. Every page runs them all.
+pub(crate) const MODULES: &[(&str, &str)] = modules! {
+    "dom.js",
+    "drafts.js",
+    "forms.js",
+    "keys.js",
+    "live.js",
+    "main.js",
+    "morph.js",
+    "pages.js",
+    "picker.js",
+    "signin.js",
+    "ticks.js",
+};
 
 /// The folder whose name is a hash of them all, so that a browser can keep them for good.
 pub(crate) static FOLDER: LazyLock<String> = LazyLock::new(|| {

@@ -57,8 +57,9 @@ impl Context<'_> {
     }
 
     /// What was typed and why it was refused, if the form for `verb` was.
-    pub(crate) fn refused(&self, verb: Verb) -> Option<(&Fields, &Error)> {
-        let submission = self.submission.as_ref().filter(|it| it.verb == Some(verb))?;
+    pub(crate) fn refused(&self, verb: impl Verb) -> Option<(&Fields, &Error)> {
+        let submission =
+            self.submission.as_ref().filter(|it| it.form.text("do") == verb.value())?;
         Some((&submission.form, submission.result.as_ref().err()?))
     }
 }

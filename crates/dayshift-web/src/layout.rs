@@ -12,7 +12,7 @@ use crate::assets::{FOLDER, MODULES};
 use crate::context::Context;
 use crate::forms::{self, Submission, Success};
 use crate::icons::{self, icon};
-use crate::parts::{explained, hidden, key, warnings};
+use crate::parts::{explained, key, warnings};
 use crate::{Host, Request, Response, parts, request, response};
 
 const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
@@ -154,9 +154,8 @@ impl<'a> Layout<'a> {
                     }
                     link rel="icon" href={ (folder) "/icon.svg" };
                     link rel="stylesheet" href={ (folder) "/app.css" };
-                    script type="module" src={ (folder) "/" (MODULES[0].0) } {}
-                    @for (name, _) in &MODULES[1..] {
-                        link rel="modulepreload" href={ (folder) "/" (name) };
+                    @for (name, _) in MODULES {
+                        script type="module" src={ (folder) "/" (name) } {}
                     }
                 }
                 body.app data-workspace=(self.here.query.text("workspace")) data-address=(self.here)
@@ -297,9 +296,9 @@ fn toast(Submission { form, result, .. }: &Submission) -> Markup {
                 div.toast.good data-brief[undo.is_none() && outcome.warnings.is_empty()] {
                     (icon("done"))
                     div { p { (outcome.message) } (warnings(&outcome.warnings)) }
-                    @if let Some((verb, item)) = undo {
+                    @if let Some(fields) = undo {
                         form method="post" {
-                            (verb.field()) (hidden("item", item))
+                            (fields.hidden())
                             button data-key="u" { "Undo" (key("U")) }
                         }
                     }

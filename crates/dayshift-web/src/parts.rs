@@ -49,7 +49,7 @@ pub(crate) fn hidden(name: &str, value: &str) -> Markup {
 /// A form that does `verb` to `item`, around its buttons.
 pub(crate) fn action_form(
     ctx: &Context<'_>,
-    verb: Verb,
+    verb: impl Verb,
     item: impl ToString,
     inside: Markup,
 ) -> Markup {

@@ -6,12 +6,11 @@ use dayshift_views::{Content, ResolvedWorkspace, Scope, Screen, View};
 use http::StatusCode;
 use jiff::Timestamp;
 
-use crate::address::{Address, Fields};
+use crate::address::Fields;
 use crate::context::Context;
 use crate::forms::{self, Submission, Success};
 use crate::layout::{Layout, Page, refuse};
 use crate::pages::{edit, overview, requirements, settings, time, todos, triage, workspaces};
-use crate::verb::Verb;
 use crate::{Host, Request, Response, request, response};
 
 /// The paths that [`respond`] has a page for.
@@ -67,9 +66,9 @@ fn respond_in_workspace(
 
     // The change comes first, so that everything is loaded once, as the change left it.
     let submission = request::has_form(request)
-        .then(|| forms::submit(client, &workspace.key, Fields::parse(request.body())));
-    if let Some(Submission { verb, result: Ok(success), .. }) = &submission {
-        here = address_after(&here, *verb, success);
+        .then(|| forms::submit(client, &workspace.key, &here, Fields::parse(request.body())));
+    if let Some(Submission { result: Ok(success), .. }) = &submission {
+        here = success.next.clone();
         // A redirect keeps a reload from sending the form again.
         if !request::is_scripted(request) && !has_more_to_show(success) {
             return Ok(response::see_other(&here));
@@ -92,19 +91,7 @@ fn respond_in_workspace(
     Ok(draw(&Context { client, host, request, scope, workspace, here, submission }))
 }
 
-/// The page that shows what a form did.
-fn address_after(here: &Address, verb: Option<Verb>, success: &Success) -> Address {
-    let here = here.without_forms();
-    match verb {
-        Some(Verb::Create) => {
-            here.with("id", success.outcome.subject.as_deref().unwrap_or_default())
-        }
-        Some(Verb::Delete) => here.without(&["id"]),
-        _ => here,
-    }
-}
-
-fn has_more_to_show(Success { outcome, new_token }: &Success) -> bool {
+fn has_more_to_show(Success { outcome, new_token, .. }: &Success) -> bool {
     new_token.is_some() || outcome.undo.is_some() || !outcome.warnings.is_empty()
 }
 

@@ -2,67 +2,49 @@
 
 use maud::{Markup, Render, html};
 
+/// One of an area's actions. [`verbs!`] declares them.
+pub(crate) trait Verb: Copy + Render {
+    fn parse(value: &str) -> Option<Self>;
+
+    fn value(self) -> &'static str;
+
+    /// The hidden field that makes a form do this.
+    fn field(self) -> Markup {
+        html! { input type="hidden" name="do" value=(self); }
+    }
+}
+
+/// Declares an area's verbs, whose values no other area may have.
+///
+/// A page may stay open across an upgrade, so a value stays when its button's wording changes.
 macro_rules! verbs {
-    ($($verb:ident = $value:literal,)+) => {
+    ($name:ident { $($verb:ident = $value:literal,)+ }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Verb {
+        pub(crate) enum $name {
             $($verb,)+
         }
 
-        impl Verb {
-            pub(crate) fn parse(value: &str) -> Option<Self> {
+        impl $crate::verb::Verb for $name {
+            fn parse(value: &str) -> Option<Self> {
                 match value {
                     $($value => Some(Self::$verb),)+
                     _ => None,
                 }
             }
 
-            const fn value(self) -> &'static str {
+            fn value(self) -> &'static str {
                 match self {
                     $(Self::$verb => $value,)+
                 }
             }
         }
+
+        impl maud::Render for $name {
+            fn render_to(&self, buffer: &mut String) {
+                $crate::verb::Verb::value(*self).render_to(buffer);
+            }
+        }
     };
 }
 
-// A page may stay open across an upgrade, so a value stays when its button's wording changes.
-verbs! {
-    Create = "create",
-    Save = "save",
-    Complete = "complete",
-    Revoke = "release",
-    Cancel = "cancel",
-    Reopen = "reopen",
-    Delete = "delete",
-    Restore = "restore",
-    Reprioritise = "priority",
-    Comment = "comment",
-    Check = "check",
-    Uncheck = "uncheck",
-    Group = "group",
-    Run = "run",
-    RunAll = "run-all",
-    Retry = "retry",
-    Dismiss = "dismiss",
-    Undo = "undo",
-    SaveCalendar = "calendar",
-    SaveDeadlines = "deadlines",
-    SetMember = "set-member",
-    RemoveMember = "remove-member",
-    CreateToken = "create-token",
-    RevokeToken = "revoke-token",
-}
-
-impl Verb {
-    /// The hidden field that makes a form do this.
-    pub(crate) fn field(self) -> Markup {
-        html! { input type="hidden" name="do" value=(self); }
-    }
-}
-
-impl Render for Verb {
-    fn render_to(&self, buffer: &mut String) {
-        self.value().render_to(buffer);
-    }
-}
+pub(crate) use verbs;

@@ -3,7 +3,7 @@
 use dayshift_api::work::Priority;
 use dayshift_views::todo::Action;
 use dayshift_views::triage::{Destination, GroupDetail, Grouping};
-use dayshift_views::{Command, Detail, Label, TodoFilter, Tone, View};
+use dayshift_views::{Command, Detail, Label, TodoCommand, TodoFilter, Tone, TriageCommand, View};
 
 use super::App;
 use super::dialog::{Button, ButtonAction, Dialog, Question};
@@ -11,9 +11,9 @@ use crate::input::Input;
 
 impl App {
     /// Carries out a command on the selected TODO.
-    pub(super) fn act(&mut self, command: fn(String) -> Command) {
+    pub(super) fn act(&mut self, command: fn(String) -> TodoCommand) {
         if let Some(row) = self.todo_row() {
-            self.command(command(row.id.clone()));
+            self.command(command(row.id.clone()).into());
         }
     }
 
@@ -38,9 +38,9 @@ impl App {
     }
 
     /// Like [`Self::act`], but asks first if that would take the TODO from its holder.
-    pub(super) fn act_after_warning(&mut self, action: Action, command: fn(String) -> Command) {
+    pub(super) fn act_after_warning(&mut self, action: Action, command: fn(String) -> TodoCommand) {
         let Some(row) = self.todo_row() else { return };
-        let command = command(row.id.to_string());
+        let command = command(row.id.to_string()).into();
         match row.warning(action) {
             Some(text) => {
                 self.confirm(action.title(), vec![Label::new(text, Tone::Plain)], command)
@@ -52,7 +52,7 @@ impl App {
     pub(super) fn ask_for_priority(&mut self) {
         let Some(row) = self.todo_row() else { return };
         let button = |(key, priority): (char, Priority)| {
-            let command = Command::Reprioritise(row.id.clone(), priority);
+            let command = TodoCommand::Reprioritise(row.id.clone(), priority).into();
             Button::new(key, priority.to_string(), ButtonAction::Command(command))
         };
         let buttons = "chml".chars().zip(Priority::ALL).map(button).collect();
@@ -159,7 +159,7 @@ impl App {
     /// Counts what a grouping would move, and then asks. `form` is the one that it came from.
     pub(super) fn preview(&mut self, grouping: Grouping, form: Option<u64>) {
         let Some(scope) = self.navigator.scope().cloned() else { return };
-        let command = Command::Group(grouping.clone());
+        let command = TriageCommand::Group(grouping.clone()).into();
         let asked_at = self.navigator.location().clone();
         self.query(
             move |client| grouping.preview(client, &scope),
@@ -192,21 +192,25 @@ impl App {
         let ids = self.chosen();
         let words = self.chosen_in_words();
         if ids.len() == 1 {
-            return self.command(Command::Run(ids));
+            return self.command(TriageCommand::Run(ids).into());
         }
         let question = format!("Run {words}? Each group can become a TODO.");
-        self.confirm("Run them", vec![Label::new(question, Tone::Plain)], Command::Run(ids));
+        self.confirm(
+            "Run them",
+            vec![Label::new(question, Tone::Plain)],
+            TriageCommand::Run(ids).into(),
+        );
     }
 
     pub(super) fn ask_to_run_all(&mut self) {
         let question =
             Label::new("Run every group that waits? Each can become a TODO.", Tone::Plain);
-        self.confirm("Run all", vec![question], Command::Run(Vec::new()));
+        self.confirm("Run all", vec![question], TriageCommand::Run(Vec::new()).into());
     }
 
     pub(super) fn retry_group(&mut self) {
         if let Some(detail) = self.group() {
-            self.command(Command::Retry(detail.group.id.to_string()));
+            self.command(TriageCommand::Retry(detail.group.id.to_string()).into());
         }
     }
 

@@ -2,7 +2,7 @@
 
 use dayshift_api::{Client, Code, Error, Result};
 use dayshift_views::todo::{Draft, Edit};
-use dayshift_views::{Command, Detail, Label, Location, Outcome, Scope, Tab, Tone};
+use dayshift_views::{Command, Detail, Label, Location, Outcome, Scope, Tab, TodoCommand, Tone};
 
 use super::dialog::{Button, ButtonAction, Dialog, Question};
 use super::{App, Effect, explain};
@@ -55,11 +55,11 @@ impl Editing {
         Ok(match &self.subject {
             Subject::New { key, .. } => {
                 let draft = Draft::default().with_file(&self.file)?.into();
-                Command::Create { draft, key: Some(key.clone()) }
+                TodoCommand::Create { draft, key: Some(key.clone()) }.into()
             }
             Subject::Old(edit) => {
                 let typed = edit.base.with_file(&self.file)?;
-                Command::Save(Edit { typed, ..(**edit).clone() }.into())
+                TodoCommand::Save(Edit { typed, ..(**edit).clone() }.into()).into()
             }
         })
     }
@@ -73,7 +73,7 @@ impl Editing {
         };
         let mut lines = vec![Label::new(explain(&error), Tone::Bad)];
         if error.code == Code::VersionConflict
-            && let Ok(Command::Save(edit)) = command
+            && let Ok(Command::Todo(TodoCommand::Save(edit))) = command
             && let Ok((edit, clashes)) = edit.rebased(client, &scope.key)
         {
             lines.extend(clashes.iter().map(|clash| {

@@ -5,7 +5,7 @@ use dayshift_api::work::Priority;
 use dayshift_api::{Error, GroupId};
 use dayshift_views::todo::{Draft, Field, read_due};
 use dayshift_views::triage::{Destination, Grouping};
-use dayshift_views::{Command, Label, StateFilter, View};
+use dayshift_views::{Command, Label, StateFilter, TodoCommand, TriageCommand, View};
 
 use super::dialog::Dialog;
 use super::editing::Editing;
@@ -253,11 +253,13 @@ impl App {
         let command = match &form.purpose {
             Purpose::Create(key) => {
                 let draft = form.draft().map(|(draft, _)| draft).unwrap_or_default();
-                Command::Create { draft: draft.into(), key: Some(key.clone()) }
+                Command::from(TodoCommand::Create { draft: draft.into(), key: Some(key.clone()) })
             }
             Purpose::Comment(_) if first.trim().is_empty() => return self.close_dialog(),
-            Purpose::Comment(id) => Command::Comment { id: id.clone(), text: first },
-            Purpose::Dismiss(ids) => Command::Dismiss { groups: ids.clone(), reason: first },
+            Purpose::Comment(id) => TodoCommand::Comment { id: id.clone(), text: first }.into(),
+            Purpose::Dismiss(ids) => {
+                TriageCommand::Dismiss { groups: ids.clone(), reason: first }.into()
+            }
             Purpose::Filter => return self.apply_filter(),
             Purpose::NewGroup(ids) | Purpose::Move(ids) => {
                 let is_new = matches!(form.purpose, Purpose::NewGroup(_));

@@ -1,7 +1,7 @@
 //! Calls that run on other threads, and what becomes of their answers.
 
 use dayshift_api::{Client, Error, Result};
-use dayshift_views::{Command, Outcome, Scope, Tone};
+use dayshift_views::{Command, Outcome, Scope, Tone, TriageCommand};
 
 use super::{App, explain};
 
@@ -163,5 +163,10 @@ impl App {
 
 /// Whether the ticks have done their work once `command` has.
 pub(super) const fn uses_ticks(command: &Command) -> bool {
-    matches!(command, Command::Group(_) | Command::Run(_) | Command::Dismiss { .. })
+    matches!(
+        command,
+        Command::Triage(
+            TriageCommand::Group(_) | TriageCommand::Run(_) | TriageCommand::Dismiss { .. }
+        )
+    )
 }

@@ -1,7 +1,7 @@
 //! Going from location to location: links, tabs, workspaces and Back.
 
 use dayshift_views::triage::SECTIONS;
-use dayshift_views::{Command, Content, Detail, Location, Tab};
+use dayshift_views::{Command, Content, Detail, Location, Tab, TodoCommand};
 
 use super::App;
 use super::moving::{Position, wrap_index};
@@ -21,7 +21,7 @@ impl App {
         let mut locations = Vec::new();
         match self.detail() {
             Some(Detail::Todo(detail)) => {
-                steps.extend(Command::for_steps(detail));
+                steps.extend(TodoCommand::for_steps(detail).into_iter().map(Command::from));
                 locations
                     .extend(detail.links.iter().flat_map(|it| &it.1).map(|it| it.target.clone()));
             }

@@ -8,7 +8,7 @@ use dayshift_views::label::{self, counted};
 use dayshift_views::requirement::RequirementDetail;
 use dayshift_views::todo::TodoDetail;
 use dayshift_views::triage::GroupDetail;
-use dayshift_views::{Command, Detail, Link, Scope, Tone};
+use dayshift_views::{Detail, Link, Scope, TodoCommand, Tone};
 use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
 
@@ -172,7 +172,7 @@ impl Page<'_, '_> {
             let done = todo.checklist.iter().filter(|step| step.done).count();
             self.heading("Steps", dim(format!("{done} of {}", todo.checklist.len())));
         }
-        let may_tick = !Command::for_steps(detail).is_empty();
+        let may_tick = !TodoCommand::for_steps(detail).is_empty();
         for step in &todo.checklist {
             let mark = checkbox(step.done);
             let text = span(&step.text, if step.done { DIM } else { PLAIN });

@@ -2,15 +2,15 @@
 
 use dayshift_api::Code;
 use dayshift_views::todo::{Draft, Edit, Field, read_due};
-use dayshift_views::{Command, Tone};
+use dayshift_views::{TodoCommand, Tone};
 use serde_json::json;
 
 use crate::support::World;
 
-fn create(fields: &[(Field, &str)]) -> Command {
+fn create(fields: &[(Field, &str)]) -> TodoCommand {
     let mut draft = Draft::default();
     fields.iter().for_each(|(field, text)| draft.set(*field, text));
-    Command::Create { draft: draft.into(), key: Some(format!("{fields:?}")) }
+    TodoCommand::Create { draft: draft.into(), key: Some(format!("{fields:?}")) }
 }
 
 fn edit(world: &World, id: &str, fields: &[(Field, &str)]) -> Box<Edit> {
@@ -49,7 +49,7 @@ fn a_form_makes_one_todo_and_reads_back_the_same() {
             "    code\nText"
         ]
     );
-    world.run(Command::Save(edit(&world, "T-3", &[]))).unwrap();
+    world.run(TodoCommand::Save(edit(&world, "T-3", &[]))).unwrap();
     assert_eq!(world.detail("T-3").todo.version, 1);
 }
 
@@ -65,7 +65,7 @@ fn a_bad_field_is_blamed_by_its_name() {
     ] {
         let commands = [
             create(&[(Field::Title, "New"), (field, text)]),
-            Command::Save(edit(&world, "T-1", &[(field, text)])),
+            TodoCommand::Save(edit(&world, "T-1", &[(field, text)])),
         ];
         for command in commands {
             assert_eq!(world.run(command).unwrap_err().field.as_deref(), Some(field.name()));
@@ -83,7 +83,7 @@ fn emptying_a_field_clears_it() {
     assert_eq!(edit(&world, "T-1", &[]).base.get(Field::Due), "2026-04-01 10:00:30");
     let emptied =
         [Field::Due, Field::Labels, Field::Body, Field::Priority].map(|field| (field, ""));
-    world.run(Command::Save(edit(&world, "T-1", &emptied))).unwrap();
+    world.run(TodoCommand::Save(edit(&world, "T-1", &emptied))).unwrap();
     let todo = world.detail("T-1").todo;
     assert_eq!((todo.due, todo.labels.len(), todo.body()), (None, 0, ""));
 }
@@ -96,18 +96,18 @@ fn an_edit_keeps_what_others_changed_and_a_clash_keeps_what_was_typed() {
     let rewrite = edit(&world, "T-1", &[(Field::Body, "My text"), (Field::Title, "Mine")]);
     world.call("todo_update", json!({"id": "T-1", "body": "Their text", "priority": "low"}));
     world.call("todo_claim", json!({}));
-    world.run(Command::Save(retitle)).unwrap();
+    world.run(TodoCommand::Save(retitle)).unwrap();
     let todo = world.detail("T-1").todo;
     assert_eq!((&*todo.title, todo.body()), ("Mine", "Their text"));
 
-    let refusal = world.run(Command::Save(rewrite.clone())).unwrap_err();
+    let refusal = world.run(TodoCommand::Save(rewrite.clone())).unwrap_err();
     assert_eq!(
         (refusal.code, &*refusal.message),
         (Code::VersionConflict, "Someone else changed T-1 meanwhile: Details")
     );
     let (again, clashes) = rewrite.rebased(&world.client, "shop").unwrap();
     assert_eq!((clashes[0].field, &*clashes[0].theirs), (Field::Body, "Their text"));
-    world.run(Command::Save(again.into())).unwrap();
+    world.run(TodoCommand::Save(again.into())).unwrap();
     let saved = Draft::of(&world.detail("T-1").todo);
     assert_eq!(
         [Field::Body, Field::Priority, Field::Due].map(|it| saved.get(it)),

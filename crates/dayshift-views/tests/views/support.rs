@@ -67,8 +67,8 @@ impl World {
         TodoDetail::load(&self.client, &self.scope(), id).unwrap()
     }
 
-    pub fn run(&self, command: Command) -> Result<Outcome> {
-        command.run(&self.client, "shop")
+    pub fn run(&self, command: impl Into<Command>) -> Result<Outcome> {
+        command.into().run(&self.client, "shop")
     }
 }
 

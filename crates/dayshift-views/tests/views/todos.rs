@@ -3,7 +3,7 @@
 use dayshift_api::work::Priority;
 use dayshift_api::{Code, Role};
 use dayshift_views::todo::{Action, Board, DependencyGraph, TodoDetail, Todos};
-use dayshift_views::{Command, Location, RowRange, StateFilter, Tab, TodoFilter, View};
+use dayshift_views::{Location, RowRange, StateFilter, Tab, TodoCommand, TodoFilter, View};
 use serde_json::json;
 
 use crate::support::{World, ids, listed};
@@ -100,7 +100,7 @@ fn actions_follow_the_status_and_a_viewer_has_none() {
         assert_eq!((&*offered(&world, id), &*offered(&world.as_viewer(), id)), (actions, ""));
     }
     assert!(world.detail("T-1").row.allows(Action::Revoke));
-    let refused = world.as_viewer().run(Command::Complete("T-3".into()));
+    let refused = world.as_viewer().run(TodoCommand::Complete("T-3".into()));
     assert_eq!(refused.unwrap_err().code, Code::Forbidden);
 }
 
@@ -109,24 +109,24 @@ fn commands_say_what_they_did_and_can_be_taken_back() {
     let world = shop();
     let id = |id: &str| id.to_owned();
     for (command, message, state, undone) in [
-        (Command::Revoke(id("T-1")), "Released T-1", "ready", None),
+        (TodoCommand::Revoke(id("T-1")), "Released T-1", "ready", None),
         (
-            Command::Complete(id("T-1")),
+            TodoCommand::Complete(id("T-1")),
             "Completed T-1, which unblocked 1 TODO",
             "done",
             Some("ready"),
         ),
-        (Command::Cancel(id("T-2")), "Cancelled T-2", "cancelled", Some("blocked")),
-        (Command::Delete(id("T-4")), "Deleted T-4", "T-4 was deleted", Some("done")),
-        (Command::Reprioritise(id("T-3"), Priority::Low), "T-3 is now low", "ready", None),
+        (TodoCommand::Cancel(id("T-2")), "Cancelled T-2", "cancelled", Some("blocked")),
+        (TodoCommand::Delete(id("T-4")), "Deleted T-4", "T-4 was deleted", Some("done")),
+        (TodoCommand::Reprioritise(id("T-3"), Priority::Low), "T-3 is now low", "ready", None),
         (
-            Command::Comment { id: id("T-3"), text: id("Ordered") },
+            TodoCommand::Comment { id: id("T-3"), text: id("Ordered") },
             "Commented on T-3",
             "ready",
             None,
         ),
-        (Command::Check { id: id("T-3"), step: 1, done: false }, "Saved T-3", "ready", None),
-        (Command::Check { id: id("T-3"), step: 1, done: true }, "Saved T-3", "ready", None),
+        (TodoCommand::Check { id: id("T-3"), step: 1, done: false }, "Saved T-3", "ready", None),
+        (TodoCommand::Check { id: id("T-3"), step: 1, done: true }, "Saved T-3", "ready", None),
     ] {
         let outcome = world.run(command).unwrap();
         let state_now = || {
@@ -144,7 +144,7 @@ fn commands_say_what_they_did_and_can_be_taken_back() {
         (Priority::Low, "Ordered", true)
     );
     world.add("Water the plants", json!({"repeat": "0 9 * * *"}));
-    assert_eq!(world.run(Command::Complete(id("T-5"))).unwrap().undo, None);
+    assert_eq!(world.run(TodoCommand::Complete(id("T-5"))).unwrap().undo, None);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use dayshift_api::Code;
 use dayshift_api::triage::Section;
 use dayshift_views::triage::{Destination, GroupDetail, Grouping, Ticks, Triage};
-use dayshift_views::{Command, Content, Detail, Location, TriageFilter, View};
+use dayshift_views::{Content, Detail, Location, TriageCommand, TriageFilter, View};
 use serde_json::json;
 
 use crate::support::World;
@@ -49,7 +49,10 @@ fn names(ids: &str) -> Vec<String> {
 fn there_are_four_lists_and_a_todo_leads_to_its_workspace() {
     let world = reported();
     assert_eq!(lists(&triage(&world, false)), ["R-4 R-3 R-2 R-1", "G-3 G-2 G-1", "", ""]);
-    assert_eq!(world.run(Command::Run(names("R-2 G-1"))).unwrap().message, "Ran 1 group: T-1");
+    assert_eq!(
+        world.run(TriageCommand::Run(names("R-2 G-1"))).unwrap().message,
+        "Ran 1 group: T-1"
+    );
     let shown = triage(&world, false);
     assert_eq!(lists(&shown), ["R-4 R-3", "G-3 G-2", "RUN-1", "T-1"]);
     assert_eq!(lists(&triage(&world, true))[..2], ["R-4 R-3 R-2 R-1", "G-3 G-2 G-1"]);
@@ -116,7 +119,7 @@ fn grouping_shows_its_count_first_and_can_be_undone() {
         let grouping = Grouping { ids: names(ids), to };
         assert_eq!(grouping.preview(&world.client, &world.scope()).unwrap().question, question);
         assert_eq!(lists(&triage(&world, false))[1], "G-3 G-2 G-1");
-        let outcome = world.run(Command::Group(grouping)).unwrap();
+        let outcome = world.run(TriageCommand::Group(grouping)).unwrap();
         assert_eq!(lists(&triage(&world, false))[1], groups);
         assert!(world.run(outcome.undo.unwrap()).unwrap().message.contains("moved back"));
     }
@@ -125,14 +128,18 @@ fn grouping_shows_its_count_first_and_can_be_undone() {
         already.preview(&world.client, &world.scope()).unwrap().question,
         "They are all in G-1 already"
     );
-    assert_eq!(world.run(Command::Group(already)).unwrap().undo, None);
+    assert_eq!(world.run(TriageCommand::Group(already)).unwrap().undo, None);
     for (ids, to, part) in [
         (names(""), Destination::Consolidated, "Tick some"),
         (names("R-1"), Destination::Group(" ".into()), "Name the group"),
         (names(&"R-1 ".repeat(151)), Destination::Consolidated, "at most 150"),
     ] {
         assert!(
-            world.run(Command::Group(Grouping { ids, to })).unwrap_err().message.contains(part)
+            world
+                .run(TriageCommand::Group(Grouping { ids, to }))
+                .unwrap_err()
+                .message
+                .contains(part)
         );
     }
 }
@@ -151,7 +158,7 @@ fn a_suggested_duplicate_stands_beside_its_group() {
             && !seen.can_dismiss
             && seen.lookalikes[0].merge.is_none()
     );
-    let merged = world.run(Command::Group(lookalike.merge.unwrap())).unwrap();
+    let merged = world.run(TriageCommand::Group(lookalike.merge.unwrap())).unwrap();
     assert_eq!(merged.message, "Moved 1 report into G-1");
 }
 
@@ -159,7 +166,9 @@ fn a_suggested_duplicate_stands_beside_its_group() {
 fn groups_are_dismissed_retried_and_run() {
     let world = reported();
     let dismiss = || {
-        world.run(Command::Dismiss { groups: names("G-2 G-3"), reason: "Known".into() }).unwrap()
+        world
+            .run(TriageCommand::Dismiss { groups: names("G-2 G-3"), reason: "Known".into() })
+            .unwrap()
     };
     let dismissed = dismiss();
     assert_eq!(dismissed.message, "Dismissed 2 groups");
@@ -167,9 +176,9 @@ fn groups_are_dismissed_retried_and_run() {
     dismiss();
     let detail = GroupDetail::load(&world.client, &world.scope(), "G-2").unwrap();
     assert!(detail.can_retry && !detail.can_run && !detail.can_dismiss);
-    assert_eq!(world.run(Command::Retry("G-2".into())).unwrap().message, "Ran 1 group: T-1");
-    assert_eq!(world.run(Command::Run(names("G-9"))).unwrap_err().code, Code::NotFound);
-    let partly = world.run(Command::Run(names("G-1 G-9"))).unwrap();
+    assert_eq!(world.run(TriageCommand::Retry("G-2".into())).unwrap().message, "Ran 1 group: T-1");
+    assert_eq!(world.run(TriageCommand::Run(names("G-9"))).unwrap_err().code, Code::NotFound);
+    let partly = world.run(TriageCommand::Run(names("G-1 G-9"))).unwrap();
     assert!(partly.message.ends_with("T-2") && partly.warnings.iter().any(|it| it.contains("G-9")));
-    assert_eq!(world.run(Command::Run(Vec::new())).unwrap().message, "No group is waiting");
+    assert_eq!(world.run(TriageCommand::Run(Vec::new())).unwrap().message, "No group is waiting");
 }

@@ -2,12 +2,8 @@
 
 import { all, byId, inside } from "./dom.js";
 import { letGo } from "./drafts.js";
-import "./forms.js";
-import "./keys.js";
-import "./live.js";
 import { canGoBack, go, pages } from "./pages.js";
 import { openPicker } from "./picker.js";
-import "./signin.js";
 
 document.addEventListener("click", (event) => {
   if (event.target instanceof HTMLDialogElement) event.target.close();

@@ -9,14 +9,14 @@ use maud::{Markup, html};
 use super::settings::{copyable, form};
 use crate::address::Fields;
 use crate::context::Context;
+use crate::forms::settings::SettingsVerb;
 use crate::icons::icon;
 use crate::parts::{self, action_form, capitalised, field, menu, nothing, select};
-use crate::verb::Verb;
 
 const ROLES: [Role; 3] = [Role::Viewer, Role::Member, Role::Admin];
 
 /// What was typed into the form for `verb`, if that was refused.
-fn typed(ctx: &Context<'_>, verb: Verb) -> Fields {
+fn typed(ctx: &Context<'_>, verb: SettingsVerb) -> Fields {
     ctx.refused(verb).map(|(form, _)| form.clone()).unwrap_or_default()
 }
 
@@ -26,7 +26,13 @@ fn role_field(roles: &[Role], typed: &Fields) -> Markup {
 }
 
 /// A button that asks first, since there is no undoing it.
-fn confirmed(ctx: &Context<'_>, verb: Verb, title: &str, item: &str, effect: &str) -> Markup {
+fn confirmed(
+    ctx: &Context<'_>,
+    verb: SettingsVerb,
+    title: &str,
+    item: &str,
+    effect: &str,
+) -> Markup {
     let question = html! { p { (effect) } button.bad { (title) " " (item) } };
     menu(html! { (title) }, action_form(ctx, verb, item, question))
 }
@@ -38,11 +44,11 @@ fn role_menu(ctx: &Context<'_>, member: &Member) -> Markup {
         }
     };
     let title = html! { (capitalised(&member.role.to_string())) (icon("down")) };
-    menu(title, action_form(ctx, Verb::SetMember, &member.member, choices))
+    menu(title, action_form(ctx, SettingsVerb::SetMember, &member.member, choices))
 }
 
 pub(super) fn members(ctx: &Context<'_>, settings: &Settings) -> Markup {
-    let typed = typed(ctx, Verb::SetMember);
+    let typed = typed(ctx, SettingsVerb::SetMember);
     html! {
         @if settings.members.rows.is_empty() {
             (nothing(
@@ -61,7 +67,7 @@ pub(super) fn members(ctx: &Context<'_>, settings: &Settings) -> Markup {
                     (role_menu(ctx, member))
                     (confirmed(
                         ctx,
-                        Verb::RemoveMember,
+                        SettingsVerb::RemoveMember,
                         "Remove",
                         &member.member,
                         "Their tokens here stop working too."
@@ -70,7 +76,7 @@ pub(super) fn members(ctx: &Context<'_>, settings: &Settings) -> Markup {
             }
         } }
         @if settings.can_manage_members {
-            (form(ctx, Verb::SetMember, Some("Add the member"), html! {
+            (form(ctx, SettingsVerb::SetMember, Some("Add the member"), html! {
                 (field("item", "Email address", typed.text("item"), "name@example.com"))
                 (role_field(&ROLES, &typed))
             }))
@@ -79,7 +85,7 @@ pub(super) fn members(ctx: &Context<'_>, settings: &Settings) -> Markup {
 }
 
 pub(super) fn tokens(ctx: &Context<'_>, settings: &Settings) -> Markup {
-    let typed = typed(ctx, Verb::CreateToken);
+    let typed = typed(ctx, SettingsVerb::CreateToken);
     html! {
         div #secret data-keep {
             @if let Some(token) = new_token(ctx) { (secret(token)) }
@@ -94,13 +100,13 @@ pub(super) fn tokens(ctx: &Context<'_>, settings: &Settings) -> Markup {
                 span.badge.plain { (token.role.to_string()) }
                 @if settings.can_revoke_tokens {
                     (confirmed(
-                        ctx, Verb::RevokeToken, "Revoke", &token.id.to_string(), "It stops working at once."
+                        ctx, SettingsVerb::RevokeToken, "Revoke", &token.id.to_string(), "It stops working at once."
                     ))
                 }
             }
         } }
         @if !settings.token_roles.is_empty() {
-            (form(ctx, Verb::CreateToken, Some("Make a token"), html! {
+            (form(ctx, SettingsVerb::CreateToken, Some("Make a token"), html! {
                 (field("name", "What it is for", typed.text("name"), "nightly-ci"))
                 (role_field(&settings.token_roles, &typed))
                 (field("expires", "Expires", typed.text("expires"), "in 30 days"))

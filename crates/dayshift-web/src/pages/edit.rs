@@ -6,7 +6,8 @@ use dayshift_views::todo::{Clash, Draft, Edit, Field, TodoDetail, read_due};
 use maud::{Markup, html};
 
 use crate::context::Context;
-use crate::forms::{self, BASE};
+use crate::forms;
+use crate::forms::todo::{BASE, TodoVerb};
 use crate::parts::{self, hidden, key, toned};
 use crate::verb::Verb;
 
@@ -27,11 +28,11 @@ pub(super) fn existing(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
 
 /// The form as it was typed, if it was refused. After a conflict, it shows the other's values too.
 pub(super) fn refused(ctx: &Context<'_>) -> Option<Markup> {
-    if let Some((form, error)) = ctx.refused(Verb::Create) {
-        return Some(adding(ctx, &forms::draft(form), Some(error)));
+    if let Some((form, error)) = ctx.refused(TodoVerb::Create) {
+        return Some(adding(ctx, &forms::todo::draft(form), Some(error)));
     }
-    let (form, error) = ctx.refused(Verb::Save)?;
-    let edit = forms::edit(form);
+    let (form, error) = ctx.refused(TodoVerb::Save)?;
+    let edit = forms::todo::edit(form);
     if error.code == Code::VersionConflict
         && let Ok((rebased, clashes)) = edit.rebased(ctx.client, &ctx.scope.key)
     {
@@ -42,14 +43,14 @@ pub(super) fn refused(ctx: &Context<'_>) -> Option<Markup> {
 
 fn adding(ctx: &Context<'_>, draft: &Draft, error: Option<&Error>) -> Markup {
     let unique = format!("web-{:x}", fastrand::u64(..));
-    let carried = html! { (Verb::Create.field()) (hidden("key", &unique)) };
+    let carried = html! { (TodoVerb::Create.field()) (hidden("key", &unique)) };
     let form = Form { ctx, draft, error, clashes: &[] };
     parts::detail(ctx, "New TODO", html! {}, form.draw(carried, "Add TODO"))
 }
 
 fn editing(ctx: &Context<'_>, edit: &Edit, error: Option<&Error>, clashes: &[Clash]) -> Markup {
     let carried = html! {
-        (Verb::Save.field()) (hidden("item", &edit.id))
+        (TodoVerb::Save.field()) (hidden("item", &edit.id))
         @for field in Field::ALL {
             (hidden(&format!("{BASE}{}", field.name()), edit.base.get(field)))
         }

@@ -6,20 +6,20 @@ use dayshift_views::triage::{GroupDetail, Lookalike};
 use maud::{Markup, html};
 
 use crate::context::Context;
+use crate::forms::triage::TriageVerb;
 use crate::parts::{self, action_form, badge, glyph, markdown};
-use crate::verb::Verb;
 
 pub(super) fn detail(ctx: &Context<'_>, detail: &GroupDetail) -> Markup {
     let group = &detail.group;
     let actions = html! {
         @if detail.can_run {
-            (action_form(ctx, Verb::Run, group.id, html! { button.primary { "Run now" } }))
+            (action_form(ctx, TriageVerb::Run, group.id, html! { button.primary { "Run now" } }))
         }
         @if detail.can_retry {
-            (action_form(ctx, Verb::Retry, group.id, html! { button { "Run again" } }))
+            (action_form(ctx, TriageVerb::Retry, group.id, html! { button { "Run again" } }))
         }
         @if detail.can_dismiss {
-            (parts::menu(html! { "Dismiss" }, action_form(ctx, Verb::Dismiss, group.id, html! {
+            (parts::menu(html! { "Dismiss" }, action_form(ctx, TriageVerb::Dismiss, group.id, html! {
                 (parts::field("reason", "Why (optional)", "", "Works as intended"))
                 button { "Dismiss " (group.id) }
             })))

@@ -7,6 +7,7 @@ use maud::{Markup, html};
 
 use super::access::{members, tokens};
 use crate::context::Context;
+use crate::forms::settings::SettingsVerb;
 use crate::layout::Page;
 use crate::parts::{self, capitalised, field, hidden};
 use crate::verb::Verb;
@@ -62,7 +63,12 @@ fn section(name: &str, about: &str, inside: Markup) -> Markup {
 }
 
 /// A form that shows its own refusal. With no `button` it can only be read.
-pub(super) fn form(ctx: &Context<'_>, verb: Verb, button: Option<&str>, inside: Markup) -> Markup {
+pub(super) fn form(
+    ctx: &Context<'_>,
+    verb: SettingsVerb,
+    button: Option<&str>,
+    inside: Markup,
+) -> Markup {
     let refused = ctx.refused(verb).filter(|(form, _)| form.has("explains"));
     html! {
         form id={ "form-" (verb) } method="post" action=(ctx.here.without_forms()) data-draft
@@ -77,7 +83,8 @@ pub(super) fn form(ctx: &Context<'_>, verb: Verb, button: Option<&str>, inside: 
 }
 
 fn calendar(ctx: &Context<'_>, settings: &Settings) -> Markup {
-    let typed = ctx.refused(Verb::SaveCalendar).map(|(form, _)| forms::calendar(form));
+    let typed =
+        ctx.refused(SettingsVerb::SaveCalendar).map(|(form, _)| forms::settings::calendar(form));
     let calendar = typed.as_ref().unwrap_or(&settings.calendar);
     let boxes = html! {
         (field("timezone", "Time zone", &calendar.timezone, "Europe/Berlin"))
@@ -100,11 +107,17 @@ fn calendar(ctx: &Context<'_>, settings: &Settings) -> Markup {
             }
         }
     };
-    form(ctx, Verb::SaveCalendar, settings.can_configure.then_some("Save the calendar"), boxes)
+    form(
+        ctx,
+        SettingsVerb::SaveCalendar,
+        settings.can_configure.then_some("Save the calendar"),
+        boxes,
+    )
 }
 
 fn deadlines(ctx: &Context<'_>, settings: &Settings) -> Markup {
-    let typed = ctx.refused(Verb::SaveDeadlines).map(|(form, _)| forms::deadlines(form));
+    let typed =
+        ctx.refused(SettingsVerb::SaveDeadlines).map(|(form, _)| forms::settings::deadlines(form));
     let deadlines = typed.as_ref().unwrap_or(&settings.deadlines);
     let boxes = html! {
         @for (severity, allowed) in Priority::ALL.iter().zip(&deadlines.allowed) {
@@ -118,7 +131,12 @@ fn deadlines(ctx: &Context<'_>, settings: &Settings) -> Markup {
         (field("quiet_seconds", "Seconds with no new report", &deadlines.quiet_seconds, ""))
         (field("max_wait_seconds", "Seconds to wait at most", &deadlines.max_wait_seconds, ""))
     };
-    form(ctx, Verb::SaveDeadlines, settings.can_configure.then_some("Save the deadlines"), boxes)
+    form(
+        ctx,
+        SettingsVerb::SaveDeadlines,
+        settings.can_configure.then_some("Save the deadlines"),
+        boxes,
+    )
 }
 
 pub(super) fn copyable(text: &str) -> Markup {

@@ -7,6 +7,7 @@ use maud::{Markup, html};
 
 use super::todos::holder;
 use crate::context::Context;
+use crate::forms::todo::TodoVerb;
 use crate::icons::icon;
 use crate::parts::{self, action_form, badge, capitalised, glyph, hidden, key, markdown, toned};
 use crate::verb::Verb;
@@ -50,7 +51,7 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
 }
 
 fn actions(ctx: &Context<'_>, TodoDetail { todo, row, .. }: &TodoDetail) -> Markup {
-    let button = |action: Action, verb: Verb, inside: Markup| {
+    let button = |action: Action, verb: TodoVerb, inside: Markup| {
         html! { @if row.allows(action) { (action_form(ctx, verb, todo.id, inside)) } }
     };
     html! {
@@ -62,19 +63,19 @@ fn actions(ctx: &Context<'_>, TodoDetail { todo, row, .. }: &TodoDetail) -> Mark
                 (Action::Edit.title()) (key("E"))
             }
         }
-        (button(Action::Complete, Verb::Complete, html! {
+        (button(Action::Complete, TodoVerb::Complete, html! {
             button.primary data-key="d" { (Action::Complete.title()) (key("D")) }
         }))
-        @for (action, verb) in [(Action::Revoke, Verb::Revoke), (Action::Reopen, Verb::Reopen)] {
+        @for (action, verb) in [(Action::Revoke, TodoVerb::Revoke), (Action::Reopen, TodoVerb::Reopen)] {
             (button(action, verb, html! { button { (action.title()) } }))
         }
         @if row.allows(Action::Cancel) || row.allows(Action::Delete) {
             (parts::menu(html! { "More" (icon("down")) }, html! {
-                (button(Action::Cancel, Verb::Cancel, html! {
+                (button(Action::Cancel, TodoVerb::Cancel, html! {
                     @if let Some(warning) = row.warning(Action::Cancel) { p { (warning) } }
                     button.bare { (icon("cancelled")) (capitalised(Action::Cancel.description())) }
                 }))
-                (button(Action::Delete, Verb::Delete, html! {
+                (button(Action::Delete, TodoVerb::Delete, html! {
                     button.bare.bad { (icon("deleted")) (Action::Delete.title()) }
                 }))
             }))
@@ -97,7 +98,7 @@ fn priority(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
     };
     parts::menu(
         named(detail.row.priority),
-        action_form(ctx, Verb::Reprioritise, detail.todo.id, choices),
+        action_form(ctx, TodoVerb::Reprioritise, detail.todo.id, choices),
     )
 }
 
@@ -108,15 +109,20 @@ fn step(ctx: &Context<'_>, detail: &TodoDetail, step: &Step, number: u32) -> Mar
             (icon(if step.done { "done" } else { "ready" })) span { (step.text) }
         }
     };
-    action_form(ctx, if step.done { Verb::Uncheck } else { Verb::Check }, detail.todo.id, button)
+    action_form(
+        ctx,
+        if step.done { TodoVerb::Uncheck } else { TodoVerb::Check },
+        detail.todo.id,
+        button,
+    )
 }
 
 fn comment_form(ctx: &Context<'_>, id: &str) -> Markup {
-    let typed = ctx.refused(Verb::Comment).map(|(form, _)| form.text("text"));
+    let typed = ctx.refused(TodoVerb::Comment).map(|(form, _)| form.text("text"));
     html! {
         form.reply id={ "comment-" (id) } method="post" action=(ctx.here.without_forms()) data-draft
             data-refused[typed.is_some()] {
-            (Verb::Comment.field()) (hidden("item", id))
+            (TodoVerb::Comment.field()) (hidden("item", id))
             textarea name="text" rows="2" required aria-label="Comment" data-key="m"
                 placeholder="Leave a comment, in Markdown" { (typed.unwrap_or_default()) }
             button { (Action::Comment.title()) }

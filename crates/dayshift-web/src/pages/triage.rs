@@ -10,6 +10,7 @@ use super::detail;
 use crate::address::{QUESTION, name_of};
 use crate::context::Context;
 use crate::forms;
+use crate::forms::triage::TriageVerb;
 use crate::icons::icon;
 use crate::layout::Page;
 use crate::parts::{self, action_form, badge, counted_heading, glyph, key, toned};
@@ -40,7 +41,7 @@ pub(crate) fn page(ctx: &Context<'_>, triage: &Triage, selected: Option<Result<D
                         }
                         @if triage.can_decide && groups.total > 0 {
                             @let button = html! { button { "Run all waiting" } };
-                            (action_form(ctx, Verb::RunAll, "", button))
+                            (action_form(ctx, TriageVerb::RunAll, "", button))
                         }
                     }
                 }
@@ -51,7 +52,7 @@ pub(crate) fn page(ctx: &Context<'_>, triage: &Triage, selected: Option<Result<D
             (detail::pane(ctx, selected))
         }
         @if triage.can_decide {
-            @if let Some(grouping) = forms::grouping(&ctx.here.query) {
+            @if let Some(grouping) = forms::triage::grouping(&ctx.here.query) {
                 (question(ctx, &grouping))
             }
             (bar(ctx, &groups.rows))
@@ -131,8 +132,8 @@ fn bar(ctx: &Context<'_>, groups: &[TriageSummary]) -> Markup {
                     aria-label="Title of the new group" autocomplete="off";
                 button name="ask" value="new" { "New group" }
             }
-            button name="do" value=(Verb::Run) formmethod="post" { "Run" }
-            button #dismiss name="do" value=(Verb::Dismiss) formmethod="post" { "Dismiss" }
+            button name="do" value=(TriageVerb::Run) formmethod="post" { "Run" }
+            button #dismiss name="do" value=(TriageVerb::Dismiss) formmethod="post" { "Dismiss" }
             button #untick.bare.scripted type="button" aria-label="Clear the ticks"
                 title="Clear the ticks (Esc)" {
                 (icon("close"))
@@ -146,7 +147,7 @@ fn question(ctx: &Context<'_>, grouping: &Grouping) -> Markup {
     let preview = grouping.preview(ctx.client, &ctx.scope);
     html! {
         form.bar #question method="post" action=(ctx.here.without_forms()) aria-labelledby="asked" {
-            (Verb::Group.field()) (ctx.here.carried(&QUESTION))
+            (TriageVerb::Group.field()) (ctx.here.carried(&QUESTION))
             @match &preview {
                 Ok(preview) => {
                     div #asked {

@@ -1,0 +1,113 @@
+//! Forms as commands. The field `do` names the action, and `item` what it is done to.
+//!
+//! Each area reads its own forms, in a file of its own.
+
+pub(crate) mod settings;
+pub(crate) mod todo;
+pub(crate) mod triage;
+
+use dayshift_api::access::NewToken;
+use dayshift_api::{Client, Error, Result};
+use dayshift_views::{Command, Outcome};
+
+use crate::address::{Address, Fields};
+use crate::verb::Verb;
+
+const AREAS: &[Area] = &[
+    Area::of::<settings::SettingsVerb>(),
+    Area::of::<todo::TodoVerb>(),
+    Area::of::<triage::TriageVerb>(),
+];
+
+/// How an area's forms are carried out.
+trait Perform: Verb {
+    fn perform(self, form: &Form<'_>) -> Result<Success>;
+
+    /// The form that sends `command`, if an Undo of this area can be that command.
+    fn undo_form(_command: &Command) -> Option<Fields> {
+        None
+    }
+}
+
+/// A [`Perform`] without its type, so that they can be listed.
+struct Area {
+    perform: fn(&Form<'_>) -> Option<Result<Success>>,
+    undo_form: fn(&Command) -> Option<Fields>,
+}
+
+impl Area {
+    const fn of<V: Perform>() -> Self {
+        Self {
+            perform: |form| V::parse(form.fields.text("do")).map(|verb| verb.perform(form)),
+            undo_form: V::undo_form,
+        }
+    }
+}
+
+/// A form that is being carried out.
+struct Form<'a> {
+    client: &'a dyn Client,
+    /// The workspace's key.
+    workspace: &'a str,
+    fields: &'a Fields,
+    /// The page that it was sent to.
+    here: &'a Address,
+}
+
+impl Form<'_> {
+    /// A field's value, which is empty if it is missing.
+    fn text(&self, name: &str) -> String {
+        self.fields.text(name).to_owned()
+    }
+
+    fn run(&self, command: impl Into<Command>) -> Result<Success> {
+        let outcome = command.into().run(self.client, self.workspace)?;
+        Ok(self.success(outcome))
+    }
+
+    /// What leads back to the same page, with its form closed.
+    fn success(&self, outcome: Outcome) -> Success {
+        Success { outcome, next: self.here.without_forms(), new_token: None }
+    }
+}
+
+/// A form that was sent, and what came of it.
+pub(crate) struct Submission {
+    pub(crate) form: Fields,
+    pub(crate) result: Result<Success>,
+}
+
+pub(crate) struct Success {
+    pub(crate) outcome: Outcome,
+    /// The page that shows what was done.
+    pub(crate) next: Address,
+    /// With its secret, which this one page shows.
+    pub(crate) new_token: Option<NewToken>,
+}
+
+/// Carries out a form that was sent to `here`.
+pub(crate) fn submit(
+    client: &dyn Client,
+    workspace: &str,
+    here: &Address,
+    fields: Fields,
+) -> Submission {
+    let form = Form { client, workspace, fields: &fields, here };
+    let performed = AREAS.iter().find_map(|area| (area.perform)(&form));
+    let result = performed.unwrap_or_else(|| Err(incomplete()));
+    Submission { form: fields, result }
+}
+
+/// The fields of the form that takes a change back.
+pub(crate) fn for_undo(undo: &Command) -> Option<Fields> {
+    AREAS.iter().find_map(|area| (area.undo_form)(undo))
+}
+
+/// The start of a form that does `verb`. [`Fields::and`] adds the rest.
+fn doing(verb: impl Verb) -> Fields {
+    Fields::default().and("do", verb.value())
+}
+
+fn incomplete() -> Error {
+    Error::invalid("do", "That form is incomplete").with_hint("Reload the page")
+}
