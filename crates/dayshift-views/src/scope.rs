@@ -1,7 +1,7 @@
 //! What every view knows: the workspace, the person and the time.
 
 use dayshift_api::access::{Identity, Whoami};
-use dayshift_api::work::{Workspace, WorkspaceGet};
+use dayshift_api::work::{EventsWait, Workspace, WorkspaceGet};
 use dayshift_api::{Client, Operation, Result};
 use dayshift_time::Warnings;
 use dayshift_time::zone::Zones;
@@ -17,6 +17,8 @@ pub struct Scope {
     pub workspace: Workspace,
     /// Who is looking, and their role here.
     pub identity: Identity,
+    /// Its latest event, which was read before anything that is shown with this scope.
+    pub cursor: String,
     /// The time in the workspace's zone.
     pub now: ZonedDateTime,
 }
@@ -26,8 +28,11 @@ impl Scope {
     pub fn load(client: &dyn Client, key: &str, now: Timestamp) -> Result<Self> {
         let workspace = client.run(&WorkspaceGet { workspace: Some(key.to_owned()) })?;
         let identity = client.run(&Whoami { workspace: Some(key.to_owned()) })?;
+        let after = Some("now".to_owned());
+        let latest = EventsWait { after, workspace: Some(key.to_owned()), ..EventsWait::default() };
+        let cursor = client.run(&latest)?.cursor;
         let now = now.to_zoned_datetime(zone(&workspace.timezone));
-        Ok(Self { key: key.to_owned(), workspace, identity, now })
+        Ok(Self { key: key.to_owned(), workspace, identity, cursor, now })
     }
 
     /// Whether the person's role allows the operation `O`. The service has the last word.

@@ -105,13 +105,15 @@ impl Todo {
 }
 
 impl TodoRow {
-    /// Like [`Todo::allowed_actions`]. A row does not say that it is deleted, so this is not for
-    /// the list of deleted TODOs.
+    /// Like [`Todo::allowed_actions`]. One that was moved has none.
     pub fn allowed_actions(&self, role: Option<Role>) -> Vec<TodoAction> {
+        if self.moved_to.is_some() {
+            return Vec::new();
+        }
         let state = State {
             status: self.status,
             waiting: self.waiting,
-            deleted: false,
+            deleted: self.deleted,
             anothers_lease: self.anothers_lease,
         };
         state.allowed_actions(role)

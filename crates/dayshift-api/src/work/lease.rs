@@ -172,6 +172,9 @@ pub struct TodoComplete {
     /// What is known of the attempt.
     #[serde(flatten)]
     pub facts: AttemptFacts,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    #[schemars(extend("x-unlisted" = true))]
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     #[schemars(extend("x-obvious" = true))]
     pub workspace: Option<String>,

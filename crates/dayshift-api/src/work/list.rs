@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Priority, Status, Waiting};
+use super::{MovedTo, Priority, Status, Waiting};
 use crate::{Due, Moment, Operation, Spec, TodoId, Toolset};
 
 /// One page of a list.
@@ -173,6 +173,12 @@ pub struct TodoRow {
     /// Whether its lease is someone else's, so that only an admin can end it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub anothers_lease: bool,
+    /// Whether it was deleted or moved.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub deleted: bool,
+    /// Where it is now, if it was moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved_to: Option<MovedTo>,
 }
 
 impl Operation for TodoList {

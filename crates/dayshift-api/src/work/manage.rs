@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Comment, Event, Page, Todo};
+use super::{Comment, Event, EventKind, Page, Todo};
 use crate::{Effect, Operation, Role, Spec};
 
 /// Deletes a TODO, so that it is in no list and blocks nothing. It can be restored.
@@ -13,6 +13,8 @@ use crate::{Effect, Operation, Role, Spec};
 pub struct TodoDelete {
     /// Such as T-42.
     pub id: String,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }
@@ -54,6 +56,8 @@ pub struct TodoRevoke {
     /// Why.
     #[schemars(length(max = 20_000))]
     pub comment: Option<String>,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }
@@ -76,6 +80,8 @@ pub struct TodoMove {
     pub id: String,
     /// The name or folder of the workspace to move it to.
     pub to: String,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }
@@ -93,6 +99,48 @@ impl Operation for TodoMove {
     }
 }
 
+/// Takes back one change to a TODO, and keeps the others.
+///
+/// That is an edit, a completion, a cancellation, a deletion, a restoration or a parking. It is
+/// refused if what the change set has been changed again.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TodoUndo {
+    /// Such as T-42.
+    pub id: String,
+    /// The change's cursor in todo_history. Default: the latest change.
+    pub event: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+impl TodoUndo {
+    /// Whether an event of this kind can be taken back.
+    pub fn takes_back(kind: &EventKind) -> bool {
+        match kind {
+            EventKind::TodoUpdated { changes, .. } => !changes.is_empty(),
+            EventKind::TodoCompleted { .. }
+            | EventKind::TodoCancelled
+            | EventKind::TodoDeleted
+            | EventKind::TodoRestored
+            | EventKind::TodoParked { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// Whether a field is a set, so that a change to it can be taken back whatever followed.
+    pub fn is_set(field: &str) -> bool {
+        matches!(field, "labels" | "depends_on" | "related" | "requirements" | "paths")
+    }
+}
+
+impl Operation for TodoUndo {
+    type Output = Todo;
+    const SPEC: Spec = Spec::command("todo_undo")
+        .changes(Effect::Overwrites, Role::Member)
+        .positional(&["id", "event"])
+        .examples(&[r#"{"id":"T-1"}"#]);
+}
+
 /// Everything that happened to a TODO, oldest first, with old and new values.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TodoHistory {
@@ -103,6 +151,8 @@ pub struct TodoHistory {
     pub limit: Option<u32>,
     /// The last next_cursor.
     pub cursor: Option<String>,
+    /// Newest first.
+    pub reverse: Option<bool>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }
@@ -123,6 +173,8 @@ pub struct TodoComments {
     pub limit: Option<u32>,
     /// The last next_cursor.
     pub cursor: Option<String>,
+    /// Newest first.
+    pub reverse: Option<bool>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }

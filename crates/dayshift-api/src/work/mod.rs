@@ -21,6 +21,9 @@ pub use event::*;
 mod event_kind;
 pub use event_kind::*;
 
+mod inspect;
+pub use inspect::*;
+
 mod insight;
 pub use insight::*;
 
@@ -42,6 +45,9 @@ mod status;
 pub use status::*;
 mod shortcuts;
 pub use shortcuts::*;
+
+mod step;
+pub use step::*;
 
 mod todo;
 pub use todo::*;

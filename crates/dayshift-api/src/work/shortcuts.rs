@@ -77,6 +77,8 @@ pub struct TodoCancel {
     /// Why.
     #[schemars(length(max = 20_000))]
     pub text: Option<String>,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }
@@ -99,6 +101,8 @@ pub struct TodoReopen {
     /// Why. The next agent is told.
     #[schemars(length(max = 20_000))]
     pub text: Option<String>,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }

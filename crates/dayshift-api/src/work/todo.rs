@@ -236,6 +236,13 @@ pub struct Step {
     pub done: bool,
 }
 
+impl Step {
+    /// Whether `text` is its text, white space aside.
+    pub fn has_text(&self, text: &str) -> bool {
+        self.text.split_whitespace().eq(text.split_whitespace())
+    }
+}
+
 /// A note on a TODO.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Comment {

@@ -137,6 +137,14 @@ pub struct TodoUpdate {
     #[serde(default)]
     #[schemars(extend("x-obvious" = true, "x-split" = true))]
     pub related: Vec<String>,
+    /// More ids to relate it to.
+    #[serde(default)]
+    #[schemars(extend("x-split" = true, "x-unlisted" = true))]
+    pub add_related: Vec<String>,
+    /// Ids that are no longer related.
+    #[serde(default)]
+    #[schemars(extend("x-split" = true, "x-unlisted" = true))]
+    pub remove_related: Vec<String>,
     /// ISO or a phrase.
     pub due: Option<String>,
     /// When it may start: ISO or a phrase.

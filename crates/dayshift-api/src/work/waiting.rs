@@ -83,6 +83,9 @@ pub struct TodoAsk {
     /// What is known of the attempt.
     #[serde(flatten)]
     pub facts: AttemptFacts,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    #[schemars(extend("x-unlisted" = true))]
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     #[schemars(extend("x-obvious" = true))]
     pub workspace: Option<String>,
@@ -109,6 +112,8 @@ pub struct TodoAnswer {
     /// The answer, or the number of an option.
     #[schemars(length(max = 20_000))]
     pub text: String,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }
@@ -132,6 +137,8 @@ pub struct TodoApprove {
     /// A comment.
     #[schemars(length(max = 20_000))]
     pub text: Option<String>,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }
@@ -154,6 +161,8 @@ pub struct TodoReject {
     /// Why. The next agent is told.
     #[schemars(length(max = 20_000))]
     pub text: Option<String>,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }
@@ -178,6 +187,8 @@ pub struct TodoPark {
     /// Why.
     #[schemars(length(max = 20_000))]
     pub text: Option<String>,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }
@@ -200,6 +211,8 @@ pub struct TodoResume {
     /// What has changed. The next agent is told.
     #[schemars(length(max = 20_000))]
     pub text: Option<String>,
+    /// Refuse if it has changed since the event with this cursor. Comments and renewals do not count.
+    pub unchanged_since: Option<String>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }

@@ -75,8 +75,11 @@ impl TodoCommand {
             Self::Save(edit) => Ok(Outcome::of("Saved", edit.save(client, workspace)?)),
             Self::Complete(id) => target.complete(id),
             Self::Revoke(id) => {
-                let input =
-                    TodoRevoke { id: id.clone(), comment: None, workspace: target.argument() };
+                let input = TodoRevoke {
+                    id: id.clone(),
+                    workspace: target.argument(),
+                    ..TodoRevoke::default()
+                };
                 Ok(Outcome::of("Released", client.run(&input)?))
             }
             Self::Cancel(id) => {
@@ -88,8 +91,11 @@ impl TodoCommand {
                 Ok(Outcome::of("Reopened", todo))
             }
             Self::Delete(id) => {
-                let todo =
-                    client.run(&TodoDelete { id: id.clone(), workspace: target.argument() })?;
+                let todo = client.run(&TodoDelete {
+                    id: id.clone(),
+                    unchanged_since: None,
+                    workspace: target.argument(),
+                })?;
                 Ok(Outcome::of("Deleted", todo).undone_by(Self::Restore))
             }
             Self::Restore(id) => {

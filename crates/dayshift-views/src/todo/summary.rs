@@ -71,6 +71,8 @@ impl TodoSummary {
             claimed_by: todo.claimed_by.clone(),
             lease_expires: todo.lease_expires,
             anothers_lease: todo.anothers_lease,
+            deleted: todo.deleted_at.is_some(),
+            moved_to: None,
         };
         Self::of(row, scope)
     }

@@ -51,18 +51,24 @@ pub(super) fn author(work: &Work<'_>, agent: Option<&String>) -> String {
     }
 }
 
-/// A TODO's comments after the number `after`. `order` is SQL that follows `ORDER BY number`.
+/// Up to `limit` of a TODO's comments.
 pub(super) fn select<'w>(
     work: &'w Work<'_>,
     todo: i64,
-    after: i64,
-    order: &str,
+    range: page::Range,
+    limit: usize,
 ) -> Result<Pipelined<'w, Stored>> {
     let sql = format!(
         "SELECT {COLUMNS} FROM todo_comments
-         WHERE workspace = ?1 AND todo = ?2 AND number > ?3 ORDER BY number {order}"
+         WHERE workspace = ?1 AND todo = ?2 AND {} LIMIT {limit}",
+        range.sql("?3"),
     );
-    work.tx.pipeline(&sql, &params![work.id(), todo, after])
+    work.tx.pipeline(&sql, &params![work.id(), todo, range.past])
+}
+
+pub(super) fn count(work: &Work<'_>, todo: i64) -> Result<u64> {
+    let sql = "SELECT COUNT(*) FROM todo_comments WHERE workspace = ?1 AND todo = ?2";
+    work.tx.one(sql, &params![work.id(), todo]).map(i64::unsigned_abs)
 }
 
 pub(super) static COLUMNS: Columns = Columns::of::<Stored>();
@@ -87,13 +93,12 @@ pub(super) fn shown(work: &Work<'_>, comment: Stored) -> (i64, Comment) {
 impl Run for TodoComments {
     fn run(self, call: &mut Call<'_>) -> Result<Page<Comment>> {
         let limit = page::size(self.limit, 20);
-        let after = page::number(self.cursor.as_deref(), "cursor")?;
+        let range = page::Range::of(self.cursor.as_deref(), self.reverse == Some(true))?;
         let page = call.read(self.workspace.as_deref(), |work, _| {
             let todo = store::load_any(work, &self.id, "id")?.number;
-            let sql = "SELECT COUNT(*) FROM todo_comments WHERE workspace = ?1 AND todo = ?2";
-            let total: i64 = work.tx.one(sql, &params![work.id(), todo])?;
-            let rows = select(work, todo, after, &format!("LIMIT {}", limit + 1))?.all()?;
-            Ok(page::of(rows.into_iter().map(|row| shown(work, row)), limit, total.unsigned_abs()))
+            let total = count(work, todo)?;
+            let rows = select(work, todo, range, limit + 1)?.all()?;
+            Ok(page::of(rows.into_iter().map(|row| shown(work, row)), limit, total))
         })?;
         page.ok_or_else(|| TodoId::not_found(&self.id, "id"))
     }

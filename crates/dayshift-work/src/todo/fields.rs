@@ -49,6 +49,11 @@ pub(super) fn checklist(lines: &[String], earlier: &[Step]) -> Vec<Step> {
     lines.iter().filter_map(step).collect()
 }
 
+/// A step as a line that [`checklist`] reads back.
+pub(super) fn with_box(step: &Step) -> String {
+    format!("[{}] {}", if step.done { 'x' } else { ' ' }, step.text)
+}
+
 pub(super) fn tick(steps: &mut [Step], numbers: &[u32], done: bool, field: &str) -> Result<()> {
     let count = steps.len();
     for number in numbers {

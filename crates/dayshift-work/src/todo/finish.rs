@@ -8,7 +8,7 @@ use dayshift_api::{Error, Result};
 
 use super::attempts::{self, Ending};
 use super::record::Record;
-use super::{comments, fields, holds, lease, status, store, view};
+use super::{comments, fields, holds, lease, seen, status, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
 
@@ -16,6 +16,9 @@ impl Run for TodoComplete {
     fn run(self, call: &mut Call<'_>) -> Result<Completion> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let before = store::load(work, &self.id, "id")?;
+            if before.status != Status::Done {
+                seen::check(work, &before, self.unchanged_since.as_deref())?;
+            }
             let mut record = before.clone();
             match &self.lease {
                 Some(lease) => lease::check_token(work, &before, lease)?,
@@ -113,6 +116,7 @@ impl Run for TodoRevoke {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let before = store::load(work, &self.id, "id")?;
+            seen::check(work, &before, self.unchanged_since.as_deref())?;
             if before.status != Status::Claimed {
                 let message = format!("Nobody holds {}: it is {}", before.id(), before.status);
                 return Err(Error::invalid("id", message));

@@ -8,7 +8,7 @@ use dayshift_api::{Code, Error, Result};
 
 use super::attempts::{self, Ending};
 use super::record::Record;
-use super::{comments, fields, lease, status, store, view};
+use super::{comments, fields, lease, seen, status, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::{Work, page};
 
@@ -39,6 +39,7 @@ impl Run for TodoAsk {
                 call.warnings.add("That was already asked: nothing changed");
                 return view::after_change(work, call, before);
             }
+            seen::check(work, &before, self.unchanged_since.as_deref())?;
             let mut record = before.clone();
             if let Some(lease) = &self.lease {
                 lease::held(work, &self.id, lease)?;
@@ -73,6 +74,7 @@ impl Run for TodoAnswer {
             .ok_or_else(|| Error::invalid("text", "The answer is blank"))?;
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let before = store::load(work, &self.id, "id")?;
+            seen::check(work, &before, self.unchanged_since.as_deref())?;
             let mut record = before.clone();
             let question =
                 record.question.take().ok_or_else(|| refusal(&before, "has no question"))?;
@@ -99,7 +101,7 @@ fn chosen<'a>(options: &'a [String], answer: &str) -> Result<Option<&'a String>>
 impl Run for TodoApprove {
     fn run(self, call: &mut Call<'_>) -> Result<Completion> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
-            let before = in_review(work, &self.id)?;
+            let before = in_review(work, &self.id, self.unchanged_since.as_deref())?;
             say(work, &before, self.text.as_deref(), CommentKind::Approval)?;
             work.emit(EventKind::TodoApproved, before.id(), &before.title);
             let mut record = before.clone();
@@ -122,7 +124,7 @@ impl Run for TodoApprove {
 impl Run for TodoReject {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
-            let before = in_review(work, &self.id)?;
+            let before = in_review(work, &self.id, self.unchanged_since.as_deref())?;
             let text = fields::text_in(self.text.as_deref());
             let text = text.as_deref().unwrap_or(NO_REASON);
             let reason = say(work, &before, Some(text), CommentKind::Rejection)?;
@@ -139,8 +141,9 @@ impl Run for TodoReject {
 
 const NO_REASON: &str = "No reason was given";
 
-fn in_review(work: &Work<'_>, id: &str) -> Result<Record> {
+fn in_review(work: &Work<'_>, id: &str, unchanged_since: Option<&str>) -> Result<Record> {
     let record = store::load(work, id, "id")?;
+    seen::check(work, &record, unchanged_since)?;
     if record.in_review { Ok(record) } else { Err(refusal(&record, "does not wait for review")) }
 }
 
@@ -148,6 +151,7 @@ impl Run for TodoPark {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let before = store::load(work, &self.id, "id")?;
+            seen::check(work, &before, self.unchanged_since.as_deref())?;
             if !before.is_pending() {
                 return Err(view::not_ready(work, &before));
             }
@@ -173,17 +177,22 @@ impl Run for TodoResume {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let before = store::load(work, &self.id, "id")?;
-            if before.parked.is_none() {
-                return Err(refusal(&before, "is not parked"));
-            }
-            say(work, &before, self.text.as_deref(), CommentKind::Resumption)?;
-            work.emit(EventKind::TodoResumed, before.id(), &before.title);
-            let mut record =
-                Record { parked: None, failures: 0, failed_at: None, ..before.clone() };
-            status::touch(work, &before, &mut record)?;
+            seen::check(work, &before, self.unchanged_since.as_deref())?;
+            let record = resume(work, &before, self.text.as_deref())?;
             view::after_change(work, call, record)
         })
     }
+}
+
+pub(super) fn resume(work: &mut Work<'_>, before: &Record, text: Option<&str>) -> Result<Record> {
+    if before.parked.is_none() {
+        return Err(refusal(before, "is not parked"));
+    }
+    say(work, before, text, CommentKind::Resumption)?;
+    work.emit(EventKind::TodoResumed, before.id(), &before.title);
+    let mut record = Record { parked: None, failures: 0, failed_at: None, ..before.clone() };
+    status::touch(work, before, &mut record)?;
+    Ok(record)
 }
 
 /// Keeps a person's words as a comment, if there are any, and gives their start for the event.

@@ -167,6 +167,8 @@ pub(super) fn row(work: &Work<'_>, record: Record) -> TodoRow {
     TodoRow {
         id: record.id(),
         anothers_lease: super::lease::is_held_by_another(work, &record),
+        deleted: record.deleted_at.is_some(),
+        moved_to: super::moving::destination(&record),
         overdue: record.is_overdue(work.now),
         blocked: record.is_pending() && (record.derived.blockers > 0 || waits_for_family),
         waiting: record.waiting(),

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use dayshift_api::work::{EventKind, Todo, TodoMove};
+use dayshift_api::work::{EventKind, MovedTo, Todo, TodoMove};
 use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::{lookup, number_list, params};
 
 use super::record::{COLUMNS, Derived, Record};
-use super::{attempts, bulk, comments, links, manage, readiness, store, view, words};
+use super::{attempts, bulk, comments, links, manage, readiness, seen, store, view, words};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
 use crate::workspace::{Locator, Workspace};
@@ -34,8 +34,9 @@ impl Run for TodoMove {
         }
         let mut from = call.begin(&tx, source)?;
         let mut to = call.begin(&tx, target)?;
-        let root = store::load(&from, &self.id, "id")?.number;
-        let id = carry(&mut from, &mut to, call, root)?;
+        let root = store::load(&from, &self.id, "id")?;
+        seen::check(&from, &root, self.unchanged_since.as_deref())?;
+        let id = carry(&mut from, &mut to, call, root.number)?;
         from.flush()?;
         to.flush()?;
         let moved = store::get(&to, id)?;
@@ -97,6 +98,12 @@ fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64)
     let dependents = inside.iter().filter(|link| link.1 == links::DEPENDS_ON).map(|link| link.0);
     readiness::after_bulk_insert(to, &subtasks.collect(), &dependents.collect())?;
     Ok(TodoId::new(renumbered[&root]))
+}
+
+/// Where a TODO went, if it was moved.
+pub(super) fn destination(record: &Record) -> Option<MovedTo> {
+    let (id, workspace) = record.moved_to.as_ref()?.split_once(" in ")?;
+    Some(MovedTo { workspace: workspace.to_owned(), id: id.parse().ok()? })
 }
 
 fn family(work: &Work<'_>, root: i64) -> Result<Vec<Record>> {

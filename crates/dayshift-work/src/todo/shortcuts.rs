@@ -6,7 +6,7 @@ use dayshift_api::work::{
 };
 use dayshift_api::{Error, Result};
 
-use super::{fields, store, update, view};
+use super::{fields, seen, store, update, view};
 use crate::call::{Call, Run};
 
 impl Run for TodoSearch {
@@ -43,13 +43,15 @@ impl Run for TodoComment {
 
 impl Run for TodoCancel {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
-        set_status(call, self.workspace.as_deref(), &self.id, self.text, Status::Cancelled)
+        let Self { id, text, unchanged_since, workspace } = self;
+        set_status(call, workspace.as_deref(), &id, text, unchanged_since, Status::Cancelled)
     }
 }
 
 impl Run for TodoReopen {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
-        set_status(call, self.workspace.as_deref(), &self.id, self.text, Status::Open)
+        let Self { id, text, unchanged_since, workspace } = self;
+        set_status(call, workspace.as_deref(), &id, text, unchanged_since, Status::Open)
     }
 }
 
@@ -59,11 +61,15 @@ fn set_status(
     workspace: Option<&str>,
     id: &str,
     comment: Option<String>,
+    unchanged_since: Option<String>,
     status: Status,
 ) -> Result<Todo> {
     view::changing(call, workspace, id, |work, call| {
         let before = store::load(work, id, "id")?;
         let id = before.id();
+        if before.status != status {
+            seen::check(work, &before, unchanged_since.as_deref())?;
+        }
         if (before.status, status) == (Status::Done, Status::Cancelled) {
             return Err(Error::invalid("id", format!("{id} is done")).with_hint(format!(
                 "To cancel it all the same, first run `dayshift todo reopen {id}`"

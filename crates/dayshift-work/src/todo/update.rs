@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use dayshift_api::work::{
-    AttemptFacts, Change, Clearable, EventKind, Status, Step, Todo, TodoUpdate, paths,
+    AttemptFacts, Change, Clearable, EventKind, Status, Todo, TodoUpdate, paths,
 };
 use dayshift_api::{Code, Error, Result, TodoId};
 use serde_json::{Value, json};
@@ -36,16 +36,27 @@ struct Links {
     related: BTreeSet<i64>,
 }
 
+impl Links {
+    fn of(work: &Work<'_>, record: &Record) -> Result<Self> {
+        Ok(Self {
+            depends_on: links::targets(work, record.number, links::DEPENDS_ON)?,
+            related: links::related(work, record.number)?,
+        })
+    }
+}
+
+/// A stored TODO's fields as history shows them.
+pub(super) fn fields_of(work: &Work<'_>, record: &Record) -> Result<Value> {
+    Ok(snapshot(work, record, &Links::of(work, record)?))
+}
+
 pub(super) fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdate) -> Result<()> {
     let before = match &input.lease {
         Some(lease) => lease::held(work, &input.id, lease)?,
         None => store::load(work, &input.id, "id")?,
     };
     check_version(&before, input.expected_version)?;
-    let old = Links {
-        depends_on: links::targets(work, before.number, links::DEPENDS_ON)?,
-        related: links::related(work, before.number)?,
-    };
+    let old = Links::of(work, &before)?;
     let mut record = before.clone();
     let mut new = old.clone();
     for field in &input.clear {
@@ -221,6 +232,10 @@ fn set_links(
             *kept = given;
         }
     }
+    new.related.extend(links::resolve(work, &input.add_related, "add_related")?);
+    for id in &input.remove_related {
+        new.related.remove(&TodoId::from_argument(id, "remove_related")?.number());
+    }
     if new.related != old.related {
         links::set_related(work, record.number, &old.related, &new.related)?;
     }
@@ -281,7 +296,6 @@ fn snapshot(work: &Work<'_>, record: &Record, links: &Links) -> Value {
         summary: _,
     } = record;
     let ids = |numbers: &BTreeSet<i64>| Vec::from_iter(numbers.iter().copied().map(TodoId::new));
-    let step = |step: &Step| format!("[{}] {}", if step.done { 'x' } else { ' ' }, step.text);
     json!({
         "title": title,
         "body": body,
@@ -294,7 +308,7 @@ fn snapshot(work: &Work<'_>, record: &Record, links: &Links) -> Value {
         "not_before": not_before.map(|start| work.moment(start)),
         "paths": paths,
         "repeat": schedule.as_ref().map(|schedule| &schedule.rule),
-        "checklist": Vec::from_iter(checklist.iter().map(step)),
+        "checklist": Vec::from_iter(checklist.iter().map(fields::with_box)),
         "requirements": requirements,
         "assignee": assignee,
     })

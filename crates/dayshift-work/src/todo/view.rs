@@ -35,14 +35,13 @@ impl Run for TodoGet {
 impl Run for TodoHistory {
     fn run(self, call: &mut Call<'_>) -> Result<Page<Event>> {
         let limit = page::size(self.limit, 20);
-        let after = page::number(self.cursor.as_deref(), "cursor")?;
+        let range = page::Range::of(self.cursor.as_deref(), self.reverse == Some(true))?;
         let page = call.read(self.workspace.as_deref(), |work, _| {
             let id = store::load_any(work, &self.id, "id")?.id().to_string();
-            let sql = "SELECT COUNT(*) FROM events WHERE subject = ?2 AND workspace = ?1";
-            let total: i64 = work.tx.one(sql, &params![work.id(), id])?;
-            let events = events(work, &id, after, "ASC", limit + 1)?.all()?;
+            let total = count_events(work, &id)?;
+            let events = events(work, &id, range, limit + 1)?.all()?;
             let rows = events.into_iter().map(|event| (event.number, event.whole(work)));
-            Ok(page::of(rows, limit, total.unsigned_abs()))
+            Ok(page::of(rows, limit, total))
         })?;
         page.ok_or_else(|| TodoId::not_found(&self.id, "id"))
     }
@@ -86,10 +85,10 @@ pub(super) fn completion(
 }
 
 /// A TODO with all that `todo_get` shows.
-fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
+pub(super) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
     // All are sent before any is read, so that they take one round trip.
-    let comments = comments::select(work, record.number, 0, &format!("DESC LIMIT {MAX_COMMENTS}"))?;
-    let history = events(work, &record.id().to_string(), 0, "DESC", MAX_EVENTS + 1)?;
+    let comments = comments::select(work, record.number, page::Range::LATEST, MAX_COMMENTS)?;
+    let history = events(work, &record.id().to_string(), page::Range::LATEST, MAX_EVENTS + 1)?;
     let mut todo = with_links(work, call, record)?;
     todo.comments = Some(latest_comments(work, call, comments.all()?));
     todo.history = Some(latest_events(work, call, history.all()?));
@@ -242,15 +241,20 @@ fn latest_events(work: &Work<'_>, call: &mut Call<'_>, newest_first: Vec<Stored>
 fn events<'w>(
     work: &'w Work<'_>,
     id: &str,
-    after: i64,
-    order: &str,
+    range: page::Range,
     limit: usize,
 ) -> Result<Pipelined<'w, Stored>> {
     let sql = format!(
         "SELECT {COLUMNS} FROM events /*sqlite INDEXED BY events_by_subject*/
-         WHERE subject = ?2 AND workspace = ?1 AND number > ?3 ORDER BY number {order} LIMIT {limit}"
+         WHERE subject = ?2 AND workspace = ?1 AND {} LIMIT {limit}",
+        range.sql("?3"),
     );
-    work.tx.pipeline(&sql, &params![work.id(), id, after])
+    work.tx.pipeline(&sql, &params![work.id(), id, range.past])
+}
+
+pub(super) fn count_events(work: &Work<'_>, id: &str) -> Result<u64> {
+    let sql = "SELECT COUNT(*) FROM events WHERE subject = ?2 AND workspace = ?1";
+    work.tx.one(sql, &params![work.id(), id]).map(i64::unsigned_abs)
 }
 
 /// What to say of a workspace that was not found, lest a slip pass for an empty queue.

@@ -20,6 +20,34 @@ pub(crate) fn number(cursor: Option<&str>, field: &str) -> Result<i64> {
     text.trim().parse().ok().filter(|number| *number >= 0).ok_or_else(|| bad_cursor(text, field))
 }
 
+/// The numbered rows past a cursor, in either direction.
+#[derive(Clone, Copy)]
+pub(crate) struct Range {
+    pub(crate) past: i64,
+    is_reversed: bool,
+}
+
+impl Range {
+    /// From the highest number down.
+    pub(crate) const LATEST: Self = Self { past: i64::MAX, is_reversed: true };
+
+    pub(crate) fn of(cursor: Option<&str>, is_reversed: bool) -> Result<Self> {
+        if is_reversed && cursor.is_none() {
+            return Ok(Self::LATEST);
+        }
+        Ok(Self { past: number(cursor, "cursor")?, is_reversed })
+    }
+
+    /// Its condition and order, where `parameter` stands for [`Self::past`].
+    pub(crate) fn sql(self, parameter: &str) -> String {
+        if self.is_reversed {
+            format!("number < {parameter} ORDER BY number DESC")
+        } else {
+            format!("number > {parameter} ORDER BY number")
+        }
+    }
+}
+
 pub(crate) fn bad_cursor(text: &str, field: &str) -> Error {
     Error::invalid(field, format!("{} is not a cursor of this list", quoted(text)))
         .with_hint("Pass the last answer's cursor with the same filters, or leave it out to start")

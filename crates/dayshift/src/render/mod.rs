@@ -42,6 +42,7 @@ const BY_RESULT: &[(TypeId, Renderer)] = &[
     (TypeId::of::<MeetingTimes>(), meeting::render),
     (TypeId::of::<Todo>(), todo::changed),
     (TypeId::of::<Page<TodoRow>>(), work::list),
+    (TypeId::of::<dayshift_api::work::Inspection>(), todo::inspection),
     (TypeId::of::<Claim>(), todo::claim),
     (TypeId::of::<Completion>(), todo::completion),
     (TypeId::of::<Briefing>(), todo::briefing),

@@ -2,7 +2,8 @@
 
 use dayshift_api::comma_separated;
 use dayshift_api::work::{
-    Attempt, Briefing, Claim, Comment, Completion, Page, Question, Status, Subtask, Todo,
+    Attempt, Briefing, Claim, Comment, Completion, Inspection, LinkedRequirement, LinkedTodo, Page,
+    Question, Status, Subtask, Todo,
 };
 use dayshift_views::event::columns;
 use dayshift_views::label;
@@ -16,6 +17,28 @@ use super::table::{paged, paragraphs, table};
 /// A TODO in full.
 pub(super) fn todo(result: &Value) -> Option<String> {
     Todo::deserialize(result).ok().map(|todo| whole(&todo))
+}
+
+/// A TODO's facts, and a line for each thing that it is linked to.
+pub(super) fn inspection(result: &Value) -> Option<String> {
+    let found = Inspection::deserialize(result).ok()?;
+    let todo = |it: &LinkedTodo| {
+        let relation =
+            serde_json::json!(it.relation).as_str().unwrap_or_default().replace('_', " ");
+        let state = label::status(it.status, it.waiting).text;
+        let state = if it.deleted { "deleted".to_owned() } else { state };
+        vec![relation, it.id.to_string(), state, it.title.clone()]
+    };
+    let requirement = |it: &LinkedRequirement| {
+        let state = if it.deleted { "deleted" } else { "" };
+        let title = it.title.clone().unwrap_or_default();
+        vec!["requirement".to_owned(), it.id.to_string(), state.to_owned(), title]
+    };
+    let links = found.linked.iter().map(todo).chain(found.requirements.iter().map(requirement));
+    let moved = found.moved_to.map(|to| ("moved to", format!("{} in {}", to.id, to.workspace)));
+    let progress =
+        found.progress.map(|it| ("subtasks done", format!("{} of {}", it.done, it.total)));
+    Some(paragraphs([facts(&found.todo, moved.or(progress)), section("Links", &table(links))]))
 }
 
 /// A TODO that was just changed: its facts, without its long texts.

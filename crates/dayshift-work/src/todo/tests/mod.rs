@@ -2,6 +2,7 @@
 
 mod attempts;
 mod briefings;
+mod checklists;
 mod choosing;
 mod claims;
 mod clock;
@@ -12,6 +13,7 @@ mod holders;
 mod holds;
 mod idle;
 mod insight;
+mod inspecting;
 mod landing;
 mod leases;
 mod links;
@@ -19,8 +21,10 @@ mod lists;
 mod loops;
 mod model;
 mod plans;
+mod seen;
 mod shortcuts;
 mod steps;
 mod tangles;
 mod timing;
+mod undoing;
 mod waiting;
