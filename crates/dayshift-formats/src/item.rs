@@ -23,16 +23,22 @@ pub enum Format {
     Linear,
     /// GitHub's issues, as CSV or JSON.
     GitHub,
+    /// Asana's tasks.
+    Asana,
+    /// Trello's cards.
+    Trello,
     /// The CSV that [`crate::Writer`] writes.
     DayshiftCsv,
     /// Any other table.
     Spreadsheet,
+    /// Any other tables, in an Excel workbook.
+    Workbook,
     /// Any other list of JSON objects.
     Json,
 }
 
 impl Format {
-    /// Its short name, which imported TODOs keep as part of their source.
+    /// Its short name.
     pub fn name(self) -> &'static str {
         match self {
             Self::Beads => "beads",
@@ -42,9 +48,21 @@ impl Format {
             Self::Jira => "jira",
             Self::Linear => "linear",
             Self::GitHub => "github",
+            Self::Asana => "asana",
+            Self::Trello => "trello",
             Self::DayshiftCsv => "dayshift-csv",
             Self::Spreadsheet => "csv",
+            Self::Workbook => "xlsx",
             Self::Json => "json",
+        }
+    }
+
+    /// What imported TODOs keep as part of their source, by which the next import knows them.
+    pub fn source(self) -> &'static str {
+        match self {
+            // Stores hold these tables' rows from when they were read as plain CSV, or saved as it.
+            Self::Asana | Self::Workbook => Self::Spreadsheet.name(),
+            _ => self.name(),
         }
     }
 }

@@ -11,6 +11,7 @@ use jiff::civil::{Time, date};
 
 use super::draft::Draft;
 use super::field::Field;
+use super::months;
 use crate::{Due, Format, Report};
 
 const COLUMNS: [Field; 6] =
@@ -89,6 +90,10 @@ impl<'a> Dates<'a> {
             report.assume("A number in a date column is a spreadsheet's day number", location);
         }
         let text = serial.as_deref().unwrap_or(text);
+        let is_foreign = |_: &String| self.reader.read(text, &mut Warnings::new()).is_err();
+        let in_english = months::in_english(text).filter(is_foreign);
+        let given = text;
+        let text = in_english.as_deref().unwrap_or(text);
         let mut warnings = Warnings::new();
         // A period such as "Q3 2027" is due at its end.
         let read = if field == Field::Due { Reader::read_deadline } else { Reader::read };
@@ -114,7 +119,7 @@ impl<'a> Dates<'a> {
             report.assume(warning, location);
         }
         if reading.is_err() {
-            report.leave_out("Not a date", &format!("{location}: {}", quoted(text)));
+            report.leave_out("Not a date", &format!("{location}: {}", quoted(given)));
         }
         Ok(reading.ok())
     }
@@ -129,6 +134,10 @@ fn ambiguous(text: &str, location: &str, us: &Reading, other: &Reading) -> Error
     );
     Error::new(Code::InvalidDateFormat, message)
         .with_hint("Add --date-order dmy or --date-order mdy")
+}
+
+pub(super) fn is_day_number(text: &str) -> bool {
+    from_day_number(text).is_some()
 }
 
 /// ISO 8601 for a spreadsheet's count of days, between 1954 and 2119.

@@ -6,12 +6,15 @@ use std::sync::LazyLock;
 use dayshift_api::Result;
 use dayshift_time::text::quoted;
 
+use super::jira_links::jira_link;
 use super::refusal;
 use super::text::keyword;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Field {
     Id,
+    /// Another name by which links find the item. It never becomes its key.
+    Alias,
     Title,
     Body,
     /// Goes into the body, under its name as a heading.
@@ -24,6 +27,8 @@ pub(super) enum Field {
     Resolution,
     /// A tick or a date.
     Done,
+    /// A share of the work, in a table.
+    Progress,
     Cancelled,
     Archived,
     Deleted,
@@ -62,7 +67,7 @@ const NAMES: &[(Field, &str)] = &[
     ),
     (
         Field::Title,
-        "title,summary,task name,task title,issue title,task,subject,todo,action item,item,action,name,issue,titel,aufgabe,titre,tâche,título,tarea,tarefa",
+        "title,summary,task name,task title,issue title,task,subject,todo,action item,item,action,titel,aufgabe,titre,tâche,título,tarea,tarefa,name,issue",
     ),
     (
         Field::Body,
@@ -96,14 +101,8 @@ const NAMES: &[(Field, &str)] = &[
         Field::Parent,
         "parent key,parent,parent id,parent issue,parent task,parent task id,custom field (epic link),epic link",
     ),
-    (
-        Field::DependsOn,
-        "depends on,dependencies,dependency,blocked by,predecessors,predecessor,inward issue link (blocks),inward issue link (blocker),outward issue link (depends),outward issue link (dependency)",
-    ),
-    (
-        Field::Blocks,
-        "blocks,blocking,successors,outward issue link (blocks),outward issue link (blocker),inward issue link (depends),inward issue link (dependency)",
-    ),
+    (Field::DependsOn, "depends on,dependencies,dependency,blocked by,predecessors,predecessor"),
+    (Field::Blocks, "blocks,blocking,successors"),
     (Field::Related, "related,related to,relates to,duplicate of"),
     (
         Field::Due,
@@ -168,6 +167,11 @@ impl Names {
         Ok(Self { chosen: columns.iter().map(choice).collect::<Result<_>>()? })
     }
 
+    /// Whether the user said what a column is.
+    pub(super) fn is_chosen(&self, name: &str) -> bool {
+        self.chosen.iter().any(|(column, _)| *column == keyword(name))
+    }
+
     pub(super) fn meaning(&self, name: &str) -> Option<Meaning> {
         let word = keyword(name);
         if let Some((_, meaning)) = self.chosen.iter().find(|(column, _)| *column == word) {
@@ -176,10 +180,10 @@ impl Names {
         // A spreadsheet or a data frame may add a remark or a number: "Due (UTC)", "Labels.1".
         let bare = name.trim_end_matches(|c: char| c.is_ascii_digit());
         let bare = bare.split('(').next().unwrap_or(bare);
-        MEANINGS.get(&word).or_else(|| MEANINGS.get(&keyword(bare))).copied().or_else(|| {
-            let is_link =
-                word.starts_with("outwardissuelink") || word.starts_with("inwardissuelink");
-            is_link.then(|| Field::Related.into())
-        })
+        MEANINGS
+            .get(&word)
+            .or_else(|| MEANINGS.get(&keyword(bare)))
+            .copied()
+            .or_else(|| jira_link(name))
     }
 }

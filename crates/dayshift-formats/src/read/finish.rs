@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use super::dates::{self, Dates};
 use super::draft::{Draft, Drafts};
 use super::field::Field;
-use super::text::{cut, keyword, one_line};
+use super::text::{cut, keyword, one_line, slug};
 use super::words::{self, Stage};
 use super::{Options, links, waits};
 use crate::{Batch, Comment, Format, Item, Report};
@@ -299,10 +299,4 @@ fn append(body: &mut String, name: &str, text: &str) {
         body.push_str(&format!("## {}{rest}\n\n", initial.to_uppercase()));
     }
     body.push_str(text);
-}
-
-/// A status as a label, such as `in-progress`.
-fn slug(text: &str) -> String {
-    let words = text.split([' ', '_', '-']).filter(|word| !word.is_empty()).map(keyword);
-    words.collect::<Vec<_>>().join("-")
 }

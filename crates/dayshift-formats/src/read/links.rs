@@ -20,6 +20,8 @@ pub(super) struct Unlinked {
     location: String,
     /// Its ids, the foremost first.
     ids: Vec<String>,
+    /// Other names that links may use.
+    aliases: Vec<String>,
     blocks: Vec<String>,
     /// The whole `depends_on` cell, which may be one title with a comma in it.
     awaited: Option<String>,
@@ -37,6 +39,7 @@ impl Unlinked {
             item,
             location: draft.location.clone(),
             ids: ids.chain(issue).map(|id| key(&id)).collect(),
+            aliases: draft.texts(Field::Alias).map(|(_, alias)| key(&alias)).collect(),
             blocks: draft.list(Field::Blocks),
             awaited: draft
                 .word(Field::DependsOn)
@@ -128,7 +131,7 @@ impl Index {
         }
         for (at, entry) in entries.iter().enumerate().rev() {
             let numbers = entry.ids.iter().filter_map(|id| backlog_number(format, id));
-            let ids = entry.ids.iter().map(|id| id.to_lowercase());
+            let ids = entry.ids.iter().chain(&entry.aliases).map(|id| id.to_lowercase());
             indices.extend(ids.chain(numbers).map(|id| (id, Some(at))));
         }
         let keys: Vec<String> = entries.iter().map(|entry| entry.item.key.clone()).collect();

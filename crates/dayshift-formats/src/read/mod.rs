@@ -8,8 +8,11 @@ mod dates;
 mod draft;
 mod field;
 mod finish;
+mod jira_links;
 mod json;
+mod languages;
 mod links;
+mod months;
 mod size;
 mod table;
 #[cfg(test)]
@@ -75,7 +78,9 @@ pub fn pack(path: &Path) -> Result<Vec<u8>> {
     found.extend(backlog::find(path));
     if found.is_empty() {
         let is_data = |file: &Path| {
-            ["csv", "tsv", "json", "jsonl", "yaml", "yml"].iter().any(|end| has_ending(file, end))
+            ["csv", "tsv", "xlsx", "json", "jsonl", "yaml", "yml"]
+                .iter()
+                .any(|end| has_ending(file, end))
         };
         found.extend(list(path)?.into_iter().filter(|file| is_data(file) && file.is_file()));
     }
@@ -100,6 +105,10 @@ pub fn read_bytes(bytes: &[u8], dates: &Reader, options: &Options) -> Result<Bat
     if let Some(files) = bytes.strip_prefix(backlog::PACKED) {
         backlog::read_packed(files, options, &mut drafts)?;
         return finish::batch(Format::Backlog, drafts, dates, options);
+    }
+    if table::workbook::is_like(bytes) {
+        let format = table::workbook::read(bytes, &mut drafts)?;
+        return finish::batch(format, drafts, dates, options);
     }
     let text = text::decode(bytes, options, "the file", &mut drafts.report)?;
     let format = if text.trim().is_empty() {

@@ -1,6 +1,9 @@
+mod exports;
 mod folders;
+mod sheets;
 mod tables;
 mod trackers;
+mod workbooks;
 
 use dayshift_api::Result;
 use dayshift_api::work::{Priority, Status};
@@ -69,7 +72,8 @@ fn what_is_no_list_of_tasks_is_refused_by_name() {
     });
     for (bytes, words) in [
         (&b" \n"[..], "is empty"),
-        (b"PK\x03\x04...", "Save it as CSV"),
+        (b"PK\x03\x04...", "Cannot read the workbook"),
+        (b"\xD0\xCF\x11\xE0", "Save it as .xlsx or CSV"),
         (b"SQLite format 3\0", "SQLite database"),
         (b"Just\nsome\nwords\nSummary\nof them\n", "--column title=NAME"),
         (b"Key,Status,Priority\nA-1,To Do,High\nA-2,Done,Low\n", "--column title=NAME"),

@@ -9,8 +9,12 @@ use super::{Options, refusal};
 use crate::Report;
 
 const OTHER_KINDS: [(&[u8], &str, &str); 4] = [
-    (b"PK\x03\x04", "a workbook or a ZIP archive", "Save it as CSV, or unpack it"),
-    (b"\xD0\xCF\x11\xE0", "an Excel workbook", "Save it as CSV"),
+    (b"PK\x03\x04", "a ZIP archive", "Unpack it"),
+    (
+        b"\xD0\xCF\x11\xE0",
+        "an old .xls workbook, or has a password",
+        "Save it as .xlsx or CSV, with no password",
+    ),
     (b"\x1F\x8B", "compressed", "Unpack it"),
     (b"SQLite format 3", "a SQLite database", "Export it with the program that made it"),
 ];
@@ -94,6 +98,26 @@ pub(super) fn keyword(text: &str) -> String {
         text.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
     };
     if word.is_empty() { text.trim().trim_end_matches('\u{fe0f}').to_owned() } else { word }
+}
+
+/// A keyword without its accents, which people and translators often leave out.
+pub(super) fn unaccented(text: &str) -> String {
+    let word = keyword(text);
+    if word.is_ascii() {
+        return word;
+    }
+    word.nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc().collect()
+}
+
+/// Whether a word holds one of `parts`, which have spaces between them.
+pub(super) fn mentions(word: &str, parts: &str) -> bool {
+    parts.split(' ').any(|part| word.contains(part))
+}
+
+/// A status as a label, such as `in-progress`.
+pub(super) fn slug(text: &str) -> String {
+    let words = text.split([' ', '_', '-']).filter(|word| !word.is_empty()).map(keyword);
+    words.collect::<Vec<_>>().join("-")
 }
 
 /// `text` in two parts, of which the first has at most `limit` characters.

@@ -2,6 +2,7 @@
 
 use dayshift_api::work::Priority;
 
+use super::languages::english;
 use super::text::keyword;
 
 /// What a status says.
@@ -19,7 +20,7 @@ pub(super) enum Stage {
 const STAGES: [(Stage, &str); 6] = [
     (
         Stage::Open,
-        "open todo new pending notstarted unstarted ready reopened backlog planned unresolved incomplete notdone claimed selectedfordevelopment offen àfaire pendiente",
+        "open todo new pending notstarted unstarted ready reopened backlog planned unresolved incomplete notdone notyetstarted yettostart claimed selectedfordevelopment offen àfaire pendiente",
     ),
     (
         Stage::Marked,
@@ -39,9 +40,15 @@ const STAGES: [(Stage, &str); 6] = [
 
 const PRIORITIES: [(Priority, &str); 4] = [
     (Priority::Critical, "critical urgent blocker highest veryhigh asap p0 0 kritisch"),
-    (Priority::High, "high h hi important p1 1 hoch haute alta"),
-    (Priority::Medium, "medium m med normal major moderate no p2 2 mittel moyenne media"),
-    (Priority::Low, "low l lowest verylow minor trivial p3 p4 p5 3 4 5 niedrig basse baja"),
+    (Priority::High, "high h hi important must musthave p1 1 hoch haute alta"),
+    (
+        Priority::Medium,
+        "medium m med normal major moderate should shouldhave no p2 2 mittel moyenne media",
+    ),
+    (
+        Priority::Low,
+        "low l lowest verylow minor trivial could couldhave nicetohave p3 p4 p5 3 4 5 niedrig basse baja",
+    ),
 ];
 
 const TICKS: [(bool, &str); 2] = [
@@ -50,6 +57,7 @@ const TICKS: [(bool, &str); 2] = [
 ];
 
 fn look_up<T: Copy>(table: &[(T, &str)], word: &str) -> Option<T> {
+    let word = english(word);
     let found = table.iter().find(|(_, words)| words.split(' ').any(|known| known == word));
     found.map(|(meaning, _)| *meaning)
 }
@@ -61,7 +69,7 @@ pub(super) fn stage(text: &str) -> Option<Stage> {
 
 /// Whether a Jira resolution or GitHub reason says that the work was not done.
 pub(super) fn is_abandoned(resolution: &str) -> bool {
-    stage(resolution) == Some(Stage::Cancelled) || keyword(resolution) == "incomplete"
+    stage(resolution) == Some(Stage::Cancelled) || english(resolution) == "incomplete"
 }
 
 /// Reads `High`, `P1`, `1`, `high-priority` or `2 - High`, where the word outranks the number.

@@ -107,7 +107,7 @@ impl<'a> Plan<'a> {
         first: i64,
         report: &mut Report,
     ) -> Result<Self> {
-        let name = how.source.as_deref().unwrap_or(batch.format.name());
+        let name = how.source.as_deref().unwrap_or(batch.format.source());
         let source = |key: &str| format!("{name}:{key}");
         let sources =
             known.todos.iter().filter_map(|(number, todo)| Some((todo.source.as_ref()?, *number)));

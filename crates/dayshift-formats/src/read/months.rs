@@ -1,0 +1,63 @@
+//! Rewrites a date in another language in English, as Jira's `07/févr./26 5:58 PM` needs.
+
+/// Each month, and how its names start in other languages.
+const MONTHS: [(&str, &str); 12] = [
+    ("Jan", "jan jän ene gen янв sty 一月"),
+    ("Feb", "feb fév fev фев lut 二月"),
+    ("Mar", "mar mär mrz mrt maa мар 三月"),
+    ("Apr", "apr avr abr апр kwi 四月"),
+    ("May", "may mai mag mei maj мая май 五月"),
+    ("Jun", "jun juin giu июн cze 六月"),
+    ("Jul", "jul juil lug июл lip 七月"),
+    ("Aug", "aug aoû aou ago авг sie 八月"),
+    ("Sep", "sep set сен wrz 九月"),
+    ("Oct", "oct okt out ott окт paź 十月"),
+    ("Nov", "nov ноя lis 十一月"),
+    ("Dec", "dec dez déc dic дек gru 十二月"),
+];
+
+const HALVES: [(&str, &str); 2] = [
+    ("AM", "am a.m. a.\u{a0}m. vorm. дп 午前 上午 오전"),
+    ("PM", "pm p.m. p.\u{a0}m. nachm. пп 午後 下午 오후"),
+];
+
+/// The date with its month in English, if it names one after the day or is written as in East Asia.
+pub(super) fn in_english(text: &str) -> Option<String> {
+    let text = text.to_lowercase().replace(". m.", ".m.");
+    let numbers = text.split(|c: char| !c.is_ascii_digit() && c != ':');
+    let (times, numbers): (Vec<&str>, Vec<&str>) =
+        numbers.filter(|part| !part.is_empty()).partition(|part| part.contains(':'));
+    let words = text.split(|c: char| !c.is_alphabetic());
+    let date = match numbers[..] {
+        [year, month, day] if year.len() == 4 && (!text.is_ascii() || text.contains(". ")) => {
+            format!("{year}-{month:0>2}-{day:0>2}")
+        }
+        [year, month, day] if text.contains(['年', '년']) => {
+            format!("20{year}-{month:0>2}-{day:0>2}")
+        }
+        [day, month, year] if text.contains(['月', '월']) => {
+            let (month, _) = MONTHS.get(month.parse::<usize>().ok()?.checked_sub(1)?)?;
+            format!("{day}/{month}/{year}")
+        }
+        // The last name, since "mar." may also be a Tuesday before the date.
+        [day, year] if day.len() <= 2 => format!("{day}/{}/{year}", words.rev().find_map(month)?),
+        _ => return None,
+    };
+    let half = HALVES.iter().find(|(_, marks)| marks.split(' ').any(|mark| has_word(&text, mark)));
+    match (times.as_slice(), half) {
+        ([], _) => Some(date),
+        ([time], None) => Some(format!("{date} {time}")),
+        ([time], Some((half, _))) => Some(format!("{date} {time} {half}")),
+        _ => None,
+    }
+}
+
+fn month(word: &str) -> Option<&'static str> {
+    let found = MONTHS.iter().find(|(_, starts)| starts.split(' ').any(|it| word.starts_with(it)));
+    found.map(|(english, _)| *english)
+}
+
+/// Whether a mark for the half of the day is there. German also has "am" before a date.
+fn has_word(text: &str, mark: &str) -> bool {
+    if mark.is_ascii() { text.ends_with(mark) } else { text.contains(mark) }
+}

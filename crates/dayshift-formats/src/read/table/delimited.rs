@@ -1,0 +1,227 @@
+//! CSV and its kin.
+
+use dayshift_api::{Error, Result};
+use dayshift_time::text::quoted;
+
+use super::header::Header;
+use super::{Row, Table, evidence};
+use crate::Format;
+use crate::read::draft::Drafts;
+use crate::read::field::Names;
+use crate::read::refusal;
+use crate::read::text::cut;
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// How far into the text the header is looked for.
+const HEADER_CHARS: usize = 200_000;
+
+pub(in crate::read) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
+    let (separator, header) = find_header(text, &drafts.names).ok_or_else(|| no_header(text))?;
+    let (tidied, stray_quote) = tidy(text, separator);
+    if let Some(error) = stray_quote {
+        return Err(error);
+    }
+    header.check(&drafts.names)?;
+    let shape = Shape::new(&header, separator);
+    let rows = rows(&tidied, separator).map(|row| shape.fit(row));
+    let mut table = Table::new(header, rows, "line", &mut drafts.report)?;
+    if !evidence::holds_tasks(&table) {
+        return Err(evidence::no_tasks(&table.header));
+    }
+    table.interpret(&mut drafts.report);
+    table.into_drafts(drafts)
+}
+
+/// Whether some row names a title and another field.
+pub(in crate::read) fn has_header(text: &str, names: &Names) -> bool {
+    find_header(text, names).is_some_and(|(_, header)| header.meanings.iter().flatten().count() > 1)
+}
+
+/// The separator whose header names the most fields.
+fn find_header(text: &str, names: &Names) -> Option<(u8, Header)> {
+    let top = cut(text, HEADER_CHARS).0;
+    let mut best: Option<(u8, Header)> = None;
+    for separator in SEPARATORS {
+        let Some(header) = Header::find(rows(&tidy(top, separator).0, separator), names) else {
+            continue;
+        };
+        // Width tells two readings of one line apart, but not a header from a row below it.
+        let is_better = |(_, other): &(u8, Header)| {
+            let is_wider = header.number == other.number && header.width() > other.width();
+            (header.fields().len(), is_wider) > (other.fields().len(), false)
+        };
+        if best.as_ref().is_none_or(is_better) {
+            best = Some((separator, header));
+        }
+    }
+    best
+}
+
+fn no_header(text: &str) -> Error {
+    let first = text.trim_start().lines().next().unwrap_or_default();
+    // A quote that opens in the header hides every name after it.
+    if first.matches('"').count() % 2 == 1
+        && let (_, Some(stray_quote)) = tidy(text, b',')
+    {
+        return stray_quote;
+    }
+    let first = quoted(first.trim_end());
+    refusal(format!("No known format, and no column of titles, in a file that starts {first}"))
+        .with_hint("For a table, name a column Title, or add --column title=NAME")
+}
+
+/// The rows that hold anything.
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+    let mut builder = csv::ReaderBuilder::new();
+    let reader = builder.delimiter(separator).has_headers(false).flexible(true);
+    let records = reader.from_reader(text.as_bytes()).into_records().flatten();
+    let rows = records.filter_map(|record| {
+        // A record's position is that of the blank lines before it.
+        let start = record.position()?;
+        let rest = text.as_bytes().get(usize::try_from(start.byte()).ok()?..)?;
+        let blank = rest.iter().take_while(|byte| **byte == b'\n').count();
+        let cells = record.iter().map(str::trim).enumerate().filter(|(_, cell)| !cell.is_empty());
+        Some(Row {
+            number: usize::try_from(start.line()).ok()? + blank,
+            width: record.len(),
+            cells: cells.map(|(column, cell)| (column, cell.to_owned())).collect(),
+        })
+    });
+    rows.filter(|row| !row.cells.is_empty())
+}
+
+/// Where a scan of the text stands.
+#[derive(Clone, Copy)]
+enum State {
+    /// In the spaces that start a cell at this byte.
+    Start(usize),
+    Plain,
+    Quoted(Quote),
+    /// After a quote that ends the cell, unless another follows at once.
+    Closed(Quote),
+    /// In the spaces after a closing quote.
+    After(Quote),
+}
+
+#[derive(Clone, Copy)]
+struct Quote {
+    line: usize,
+    /// Whether it holds a separator or a line end.
+    joins_cells: bool,
+}
+
+/// Drops spaces before an opening quote, which would hide it, and finds the first stray quote.
+///
+/// A lenient parser lets such a quote run on to the next one, and makes one cell of the rows
+/// between them. That next quote gives it away, by having text straight after it.
+fn tidy(text: &str, separator: u8) -> (String, Option<Error>) {
+    let mut tidied = String::with_capacity(text.len());
+    let mut copied = 0;
+    let mut line = 1;
+    let mut state = State::Start(0);
+    let mut stray = None;
+    for (at, byte) in text.bytes().enumerate() {
+        let ends_cell = byte == separator || byte == b'\n';
+        state = match (state, byte) {
+            (State::Quoted(quote), b'"') => State::Closed(quote),
+            (State::Quoted(quote), _) => {
+                State::Quoted(Quote { joins_cells: quote.joins_cells || ends_cell, ..quote })
+            }
+            _ if ends_cell => State::Start(at + 1),
+            (State::Start(_), b' ') => state,
+            (State::Start(start), b'"') => {
+                tidied.push_str(&text[copied..start]);
+                copied = at;
+                State::Quoted(Quote { line, joins_cells: false })
+            }
+            (State::Closed(quote), b'"') => State::Quoted(quote),
+            (State::Closed(quote) | State::After(quote), b' ' | b'\t') => State::After(quote),
+            (State::Closed(quote) | State::After(quote), _) if quote.joins_cells => {
+                stray.get_or_insert_with(|| stray_quote(quote.line, line));
+                State::Plain
+            }
+            _ => State::Plain,
+        };
+        line += usize::from(byte == b'\n');
+    }
+    tidied.push_str(&text[copied..]);
+    if let State::Quoted(Quote { line, .. }) = state {
+        stray.get_or_insert_with(|| {
+            refusal(format!("The quote that opens on line {line} is never closed"))
+                .with_hint("The file may be cut short. Export it again, or close the quote")
+        });
+    }
+    (tidied, stray)
+}
+
+fn stray_quote(opens: usize, closes: usize) -> Error {
+    let reach = if opens == closes { "other cells".to_owned() } else { format!("line {closes}") };
+    refusal(format!("The quote that opens on line {opens} is stray: it runs on into {reach}"))
+        .with_hint("Close or remove it. Inside quotes, write a quote twice")
+}
+
+/// What the header says that each row under it looks like.
+struct Shape {
+    header_line: usize,
+    width: usize,
+    separator: char,
+    title_column: Option<usize>,
+    /// Trackers quote their cells rightly, and people may not.
+    is_typed: bool,
+}
+
+impl Shape {
+    fn new(header: &Header, separator: u8) -> Self {
+        let title_column = header.title().map(|(column, _)| column);
+        Self {
+            header_line: header.number,
+            width: header.width(),
+            separator: char::from(separator),
+            title_column: title_column.filter(|_| header.stand_in_title().is_none()),
+            is_typed: header.format == Format::Spreadsheet,
+        }
+    }
+
+    /// Refuses a row whose cells may have slipped, or that has swallowed others.
+    fn fit(&self, mut row: Row) -> Result<Row> {
+        if row.number <= self.header_line {
+            return Ok(row);
+        }
+        let Self { width, separator, .. } = *self;
+        let used = row.cells.last().map_or(0, |(column, _)| column + 1);
+        if used > width && width == 1 {
+            let cells: Vec<String> = row.cells.into_iter().map(|(_, cell)| cell).collect();
+            row.cells = vec![(0, cells.join(&format!("{separator} ")))];
+        } else if used > width {
+            let message =
+                format!("Line {} has {used} cells, but the header has {width}", row.number);
+            let hint = format!("Put quotes around a cell that holds {separator:?}");
+            return Err(refusal(message).with_hint(hint));
+        }
+        let mut line = row.number;
+        for (column, cell) in &row.cells {
+            let last_line = line + cell.matches('\n').count();
+            if self.is_typed && last_line > line && self.is_rows(*column, cell) {
+                return Err(stray_quote(line, last_line));
+            }
+            line = last_line;
+        }
+        Ok(row)
+    }
+
+    /// Whether a cell's lines are whole rows. Two stray quotes can pair up as valid CSV, as when
+    /// a later cell ends in the sign for inches.
+    fn is_rows(&self, column: usize, cell: &str) -> bool {
+        let counts: Vec<usize> =
+            cell.split('\n').map(|line| line.matches(self.separator).count()).collect();
+        let [first, between @ .., last] = counts.as_slice() else { return false };
+        let whole = self.width - 1;
+        // A note may have a comma on each of its lines by chance.
+        let is_telling = self.title_column == Some(column) || (whole > 1 && !between.is_empty());
+        whole > 0
+            && is_telling
+            && first + column == whole
+            && *last == column
+            && between.iter().all(|count| *count == whole)
+    }
+}

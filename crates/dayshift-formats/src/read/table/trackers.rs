@@ -1,0 +1,94 @@
+//! Cells that mean something of their own in one tracker's table.
+
+use super::{Record, Table};
+use crate::read::field::Field;
+use crate::read::languages;
+use crate::read::text::keyword;
+use crate::read::words::{self, Stage};
+use crate::{Format, Report};
+
+const TRELLO_COLOURS: &str = "green yellow orange red purple blue sky lime pink black null";
+
+pub(super) fn interpret(table: &mut Table, report: &mut Report) {
+    let format = table.header.format;
+    // Before sections had a column, Asana wrote each as a task whose name ends in a colon.
+    if format == Format::Asana && table.header.has("taskid") && !table.header.has("sectioncolumn") {
+        table.records.retain(|record| !is_asana_section(record, report));
+    }
+    // Trello's API says "closed" for archived, and scripts write its names into their tables.
+    let is_trello = format == Format::Trello || table.header.has("duecomplete");
+    for record in &mut table.records {
+        name_holds(record);
+        if format == Format::Jira {
+            translate_issue_type(record);
+        }
+        if is_trello {
+            trello_card(record);
+        }
+    }
+}
+
+fn is_asana_section(record: &Record, report: &mut Report) -> bool {
+    let is_section = record.first(Field::Title).is_some_and(|title| title.ends_with(':'));
+    if is_section {
+        report.leave_out("Headings of sections", &record.location);
+    }
+    is_section
+}
+
+/// A tick under "On hold" is a poor reason by itself, so the column's name goes before it.
+fn name_holds(record: &mut Record) {
+    for (meaning, value) in &mut record.values {
+        let is_meant = !words::is_nothing(value) && words::tick(value) != Some(false);
+        if meaning.field == Field::Parked && meaning.name != "parked" && is_meant {
+            *value = format!("{}: {value}", meaning.name);
+        }
+    }
+}
+
+fn translate_issue_type(record: &mut Record) {
+    for (meaning, value) in &mut record.values {
+        if meaning.field == Field::Kind
+            && let Some(english) = languages::issue_type(value)
+        {
+            english.clone_into(value);
+        }
+    }
+}
+
+fn trello_card(record: &mut Record) {
+    for (meaning, value) in &mut record.values {
+        match meaning.field {
+            Field::Labels if !value.starts_with('[') => {
+                *value = value.split(',').map(without_colour).collect::<Vec<_>>().join(",");
+            }
+            Field::Done if meaning.name == "closed" => meaning.field = Field::Archived,
+            _ => {}
+        }
+    }
+    // A board often has a list for each sprint's finished cards: "Done (March)".
+    let Some(list) = record.first(Field::Status).filter(|list| words::stage(list).is_none()) else {
+        return;
+    };
+    let list = list.to_owned();
+    let mut parts = list.split(|c: char| !c.is_alphabetic()).filter(|part| !part.is_empty());
+    let first = parts.next().unwrap_or_default();
+    if matches!(words::stage(first), Some(Stage::Done | Stage::Archived)) {
+        record.prefer(Field::Status, first);
+        record.append(Field::Group, "list", &list);
+    }
+}
+
+/// `Urgent` for `Urgent (red)`. A label with no name is known by its colour.
+fn without_colour(label: &str) -> &str {
+    let Some((name, colour)) = label.trim().strip_suffix(')').and_then(|it| it.rsplit_once('('))
+    else {
+        return label;
+    };
+    let hue = keyword(colour.split('_').next().unwrap_or(colour));
+    match name.trim() {
+        _ if !TRELLO_COLOURS.split(' ').any(|known| known == hue) => label,
+        "" => colour,
+        name => name,
+    }
+}
