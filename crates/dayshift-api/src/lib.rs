@@ -8,6 +8,7 @@ pub mod arguments;
 mod as_text;
 mod backoff;
 mod client;
+pub mod crew;
 pub mod encoding;
 mod entry;
 mod error;

@@ -183,6 +183,9 @@ pub struct Spec {
     pub agent_argument: Option<&'static str>,
     /// Whether it begins or ends an attempt, and so is told what the caller has checked out.
     pub takes_head: bool,
+    /// Whether a program sends it all the time, and it is harmless to repeat. It then needs no request
+    /// key, and has a rate limit of its own.
+    pub is_telemetry: bool,
     /// How to take it back if its answer reaches nobody.
     pub undo: Option<Undo>,
     /// Arguments as JSON, for the reference and OpenAPI.
@@ -209,6 +212,7 @@ impl Spec {
             parts_from: None,
             agent_argument: None,
             takes_head: false,
+            is_telemetry: false,
             undo: None,
             examples: &[],
         }
@@ -301,6 +305,12 @@ impl Spec {
         Self { takes_head: true, ..self }
     }
 
+    /// Says that a program sends it all the time, and that it is harmless to repeat.
+    #[must_use]
+    pub const fn telemetry(self) -> Self {
+        Self { is_telemetry: true, ..self }
+    }
+
     /// Says how to take it back if its answer reaches nobody.
     #[must_use]
     pub const fn undone_by(self, undo: Undo) -> Self {
@@ -347,6 +357,7 @@ mod tests {
         let claims = writes.agent_argument("agent").takes_head().undone_by(|_, _| None);
         assert_eq!(claims.agent_argument, Some("agent"));
         assert!(claims.takes_head && claims.undo.is_some());
+        assert!(writes.telemetry().is_telemetry && !writes.is_telemetry);
         assert!(moves.several_ids().several_ids && !moves.several_ids);
 
         let feed = Feed { after: "after", rows: "items", cursor: "cursor", more: "more" };

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::entry::{Entry, RunsOn};
 use crate::invocation::{Invocation, Output, Perform};
 use crate::{
-    Code, Error, Operation, Result, access, requirement, suggest, time, triage, voice, work,
+    Code, Error, Operation, Result, access, crew, requirement, suggest, time, triage, voice, work,
 };
 
 /// Makes [`OPERATIONS`], and a function for each group that calls its implementation.
@@ -103,6 +103,15 @@ operations! {
         work::TodoComments,
         work::TodoGraph,
         work::TodoReadDue,
+        // The crew
+        crew::CrewStatus,
+        crew::CrewNight,
+        crew::CrewOutput,
+        crew::CrewPause,
+        crew::CrewResume,
+        crew::CrewStop,
+        crew::CrewClearLimit,
+        crew::CrewPublish,
         // Requirements
         requirement::RequirementSave,
         requirement::RequirementGet,

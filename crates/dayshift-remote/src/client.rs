@@ -178,7 +178,7 @@ impl Remote {
         let accepted = format!("application/json, {WITH_TEXT}");
         let mut headers =
             vec![(CONTENT_TYPE.as_str(), "application/json"), (ACCEPT.as_str(), &*accepted)];
-        if writes {
+        if writes && !entry.spec.is_telemetry {
             headers.push(("idempotency-key", &key));
         }
         headers.extend(agent_headers.iter().map(|(name, value)| (*name, value.as_str())));

@@ -2,7 +2,7 @@
 
 use dayshift_api::requirement::Kind;
 use dayshift_api::triage::{GroupStatus, RunResult, RunStatus};
-use dayshift_api::work::{CommentKind, Outcome, Priority, Status};
+use dayshift_api::work::{CommentKind, Outcome, OutputKind, Priority, Status};
 
 use crate::value::{Column, Param, ToParam, Value};
 
@@ -24,7 +24,7 @@ macro_rules! stored_by_name {
     )+};
 }
 
-stored_by_name!(CommentKind, GroupStatus, Kind, Outcome, RunStatus, RunResult);
+stored_by_name!(CommentKind, GroupStatus, Kind, Outcome, OutputKind, RunStatus, RunResult);
 
 const STATUSES: [(Status, &str); 4] = [
     (Status::Open, "open"),

@@ -28,6 +28,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0010_triage_keys.sql"),
     include_str!("../migrations/0011_idempotency.sql"),
     include_str!("../migrations/0012_unattended.sql"),
+    include_str!("../migrations/0013_crew.sql"),
 ];
 
 /// The version of the schema that this program uses.

@@ -6,6 +6,7 @@
 mod access;
 mod call;
 mod caller;
+mod crew;
 mod digest;
 mod dispatch;
 mod events;

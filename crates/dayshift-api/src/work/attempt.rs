@@ -28,6 +28,42 @@ pub struct Attempt {
     /// What else is known of it.
     #[serde(flatten)]
     pub facts: AttemptFacts,
+    /// The last check of its work.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<Check>,
+    /// What its run has published of it, which `crew_output` reads.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<OutputKind>,
+}
+
+/// How the check of an attempt's work went.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Check {
+    /// The shell line that ran.
+    pub command: String,
+    /// Whether it passed.
+    pub passed: bool,
+    /// How long it took.
+    pub seconds: u32,
+}
+
+/// What a run keeps of an attempt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum OutputKind {
+    /// What its set-up and its agent printed.
+    #[default]
+    Log,
+    /// What it changed, as git prints it.
+    Diff,
+    /// The end of what its last check printed.
+    Check,
+}
+
+impl fmt::Display for OutputKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// How an attempt ended.
@@ -67,6 +103,8 @@ pub enum Outcome {
     Parked,
     /// Someone cancelled the TODO.
     Cancelled,
+    /// Someone stopped it, which parked the TODO.
+    Stopped,
 }
 
 impl fmt::Display for Outcome {

@@ -264,6 +264,18 @@ event_kinds! {
     WorkspaceDeleted, WORKSPACE_DELETED = "workspace.deleted";
     /// The workspace was restored.
     WorkspaceRestored, WORKSPACE_RESTORED = "workspace.restored";
+    /// Someone paused the crew, so that no run starts an agent.
+    CrewPaused, CREW_PAUSED = "crew.paused" {
+        /// Why.
+        reason: Option<String>,
+    };
+    /// Someone resumed the crew.
+    CrewResumed, CREW_RESUMED = "crew.resumed";
+    /// Someone cleared a usage limit.
+    CrewLimitCleared, CREW_LIMIT_CLEARED = "crew.limit_cleared" {
+        /// The agent that was at it.
+        of: Option<String>,
+    };
     /// Someone was given a role.
     MemberSet, MEMBER_SET = "member.set" {
         /// That role.

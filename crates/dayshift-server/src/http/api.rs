@@ -51,6 +51,8 @@ fn usage(entry: Option<&Entry>, arguments: &Value, headers: &HeaderMap) -> Usage
     let write = entry.filter(|entry| entry.spec.effect != Effect::Reads);
     if write.and_then(|entry| entry.spec.wait).is_some_and(|wait| wait.is_asked_for(arguments)) {
         Usage::WaitingWrite
+    } else if write.is_some_and(|entry| entry.spec.is_telemetry) {
+        Usage::Telemetry
     } else if headers.contains_key("dayshift-interactive") {
         Usage::PersonCall
     } else {

@@ -29,6 +29,9 @@ const PAGES_MULTIPLE: NonZeroU64 = NonZeroU64::new(10).unwrap();
 /// The same for writes that wait. One agent that waits for work sends 12 a minute.
 const WAITS_MULTIPLE: NonZeroU64 = NonZeroU64::new(10).unwrap();
 
+/// The same for what runs publish. One run sends up to 60 a minute.
+const TELEMETRY_MULTIPLE: NonZeroU64 = NonZeroU64::new(10).unwrap();
+
 /// While a person is at work, their agents leave them one call in this many.
 const PERSONS_SHARE: u64 = 5;
 
@@ -49,6 +52,8 @@ pub(crate) enum Usage {
     WaitingWrite,
     /// An import or an export. These have as many as the limit to themselves.
     Transfer,
+    /// What a run publishes of itself, up to once a second. This has ten times the limit to itself.
+    Telemetry,
 }
 
 /// Every client's recent requests. They are shared with other replicas while there is a Redis.
@@ -99,6 +104,10 @@ impl RateLimiter {
             Usage::WaitingWrite => {
                 let calls = limit.calls.saturating_mul(WAITS_MULTIPLE);
                 self.admit(&format!("waits {client}"), RateLimit { calls, ..limit })
+            }
+            Usage::Telemetry => {
+                let calls = limit.calls.saturating_mul(TELEMETRY_MULTIPLE);
+                self.admit(&format!("telemetry {client}"), RateLimit { calls, ..limit })
             }
             Usage::Transfer => self.admit(&format!("transfers {client}"), limit),
         }

@@ -149,6 +149,12 @@ fn sentence(event: &Event) -> (String, Tone) {
         EventKind::WorkspaceUpdated { .. } => (format!("{who} changed the workspace"), Tone::Plain),
         EventKind::WorkspaceDeleted => (format!("{who} deleted the workspace"), Tone::Quiet),
         EventKind::WorkspaceRestored => (format!("{who} restored the workspace"), Tone::Quiet),
+        EventKind::CrewPaused { .. } => (format!("{who} paused the crew"), Tone::Warning),
+        EventKind::CrewResumed => (format!("{who} resumed the crew"), Tone::Plain),
+        EventKind::CrewLimitCleared { of } => {
+            let agent = of.as_deref().unwrap_or("an agent");
+            (format!("{who} cleared the usage limit of {agent}"), Tone::Plain)
+        }
         EventKind::MemberSet { role, .. } => {
             let role = role.map(|role| role.to_string()).unwrap_or_default();
             (format!("{who} gave the {role} role to"), Tone::Plain)

@@ -1,14 +1,14 @@
 //! Attempts: the record of each claim, and what failing does to a TODO.
 
 use dayshift_api::work::{
-    Attempt, AttemptFacts, EventKind, Head, Outcome, Page, TodoAnnotate, TodoAttempts,
+    Attempt, AttemptFacts, Check, EventKind, Head, Outcome, Page, TodoAnnotate, TodoAttempts,
 };
 use dayshift_api::{Code, Error, Result, TodoId};
-use dayshift_store::{Columns, Pipelined, params, record};
+use dayshift_store::{AsJson, Columns, Pipelined, params, record};
 use jiff::Timestamp;
 
 use super::record::Record;
-use super::{fields, store, view};
+use super::{fields, outputs, store, view};
 use crate::call::{Call, Run};
 use crate::transaction::{Work, page};
 
@@ -32,6 +32,8 @@ record! {
         tokens: Option<u32>,
         cost: Option<f64>,
         note: Option<String>,
+        #[column(AsJson)]
+        last_check: Option<Check>,
     }
 }
 
@@ -52,6 +54,8 @@ impl Stored {
                 tokens: self.tokens,
                 cost: self.cost,
             },
+            check: self.last_check,
+            outputs: Vec::new(),
         }
     }
 }
@@ -228,7 +232,9 @@ impl Run for TodoAttempts {
             let todo = store::load_any(work, &self.id, "id")?;
             let rows = select(work, todo.number, after, limit + 1)?.all()?;
             let rows = rows.into_iter().map(|row| (row.number, row.shown(work)));
-            Ok(page::of(rows, limit, todo.attempts.into()))
+            let mut page = page::of(rows, limit, todo.attempts.into());
+            outputs::list(work, todo.number, &mut page.items)?;
+            Ok(page)
         })?;
         page.ok_or_else(|| TodoId::not_found(&self.id, "id"))
     }

@@ -57,7 +57,7 @@ fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<
     let known = call.agent.as_ref().map(|agent| agent.name.clone());
     let agent = fields::text_in(input.agent.as_deref()).or(known).unwrap_or(work.actor.clone());
     let label = fields::text_in(input.label.as_deref()).map(|label| label.to_lowercase());
-    let wish = Wish { agent: &agent, label, approved: input.approved };
+    let wish = Wish { agent: &agent, label, approved: approved(work, input)? };
     let mut granted = None;
     let act = |work: &mut Work<'_>| -> Result<Option<Grant>> {
         granted = grant(work, call, input, &wish)?;
@@ -82,6 +82,15 @@ fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<
     let todo = Todo { body, ..view::after_change(work, call, record)? };
     let briefing = sources.map(|sources| sources.write(work)).transpose()?;
     Ok(Claim { todo: Some(todo), lease: Some(lease), briefing, attempt, ..Claim::default() })
+}
+
+/// Which approved work `claim` takes. While the crew is paused, a run gets only what needs no agent.
+fn approved(work: &Work<'_>, claim: &TodoClaim) -> Result<Option<Approved>> {
+    let sql = "SELECT crew_pause IS NOT NULL FROM workspaces WHERE id = ?1";
+    if claim.approved == Some(Approved::First) && work.tx.one(sql, &params![work.id()])? {
+        return Ok(Some(Approved::Only));
+    }
+    Ok(claim.approved)
 }
 
 fn nothing(work: &mut Work<'_>, input: &TodoClaim, wish: &Wish<'_>) -> Result<Claim> {

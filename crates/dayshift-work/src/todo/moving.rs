@@ -7,7 +7,9 @@ use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::{lookup, number_list, params};
 
 use super::record::{COLUMNS, Derived, Record};
-use super::{attempts, bulk, comments, links, manage, readiness, seen, store, view, words};
+use super::{
+    attempts, bulk, comments, links, manage, outputs, readiness, seen, store, view, words,
+};
 use crate::call::{Call, Run};
 use crate::transaction::Work;
 use crate::workspace::{Locator, Workspace};
@@ -84,6 +86,7 @@ fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64)
             );
             to.tx.defer(&sql, &params![from.id(), old.number, to.id(), new.number])?;
         }
+        outputs::carry(from, old.number, to, new.number)?;
         let was = format!("{} in {}", old.id(), from.workspace.name);
         let is = format!("{} in {}", new.id(), to.workspace.name);
         to.emit(EventKind::TodoMoved { from: Some(was), to: None }, new.id(), &new.title);

@@ -20,6 +20,8 @@ pub(super) const EXPORTED: &[&str] = &[
     "todo_links",
     "todo_comments",
     "todo_attempts",
+    "attempt_outputs",
+    "attempt_output_pieces",
     "requirements",
     "requirement_links",
     "requirement_digests",
@@ -52,15 +54,22 @@ pub(super) const DERIVED: &[&str] = &[
 /// Older exports hold this table. Its rows are passed over, and derived again.
 pub(super) const NO_LONGER_EXPORTED: &str = "triage_keys";
 
-/// Credentials, since a restore must not bring back a revoked one, and what was sent from this store.
+/// Credentials, since a restore must not bring back a revoked one, what was sent from this store,
+/// and what its runs say of themselves.
 #[cfg(test)]
-pub(super) const WITHHELD: &[&str] = &["api_tokens", "notifications", "people", "sessions"];
+pub(super) const WITHHELD: &[&str] =
+    &["api_tokens", "crew_cleared_limits", "crew_runs", "notifications", "people", "sessions"];
 
 /// The rows of `table` that an export holds, as SQL to select from.
 fn exported_rows(table: &str) -> &str {
     match table {
         // The others are answers to requests, which may hold credentials.
         "idempotency_keys" => "(SELECT * FROM idempotency_keys WHERE workspace <> 0) AS exported",
+        // Logs are long, and may hold secrets. A review needs only the diff and the check.
+        "attempt_outputs" => "(SELECT * FROM attempt_outputs WHERE kind <> 'log') AS exported",
+        "attempt_output_pieces" => {
+            "(SELECT * FROM attempt_output_pieces WHERE kind <> 'log') AS exported"
+        }
         _ => table,
     }
 }

@@ -21,8 +21,9 @@ Examples:
   dayshift todo list";
 
 /// What each group of commands is for. One that is not here is described by its verbs.
-const GROUPS: [(&str, &str); 8] = [
+const GROUPS: [(&str, &str); 9] = [
     ("todo", "Add, list, claim and finish TODOs"),
+    ("crew", "See what `dayshift run` is doing, pause it, or stop an attempt"),
     ("requirement", "Keep requirements, and write them out as documents"),
     ("triage", "Report bugs, group the duplicates, and turn them into TODOs"),
     ("voice", "Talk to the queue in plain sentences"),

@@ -90,7 +90,7 @@ impl Fixture {
         tx.commit().unwrap();
     }
 
-    fn rows_in(&self, table: &str) -> i64 {
+    pub(crate) fn rows_in(&self, table: &str) -> i64 {
         let tx = self.service.database.write().unwrap();
         tx.one(&format!("SELECT COUNT(*) FROM {table}"), &[]).unwrap()
     }

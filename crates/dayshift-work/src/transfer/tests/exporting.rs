@@ -86,8 +86,14 @@ fn an_export_restores_everything_between_sqlite_and_postgres() {
 fn requirements_triage_and_every_derived_row_come_back(store: &Store) {
     let report =
         |title: &str| json!({"title": title, "body": "The last row is lost", "fingerprint": title});
+    let run = json!({"machine": "box", "branch": "landed", "workers": 1});
+    let publish = |kind| {
+        let piece = json!({"id": "T-1", "attempt": 1, "kind": kind, "from": 0, "text": kind});
+        json!({"run": "a", "report": run, "outputs": [piece]})
+    };
     fill(store);
     for (name, arguments) in [
+        ("crew_publish", publish("diff")),
         ("requirement_save", json!({"id": "FR-1", "title": "Keep every row"})),
         ("requirement_save", json!({"id": "TR-1", "title": "Flush", "links": ["FR-1", "T-2"]})),
         ("member_set", json!({"member": "ada@example.com", "role": "admin"})),
@@ -120,6 +126,8 @@ fn requirements_triage_and_every_derived_row_come_back(store: &Store) {
         assert_eq!(rows(&twin, table), rows(store, table), "{table}");
     }
     assert_eq!(twin.ok("requirement_list", json!({"query": "flush"}))["total"], 1);
+    store.ok("crew_publish", publish("log"));
+    assert_eq!(export(store), file, "logs are left out");
 }
 
 fn a_damaged_export_is_refused_whole(store: &Store) {
