@@ -94,7 +94,8 @@ fn record(crew: &Crew, job: &Job, settlement: &Settlement) -> Result<(Fate, Stri
     let outcome = match settlement {
         Settlement::Landed(commit) => complete(false, false).map(|_| {
             // Its dependents need not wait for the tidying.
-            crew.wake();
+            facts: facts.clone(),
+            unchanged_since: None,
             if let Some(work) = &progress.facts.commit {
                 // A branch that stays is only untidy.
                 let _ = crew.branch.tidy(&crew.repository, job.id(), work, job.claim.attempt > 1);
