@@ -87,6 +87,7 @@ fn record(crew: &Crew, job: &Job, settlement: &Settlement) -> Result<(Fate, Stri
             summary: progress.summary.as_deref().map(note),
             review: Some(review),
             unlanded: Some(unlanded),
+            unchanged_since: None,
             facts: facts.clone(),
             workspace: None,
         })
@@ -94,8 +95,7 @@ fn record(crew: &Crew, job: &Job, settlement: &Settlement) -> Result<(Fate, Stri
     let outcome = match settlement {
         Settlement::Landed(commit) => complete(false, false).map(|_| {
             // Its dependents need not wait for the tidying.
-            facts: facts.clone(),
-            unchanged_since: None,
+            crew.wake();
             if let Some(work) = &progress.facts.commit {
                 // A branch that stays is only untidy.
                 let _ = crew.branch.tidy(&crew.repository, job.id(), work, job.claim.attempt > 1);
