@@ -1,5 +1,6 @@
 //! A piece of work, apart from any tracker.
 
+use dayshift_api::requirement::{Criterion, Kind};
 use dayshift_api::work::{Priority, Question, Status, Step};
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -29,6 +30,10 @@ pub enum Format {
     Trello,
     /// The CSV that [`crate::Writer`] writes.
     DayshiftCsv,
+    /// The Markdown that [`crate::Writer`] writes.
+    DayshiftMarkdown,
+    /// Plans and requirement documents in Markdown.
+    Markdown,
     /// Any other table.
     Spreadsheet,
     /// Any other tables, in an Excel workbook.
@@ -51,6 +56,8 @@ impl Format {
             Self::Asana => "asana",
             Self::Trello => "trello",
             Self::DayshiftCsv => "dayshift-csv",
+            Self::DayshiftMarkdown => "dayshift-markdown",
+            Self::Markdown => "markdown",
             Self::Spreadsheet => "csv",
             Self::Workbook => "xlsx",
             Self::Json => "json",
@@ -74,8 +81,31 @@ pub struct Batch {
     pub format: Format,
     /// Its items in their order. No two have the same key.
     pub items: Vec<Item>,
+    /// Its requirements. It may have these and no items.
+    pub requirements: Vec<Requirement>,
     /// What was left out or assumed.
     pub report: Report,
+}
+
+/// A requirement as its document gives it. It is not yet held to any limit.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Requirement {
+    /// Its id, behind its spec's name if it is in a spec's folder.
+    pub id: String,
+    /// Where it stands, such as `spec.md:12`.
+    pub place: String,
+    /// What it is about.
+    pub kind: Kind,
+    /// What is required, on one line.
+    pub title: String,
+    /// The part of the product that it is for.
+    pub scope: Option<String>,
+    /// The details, in Markdown.
+    pub body: String,
+    /// Its acceptance criteria.
+    pub criteria: Vec<Criterion>,
+    /// The ids of the others in its document that it names or stands in.
+    pub links: Vec<String>,
 }
 
 /// One piece of work. One that was read is within the limits of a TODO.

@@ -22,6 +22,21 @@ pub fn fence(markdown: &str, language: &str) -> String {
     quote(&format!("{fence}{language}\n{markdown}\n{fence}"))
 }
 
+/// Undoes [`quote`].
+pub fn unquote(quoted: &str) -> String {
+    let lines = quoted
+        .lines()
+        .map(|line| line.strip_prefix("> ").or(line.strip_prefix('>')).unwrap_or(line));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// What [`fence`] was given, if `unquoted` is its work for `language`.
+pub fn unfence<'a>(unquoted: &'a str, language: &str) -> Option<&'a str> {
+    let (first, rest) = unquoted.split_once('\n')?;
+    let fence = first.strip_suffix(language).filter(|fence| fence.starts_with("```"))?;
+    rest.strip_suffix(fence)?.strip_suffix('\n')
+}
+
 /// Turns raw HTML into text. Code is left as it is.
 pub fn escape_html(markdown: &str) -> String {
     let html = ranges(markdown, "<", is_html);

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::field::{Field, Meaning, Names};
 use super::text::{clean, cut, one_line};
 use super::{MAX_ITEMS, Options, words};
-use crate::Report;
+use crate::{Report, Requirement};
 
 const MAX_INHERITED: usize = 500;
 
@@ -16,6 +16,7 @@ const MAX_INHERITED: usize = 500;
 #[derive(Debug)]
 pub(super) struct Drafts {
     pub(super) list: Vec<Draft>,
+    pub(super) requirements: Vec<Requirement>,
     pub(super) names: Names,
     pub(super) report: Report,
 }
@@ -23,7 +24,7 @@ pub(super) struct Drafts {
 impl Drafts {
     pub(super) fn new(options: &Options) -> Result<Self> {
         let names = Names::new(&options.columns)?;
-        Ok(Self { list: Vec::new(), names, report: Report::default() })
+        Ok(Self { list: Vec::new(), requirements: Vec::new(), names, report: Report::default() })
     }
 
     pub(super) fn push(&mut self, mut draft: Draft) -> Result<()> {

@@ -40,7 +40,7 @@ pub(super) fn batch(
         linked.extend(item.map(|item| links::Unlinked::new(item, &draft)));
     }
     let items = links::resolve(format, linked, &mut report);
-    Ok(Batch { format, items, report })
+    Ok(Batch { format, items, requirements: drafts.requirements, report })
 }
 
 struct Finisher<'a> {

@@ -180,7 +180,7 @@ fn backlog_number(format: Format, id: &str) -> Option<String> {
 }
 
 /// FNV-1a. Stores keep these, so it must never change.
-fn digest(text: &str) -> String {
+pub(super) fn digest(text: &str) -> String {
     let mut hasher = FnvHasher::default();
     hasher.write(text.to_lowercase().as_bytes());
     format!("{:016x}", hasher.finish())

@@ -13,6 +13,7 @@ mod json;
 mod languages;
 mod links;
 mod months;
+pub(crate) mod plan;
 mod size;
 mod table;
 #[cfg(test)]
@@ -70,7 +71,9 @@ pub fn read_path(path: &Path, dates: &Reader, options: &Options) -> Result<Batch
 
 /// A file's content, or the tracker in a folder, as [`read_bytes`] takes it on any machine.
 pub fn pack(path: &Path) -> Result<Vec<u8>> {
-    if !path.is_dir() {
+    if !path.is_dir() && plan::files::is_named_as_plan(path) {
+        return plan::files::Found::file(path).pack();
+    } else if !path.is_dir() {
         return load(path, MAX_BYTES);
     }
     let mut found: Vec<_> =
@@ -83,6 +86,10 @@ pub fn pack(path: &Path) -> Result<Vec<u8>> {
                 .any(|end| has_ending(file, end))
         };
         found.extend(list(path)?.into_iter().filter(|file| is_data(file) && file.is_file()));
+        let plans = plan::files::Found::in_folder(path)?;
+        if !plans.plans.is_empty() {
+            return plans.passing_over(found).pack();
+        }
     }
     match found.as_slice() {
         [] => Err(refusal(format!("There are no tasks in {}", path.display()))
@@ -101,6 +108,9 @@ pub fn pack(path: &Path) -> Result<Vec<u8>> {
 pub fn read_bytes(bytes: &[u8], dates: &Reader, options: &Options) -> Result<Batch> {
     check_size(bytes.len() as u64)?;
     size::check_values(bytes)?;
+    if let Some(files) = bytes.strip_prefix(plan::files::PACKED) {
+        return plan::read_packed(files, dates, options);
+    }
     let mut drafts = Drafts::new(options)?;
     if let Some(files) = bytes.strip_prefix(backlog::PACKED) {
         backlog::read_packed(files, options, &mut drafts)?;
@@ -113,6 +123,8 @@ pub fn read_bytes(bytes: &[u8], dates: &Reader, options: &Options) -> Result<Bat
     let text = text::decode(bytes, options, "the file", &mut drafts.report)?;
     let format = if text.trim().is_empty() {
         return Err(refusal("The file is empty").with_hint("Export it again"));
+    } else if let Some(format) = plan::read_unnamed(&text, &mut drafts)? {
+        format
     } else if json::is_like(&text) {
         json::read(&text, &mut drafts)?
     } else if let Some(parts) = backlog::split(&text) {

@@ -27,15 +27,8 @@ pub(super) fn read(text: &str) -> String {
     if !text.lines().all(|line| line.starts_with('>')) {
         return text;
     }
-    let lines = text.lines().map(|line| line.strip_prefix("> ").unwrap_or(&line[1..]));
-    let text = lines.collect::<Vec<_>>().join("\n");
-    unfenced(&text).unwrap_or(&text).to_owned()
-}
-
-fn unfenced(text: &str) -> Option<&str> {
-    let (first, rest) = text.split_once('\n')?;
-    let fence = first.strip_suffix(VERBATIM).filter(|fence| fence.starts_with("```"))?;
-    rest.strip_suffix(fence)?.strip_suffix('\n')
+    let text = embed::unquote(&text);
+    embed::unfence(&text, VERBATIM).unwrap_or(&text).to_owned()
 }
 
 fn is_risky(line: &str) -> bool {
