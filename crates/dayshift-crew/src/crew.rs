@@ -9,14 +9,17 @@ use dayshift_api::work::{TodoClaim, WorkspaceGet};
 use dayshift_api::{Code, Error, Result};
 use jiff::Timestamp;
 
-use crate::event::{Event, Summary};
+use crate::event::{Event, Pause, Summary};
+use crate::flush::Flush;
 use crate::git::{Branch, Repository};
 use crate::job::{Held, Job, LeaseState, Progress, Said};
 use crate::journal::Journal;
 use crate::limits::Limits;
 use crate::log::{Log, Logs};
 use crate::options::Options;
+use crate::outbox::Outbox;
 use crate::queue::Queue;
+use crate::secrets::Secrets;
 
 /// So long after a run has died, another machine can have its TODOs.
 pub(crate) const LEASE_SECONDS: u32 = 300;
@@ -29,6 +32,9 @@ pub(crate) struct Crew {
     pub(crate) journal: Journal,
     pub(crate) limits: Limits,
     pub(crate) logs: Logs,
+    pub(crate) secrets: Secrets,
+    pub(crate) outbox: Outbox,
+    pub(crate) flush: Flush,
     /// The workspace's name.
     pub(crate) workspace: String,
     /// The gateway's address.
@@ -48,6 +54,10 @@ pub(crate) struct State {
     pub(crate) is_worth_claiming: AtomicBool,
     /// Whether the workspace has all work reviewed, as last seen.
     pub(crate) is_review_the_rule: AtomicBool,
+    /// The pause that a person has put the crew in, as last heard.
+    pub(crate) crew_pause: Mutex<Option<Pause>>,
+    /// Why no agent is being started.
+    pub(crate) pause: Mutex<Option<Pause>>,
     /// How many jobs cannot land, and why.
     pub(crate) stuck: AtomicUsize,
     pub(crate) why_stuck: Mutex<String>,
@@ -113,12 +123,15 @@ impl Crew {
     /// Takes on a claim. It is in the journal before anything is done for it.
     pub(crate) fn add(&self, claim: Held, progress: Progress) -> Result<Arc<Job>> {
         self.journal.write(&claim, &progress)?;
+        self.logs.remove(claim.id, claim.attempt);
         Ok(self.adopt(claim, progress))
     }
 
     /// Takes on a job that some journal has already.
     pub(crate) fn adopt(&self, claim: Held, progress: Progress) -> Arc<Job> {
-        let log = Log::open(&self.logs.log(claim.id, claim.attempt));
+        let path = self.logs.log(claim.id, claim.attempt);
+        let log = Log::open(&path);
+        self.outbox.open_log(&claim, path);
         let job = Arc::new(Job::new(claim, progress, log));
         lock(&self.state.jobs).push(job.clone());
         job
@@ -134,6 +147,7 @@ impl Crew {
     /// Lets go of a job. Unless it is taken from the journal too, the next run sees to it.
     pub(crate) fn forget(&self, job: &Job) {
         job.stop.cancel();
+        self.outbox.close_log(&job.claim);
         let mut jobs = lock(&self.state.jobs);
         jobs.retain(|other| !std::ptr::eq(&**other, job));
         // Under the lock, so that whoever sees it gone also looks at the queue again.

@@ -165,6 +165,7 @@ impl Dispatcher {
         let pause = choice.as_ref().err().cloned();
         if pause != self.pause {
             self.pause.clone_from(&pause);
+            lock(&crew.state.pause).clone_from(&pause);
             self.is_dry = false;
             crew.tell(Event::Paused { pause });
         }
@@ -218,6 +219,9 @@ impl Dispatcher {
         }
         if options.max_tokens.is_some_and(|most| self.crew.summary().tokens >= most) {
             return Err(Pause::Budget);
+        }
+        if let Some(pause) = lock(&state.crew_pause).clone() {
+            return Err(pause);
         }
         if let Some(until) =
             options.hours.as_ref().map(|next| next(now)).filter(|opening| *opening > now)

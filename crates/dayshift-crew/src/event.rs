@@ -61,6 +61,8 @@ pub enum Fate {
 #[serde(tag = "reason", rename_all = "snake_case")]
 #[allow(missing_docs, reason = "each variant's line says what its fields are")]
 pub enum Pause {
+    /// Someone paused the crew, in every run.
+    Paused { by: String, why: Option<String> },
     /// The person asked the run to finish.
     Draining,
     /// The time given by `until` has passed.

@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
+use dayshift_api::crew::{RunJob, Stage};
 use dayshift_api::semaphore::lock;
 use dayshift_api::work::AttemptFacts;
 use dayshift_api::{Cancellation, TodoId};
@@ -21,6 +22,7 @@ pub(crate) struct Job {
     progress: Mutex<Progress>,
     lease: Mutex<LeaseState>,
     log: Mutex<Log>,
+    report: Mutex<RunJob>,
 }
 
 /// What the claim gave.
@@ -103,6 +105,13 @@ pub(crate) enum LeaseState {
 
 impl Job {
     pub(crate) fn new(claim: Held, progress: Progress, log: Log) -> Self {
+        let report = RunJob {
+            id: claim.id,
+            attempt: claim.attempt,
+            stage: Stage::Preparing,
+            tokens: progress.facts.tokens,
+            cost: progress.facts.cost,
+        };
         Self {
             claim,
             secret: format!("L-{}", files::random_text(16)),
@@ -110,6 +119,7 @@ impl Job {
             progress: Mutex::new(progress),
             lease: Mutex::new(LeaseState::RenewedAt(Timestamp::now())),
             log: Mutex::new(log),
+            report: Mutex::new(report),
         }
     }
 
@@ -128,6 +138,11 @@ impl Job {
 
     pub(crate) fn is_lost(&self) -> bool {
         *self.lease() == LeaseState::Lost
+    }
+
+    /// What screens are told of it.
+    pub(crate) fn report(&self) -> MutexGuard<'_, RunJob> {
+        lock(&self.report)
     }
 
     pub(crate) fn log(&self) -> MutexGuard<'_, Log> {

@@ -5,6 +5,7 @@
 //! `journal` has each job's state at every moment, from which `recover` repairs what a killed run left.
 //!
 //! It reaches the queue only through a `Client`, and agents reach it only through the `gateway`.
+//! A thread in `publish` tells the queue what the run is doing, for screens to show.
 
 mod agent;
 mod attempt;
@@ -12,6 +13,7 @@ mod crew;
 mod dispatch;
 mod event;
 mod files;
+mod flush;
 mod gateway;
 mod git;
 mod job;
@@ -22,10 +24,13 @@ mod limits;
 mod log;
 mod message;
 mod options;
+mod outbox;
 mod panics;
 mod prompt;
+mod publish;
 mod queue;
 mod recover;
+mod secrets;
 mod settle;
 mod shell;
 mod start;

@@ -31,7 +31,26 @@ impl Limits {
 
     pub(crate) fn hold(&self, agent: &dyn Agent, until: Timestamp) -> Result<()> {
         let _alone = files::Lock::exclusive(&self.0.join("lock"))?;
-        let until = self.reset(agent).map_or(until, |known| known.max(until));
+        if self.reset(agent) >= Some(until) {
+            return Ok(());
+        }
         files::replace(&self.file(agent), until.to_string().as_bytes())
+    }
+
+    /// What tells the limit that `agent` is at from the next, which may have the same reset.
+    pub(crate) fn key(&self, agent: &dyn Agent) -> Option<String> {
+        let met = fs::metadata(self.file(agent)).ok()?.modified().ok()?;
+        Some(files::name_for(&[&agent.account(), &Timestamp::try_from(met).ok()?.to_string()]))
+    }
+
+    /// Drops the limit of `agent` if it is the one with `key`, and says whether it was.
+    pub(crate) fn clear(&self, agent: &dyn Agent, key: &str) -> Result<bool> {
+        let _alone = files::Lock::exclusive(&self.0.join("lock"))?;
+        if self.key(agent).as_deref() != Some(key) {
+            return Ok(false);
+        }
+        let file = self.file(agent);
+        fs::remove_file(&file).map_err(files::at(&file))?;
+        Ok(true)
     }
 }

@@ -41,6 +41,12 @@ impl Logs {
         }
     }
 
+    /// Deletes what an attempt with the same numbers left, in a store that has since been replaced.
+    pub(crate) fn remove(&self, id: TodoId, attempt: u32) {
+        let _ = std::fs::remove_file(self.log(id, attempt));
+        let _ = std::fs::remove_file(self.diff(id, attempt));
+    }
+
     /// What the set-up, the agent and the check printed.
     pub fn log(&self, id: TodoId, attempt: u32) -> PathBuf {
         self.0.join(format!("{id}.{attempt}.log"))
@@ -72,6 +78,9 @@ impl Log {
         if self.bytes <= MAX_BYTES {
             self.write(line);
         } else {
+            if self.overflow.is_none() {
+                self.write("[dayshift] The log is full. Of the rest, only the end is kept");
+            }
             self.overflow.get_or_insert_default().push(line);
         }
         self.overflow.is_none()
@@ -80,7 +89,7 @@ impl Log {
     /// Adds the run's own words, after the end of any output that did not fit.
     pub(crate) fn note(&mut self, text: &str) {
         if let Some(tail) = self.overflow.take() {
-            self.write(&format!("[dayshift] The log is full. The output ended:\n{}", tail.text()));
+            self.write(&format!("[dayshift] The output ended:\n{}", tail.text()));
         }
         self.write(&format!("[dayshift] {text}"));
     }

@@ -21,6 +21,8 @@ pub struct Options {
     pub data_folder: PathBuf,
     /// Tells the store or server from others that this machine uses.
     pub store: String,
+    /// What screens call this machine.
+    pub machine: String,
     /// How many agents work at once.
     pub workers: usize,
     /// Later ones take over while earlier ones are at a usage limit.

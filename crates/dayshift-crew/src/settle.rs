@@ -1,7 +1,11 @@
 //! Ending a job: telling the queue, the log and the user what came of it.
 
+use std::time::Duration;
+
 use dayshift_api::Result;
-use dayshift_api::work::{AttemptFacts, Cause, TodoAnnotate, TodoComplete, TodoRelease, Waiting};
+use dayshift_api::work::{
+    AttemptFacts, Cause, Outcome, TodoAnnotate, TodoComplete, TodoRelease, Waiting,
+};
 
 use crate::crew::{Crew, is_loss};
 use crate::event::{Event, Fate};
@@ -9,6 +13,9 @@ use crate::job::{Job, Said};
 
 /// The most that the queue takes of a summary or a comment.
 const MAX_NOTE_BYTES: usize = 20_000;
+
+/// How long a review waits for its diff and its check to be published.
+const PUBLISHING: Duration = Duration::from_secs(3);
 
 /// The note on finished work that is given back, if its agent left no summary.
 pub(crate) const YET_TO_LAND: &str = "Its work is finished, and has yet to land";
@@ -55,7 +62,7 @@ pub(crate) fn settle(crew: &Crew, job: &Job, settlement: Settlement) {
     match record(crew, job, &settlement) {
         Ok((fate, detail)) => {
             crew.journal.remove(&job.claim);
-            job.log().note(&detail);
+            job.log().note(&crew.secrets.mask(&detail));
             report(crew, job, fate, detail);
         }
         Err(error) => {
@@ -109,10 +116,11 @@ fn record(crew: &Crew, job: &Job, settlement: &Settlement) -> Result<(Fate, Stri
             })
         }
         Settlement::Review => {
+            crew.flush.request(PUBLISHING);
             complete(true, true).map(|_| (Fate::Review, "Waits for review".to_owned()))
         }
         Settlement::GiveBack(cause, why) => {
-            let comment = Some(note(why));
+            let comment = Some(note(&crew.secrets.mask(why)));
             let release = TodoRelease {
                 id,
                 lease,
@@ -148,14 +156,15 @@ fn gone(crew: &Crew, job: &Job, facts: AttemptFacts) -> Result<(Fate, String)> {
         facts,
         workspace: None,
     };
-    if let Err(error) = crew.queue.run(&input)
-        && !is_loss(error.code)
-    {
-        return Err(error);
-    }
+    let stopped = match crew.queue.run(&input) {
+        Ok(attempt) => attempt.note.filter(|_| attempt.outcome == Some(Outcome::Stopped)),
+        Err(error) if is_loss(error.code) => None,
+        Err(error) => return Err(error),
+    };
+    let why = stopped.as_deref().unwrap_or("Its lease was lost").trim_end_matches('.');
     Ok(match &job.progress().said {
         Some(Said::Asked { question, .. }) => (Fate::Asked, format!("Asked: {question}")),
-        _ => (Fate::Lost, format!("Its lease was lost{}", kept.unwrap_or_default())),
+        _ => (Fate::Lost, format!("{why}{}", kept.unwrap_or_default())),
     })
 }
 

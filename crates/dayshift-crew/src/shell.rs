@@ -7,11 +7,15 @@ use std::process::Command;
 use dayshift_api::Cancellation;
 use dayshift_runner::{Ended, supervise};
 
+use crate::crew::Crew;
 use crate::git::LOCATIONS;
 use crate::options::Options;
 
 /// How much is kept of the end of a command's output.
 const TAIL_BYTES: usize = 6000;
+
+/// What stands between how a command ended and the end of its output.
+const BEFORE_TAIL: &str = ". Its output ended:";
 
 /// `program`, to be run in `folder` with only the environment that the run was given for it.
 pub(crate) fn command(
@@ -30,12 +34,13 @@ pub(crate) fn command(
 
 /// Runs a shell line in `folder`. If it does not succeed, gives why, and the end of its output.
 pub(crate) fn run(
-    options: &Options,
+    crew: &Crew,
     line: &str,
     folder: &Path,
     cancellation: &Cancellation,
     on_line: &mut dyn FnMut(&str),
 ) -> Result<(), String> {
+    let options = &crew.options;
     let mut shell = command(options, if cfg!(windows) { "cmd" } else { "/bin/sh" }, folder);
     cfg_select! {
         windows => { std::os::windows::process::CommandExt::raw_arg(&mut shell, format!("/D /S /C \"{line}\"")); }
@@ -43,8 +48,9 @@ pub(crate) fn run(
     }
     let mut tail = Tail::default();
     let ended = supervise(shell, Vec::new(), options.timeout, cancellation, &mut |_, line| {
-        tail.push(line);
-        on_line(line);
+        let line = crew.secrets.mask(line);
+        tail.push(&line);
+        on_line(&line);
     });
     match ended {
         Ok(Ended::Exited(status)) if status.success() => Ok(()),
@@ -66,6 +72,11 @@ pub(crate) fn describe(options: &Options, ended: Ended) -> String {
         }
         Ended::Cancelled => "was stopped".to_owned(),
     }
+}
+
+/// Why a command failed, as [`run`] says it, less the end of its output.
+pub(crate) fn without_tail(why: &str) -> &str {
+    why.split_once(BEFORE_TAIL).map_or(why, |(sentence, _)| sentence)
 }
 
 /// The last lines of some output.
@@ -96,7 +107,7 @@ impl Tail {
         match self.text() {
             text if text.is_empty() => sentence.to_owned(),
             text => {
-                format!("{sentence}. Its output ended:\n\n    {}", text.replace('\n', "\n    "))
+                format!("{sentence}{BEFORE_TAIL}\n\n    {}", text.replace('\n', "\n    "))
             }
         }
     }

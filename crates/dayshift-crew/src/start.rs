@@ -6,19 +6,25 @@ use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
+use dayshift_api::crew::CrewStatus;
+use dayshift_api::semaphore::lock;
 use dayshift_api::work::{EventKind, EventsWait, WorkspaceGet};
 use dayshift_api::{Cancellation, Client, Code, Error, EventFollower, Pauses, Result};
 
 use crate::crew::{Crew, State};
 use crate::dispatch::Dispatcher;
-use crate::event::{Event, Summary};
+use crate::event::{Event, Pause, Summary};
+use crate::flush::Flush;
 use crate::git::{Branch, Repository};
 use crate::journal::Journal;
 use crate::landing::Landing;
 use crate::limits::Limits;
 use crate::log::Logs;
 use crate::options::{Control, Options};
+use crate::outbox::Outbox;
+use crate::publish::Publisher;
 use crate::queue::Queue;
+use crate::secrets::Secrets;
 use crate::{files, gateway, leases, panics, recover};
 
 const PAUSES: Pauses = Pauses {
@@ -26,6 +32,9 @@ const PAUSES: Pauses = Pauses {
     first_retry: Duration::from_millis(200),
     longest_retry: Duration::from_secs(5),
 };
+
+/// How long a run at a usage limit waits to hear whether that has been cleared.
+const FIRST_REPORT: Duration = Duration::from_secs(5);
 
 /// Works the queue of `client`'s own workspace, until that is finished or the run is stopped.
 ///
@@ -50,6 +59,11 @@ pub fn run(
     let weak = Arc::downgrade(&crew);
     thread::spawn(move || gateway::serve(&listener, &weak));
 
+    let publisher = Publisher::start(&crew);
+    if crew.options.agents.iter().any(|agent| crew.limits.reset(&**agent).is_some()) {
+        crew.flush.request(FIRST_REPORT);
+    }
+
     let over = Cancellation::default();
     let (landing, lander) = Landing::start(crew.clone());
     thread::scope(|scope| {
@@ -70,6 +84,7 @@ pub fn run(
             recover::remove_worktrees(&crew, &crew.journal);
         }
     });
+    publisher.finish();
     let summary = crew.summary().clone();
     drop(crew);
     // It lets the gateway see that the run is over.
@@ -101,6 +116,9 @@ fn assemble(queue: Queue, mut options: Options, gateway: String) -> Result<Crew>
     Ok(Crew {
         journal: Journal::first_free(&runs)?,
         limits: Limits::open(data_folder)?,
+        secrets: Secrets::among(&options.environment),
+        outbox: Outbox::default(),
+        flush: Flush::default(),
         dispatcher: thread::current(),
         state,
         options,
@@ -117,11 +135,13 @@ fn assemble(queue: Queue, mut options: Options, gateway: String) -> Result<Crew>
 fn follow(crew: &Crew, over: &Cancellation) {
     let mut follower =
         EventFollower::new(EventsWait { limit: Some(500), ..EventsWait::default() }, PAUSES);
+    let mut knows_the_pause = false;
     while !over.sleep(follower.pause()) {
         let is_first = follower.cursor().is_none();
         let batch = match follower.poll(&*crew.queue.client, Duration::from_secs(50), over) {
             Ok(batch) => batch,
             Err(error) => {
+                knows_the_pause = false;
                 // After an outage the events still come. Otherwise they never will.
                 if error.code != Code::Unavailable {
                     crew.jobs().iter().for_each(|job| leases::doubt(job));
@@ -133,6 +153,16 @@ fn follow(crew: &Crew, over: &Cancellation) {
         };
         let mut has_news = is_first;
         for event in batch.events {
+            match &event.kind {
+                EventKind::CrewPaused { reason } => {
+                    let pause = Pause::Paused { by: event.actor.clone(), why: reason.clone() };
+                    *lock(&crew.state.crew_pause) = Some(pause);
+                }
+                EventKind::CrewResumed => *lock(&crew.state.crew_pause) = None,
+                // The answer to its report says which.
+                EventKind::CrewLimitCleared { .. } => crew.flush.request(Duration::ZERO),
+                _ => {}
+            }
             has_news |= !matches!(
                 event.kind,
                 EventKind::TodoRenewed { .. } | EventKind::TodoCommented { .. }
@@ -153,8 +183,17 @@ fn follow(crew: &Crew, over: &Cancellation) {
                 leases::doubt(job);
             }
         }
+        knows_the_pause = knows_the_pause || read_pause(crew).is_ok();
         if has_news {
             crew.wake();
         }
     }
+}
+
+/// Reads whether the crew is paused, so that the run can say so. The queue itself holds it back.
+fn read_pause(crew: &Crew) -> Result<()> {
+    let status = crew.queue.client.run(&CrewStatus { limit: Some(1), ..CrewStatus::default() })?;
+    let pause = status.paused.map(|it| Pause::Paused { by: it.by, why: it.reason });
+    *lock(&crew.state.crew_pause) = pause;
+    Ok(())
 }

@@ -11,6 +11,7 @@
 //! Text that users wrote is passed on as it is. Each host makes it harmless in its own medium.
 
 mod command;
+pub mod crew;
 pub mod event;
 mod filter;
 pub mod label;

@@ -183,7 +183,13 @@ impl Transcript for Events {
         self.seen.is_waiting
     }
 
+    fn usage(&self) -> (Option<u32>, Option<f64>) {
+        let tokens = self.seen.tokens.map(|tokens| tokens.try_into().unwrap_or(u32::MAX));
+        (tokens, self.seen.cost.filter(|cost| *cost > 0.0 && *cost < 1e6))
+    }
+
     fn finish(self: Box<Self>, ended: Ended, clock: &dyn Client) -> Report {
+        let (tokens, cost) = self.usage();
         let Self { dialect, seen, last_error } = *self;
         let code = if let Ended::Exited(status) = ended { status.code() } else { None };
         let is_fatal =
@@ -199,8 +205,8 @@ impl Transcript for Events {
         Report {
             ending,
             last_message: Some(seen.message.trim().to_owned()).filter(|text| !text.is_empty()),
-            tokens: seen.tokens.map(|tokens| tokens.try_into().unwrap_or(u32::MAX)),
-            cost: seen.cost.filter(|cost| *cost > 0.0 && *cost < 1e6),
+            tokens,
+            cost,
         }
     }
 }

@@ -66,6 +66,11 @@ pub trait Transcript {
         false
     }
 
+    /// The tokens and the cost that it has reported so far.
+    fn usage(&self) -> (Option<u32>, Option<f64>) {
+        (None, None)
+    }
+
     /// What came of it. `clock` reads times, such as that of a reset.
     fn finish(self: Box<Self>, ended: Ended, clock: &dyn Client) -> Report;
 }

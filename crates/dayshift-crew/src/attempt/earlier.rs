@@ -3,7 +3,7 @@
 use dayshift_api::Result;
 use dayshift_api::work::{Attempt, AttemptFacts, Outcome, TodoAnnotate};
 
-use super::{Next, Task};
+use super::{Next, Task, keep};
 use crate::crew::Crew;
 use crate::git::Worktree;
 use crate::job::Job;
@@ -56,6 +56,10 @@ pub(super) fn consider(
             progress.is_reused = true;
             progress.is_approved = task.todo.approved;
         })?;
+        // It may yet have to be reviewed, as this attempt's work.
+        if let Some(base) = attempt.facts.base.as_ref().filter(|_| !task.todo.approved) {
+            keep::diff(crew, job, base, commit);
+        }
         return Ok(Err(Next::Land));
     }
     let mut commit = base.to_owned();

@@ -49,14 +49,31 @@ pub(crate) fn commit(crew: &Crew, job: &Job, site: &Site) -> Result<Work> {
         progress.facts.base = Some(site.base.clone());
     })?;
     if !files.is_empty() {
-        let path = crew.logs.diff(job.id(), job.claim.attempt);
-        if repository.write_diff(&site.base, &head, &path, log::MAX_BYTES) != Ok(true) {
-            job.log()
-                .note(&format!("Its diff is not kept whole. See git diff {} {head}", site.base));
-        }
+        diff(crew, job, &site.base, &head);
         add_paths(crew, job, &files);
     }
     Ok(Work { files, has_changed_start: head != site.start })
+}
+
+/// Keeps and publishes what a job changed, from `base` to `head`.
+pub(super) fn diff(crew: &Crew, job: &Job, base: &str, head: &str) {
+    let path = crew.logs.diff(job.id(), job.claim.attempt);
+    let written = crew.repository.diff(base, head, log::MAX_BYTES).and_then(|mut bytes| {
+        let is_whole = (bytes.len() as u64) < log::MAX_BYTES;
+        if !is_whole {
+            // Half a line may be half a secret.
+            bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1));
+        }
+        // The file is a patch, so it keeps bytes that are not UTF-8 unless it must be masked.
+        let text = String::from_utf8_lossy(&bytes);
+        let masked = crew.secrets.mask(&text);
+        files::replace(&path, if masked == text { &bytes } else { masked.as_bytes() })?;
+        crew.outbox.add_diff(&job.claim, path.clone(), is_whole);
+        Ok(is_whole)
+    });
+    if written != Ok(true) {
+        job.log().note(&format!("Its diff is not kept whole. See git diff {base} {head}"));
+    }
 }
 
 /// For a branch that holds nothing. If it stays, that is only untidy.

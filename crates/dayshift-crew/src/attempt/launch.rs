@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use dayshift_api::Result;
+use dayshift_api::crew::Stage;
 use dayshift_runner::supervise;
 
 use crate::agent::{Agent, Ending, Launch};
@@ -57,17 +58,23 @@ pub(super) fn run(
     let launch =
         Launch { folder, scratch: &scratch, program: &options.program, variables: &variables };
     let mut transcript = agent.prepare(&mut command, &launch)?;
+    job.report().stage = Stage::Working;
     let mut tail = Tail::default();
     let ended =
         supervise(command, prompt.into_bytes(), options.timeout, &job.stop, &mut |stream, line| {
-            for shown in transcript.read(stream, line).iter().flat_map(|text| text.split('\n')) {
+            // Before it is read, since that may shorten a secret past knowing.
+            let text = transcript.read(stream, &crew.secrets.mask(line));
+            for shown in text.iter().flat_map(|text| text.split('\n')) {
                 tail.push(shown);
                 log(crew, job, shown);
             }
+            let (tokens, cost) = transcript.usage();
+            report_usage(job, tokens, cost);
             if transcript.has_given_up() {
                 job.stop.cancel();
             }
         });
+    job.report().stage = Stage::Ending;
     let _ = fs::remove_dir_all(&scratch);
     let ended = match ended {
         Ok(ended) => ended,
@@ -82,6 +89,7 @@ pub(super) fn run(
     let given = job.progress().facts.clone();
     let tokens = report.tokens.or(given.tokens);
     let cost = report.cost.or(given.cost);
+    report_usage(job, tokens, cost);
     let mut summary = crew.summary();
     summary.tokens += u64::from(tokens.unwrap_or(0));
     summary.cost += cost.unwrap_or(0.0);
@@ -98,6 +106,12 @@ pub(super) fn run(
         }
     })?;
     Ok(Run { ending: report.ending, how: shell::describe(options, ended), tail })
+}
+
+fn report_usage(job: &Job, tokens: Option<u32>, cost: Option<f64>) {
+    let mut report = job.report();
+    report.tokens = tokens;
+    report.cost = cost;
 }
 
 /// Writes the file that `agent` needs in the worktree, and says whether it needs one.

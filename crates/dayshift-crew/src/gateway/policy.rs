@@ -29,6 +29,7 @@ pub(super) fn call(crew: &Crew, job: &Job, operation: &str, arguments: Value) ->
     let invocation = Invocation::named(operation, arguments)?;
     let spec = invocation.entry().spec;
     let mut arguments = invocation.coerced_arguments()?;
+    crew.secrets.mask_json(&mut arguments);
     // Whatever it names, it has the run's workspace and no other.
     arguments["workspace"] = Value::Null;
     let is_own =

@@ -1,7 +1,6 @@
 //! A repository's commits and branches. Nothing here touches a checkout.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -257,17 +256,21 @@ impl Repository {
         Ok(names(&self.git.run(&["diff-tree", "-r", "--name-only", "-z", from, to])?).collect())
     }
 
-    /// Writes up to `most` bytes of the changes between two commits. Says whether that was all.
-    pub(crate) fn write_diff(&self, from: &str, to: &str, path: &Path, most: u64) -> Result<bool> {
+    /// Up to `most` bytes of the changes between two commits.
+    pub(crate) fn diff(&self, from: &str, to: &str, most: u64) -> Result<Vec<u8>> {
         let mut command = self.git.command(&["diff-tree", "-r", "-M", "--stat", "-p", from, to]);
-        let mut write = || -> io::Result<bool> {
-            let mut file = File::create(path)?;
+        let mut read = || -> io::Result<Vec<u8>> {
+            let mut bytes = Vec::new();
             let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-            let copied = child.stdout.take().map(|pipe| io::copy(&mut pipe.take(most), &mut file));
-            child.wait()?;
-            Ok(copied.transpose()? < Some(most))
+            let read = child.stdout.take().map(|pipe| pipe.take(most).read_to_end(&mut bytes));
+            let status = child.wait()?;
+            read.transpose()?;
+            if !status.success() && (bytes.len() as u64) < most {
+                return Err(io::Error::other(format!("git diff-tree ended with {status}")));
+            }
+            Ok(bytes)
         };
-        write().map_err(files::at(path))
+        read().map_err(files::at(&self.common_folder))
     }
 }
 

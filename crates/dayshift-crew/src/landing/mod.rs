@@ -16,6 +16,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
 use dayshift_api::Result;
+use dayshift_api::crew::Stage;
 
 pub(crate) use self::batch::Ticket;
 use self::checks::{Checked, Checks};
@@ -53,6 +54,7 @@ impl Landing {
     }
 
     pub(crate) fn add(&self, crew: &Crew, ticket: Ticket) {
+        ticket.job.report().stage = Stage::Queued;
         crew.tell(Event::Queued { id: ticket.job.id(), title: ticket.job.claim.title.clone() });
         // Once the landing has stopped, the job stays in the journal for the next run.
         let _ = self.0.send(Message::Land(ticket));

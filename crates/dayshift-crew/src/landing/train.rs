@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use dayshift_api::crew::Stage;
 use dayshift_api::semaphore::lock;
 use dayshift_api::work::Cause;
 use dayshift_api::{Error, Result};
@@ -81,8 +82,22 @@ impl<'a> Train<'a> {
             Vec::from_iter(batches.flat_map(|batch| [batch.base.as_str(), batch.head()]));
         wanted.push(&self.tip);
         self.checks.keep_only(&wanted);
+        self.report_stages();
         self.publish();
         Ok(())
+    }
+
+    fn report_stages(&self) {
+        for ticket in self.waiting.iter().chain(&self.held) {
+            ticket.job.report().stage = Stage::Queued;
+        }
+        for batch in self.batches.iter().chain(&self.singles) {
+            let is_checking = self.checks.is_running(batch.head());
+            for (ticket, _) in &batch.entries {
+                ticket.job.report().stage =
+                    if is_checking { Stage::Checking } else { Stage::Queued };
+            }
+        }
     }
 
     /// Takes in that an error keeps work from landing. It is tried again in a while.
@@ -170,6 +185,9 @@ impl<'a> Train<'a> {
             self.dissolve();
             return Ok(());
         }
+        for (ticket, _) in self.batches.iter().take(count).flat_map(|batch| &batch.entries) {
+            self.checks.publish(&head, &ticket.job);
+        }
         self.tip = head;
         // First, or the run would end on seeing that all its other work is stuck.
         self.release_held()?;
@@ -194,6 +212,9 @@ impl<'a> Train<'a> {
                 .as_ref()
                 .filter(|own| own.is_err())
                 .and_then(|_| self.checks.verdict_under(&single.base, single.head()));
+            if own == Some(Ok(())) || under.is_some() {
+                self.checks.publish(single.head(), &ticket.job);
+            }
             match (own, under) {
                 (Some(Ok(())), _) => settle(self.crew, &ticket.job, Settlement::Review),
                 (Some(Err(why)), Some(Ok(()))) => {

@@ -1,4 +1,7 @@
 //! `dayshift logs`: what an attempt of `dayshift run` printed, or what it changed.
+//!
+//! The machine that ran it has the file, which is a second ahead of the copy that the run publishes.
+//! Any other reads that copy.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -7,7 +10,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Arg, ArgMatches, Command, value_parser};
-use dayshift_api::work::{Attempt, TodoAttempts, WorkspaceGet};
+use dayshift_api::crew::CrewOutput;
+use dayshift_api::work::{Attempt, OutputKind, TodoAttempts, WorkspaceGet};
 use dayshift_api::{Client, Code, Error, Result, TodoId};
 use dayshift_crew::Logs;
 
@@ -17,6 +21,10 @@ use crate::{environment, terminal};
 const POLL: Duration = Duration::from_millis(100);
 /// The queue is asked whether the attempt has ended once in so many polls, to spare a rate limit.
 const POLLS_PER_CALL: usize = 10;
+/// How often a published log is read, and how many reads its last lines may take after the attempt's end.
+const PUBLISHED_POLL: Duration = Duration::from_secs(2);
+const POLLS_AFTER_THE_END: u32 = 2;
+const PART_BYTES: u32 = 1 << 20;
 
 pub(super) fn define(command: Command) -> Command {
     command
@@ -45,21 +53,71 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         &workspace,
     );
     let is_diff = flags.get_flag("diff");
+    let kind = if is_diff { OutputKind::Diff } else { OutputKind::Log };
+    let follows = !is_diff && !flags.get_flag("no-follow");
     let path = |number| if is_diff { logs.diff(id, number) } else { logs.log(id, number) };
-    let mut wanted = flags.get_one("attempt").map_or(1..=last, |number: &u32| *number..=*number);
-    let found = wanted.rfind(|number| path(*number).exists());
-    let number = found.ok_or_else(|| {
-        let what = if is_diff { "diff" } else { "log" };
-        Error::new(Code::NotFound, format!("This machine has no {what} of such an attempt at {id}")).with_hint(format!(
-            "They are kept for 30 days, where `dayshift run` ran. `dayshift todo attempts {id}` lists its attempts"
+    let asked = flags.get_one::<u32>("attempt").copied();
+    let own =
+        asked.map_or(1..=last, |number| number..=number).rfind(|number| path(*number).exists());
+    let mut input = CrewOutput {
+        id: id.to_string(),
+        kind: Some(kind),
+        attempt: asked,
+        ..CrewOutput::default()
+    };
+    // A later attempt may have run on another machine.
+    let may_be_elsewhere = own.is_none() || (asked.is_none() && own < Some(last));
+    if may_be_elsewhere && (1..=last).contains(&asked.unwrap_or(last)) {
+        let published = client.run(&CrewOutput { limit: Some(100), ..input.clone() })?;
+        if published.exists && own < Some(published.attempt) {
+            input.attempt = Some(published.attempt);
+            follow_published(client, input, follows)?;
+            return Ok(ExitCode::SUCCESS);
+        }
+    }
+    let number = own.ok_or_else(|| {
+        Error::new(Code::NotFound, format!("There is no {kind} of such an attempt at {id}")).with_hint(format!(
+            "Only `dayshift run` keeps them, for up to 30 days. `dayshift todo attempts {id}` lists its attempts"
         ))
     })?;
-    let follows = !is_diff && !flags.get_flag("no-follow");
     let is_running = || {
         Ok(follows && attempts_after(client, id, number - 1)?.1.is_some_and(|it| it.end.is_none()))
     };
     follow(&path(number), is_running)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Prints what a run has published, and if it `follows`, what is added until the attempt ends.
+fn follow_published(client: &dyn Client, mut input: CrewOutput, follows: bool) -> Result<()> {
+    input.limit = Some(PART_BYTES);
+    let mut unfinished = String::new();
+    let mut polls_left = 0;
+    loop {
+        let part = client.run(&input)?;
+        input.from = Some(part.end);
+        unfinished += &part.text;
+        let whole = unfinished.rfind('\n').map_or(0, |end| end + 1);
+        for line in unfinished.drain(..whole).as_str().split_terminator('\n') {
+            if !terminal::print_line_of_document(line.as_bytes())? {
+                return Ok(());
+            }
+        }
+        if part.end < part.bytes && !part.text.is_empty() {
+            continue;
+        }
+        if part.running {
+            polls_left = POLLS_AFTER_THE_END + 1;
+        }
+        if !follows || part.complete || polls_left == 0 {
+            break;
+        }
+        polls_left -= 1;
+        std::thread::sleep(PUBLISHED_POLL);
+    }
+    if !unfinished.is_empty() {
+        terminal::print_line_of_document(unfinished.as_bytes())?;
+    }
+    Ok(())
 }
 
 /// How many attempts `id` has had, and the one after the number `after`.

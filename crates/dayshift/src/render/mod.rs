@@ -2,6 +2,7 @@
 
 mod access;
 mod claims;
+mod crew;
 mod fields;
 mod meeting;
 mod requirement;
@@ -16,6 +17,7 @@ use std::any::TypeId;
 
 use clap::ArgMatches;
 use dayshift_api::access::{Member, NewToken, Removal, Token, TokenRevoke};
+use dayshift_api::crew::{CrewReport, Night, OutputPart};
 use dayshift_api::requirement::{Imported, Requirement, RequirementRow};
 use dayshift_api::time::MeetingTimes;
 use dayshift_api::triage::{
@@ -54,6 +56,9 @@ const BY_RESULT: &[(TypeId, Renderer)] = &[
     (TypeId::of::<Events>(), work::events),
     (TypeId::of::<Page<Workspace>>(), work::workspaces),
     (TypeId::of::<dayshift_api::work::Claims>(), claims::list),
+    (TypeId::of::<CrewReport>(), crew::report),
+    (TypeId::of::<Night>(), crew::night),
+    (TypeId::of::<OutputPart>(), crew::output),
     (TypeId::of::<VoiceReply>(), voice::reply),
     (TypeId::of::<Member>(), access::member),
     (TypeId::of::<Page<Member>>(), access::members),

@@ -37,6 +37,7 @@ pub(crate) fn defaults(config: &Config) -> Result<Options> {
         folder: if is_folder { chosen } else { PathBuf::from(".") },
         data_folder,
         store: config.store_name(),
+        machine: whoami::hostname().unwrap_or_else(|_| "an unnamed machine".to_owned()),
         workers: 1,
         agents: Vec::new(),
         environment: for_agents(config, &program),

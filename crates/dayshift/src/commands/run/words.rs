@@ -74,6 +74,10 @@ impl Words {
     pub(super) fn reason(&self, pause: &Pause) -> String {
         let at = |moment: &Timestamp| self.local(*moment, "%a %H:%M");
         match pause {
+            Pause::Paused { by, why } => {
+                let why = why.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
+                one_line(&format!("{by} paused the crew{why}. To go on: dayshift crew resume"))
+            }
             Pause::Draining => "the run was asked to stop".to_owned(),
             Pause::Until => "the time given by --until has come".to_owned(),
             Pause::Budget => "the tokens given by --max-tokens are used".to_owned(),

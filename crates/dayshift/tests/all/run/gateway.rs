@@ -62,6 +62,13 @@ fn nothing_that_an_agent_is_given_answers_approves_or_resumes() {
         "todo update T-1 --status done",
         "todo update T-2 --title Mine",
         "workspace update --review=false",
+        "crew pause",
+        "crew resume",
+        "crew stop T-1",
+        "crew clear-limit sh",
+        "crew output T-1",
+        "crew status --tails",
+        r#"crew publish --run a --report {"machine":"a","branch":"b","workers":1}"#,
     ] {
         assert_has(&stand.call(line).err, "may not");
     }

@@ -10,6 +10,7 @@ mod keeping;
 mod kills;
 mod night;
 mod project;
+mod publishing;
 mod remote;
 mod review;
 mod runner;
