@@ -6,6 +6,7 @@ mod store;
 mod text;
 mod time;
 mod wire;
+mod workbook;
 
 /// Feeds one input to a parser.
 pub type Target = fn(&[u8]);
@@ -29,6 +30,7 @@ pub const ALL: &[(&str, Target)] = &[
     ("transfer", files::transfer),
     ("voice", calls::voice),
     ("work_call", calls::work_calls),
+    ("workbook", workbook::sheet),
     ("zone", time::zone),
 ];
 
