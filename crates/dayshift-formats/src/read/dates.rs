@@ -90,10 +90,25 @@ impl<'a> Dates<'a> {
             report.assume("A number in a date column is a spreadsheet's day number", location);
         }
         let text = serial.as_deref().unwrap_or(text);
-        let is_foreign = |_: &String| self.reader.read(text, &mut Warnings::new()).is_err();
-        let in_english = months::in_english(text).filter(is_foreign);
-        let given = text;
-        let text = in_english.as_deref().unwrap_or(text);
+        let mut reading = self.parse(field, text, location, report)?;
+        if reading.is_none()
+            && let Some(english) = months::in_english(text)
+        {
+            reading = self.parse(field, &english, location, report)?;
+        }
+        if reading.is_none() {
+            report.leave_out("Not a date", &format!("{location}: {}", quoted(text)));
+        }
+        Ok(reading)
+    }
+
+    fn parse(
+        &self,
+        field: Field,
+        text: &str,
+        location: &str,
+        report: &mut Report,
+    ) -> Result<Option<Reading>> {
         let mut warnings = Warnings::new();
         // A period such as "Q3 2027" is due at its end.
         let read = if field == Field::Due { Reader::read_deadline } else { Reader::read };
@@ -117,9 +132,6 @@ impl<'a> Dates<'a> {
         };
         for warning in warnings.as_slice() {
             report.assume(warning, location);
-        }
-        if reading.is_err() {
-            report.leave_out("Not a date", &format!("{location}: {}", quoted(given)));
         }
         Ok(reading.ok())
     }

@@ -179,7 +179,7 @@ impl Names {
         }
         // A spreadsheet or a data frame may add a remark or a number: "Due (UTC)", "Labels.1".
         let bare = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        let bare = bare.split('(').next().unwrap_or(bare);
+        let bare = bare.split(['(', '（']).next().unwrap_or(bare);
         MEANINGS
             .get(&word)
             .or_else(|| MEANINGS.get(&keyword(bare)))

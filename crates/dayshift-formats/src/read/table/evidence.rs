@@ -52,7 +52,7 @@ pub(super) fn holds_tasks(table: &Table) -> bool {
     if signs > 0 {
         return true;
     }
-    let named = header.keywords.iter().filter(|name| !name.is_empty()).count();
+    let named = header.named();
     let known = header.meanings.iter().flatten().filter(|one| one.field != Field::Author).count();
     match named {
         1 => !is_prose(table),

@@ -47,19 +47,30 @@ impl Header {
     /// The row near the top that names the most fields, a title among them.
     pub(super) fn find(rows: impl Iterator<Item = Row>, names: &Names) -> Option<Self> {
         let mut best: Option<Self> = None;
-        let mut most_above = 0;
-        for (above, row) in rows.take(HEADER_ROWS).enumerate() {
+        let mut above: Vec<Self> = Vec::new();
+        for row in rows.take(HEADER_ROWS) {
             let header = Self::new(row, names);
             let count = header.fields().len();
-            // A lone "Summary" far down a text is a heading, and a "To do" under a header is a cell.
-            let may_be_alone = above < 3 && most_above < 3;
-            let is_header = header.title().is_some() && (count > 1 || may_be_alone);
-            most_above = most_above.max(count);
-            if is_header && best.as_ref().is_none_or(|best| count > best.fields().len()) {
+            if !header.is_plausible(&above) {
+                above.push(header);
+            } else if best.as_ref().is_none_or(|best| count > best.fields().len()) {
                 best = Some(header);
             }
         }
         best
+    }
+
+    /// Whether this may be the header, under rows that cannot.
+    fn is_plausible(&self, above: &[Self]) -> bool {
+        let Some((_, title)) = self.title() else { return false };
+        let count = self.fields().len();
+        // A lone "Summary" far down a text is a heading.
+        let is_heading = count == 1 && above.len() >= 3;
+        // "Task" and "To do" are also cells, under a header whose title has an unusual name.
+        let heads_it =
+            |other: &Self| other.named() >= self.named() && other.fields().len() >= count;
+        let is_data = count < self.named() && above.iter().any(heads_it);
+        title.rank == 0 || !(is_heading || is_data)
     }
 
     fn new(row: Row, known: &Names) -> Self {
@@ -90,6 +101,11 @@ impl Header {
 
     pub(super) fn width(&self) -> usize {
         self.names.len()
+    }
+
+    /// How many columns have a name.
+    pub(super) fn named(&self) -> usize {
+        self.names.iter().filter(|name| !name.is_empty()).count()
     }
 
     pub(super) fn fields(&self) -> HashSet<Field> {
@@ -129,8 +145,7 @@ impl Header {
         let is_name = |(column, cell): &(usize, String)| {
             self.keywords.get(*column).is_some_and(|name| *name == keyword(cell))
         };
-        let named = || self.names.iter().filter(|name| !name.is_empty()).count();
-        row.cells.iter().all(is_name) && row.cells.len() == named()
+        row.cells.iter().all(is_name) && row.cells.len() == self.named()
     }
 }
 

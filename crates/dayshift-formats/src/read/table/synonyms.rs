@@ -31,12 +31,12 @@ pub(super) const SYNONYMS: &[(Field, &str, &str)] = &[
     (
         Field::Title,
         "task",
-        "tasks,to-dos,action items,work item,backlog item,aufgaben,aufgabenname,vorgangsname,tâche,tâches,nom de la tâche,tareas,nombre de la tarea,nombre de tarea,tarefas,nome da tarefa,attività,compito,taak,taken,taaknaam,задача,задачи,название задачи,zadanie,zadania,nazwa zadania,タスク,タスク名,作業名,任务,任务名称,任務,작업,작업명,업무,할 일",
+        "tasks,to-dos,action items,work item,backlog item,product backlog item,product backlog,aufgaben,aufgabenname,vorgangsname,tâche,tâches,nom de la tâche,tareas,nombre de la tarea,nombre de tarea,tarefas,nome da tarefa,attività,compito,taak,taken,taaknaam,задача,задачи,название задачи,zadanie,zadania,nazwa zadania,タスク,タスク名,作業名,任务,任务名称,任務,작업,작업명,업무,할 일",
     ),
     (
         Field::Title,
         "user story",
-        "user story,user stories,story name,story title,historia de usuario",
+        "user story,user stories,story name,story title,i want,i want to,historia de usuario",
     ),
     (Field::Title, "title", "título,titolo,заголовок,название,tytuł,タイトル,件名,标题,標題,제목"),
     (

@@ -1,7 +1,9 @@
 //! Cells that mean something of their own in one tracker's table.
 
+use dayshift_time::text::quoted;
+
 use super::{Record, Table};
-use crate::read::field::Field;
+use crate::read::field::{Field, Meaning};
 use crate::read::languages;
 use crate::read::text::keyword;
 use crate::read::words::{self, Stage};
@@ -24,6 +26,7 @@ pub(super) fn interpret(table: &mut Table, report: &mut Report) {
         }
         if is_trello {
             trello_card(record);
+            trello_list(record, report);
         }
     }
 }
@@ -66,16 +69,23 @@ fn trello_card(record: &mut Record) {
             _ => {}
         }
     }
-    // A board often has a list for each sprint's finished cards: "Done (March)".
-    let Some(list) = record.first(Field::Status).filter(|list| words::stage(list).is_none()) else {
-        return;
+}
+
+/// A list whose name is no status is a label. A board often has several like "Done (March)".
+fn trello_list(record: &mut Record, report: &mut Report) {
+    let is_own = |(meaning, list): &(Meaning, String)| {
+        meaning.name == "list name" && words::stage(list).is_none()
     };
-    let list = list.to_owned();
+    let Some(at) = record.values.iter().position(is_own) else { return };
+    let (_, list) = record.values.remove(at);
+    record.append(Field::Group, "list", &list);
     let mut parts = list.split(|c: char| !c.is_alphabetic()).filter(|part| !part.is_empty());
     let first = parts.next().unwrap_or_default();
     if matches!(words::stage(first), Some(Stage::Done | Stage::Archived)) {
-        record.prefer(Field::Status, first);
-        record.append(Field::Group, "list", &list);
+        record.append(Field::Status, "list name", first);
+    } else {
+        let reason = format!("The list {} does not finish its cards", quoted(&list));
+        report.assume(&reason, &record.location);
     }
 }
 

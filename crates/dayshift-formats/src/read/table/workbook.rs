@@ -14,6 +14,7 @@ use super::{Row, Table, evidence};
 use crate::read::draft::{Drafts, check_count, check_inherited};
 use crate::read::field::{Field, Names};
 use crate::read::size::Budget;
+use crate::read::text::keyword;
 use crate::read::words::{self, Stage};
 use crate::read::{MAX_BYTES, refusal};
 use crate::{Format, Report};
@@ -97,6 +98,10 @@ fn tables(book: &mut Book, names: &Names, report: &mut Report) -> Result<Vec<(St
             report.leave_out("Hidden sheets", name);
             continue;
         }
+        if sheets.len() > 1 && is_template(name) {
+            report.leave_out("Sheets of templates and examples", name);
+            continue;
+        }
         let cells = match sheet.typ {
             SheetType::WorkSheet => Cells::read(book, name, &mut budget)?,
             _ => Cells::default(),
@@ -135,6 +140,11 @@ fn tables(book: &mut Book, names: &Names, report: &mut Report) -> Result<Vec<(St
         return Err(first_refusal.unwrap_or_else(|| no_titles(&sheets)));
     }
     Ok(tables)
+}
+
+fn is_template(sheet: &str) -> bool {
+    let name = keyword(sheet);
+    matches!(name.trim_end_matches('s'), "template" | "example" | "sample" | "instruction")
 }
 
 /// What a sheet holds.

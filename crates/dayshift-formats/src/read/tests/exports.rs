@@ -148,9 +148,10 @@ fn trello_goes_by_list_tick_and_archive() {
             "c3 c, done, #list:Done (March), #archived",
             "c4 d, done",
             "c5 e, cancelled, #archived",
-            "c6 f, #nearly-done",
+            "c6 f, #list:Nearly done",
         ]
     );
+    assert_reports(&batch, &["does not finish its cards"]);
     let scripted = read("id,name,closed,due_complete\n1,a,true,false\n");
     assert_eq!(brief(&scripted), ["1 a, cancelled, #archived"]);
 }

@@ -50,6 +50,17 @@ fn other_tables_and_prose_are_no_lists_of_tasks() {
 }
 
 #[test]
+fn a_row_of_data_is_never_taken_for_the_header() {
+    for table in ["Job,Status\nSweep,To Do\nMop,Done", "Job,Type,Status\nSweep,Task,Done\nMop,Bug,"]
+    {
+        assert_refused(table, "no column of titles");
+    }
+    assert_eq!(brief(&read("Project,Shop,Owner,Ada\nTask,Status\na,open")), ["_ a"]);
+    let options = Options { columns: vec![("title".into(), "Job".into())], ..Options::default() };
+    assert_eq!(brief(&read_with("Our\nown\nlong\nheading\nJob\na", &options).unwrap()), ["_ a"]);
+}
+
+#[test]
 fn completion_and_progress_finish_a_row() {
     for (table, expected) in [
         ("Task,Status,Done\na,In progress,x\nb,Done,no\nc,Open,", [true, true, false]),
@@ -100,10 +111,15 @@ fn dates_are_read_in_other_languages() {
         "2026年8月5日",
         "26년 8월 5일",
         "05/8월/26",
+        "5. 8. 2026 г.",
     ] {
         assert_eq!(brief(&read(format!("Task,Due\na,{date}"))), ["_ a, by 2026-08-05"], "{date}");
     }
-    for date in ["05/13月/26", "35/ago/26", "5 bald 26", "5 ago 26 9:00 10:00"] {
+    let numeric = read("Task,Due\na,13/8/26 5:58 午後");
+    assert_eq!(brief(&numeric), ["_ a, at 2026-08-13T15:58:00Z"]);
+    for date in
+        ["05/13月/26", "35/ago/26", "5 bald 26", "5 mai 2026 9:00 Ortszeit", "5 ago 26 9:00 10:00"]
+    {
         assert_reports(&read(format!("Task,Due\na,{date}")), &["Not a date", date]);
     }
 }

@@ -34,6 +34,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         format!("{CLEAN}{CLEAN}"),
         CLEAN.replace("on\n", "on\n---,---\n"),
         CLEAN.replace("Title,Status", "TITLE ,state").replace("Due", "Due date (UTC)"),
+        CLEAN.replace("Depends on", "Blocked by （ids）"),
         CLEAN.replace("Title", "Description"),
         CLEAN.replace("Done,High", "ｄｏｎｅ.,2 - HIGH").replace(",1\n", ",#１.0\n"),
         CLEAN.replace('é', "e\u{301}").replace("la ", "\u{1b}[1;31mla\u{1b}[0m\0\u{a0}"),

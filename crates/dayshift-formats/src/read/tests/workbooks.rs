@@ -95,6 +95,7 @@ fn each_sheet_is_imported_or_named() {
         ("Next", "Task|Status"),
         ("Blank", ""),
         (".Old", "Task\ng"),
+        ("_Template", "Task\nh"),
     ]));
     assert_eq!(
         brief(&batch),
@@ -108,7 +109,10 @@ fn each_sheet_is_imported_or_named() {
         ]
     );
     let left_out = batch.report.left_out.iter().flat_map(|note| &note.examples);
-    assert_eq!(Vec::from_iter(left_out), ["Overview", "Costs", "Blank", "Next", ".Old"]);
+    assert_eq!(
+        Vec::from_iter(left_out),
+        ["Overview", "Costs", "Blank", "Next", ".Old", "_Template"]
+    );
     assert!(batch.report.unused_fields.is_empty());
 }
 
