@@ -1,5 +1,6 @@
 //! Excel's `.xlsx`: each sheet that holds tasks is a table.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
 
@@ -203,6 +204,15 @@ impl Cells {
         for area in merged {
             self.fill_down(area, &header, budget)?;
         }
+        let banners: HashSet<usize> =
+            merged.iter().filter_map(|area| banner(area, &header)).collect();
+        self.rows.retain(|row| {
+            let is_heading = row.cells.len() == 1 && banners.contains(&row.number);
+            if is_heading {
+                report.leave_out("Headings of sections", &format!("{place} {}", row.number));
+            }
+            !is_heading
+        });
         Table::new(header, self.rows.into_iter().map(Ok), &place, report)
     }
 
@@ -228,6 +238,16 @@ impl Cells {
         }
         Ok(())
     }
+}
+
+/// The row of a cell that is merged across the titles and another field, as a heading is.
+fn banner(area: &Dimensions, header: &Header) -> Option<usize> {
+    let number = area.start.0 as usize + 1;
+    let columns = area.start.1 as usize..=area.end.1 as usize;
+    let (title, _) = header.title()?;
+    let mut others = (0..header.width()).filter(|at| *at != title && columns.contains(at));
+    let is_across = columns.contains(&title) && others.any(|at| header.meaning(at).is_some());
+    (is_across && number > header.number).then_some(number)
 }
 
 /// A cell as a table in text would have it. A date is ISO 8601, whatever its format shows.

@@ -118,13 +118,13 @@ fn each_sheet_is_imported_or_named() {
 
 #[test]
 fn a_merged_cell_holds_for_each_of_its_rows() {
-    let areas =
-        ["A1:A1", "B2:B3", "A4:A5", "B5:B6"].map(|area| format!("<mergeCell ref='{area}'/>"));
-    let rows = sheet("Task|Status|Notes\na|Done\nb\nc\n||More\nd");
+    let areas = ["A1:A1", "B2:B3", "A4:A5", "B5:B6", "A7:C7"]
+        .map(|area| format!("<mergeCell ref='{area}'/>"));
+    let rows = sheet("Task|Status|Notes\na|Done\nb\nc\n||More\nd\nPhase 2");
     let xml = format!("{rows}<mergeCells>{}</mergeCells>", areas.concat());
     let batch = read(workbook_with("", &[("Plan", xml)]));
     assert_eq!(brief(&batch), ["_ a, done", "_ b, done", "_ c", "_ d"]);
-    assert_reports(&batch, &["no title", "row 5"]);
+    assert_reports(&batch, &["no title", "row 5", "Headings of sections", "row 7"]);
 }
 
 #[test]
