@@ -7,9 +7,9 @@ use std::process::Command;
 use dayshift_api::Cancellation;
 use dayshift_runner::{Ended, supervise};
 
-use crate::crew::Crew;
 use crate::git::LOCATIONS;
 use crate::options::Options;
+use crate::secrets::Secrets;
 
 /// How much is kept of the end of a command's output.
 const TAIL_BYTES: usize = 6000;
@@ -34,13 +34,13 @@ pub(crate) fn command(
 
 /// Runs a shell line in `folder`. If it does not succeed, gives why, and the end of its output.
 pub(crate) fn run(
-    crew: &Crew,
+    options: &Options,
+    secrets: &Secrets,
     line: &str,
     folder: &Path,
     cancellation: &Cancellation,
     on_line: &mut dyn FnMut(&str),
 ) -> Result<(), String> {
-    let options = &crew.options;
     let mut shell = command(options, if cfg!(windows) { "cmd" } else { "/bin/sh" }, folder);
     cfg_select! {
         windows => { std::os::windows::process::CommandExt::raw_arg(&mut shell, format!("/D /S /C \"{line}\"")); }
@@ -48,7 +48,7 @@ pub(crate) fn run(
     }
     let mut tail = Tail::default();
     let ended = supervise(shell, Vec::new(), options.timeout, cancellation, &mut |_, line| {
-        let line = crew.secrets.mask(line);
+        let line = secrets.mask(line);
         tail.push(&line);
         on_line(&line);
     });

@@ -185,7 +185,9 @@ fn prepare(
 fn set_up(crew: &Crew, job: &Job, site: &mut Site) -> Result<(), String> {
     let Some(setup) = &crew.options.setup else { return Ok(()) };
     let folder = &site.worktree.folder;
-    shell::run(crew, setup, folder, &job.stop, &mut |line| launch::log(crew, job, line))?;
+    shell::run(&crew.options, &crew.secrets, setup, folder, &job.stop, &mut |line| {
+        launch::log(crew, job, line)
+    })?;
     site.prepared = Some(site.worktree.tree().map_err(|error| error.message)?);
     crew.state.failed_setups.store(0, Ordering::SeqCst);
     Ok(())

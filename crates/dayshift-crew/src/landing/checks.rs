@@ -216,7 +216,9 @@ fn run(
     for (name, line) in [("The check's set-up", &options.setup), ("The check", &options.check)] {
         if let Some(line) = line
             && let Err(why) =
-                shell::run(crew, line, &worker.folder, stop, &mut |line| tail.push(line))
+                shell::run(options, &crew.secrets, line, &worker.folder, stop, &mut |line| {
+                    tail.push(line)
+                })
         {
             return Ok(Err(format!("{name} {why}")));
         }
