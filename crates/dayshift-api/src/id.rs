@@ -78,6 +78,8 @@ numbered_ids! {
     DecisionId = "D";
     /// An API token's id, such as `K-1`.
     TokenId = "K";
+    /// An import's id, such as `I-3`.
+    ImportId = "I";
 }
 
 /// The number in `T-42`, `t42`, `#42` or `42`, if the prefix is `T`.
@@ -122,6 +124,14 @@ not_found_in_triage!(
     RunId = "run",
     DecisionId = "decision"
 );
+
+impl ImportId {
+    /// The refusal of the argument `field`, whose `text` names none.
+    pub fn not_found(text: &str, field: &str) -> Error {
+        not_found("import", text, field)
+            .with_hint("Ids look like I-3, and workspace_imports shows them")
+    }
+}
 
 impl TokenId {
     /// The refusal of the argument `field`. Its text is not repeated, in case it is the secret.

@@ -39,7 +39,8 @@ pub use entry::{Entry, RunsOn};
 pub use error::{Code, Error, Result};
 pub use follower::{EventFollower, Pauses};
 pub use id::{
-    DecisionId, GroupId, ReportId, RequirementId, RunId, TodoId, TokenId, TriageId, comma_separated,
+    DecisionId, GroupId, ImportId, ReportId, RequirementId, RunId, TodoId, TokenId, TriageId,
+    comma_separated,
 };
 pub use invocation::{Answer, Invocation, Output, Perform};
 pub use moment::{Due, Moment};

@@ -147,6 +147,8 @@ operations! {
         work::WorkspaceLink,
         work::WorkspaceDelete,
         work::WorkspaceRestore,
+        work::WorkspaceImports,
+        work::WorkspaceUndoImport,
         // Who may do what
         access::Whoami,
         access::MemberList,

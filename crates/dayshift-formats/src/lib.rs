@@ -16,13 +16,12 @@
 mod item;
 pub mod markdown;
 mod read;
-mod report;
 mod write;
 
+pub use dayshift_api::work::ImportReport as Report;
 pub use dayshift_time::phrase::DateOrder;
 pub use item::{Batch, Comment, Due, Format, Item, Requirement};
 pub use read::plan::files::{is_named_as_plan, name_in_repository};
 pub use read::plan::read_requirements;
 pub use read::{MAX_BYTES, MAX_ITEMS, Options, check_size, pack, read_bytes, read_path};
-pub use report::{Note, Report};
 pub use write::{Layout, Writer};

@@ -14,6 +14,7 @@ mod command;
 pub mod crew;
 pub mod event;
 mod filter;
+pub mod import;
 pub mod label;
 mod link;
 pub mod listener;

@@ -45,7 +45,7 @@ pub use notify::{DeliveryHealth, Notification, Notifications, Subscription, Work
 pub use service::Service;
 pub use settings::{Dialogue, Settings};
 pub use transaction::page::{escaped_size, json_size};
-pub use transfer::{Import, Imported, Progress, Transfer};
+pub use transfer::{Import, Progress, Transfer};
 #[cfg(feature = "embeddings")]
 pub use triage::ModelStatus;
 pub use triage::{Ending, TriageRuns, Verdict};

@@ -82,7 +82,7 @@ event_kinds! {
     TodoUpdated, TODO_UPDATED = "todo.updated" {
         /// Each field's old and new value.
         changes: Vec<Change>,
-        /// `import`, if an import gave it links.
+        /// `import`, if an import or its undoing changed its links.
         linked_by: Option<String>,
     };
     /// A comment was added.
@@ -276,6 +276,19 @@ event_kinds! {
         /// The agent that was at it.
         of: Option<String>,
     };
+    /// An import is whole. Its subject is its id, and its title its file's name.
+    ImportMade, IMPORT_MADE = "import.made" {
+        /// The cursor after which its own events begin.
+        after: Option<String>,
+        /// How many TODOs it added.
+        todos: Option<u64>,
+        /// How many requirements it added.
+        requirements: Option<u64>,
+        /// How many links it added.
+        links: Option<u64>,
+    };
+    /// An import was taken back.
+    ImportUndone, IMPORT_UNDONE = "import.undone";
     /// Someone was given a role.
     MemberSet, MEMBER_SET = "member.set" {
         /// That role.

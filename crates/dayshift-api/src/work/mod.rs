@@ -24,6 +24,9 @@ pub use event_kind::*;
 mod inspect;
 pub use inspect::*;
 
+mod import;
+pub use import::*;
+
 mod insight;
 pub use insight::*;
 

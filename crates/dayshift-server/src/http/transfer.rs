@@ -41,6 +41,7 @@ pub(super) async fn import(
         match (name.as_str(), value.to_lowercase().as_str(), value.split_once('=')) {
             ("workspace", ..) => workspace = Some(value),
             ("source", ..) => options.source = Some(value),
+            ("name", ..) => options.name = Some(value),
             ("encoding", ..) => options.reading.encoding = Some(value),
             ("dry_run", word @ ("true" | "false"), _) => options.dry_run = word == "true",
             ("date_order", "dmy", _) => options.reading.date_order = Some(DateOrder::Dmy),
@@ -49,7 +50,7 @@ pub(super) async fn import(
                 options.reading.columns.push((field.to_owned(), column.to_owned()));
             }
             _ => {
-                let known = "workspace, source, encoding, dry_run=true, date_order=dmy or mdy, \
+                let known = "workspace, source, name, encoding, dry_run=true, date_order=dmy or mdy, \
                              and column=FIELD=NAME";
                 return Err(unknown(&name, &value, known));
             }

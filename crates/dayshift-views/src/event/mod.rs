@@ -95,7 +95,8 @@ fn sentence(event: &Event) -> (String, Tone) {
     match &event.kind {
         EventKind::TodoCreated { .. } | EventKind::RequirementCreated => did("added", Tone::Plain),
         EventKind::TodoUpdated { .. } | EventKind::RequirementUpdated { .. } => {
-            let fields = event.details.keys().map(|field| words(field));
+            let fields = event.details.keys().filter(|field| *field != "linked_by");
+            let fields = fields.map(|field| words(field));
             let fields = fields.collect::<Vec<_>>().join(", ");
             let listed = if fields.is_empty() { fields } else { format!(" ({fields})") };
             (format!("{who} changed {it}{listed}"), Tone::Plain)
@@ -155,6 +156,8 @@ fn sentence(event: &Event) -> (String, Tone) {
             let agent = of.as_deref().unwrap_or("an agent");
             (format!("{who} cleared the usage limit of {agent}"), Tone::Plain)
         }
+        EventKind::ImportMade { .. } => did("made the import", Tone::Plain),
+        EventKind::ImportUndone => did("took back the import", Tone::Quiet),
         EventKind::MemberSet { role, .. } => {
             let role = role.map(|role| role.to_string()).unwrap_or_default();
             (format!("{who} gave the {role} role to"), Tone::Plain)

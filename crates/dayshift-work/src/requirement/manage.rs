@@ -64,6 +64,16 @@ fn set_deleted(
     })
 }
 
+/// Deletes the requirements that an import brought, as that import is taken back.
+pub(crate) fn withdraw(work: &mut Work<'_>, ids: &[String]) -> Result<()> {
+    for id in ids {
+        let mut record = store::load(work, id, "import")?;
+        store::set_deleted(work, &mut record, true);
+        store::save(work, &[record])?;
+    }
+    Ok(())
+}
+
 /// Changes a requirement that exists, and makes no workspace.
 fn changing(
     call: &mut Call<'_>,

@@ -16,4 +16,5 @@ mod tests;
 pub(crate) mod todos;
 mod trace;
 
+pub(crate) use self::manage::withdraw;
 pub(crate) use self::store::reindex;

@@ -1,13 +1,18 @@
 //! Many TODOs at once, in few statements.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use dayshift_api::Result;
-use dayshift_store::{Param, Tx, params};
+use dayshift_api::work::EventKind;
+use dayshift_store::{Param, Tx, number_list, params};
 
+use super::lane::Lane;
 use super::record::{COLUMNS, Record};
 use super::{flow, readiness, requirements, row, words};
 use crate::transaction::{Work, counters};
+
+/// How many whole TODOs are read at once.
+pub(crate) const PAGE: usize = 1000;
 
 /// Stores new TODOs exactly as they are given, and emits no event.
 ///
@@ -33,7 +38,7 @@ pub(crate) fn each_page(
     visit: &mut dyn FnMut(Vec<Record>) -> Result<()>,
 ) -> Result<()> {
     let sql = format!(
-        "SELECT {COLUMNS} FROM todos WHERE workspace = ?1 AND number > ?2 ORDER BY number LIMIT 1000"
+        "SELECT {COLUMNS} FROM todos WHERE workspace = ?1 AND number > ?2 ORDER BY number LIMIT {PAGE}"
     );
     let mut after = 0_i64;
     loop {
@@ -42,6 +47,48 @@ pub(crate) fn each_page(
         after = last.number;
         visit(records)?;
     }
+}
+
+/// The TODOs with these numbers, which are at most a [`PAGE`], by number.
+pub(crate) fn get(work: &Work<'_>, numbers: &[i64]) -> Result<Vec<Record>> {
+    let list = number_list(numbers);
+    let sql = format!(
+        "SELECT {COLUMNS} FROM todos WHERE workspace = ?1 AND number IN ({list}) ORDER BY number"
+    );
+    work.tx.all(&sql, &params![work.id()])
+}
+
+/// The numbers of all the TODOs that are ready.
+pub(crate) fn ready(work: &Work<'_>) -> Result<HashSet<i64>> {
+    let ready = Lane::condition(Lane::READY);
+    let sql = format!("SELECT number FROM todos WHERE workspace = ?1 AND {ready}");
+    work.tx.all(&sql, &params![work.id()]).map(HashSet::from_iter)
+}
+
+/// Deletes TODOs that were never claimed, and frees their sources for another import.
+///
+/// Call [`rederive`] afterwards.
+pub(crate) fn withdraw(work: &mut Work<'_>, numbers: &[i64]) -> Result<()> {
+    let workspace = work.id();
+    for page in numbers.chunks(PAGE) {
+        let records = get(work, page)?;
+        flow::count(work.tx, workspace, records.iter().map(|record| (record, -1)))?;
+        words::remove(work.tx, workspace, &records)?;
+        let sql = format!(
+            "UPDATE todos SET deleted_at = ?2, updated_at = ?2, version = version + 1,
+             source = NULL, wakes = NULL, alarm = NULL WHERE workspace = ?1 AND number IN ({})",
+            number_list(page)
+        );
+        work.tx.execute(&sql, &params![workspace, work.now])?;
+        let records = get(work, page)?;
+        words::add(work.tx, workspace, &records)?;
+        words::add_comments(work.tx, workspace, &records)?;
+        for record in &records {
+            work.emit(EventKind::TodoDeleted, record.id(), &record.title);
+        }
+        work.flush()?;
+    }
+    Ok(())
 }
 
 /// Fills the flow and the indexes of requirements and words for a workspace that has none yet.

@@ -217,7 +217,7 @@ impl Record {
         self.status == Status::Open && self.deleted_at.is_none() && self.waiting().is_none()
     }
 
-    pub(super) fn needs_a_person(&self) -> bool {
+    pub(crate) fn needs_a_person(&self) -> bool {
         self.question.is_some() || self.in_review || self.parked.is_some()
     }
 

@@ -21,6 +21,15 @@ pub(super) fn add(tx: &Tx, workspace: i64, records: &[Record]) -> Result<()> {
     search::add(tx, records.iter().map(|record| (key(workspace, record), texts(record))))
 }
 
+/// Takes TODOs out of the index, as they are stored.
+pub(super) fn remove<'r>(
+    tx: &Tx,
+    workspace: i64,
+    records: impl IntoIterator<Item = &'r Record>,
+) -> Result<()> {
+    search::remove(tx, &Vec::from_iter(records.into_iter().map(|record| key(workspace, record))))
+}
+
 /// Adds their comments to the entries of `records`, whose numbers are close together.
 pub(crate) fn add_comments(tx: &Tx, workspace: i64, records: &[Record]) -> Result<()> {
     let first = records.iter().map(|record| record.number).min();
@@ -36,7 +45,7 @@ pub(crate) fn add_comments(tx: &Tx, workspace: i64, records: &[Record]) -> Resul
             comments.push(within_bound(answer.all()?));
         }
     }
-    search::remove(tx, &Vec::from_iter(commented.iter().map(|record| key(workspace, record))))?;
+    remove(tx, workspace, commented.iter().copied())?;
     let entries = commented.iter().zip(&comments);
     search::add(tx, entries.map(|(record, comments)| entry(workspace, record, comments)))
 }

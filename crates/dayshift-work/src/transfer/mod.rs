@@ -1,24 +1,25 @@
 //! Moving work in and out in bulk.
 //!
-//! These are not operations: they stream files, may take seconds, and may reach every workspace.
+//! Imports and exports are not operations: they stream files, may take seconds, and may reach every workspace.
 
-mod cycles;
 mod export;
 mod import;
+mod ledger;
+mod links;
 mod listing;
-mod plan;
 mod restore;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod undo;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use dayshift_api::work::Imported;
 use dayshift_api::{Cancellation, Code, Error, Result, Role};
-use dayshift_formats::{Layout, MAX_BYTES, Options, Report};
-use serde::Serialize;
+use dayshift_formats::{Layout, MAX_BYTES, Options};
 
 use crate::call::Call;
 use crate::caller::Caller;
@@ -31,38 +32,10 @@ pub struct Import {
     pub reading: Options,
     /// The name under which its ids are remembered. The default is the format's.
     pub source: Option<String>,
+    /// What the list of imports calls it, such as its file's name. The default is the format's.
+    pub name: Option<String>,
     /// Whether only to tell what would happen.
     pub dry_run: bool,
-}
-
-/// What an import did, or would do.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Imported {
-    /// The format that was read: `dayshift` for an export.
-    pub format: &'static str,
-    /// Whether nothing was written.
-    pub dry_run: bool,
-    /// The workspaces that the TODOs are in.
-    pub workspaces: Vec<String>,
-    /// How many TODOs were added.
-    pub imported: u64,
-    /// How many were here before, and were left as they are.
-    pub already_here: u64,
-    /// How many of those added are open or claimed.
-    pub open: u64,
-    /// How many are done.
-    pub done: u64,
-    /// How many are cancelled.
-    pub cancelled: u64,
-    /// How many links to a parent were added.
-    pub subtasks: u64,
-    /// How many dependencies were added.
-    pub dependencies: u64,
-    /// How many comments were added.
-    pub comments: u64,
-    /// What was left out or assumed.
-    #[serde(flatten)]
-    pub report: Report,
 }
 
 /// Is told how much is done, and of how much. A total of 0 is unknown.

@@ -11,6 +11,7 @@ use super::export::{MARK, VERSION};
 use super::tables::{EXPORTED, NO_LONGER_EXPORTED, Object, REBUILDS, Table};
 use super::{Imported, unreadable};
 use crate::call::Call;
+use crate::todo::lane::Lane;
 use crate::workspace::Workspace;
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
@@ -107,14 +108,14 @@ pub(super) fn run(
     let service = call.service;
     let tx = service.database.write()?;
     tx.lock_catalog()?;
-    let mut imported = Imported { format: "dayshift", dry_run, ..Imported::default() };
+    let mut imported = Imported { format: "dayshift".to_owned(), dry_run, ..Imported::default() };
     if tx.one("SELECT EXISTS (SELECT 1 FROM workspaces)", &[])? {
         // Reading on must not keep others from writing.
         drop(tx);
         let contents = Contents::read(&mut lines)?;
-        let is_restored = match service.database.read()? {
-            Some(tx) => contents.are_in(&tx)?,
-            None => false,
+        let (is_restored, ready) = match service.database.read()? {
+            Some(tx) => (contents.are_in(&tx)?, count_ready(&tx)?),
+            None => (false, 0),
         };
         if !is_restored {
             let message =
@@ -124,7 +125,7 @@ pub(super) fn run(
                  PostgreSQL database. To add one workspace's TODOs to this one, export them with --format csv",
             ));
         }
-        return Ok(Imported { already_here: contents.todos, ..imported });
+        return Ok(Imported { already_here: contents.todos, ready, ..imported });
     }
     tx.allow_long_work()?;
     let tables =
@@ -145,11 +146,17 @@ pub(super) fn run(
     }
     tx.refresh_statistics()?;
     imported.workspaces = rebuild(&tx, call).map_err(|error| with_location(error, "in a value"))?;
+    imported.ready = count_ready(&tx)?;
     if !dry_run {
         tables.iter().try_for_each(|table| table.resume_numbering(&tx))?;
         tx.commit()?;
     }
     Ok(imported)
+}
+
+fn count_ready(tx: &Tx) -> Result<u64> {
+    let sql = format!("SELECT COUNT(*) FROM todos WHERE {}", Lane::condition(Lane::READY));
+    Ok(tx.one::<i64>(&sql, &[])?.unsigned_abs())
 }
 
 /// Lays on the export what the database would not take or could not read back.
@@ -174,7 +181,9 @@ fn tally(imported: &mut Imported, table: &str, row: &Object) {
                 _ => imported.open += 1,
             }
         }
-        "todo_links" => imported.dependencies += u64::from(text("kind") == Some("depends_on")),
+        "todo_links" if text("kind") == Some("depends_on") => imported.dependencies += 1,
+        "todo_links" => imported.related += 1,
+        "requirements" => imported.requirements += 1,
         "todo_comments" => imported.comments += 1,
         _ => {}
     }

@@ -1,6 +1,9 @@
 mod exporting;
 mod importing;
+mod undoing;
 mod waiting;
+
+use dayshift_formats::Report;
 
 use super::*;
 use crate::testing::Fixture;

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use clap::{Arg, ArgMatches, Command, value_parser};
 use dayshift_api::{Code, Error, Result};
 use dayshift_formats::Layout;
+use dayshift_views::label::counted_plainly;
 use dayshift_work::{Storage, Transfer};
 
 use crate::config::Config;
@@ -114,7 +115,7 @@ pub(super) fn save(
     terminal::print(&if flags.get_flag("json") {
         serde_json::json!({"path": shown, "todos": count}).to_string()
     } else {
-        format!("Wrote {} to {}", super::import::todos(count), terminal::escape_controls(&shown))
+        format!("Wrote {} to {}", counted_plainly(count, "TODO"), terminal::escape_controls(&shown))
     })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,23 +1,23 @@
 //! `dayshift import`.
 
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use dayshift_api::text::strings_in;
-use dayshift_api::work::WorkspaceGet;
-use dayshift_api::{Client, Code, Result};
+use dayshift_api::work::{Imported, WorkspaceGet, WorkspaceUndoImport};
+use dayshift_api::{Client, Code, Error, Operation, Result};
 use dayshift_formats::DateOrder;
+use dayshift_views::import::Account;
 use dayshift_work::{Import, Transfer};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::requirement::import::instead_of_todos;
 use super::switch;
 use crate::config::Config;
 use crate::progress::Bar;
 use crate::team::{self, Team, User};
-use crate::terminal;
+use crate::{render, terminal};
 
 pub(super) fn define(command: Command) -> Command {
     let flag = |name: &'static str| Arg::new(name).long(name);
@@ -35,11 +35,13 @@ pub(super) fn define(command: Command) -> Command {
         )
         .args([
             Arg::new("path")
-                .required(true)
+                .required_unless_present("undo")
                 .value_name("FILE_OR_FOLDER")
                 .value_parser(value_parser!(PathBuf))
                 .help("Its format is told by its content; - is standard input"),
             switch("dry-run", "Only tell what would happen"),
+            switch("undo", "Take back the latest import, or the one whose file or id is given")
+                .conflicts_with_all(["date-order", "column", "encoding", "source"]),
             flag("date-order")
                 .value_name("ORDER")
                 .value_parser(["dmy", "mdy"])
@@ -59,6 +61,9 @@ pub(super) fn define(command: Command) -> Command {
 
 pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let path = flags.get_one::<PathBuf>("path").filter(|path| path.as_os_str() != "-");
+    if flags.get_flag("undo") {
+        return undo(path, flags);
+    }
     if let Some(outcome) = path.and_then(|path| instead_of_todos(path, flags)) {
         return outcome;
     }
@@ -68,21 +73,41 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         None => import_here(&config, path, flags)?,
     };
     if flags.get_flag("json") {
-        terminal::print(&imported.to_string())?
+        terminal::print(&json!(imported).to_string())?
     } else {
-        terminal::print(&terminal::escape_controls(&describe(&imported)))?
+        let text = render::import::account(&Account::of(&imported));
+        terminal::print(&terminal::escape_controls(&text))?
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn undo(path: Option<&PathBuf>, flags: &ArgMatches) -> Result<ExitCode> {
+    let operation = WorkspaceUndoImport::SPEC.name;
+    let import = path.map(|path| name_of(path));
+    let arguments = json!({"import": import, "dry_run": flags.get_flag("dry-run")});
+    let answer = Config::read(Some(flags))?.client()?.call(operation, arguments)?;
+    render::print(operation, &answer, flags)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// What the list of imports calls a file or folder: its path from here, or else its own name.
+fn name_of(path: &Path) -> String {
+    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+    let below = whole.strip_prefix(here).ok().filter(|below| !below.as_os_str().is_empty());
+    let name = below.map(Path::as_os_str).or(whole.file_name()).unwrap_or(whole.as_os_str());
+    name.to_string_lossy().into_owned()
 }
 
 fn columns(flags: &ArgMatches) -> impl Iterator<Item = &(String, String)> {
     flags.get_many("column").into_iter().flatten()
 }
 
-fn import_here(config: &Config, path: Option<&PathBuf>, flags: &ArgMatches) -> Result<Value> {
+fn import_here(config: &Config, path: Option<&PathBuf>, flags: &ArgMatches) -> Result<Imported> {
     let mut how = Import {
         dry_run: flags.get_flag("dry-run"),
         source: flags.get_one("source").cloned(),
+        name: path.map(|path| name_of(path)),
         ..Import::default()
     };
     how.reading.encoding = flags.get_one("encoding").cloned();
@@ -94,13 +119,18 @@ fn import_here(config: &Config, path: Option<&PathBuf>, flags: &ArgMatches) -> R
     let transfer = Transfer::new(&service);
     let mut bar = Bar::on_terminal("Importing");
     let progress = &mut |done, total| bar.show(done, total);
-    Ok(json!(match path {
+    match path {
         Some(path) => transfer.import(path, &how, progress),
         None => transfer.import_from(io::stdin().lock(), &how, progress),
-    }?))
+    }
 }
 
-fn send(team: &Team, config: &Config, path: Option<&PathBuf>, flags: &ArgMatches) -> Result<Value> {
+fn send(
+    team: &Team,
+    config: &Config,
+    path: Option<&PathBuf>,
+    flags: &ArgMatches,
+) -> Result<Imported> {
     let file = path.map_or_else(standard_input, |path| dayshift_formats::pack(path));
     let file = file.map_err(|error| match error.code {
         Code::LimitExceeded => {
@@ -110,7 +140,9 @@ fn send(team: &Team, config: &Config, path: Option<&PathBuf>, flags: &ArgMatches
     })?;
     let workspace = config.resolved_workspace()?;
     let columns = Vec::from_iter(columns(flags).map(|(field, name)| format!("{field}={name}")));
+    let name = path.map(|path| name_of(path));
     let mut query = vec![("workspace", workspace.as_str())];
+    query.extend(name.as_deref().map(|name| ("name", name)));
     if flags.get_flag("dry-run") {
         query.push(("dry_run", "true"));
     }
@@ -125,9 +157,11 @@ fn send(team: &Team, config: &Config, path: Option<&PathBuf>, flags: &ArgMatches
         let _bar = Bar::on_terminal("Importing");
         remote.import(&query, &file)
     })?;
-    let imported: Value = serde_json::from_str(&answer.json).unwrap_or_default();
+    let imported: Imported = serde_json::from_str(&answer.json).map_err(|error| {
+        Error::new(Code::Unavailable, format!("The server's report cannot be read: {error}"))
+    })?;
     // A repository that the file does not tell by its origin may have another name here.
-    let names: Vec<_> = strings_in(&imported["workspaces"]).collect();
+    let names = &imported.workspaces;
     if !names.is_empty() {
         let client: &dyn Client = &config.client()?;
         let here = client.run(&WorkspaceGet::default()).map_or(workspace, |found| found.name);
@@ -147,53 +181,4 @@ fn standard_input() -> Result<Vec<u8>> {
     let size = read.map_err(|error| terminal::failure("Cannot read standard input", &error))?;
     dayshift_formats::check_size(size as u64)?;
     Ok(bytes)
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-/// `imported` is the JSON of a [`dayshift_work::Imported`], from here or from a server.
-fn describe(imported: &Value) -> String {
-    let count = |name: &str| imported[name].as_u64().unwrap_or(0);
-    let verb = if imported["dry_run"] == true { "Would import" } else { "Imported" };
-    let format = imported["format"].as_str().unwrap_or_default();
-    let mut text = format!("{verb} {} from {format}", todos(count("imported")));
-    let workspaces: Vec<_> = strings_in(&imported["workspaces"]).collect();
-    if !workspaces.is_empty() {
-        text += &format!(" into {}", workspaces.join(", "));
-    }
-    for name in
-        ["open", "done", "cancelled", "subtasks", "dependencies", "comments", "already_here"]
-    {
-        if count(name) > 0 {
-            text += &format!("\n  {:<13} {}", name.replace('_', " "), count(name));
-        }
-    }
-    let notes = |name: &str| Vec::from_iter(items(&imported[name]).map(note));
-    let mut left_out = notes("left_out");
-    let unused: Vec<_> = strings_in(&imported["unused_fields"]).collect();
-    if !unused.is_empty() {
-        let names = Vec::from_iter(unused.iter().map(|name| format!("{name:?}")));
-        left_out.push(format!("Fields that a TODO has no place for: {}", names.join(", ")));
-    }
-    for (heading, lines) in [("Left out", left_out), ("Assumed", notes("warnings"))] {
-        if !lines.is_empty() {
-            text += &format!("\n\n{heading}:\n  {}", lines.join("\n  "));
-        }
-    }
-    text
-}
-
-fn note(note: &Value) -> String {
-    let mut shown: Vec<_> = strings_in(&note["examples"]).collect();
-    let count = note["count"].as_u64().unwrap_or(0);
-    shown.truncate(3);
-    let more = if count > shown.len() as u64 { "; …" } else { "" };
-    let reason = note["reason"].as_str().unwrap_or_default();
-    format!("{reason} ({count}): {}{more}", shown.join("; "))
-}
-
-pub(super) fn todos(count: u64) -> String {
-    dayshift_views::label::counted_plainly(count, "TODO")
 }

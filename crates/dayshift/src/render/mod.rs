@@ -4,6 +4,7 @@ mod access;
 mod claims;
 mod crew;
 mod fields;
+pub(crate) mod import;
 mod meeting;
 mod requirement;
 pub(crate) mod status;
@@ -28,6 +29,7 @@ use dayshift_api::work::{
     Attempt, Briefing, Claim, Comment, Completion, Event, Events, Graph, Page, Planned, Todo,
     TodoGet, TodoRow, Workspace, WorkspaceDelete,
 };
+use dayshift_api::work::{ImportRow, UndoneImport};
 use dayshift_api::{Answer, Entry, Operation, Result};
 use serde_json::Value;
 
@@ -59,6 +61,8 @@ const BY_RESULT: &[(TypeId, Renderer)] = &[
     (TypeId::of::<CrewReport>(), crew::report),
     (TypeId::of::<Night>(), crew::night),
     (TypeId::of::<OutputPart>(), crew::output),
+    (TypeId::of::<Page<ImportRow>>(), import::list),
+    (TypeId::of::<UndoneImport>(), import::undone),
     (TypeId::of::<VoiceReply>(), voice::reply),
     (TypeId::of::<Member>(), access::member),
     (TypeId::of::<Page<Member>>(), access::members),

@@ -60,8 +60,10 @@ pub(super) enum Wanted {
     ToUnfinished,
 }
 
+#[derive(Default)]
 pub(super) struct Graph<'a> {
-    tx: &'a Tx,
+    /// `None` if it is whole, and only imagined.
+    tx: Option<&'a Tx>,
     workspace: i64,
     todos: HashMap<i64, Record>,
     /// What is stored for each TODO that was edited.
@@ -77,18 +79,32 @@ pub(super) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub(super) fn new(tx: &'a Tx, workspace: i64) -> Self {
-        Self {
-            tx,
-            workspace,
-            todos: HashMap::new(),
-            stored: BTreeMap::new(),
-            dependencies: HashMap::new(),
-            dependents: HashMap::new(),
-            subtasks: HashMap::new(),
-            loops: HashSet::new(),
-            queries: 0,
-            is_whole: false,
+        Self { tx: Some(tx), workspace, ..Self::default() }
+    }
+
+    /// All of the workspace as it would be with these TODOs and links. Nothing is stored from now on.
+    pub(super) fn imagine(
+        &mut self,
+        todos: impl Iterator<Item = Record>,
+        parents: &[(i64, i64)],
+        dependencies: &[(i64, i64)],
+    ) -> Result<()> {
+        self.load_whole()?;
+        self.tx = None;
+        self.todos.extend(todos.map(|todo| (todo.number, todo)));
+        for &(todo, parent) in parents {
+            self.edit(todo)?.parent = Some(parent);
+            self.subtasks.entry(parent).or_default().push(todo);
         }
+        for &(todo, target) in dependencies {
+            self.add_dependency(todo, target);
+        }
+        Ok(())
+    }
+
+    /// The TODOs that it has read, and that are ready.
+    pub(super) fn ready(&self) -> HashSet<i64> {
+        self.todos.values().filter(|todo| todo.is_ready()).map(|todo| todo.number).collect()
     }
 
     /// Spares it reading `todo`, which is stored as it is.
@@ -103,12 +119,14 @@ impl<'a> Graph<'a> {
     }
 
     pub(super) fn get(&mut self, number: i64) -> Result<&Record> {
-        if !self.todos.contains_key(&number) && self.must_query()? {
+        if !self.todos.contains_key(&number)
+            && let Some(tx) = self.must_query()?
+        {
             let columns = columns_without_texts();
             let sql = format!(
                 "SELECT {columns} FROM todos AS found WHERE workspace = ?1 AND number = ?2"
             );
-            let found = self.tx.pipeline(&sql, &params![self.workspace, number])?.all()?;
+            let found = tx.pipeline(&sql, &params![self.workspace, number])?.all()?;
             self.keep(found);
         }
         self.todos.get(&number).ok_or_else(|| missing(number))
@@ -133,17 +151,21 @@ impl<'a> Graph<'a> {
     }
 
     pub(super) fn dependencies(&mut self, number: i64) -> Result<Vec<i64>> {
-        if !self.dependencies.contains_key(&number) && self.must_query()? {
-            let targets = self.load_links("", "todo", "target", number)?;
+        if !self.dependencies.contains_key(&number)
+            && let Some(tx) = self.must_query()?
+        {
+            let targets = self.load_links(tx, "", "todo", "target", number)?;
             self.dependencies.insert(number, targets);
         }
         Ok(self.dependencies.get(&number).cloned().unwrap_or_default())
     }
 
     pub(super) fn dependents(&mut self, number: i64) -> Result<Vec<i64>> {
-        if !self.dependents.contains_key(&number) && self.must_query()? {
+        if !self.dependents.contains_key(&number)
+            && let Some(tx) = self.must_query()?
+        {
             let index = "/*sqlite INDEXED BY todo_links_by_target*/";
-            let dependents = self.load_links(index, "target", "todo", number)?;
+            let dependents = self.load_links(tx, index, "target", "todo", number)?;
             self.dependents.insert(number, dependents);
         }
         Ok(self.dependents.get(&number).cloned().unwrap_or_default())
@@ -153,13 +175,15 @@ impl<'a> Graph<'a> {
         if self.get(number)?.derived.subtasks == 0 {
             return Ok(Vec::new());
         }
-        if !self.subtasks.contains_key(&number) && self.must_query()? {
+        if !self.subtasks.contains_key(&number)
+            && let Some(tx) = self.must_query()?
+        {
             let sql = format!(
                 "SELECT {} FROM todos AS found /*sqlite INDEXED BY todos_by_parent*/
                  WHERE parent = ?2 AND workspace = ?1",
                 columns_without_texts()
             );
-            let found = self.tx.pipeline(&sql, &params![self.workspace, number])?.all()?;
+            let found = tx.pipeline(&sql, &params![self.workspace, number])?.all()?;
             let numbers = self.keep(found);
             self.subtasks.insert(number, numbers);
         }
@@ -180,7 +204,7 @@ impl<'a> Graph<'a> {
         }
         let sql = "UPDATE todo_links SET loops = ?4
                    WHERE workspace = ?1 AND todo = ?2 AND kind = 'depends_on' AND target = ?3";
-        self.tx.defer(sql, &params![self.workspace, todo, target, loops])
+        self.tx.map_or(Ok(()), |tx| tx.defer(sql, &params![self.workspace, todo, target, loops]))
     }
 
     /// Whether `edge` is ignored, since it would close a loop.
@@ -240,6 +264,7 @@ impl<'a> Graph<'a> {
     /// Reads all of the workspace, and gives its TODOs' numbers.
     pub(super) fn load_whole(&mut self) -> Result<Vec<i64>> {
         self.is_whole = true;
+        let Some(tx) = self.tx else { return Ok(Vec::new()) };
         self.subtasks.clear();
         self.dependencies.clear();
         self.dependents.clear();
@@ -251,7 +276,7 @@ impl<'a> Graph<'a> {
         let mut numbers = Vec::new();
         loop {
             let after = numbers.last().copied().unwrap_or(i64::MIN);
-            let page: Vec<Record> = self.tx.all(&sql, &params![self.workspace, after])?;
+            let page: Vec<Record> = tx.all(&sql, &params![self.workspace, after])?;
             if page.is_empty() {
                 break;
             }
@@ -264,17 +289,28 @@ impl<'a> Graph<'a> {
         }
         let sql = "SELECT todo, target, loops FROM todo_links
                    WHERE workspace = ?1 AND kind = 'depends_on'";
-        let links: Vec<(i64, i64, bool)> = self.tx.all(sql, &params![self.workspace])?;
+        let links: Vec<(i64, i64, bool)> = tx.all(sql, &params![self.workspace])?;
         for (todo, target, loops) in links {
-            self.dependencies.entry(todo).or_default().push(target);
-            self.dependents.entry(target).or_default().push(todo);
+            self.add_dependency(todo, target);
             self.loops.extend(loops.then_some((todo, target)));
         }
         Ok(numbers)
     }
 
+    fn add_dependency(&mut self, todo: i64, target: i64) {
+        self.dependencies.entry(todo).or_default().push(target);
+        self.dependents.entry(target).or_default().push(todo);
+    }
+
     /// Reads the dependencies whose column `near` is `number`, and gives their `far` ends.
-    fn load_links(&mut self, index: &str, near: &str, far: &str, number: i64) -> Result<Vec<i64>> {
+    fn load_links(
+        &mut self,
+        tx: &Tx,
+        index: &str,
+        near: &str,
+        far: &str,
+        number: i64,
+    ) -> Result<Vec<i64>> {
         let sql = format!(
             "SELECT link.todo, link.target, link.loops, {} FROM todo_links AS link {index} {}
              AND link.workspace = ?1 AND link.{near} = ?2 AND link.kind = 'depends_on'",
@@ -282,7 +318,7 @@ impl<'a> Graph<'a> {
             lookup("todos", &format!("found.number = link.{far}")),
         );
         let rows: Vec<((i64, i64), bool, Record)> =
-            self.tx.pipeline(&sql, &params![self.workspace, number])?.all()?;
+            tx.pipeline(&sql, &params![self.workspace, number])?.all()?;
         self.loops.extend(rows.iter().filter(|(_, loops, _)| *loops).map(|(link, ..)| *link));
         Ok(self.keep(rows.into_iter().map(|(.., todo)| todo).collect()))
     }
@@ -292,13 +328,13 @@ impl<'a> Graph<'a> {
         found.into_iter().map(|todo| self.todos.entry(todo.number).or_insert(todo).number).collect()
     }
 
-    /// Whether what is not known yet has to be asked for.
-    fn must_query(&mut self) -> Result<bool> {
+    /// Where to ask, if what is not known yet has to be asked for.
+    fn must_query(&mut self) -> Result<Option<&'a Tx>> {
         self.queries += 1;
         if self.queries > MAX_QUERIES && !self.is_whole {
             self.load_whole()?;
         }
-        Ok(!self.is_whole)
+        Ok(self.tx.filter(|_| !self.is_whole))
     }
 }
 

@@ -8,7 +8,7 @@ mod loops;
 mod outlook;
 mod urgency;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use dayshift_api::Result;
 use dayshift_api::work::EventKind;
@@ -89,6 +89,25 @@ pub(crate) fn after_bulk_insert(
     let changes = change.finish()?;
     apply(work, changes, None)?;
     Ok(())
+}
+
+/// The TODOs that would be ready if `new` ones and these links were added. It stores nothing.
+///
+/// `work` is `None` for a workspace that is yet to be made.
+pub(crate) fn forecast(
+    work: Option<&Work<'_>>,
+    new: impl Iterator<Item = Record>,
+    parents: &[(i64, i64)],
+    dependencies: &[(i64, i64)],
+) -> Result<HashSet<i64>> {
+    let mut graph = work.map_or_else(Graph::default, |work| Graph::new(work.tx, work.id()));
+    graph.imagine(new, parents, dependencies)?;
+    let subtasks = BTreeSet::from_iter(parents.iter().map(|(todo, _)| *todo));
+    let relinked = BTreeSet::from_iter(parents.iter().chain(dependencies).map(|(todo, _)| *todo));
+    let mut change = Propagation::new(graph);
+    change.add(&subtasks, &relinked)?;
+    change.spread()?;
+    Ok(change.graph.ready())
 }
 
 /// Every TODO of a workspace without its long texts, as it is stored and as it should be. It trusts
@@ -259,6 +278,13 @@ impl<'a> Propagation<'a> {
 
     /// Takes the change as far as it reaches. Gives each TODO that it touched, after what was stored.
     fn finish(mut self) -> Result<Vec<(Derived, Record)>> {
+        self.spread()?;
+        urgency::update(&mut self.graph, self.stale, self.linked)?;
+        Ok(self.graph.into_edited())
+    }
+
+    /// Works out what each TODO waits for.
+    fn spread(&mut self) -> Result<()> {
         self.break_loops()?;
         while let Some(number) = self.flipped.pop() {
             self.mark_stale(Vertex::Gate(number))?;
@@ -266,8 +292,7 @@ impl<'a> Propagation<'a> {
                 self.inherit(subtask)?;
             }
         }
-        urgency::update(&mut self.graph, self.stale, self.linked)?;
-        Ok(self.graph.into_edited())
+        Ok(())
     }
 
     fn break_loops(&mut self) -> Result<()> {

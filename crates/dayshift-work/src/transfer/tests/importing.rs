@@ -10,6 +10,8 @@ on_both_databases!(
     a_second_import_names_the_details_that_it_leaves_out,
     cycles_and_dangling_links_are_dropped_and_reported,
     a_later_part_links_up_with_an_earlier_one,
+    a_second_import_adds_the_links_that_the_first_lost,
+    a_dry_run_says_how_many_the_import_leaves_ready,
     another_list_with_the_same_ids_needs_a_name,
     a_failure_half_way_leaves_nothing,
     csv_imports_back_here_and_elsewhere,
@@ -31,9 +33,9 @@ fn imported_todos_work_like_any_other(store: &Store) {
     let planned = try_import(store, LIST, &dry_run()).unwrap();
     assert_eq!(export(store), before);
     let imported = import(store, LIST);
-    assert_eq!(json!(Imported { dry_run: false, ..planned }), json!(imported));
+    assert_eq!(json!(Imported { dry_run: false, id: imported.id, ..planned }), json!(imported));
     let counts = json!({"imported": 4, "open": 2, "done": 1, "cancelled": 1, "subtasks": 2,
-        "dependencies": 2, "comments": 1});
+        "dependencies": 2, "related": 1, "comments": 1, "ready": 0, "id": "I-1"});
     assert_has(&json!(imported), &counts);
     let paint = json!({"priority": "high", "parent": "T-3", "depends_on": ["T-2", "T-4"],
         "blocked_by": ["T-2"], "related": ["T-2"], "due": "2026-03-06T23:59:59+09:00",
@@ -61,7 +63,8 @@ fn a_second_import_doubles_nothing_and_undoes_nothing(store: &Store) {
     let before = export(store);
     let again = import(store, LIST);
     assert_eq!((again.imported, again.already_here), (0, 4));
-    assert_eq!(left_out(&again), ["a is T-1", "d is T-4"]);
+    assert_eq!(left_out(&again), ["a is T-1", "d is T-4", "a depends on b", "a depends on d"]);
+    assert_eq!(again.id, None);
     assert_eq!(export(store), before);
 }
 
@@ -86,10 +89,16 @@ fn cycles_and_dangling_links_are_dropped_and_reported(store: &Store) {
     );
     let notes = left_out(&imported);
     assert_eq!(
-        notes[..4],
-        ["3 depends on 9", "2 is part of 1", "3 depends on 1", "3 depends on 3"]
+        notes[..5],
+        [
+            "3 depends on 9",
+            "1 is related to 1",
+            "2 is part of 1",
+            "3 depends on 1",
+            "3 depends on 3"
+        ]
     );
-    assert!(notes[4].starts_with("2: ") && notes[5] == "4", "{notes:?}");
+    assert!(notes[5].starts_with("2: ") && notes[6] == "4", "{notes:?}");
     assert_eq!(store.ids(json!({"ready": true})), "T-3 T-4");
     assert_has(&store.get("T-3"), &json!({"repeat": "0 9 * * 1", "related": ["T-2"]}));
 }
@@ -104,8 +113,52 @@ fn a_later_part_links_up_with_an_earlier_one(store: &Store) {
     assert_has(&store.get("T-5"), &json!({"blocked_by": ["T-2"]}));
     // This would close a cycle through the link from 2 to 1, which is already here.
     let imported = import(store, format!("{header}1,A,5,5\n5,E,2,"));
-    assert_eq!(left_out(&imported), ["1 depends on 5"]);
+    assert_eq!(left_out(&imported), ["1 is part of 5", "1 depends on 5"]);
     assert_has(&store.get("T-1"), &json!({"depends_on": ["T-4"], "parent": "T-4"}));
+}
+
+fn a_second_import_adds_the_links_that_the_first_lost(store: &Store) {
+    let header = "ID,Title,Depends on,Parent,Related\n";
+    import(store, format!("{header}1,A,,,\n2,B,,,\n3,C,2,,\n4,D,1,,\n5,E,6,,\n6,F,,,"));
+    store.ok("todo_update", json!({"id": "T-3", "comment": "Changed, but not in its links"}));
+    store.ok("todo_update", json!({"id": "T-4", "remove_depends_on": ["T-1"]}));
+    let whole = format!("{header}1,A,,,2\n2,B,,6,1\n3,C,\"1, 2\",,\n4,D,1,,\n5,E,6,,\n6,F,5,,");
+    let again = import(store, &whole);
+    let counts = json!({"imported": 0, "dependencies": 1, "subtasks": 1, "related": 1, "ready": 3});
+    assert_has(&json!(again), &counts);
+    assert_eq!(left_out(&again), ["4 depends on 1", "6 depends on 5"]);
+    assert_eq!(store.ids(json!({"ready": true})), "T-1 T-2 T-4");
+    let change = json!({"depends_on": {"from": ["T-2"], "to": ["T-1", "T-2"]}});
+    let history = store.ok("todo_history", json!({"id": "T-3"}));
+    assert_has(&history["items"][2]["details"], &change);
+    let before = export(store);
+    assert_eq!(import(store, &whole).id, None);
+    assert_eq!(export(store), before);
+}
+
+/// Random lists, with holds and with loops through parents, each on top of those before it.
+fn a_dry_run_says_how_many_the_import_leaves_ready(store: &Store) {
+    let mut random = fastrand::Rng::with_seed(7);
+    for round in 1..=12 {
+        let count = round * 4;
+        let mut file = "ID,Title,Status,Parent,Depends on,Parked,not_before\n".to_owned();
+        for id in 0..count {
+            let mut other = || (random.u8(..8) == 0).then(|| random.u32(..count).to_string());
+            let [parent, blocker] = [other(), other()].map(Option::unwrap_or_default);
+            let (status, parked, start) = match random.u8(..12) {
+                0 => ("done", "", ""),
+                1 => ("cancelled", "", ""),
+                2 => ("open", "Later", ""),
+                3 => ("open", "", "2099-01-01"),
+                _ => ("open", "", ""),
+            };
+            file += &format!("{id},Task {id},{status},{parent},{blocker},{parked},{start}\n");
+        }
+        let planned = try_import(store, &file, &dry_run()).unwrap();
+        let imported = import(store, &file);
+        assert_eq!(planned.ready, imported.ready, "{file}");
+        assert_eq!(store.ok("todo_list", json!({"ready": true}))["total"], imported.ready);
+    }
 }
 
 fn another_list_with_the_same_ids_needs_a_name(store: &Store) {
@@ -120,7 +173,7 @@ fn another_list_with_the_same_ids_needs_a_name(store: &Store) {
 
 fn a_failure_half_way_leaves_nothing(store: &Store) {
     assert_refused(store, "Title,Due\nA,2026-01-01\nB,03/04/2026", "--date-order");
-    assert_eq!(import(store, "Title,Due\n").imported, 0);
+    assert_refused(store, "Title,Due\n", "nothing to import");
     assert_eq!(export(store).lines().count(), 2);
     store.ok("todo_update", json!({"id": store.todo(json!({})), "comment": "The only one"}));
     // Comments are written after their TODOs, so the database itself stops this import half way.

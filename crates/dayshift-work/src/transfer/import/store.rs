@@ -1,97 +1,27 @@
-//! Adding another tracker's items to a workspace, in one transaction.
+//! Writing what an import's plan says.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use dayshift_api::work::{EventKind, Status};
-use dayshift_api::{Error, Result, TodoId};
-use dayshift_formats::{Batch, Item, Report};
+use dayshift_api::work::EventKind;
+use dayshift_api::{Result, TodoId};
+use dayshift_formats::{Item, Report};
 use dayshift_store::params;
-use dayshift_time::phrase::Reader;
 
-use super::plan::{Known, Plan};
-use super::{Import, Imported, Progress};
+use super::plan::Plan;
 use crate::call::Call;
 use crate::todo::record::Record;
 use crate::todo::{bulk, links, readiness, repeat, status, store, words};
 use crate::transaction::Work;
 use crate::transaction::clock::StoredDue;
+use crate::transfer::links::{Kind, Link};
+use crate::transfer::{self, Progress};
 
 const ITEMS_AT_ONCE: usize = 2000;
 
 /// So many that the planner must be told of them.
 const MANY_ITEMS: usize = 500;
 
-/// The file is read before the workspace is locked, so that others wait only for the writing.
-pub(super) fn run(
-    call: &mut Call<'_>,
-    workspace: Option<&str>,
-    how: &Import,
-    progress: Progress,
-    read: impl FnOnce(&Reader) -> Result<Batch>,
-) -> Result<Imported> {
-    let is_name = |name: &str| {
-        (1..=50).contains(&name.len())
-            && !name.contains(|sign: char| sign == ':' || sign.is_control())
-    };
-    if !how.source.as_deref().is_none_or(is_name) {
-        return Err(Error::invalid(
-            "source",
-            "A source's name has 1 to 50 characters, and no colon",
-        ));
-    }
-    let service = call.service;
-    let found = call.read(workspace, |work, _| {
-        Ok((work.workspace.name.clone(), work.workspace.zone.clone()))
-    })?;
-    let (name, zone) = match found {
-        Some(found) => found,
-        None => (call.locate(workspace)?.name(), service.time.default_zone().0.clone()),
-    };
-    let now = call.now.to_zoned_datetime(zone.rules().clone());
-    let batch = read(&Reader::new(now, &service.time.zones))?;
-    let mut report = batch.report.clone();
-    if how.dry_run || batch.items.is_empty() {
-        let known = call.read(workspace, |work, _| Known::load(work))?.unwrap_or_default();
-        let first = known.todos.keys().max().map_or(1, |last| last + 1);
-        let plan = Plan::new(&batch, how, &known, first, &mut report)?;
-        return Ok(summary(&batch, &plan, how, name, report));
-    }
-    call.write(workspace, |work, call| {
-        work.tx.allow_long_work()?;
-        let known = Known::load(work)?;
-        let first = work.take_numbers(store::NUMBER, 0)?;
-        let plan = Plan::new(&batch, how, &known, first, &mut report)?;
-        work.take_numbers(store::NUMBER, plan.items.len() as i64)?;
-        store_all(work, call, &plan, &mut report, progress)?;
-        Ok(summary(&batch, &plan, how, work.workspace.name.clone(), report))
-    })
-}
-
-fn summary(
-    batch: &Batch,
-    plan: &Plan,
-    how: &Import,
-    workspace: String,
-    report: Report,
-) -> Imported {
-    let count = |status| plan.items.iter().filter(|(item, _)| item.status == status).count() as u64;
-    Imported {
-        format: batch.format.name(),
-        dry_run: how.dry_run,
-        workspaces: vec![workspace],
-        imported: plan.items.len() as u64,
-        already_here: (batch.items.len() - plan.items.len()) as u64,
-        open: count(Status::Open),
-        done: count(Status::Done),
-        cancelled: count(Status::Cancelled),
-        subtasks: plan.parents.len() as u64,
-        dependencies: plan.dependencies.len() as u64,
-        comments: plan.items.iter().map(|(item, _)| item.comments.len() as u64).sum(),
-        report,
-    }
-}
-
-fn store_all(
+pub(super) fn all(
     work: &mut Work<'_>,
     call: &mut Call<'_>,
     plan: &Plan,
@@ -99,46 +29,70 @@ fn store_all(
     progress: Progress,
 ) -> Result<()> {
     let parents: HashMap<i64, i64> = plan.parents.iter().copied().collect();
-    let numbered: Vec<_> = plan.items.iter().zip(plan.first..).collect();
+    let numbered = Vec::from_iter(plan.numbered());
     for (chunk, index) in numbered.chunks(ITEMS_AT_ONCE).zip(0..) {
         progress(index * ITEMS_AT_ONCE as u64, numbered.len() as u64);
         let mut records = Vec::with_capacity(chunk.len());
-        for ((item, source), number) in chunk {
+        for &(number, item, source) in chunk {
             records.push(Record {
-                parent: parents.get(number).copied(),
+                parent: parents.get(&number).copied(),
                 source: Some(source.clone()),
-                ..record(work, call, item, *number, report)
+                ..record(work, call, item, number, report)
             });
             let created = EventKind::TodoCreated { source: Some(source.clone()), repeats: None };
-            work.emit(created, TodoId::new(*number), &item.title);
+            work.emit(created, TodoId::new(number), &item.title);
         }
         bulk::insert(work, &mut records)?;
-        store_comments(work, chunk.iter().map(|((item, _), _)| *item).zip(&records))?;
+        store_comments(work, chunk.iter().map(|(_, item, _)| *item).zip(&records))?;
         words::add_comments(work.tx, work.id(), &records)?;
         work.flush()?;
     }
     if plan.items.len() >= MANY_ITEMS {
         work.tx.refresh_statistics()?;
     }
+    let amended = amendments(work, plan)?;
     links::add(work, links::DEPENDS_ON, plan.dependencies.iter().copied())?;
     links::add(work, links::RELATED, plan.related.iter().copied())?;
     let dependents = BTreeSet::from_iter(plan.dependencies.iter().map(|(todo, _)| *todo));
     let new_subtasks = parents.keys().copied().filter(|todo| *todo >= plan.first).collect();
     readiness::after_bulk_insert(work, &new_subtasks, &dependents)?;
-    let linked = dependents.iter().chain(parents.keys()).filter(|todo| **todo < plan.first);
-    for number in linked.collect::<BTreeSet<_>>() {
-        let before = store::get(work, TodoId::new(*number))?;
+    for (number, event) in amended {
+        let before = store::get(work, TodoId::new(number))?;
         let mut after = before.clone();
-        after.parent = parents.get(number).copied().or(before.parent);
-        let linked_by = Some("import".to_owned());
-        work.emit(
-            EventKind::TodoUpdated { changes: Vec::new(), linked_by },
-            before.id(),
-            &before.title,
-        );
+        after.parent = parents.get(&number).copied().or(before.parent);
+        work.emit(event, before.id(), &before.title);
         status::touch(work, &before, &mut after)?;
     }
     Ok(())
+}
+
+/// The event for each TODO that was here before, and gains links.
+fn amendments(work: &Work<'_>, plan: &Plan) -> Result<BTreeMap<i64, EventKind>> {
+    let kinds = [
+        (Kind::Parent, &plan.parents),
+        (Kind::DependsOn, &plan.dependencies),
+        (Kind::Related, &plan.related),
+    ];
+    let mut gained = Vec::new();
+    for (kind, edges) in kinds {
+        let late = edges.iter().filter(|(todo, _)| *todo < plan.first);
+        gained.extend(late.map(|&(todo, target)| Link { todo, kind, target }));
+    }
+    if gained.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    Ok(transfer::links::events(&transfer::links::all(work)?, &gained))
+}
+
+/// How far `item` has come and whom it waits for, as a TODO with nothing else.
+pub(super) fn state_of(item: &Item) -> Record {
+    Record {
+        status: item.status,
+        question: item.question.clone(),
+        in_review: item.in_review,
+        parked: item.parked.clone(),
+        ..Record::default()
+    }
 }
 
 fn record(
@@ -151,8 +105,10 @@ fn record(
     let created_at = item.created_at.or(item.finished_at).unwrap_or(work.now);
     let updated_at = item.updated_at.or(item.finished_at).unwrap_or(created_at);
     let mut record = Record {
+        number,
+        version: 1,
+        title: item.title.clone(),
         body: item.body.clone(),
-        status: item.status,
         priority: item.priority,
         labels: item.labels.clone(),
         assignee: item.assignee.clone(),
@@ -160,14 +116,11 @@ fn record(
         checklist: item.checklist.clone(),
         summary: item.summary.clone(),
         paths: item.paths.clone(),
-        question: item.question.clone(),
-        in_review: item.in_review,
-        parked: item.parked.clone(),
         created_by: item.created_by.clone().unwrap_or_else(|| work.actor.clone()),
         created_at,
         updated_at,
         finished_at: item.status.is_finished().then(|| item.finished_at.unwrap_or(updated_at)),
-        ..Record::new(work, number, item.title.clone())
+        ..state_of(item)
     };
     record.due = item.due.and_then(|given| due(work, given));
     if item.due.is_some() && record.due.is_none() {

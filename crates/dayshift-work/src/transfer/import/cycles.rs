@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
+
 /// A TODO and its target.
-pub(super) type Link = (i64, i64);
+pub(super) type Edge = (i64, i64);
 
 /// Links without which the rest form no cycle. Each one closes a cycle.
 ///
 /// A walk in depth with a stack of its own, since a chain may be as long as the import.
-pub(super) fn closing<'a>(links: impl IntoIterator<Item = &'a Link>) -> Vec<Link> {
+pub(super) fn closing<'a>(links: impl IntoIterator<Item = &'a Edge>) -> Vec<Edge> {
     let mut targets: BTreeMap<i64, Vec<i64>> = BTreeMap::new();
     for (todo, target) in links {
         targets.entry(*todo).or_default().push(*target);
@@ -33,4 +36,17 @@ pub(super) fn closing<'a>(links: impl IntoIterator<Item = &'a Link>) -> Vec<Link
         }
     }
     closing
+}
+
+/// Those of `edges` that lie on a cycle, together with `others`.
+pub(super) fn on_cycles(edges: &[Edge], others: impl Iterator<Item = Edge>) -> Vec<Edge> {
+    if edges.is_empty() {
+        return Vec::new();
+    }
+    let graph = DiGraphMap::<i64, ()>::from_edges(others.chain(edges.iter().copied()));
+    let mut components = HashMap::new();
+    for (index, component) in kosaraju_scc(&graph).into_iter().enumerate() {
+        components.extend(component.into_iter().map(|todo| (todo, index)));
+    }
+    edges.iter().copied().filter(|(todo, target)| components[todo] == components[target]).collect()
 }

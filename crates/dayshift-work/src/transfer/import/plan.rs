@@ -1,0 +1,89 @@
+//! What an import will add, worked out without writing anything.
+
+use std::collections::HashMap;
+
+use dayshift_api::{Result, TodoId};
+use dayshift_formats::{Batch, Format, Item, Report};
+
+use super::cycles::Edge;
+use super::differences;
+use super::known::Known;
+use super::linker::Linker;
+use crate::transfer::Import;
+use crate::transfer::links::Kind;
+
+/// The new items, and the links to add.
+pub(super) struct Plan<'a> {
+    /// The number of the first new item. The others follow it.
+    pub(super) first: i64,
+    /// The new items, each with its source.
+    pub(super) items: Vec<(&'a Item, String)>,
+    /// Every item of the file, after the number of its TODO.
+    pub(super) all: Vec<(i64, &'a Item)>,
+    pub(super) parents: Vec<Edge>,
+    pub(super) dependencies: Vec<Edge>,
+    pub(super) related: Vec<Edge>,
+}
+
+impl<'a> Plan<'a> {
+    /// An item that is here stays as it is, except that it gains the links that it lacks.
+    pub(super) fn new(
+        batch: &'a Batch,
+        how: &Import,
+        known: &Known,
+        first: i64,
+        report: &mut Report,
+    ) -> Result<Self> {
+        let name = how.source.as_deref().unwrap_or(batch.format.source());
+        let source = |key: &str| format!("{name}:{key}");
+        let sources =
+            known.todos.iter().filter_map(|(number, todo)| Some((todo.source.as_ref()?, *number)));
+        let mut numbers: HashMap<String, i64> =
+            sources.map(|(source, number)| (source.to_lowercase(), number)).collect();
+        let mut items = Vec::new();
+        let mut all = Vec::new();
+        for item in &batch.items {
+            let number = *numbers.entry(source(&item.key).to_lowercase()).or_insert_with(|| {
+                exported_from_here(batch.format, item, known).unwrap_or_else(|| {
+                    items.push((item, source(&item.key)));
+                    first + items.len() as i64 - 1
+                })
+            });
+            all.push((number, item));
+        }
+        if let Some(work) = known.work {
+            let old = Vec::from_iter(all.iter().copied().filter(|(number, _)| *number < first));
+            differences::report(work, &old, how.source.is_none().then_some(name), report)?;
+        }
+        for (item, _) in &items {
+            let is_unknown = |id: &&String| !known.requirements.contains(&id.to_ascii_uppercase());
+            for id in item.requirements.iter().filter(is_unknown) {
+                let reason = "Requirements that are not here yet, and will be linked once they are";
+                report.assume(reason, &format!("{} serves {id}", item.key));
+            }
+        }
+        let find = |key: &str| numbers.get(&source(key).to_lowercase()).copied();
+        let mut linker = Linker::new(&all, known, &find, report);
+        let parents = linker.missing(Kind::Parent)?;
+        let dependencies = linker.missing(Kind::DependsOn)?;
+        let related = linker.missing(Kind::Related)?;
+        let parents = linker.acyclic(Kind::Parent, parents);
+        let dependencies = linker.acyclic(Kind::DependsOn, dependencies);
+        Ok(Self { first, items, all, parents, dependencies, related })
+    }
+
+    /// Each new item, between its number and its source.
+    pub(super) fn numbered(&self) -> impl Iterator<Item = (i64, &'a Item, &String)> {
+        self.items.iter().zip(self.first..).map(|((item, source), number)| (number, *item, source))
+    }
+}
+
+/// The TODO that a row of Dayshift's own CSV was written from.
+fn exported_from_here(format: Format, item: &Item, known: &Known) -> Option<i64> {
+    let number = TodoId::from_argument(&item.key, "")
+        .map(TodoId::number)
+        .ok()
+        .filter(|_| format == Format::DayshiftCsv)?;
+    let is_same = known.todos.get(&number)?.created_at.as_second() == item.created_at?.as_second();
+    is_same.then_some(number)
+}
