@@ -35,13 +35,31 @@ fn an_import_asks_what_it_cannot_tell_and_reports_what_it_did() {
     assert_eq!(
         ran.out,
         "Imported 2 TODOs from csv into shop\n  open          1\n  done          1\n\n\
-         Left out:\n  Fields that a TODO has no place for: \"Cost\"\n\n\
-         Assumed:\n  The status \"Parked\" became open with a label (1): line 3\n"
+         Left out:\n  Fields that a TODO has no place for (1): \"Cost\"\n\n\
+         Assumed:\n  The status \"Parked\" became open with a label (1): line 3\n\n\
+         1 TODO is ready\n"
     );
     assert_eq!(ran.err, "");
     assert_eq!(sandbox.json(&["todo", "get", "T-1"])["due"], "2031-04-03T23:59:59+00:00");
     let again = sandbox.ok(&[&IMPORT[..], &["--dry-run"]].concat());
     assert!(again.starts_with("Would import 0 TODOs") && again.contains("already here  2"));
+}
+
+#[test]
+fn an_import_is_taken_back_by_the_command_that_made_it() {
+    let sandbox = filled(Sandbox::new().with("DAYSHIFT_WORKSPACE", "shop"));
+    fs::write(sandbox.home().join("more.csv"), "Title\nDust\n").unwrap();
+    sandbox.ok(&["import", "more.csv"]);
+    sandbox.ok(&["todo", "comment", "T-2", "Pasta"]);
+    let planned = sandbox.ok(&["import", "--undo", "--dry-run"]);
+    assert_eq!(planned, "Would take back 1 TODO from I-2 (more.csv)\n");
+    assert_eq!(
+        sandbox.ok(&["import", "./list.csv", "--undo"]),
+        "Took back 1 TODO from I-1 (list.csv)\n\nKept:\n  Changed since the import (1): T-2\n"
+    );
+    assert!(sandbox.refused(&["import", "--undo", "I-1"]).contains("already taken back"));
+    assert!(sandbox.ok(&["workspace", "imports"]).contains("2 TODOs, taken back  list.csv"));
+    assert_eq!(sandbox.run(&["import"]).code, Some(2));
 }
 
 #[test]
