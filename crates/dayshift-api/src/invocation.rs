@@ -26,6 +26,9 @@ pub struct Invocation {
     pub agent: Option<Agent>,
     /// What its worktree has checked out. It is no argument, so a retry may come with another.
     pub head: Head,
+    /// Makes a write safe to repeat, as the `Idempotency-Key` header does: with the same key and
+    /// arguments it happens once, and every call gets the first answer.
+    pub request_key: Option<String>,
 }
 
 enum Arguments {
@@ -51,12 +54,15 @@ impl<O: Operation> AnyInput for O {
 impl Invocation {
     /// A call with arguments as a client sent them.
     pub fn json(entry: &'static Entry, arguments: Value) -> Self {
-        Self { entry, arguments: Arguments::Json(arguments), agent: None, head: Head::default() }
+        Self::new(entry, Arguments::Json(arguments))
     }
 
     pub(crate) fn typed<O: Operation>(entry: &'static Entry, input: O) -> Self {
-        let arguments = Arguments::Typed(Box::new(input));
-        Self { entry, arguments, agent: None, head: Head::default() }
+        Self::new(entry, Arguments::Typed(Box::new(input)))
+    }
+
+    fn new(entry: &'static Entry, arguments: Arguments) -> Self {
+        Self { entry, arguments, agent: None, head: Head::default(), request_key: None }
     }
 
     /// The operation.

@@ -169,17 +169,17 @@ impl Remote {
         entry: &Entry,
         mut arguments: Value,
         agent_headers: &[(&str, String)],
+        key: &str,
         waits_until: Option<Instant>,
     ) -> Result<Answer> {
         let writes = entry.spec.effect != Effect::Reads;
         let reads_work = !writes && !entry.is_time();
         let route = if reads_work && self.interactive.is_some() { "/view" } else { "/api/v1" };
-        let key = request_key();
         let accepted = format!("application/json, {WITH_TEXT}");
         let mut headers =
             vec![(CONTENT_TYPE.as_str(), "application/json"), (ACCEPT.as_str(), &*accepted)];
         if writes && !entry.spec.is_telemetry {
-            headers.push(("idempotency-key", &key));
+            headers.push(("idempotency-key", key));
         }
         headers.extend(agent_headers.iter().map(|(name, value)| (*name, value.as_str())));
         let path = format!("{route}/{}", entry.spec.name);
@@ -283,15 +283,19 @@ fn request_key() -> String {
 }
 
 impl Client for Remote {
-    fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
+    fn invoke(&self, mut invocation: Invocation, until: &Cancellation) -> Result<Output> {
         let entry = invocation.entry();
         let headers = agent::headers(&invocation);
+        let key = invocation.request_key.take();
         let arguments = invocation.into_json()?;
         let Some(wait) = entry.spec.wait else {
-            return Ok(self.send(entry, arguments, &headers, None)?.into());
+            let key = key.unwrap_or_else(request_key);
+            return Ok(self.send(entry, arguments, &headers, &key, None)?.into());
         };
         let remote = self.clone();
-        let send = move |arguments, deadline| remote.send(entry, arguments, &headers, deadline);
+        let send = move |arguments, deadline| {
+            remote.send(entry, arguments, &headers, &request_key(), deadline)
+        };
         Ok(wait::in_slices(entry, wait, arguments, until, send)?.into())
     }
 }

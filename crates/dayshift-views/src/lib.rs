@@ -6,7 +6,8 @@
 //! [`dayshift_api::Client`] and blocks, so hosts call it off the thread that draws.
 //!
 //! Screens take their words from [`label`] and [`event`], the command line from [`terse`] and
-//! [`event::columns`], and voice from [`spoken`]. [`todo::Action`] says what is offered.
+//! [`event::columns`], and voice from [`spoken`]. [`todo::Action`] says what is offered, and
+//! [`wording`] makes the service's messages fit for a screen.
 //!
 //! Text that users wrote is passed on as it is. Each host makes it harmless in its own medium.
 
@@ -15,6 +16,7 @@ pub mod crew;
 pub mod event;
 mod filter;
 pub mod import;
+pub mod find;
 pub mod label;
 mod link;
 pub mod listener;
@@ -33,6 +35,7 @@ pub mod terse;
 pub mod time;
 pub mod todo;
 pub mod triage;
+pub mod wording;
 mod workspace;
 
 pub use command::*;
@@ -45,4 +48,4 @@ pub use navigator::{LoadRequest, LoadResult, Navigator};
 pub use picker::{Picker, PickerEntry};
 pub use scope::Scope;
 pub use screen::{Content, Detail, Screen};
-pub use workspace::ResolvedWorkspace;
+pub use workspace::{ResolvedWorkspace, present_key};

@@ -1,9 +1,9 @@
 //! Choosing a workspace.
 
-use dayshift_api::work::{Workspace, WorkspaceList};
+use dayshift_api::work::{Workspace, WorkspaceGet, WorkspaceList};
 use dayshift_api::{Client, Result};
 
-use crate::{Listing, RowRange, label};
+use crate::{Listing, ResolvedWorkspace, RowRange, label};
 
 /// The workspace picker. It changes nothing itself: a host switches to [`Self::chosen`].
 #[derive(Clone, Debug, Default)]
@@ -48,6 +48,21 @@ impl Picker {
         let mut picker = Self { entries, ..Self::default() };
         picker.set_filter("");
         Ok(picker)
+    }
+
+    /// Lists the workspace in which the host started too, though nothing has been written to it.
+    #[must_use]
+    pub fn with_start(mut self, client: &dyn Client, start: &str) -> Self {
+        // Someone with no role in it has no way back to miss.
+        let Ok(resolved) = ResolvedWorkspace::resolve(client, None, start) else { return self };
+        let found = client.run(&WorkspaceGet { workspace: Some(resolved.key) });
+        let Ok(Workspace { name, deleted_at: None, renamed_to: None, .. }) = found else {
+            return self;
+        };
+        if !self.entries.iter().any(|entry| entry.name == name) {
+            self.entries.push(PickerEntry { name, summary: "0 open".to_owned(), active: false });
+        }
+        self
     }
 
     /// What has been typed.

@@ -24,9 +24,18 @@ pub struct Scope {
 }
 
 impl Scope {
-    /// Looks the workspace up. One that does not exist yet is empty.
+    /// Looks the workspace up. One that does not exist yet is empty, and one that was renamed is
+    /// found by its old name too.
     pub fn load(client: &dyn Client, key: &str, now: Timestamp) -> Result<Self> {
-        let workspace = client.run(&WorkspaceGet { workspace: Some(key.to_owned()) })?;
+        let get = |key: &str| client.run(&WorkspaceGet { workspace: Some(key.to_owned()) });
+        let workspace = get(key)?;
+        if let Some(name) = &workspace.renamed_to {
+            return Self::of(client, name, get(name)?, now);
+        }
+        Self::of(client, key, workspace, now)
+    }
+
+    fn of(client: &dyn Client, key: &str, workspace: Workspace, now: Timestamp) -> Result<Self> {
         let identity = client.run(&Whoami { workspace: Some(key.to_owned()) })?;
         let after = Some("now".to_owned());
         let latest = EventsWait { after, workspace: Some(key.to_owned()), ..EventsWait::default() };

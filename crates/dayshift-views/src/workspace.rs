@@ -39,6 +39,13 @@ impl ResolvedWorkspace {
     }
 }
 
+/// `key`, or the new name of its workspace if that was renamed. Ask before a write, which under
+/// the old name would make a new workspace.
+pub fn present_key(client: &dyn Client, key: &str) -> Result<String> {
+    let workspace = client.run(&WorkspaceGet { workspace: Some(key.to_owned()) })?;
+    Ok(workspace.renamed_to.unwrap_or_else(|| key.to_owned()))
+}
+
 /// Whether no workspace has this name. One that exists has days, however little happened in them.
 fn is_free(client: &dyn Client, name: &str) -> bool {
     let workspace = Some(name.to_owned());

@@ -34,17 +34,23 @@ const STYLE: &str = sheets! {
 
 /// The script's modules. Every page runs them all.
 pub(crate) const MODULES: &[(&str, &str)] = modules! {
+    "chooser.js",
     "dom.js",
     "drafts.js",
+    "focus.js",
     "forms.js",
     "keys.js",
     "live.js",
     "main.js",
     "morph.js",
+    "notices.js",
     "pages.js",
+    "palette.js",
     "picker.js",
+    "repeats.js",
     "signin.js",
     "ticks.js",
+    "typeahead.js",
 };
 
 /// The folder whose name is a hash of them all, so that a browser can keep them for good.

@@ -18,6 +18,7 @@ const ICONS: &[(&str, bool, &str)] = &[
     ),
     ("back", false, "M13 8H3M7 4 3 8l4 4"),
     ("down", false, "m4.5 6.5 3.5 3.5 3.5-3.5"),
+    ("more", false, "M3 7.5v1M8 7.5v1M13 7.5v1"),
     ("close", false, "m4 4 8 8M12 4l-8 8"),
     ("add", false, "M8 3v10M3 8h10"),
     ("search", false, "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zM10.5 10.5l3 3"),

@@ -5,6 +5,7 @@ use dayshift_api::work::TodoCreate;
 use dayshift_api::{Code, Error};
 use dayshift_views::{Tab, label};
 use http::StatusCode;
+use jiff::Timestamp;
 use maud::{DOCTYPE, Markup, html};
 
 use crate::address::{Address, path_of};
@@ -13,12 +14,13 @@ use crate::context::Context;
 use crate::forms::{self, Submission, Success};
 use crate::icons::{self, icon};
 use crate::parts::{explained, key, warnings};
-use crate::{Host, Request, Response, parts, request, response};
+use crate::{Host, Request, Response, once, parts, request, response};
 
 const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
     (
         "Anywhere",
         &[
+            ("Ctrl K", "Find, or do anything"),
             ("W", "Switch workspace"),
             ("B", "Back"),
             ("C", "New TODO"),
@@ -45,6 +47,7 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
             ("/", "Search"),
             ("X", "Tick a report or group"),
             ("Shift X", "Tick up to here"),
+            (".", "Go to the bar of the ticked rows"),
             ("Esc", "Close, or clear the ticks"),
         ],
     ),
@@ -58,6 +61,9 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
         ],
     ),
 ];
+
+/// On a phone these are under More.
+const MORE_TABS: [&str; 3] = ["/requirements", "/time", "/settings"];
 
 /// The part of a document that differs from page to page.
 pub(crate) struct Page {
@@ -93,6 +99,7 @@ pub(crate) struct Layout<'a> {
     ctx: Option<&'a Context<'a>>,
     submission: Option<&'a Submission>,
     cursor: Option<String>,
+    is_scripted: bool,
 }
 
 /// The page that says why a request got no further.
@@ -114,12 +121,20 @@ pub(crate) fn tab_of(path: &str) -> Option<&'static str> {
 
 impl<'a> Layout<'a> {
     pub(crate) fn outside(request: &Request, host: &'a Host) -> Self {
-        Self { host, here: request::address(request), ctx: None, submission: None, cursor: None }
+        let here = request::address(request);
+        let is_scripted = request::is_scripted(request);
+        Self { host, here, ctx: None, submission: None, cursor: None, is_scripted }
     }
 
     pub(crate) fn inside(ctx: &'a Context<'a>, cursor: Option<String>) -> Self {
         let submission = ctx.submission.as_ref();
-        Self { host: ctx.host, here: ctx.here.clone(), ctx: Some(ctx), submission, cursor }
+        Self {
+            here: ctx.here.clone(),
+            ctx: Some(ctx),
+            submission,
+            cursor,
+            ..Self::outside(ctx.request, ctx.host)
+        }
     }
 
     pub(crate) fn reporting(self, submission: &'a Submission) -> Self {
@@ -133,6 +148,12 @@ impl<'a> Layout<'a> {
     fn name(&self) -> Option<&str> {
         let known = self.ctx.map(|ctx| ctx.scope.workspace.name.as_str());
         known.or(self.here.query.get("workspace"))
+    }
+
+    /// The name that the request had. It is not the page's own if the workspace was renamed.
+    fn workspace_asked_for(&self) -> Option<String> {
+        let asked = request::address(self.ctx?.request);
+        asked.query.get("workspace").map(str::to_owned)
     }
 
     pub(crate) fn around(&self, page: Page) -> Response {
@@ -159,7 +180,9 @@ impl<'a> Layout<'a> {
                     }
                 }
                 body.app data-workspace=(self.here.query.text("workspace")) data-address=(self.here)
-                    data-cursor=[&self.cursor] data-assets=(folder) data-sent=[outcome] {
+                    data-cursor=[&self.cursor] data-assets=(folder) data-sent=[outcome]
+                    data-asked=[self.workspace_asked_for()]
+                    data-minute-ends=[self.ctx.map(|ctx| minute_ends_in_ms(ctx.now()))] {
                     (icons::sheet())
                     a #skip.button href="#main" { "Skip to the page" }
                     (self.header())
@@ -174,7 +197,7 @@ impl<'a> Layout<'a> {
                 }
             }
         };
-        response::html(status, document)
+        response::html(status, if self.is_scripted { document } else { once::with_keys(document) })
     }
 
     fn header(&self) -> Markup {
@@ -203,6 +226,10 @@ impl<'a> Layout<'a> {
                 }
                 span #notice data-own {}
                 span #status role="status" data-own {}
+                a #find.button.bare href=(self.to("/find")) aria-haspopup="dialog"
+                    aria-label="Find, or do anything" aria-keyshortcuts="Control+K Meta+K" {
+                    (icon("search")) span { "Find or do" } (key("Ctrl+K"))
+                }
                 @if let Some(identity) = identity.filter(|it| it.kind != IdentityKind::Owner) {
                     span #person {
                         span.title { (identity.name) }
@@ -233,14 +260,32 @@ impl<'a> Layout<'a> {
                     }
                 }
                 @for (title, path, letter) in tabs() {
-                    a.tab href=(self.to(path)) data-key={ "g " (letter) }
+                    a.tab.seldom[MORE_TABS.contains(&path)] href=(self.to(path)) data-key={ "g " (letter) }
                         aria-current=[(tab_of(&self.here.path) == Some(path)).then_some("page")] {
                         (icon(&path[1..])) span { (title) }
                         @if path == "/todos" && open > 0 { span.count { (label::number(open)) } }
                     }
                 }
+                (self.more_tabs())
                 button #show-keys.bare.scripted type="button" data-key="?" {
                     "Shortcuts" (key("?"))
+                }
+            }
+        }
+    }
+
+    /// The tabs for which a phone's bar has no room.
+    fn more_tabs(&self) -> Markup {
+        html! {
+            button #show-more-tabs.tab type="button" popovertarget="more-tabs" {
+                (icon("more")) span { "More" }
+            }
+            div #more-tabs.choices popover {
+                @for (title, path, _) in tabs().filter(|tab| MORE_TABS.contains(&tab.1)) {
+                    a href=(self.to(path))
+                        aria-current=[(tab_of(&self.here.path) == Some(path)).then_some("page")] {
+                        (icon(&path[1..])) (title)
+                    }
                 }
             }
         }
@@ -261,6 +306,19 @@ impl<'a> Layout<'a> {
                     kbd { "↑" } kbd { "↓" } "choose" kbd { "Enter" } "switch" kbd { "Esc" } "stay"
                 }
             }
+            dialog #palette aria-label="Find, or do anything" data-own {
+                label.search {
+                    (icon("search"))
+                    input #palette-filter role="combobox" aria-expanded="true"
+                        aria-controls="palette-list" aria-label="What to find or do"
+                        placeholder="An action, a page, an id or some words" autocomplete="off";
+                }
+                div #palette-list.choices role="listbox" aria-label="Matches" {}
+                p #palette-note.nothing role="status" {}
+                p.legend {
+                    kbd { "↑" } kbd { "↓" } "choose" kbd { "Enter" } "go" kbd { "Esc" } "close"
+                }
+            }
             dialog #keys aria-labelledby="keys-title" data-own {
                 form.toolbar method="dialog" data-native {
                     h2 #keys-title { "Keyboard shortcuts" }
@@ -276,6 +334,11 @@ impl<'a> Layout<'a> {
             }
         }
     }
+}
+
+/// When the clocks next move.
+fn minute_ends_in_ms(now: Timestamp) -> i64 {
+    60_000 - now.as_millisecond().rem_euclid(60_000)
 }
 
 fn toast(Submission { form, result, .. }: &Submission) -> Markup {

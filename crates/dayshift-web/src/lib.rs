@@ -22,6 +22,7 @@ mod host;
 mod icons;
 mod layout;
 mod live;
+mod once;
 mod pages;
 mod parts;
 mod request;

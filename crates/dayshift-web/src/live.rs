@@ -11,6 +11,8 @@ pub const LIVE_PATH: &str = "/live";
 
 /// Gives `send` the pieces of an event stream, until `stop` is cancelled, `send` answers false or
 /// the person may no longer look. The page then asks again, after the last cursor that it saw.
+///
+/// With `brief` in the query it ends once it has caught up, for a tab that polls.
 pub fn follow(
     request: &Request,
     host: &Host,
@@ -27,24 +29,24 @@ pub fn follow(
     if let Some(cursor) = query.get("after") {
         listener = listener.after(cursor);
     }
+    let is_brief = query.has("brief");
     // A page has room for one notice, so a burst of events is a single piece.
     let mut notice = None;
     listener.run(client, stop, |signal| {
-        let mut goes_on = true;
-        let piece = match signal {
+        let (piece, goes_on) = match signal {
             Signal::Connection(connection) => {
-                goes_on = connection.label().tone != Tone::Bad;
                 let name = if connection == Connection::Live { "live" } else { "lost" };
-                event(name, &connection.label().text)
+                let label = connection.label();
+                (event(name, &label.text), label.tone != Tone::Bad)
             }
             Signal::Notice(summary) => {
                 notice = Some(event("notice", &summary.with_title()));
                 return;
             }
             Signal::Changed(cursor) => {
-                notice.take().unwrap_or_default() + &event("changed", &cursor)
+                (notice.take().unwrap_or_default() + &event("changed", &cursor), !is_brief)
             }
-            Signal::Quiet => event("quiet", ""),
+            Signal::Quiet => (event("quiet", ""), !is_brief),
             Signal::Notify(_) => return,
         };
         if !(send(piece) && goes_on) {

@@ -2,7 +2,7 @@
 
 use dayshift_api::{Error, Moment};
 use dayshift_views::event::EventSummary;
-use dayshift_views::{Label, Link, Listing, Tone, label};
+use dayshift_views::{Label, Link, Listing, Tone, label, wording};
 use jiff::Timestamp;
 use maud::{Markup, PreEscaped, html};
 
@@ -109,11 +109,13 @@ pub(crate) fn nothing(text: &str) -> Markup {
 }
 
 pub(crate) fn explained(error: &Error) -> Markup {
-    html! { (error.message) "." @if let Some(hint) = &error.hint { " " (hint) "." } }
+    let text = wording::explain(error);
+    html! { (text) @if !text.ends_with(['.', '?']) { "." } }
 }
 
+/// A refusal, which takes the focus so that it is in view.
 pub(crate) fn problem(error: &Error) -> Markup {
-    html! { p.error role="alert" { (explained(error)) } }
+    html! { p.error role="alert" tabindex="-1" autofocus { (explained(error)) } }
 }
 
 pub(crate) fn trouble(title: &str, error: &Error) -> Markup {
@@ -126,7 +128,7 @@ pub(crate) fn trouble(title: &str, error: &Error) -> Markup {
 }
 
 pub(crate) fn warnings(warnings: &[String]) -> Markup {
-    html! { @for warning in warnings { p.note { (warning) } } }
+    html! { @for warning in wording::warnings(warnings) { p.note { (warning) } } }
 }
 
 pub(crate) fn facts<'a>(facts: impl IntoIterator<Item = (&'a str, &'a str)>) -> Markup {

@@ -10,7 +10,7 @@ use crate::address::Fields;
 use crate::context::Context;
 use crate::forms::{self, Submission, Success};
 use crate::layout::{Layout, Page, refuse};
-use crate::pages::{edit, overview, requirements, settings, time, todos, triage, workspaces};
+use crate::pages::{edit, find, overview, requirements, settings, time, todos, triage, workspaces};
 use crate::{Host, Request, Response, request, response};
 
 /// The paths that [`respond`] has a page for.
@@ -28,6 +28,7 @@ pub const PATHS: &[&str] = &[
     "/time",
     "/settings",
     "/workspaces",
+    "/find",
 ];
 
 /// Answers a request as the person whose `client` this is. It blocks while that does.
@@ -84,10 +85,15 @@ fn respond_in_workspace(
         }
         (Err(error), _) => return Err(error),
     };
-    if !is_canonical && submission.is_none() {
+    let was_renamed = scope.key != workspace.key;
+    let workspace = if was_renamed { scope.key.clone() } else { workspace.name };
+    if was_renamed {
+        here = here.with("workspace", &workspace);
+    }
+    let has_moved = !is_canonical || (was_renamed && !request::is_scripted(request));
+    if has_moved && submission.is_none() {
         return Ok(response::see_other(&here));
     }
-    let workspace = workspace.name;
     Ok(draw(&Context { client, host, request, scope, workspace, here, submission }))
 }
 
@@ -104,6 +110,7 @@ fn draw(ctx: &Context<'_>) -> Response {
         },
         "/todos/board" => todos::board,
         "/todos/graph" => todos::graph,
+        "/find" => find::page,
         "/settings" => settings::page,
         "/workspaces" => workspaces::page,
         _ => screen,

@@ -2,7 +2,7 @@
 
 use dayshift_api::work::{
     self as api, Change, EventKind, Page, WorkingTime, WorkspaceDelete, WorkspaceGet,
-    WorkspaceLink, WorkspaceList, WorkspaceRestore, WorkspaceSetting, WorkspaceUpdate,
+    WorkspaceLink, WorkspaceList, WorkspaceRestore, WorkspaceSetting, WorkspaceUpdate, event_type,
 };
 use dayshift_api::{Code, Error, FreeForm, Result};
 use dayshift_store::params;
@@ -47,19 +47,57 @@ impl Run for WorkspaceGet {
                     .add("It is deleted. `dayshift workspace restore NAME` brings it back");
             }
             describe(work, call)
-        })?;
-        if let Some(found) = found {
-            return Ok(found);
-        }
+        });
+        let refusal = match found {
+            Ok(Some(found)) => return Ok(found),
+            Ok(None) => None,
+            // A member's role went with the workspace, so they have none under its old name.
+            Err(error) if error.code == Code::Forbidden => Some(error),
+            Err(error) => return Err(error),
+        };
+        let renamed_to = renamed_to(call, self.workspace.as_deref())?;
+        let warning = match (&renamed_to, refusal) {
+            (Some(name), _) => format!("This workspace is now called {}", quoted(name)),
+            (None, Some(refusal)) => return Err(refusal),
+            (None, None) => {
+                "This workspace does not exist yet: the first write makes it".to_owned()
+            }
+        };
         Ok(api::Workspace {
             name: call.locate_by_name(self.workspace.as_deref())?.name(),
             timezone: call.service.time.default_zone().0.name().to_owned(),
-            warnings: vec![
-                "This workspace does not exist yet: the first write makes it".to_owned(),
-            ],
+            renamed_to,
+            warnings: vec![warning],
             ..api::Workspace::default()
         })
     }
+}
+
+/// The present name of the caller's workspace that last had the name `workspace`.
+///
+/// Whether another has taken the name is not asked, so the answer tells nothing of that.
+fn renamed_to(call: &Call<'_>, workspace: Option<&str>) -> Result<Option<String>> {
+    let Locator::Name(asked) = call.locate(workspace)? else { return Ok(None) };
+    let Some(tx) = call.service.database.read()? else { return Ok(None) };
+    let (own, values) = call.caller.own_workspaces();
+    let sql = format!(
+        "SELECT name, details FROM events
+         JOIN (SELECT id, name FROM workspaces WHERE {own}) AS own ON own.id = workspace
+         WHERE subject = 'workspace' AND type = 'workspace.updated' AND details LIKE '%\"name\"%'
+         ORDER BY at DESC"
+    );
+    let asked = asked.to_lowercase();
+    let is_asked = |name: &str| name.to_lowercase() == asked;
+    let gives_it_up =
+        |change: &Change| change.field == "name" && change.from.as_str().is_some_and(is_asked);
+    let renames: Vec<(String, String)> = tx.all(&sql, &values)?;
+    let found = renames.into_iter().find(|(name, details)| {
+        let details = serde_json::from_str(details).unwrap_or_default();
+        let kind = EventKind::from_parts(event_type::WORKSPACE_UPDATED, &details);
+        let gave_it_up = matches!(kind, EventKind::WorkspaceUpdated { changes, .. } if changes.iter().any(gives_it_up));
+        gave_it_up && !is_asked(name)
+    });
+    Ok(found.map(|(name, _)| name))
 }
 
 impl Run for WorkspaceUpdate {
@@ -264,6 +302,7 @@ fn describe(work: &Work<'_>, call: &mut Call<'_>) -> Result<api::Workspace> {
         review: work.workspace.review,
         todos: todo::counts(work)?,
         deleted_at: work.workspace.deleted_at.map(|moment| work.moment(moment)),
+        renamed_to: None,
         warnings: call.take_warnings(),
     })
 }

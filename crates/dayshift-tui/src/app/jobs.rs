@@ -1,7 +1,7 @@
 //! Calls that run on other threads, and what becomes of their answers.
 
 use dayshift_api::{Client, Error, Result};
-use dayshift_views::{Command, Outcome, Scope, Tone, TriageCommand};
+use dayshift_views::{Command, Outcome, Scope, Tone, TriageCommand, present_key, wording};
 
 use super::{App, explain};
 
@@ -92,6 +92,11 @@ impl App {
         // A form has the keys, so sending it again is the only way to sign in and keep its text.
         self.signing_in.allow_another();
         let work = Box::new(move |client: &dyn Client| {
+            let mut scope = scope;
+            // If this call fails, so does the work, which reports it in its own way.
+            if let Ok(key) = present_key(client, &scope.key) {
+                scope.key = key;
+            }
             let answer = work(client, &scope);
             let keep_for = answer.is_err().then(|| scope.workspace.name.clone());
             let apply = Box::new(move |app: &mut Self| {
@@ -155,7 +160,7 @@ impl App {
     fn report(&mut self, scope: Scope, outcome: Outcome) {
         let tone = if outcome.warnings.is_empty() { Tone::Good } else { Tone::Warning };
         let mut sentences = vec![outcome.message];
-        sentences.extend(outcome.warnings);
+        sentences.extend(wording::warnings(&outcome.warnings));
         self.show_message(sentences.join(". "), tone);
         self.visit.undo = outcome.undo.map(|undo| (scope, undo));
     }

@@ -226,8 +226,5 @@ fn is_transient(error: &Error) -> bool {
 
 /// A refusal in a sentence or two.
 pub(crate) fn explain(error: &Error) -> String {
-    match &error.hint {
-        Some(hint) => format!("{}. {hint}", error.message),
-        None => error.message.clone(),
-    }
+    dayshift_views::wording::explain(error)
 }

@@ -13,7 +13,7 @@ use dayshift_api::{Cancellation, Client, Code, Error, EventFollower, Pauses, Res
 pub use self::notify::Notification;
 use self::notify::Throttle;
 use crate::event::EventSummary;
-use crate::{Label, Tone};
+use crate::{Label, Tone, present_key};
 
 /// What the listener tells its host.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +47,7 @@ impl Connection {
             Self::Lost(error) => match error.code {
                 Code::Unauthorized => Label::new("signed out", Tone::Bad),
                 Code::Forbidden => Label::new("no access", Tone::Bad),
+                Code::NotFound => Label::new("deleted", Tone::Bad),
                 _ => Label::new("reconnecting", Tone::Warning),
             },
         }
@@ -56,7 +57,7 @@ impl Connection {
 /// How eagerly a listener works.
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
-    /// How long one call waits for an event. Proxies close a connection that is quiet for long.
+    /// How long one call waits for an event. A host takes a longer silence for a hung server.
     pub wait: Duration,
     /// The pauses between calls.
     pub pauses: Pauses,
@@ -67,7 +68,7 @@ pub struct Pace {
 impl Default for Pace {
     fn default() -> Self {
         Self {
-            wait: Duration::from_secs(20),
+            wait: Duration::from_secs(4),
             pauses: Pauses {
                 // A screen is up to a dozen calls, and a person may make 1,000 in a minute by default.
                 gather: Duration::from_secs(1),
@@ -112,7 +113,7 @@ impl Listener {
     }
 
     /// Listens until `stop` is cancelled, and then returns at once and signals nothing more.
-    pub fn run(self, client: &dyn Client, stop: &Cancellation, mut host: impl FnMut(Signal)) {
+    pub fn run(mut self, client: &dyn Client, stop: &Cancellation, mut host: impl FnMut(Signal)) {
         let mut signal = |signal| {
             if !stop.sleep(Duration::ZERO) {
                 host(signal);
@@ -124,6 +125,15 @@ impl Listener {
         while !stop.sleep(follower.pause()) {
             let start = follower.cursor().map(str::to_owned);
             let outcome = follower.poll(client, throttle.wait(self.pace.wait), stop);
+            if outcome.as_ref().is_err_and(is_disowned)
+                && let Ok(key) = present_key(client, &self.workspace)
+                && key != self.workspace
+            {
+                self.workspace = key;
+                self.cursor = start;
+                follower = EventFollower::new(self.input(), self.pace.pauses);
+                continue;
+            }
             let connection = match &outcome {
                 Ok(_) => Connection::Live,
                 // After a restore the cursor may be past the end. Then the only way on is from the present.
@@ -168,6 +178,11 @@ impl Listener {
             ..EventsWait::default()
         }
     }
+}
+
+/// Whether the workspace's name may no longer be its own: the cursor or the role is gone.
+fn is_disowned(error: &Error) -> bool {
+    error.field.as_deref() == Some("after") || error.code == Code::Forbidden
 }
 
 /// Whether a person may want to act on `event`: an agent took, finished, gave back or lost a TODO;

@@ -13,3 +13,4 @@ mod support;
 mod time;
 mod todos;
 mod triage;
+mod wording;

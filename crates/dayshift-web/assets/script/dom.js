@@ -1,4 +1,4 @@
-// Finding things in the page, and telling the person something.
+// Finding things in the page.
 
 /**
  * @template {Element} [T=HTMLElement]
@@ -31,17 +31,18 @@ export const isShown = (element) => element.getClientRects().length > 0;
 /** @param {string} html */
 export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
-/** Replaces the notices, but for the one about signing in. @param {Element[]} toasts */
-export const showOnly = (toasts) => byId("toasts").replaceChildren(...all("#sign-in"), ...toasts);
-
 /**
- * Shows a notice that the server could not draw.
- * @param {string} text
+ * A new element.
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElementTagNameMap[K]>} properties
+ * @param {(Node | string)[]} children
  */
-export function complain(text) {
-  const toast = Object.assign(document.createElement("div"), { className: "toast bad" });
-  const close = Object.assign(document.createElement("button"), { textContent: "Dismiss" });
-  close.dataset.dismiss = "";
-  toast.append(Object.assign(document.createElement("p"), { textContent: text }), close);
-  showOnly([toast]);
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
 }
+
+/** The controls in which keys are text. */
+export const TEXT_BOX = "input:not([type=checkbox], [type=radio], [type=file]), textarea";

@@ -1,8 +1,9 @@
 // Sends forms in place, follows filters as they are typed, and reads due dates.
 
-import { all, complain, inside } from "./dom.js";
+import { all, inside } from "./dom.js";
+import { complain } from "./notices.js";
 import { go, load } from "./pages.js";
-import { withTicks } from "./ticks.js";
+import { isHeld } from "./repeats.js";
 
 const TYPING_MS = 150;
 
@@ -16,16 +17,19 @@ let timer = 0;
  */
 async function send(form, button) {
   clearTimeout(timer);
-  const url = new URL(form.getAttribute("action") ?? location.href, location.href);
-  const entries = [...new FormData(form, button)].map(([name, value]) => [name, String(value)]);
-  const fields = withTicks(form, new URLSearchParams(entries));
+  const action = button?.getAttribute("formaction") ?? form.getAttribute("action");
+  const url = new URL(action ?? location.href, location.href);
+  const data = new FormData(form, button);
+  const entries = [...data].map(([name, value]) => [name, String(value)]);
+  const fields = new URLSearchParams(entries);
   if ((button?.getAttribute("formmethod") ?? form.getAttribute("method")) !== "post") {
     url.search = String(fields);
     return go(url, { replace: true, form });
   }
-  if (sending.has(form)) return;
+  if (sending.has(form) || isHeld(button ?? form.querySelector("button"))) return;
+  const hasFiles = form.getAttribute("enctype") === "multipart/form-data";
   sending.add(form);
-  await go(url, { replace: true, body: fields, form });
+  await go(url, { replace: true, body: hasFiles ? data : fields, form });
   sending.delete(form);
 }
 
@@ -45,7 +49,6 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("input", (event) => {
-  inside(event, "[data-draft]")?.setAttribute("data-typed", "");
   /** @type {HTMLFormElement | null} */
   const filter = inside(event, "form[data-auto]");
   /** @type {HTMLInputElement | null} */
@@ -58,7 +61,6 @@ document.addEventListener("input", (event) => {
 });
 
 document.addEventListener("click", async (event) => {
-  inside(event, "[data-dismiss]")?.closest(".toast")?.remove();
   for (const menu of all(".menu[open]")) {
     if (inside(event, ".menu") !== menu) menu.removeAttribute("open");
   }

@@ -1,7 +1,7 @@
 // Makes the page look like a newer one, and touches as little as it can.
 //
 // `data-own` marks what the script fills, `data-keep` what a refresh leaves alone, and `data-draft`
-// a form that stays as it is once it has been typed in.
+// a form that stays as it is once it has been typed in. A `.secret` stays as long as its place does.
 
 import { DRAFT } from "./drafts.js";
 
@@ -9,7 +9,17 @@ import { DRAFT } from "./drafts.js";
  * @typedef {object} Manner
  * @property {boolean} refreshing Whether it is the same page again, unasked.
  * @property {Element | null} [typing] A form whose boxes may be ahead of this page.
+ * @property {number} [askedAt] When the page was asked for. What was entered since is ahead of it too.
  */
+
+/** When each control was last changed by hand. @type {WeakMap<EventTarget, number>} */
+const enteredAt = new WeakMap();
+document.addEventListener("input", ({ target, timeStamp }) => {
+  if (target) enteredAt.set(target, timeStamp);
+});
+
+/** @param {Node} node @returns {node is HTMLElement} */
+const isSecret = (node) => node instanceof Element && node.matches(".secret");
 
 /** A form's `id` property would be its field of that name. @param {Node} node */
 const keyOf = (node) => (node instanceof Element && node.getAttribute("id")) || "";
@@ -33,16 +43,24 @@ export function morph(old, fresh, manner) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
   morphChildren(old, fresh, manner);
-  const isUntouched = manner.refreshing
-    ? old.closest("[data-draft]")
-    : !manner.typing?.contains(old);
-  if (isUntouched) resetValue(old);
+  if (!isAhead(old, manner)) resetValue(old);
+}
+
+/**
+ * Whether a control may hold something newer than the page does. A draft's never get this far.
+ * @param {Element} control
+ * @param {Manner} manner
+ */
+function isAhead(control, { refreshing, typing, askedAt = Infinity }) {
+  if (control.closest("[data-draft]")) return false;
+  const entered = enteredAt.get(control.closest("select") ?? control) ?? 0;
+  return refreshing || Boolean(typing?.contains(control)) || entered > askedAt;
 }
 
 /** @param {Element} control */
 function resetValue(control) {
   if (control instanceof HTMLOptionElement) control.selected = control.defaultSelected;
-  if (control instanceof HTMLInputElement && control.type === "checkbox") {
+  if (control instanceof HTMLInputElement && /checkbox|radio/.test(control.type)) {
     control.checked = control.defaultChecked;
   } else if (control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement) {
     if (control.value !== control.defaultValue) control.value = control.defaultValue;
@@ -58,7 +76,9 @@ function resetValue(control) {
 function morphChildren(old, fresh, manner) {
   /** @param {Node} node */
   const kindOf = (node) =>
-    keyOf(node) || `${node.nodeName}.${node instanceof Element ? node.classList[0] : ""}`;
+    (isSecret(node) && node.querySelector("code, pre")?.textContent) ||
+    keyOf(node) ||
+    `${node.nodeName}.${node instanceof Element ? node.classList[0] : ""}`;
   /** @type {Map<string, ChildNode[]>} */
   const spare = new Map();
   for (const node of old.childNodes) {
@@ -70,7 +90,7 @@ function morphChildren(old, fresh, manner) {
     return { wanted, present: kin?.[0]?.nodeName === wanted.nodeName ? kin.shift() : undefined };
   });
   for (const node of [...spare.values()].flat()) {
-    if (!(manner.refreshing && holdsDraft(node))) node.remove();
+    if (!(isSecret(node) || (manner.refreshing && holdsDraft(node)))) node.remove();
   }
   let next = old.firstChild;
   for (const { wanted, present } of pairs) {

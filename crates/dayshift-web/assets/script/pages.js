@@ -3,14 +3,27 @@
 // A document belongs to one workspace for life. Another workspace is another document, so nothing
 // that was cached, typed or still on its way can cross over.
 
-import { all, byId, complain, isShown, parse, showOnly } from "./dom.js";
-import { DRAFT, hasUnsavedText, keepingDrafts, letGo } from "./drafts.js";
+import { all, parse } from "./dom.js";
+import { DRAFT, hasUnsavedText, keepingDrafts, letGoOfSent, valuesOf } from "./drafts.js";
+import { keepingPlace } from "./focus.js";
 import { morph } from "./morph.js";
+import { complain, endOutage, preserve, reportOutage, showOutcome } from "./notices.js";
+import { holdAfterConflict, holdNextInLine, keyFor, markHeld, wasAnswered } from "./repeats.js";
 
-const { workspace, assets, cursor } = document.body.dataset;
-const BRIEF_MS = 5000;
+/** @typedef {{ page?: Document, status: number, reason?: string }} Reply */
+/** @typedef {URLSearchParams | FormData} Body */
+/** @typedef {{ replace?: boolean, body?: Body, form?: Element }} How */
 
-/** Tells of each page that is `shown`, each load that has `failed`, and of being `live` again. */
+const TIMEOUT_MS = 30_000;
+
+const { assets, cursor } = document.body.dataset;
+/** What this document's workspace is called, and was called before a renaming. */
+const names = new Set([document.body.dataset.workspace]);
+
+/**
+ * Tells of each page that is `shown`, each form that was `sent`, each load that has `failed`, of
+ * being `idle` when nothing more is awaited, and of being `live` again.
+ */
 export const pages = new EventTarget();
 
 /** Counts what the person has asked for. A reply to anything but the latest is dropped. */
@@ -19,24 +32,45 @@ let asked = 0;
 let isRefreshing = false;
 let isStale = false;
 let shownAt = here();
+/** The address that was last asked for, while it is on its way. @type {URL | undefined} */
+let awaited;
+/** A question that the server was not there to answer. @type {{ url: URL, how: How } | undefined} */
+let unanswered;
 
-/** @param {number} status */
-const fail = (status) => pages.dispatchEvent(new CustomEvent("failed", { detail: status }));
+/** @param {string} name @param {unknown} [detail] */
+const tell = (name, detail) => pages.dispatchEvent(new CustomEvent(name, { detail }));
 
 function here() {
   return location.pathname + location.search;
 }
 
+/** The page that is on its way, if the person is waiting for one. */
+export const awaitedPage = () => awaited;
+
+/** @param {URL | Location} address */
+const isOurs = ({ search }) => names.has(new URLSearchParams(search).get("workspace") ?? "");
+
+/** Whether a page is of this document's workspace, under whatever name. @param {Document} page */
+const isOfOurs = ({ body }) => names.has(body.dataset.workspace) || names.has(body.dataset.asked);
+
+/** Whether it may go better in a moment. @param {number} status */
+const isOutage = (status) => status === 0 || status === 429 || status >= 500;
+
+/** Why a reply holds nothing to show. @param {Reply} reply */
+const reasonOf = ({ page, reason }) =>
+  page?.querySelector("#toasts p, main :is(.empty p, .error)")?.textContent ?? reason ?? "";
+
 /**
  * The page at an address, or else why there is none.
  * @param {string | URL} url
- * @param {URLSearchParams} [body]
- * @returns {Promise<{ page?: Document, status: number, reason?: string }>}
+ * @param {Body} [body]
+ * @returns {Promise<Reply>}
  */
 export async function load(url, body) {
   try {
     const method = body ? "POST" : "GET";
-    const signal = AbortSignal.timeout(30_000);
+    // A file takes as long as it takes.
+    const signal = body instanceof FormData ? null : AbortSignal.timeout(TIMEOUT_MS);
     const reply = await fetch(url, { method, body, signal, headers: { "x-dayshift-script": "1" } });
     const { status } = reply;
     const text = await reply.text();
@@ -60,128 +94,161 @@ export function leave(url) {
 /**
  * Shows the page at an address, after sending a form to it if there is a `body`.
  * @param {string | URL} target
- * @param {{ replace?: boolean, body?: URLSearchParams, form?: Element }} [how]
+ * @param {How} [how]
  */
-export async function go(target, { replace = false, body, form } = {}) {
+export async function go(target, how = {}) {
   const url = new URL(target, location.href);
+  const { body, form = document.body } = how;
   // A document that began as an error has no cursor, and would never follow its workspace.
-  if (!body && (!cursor || url.searchParams.get("workspace") !== workspace)) return leave(url);
+  if (!body && (!cursor || !isOurs(url))) return leave(url);
   const ticket = ++latest;
+  const askedAt = performance.now();
+  const sent = body && valuesOf(form);
+  body?.set("once", keyFor(form));
   asked += 1;
+  awaited = url;
+  unanswered = undefined;
   document.documentElement.dataset.busy = "";
-  const { page, status, reason } = await load(url, body);
+  const reply = await load(url, body);
   asked -= 1;
+  const isLatest = ticket === latest;
+  if (isLatest) awaited = undefined;
   if (asked === 0) delete document.documentElement.dataset.busy;
-  const data = page?.body.dataset;
-  const wouldLose =
-    data?.sent === "refused" &&
-    form?.matches(DRAFT) &&
-    !page?.getElementById(form.getAttribute("id") ?? "");
-  if (status === 401 && (body || hasUnsavedText())) {
-    fail(status);
-  } else if (body && (!(data?.sent && data.cursor) || wouldLose)) {
-    // Whatever went wrong, the form stays as it was typed.
-    const told =
-      page?.querySelector("#toasts p, main :is(.empty p, .error)")?.textContent ?? reason;
-    complain(`${told} What you typed is still here.`);
-  } else if (ticket !== latest) {
-    if (body && page) showToasts(page);
-    if (data?.sent === "done") letGo(form);
-    isStale ||= Boolean(body);
-  } else if (!page || !data?.address) {
-    if (status === 0) complain(reason ?? "");
-    else return leave(url);
-  } else if (!body && (data.workspace !== workspace || data.assets !== assets)) {
-    return leave(url);
-  } else {
-    const depth = history.state?.depth ?? 0;
-    if (replace || data.address === here()) history.replaceState({ depth }, "", data.address);
-    else history.pushState({ depth: depth + 1 }, "", data.address);
-    if (body) letGo(form);
-    show(page, { refreshing: false, typing: body ? null : form });
-    const detail = { form, isDone: data.sent === "done" };
-    if (body) pages.dispatchEvent(new CustomEvent("sent", { detail }));
-  }
+
+  let isShown = false;
+  if (reply.status === 401 && (body || hasUnsavedText())) tell("failed", reply.status);
+  else if (sent) isShown = takeOutcome(reply, { form, sent, isLatest, askedAt });
+  else if (isLatest) isShown = takePage(reply, url, how, askedAt);
+  if (isLatest) tell("idle", isShown);
   if (isStale) refresh();
+}
+
+/**
+ * Takes the reply to a link or a question, and says whether it is now shown.
+ * @param {Reply} reply
+ * @param {URL} url
+ * @param {How} how
+ * @param {number} askedAt
+ */
+function takePage(reply, url, how, askedAt) {
+  const { page, status } = reply;
+  if (isOutage(status)) {
+    if (how.replace) unanswered = { url, how };
+    reportOutage(reasonOf(reply));
+    tell("failed", status);
+    return false;
+  }
+  if (!page?.body.dataset.address || !isOfOurs(page) || page.body.dataset.assets !== assets) {
+    leave(url);
+    return false;
+  }
+  endOutage();
+  if (!how.replace && page.body.dataset.address !== here()) {
+    history.pushState({ depth: history.state.depth + 1 }, "", page.body.dataset.address);
+  }
+  show(page, { refreshing: false, typing: how.form, askedAt });
+  return true;
+}
+
+/**
+ * Takes the reply to a form, and says whether its page is now shown.
+ * @param {Reply} reply
+ * @param {{ form: Element, sent: import("./drafts.js").Values, isLatest: boolean, askedAt: number }} sending
+ */
+function takeOutcome(reply, { form, sent, isLatest, askedAt }) {
+  const { page, status } = reply;
+  const data = page?.body.dataset;
+  const isDone = data?.sent === "done";
+  const kept = form.matches(DRAFT) ? " What you typed is still here." : "";
+  if (!isDone && isOutage(status) && !data?.cursor) {
+    const advice = "Send it again: nothing is done twice.";
+    reportOutage(
+      `${reasonOf(reply)}${kept} ${advice}`,
+      `The connection is back, but your last change may not be saved.${kept} ${advice}`,
+    );
+    tell("failed", status);
+    return false;
+  }
+  if (isDone || !isOutage(status)) wasAnswered(form);
+  const formId = form.getAttribute("id") ?? "";
+  const wouldLose = !isDone && form.matches(DRAFT) && !page?.getElementById(formId);
+  const canShow = isLatest && data?.sent && data.cursor && !wouldLose;
+  if (!page || (!isDone && !canShow)) {
+    // Whatever went wrong, the form stays as it was typed.
+    complain(reasonOf(reply) + kept);
+    return false;
+  }
+  letGoOfSent(form, sent);
+  showOutcome(page);
+  if (canShow) {
+    const isConflict = status === 409;
+    show(page, { refreshing: false, askedAt }, isDone ? {} : { refused: form, isConflict });
+    if (isConflict) holdAfterConflict(form);
+    else holdNextInLine();
+  } else {
+    // The person has gone on, and a secret is told only once.
+    all(".secret", page).forEach(preserve);
+    isStale = true;
+  }
+  tell("sent", { form, isDone });
+  return Boolean(canShow);
 }
 
 /** Loads this page again, in place. Calls that come meanwhile make one more. */
 export async function refresh() {
   isStale = true;
   if (isRefreshing || asked > 0) return;
-  [isStale, isRefreshing] = [false, true];
+  isStale = false;
+  isRefreshing = true;
   const ticket = latest;
   const { page, status } = await load(shownAt);
   isRefreshing = false;
-  const isWhole = page?.body.dataset.workspace === workspace && page?.body.dataset.cursor;
   // A page that may no longer be seen goes. One that failed for a moment stays.
-  const isShut = status === 403 && all(DRAFT).length === 0;
+  const isShut = (status === 403 || status === 404) && all(DRAFT).length === 0;
+  const isWhole = page?.body.dataset.cursor && !isOutage(status);
+  if (isWhole) endOutage();
   if (ticket !== latest) isStale = true;
-  else if (page && ((isWhole && status < 500) || isShut)) show(page, { refreshing: true });
-  if (status !== 200) fail(status);
+  else if (isWhole && unanswered) go(unanswered.url, unanswered.how);
+  else if (page && isOfOurs(page) && (isWhole || isShut)) show(page, { refreshing: true });
+  if (status !== 200) tell("failed", status);
   if (isStale) refresh();
 }
 
 /**
  * @param {Document} page
  * @param {import("./morph.js").Manner} manner
+ * @param {{ refused?: Element, isConflict?: boolean }} [refusal]
  */
-function show(page, manner) {
-  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
-  const rowBefore = focused ? all("main .open").indexOf(focused) : -1;
-  const openBefore = all("main .open[aria-current]")[0];
-  const wasAsking = new Set(all("[autofocus]"));
-  if (!manner.refreshing) showToasts(page);
-  keepingDrafts(() => morph(document.body, page.body, manner));
+function show(page, manner, refusal = {}) {
+  const { workspace, address } = page.body.dataset;
+  if (!manner.refreshing || workspace !== document.body.dataset.workspace) {
+    history.replaceState(history.state, "", address);
+    shownAt = here();
+  }
+  names.add(workspace);
   document.title = page.title;
-  shownAt = here();
-  pages.dispatchEvent(new Event("shown"));
-
-  const asking = all("[autofocus]").find((it) => !wasAsking.has(it));
-  const mistake = manner.refreshing || manner.typing ? undefined : all("[aria-invalid]")[0];
-  if (mistake || (asking && !manner.refreshing)) return focusAtEnd(mistake ?? asking);
-  if (focused?.isConnected && isShown(focused) && focused !== document.body) {
-    return focused.focus({ preventScroll: true });
-  }
-  if (focused === document.body && manner.refreshing) return;
-  // What had the focus is gone, so it passes to the nearest thing.
-  const rows = all("main .open");
-  const heirs = [
-    rows[Math.min(rowBefore, rows.length - 1)],
-    all(".detail")[0],
-    openBefore,
-    byId("main"),
-  ];
-  heirs.find((heir) => heir?.isConnected && isShown(heir))?.focus({ preventScroll: true });
-}
-
-/** @param {HTMLElement | undefined} control */
-function focusAtEnd(control) {
-  control?.focus();
-  if (control instanceof HTMLInputElement) control.selectionStart = control.value.length;
-}
-
-/** A notice stays from page to page until the next form is sent. @param {Document} page */
-function showToasts(page) {
-  if (!page.body.dataset.sent) return;
-  const toasts = all("#toasts > *", page);
-  showOnly(toasts);
-  for (const toast of toasts.filter((it) => it.matches("[data-brief]"))) {
-    setTimeout(() => toast.remove(), BRIEF_MS);
-  }
+  const change = () => {
+    keepingDrafts(() => morph(document.body, page.body, manner));
+    markHeld();
+    tell("shown");
+  };
+  keepingPlace(change, { ...manner, ...refusal });
 }
 
 /** Whether Back would stay among these pages. */
-export function canGoBack() {
+export const canGoBack = () => history.state?.depth > 0;
+
+if (!history.state) {
   const from = document.referrer;
   const cameFromHere = from.startsWith(`${location.origin}/`) && !from.includes("/auth/");
-  return history.state?.depth > 0 || (cameFromHere && history.length > 1);
+  history.replaceState({ depth: cameFromHere && history.length > 1 ? 1 : 0 }, "");
 }
 
 addEventListener("popstate", () => {
-  if (here() === shownAt) return;
-  const isOurs = new URLSearchParams(location.search).get("workspace") === workspace;
-  if (isOurs) go(here(), { replace: true });
+  // An address that was changed by hand, after its #.
+  if (!history.state) history.replaceState({ depth: 1 }, "");
+  if (here() === shownAt && !awaited) return;
+  if (isOurs(location)) go(here(), { replace: true });
   else location.reload();
 });
 

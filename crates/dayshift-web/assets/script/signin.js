@@ -1,6 +1,6 @@
 // A sign-in that has lapsed, which is renewed elsewhere so that this page keeps what was typed.
 
-import { all, byId } from "./dom.js";
+import { all, byId, make } from "./dom.js";
 import { hasUnsavedText } from "./drafts.js";
 import { pages, refresh } from "./pages.js";
 
@@ -9,12 +9,9 @@ import { pages, refresh } from "./pages.js";
 /** @param {Offer} offer */
 function show({ text, action, href }) {
   hide();
-  const toast = Object.assign(document.createElement("div"), { className: "toast bad" });
-  const link = Object.assign(document.createElement("a"), { className: "button", href });
+  const link = make("a", { className: "button", href }, action);
   link.dataset.native = "";
-  link.append(action);
-  toast.id = "sign-in";
-  toast.append(Object.assign(document.createElement("p"), { textContent: text }), link);
+  const toast = make("div", { id: "sign-in", className: "toast bad" }, make("p", {}, text), link);
   byId("toasts").prepend(toast);
   return link;
 }

@@ -1,27 +1,44 @@
-// Ticked reports and groups. They are kept by id, so they outlast any change to the lists.
+// Ticked rows. A row that leaves the page loses its tick, so only what is shown is acted on.
 
 import { all, inside } from "./dom.js";
 import { pages } from "./pages.js";
 
 const TICK = "[type=checkbox][name=tick]";
+const NOUNS = { "T-": "TODO", "R-": "report", "G-": "group" };
 
 /** @param {ParentNode} [within] @returns {HTMLInputElement[]} */
 const boxes = (within) => all(TICK, within);
 
-const ticked = new Set(boxes().flatMap((box) => (box.checked ? [box.value] : [])));
+let path = location.pathname;
+let ticked = new Set(boxes().flatMap((box) => (box.checked ? [box.value] : [])));
 let anchor = "";
 
 function draw() {
-  const bar = document.getElementById("ticks");
-  if (!bar) return ticked.clear();
-  for (const box of boxes()) box.checked = ticked.has(box.value);
-  const counts = Object.entries({ "R-": "report", "G-": "group" }).flatMap(([prefix, noun]) => {
+  const present = boxes();
+  const isNewPage = location.pathname !== path;
+  path = location.pathname;
+  for (const id of ticked) {
+    if (isNewPage || !present.some((box) => box.value === id)) ticked.delete(id);
+  }
+  // A question is about the rows that it names, so until it is answered they are the ticked ones.
+  /** @type {HTMLInputElement[]} */
+  const asked = all("#question [name=tick]");
+  if (asked.length > 0) ticked = new Set(asked.map((field) => field.value));
+  for (const box of present) {
+    box.checked = ticked.has(box.value);
+    box.disabled = all("#question").length > 0;
+  }
+  const counts = Object.entries(NOUNS).flatMap(([prefix, noun]) => {
     const count = [...ticked].filter((id) => id.startsWith(prefix)).length;
     return count > 0 ? [`${count} ${noun}${count === 1 ? "" : "s"}`] : [];
   });
-  const [label, summary] = [all("#ticked")[0], counts.join(" and ")];
-  if (label.textContent !== summary) label.textContent = summary;
-  all("#dismiss")[0].hidden = [...ticked].some((id) => !id.startsWith("G-"));
+  const summary = counts.join(" and ");
+  for (const label of all("#ticked")) {
+    if (label.textContent !== summary) label.textContent = summary;
+  }
+  for (const button of all("#dismiss")) {
+    button.hidden = [...ticked].some((id) => !id.startsWith("G-"));
+  }
 }
 
 /**
@@ -30,6 +47,7 @@ function draw() {
  * @param {boolean} isRange
  */
 export function toggle(box, isRange) {
+  if (box.disabled) return;
   const ids = boxes(box.closest("ul") ?? document).map((other) => other.value);
   const to = ids.indexOf(box.value);
   const from = isRange && ids.includes(anchor) ? ids.indexOf(anchor) : to;
@@ -48,18 +66,6 @@ export function clearTicks() {
   ticked.clear();
   draw();
   return hadSome;
-}
-
-/**
- * The bar's fields, with ticked rows that are no longer on the page too.
- * @param {Element} form
- * @param {URLSearchParams} fields
- */
-export function withTicks(form, fields) {
-  if (!form.matches("#ticks")) return fields;
-  fields.delete("tick");
-  for (const id of ticked) fields.append("tick", id);
-  return fields;
 }
 
 document.addEventListener("click", (event) => {

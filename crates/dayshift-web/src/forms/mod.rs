@@ -8,9 +8,10 @@ pub(crate) mod triage;
 
 use dayshift_api::access::NewToken;
 use dayshift_api::{Client, Error, Result};
-use dayshift_views::{Command, Outcome};
+use dayshift_views::{Command, Outcome, present_key};
 
 use crate::address::{Address, Fields};
+use crate::once::KeyedClient;
 use crate::verb::Verb;
 
 const AREAS: &[Area] = &[
@@ -92,9 +93,12 @@ pub(crate) fn submit(
     here: &Address,
     fields: Fields,
 ) -> Submission {
-    let form = Form { client, workspace, fields: &fields, here };
-    let performed = AREAS.iter().find_map(|area| (area.perform)(&form));
-    let result = performed.unwrap_or_else(|| Err(incomplete()));
+    let client = &KeyedClient::new(client, &fields);
+    let result = present_key(client, workspace).and_then(|workspace| {
+        let form = Form { client, workspace: &workspace, fields: &fields, here };
+        let performed = AREAS.iter().find_map(|area| (area.perform)(&form));
+        performed.unwrap_or_else(|| Err(incomplete()))
+    });
     Submission { form: fields, result }
 }
 

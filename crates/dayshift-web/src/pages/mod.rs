@@ -4,6 +4,7 @@ mod access;
 mod chart;
 mod detail;
 pub(crate) mod edit;
+pub(crate) mod find;
 mod graph;
 mod group;
 pub(crate) mod overview;

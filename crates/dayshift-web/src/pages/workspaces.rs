@@ -16,6 +16,7 @@ const TITLE: &str = "Workspaces";
 
 pub(crate) fn page(ctx: &Context<'_>) -> Result<Page> {
     let picker = Picker::load(ctx.client, Some(&ctx.scope.workspace))?;
+    let picker = picker.with_start(ctx.client, &ctx.host.workspace);
     Ok(Page::new(TITLE, list(picker, &ctx.here, None)))
 }
 

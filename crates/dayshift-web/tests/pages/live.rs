@@ -46,3 +46,21 @@ fn a_stream_tells_of_a_lost_service_and_ends_for_someone_with_no_role() {
     site.host.workspace = "/src/shop".into();
     assert_eq!(stream(&site.seen_by(person()), "", 9), [""; 0]);
 }
+
+#[test]
+fn a_brief_stream_ends_once_it_has_caught_up() {
+    let site = Site::new();
+    site.add("Pack", json!({}));
+    assert_eq!(stream(&site, "after=0&brief=1", 9)[1..], ["event: changed\ndata: 1\n\n"]);
+    assert_eq!(stream(&site, "after=1&brief=1", 9)[1..], ["event: quiet\ndata: \n\n"]);
+}
+
+#[test]
+fn a_stream_follows_a_renaming_and_ends_with_a_deletion() {
+    let site = Site::new();
+    site.add("Pack", json!({}));
+    site.api("workspace_update", json!({"name": "store"}));
+    assert_eq!(stream(&site, "workspace=shop&after=1", 2)[1], "event: changed\ndata: 2\n\n");
+    site.api("workspace_delete", json!({"workspace": "store"}));
+    assert_eq!(stream(&site, "workspace=store&after=2", 9), ["event: lost\ndata: deleted\n\n"]);
+}

@@ -3,9 +3,11 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking, as tests do")]
 
 mod entering;
+mod finding;
 mod live;
 mod reading;
 mod safety;
+mod sending;
 mod settings;
 #[path = "../../../dayshift-views/tests/views/shop.rs"]
 mod shop;

@@ -128,14 +128,17 @@ fn a_form_loads_its_page_once_and_not_at_all_for_a_redirect() {
     let fields = [("do", "comment"), ("item", "T-1"), ("text", "Soon")];
     calls();
     site.post("/todos?id=T-1", &fields).is(200);
-    assert_eq!(calls(), "todo_update workspace_get whoami events_wait todo_list todo_get");
+    assert_eq!(
+        calls(),
+        "workspace_get todo_update workspace_get whoami events_wait todo_list todo_get"
+    );
     site.send(form("/todos?workspace=shop&id=T-1", &fields)).is(303);
-    assert_eq!(calls(), "todo_update");
+    assert_eq!(calls(), "workspace_get todo_update");
 }
 
 #[test]
 fn a_change_is_reported_even_if_no_page_can_be_loaded() {
-    let away = queue().breaking("workspace_get", Code::Unavailable);
+    let away = queue().breaking("whoami", Code::Unavailable);
     let page = away.post("/todos", &[("do", "complete"), ("item", "T-1")]);
     page.is(503).shows(&["Completed T-1", "It broke", "data-sent=\"done\""]);
 }

@@ -34,7 +34,8 @@ impl Retry {
     /// must not change.
     pub(crate) fn of(caller: &Caller, invocation: &Invocation) -> Result<Option<Self>> {
         let spec = &invocation.entry().spec;
-        let key = caller.request_key.as_deref().filter(|key| !key.trim().is_empty());
+        let key = invocation.request_key.as_deref().or(caller.request_key.as_deref());
+        let key = key.filter(|key| !key.trim().is_empty());
         let Some(key) = key.filter(|_| spec.effect != Effect::Reads) else { return Ok(None) };
         let arguments = invocation.coerced_arguments()?;
         let mut request = json!([caller.identity(), key, spec.name, arguments]);

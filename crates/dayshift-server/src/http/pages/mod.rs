@@ -17,6 +17,7 @@ use dayshift_web::{self as web, Host};
 use futures_util::stream;
 use jiff::Timestamp;
 use tokio::sync::{OwnedSemaphorePermit, mpsc};
+use tower_http::compression::CompressionLayer;
 
 pub use loopback::LoopbackPages;
 pub(super) use server::visit;
@@ -48,8 +49,9 @@ pub(super) fn routes<T: 'static, S: Clone + Send + Sync + 'static>(
     visit: impl Handler<T, S>,
 ) -> Router<S> {
     let asset = async |uri: Uri| web::asset(uri.path());
+    // Pages are not compressed: their length would tell of private text beside what was asked.
     let router = Router::new()
-        .route("/assets/{*file}", get(asset))
+        .route("/assets/{*file}", get(asset).layer(CompressionLayer::new()))
         .route(web::LIVE_PATH, get(visit.clone()));
     web::PATHS
         .iter()

@@ -152,6 +152,10 @@ fn renaming_and_linking_reach_beyond_one_workspace(store: &Store) {
     let both = By(store, admin_of("default").1.with_role_in("shop", Role::Admin));
     assert!(both.ok("workspace_update", rename())["warnings"].to_string().contains("no longer"));
     assert_eq!(ada.role("shop"), "admin");
+    let old_name = || json!({"workspace": "default"});
+    assert_eq!(ada.ok("workspace_get", old_name())["renamed_to"], "shop");
+    assert_eq!(admin_of("default").ok("workspace_get", old_name()).get("renamed_to"), None);
+    By(store, person("eve")).refuses("workspace_get", old_name(), Code::Forbidden, "");
     assert_has(&store.bearing(&secret).ok("whoami", json!({})), &json!({"workspace": "shop"}));
 }
 

@@ -1,0 +1,56 @@
+//! Makes every form safe to send twice.
+//!
+//! A form carries a key, which becomes the request key of each write that it makes. The service
+//! then answers a repeat as it answered the first, and changes nothing.
+
+use dayshift_api::{Cancellation, Client, Invocation, Output, Result};
+use maud::{Markup, PreEscaped};
+
+use crate::address::Fields;
+use crate::parts::hidden;
+
+/// The field that holds the key.
+pub(crate) const FIELD: &str = "once";
+
+/// Calls under a form's key.
+pub(crate) struct KeyedClient<'a> {
+    client: &'a dyn Client,
+    key: Option<&'a str>,
+}
+
+impl<'a> KeyedClient<'a> {
+    pub(crate) fn new(client: &'a dyn Client, form: &'a Fields) -> Self {
+        // It may travel on as a header.
+        let is_plain = |key: &&str| key.len() <= 64 && key.bytes().all(|it| it.is_ascii_hexdigit());
+        Self { client, key: form.get(FIELD).filter(is_plain) }
+    }
+}
+
+impl Client for KeyedClient<'_> {
+    fn invoke(&self, mut invocation: Invocation, until: &Cancellation) -> Result<Output> {
+        invocation.request_key = self.key.map(str::to_owned);
+        self.client.invoke(invocation, until)
+    }
+}
+
+/// `page`, with a new key in each form that can change something. The script brings its own.
+pub(crate) fn with_keys(page: Markup) -> Markup {
+    // A user's `<` and `"` are escaped by now, so these match only our own tags.
+    const END: &str = "</form>";
+    let page = page.into_string();
+    let mut keyed = String::with_capacity(page.len());
+    for piece in page.split_inclusive(END) {
+        match piece.strip_suffix(END).filter(|form| form.contains("method=\"post\"")) {
+            Some(form) => keyed.extend([form, &hidden(FIELD, &new_key()).into_string(), END]),
+            None => keyed.push_str(piece),
+        }
+    }
+    PreEscaped(keyed)
+}
+
+/// Nobody may guess it, since a new token's secret is kept encrypted under it.
+fn new_key() -> String {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).expect("the system gives random numbers");
+    format!("{:032x}", u128::from_le_bytes(bytes))
+}
