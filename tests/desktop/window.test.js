@@ -139,6 +139,21 @@ test("closing the window asks before it drops a draft", async (t) => {
   await eventually("the window closes", async () => !(await desktop.windows()).length);
 });
 
+test("a signal to quit asks about a menu that was changed, and a second one does not", async (t) => {
+  const page = await drive(desktop, program, inShop());
+  t.after(() => page.close());
+  await page.find("#status[data-state]");
+  await page.visit("/todos?workspace=shop&form=new");
+  await page.click("#edit [name=priority] [value=high]");
+  const [{ id }] = await desktop.windows();
+  const pid = Number(await desktop.run("xdotool", ["getwindowpid", id]));
+
+  process.kill(pid, "SIGTERM");
+  await page.find("#closing");
+  process.kill(pid, "SIGTERM");
+  await eventually("the window closes", async () => !(await desktop.windows()).length);
+});
+
 test("it remembers its size, and exits cleanly when it is closed or told to stop", async () => {
   const settings = inShop();
   const first = desktop.start(program, [], settings);

@@ -13,10 +13,17 @@ import { DAYSHIFT, environment, newFolder, startServer } from "../support/harnes
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
-export function launch() {
+/** The first of these programs that is on PATH. @param {string[]} names */
+export function programOf(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const executablePath = folders.map((folder) => join(folder, "chromium")).find(existsSync);
-  assert(executablePath, "chromium is not on PATH");
+  const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = paths.find(existsSync);
+  assert(found, `${names[0]} is not on PATH`);
+  return found;
+}
+
+export function launch() {
+  const executablePath = programOf("chromium");
   // Playwright turns the back-forward cache off, and people have it on.
   return chromium.launch({ executablePath, ignoreDefaultArgs: ["--disable-back-forward-cache"] });
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use dayshift::connect::{self, Connection, SignInCode};
 use dayshift_api::{Cancellation, Result};
@@ -23,6 +24,9 @@ use crate::size::{self, Size};
 /// The link in `closing.js` that closes the window whatever was typed.
 const CLOSE_ANYWAY: &str = "mcp-web:close";
 
+/// A page that has not answered in this time has hung. A double click is quicker.
+const HUNG_AFTER: Duration = Duration::from_secs(1);
+
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
     pub(crate) notifies: bool,
@@ -40,6 +44,11 @@ enum Message {
     SignInEnded(Result<()>),
     /// The page holds a draft, and is asking whether to discard it.
     KeptOpen,
+    /// The menu's Quit was chosen.
+    #[cfg(target_os = "macos")]
+    QuitChosen,
+    /// A signal has told the program to end.
+    Signalled,
     Quit,
 }
 
@@ -62,8 +71,10 @@ struct App {
     is_signing_in: bool,
     /// Until a document has loaded, the web view answers no script.
     has_loaded: bool,
-    /// Whether the page has yet to say if the window may close.
-    awaits_page: bool,
+    /// When the page was asked if the window may close, until it answers.
+    asked_page_at: Option<Instant>,
+    /// Whether a signal has come before. The next one ends the program, whatever was typed.
+    was_signalled: bool,
     /// Once they are opened they stay, since they may hold what was typed.
     shows_pages: bool,
     /// What stands in the way of being signed in.
@@ -78,11 +89,15 @@ pub(crate) fn run(connection: Connection, options: Options) -> Result<()> {
     let mut events = EventLoopBuilder::with_user_event().build();
     let messages = events.create_proxy();
     let signals = events.create_proxy();
-    platform::on_stop_signal(move || send(&signals, Message::Quit))
+    platform::on_stop_signal(move || send(&signals, Message::Signalled))
         .map_err(|error| failure("Cannot listen for signals", error))?;
 
     #[cfg(target_os = "macos")]
-    let _menu = platform::install_menu().map_err(|error| failure("Cannot make a menu", error))?;
+    let _menu = {
+        let choices = events.create_proxy();
+        platform::install_menu(move || send(&choices, Message::QuitChosen))
+            .map_err(|error| failure("Cannot make a menu", error))?
+    };
 
     let size = folder.as_deref().map(Size::load).unwrap_or_default();
     let window = open_window(&events, size)?;
@@ -101,7 +116,8 @@ pub(crate) fn run(connection: Connection, options: Options) -> Result<()> {
         size,
         is_signing_in: false,
         has_loaded: false,
-        awaits_page: false,
+        asked_page_at: None,
+        was_signalled: false,
         shows_pages: false,
         notice: None,
     };
@@ -190,7 +206,14 @@ impl App {
     fn handle(&mut self, event: Event<'_, Message>) -> ControlFlow {
         match event {
             Event::WindowEvent { event: WindowEvent::CloseRequested, .. } => return self.close(),
-            Event::UserEvent(Message::KeptOpen) => self.awaits_page = false,
+            Event::UserEvent(Message::KeptOpen) => self.asked_page_at = None,
+            #[cfg(target_os = "macos")]
+            Event::UserEvent(Message::QuitChosen) => return self.close(),
+            Event::UserEvent(Message::Signalled) if self.was_signalled => return ControlFlow::Exit,
+            Event::UserEvent(Message::Signalled) => {
+                self.was_signalled = true;
+                return self.close();
+            }
             Event::UserEvent(Message::Quit) => return ControlFlow::Exit,
             Event::WindowEvent { event: WindowEvent::Resized(size), .. } => {
                 self.size.maximised = self.window.is_maximized();
@@ -225,10 +248,11 @@ impl App {
 
     /// Closes once the page says that no draft would be lost. If it hangs, asking again closes.
     fn close(&mut self) -> ControlFlow {
-        if !self.has_loaded || self.awaits_page {
+        let has_hung = self.asked_page_at.is_some_and(|at| at.elapsed() > HUNG_AFTER);
+        if !self.has_loaded || has_hung {
             return ControlFlow::Exit;
         }
-        self.awaits_page = true;
+        self.asked_page_at.get_or_insert_with(Instant::now);
         let messages = self.messages.clone();
         let answered = move |may_close: String| {
             let message = if may_close == "false" { Message::KeptOpen } else { Message::Quit };

@@ -42,9 +42,16 @@ pub(crate) fn attach(view: WebViewBuilder<'_>, window: &Window) -> wry::Result<W
 
 /// On macOS the keys that copy, paste and quit belong to the menu, which lasts until it is dropped.
 #[cfg(target_os = "macos")]
-pub(crate) fn install_menu() -> muda::Result<muda::Menu> {
-    use muda::{Menu, PredefinedMenuItem as Item, Submenu};
+pub(crate) fn install_menu(on_quit: impl Fn() + Send + Sync + 'static) -> muda::Result<muda::Menu> {
+    use muda::{Menu, MenuEvent, MenuItem, PredefinedMenuItem as Item, Submenu};
 
+    // The system's own Quit would end the program without asking about a draft.
+    let quit = MenuItem::with_id("quit", "Quit Dayshift", true, "Cmd+Q".parse().ok());
+    MenuEvent::set_event_handler(Some(move |event: MenuEvent| {
+        if event.id == "quit" {
+            on_quit();
+        }
+    }));
     let undo = Item::undo(None);
     let redo = Item::redo(None);
     let all = Item::select_all(None);
@@ -52,7 +59,7 @@ pub(crate) fn install_menu() -> muda::Result<muda::Menu> {
     let copy = Item::copy(None);
     let paste = Item::paste(None);
     let menu = Menu::with_items(&[
-        &Submenu::with_items("Dayshift", true, &[&Item::hide(None), &Item::quit(None)])?,
+        &Submenu::with_items("Dayshift", true, &[&Item::hide(None), &quit])?,
         &Submenu::with_items("Edit", true, &[&undo, &redo, &cut, &copy, &paste, &all])?,
     ])?;
     menu.init_for_nsapp();

@@ -1,4 +1,4 @@
-# The web pages in real Chromium.
+# The web pages in real Chromium and Firefox.
 
 OUTSIDE_PARTS+=" web"
 
@@ -21,9 +21,15 @@ need_chromium() {
   fi
 }
 
+need_firefox() {
+  if have firefox-esr || have firefox; then return; fi
+  apt_install Firefox firefox-esr
+}
+
 web_needs() {
-  need_node_modules
+  team_needs
   need_chromium
+  need_firefox
 }
 
 web_steps() {

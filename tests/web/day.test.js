@@ -1,0 +1,158 @@
+// A person's day in Firefox and Chromium: wide and narrow, on a slow link, and on a team's server.
+//
+// Playwright cannot drive a stock Firefox, so Puppeteer drives both.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import puppeteer from "puppeteer-core";
+import { eventually, startServer } from "../support/harness.js";
+import { startStack } from "../team/stack.js";
+import { startLink } from "./link.js";
+import { apiOf, programOf } from "./support.js";
+
+/** @typedef {(name: string, args?: object) => Promise<any>} Api */
+
+const WIDE = { width: 1366, height: 650 };
+const NARROW = { width: 390, height: 844 };
+const SLOW = { latencyMs: 300, bytesPerSecond: 50_000 };
+
+// The team's certificate is one that the test has just made.
+const usual = { acceptInsecureCerts: true };
+const [firefox, chromium, server] = await Promise.all([
+  puppeteer.launch({
+    ...usual,
+    browser: "firefox",
+    executablePath: programOf("firefox-esr", "firefox"),
+  }),
+  puppeteer.launch({ ...usual, executablePath: programOf("chromium"), args: ["--no-sandbox"] }),
+  startServer(),
+]);
+after(() => Promise.all([firefox.close(), chromium.close(), server.stop()]));
+
+/**
+ * What a person does with a tab, which fails the test if its script throws.
+ * @param {import("node:test").TestContext} t
+ * @param {import("puppeteer-core").Browser} browser
+ * @param {import("puppeteer-core").Viewport} viewport
+ */
+async function newPerson(t, browser, viewport) {
+  const context = await browser.createBrowserContext();
+  const page = await context.newPage();
+  page.setDefaultTimeout(Number(process.env.DAYSHIFT_WEB_TIMEOUT_MS ?? 60_000));
+  await page.setViewport(viewport);
+  /** @type {unknown[]} */
+  const faults = [];
+  page.on("pageerror", (fault) => faults.push(fault));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+
+  /** Waits for something that can be seen and used, with these words. @param {string} selector */
+  async function see(selector, words = "") {
+    /** @type {(selector: string, words: string) => Element | undefined} */
+    const find = (selector, words) =>
+      [...document.querySelectorAll(selector)].find(
+        (it) => it.checkVisibility() && !it.ariaDisabled && it.textContent?.includes(words),
+      );
+    const found = await page
+      .waitForFunction(find, { polling: 50 }, selector, words)
+      .catch(async () => {
+        assert.fail(
+          `No ${selector} says "${words}" in: ${await page.evaluate("document.body.innerText")}`,
+        );
+      });
+    return /** @type {import("puppeteer-core").ElementHandle} */ (found);
+  }
+  return {
+    page,
+    see,
+    /** @param {string} selector */
+    click: async (selector, words = "") => (await see(selector, words)).click(),
+    /** @param {string} text */
+    type: (text) => page.keyboard.type(text),
+    /** Has the palette do or find something. @param {string} text */
+    async run(text) {
+      await (await see("#find")).click();
+      await page.keyboard.type(`${text}\n`);
+    },
+  };
+}
+
+/** @param {Awaited<ReturnType<typeof newPerson>>} person @param {Api} api */
+async function liveADay({ see, click, type, run }, api) {
+  await see("#status[data-state=live]");
+  await type("cWrite the release notes\n");
+  await see(".detail h2", "Write the release notes");
+
+  await click(".reply textarea");
+  await type("By Friday");
+  await api("todo_update", { id: "T-1", comment: "From an agent" });
+  await see(".comment", "From an agent");
+  await click(".reply button");
+  await see(".comment", "By Friday");
+
+  await run("edit");
+  await see("[name=title]:focus");
+  await type(" today");
+  await api("todo_update", { id: "T-1", title: "Write the notes" });
+  await click("#edit button", "Save");
+  await see("#edit [role=alert]:focus");
+  await click("#edit button", "Save mine");
+  await see(".detail h2", "Write the release notes today");
+
+  await click("button", "Complete");
+  await see(".toast", "Completed T-1");
+  await click(".toast button", "Undo");
+  await eventually(
+    "it is open again",
+    async () => (await api("todo_get", { id: "T-1" })).status === "open",
+  );
+
+  for (const title of ["Login loops", "Search crashes"]) await api("triage_report", { title });
+  await click(".tab", "Triage");
+  await click("[name=tick][value=R-1]");
+  await click("[name=tick][value=R-2]");
+  await click("button", "Consolidate");
+  await click("#question button");
+  await see("#groups .row", "2 reports");
+
+  await run("release");
+  await see(".detail h2", "Write the release notes today");
+}
+
+for (const [name, browser, viewport, speed] of /** @type {const} */ ([
+  ["Firefox on a laptop", firefox, WIDE, {}],
+  ["Firefox on a phone with a slow link", firefox, NARROW, SLOW],
+  ["Chromium on a laptop with a slow link", chromium, WIDE, SLOW],
+])) {
+  test(`a day in ${name}`, async (t) => {
+    const link = await startLink(t, server.url, speed);
+    const person = await newPerson(t, browser, viewport);
+    await person.page.goto(`${link.url}/todos?workspace=${name}`);
+    await liveADay(person, apiOf(server, name));
+  });
+}
+
+test("a day signed in, on two replicas with PostgreSQL behind nginx", async (t) => {
+  const stack = await startStack(t);
+  for (const [workspace, browser, viewport] of /** @type {const} */ ([
+    ["firefox", firefox, WIDE],
+    ["chromium", chromium, NARROW],
+  ])) {
+    await t.test(workspace, async (t) => {
+      /** @type {Api} */
+      const api = async (name, args) => {
+        const sending = { token: stack.ownerToken, body: { workspace, ...args } };
+        const { status, body } = await stack.send(`${stack.url}/api/v1/${name}`, sending);
+        assert.equal(status, 200, body);
+        return JSON.parse(body);
+      };
+      const person = await newPerson(t, browser, viewport);
+      await person.page.goto(`${stack.url}/todos?workspace=${workspace}`);
+      await person.click("[name=login]");
+      await Promise.all([person.page.waitForNavigation(), person.type("admin\n")]);
+      await liveADay(person, api);
+    });
+  }
+});
