@@ -163,7 +163,7 @@ export async function startStack(t, settings = {}) {
   const redisWords = Object.entries(redisSettings).flatMap(([name, is]) => [`--${name}`, `${is}`]);
   const redis = new Daemon(["redis-server", ...redisWords], { cwd: tls }, /Ready to accept/);
   const nginx = newNginx(folder, front, replicaPorts);
-  const idp = await startIdentityServer();
+  const idp = await startIdentityServer({ redirectUris: [`${url}/auth/callback`] });
   /** The environment of any Dayshift program here. */
   const env = environment(folder, { SSL_CERT_FILE: join(tls, "ca.crt") });
   const replicas = replicaPorts.map((port) => {

@@ -98,7 +98,6 @@ pub(crate) struct Layout<'a> {
     /// None where no workspace could be entered.
     ctx: Option<&'a Context<'a>>,
     submission: Option<&'a Submission>,
-    cursor: Option<String>,
     is_scripted: bool,
 }
 
@@ -123,16 +122,15 @@ impl<'a> Layout<'a> {
     pub(crate) fn outside(request: &Request, host: &'a Host) -> Self {
         let here = request::address(request);
         let is_scripted = request::is_scripted(request);
-        Self { host, here, ctx: None, submission: None, cursor: None, is_scripted }
+        Self { host, here, ctx: None, submission: None, is_scripted }
     }
 
-    pub(crate) fn inside(ctx: &'a Context<'a>, cursor: Option<String>) -> Self {
+    pub(crate) fn inside(ctx: &'a Context<'a>) -> Self {
         let submission = ctx.submission.as_ref();
         Self {
             here: ctx.here.clone(),
             ctx: Some(ctx),
             submission,
-            cursor,
             ..Self::outside(ctx.request, ctx.host)
         }
     }
@@ -180,7 +178,8 @@ impl<'a> Layout<'a> {
                     }
                 }
                 body.app data-workspace=(self.here.query.text("workspace")) data-address=(self.here)
-                    data-cursor=[&self.cursor] data-assets=(folder) data-sent=[outcome]
+                    data-cursor=[self.ctx.map(|ctx| &ctx.scope.cursor)]
+                    data-assets=(folder) data-sent=[outcome]
                     data-asked=[self.workspace_asked_for()]
                     data-minute-ends=[self.ctx.map(|ctx| minute_ends_in_ms(ctx.now()))] {
                     (icons::sheet())

@@ -1,7 +1,6 @@
 //! Which page answers a request.
 
 use dayshift_api::{Client, Code, Error, Result};
-use dayshift_views::listener::Listener;
 use dayshift_views::{Content, ResolvedWorkspace, Scope, Screen, View};
 use http::StatusCode;
 use jiff::Timestamp;
@@ -106,7 +105,7 @@ fn draw(ctx: &Context<'_>) -> Response {
         "/todos/due" => return response::html(StatusCode::OK, edit::due_reading(ctx)),
         "/requirements/download" => match requirements::download(ctx) {
             Ok(file) => return file,
-            Err(error) => return Layout::inside(ctx, None).around(Page::of_error(&error)),
+            Err(error) => return Layout::inside(ctx).around(Page::of_error(&error)),
         },
         "/todos/board" => todos::board,
         "/todos/graph" => todos::graph,
@@ -115,10 +114,8 @@ fn draw(ctx: &Context<'_>) -> Response {
         "/workspaces" => workspaces::page,
         _ => screen,
     };
-    // The cursor is read first, so that nothing falls between the page and its stream.
-    let cursor = Listener::new(&ctx.scope.key).present(ctx.client).ok();
     let page = page(ctx).unwrap_or_else(|error| Page::of_error(&error));
-    Layout::inside(ctx, cursor).around(page)
+    Layout::inside(ctx).around(page)
 }
 
 /// One of the pages that Director has too.

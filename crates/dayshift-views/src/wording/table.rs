@@ -41,7 +41,9 @@ pub(super) const SENTENCES: &[(&str, &str)] = &[
         "export them with --format csv",
         "To add one workspace's TODOs to this one, export them as CSV",
     ),
+    (" --force` in a terminal", "Sign in again"),
     // Imports
+    ("`dayshift import` on an export", "Keep a copy of it, then restore a backup"),
     ("name it with --source", "If this is another list, give it a name of its own"),
     ("add --source", "If it is the same, give it the same name"),
     // Time

@@ -11,7 +11,7 @@ use regex::Regex;
 const SERVICE: [&str; 7] = ["api", "remote", "runner", "store", "time", "timetools", "work"];
 
 /// Those whose own words are on it.
-const SCREENS: [&str; 3] = ["views", "web", "tui"];
+const SCREENS: [&str; 0] = [];
 
 /// What writes for agents, for the command line or into files, or is about a server's setup.
 const ELSEWHERE: [&str; 8] = [

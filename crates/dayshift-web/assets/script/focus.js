@@ -63,6 +63,7 @@ function showRefusal(refusal, isConflict) {
   const box = isConflict ? undefined : all("[aria-invalid]", refusal.closest("form") ?? refusal)[0];
   // In a long form, only side by side are both in view.
   box?.closest(".fields > *")?.before(refusal);
+  box?.scrollIntoView({ block: "center" });
   scrollTo(refusal);
   if (box) focusAtEnd(box);
   else refusal.focus({ preventScroll: true });
@@ -88,7 +89,7 @@ export function keepingPlace(change, { refreshing, typing, refused, isConflict =
   }
   if (isThere(focused) && focused !== document.body) focused?.focus({ preventScroll: true });
   else if (!refreshing || focused !== document.body) passFocusOn(focused === current, open);
-  if (refreshing || typing) return;
+  if (refreshing || typing?.matches("[data-auto]")) return;
 
   const opened = all(ROW).find((row) => row.ariaCurrent);
   if (opened !== open) opened?.scrollIntoView({ block: "nearest", inline: "nearest" });

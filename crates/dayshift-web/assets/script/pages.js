@@ -8,7 +8,14 @@ import { DRAFT, hasUnsavedText, keepingDrafts, letGoOfSent, valuesOf } from "./d
 import { keepingPlace } from "./focus.js";
 import { morph } from "./morph.js";
 import { complain, endOutage, preserve, reportOutage, showOutcome } from "./notices.js";
-import { holdAfterConflict, holdNextInLine, keyFor, markHeld, wasAnswered } from "./repeats.js";
+import {
+  holdAfterConflict,
+  holdNextInLine,
+  holdUnderPointer,
+  keyFor,
+  markHeld,
+  wasAnswered,
+} from "./repeats.js";
 
 /** @typedef {{ page?: Document, status: number, reason?: string }} Reply */
 /** @typedef {URLSearchParams | FormData} Body */
@@ -147,6 +154,7 @@ function takePage(reply, url, how, askedAt) {
     history.pushState({ depth: history.state.depth + 1 }, "", page.body.dataset.address);
   }
   show(page, { refreshing: false, typing: how.form, askedAt });
+  holdUnderPointer();
   return true;
 }
 

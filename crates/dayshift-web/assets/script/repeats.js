@@ -60,18 +60,19 @@ function hold(buttons, ms) {
   setTimeout(markHeld, ms + 5);
 }
 
-/** What the last click or key would work if it came again. */
-function nextInLine() {
-  if (!lastUsed) return [];
-  if ("x" in lastUsed)
-    return [document.elementFromPoint(lastUsed.x, lastUsed.y)?.closest("button")];
-  const { key } = lastUsed;
-  if (key === "Enter" || key === " ") return [document.activeElement];
-  return all("[data-key]").filter((control) => control.dataset.key === key);
+/** Holds the button that a new page has put under the pointer. */
+export function holdUnderPointer() {
+  if (!lastUsed || !("x" in lastUsed)) return;
+  hold([document.elementFromPoint(lastUsed.x, lastUsed.y)?.closest("button")], HOLD_MS);
 }
 
-/** Holds the button that a reply has put in the way of a second click or key. */
-export const holdNextInLine = () => hold(nextInLine(), HOLD_MS);
+/** Holds the button that the last click or key would work if it came again. */
+export function holdNextInLine() {
+  if (!lastUsed || !("key" in lastUsed)) return holdUnderPointer();
+  const { key } = lastUsed;
+  const keyed = all("[data-key]").filter((control) => control.dataset.key === key);
+  hold(key === "Enter" || key === " " ? [document.activeElement] : keyed, HOLD_MS);
+}
 
 /** Holds the buttons of a form that would now overwrite someone's change. @param {Element} form */
 export const holdAfterConflict = (form) => hold(all("button", form), CONFLICT_HOLD_MS);

@@ -16,9 +16,9 @@ fn an_id_or_some_words_find_a_todo_a_group_or_a_requirement() {
         ("t-2", "Sweep", "/todos?workspace=shop&id=T-2"),
         ("G-1", "The parcel is lost", "/triage?workspace=shop&id=G-1"),
         ("r-1", "The parcel is lost", "/triage?workspace=shop&id=R-1"),
-        ("FR-1", "Track each parcel", "/requirements?workspace=shop&id=FR-001"),
+        ("FR-1", "Track each parcel", "/requirements?workspace=shop&id=FR-1"),
         ("parcel", "Pack the parcel", "/todos?workspace=shop&id=T-1"),
-        ("parcel", "Track each parcel", "/requirements?workspace=shop&id=FR-001"),
+        ("parcel", "Track each parcel", "/requirements?workspace=shop&id=FR-1"),
     ] {
         assert_eq!(site.get(&format!("/find?q={text}")).is(200).link(title), target, "{text}");
     }

@@ -94,7 +94,8 @@ fn a_tokens_secret_is_shown_once_and_is_in_no_address() {
         .is(400);
     site.submit(page.shows(&["expired Friday"]), "revoke-token", &[])
         .shows(&["Revoked K-1", "!nightly<"]);
-    site.submit(&page, "revoke-token", &[]).is(404);
+    site.submit(&page, "revoke-token", &[]).is(200).shows(&["Revoked K-1"]);
+    site.post("/settings", &[("do", "revoke-token"), ("item", "K-1")]).is(404);
 }
 
 #[test]

@@ -78,7 +78,9 @@ fn a_question_with_no_good_answer_offers_no_button() {
         ("ask=move&into=G-1&tick=R-1", "all in G-1 already"),
         ("ask=consolidate", "Tick some"),
     ] {
-        site.get(&format!("/triage?{query}")).is(200).shows(&[words, "!autofocus"]);
+        site.get(&format!("/triage?{query}"))
+            .is(200)
+            .shows(&[words, "!aria-describedby=\"asked\""]);
     }
     for action in ["run", "dismiss", "group", "undo"] {
         site.post("/triage", &[("do", action)]).is(400).shows(&["Report groups 4"]);
