@@ -43,6 +43,7 @@ pub(super) const SENTENCES: &[(&str, &str)] = &[
     ),
     (" --force` in a terminal", "Sign in again"),
     // Imports
+    ("workspace_imports", "Choose one from the list of imports"),
     ("`dayshift import` on an export", "Keep a copy of it, then restore a backup"),
     ("name it with --source", "If this is another list, give it a name of its own"),
     ("add --source", "If it is the same, give it the same name"),
