@@ -18,7 +18,7 @@ pub enum Format {
     Backlog,
     /// A `todo.yaml` of sections and priorities.
     TodoYaml,
-    /// Jira's CSV.
+    /// Jira's CSV, or the JSON of its API.
     Jira,
     /// Linear's CSV.
     Linear,

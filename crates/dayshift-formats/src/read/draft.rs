@@ -7,7 +7,8 @@ use serde_json::{Map, Value};
 
 use super::field::{Field, Meaning, Names};
 use super::text::{clean, cut, one_line};
-use super::{MAX_ITEMS, Options, words};
+use super::words::{self, Stage};
+use super::{MAX_ITEMS, Options};
 use crate::{Report, Requirement};
 
 const MAX_INHERITED: usize = 500;
@@ -19,12 +20,20 @@ pub(super) struct Drafts {
     pub(super) requirements: Vec<Requirement>,
     pub(super) names: Names,
     pub(super) report: Report,
+    /// The tag that Task Master is working in, if its folder says.
+    pub(super) current_tag: Option<String>,
 }
 
 impl Drafts {
     pub(super) fn new(options: &Options) -> Result<Self> {
         let names = Names::new(&options.columns)?;
-        Ok(Self { list: Vec::new(), requirements: Vec::new(), names, report: Report::default() })
+        Ok(Self {
+            list: Vec::new(),
+            requirements: Vec::new(),
+            names,
+            report: Report::default(),
+            current_tag: None,
+        })
     }
 
     pub(super) fn push(&mut self, mut draft: Draft) -> Result<()> {
@@ -71,6 +80,14 @@ pub(super) struct Draft {
     values: Vec<(Meaning, Value)>,
     pub(super) steps: Vec<Step>,
     pub(super) comments: Vec<DraftComment>,
+    /// What its tracker takes its status to mean, whatever the word is.
+    pub(super) stage: Option<Stage>,
+    /// Why its tracker would not hand it out.
+    pub(super) withheld: Option<&'static str>,
+    /// The dependencies that keep it waiting even if they are not in the file.
+    pub(super) required: Vec<String>,
+    /// The items that it names as its subtasks.
+    pub(super) subtasks: Vec<String>,
 }
 
 /// A comment whose date is still text.
@@ -96,6 +113,30 @@ impl Draft {
                 let at = self.values.partition_point(|(other, _)| other.rank <= meaning.rank);
                 self.values.insert(at, (meaning, value));
             }
+        }
+    }
+
+    /// Keeps it from being handed out, if it is unfinished. The first reason counts.
+    pub(super) fn park(&mut self, reason: &'static str) {
+        self.withheld.get_or_insert(reason);
+    }
+
+    /// Whether it has more of a task than a name, which a list of anything has.
+    pub(super) fn is_like_a_task(&self) -> bool {
+        const SIGNS: [Field; 5] =
+            [Field::Status, Field::Done, Field::Priority, Field::Assignee, Field::Due];
+        let is_vague = |name| matches!(name, "name" | "item" | "action");
+        let has_sign = || SIGNS.iter().any(|field| self.text(*field).is_some());
+        self.texts(Field::Title).any(|(name, _)| !is_vague(name) || has_sign())
+    }
+
+    /// A field's value, if that is one text and no list.
+    pub(super) fn cell(&self, field: Field) -> Option<String> {
+        let mut values = self.values(field).filter(|(_, value)| !is_blank(value));
+        match (values.next(), values.next()) {
+            (Some((_, Value::Array(list))), None) if list.len() > 1 => None,
+            (Some(_), None) => self.word(field),
+            _ => None,
         }
     }
 
@@ -164,6 +205,14 @@ pub(super) fn elements(value: &Value) -> Vec<Value> {
     }
 }
 
+/// The same, without a copy of a list.
+pub(super) fn into_elements(value: Value) -> Vec<Value> {
+    match value {
+        Value::Array(list) => list,
+        value => elements(&value),
+    }
+}
+
 /// Any value as clean text. An object stands for what names it.
 pub(super) fn text(value: &Value) -> String {
     match value {
@@ -186,15 +235,16 @@ pub(super) fn text(value: &Value) -> String {
 }
 
 /// The first of these keys that has text in an object.
-fn named(object: &Value, keys: &[&str]) -> String {
+pub(super) fn named(object: &Value, keys: &[&str]) -> String {
     keys.iter().map(|key| text(&object[key])).find(|text| !text.is_empty()).unwrap_or_default()
 }
 
 /// The steps in an object, or in lines such as `- [x] Done`.
 fn steps(value: &Value) -> Vec<Step> {
     let mut steps = if value.is_object() {
-        let text = one_line(&named(value, &["task", "text", "title"]));
-        let done = words::tick(&named(value, &["done", "checked"])) == Some(true);
+        let text = one_line(&named(value, &["task", "text", "title", "name"]));
+        let state = named(value, &["done", "checked", "completed", "state", "status"]);
+        let done = words::tick(&state) == Some(true) || words::stage(&state) == Some(Stage::Done);
         vec![Step { text, done }]
     } else {
         text(value).lines().map(step).collect()
@@ -216,7 +266,7 @@ fn remark(value: &Value) -> Option<DraftComment> {
     let remark = if value.is_object() {
         DraftComment {
             at: named(value, &["at", "created_at", "createdAt"]),
-            author: named(value, &["author", "user"]),
+            author: named(value, &["author", "user", "created_by"]),
             text: named(value, &["text", "body"]),
         }
     } else {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use dayshift_api::Result;
 use dayshift_api::work::{Priority, Status};
+use dayshift_time::Warnings;
 use dayshift_time::phrase::Reader;
 use dayshift_time::text::quoted;
 use jiff::Timestamp;
@@ -13,7 +14,7 @@ use super::draft::{Draft, Drafts};
 use super::field::Field;
 use super::text::{cut, keyword, one_line, slug};
 use super::words::{self, Stage};
-use super::{Options, links, waits};
+use super::{Options, links, refusal, waits};
 use crate::{Batch, Comment, Format, Item, Report};
 
 // What the TODO tools accept, so that an imported TODO can be edited.
@@ -33,10 +34,14 @@ pub(super) fn batch(
     options: &Options,
 ) -> Result<Batch> {
     let dates = Dates::new(reader, options.date_order, &drafts.list);
+    let now = reader.read("now", &mut Warnings::new());
+    let now = now.map_err(|error| refusal(error.to_string()))?.moment.timestamp();
     let mut report = drafts.report;
     let mut linked = Vec::with_capacity(drafts.list.len());
     for draft in drafts.list {
-        let item = Finisher { format, draft: &draft, dates: &dates, report: &mut report }.item()?;
+        let mut finisher =
+            Finisher { format, draft: &draft, dates: &dates, now, report: &mut report };
+        let item = finisher.item()?;
         linked.extend(item.map(|item| links::Unlinked::new(item, &draft)));
     }
     let items = links::resolve(format, linked, &mut report);
@@ -47,13 +52,14 @@ struct Finisher<'a> {
     format: Format,
     draft: &'a Draft,
     dates: &'a Dates<'a>,
+    now: Timestamp,
     report: &'a mut Report,
 }
 
 impl Finisher<'_> {
     fn item(&mut self) -> Result<Option<Item>> {
         let draft = self.draft;
-        let stage = draft.word(Field::Status).and_then(|status| words::stage(&status));
+        let stage = draft.stage.or_else(|| words::stage(&draft.word(Field::Status)?));
         if stage == Some(Stage::Deleted) || self.is_set(Field::Deleted) {
             let name = draft.word(Field::Id).unwrap_or_else(|| draft.location.clone());
             self.report.leave_out("Deleted items", &name);
@@ -88,7 +94,7 @@ impl Finisher<'_> {
         self.comments(&mut item)?;
         self.labels(&mut item);
         self.status(&mut item, stage)?;
-        waits::holds(draft, &mut item);
+        waits::holds(draft, self.now, &mut item, self.report);
         item.priority = self.priority(&item);
         self.requirements(&mut item);
         self.move_overflow(&mut item);
@@ -168,24 +174,24 @@ impl Finisher<'_> {
             (Some(Stage::Done), None) => Status::Done,
             _ => Status::Open,
         };
-        let is_custom = stage.is_none() && ticked.is_none();
-        if let Some(status) = status.filter(|_| is_custom || stage == Some(Stage::Marked)) {
+        let is_archived = stage == Some(Stage::Archived) || self.is_set(Field::Archived);
+        if is_archived && !item.status.is_finished() {
+            let reason = "Archived items are no work to hand out, so became cancelled";
+            self.report.assume(reason, &draft.location);
+            item.status = Status::Cancelled;
+        }
+        if let Some(status) = status.filter(|status| says_more(status, item.status)) {
             let reason =
                 format!("The status {} became {} with a label", quoted(&status), item.status);
-            self.report.assume(&reason, &draft.location);
+            // One that makes it wait is reported as that.
+            if item.status.is_finished() || !waits::is_holding(&status) {
+                self.report.assume(&reason, &draft.location);
+            }
             item.labels.push(slug(&status));
         }
         item.labels.extend(abandoned.filter(|_| item.status.is_finished()).map(slug));
-        let is_archived = stage == Some(Stage::Archived) || self.is_set(Field::Archived);
         if is_archived {
             item.labels.push("archived".to_owned());
-        }
-        let is_message = self.format == Format::Beads
-            && draft.word(Field::Kind).is_some_and(|kind| keyword(&kind) == "message");
-        if (is_archived || is_message) && !item.status.is_finished() {
-            let reason = "Archived items and messages are no work to hand out, so became cancelled";
-            self.report.assume(reason, &draft.location);
-            item.status = Status::Cancelled;
         }
         if item.status.is_finished() && done_word().is_none() {
             item.finished_at = self.instant(Field::Cancelled)?.or(self.instant(Field::Done)?);
@@ -268,6 +274,16 @@ impl Finisher<'_> {
             }
             fits
         });
+    }
+}
+
+/// Whether a status's word says more than `status`, and so is worth a label.
+fn says_more(word: &str, status: Status) -> bool {
+    match words::stage(word) {
+        None => words::tick(word).is_none(),
+        Some(Stage::Marked) => true,
+        Some(Stage::Done) => !status.is_finished(),
+        Some(_) => false,
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hasher;
 
+use dayshift_api::work::Status;
 use fnv::FnvHasher;
 use unicode_normalization::UnicodeNormalization;
 
@@ -22,7 +23,11 @@ pub(super) struct Unlinked {
     ids: Vec<String>,
     /// Other names that links may use.
     aliases: Vec<String>,
+    /// The repository on GitHub that it is an issue of.
+    repository: Option<String>,
     blocks: Vec<String>,
+    subtasks: Vec<String>,
+    required: Vec<String>,
     /// The whole `depends_on` cell, which may be one title with a comma in it.
     awaited: Option<String>,
 }
@@ -33,17 +38,54 @@ impl Unlinked {
         item.depends_on = draft.list(Field::DependsOn);
         item.related = draft.list(Field::Related);
         let ids = draft.texts(Field::Id).map(|(_, id)| id).filter(|id| !words::is_nothing(id));
-        let issue =
-            draft.word(Field::Url).and_then(|url| Some(url.split_once("/issues/")?.1.to_owned()));
+        let url = draft.word(Field::Url).unwrap_or_default();
+        let number = url.split_once("/issues/").map(|(_, number)| number.to_owned());
+        let issue = issue_name(&url);
+        let full_name = issue.as_ref().map(|(repository, number)| format!("{repository}#{number}"));
         Self {
             item,
             location: draft.location.clone(),
-            ids: ids.chain(issue).map(|id| key(&id)).collect(),
+            ids: ids.chain(number).chain(full_name).map(|id| key(&id)).collect(),
+            repository: issue.map(|(repository, _)| repository),
             aliases: draft.texts(Field::Alias).map(|(_, alias)| key(&alias)).collect(),
             blocks: draft.list(Field::Blocks),
-            awaited: draft
-                .word(Field::DependsOn)
-                .filter(|_| draft.texts(Field::DependsOn).count() == 1),
+            subtasks: draft.subtasks.clone(),
+            required: draft.required.clone(),
+            awaited: draft.cell(Field::DependsOn),
+        }
+    }
+
+    fn is_archived(&self) -> bool {
+        self.item.status.is_finished() && self.item.labels.iter().any(|label| label == "archived")
+    }
+
+    /// Turns its links into keys.
+    fn link(&mut self, index: &Index) {
+        let item = &mut self.item;
+        if let Some(whole) = self.awaited.take().filter(|whole| index.find(whole).is_some()) {
+            item.depends_on = vec![whole];
+        }
+        let home = self.repository.as_deref();
+        item.parent = item.parent.as_deref().map(|parent| index.key(parent, home));
+        item.depends_on = index.keys(&item.depends_on, home);
+        item.related = index.keys(&item.related, home);
+    }
+
+    /// Parks it if its tracker has it wait for something that no TODO here will finish.
+    fn park_if_stranded(&mut self, index: &Index, report: &mut Report) {
+        let is_missing =
+            |reference: &&String| index.find(reference).is_none_or(|at| index.is_shelved[at]);
+        let missing = self.required.iter().find(is_missing);
+        if let Some(missing) = missing.filter(|_| !self.item.status.is_finished()) {
+            let missing = cut(missing, MAX_KEY).0;
+            let example = format!("{} depends on {missing}", self.item.key);
+            report.assume(
+                "Parked. It depends on an item that is missing, archived or elsewhere",
+                &example,
+            );
+            let reason =
+                format!("It depends on {missing}, which is missing, archived or elsewhere");
+            self.item.parked.get_or_insert(reason);
         }
     }
 }
@@ -51,27 +93,20 @@ impl Unlinked {
 pub(super) fn resolve(format: Format, entries: Vec<Unlinked>, report: &mut Report) -> Vec<Item> {
     let mut entries = distinct(entries, report);
     let index = Index::new(format, &entries);
-    let mut reversed = Vec::new();
-    for Unlinked { item, blocks, awaited, .. } in &mut entries {
-        if let Some(whole) = awaited.take().filter(|whole| index.find(whole).is_some()) {
-            item.depends_on = vec![whole];
-        }
-        item.parent = item.parent.as_deref().map(|parent| index.key(parent));
-        item.depends_on = index.keys(&item.depends_on);
-        item.related = index.keys(&item.related);
-        for blocked in index.keys(blocks) {
-            match index.find(&blocked) {
-                Some(at) => reversed.push((at, item.key.clone())),
-                None => report.leave_out(
-                    "Links to items that are not there",
-                    &format!("{} blocks {blocked}", item.key),
-                ),
-            }
-        }
+    let mut blocked = Vec::new();
+    let mut subtasks = Vec::new();
+    for entry in &mut entries {
+        entry.link(&index);
+        entry.park_if_stranded(&index, report);
+        blocked.extend(reversed(entry, "blocks", &entry.blocks, &index, report));
+        subtasks.extend(reversed(entry, "has the subtask", &entry.subtasks, &index, report));
     }
     let mut items: Vec<Item> = entries.into_iter().map(|entry| entry.item).collect();
-    for (at, blocker) in reversed {
+    for (at, blocker) in blocked {
         items[at].depends_on.push(blocker);
+    }
+    for (at, parent) in subtasks {
+        items[at].parent.get_or_insert(parent);
     }
     for list in items.iter_mut().flat_map(|item| [&mut item.depends_on, &mut item.related]) {
         let mut seen = HashSet::new();
@@ -80,7 +115,27 @@ pub(super) fn resolve(format: Format, entries: Vec<Unlinked>, report: &mut Repor
     items
 }
 
-/// Sets the keys. Of two versions of one item the later stays; two items with one id both do.
+/// Links that their targets are to hold: each target's index, with the key of `entry`.
+fn reversed(
+    entry: &Unlinked,
+    verb: &str,
+    targets: &[String],
+    index: &Index,
+    report: &mut Report,
+) -> Vec<(usize, String)> {
+    let key = &entry.item.key;
+    let mut links = Vec::new();
+    for target in index.split(targets) {
+        match index.find(target) {
+            Some(at) => links.push((at, key.clone())),
+            None => report
+                .leave_out("Links to items that are not there", &format!("{key} {verb} {target}")),
+        }
+    }
+    links
+}
+
+/// Sets the keys. Of two versions of one item the live or later stays; two items with one id both do.
 fn distinct(entries: Vec<Unlinked>, report: &mut Report) -> Vec<Unlinked> {
     let mut kept: Vec<Unlinked> = Vec::with_capacity(entries.len());
     let mut versions: HashMap<(String, String), usize> = HashMap::new();
@@ -92,7 +147,8 @@ fn distinct(entries: Vec<Unlinked>, report: &mut Report) -> Vec<Unlinked> {
             let at = *versions.entry(same).or_insert(kept.len());
             if let Some(earlier) = kept.get_mut(at) {
                 report.leave_out("Older copies of an item", id);
-                if entry.item.updated_at >= earlier.item.updated_at {
+                let rank = |copy: &Unlinked| (!copy.is_archived(), copy.item.updated_at);
+                if rank(&entry) >= rank(earlier) {
                     entry.item.key = std::mem::take(&mut earlier.item.key);
                     *earlier = entry;
                 }
@@ -107,7 +163,8 @@ fn distinct(entries: Vec<Unlinked>, report: &mut Report) -> Vec<Unlinked> {
         }
         uses.insert(entry.item.key.to_lowercase(), 1);
         if id.is_some() && entry.item.key != base {
-            let reason = "Different items share an id: each is kept, and links lead to the first";
+            let reason =
+                "Different items share an id: each is kept, and links lead to the first live one";
             report.assume(reason, &format!("{}: {base}", entry.location));
         }
         kept.push(entry);
@@ -119,6 +176,8 @@ fn distinct(entries: Vec<Unlinked>, report: &mut Report) -> Vec<Unlinked> {
 struct Index {
     format: Format,
     keys: Vec<String>,
+    /// Which items were archived before they were finished.
+    is_shelved: Vec<bool>,
     indices: HashMap<String, Option<usize>>,
 }
 
@@ -129,54 +188,96 @@ impl Index {
             let title = indices.entry(key(&entry.item.title).to_lowercase());
             title.and_modify(|index| *index = None).or_insert(Some(at));
         }
-        for (at, entry) in entries.iter().enumerate().rev() {
-            let numbers = entry.ids.iter().filter_map(|id| backlog_number(format, id));
-            let ids = entry.ids.iter().chain(&entry.aliases).map(|id| id.to_lowercase());
-            indices.extend(ids.chain(numbers).map(|id| (id, Some(at))));
+        // What comes later here wins. An archived item's id may have been given out again.
+        for is_archived in [true, false] {
+            let group =
+                entries.iter().enumerate().filter(|(_, it)| it.is_archived() == is_archived);
+            for (at, entry) in group.clone().rev() {
+                let numbers = entry.ids.iter().flat_map(|id| backlog_names(format, id));
+                let ids = entry.ids.iter().chain(&entry.aliases).map(|id| id.to_lowercase());
+                indices.extend(ids.chain(numbers).map(|id| (id, Some(at))));
+            }
+            indices.extend(group.map(|(at, entry)| (entry.item.key.to_lowercase(), Some(at))));
         }
-        let keys: Vec<String> = entries.iter().map(|entry| entry.item.key.clone()).collect();
-        indices.extend(keys.iter().enumerate().map(|(at, key)| (key.to_lowercase(), Some(at))));
-        Self { format, keys, indices }
+        let is_shelved = |it: &Unlinked| it.is_archived() && it.item.status == Status::Cancelled;
+        Self {
+            format,
+            keys: entries.iter().map(|entry| entry.item.key.clone()).collect(),
+            is_shelved: entries.iter().map(is_shelved).collect(),
+            indices,
+        }
     }
 
     fn find(&self, reference: &str) -> Option<usize> {
-        let by_number = || self.indices.get(&backlog_number(self.format, reference)?);
-        *self.indices.get(&key(reference).to_lowercase()).or_else(by_number)?
+        let name = match issue_name(reference) {
+            Some((repository, number)) => key(&format!("{repository}#{number}")),
+            None => key(reference),
+        };
+        let by_number = || self.indices.get(backlog_names(self.format, reference).first()?);
+        *self.indices.get(&name.to_lowercase()).or_else(by_number)?
     }
 
-    fn key(&self, reference: &str) -> String {
-        self.find(reference).map_or_else(|| key(reference), |at| self.keys[at].clone())
+    /// The key that a reference means to an item of the repository `home`.
+    fn key(&self, reference: &str, home: Option<&str>) -> String {
+        match (self.find(reference), issue_name(reference)) {
+            (Some(at), _) => self.keys[at].clone(),
+            (None, Some((repository, number))) if home == Some(&repository) => key(number),
+            (None, _) => key(reference),
+        }
     }
 
-    /// The keys in a list, whose entries may be several ids with spaces between them.
-    fn keys(&self, references: &[String]) -> Vec<String> {
-        let mut keys = Vec::new();
-        for reference in references {
+    fn keys(&self, references: &[String], home: Option<&str>) -> Vec<String> {
+        self.split(references).into_iter().map(|reference| self.key(reference, home)).collect()
+    }
+
+    /// The references in a list, whose entries may be several ids with spaces between them.
+    fn split<'a>(&self, entries: &'a [String]) -> Vec<&'a str> {
+        let mut references = Vec::new();
+        for entry in entries {
             let is_id = |word: &str| word.contains(char::is_numeric);
-            if self.find(reference).is_none() && reference.split(' ').all(is_id) {
-                keys.extend(reference.split(' ').map(|word| self.key(word)));
+            if self.find(entry).is_none() && entry.split(' ').all(is_id) {
+                references.extend(entry.split(' '));
             } else {
-                keys.push(self.key(reference));
+                references.push(entry.as_str());
             }
         }
-        keys
+        references
     }
 }
 
+/// The `owner/repository` and the number in the address of a GitHub issue, on the web or in the API.
+fn issue_name(url: &str) -> Option<(String, &str)> {
+    let (start, number) = url.split_once("/issues/")?;
+    let mut segments = start.rsplit('/');
+    let name = segments.next()?;
+    let owner = segments.next()?;
+    let is_number = !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
+    let is_one = is_number && !start.contains(' ');
+    is_one.then(|| (format!("{owner}/{name}").to_lowercase(), number))
+}
+
 /// An id as it is kept: `#12` and `12.0` are `12`, and a very long one is a digest.
-fn key(id: &str) -> String {
+pub(super) fn key(id: &str) -> String {
     let id: String = if id.is_ascii() { id.into() } else { id.nfkc().collect() };
     let id = words::whole(id.strip_prefix('#').unwrap_or(&id));
     if cut(id, MAX_KEY).1.is_empty() && !id.contains('\n') { id.to_owned() } else { digest(id) }
 }
 
-/// Backlog.md's prefix can be renamed and its numbers padded: `task-07.01` is `BACK-7.1`.
-fn backlog_number(format: Format, id: &str) -> Option<String> {
-    if format != Format::Backlog || id.to_lowercase().starts_with("draft") {
-        return None;
+/// What an id of Backlog.md's answers to, the closest first. Numbers may be padded, and links keep
+/// the default prefix when it is renamed: `BACK-7.1` is also `back-07.01`, `task-7.1` and `7.1`.
+fn backlog_names(format: Format, id: &str) -> Vec<String> {
+    if format != Format::Backlog {
+        return Vec::new();
     }
-    let parts = id.rsplit('-').next()?.split('.').map(|part| part.parse::<u64>().ok());
-    Some(parts.collect::<Option<Vec<_>>>()?.iter().map(|part| format!("\0{part}")).collect())
+    let id = id.to_lowercase();
+    let (prefix, number) = id.rsplit_once('-').unwrap_or(("task", &id));
+    let parts = number.split('.').map(|part| Some(format!("\0{}", part.parse::<u64>().ok()?)));
+    let Some(number) = parts.collect::<Option<String>>() else { return Vec::new() };
+    let mut names = vec![format!("{prefix}{number}")];
+    if !matches!(prefix, "task" | "draft") && !prefix.contains('-') {
+        names.push(format!("task{number}"));
+    }
+    names
 }
 
 /// FNV-1a. Stores keep these, so it must never change.

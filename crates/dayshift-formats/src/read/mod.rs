@@ -8,11 +8,13 @@ mod dates;
 mod draft;
 mod field;
 mod finish;
+mod folder;
 mod jira_links;
 mod json;
 mod languages;
 mod links;
 mod months;
+mod packed;
 pub(crate) mod plan;
 mod size;
 mod table;
@@ -31,27 +33,16 @@ use std::path::Path;
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::phrase::{DateOrder, Reader};
 
-use self::draft::{Draft, Drafts};
-use crate::{Batch, Format};
+use self::draft::Drafts;
+pub use self::folder::{needs_packing, pack};
+use self::packed::Entry;
+use crate::{Batch, Format, Report};
 
 /// The most bytes that one import reads.
 pub const MAX_BYTES: u64 = 256 << 20;
 
 /// The most items that one import holds.
 pub const MAX_ITEMS: usize = 250_000;
-
-/// Where trackers keep their file, under a repository or their own folder.
-const USUAL_FILES: [&str; 9] = [
-    ".beads/issues.jsonl",
-    ".beads/beads.jsonl",
-    "issues.jsonl",
-    ".taskmaster/tasks/tasks.json",
-    "tasks/tasks.json",
-    "tasks.json",
-    "docs/todo.yaml",
-    "todo.yaml",
-    "todo.yml",
-];
 
 /// Answers to what a file leaves open.
 #[derive(Clone, Debug, Default)]
@@ -69,42 +60,7 @@ pub fn read_path(path: &Path, dates: &Reader, options: &Options) -> Result<Batch
     read_bytes(&pack(path)?, dates, options)
 }
 
-/// A file's content, or the tracker in a folder, as [`read_bytes`] takes it on any machine.
-pub fn pack(path: &Path) -> Result<Vec<u8>> {
-    if !path.is_dir() && plan::files::is_named_as_plan(path) {
-        return plan::files::Found::file(path).pack();
-    } else if !path.is_dir() {
-        return load(path, MAX_BYTES);
-    }
-    let mut found: Vec<_> =
-        USUAL_FILES.iter().map(|name| path.join(name)).filter(|file| file.is_file()).collect();
-    found.extend(backlog::find(path));
-    if found.is_empty() {
-        let is_data = |file: &Path| {
-            ["csv", "tsv", "xlsx", "json", "jsonl", "yaml", "yml"]
-                .iter()
-                .any(|end| has_ending(file, end))
-        };
-        found.extend(list(path)?.into_iter().filter(|file| is_data(file) && file.is_file()));
-        let plans = plan::files::Found::in_folder(path)?;
-        if !plans.plans.is_empty() {
-            return plans.passing_over(found).pack();
-        }
-    }
-    match found.as_slice() {
-        [] => Err(refusal(format!("There are no tasks in {}", path.display()))
-            .with_hint("Name the tracker's file, or Backlog.md's folder")),
-        [folder] if folder.is_dir() => backlog::pack(folder),
-        [file] => pack(file),
-        [one, other, ..] => {
-            let one = one.display();
-            let other = other.display();
-            Err(refusal(format!("Both {one} and {other} may hold tasks")).with_hint("Name one"))
-        }
-    }
-}
-
-/// Reads a file's content. Wall times are in the zone of `dates`.
+/// Reads a file's content, or what [`pack`] gave. Wall times are in the zone of `dates`.
 pub fn read_bytes(bytes: &[u8], dates: &Reader, options: &Options) -> Result<Batch> {
     check_size(bytes.len() as u64)?;
     size::check_values(bytes)?;
@@ -112,31 +68,41 @@ pub fn read_bytes(bytes: &[u8], dates: &Reader, options: &Options) -> Result<Bat
         return plan::read_packed(files, dates, options);
     }
     let mut drafts = Drafts::new(options)?;
-    if let Some(files) = bytes.strip_prefix(backlog::PACKED) {
-        backlog::read_packed(files, options, &mut drafts)?;
-        return finish::batch(Format::Backlog, drafts, dates, options);
-    }
-    if table::workbook::is_like(bytes) {
-        let format = table::workbook::read(bytes, &mut drafts)?;
-        return finish::batch(format, drafts, dates, options);
-    }
-    let text = text::decode(bytes, options, "the file", &mut drafts.report)?;
-    let format = if text.trim().is_empty() {
-        return Err(refusal("The file is empty").with_hint("Export it again"));
-    } else if let Some(format) = plan::read_unnamed(&text, &mut drafts)? {
-        format
-    } else if json::is_like(&text) {
-        json::read(&text, &mut drafts)?
-    } else if let Some(parts) = backlog::split(&text) {
-        let draft = backlog::task(parts, Draft::at("the file"), &mut drafts)?;
-        drafts.push(draft)?;
-        Format::Backlog
-    } else if todo_yaml::is_like(&text) && !is_titled_table(&text, &drafts) {
-        todo_yaml::read(&text, &mut drafts)?
-    } else {
-        table::read(&text, &mut drafts)?
+    let format = match packed::unpack(bytes, &mut drafts.report)? {
+        Some(files) => read_folder(&files, options, &mut drafts)?,
+        None => read_file(bytes, options, &mut drafts)?,
     };
     finish::batch(format, drafts, dates, options)
+}
+
+fn read_folder(files: &[Entry], options: &Options, drafts: &mut Drafts) -> Result<Format> {
+    let find = |role| files.iter().find(|file| file.role == role);
+    let Some(list) = find(packed::LIST) else {
+        return backlog::read_packed(files, options, drafts);
+    };
+    let state = find(json::task_master::STATE);
+    drafts.current_tag = state.and_then(|state| json::task_master::current_tag(state.content));
+    read_file(list.content, options, drafts)
+}
+
+fn read_file(bytes: &[u8], options: &Options, drafts: &mut Drafts) -> Result<Format> {
+    if table::workbook::is_like(bytes) {
+        return table::workbook::read(bytes, drafts);
+    }
+    let text = text::decode(bytes, options, "the file", &mut drafts.report)?;
+    if text.trim().is_empty() {
+        Err(refusal("The file is empty").with_hint("Export it again"))
+    } else if let Some(format) = plan::read_unnamed(&text, drafts)? {
+        Ok(format)
+    } else if json::is_like(&text) {
+        json::read(&text, drafts)
+    } else if backlog::is_like(&text) {
+        backlog::read(&text, drafts)
+    } else if todo_yaml::is_like(&text) && !is_titled_table(&text, drafts) {
+        todo_yaml::read(&text, drafts)
+    } else {
+        table::read(&text, drafts)
+    }
 }
 
 /// A table looks like YAML if it is under a line such as `Exported: today` and has a list in a cell.
@@ -158,6 +124,13 @@ fn load(path: &Path, allowance: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(allowance + 1).read_to_end(&mut bytes).map_err(failed)?;
     Ok(bytes)
+}
+
+/// The text of a small file, to tell what it is.
+fn peek(file: &Path) -> Option<String> {
+    // Opening a pipe would wait for a writer.
+    let bytes = file.is_file().then(|| load(file, 1 << 20))?.ok()?;
+    text::decode(&bytes, &Options::default(), "", &mut Report::default()).ok()
 }
 
 /// What a folder holds, in order, without hidden files.

@@ -1,8 +1,11 @@
+mod backlog;
+mod boards;
 mod exports;
 mod folders;
 mod sheets;
 mod tables;
 mod trackers;
+mod withheld;
 mod workbooks;
 
 use dayshift_api::Result;
@@ -56,6 +59,15 @@ fn brief(batch: &Batch) -> Vec<String> {
     batch.items.iter().map(line).collect()
 }
 
+/// The keys of the unfinished items that wait for a person, each with what it waits for.
+fn held(batch: &Batch) -> Vec<String> {
+    let hold = |item: &Item| match &item.parked {
+        Some(reason) => Some(format!("{}: {reason}", item.key)),
+        None => item.in_review.then(|| format!("{}: in review", item.key)),
+    };
+    batch.items.iter().filter_map(hold).collect()
+}
+
 /// Asserts that the report holds each of `words`.
 #[track_caller]
 fn assert_reports(batch: &Batch, words: &[&str]) {
@@ -92,7 +104,12 @@ fn what_is_no_list_of_tasks_is_refused_by_name() {
         (b"a:\n  - id: 1\n   title: [\n", "Line 3 of the file is not valid YAML"),
         (b"a:\n- id: 1\n  id: 2\n", "\"id\" is there twice"),
         (b"a: |\n  - id: 1\n", "no list of tasks"),
-        (b"---\ntitle:x\n---\n", "holds no fields"),
+        (b"---\nid:task-1\ntitle:x\n---\n", "holds no fields"),
+        (b"[{\"name\":\"Ada\",\"number\":7},{\"name\":\"Bo\"}]", "no list of tasks"),
+        (b"{\"tasks\":[{\"label\":\"build\",\"command\":\"make\"}]}", "no list of tasks"),
+        (b"{\"name\":\"shop\",\"dependencies\":{\"left-pad\":\"1\"}}", "no list of tasks"),
+        (b"jobs:\n  steps:\n  - name: Build\n    run: make\n", "no list of tasks"),
+        (b"project_name: shop\nlabels: []\n", "no list of tasks"),
         (format!("a:\n- id: {}{}", "[".repeat(40), "]".repeat(40)).as_bytes(), "nests"),
         (format!("{bomb}b:\n- id: 1").as_bytes(), "expand too far"),
         (format!("Title{}", ",".repeat(5000)).as_bytes(), "at most 5000 columns"),

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::draft::{Draft, Drafts, check_inherited};
 use super::field::Field;
-use super::{refusal, words, yaml};
+use super::{refusal, waits, words, yaml};
 use crate::Format;
 
 /// Whether the text starts with a key or an entry, and has a list entry that starts with a key.
@@ -29,12 +29,13 @@ pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
         has_list |= walk(document, &mut Vec::new(), drafts)?;
     }
     if !has_list {
-        return Err(refusal("The file is YAML, but holds no list of tasks"));
+        return Err(refusal("The file is YAML, but holds no list of tasks")
+            .with_hint("Give each task a title, or add --column title=NAME"));
     }
     Ok(Format::TodoYaml)
 }
 
-/// Takes the items under `value`, and says whether there was a list.
+/// Takes the items under `value`, and says whether there were any.
 fn walk(value: Value, path: &mut Vec<String>, drafts: &mut Drafts) -> Result<bool> {
     match value {
         Value::Object(object) => {
@@ -47,10 +48,17 @@ fn walk(value: Value, path: &mut Vec<String>, drafts: &mut Drafts) -> Result<boo
             Ok(has_list)
         }
         Value::Array(list) => {
+            let start = drafts.list.len();
             for (entry, number) in list.into_iter().zip(1..) {
                 item(entry, number, path, drafts)?;
             }
-            Ok(true)
+            let added = &drafts.list[start..];
+            if added.is_empty() || added.iter().any(Draft::is_like_a_task) {
+                return Ok(!added.is_empty());
+            }
+            drafts.list.truncate(start);
+            drafts.report.leave_out("Lists of something else than tasks", &path.join("."));
+            Ok(false)
         }
         Value::Null => Ok(false),
         _ => {
@@ -80,6 +88,10 @@ fn item(entry: Value, number: usize, path: &[String], drafts: &mut Drafts) -> Re
             object.entry("done").or_insert_with(|| true.into());
         } else if !["tasks", "todos", "todo", "items"].contains(&key.as_str()) {
             draft.add(Field::Kind, key.as_str());
+            // "Testing" or "review" is more often a topic than a state.
+            if waits::is_parking(key) || words::stage(key) == Some(words::Stage::Cancelled) {
+                object.entry("status").or_insert_with(|| key.as_str().into());
+            }
         }
     }
     drafts.fill(&mut draft, object);

@@ -1,10 +1,13 @@
 //! What keeps an item from being handed out, besides its links and its start.
 
 use dayshift_api::work::{Question, paths};
+use dayshift_time::text::quoted;
+use jiff::Timestamp;
 
 use super::draft::Draft;
 use super::field::Field;
 use super::finish::{MAX_COMMENT, MAX_NAME};
+use super::languages::english;
 use super::text::{clean, cut, one_line};
 use super::words;
 use crate::{Item, Report};
@@ -13,6 +16,12 @@ use crate::{Item, Report};
 const MAX_QUESTION: usize = 5000;
 const MAX_OPTIONS: usize = 10;
 const MAX_OPTION: usize = 500;
+
+// Statuses, as English keywords.
+const POSTPONED: &str = "deferred postponed snoozed later someday";
+const HELD: &str = "blocked waiting onhold hold paused parked stuck icebox draft triage needsinfo";
+const IN_REVIEW: &str = "review inreview codereview needsreview readyforreview underreview peerreview \
+    awaitingreview pendingreview humanreview patchavailable testing intesting qa inqa readyforqa";
 
 /// Its paths, or none if a TODO could not have them.
 pub(super) fn paths(draft: &Draft, report: &mut Report) -> Vec<String> {
@@ -24,7 +33,7 @@ pub(super) fn paths(draft: &Draft, report: &mut Report) -> Vec<String> {
 }
 
 /// Makes an unfinished item wait for a person as its file says.
-pub(super) fn holds(draft: &Draft, item: &mut Item) {
+pub(super) fn holds(draft: &Draft, now: Timestamp, item: &mut Item, report: &mut Report) {
     if item.status.is_finished() {
         return;
     }
@@ -33,6 +42,44 @@ pub(super) fn holds(draft: &Draft, item: &mut Item) {
     item.question = given(Field::Question).map(|cell| question(&cell, item));
     item.in_review = given(Field::InReview).is_some();
     item.parked = given(Field::Parked).map(|reason| cut(&reason, MAX_COMMENT).0.to_owned());
+    let status = draft.word(Field::Status).unwrap_or_default();
+    // Work that is put off to a date needs nobody to resume it.
+    let wakes = is_in(POSTPONED, &status) && item.not_before.is_some_and(|start| start > now);
+    let reason = match draft.withheld {
+        Some(reason) => reason.to_owned(),
+        None if is_parking(&status) && !wakes => format!("Its status was {}", quoted(&status)),
+        None => {
+            if is_in(IN_REVIEW, &status) {
+                let reason = format!("In review. Its status was {}", quoted(&status));
+                report.assume(&reason, &draft.location);
+                item.in_review = true;
+            }
+            return;
+        }
+    };
+    report.assume(&format!("Parked. {reason}"), &draft.location);
+    item.parked.get_or_insert(reason);
+}
+
+/// Whether a status says that the work is not to be started.
+pub(super) fn is_parking(status: &str) -> bool {
+    is_in(POSTPONED, status) || is_in(HELD, status)
+}
+
+/// Whether a status makes an item wait.
+pub(super) fn is_holding(status: &str) -> bool {
+    is_parking(status) || is_in(IN_REVIEW, status)
+}
+
+/// Whether a status is a project's own, and says nothing that is known here.
+pub(super) fn is_unknown(status: &str) -> bool {
+    !status.is_empty() && words::stage(status).is_none() && !is_holding(status)
+}
+
+fn is_in(statuses: &str, status: &str) -> bool {
+    let word = english(status);
+    let word = word.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    statuses.split(' ').any(|known| known == word)
 }
 
 /// A question as JSON, or as plain text from the item's author.

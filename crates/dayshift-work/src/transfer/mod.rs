@@ -73,7 +73,7 @@ impl<'a> Transfer<'a> {
     /// Imports a file or a folder, whole or not at all. An export is restored.
     pub fn import(&self, path: &Path, how: &Import, progress: Progress) -> Result<Imported> {
         if let Ok(file) = File::open(path)
-            && !path.is_dir()
+            && !dayshift_formats::needs_packing(path)
         {
             let size = file.metadata().map_err(|error| unreadable(&error))?.len();
             return self.import_sized(file, size, how, progress);

@@ -66,8 +66,7 @@ fn is_of_another_format(name: &str, text: &str, drafts: &Drafts) -> bool {
         let has_structure = lines.iter().any(|line| line.is_heading() || line.kind == Kind::Item);
         !has_structure && super::table::has_header(text, &drafts.names)
     };
-    let is_backlog_task =
-        || backlog::split(text).is_some() && !Document::new(name, text).is_todo_list();
+    let is_backlog_task = || backlog::is_like(text) && !Document::new(name, text).is_todo_list();
     export::is_like(text) || is_json(text) || is_backlog_task() || is_only_a_table()
 }
 
@@ -83,7 +82,7 @@ pub(super) fn read_unnamed(text: &str, drafts: &mut Drafts) -> Result<Option<For
         export::read(text, drafts)?;
         return Ok(Some(Format::DayshiftMarkdown));
     }
-    if is_json(text) || backlog::split(text).is_some() || is_table_or_yaml(text, drafts) {
+    if is_json(text) || backlog::is_like(text) || is_table_or_yaml(text, drafts) {
         return Ok(None);
     }
     // Another reader may yet take it, and must not report what this one left out.

@@ -3,7 +3,7 @@ use std::fs;
 use super::*;
 use crate::read_path;
 
-fn read_folder(files: &[(&str, &str)], start: &str) -> Result<Batch> {
+pub(super) fn read_folder(files: &[(&str, &str)], start: &str) -> Result<Batch> {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
@@ -82,4 +82,64 @@ fn a_packed_folder_that_is_damaged_is_refused() {
     {
         assert_refused(packed(rest), "damaged");
     }
+}
+
+#[test]
+fn other_lists_beside_a_tracker_are_named_and_settings_are_not() {
+    let files = [
+        (".beads/issues.jsonl", r#"{"title":"a"}"#),
+        ("jira-export.json", "[]"),
+        ("package.json", r#"{"name":"shop","description":"The shop"}"#),
+    ];
+    let report = read_folder(&files, "").unwrap().report;
+    assert_eq!(
+        (report.left_out.len(), &*report.left_out[0].examples),
+        (1, &["jira-export.json".to_owned()][..])
+    );
+    let error = read_folder(&[files[2], ("README.md", "")], "").unwrap_err();
+    assert!(error.message.contains("no tasks in"), "{error}");
+}
+
+#[test]
+fn an_export_that_beads_no_longer_keeps_does_not_pass_for_current() {
+    let export = (".beads/issues.jsonl", r#"{"title":"a"}"#);
+    let dolt = (".beads/metadata.json", r#"{"database":"dolt"}"#);
+    for (files, words) in [
+        (&[export, dolt][..], "may be out of date"),
+        (&[export, (".beads/embeddeddolt/x", "")], "may be out of date"),
+        (&[export, (".beads/redirect", "../main/.beads")], "may be out of date"),
+        (&[dolt], "in a database"),
+    ] {
+        for start in ["", ".beads"] {
+            let error = read_folder(files, start).unwrap_err();
+            assert!(error.message.contains(words), "{error}");
+            assert!(error.hint.unwrap().contains("bd export | dayshift import -"));
+        }
+    }
+    assert_reports(&read_folder(&[export, dolt], export.0).unwrap(), &["may be ahead"]);
+    for config in ["export.auto: true", "export:\n  auto: true"] {
+        let batch = read_folder(&[export, dolt, (".beads/config.yaml", config)], "").unwrap();
+        assert_reports(&batch, &["may be ahead"]);
+    }
+    let branch = (".beads/config.yaml", "sync-branch: beads-sync");
+    assert_reports(&read_folder(&[export, branch], "").unwrap(), &["bd sync"]);
+    let own = [
+        (".beads/metadata.json", r#"{"jsonl_export":"x.jsonl"}"#),
+        (".beads/x.jsonl", r#"{"title":"x"}"#),
+    ];
+    assert_eq!(brief(&read_folder(&[export, own[0], own[1]], "").unwrap()), ["_ x"]);
+}
+
+#[test]
+fn only_task_masters_current_tag_is_handed_out() {
+    let tasks =
+        r#"{"master":{"tasks":[{"id":1,"title":"A"}]},"v2":{"tasks":[{"id":1,"title":"B"}]}}"#;
+    let with_state = |state, start| {
+        let files = [(".taskmaster/tasks/tasks.json", tasks), (".taskmaster/state.json", state)];
+        held(&read_folder(&files, start).unwrap())
+    };
+    let state = r#"{"currentTag":"v2"}"#;
+    assert_eq!(with_state(state, ""), ["1: Its tag is not Task Master's current one"]);
+    assert!(with_state(state, ".taskmaster/tasks/tasks.json").is_empty());
+    assert!(with_state(r#"{"currentTag":"gone"}"#, "").is_empty());
 }

@@ -120,7 +120,7 @@ fn a_backlog_task_keeps_its_criteria_notes_and_comments() {
         (Some("Drawn"), Some("cy@example.com"))
     );
     let comment = crate::Comment {
-        at: "2026-01-02T09:00Z".parse().ok(),
+        at: "2026-01-02T10:00Z".parse().ok(),
         author: Some("@ada".into()),
         text: "author is me\nnote: this".into(),
     };
