@@ -55,8 +55,10 @@ state.port = /** @type {import("node:net").AddressInfo} */ (server.address()).po
 
 /** @type {Partial<ClientMetadata>} */
 const client = {
-  // A native client may come back to any port of a loopback address.
-  application_type: "native",
+  // A native client may come back to any port of a loopback address, but never over TLS.
+  application_type: state.redirectUris.some((uri) => uri.startsWith("https://127."))
+    ? "web"
+    : "native",
   redirect_uris: ["http://127.0.0.1/auth/callback", ...state.redirectUris],
   grant_types: ["authorization_code", "refresh_token", DEVICE_GRANT],
 };

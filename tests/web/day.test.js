@@ -59,7 +59,7 @@ async function newPerson(t, browser, viewport) {
       .waitForFunction(find, { polling: 50 }, selector, words)
       .catch(async () => {
         assert.fail(
-          `No ${selector} says "${words}" in: ${await page.evaluate("document.body.innerText")}`,
+          `No ${selector} says "${words}" in: ${JSON.stringify(await page.evaluate("document.body.innerText"))}`,
         );
       });
     return /** @type {import("puppeteer-core").ElementHandle} */ (found);

@@ -345,6 +345,10 @@ test("the palette does what the page offers, goes anywhere and finds anything", 
   await shows(page, ".toast", "T-2 is now high");
   await run("t-1");
   await shows(page, ".detail h2", "Pack boxes");
+  await run("edit");
+  await hasFocus(page, "[name=title]");
+  await press(page, "Escape");
+  await lacks(page, "#edit");
   await run("comment");
   await hasFocus(page, ".reply textarea");
   await run("compl");

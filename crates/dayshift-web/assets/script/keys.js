@@ -117,5 +117,5 @@ function handle(event) {
 replayWith((key) => key.length === 1 && act(key, true));
 
 document.addEventListener("keydown", (event) => {
-  if (handle(event)) event.preventDefault();
+  if (!event.defaultPrevented && handle(event)) event.preventDefault();
 });

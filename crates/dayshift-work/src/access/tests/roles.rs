@@ -154,7 +154,8 @@ fn renaming_and_linking_reach_beyond_one_workspace(store: &Store) {
     assert_eq!(ada.role("shop"), "admin");
     let old_name = || json!({"workspace": "default"});
     assert_eq!(ada.ok("workspace_get", old_name())["renamed_to"], "shop");
-    assert_eq!(admin_of("default").ok("workspace_get", old_name()).get("renamed_to"), None);
+    let left_behind = By(store, person("bob").with_role_in("default", Role::Admin));
+    assert_eq!(left_behind.ok("workspace_get", old_name()).get("renamed_to"), None);
     By(store, person("eve")).refuses("workspace_get", old_name(), Code::Forbidden, "");
     assert_has(&store.bearing(&secret).ok("whoami", json!({})), &json!({"workspace": "shop"}));
 }
