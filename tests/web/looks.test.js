@@ -23,6 +23,8 @@ const TABS = ["/overview", "/todos", "/triage", "/requirements", "/settings"];
 const PAGES = [
   ...TABS,
   ...["/todos/board", "/todos/graph", `/todos?id=${todo}`, `/todos?id=${todo}&form=edit`],
+  ...["/todos?form=plan", `/todos?id=${todo}&form=move`, `/todos?id=${todo}&form=history`],
+  ...[`/todos?tick=${todo}`, `/todos?tick=${todo}&ask=label`, "/todos?only=deleted"],
   ...[`/triage?id=${group}&tick=${other}`, `/triage?tick=${group}&tick=${other}&ask=consolidate`],
   ...[`/requirements?id=${requirement}`, "/requirements/matrix", "/time", "/workspaces"],
   ...[...TABS.slice(0, 4), "/todos/board", "/todos/graph"].map((it) => `${it}?workspace=empty`),
@@ -83,7 +85,7 @@ for (const [size, options] of Object.entries({ wide: {}, narrow: PHONE })) {
       await check(shown);
       await press(page, key === "d" ? "u" : "Escape");
     }
-    await page.getByText("Reopened").first().waitFor();
+    await page.getByText("Undid the change").first().waitFor();
     assert.deepEqual(found, []);
   });
 }

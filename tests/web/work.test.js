@@ -76,7 +76,7 @@ test("the keyboard alone adds, finds, edits, completes and undoes", async (t) =>
   await press(page, "Escape", "d");
   await shows(page, ".toast", "Completed T-2");
   await press(page, "u");
-  await shows(page, ".toast", "Reopened T-2");
+  await shows(page, ".toast", "Undid the change to T-2");
   assert.equal((await api("todo_get", { id: "T-2" })).status, "open");
   await press(page, "Escape");
   await lacks(page, ".detail");

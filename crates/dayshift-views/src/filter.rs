@@ -21,6 +21,8 @@ pub struct TodoFilter {
     pub label: String,
     /// Their holder or assignee.
     pub agent: String,
+    /// The id that they are subtasks of.
+    pub parent: String,
 }
 
 /// A kind of TODO to list alone.
@@ -28,7 +30,7 @@ pub struct TodoFilter {
 pub enum StateFilter {
     /// Those that can be claimed now.
     Ready,
-    /// Those that wait for another.
+    /// Those that wait for anything.
     Blocked,
     /// Those that an agent holds.
     Claimed,
@@ -36,12 +38,23 @@ pub enum StateFilter {
     Overdue,
     /// Those that were completed.
     Done,
+    /// Those that were cancelled.
+    Cancelled,
+    /// Those that were deleted or moved away.
+    Deleted,
 }
 
 impl StateFilter {
     /// In the order offered.
-    pub const ALL: [Self; 5] =
-        [Self::Ready, Self::Blocked, Self::Claimed, Self::Overdue, Self::Done];
+    pub const ALL: [Self; 7] = [
+        Self::Ready,
+        Self::Blocked,
+        Self::Claimed,
+        Self::Overdue,
+        Self::Done,
+        Self::Cancelled,
+        Self::Deleted,
+    ];
 
     /// Its name, in lower case.
     pub const fn name(self) -> &'static str {
@@ -51,6 +64,16 @@ impl StateFilter {
             Self::Claimed => "claimed",
             Self::Overdue => "overdue",
             Self::Done => "done",
+            Self::Cancelled => "cancelled",
+            Self::Deleted => "deleted",
+        }
+    }
+
+    /// What people call it, in lower case.
+    pub const fn title(self) -> &'static str {
+        match self {
+            Self::Blocked => "waiting",
+            _ => self.name(),
         }
     }
 }
@@ -66,6 +89,8 @@ impl TodoFilter {
             Some(StateFilter::Blocked) => Some(StatusFilter::Blocked),
             Some(StateFilter::Claimed) => Some(StatusFilter::Claimed),
             Some(StateFilter::Done) => Some(StatusFilter::Done),
+            Some(StateFilter::Cancelled) => Some(StatusFilter::Cancelled),
+            Some(StateFilter::Deleted) => Some(StatusFilter::Deleted),
             _ => self.show_done.then_some(StatusFilter::All),
         };
         TodoList {
@@ -75,6 +100,7 @@ impl TodoFilter {
             query: non_blank(&self.search),
             label: non_blank(&self.label),
             agent: non_blank(&self.agent),
+            parent: non_blank(&self.parent),
             priority: self.priority,
             ..TodoList::default()
         }

@@ -39,6 +39,7 @@ pub mod wording;
 mod workspace;
 
 pub use command::*;
+pub use command::{TodoChange, Undo};
 pub use filter::{RequirementFilter, StateFilter, TodoFilter, TriageFilter};
 pub use label::{Label, Tone};
 pub use link::Link;

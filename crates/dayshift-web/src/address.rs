@@ -112,6 +112,7 @@ impl Address {
             priority: query.choice("priority", &Priority::ALL),
             label: query.text("label").to_owned(),
             agent: query.text("agent").to_owned(),
+            parent: query.text("parent").to_owned(),
         }
     }
 
@@ -126,7 +127,7 @@ impl Address {
 
     /// The same page, with no form or question open.
     pub(crate) fn without_forms(&self) -> Self {
-        self.without(&QUESTION).without(&["form"])
+        self.without(&QUESTION).without(&["form", "seen", "before", "under"])
     }
 
     /// The same query at another path.

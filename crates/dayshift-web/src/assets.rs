@@ -30,10 +30,12 @@ const STYLE: &str = sheets! {
     "shell.css",
     "lists.css",
     "pages.css",
+    "todos.css",
 };
 
 /// The script's modules. Every page runs them all.
 pub(crate) const MODULES: &[(&str, &str)] = modules! {
+    "board.js",
     "chooser.js",
     "dom.js",
     "drafts.js",
@@ -50,6 +52,7 @@ pub(crate) const MODULES: &[(&str, &str)] = modules! {
     "repeats.js",
     "signin.js",
     "ticks.js",
+    "todos.js",
     "typeahead.js",
 };
 

@@ -35,6 +35,8 @@ const ICONS: &[(&str, bool, &str)] = &[
     ("done", true, "m5.5 8.2 1.8 1.8 3.2-3.8"),
     ("cancelled", true, "m6 6 4 4M10 6l-4 4"),
     ("deleted", false, "M3 4.5h10M6 4.5v-2h4v2M4.5 4.5l.5 9h6l.5-9"),
+    ("moved", false, "M3 8h10M9 4l4 4-4 4"),
+    ("grip", false, "M6 4v.1M10 4v.1M6 8v.1M10 8v.1M6 12v.1M10 12v.1"),
     ("critical", false, "m4 7.5 4-4 4 4M4 12.5l4-4 4 4"),
     ("high", false, "m4 10 4-4 4 4"),
     ("medium", false, "M4.5 6.5h7M4.5 9.5h7"),

@@ -101,6 +101,9 @@ fn has_more_to_show(Success { outcome, new_token, .. }: &Success) -> bool {
 }
 
 fn draw(ctx: &Context<'_>) -> Response {
+    if let Some(there) = crate::pages::todo::moved_to(ctx) {
+        return response::see_other(&there);
+    }
     let page = match ctx.here.path.as_str() {
         "/todos/due" => return response::html(StatusCode::OK, edit::due_reading(ctx)),
         "/requirements/download" => match requirements::download(ctx) {

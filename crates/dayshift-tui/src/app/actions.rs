@@ -3,7 +3,7 @@
 use dayshift_api::work::Priority;
 use dayshift_views::todo::Action;
 use dayshift_views::triage::{Destination, GroupDetail, Grouping};
-use dayshift_views::{Command, Detail, Label, TodoCommand, TodoFilter, Tone, TriageCommand, View};
+use dayshift_views::{Command, Detail, Label, TodoChange, TodoFilter, Tone, TriageCommand, View};
 
 use super::App;
 use super::dialog::{Button, ButtonAction, Dialog, Question};
@@ -11,9 +11,9 @@ use crate::input::Input;
 
 impl App {
     /// Carries out a command on the selected TODO.
-    pub(super) fn act(&mut self, command: fn(String) -> TodoCommand) {
+    pub(super) fn act(&mut self, change: TodoChange) {
         if let Some(row) = self.todo_row() {
-            self.command(command(row.id.clone()).into());
+            self.command(change.to(row.seen()).into());
         }
     }
 
@@ -38,9 +38,9 @@ impl App {
     }
 
     /// Like [`Self::act`], but asks first if that would take the TODO from its holder.
-    pub(super) fn act_after_warning(&mut self, action: Action, command: fn(String) -> TodoCommand) {
+    pub(super) fn act_after_warning(&mut self, action: Action, change: TodoChange) {
         let Some(row) = self.todo_row() else { return };
-        let command = command(row.id.to_string()).into();
+        let command = change.to(row.seen()).into();
         match row.warning(action) {
             Some(text) => {
                 self.confirm(action.title(), vec![Label::new(text, Tone::Plain)], command)
@@ -52,7 +52,7 @@ impl App {
     pub(super) fn ask_for_priority(&mut self) {
         let Some(row) = self.todo_row() else { return };
         let button = |(key, priority): (char, Priority)| {
-            let command = TodoCommand::Reprioritise(row.id.clone(), priority).into();
+            let command = TodoChange::Reprioritise(priority).to(row.seen()).into();
             Button::new(key, priority.to_string(), ButtonAction::Command(command))
         };
         let buttons = "chml".chars().zip(Priority::ALL).map(button).collect();

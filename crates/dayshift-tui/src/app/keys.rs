@@ -3,7 +3,7 @@
 use dayshift_api::triage::TriageGroup;
 use dayshift_api::work::{TodoCreate, TodoUpdate};
 use dayshift_views::todo::Action;
-use dayshift_views::{Tab, TodoCommand, View};
+use dayshift_views::{Tab, TodoChange, View};
 
 use super::dialog::Dialog;
 use super::navigation::Target;
@@ -276,13 +276,13 @@ impl App {
             |keys, action, run: fn(&mut App)| Binding { word: "", ..offer(keys, action, run) };
         vec![
             key("e", Edit.hint(), "edit it in $EDITOR", App::edit_selected).when(can(Edit)),
-            offer("c", Complete, |app| app.act(TodoCommand::Complete)),
-            offer("r", Revoke, |app| app.act_after_warning(Revoke, TodoCommand::Revoke)),
-            offer("o", Reopen, |app| app.act(TodoCommand::Reopen)),
+            offer("c", Complete, |app| app.act(TodoChange::Complete)),
+            offer("r", Revoke, |app| app.act_after_warning(Revoke, TodoChange::Revoke)),
+            offer("o", Reopen, |app| app.act(TodoChange::Reopen)),
             offer("p", Reprioritise, App::ask_for_priority),
             offer_in_help("m", Comment, App::open_comment),
-            offer_in_help("x", Cancel, |app| app.act_after_warning(Cancel, TodoCommand::Cancel)),
-            offer_in_help("D Delete", Delete, |app| app.act(TodoCommand::Delete)),
+            offer_in_help("x", Cancel, |app| app.act_after_warning(Cancel, TodoChange::Cancel)),
+            offer_in_help("D Delete", Delete, |app| app.act(TodoChange::Delete)),
         ]
     }
 

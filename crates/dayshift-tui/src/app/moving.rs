@@ -145,10 +145,15 @@ impl App {
             None if self.position.reading && self.selected().is_some() => {}
             None => {
                 let detail = self.navigator.screen().and_then(|screen| screen.detail.as_ref());
-                if let Some(Err(error)) = detail
-                    && self.visit.message.is_none()
-                {
-                    self.show_message(error.message.clone(), Tone::Warning);
+                let reason = match detail {
+                    Some(Err(error)) => Some(error.message.clone()),
+                    Some(Ok(dayshift_views::Detail::Todo(it))) if it.row.is_gone => {
+                        Some(format!("{} was {}", it.row.id, it.row.state.text))
+                    }
+                    _ => None,
+                };
+                if let Some(reason) = reason.filter(|_| self.visit.message.is_none()) {
+                    self.show_message(reason, Tone::Warning);
                 }
                 self.select(self.position.index);
             }

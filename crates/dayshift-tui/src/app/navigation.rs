@@ -23,7 +23,7 @@ impl App {
             Some(Detail::Todo(detail)) => {
                 steps.extend(TodoCommand::for_steps(detail).into_iter().map(Command::from));
                 locations
-                    .extend(detail.links.iter().flat_map(|it| &it.1).map(|it| it.target.clone()));
+                    .extend(detail.all_links().into_iter().flat_map(|it| it.1).map(|it| it.target));
             }
             Some(Detail::Requirement(detail)) => {
                 locations

@@ -164,7 +164,10 @@ impl Page<'_, '_> {
         self.add(dotted([state, lease, priority, due, dim(row.labels.join(", "))]));
         self.body(todo.body());
         self.lines.push(Line::default());
-        self.links(&detail.links);
+        if let Some(waits) = &detail.waits {
+            self.add(span(waits, style_of(row.state.tone)));
+        }
+        self.links(&detail.all_links());
         for (name, value) in &detail.facts {
             self.fact(name, Some(value));
         }
@@ -192,7 +195,7 @@ impl Page<'_, '_> {
             self.markdown(&comment.text);
         }
         self.heading("History", Span::default());
-        for event in &detail.history {
+        for event in detail.history.iter().map(|entry| &entry.event) {
             let ago = pad(self.canvas.ago(event.at), NAME_WIDTH);
             self.add_after(ago, span(&event.text, style_of(event.tone)));
         }

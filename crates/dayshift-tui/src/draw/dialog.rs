@@ -177,7 +177,11 @@ fn form(canvas: &mut Canvas, area: Rect, form: &Form) {
                 canvas.input(value, input, hint, has_focus && !form.is_sent)
             }
             Control::Choice(names, chosen) => {
-                for (at, name) in names.iter().enumerate() {
+                // The row starts late enough for the chosen one to fit.
+                let width =
+                    |from| names[from..=*chosen].iter().map(|it| it.len() + 2).sum::<usize>();
+                let first = (0..*chosen).find(|from| width(*from) <= value.width.into());
+                for (at, name) in names.iter().enumerate().skip(first.unwrap_or(*chosen)) {
                     let name = if at == *chosen {
                         span(format!("[{name}]"), if has_focus { REVERSED } else { BOLD })
                     } else {

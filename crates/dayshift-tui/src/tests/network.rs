@@ -65,7 +65,7 @@ fn a_failed_load_is_tried_again_ever_more_slowly() {
     ui.shows("The server is away")
         .keys("Ctrl+W")
         .shows("Enter tries again")
-        .fail("todo_get", away());
+        .fail("todo_inspect", away());
     ui.keys("Enter").shows("shop").keys("Esc").advance(4);
     ui.shows("One").shows("The server is away").fail("", None);
     ui.advance(30);

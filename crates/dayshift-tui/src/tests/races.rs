@@ -23,7 +23,7 @@ fn undo_does_not_reach_past_a_change_that_is_on_its_way() {
     let mut ui = Ui::with(&["One", "Two"]);
     ui.keys("c j").is_on("T-2").hold().keys("x u").shows("still being saved").release();
     assert_eq!(ui.todo("T-1")["status"], "done");
-    ui.keys("u").shows("Reopened T-2");
+    ui.keys("u").shows("Undid the change to T-2");
 }
 
 #[test]

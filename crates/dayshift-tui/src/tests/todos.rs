@@ -7,12 +7,13 @@ fn commands_act_on_the_selection_and_can_be_undone() {
     let mut ui = Ui::with(&["One", "Two", "Three"]);
     for (keys, message, field, value) in [
         ("j c", "Completed T-2", "status", "done"),
-        ("u", "Reopened T-2", "status", "open"),
+        ("u", "Undid the change to T-2", "status", "open"),
         ("x", "Cancelled T-2", "status", "cancelled"),
         ("o", "Reopened T-2", "status", "open"),
         ("p z j k j Enter", "T-2 is now low", "priority", "low"),
         ("p h", "T-2 is now high", "priority", "high"),
-        ("p Esc u", "T-2", "priority", "high"),
+        ("p Esc u", "Undid the change to T-2", "priority", "low"),
+        ("p h", "T-2 is now high", "priority", "high"),
     ] {
         ui.keys(keys).shows(message).is_on("T-2");
         assert_eq!(ui.todo("T-2")[field], value, "{keys}");

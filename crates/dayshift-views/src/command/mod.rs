@@ -2,11 +2,13 @@
 
 mod runs;
 mod todo;
+mod todo_change;
 mod triage;
 
 use dayshift_api::{Client, Result};
 
 pub use self::todo::TodoCommand;
+pub use self::todo_change::{TodoChange, Undo};
 pub use self::triage::TriageCommand;
 
 /// Declares [`Command`], with a variant for each area's commands.

@@ -2,7 +2,7 @@
 
 use dayshift_api::{Client, Result};
 
-use super::{TodoSummary, list};
+use super::{Action, TodoSummary, list};
 use crate::{Listing, RowRange, Scope, StateFilter, TodoFilter};
 
 const ROWS: u32 = 25;
@@ -10,7 +10,7 @@ const ROWS: u32 = 25;
 /// The board.
 #[derive(Clone, Debug)]
 pub struct Board {
-    /// Blocked, ready, claimed and done.
+    /// Waiting, ready, claimed and done.
     pub columns: Vec<Column>,
 }
 
@@ -36,5 +36,19 @@ impl Board {
         let kinds =
             [StateFilter::Blocked, StateFilter::Ready, StateFilter::Claimed, StateFilter::Done];
         Ok(Self { columns: kinds.into_iter().map(column).collect::<Result<_>>()? })
+    }
+
+    /// The columns that a card may be moved to, each with what that does. Only an agent claims.
+    pub fn moves(card: &TodoSummary) -> Vec<(StateFilter, Action)> {
+        let moves = [
+            (StateFilter::Blocked, Action::Park),
+            (StateFilter::Ready, Action::Resume),
+            (StateFilter::Ready, Action::Revoke),
+            (StateFilter::Ready, Action::Reopen),
+            (StateFilter::Done, Action::Complete),
+        ];
+        let leaves_its_column = |to| to != StateFilter::Blocked || card.waiting.is_none();
+        let is_allowed = |(to, action): &_| card.allows(*action) && leaves_its_column(*to);
+        moves.into_iter().filter(is_allowed).collect()
     }
 }

@@ -5,11 +5,13 @@ use dayshift_api::work::{Todo, Waiting};
 
 use crate::{Scope, label, terse};
 
+/// The most ids that a sentence names.
+const MAX_BLOCKERS: usize = 5;
+
 /// For the web and Director, which show its status, labels and links elsewhere.
 pub(super) fn on_screen(todo: &Todo, scope: &Scope) -> Vec<(&'static str, String)> {
     let when = |moment| label::in_full(&scope.zoned(moment));
     let all = [
-        ("Waits for", waits_for(todo)),
         ("Starts", todo.not_before.map(|start| when(start.timestamp()))),
         ("Due", todo.due.map(|due| when(due.timestamp()))),
         ("Repeats", todo.repeat.clone()),
@@ -18,23 +20,38 @@ pub(super) fn on_screen(todo: &Todo, scope: &Scope) -> Vec<(&'static str, String
         ("Failures", todo.failures.map(|failures| failures.to_string())),
         ("Added", Some(format!("{} by {}", when(todo.created_at.timestamp()), todo.created_by))),
         ("Finished", todo.finished_at.map(|at| when(at.timestamp()))),
+        ("Removed", todo.deleted_at.map(|at| when(at.timestamp()))),
         ("Source", todo.source.clone()),
     ];
     all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }
 
-/// What its links and dates do not already say, with the command that ends it.
-fn waits_for(todo: &Todo) -> Option<String> {
-    let id = todo.id;
+/// Why no agent can take it, if it is open.
+pub(super) fn waits(todo: &Todo, scope: &Scope) -> Option<String> {
     Some(match todo.waiting? {
-        Waiting::Question => format!("An answer: dayshift todo answer {id} TEXT"),
-        Waiting::Review => format!("Review: dayshift todo approve {id}, or reject"),
+        Waiting::Question => "It waits for the answer to its question".to_owned(),
+        Waiting::Review => "Its work waits for a review".to_owned(),
         Waiting::Parked => {
             let reason = todo.parked.as_deref().unwrap_or_default().trim_end_matches('.');
-            format!("A person. {reason}. To go on: dayshift todo resume {id}")
+            format!("It is parked until someone resumes it: {reason}")
         }
-        Waiting::Parent => format!("{}, or a TODO above it", todo.parent?),
-        Waiting::Dependencies | Waiting::Subtasks | Waiting::Start => return None,
+        Waiting::Parent => {
+            format!(
+                "It waits because {}, or a TODO above that, waits or is cancelled",
+                todo.parent?
+            )
+        }
+        Waiting::Dependencies => match todo.blocked_by.len() {
+            ..=MAX_BLOCKERS => {
+                format!("It waits for {} to finish", comma_separated(&todo.blocked_by))
+            }
+            count => format!("It waits for {count} TODOs to finish"),
+        },
+        Waiting::Subtasks => "It waits for its subtasks to finish".to_owned(),
+        Waiting::Start => {
+            let start = scope.zoned(todo.not_before?.timestamp());
+            format!("It does not start before {}", label::in_full(&start))
+        }
     })
 }
 

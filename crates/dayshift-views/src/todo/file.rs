@@ -11,7 +11,7 @@ const GUIDE: &str = "\
 ";
 
 fn heads() -> impl Iterator<Item = Field> {
-    Field::ALL.into_iter().filter(|field| *field != Field::Body)
+    Field::ALL.into_iter().filter(|field| !field.is_multiline())
 }
 
 impl Draft {

@@ -13,6 +13,8 @@ pub struct DependencyGraph {
     pub nodes: Vec<Node>,
     /// Pairs of indices into `nodes`: what must finish first, then what waits for it.
     pub edges: Vec<(usize, usize)>,
+    /// The index of the TODO that it was loaded around.
+    pub centre: Option<usize>,
     /// Whether there are more than are shown.
     pub more: bool,
 }
@@ -42,11 +44,13 @@ impl DependencyGraph {
         let links = graph.dependencies.iter();
         let edges: Vec<_> =
             links.filter_map(|it| index(it.depends_on).zip(index(it.todo))).collect();
+        let centre = around.and_then(|id| index(id.parse().ok()?));
         let cells = lay_out(graph.todos.len(), &edges);
         let node = |(todo, (column, row))| Node { todo: TodoSummary::of(todo, scope), column, row };
         Ok(Self {
             nodes: graph.todos.into_iter().zip(cells).map(node).collect(),
             edges,
+            centre,
             more: graph.more,
         })
     }

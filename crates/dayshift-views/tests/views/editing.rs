@@ -10,7 +10,10 @@ use crate::support::World;
 fn create(fields: &[(Field, &str)]) -> TodoCommand {
     let mut draft = Draft::default();
     fields.iter().for_each(|(field, text)| draft.set(*field, text));
-    TodoCommand::Create { draft: draft.into(), key: Some(format!("{fields:?}")) }
+    TodoCommand::Create {
+        draft: draft.into(),
+        key: Some(format!("{:.200}", format!("{fields:?}"))),
+    }
 }
 
 fn edit(world: &World, id: &str, fields: &[(Field, &str)]) -> Box<Edit> {
@@ -28,7 +31,11 @@ fn a_form_makes_one_todo_and_reads_back_the_same() {
         (Field::Title, " Ship it "),
         (Field::Priority, "High"),
         (Field::Due, "friday 5pm"),
+        (Field::Start, "tomorrow"),
         (Field::Labels, "needs review,, api"),
+        (Field::Related, "1"),
+        (Field::Paths, "src/{a,b}.rs, docs/**"),
+        (Field::Steps, "One\r\n\r\n[x] Two"),
         (Field::DependsOn, "T-1 T-2"),
         (Field::Body, "\r\n    code\r\nText\r\n"),
     ]);
@@ -41,11 +48,16 @@ fn a_form_makes_one_todo_and_reads_back_the_same() {
             "Ship it",
             "high",
             "2026-03-06 17:00",
+            "2026-03-05",
             "needs review, api",
             "T-1, T-2",
             "",
+            "T-1",
+            "",
+            "src/a.rs, src/b.rs, docs/**",
             "",
             "",
+            "[ ] One\n[x] Two",
             "    code\nText"
         ]
     );
@@ -62,6 +74,9 @@ fn a_bad_field_is_blamed_by_its_name() {
         (Field::Due, "soonish"),
         (Field::Priority, "asap"),
         (Field::DependsOn, "T-9"),
+        (Field::Related, "T-9"),
+        (Field::Start, "soonish"),
+        (Field::Requirements, "FR-9"),
     ] {
         let commands = [
             create(&[(Field::Title, "New"), (field, text)]),
@@ -116,12 +131,35 @@ fn an_edit_keeps_what_others_changed_and_a_clash_keeps_what_was_typed() {
 }
 
 #[test]
+fn lists_are_saved_as_additions_and_removals() {
+    let world = World::new();
+    (0..4).for_each(|_| world.add("Other", json!({})));
+    let links =
+        json!({"depends_on": "T-1,T-2", "related": "T-1,T-2", "labels": ["needs: a, b", "x"]});
+    world.add("Mine", links);
+    world.call("todo_delete", json!({"id": "T-1"}));
+    let labels = edit(&world, "T-5", &[]).base.get(Field::Labels).replace(", x", ", y");
+    let typed = [(Field::DependsOn, "t-2 T-3"), (Field::Related, ""), (Field::Labels, &labels)];
+    let mine = edit(&world, "T-5", &typed);
+    world.call("todo_update", json!({"id": "T-5", "add_labels": "z", "add_depends_on": "T-4"}));
+    let saved = world.run(TodoCommand::Save(mine)).unwrap();
+    world.call("todo_restore", json!({"id": "T-1"}));
+    let lists = || {
+        let draft = Draft::of(&world.detail("T-5").todo);
+        [Field::DependsOn, Field::Related, Field::Labels].map(|it| draft.get(it).to_owned())
+    };
+    assert_eq!(lists(), ["T-1, T-2, T-3, T-4", "T-1", "\"needs: a, b\", z, y"]);
+    world.run(saved.undo.unwrap()).unwrap();
+    assert_eq!(lists(), ["T-1, T-2, T-4", "T-1, T-2", "\"needs: a, b\", x, z"]);
+}
+
+#[test]
 fn the_due_phrase_is_read_as_it_is_typed() {
     let world = World::new();
     for (typed, start, tone) in [
         (" ", "No due date", Tone::Quiet),
-        ("in 3 business days", "Monday 9 March 2026", Tone::Good),
-        ("yesterday 9am", "Tuesday 3 March 2026 09:00. That is in the past", Tone::Warning),
+        ("in 3 business days", "Monday 9 March 2026 (UTC)", Tone::Good),
+        ("yesterday 9am", "Tuesday 3 March 2026 09:00 (UTC). That is in the past", Tone::Warning),
         ("soonish", "", Tone::Bad),
     ] {
         let reading = read_due(&world.client, &world.scope(), typed);

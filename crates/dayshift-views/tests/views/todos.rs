@@ -2,8 +2,10 @@
 
 use dayshift_api::work::Priority;
 use dayshift_api::{Code, Role};
-use dayshift_views::todo::{Action, Board, DependencyGraph, TodoDetail, Todos};
-use dayshift_views::{Location, RowRange, StateFilter, Tab, TodoCommand, TodoFilter, View};
+use dayshift_views::todo::{Action, Board, DependencyGraph, Todos};
+use dayshift_views::{
+    Location, RowRange, StateFilter, Tab, TodoChange, TodoCommand, TodoFilter, View,
+};
 use serde_json::json;
 
 use crate::support::{World, ids, listed};
@@ -54,7 +56,7 @@ fn an_empty_list_says_what_to_do_next() {
         assert!(todos.list.rows.is_empty() && todos.list.warnings.is_empty());
         todos.when_empty
     };
-    assert!(advice("").contains("dayshift demo"));
+    assert!(advice("").contains("Add one, or import"));
     assert!(advice("login").contains("Clear the search"));
     world.add("Only one", json!({}));
     world.call("todo_complete", json!({"id": "T-1"}));
@@ -93,58 +95,71 @@ fn actions_follow_the_status_and_a_viewer_has_none() {
         Vec::from_iter(world.detail(id).row.actions.into_iter().map(Action::title)).join(" ")
     };
     for (id, actions) in [
-        ("T-1", "Release Edit Priority Comment Cancel"),
-        ("T-3", "Complete Edit Priority Comment Cancel Delete"),
-        ("T-4", "Reopen Edit Comment Delete"),
+        ("T-1", "Release Edit Priority Comment Park Cancel"),
+        ("T-3", "Complete Ask Edit Priority Comment Park Cancel Move Delete"),
+        ("T-4", "Reopen Edit Comment Move Delete"),
     ] {
         assert_eq!((&*offered(&world, id), &*offered(&world.as_viewer(), id)), (actions, ""));
     }
     assert!(world.detail("T-1").row.allows(Action::Revoke));
-    let refused = world.as_viewer().run(TodoCommand::Complete("T-3".into()));
+    let refused = world.as_viewer().run(TodoChange::Complete.to(world.detail("T-3").row.seen()));
     assert_eq!(refused.unwrap_err().code, Code::Forbidden);
 }
 
 #[test]
 fn commands_say_what_they_did_and_can_be_taken_back() {
     let world = shop();
-    let id = |id: &str| id.to_owned();
-    for (command, message, state, undone) in [
-        (TodoCommand::Revoke(id("T-1")), "Released T-1", "ready", None),
+    let run = |change: TodoChange, id| world.run(change.to(world.detail(id).row.seen())).unwrap();
+    for (change, id, message, state, undone) in [
+        (TodoChange::Revoke, "T-1", "Released T-1", "ready", None),
         (
-            TodoCommand::Complete(id("T-1")),
+            TodoChange::Complete,
+            "T-1",
             "Completed T-1, which unblocked 1 TODO",
             "done",
             Some("ready"),
         ),
-        (TodoCommand::Cancel(id("T-2")), "Cancelled T-2", "cancelled", Some("blocked")),
-        (TodoCommand::Delete(id("T-4")), "Deleted T-4", "T-4 was deleted", Some("done")),
-        (TodoCommand::Reprioritise(id("T-3"), Priority::Low), "T-3 is now low", "ready", None),
-        (
-            TodoCommand::Comment { id: id("T-3"), text: id("Ordered") },
-            "Commented on T-3",
-            "ready",
-            None,
-        ),
-        (TodoCommand::Check { id: id("T-3"), step: 1, done: false }, "Saved T-3", "ready", None),
-        (TodoCommand::Check { id: id("T-3"), step: 1, done: true }, "Saved T-3", "ready", None),
+        (TodoChange::Cancel, "T-2", "Cancelled T-2", "cancelled", Some("blocked")),
+        (TodoChange::Delete, "T-4", "Deleted T-4", "deleted", Some("done")),
+        (TodoChange::Reopen, "T-4", "Reopened T-4", "ready", None),
+        (TodoChange::Park(String::new()), "T-2", "Parked T-2", "parked", Some("blocked")),
     ] {
-        let outcome = world.run(command).unwrap();
-        let state_now = || {
-            let found =
-                TodoDetail::load(&world.client, &world.scope(), outcome.subject.as_ref().unwrap());
-            found.map_or_else(|gone| gone.message, |detail| detail.row.state.text)
-        };
+        let outcome = run(change, id);
+        let state_now = || world.detail(outcome.subject.as_ref().unwrap()).row.state.text;
         assert_eq!((&*outcome.message, &*state_now()), (message, state));
         let after = outcome.undo.clone().map(|undo| world.run(undo).map(|_| state_now()).unwrap());
         assert_eq!(after.as_deref(), undone, "{message}");
     }
-    let todo = world.detail("T-3").todo;
-    assert_eq!(
-        (todo.priority, &*todo.comments()[0].text, todo.checklist[0].done),
-        (Priority::Low, "Ordered", true)
-    );
+    run(TodoChange::Park(String::new()), "T-2");
+    assert_eq!(run(TodoChange::Resume, "T-2").message, "Resumed T-2 (blocked)");
+    let comment = TodoCommand::Comment { id: "T-3".into(), text: "Ordered".into() };
+    assert_eq!(world.run(comment).unwrap().message, "Commented on T-3");
+    assert_eq!(world.detail("T-3").todo.comments()[0].text, "Ordered");
     world.add("Water the plants", json!({"repeat": "0 9 * * *"}));
-    assert_eq!(world.run(TodoCommand::Complete(id("T-5"))).unwrap().undo, None);
+    let repeated = run(TodoChange::Complete, "T-5");
+    assert_eq!(repeated.message, "Completed T-5 and added its next occurrence, T-6");
+    assert_eq!(repeated.undo, None);
+    world.call("workspace_update", json!({"review": true}));
+    let submitted = run(TodoChange::Complete, "T-3");
+    assert_eq!((&*submitted.message, submitted.undo), ("Asked for a review of T-3", None));
+}
+
+#[test]
+fn a_search_lists_only_matches_and_tells_of_finished_ones() {
+    let world = shop();
+    for (search, rows, finished) in [
+        ("T-2", "T-2", 0),
+        ("t-4", "T-4", 0),
+        ("zzzz", "", 0),
+        ("page", "", 1),
+        ("login", "T-2 T-1", 1),
+    ] {
+        let filter = TodoFilter { search: search.into(), ..TodoFilter::default() };
+        let screen = world.screen(&Location::new("shop", View::Todos(filter)).selecting("T-3"));
+        let dayshift_views::Content::Todos(todos) = &screen.content else { unreachable!() };
+        assert_eq!((&*listed(&screen), todos.finished_matches), (rows, finished), "{search}");
+        assert_eq!(todos.when_empty.contains("Show Done"), finished > 0);
+    }
 }
 
 #[test]
@@ -156,7 +171,10 @@ fn the_detail_names_what_it_waits_for_and_its_history() {
     let (title, state) = links[0].about.as_ref().unwrap();
     assert_eq!((*heading, &**title, &*state.text), ("Depends on", "Fix the login", "claimed"));
     assert_eq!(links[0].target, Location::todo("shop", "T-1"));
-    assert_eq!((held.links[0].0, &*held.history[0].with_title()), ("Blocks", "fixer took it"));
+    assert_eq!(
+        (held.links[0].0, &*held.history[0].event.with_title()),
+        ("Blocks", "fixer took it")
+    );
     assert_eq!(world.detail("T-3").facts[0], ("Due", "Sunday 1 March 2026".to_owned()));
 }
 
@@ -181,7 +199,7 @@ fn the_graph_puts_each_todo_right_of_what_it_waits_for() {
     assert_eq!(cells, [(0, 0), (0, 2), (1, 0), (1, 1), (2, 0), (1, 2)]);
     assert_eq!(graph.edges, [(0, 2), (0, 3), (0, 4), (2, 4), (3, 4), (1, 5)]);
     let part = DependencyGraph::load(&world.client, &world.scope(), Some("T-6")).unwrap();
-    assert_eq!((part.nodes.len(), part.more), (2, false));
+    assert_eq!((part.nodes.len(), part.more, part.centre), (2, false, Some(1)));
 }
 
 #[test]

@@ -42,15 +42,17 @@ pub(super) fn refused(ctx: &Context<'_>) -> Option<Markup> {
 }
 
 fn adding(ctx: &Context<'_>, draft: &Draft, error: Option<&Error>) -> Markup {
-    let unique = format!("web-{:x}", fastrand::u64(..));
-    let carried = html! { (TodoVerb::Create.field()) (hidden("key", &unique)) };
+    let carried = TodoVerb::Create.field();
     let form = Form { ctx, draft, error, clashes: &[] };
-    parts::detail(ctx, "New TODO", html! {}, form.draw(carried, "Add TODO"))
+    let several =
+        html! { a.button.bare href=(super::todo::opening(ctx, "plan")) { "Add several" } };
+    parts::detail(ctx, "New TODO", several, form.draw(carried, "Add TODO"))
 }
 
 fn editing(ctx: &Context<'_>, edit: &Edit, error: Option<&Error>, clashes: &[Clash]) -> Markup {
     let carried = html! {
         (TodoVerb::Save.field()) (hidden("item", &edit.id))
+        (hidden("version", &edit.version.to_string()))
         @for field in Field::ALL {
             (hidden(&format!("{BASE}{}", field.name()), edit.base.get(field)))
         }
@@ -70,7 +72,22 @@ struct Form<'a> {
 impl Form<'_> {
     fn draw(&self, carried: Markup, submit_label: &str) -> Markup {
         use Field::*;
-        let order = [Title, Body, Priority, Due, Labels, Assignee, DependsOn, Parent, Repeat];
+        let order = [
+            Title,
+            Body,
+            Priority,
+            Labels,
+            Due,
+            Start,
+            Assignee,
+            Repeat,
+            DependsOn,
+            Parent,
+            Related,
+            Requirements,
+            Paths,
+            Steps,
+        ];
         html! {
             form.fields #edit method="post" action=(self.ctx.here) data-draft
                 data-refused[self.error.is_some()] {
@@ -91,24 +108,17 @@ impl Form<'_> {
         let ctx = self.ctx;
         let field_at_fault = self.error.and_then(|error| error.field.as_deref());
         let invalid = (field_at_fault == Some(name)).then_some("true");
-        let example = match field {
-            Field::Due => "Friday 5pm, in 3 business days",
-            Field::Labels => "api, docs",
-            Field::DependsOn => "T-1, T-2",
-            Field::Parent => "T-1",
-            Field::Repeat => "0 9 * * MON",
-            _ => "",
-        };
+        let example = field.example();
         html! {
-            div.wide[matches!(field, Field::Title | Field::Body)] {
+            div.wide[matches!(field, Field::Title | Field::Paths) || field.is_multiline()] {
                 label.field {
                     span { (field.title()) }
                     @match field {
                         Field::Priority => {
                             (parts::select(name, field.title(), None, &Priority::ALL, text))
                         }
-                        Field::Body => {
-                            textarea name=(name) rows="8" placeholder="Markdown"
+                        Field::Body | Field::Steps => {
+                            textarea name=(name) rows="5" placeholder=(example)
                                 aria-invalid=[invalid] { (text) }
                         }
                         _ => {
@@ -123,6 +133,9 @@ impl Form<'_> {
                     output #due-reading data-source=(ctx.to("/todos/due")) {
                         (toned(&read_due(ctx.client, &ctx.scope, text)))
                     }
+                }
+                @if field == Field::Start {
+                    p.note { "In " (ctx.scope.workspace.timezone) " time" }
                 }
                 @for clash in self.clashes.iter().filter(|clash| clash.field == field) {
                     div.theirs {

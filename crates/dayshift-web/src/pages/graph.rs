@@ -38,7 +38,7 @@ pub(super) fn of(ctx: &Context<'_>, graph: &DependencyGraph) -> Markup {
                 @for (index, node) in graph.nodes.iter().enumerate() {
                     @let before = graph.edges.iter().filter(|edge| edge.1 == index);
                     @let ids = before.map(|edge| &*graph.nodes[edge.0].todo.id);
-                    (card(ctx, node, &ids.collect::<Vec<_>>()))
+                    (card(ctx, node, &ids.collect::<Vec<_>>(), graph.centre == Some(index)))
                 }
             }
         }
@@ -61,7 +61,7 @@ fn line(first: &Node, then: &Node) -> String {
     format!("M{left} {from}{}H{last}{}", curve(left, from, lane), curve(last, lane, to))
 }
 
-fn card(ctx: &Context<'_>, node: &Node, waits_for: &[&str]) -> Markup {
+fn card(ctx: &Context<'_>, node: &Node, waits_for: &[&str], is_centre: bool) -> Markup {
     let (x, y) = corner(node);
     let todo = &node.todo;
     let mut title: String = todo.title.chars().take(TITLE_LETTERS).collect();
@@ -69,7 +69,8 @@ fn card(ctx: &Context<'_>, node: &Node, waits_for: &[&str]) -> Markup {
         title.push('…');
     }
     html! {
-        a.open id={ "node-" (todo.id) } href=(ctx.selecting(&todo.id))
+        a.open.centre[is_centre] id={ "node-" (todo.id) } href=(ctx.selecting(&todo.id))
+            autofocus[is_centre] data-reveal[is_centre]
             aria-current=[ctx.is_selected(&todo.id).then_some("true")] {
             title {
                 (todo.id) " " (todo.title) ", " (todo.state.text)

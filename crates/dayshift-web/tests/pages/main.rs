@@ -12,5 +12,6 @@ mod settings;
 #[path = "../../../dayshift-views/tests/views/shop.rs"]
 mod shop;
 mod support;
+mod todo_work;
 mod todos;
 mod triage;

@@ -61,7 +61,7 @@ fn a_long_list_grows_and_then_turns_the_page() {
 fn the_board_and_the_graph_lead_to_the_detail() {
     let site = queue();
     let board = site.get("/todos/board");
-    board.shows(&["Blocked 2 T-2", "Ready 1 T-1", "Claimed 1 T-4 Review bot", "Done 1 T-5"]);
+    board.shows(&["Waiting 2 T-2", "Ready 1 T-1", "Claimed 1 T-4 Review bot", "Done 1 T-5"]);
     site.get("/todos/board?q=pl").shows(&["Ready 0", "Done 1"]);
     site.get(&board.link("Plan")).shows(&["Done 1", "What was done It is planned"]);
     let graph = site.get(&site.get("/todos?id=T-2").link("around="));
@@ -78,26 +78,29 @@ fn the_board_and_the_graph_lead_to_the_detail() {
 fn each_button_does_what_it_says_and_undo_takes_it_back() {
     let site = queue();
     let status = |id| site.api("todo_get", json!({"id": id}))["status"].clone();
-    for (action, told, undo) in [
-        ("complete", "Completed T-1, which unblocked 1 TODO", "reopen"),
-        ("cancel", "Cancelled T-1", "reopen"),
-        ("delete", "Deleted T-1", "restore"),
+    for (action, told) in [
+        ("complete", "Completed T-1, which unblocked 1 TODO"),
+        ("cancel", "Cancelled T-1"),
+        ("delete", "Deleted T-1"),
     ] {
         let done = site.submit(&site.get("/todos?id=T-1"), action, &[]);
-        site.submit(done.is(200).shows(&[told, "Undo", "!role=\"alert\""]), undo, &[]).is(200);
+        site.submit(done.is(200).shows(&[told, "Undo", "!role=\"alert\""]), "undo-todo", &[])
+            .is(200);
         assert_eq!(status("T-1"), "open");
     }
     site.submit(&site.get("/todos?id=T-4"), "release", &[]).shows(&["Released T-4", "data-brief"]);
     let page = site.submit(&site.get("/todos?id=T-1"), "priority", &[("priority", "low")]);
-    let page = site.submit(page.shows(&["T-1 is now low"]), "check", &[("step", "1")]);
-    let page = site.submit(page.shows(&["aria-checked=\"true\""]), "uncheck", &[("step", "1")]);
+    let page = site.submit(page.shows(&["T-1 is now low"]), "step", &[("change", "check")]);
+    let page =
+        site.submit(page.shows(&["aria-checked=\"true\""]), "step", &[("change", "uncheck")]);
     let page =
         site.submit(page.shows(&["aria-checked=\"false\""]), "comment", &[("text", "So *far*")]);
     page.shows(&["<em>far</em>"]);
     for fields in [
         [("do", "comment"), ("text", " ")],
         [("do", "priority"), ("priority", "odd")],
-        [("do", "check"), ("step", "odd")],
+        [("do", "step"), ("change", "odd")],
+        [("do", "undo-todo"), ("event", "odd")],
         [("do", "dance"), ("item", "T-1")],
     ] {
         site.post("/todos?id=T-1", &fields).is(400).shows(&["toast bad"]);
@@ -107,7 +110,7 @@ fn each_button_does_what_it_says_and_undo_takes_it_back() {
 #[test]
 fn with_no_script_a_form_redirects_unless_there_is_more_to_show() {
     let site = queue();
-    let fields = [("do", "create"), ("title", "New"), ("key", "same")];
+    let fields = [("do", "create"), ("title", "New"), ("once", "5a3e")];
     for _ in 0..2 {
         let sent = site.send(form("/todos?workspace=shop&form=new", &fields));
         assert_eq!(sent.is(303).header("location"), "/todos?workspace=shop&id=T-6");
@@ -130,10 +133,10 @@ fn a_form_loads_its_page_once_and_not_at_all_for_a_redirect() {
     site.post("/todos?id=T-1", &fields).is(200);
     assert_eq!(
         calls(),
-        "workspace_get todo_update workspace_get whoami events_wait todo_list todo_get"
+        "workspace_get todo_comment workspace_get whoami events_wait todo_list todo_inspect"
     );
     site.send(form("/todos?workspace=shop&id=T-1", &fields)).is(303);
-    assert_eq!(calls(), "workspace_get todo_update");
+    assert_eq!(calls(), "workspace_get todo_comment");
 }
 
 #[test]
@@ -148,7 +151,7 @@ fn cancelling_a_claimed_todo_comes_with_a_warning() {
     let site = queue();
     site.get("/todos?id=T-1").shows(&["Cancel it", "!will lose it"]);
     let page = site.get("/todos?id=T-4");
-    page.shows(&["is working on it, and will lose it. Cancel T-4?", "!value=\"delete\""]);
+    page.shows(&["is working on it, and will lose it. Cancel T-4?", "!bare bad"]);
     site.submit(&page, "cancel", &[]).is(200).shows(&["Cancelled T-4"]);
 }
 
@@ -228,7 +231,7 @@ fn a_refused_comment_is_marked_as_a_draft_that_refreshes_keep() {
     let site = queue();
     let page = site.get("/todos?id=T-1");
     page.shows(&["!data-refused"]);
-    let busy = site.breaking("todo_update", Code::Unavailable);
+    let busy = site.breaking("todo_comment", Code::Unavailable);
     busy.submit(&page, "comment", &[("text", "Kept")]).shows(&["data-refused", "Kept</textarea>"]);
 }
 
