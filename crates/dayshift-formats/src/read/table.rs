@@ -133,11 +133,20 @@ fn record(header: &Header, row: Row, location: String, report: &mut Report) -> R
     for (column, cell) in row.cells {
         match header.meaning(column) {
             Some(meaning) => values.push((meaning, unguarded(cell))),
+            None if header.is_margin(column) && is_checkbox(&cell) => {
+                report.assume("A checkbox in a column with no name says what is done", &location);
+                values.push((Field::Done.into(), cell));
+            }
             None => report.unused(&header.name(column)),
         }
     }
     values.sort_by_key(|(meaning, _)| meaning.rank);
     Record { location, values, links: Vec::new() }
+}
+
+/// A row's number may be 0 or 1, so those are no ticks here.
+fn is_checkbox(cell: &str) -> bool {
+    words::tick(cell).is_some() && !cell.contains(char::is_numeric)
 }
 
 fn is_total(row: &Row) -> bool {

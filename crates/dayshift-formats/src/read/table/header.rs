@@ -41,6 +41,8 @@ pub(super) struct Header {
     pub(super) keywords: Vec<String>,
     pub(super) meanings: Vec<Option<Meaning>>,
     names: Vec<String>,
+    /// The first column that has a name.
+    margin: usize,
 }
 
 impl Header {
@@ -74,6 +76,7 @@ impl Header {
     }
 
     fn new(row: Row, known: &Names) -> Self {
+        let margin = row.cells.first().map_or(0, |(column, _)| *column);
         let mut names = vec![String::new(); row.width];
         for (column, cell) in row.cells {
             names[column] = cell;
@@ -84,7 +87,7 @@ impl Header {
         let all: HashSet<String> = keywords.iter().cloned().chain(in_english).collect();
         let sign = SIGNS.iter().find(|(_, signs)| signs.iter().all(|sign| all.contains(*sign)));
         let format = sign.map_or(Format::Spreadsheet, |(format, _)| *format);
-        Self { number: row.number, format, keywords, meanings, names }
+        Self { number: row.number, format, keywords, meanings, names, margin }
     }
 
     /// Refuses a table that is too wide, or lacks a column that the user named.
@@ -126,6 +129,11 @@ impl Header {
             Some(name) if !name.is_empty() => name.into(),
             _ => format!("column {}", column + 1).into(),
         }
+    }
+
+    /// Whether a column has no name and stands before all that have one.
+    pub(super) fn is_margin(&self, column: usize) -> bool {
+        column < self.margin
     }
 
     /// The foremost column of titles.

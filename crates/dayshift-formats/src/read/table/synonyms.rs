@@ -87,7 +87,7 @@ pub(super) const SYNONYMS: &[(Field, &str, &str)] = &[
         "resolved",
         "date done,done date,done on,done at,finished on,date finished,date closed,closed on,date resolved,erledigt am,gelöst,abgeschlossen,abgeschlossen am,résolu,résolue,terminé,terminé le,fait,resuelta,resuelto,completado,completada,hecho,resolvido,resolvida,concluído,concluído em,feito,risolto,risolta,risolti,completato,fatto,opgelost,voltooid,klaar,дата решения,решено,выполнено,rozwiązane,rozwiązano,zrobione,解決日,完了日,完了,已解决,解决日期,完成日期,已完成,已解決,해결됨,해결일,완료일,완료",
     ),
-    (Field::Done, "due complete", "due complete,is completed,is complete"),
+    (Field::Done, "due complete", "due complete,is completed,is complete,✓,✔,☑,✅"),
     (
         Field::Progress,
         "progress",

@@ -72,6 +72,8 @@ fn completion_and_progress_finish_a_row() {
             "Task,Status,Completion date\na,Done,2026-01-02\nb,Open,2026-05-02\nc,Open,2026-06-02",
             [true, false, false],
         ),
+        (",Task,\nTRUE,a\nFALSE,b\n1,c,x", [true, false, false]),
+        ("✓,Task\nTRUE,a\nFALSE,b\n,c", [true, false, false]),
         ("Task,% Complete\na,1\nb,0.75\nc,0", [true, false, false]),
         ("Task,% Complete\na,1\nb,100\nc,75", [false, true, false]),
         ("Task,Complete\na,0.75\nb,46100\nc,100", [false, true, true]),
