@@ -36,8 +36,8 @@ fn an_import_asks_what_it_cannot_tell_and_reports_what_it_did() {
         ran.out,
         "Imported 2 TODOs from csv into shop\n  open          1\n  done          1\n\n\
          Left out:\n  Fields that a TODO has no place for (1): \"Cost\"\n\n\
-         Assumed:\n  The status \"Parked\" became open with a label (1): line 3\n\n\
-         1 TODO is ready\n"
+         Assumed:\n  Parked. Its status was \"Parked\" (1): line 3\n\n\
+         0 TODOs are ready\n"
     );
     assert_eq!(ran.err, "");
     assert_eq!(sandbox.json(&["todo", "get", "T-1"])["due"], "2031-04-03T23:59:59+00:00");
