@@ -80,7 +80,7 @@ cases_steps() {
   step "phrase cases" run_cases UTC --at-least 95 --wrong-at-most 1 "$CASES/time/phrases.jsonl"
   step "period cases" run_cases UTC --at-least 97 --wrong-at-most 0 "$CASES/faults/periods.jsonl"
   step "cases of faults in the time tools" run_cases UTC "$CASES/faults/time.jsonl"
-  step "other trackers' real files" uncounted scripts/check_import_samples.py "$CASES/work/imports"
+  step "other trackers' real files" uncounted scripts/check_import_samples.py "$CASES"
   step "calendars of days off" uncounted scripts/check_calendar_samples.py "$CASES/faults/imports"
   step "pairs of bug reports" uncounted scripts/check_triage_pairs.py "$CASES/faults/triage.jsonl"
 }
