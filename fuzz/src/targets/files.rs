@@ -1,17 +1,18 @@
 //! Users' files.
 
 use std::collections::HashSet;
+use std::fs;
 
 use dayshift_api::Code;
-use dayshift_formats::{Item, Layout, Options, Writer, read_bytes};
+use dayshift_formats::{Format, Item, Layout, Options, Writer, read_bytes, read_path};
 use dayshift_time::jiff::tz::TimeZone;
 use dayshift_time::phrase::Reader;
 use dayshift_work::{Import, Transfer};
 use serde_json::json;
 
-use super::lines;
 use super::store::Store;
 use super::time::{ZONES, now};
+use super::{choose, lines};
 
 fn items(file: &[u8]) -> dayshift_api::Result<Vec<Item>> {
     let dates = Reader::new(now("").clone(), &ZONES);
@@ -35,6 +36,7 @@ pub(super) fn import(input: &[u8]) {
         };
         assert!(is_line(&item.title, 500) && is_line(&item.key, 200), "{item:?}");
         assert!(item.labels.iter().all(|label| is_line(label, 100)), "{item:?}");
+        assert!(!item.status.is_finished() || (item.parked.is_none() && !item.in_review));
         assert!(item.labels.len() <= 50 && item.checklist.len() <= 200);
     }
     if let Some(text) =
@@ -55,6 +57,43 @@ pub(super) fn import(input: &[u8]) {
         assert_eq!(a.labels, b.labels);
         assert_eq!(a.checklist, b.checklist);
         assert_eq!(a.comments.len(), b.comments.len());
+    }
+}
+
+/// A repository with a tracker in it. Each file starts with `@@ `, and a line that chooses its name.
+pub(super) fn folder(input: &[u8]) {
+    const NAMES: [&str; 15] = [
+        "backlog/tasks/1.md",
+        "backlog/tasks/2.md",
+        "backlog/tasks/epic/3.md",
+        "backlog/completed/4.md",
+        "backlog/drafts/5.md",
+        "backlog/archive/tasks/6.md",
+        "backlog/milestones/m.md",
+        "backlog/notes/7.md",
+        "backlog/config.yml",
+        "backlog.config.yml",
+        ".beads/issues.jsonl",
+        ".beads/metadata.json",
+        ".beads/config.yaml",
+        ".taskmaster/tasks/tasks.json",
+        ".taskmaster/state.json",
+    ];
+    let repository = tempfile::tempdir().unwrap();
+    let mut markdown = HashSet::new();
+    for file in String::from_utf8_lossy(input).split("@@ ").skip(1).take(NAMES.len()) {
+        let [name, content] = lines(file.as_bytes());
+        let name = NAMES.iter().find(|known| **known == name).unwrap_or(choose(&name, &NAMES));
+        let path = repository.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        markdown.extend(name.strip_suffix(".md"));
+    }
+    let dates = Reader::new(now("").clone(), &ZONES);
+    let Ok(batch) = read_path(repository.path(), &dates, &Options::default()) else { return };
+    if batch.format == Format::Backlog && !repository.path().join("backlog.config.yml").exists() {
+        let left_out: usize = batch.report.left_out.iter().map(|note| note.count).sum();
+        assert!(batch.items.len() + left_out >= markdown.len(), "{batch:?}");
     }
 }
 

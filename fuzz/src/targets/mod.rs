@@ -17,6 +17,7 @@ pub const ALL: &[(&str, Target)] = &[
     ("calendar", files::calendar),
     ("draft", text::draft),
     ("duration", time::duration),
+    ("folder", files::folder),
     ("import", files::import),
     ("markdown", text::markdown),
     ("page", wire::page),
