@@ -22,6 +22,7 @@ import {
 /** @typedef {{ replace?: boolean, body?: Body, form?: Element }} How */
 
 const TIMEOUT_MS = 30_000;
+const LEAVING_MS = 10_000;
 
 const { assets, cursor } = document.body.dataset;
 /** What this document's workspace is called, and was called before a renaming. */
@@ -95,7 +96,15 @@ export async function load(url, body) {
 /** Loads another document. @param {string | URL} url */
 export function leave(url) {
   latest += 1;
-  location.assign(url);
+  const next = new URL(url, location.href);
+  // Keys must not work on this one meanwhile. Nothing tells of a load that is given up.
+  if (!hasUnsavedText()) awaited = next;
+  setTimeout(() => {
+    if (awaited !== next) return;
+    awaited = undefined;
+    tell("idle", false);
+  }, LEAVING_MS);
+  location.assign(next);
 }
 
 /**

@@ -81,6 +81,9 @@ function optionFor(control) {
   return option;
 }
 
+/** Whether a word of `text` starts with `start`. @param {string} text @param {string} start */
+const hasWord = (text, start) => text.split(/\s/).some((word) => word.startsWith(start));
+
 /** The page's controls that have each word of `text`, those that start with it first. @param {string} text */
 function controlsLike(text) {
   const wanted = text.toLowerCase().trim();
@@ -92,7 +95,7 @@ function controlsLike(text) {
   // An id means that item, so an action is not found by its subject alone.
   const matches = [...named].filter(([name]) => {
     const own = name.split("\n")[0];
-    return own && own.includes(words[0]) && words.every((word) => name.includes(word));
+    return own && hasWord(own, words[0]) && words.every((word) => hasWord(name, word));
   });
   const rank = (/** @type {string} */ name) =>
     Number(!name.replace("go to ", "").startsWith(wanted));

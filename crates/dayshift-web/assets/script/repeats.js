@@ -14,10 +14,12 @@ const unanswered = new WeakMap();
 /** The forms that hold no draft are redrawn at will, so they share one. */
 let sharedKey = newKey();
 
-/** When each button that is held may be used again. @type {Map<Element, number>} */
+/** @typedef {"pointer" | "key" | "both"} Means */
+
+/** Until when each button is held, and against what. @type {Map<Element, { until: number, against: Means }>} */
 const held = new Map();
-/** What was last used, and where or which. @type {{ x: number, y: number } | { key: string } | undefined} */
-let lastUsed;
+/** Where the last click was, or which key came last. */
+let last = { means: "", x: 0, y: 0, key: "" };
 
 function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -40,7 +42,7 @@ export function wasAnswered(form) {
 
 /** Marks the buttons that are held, as a redrawing may have wiped that, and frees those that are due. */
 export function markHeld() {
-  for (const [button, until] of held) {
+  for (const [button, { until }] of held) {
     if (until > performance.now()) {
       button.setAttribute("aria-disabled", "true");
     } else {
@@ -50,10 +52,14 @@ export function markHeld() {
   }
 }
 
-/** @param {(Element | null | undefined)[]} buttons @param {number} ms */
-function hold(buttons, ms) {
+/**
+ * @param {(Element | null | undefined)[]} buttons
+ * @param {Means} against
+ */
+function hold(buttons, against) {
+  const ms = against === "both" ? CONFLICT_HOLD_MS : HOLD_MS;
   for (const button of buttons) {
-    if (button?.matches(BUTTON)) held.set(button, performance.now() + ms);
+    if (button?.matches(BUTTON)) held.set(button, { until: performance.now() + ms, against });
   }
   markHeld();
   // Timers may fire a little early.
@@ -62,31 +68,33 @@ function hold(buttons, ms) {
 
 /** Holds the button that a new page has put under the pointer. */
 export function holdUnderPointer() {
-  if (!lastUsed || !("x" in lastUsed)) return;
-  hold([document.elementFromPoint(lastUsed.x, lastUsed.y)?.closest("button")], HOLD_MS);
+  if (last.means !== "pointer") return;
+  hold([document.elementFromPoint(last.x, last.y)?.closest("button")], "pointer");
 }
 
 /** Holds the button that the last click or key would work if it came again. */
 export function holdNextInLine() {
-  if (!lastUsed || !("key" in lastUsed)) return holdUnderPointer();
-  const { key } = lastUsed;
-  const keyed = all("[data-key]").filter((control) => control.dataset.key === key);
-  hold(key === "Enter" || key === " " ? [document.activeElement] : keyed, HOLD_MS);
+  if (last.means !== "key") return holdUnderPointer();
+  const keyed = all("[data-key]").filter((control) => control.dataset.key === last.key);
+  hold(last.key === "Enter" || last.key === " " ? [document.activeElement] : keyed, "key");
 }
 
 /** Holds the buttons of a form that would now overwrite someone's change. @param {Element} form */
-export const holdAfterConflict = (form) => hold(all("button", form), CONFLICT_HOLD_MS);
+export const holdAfterConflict = (form) => hold(all("button", form), "both");
 
-/** @param {Element | null | undefined} button */
-export const isHeld = (button) => Boolean(button && held.has(button));
+/** Whether using a button now would be such a repeat. @param {Element | null} button */
+export function isHeld(button) {
+  const against = button && held.get(button)?.against;
+  return against === "both" || against === last.means;
+}
 
-addEventListener("pointerdown", ({ x, y }) => (lastUsed = { x, y }), true);
-addEventListener("keydown", ({ key }) => (lastUsed = { key }), true);
+addEventListener("pointerdown", ({ x, y }) => (last = { ...last, means: "pointer", x, y }), true);
+addEventListener("keydown", ({ key }) => (last = { ...last, means: "key", key }), true);
 
 /** @param {MouseEvent} event */
 function dropRepeat(event) {
   const button = inside(event, BUTTON);
-  if (!button || !(event.detail > 1 || held.has(button))) return;
+  if (!button || !(event.detail > 1 || isHeld(button))) return;
   event.preventDefault();
   event.stopImmediatePropagation();
 }
