@@ -52,6 +52,16 @@ fn a_write_keeps_one_key_through_its_tries_and_the_next_has_another() {
 }
 
 #[test]
+fn a_callers_own_request_key_is_the_one_that_is_sent() {
+    let server = Mock::new();
+    server.on(WRITE, [ok(json!({}))]);
+    let mut invocation = Invocation::named("todo_create", json!({})).unwrap();
+    invocation.request_key = Some("f0".to_owned());
+    with_token(&server).invoke(invocation, &Cancellation::default()).unwrap();
+    assert_eq!(server.seen(WRITE)[0].header("idempotency-key"), "f0");
+}
+
+#[test]
 fn each_failure_is_named_and_a_write_in_doubt_says_so() {
     let server = Mock::new();
     let newer = json!({"code": "TOO_NEW", "message": "No", "hint": "Upgrade"});

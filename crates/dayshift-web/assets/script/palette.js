@@ -15,6 +15,8 @@ const TYPING_MS = 120;
 const CONTROLS = `:is(main, #toasts) :is(button, a.button, .views a, .panel a, .more a, [data-command],
   .filters :is(select, [type=checkbox]), #search, details:not(.menu) > summary), #create`;
 const LEFT_OUT = ".row *, [data-command=''], [data-dismiss], :disabled, [hidden], .unscripted";
+/** What the person has in hand comes first. */
+const IN_HAND = ".bar, [data-bar], .detail";
 const FRAME = "#tabs a.tab, #workspace, #show-keys, #top form button";
 
 /** What each option that is a control does. @type {WeakMap<Element, () => void>} */
@@ -37,8 +39,11 @@ function nameOf(control) {
   const words = wordsOf(control);
   if (control.matches("#workspace")) return "Switch workspace";
   if (control.matches(".tab")) return `Go to ${words}`;
+  if (control.matches(".filters select")) return `Filter by ${words.toLowerCase()}`;
   const summary = menuOf(control)?.querySelector("summary");
-  const menu = summary ? wordsOf(summary) : "";
+  // A menu that chooses a value shows the present one, so its field says better what it is.
+  const field = (control.getAttribute("name") ?? "").replace(/^(do|ask)$/, "");
+  const menu = summary ? field.replace(/^./, (it) => it.toUpperCase()) || wordsOf(summary) : "";
   return menu && menu !== "More" && !words.startsWith(menu) ? `${menu}: ${words}` : words;
 }
 
@@ -70,7 +75,9 @@ function optionFor(control) {
   const keys = (control.dataset.key ?? "").split(" ").filter(Boolean);
   const option = make("a", {}, make("span", { className: "title" }, name));
   option.append(make("span", { className: "count" }, subject));
-  option.append(...keys.map((key) => make("kbd", {}, key.length > 1 ? key : key.toUpperCase())));
+  option.append(
+    ...keys.map((key) => make("kbd", {}, key === "Escape" ? "Esc" : key.toUpperCase())),
+  );
   actions.set(option, () => {
     // A live update may have given its place to another.
     const isSame =
@@ -87,7 +94,9 @@ const hasWord = (text, start) => text.split(/\s/).some((word) => word.startsWith
 /** The page's controls that have each word of `text`, those that start with it first. @param {string} text */
 function controlsLike(text) {
   const wanted = text.toLowerCase().trim();
-  const controls = [...all(CONTROLS).filter(isOffered), ...all(FRAME)];
+  const offered = all(CONTROLS).filter(isOffered);
+  const inHand = offered.filter((control) => control.closest(IN_HAND));
+  const controls = [...new Set([...inHand, ...offered]), ...all(FRAME)];
   const named = new Map(
     controls.map((it) => [`${nameOf(it)}\n${subjectOf(it)}`.toLowerCase(), it]),
   );
@@ -98,7 +107,7 @@ function controlsLike(text) {
     return own && hasWord(own, words[0]) && words.every((word) => hasWord(name, word));
   });
   const rank = (/** @type {string} */ name) =>
-    Number(!name.replace("go to ", "").startsWith(wanted));
+    Number(!name.replace(/^go to |^.*: /, "").startsWith(wanted));
   return matches.sort(([one], [other]) => rank(one) - rank(other)).map((it) => optionFor(it[1]));
 }
 
