@@ -29,6 +29,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0011_idempotency.sql"),
     include_str!("../migrations/0012_unattended.sql"),
     include_str!("../migrations/0013_crew.sql"),
+    include_str!("../migrations/0014_triage_search.sql"),
 ];
 
 /// The version of the schema that this program uses.

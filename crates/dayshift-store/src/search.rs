@@ -28,7 +28,7 @@ pub const NUMBERS: i64 = 1 << 32;
 /// An item's `rowid` in the table `search`.
 ///
 /// Each workspace has 64 shelves, and each shelf is a range of keys, so that a search reads only
-/// its own. TODOs use shelves 0 to 3, and requirements 16.
+/// its own. TODOs use shelves 0 to 3, requirements 16, and triage 17 and 18.
 pub fn key(workspace: i64, shelf: i64, number: i64) -> i64 {
     (workspace * 64 + shelf) * NUMBERS + number
 }

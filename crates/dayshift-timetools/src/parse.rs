@@ -51,10 +51,14 @@ fn read(input: ParseTime, zone: &Zone, call: &mut Call<'_>) -> Result<Reading> {
         Some(reference) => call.read_time(reference, zone, None, "reference")?.moment.timestamp(),
         None => call.now,
     };
-    let calendar = input.holiday_calendar.map(|name| {
-        let working = WorkingTime { holiday_calendar: Some(name), ..WorkingTime::default() };
-        call.working_calendar(&working, zone)
-    });
+    let working = WorkingTime {
+        holiday_calendar: input.holiday_calendar,
+        holidays: input.holidays,
+        weekend: input.weekend,
+        business_hours: input.business_hours,
+    };
+    let is_given = working != WorkingTime::default();
+    let calendar = is_given.then(|| call.working_calendar(&working, zone));
     let calendar = calendar.transpose()?;
 
     let mut reader = call.reader(now, zone, calendar.as_ref());

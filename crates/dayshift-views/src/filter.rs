@@ -1,6 +1,6 @@
 //! What narrows each list.
 
-use dayshift_api::requirement::Kind;
+use dayshift_api::requirement::{Gap, Kind};
 use dayshift_api::triage::Section;
 use dayshift_api::work::{Priority, StatusFilter, TodoList};
 
@@ -114,11 +114,20 @@ pub struct TriageFilter {
     pub section: Section,
     /// Whether the queues also hold reports and groups that no longer wait.
     pub show_all: bool,
+    /// Words or an id to find, whatever the state. A group's id finds all its reports and runs.
+    pub search: String,
 }
 
 impl Default for TriageFilter {
     fn default() -> Self {
-        Self { section: Section::Reports, show_all: false }
+        Self { section: Section::Reports, show_all: false, search: String::new() }
+    }
+}
+
+impl TriageFilter {
+    /// Whether the queues hold only what has yet to be run.
+    pub fn is_queue_only(&self) -> bool {
+        !self.show_all && self.search.trim().is_empty()
     }
 }
 
@@ -127,6 +136,10 @@ impl Default for TriageFilter {
 pub struct RequirementFilter {
     /// One kind alone.
     pub kind: Option<Kind>,
+    /// Only those with this gap.
+    pub gap: Option<Gap>,
+    /// Whether to list the deleted ones instead.
+    pub deleted: bool,
     /// Words to find.
     pub search: String,
 }

@@ -119,7 +119,7 @@ pub fn gap(gap: Gap) -> Label {
         Gap::OpenWork => Tone::Active,
         _ => Tone::Warning,
     };
-    Label::new(words(serde_json::json!(gap).as_str().unwrap_or_default()), tone)
+    Label::new(words(&gap.to_string()), tone)
 }
 
 /// A claimed TODO's status, with its holder.

@@ -118,7 +118,7 @@ impl Location {
                 Ok(TriageId::Todo(_)) => Section::Todos,
                 Ok(TriageId::Run(_)) | Err(_) => Section::Runs,
             };
-            *filter = TriageFilter { section, show_all: true };
+            *filter = TriageFilter { section, show_all: true, search: String::new() };
         }
         self
     }

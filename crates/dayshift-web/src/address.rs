@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use dayshift_api::requirement::Kind;
+use dayshift_api::requirement::{Gap, Kind};
 use dayshift_api::triage::Section;
 use dayshift_api::work::Priority;
 use dayshift_views::triage::SECTIONS;
@@ -89,6 +89,8 @@ impl Address {
             Tab::Triage => View::Triage(self.triage_filter()),
             Tab::Requirements => View::Requirements(RequirementFilter {
                 kind: query.choice("kind", &KINDS),
+                gap: query.choice("gap", &Gap::ALL),
+                deleted: query.has("deleted"),
                 search: query.text("q").to_owned(),
             }),
             Tab::Time => View::Time,
@@ -122,6 +124,7 @@ impl Address {
         TriageFilter {
             section: section.unwrap_or(Section::Reports),
             show_all: self.query.has("all"),
+            search: self.query.text("q").to_owned(),
         }
     }
 

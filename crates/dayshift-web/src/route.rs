@@ -21,6 +21,7 @@ pub const PATHS: &[&str] = &[
     "/todos/graph",
     "/todos/due",
     "/triage",
+    "/triage/decisions",
     "/requirements",
     "/requirements/matrix",
     "/requirements/download",
@@ -75,7 +76,14 @@ fn respond_in_workspace(
         }
     }
 
-    let scope = match (Scope::load(client, &workspace.key, now), &submission) {
+    let scope = Scope::load(client, &workspace.key, now);
+    if !scope.as_ref().is_ok_and(|scope| scope.workspace.deleted_at.is_none())
+        && let Some(page) = workspaces::if_deleted(client, &workspace.key, &here)
+    {
+        let layout = submission.iter().fold(Layout::outside(request, host), Layout::reporting);
+        return Ok(layout.around(page));
+    }
+    let scope = match (scope, &submission) {
         (Ok(scope), _) => scope,
         // The change is made, so it is reported even if nothing else can be shown.
         (Err(error), Some(submission)) if submission.result.is_ok() => {
@@ -113,6 +121,7 @@ fn draw(ctx: &Context<'_>) -> Response {
         "/todos/board" => todos::board,
         "/todos/graph" => todos::graph,
         "/find" => find::page,
+        "/triage/decisions" => triage::decisions,
         "/settings" => settings::page,
         "/workspaces" => workspaces::page,
         _ => screen,
@@ -128,13 +137,16 @@ fn screen(ctx: &Context<'_>) -> Result<Page> {
         Ok(Screen { content, detail, .. }) => match content {
             Content::Overview(it) => Ok(overview::page(ctx, *it)),
             Content::Todos(it) => Ok(todos::list(ctx, Ok(it), detail)),
-            Content::Triage(it) => Ok(triage::page(ctx, &it, detail)),
+            Content::Triage(it) => Ok(triage::page(ctx, Ok(*it), detail)),
             Content::Requirements(it) => Ok(requirements::page(ctx, Ok(it), detail)),
             Content::Time => time::page(ctx),
         },
         // A filter that is refused leaves its boxes on the page, so that it can be mended.
         Err(error) => match location.view {
             View::Todos(_) => Ok(todos::list(ctx, Err(error), ctx.load_detail())),
+            View::Triage(_) if error.field.as_deref() == Some("query") => {
+                Ok(triage::page(ctx, Err(error), ctx.load_detail()))
+            }
             View::Requirements(_) => Ok(requirements::page(ctx, Err(error), ctx.load_detail())),
             _ => Err(error),
         },

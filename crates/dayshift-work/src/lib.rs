@@ -10,6 +10,7 @@ mod crew;
 mod digest;
 mod dispatch;
 mod events;
+mod expected;
 mod job;
 mod load;
 mod manage_workspaces;

@@ -12,9 +12,12 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::call::{Call, Run};
-use crate::todo;
 use crate::transaction::{Work, page};
 use crate::workspace::{Locator, Workspace, check_expanded, checked_name, is_taken, repository};
+use crate::{expected, todo};
+
+/// As many as the argument `holidays` of a time operation takes.
+const MAX_DAYS_OFF: usize = 1000;
 
 impl Run for WorkspaceList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<api::Workspace>> {
@@ -109,6 +112,7 @@ impl Run for WorkspaceUpdate {
         let workspace = Workspace::lock_or_create(&tx, &locator, call)?;
         let mut work = call.begin(&tx, workspace)?;
         let before = settings(&work.workspace);
+        expected::check(self.expected.as_ref(), &before)?;
         if let Some(name) = &self.name {
             rename(&mut work, call, name)?;
         }
@@ -268,15 +272,25 @@ fn set_working_time(
     if !given.weekend.is_empty() {
         kept.weekend = given.weekend;
     }
+    // "Tomorrow" has to mean the same day next week.
+    let mut read = |texts: &[String]| -> Result<Vec<String>> {
+        let time = &call.service.time;
+        let dates = time.read_holidays(texts, &workspace.zone, call.now, &mut call.warnings)?;
+        Ok(dates.iter().map(ToString::to_string).collect())
+    };
     if !given.holidays.is_empty() {
-        // "Tomorrow" has to mean the same day next week.
-        let dates = call.service.time.read_holidays(
-            &given.holidays,
-            &workspace.zone,
-            call.now,
-            &mut call.warnings,
-        )?;
-        kept.holidays = dates.iter().map(ToString::to_string).collect();
+        kept.holidays = read(&given.holidays)?;
+    }
+    let removed = read(&update.remove_holidays)?;
+    kept.holidays.retain(|day| !removed.contains(day));
+    if !update.add_holidays.is_empty() {
+        kept.holidays.extend(read(&update.add_holidays)?);
+        kept.holidays.sort();
+        kept.holidays.dedup();
+        if kept.holidays.len() > MAX_DAYS_OFF {
+            let message = format!("A workspace holds at most {MAX_DAYS_OFF} other days off");
+            return Err(Error::new(Code::LimitExceeded, message).with_field("add_holidays"));
+        }
     }
     workspace.calendar(call)?;
     Ok(())

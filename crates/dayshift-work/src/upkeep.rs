@@ -19,6 +19,9 @@ const READINESS_CHANGED_AT: i64 = 12;
 /// The migration since which the word index holds comments.
 const COMMENTS_INDEXED_AT: i64 = 12;
 
+/// The migration since which it holds reports.
+const REPORTS_INDEXED_AT: i64 = 14;
+
 /// The upkeep of TODOs and triage.
 #[derive(Debug)]
 pub(crate) struct AllItems;
@@ -54,6 +57,9 @@ impl Observer for Watch {
             }
             if version < COMMENTS_INDEXED_AT {
                 todo::bulk::index_comments(tx, workspace)?;
+            }
+            if version < REPORTS_INDEXED_AT {
+                triage::words::reindex(tx, workspace)?;
             }
         }
         Ok(())

@@ -46,6 +46,18 @@ pub enum Gap {
     OpenWork,
 }
 
+impl Gap {
+    /// In the order in which a requirement lists them.
+    pub const ALL: [Self; 5] =
+        [Self::NoTest, Self::TestsNothing, Self::NoEvidence, Self::NotMet, Self::OpenWork];
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 /// One condition for accepting a requirement.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Criterion {
@@ -117,6 +129,8 @@ impl Operation for RequirementGet {
 pub struct RequirementList {
     /// Default: all.
     pub kind: Option<Kind>,
+    /// Only those with this gap.
+    pub gap: Option<Gap>,
     /// Words to find.
     ///
     /// All must be in the id, title, body, scope or criteria. End one with `*` for a prefix.

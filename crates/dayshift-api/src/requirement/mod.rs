@@ -8,3 +8,6 @@ pub use edit::*;
 
 mod item;
 pub use item::*;
+
+mod links;
+pub use links::*;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Moment, Operation, Spec, Timezone, Toolset};
+use crate::{FreeForm, Moment, Operation, Spec, Timezone, Toolset};
 
 /// Reads a date or time: "next Friday 3pm Berlin", "in 3 business days", log and Unix times.
 /// Periods ("last 7 days", "Q3") give start and end.
@@ -33,6 +33,17 @@ pub struct ParseTime {
     pub prefer: Option<Prefer>,
     /// For business days: US, DE-BY.
     pub holiday_calendar: Option<String>,
+    /// For business days: extra dates off.
+    #[serde(default)]
+    #[schemars(extend("x-unlisted" = true))]
+    pub holidays: Vec<String>,
+    /// For business days: the days off each week, with 0 for Sunday.
+    #[serde(default)]
+    #[schemars(length(max = 7), extend("x-unlisted" = true))]
+    pub weekend: Vec<i64>,
+    /// For business hours, such as `Mon-Thu 9-17; Fri 9-13`.
+    #[schemars(extend("x-unlisted" = true))]
+    pub business_hours: Option<FreeForm>,
 }
 
 /// Which number comes first in a numeric date.

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Group;
-use crate::{DecisionId, Effect, Operation, Role, Spec, Toolset};
+use crate::work::Page;
+use crate::{DecisionId, Effect, GroupId, Moment, Operation, Role, Spec, Toolset};
 
 /// Moves reports, or whole groups, into one group. Later reports follow them.
 ///
@@ -24,6 +25,12 @@ pub struct TriageGroup {
     /// Or the title of a new one.
     #[schemars(length(max = 500))]
     pub title: Option<String>,
+    /// Refuse if one has changed since it was read.
+    ///
+    /// Each is the id of a report or a group, then `@`, then the `version` that came with it.
+    #[serde(default)]
+    #[schemars(length(max = 200), extend("x-split" = true, "x-unlisted" = true))]
+    pub expected: Vec<String>,
     /// Only show what would happen.
     #[serde(default)]
     pub dry_run: bool,
@@ -132,6 +139,15 @@ pub struct TriageDismiss {
     pub groups: Vec<String>,
     /// Why. Later reporters are told.
     pub reason: Option<String>,
+    /// Refuse if one has changed since it was read.
+    ///
+    /// Each is the id of a report or a group, then `@`, then the `version` that came with it.
+    #[serde(default)]
+    #[schemars(length(max = 200), extend("x-split" = true, "x-unlisted" = true))]
+    pub expected: Vec<String>,
+    /// Only show what would happen.
+    #[serde(default)]
+    pub dry_run: bool,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }
@@ -145,6 +161,9 @@ pub struct Decided {
     pub groups: Vec<Group>,
     /// How many reports moved.
     pub moved: u64,
+    /// Whether this is only what would happen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dry_run: bool,
     /// What else changed, or could not be.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -175,4 +194,50 @@ impl Operation for TriageUndo {
         .changes(Effect::Writes, Role::Member)
         .positional(&["decision"])
         .examples(&["{}"]);
+}
+
+/// Lists past moves, merges, splits and dismissals, newest first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TriageDecisions {
+    /// Default 20.
+    #[schemars(range(min = 1, max = 100))]
+    pub limit: Option<u32>,
+    /// The last next_cursor.
+    pub cursor: Option<String>,
+    /// Name or folder; default: this repository.
+    pub workspace: Option<String>,
+}
+
+/// A past decision.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct DecisionRow {
+    /// Its id, for `triage_undo`.
+    pub id: DecisionId,
+    /// When it was made.
+    pub at: Moment,
+    /// Who made it.
+    pub by: String,
+    /// The groups that it took reports from, or dismissed.
+    pub groups: Vec<GroupId>,
+    /// The group that it moved reports into. A dismissal has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub into: Option<GroupId>,
+    /// How many reports it moved.
+    pub moved: u64,
+    /// The title of `into`, or else of the first of `groups`.
+    pub title: String,
+    /// Why they were dismissed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// When it was undone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undone_at: Option<Moment>,
+    /// A later decision about the same groups, which must be undone first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undo_first: Option<DecisionId>,
+}
+
+impl Operation for TriageDecisions {
+    type Output = Page<DecisionRow>;
+    const SPEC: Spec = Spec::command("triage_decisions").examples(&["{}"]);
 }

@@ -57,6 +57,12 @@ pub struct Group {
     /// How far that TODO has come. Absent if it was deleted or moved.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub todo_status: Option<Status>,
+    /// Where that TODO was moved to, such as `T-1 in blog`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub todo_moved_to: Option<String>,
+    /// Whether that TODO is unfinished because a report reopened it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub regression: bool,
     /// The agent that holds that TODO.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub claimed_by: Option<String>,
@@ -79,6 +85,9 @@ pub struct Group {
     pub created_at: Moment,
     /// When its latest report was filed.
     pub last_report_at: Moment,
+    /// Changes with its status, severity, TODO or latest decision, and not with each report.
+    #[serde(default)]
+    pub version: String,
 }
 
 /// Shows a group, a report or a run in full.

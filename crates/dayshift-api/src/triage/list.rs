@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{GroupStatus, RunResult, Severity};
-use crate::work::{Page, Priority};
+use crate::work::{Page, Priority, Status};
 use crate::{Due, GroupId, Moment, Operation, Spec, TodoId, Toolset, TriageId};
 
 /// Lists bug reports, their groups or triage runs, newest first, or the open TODOs that runs made.
@@ -16,6 +16,10 @@ pub struct TriageList {
     pub status: Option<GroupStatus>,
     /// Only this group's reports or runs.
     pub group: Option<String>,
+    /// Words to find, or an id.
+    ///
+    /// All must be in one report, or in a group's title. End one with `*` for a prefix.
+    pub query: Option<String>,
     /// Default 20.
     ///
     /// A page ends at 500 rows or 64 KB.
@@ -57,6 +61,15 @@ pub struct TriageRow {
     /// The group's TODO, or the one that a run made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub todo: Option<TodoId>,
+    /// How far that TODO has come. Absent if it was deleted or moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub todo_status: Option<Status>,
+    /// Where that TODO was moved to, such as `T-1 in blog`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub todo_moved_to: Option<String>,
+    /// Whether that TODO is unfinished because a report reopened it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub regression: bool,
     /// How bad a report or a group is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub severity: Option<Severity>,
@@ -93,6 +106,9 @@ pub struct TriageRow {
     /// A TODO's workspace.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub workspace: Option<String>,
+    /// A group's version. A report has its group's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
 }
 
 impl Operation for TriageList {

@@ -52,6 +52,9 @@ pub struct TriageRun {
 pub struct Runs {
     /// The runs. A named group that has its TODO, or is running, shows its latest.
     pub runs: Vec<Run>,
+    /// Whether the named group needed no run, so that `runs` holds at most an earlier one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchanged: bool,
     /// How many groups in the workspace still wait.
     pub waiting: u64,
     /// Assumptions behind this answer, and what is left to do.

@@ -1,9 +1,11 @@
 //! A workspace's rules for triage.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Effect, Operation, Role, Spec};
+use crate::{Due, Effect, FreeForm, Operation, Role, Spec};
 
 /// When groups run, and how soon their TODOs are due.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -16,6 +18,9 @@ pub struct TriageRules {
     pub medium: String,
     /// The time allowed for one of low severity.
     pub low: String,
+    /// By severity, when a TODO that a run made now would be due.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub due_if_run_now: BTreeMap<String, Due>,
     /// Whether groups run by themselves.
     pub automatic: bool,
     /// How long a group must have had no new report before it runs.
@@ -43,11 +48,11 @@ impl Operation for TriageSettings {
 
 /// Changes the deadlines for each severity, or the quiet period.
 ///
-/// A deadline is counted in the workspace's working time, from the run. TODOs keep the due dates
-/// that they have.
+/// A deadline is counted from the run. Business hours and days are the workspace's working time,
+/// and plain ones go on through nights and days off. TODOs keep the due dates that they have.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TriageConfigure {
-    /// Such as "4 business hours", "2 business days" or "none".
+    /// Such as "4 business hours", "2 business days", "24 hours", "7 days" or "none".
     pub critical: Option<String>,
     /// The same, for high severity.
     pub high: Option<String>,
@@ -63,6 +68,10 @@ pub struct TriageConfigure {
     /// The longest that it waits for that.
     #[schemars(range(max = 2_592_000))]
     pub max_wait_seconds: Option<u32>,
+    /// Refuse unless these settings still have these values.
+    ///
+    /// An object such as `{"high":"2 business days"}`.
+    pub expected: Option<FreeForm>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }

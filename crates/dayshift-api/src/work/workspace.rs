@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Page;
-use crate::{Effect, Moment, Operation, Role, Spec, Toolset};
+use crate::{Effect, FreeForm, Moment, Operation, Role, Spec, Toolset};
 
 /// A project's queue and settings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -117,11 +117,21 @@ pub struct WorkspaceUpdate {
     /// When its people work.
     #[serde(flatten)]
     pub working_time: crate::time::WorkingTime,
+    /// Days off to add to those that it has.
+    #[serde(default)]
+    pub add_holidays: Vec<String>,
+    /// Days off to take away.
+    #[serde(default)]
+    pub remove_holidays: Vec<String>,
     /// Whether all completed work waits for a person's approval.
     pub review: Option<bool>,
     /// Settings to put back to their defaults.
     #[serde(default)]
     pub clear: Vec<WorkspaceSetting>,
+    /// Refuse unless these settings still have these values.
+    ///
+    /// An object such as `{"timezone":"Europe/Berlin","holiday_calendar":null}`.
+    pub expected: Option<FreeForm>,
     /// Name or folder; default: this repository.
     pub workspace: Option<String>,
 }

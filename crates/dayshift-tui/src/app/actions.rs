@@ -2,7 +2,7 @@
 
 use dayshift_api::work::Priority;
 use dayshift_views::todo::Action;
-use dayshift_views::triage::{Destination, GroupDetail, Grouping};
+use dayshift_views::triage::{Destination, GroupDetail, Grouping, Seen};
 use dayshift_views::{Command, Detail, Label, TodoChange, TodoFilter, Tone, TriageCommand, View};
 
 use super::App;
@@ -125,10 +125,10 @@ impl App {
     }
 
     /// What a decision is about: the ticked rows, or else the selected one, or a run's group.
-    pub(super) fn chosen(&self) -> Vec<String> {
-        match (self.visit.ticks.ids(), self.triage_row()) {
-            ([], Some(row)) if row.tickable => vec![row.id.clone()],
-            ([], _) => Vec::from_iter(self.group().map(|it| it.group.id.to_string())),
+    pub(super) fn chosen(&self) -> Vec<Seen> {
+        match (self.visit.ticks.rows(), self.triage_row()) {
+            ([], Some(row)) if row.tickable => vec![row.seen()],
+            ([], _) => Vec::from_iter(self.group().map(GroupDetail::seen)),
             (ticked, _) => ticked.to_vec(),
         }
     }
@@ -136,17 +136,17 @@ impl App {
     /// The chosen rows in words.
     pub(super) fn chosen_in_words(&self) -> String {
         match &self.chosen()[..] {
-            [only] => only.clone(),
+            [only] => only.id.clone(),
             _ => self.visit.ticks.summary(),
         }
     }
 
     /// What merges the ticked rows, or with none, the selected group into its best lookalike.
     pub(super) fn merging(&self) -> Option<Grouping> {
-        match self.visit.ticks.ids() {
+        match self.visit.ticks.rows() {
             [] => self.group()?.lookalikes.first()?.merge.clone(),
             [_] => None,
-            ids => Some(Grouping { ids: ids.to_vec(), to: Destination::Consolidated }),
+            rows => Some(Grouping { rows: rows.to_vec(), to: Destination::Consolidated }),
         }
     }
 
@@ -159,7 +159,6 @@ impl App {
     /// Counts what a grouping would move, and then asks. `form` is the one that it came from.
     pub(super) fn preview(&mut self, grouping: Grouping, form: Option<u64>) {
         let Some(scope) = self.navigator.scope().cloned() else { return };
-        let command = TriageCommand::Group(grouping.clone()).into();
         let asked_at = self.navigator.location().clone();
         self.query(
             move |client| grouping.preview(client, &scope),
@@ -174,14 +173,14 @@ impl App {
                     Err(error) => app.form_refused(form, &error),
                     Ok(preview) => {
                         app.close_form(form);
-                        if preview.moved == 0 {
+                        let Some((_, grouping)) = preview.answer else {
                             return app.show_message(preview.question, Tone::Plain);
-                        }
+                        };
                         let mut lines = vec![Label::new(preview.question, Tone::Plain)];
                         lines.extend(
                             preview.warnings.iter().map(|it| Label::new(it, Tone::Warning)),
                         );
-                        app.confirm("Move them", lines, command);
+                        app.confirm("Move them", lines, TriageCommand::Group(grouping).into());
                     }
                 }
             },
@@ -215,7 +214,7 @@ impl App {
     }
 
     pub(super) fn go_to_its_todo(&mut self) {
-        if let Some(location) = self.triage_row().and_then(|row| row.todo.clone()) {
+        if let Some(location) = self.triage_row().and_then(|row| Some(row.todo.clone()?.target)) {
             self.follow(location, false);
         }
     }

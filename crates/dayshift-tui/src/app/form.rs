@@ -4,7 +4,7 @@ use dayshift_api::requirement::Kind;
 use dayshift_api::work::Priority;
 use dayshift_api::{Error, GroupId};
 use dayshift_views::todo::{Draft, Field, read_due};
-use dayshift_views::triage::{Destination, Grouping};
+use dayshift_views::triage::{Destination, Dismissal, Grouping, Seen};
 use dayshift_views::{Command, Label, StateFilter, TodoCommand, TriageCommand, View};
 
 use super::dialog::Dialog;
@@ -36,9 +36,9 @@ enum Purpose {
     Create(String),
     Comment(String),
     Filter,
-    NewGroup(Vec<String>),
-    Move(Vec<String>),
-    Dismiss(Vec<String>),
+    NewGroup(Vec<Seen>),
+    Move(Vec<Seen>),
+    Dismiss(Vec<Seen>),
 }
 
 pub(crate) enum Control {
@@ -197,8 +197,10 @@ impl App {
         let title = format!("Move {}", self.chosen_in_words());
         let ids = self.chosen();
         // Ticking rows and then standing on a group points at it.
-        let pointed =
-            self.group().filter(|it| !ids.contains(&it.id)).map(|it| it.group.id.to_string());
+        let pointed = self
+            .group()
+            .filter(|it| ids.iter().all(|row| row.id != it.id))
+            .map(|it| it.group.id.to_string());
         let fields = vec![("Into", text(&pointed.unwrap_or_default(), "a group, such as G-1"))];
         self.open_form(title, Purpose::Move(ids), fields);
     }
@@ -206,7 +208,7 @@ impl App {
     pub(super) fn open_dismiss(&mut self) {
         let ids = self.chosen();
         let words = self.chosen_in_words();
-        let title = if ids.iter().all(|id| id.parse::<GroupId>().is_ok()) {
+        let title = if ids.iter().all(|row| row.id.parse::<GroupId>().is_ok()) {
             format!("Dismiss {words}")
         } else {
             format!("Dismiss {words}, and all that is grouped with it")
@@ -258,13 +260,17 @@ impl App {
             Purpose::Comment(_) if first.trim().is_empty() => return self.close_dialog(),
             Purpose::Comment(id) => TodoCommand::Comment { id: id.clone(), text: first }.into(),
             Purpose::Dismiss(ids) => {
-                TriageCommand::Dismiss { groups: ids.clone(), reason: first }.into()
+                TriageCommand::Dismiss(Dismissal { rows: ids.clone(), reason: first }).into()
             }
             Purpose::Filter => return self.apply_filter(),
             Purpose::NewGroup(ids) | Purpose::Move(ids) => {
                 let is_new = matches!(form.purpose, Purpose::NewGroup(_));
-                let to = if is_new { Destination::New(first) } else { Destination::Group(first) };
-                let grouping = Grouping { ids: ids.clone(), to };
+                let to = if is_new {
+                    Destination::New(first)
+                } else {
+                    Destination::Group(first.as_str().into())
+                };
+                let grouping = Grouping { rows: ids.clone(), to };
                 return self.preview(grouping, serial);
             }
         };

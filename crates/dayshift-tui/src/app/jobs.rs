@@ -171,7 +171,7 @@ pub(super) const fn uses_ticks(command: &Command) -> bool {
     matches!(
         command,
         Command::Triage(
-            TriageCommand::Group(_) | TriageCommand::Run(_) | TriageCommand::Dismiss { .. }
+            TriageCommand::Group(_) | TriageCommand::Run(_) | TriageCommand::Dismiss(_)
         )
     )
 }

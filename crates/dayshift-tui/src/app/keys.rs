@@ -288,7 +288,7 @@ impl App {
 
     fn triage_keys(&self) -> Vec<Binding> {
         let row = self.triage_row();
-        let ticked = self.visit.ticks.ids().len();
+        let ticked = self.visit.ticks.rows().len();
         let has_todo = row.is_some_and(|row| row.todo.is_some());
         let mut keys = vec![
             key("Esc", "untick", "", |app| app.visit.ticks = Default::default()).when(ticked > 0),

@@ -20,7 +20,7 @@ use dayshift_api::{Code, Error};
 use dayshift_views::event::EventSummary;
 use dayshift_views::listener::{Connection, Notification, Signal};
 use dayshift_views::triage::Ticks;
-use dayshift_views::{Command, Label, Location, Navigator, Scope, Tab, Tone};
+use dayshift_views::{Command, Content, Label, Location, Navigator, Scope, Tab, Tone};
 use jiff::{SignedDuration, Timestamp};
 
 use self::dialog::{Dialog, Picking};
@@ -177,6 +177,9 @@ impl App {
     }
 
     fn loaded(&mut self) {
+        if let Some(Content::Triage(triage)) = self.navigator.screen().map(|it| &it.content) {
+            self.visit.ticks.keep_shown(triage);
+        }
         let detail = self.navigator.screen().and_then(|it| it.detail.as_ref()?.as_ref().err());
         let detail = detail.filter(|error| is_transient(error));
         match self.navigator.failure().or(detail).cloned() {

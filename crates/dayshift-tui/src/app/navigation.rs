@@ -31,7 +31,7 @@ impl App {
             }
             Some(Detail::Group(detail)) => {
                 let group = |id| Location::new(workspace, Tab::Triage.view()).selecting(id);
-                locations.extend(detail.todo.clone());
+                locations.extend(detail.todo.iter().map(|todo| todo.target.clone()));
                 locations.extend(detail.group.merged_into.map(group));
                 locations.extend(detail.lookalikes.iter().map(|it| group(it.candidate.group)));
             }
@@ -68,7 +68,12 @@ impl App {
                 overview.activity.get(self.row()?)?.target(workspace)
             }
             Content::Overview(_) => Some(Location::todo(workspace, &self.todo_row()?.id)),
-            _ => self.triage_row().filter(|_| self.pane() == SECTIONS.len() - 1)?.todo.clone(),
+            _ => self
+                .triage_row()
+                .filter(|_| self.pane() == SECTIONS.len() - 1)?
+                .todo
+                .clone()
+                .map(|todo| todo.target),
         }
     }
 

@@ -94,7 +94,7 @@ impl App {
             |time| &mut time.meeting,
             [who, day],
             |client, scope, [places, from]| {
-                let query = MeetingQuery { places, from, minutes: None };
+                let query = MeetingQuery { places, from, ..MeetingQuery::default() };
                 (!query.places.is_empty()).then(|| MeetingPlan::load(client, scope, &query))
             },
         );

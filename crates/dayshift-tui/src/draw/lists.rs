@@ -176,13 +176,17 @@ pub(super) fn triage(canvas: &mut Canvas, app: &App, triage: &Triage, area: Rect
                 weight.unwrap_or_default(),
                 plain(&row.title),
                 // In a queue of those that wait, it would say the same of each.
-                if is_queue && !filter.show_all { Span::default() } else { toned(&row.state) },
+                if is_queue && filter.is_queue_only() && row.state.tone == Tone::Plain {
+                    Span::default()
+                } else {
+                    toned(&row.state)
+                },
                 dim(row.group.as_deref().unwrap_or_default()),
                 dim(&row.note),
                 row.due.as_ref().map(toned).or(row.at.map(|at| canvas.ago(at))).unwrap_or_default(),
             ]
         };
-        let kind = if filter.show_all { "in all" } else { "waiting" };
+        let kind = if filter.is_queue_only() { "waiting" } else { "in all" };
         let note = is_queue.then(|| dim(format!("{} {kind}", number(section.list.total))));
         let table = Table {
             pane,

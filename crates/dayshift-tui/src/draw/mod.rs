@@ -195,7 +195,7 @@ fn status(canvas: &mut Canvas, app: &App, area: Rect) {
         canvas.put(line, message);
     } else if app.unanswered > 0 {
         canvas.put(line, dim("Saving…"));
-    } else if !visit.ticks.ids().is_empty() && app.tab() == Tab::Triage {
+    } else if !visit.ticks.rows().is_empty() && app.tab() == Tab::Triage {
         canvas.put(line, span(format!("{} ticked", visit.ticks.summary()), BOLD));
     } else if let Some(notice) = &visit.notice {
         canvas.put(line, dotted([span(&notice.text, style_of(notice.tone)), dim(&notice.title)]));

@@ -1,5 +1,6 @@
 //! What a person can change. Each area has its commands in a file of its own.
 
+mod requirement;
 mod runs;
 mod todo;
 mod todo_change;
@@ -7,6 +8,7 @@ mod triage;
 
 use dayshift_api::{Client, Result};
 
+pub use self::requirement::RequirementCommand;
 pub use self::todo::TodoCommand;
 pub use self::todo_change::{TodoChange, Undo};
 pub use self::triage::TriageCommand;
@@ -39,6 +41,7 @@ macro_rules! areas {
 }
 
 areas! {
+    Requirement(RequirementCommand),
     Todo(TodoCommand),
     Triage(TriageCommand),
 }

@@ -1,18 +1,24 @@
 //! What came of running groups.
 
-use dayshift_api::triage::Runs;
-use dayshift_api::{Result, comma_separated};
+use dayshift_api::triage::{Run, RunResult, RunStatus, Runs};
+use dayshift_api::{Error, Result, comma_separated};
 
 use super::Outcome;
 use crate::label::counted;
 
-/// Sums up several calls. One that is refused is a warning, unless none ran.
+/// More TODOs than this are counted, and more setbacks than this are left to the list of runs.
+const MOST_NAMED: usize = 5;
+
+/// Sums up several calls. It is a refusal if no group ran, or every run failed.
 pub(super) fn summarise(calls: impl IntoIterator<Item = Result<Runs>>) -> Result<Outcome> {
     let mut runs = Vec::new();
     let mut warnings = Vec::new();
     let mut refusals = Vec::new();
     for call in calls {
         match call {
+            Ok(Runs { unchanged: true, warnings: why, .. }) => {
+                refusals.push(Error::invalid("group", why.join(". ")));
+            }
             Ok(answer) => {
                 runs.extend(answer.runs);
                 warnings.extend(answer.warnings);
@@ -20,17 +26,55 @@ pub(super) fn summarise(calls: impl IntoIterator<Item = Result<Runs>>) -> Result
             Err(refusal) => refusals.push(refusal),
         }
     }
-    if runs.is_empty() && !refusals.is_empty() {
-        return Err(refusals.swap_remove(0));
+    if runs.is_empty() && refusals.len() == 1 {
+        return Err(refusals.remove(0));
     }
-    warnings.extend(refusals.into_iter().map(|refusal| refusal.message));
+    let setbacks = runs.iter().filter_map(setback).take(MOST_NAMED);
+    let setbacks = Vec::from_iter(setbacks.chain(refusals.into_iter().map(|it| it.message)));
+    if !setbacks.is_empty() && runs.iter().all(|run| run.status == RunStatus::Failed) {
+        return Err(Error::invalid("group", setbacks.join(". ")));
+    }
+    warnings.extend(setbacks);
+    Ok(Outcome { message: message(&runs), warnings, ..Outcome::default() })
+}
+
+fn message(runs: &[Run]) -> String {
+    let with = |status| runs.iter().filter(|run| run.status == status).count() as u64;
     let todos: Vec<_> = runs.iter().filter_map(|run| run.todo).collect();
-    let groups = counted(runs.len() as u64, "group");
-    let message = match todos.len() {
-        _ if runs.is_empty() => "No group is waiting".to_owned(),
-        0 => format!("Started {groups}"),
-        1..=5 => format!("Ran {groups}: {}", comma_separated(&todos)),
-        many => format!("Ran {groups}: {many} TODOs"),
+    let made = match todos.len() {
+        0 => "no TODO".to_owned(),
+        1..=MOST_NAMED => comma_separated(&todos),
+        many => format!("{many} TODOs"),
     };
-    Ok(Outcome { message, warnings, ..Outcome::default() })
+    let mut sentences = Vec::new();
+    if with(RunStatus::Finished) > 0 {
+        sentences.push(format!("Ran {}: {made}", counted(with(RunStatus::Finished), "group")));
+    }
+    if with(RunStatus::Running) > 0 {
+        sentences.push(format!("Started {}", counted(with(RunStatus::Running), "group")));
+    }
+    if with(RunStatus::Failed) > 0 {
+        sentences.push(format!("{} failed", counted(with(RunStatus::Failed), "run")));
+    }
+    match runs {
+        [] => "No group is waiting".to_owned(),
+        _ if sentences.is_empty() => "No run finished".to_owned(),
+        _ => sentences.join(". "),
+    }
+}
+
+/// Why a run that has ended made no TODO.
+fn setback(run: &Run) -> Option<String> {
+    let group = run.group;
+    let what = match (run.status, run.result) {
+        (RunStatus::Failed, _) => format!("The run of {group} failed"),
+        (RunStatus::Cancelled, _) => format!("The run of {group} was cancelled"),
+        (_, Some(RunResult::NotABug)) => format!("{group} is not a bug"),
+        (_, Some(RunResult::NeedsInfo)) => format!("{group} needs more information"),
+        _ => return None,
+    };
+    Some(match &run.reason {
+        Some(reason) => format!("{what}: {}", reason.trim_end_matches('.')),
+        None => what,
+    })
 }

@@ -1,6 +1,6 @@
 //! Small questions about time, answered in words.
 
-use dayshift_api::time::{ConvertTimezone, GetBusinessDays, ParseTime, WorkingTime};
+use dayshift_api::time::{ConvertTimezone, GetBusinessDays, ParseTime, ParsedTime, WorkingTime};
 use dayshift_api::{Client, FreeForm, Result, Timezone};
 use jiff::Timestamp;
 
@@ -33,14 +33,23 @@ fn written(iso: &str, timezone: &str, pattern: &str) -> String {
 const DAY: &str = "%A %-d %B %Y";
 const MOMENT: &str = "%A %-d %B %Y %H:%M";
 
-/// Reads a phrase such as "next Friday 3pm Berlin", in the workspace's zone and holidays.
-pub fn read_phrase(client: &dyn Client, scope: &Scope, text: &str) -> Result<TimeResult> {
-    let read = client.run(&ParseTime {
+/// Reads `text` on the clock of `place`, with the workspace's business days and hours.
+fn read(client: &dyn Client, scope: &Scope, text: &str, place: &str) -> Result<ParsedTime> {
+    let WorkingTime { holiday_calendar, holidays, weekend, business_hours } = working_time(scope);
+    client.run(&ParseTime {
         text: text.to_owned(),
-        timezone: Some(Timezone(scope.workspace.timezone.clone())),
-        holiday_calendar: scope.workspace.working_time.holiday_calendar.clone(),
+        timezone: Some(Timezone(place.to_owned())),
+        holiday_calendar,
+        holidays,
+        weekend,
+        business_hours,
         ..ParseTime::default()
-    })?;
+    })
+}
+
+/// Reads a phrase such as "next Friday 3pm Berlin", in the workspace's zone and calendar.
+pub fn read_phrase(client: &dyn Client, scope: &Scope, text: &str) -> Result<TimeResult> {
+    let read = read(client, scope, text, &scope.workspace.timezone)?;
     Ok(TimeResult {
         headline: read
             .iso
@@ -57,7 +66,8 @@ pub fn read_phrase(client: &dyn Client, scope: &Scope, text: &str) -> Result<Tim
     })
 }
 
-/// Converts a time between two places. A blank time is now, and a blank place the workspace's.
+/// Converts a time between two places, with business days as the workspace counts them. A blank
+/// time is now, and a blank place the workspace's.
 pub fn convert(
     client: &dyn Client,
     scope: &Scope,
@@ -69,7 +79,11 @@ pub fn convert(
     let time = non_blank(time).unwrap_or_else(|| "now".to_owned());
     let from_timezone = place(from);
     let to_timezone = place(to);
+    let ParsedTime { iso, mut warnings, .. } = read(client, scope, &time, &from_timezone)?;
+    let time = iso.to_string();
     let done = client.run(&ConvertTimezone { time, from_timezone, to_timezone, format: None })?;
+    warnings.retain(|warning| !done.warnings.contains(warning));
+    warnings.extend(done.warnings);
     let there = |iso, timezone| format!("{} in {timezone}", written(iso, timezone, MOMENT));
     let minutes = done.difference.unsigned_abs();
     let difference = match (done.difference.signum(), minutes / 60, minutes % 60) {
@@ -86,7 +100,7 @@ pub fn convert(
             ("Difference", difference),
             ("ISO 8601", done.converted.clone()),
         ]),
-        warnings: done.warnings,
+        warnings,
     })
 }
 
@@ -123,7 +137,7 @@ pub fn business_days(
 }
 
 /// The workspace's working time, as a time tool takes it.
-fn working_time(scope: &Scope) -> WorkingTime {
+pub(super) fn working_time(scope: &Scope) -> WorkingTime {
     let kept = scope.workspace.working_time.clone();
     WorkingTime {
         holiday_calendar: kept.holiday_calendar,

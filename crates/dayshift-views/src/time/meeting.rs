@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use dayshift_api::time::{FindMeetingTimes, MeetingTime, MeetingTimes, Participant};
-use dayshift_api::{Client, Moment, Result, Timezone};
+use dayshift_api::time::{FindMeetingTimes, MeetingTime, MeetingTimes, Participant, WorkingTime};
+use dayshift_api::{Client, FreeForm, Moment, Result, Timezone};
 use jiff::civil::Time;
 use jiff::{SignedDuration, Timestamp};
 
+use super::answers::working_time;
 use crate::scope::{non_blank, zone};
 use crate::{Scope, label};
 
@@ -21,6 +22,19 @@ pub struct MeetingQuery {
     pub from: String,
     /// The length. The default is 30.
     pub minutes: Option<i64>,
+    /// For any of the places, how it differs from what is usual there.
+    pub own_hours: Vec<PlaceHours>,
+}
+
+/// When people work in one place. What is blank is as usual there.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PlaceHours {
+    /// One of [`MeetingQuery::places`].
+    pub place: String,
+    /// A country, a region or a market.
+    pub holiday_calendar: String,
+    /// Such as `8-16` or `Sun-Thu 9-17`, which also says what the weekend is.
+    pub business_hours: String,
 }
 
 impl MeetingQuery {
@@ -31,6 +45,19 @@ impl MeetingQuery {
         places.extend(others.filter(|it| ["Europe/London", "America/New_York"].contains(&&**it)));
         let places = places.join(", ");
         Self { places, ..Self::default() }
+    }
+
+    /// A city or a country brings its own weekend and holidays, and the workspace's zone its calendar.
+    fn participant(&self, scope: &Scope, place: String) -> Participant {
+        let is_here = place.eq_ignore_ascii_case(&scope.workspace.timezone);
+        let mut working = if is_here { working_time(scope) } else { WorkingTime::default() };
+        if let Some(own) = self.own_hours.iter().find(|own| own.place == place) {
+            let hours = non_blank(&own.business_hours).as_deref().map(FreeForm::from_text);
+            working.business_hours = hours.or(working.business_hours);
+            working.holiday_calendar =
+                non_blank(&own.holiday_calendar).or(working.holiday_calendar);
+        }
+        Participant { timezone: place, name: None, working }
     }
 }
 
@@ -65,6 +92,8 @@ pub struct Slot {
 pub struct Strip {
     /// Their name or place.
     pub name: String,
+    /// The holiday calendar that was used for them.
+    pub calendar: Option<String>,
     /// One for each of [`MeetingPlan::slots`].
     pub slots: Vec<Slot>,
 }
@@ -83,7 +112,7 @@ pub struct Offer {
 impl MeetingPlan {
     /// Finds the times, in the workspace's zone.
     pub fn load(client: &dyn Client, scope: &Scope, query: &MeetingQuery) -> Result<Self> {
-        let person = |timezone| Participant { timezone, ..Participant::default() };
+        let person = |place| query.participant(scope, place);
         let found = client.run(&FindMeetingTimes {
             participants: super::places(&query.places).into_iter().map(person).collect(),
             start_time: non_blank(&query.from),
@@ -125,7 +154,11 @@ impl MeetingPlan {
                 let (start, end) = text.split_once('/')?;
                 Some(label::moment(start)?..label::moment(end)?)
             });
-            Strip { name: person.name.clone(), slots: slots(&person.timezone, hours.collect()) }
+            Strip {
+                name: person.name.clone(),
+                calendar: person.holiday_calendar.clone(),
+                slots: slots(&person.timezone, hours.collect()),
+            }
         });
         let holidays = found.participants.iter().flat_map(|person| {
             let days = person.skipped.skipped_holidays.iter();

@@ -6,7 +6,7 @@ mod meeting;
 
 pub use answers::{TimeResult, business_days, convert, read_phrase};
 pub use clock::{ClockFace, WorldClock};
-pub use meeting::{MeetingPlan, MeetingQuery, Offer, Slot, Strip};
+pub use meeting::{MeetingPlan, MeetingQuery, Offer, PlaceHours, Slot, Strip};
 
 /// The places in a box where they are set apart by commas or semicolons.
 pub fn places(text: &str) -> Vec<String> {

@@ -1,13 +1,12 @@
 //! A group in full, beside those that look like it.
 
-use dayshift_api::triage::{
-    Candidate, Group, GroupStatus, Report, Run, TriageDetail, TriageGet, TriageGroup,
-};
+use dayshift_api::triage::{Candidate, Group, GroupStatus, Report, Run, TriageDetail, TriageGroup};
 use dayshift_api::{Client, Result};
 
 use super::lists::state;
-use super::{Destination, Grouping};
-use crate::{Label, Location, Scope};
+use super::seen::get;
+use super::{Destination, Grouping, ItsTodo, Seen};
+use crate::{Label, Scope};
 
 const MAX_LOOKALIKES: usize = 3;
 
@@ -26,8 +25,12 @@ pub struct GroupDetail {
     pub run: Option<Run>,
     /// Suggested duplicates, best first.
     pub lookalikes: Vec<Lookalike>,
-    /// Where its TODO is shown.
-    pub todo: Option<Location>,
+    /// What became of its TODO.
+    pub todo: Option<ItsTodo>,
+    /// Whether it has more reports than these. A search for its id lists them all.
+    pub has_more_reports: bool,
+    /// Whether the person may move one of its reports to a new group.
+    pub can_split: bool,
     /// Whether the person may run it now.
     pub can_run: bool,
     /// Whether they may run it again.
@@ -49,10 +52,6 @@ pub struct Lookalike {
     pub merge: Option<Grouping>,
 }
 
-pub(super) fn get(client: &dyn Client, workspace: &str, id: &str) -> Result<TriageDetail> {
-    client.run(&TriageGet { id: id.to_owned(), workspace: Some(workspace.to_owned()) })
-}
-
 impl GroupDetail {
     /// Loads the group, report or run `id`.
     pub fn load(client: &dyn Client, scope: &Scope, id: &str) -> Result<Self> {
@@ -60,14 +59,12 @@ impl GroupDetail {
         let TriageDetail { group, reports, candidates, run } = get(client, &scope.key, id)?;
         let may = scope.may::<TriageGroup>() && group.status != Merged;
         let lookalike = |candidate: Candidate| {
-            let to = Destination::Group(candidate.group.to_string());
+            let other = get(client, &scope.key, &candidate.group.to_string())?;
+            let to = Destination::Group(Seen::in_group(other.group.id, &other.group));
             Ok(Lookalike {
                 state: state(&candidate.status.to_string()),
-                report: get(client, &scope.key, &candidate.group.to_string())?
-                    .reports
-                    .into_iter()
-                    .next(),
-                merge: may.then(|| Grouping { ids: vec![group.id.to_string()], to }),
+                report: other.reports.into_iter().next(),
+                merge: may.then(|| Grouping { rows: vec![Seen::in_group(group.id, &group)], to }),
                 candidate,
             })
         };
@@ -76,7 +73,18 @@ impl GroupDetail {
             id: id.to_owned(),
             state: state(&group.status.to_string()),
             lookalikes: lookalikes.collect::<Result<_>>()?,
-            todo: group.todo.map(|id| Location::todo(&scope.workspace.name, id)),
+            todo: group.todo.map(|id| {
+                let moved_to = group.todo_moved_to.as_deref();
+                ItsTodo::new(
+                    &scope.workspace.name,
+                    id,
+                    group.todo_status,
+                    moved_to,
+                    group.regression,
+                )
+            }),
+            has_more_reports: group.report_count > reports.len() as u64,
+            can_split: may && group.report_count > 1,
             can_run: may && group.status == Waiting,
             can_retry: may && matches!(group.status, Failed | Dismissed | NotABug | NeedsInfo),
             can_dismiss: may && group.status != Dismissed,
@@ -84,5 +92,17 @@ impl GroupDetail {
             run,
             group,
         })
+    }
+
+    /// The group as it is shown, to decide about.
+    pub fn seen(&self) -> Seen {
+        Seen::in_group(self.group.id, &self.group)
+    }
+
+    /// Whether a long text of `report` is cut short here. Selecting the report shows it whole.
+    pub fn is_cut(&self, report: &Report) -> bool {
+        let mut texts =
+            [&report.body].into_iter().chain(&report.steps).chain(&report.error_signature);
+        self.id.parse() != Ok(report.id) && texts.any(|text| text.ends_with('…'))
     }
 }

@@ -1,23 +1,18 @@
 //! Moving many reports and groups into one.
 
-use std::collections::BTreeSet;
-
 use dayshift_api::triage::{Grouped, TriageGroup};
-use dayshift_api::{Client, Error, GroupId, Result};
+use dayshift_api::{Client, Error, Result};
 
-use super::detail::get;
+use super::seen::{self, Seen, get, groups_of};
 use crate::Scope;
 use crate::label::counted;
 use crate::scope::non_blank;
 
-/// The most rows that one decision takes.
-const MAX_TICKED: usize = 150;
-
 /// Ticked reports and groups, and where they are to go.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grouping {
-    /// Ids of both kinds, in any order.
-    pub ids: Vec<String>,
+    /// Of both kinds, in any order.
+    pub rows: Vec<Seen>,
     /// Where they go.
     pub to: Destination,
 }
@@ -25,95 +20,97 @@ pub struct Grouping {
 /// Where reports go.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Destination {
-    /// The group with this id.
-    Group(String),
-    /// A new group with this title, or if it is blank, that of the first one ticked.
+    /// This group.
+    Group(Seen),
+    /// A new group with this title, or if it is blank, that of the first one ticked. It is how
+    /// reports are split off.
     New(String),
     /// The oldest group that any of them is in.
     Consolidated,
 }
 
-/// What a [`Grouping`] would do.
+/// What a decision would do.
 #[derive(Clone, Debug)]
-pub struct Preview {
-    /// How many reports would move.
-    pub moved: u64,
-    /// The question to ask, with that count.
+pub struct Preview<T> {
+    /// The question to ask, or why there is nothing to do.
     pub question: String,
-    /// What else would change.
+    /// What else would change, or would not follow.
     pub warnings: Vec<String>,
+    /// The words for saying yes, and the decision that does just what was asked or is refused.
+    pub answer: Option<(String, T)>,
 }
 
 impl Grouping {
     /// Counts what would move, and changes nothing.
-    pub fn preview(&self, client: &dyn Client, scope: &Scope) -> Result<Preview> {
-        let input = TriageGroup { dry_run: true, ..self.input(client, &scope.key)? };
+    pub fn preview(&self, client: &dyn Client, scope: &Scope) -> Result<Preview<Self>> {
+        let rows = seen::pinned(client, &scope.key, &self.rows)?;
+        let to = match self.settled_destination(client, &scope.key)? {
+            Destination::Group(group) => {
+                Destination::Group(seen::pinned(client, &scope.key, &[group])?.remove(0))
+            }
+            other => other,
+        };
+        let pinned = Self { rows, to };
+        let input = TriageGroup { dry_run: true, ..pinned.input(client, &scope.key)? };
         let Grouped { group, moved, warnings, .. } = client.run(&input)?;
-        let name = if matches!(self.to, Destination::New(_)) {
-            "a new group".to_owned()
-        } else {
-            group.id.to_string()
+        if moved == 0 {
+            let question = format!("They are all in {} already", group.id);
+            return Ok(Preview { question, warnings: Vec::new(), answer: None });
+        }
+        let name = match self.to {
+            Destination::New(_) => "a new group".to_owned(),
+            _ => group.id.to_string(),
         };
-        let question = match moved {
-            0 => format!("They are all in {name} already"),
-            _ => format!("Move {} into {name}, “{}”?", counted(moved, "report"), group.title),
-        };
-        Ok(Preview { moved, question, warnings })
+        let moved = counted(moved, "report");
+        let question = format!("Move {moved} into {name}, “{}”?", group.title);
+        Ok(Preview { question, warnings, answer: Some((format!("Move {moved}"), pinned)) })
     }
 
     pub(crate) fn input(&self, client: &dyn Client, workspace: &str) -> Result<TriageGroup> {
-        let Some(first) = self.ids.first() else {
-            return Err(Error::invalid("reports", "Tick some reports or groups first"));
+        let ids = |of_groups: bool| {
+            let rows = self.rows.iter().filter(|row| row.is_group() == of_groups);
+            rows.map(|row| row.id.clone()).collect()
         };
-        let (groups, reports) = self.ids.iter().cloned().partition(|id| is_group(id));
         let mut input = TriageGroup {
-            reports,
-            groups,
-            dry_run: false,
+            reports: ids(false),
+            groups: ids(true),
+            expected: seen::expected(&self.rows),
             workspace: Some(workspace.to_owned()),
-            into: None,
-            title: None,
+            ..TriageGroup::default()
         };
-        match &self.to {
-            Destination::Group(id) => {
-                let missing = || Error::invalid("into", "Name the group to move them into");
-                input.into = Some(non_blank(id).ok_or_else(missing)?);
+        match self.settled_destination(client, workspace)? {
+            Destination::Group(group) => {
+                input.expected.extend(seen::expected([&group]));
+                input.into = Some(group.id);
             }
-            Destination::New(title) if title.trim().is_empty() => {
-                let found = get(client, workspace, first)?;
-                let report =
-                    found.reports.into_iter().find(|report| first.parse() == Ok(report.id));
-                input.title = Some(report.map_or(found.group.title, |report| report.title));
-            }
-            Destination::New(title) => input.title = non_blank(title),
-            Destination::Consolidated => {
-                input.into = groups_of(client, workspace, &self.ids)?.into_iter().next();
-            }
+            Destination::New(title) => input.title = Some(title),
+            Destination::Consolidated => {}
         }
         Ok(input)
     }
+
+    /// A group by its id, or a new one with its title.
+    fn settled_destination(&self, client: &dyn Client, workspace: &str) -> Result<Destination> {
+        seen::check_count(&self.rows)?;
+        Ok(match &self.to {
+            Destination::Group(group) if group.id.trim().is_empty() => {
+                return Err(Error::invalid("into", "Name the group to move them into"));
+            }
+            Destination::Group(group) => Destination::Group(group.clone()),
+            Destination::New(title) => Destination::New(match non_blank(title) {
+                Some(title) => title,
+                None => title_of(client, workspace, &self.rows[0].id)?,
+            }),
+            Destination::Consolidated => {
+                let oldest = groups_of(client, workspace, &self.rows)?.into_keys().next();
+                Destination::Group(Seen::from(oldest.unwrap_or_default().to_string().as_str()))
+            }
+        })
+    }
 }
 
-fn is_group(id: &str) -> bool {
-    id.parse::<GroupId>().is_ok()
-}
-
-/// The groups that are, or hold, these groups and reports, oldest first.
-pub(crate) fn groups_of(
-    client: &dyn Client,
-    workspace: &str,
-    ids: &[String],
-) -> Result<Vec<String>> {
-    if ids.len() > MAX_TICKED {
-        return Err(Error::invalid("reports", format!("Tick at most {MAX_TICKED} rows at once")));
-    }
-    let mut groups = BTreeSet::new();
-    for id in ids {
-        let group = match id.parse::<GroupId>() {
-            Ok(group) => group,
-            Err(_) => get(client, workspace, id)?.group.id,
-        };
-        groups.insert(group);
-    }
-    Ok(groups.into_iter().map(String::from).collect())
+fn title_of(client: &dyn Client, workspace: &str, id: &str) -> Result<String> {
+    let found = get(client, workspace, id)?;
+    let report = found.reports.into_iter().find(|report| id.parse() == Ok(report.id));
+    Ok(report.map_or(found.group.title, |report| report.title))
 }

@@ -1,11 +1,14 @@
 //! The triage queue, the group queue, the runs, and the open TODOs that they made.
 
 use dayshift_api::triage::{GroupStatus, RunResult, Section, TriageGroup, TriageList, TriageRow};
-use dayshift_api::{Client, Due, Moment, Result};
+use dayshift_api::work::Page;
+use dayshift_api::{Client, Code, Due, GroupId, Moment, Result};
 use jiff::Timestamp;
 
+use super::{ItsTodo, Seen};
 use crate::label::words;
-use crate::{Label, Listing, Location, RowRange, Scope, Tone, TriageFilter, label};
+use crate::scope::non_blank;
+use crate::{Label, Listing, RowRange, Scope, Tone, TriageFilter, label};
 
 /// The four lists, in the order shown.
 pub const SECTIONS: [Section; 4] =
@@ -45,7 +48,7 @@ pub struct TriageSummary {
     pub id: String,
     /// Its title.
     pub title: String,
-    /// Where it stands, or a run's result.
+    /// Where it stands, a run's result, or what became of the TODO that it led to.
     pub state: Label,
     /// Its severity, or a TODO's priority.
     pub weight: Option<Label>,
@@ -57,8 +60,10 @@ pub struct TriageSummary {
     pub at: Option<Timestamp>,
     /// When a TODO is due.
     pub due: Option<Label>,
-    /// The TODO that it is or has: the TODO view in that TODO's workspace, with it selected.
-    pub todo: Option<Location>,
+    /// The TODO that it is or has, and what became of that.
+    pub todo: Option<ItsTodo>,
+    /// The version of its group.
+    pub version: Option<String>,
     /// Whether it can be ticked, as reports and groups can by those who may decide.
     pub tickable: bool,
 }
@@ -75,24 +80,41 @@ impl Triage {
         let other = RowRange::first(OTHER_ROWS);
         let load = |section: Section| {
             let is_queue = matches!(section, Section::Reports | Section::Groups);
-            let status = (is_queue && !filter.show_all).then_some(GroupStatus::Waiting);
-            let page = |limit, cursor| {
-                let section = Some(section);
-                let workspace = scope.argument();
-                client.run(&TriageList { section, status, group: None, limit, cursor, workspace })
-            };
-            let range = if section == filter.section { range } else { &other };
             let row = |row| TriageSummary {
                 tickable: is_queue && can_decide,
                 ..TriageSummary::of(row, scope)
             };
+            let list_of = |query: TriageList, range: &RowRange| {
+                let page = |limit, cursor| {
+                    match client.run(&TriageList { limit, cursor, ..query.clone() }) {
+                        // A search for a group that does not exist finds nothing.
+                        Err(error) if error.code == Code::NotFound && query.group.is_some() => {
+                            Ok(Page::default())
+                        }
+                        page => page,
+                    }
+                };
+                Listing::load(range, page, row)
+            };
+            let range = if section == filter.section { range } else { &other };
+            let query = query(scope, filter, section);
+            let mut list = list_of(query.clone(), range)?;
+            if section == Section::Groups && filter.is_queue_only() && range.from.is_none() {
+                // A group whose run failed has no TODO, and never runs again by itself.
+                let failed = TriageList { status: Some(GroupStatus::Failed), ..query };
+                let failed = list_of(failed, &other)?;
+                list.total += failed.rows.len() as u64;
+                list.rows.splice(0..0, failed.rows);
+            }
             let (title, when_empty) = wording(section);
+            let is_search = !filter.search.trim().is_empty();
+            let when_empty = if is_search { "Nothing here matches." } else { when_empty };
             Ok(TriageSection {
                 section,
                 title,
                 short_title: short_title(section),
                 when_empty,
-                list: Listing::load(range, page, row)?,
+                list,
             })
         };
         Ok(Self { sections: SECTIONS.into_iter().map(load).collect::<Result<_>>()?, can_decide })
@@ -101,6 +123,24 @@ impl Triage {
     /// One of the lists.
     pub fn section(&self, section: Section) -> &TriageSection {
         &self.sections[SECTIONS.iter().position(|one| *one == section).unwrap_or(0)]
+    }
+}
+
+/// The query for one list, less its page.
+fn query(scope: &Scope, filter: &TriageFilter, section: Section) -> TriageList {
+    let search = non_blank(&filter.search);
+    let is_queue = matches!(section, Section::Reports | Section::Groups);
+    let is_of_group = matches!(section, Section::Reports | Section::Runs)
+        && search
+            .as_ref()
+            .is_some_and(|text| text.contains('-') && text.parse::<GroupId>().is_ok());
+    TriageList {
+        section: Some(section),
+        status: (is_queue && filter.is_queue_only()).then_some(GroupStatus::Waiting),
+        group: search.clone().filter(|_| is_of_group),
+        query: search.filter(|_| !is_of_group),
+        workspace: scope.argument(),
+        ..TriageList::default()
     }
 }
 
@@ -117,7 +157,7 @@ const fn wording(section: Section) -> (&'static str, &'static str) {
     match section {
         Section::Reports => (
             "Triage queue",
-            "No report is waiting. Agents file them with triage_report, and you can with `dayshift triage report TITLE`.",
+            "No report is waiting. Agents file the bugs that they run into, and so can you.",
         ),
         Section::Groups => (
             "Report groups",
@@ -132,9 +172,16 @@ const fn wording(section: Section) -> (&'static str, &'static str) {
 
 impl TriageSummary {
     pub(super) fn of(row: TriageRow, scope: &Scope) -> Self {
-        let state = match (row.result, row.todo) {
-            (Some(RunResult::Todo), Some(todo)) => Label::new(format!("made {todo}"), Tone::Good),
+        let workspace = row.workspace.unwrap_or_else(|| scope.workspace.name.clone());
+        let moved_to = row.todo_moved_to.as_deref();
+        let todo = |id| ItsTodo::new(&workspace, id, row.todo_status, moved_to, row.regression);
+        let todo = row.todo.map(todo);
+        let is_triaged = row.status == GroupStatus::Triaged.to_string();
+        let state = match (row.result, &todo) {
+            (Some(RunResult::Todo), Some(todo)) => todo.label.clone(),
             (Some(result), _) => state(&result.to_string()),
+            (None, Some(todo)) if is_triaged => todo.label.clone(),
+            (None, _) if row.regression => Label::new("regression", Tone::Bad),
             (None, _) => state(&row.status),
         };
         let runs_at = row.runs_at.map(Moment::timestamp);
@@ -149,7 +196,6 @@ impl TriageSummary {
                 .map(|ms| format!("took {}", label::span(ms / 1000))),
             row.reason,
         ];
-        let workspace = row.workspace.unwrap_or_else(|| scope.workspace.name.clone());
         let due = row.due.map(Due::timestamp);
         Self {
             id: row.id.to_string(),
@@ -160,9 +206,15 @@ impl TriageSummary {
             note: notes.into_iter().flatten().collect::<Vec<_>>().join(" · "),
             at: row.at.map(Moment::timestamp),
             due: due.map(|due| label::due(due, true, &scope.now)),
-            todo: row.todo.map(|id| Location::todo(workspace, id)),
+            todo,
+            version: row.version,
             tickable: false,
         }
+    }
+
+    /// The row as it is shown, to decide about.
+    pub fn seen(&self) -> Seen {
+        Seen { id: self.id.clone(), version: self.version.clone() }
     }
 }
 

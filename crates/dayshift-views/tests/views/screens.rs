@@ -30,13 +30,13 @@ fn the_overview_tells_who_holds_what_and_what_is_due() {
 fn requirements_show_their_gaps_and_lead_to_their_todos() {
     let world = World::new();
     let load = |search: &str| {
-        let filter = RequirementFilter { search: search.into(), kind: None };
+        let filter = RequirementFilter { search: search.into(), ..RequirementFilter::default() };
         let screen =
             world.screen(&Location::new("shop", View::Requirements(filter)).selecting("FR-1"));
         let Content::Requirements(requirements) = screen.content else { panic!() };
         (requirements, screen.detail.unwrap())
     };
-    assert!(load("").0.when_empty.contains("requirement save"));
+    assert!(load("").0.when_empty.contains("no requirements yet"));
     assert!(load("x").0.when_empty.contains("Clear the search"));
     let criteria = |met| json!([{"text": "It works", "evidence": "A test", "met": met}]);
     world.call(

@@ -101,7 +101,8 @@ fn marked(slots: &[Slot]) -> (String, usize) {
 fn the_grid_shows_each_persons_own_hours() {
     let world = in_berlin();
     let plan = |places: &str, from: &str| {
-        let query = MeetingQuery { places: places.into(), from: from.into(), minutes: None };
+        let query =
+            MeetingQuery { places: places.into(), from: from.into(), ..MeetingQuery::default() };
         MeetingPlan::load(&world.client, &world.scope(), &query).unwrap()
     };
     let shared = plan("Berlin, New York", "2026-03-09");

@@ -2,6 +2,7 @@
 //!
 //! Each area reads its own forms, in a file of its own.
 
+pub(crate) mod requirement;
 pub(crate) mod settings;
 pub(crate) mod todo;
 pub(crate) mod triage;
@@ -15,6 +16,7 @@ use crate::once::KeyedClient;
 use crate::verb::Verb;
 
 const AREAS: &[Area] = &[
+    Area::of::<requirement::RequirementVerb>(),
     Area::of::<settings::SettingsVerb>(),
     Area::of::<todo::TodoVerb>(),
     Area::of::<triage::TriageVerb>(),

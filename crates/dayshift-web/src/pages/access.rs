@@ -25,8 +25,8 @@ fn role_field(roles: &[Role], typed: &Fields) -> Markup {
     html! { label.field { span { "Role" } (select("role", "Role", None, roles, chosen)) } }
 }
 
-/// A button that asks first, since there is no undoing it.
-fn confirmed(
+/// A button that asks first, since others are affected at once.
+pub(super) fn confirmed(
     ctx: &Context<'_>,
     verb: SettingsVerb,
     title: &str,
@@ -79,6 +79,24 @@ pub(super) fn members(ctx: &Context<'_>, settings: &Settings) -> Markup {
             (form(ctx, SettingsVerb::SetMember, Some("Add the member"), html! {
                 (field("item", "Email address", typed.text("item"), "name@example.com"))
                 (role_field(&ROLES, &typed))
+            }))
+            @if ctx.host.can_sign_out { (revoking(ctx)) }
+        }
+    }
+}
+
+/// Roles from the identity provider are not listed, so anyone can be named.
+fn revoking(ctx: &Context<'_>) -> Markup {
+    let typed = typed(ctx, SettingsVerb::RevokeMember);
+    html! {
+        details.aside-form open[typed.has("do")] {
+            summary { "Someone has left, or lost a device" }
+            (form(ctx, SettingsVerb::RevokeMember, Some("Sign them out everywhere"), html! {
+                p.wide.note {
+                    "This ends their sessions and revokes their tokens in every workspace, and takes "
+                    "an admin of them all. Bar them at the identity provider first, or they can sign in again."
+                }
+                (field("item", "Email address", typed.text("item"), "name@example.com"))
             }))
         }
     }

@@ -4,7 +4,7 @@ use dayshift_api::Result;
 use dayshift_views::Detail;
 use maud::{Markup, html};
 
-use super::{group, requirements, todo};
+use super::{group, requirement, todo};
 use crate::context::Context;
 use crate::parts;
 
@@ -12,7 +12,7 @@ pub(super) fn pane(ctx: &Context<'_>, selected: Option<Result<Detail>>) -> Marku
     match selected {
         Some(Ok(Detail::Todo(it))) => todo::pane(ctx, &it),
         Some(Ok(Detail::Group(it))) => group::detail(ctx, &it),
-        Some(Ok(Detail::Requirement(it))) => requirements::detail(ctx, &it),
+        Some(Ok(Detail::Requirement(it))) => requirement::detail(ctx, &it),
         Some(Err(error)) => parts::missing(ctx, &error),
         None => html! {},
     }

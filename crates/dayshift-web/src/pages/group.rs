@@ -2,9 +2,10 @@
 
 use dayshift_api::triage::{Report, Run};
 use dayshift_views::label;
-use dayshift_views::triage::{GroupDetail, Lookalike};
+use dayshift_views::triage::{GroupDetail, Lookalike, Seen};
 use maud::{Markup, html};
 
+use crate::address::Address;
 use crate::context::Context;
 use crate::forms::triage::TriageVerb;
 use crate::parts::{self, action_form, badge, glyph, markdown};
@@ -19,10 +20,7 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &GroupDetail) -> Markup {
             (action_form(ctx, TriageVerb::Retry, group.id, html! { button { "Run again" } }))
         }
         @if detail.can_dismiss {
-            (parts::menu(html! { "Dismiss" }, action_form(ctx, TriageVerb::Dismiss, group.id, html! {
-                (parts::field("reason", "Why (optional)", "", "Works as intended"))
-                button { "Dismiss " (group.id) }
-            })))
+            a.button href=(asking(ctx, "dismiss", &detail.seen())) data-replace { "Dismiss" }
         }
     };
     let body = html! {
@@ -39,8 +37,11 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &GroupDetail) -> Markup {
             @if let Some(into) = &group.merged_into {
                 a.tag href=(ctx.selecting(into)) { "Now " (into) }
             }
-            @if let Some((location, id)) = detail.todo.as_ref().zip(group.todo.as_ref()) {
-                a.tag href=(ctx.link(location)) { "TODO " (id) }
+            @if let Some(todo) = &detail.todo {
+                a.tag href=(ctx.link(&todo.target)) { (parts::toned(&todo.label)) }
+            }
+            @if let Some(run) = group.run.filter(|_| detail.run.is_none()) {
+                a.tag href=(ctx.selecting(run)) { (run) }
             }
         }
         (parts::warnings(group.reason.as_slice()))
@@ -50,14 +51,24 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &GroupDetail) -> Markup {
         // The first report already stands beside each suggestion.
         @let shown = usize::from(!detail.lookalikes.is_empty());
         @if detail.reports.len() > shown { h3 { "Reports" } }
-        @for one in detail.reports.iter().skip(shown) { div.card { (report(ctx, one)) } }
+        @for one in detail.reports.iter().skip(shown) { div.card { (report(ctx, detail, one)) } }
+        @if detail.has_more_reports {
+            p { a href=(ctx.to("/triage").with("q", group.id)) {
+                "List all " (label::counted(group.report_count, "report")) " of " (group.id)
+            } }
+        }
     };
     parts::detail(ctx, &detail.id, actions, body)
 }
 
+/// This page, asking what to do with one row.
+fn asking(ctx: &Context<'_>, question: &str, row: &Seen) -> Address {
+    ctx.here.without_forms().with("tick", row).with("ask", question)
+}
+
 fn pair(ctx: &Context<'_>, detail: &GroupDetail, other: &Lookalike) -> Markup {
     let candidate = &other.candidate;
-    let merge = ctx.here.without_forms().with("tick", detail.group.id).with("ask", "move");
+    let merge = asking(ctx, "move", &detail.seen());
     html! {
         div.card.lookalike {
             div.toolbar {
@@ -72,21 +83,21 @@ fn pair(ctx: &Context<'_>, detail: &GroupDetail, other: &Lookalike) -> Markup {
             div.pair {
                 div {
                     p.summary { strong { "This one, " (detail.group.id) } (badge(&detail.state)) }
-                    @if let Some(first) = detail.reports.first() { (report(ctx, first)) }
+                    @if let Some(first) = detail.reports.first() { (report(ctx, detail, first)) }
                 }
                 div {
                     p.summary {
                         a href=(ctx.selecting(candidate.group)) { strong { (candidate.group) } }
                         (badge(&other.state))
                     }
-                    @if let Some(first) = &other.report { (report(ctx, first)) }
+                    @if let Some(first) = &other.report { (report(ctx, detail, first)) }
                 }
             }
         }
     }
 }
 
-fn report(ctx: &Context<'_>, report: &Report) -> Markup {
+fn report(ctx: &Context<'_>, detail: &GroupDetail, report: &Report) -> Markup {
     let paths = Some(report.paths.join(", ")).filter(|paths| !paths.is_empty());
     let facts = [
         ("Component", &report.component),
@@ -105,6 +116,15 @@ fn report(ctx: &Context<'_>, report: &Report) -> Markup {
             (markdown(&report.body))
             @if let Some(steps) = &report.steps { p.byline { "To reproduce" } (markdown(steps)) }
             (parts::facts(facts))
+            p.report-actions {
+                @if detail.is_cut(report) {
+                    a href=(ctx.selecting(report.id)) { "Read all of " (report.id) }
+                }
+                @if detail.can_split && report.group == detail.group.id {
+                    @let row = Seen::in_group(report.id, &detail.group);
+                    a href=(asking(ctx, "new", &row)) data-replace { "Split " (report.id) " off" }
+                }
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod board;
+mod boxes;
 mod bulk;
 mod chart;
 mod detail;
@@ -11,6 +12,9 @@ mod graph;
 mod group;
 pub(crate) mod overview;
 mod plan;
+mod report;
+mod requirement;
+mod requirement_form;
 pub(crate) mod requirements;
 pub(crate) mod settings;
 mod steps;
@@ -21,4 +25,6 @@ mod todo_history;
 mod todo_links;
 pub(crate) mod todos;
 pub(crate) mod triage;
+mod triage_bar;
+mod workspace_settings;
 pub(crate) mod workspaces;

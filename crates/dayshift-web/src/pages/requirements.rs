@@ -1,18 +1,20 @@
 //! Requirements as a list or as the matrix, and their documents as files.
 
-use dayshift_api::requirement::{Document, Format, RequirementGenerate};
+use dayshift_api::requirement::{Document, Format, Gap, RequirementGenerate};
 use dayshift_api::{Error, Result};
-use dayshift_views::requirement::{RequirementDetail, RequirementSummary, Requirements};
-use dayshift_views::{Detail, Label};
+use dayshift_views::requirement::{RequirementSummary, Requirements};
+use dayshift_views::{Detail, label};
 use http::StatusCode;
 use http::header::CONTENT_DISPOSITION;
 use maud::{Markup, html};
 
+use super::requirement::standing;
+use super::requirement_form;
 use crate::address::KINDS;
 use crate::context::Context;
 use crate::icons::icon;
 use crate::layout::Page;
-use crate::parts::{self, badge, capitalised};
+use crate::parts::{self, capitalised};
 use crate::{Response, response};
 
 const VIEWS: [(&str, &str); 2] = [("List", "/requirements"), ("Matrix", "/requirements/matrix")];
@@ -72,18 +74,31 @@ pub(crate) fn page(
 ) -> Page {
     let query = &ctx.here.query;
     let draw = if ctx.here.path == "/requirements/matrix" { matrix } else { list };
+    let can_write = found.as_ref().is_ok_and(|found| found.can_write);
     let main = html! {
         div.split {
             div.pane {
                 div.toolbar {
                     h1 { "Requirements" }
                     (parts::views(ctx, &VIEWS))
-                    div.actions { (downloads(ctx)) }
+                    div.actions {
+                        (downloads(ctx))
+                        @if can_write {
+                            a.button href=(ctx.here.without_forms().with("form", "new")) {
+                                "New requirement"
+                            }
+                        }
+                    }
                 }
                 form.filters #filters action=(ctx.here.path) role="search" data-auto {
                     (ctx.here.carried(&["workspace", "id"]))
                     (parts::search(ctx, "requirements"))
                     (parts::select("kind", "Kind", Some("Any kind"), &KINDS, query.text("kind")))
+                    (gaps(query.text("gap")))
+                    label.check {
+                        input type="checkbox" name="deleted" checked[query.has("deleted")];
+                        "Deleted"
+                    }
                     button.unscripted { "Apply" }
                 }
                 div.scroll {
@@ -99,42 +114,23 @@ pub(crate) fn page(
                     }
                 }
             }
-            (super::detail::pane(ctx, selected))
+            (requirement_form::new_or_refused(ctx).unwrap_or_else(|| super::detail::pane(ctx, selected)))
         }
     };
     Page::new("Requirements", main)
 }
 
-fn standing(labels: &[Label]) -> Markup {
-    html! { @for label in labels { (badge(label)) " " } }
-}
-
-pub(super) fn detail(ctx: &Context<'_>, detail: &RequirementDetail) -> Markup {
-    let requirement = &detail.requirement;
-    let body = html! {
-        h2 { (requirement.title) }
-        div.summary {
-            span { (capitalised(&requirement.kind.to_string())) } (standing(&detail.standing))
-        }
-        (parts::markdown(&requirement.body))
-        (parts::facts(requirement.scope.as_deref().map(|scope| ("Scope", scope))))
-        @if !requirement.acceptance_criteria.is_empty() {
-            h3 { "Acceptance criteria" }
-            ul.criteria { @for criterion in &requirement.acceptance_criteria {
-                li {
-                    @if criterion.met { span.badge.good { "met" } }
-                    @else { span.badge.bad { "not met" } }
-                    div {
-                        p { (criterion.text) }
-                        p.byline { (criterion.evidence.as_deref().unwrap_or("No evidence")) }
-                    }
+fn gaps(chosen: &str) -> Markup {
+    html! {
+        select name="gap" aria-label="Gap" {
+            option value="" { "Any standing" }
+            @for gap in Gap::ALL {
+                option value=(gap) selected[gap.to_string() == chosen] {
+                    (capitalised(&label::gap(gap).text))
                 }
-            } }
+            }
         }
-        (parts::links(ctx, &detail.links))
-        (parts::warnings(&requirement.warnings))
-    };
-    parts::detail(ctx, requirement.id.as_str(), html! {}, body)
+    }
 }
 
 fn downloads(ctx: &Context<'_>) -> Markup {

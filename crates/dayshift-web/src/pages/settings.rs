@@ -1,22 +1,26 @@
 //! The settings page, with its calendar, its deadlines, and how to connect a client.
 
 use dayshift_api::Result;
+use dayshift_api::terminal::shell_word;
 use dayshift_api::work::Priority;
-use dayshift_views::settings::Settings;
+use dayshift_views::Edited;
+use dayshift_views::settings::{Settings, day_off};
 use maud::{Markup, html};
 
 use super::access::{members, tokens};
+use super::boxes::Boxes;
+use super::workspace_settings::workspace;
 use crate::context::Context;
-use crate::forms::settings::SettingsVerb;
+use crate::forms::settings::{self as forms, SettingsVerb};
 use crate::layout::Page;
-use crate::parts::{self, capitalised, field, hidden};
+use crate::parts::{self, capitalised, hidden};
+use crate::request;
 use crate::verb::Verb;
-use crate::{forms, request};
 
 const WEEK: [(i64, &str); 7] =
     [(1, "Mon"), (2, "Tue"), (3, "Wed"), (4, "Thu"), (5, "Fri"), (6, "Sat"), (0, "Sun")];
 
-const SECTIONS: [&str; 5] = ["calendar", "deadlines", "members", "tokens", "connect"];
+const SECTIONS: [&str; 6] = ["calendar", "deadlines", "members", "tokens", "connect", "workspace"];
 
 pub(crate) fn page(ctx: &Context<'_>) -> Result<Page> {
     let settings = Settings::load(ctx.client, &ctx.scope)?;
@@ -24,12 +28,12 @@ pub(crate) fn page(ctx: &Context<'_>) -> Result<Page> {
         div.toolbar {
             h1 { "Settings" }
             nav.views aria-label="Sections" {
-                @for name in SECTIONS { a href={ "#" (name) } { (capitalised(name)) } }
+                @for name in SECTIONS { a href={ "#" (anchor(name)) } { (capitalised(name)) } }
             }
         }
         div.scroll { div.narrow {
             @if !settings.can_configure {
-                p.note { "Only an admin can change the calendar, the deadlines and the members." }
+                p.note { "Only an admin can change the calendar, the deadlines, the members and the workspace." }
             }
             (section(
                 "calendar",
@@ -38,7 +42,7 @@ pub(crate) fn page(ctx: &Context<'_>) -> Result<Page> {
             ))
             (section(
                 "deadlines",
-                "How soon a TODO from triage is due, by the severity of its reports.",
+                "How soon a TODO from triage is due, by the severity of its reports. “2 business days” skips days off, and “24 hours” or “7 days” does not.",
                 deadlines(ctx, &settings)
             ))
             (section(
@@ -52,14 +56,20 @@ pub(crate) fn page(ctx: &Context<'_>) -> Result<Page> {
                 tokens(ctx, &settings)
             ))
             (section("connect", "Give a coding agent this queue and this clock.", connect(ctx)))
+            (section("workspace", "Its rule of review, its name, and its end.", workspace(ctx, &settings)))
         } }
     };
     Ok(Page::new("Settings", main))
 }
 
+/// The id of a section. The picker's button is `workspace`.
+fn anchor(name: &str) -> &str {
+    if name == "workspace" { "this-workspace" } else { name }
+}
+
 fn section(name: &str, about: &str, inside: Markup) -> Markup {
     let title = if name == "connect" { "Connect a client".to_owned() } else { capitalised(name) };
-    html! { section.setting id=(name) { h2 { (title) } p.quiet { (about) } div.card { (inside) } } }
+    html! { section.setting id=(anchor(name)) { h2 { (title) } p.quiet { (about) } div.card { (inside) } } }
 }
 
 /// A form that shows its own refusal. With no `button` it can only be read.
@@ -83,60 +93,84 @@ pub(super) fn form(
 }
 
 fn calendar(ctx: &Context<'_>, settings: &Settings) -> Markup {
-    let typed =
-        ctx.refused(SettingsVerb::SaveCalendar).map(|(form, _)| forms::settings::calendar(form));
-    let calendar = typed.as_ref().unwrap_or(&settings.calendar);
-    let boxes = html! {
-        (field("timezone", "Time zone", &calendar.timezone, "Europe/Berlin"))
-        (field(
+    let mut edit = Edited::of(settings.calendar.clone());
+    let mut boxes = Boxes::default();
+    if let Some((form, error)) = ctx.refused(SettingsVerb::SaveCalendar) {
+        (edit, boxes.conflicts) = forms::calendar(form).onto(&settings.calendar);
+        boxes.error = Some(error);
+    }
+    let Edited { base, typed } = &edit;
+    let inside = html! {
+        (forms::calendar_base(base).hidden())
+        (boxes.line("timezone", "Time zone", &typed.timezone, "Europe/Berlin"))
+        (boxes.line(
             "holiday_calendar",
             "Public holidays",
-            &calendar.holiday_calendar,
+            &typed.holiday_calendar,
             "None. Try US, DE-BY or NYSE"
         ))
-        (field("business_hours", "Working hours", &calendar.business_hours, "09:00-17:00"))
-        (field("holidays", "Other days off", &calendar.holidays, "Dates, set apart by commas"))
+        (boxes.line("business_hours", "Working hours", &typed.business_hours, "09:00-17:00"))
+        (boxes.line(
+            "add_holidays",
+            "Add days off",
+            &typed.new_days_off,
+            "December 24, 2027; 31 Dec 2027"
+        ))
         fieldset.wide.week {
             legend { "Weekend. With none ticked, that of the holiday calendar." }
             @for (day, name) in WEEK {
                 label.check {
                     input type="checkbox" name="weekend" value=(day)
-                        checked[calendar.weekend.contains(&day)];
+                        checked[typed.weekend.contains(&day)];
                     (name)
                 }
             }
         }
+        @if !base.days_off.is_empty() {
+            fieldset.wide.week {
+                legend { "Other days off. Untick one to remove it." }
+                @for day in &base.days_off {
+                    label.check {
+                        input type="checkbox" name="day_off" value=(day)
+                            checked[typed.days_off.contains(day)];
+                        (day_off(day))
+                    }
+                }
+            }
+        }
     };
-    form(
-        ctx,
-        SettingsVerb::SaveCalendar,
-        settings.can_configure.then_some("Save the calendar"),
-        boxes,
-    )
+    let button = settings.can_configure.then_some(boxes.button("Save the calendar"));
+    form(ctx, SettingsVerb::SaveCalendar, button, inside)
 }
 
 fn deadlines(ctx: &Context<'_>, settings: &Settings) -> Markup {
-    let typed =
-        ctx.refused(SettingsVerb::SaveDeadlines).map(|(form, _)| forms::settings::deadlines(form));
-    let deadlines = typed.as_ref().unwrap_or(&settings.deadlines);
-    let boxes = html! {
-        @for (severity, allowed) in Priority::ALL.iter().zip(&deadlines.allowed) {
+    let mut edit = Edited::of(settings.deadlines.clone());
+    let mut boxes = Boxes::default();
+    if let Some((form, error)) = ctx.refused(SettingsVerb::SaveDeadlines) {
+        (edit, boxes.conflicts) = forms::deadlines(form).onto(&settings.deadlines);
+        boxes.error = Some(error);
+    }
+    let Edited { base, typed } = &edit;
+    let inside = html! {
+        (forms::deadlines_base(base).hidden())
+        @for (at, severity) in Priority::ALL.iter().enumerate() {
             @let name = severity.to_string();
-            (field(&name, &capitalised(&name), allowed, "none"))
+            div {
+                (boxes.line(&name, &capitalised(&name), &typed.allowed[at], "none"))
+                @if typed.allowed[at] == base.allowed[at] {
+                    p.note { (settings.deadline_readings[at]) }
+                }
+            }
         }
         label.check.wide {
-            input type="checkbox" name="automatic" checked[deadlines.automatic];
+            input type="checkbox" name="automatic" checked[typed.automatic];
             "Run a group by itself once it is quiet"
         }
-        (field("quiet_seconds", "Seconds with no new report", &deadlines.quiet_seconds, ""))
-        (field("max_wait_seconds", "Seconds to wait at most", &deadlines.max_wait_seconds, ""))
+        (boxes.line("quiet_seconds", "Seconds with no new report", &typed.quiet_seconds, ""))
+        (boxes.line("max_wait_seconds", "Seconds to wait at most", &typed.max_wait_seconds, ""))
     };
-    form(
-        ctx,
-        SettingsVerb::SaveDeadlines,
-        settings.can_configure.then_some("Save the deadlines"),
-        boxes,
-    )
+    let button = settings.can_configure.then_some(boxes.button("Save the deadlines"));
+    form(ctx, SettingsVerb::SaveDeadlines, button, inside)
 }
 
 pub(super) fn copyable(text: &str) -> Markup {
@@ -145,19 +179,32 @@ pub(super) fn copyable(text: &str) -> Markup {
 
 fn connect(ctx: &Context<'_>) -> Markup {
     let origin = request::origin(ctx.request, ctx.host);
+    let workspace = &ctx.scope.workspace;
+    // A repository's own workspace is made by the first write to its path, not to its name.
+    let is_unmade = workspace.folders.is_empty() && ctx.scope.key.contains(['/', '\\']);
+    let name = shell_word(if is_unmade { &ctx.scope.key } else { &workspace.name });
+    let server = format!("--server {}", shell_word(&origin));
+    let setup = if ctx.host.can_sign_out || ctx.host.public_url.is_some() {
+        format!("git config dayshift.workspace {name}\ndayshift setup claude-code {server}")
+    } else if is_unmade {
+        format!("cd {name}\ndayshift setup claude-code")
+    } else {
+        format!("dayshift workspace link {name}\ndayshift setup claude-code")
+    };
     html! {
         div.advice {
-            h3 { "On this computer" }
+            h3 { "In a repository" }
             p {
-                "This adds Dayshift to a client, which then works in the workspace of its "
-                "repository. It also takes claude-desktop, cursor, vscode, codex and gemini."
+                "This gives the repository's agents the queue of " strong { (workspace.name) }
+                ", and adds Dayshift to a client. It also takes claude-desktop, cursor, vscode, "
+                "codex and gemini."
             }
-            (copyable("dayshift setup claude-code"))
+            (copyable(&setup))
             @if !ctx.host.is_desktop {
                 h3 { "Over HTTP" }
                 p {
                     "Give any MCP client this address, and have it pass "
-                    code { (ctx.scope.workspace.name) } " as " code { "workspace" } "."
+                    code { (workspace.name) } " as " code { "workspace" } "."
                     @if ctx.host.can_sign_out {
                         " It can sign in, or send a token as " code { "Authorization: Bearer TOKEN" }
                         "."
@@ -165,7 +212,7 @@ fn connect(ctx: &Context<'_>) -> Markup {
                 }
                 (copyable(&format!("{origin}/mcp")))
                 h3 { "From the command line" }
-                (copyable(&format!("dayshift todo list --server {origin}")))
+                (copyable(&format!("dayshift todo list {server} --workspace={name}")))
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Clocks, converting, business days and the meeting planner.
 
 use dayshift_api::{Error, Result};
-use dayshift_views::time::{self, MeetingPlan, MeetingQuery, Slot, TimeResult, WorldClock};
+use dayshift_views::time::{
+    self, MeetingPlan, MeetingQuery, PlaceHours, Slot, TimeResult, WorldClock,
+};
 use maud::{Markup, html};
 
 use crate::context::Context;
@@ -43,16 +45,15 @@ pub(crate) fn page(ctx: &Context<'_>) -> Result<Page> {
         ("minutes", "Minutes", "30"),
     ];
     let [places, day, minutes] = meeting.map(asked);
+    let own_hours = Vec::from_iter(time::places(&places).into_iter().map(|it| own_hours(ctx, it)));
     let minutes = minutes
         .trim()
         .parse()
         .map_err(|_| Error::invalid("minutes", "The minutes must be a whole number"));
     let plan = minutes.and_then(|minutes| {
-        MeetingPlan::load(
-            client,
-            scope,
-            &MeetingQuery { places, from: day, minutes: Some(minutes) },
-        )
+        let own_hours = own_hours.clone();
+        let query = MeetingQuery { places, from: day, minutes: Some(minutes), own_hours };
+        MeetingPlan::load(client, scope, &query)
     });
     let main = html! {
         div.toolbar { h1 { "Time" } }
@@ -76,11 +77,40 @@ pub(crate) fn page(ctx: &Context<'_>) -> Result<Page> {
             }
             section.card.wide #meeting {
                 h2 { "Meeting planner" } (boxes(&meeting))
+                (hours_boxes(&own_hours, plan.as_ref().ok()))
                 div.answer { (plan.map_or_else(|error| refusal(&error), |plan| planner(&plan))) }
             }
         } }
     };
     Ok(Page::new("Time", main))
+}
+
+/// A place's boxes are named after it, so what is in them follows it when the list changes.
+fn own_hours(ctx: &Context<'_>, place: String) -> PlaceHours {
+    let text = |name| ctx.here.query.text(&format!("{name}.{place}")).to_owned();
+    PlaceHours { holiday_calendar: text("holidays"), business_hours: text("hours"), place }
+}
+
+fn hours_boxes(places: &[PlaceHours], plan: Option<&MeetingPlan>) -> Markup {
+    html! {
+        div.places { @for (at, own) in places.iter().enumerate() {
+            @let usual = plan.and_then(|plan| plan.strips.get(at)?.calendar.as_deref());
+            div id={ "place-" (at) "-" (own.place.replace(char::is_whitespace, "-")) } {
+                (parts::field(
+                    &format!("hours.{}", own.place),
+                    &format!("Hours in {}", own.place),
+                    &own.business_hours,
+                    "Try Sun-Thu 8-16"
+                ))
+                (parts::field(
+                    &format!("holidays.{}", own.place),
+                    "Holidays",
+                    &own.holiday_calendar,
+                    usual.unwrap_or("None")
+                ))
+            }
+        } }
+    }
 }
 
 fn refusal(error: &Error) -> Markup {

@@ -1,69 +1,97 @@
-//! Triage's four lists, and deciding about many rows at once.
+//! Triage's four lists, and its past decisions.
 
 use dayshift_api::Result;
-use dayshift_api::triage::Section;
-use dayshift_views::triage::{Grouping, Triage, TriageSection, TriageSummary};
+use dayshift_api::triage::{GroupStatus, Section, TriageGroup};
+use dayshift_views::triage::{DecisionSummary, Decisions, Triage, TriageSection, TriageSummary};
 use dayshift_views::{Detail, TriageFilter, label};
 use maud::{Markup, html};
 
-use super::detail;
-use crate::address::{QUESTION, name_of};
+use super::{detail, report, triage_bar};
+use crate::address::name_of;
 use crate::context::Context;
-use crate::forms;
-use crate::forms::triage::TriageVerb;
-use crate::icons::icon;
+use crate::forms::triage::{TriageVerb, ticked};
 use crate::layout::Page;
-use crate::parts::{self, action_form, badge, counted_heading, glyph, key, toned};
-use crate::verb::Verb;
+use crate::parts::{self, action_form, badge, counted_heading, glyph, toned};
 
-pub(crate) fn page(ctx: &Context<'_>, triage: &Triage, selected: Option<Result<Detail>>) -> Page {
+const VIEWS: [(&str, &str); 2] = [("Queue", "/triage"), ("Decisions", "/triage/decisions")];
+
+pub(crate) fn page(
+    ctx: &Context<'_>,
+    loaded: Result<Triage>,
+    selected: Option<Result<Detail>>,
+) -> Page {
     let filter = ctx.here.triage_filter();
-    let groups = &triage.section(Section::Groups).list;
+    let groups = loaded.as_ref().map_or(&[][..], |it| &it.section(Section::Groups).list.rows);
+    let pane = html! {
+        form.filters #filters action="/triage" role="search" data-auto {
+            (ctx.here.carried(&["workspace", "id"]))
+            (parts::search(ctx, "reports, groups and runs"))
+            label.check { input type="checkbox" name="all" checked[filter.show_all]; "Show all" }
+            button.unscripted { "Apply" }
+            @if let Ok(triage) = &loaded { (sections(triage)) }
+        }
+        div.scroll {
+            @match &loaded {
+                Ok(triage) => { div.sections {
+                    @for section in &triage.sections { (list(ctx, section, &filter)) }
+                } }
+                Err(error) => { p.error { (parts::explained(error)) } }
+            }
+        }
+    };
+    let is_waiting = groups.iter().any(is_waiting);
+    let actions = html! {
+        @if is_waiting && filter.search.is_empty() {
+            (action_form(ctx, TriageVerb::RunAll, "", html! { button { "Run all waiting" } }))
+        }
+    };
+    around(ctx, actions, pane, selected, groups)
+}
+
+fn around(
+    ctx: &Context<'_>,
+    actions: Markup,
+    pane: Markup,
+    selected: Option<Result<Detail>>,
+    groups: &[TriageSummary],
+) -> Page {
+    let can_decide = ctx.scope.may::<TriageGroup>();
     let main = html! {
         div.split.even {
             div.pane {
                 div.toolbar {
                     h1 { "Triage" }
-                    nav.views aria-label="Sections" { @for section in &triage.sections {
-                        a href={ "#" (name_of(section.section)) } {
-                            (section.short_title) " "
-                            span.count { (label::number(section.list.total)) }
+                    (parts::views(ctx, &VIEWS))
+                    @if can_decide { div.actions {
+                        (actions)
+                        a.button href=(ctx.here.without_forms().with("form", "report")) {
+                            "File a report"
                         }
                     } }
-                    div.actions {
-                        form action="/triage" data-auto {
-                            (ctx.here.carried(&["workspace", "id"]))
-                            label.check {
-                                input type="checkbox" name="all" checked[filter.show_all];
-                                "Show all"
-                            }
-                            button.unscripted { "Apply" }
-                        }
-                        @if triage.can_decide && groups.total > 0 {
-                            @let button = html! { button { "Run all waiting" } };
-                            (action_form(ctx, TriageVerb::RunAll, "", button))
-                        }
-                    }
                 }
-                div.scroll { div.sections {
-                    @for section in &triage.sections { (list(ctx, section, &filter)) }
-                } }
+                (pane)
             }
-            (detail::pane(ctx, selected))
+            (report::form(ctx).unwrap_or_else(|| detail::pane(ctx, selected)))
         }
-        @if triage.can_decide {
-            @if let Some(grouping) = forms::triage::grouping(&ctx.here.query) {
-                (question(ctx, &grouping))
-            }
-            (bar(ctx, &groups.rows))
-        }
+        @if can_decide { (triage_bar::question(ctx)) (triage_bar::bar(ctx, groups)) }
     };
     Page::new("Triage", main)
 }
 
+fn sections(triage: &Triage) -> Markup {
+    html! {
+        nav.views aria-label="Sections" { @for section in &triage.sections {
+            a href={ "#" (name_of(section.section)) } {
+                (section.short_title) " " span.count { (label::number(section.list.total)) }
+            }
+        } }
+    }
+}
+
 fn list(ctx: &Context<'_>, section: &TriageSection, filter: &TriageFilter) -> Markup {
     let name = name_of(section.section);
-    let ticked = ctx.here.query.all("tick");
+    let ticked = ticked(&ctx.here.query);
+    let is_asking = ctx.here.query.has("ask");
     let mut here = ctx.here.without_forms().with("section", name);
     if section.section != filter.section {
         here = here.without(&["rows", "from"]);
@@ -76,11 +104,13 @@ fn list(ctx: &Context<'_>, section: &TriageSection, filter: &TriageFilter) -> Ma
                 li.row id={ "row-" (line.id) } {
                     @if line.tickable {
                         label.tick {
-                            input type="checkbox" form="ticks" name="tick" value=(line.id)
-                                checked[ticked.contains(&line.id)] aria-label={ "Tick " (line.id) };
+                            input type="checkbox" form="ticks" name="tick" value=(line.seen())
+                                disabled[is_asking]
+                                checked[ticked.iter().any(|row| row.id == line.id)]
+                                aria-label={ "Tick " (line.id) };
                         }
                     }
-                    (row(ctx, section.section, line, filter.show_all))
+                    (row(ctx, section.section, line, filter))
                 }
             } }
             (parts::more(&section.list, &here))
@@ -88,9 +118,13 @@ fn list(ctx: &Context<'_>, section: &TriageSection, filter: &TriageFilter) -> Ma
     }
 }
 
-fn row(ctx: &Context<'_>, section: Section, line: &TriageSummary, show_all: bool) -> Markup {
-    let todo = line.todo.as_ref().filter(|_| section == Section::Todos);
-    let target = todo.map_or_else(|| ctx.selecting(&line.id), |location| ctx.link(location));
+fn is_waiting(line: &TriageSummary) -> bool {
+    line.state.text == GroupStatus::Waiting.to_string()
+}
+
+fn row(ctx: &Context<'_>, section: Section, line: &TriageSummary, filter: &TriageFilter) -> Markup {
+    let own_todo = line.todo.as_ref().filter(|_| section == Section::Todos);
+    let target = own_todo.map_or_else(|| ctx.selecting(&line.id), |todo| ctx.link(&todo.target));
     html! {
         a.open href=(target) aria-current=[ctx.is_selected(&line.id).then_some("true")] {
             @if let Some(weight) = &line.weight { (glyph(weight)) }
@@ -99,10 +133,8 @@ fn row(ctx: &Context<'_>, section: Section, line: &TriageSummary, show_all: bool
             span.meta {
                 span.aside title=(line.note) { (line.note) }
                 @if let Some(group) = &line.group { span.tag { (group) } }
-                // In a queue, every row waits.
-                @if show_all || !matches!(section, Section::Reports | Section::Groups) {
-                    (badge(&line.state))
-                }
+                // In a queue, most rows wait.
+                @if !(filter.is_queue_only() && is_waiting(line)) { (badge(&line.state)) }
                 @if let Some(due) = &line.due { (toned(due)) }
                 @if let Some(at) = line.at { (parts::moment(ctx, at)) }
             }
@@ -110,59 +142,35 @@ fn row(ctx: &Context<'_>, section: Section, line: &TriageSummary, show_all: bool
     }
 }
 
-/// What can be done with the ticked rows. The style shows it once there are some.
-fn bar(ctx: &Context<'_>, groups: &[TriageSummary]) -> Markup {
-    let query = &ctx.here.query;
-    html! {
-        form.bar #ticks action=(ctx.here.without_forms()) aria-label="Ticked rows" data-replace {
-            (ctx.here.carried(&["workspace", "id", "all", "section", "rows", "from"]))
-            strong #ticked role="status" data-own {}
-            button.primary name="ask" value="consolidate" { "Consolidate" }
-            span.joined {
-                input.short name="into" value=(query.text("into")) list="open-groups"
-                    placeholder="Group"
-                    aria-label="Group to move into" autocomplete="off";
-                button name="ask" value="move" { "Move" }
+pub(crate) fn decisions(ctx: &Context<'_>) -> Result<Page> {
+    let decisions = Decisions::load(ctx.client, &ctx.scope, &ctx.location().range)?;
+    let pane = html! {
+        div.scroll {
+            @if decisions.list.rows.is_empty() {
+                (parts::empty("triage", decisions.when_empty, html! {}))
             }
-            datalist #open-groups {
-                @for group in groups { option value=(group.id) { (group.title) } }
-            }
-            span.joined {
-                input name="title" value=(query.text("title")) placeholder="Title (optional)"
-                    aria-label="Title of the new group" autocomplete="off";
-                button name="ask" value="new" { "New group" }
-            }
-            button name="do" value=(TriageVerb::Run) formmethod="post" { "Run" }
-            button #dismiss name="do" value=(TriageVerb::Dismiss) formmethod="post" { "Dismiss" }
-            button #untick.bare.scripted type="button" aria-label="Clear the ticks"
-                title="Clear the ticks (Esc)" {
-                (icon("close"))
-            }
+            ul.entries #decisions { @for line in &decisions.list.rows { (decision(ctx, line)) } }
+            (parts::more(&decisions.list, &ctx.here.without_forms()))
         }
-    }
+    };
+    Ok(around(ctx, html! {}, pane, ctx.load_detail(), &[]))
 }
 
-/// How many reports would move, asked before any does.
-fn question(ctx: &Context<'_>, grouping: &Grouping) -> Markup {
-    let preview = grouping.preview(ctx.client, &ctx.scope);
+fn decision(ctx: &Context<'_>, line: &DecisionSummary) -> Markup {
     html! {
-        form.bar #question method="post" action=(ctx.here.without_forms()) aria-labelledby="asked" {
-            (TriageVerb::Group.field()) (ctx.here.carried(&QUESTION))
-            @match &preview {
-                Ok(preview) => {
-                    div #asked {
-                        strong { (preview.question) } (parts::warnings(&preview.warnings))
-                    }
-                    @if preview.moved > 0 {
-                        button.primary autofocus aria-describedby="asked" {
-                            "Move " (label::counted(preview.moved, "report"))
-                        }
-                    }
+        li id={ "row-" (line.id) } {
+            div {
+                p { span.id { (line.id) } " " (line.text) }
+                p.byline {
+                    a href=(ctx.selecting(&line.group)) { (line.title) }
+                    " · by " (line.by) ", " (parts::moment(ctx, line.at))
                 }
-                Err(error) => { div #asked { (parts::problem(error)) } }
             }
-            a.button href=(ctx.here.without(&["ask"])) data-replace data-key="Escape" {
-                "Cancel" (key("Esc"))
+            @if let Some(state) = &line.state { (badge(state)) }
+            @if line.can_undo {
+                (action_form(ctx, TriageVerb::Undo, &line.id, html! {
+                    button aria-label={ "Undo " (line.id) } { "Undo" }
+                }))
             }
         }
     }

@@ -6,6 +6,7 @@ mod entering;
 mod finding;
 mod live;
 mod reading;
+mod requirements;
 mod safety;
 mod sending;
 mod settings;

@@ -14,8 +14,8 @@ fn an_empty_page_says_what_to_do_next() {
         ("/todos?q=anything", "Clear the filters"),
         ("/todos/board", "Nothing is ready."),
         ("/todos/graph", "name what it depends on"),
-        ("/triage", "Agents file them with triage_report"),
-        ("/requirements", "dayshift requirement save"),
+        ("/triage", "Agents file the bugs that they run into"),
+        ("/requirements", "New requirement"),
         ("/requirements/matrix?kind=testing", "No requirement matches"),
         ("/settings", "Nobody has been added"),
     ] {
@@ -79,7 +79,8 @@ fn requirements_are_a_list_a_matrix_and_files() {
         "not met It is kind No evidence",
     ]);
     assert_eq!(page.link(">T-1"), "/todos?workspace=shop&id=T-1");
-    site.get("/requirements?id=TEST-1&kind=testing").shows(&["!Log in", "!Acceptance criteria"]);
+    site.get("/requirements?id=TEST-1&kind=testing")
+        .shows(&["!id=\"row-FR-1\"", "!Acceptance criteria"]);
     site.get("/requirements?q=lo").shows(&["Log in", "!Try"]);
     site.get("/requirements?id=FR-9").is(200).shows(&["Log in", "role=\"alert\""]);
     site.get("/requirements/matrix")

@@ -14,16 +14,20 @@ fn the_calendar_is_saved_cleared_or_refused_as_typed() {
         ("business_hours", "Mon-Thu 9-17"),
         ("weekend", "5"),
         ("weekend", "6"),
-        ("holidays", "2026-12-24, 2026-12-31"),
+        ("add_holidays", "December 24, 2026; 2026-12-31"),
     ];
     site.submit(&page, "calendar", &typed).is(200).shows(&[
         "Saved the calendar",
         "value=\"Europe/Berlin\"",
         "value=\"5\" checked",
-        "value=\"2026-12-24, 2026-12-31\"",
+        "Thursday 24 December 2026",
+        "value=\"2026-12-31\" checked",
     ]);
     let working = || site.api("workspace_get", json!({})).to_string();
     assert!(working().contains("DE-BY") && working().contains("Mon-Thu 9-17"));
+    let stale = site.submit(&page, "calendar", &[("timezone", "UTC"), ("holiday_calendar", "US")]);
+    stale.is(409).shows(&["Theirs DE-BY", "value=\"US\"", "Save mine", "value=\"Mon-Thu 9-17\""]);
+    let page = site.get("/settings");
     let refused = site.submit(&page, "calendar", &[("holiday_calendar", "Qqqzzz")]);
     refused.is(400).shows(&["value=\"Qqqzzz\"", "role=\"alert\"", "!class=\"toast"]);
     site.submit(&page, "calendar", &[]).is(200);
@@ -33,11 +37,10 @@ fn the_calendar_is_saved_cleared_or_refused_as_typed() {
 #[test]
 fn deadlines_are_saved_or_refused_as_typed() {
     let site = Site::new();
-    let page = site.get("/settings");
     let sent = |critical, quiet, longest| {
         let typed =
             [("critical", critical), ("quiet_seconds", quiet), ("max_wait_seconds", longest)];
-        site.submit(&page, "deadlines", &typed)
+        site.submit(&site.get("/settings"), "deadlines", &typed)
     };
     sent("2 business hours", " 30", "90").is(200).shows(&["Saved the deadlines"]);
     let rules = site.api("triage_settings", json!({}));
@@ -115,10 +118,45 @@ fn only_what_a_role_allows_is_offered() {
 #[test]
 fn the_way_to_connect_names_this_server() {
     let mut site = Site::new();
-    site.get("/settings").shows(&["dayshift setup", "http://localhost/mcp", "!Bearer"]);
+    site.get("/settings").shows(&[
+        "dayshift setup",
+        "http://localhost/mcp",
+        "--workspace=shop",
+        "!Bearer",
+    ]);
     site.host.public_url = Some("https://work.example".into());
     site.host.can_sign_out = true;
     site.get("/settings").shows(&["https://work.example/mcp", "Bearer"]);
     site.host.is_desktop = true;
     site.get("/settings").shows(&["dayshift setup", "!/mcp"]);
+}
+
+#[test]
+fn a_workspace_is_given_a_rule_renamed_deleted_and_restored() {
+    let site = Site::new();
+    site.add("Ship", json!({}));
+    let page = site.submit(&site.get("/settings"), "review-rule", &[]);
+    page.shows(&["now waits for approval", "Stop asking for review"]);
+    site.submit(&page, "rename-workspace", &[("name", "a/b")]).is(400).shows(&["value=\"a/b\""]);
+    let page = site.submit(&page, "rename-workspace", &[("name", "Ada's store")]);
+    assert_eq!(page.is(200).address(), "/settings?workspace=Ada%27s+store");
+    page.shows(&[r"--workspace='Ada'\''s store'"]);
+
+    site.submit(&page, "delete-workspace", &[]).shows(&["Deleted the workspace", "Restore"]);
+    site.get("/todos?workspace=Ada%27s+store").shows(&["The workspace Ada's store was deleted"]);
+    let listed = site.get("/workspaces?workspace=other");
+    site.submit(listed.shows(&["Deleted Ada's store"]), "restore-workspace", &[])
+        .shows(&["Restored"]);
+    site.get("/todos?workspace=Ada%27s+store").shows(&["Ship"]);
+}
+
+#[test]
+fn someone_is_signed_out_everywhere() {
+    let mut site = Site::new();
+    site.host.can_sign_out = true;
+    site.api("member_set", json!({"member": "ada", "role": "member"}));
+    let ada = site.seen_by(crate::support::person());
+    ada.post("/settings", &[("do", "create-token"), ("name", "ci"), ("role", "member")]).is(200);
+    let done = site.submit(&site.get("/settings"), "revoke-member", &[("item", "ada")]);
+    done.shows(&["and revoked 1 token", "!K-1 ci"]);
 }

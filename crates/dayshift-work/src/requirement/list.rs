@@ -1,6 +1,8 @@
 //! Finding requirements.
 
-use dayshift_api::requirement::{Kind, RequirementList, RequirementRow};
+use std::collections::BTreeSet;
+
+use dayshift_api::requirement::{Gap, Kind, RequirementList, RequirementRow};
 use dayshift_api::work::Page;
 use dayshift_api::{RequirementId, Result};
 use dayshift_store::search::{self, NUMBERS, Query};
@@ -63,7 +65,25 @@ fn matching(
         let hits = hits(work, query)?;
         found.retain(|((number, _), _)| hits.binary_search(number).is_ok());
     }
-    Ok(found.into_iter().map(|(row, _)| row).collect())
+    let mut found = Vec::from_iter(found.into_iter().map(|(row, _)| row));
+    if let Some(gap) = input.gap {
+        let having = with_gap(work, &found, gap)?;
+        found.retain(|(number, _)| having.contains(number));
+    }
+    Ok(found)
+}
+
+/// The numbers of those among `found` that have the gap.
+fn with_gap(work: &Work<'_>, found: &[(i64, String)], gap: Gap) -> Result<BTreeSet<i64>> {
+    let numbers = number_list(&Vec::from_iter(found.iter().map(|(number, _)| *number)));
+    let records = store::select(work, &format!("number IN ({numbers})"))?;
+    let traced = if gap == Gap::OpenWork {
+        trace::trace(work, records)?
+    } else {
+        trace::without_todos(work, records)?
+    };
+    let having = traced.iter().filter(|traced| traced.gaps().contains(&gap));
+    Ok(having.map(|traced| traced.record.number).collect())
 }
 
 /// The numbers of the requirements that hold the query's words, in order.

@@ -6,6 +6,7 @@
 mod content;
 mod document;
 mod import;
+mod linked;
 mod links;
 mod list;
 mod manage;

@@ -13,7 +13,7 @@ use crate::call::Call;
 use crate::requirement_id;
 use crate::transaction::Work;
 
-const MAX_TODOS_SHOWN: usize = 100;
+pub(super) const MAX_TODOS_SHOWN: usize = 100;
 
 /// A requirement and all that touches it. Whatever is deleted is left out.
 #[derive(Clone, Debug, Default)]
@@ -87,8 +87,8 @@ fn todos_of(work: &Work<'_>, records: &[Record]) -> Result<HashMap<String, Vec<S
     Ok(found)
 }
 
-/// Adds its links and TODOs to each record.
-pub(super) fn trace(work: &Work<'_>, records: Vec<Record>) -> Result<Vec<Traced>> {
+/// Adds its links to each record, which is enough for every gap but open work.
+pub(super) fn without_todos(work: &Work<'_>, records: Vec<Record>) -> Result<Vec<Traced>> {
     let mut links: HashMap<i64, Vec<(String, Kind)>> = HashMap::new();
     let numbers = Vec::from_iter(records.iter().map(|record| record.number));
     for (number, other) in links::from(work, &numbers)? {
@@ -97,23 +97,36 @@ pub(super) fn trace(work: &Work<'_>, records: Vec<Record>) -> Result<Vec<Traced>
             targets.push((other.id, other.kind));
         }
     }
-    let mut todos = todos_of(work, &records)?;
     let traced = records.into_iter().map(|record| {
         let links = links.remove(&record.number).unwrap_or_default();
-        let mut todos = todos.remove(&requirement_id::key(&record.id)).unwrap_or_default();
-        todos.sort_by_key(|(number, ..)| *number);
-        let with = |wanted: &[Status]| {
-            todos.iter().filter(|(_, status, _)| wanted.contains(status)).map(|it| it.0).collect()
-        };
-        let open = with(&[Status::Open, Status::Claimed]);
-        let done = with(&[Status::Done]);
-        let cancelled = with(&[Status::Cancelled]);
-        let landed = |(number, status, commit): Serving| {
-            Some((number, commit.filter(|_| status == Status::Done)?))
-        };
-        let commits = todos.into_iter().filter_map(landed).collect();
-        Traced { record, links, open, done, cancelled, commits }
+        Traced { record, links, ..Traced::default() }
     });
+    Ok(traced.collect())
+}
+
+/// Adds its links and TODOs to each record.
+pub(super) fn trace(work: &Work<'_>, records: Vec<Record>) -> Result<Vec<Traced>> {
+    let mut todos = todos_of(work, &records)?;
+    let traced =
+        without_todos(work, records)?.into_iter().map(|Traced { record, links, .. }| {
+            let mut todos = todos.remove(&requirement_id::key(&record.id)).unwrap_or_default();
+            todos.sort_by_key(|(number, ..)| *number);
+            let with = |wanted: &[Status]| {
+                todos
+                    .iter()
+                    .filter(|(_, status, _)| wanted.contains(status))
+                    .map(|it| it.0)
+                    .collect()
+            };
+            let open = with(&[Status::Open, Status::Claimed]);
+            let done = with(&[Status::Done]);
+            let cancelled = with(&[Status::Cancelled]);
+            let landed = |(number, status, commit): Serving| {
+                Some((number, commit.filter(|_| status == Status::Done)?))
+            };
+            let commits = todos.into_iter().filter_map(landed).collect();
+            Traced { record, links, open, done, cancelled, commits }
+        });
     Ok(traced.collect())
 }
 

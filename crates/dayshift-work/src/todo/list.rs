@@ -184,7 +184,7 @@ pub(super) fn row(work: &Work<'_>, record: Record) -> TodoRow {
 }
 
 /// How far each of a parent's subtasks has come.
-pub(super) fn subtasks(work: &Work<'_>, ids: &[TodoId]) -> Result<Vec<Subtask>> {
+pub(crate) fn subtasks(work: &Work<'_>, ids: &[TodoId]) -> Result<Vec<Subtask>> {
     if ids.is_empty() {
         return Ok(Vec::new());
     }

@@ -63,7 +63,7 @@ enum Source {
 type Key = (i64, String);
 
 /// These TODOs without their long texts, in no order.
-pub(super) fn without_texts(work: &Work<'_>, numbers: &[i64]) -> Result<Vec<Record>> {
+pub(crate) fn without_texts(work: &Work<'_>, numbers: &[i64]) -> Result<Vec<Record>> {
     let short = columns_without_texts();
     let list = number_list(numbers);
     let sql =

@@ -80,6 +80,7 @@ pub(super) const REBUILDS: &[fn(&Tx, i64) -> Result<()>] = &[
     todo::bulk::reindex,
     requirement::reindex,
     triage::reindex,
+    triage::words::reindex,
     triage::rebuild_keys,
 ];
 

@@ -21,6 +21,9 @@ use crate::transaction::clock::StoredDue;
 pub(super) struct Changes {
     /// The group that reports were moved into.
     pub(super) target: Option<i64>,
+    /// What history calls whoever decided. The column `actor` tells them from a namesake.
+    #[serde(default)]
+    pub(super) by: Option<String>,
     /// The workspace's latest report at the time.
     pub(super) last_report: i64,
     pub(super) moves: Vec<Move>,
@@ -109,7 +112,7 @@ impl Decision {
             }
         }
         let last_report = work.take_numbers(REPORT_NUMBER, 0)? - 1;
-        let changes = Changes { last_report, ..Changes::default() };
+        let changes = Changes { by: Some(work.actor.clone()), last_report, ..Changes::default() };
         Ok(Self { number: work.take_numbers(DECISION_NUMBER, 1)?, changes, todos })
     }
 

@@ -11,7 +11,7 @@ use super::group::Group;
 use super::keys::{self, Keys, Match};
 use super::report::{Alike, Report};
 use super::todos::{self, News};
-use super::{REPORT_NUMBER, counted_reports, evidence, likeness, trimmed};
+use super::{REPORT_NUMBER, counted_reports, evidence, likeness, trimmed, words};
 use crate::call::{Call, Run};
 use crate::similar::Text;
 use crate::todo;
@@ -83,6 +83,7 @@ fn file(
     report.alike = ranked(matches, similar);
     report.group = before.number;
     report.insert(work)?;
+    words::add_reports(work.tx, work.id(), std::slice::from_ref(&report))?;
     keys::insert(work.tx, work.id(), &[(&report, keys)])?;
     if let Some(text) = text
         && before.reports < likeness::INDEXED_PER_GROUP

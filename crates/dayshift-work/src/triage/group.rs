@@ -3,12 +3,14 @@
 use dayshift_api::triage::{self as api, GroupStatus, Severity};
 use dayshift_api::work::Status;
 use dayshift_api::{DecisionId, GroupId, Result, RunId, TodoId};
-use dayshift_store::{Columns, Flatten, ToRow, params, placeholders, record};
+use dayshift_store::{Columns, Flatten, ToRow, number_list, params, placeholders, record};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::GROUP_NUMBER;
 use super::rules::Rules;
+use super::{GROUP_NUMBER, todos, words};
+use crate::digest::sha256;
 use crate::todo;
 use crate::todo::record::Record;
 use crate::transaction::Work;
@@ -78,11 +80,22 @@ impl Group {
             ..Self::default()
         };
         group.insert(work)?;
+        words::add_group(work, &group)?;
         Ok(group)
     }
 
     pub(super) fn get(work: &Work<'_>, number: i64) -> Result<Self> {
         work.tx.pipeline(&Self::select(), &params![work.id(), number])?.one()
+    }
+
+    /// The groups with these numbers, newest first.
+    pub(super) fn numbered(work: &Work<'_>, numbers: &[i64]) -> Result<Vec<Self>> {
+        let sql = format!(
+            "SELECT {COLUMNS} FROM triage_groups WHERE workspace = ?1 AND number IN ({})
+             ORDER BY number DESC",
+            number_list(numbers)
+        );
+        work.tx.all(&sql, &params![work.id()])
     }
 
     /// The group that the argument `field` names.
@@ -119,6 +132,14 @@ impl Group {
 
     pub(super) fn status(&self) -> GroupStatus {
         self.state.status
+    }
+
+    /// Names what a person decides on. Another report alone does not change it, or a storm of them
+    /// could never be dismissed.
+    pub(super) fn version(&self) -> String {
+        let Self { number, severity, decision, .. } = self;
+        let GroupState { status, todo, .. } = &self.state;
+        sha256(&json!([number, status, todo, severity, decision]).to_string(), 4)
     }
 
     /// Makes it wait, with its quiet period starting now.
@@ -202,7 +223,9 @@ impl Group {
 
     /// The group as answers show it.
     pub(super) fn view(&self, work: &Work<'_>) -> Result<api::Group> {
-        let todo = self.todo(work)?;
+        let todo = self.any_todo(work)?;
+        let todo_moved_to = todo.as_ref().and_then(|todo| todo.moved_to.clone());
+        let todo = todo.filter(|todo| todo.deleted_at.is_none());
         Ok(api::Group {
             id: self.id(),
             title: self.title.clone(),
@@ -211,6 +234,8 @@ impl Group {
             report_count: self.reports.unsigned_abs(),
             todo: self.state.todo.map(TodoId::new),
             todo_status: todo.as_ref().map(|todo| todo.status),
+            todo_moved_to,
+            regression: todo.as_ref().is_some_and(todos::is_regression),
             claimed_by: todo
                 .filter(|todo| todo.status == Status::Claimed)
                 .and_then(|todo| todo.holder),
@@ -221,6 +246,7 @@ impl Group {
             decision: self.decision.map(DecisionId::new),
             created_at: work.moment(self.created_at),
             last_report_at: work.moment(self.last_report_at),
+            version: self.version(),
         })
     }
 }

@@ -13,7 +13,7 @@ use super::decision::{Decision, Move};
 use super::group::{Group, GroupState};
 use super::report::{self, Report};
 use super::todos::{self, News};
-use super::{counted_reports, trimmed};
+use super::{counted_reports, trimmed, versions};
 use crate::call::{Call, Run};
 use crate::todo::record::Record;
 use crate::transaction::Work;
@@ -65,22 +65,35 @@ impl Run for TriageGroup {
                 "Give either into, for a group that exists, or title, for a new one",
             ));
         }
-        let mut preview = None;
-        let done = call.change(self.workspace.as_deref(), |work, call| {
-            let mut grouped = regroup(work, call, &self)?;
-            if !self.dry_run {
-                return Ok(grouped);
-            }
+        let done = change_or_try(call, self.workspace.as_deref(), self.dry_run, |work, call| {
+            regroup(work, call, &self)
+        })?;
+        let mut grouped = done.ok_or(missing)?;
+        if self.dry_run {
             grouped.group.decision = None;
-            preview = Some(grouped);
-            // Any error rolls the transaction back.
-            Err(missing.clone())
-        });
-        match preview {
-            Some(grouped) => Ok(grouped),
-            None => done?.ok_or(missing),
         }
+        Ok(grouped)
     }
+}
+
+/// Makes a change, and in a dry run takes it back before anyone sees it.
+fn change_or_try<T>(
+    call: &mut Call<'_>,
+    workspace: Option<&str>,
+    dry_run: bool,
+    change: impl FnOnce(&mut Work<'_>, &mut Call<'_>) -> Result<T>,
+) -> Result<Option<T>> {
+    let mut tried = None;
+    let done = call.change(workspace, |work, call| {
+        let answer = change(work, call)?;
+        if !dry_run {
+            return Ok(answer);
+        }
+        tried = Some(answer);
+        // Any error rolls the transaction back.
+        Err(Error::invalid("dry_run", "It is a dry run"))
+    });
+    if tried.is_some() { Ok(tried) } else { done }
 }
 
 record! {
@@ -97,6 +110,7 @@ record! {
 static MEMBER: Columns = Columns::of::<Member>();
 
 fn regroup(work: &mut Work<'_>, call: &mut Call<'_>, input: &TriageGroup) -> Result<Grouped> {
+    versions::check(work, &input.expected)?;
     let before = match &input.into {
         Some(id) => Group::load_following_merges(work, &mut call.warnings, id, "into")?,
         None => Group::create(work, super::title(input.title.as_deref().unwrap_or_default())?)?,
@@ -210,6 +224,9 @@ fn move_reports(
         ids.join(", ")
     );
     todos::follow_up(work, call, before, target, &News { text, is_filed: false })?;
+    if let Some(why) = todos::why_none_follows(work, target)? {
+        call.warnings.add(format!("No TODO will follow from these reports: {why}"));
+    }
     decision.save(work, before, target)?;
     decision.record(work)
 }
@@ -242,7 +259,8 @@ fn keep_one_todo(
 
 impl Run for TriageDismiss {
     fn run(self, call: &mut Call<'_>) -> Result<Decided> {
-        let done = call.change(self.workspace.as_deref(), |work, call| {
+        let done = change_or_try(call, self.workspace.as_deref(), self.dry_run, |work, call| {
+            versions::check(work, &self.expected)?;
             let mut named = BTreeMap::new();
             for id in &self.groups {
                 let group = Group::load(work, id, "groups")?;
@@ -254,9 +272,10 @@ impl Run for TriageDismiss {
             let decision = dismiss(work, call, named.values(), trimmed(self.reason.as_deref()))?;
             let groups = named.keys().map(|number| Group::get(work, *number)?.view(work));
             Ok(Decided {
-                decision,
+                decision: decision.filter(|_| !self.dry_run),
                 groups: groups.collect::<Result<_>>()?,
                 moved: 0,
+                dry_run: self.dry_run,
                 warnings: call.take_warnings(),
             })
         })?;

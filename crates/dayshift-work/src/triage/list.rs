@@ -1,15 +1,18 @@
 //! The four lists of the triage screens.
 
+use std::collections::BTreeSet;
+
 use dayshift_api::triage::{GroupStatus, Section, Severity, TriageList, TriageRow};
 use dayshift_api::work::{Page, TodoList, TodoRow};
 use dayshift_api::{Error, GroupId, ReportId, Result, TodoId, TriageId};
-use dayshift_store::{Columns, Named, params, record};
+use dayshift_store::{Columns, Named, number_list, params, record};
 use jiff::Timestamp;
 
 use super::group::{self, Group};
 use super::report::placement;
 use super::run::{self, RunRecord};
 use super::todos;
+use super::words::{self, Hits};
 use crate::call::{Call, Run};
 use crate::todo;
 use crate::transaction::{Work, page};
@@ -38,12 +41,15 @@ impl Run for TriageList {
             Section::Runs => runs,
         };
         run::catch_up(call, workspace)?;
-        let page = call.read(workspace, |work, _| {
+        let page = call.read(workspace, |work, call| {
             let group = self.group.as_ref().map(|id| Group::load(work, id, "group")).transpose()?;
             let limit = page::size(self.limit, DEFAULT_ROWS);
             let before = cursor(self.cursor.as_deref())?;
-            let query = Query { status: self.status, group, before, rows: limit as i64 + 1 };
-            let Found { rows, total } = list(work, &query)?;
+            let text = self.query.as_deref().filter(|text| !text.trim().is_empty());
+            let hits = text.map(|text| words::find(work, call, text)).transpose()?;
+            let query = Query { status: self.status, group, hits, before, rows: limit as i64 + 1 };
+            let Found { mut rows, total } = list(work, &query)?;
+            add_standing(work, Vec::from_iter(rows.iter_mut().map(|(_, row)| row)))?;
             let rows = rows.into_iter().map(|(position, mut row)| {
                 row.reason = row.reason.map(|reason| page::shortened(&reason, REASON_BYTES));
                 (format!("{}.{}", position.group, position.number), row)
@@ -72,8 +78,45 @@ struct Found {
 struct Query {
     status: Option<GroupStatus>,
     group: Option<Group>,
+    hits: Option<Hits>,
     before: Position,
     rows: i64,
+}
+
+impl Query {
+    /// The groups that a search found and that meet the other filters, newest first.
+    fn groups_among(&self, work: &Work<'_>, hits: &Hits) -> Result<Vec<Group>> {
+        let mut groups = Group::numbered(work, &Vec::from_iter(hits.groups.iter().copied()))?;
+        groups.retain(|group| match self.status {
+            Some(status) => group.status() == status,
+            None => group.status() != GroupStatus::Merged,
+        });
+        groups.retain(|group| self.group.as_ref().is_none_or(|only| only.number == group.number));
+        Ok(groups)
+    }
+}
+
+/// Adds to each row its version, and what has become of its TODO.
+fn add_standing(work: &Work<'_>, rows: Vec<&mut TriageRow>) -> Result<()> {
+    let group_of = |row: &TriageRow| match row.id {
+        TriageId::Group(id) => Some(id.number()),
+        TriageId::Report(_) => row.group.map(GroupId::number),
+        TriageId::Run(_) | TriageId::Todo(_) => None,
+    };
+    let numbers = Vec::from_iter(rows.iter().filter_map(|row| group_of(row)));
+    let groups = Group::numbered(work, &numbers)?;
+    let numbers = Vec::from_iter(rows.iter().filter_map(|row| row.todo.map(TodoId::number)));
+    let records = todo::query::without_texts(work, &numbers)?;
+    for row in rows {
+        let group = groups.iter().find(|group| Some(group.number) == group_of(row));
+        row.version = group.map(Group::version);
+        if let Some(todo) = records.iter().find(|todo| Some(todo.id()) == row.todo) {
+            row.todo_status = todo.deleted_at.is_none().then_some(todo.status);
+            row.todo_moved_to.clone_from(&todo.moved_to);
+            row.regression = todos::is_regression(todo);
+        }
+    }
+    Ok(())
 }
 
 fn cursor(text: Option<&str>) -> Result<Position> {
@@ -96,9 +139,15 @@ fn with_status(work: &Work<'_>, status: GroupStatus, most: i64, rows: i64) -> Re
 
 fn groups(work: &Work<'_>, query: &Query) -> Result<Found> {
     let most = query.before.group.saturating_sub(1);
-    let found = match query.status {
-        Some(status) => with_status(work, status, most, query.rows)?,
-        None => {
+    let mut total = group::total(work, "groups", query.status)?;
+    let found = match (&query.hits, query.status) {
+        (Some(hits), _) => {
+            let all = query.groups_among(work, hits)?;
+            total = all.len() as u64;
+            all.into_iter().filter(|group| group.number <= most).take(query.rows as usize).collect()
+        }
+        (None, Some(status)) => with_status(work, status, most, query.rows)?,
+        (None, None) => {
             let sql = format!(
                 "SELECT {} FROM triage_groups WHERE workspace = ?1 AND number <= ?2
                  AND merged_into IS NULL ORDER BY number DESC LIMIT ?3",
@@ -123,14 +172,22 @@ fn groups(work: &Work<'_>, query: &Query) -> Result<Found> {
         (Position { group: group.number, number: 0 }, row)
     };
     let rows = found.into_iter().map(row).collect();
-    Ok(Found { rows, total: group::total(work, "groups", query.status)? })
+    Ok(Found { rows, total })
 }
 
 fn reports(work: &Work<'_>, query: &Query) -> Result<Found> {
     let Query { before, rows, .. } = *query;
+    if let Some(hits) = &query.hits {
+        let groups =
+            BTreeSet::from_iter(query.groups_among(work, hits)?.iter().map(|it| it.number));
+        let found = hits.reports.iter().filter(|(_, group)| groups.contains(group));
+        let numbers = Vec::from_iter(found.map(|(report, _)| *report));
+        let rows = report_rows(work, Among::Numbers(&numbers), before.number, rows)?;
+        return Ok(Found { rows, total: numbers.len() as u64 });
+    }
     let groups = match (&query.group, query.status) {
         (None, None) => {
-            let rows = report_rows(work, None, before.number, rows)?;
+            let rows = report_rows(work, Among::All, before.number, rows)?;
             return Ok(Found { rows, total: group::total(work, "reports", None)? });
         }
         // The cursor's own group may have nothing left, so one more is needed.
@@ -145,7 +202,12 @@ fn reports(work: &Work<'_>, query: &Query) -> Result<Found> {
     let mut found = Vec::new();
     for group in groups {
         let below = if group.number == before.group { before.number } else { i64::MAX };
-        found.extend(report_rows(work, Some(group.number), below, rows - found.len() as i64)?);
+        found.extend(report_rows(
+            work,
+            Among::Group(group.number),
+            below,
+            rows - found.len() as i64,
+        )?);
         if found.len() as i64 == rows {
             break;
         }
@@ -181,18 +243,26 @@ record! {
 
 static LISTED_REPORT: Columns = Columns::of::<ListedReport>();
 
-/// Up to `rows` reports with numbers under `below`, in one group or in any.
+/// The reports to choose from.
+enum Among<'a> {
+    All,
+    Group(i64),
+    Numbers(&'a [i64]),
+}
+
+/// Up to `rows` reports with numbers under `below`.
 fn report_rows(
     work: &Work<'_>,
-    group: Option<i64>,
+    among: Among<'_>,
     below: i64,
     rows: i64,
 ) -> Result<Vec<(Position, TriageRow)>> {
-    let members = match group {
-        Some(group) => {
+    let members = match among {
+        Among::Group(group) => {
             format!("/*sqlite INDEXED BY triage_members_by_group*/ WHERE grp = {group} AND")
         }
-        None => "WHERE".to_owned(),
+        Among::Numbers(numbers) => format!("WHERE report IN ({}) AND", number_list(numbers)),
+        Among::All => "WHERE".to_owned(),
     };
     let sql = format!(
         "SELECT {LISTED_REPORT}
@@ -221,13 +291,18 @@ fn report_rows(
 }
 
 fn runs(work: &Work<'_>, query: &Query) -> Result<Found> {
-    let these = match &query.group {
-        Some(Group { number, .. }) => format!(
-            "/*sqlite INDEXED BY triage_runs_by_group*/ WHERE grp = {number} AND workspace = ?1"
+    let groups = match &query.hits {
+        Some(hits) => Some(query.groups_among(work, hits)?),
+        None => query.group.clone().map(|group| vec![group]),
+    };
+    let these = match &groups {
+        Some(groups) => format!(
+            "/*sqlite INDEXED BY triage_runs_by_group*/ WHERE grp IN ({}) AND workspace = ?1",
+            number_list(&Vec::from_iter(groups.iter().map(|group| group.number)))
         ),
         None => "WHERE workspace = ?1".to_owned(),
     };
-    let total = if query.group.is_some() {
+    let total = if groups.is_some() {
         let sql = format!("SELECT COUNT(*) FROM triage_runs {these}");
         work.tx.one::<i64>(&sql, &params![work.id()])?.unsigned_abs()
     } else {
@@ -260,11 +335,17 @@ fn runs(work: &Work<'_>, query: &Query) -> Result<Found> {
 }
 
 fn open_todos(call: &mut Call<'_>, input: TriageList) -> Result<Page<TriageRow>> {
-    let TriageList { limit, cursor, workspace, .. } = input;
+    let TriageList { query, limit, cursor, workspace, .. } = input;
     let label = Some(todos::LABEL.to_owned());
-    let Page { items, total, next_cursor, warnings } =
-        TodoList { label, limit, cursor, workspace: workspace.clone(), ..TodoList::default() }
-            .run(call)?;
+    let Page { items, total, next_cursor, warnings } = TodoList {
+        label,
+        query,
+        limit,
+        cursor,
+        workspace: workspace.clone(),
+        ..TodoList::default()
+    }
+    .run(call)?;
     let items = call.read(workspace.as_deref(), |work, _| {
         let row = |todo: TodoRow| {
             Ok(TriageRow {
@@ -280,7 +361,9 @@ fn open_todos(call: &mut Call<'_>, input: TriageList) -> Result<Page<TriageRow>>
                 ..TriageRow::default()
             })
         };
-        items.into_iter().map(row).collect()
+        let mut rows = items.into_iter().map(row).collect::<Result<Vec<_>>>()?;
+        add_standing(work, rows.iter_mut().collect())?;
+        Ok(rows)
     })?;
     Ok(Page { items: items.unwrap_or_default(), total, next_cursor, warnings })
 }

@@ -3,7 +3,9 @@
 //! A report's keys move with it, and a new report joins the group that holds its keys now. That is
 //! all it takes for later reports to follow a merge and respect a split.
 
+mod deadline;
 mod decision;
+mod decisions;
 #[cfg(feature = "embeddings")]
 mod embeddings;
 mod evidence;
@@ -24,6 +26,8 @@ mod start;
 mod tests;
 mod todos;
 mod undo;
+mod versions;
+pub(crate) mod words;
 
 use dayshift_api::{Error, Result};
 

@@ -1,91 +1,24 @@
 //! A workspace's deadlines and quiet period.
 
-use std::fmt;
+use std::collections::BTreeMap;
 
 use dayshift_api::triage::{Severity, TriageConfigure, TriageRules, TriageSettings};
 use dayshift_api::work::{Change, EventKind};
-use dayshift_api::{Error, Result};
+use dayshift_api::{Due, Result};
 use dayshift_store::{Json, number_list, params};
-use dayshift_time::text::quoted;
-use dayshift_timetools::WithField;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::deadline::Deadline;
 use super::run::Method;
 use crate::call::{Call, Run};
+use crate::expected;
 use crate::transaction::clock::StoredDue;
 use crate::transaction::{Work, rewind};
 
-const MAX_DEADLINE: u16 = 1000;
-
 /// The longest quiet period that `triage_configure` takes.
 pub(super) const MAX_QUIET: SignedDuration = SignedDuration::from_hours(30 * 24);
-
-/// How much working time there is to fix a bug.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Deadline {
-    Hours(u16),
-    Days(u16),
-    None,
-}
-
-impl Deadline {
-    fn parse(text: &str, field: &str) -> Result<Self> {
-        let plain = text.trim().to_lowercase();
-        let plain = plain.strip_prefix("in ").unwrap_or(&plain).trim_start();
-        let (digits, words) = plain.split_at(plain.bytes().take_while(u8::is_ascii_digit).count());
-        let count = digits.parse().ok().filter(|count| (1..=MAX_DEADLINE).contains(count));
-        let words: Vec<&str> = words.split_whitespace().collect();
-        match (count, words.as_slice()) {
-            (Some(count), [unit] | ["business" | "working", unit]) => match *unit {
-                "h" | "hour" | "hours" => return Ok(Self::Hours(count)),
-                "d" | "day" | "days" => return Ok(Self::Days(count)),
-                _ => {}
-            },
-            _ if plain == "none" => return Ok(Self::None),
-            _ => {}
-        }
-        let hint = format!(
-            "Give up to {MAX_DEADLINE} whole hours or days, as in \"4 business hours\" or \"2 business days\", or \"none\""
-        );
-        Err(Error::invalid(field, format!("{} is no deadline", quoted(text))).with_hint(hint))
-    }
-
-    fn end(self, work: &Work<'_>, call: &mut Call<'_>) -> Result<Option<StoredDue>> {
-        const FIELD: &str = "due";
-        let now = work.zoned(work.now);
-        match self {
-            Self::Hours(hours) => {
-                let calendar = work.workspace.calendar(call)?;
-                let hours = SignedDuration::from_hours(hours.into());
-                let end = calendar.add_hours(&now, hours, &mut call.warnings).with_field(FIELD)?;
-                Ok(Some(StoredDue::at(&end, FIELD)?))
-            }
-            Self::Days(days) => {
-                let calendar = work.workspace.calendar(call)?;
-                let day = calendar
-                    .add_days(now.date(), days.into(), &mut call.warnings)
-                    .with_field(FIELD)?;
-                let day = day.to_zoned_datetime(now.time_zone().clone()).ok();
-                day.map(|day| StoredDue::end_of_day(&day, FIELD)).transpose()
-            }
-            Self::None => Ok(None),
-        }
-    }
-}
-
-impl fmt::Display for Deadline {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (count, unit) = match self {
-            Self::Hours(count) => (count, "hour"),
-            Self::Days(count) => (count, "day"),
-            Self::None => return f.write_str("none"),
-        };
-        write!(f, "{count} business {unit}{}", if *count == 1 { "" } else { "s" })
-    }
-}
 
 /// The JSON in `triage_settings`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,8 +33,8 @@ pub(super) struct Rules {
 
 impl Default for Rules {
     fn default() -> Self {
-        use Deadline::{Days, Hours};
-        let deadlines = [Hours(4), Days(2), Days(5), Days(20)];
+        use Deadline::{BusinessDays, BusinessHours};
+        let deadlines = [BusinessHours(4), BusinessDays(2), BusinessDays(5), BusinessDays(20)];
         Self { deadlines, automatic: true, quiet_seconds: 300, max_wait_seconds: 1800 }
     }
 }
@@ -141,6 +74,13 @@ impl Rules {
             call.warnings.add(format!("No due date was set: {}", error.message));
             None
         })
+    }
+
+    fn due_if_run_now(&self, work: &Work<'_>, call: &mut Call<'_>) -> BTreeMap<String, Due> {
+        let due = |severity: Severity| {
+            Some((severity.to_string(), work.due(self.due(work, call, severity)?.at)))
+        };
+        Severity::ALL.into_iter().filter_map(due).collect()
     }
 
     fn changed_by(mut self, input: &TriageConfigure) -> Result<Self> {
@@ -238,6 +178,7 @@ impl Rules {
             high,
             medium,
             low,
+            due_if_run_now: BTreeMap::new(),
             automatic,
             quiet_seconds,
             max_wait_seconds,
@@ -251,7 +192,9 @@ impl Run for TriageSettings {
     fn run(self, call: &mut Call<'_>) -> Result<TriageRules> {
         let name = call.locate(self.workspace.as_deref())?.name();
         let read = |work: &Work<'_>, call: &mut Call<'_>| {
-            Ok(Rules::load(work)?.view(call, &work.workspace.name))
+            let rules = Rules::load(work)?;
+            let due_if_run_now = rules.due_if_run_now(work, call);
+            Ok(TriageRules { due_if_run_now, ..rules.view(call, &work.workspace.name) })
         };
         let stored = call.read(self.workspace.as_deref(), read)?;
         Ok(stored.unwrap_or_else(|| Rules::default().view(call, &name)))
@@ -263,6 +206,8 @@ impl Run for TriageConfigure {
         call.write(self.workspace.as_deref(), |work, call| {
             let before = Rules::load(work)?;
             let name = work.workspace.name.clone();
+            let shown_before = json!(before.view(call, &name));
+            expected::check(self.expected.as_ref(), &shown_before)?;
             let rules = before.clone().changed_by(&self)?;
             let view = rules.view(call, &name);
             if rules != before {
@@ -270,10 +215,10 @@ impl Run for TriageConfigure {
                 if rules != (Rules { deadlines: rules.deadlines, ..before }) {
                     rules.reschedule(work)?;
                 }
-                let changes = Change::between(&json!(before.view(call, &name)), &json!(view));
+                let changes = Change::between(&shown_before, &json!(view));
                 work.emit(EventKind::TriageConfigured { changes }, "workspace", &name);
             }
-            Ok(view)
+            Ok(TriageRules { due_if_run_now: rules.due_if_run_now(work, call), ..view })
         })
     }
 }

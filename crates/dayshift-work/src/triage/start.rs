@@ -41,6 +41,8 @@ pub(super) struct Started {
     pub(super) jobs: Vec<(TriageJob, Slot)>,
     /// Whether it left any of the groups for later.
     more: bool,
+    /// Whether the named group needed no run.
+    unchanged: bool,
     waiting: u64,
 }
 
@@ -91,6 +93,7 @@ fn run_now(
         };
         answer.runs.extend(started.runs);
         answer.waiting = started.waiting;
+        answer.unchanged = started.unchanged;
         let Some(runner) = runner.filter(|_| !started.jobs.is_empty()) else { break started.more };
         let warnings = call.warnings.clone().into_vec();
         call.commit_early(&Runs { warnings, ..answer.clone() })?;
@@ -194,6 +197,7 @@ fn choose(
                 (None, _) => return Ok(vec![group]),
             };
             call.warnings.add(format!("{} {why}: nothing was started", group.id()));
+            started.unchanged = true;
             if let Some(number) = group.run {
                 started.runs.push(RunRecord::get(work, number)?.view(work));
             }

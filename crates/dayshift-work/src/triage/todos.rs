@@ -32,6 +32,31 @@ pub(super) fn priority(group: &Group) -> Priority {
     }
 }
 
+/// Whether a report reopened it, and it is not fixed again yet.
+pub(super) fn is_regression(todo: &Record) -> bool {
+    todo.deleted_at.is_none()
+        && !todo.status.is_finished()
+        && todo.labels.iter().any(|label| label.eq_ignore_ascii_case(REGRESSION))
+}
+
+/// Why reports that come to `group` now lead to no work here, if they do not.
+pub(super) fn why_none_follows(work: &Work<'_>, group: &Group) -> Result<Option<String>> {
+    let id = group.id();
+    let why = match (group.status(), group.any_todo(work)?) {
+        (GroupStatus::Dismissed, _) => format!("{id} is dismissed"),
+        (GroupStatus::NotABug, _) => format!("{id} was found not to be a bug"),
+        (GroupStatus::Triaged, Some(todo)) => match &todo.moved_to {
+            Some(place) => format!("the TODO of {id} was moved, and is now {place}"),
+            None if todo.status.is_finished() => {
+                format!("{}, the TODO of {id}, is {}", todo.id(), todo.status)
+            }
+            None => return Ok(None),
+        },
+        _ => return Ok(None),
+    };
+    Ok(Some(why))
+}
+
 /// Makes a group's TODO, with what the run's `verdict` adds to the evidence.
 pub(super) fn create(
     work: &mut Work<'_>,

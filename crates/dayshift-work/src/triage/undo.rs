@@ -120,6 +120,7 @@ fn undo(
         decision: Some(DecisionId::new(number)),
         groups: views,
         moved,
+        dry_run: false,
         warnings: call.take_warnings(),
     })
 }

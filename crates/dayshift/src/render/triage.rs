@@ -106,7 +106,9 @@ pub(super) fn dismissed(result: &Value) -> Option<String> {
     let said = result["decision"]
         .as_str()
         .map(|id| format!("Dismissed. `dayshift triage undo {id}` takes it back."));
-    paragraphs([said, rows(&result["groups"], GROUP_COLUMNS)])
+    let tried =
+        (result["dry_run"] == true).then(|| "A dry run: it would dismiss these.".to_owned());
+    paragraphs([said.or(tried), rows(&result["groups"], GROUP_COLUMNS)])
 }
 
 pub(super) fn undone(result: &Value) -> Option<String> {

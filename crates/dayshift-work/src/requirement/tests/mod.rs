@@ -1,5 +1,6 @@
 mod documents;
 mod editing;
+mod gaps;
 mod linking;
 
 use serde_json::{Value, json};

@@ -4,6 +4,7 @@ mod keys;
 mod lists;
 mod model;
 mod runs;
+mod screens;
 
 use dayshift_testing::assert_has;
 use serde_json::{Value, json};

@@ -88,7 +88,7 @@ fn the_due_date_is_in_the_workspaces_working_time(store: &Store) {
     store.ok("workspace_update", json!({"timezone": "Europe/Berlin", "holidays": ["2026-03-06"]}));
     store.ok(
         "triage_configure",
-        json!({"medium": "In 1 working DAY", "low": "none", "critical": "10h"}),
+        json!({"medium": "In 1 working DAY", "low": "none", "critical": "10 working h"}),
     );
     let changed = json!({"critical": "10 business hours", "high": "2 business days", "medium": "1 business day", "low": "none"});
     assert_has(&store.ok("triage_settings", json!({})), &changed);
@@ -109,12 +109,20 @@ fn the_due_date_is_in_the_workspaces_working_time(store: &Store) {
 }
 
 fn bad_deadlines_are_refused(store: &Store) {
-    for text in
-        ["soon", "0 days", "1001 days", "-1 days", "1.5 hours", "2 weeks", "2 calendar days", "3"]
-    {
+    for text in [
+        "soon",
+        "0 days",
+        "1001 days",
+        "-1 days",
+        "1.5 hours",
+        "143 weeks",
+        "2 business weeks",
+        "2 long days",
+        "3",
+    ] {
         store.refuses("triage_configure", json!({"high": text}), Code::InvalidArgument, "(high)");
     }
-    store.ok("triage_configure", json!({"high": "2 days"}));
+    store.ok("triage_configure", json!({"high": "2 working days"}));
     assert_eq!(store.happened("*"), "");
 }
 

@@ -1,12 +1,15 @@
 //! Requirements, and what stands against each.
 
-use dayshift_api::requirement::{
-    Gap, Kind, Requirement, RequirementGet, RequirementList, RequirementRow,
-};
+mod detail;
+mod draft;
+
+use dayshift_api::requirement::{Gap, Kind, RequirementList, RequirementRow, RequirementSave};
 use dayshift_api::{Client, Result};
 
+pub use self::detail::RequirementDetail;
+pub use self::draft::{CriterionDraft, RequirementDraft, RequirementEdit};
 use crate::scope::non_blank;
-use crate::{Label, Link, Listing, RequirementFilter, RowRange, Scope, Tab, Tone, label};
+use crate::{Label, Listing, RequirementFilter, RowRange, Scope, Tone, label};
 
 /// The list of requirements. Its rows are those of the traceability matrix.
 #[derive(Clone, Debug)]
@@ -15,6 +18,8 @@ pub struct Requirements {
     pub list: Listing<RequirementSummary>,
     /// What to say if there are none.
     pub when_empty: &'static str,
+    /// Whether the person may write one.
+    pub can_write: bool,
 }
 
 /// A requirement in a list.
@@ -30,19 +35,8 @@ pub struct RequirementSummary {
     pub links: Vec<String>,
     /// How many of its criteria are met, and how many it has.
     pub met: (usize, usize),
-    /// Its gaps, or else the one label "holds".
+    /// Its gaps, or else the one label "holds" or "deleted".
     pub standing: Vec<Label>,
-}
-
-/// A requirement in full.
-#[derive(Clone, Debug)]
-pub struct RequirementDetail {
-    /// The requirement, with its body and criteria.
-    pub requirement: Requirement,
-    /// Its gaps, or else the one label "holds".
-    pub standing: Vec<Label>,
-    /// The requirements and TODOs that it is linked to, under headings. None is empty.
-    pub links: Vec<(&'static str, Vec<Link>)>,
 }
 
 impl Requirements {
@@ -61,7 +55,8 @@ impl Requirements {
                 kind,
                 query,
                 full: Some(true),
-                deleted: None,
+                gap: filter.gap,
+                deleted: Some(filter.deleted),
                 limit,
                 cursor,
                 workspace,
@@ -75,34 +70,26 @@ impl Requirements {
                 title: row.title,
                 links: row.links.into_iter().flatten().map(String::from).collect(),
                 met: (criteria.iter().filter(|it| it.met).count(), criteria.len()),
-                standing: standing(&row.gaps),
+                standing: standing(&row.gaps, filter.deleted),
             }
         };
-        let when_empty = if *filter == RequirementFilter::default() {
-            "There are no requirements yet. Add one with `dayshift requirement save FR-1 --title TEXT`."
-        } else {
-            "No requirement matches. Clear the search or the filter."
+        let is_whole =
+            *filter == RequirementFilter { deleted: filter.deleted, ..Default::default() };
+        let when_empty = match (is_whole, filter.deleted) {
+            (true, false) => {
+                "There are no requirements yet. Write what the product must do, and link the TODOs and tests that show it."
+            }
+            (true, true) => "No requirement is deleted. One that is can be restored from here.",
+            (false, _) => "No requirement matches. Clear the search or the filters.",
         };
-        Ok(Self { list: Listing::load(range, page, line)?, when_empty })
+        let can_write = scope.may::<RequirementSave>();
+        Ok(Self { list: Listing::load(range, page, line)?, when_empty, can_write })
     }
 }
 
-impl RequirementDetail {
-    /// Loads the requirement `id`.
-    pub fn load(client: &dyn Client, scope: &Scope, id: &str) -> Result<Self> {
-        let found =
-            client.run(&RequirementGet { id: id.to_owned(), workspace: scope.argument() })?;
-        let mut links = vec![
-            ("Linked to", Link::to_each(scope, Tab::Requirements, &found.links)),
-            ("TODOs", Link::to_each(scope, Tab::Todos, &found.todos)),
-        ];
-        links.retain(|(_, links)| !links.is_empty());
-        Ok(Self { standing: standing(&found.gaps), links, requirement: found })
-    }
-}
-
-fn standing(gaps: &[Gap]) -> Vec<Label> {
+fn standing(gaps: &[Gap], is_deleted: bool) -> Vec<Label> {
     match gaps {
+        _ if is_deleted => vec![Label::new("deleted", Tone::Quiet)],
         [] => vec![Label::new("holds", Tone::Good)],
         _ => gaps.iter().copied().map(label::gap).collect(),
     }
