@@ -75,8 +75,9 @@ impl Unlinked {
     fn park_if_stranded(&mut self, index: &Index, report: &mut Report) {
         let is_missing =
             |reference: &&String| index.find(reference).is_none_or(|at| index.is_shelved[at]);
+        let is_free = !self.item.status.is_finished() && self.item.parked.is_none();
         let missing = self.required.iter().find(is_missing);
-        if let Some(missing) = missing.filter(|_| !self.item.status.is_finished()) {
+        if let Some(missing) = missing.filter(|_| is_free) {
             let missing = cut(missing, MAX_KEY).0;
             let example = format!("{} depends on {missing}", self.item.key);
             report.assume(
@@ -85,7 +86,7 @@ impl Unlinked {
             );
             let reason =
                 format!("It depends on {missing}, which is missing, archived or elsewhere");
-            self.item.parked.get_or_insert(reason);
+            self.item.parked = Some(reason);
         }
     }
 }

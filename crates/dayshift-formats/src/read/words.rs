@@ -67,6 +67,12 @@ pub(super) fn stage(text: &str) -> Option<Stage> {
     look_up(&STAGES, word.trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
+/// The word by which a board's list, such as "Done (March)", says that its cards are finished.
+pub(super) fn finishing_word(list: &str) -> Option<&str> {
+    let first = list.split(|c: char| !c.is_alphabetic()).find(|part| !part.is_empty());
+    first.filter(|word| matches!(stage(word), Some(Stage::Done | Stage::Archived)))
+}
+
 /// Whether a Jira resolution or GitHub reason says that the work was not done.
 pub(super) fn is_abandoned(resolution: &str) -> bool {
     stage(resolution) == Some(Stage::Cancelled) || english(resolution) == "incomplete"

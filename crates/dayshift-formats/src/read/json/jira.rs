@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::{Object, entries};
 use crate::read::draft::{Draft, DraftComment, Drafts, named, text};
 use crate::read::field::Field;
+use crate::read::jira_links::jira_link;
 use crate::read::text::clean;
 use crate::read::words::{self, Stage};
 
@@ -82,16 +83,14 @@ fn stage(status: &Value) -> Option<Stage> {
     }
 }
 
-/// A link has the other issue on one side, and words for what this one is to it.
+/// A link has the other issue on one side, and means what the same column of a CSV does.
 fn add_link(link: &Value, draft: &mut Draft) {
     let is_inward = link.get("inwardIssue").is_some();
     let other = &link[if is_inward { "inwardIssue" } else { "outwardIssue" }];
     let key = text(&other["key"]);
-    let field = match (text(&link["type"]["name"]).to_lowercase().as_str(), is_inward) {
-        ("blocks" | "blocker", true) | ("depends" | "dependency", false) => Field::DependsOn,
-        ("blocks" | "blocker" | "depends" | "dependency", _) => Field::Blocks,
-        _ => Field::Related,
-    };
+    let side = if is_inward { "inward" } else { "outward" };
+    let column = format!("{side} link ({})", text(&link["type"]["name"]));
+    let field = jira_link(&column).map_or(Field::Related, |meaning| meaning.field);
     if field == Field::DependsOn && stage(&other["fields"]["status"]) == Some(Stage::Open) {
         draft.required.push(key.clone());
     }

@@ -92,6 +92,7 @@ impl<'a> Board<'a> {
         }
         if waits::is_unknown(&name) {
             draft.add(Field::Labels, vec![format!("list:{name}")]);
+            draft.add(Field::Status, words::finishing_word(&name));
         } else {
             draft.add(Field::Status, name);
         }

@@ -6,7 +6,7 @@ use super::{Record, Table};
 use crate::read::field::{Field, Meaning};
 use crate::read::languages;
 use crate::read::text::keyword;
-use crate::read::words::{self, Stage};
+use crate::read::words;
 use crate::{Format, Report};
 
 const TRELLO_COLOURS: &str = "green yellow orange red purple blue sky lime pink black null";
@@ -79,9 +79,7 @@ fn trello_list(record: &mut Record, report: &mut Report) {
     let Some(at) = record.values.iter().position(is_own) else { return };
     let (_, list) = record.values.remove(at);
     record.append(Field::Group, "list", &list);
-    let mut parts = list.split(|c: char| !c.is_alphabetic()).filter(|part| !part.is_empty());
-    let first = parts.next().unwrap_or_default();
-    if matches!(words::stage(first), Some(Stage::Done | Stage::Archived)) {
+    if let Some(first) = words::finishing_word(&list) {
         record.append(Field::Status, "list name", first);
     } else {
         let reason = format!("The list {} does not finish its cards", quoted(&list));

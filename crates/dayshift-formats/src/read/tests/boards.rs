@@ -7,7 +7,7 @@ use crate::write::checklist;
 #[test]
 fn a_trello_card_takes_its_state_from_its_list() {
     let batch = read(
-        r#"{"name":"Shop","lists":[{"id":"l1","name":"Ideas"},{"id":"l2","name":"Done"},
+        r#"{"name":"Shop","lists":[{"id":"l1","name":"Ideas"},{"id":"l2","name":"Done (May)"},
             {"id":"l3","name":"Old","closed":true},{"id":"l4","name":"On hold"}],
           "members":[{"id":"m","fullName":"Ada"}],
           "cards":[{"id":"a","name":"A","desc":"Why","idList":"l1","idMembers":["m"],"dueComplete":false,
@@ -27,7 +27,7 @@ fn a_trello_card_takes_its_state_from_its_list() {
         brief(&batch),
         [
             "a A, #red, #list:Ideas, for Ada, at 2026-04-01T12:00:00Z",
-            "b B, done",
+            "b B, done, #list:Done (May)",
             "c C, cancelled, #list:Old, #archived",
             "d D, done, #list:Ideas, #archived",
             "e E, #on-hold",
