@@ -4,9 +4,8 @@ use dayshift_time::text::quoted;
 
 use super::{Record, Table};
 use crate::read::field::{Field, Meaning};
-use crate::read::languages;
 use crate::read::text::keyword;
-use crate::read::words;
+use crate::read::{languages, waits, words};
 use crate::{Format, Report};
 
 const TRELLO_COLOURS: &str = "green yellow orange red purple blue sky lime pink black null";
@@ -74,7 +73,7 @@ fn trello_card(record: &mut Record) {
 /// A list whose name is no status is a label. A board often has several like "Done (March)".
 fn trello_list(record: &mut Record, report: &mut Report) {
     let is_own = |(meaning, list): &(Meaning, String)| {
-        meaning.name == "list name" && words::stage(list).is_none()
+        meaning.name == "list name" && waits::is_unknown(list)
     };
     let Some(at) = record.values.iter().position(is_own) else { return };
     let (_, list) = record.values.remove(at);

@@ -152,6 +152,7 @@ fn trello_goes_by_list_tick_and_archive() {
         ]
     );
     assert_reports(&batch, &["does not finish its cards"]);
+    assert!(read("Card Name,List Name\na,Icebox").items[0].parked.is_some());
     let scripted = read("id,name,closed,due_complete\n1,a,true,false\n");
     assert_eq!(brief(&scripted), ["1 a, cancelled, #archived"]);
 }
