@@ -7,6 +7,9 @@ use pulldown_cmark::{Event, Parser};
 use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 
+pub(super) const MAX_CRITERIA: usize = 100;
+pub(super) const MAX_CRITERION: usize = 2000;
+
 record! {
     /// The part of a requirement that its document holds, apart from its id and links.
     #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -64,8 +67,8 @@ impl Content {
             ("title", length(&self.title), 500, "characters"),
             ("scope", self.scope.as_ref().map_or(0, length), 500, "characters"),
             ("body", length(&self.body), 50_000, "characters"),
-            ("acceptance_criteria", self.criteria.len(), 100, "items"),
-            ("acceptance_criteria", longest.map(length).max().unwrap_or(0), 2000, "characters"),
+            ("acceptance_criteria", self.criteria.len(), MAX_CRITERIA, "items"),
+            ("acceptance_criteria", longest.map(length).max().unwrap_or(0), MAX_CRITERION, "characters"),
         ];
         match limits.into_iter().find(|(_, count, limit, _)| count > limit) {
             Some((field, count, limit, things)) => {

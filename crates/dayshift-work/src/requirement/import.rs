@@ -9,8 +9,8 @@ use dayshift_api::requirement::{Imported, RequirementImport};
 use dayshift_api::{Code, Error, RequirementId, Result};
 
 use super::document::read::{self, Documents, Entry};
-use super::links;
 use super::store::{self, Record};
+use super::{foreign, links};
 use crate::call::{Call, Run};
 use crate::requirement_id;
 use crate::transaction::Work;
@@ -51,8 +51,7 @@ impl<'a> Plan<'a> {
         let mut past_links = Default::default();
         let mut past_digests = Default::default();
         if let Some(work) = work {
-            let records = store::select(work, "1 = 1")?.into_iter();
-            plan.stored = records.map(|record| (requirement_id::key(&record.id), record)).collect();
+            plan.stored = store::by_key(work)?;
             past_links = links::ever(work)?;
             let described = documents.entries.iter().filter_map(|(key, entry)| {
                 plan.stored.get(key).filter(|record| !is_same(entry, record))
@@ -68,6 +67,16 @@ impl<'a> Plan<'a> {
                     plan.report.created.push(RequirementId::new(id));
                 }
                 Some(record) if is_same(entry, record) => plan.report.unchanged += 1,
+                Some(record) if entry.is_foreign && !force => {
+                    let is_present = record.deleted_at.is_none();
+                    if is_present && foreign::says_the_same(&record.content, &entry.content) {
+                        plan.report.unchanged += 1;
+                    } else {
+                        let place = &entry.place;
+                        let note = format!("{place}: {id} differs in the store; force replaces it");
+                        plan.report.left_out.push(note);
+                    }
+                }
                 Some(record) if force || is_newer(&past_digests, entry, record)? => {
                     plan.changed.push(entry);
                     plan.report.updated.push(RequirementId::new(id));
@@ -75,7 +84,7 @@ impl<'a> Plan<'a> {
                 Some(_) => plan.report.outdated.push(RequirementId::new(id)),
             }
         }
-        plan.report.left_out.clone_from(&documents.stray);
+        plan.report.left_out.extend_from_slice(&documents.stray);
         plan.link(documents, &past_links, force)?;
         for (id, place) in &documents.mentions {
             if !plan.knows(documents, &requirement_id::key(id)) {

@@ -5,6 +5,7 @@
 
 mod content;
 mod document;
+pub(crate) mod foreign;
 mod import;
 mod linked;
 mod links;

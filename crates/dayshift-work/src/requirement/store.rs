@@ -1,6 +1,6 @@
 //! Loading and saving requirements, with all that is derived from them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use dayshift_api::requirement::Kind;
 use dayshift_api::work::{Change, EventKind};
@@ -47,6 +47,12 @@ pub(super) fn select(work: &Work<'_>, condition: &str) -> Result<Vec<Record>> {
         "SELECT {COLUMNS} FROM requirements WHERE workspace = ?1 AND {condition} ORDER BY place"
     );
     work.tx.all(&sql, &params![work.id()])
+}
+
+/// All the workspace's requirements, deleted or not, by the keys of their ids.
+pub(super) fn by_key(work: &Work<'_>) -> Result<BTreeMap<String, Record>> {
+    let records = select(work, "1 = 1")?.into_iter();
+    Ok(records.map(|record| (requirement_id::key(&record.id), record)).collect())
 }
 
 /// The requirement with this id, deleted or not.

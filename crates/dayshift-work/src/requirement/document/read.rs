@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use dayshift_api::requirement::{Criterion, Document, Kind, Source};
 use dayshift_api::{Error, Result};
+use dayshift_formats::Report;
 use dayshift_time::text::quoted;
 
 use super::{NONE, body, html, kind_in, plain, store};
 use crate::requirement::content::{self, Content};
+use crate::requirement::foreign;
 use crate::requirement_id;
 
 const MAX_BYTES: usize = 32_000_000;
@@ -33,6 +35,8 @@ pub(in crate::requirement) struct Entry {
     pub(crate) place: String,
     /// The digest of what it said when it was generated.
     pub(crate) base: Option<String>,
+    /// Whether its document is not of our making.
+    pub(crate) is_foreign: bool,
     pub(crate) content: Content,
     pub(crate) links: Vec<Link>,
 }
@@ -63,13 +67,48 @@ pub(in crate::requirement) fn all(sources: &[Source]) -> Result<Documents> {
         let text = content::unix_lines(source.text.trim_start_matches('\u{feff}'));
         match html::mentions(&text) {
             Some(ids) => documents.mentions.extend(ids.map(|id| (id.to_owned(), name.clone()))),
+            None if documents.read_foreign(&name, &text)? => {}
             None => documents.read(&name, &text)?,
         }
     }
     Ok(documents)
 }
 
+/// Whether a document was generated, or written by hand in the same shape.
+fn is_ours(text: &str) -> bool {
+    let parts = Vec::from_iter(text.lines().filter_map(Document::headed_by));
+    let is_entry = |line: &str| {
+        let word = line.strip_prefix("##").and_then(|rest| rest.split_whitespace().next());
+        word.is_some_and(|word| word.ends_with(':') || word.contains(|c: char| c.is_ascii_digit()))
+    };
+    let has_tables = parts.iter().any(|part| kind_in(*part).is_none());
+    text.contains("<!-- Generated") || has_tables || (!parts.is_empty() && text.lines().any(is_entry))
+}
+
 impl Documents {
+    /// Takes the requirements of somebody else's document, and says whether there were any.
+    fn read_foreign(&mut self, name: &str, text: &str) -> Result<bool> {
+        if is_ours(text) {
+            return Ok(false);
+        }
+        let mut report = Report::default();
+        let requirements = dayshift_formats::read_requirements(name, text, &mut report)?;
+        for given in &requirements {
+            self.insert(Entry {
+                id: given.id.clone(),
+                place: given.place.clone(),
+                base: None,
+                is_foreign: true,
+                content: foreign::content(given)?,
+                links: given.links.iter().map(|id| Link { id: id.clone(), kind: None }).collect(),
+            })?;
+        }
+        for note in report.left_out {
+            self.stray.push(format!("{} ({}): {}", note.reason, note.count, note.examples.join("; ")));
+        }
+        Ok(!requirements.is_empty())
+    }
+
     fn read(&mut self, name: &str, text: &str) -> Result<()> {
         let mut part = None;
         let mut draft = None::<Draft<'_>>;
@@ -104,7 +143,7 @@ impl Documents {
             }
         }
         if part.is_none() {
-            let hint = "One starts with a heading such as `# Functional requirements`";
+            let hint = "One has entries with ids, such as `## FR-001: Title`";
             return Err(refusal(format!("{name} is not a requirements document"), hint));
         }
         self.add(draft)
@@ -113,14 +152,17 @@ impl Documents {
     fn add(&mut self, draft: Option<Draft<'_>>) -> Result<()> {
         let Some(draft) = draft else { return Ok(()) };
         let place = draft.entry.place.clone();
-        let mut entry = draft.finish().map_err(|error| at(&place, error))?;
+        self.insert(draft.finish().map_err(|error| at(&place, error))?)
+    }
+
+    fn insert(&mut self, mut entry: Entry) -> Result<()> {
         let key = requirement_id::key(&entry.id);
         match self.entries.get_mut(&key) {
             // The whole and its parts may be given together.
             Some(first) if first.content == entry.content => first.links.append(&mut entry.links),
             Some(first) => {
                 let message = format!("{} is also at {}, and differs", entry.id, first.place);
-                return Err(at(&place, refusal(message, "Keep one, or give each its own id")));
+                return Err(at(&entry.place, refusal(message, "Keep one, or give each its own id")));
             }
             None => {
                 self.entries.insert(key, entry);

@@ -73,7 +73,12 @@ fn send(config: &Config, arguments: Value, flags: &ArgMatches) -> Result<ExitCod
 /// A file, or those Markdown files in a folder that are requirements documents.
 fn documents(path: &Path) -> Result<Vec<Source>> {
     if !path.is_dir() {
-        return files::read(path).map(|source| vec![source]);
+        let mut source = files::read(path)?;
+        // The ids in a spec's folder get that folder's name, from wherever it is imported.
+        if !has_heading(&source) {
+            source.name = Some(dayshift_formats::name_in_repository(path));
+        }
+        return Ok(vec![source]);
     }
     let mut found = Vec::new();
     for file in markdown_files(path)? {
