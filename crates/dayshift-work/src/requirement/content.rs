@@ -68,7 +68,12 @@ impl Content {
             ("scope", self.scope.as_ref().map_or(0, length), 500, "characters"),
             ("body", length(&self.body), 50_000, "characters"),
             ("acceptance_criteria", self.criteria.len(), MAX_CRITERIA, "items"),
-            ("acceptance_criteria", longest.map(length).max().unwrap_or(0), MAX_CRITERION, "characters"),
+            (
+                "acceptance_criteria",
+                longest.map(length).max().unwrap_or(0),
+                MAX_CRITERION,
+                "characters",
+            ),
         ];
         match limits.into_iter().find(|(_, count, limit, _)| count > limit) {
             Some((field, count, limit, things)) => {

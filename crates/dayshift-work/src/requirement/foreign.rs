@@ -94,22 +94,22 @@ impl<'a> Additions<'a> {
     }
 
     /// Stores the new ones, and the links that have one of them at an end.
-    pub(crate) fn save(mut self, work: &mut Work<'_>) -> Result<()> {
+    pub(crate) fn save(&self, work: &mut Work<'_>) -> Result<()> {
         if self.new.is_empty() {
             return Ok(());
         }
         let new_keys = BTreeSet::from_iter(self.keys());
-        let new = self.new.into_iter().map(|(given, content)| (given.id.clone(), content));
+        let new = self.new.iter().map(|(given, content)| (given.id.clone(), content.clone()));
         let created = store::create(work, new.collect())?;
-        self.stored.extend(created.into_iter().map(|it| (requirement_id::key(&it.id), it)));
-        self.stored.retain(|_, record| record.deleted_at.is_none());
+        let present = self.stored.values().chain(&created).filter(|it| it.deleted_at.is_none());
+        let present = BTreeMap::from_iter(present.map(|it| (requirement_id::key(&it.id), it)));
         let mut pairs = BTreeSet::new();
         for requirement in self.given {
             let key = requirement_id::key(&requirement.id);
-            let Some(record) = self.stored.get(&key) else { continue };
+            let Some(record) = present.get(&key) else { continue };
             let others = requirement.links.iter().map(|id| requirement_id::key(id));
             let others = others.filter(|other| new_keys.contains(&key) || new_keys.contains(other));
-            let others = others.filter_map(|other| self.stored.get(&other));
+            let others = others.filter_map(|other| present.get(&other));
             let others = others.filter(|other| other.number != record.number);
             let others = others.filter(|it| pairs.insert(links::pair(record.number, it.number)));
             links::announce(work, record, others.map(|other| &*other.id).collect(), true);
@@ -121,6 +121,7 @@ impl<'a> Additions<'a> {
 
 /// Ticks and evidence aside, which are added here as the work is done.
 pub(super) fn says_the_same(stored: &Content, given: &Content) -> bool {
-    let texts = |content: &Content| Vec::from_iter(content.criteria.iter().map(|it| it.text.clone()));
+    let texts =
+        |content: &Content| Vec::from_iter(content.criteria.iter().map(|it| it.text.clone()));
     stored.title == given.title && stored.body == given.body && texts(stored) == texts(given)
 }

@@ -1,5 +1,6 @@
 mod exporting;
 mod importing;
+mod plans;
 mod undoing;
 mod waiting;
 

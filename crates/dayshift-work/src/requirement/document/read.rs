@@ -82,7 +82,9 @@ fn is_ours(text: &str) -> bool {
         word.is_some_and(|word| word.ends_with(':') || word.contains(|c: char| c.is_ascii_digit()))
     };
     let has_tables = parts.iter().any(|part| kind_in(*part).is_none());
-    text.contains("<!-- Generated") || has_tables || (!parts.is_empty() && text.lines().any(is_entry))
+    text.contains("<!-- Generated")
+        || has_tables
+        || (!parts.is_empty() && text.lines().any(is_entry))
 }
 
 impl Documents {
@@ -104,7 +106,12 @@ impl Documents {
             })?;
         }
         for note in report.left_out {
-            self.stray.push(format!("{} ({}): {}", note.reason, note.count, note.examples.join("; ")));
+            self.stray.push(format!(
+                "{} ({}): {}",
+                note.reason,
+                note.count,
+                note.examples.join("; ")
+            ));
         }
         Ok(!requirements.is_empty())
     }
@@ -162,7 +169,10 @@ impl Documents {
             Some(first) if first.content == entry.content => first.links.append(&mut entry.links),
             Some(first) => {
                 let message = format!("{} is also at {}, and differs", entry.id, first.place);
-                return Err(at(&entry.place, refusal(message, "Keep one, or give each its own id")));
+                return Err(at(
+                    &entry.place,
+                    refusal(message, "Keep one, or give each its own id"),
+                ));
             }
             None => {
                 self.entries.insert(key, entry);

@@ -2,6 +2,7 @@
 
 mod cycles;
 mod differences;
+mod keys;
 mod known;
 mod linker;
 mod plan;
@@ -40,10 +41,11 @@ pub(super) fn run(
         None => (call.locate(workspace)?.name(), service.time.default_zone().0.clone()),
     };
     let now = call.now.to_zoned_datetime(zone.rules().clone());
-    let batch = read(&Reader::new(now, &service.time.zones))?;
-    if batch.items.is_empty() {
+    let mut batch = read(&Reader::new(now, &service.time.zones))?;
+    if batch.items.is_empty() && batch.requirements.is_empty() {
         return Err(nothing_found(&batch));
     }
+    keys::align(call, workspace, how, &mut batch)?;
     let imported = if how.dry_run {
         match call.read(workspace, |work, call| rehearse(Some(work), call, &batch, how))? {
             Some(imported) => imported,
@@ -110,6 +112,7 @@ fn write(
     let first = work.take_numbers(crate::todo::store::NUMBER, 0)?;
     let plan = Plan::new(batch, how, &Known::load(Some(work))?, first, &mut report)?;
     work.take_numbers(crate::todo::store::NUMBER, plan.items.len() as i64)?;
+    plan.requirements.save(work)?;
     store::all(work, call, &plan, &mut report, progress)?;
     let mut imported = summary(batch, &plan, &bulk::ready(work)?, report);
     if work.workspace.last_event > start {
@@ -131,6 +134,7 @@ fn summary(batch: &Batch, plan: &Plan, ready: &HashSet<i64>, report: Report) -> 
         dependencies: plan.dependencies.len() as u64,
         related: plan.related.len() as u64,
         comments: plan.items.iter().map(|(item, _)| item.comments.len() as u64).sum(),
+        requirements: plan.requirements.keys().len() as u64,
         ready: plan.all.iter().filter(|(number, _)| ready.contains(number)).count() as u64,
         report,
         ..Imported::default()

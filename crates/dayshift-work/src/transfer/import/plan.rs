@@ -1,6 +1,6 @@
 //! What an import will add, worked out without writing anything.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use dayshift_api::{Result, TodoId};
 use dayshift_formats::{Batch, Format, Item, Report};
@@ -9,6 +9,8 @@ use super::cycles::Edge;
 use super::differences;
 use super::known::Known;
 use super::linker::Linker;
+use crate::requirement::foreign::Additions;
+use crate::todo;
 use crate::transfer::Import;
 use crate::transfer::links::Kind;
 
@@ -23,6 +25,7 @@ pub(super) struct Plan<'a> {
     pub(super) parents: Vec<Edge>,
     pub(super) dependencies: Vec<Edge>,
     pub(super) related: Vec<Edge>,
+    pub(super) requirements: Additions<'a>,
 }
 
 impl<'a> Plan<'a> {
@@ -55,8 +58,13 @@ impl<'a> Plan<'a> {
             let old = Vec::from_iter(all.iter().copied().filter(|(number, _)| *number < first));
             differences::report(work, &old, how.source.is_none().then_some(name), report)?;
         }
+        let requirements = Additions::new(known.work, &batch.requirements, report)?;
+        let coming = HashSet::<String>::from_iter(requirements.keys());
         for (item, _) in &items {
-            let is_unknown = |id: &&String| !known.requirements.contains(&id.to_ascii_uppercase());
+            let is_unknown = |id: &&String| {
+                let key = id.to_ascii_uppercase();
+                !known.requirements.contains(&key) && !coming.contains(&key)
+            };
             for id in item.requirements.iter().filter(is_unknown) {
                 let reason = "Requirements that are not here yet, and will be linked once they are";
                 report.assume(reason, &format!("{} serves {id}", item.key));
@@ -69,7 +77,7 @@ impl<'a> Plan<'a> {
         let related = linker.missing(Kind::Related)?;
         let parents = linker.acyclic(Kind::Parent, parents);
         let dependencies = linker.acyclic(Kind::DependsOn, dependencies);
-        Ok(Self { first, items, all, parents, dependencies, related })
+        Ok(Self { first, items, all, parents, dependencies, related, requirements })
     }
 
     /// Each new item, between its number and its source.
@@ -78,12 +86,15 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// The TODO that a row of Dayshift's own CSV was written from.
+/// The TODO that an item of Dayshift's own CSV or Markdown was written from.
 fn exported_from_here(format: Format, item: &Item, known: &Known) -> Option<i64> {
-    let number = TodoId::from_argument(&item.key, "")
-        .map(TodoId::number)
-        .ok()
-        .filter(|_| format == Format::DayshiftCsv)?;
-    let is_same = known.todos.get(&number)?.created_at.as_second() == item.created_at?.as_second();
-    is_same.then_some(number)
+    let is_ours = matches!(format, Format::DayshiftCsv | Format::DayshiftMarkdown);
+    let id = TodoId::from_argument(&item.key, "").ok().filter(|_| is_ours)?;
+    let todo = known.todos.get(&id.number())?;
+    let is_same = match format {
+        // It does not say when a TODO was made.
+        Format::DayshiftMarkdown => todo::store::get(known.work?, id).ok()?.title == item.title,
+        _ => todo.created_at.as_second() == item.created_at?.as_second(),
+    };
+    is_same.then_some(id.number())
 }
