@@ -7,7 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dayshift_api::Result;
 use dayshift_api::requirement::Criterion;
+use dayshift_api::work::event_type::{IMPORT_UNDONE, REQUIREMENT_DELETED};
 use dayshift_formats::{Report, Requirement};
+use dayshift_store::params;
+use jiff::Timestamp;
 
 use super::content::{self, Content, MAX_CRITERIA, MAX_CRITERION};
 use super::document::read;
@@ -63,6 +66,9 @@ impl<'a> Additions<'a> {
         if let Some(work) = work.filter(|_| !given.is_empty()) {
             additions.stored = store::by_key(work)?;
         }
+        let has_deleted = additions.stored.values().any(|record| record.deleted_at.is_some());
+        let withdrawn =
+            work.filter(|_| has_deleted).map(withdrawn).transpose()?.unwrap_or_default();
         store::check_limit(store::COUNT, given.len() as u64)?;
         let mut seen = BTreeSet::new();
         for requirement in given {
@@ -74,6 +80,9 @@ impl<'a> Additions<'a> {
                     report.leave_out("Requirements whose id another file has too", &example);
                 }
                 None => additions.new.push((requirement, content)),
+                Some(record) if record.deleted_at.is_some() && withdrawn.contains(&record.id) => {
+                    additions.new.push((requirement, content));
+                }
                 Some(record) if record.deleted_at.is_some() => {
                     report.leave_out("Requirements that were deleted here", &example);
                 }
@@ -99,10 +108,25 @@ impl<'a> Additions<'a> {
             return Ok(());
         }
         let new_keys = BTreeSet::from_iter(self.keys());
-        let new = self.new.iter().map(|(given, content)| (given.id.clone(), content.clone()));
-        let created = store::create(work, new.collect())?;
-        let present = self.stored.values().chain(&created).filter(|it| it.deleted_at.is_none());
+        let mut new = Vec::new();
+        let mut restored = Vec::new();
+        for (given, content) in &self.new {
+            let Some(mut record) = self.stored.get(&requirement_id::key(&given.id)).cloned() else {
+                new.push((given.id.clone(), content.clone()));
+                continue;
+            };
+            store::set_deleted(work, &mut record, false);
+            if record.content != *content {
+                store::change(work, &mut record, content.clone());
+            }
+            restored.push(record);
+        }
+        store::save(work, &restored)?;
+        let created = store::create(work, new)?;
+        let all = self.stored.values().chain(&restored).chain(&created);
+        let present = all.filter(|record| record.deleted_at.is_none());
         let present = BTreeMap::from_iter(present.map(|it| (requirement_id::key(&it.id), it)));
+        let past_links = links::ever(work)?;
         let mut pairs = BTreeSet::new();
         for requirement in self.given {
             let key = requirement_id::key(&requirement.id);
@@ -110,13 +134,36 @@ impl<'a> Additions<'a> {
             let others = requirement.links.iter().map(|id| requirement_id::key(id));
             let others = others.filter(|other| new_keys.contains(&key) || new_keys.contains(other));
             let others = others.filter_map(|other| present.get(&other));
-            let others = others.filter(|other| other.number != record.number);
-            let others = others.filter(|it| pairs.insert(links::pair(record.number, it.number)));
+            let others = others.filter(|other| {
+                let pair = links::pair(record.number, other.number);
+                other.number != record.number
+                    && !past_links.contains_key(&pair)
+                    && pairs.insert(pair)
+            });
             links::announce(work, record, others.map(|other| &*other.id).collect(), true);
         }
         links::set(work, &Vec::from_iter(pairs), true)?;
         store::check_limits(work)
     }
+}
+
+/// The ids of the requirements that were last deleted by the undoing of an import, which deletes
+/// them just before its own event.
+fn withdrawn(work: &Work<'_>) -> Result<BTreeSet<String>> {
+    let sql = "SELECT number, at, type, subject FROM events
+               WHERE workspace = ?1 AND type IN (?2, ?3) ORDER BY number DESC";
+    let events: Vec<(i64, Timestamp, String, String)> =
+        work.tx.all(sql, &params![work.id(), REQUIREMENT_DELETED, IMPORT_UNDONE])?;
+    let mut by_undoing = BTreeMap::new();
+    let mut expected = None;
+    for (number, at, kind, subject) in events {
+        let is_undoing = kind == IMPORT_UNDONE || expected == Some((number, at));
+        expected = is_undoing.then_some((number - 1, at));
+        if kind == REQUIREMENT_DELETED {
+            by_undoing.entry(subject).or_insert(is_undoing);
+        }
+    }
+    Ok(by_undoing.into_iter().filter(|(_, is_undoing)| *is_undoing).map(|(id, _)| id).collect())
 }
 
 /// Ticks and evidence aside, which are added here as the work is done.

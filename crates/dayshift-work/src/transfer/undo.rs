@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use dayshift_api::work::event_type::{
-    REQUIREMENT_CREATED, TODO_CREATED, TODO_OVERDUE, TODO_UNBLOCKED,
+    REQUIREMENT_CREATED, REQUIREMENT_RESTORED, TODO_CREATED, TODO_OVERDUE, TODO_UNBLOCKED,
 };
 use dayshift_api::work::{EventKind, ImportNote, UndoneImport, WorkspaceUndoImport};
 use dayshift_api::{Result, TodoId};
@@ -95,7 +95,8 @@ impl Undo {
         let mut requirements = Vec::new();
         let served = served_by_others(work, &todos)?;
         let known = requirement::todos::known(work)?;
-        for id in made_by(work, &import, REQUIREMENT_CREATED)? {
+        let restored = made_by(work, &import, REQUIREMENT_RESTORED)?;
+        for id in made_by(work, &import, REQUIREMENT_CREATED)?.into_iter().chain(restored) {
             let key = id.to_ascii_uppercase();
             if !known.contains(&key) {
                 continue;

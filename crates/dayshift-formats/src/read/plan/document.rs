@@ -19,6 +19,9 @@ const ABOUT_THE_PROJECT: [&str; 8] = [
     "security",
 ];
 
+const SPECIFICATIONS: &str =
+    "spec specification requirements prd srs stories requisitos anforderungen exigences требования";
+
 pub(super) struct Document<'a> {
     /// Its path from its repository's root. Empty for standard input.
     pub(super) name: &'a str,
@@ -69,9 +72,10 @@ impl<'a> Document<'a> {
 
     /// Whether it calls itself a specification.
     pub(super) fn is_specification(&self) -> bool {
-        let names = ["spec", "specification", "requirements", "prd", "srs", "stories"];
-        let says_so = |text: &str| inline::words(text).any(|word| names.contains(&word));
-        says_so(&self.stem().replace(['-', '_'], " ")) || says_so(&self.title.to_lowercase())
+        let name = format!("{} {}", self.stem(), self.title.to_lowercase());
+        let mut words = name.split(|c: char| !c.is_alphanumeric());
+        words.any(|word| SPECIFICATIONS.split(' ').any(|known| known == word))
+            || ["要件", "仕様", "需求"].iter().any(|word| name.contains(word))
     }
 
     /// What its tasks' keys start with, so that those of two plans differ.

@@ -34,7 +34,7 @@ pub(super) fn push_all(plan: &Plan<'_>, drafts: &mut Drafts) -> Result<()> {
         draft.add(Field::Parent, task.parent.map(|parent| keys[parent].as_str()));
         let awaited = task.depends_on.iter().map(|other| keys[*other].as_str());
         draft.add(Field::DependsOn, Vec::from_iter(awaited));
-        draft.add(Field::Paths, Vec::from_iter(inline::paths(&task.title)));
+        draft.add(Field::Paths, Vec::from_iter(inline::paths(&task.words())));
         draft.add(Field::Requirements, requirements(plan, task));
         draft.add(Field::Labels, Vec::from_iter(spec.iter().map(|spec| format!("spec:{spec}"))));
         draft.steps.extend(task.steps.iter().filter(|step| !step.text.is_empty()).cloned());
@@ -96,7 +96,8 @@ fn add_headings(plan: &Plan<'_>, task: &Task<'_>, draft: &mut Draft) {
 /// The requirements that a task names: by story, by id, or as Kiro does, by a criterion's number.
 fn requirements(plan: &Plan<'_>, task: &Task<'_>) -> Vec<String> {
     let mut ids = task.stories.clone();
-    let named = inline::words(&task.title).filter(|word| is_requirement_id(word));
+    let words = task.words();
+    let named = inline::words(&words).filter(|word| is_requirement_id(word));
     ids.extend(named.filter(|word| word.contains('-')).map(str::to_owned));
     for line in task.details.iter().filter(|line| line.kind != Kind::Code) {
         let text = plain(line.text);

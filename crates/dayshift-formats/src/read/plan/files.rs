@@ -110,8 +110,10 @@ pub fn name_in_repository(file: &Path) -> String {
     inside.to_string_lossy().replace('\\', "/")
 }
 
-/// Each packed file's name, and its content unless it was passed over.
-pub(super) fn unpack(mut packed: &[u8]) -> Result<Vec<(&str, Option<&[u8]>)>> {
+/// A packed file's name, and its content unless it was passed over.
+type File<'a> = (&'a str, Option<&'a [u8]>);
+
+pub(super) fn unpack(mut packed: &[u8]) -> Result<Vec<File<'_>>> {
     let mut files = Vec::new();
     while !packed.is_empty() {
         files.push(next(&mut packed).ok_or_else(|| refusal("The packed plans are damaged"))?);
@@ -119,7 +121,7 @@ pub(super) fn unpack(mut packed: &[u8]) -> Result<Vec<(&str, Option<&[u8]>)>> {
     Ok(files)
 }
 
-fn next<'a>(packed: &mut &'a [u8]) -> Option<(&'a str, Option<&'a [u8]>)> {
+fn next<'a>(packed: &mut &'a [u8]) -> Option<File<'a>> {
     let mut parts = packed.splitn(3, |byte| *byte == 0);
     let name = str::from_utf8(parts.next()?).ok().filter(|name| name.len() <= 4096)?;
     let size = str::from_utf8(parts.next()?).ok()?;

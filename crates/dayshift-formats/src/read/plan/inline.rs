@@ -25,11 +25,19 @@ pub(super) fn plain(markdown: &str) -> String {
             }
             Event::End(_) => text.push_str(closers.pop().unwrap_or_default()),
             Event::Text(part) => text.push_str(&part),
-            Event::InlineHtml(_) if own.starts_with("<!--") => {}
+            Event::InlineHtml(_) if own.starts_with("<!--") || is_stroke(own) => {}
             _ => text.push_str(own),
         }
     }
     one_line(&clean(text.strip_prefix('¶').unwrap_or(&text)))
+}
+
+/// The HTML tags that draw a line through text.
+pub(super) const STROKES: [(&str, &str); 3] =
+    [("<del>", "</del>"), ("<s>", "</s>"), ("<strike>", "</strike>")];
+
+fn is_stroke(tag: &str) -> bool {
+    STROKES.iter().any(|(open, close)| [open, close].contains(&&tag))
 }
 
 /// The marks around a span if they are part of a name, as in `__init__.py` or `src/*/*.rs`.

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Tag};
 
+use super::inline;
 use super::tick::{self, Tick};
 use crate::markdown;
 
@@ -98,10 +99,14 @@ fn is_wrapped(previous: &Line<'_>, line: &Line<'_>) -> bool {
     let starts_anew = line.text.starts_with(['*', '_', '>', '<']) || line.is_caption();
     let has_ended = previous.text.ends_with(['.', ':', '*', '\\']);
     let is_labelled = line.text.split(' ').take(3).any(|word| word.ends_with(':'));
+    let is_labelled = is_labelled || inline::is_id(inline::first_word(line.text).0);
+    // An editor breaks a full line anywhere.
+    let is_full = (65..=100).contains(&previous.raw.chars().count());
+    let is_new_sentence = line.text.starts_with(char::is_uppercase) && !is_full;
     matches!(previous.kind, Kind::Item | Kind::Text)
         && line.kind == Kind::Text
         && line.blanks_before == 0
-        && !(starts_anew || has_ended || is_labelled || line.text.starts_with(char::is_uppercase))
+        && !(starts_anew || has_ended || is_labelled || is_new_sentence)
 }
 
 /// The places whose lines cannot be told one by one, in order.

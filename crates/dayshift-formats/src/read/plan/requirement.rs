@@ -14,7 +14,7 @@ use crate::read::text::{cut, keyword};
 /// A longer title is cut, and whole in the body.
 const MAX_TITLE: usize = 300;
 
-const CRITERIA: [&str; 12] = [
+const CRITERIA: [&str; 18] = [
     "acceptancecriteria",
     "acceptancescenarios",
     "acceptance",
@@ -26,7 +26,13 @@ const CRITERIA: [&str; 12] = [
     "受け入れ基準",
     "受入基準",
     "受け入れ条件",
+    "受け入れシナリオ",
     "验收标准",
+    "验收场景",
+    "驗收標準",
+    "驗收情境",
+    "escenariosdeaceptación",
+    "cenáriosdeaceitação",
 ];
 
 pub(super) fn is_criteria_label(text: &str) -> bool {

@@ -10,6 +10,7 @@ use super::document::{Document, short_digest};
 use super::inline::{self, plain};
 use super::outline::{self, Kind, Line};
 use super::requirement::{self, is_criteria_label};
+use super::sections::STORIES;
 use crate::read::draft::check_count;
 use crate::read::text::{cut, keyword};
 use crate::{Report, Requirement};
@@ -44,12 +45,17 @@ pub(super) fn read(
 ) -> Result<Vec<Requirement>> {
     let finders: &[Finder] =
         if is_specification { &[by_id, by_criteria, by_number] } else { &[by_id] };
-    for find in finders {
+    for (find, rank) in finders.iter().zip(0..) {
         let indices = 0..document.lines.len();
         let starts = indices.filter_map(|at| Some((at, find(document, at, is_specification)?)));
-        let starts = HashMap::from_iter(starts);
+        let starts = HashMap::<usize, Start>::from_iter(starts);
         check_count(starts.len())?;
-        if !starts.is_empty() {
+        if let Some(first) = starts.keys().min() {
+            if rank > 0 {
+                let reason =
+                    "With no ids in the document, its sections were taken for requirements";
+                report.assume(reason, &document.place(document.lines[*first].number));
+            }
             return Ok(gather(document, starts, report));
         }
     }
@@ -72,7 +78,7 @@ fn by_id(document: &Document<'_>, index: usize, is_specification: bool) -> Optio
         if let Some((number, rest)) = inline::numbered(&text, &NAMES) {
             return start(format!("REQ-{number}"), rest);
         }
-        if let Some((number, rest)) = inline::numbered(&text, &["user story"]) {
+        if let Some((number, rest)) = inline::numbered(&text, &STORIES) {
             return start(format!("US{number}"), rest).filter(|_| is_specification);
         }
         if let Some(title) = text.strip_prefix("Requirement: ").filter(|_| line.is_heading()) {
@@ -80,8 +86,9 @@ fn by_id(document: &Document<'_>, index: usize, is_specification: bool) -> Optio
         }
     }
     // "FR-1 and FR-2 need a login" only speaks of them.
-    let is_subject =
-        stands_out || is_apart || !rest.starts_with(|c: char| c.is_lowercase() || c == ',');
+    let is_sentence = text.ends_with('.') && rest.starts_with(char::is_lowercase);
+    let is_in_a_list = [",", "and ", "or ", "to "].iter().any(|word| rest.starts_with(word));
+    let is_subject = stands_out || is_apart || !(is_sentence || is_in_a_list);
     let is_other_id = is_specification
         && inline::is_id(word)
         && (word.contains('-') || inline::prefix(word) == "R")

@@ -49,6 +49,17 @@ const TOPICS: [(Topic, &str); 7] = [
 const PHASES: [&str; 10] =
     ["phase", "stage", "step", "wave", "fase", "etapa", "étape", "этап", "阶段", "フェーズ"];
 
+pub(super) const STORIES: [&str; 8] = [
+    "user story",
+    "us",
+    "historia de usuario",
+    "história de usuário",
+    "ユーザーストーリー",
+    "用户故事",
+    "使用者故事",
+    "사용자 스토리",
+];
+
 /// What a heading or caption is about, if it is one of the usual ones.
 pub(super) fn topic(heading: &str) -> Option<Topic> {
     let head = heading.split(['(', '—', '–']).next().unwrap_or(heading);
@@ -64,7 +75,10 @@ pub(super) fn topic(heading: &str) -> Option<Topic> {
         _ => {
             let is_order = ["dependenc", "依存", "依赖"].iter().any(|part| word.contains(part));
             let is_phase = inline::numbered(heading, &PHASES).is_some();
-            (is_order && !is_phase).then_some(Topic::Dependencies)
+            let is_list =
+                ["roadmap", "backlog"].iter().any(|it| word.starts_with(it) || word.ends_with(it));
+            let order = (is_order && !is_phase).then_some(Topic::Dependencies);
+            order.or(is_list.then_some(Topic::Work(State::Open)))
         }
     }
 }
@@ -91,8 +105,7 @@ impl Section {
     pub(super) fn new(heading: &str, level: u8, parent: Option<usize>) -> Self {
         let heading = cut(heading, 200).0.trim_end_matches(':');
         let phase = inline::numbered(heading, &PHASES);
-        let story =
-            inline::numbered(phase.map_or(heading, |(_, rest)| rest), &["user story", "us"]);
+        let story = inline::numbered(phase.map_or(heading, |(_, rest)| rest), &STORIES);
         let remark = heading.rsplit_once("(Priority").and_then(|(_, rest)| rest.split(')').next());
         let priority = remark.and_then(words::priority);
         Self {

@@ -67,7 +67,7 @@ pub(super) fn read(plan: &mut Plan<'_>, report: &mut Report) -> Result<Vec<Link>
     for (index, task) in plan.tasks.iter().enumerate() {
         let own = Some(Part::Task(index));
         let in_fields = HashSet::<&str>::from_iter(task.fields.iter().map(|(_, value)| &**value));
-        reader.sentence(&task.title, own, task.line)?;
+        reader.sentence(&task.words(), own, task.line)?;
         for line in task.details.iter().filter(|line| line.kind != Kind::Code) {
             let text = plain(line.text);
             if !inline::labelled(&text).is_some_and(|(_, value)| in_fields.contains(value)) {
@@ -152,7 +152,7 @@ impl Reader<'_> {
                 }
                 named.clear();
                 let is_doubted = (1..=2).any(|back| DOUBTS.contains(&before(back).as_str()));
-                current = next.filter(|_| !is_doubted && !(is_chain && own.is_some()));
+                current = next.filter(|_| !(is_doubted || (is_chain && own.is_some())));
             }
         }
         self.link(&subject, current, &named, line)?;

@@ -7,12 +7,18 @@ use super::outline::Line;
 use super::tick::{self, State};
 use crate::read::field::Meaning;
 
+/// A title of more bytes ends with its first sentence, if that has enough.
+const MAX_TITLE: usize = 200;
+const MIN_TITLE: usize = 20;
+
 #[derive(Debug, Default)]
 pub(super) struct Task<'a> {
     pub(super) line: usize,
     pub(super) id: Option<String>,
     pub(super) title: String,
-    /// Its line as it was written, if the title lacks a link of it.
+    /// What a long title went on with.
+    pub(super) rest: String,
+    /// Its line as it was written, if the title lacks a part of it.
     pub(super) original: Option<String>,
     /// None until something says it.
     pub(super) state: Option<State>,
@@ -58,6 +64,10 @@ impl Task<'_> {
         }
         task.is_optional |= rest.to_lowercase().contains("(optional)");
         task.title = if rest.is_empty() { &title } else { rest }.to_owned();
+        if let Some(end) = end_of_first_sentence(&task.title) {
+            task.rest = task.title.split_off(end);
+            task.original = Some(text.to_owned());
+        }
         task
     }
 
@@ -85,15 +95,34 @@ impl Task<'_> {
         title
     }
 
+    /// Its title before any cut.
+    pub(super) fn words(&self) -> String {
+        format!("{}{}", self.title, self.rest)
+    }
+
     pub(super) fn is_finished(&self) -> bool {
         self.state.is_some_and(State::is_finished)
     }
 }
 
+/// Where to cut a title that is a paragraph.
+fn end_of_first_sentence(title: &str) -> Option<usize> {
+    let ends = title.match_indices(". ").map(|(at, _)| at);
+    let mut ends =
+        ends.filter(|at| *at >= MIN_TITLE && title[at + 2..].starts_with(char::is_uppercase));
+    ends.next().filter(|_| title.len() > MAX_TITLE)
+}
+
 /// Whether a line through its words, all but an id or a remark, takes a task off the list.
 fn is_struck(text: &str) -> bool {
-    let Some((before, rest)) = text.split_once("~~") else { return false };
-    let Some((_, after)) = rest.rsplit_once("~~") else { return false };
+    let around = |(open, close): &(&str, &str)| {
+        let (before, rest) = text.split_once(open)?;
+        Some((before, rest.rsplit_once(close)?.1))
+    };
+    let Some((before, after)) = [("~~", "~~")].iter().chain(&inline::STROKES).find_map(around)
+    else {
+        return false;
+    };
     let is_remark = !after.trim_start_matches(['*', ' ']).starts_with(char::is_alphanumeric);
     let is_mark = |word: &str| word == "P" || inline::is_id(word) || inline::is_number(word);
     is_remark && before.is_ascii() && inline::words(before).all(is_mark)

@@ -73,10 +73,13 @@ pub(super) fn read<'a>(document: &'a Document<'a>, drafts: &mut Drafts) -> Resul
             || lines.iter().any(|line| line.text.starts_with("_Requirements:"))
     };
     let is_spec_kit = || {
-        let has_marks = boxes.iter().any(|line| line.text.contains("[P]"));
+        let has_marks = lines.iter().any(|line| line.text.contains("[P]"));
         has_marks || document.stem() == "tasks" || document.title.starts_with("Tasks")
     };
-    let style = if spec_kit_ids * 4 > boxes.len() && is_spec_kit() {
+    let is_task_heading =
+        |line: &Line<'_>| line.is_heading() && inline::is_task_id(inline::first_word(line.text).0);
+    let has_ids = spec_kit_ids * 4 > boxes.len() || lines.iter().any(is_task_heading);
+    let style = if has_ids && is_spec_kit() {
         Style::SpecKit
     } else if is_numbered && is_kiro() {
         Style::Kiro

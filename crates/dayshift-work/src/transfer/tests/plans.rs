@@ -8,6 +8,7 @@ use crate::testing::store::{Store, column, on_both_databases};
 on_both_databases!(
     a_spec_brings_its_tasks_and_requirements,
     a_renumbered_plan_adds_only_what_is_new,
+    requirements_that_were_taken_back_can_be_imported_again,
     another_documents_ids_replace_nothing,
     requirement_import_replaces_a_foreign_entry_only_by_force,
     what_is_past_a_limit_moves_to_the_body_or_is_refused,
@@ -55,6 +56,17 @@ fn a_renumbered_plan_adds_only_what_is_new(store: &Store) {
     );
     assert_eq!(store.get("T-1")["depends_on"], json!(["T-3"]));
     assert_has(&json!(import(store, edited)), &json!({"imported": 0, "dependencies": 0}));
+}
+
+fn requirements_that_were_taken_back_can_be_imported_again(store: &Store) {
+    for title in ["Pay", "Pay", "Pay twice"] {
+        let text = format!("# Shop\n## FR-1: {title}\n## FR-2: Undo FR-1\n");
+        assert_eq!(import(store, text).requirements, 2);
+        let first = store.ok("requirement_get", json!({"id": "FR-1"}));
+        assert!(first["title"] == title && first["links"].to_string().contains("FR-2"), "{first}");
+        assert_eq!(store.ok("workspace_undo_import", json!({}))["requirements"], 2);
+        assert_eq!(store.ok("requirement_list", json!({}))["items"], json!([]));
+    }
 }
 
 fn another_documents_ids_replace_nothing(store: &Store) {

@@ -43,6 +43,7 @@ fn reads_the_ticks_that_people_use() {
         ("- a ✅", "a, done"),
         ("- a (done)", "a, done"),
         ("- ~~a~~", "a, done"),
+        ("- <del>a</del>", "a, done"),
         ("- [ ] ~~a~~ (not needed)", "a (not needed), cancelled"),
         ("- [ ] Use ~~a~~ b", "Use a b"),
         ("- [-] a", "a, cancelled"),
@@ -95,8 +96,17 @@ fn what_is_under_a_task_is_its_body() {
     assert!(item.body.contains("(https://example.com)") && item.due.is_some());
     assert!(item.body.contains("\n\n```sh\n- [ ] no task\n\nmv a b\n```"), "{}", item.body);
     assert_eq!(item.checklist, [Step { text: "It is fast".into(), done: true }]);
-    assert_eq!(batch.items[1].depends_on, [item.key.clone()]);
+    assert_eq!(batch.items[1].depends_on, [item.key.as_str()]);
     assert_eq!(left_out(&batch, "Boxes inside"), 1);
+}
+
+#[test]
+fn a_paragraph_gives_its_first_sentence_as_the_title() {
+    let first = "Move the cache of rendered pages to a disk of its own, as agreed with";
+    let batch = read(format!("- [ ] {first}\n  Ada. {}Edit src/a.rs", "It is slow. ".repeat(20)));
+    let item = &batch.items[0];
+    assert_eq!(item.title, format!("{first} Ada"));
+    assert!(item.body.ends_with("slow. Edit src/a.rs") && item.paths == ["src/a.rs"]);
 }
 
 #[test]

@@ -78,14 +78,14 @@ fn reads_the_requirements_of_kiro() {
 fn reads_requirements_as_people_write_them() {
     for (text, expected) in [
         (
-            "Requirements\n\nFR1. Log in\n\nBy name. Scope: web Acceptance Criteria:\n\n• It works (evidence: a.rs)\n\nFR2 Log out\n",
+            "Requirements\n\nFR1. Log in\n\nBy name. Scope: web Acceptance Criteria:\n\n• It works (evidence: a.rs)\n\nFR2 sudo logs out\n",
             &[
                 "FR1 functional Log in | for web | By name. | [ ] It works <a.rs>",
-                "FR2 functional Log out",
+                "FR2 functional sudo logs out",
             ][..],
         ),
         (
-            "# Shop requirements\n## Cart\n* As a buyer\n  * **UI-1: Add** by a button\n    * `WHEN` I click,\n    * `THE SYSTEM SHALL` add it\n    * See the sketch\n",
+            "# Shop: requirements.md\n## Cart\n* As a buyer\n  * **UI-1: Add** by a button\n    * `WHEN` I click,\n    * `THE SYSTEM SHALL` add it\n    * See the sketch\n",
             &[
                 "UI-1 functional Add | for Cart | by a button\n\n* See the sketch\n\nAs a buyer | [ ] `WHEN` I click, `THE SYSTEM SHALL` add it",
             ],

@@ -44,6 +44,13 @@ fn follows_the_phases_and_stories_of_spec_kit() {
 }
 
 #[test]
+fn a_heading_with_an_id_is_a_task_in_order() {
+    let text =
+        "## Phase 1\n### T001: a [P]\n**Acceptance**:\n- [ ] b\n### T002: c [P]\n### T003: d";
+    assert_eq!(rounds(&file("tasks.md", text)), ["a c", "d"]);
+}
+
+#[test]
 fn reads_dependencies_that_are_stated() {
     let tasks = "- [ ] T001 [P] a\n- [ ] T002 [P] b\n- [ ] T003 [P] c\n- [ ] T004 [P] d";
     for (words, expected) in [
