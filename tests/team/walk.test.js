@@ -21,7 +21,7 @@ const PUBLIC = [
   "/auth/signed-out",
 ];
 /** Work operations that answer anyone who has signed in, with what is their own. */
-const OF_NO_WORKSPACE = ["whoami", "workspace_list"];
+const OF_NO_WORKSPACE = ["whoami", "workspace_list", "inbox_list", "inbox_count"];
 const FOR_ADMINS = [
   "member_set",
   "member_remove",

@@ -137,6 +137,10 @@ operations! {
         triage::TriageRetry,
         triage::TriageSettings,
         triage::TriageConfigure,
+        // The inbox
+        work::InboxList,
+        work::InboxGet,
+        work::InboxCount,
         // Voice
         voice::VoiceTurn,
         // Events and workspaces

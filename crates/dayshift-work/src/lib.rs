@@ -11,6 +11,7 @@ mod digest;
 mod dispatch;
 mod events;
 mod expected;
+mod inbox;
 mod job;
 mod load;
 mod manage_workspaces;

@@ -27,6 +27,9 @@ pub use inspect::*;
 mod import;
 pub use import::*;
 
+mod inbox;
+pub use inbox::*;
+
 mod insight;
 pub use insight::*;
 

@@ -32,7 +32,8 @@ pub(crate) fn rows(work: &Work<'_>, todos: Vec<Record>) -> Result<Vec<Need>> {
     Ok(page::fill(rows, limit).0)
 }
 
-fn row(work: &Work<'_>, todo: &Record) -> Result<Option<Need>> {
+/// What a person must know of `todo`, if it waits for one.
+pub(crate) fn row(work: &Work<'_>, todo: &Record) -> Result<Option<Need>> {
     let found = todo.waiting().and_then(|waiting| Some((waiting, announced_by(waiting)?)));
     let Some((waiting, kind)) = found else { return Ok(None) };
     // One that was moved here has left its events behind.

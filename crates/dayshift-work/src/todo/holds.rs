@@ -89,6 +89,10 @@ impl Run for TodoAnswer {
 
 /// The option that `answer` is the number of.
 fn chosen<'a>(options: &'a [String], answer: &str) -> Result<Option<&'a String>> {
+    // An option such as "+1" would read as a number too.
+    if options.iter().any(|option| option == answer) {
+        return Ok(None);
+    }
     let number = answer.parse::<usize>().ok().filter(|_| Question::is_answered_by_number(options));
     let Some(number) = number else { return Ok(None) };
     let option = number.checked_sub(1).and_then(|place| options.get(place));

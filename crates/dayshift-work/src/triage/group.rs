@@ -251,7 +251,7 @@ impl Group {
     }
 }
 
-fn counter(what: &str, status: Option<GroupStatus>) -> String {
+pub(super) fn counter(what: &str, status: Option<GroupStatus>) -> String {
     match status {
         Some(status) => format!("triage {what} {status}"),
         None => format!("triage {what}"),

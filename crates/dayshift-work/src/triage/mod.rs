@@ -9,6 +9,7 @@ mod decisions;
 #[cfg(feature = "embeddings")]
 mod embeddings;
 mod evidence;
+pub(crate) mod failed;
 mod filing;
 mod for_runner;
 mod get;

@@ -21,11 +21,12 @@ Examples:
   dayshift todo list";
 
 /// What each group of commands is for. One that is not here is described by its verbs.
-const GROUPS: [(&str, &str); 9] = [
+const GROUPS: [(&str, &str); 10] = [
     ("todo", "Add, list, claim and finish TODOs"),
     ("crew", "See what `dayshift run` is doing, pause it, or stop an attempt"),
     ("requirement", "Keep requirements, and write them out as documents"),
     ("triage", "Report bugs, group the duplicates, and turn them into TODOs"),
+    ("inbox", "See what needs you, in all your workspaces"),
     ("voice", "Talk to the queue in plain sentences"),
     ("events", "Wait for something to happen"),
     ("workspace", "List and delete the projects, and set their zones and working hours"),

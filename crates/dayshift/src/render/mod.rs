@@ -5,6 +5,7 @@ mod claims;
 mod crew;
 mod fields;
 pub(crate) mod import;
+mod inbox;
 mod meeting;
 mod requirement;
 pub(crate) mod status;
@@ -63,6 +64,7 @@ const BY_RESULT: &[(TypeId, Renderer)] = &[
     (TypeId::of::<OutputPart>(), crew::output),
     (TypeId::of::<Page<ImportRow>>(), import::list),
     (TypeId::of::<UndoneImport>(), import::undone),
+    (TypeId::of::<Page<dayshift_api::work::InboxItem>>(), inbox::list),
     (TypeId::of::<VoiceReply>(), voice::reply),
     (TypeId::of::<Member>(), access::member),
     (TypeId::of::<Page<Member>>(), access::members),

@@ -15,7 +15,9 @@ on_both_databases!(
 );
 
 /// What works in a deleted workspace, or does not start by looking for it.
-const SPARED: [&str; 12] = [
+const SPARED: [&str; 14] = [
+    "inbox_list",
+    "inbox_count",
     "workspace_list",
     "workspace_get",
     "workspace_delete",

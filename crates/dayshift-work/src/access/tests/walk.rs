@@ -14,7 +14,7 @@ on_both_databases!(
 );
 
 /// What a caller with no role may ask about themselves.
-const OWN: [&str; 2] = ["whoami", "workspace_list"];
+const OWN: [&str; 4] = ["whoami", "workspace_list", "inbox_list", "inbox_count"];
 
 fn example(entry: &Entry) -> Value {
     let mut arguments: Value = serde_json::from_str(entry.spec.examples[0]).unwrap();
