@@ -41,7 +41,7 @@ pub struct VoiceReply {
     pub intent: String,
     /// The workspace that the conversation is in.
     pub workspace: String,
-    /// The change that a yes made. A yes that is sent twice names the same one.
+    /// The change that a yes made. A yes that is sent twice changes nothing more.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub done: Option<VoiceAction>,
 }
@@ -49,7 +49,7 @@ pub struct VoiceReply {
 /// A change made by voice.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct VoiceAction {
-    /// The operation that made it: `todo_create`, `todo_update` or `triage_report`.
+    /// The operation that made it, such as `todo_create`, `todo_update` or `todo_approve`.
     pub operation: String,
     /// The TODO or the report.
     pub id: String,

@@ -9,6 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use dayshift_api::voice::MAX_STATE;
 use dayshift_api::work::Priority;
+use dayshift_views::inbox::InboxAction;
 use dayshift_views::todo::Action;
 use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,9 @@ pub(crate) struct State {
     /// The TODO that "it" means.
     pub(crate) focus: Option<String>,
     pub(crate) listing: Listing,
+    /// Set while the talk is of the inbox.
+    #[serde(default)]
+    pub(crate) inbox: Option<InboxPlace>,
     pub(crate) pending: Option<Pending>,
     /// Whether the last turn made a change.
     pub(crate) just_changed: bool,
@@ -43,6 +47,21 @@ pub(crate) struct Listing {
     /// The items that were read last.
     pub(crate) heard: std::ops::Range<usize>,
     pub(crate) total: u64,
+}
+
+/// How far the inbox has been read out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct InboxPlace {
+    pub(crate) index: usize,
+    /// The item that was read last, until it is decided.
+    pub(crate) item: Option<HeardItem>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct HeardItem {
+    pub(crate) key: String,
+    /// Its cursor when it was read out. A decision is refused if it has changed since.
+    pub(crate) seen: String,
 }
 
 /// A question that waits for its answer.
@@ -101,6 +120,10 @@ pub(crate) enum Verb {
     Rename,
     Comment,
     Describe,
+    Answer,
+    Approve,
+    Reject,
+    Resume,
 }
 
 impl Verb {
@@ -117,6 +140,10 @@ impl Verb {
             Self::Rename => "rename",
             Self::Comment => "comment",
             Self::Describe => "describe",
+            Self::Answer => "answer",
+            Self::Approve => "approve",
+            Self::Reject => "reject",
+            Self::Resume => "resume",
         }
     }
 
@@ -124,11 +151,23 @@ impl Verb {
     pub(crate) fn action(self) -> Option<Action> {
         match self {
             Self::Add | Self::Report | Self::Describe => None,
+            Self::Answer | Self::Approve | Self::Reject | Self::Resume => None,
             Self::Complete => Some(Action::Complete),
             Self::Reopen => Some(Action::Reopen),
             Self::Cancel => Some(Action::Cancel),
             Self::SetPriority | Self::SetDue | Self::ClearDue | Self::Rename => Some(Action::Edit),
             Self::Comment => Some(Action::Comment),
+        }
+    }
+
+    /// What it does to an item of the inbox.
+    pub(crate) fn decision(self) -> Option<InboxAction> {
+        match self {
+            Self::Answer => Some(InboxAction::Answer),
+            Self::Approve => Some(InboxAction::Approve),
+            Self::Reject => Some(InboxAction::Reject),
+            Self::Resume => Some(InboxAction::Resume),
+            _ => None,
         }
     }
 

@@ -13,10 +13,12 @@
 
 mod command;
 pub mod crew;
+pub mod diff;
 pub mod event;
 mod filter;
 pub mod find;
 pub mod import;
+pub mod inbox;
 pub mod label;
 mod link;
 pub mod listener;

@@ -8,6 +8,8 @@ use crate::{RequirementFilter, RowRange, TodoFilter, TriageFilter};
 /// The main parts of every front end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tab {
+    /// What needs a person, in all their workspaces.
+    Inbox,
     /// Who holds what, what is due, and what has happened.
     Overview,
     /// The queue.
@@ -22,12 +24,13 @@ pub enum Tab {
 
 impl Tab {
     /// In the order shown.
-    pub const ALL: [Self; 5] =
-        [Self::Overview, Self::Todos, Self::Triage, Self::Requirements, Self::Time];
+    pub const ALL: [Self; 6] =
+        [Self::Inbox, Self::Overview, Self::Todos, Self::Triage, Self::Requirements, Self::Time];
 
     /// Its name.
     pub const fn title(self) -> &'static str {
         match self {
+            Self::Inbox => "Inbox",
             Self::Overview => "Overview",
             Self::Todos => "TODOs",
             Self::Triage => "Triage",
@@ -39,6 +42,7 @@ impl Tab {
     /// What it shows at first.
     pub fn view(self) -> View {
         match self {
+            Self::Inbox => View::Inbox,
             Self::Overview => View::Overview,
             Self::Todos => View::Todos(TodoFilter::default()),
             Self::Triage => View::Triage(TriageFilter::default()),
@@ -51,6 +55,8 @@ impl Tab {
 /// What is shown of a workspace.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum View {
+    /// The inbox.
+    Inbox,
     /// The overview.
     Overview,
     /// A list of TODOs.
@@ -67,6 +73,7 @@ impl View {
     /// The tab that it is on.
     pub const fn tab(&self) -> Tab {
         match self {
+            Self::Inbox => Tab::Inbox,
             Self::Overview => Tab::Overview,
             Self::Todos(_) => Tab::Todos,
             Self::Triage(_) => Tab::Triage,

@@ -1,7 +1,7 @@
 //! What every view knows: the workspace, the person and the time.
 
 use dayshift_api::access::{Identity, Whoami};
-use dayshift_api::work::{EventsWait, Workspace, WorkspaceGet};
+use dayshift_api::work::{EventsWait, InboxCount, Workspace, WorkspaceGet};
 use dayshift_api::{Client, Operation, Result};
 use dayshift_time::Warnings;
 use dayshift_time::zone::Zones;
@@ -19,6 +19,8 @@ pub struct Scope {
     pub identity: Identity,
     /// Its latest event, which was read before anything that is shown with this scope.
     pub cursor: String,
+    /// How many items the inbox has, in all the person's workspaces.
+    pub inbox: u64,
     /// The time in the workspace's zone.
     pub now: ZonedDateTime,
 }
@@ -40,8 +42,9 @@ impl Scope {
         let after = Some("now".to_owned());
         let latest = EventsWait { after, workspace: Some(key.to_owned()), ..EventsWait::default() };
         let cursor = client.run(&latest)?.cursor;
+        let inbox = client.run(&InboxCount::default())?.total;
         let now = now.to_zoned_datetime(zone(&workspace.timezone));
-        Ok(Self { key: key.to_owned(), workspace, identity, cursor, now })
+        Ok(Self { key: key.to_owned(), workspace, identity, cursor, inbox, now })
     }
 
     /// Whether the person's role allows the operation `O`. The service has the last word.

@@ -3,6 +3,7 @@
 use dayshift_api::{Client, Result, TriageId};
 use jiff::Timestamp;
 
+use crate::inbox::{Inbox, InboxDetail};
 use crate::overview::Overview;
 use crate::requirement::{RequirementDetail, Requirements};
 use crate::todo::{TodoDetail, Todos};
@@ -23,6 +24,8 @@ pub struct Screen {
 /// The lists of each [`View`].
 #[derive(Clone, Debug)]
 pub enum Content {
+    /// The inbox.
+    Inbox(Inbox),
     /// The overview.
     Overview(Box<Overview>),
     /// TODOs.
@@ -38,6 +41,8 @@ pub enum Content {
 /// One item in full.
 #[derive(Clone, Debug)]
 pub enum Detail {
+    /// An item of the inbox.
+    Inbox(Box<InboxDetail>),
     /// A TODO.
     Todo(Box<TodoDetail>),
     /// A group, with the report or run that was selected.
@@ -56,6 +61,7 @@ impl Screen {
     pub fn load_in(client: &dyn Client, scope: Scope, location: &Location) -> Result<Self> {
         let range = &location.range;
         let content = match &location.view {
+            View::Inbox => Content::Inbox(Inbox::load(client, &scope, range)?),
             View::Overview => Content::Overview(Overview::load(client, &scope)?.into()),
             View::Todos(filter) => Content::Todos(Todos::load(client, &scope, filter, range)?),
             View::Triage(filter) => {
@@ -102,6 +108,9 @@ impl Detail {
         let todo = || TodoDetail::load(client, scope, id).map(|it| Self::Todo(it.into()));
         match &location.view {
             View::Overview | View::Time => None,
+            View::Inbox => {
+                Some(InboxDetail::load(client, scope, id).map(|it| Self::Inbox(it.into())))
+            }
             View::Todos(_) => Some(todo()),
             View::Triage(_) if matches!(id.parse(), Ok(TriageId::Todo(_))) => Some(todo()),
             View::Triage(_) => {
@@ -116,6 +125,7 @@ impl Detail {
     /// The id that was asked for.
     pub fn id(&self) -> &str {
         match self {
+            Self::Inbox(detail) => &detail.row.key,
             Self::Todo(detail) => &detail.row.id,
             Self::Group(detail) => &detail.id,
             Self::Requirement(detail) => detail.requirement.id.as_str(),

@@ -84,6 +84,7 @@ impl Address {
         let query = &self.query;
         let tab = Tab::ALL.into_iter().find(|tab| self.path.starts_with(path_of(*tab)));
         let view = match tab.unwrap_or(Tab::Overview) {
+            Tab::Inbox => View::Inbox,
             Tab::Overview => View::Overview,
             Tab::Todos => View::Todos(self.todo_filter()),
             Tab::Triage => View::Triage(self.triage_filter()),
@@ -189,6 +190,7 @@ pub(crate) const fn name_of(section: Section) -> &'static str {
 
 pub(crate) const fn path_of(tab: Tab) -> &'static str {
     match tab {
+        Tab::Inbox => "/inbox",
         Tab::Overview => "/overview",
         Tab::Todos => "/todos",
         Tab::Triage => "/triage",

@@ -31,6 +31,8 @@ const STYLE: &str = sheets! {
     "lists.css",
     "pages.css",
     "todos.css",
+    "diff.css",
+    "inbox.css",
 };
 
 /// The script's modules. Every page runs them all.

@@ -6,6 +6,7 @@ const RING: &str = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2z";
 
 /// Each name, whether it stands in a ring, and its strokes.
 const ICONS: &[(&str, bool, &str)] = &[
+    ("inbox", false, "M2 3.5h12v9H2zM2 4.5l6 4.5 6-4.5"),
     ("overview", false, "M2.5 2.5h4v6h-4zM9.5 2.5h4v3h-4zM2.5 11.5h4v2h-4zM9.5 8.5h4v5h-4z"),
     ("todos", false, "m2 4.5 1.5 1.5L6 3M2 11l1.5 1.5L6 9.5M9 4.5h5M9 11h5"),
     ("triage", false, "M2 9l2-6h8l2 6v4H2zM2 9h3.5l1 2h3l1-2H14"),

@@ -16,7 +16,7 @@ use crate::icons::{self, icon};
 use crate::parts::{explained, key, warnings};
 use crate::{Host, Request, Response, once, parts, request, response};
 
-const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
+const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
     (
         "Anywhere",
         &[
@@ -31,6 +31,7 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
     (
         "Go to",
         &[
+            ("G N", "Inbox"),
             ("G O", "Overview"),
             ("G T", "TODOs"),
             ("G I", "Triage"),
@@ -49,6 +50,16 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 4] = [
             ("Shift X", "Tick up to here"),
             (".", "Go to the bar of the ticked rows"),
             ("Esc", "Close, or clear the ticks"),
+        ],
+    ),
+    (
+        "Inbox",
+        &[
+            ("1", "Answer with that option, up to 9"),
+            ("A", "Approve, resume or retry"),
+            ("R", "Write an answer or a note"),
+            ("N", "Next item"),
+            ("O", "Open its TODO or group"),
         ],
     ),
     (
@@ -110,7 +121,7 @@ pub fn refuse(request: &Request, host: &Host, error: &Error) -> Response {
 fn tabs() -> impl Iterator<Item = (&'static str, &'static str, char)> {
     let shared = Tab::ALL.into_iter().map(|tab| (tab.title(), path_of(tab)));
     let all = shared.chain([("Settings", "/settings")]);
-    all.zip("otirms".chars()).map(|((title, path), key)| (title, path, key))
+    all.zip("notirms".chars()).map(|((title, path), key)| (title, path, key))
 }
 
 /// The first page of the tab that `path` is on.
@@ -154,6 +165,11 @@ impl<'a> Layout<'a> {
         asked.query.get("workspace").map(str::to_owned)
     }
 
+    /// How many items the inbox has.
+    fn waiting(&self) -> u64 {
+        self.ctx.map_or(0, |ctx| ctx.scope.inbox)
+    }
+
     pub(crate) fn around(&self, page: Page) -> Response {
         let folder = FOLDER.as_str();
         let (status, outcome) = match self.submission.map(|it| &it.result) {
@@ -169,6 +185,7 @@ impl<'a> Layout<'a> {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta name="color-scheme" content="light dark";
                     title {
+                        @if self.waiting() > 0 { "(" (label::number(self.waiting())) ") " }
                         (page.title) @if let Some(name) = self.name() { " · " (name) } " · Dayshift"
                     }
                     link rel="icon" href={ (folder) "/icon.svg" };
@@ -262,6 +279,9 @@ impl<'a> Layout<'a> {
                     a.tab.seldom[MORE_TABS.contains(&path)] href=(self.to(path)) data-key={ "g " (letter) }
                         aria-current=[(tab_of(&self.here.path) == Some(path)).then_some("page")] {
                         (icon(&path[1..])) span { (title) }
+                        @if path == "/inbox" && self.waiting() > 0 {
+                            span.waiting { (label::number(self.waiting())) }
+                        }
                         @if path == "/todos" && open > 0 { span.count { (label::number(open)) } }
                     }
                 }

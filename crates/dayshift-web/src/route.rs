@@ -1,5 +1,6 @@
 //! Which page answers a request.
 
+use dayshift_api::work::InboxCount;
 use dayshift_api::{Client, Code, Error, Result};
 use dayshift_views::{Content, ResolvedWorkspace, Scope, Screen, View};
 use http::StatusCode;
@@ -9,12 +10,15 @@ use crate::address::Fields;
 use crate::context::Context;
 use crate::forms::{self, Submission, Success};
 use crate::layout::{Layout, Page, refuse};
-use crate::pages::{edit, find, overview, requirements, settings, time, todos, triage, workspaces};
+use crate::pages::{
+    edit, find, inbox, overview, requirements, settings, time, todos, triage, workspaces,
+};
 use crate::{Host, Request, Response, request, response};
 
 /// The paths that [`respond`] has a page for.
 pub const PATHS: &[&str] = &[
     "/",
+    "/inbox",
     "/overview",
     "/todos",
     "/todos/board",
@@ -61,7 +65,7 @@ fn respond_in_workspace(
         ResolvedWorkspace::resolve(client, here.query.get("workspace"), &host.workspace)?;
     let is_canonical = here.path != "/" && here.query.has("workspace");
     if !is_canonical {
-        let path = if here.path == "/" { "/overview" } else { &here.path };
+        let path = if here.path == "/" { first_page(client) } else { &here.path };
         here = here.at(path).with("workspace", &workspace.name);
     }
 
@@ -104,6 +108,12 @@ fn respond_in_workspace(
     Ok(draw(&Context { client, host, request, scope, workspace, here, submission }))
 }
 
+/// Where `/` leads: to the inbox while anything waits there.
+fn first_page(client: &dyn Client) -> &'static str {
+    let is_needed = client.run(&InboxCount::default()).is_ok_and(|size| size.total > 0);
+    if is_needed { "/inbox" } else { "/overview" }
+}
+
 fn has_more_to_show(Success { outcome, new_token, .. }: &Success) -> bool {
     new_token.is_some() || outcome.undo.is_some() || !outcome.warnings.is_empty()
 }
@@ -135,6 +145,7 @@ fn screen(ctx: &Context<'_>) -> Result<Page> {
     let location = ctx.location();
     match Screen::load_in(ctx.client, ctx.scope.clone(), &location) {
         Ok(Screen { content, detail, .. }) => match content {
+            Content::Inbox(it) => Ok(inbox::page(ctx, &it, detail)),
             Content::Overview(it) => Ok(overview::page(ctx, *it)),
             Content::Todos(it) => Ok(todos::list(ctx, Ok(it), detail)),
             Content::Triage(it) => Ok(triage::page(ctx, Ok(*it), detail)),

@@ -123,6 +123,9 @@ pub struct InboxItem {
     /// The triage run that failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run: Option<RunId>,
+    /// The version of that run's group, for `expected` in `triage_dismiss`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
     /// Whether the caller is only a viewer in its workspace, and so cannot decide.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub read_only: bool,

@@ -19,6 +19,10 @@ pub(super) fn is_yes(said: &Sentence, verb: Option<Verb>) -> bool {
         Some(Verb::Cancel) => "echo_cancel",
         Some(Verb::ClearDue) => "echo_clear",
         Some(Verb::Comment) => "echo_comment",
+        Some(Verb::Answer) => "echo_answer",
+        Some(Verb::Approve) => "echo_approve",
+        Some(Verb::Reject) => "echo_reject",
+        Some(Verb::Resume) => "echo_resume",
         Some(_) => "echo_edit",
         None => "agree",
     };
@@ -115,6 +119,9 @@ impl Conversation<'_> {
             grammar::find("negation", &said.all[..said.all.len() - rest.len()]).is_some();
         if rest.is_empty() || is_negated {
             return Ok(None);
+        }
+        if draft.verb.decision().is_some() {
+            return self.choose_option(rest);
         }
         let priority = dictation::priority_of("said_priority", rest);
         if priority.is_some() && (draft.verb.creates() || draft.verb == Verb::SetPriority) {

@@ -40,6 +40,9 @@ impl Conversation<'_> {
     /// Asks for the first thing that `draft` lacks, which in the end is a yes.
     pub(super) fn advance(&mut self, mut draft: Draft) -> Result<String> {
         self.intent = draft.verb.intent();
+        if draft.verb.decision().is_some() {
+            return self.read_decision_back(draft);
+        }
         if let Some(refusal) = self.refuse_viewer(draft.verb)? {
             return Ok(refusal);
         }
@@ -89,7 +92,7 @@ impl Conversation<'_> {
             (Verb::Rename, ..) => Err((Awaiting::Text, "What is the new title?")),
             (Verb::SetDue, ..) => Err((Awaiting::Due, "When should it be due?")),
             (Verb::SetPriority, ..) => Err((Awaiting::Priority, "Critical, high, medium or low?")),
-            (Verb::Describe, ..) => return Ok(self.describe(&todo)),
+            _ => return Ok(self.describe(&todo)),
         };
         Ok(match read_back {
             Ok(change) => {
@@ -105,6 +108,9 @@ impl Conversation<'_> {
     }
 
     pub(super) fn carry_out(&mut self, draft: Draft, key: &str, version: u64) -> Result<String> {
+        if let Some(action) = draft.verb.decision() {
+            return self.make_decision(draft, action);
+        }
         let idempotency_key = Some(key.to_owned());
         let workspace = self.workspace_argument.clone();
         let Draft { verb, todo, text, due, priority } = draft.clone();

@@ -6,10 +6,12 @@ mod asked;
 mod calendar;
 mod change;
 mod clock;
+mod decision;
 mod describe;
 mod dictation;
 mod edit;
 mod find;
+mod inbox;
 mod listing;
 mod misheard;
 mod queue;
@@ -33,8 +35,14 @@ const ANSWER_TIMEOUT_SECONDS: u64 = 300;
 
 const HELP: &str = "You can ask what is due, what is next, what the agents are doing, or the time \
                     in any city. You can add a task, mark one done, change its priority or due \
-                    date, comment on it, report a bug, or switch workspace. I always ask before I \
-                    change anything.";
+                    date, comment on it, report a bug, or switch workspace. Say read my inbox to \
+                    answer and approve. I always ask before I change anything.";
+
+/// After any other intent, "it", "next" and "the second one" are no longer about the inbox.
+const KEEP_INBOX: [&str; 13] = [
+    "inbox", "answer", "approve", "reject", "resume", "yes", "no", "cancel", "repeat", "help",
+    "thanks", "greeting", "unknown",
+];
 
 /// A reply, or `None` where the sentence is not of the kind that was tried.
 type MaybeReply = Result<Option<String>>;
@@ -126,6 +134,7 @@ impl<'a> Conversation<'a> {
         let expects_answer = self.state.pending.is_some() || reply.ends_with('?');
         self.state.just_changed &= matches!(self.intent, "yes" | "repeat" | "thanks");
         self.state.just_changed |= self.done.is_some();
+        self.state.inbox.take_if(|_| !KEEP_INBOX.contains(&self.intent));
         self.state.workspace.clone_from(&self.workspace.name);
         self.state.last_reply.clone_from(&reply);
         Ok(VoiceReply {
@@ -164,7 +173,8 @@ impl<'a> Conversation<'a> {
 
     /// Answers a sentence that is no answer to a question.
     fn understand(&mut self, said: &Sentence) -> MaybeReply {
-        let steps: [fn(&mut Self, &Sentence) -> MaybeReply; 9] = [
+        let steps: [fn(&mut Self, &Sentence) -> MaybeReply; 10] = [
+            Self::inbox,
             Self::small_talk,
             Self::name_other_workspace,
             Self::dictate,

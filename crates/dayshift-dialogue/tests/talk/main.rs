@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "helpers of tests")]
 
 mod consent;
+mod inbox;
 mod queue;
 
 use queue::Queue;

@@ -3,9 +3,12 @@
 use dayshift_api::requirement::Kind;
 use dayshift_api::work::Priority;
 use dayshift_api::{Error, GroupId};
+use dayshift_views::inbox::InboxAction;
 use dayshift_views::todo::{Draft, Field, read_due};
 use dayshift_views::triage::{Destination, Dismissal, Grouping, Seen};
-use dayshift_views::{Command, Label, StateFilter, TodoCommand, TriageCommand, View};
+use dayshift_views::{
+    Command, Decision, InboxCommand, Label, StateFilter, TodoCommand, TriageCommand, View,
+};
 
 use super::dialog::Dialog;
 use super::editing::Editing;
@@ -39,6 +42,8 @@ enum Purpose {
     NewGroup(Vec<Seen>),
     Move(Vec<Seen>),
     Dismiss(Vec<Seen>),
+    /// About an item of the inbox, lacking only its text.
+    Decide(Decision),
 }
 
 pub(crate) enum Control {
@@ -65,6 +70,7 @@ impl Form {
             Purpose::Filter => "apply",
             Purpose::NewGroup(_) | Purpose::Move(_) => "preview",
             Purpose::Dismiss(_) => "dismiss",
+            Purpose::Decide(_) => "send",
         }
     }
 
@@ -173,6 +179,12 @@ impl App {
         self.open_form(format!("Comment on {id}"), Purpose::Comment(id), fields);
     }
 
+    pub(super) fn open_decision(&mut self, title: String, hint: &'static str, decision: Decision) {
+        let name = if decision.action == InboxAction::Answer { "Answer" } else { "Note" };
+        let fields = vec![(name, Control::Text(Input::multiline(), hint))];
+        self.open_form(title, Purpose::Decide(decision), fields);
+    }
+
     pub(super) fn open_filter(&mut self) {
         let fields = match &self.navigator.location().view {
             View::Todos(filter) => vec![
@@ -261,6 +273,9 @@ impl App {
             Purpose::Comment(id) => TodoCommand::Comment { id: id.clone(), text: first }.into(),
             Purpose::Dismiss(ids) => {
                 TriageCommand::Dismiss(Dismissal { rows: ids.clone(), reason: first }).into()
+            }
+            Purpose::Decide(decision) => {
+                InboxCommand::Decide(Decision { text: first, ..decision.clone() }).into()
             }
             Purpose::Filter => return self.apply_filter(),
             Purpose::NewGroup(ids) | Purpose::Move(ids) => {

@@ -2,6 +2,7 @@
 
 use dayshift_api::triage::TriageGroup;
 use dayshift_api::work::{TodoCreate, TodoUpdate};
+use dayshift_views::inbox::InboxAction;
 use dayshift_views::todo::Action;
 use dayshift_views::{Tab, TodoChange, View};
 
@@ -48,15 +49,16 @@ const ALWAYS: [Binding; 4] = [
     key("Ctrl+C", "", "", App::quit),
 ];
 
-const MOVING: [Binding; 13] = [
+const MOVING: [Binding; 14] = [
     key("Down j", "", "down", |app| app.step(1)),
     key("Up k", "", "up", |app| app.step(-1)),
     key("PageDown Ctrl+D Ctrl+F", "", "a page down", |app| app.step_pages(1)),
     key("PageUp Ctrl+U Ctrl+B", "", "a page up", |app| app.step_pages(-1)),
     key("Home g", "", "to the top", App::go_to_top),
     key("End G", "", "to the bottom", App::go_to_bottom),
-    key("Right l ]", "", "next tab (or 1 to 5)", |app| app.next_tab(1)),
+    key("Right l ]", "", "next tab (or 0 to 5)", |app| app.next_tab(1)),
     key("Left h [", "", "previous tab", |app| app.next_tab(-1)),
+    key("0", "", "", |app| app.show_tab(Tab::Inbox)),
     key("1", "", "", |app| app.show_tab(Tab::Overview)),
     key("2", "", "", |app| app.show_tab(Tab::Todos)),
     key("3", "", "", |app| app.show_tab(Tab::Triage)),
@@ -194,6 +196,7 @@ impl App {
             key("Shift+Tab", "", "", |app| app.next_target(-1)).when(has_targets),
         ];
         own.extend(match self.tab() {
+            Tab::Inbox => self.inbox_keys(),
             Tab::Overview => [vec![self.open_key("go to it")], self.todo_keys()].concat(),
             Tab::Todos => self.todos_tab_keys(),
             Tab::Triage => self.triage_keys(),
@@ -245,6 +248,28 @@ impl App {
             view => *view != self.tab().view(),
         };
         key("Esc", "clear", "", App::clear_filter).when(is_narrowed)
+    }
+
+    fn inbox_keys(&self) -> Vec<Binding> {
+        use InboxAction::*;
+        let offer = |keys, word, help, action, run: fn(&mut App)| {
+            key(keys, word, help, run).when(self.offers(action))
+        };
+        let has_options = self.inbox_item().is_some_and(|it| !it.row.options().is_empty());
+        vec![
+            self.open_key("read it"),
+            offer("a", "answer", "answer it", Answer, App::choose_answer),
+            key("w", "own words", "answer in your own words", |app| app.decide(Answer))
+                .when(has_options),
+            offer("a", "approve", "approve it", Approve, |app| app.decide(Approve)),
+            offer("r", "reject", "reject it, with a note", Reject, |app| app.decide(Reject)),
+            offer("a", "resume", "resume it", Resume, |app| app.decide(Resume)),
+            offer("x", "cancel", "cancel the TODO", Cancel, |app| app.decide(Cancel)),
+            offer("a", "retry", "retry its run", Retry, |app| app.decide(Retry)),
+            offer("x", "dismiss", "dismiss its group", Dismiss, |app| app.decide(Dismiss)),
+            key("t", "go to it", "go to its TODO or group", App::go_to_source)
+                .when(self.selected().is_some()),
+        ]
     }
 
     fn todos_tab_keys(&self) -> Vec<Binding> {

@@ -4,6 +4,7 @@ mod actions;
 pub(crate) mod dialog;
 pub(crate) mod editing;
 pub(crate) mod form;
+mod inbox;
 mod jobs;
 pub(crate) mod keys;
 mod leaving;

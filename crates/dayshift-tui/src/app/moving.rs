@@ -63,12 +63,13 @@ impl App {
             Tab::Overview => 3,
             Tab::Triage => SECTIONS.len(),
             Tab::Time => TimeTab::BOXES,
-            Tab::Todos | Tab::Requirements => 1,
+            Tab::Inbox | Tab::Todos | Tab::Requirements => 1,
         }
     }
 
     fn rows(&self) -> Rows<'_> {
         match self.content() {
+            Some(Content::Inbox(inbox)) => rows(&inbox.list, |row| &row.key),
             Some(Content::Todos(todos)) => rows(&todos.list, |row| &row.id),
             Some(Content::Triage(triage)) => rows(&triage.sections[self.pane()].list, |it| &it.id),
             Some(Content::Requirements(all)) => rows(&all.list, |row: &RequirementSummary| &row.id),
@@ -141,6 +142,8 @@ impl App {
         }
         match self.row() {
             Some(index) => self.position.index = index,
+            // An item that was decided makes way for the next.
+            None if self.tab() == Tab::Inbox => self.select(self.position.index),
             // What is being read stays, whatever becomes of its row.
             None if self.position.reading && self.selected().is_some() => {}
             None => {

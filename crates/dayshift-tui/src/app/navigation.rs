@@ -35,7 +35,7 @@ impl App {
                 locations.extend(detail.group.merged_into.map(group));
                 locations.extend(detail.lookalikes.iter().map(|it| group(it.candidate.group)));
             }
-            None => {}
+            Some(Detail::Inbox(_)) | None => {}
         }
         locations.into_iter().map(Target::Link).chain(steps.into_iter().map(Target::Step)).collect()
     }

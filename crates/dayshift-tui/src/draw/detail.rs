@@ -1,5 +1,7 @@
 //! The selected TODO, group or requirement in full.
 
+mod inbox;
+
 use std::ops::Range;
 
 use dayshift_api::Moment;
@@ -56,6 +58,7 @@ pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
     let mut page =
         Page { canvas, width: inside.width.into(), lines: Vec::new(), targets: Vec::new(), chosen };
     match detail {
+        Detail::Inbox(detail) => page.inbox(detail),
         Detail::Todo(detail) => page.todo(detail, &screen.scope),
         Detail::Group(detail) => page.group(detail),
         Detail::Requirement(detail) => page.requirement(detail),

@@ -3,6 +3,8 @@
 mod canvas;
 mod detail;
 mod dialog;
+mod diff;
+mod inbox;
 mod lists;
 mod markdown;
 mod table;
@@ -10,7 +12,7 @@ mod text;
 mod time;
 mod wrap;
 
-use dayshift_views::{Content, Tab, Tone};
+use dayshift_views::{Content, Tab, Tone, label};
 use ratatui::Frame;
 use ratatui::layout::{Margin, Rect, Size};
 use ratatui::style::{Color, Modifier, Style};
@@ -66,13 +68,17 @@ pub(crate) fn draw(frame: &mut Frame, app: &mut App) {
 
 fn header(canvas: &mut Canvas, app: &App, area: Rect) {
     let mut rest = right_of(area, 1);
-    for (tab, number) in Tab::ALL.into_iter().zip(1..) {
+    for (tab, number) in Tab::ALL.into_iter().zip(0..) {
         let is_shown = tab == app.tab();
         let mut line = Line::from(dim(number.to_string()));
         if is_shown {
             line.extend([plain(" "), span(tab.title(), FOCUS.add_modifier(Modifier::UNDERLINED))]);
-        } else if area.width >= 70 {
+        } else if area.width >= 80 {
             line += plain(format!(" {}", tab.title()));
+        }
+        let waiting = app.navigator.scope().map_or(0, |scope| scope.inbox);
+        if tab == Tab::Inbox && waiting > 0 {
+            line += span(format!(" ({})", label::number(waiting)), style_of(Tone::Bad).patch(BOLD));
         }
         let used = canvas.put(rest, line);
         canvas.hit(used, Hit::Key(number.to_string()));
@@ -108,6 +114,9 @@ fn content(canvas: &mut Canvas, app: &App, area: Rect) {
     let scope = &screen.scope;
     match &screen.content {
         Content::Overview(overview) => lists::overview(canvas, app, scope, overview, area),
+        Content::Inbox(all) => beside_detail(canvas, app, area, all.list.rows.len(), |it, area| {
+            inbox::list(it, app, all, area);
+        }),
         Content::Time => time::draw(canvas, app, area),
         Content::Todos(todos) => {
             beside_detail(canvas, app, area, todos.list.rows.len(), |it, area| {
@@ -150,7 +159,9 @@ fn split_for_detail(app: &App, area: Rect, rows: usize) -> (Rect, Rect) {
         return (area, nothing);
     }
     if area.width >= WIDE {
-        let columns = usize::from(area.width) * 58 / 100;
+        // A diff needs the room more than the inbox's list does.
+        let percent = if app.tab() == Tab::Inbox { 40 } else { 58 };
+        let columns = usize::from(area.width) * percent / 100;
         return (left(area, columns), right_of(area, columns));
     }
     if app.position.reading {
@@ -162,7 +173,11 @@ fn split_for_detail(app: &App, area: Rect, rows: usize) -> (Rect, Rect) {
     if area.height < min_height {
         return (area, nothing);
     }
-    let percent = if is_triage { 68 } else { 62 };
+    let percent = match app.tab() {
+        Tab::Inbox => 35,
+        Tab::Triage => 68,
+        _ => 62,
+    };
     let height = usize::from(area.height) * percent / 100;
     (top(area, height), below(area, height))
 }

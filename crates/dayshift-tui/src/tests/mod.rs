@@ -1,6 +1,7 @@
 //! The UI over the real service, with a stopped clock and jobs that run when a test says.
 
 mod editing;
+mod inbox;
 mod leaving;
 mod moving;
 mod network;
@@ -10,6 +11,8 @@ mod screens;
 mod shop;
 mod todos;
 mod triage;
+#[path = "../../../dayshift-views/tests/views/waiting.rs"]
+mod waiting;
 
 use std::sync::Mutex;
 

@@ -40,7 +40,12 @@ fn links_lead_across_tabs_and_back() {
     ui.keys("Esc G").is_on("T-4").keys("k Enter Tab Enter").is_on("G-1").shows("1 report in G-1");
     ui.keys("Tab Enter").is_on("T-6").keys("1 Enter").is_on("T-1");
     ui.keys("1 j").is_on("T-3").keys("k").is_on("T-1").keys("Tab Tab Enter").shows("Invoice dates");
-    ui.keys("Left").shows("╭ TODOs").keys("h h").shows("Clocks").keys("l").shows("Who holds what");
+    ui.keys("Left")
+        .shows("╭ TODOs")
+        .keys("h h h")
+        .shows("Clocks")
+        .keys("l l")
+        .shows("Who holds what");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What a person can change. Each area has its commands in a file of its own.
 
+mod inbox;
 mod requirement;
 mod runs;
 mod todo;
@@ -8,6 +9,7 @@ mod triage;
 
 use dayshift_api::{Client, Result};
 
+pub use self::inbox::{Decision, InboxCommand};
 pub use self::requirement::RequirementCommand;
 pub use self::todo::TodoCommand;
 pub use self::todo_change::{TodoChange, Undo};
@@ -41,6 +43,7 @@ macro_rules! areas {
 }
 
 areas! {
+    Inbox(InboxCommand),
     Requirement(RequirementCommand),
     Todo(TodoCommand),
     Triage(TriageCommand),

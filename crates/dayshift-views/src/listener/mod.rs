@@ -3,6 +3,7 @@
 //! It follows one workspace's events on a thread of the host's, and tells the host four things:
 //! see [`Signal`]. It knows nothing of what is on screen.
 
+mod inbox;
 mod notify;
 
 use std::time::{Duration, Instant};
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 use dayshift_api::work::{Event, EventKind, Events, EventsWait};
 use dayshift_api::{Cancellation, Client, Code, Error, EventFollower, Pauses, Result};
 
+use self::inbox::InboxWatch;
 pub use self::notify::Notification;
 use self::notify::Throttle;
 use crate::event::EventSummary;
@@ -121,6 +123,7 @@ impl Listener {
         };
         let mut throttle = Throttle::new(self.pace.between_notifications);
         let mut follower = EventFollower::new(self.input(), self.pace.pauses);
+        let mut inbox = InboxWatch::default();
         let mut previous: Option<Connection> = None;
         while !stop.sleep(follower.pause()) {
             let start = follower.cursor().map(str::to_owned);
@@ -157,8 +160,9 @@ impl Listener {
                     }
                     signal(Signal::Notice(notice));
                 }
+                let has_inbox_news = inbox.has_changed(client);
                 // A load may have failed while we were away.
-                if was_lost || start.as_ref() != Some(&cursor) {
+                if was_lost || has_inbox_news || start.as_ref() != Some(&cursor) {
                     signal(Signal::Changed(cursor));
                 } else {
                     signal(Signal::Quiet);

@@ -1,5 +1,6 @@
 //! Wording things for the ear.
 
+pub mod inbox;
 pub mod todo;
 
 use jiff::civil::{Date, Time};

@@ -183,3 +183,26 @@ fn a_cancelled_listener_says_nothing_more() {
     });
     assert_eq!(heard, [Signal::Connection(Connection::Live)]);
 }
+
+#[test]
+fn what_begins_to_wait_in_another_workspace_is_a_change_here() {
+    let world = World::new();
+    world.add("Here", json!({}));
+    world.add("There", json!({"workspace": "blog"}));
+    let pace = Pace { wait: Duration::from_millis(10), ..Pace::default() };
+    let stop = Cancellation::default();
+    let mut heard = Vec::new();
+    Listener::new("shop").after("1").paced(pace).run(&world.client, &stop, |signal| {
+        heard.push(signal);
+        match heard.len() {
+            2 => world.add("No news", json!({"workspace": "blog"})),
+            3 => drop(world.call("todo_park", json!({"id": "T-1", "workspace": "blog"}))),
+            5 => stop.cancel(),
+            _ => {}
+        }
+    });
+    assert_eq!(
+        heard[1..],
+        [Signal::Quiet, Signal::Quiet, Signal::Changed("1".into()), Signal::Quiet]
+    );
+}

@@ -3,7 +3,9 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking, as tests do")]
 
 mod changes;
+mod diff;
 mod editing;
+mod inbox;
 mod labels;
 mod listener;
 mod navigation;
@@ -16,4 +18,5 @@ mod support;
 mod time;
 mod todos;
 mod triage;
+mod waiting;
 mod wording;

@@ -134,7 +134,7 @@ fn the_history_is_bounded_and_has_no_step_to_the_same_place() {
     assert!(!navigator.can_go_back());
     (0..300).for_each(|number| navigator.go(Location::todo("shop", format!("T-{number}"))));
     assert_eq!(std::iter::from_fn(|| navigator.back().then_some(())).count(), 200);
-    assert_eq!(Tab::ALL.map(|tab| tab.view().tab().title())[1..3], ["TODOs", "Triage"]);
+    assert_eq!(Tab::ALL.map(|tab| tab.view().tab().title())[..3], ["Inbox", "Overview", "TODOs"]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ pub const NOW: &str = "2026-03-04T15:30:00Z";
 pub struct Shop {
     pub clock: Clock,
     pub service: Arc<Service>,
+    pub settings: Settings,
     _folder: Arc<TempDir>,
 }
 
@@ -26,7 +27,8 @@ impl Shop {
             workspace: "shop".into(),
             ..Settings::default()
         };
-        Self { clock, service: Service::new(settings).into(), _folder: folder.into() }
+        let service = Service::new(settings.clone()).into();
+        Self { clock, service, settings, _folder: folder.into() }
     }
 
     pub fn client(&self, caller: Caller) -> LocalClient {

@@ -11,7 +11,7 @@ use crate::shop::Shop;
 
 pub struct World {
     pub client: LocalClient,
-    shop: Shop,
+    pub shop: Shop,
 }
 
 impl World {

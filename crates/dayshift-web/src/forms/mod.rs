@@ -2,6 +2,7 @@
 //!
 //! Each area reads its own forms, in a file of its own.
 
+pub(crate) mod inbox;
 pub(crate) mod requirement;
 pub(crate) mod settings;
 pub(crate) mod todo;
@@ -16,6 +17,7 @@ use crate::once::KeyedClient;
 use crate::verb::Verb;
 
 const AREAS: &[Area] = &[
+    Area::of::<inbox::InboxVerb>(),
     Area::of::<requirement::RequirementVerb>(),
     Area::of::<settings::SettingsVerb>(),
     Area::of::<todo::TodoVerb>(),

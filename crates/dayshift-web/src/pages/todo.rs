@@ -1,13 +1,13 @@
 //! One TODO in full.
 
 use dayshift_api::TodoId;
-use dayshift_api::work::Priority;
+use dayshift_api::work::{Priority, Waiting};
 use dayshift_views::label;
 use dayshift_views::todo::{Action, TodoDetail, TodoSummary};
 use maud::{Markup, html};
 
 use super::todos::holder;
-use super::{edit, steps, todo_forms, todo_history, todo_links};
+use super::{edit, inbox, steps, todo_forms, todo_history, todo_links};
 use crate::address::Address;
 use crate::context::Context;
 use crate::forms::todo::{SEEN, TodoVerb};
@@ -43,6 +43,8 @@ pub(crate) fn moved_to(ctx: &Context<'_>) -> Option<Address> {
 
 fn whole(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
     let TodoDetail { todo, row, facts, .. } = detail;
+    let needs_you = todo.waiting.is_some_and(Waiting::needs_a_person);
+    let summary = todo.summary.as_ref().filter(|_| todo.waiting != Some(Waiting::Review));
     let body = html! {
         (todo_links::ancestors(ctx, detail))
         h2 { (todo.title) }
@@ -55,9 +57,10 @@ fn whole(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
                 a.tag href=(ctx.to("/todos").with("label", name)) { (name) }
             }
         }
-        @if let Some(waits) = &detail.waits { p.waits { (waits) "." } }
+        @if let Some(waits) = detail.waits.as_ref().filter(|_| !needs_you) { p.waits { (waits) "." } }
+        (inbox::controls(ctx, todo))
         (markdown(todo.body()))
-        @if let Some(summary) = &todo.summary { h3 { "What was done" } (markdown(summary)) }
+        @if let Some(summary) = summary { h3 { "What was done" } (markdown(summary)) }
         (steps::checklist(ctx, detail))
         (todo_links::subtasks(ctx, detail))
         (todo_links::others(ctx, detail))
@@ -99,7 +102,7 @@ fn actions(ctx: &Context<'_>, TodoDetail { todo, row, .. }: &TodoDetail) -> Mark
             button.primary data-key="d" { (Action::Complete.title()) (key("D")) }
         }))
         (button(Action::Restore, html! { button.primary { (Action::Restore.title()) } }))
-        @for action in [Action::Revoke, Action::Reopen, Action::Resume] {
+        @for action in [Action::Revoke, Action::Reopen] {
             (button(action, html! { button { (action.title()) } }))
         }
         @if row.allows(Action::Cancel) || row.allows(Action::Delete) {

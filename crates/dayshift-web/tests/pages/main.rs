@@ -4,6 +4,7 @@
 
 mod entering;
 mod finding;
+mod inbox;
 mod live;
 mod reading;
 mod requirements;
@@ -16,3 +17,5 @@ mod support;
 mod todo_work;
 mod todos;
 mod triage;
+#[path = "../../../dayshift-views/tests/views/waiting.rs"]
+mod waiting;

@@ -39,6 +39,7 @@ pub(super) fn item(work: &Work<'_>, todo: Record) -> Result<InboxItem> {
         commit: attempt.and(need.commit),
         unlanded: todo.unlanded,
         run: None,
+        version: None,
         read_only: false,
         cursor: work.workspace.last_event.to_string(),
     })

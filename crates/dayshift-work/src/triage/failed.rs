@@ -38,6 +38,7 @@ pub(crate) fn get(work: &Work<'_>, id: &str) -> Result<InboxItem> {
 fn item(work: &Work<'_>, group: Group) -> Result<InboxItem> {
     let run = group.run.map(|number| RunRecord::get(work, number)).transpose()?;
     let since = run.and_then(|run| run.ended_at).unwrap_or(group.last_report_at);
+    let version = Some(group.version());
     Ok(InboxItem {
         workspace: work.workspace.name.clone(),
         id: group.id().to_string(),
@@ -54,6 +55,7 @@ fn item(work: &Work<'_>, group: Group) -> Result<InboxItem> {
         commit: None,
         unlanded: false,
         run: group.run.map(RunId::new),
+        version,
         read_only: false,
         cursor: work.workspace.last_event.to_string(),
     })

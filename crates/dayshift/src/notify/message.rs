@@ -3,7 +3,7 @@
 use dayshift_api::terminal::{escape_json, shell_word};
 use dayshift_api::work::Need;
 use dayshift_views::label::{counted, escape_controls, number};
-use dayshift_views::need;
+use dayshift_views::{Location, View, need};
 use dayshift_work::Notification;
 use serde_json::json;
 
@@ -45,6 +45,8 @@ pub(crate) struct Message {
     /// It holds nothing of any TODO.
     pub(super) title: String,
     text: String,
+    /// The inbox, with the item open if there is only one.
+    pub(super) link: Option<String>,
     facts: Notification,
 }
 
@@ -54,11 +56,17 @@ impl Message {
             kind: "test",
             title: "A test from Dayshift".to_owned(),
             text: "You will hear here when a TODO needs you.".to_owned(),
+            link: None,
             facts: Notification::default(),
         }
     }
 
-    pub(super) fn of(facts: &Notification) -> Self {
+    pub(super) fn of(facts: &Notification, site: Option<&str>) -> Self {
+        let link_to = |need: Option<&Need>| {
+            let inbox = Location::new(&facts.workspace, View::Inbox);
+            let location = Location { selected: need.map(|need| need.id.to_string()), ..inbox };
+            site.map(|site| format!("{site}{}", dayshift_web::address(&location)))
+        };
         let workspace = escape_controls(&facts.workspace);
         let flags = format!(" --workspace {}", shell_word(&workspace));
         let (kind, news) = match facts.total {
@@ -68,7 +76,7 @@ impl Message {
         };
         let mut parts = Vec::new();
         let mut bytes = 0;
-        for item in facts.needs_you.iter().map(|need| item(need, &flags)) {
+        for item in facts.needs_you.iter().map(|need| item(need, &flags, link_to(Some(need)))) {
             bytes += item.len() + 2;
             if bytes > ITEMS_BYTES {
                 break;
@@ -87,7 +95,8 @@ impl Message {
             parts.push(format!("dayshift status{flags}"));
         }
         let title = format!("{workspace}: {news}");
-        Self { kind, title, text: parts.join("\n\n"), facts: facts.clone() }
+        let link = link_to(facts.needs_you.first().filter(|_| facts.total == 1));
+        Self { kind, title, text: parts.join("\n\n"), link, facts: facts.clone() }
     }
 
     pub(super) fn body(&self, format: Format) -> String {
@@ -106,6 +115,7 @@ impl Message {
                     "workspace": self.facts.workspace,
                     "title": self.title,
                     "message": self.text,
+                    "link": self.link,
                     "needs_you": self.facts.needs_you,
                     "total": self.facts.total,
                     "finished": self.facts.is_finished,
@@ -117,7 +127,7 @@ impl Message {
 }
 
 /// Each of a TODO's texts is on one line that starts with our words, so none passes for a command.
-fn item(need: &Need, flags: &str) -> String {
+fn item(need: &Need, flags: &str, link: Option<String>) -> String {
     let mut lines = vec![format!("{} {}", need.id, line(&need.title, LINE_BYTES))];
     let kind = line(&need::kind(need), LINE_BYTES);
     lines.push(match need::text(need) {
@@ -128,6 +138,7 @@ fn item(need: &Need, flags: &str) -> String {
         lines.push(format!("{mark} {}", line(option, LINE_BYTES)));
     }
     lines.extend(need::location(need).map(|location| line(&location, LINE_BYTES)));
+    lines.extend(link);
     lines.extend(need::commands(need, flags));
     lines.join("\n")
 }
@@ -154,17 +165,31 @@ mod tests {
     use super::*;
 
     fn about(workspace: &str, text: &str, count: usize) -> Message {
+        Message::of(&facts(workspace, text, count), None)
+    }
+
+    fn facts(workspace: &str, text: &str, count: usize) -> Notification {
         let need = json!({
             "id": "T-1", "title": text, "waiting": "question", "since": "2026-03-04T15:30:00Z",
             "by": text, "question": text, "options": vec![text; 10], "branch": text,
         });
-        Message::of(&Notification {
+        Notification {
             workspace: workspace.to_owned(),
             needs_you: vec![serde_json::from_value(need).unwrap(); count],
             total: count as u64,
             is_finished: true,
             ..Notification::default()
-        })
+        }
+    }
+
+    #[test]
+    fn with_a_site_each_item_links_to_its_place_in_the_inbox() {
+        let inbox = "https://a.example/inbox?workspace=my+caf%C3%A9%26";
+        let of = |count| Message::of(&facts("my café&", "Why", count), Some("https://a.example"));
+        assert_eq!(of(1).link, Some(format!("{inbox}&id=T-1")));
+        assert_eq!(of(2).link.as_deref(), Some(inbox));
+        assert_eq!(of(2).text.matches(&format!("\n{inbox}&id=T-1\n")).count(), 2);
+        assert_eq!(about("shop", "Why", 1).link, None);
     }
 
     #[test]

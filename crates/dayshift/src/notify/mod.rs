@@ -30,6 +30,8 @@ impl Destinations for OwnDestinations {
 pub(crate) struct Target {
     transport: Transport,
     format: Format,
+    /// Where the pages are, if messages are to link to them.
+    site: Option<String>,
     subscription: Subscription,
 }
 
@@ -51,6 +53,7 @@ impl Target {
                 let mut headers = vec![("content-type", self.format.content_type())];
                 if self.format == Format::Ntfy {
                     headers.push(("title", &title));
+                    headers.extend(message.link.as_deref().map(|link| ("click", link)));
                 }
                 webhook.post(&headers, body.as_bytes())
             }
@@ -75,7 +78,7 @@ impl Destination for Target {
     }
 
     fn send(&self, notification: &Notification) -> Result<()> {
-        self.deliver(&Message::of(notification))
+        self.deliver(&Message::of(notification, self.site.as_deref()))
     }
 }
 

@@ -21,9 +21,11 @@ const COMMAND: &str = "DAYSHIFT_NOTIFY_COMMAND";
 const TOKEN: &str = "DAYSHIFT_NOTIFY_TOKEN";
 const FORMAT: &str = "DAYSHIFT_NOTIFY_FORMAT";
 const ON: &str = "DAYSHIFT_NOTIFY_ON";
+const PUBLIC_URL: &str = "DAYSHIFT_PUBLIC_URL";
 
 const EXAMPLE: &str =
     r#"Write {"url": "https://ntfy.sh/TOPIC"} or {"command": ["my-program", "--flag"]}"#;
+const MAX_HOST_BYTES: usize = 260;
 const MAX_QUIET_SECONDS: u32 = 120;
 const MAX_INTERVAL_SECONDS: u32 = 86_400;
 
@@ -35,6 +37,7 @@ struct Entry {
     token: Option<String>,
     command: Option<Vec<String>>,
     format: Option<String>,
+    site: Option<String>,
     on: Option<Vec<String>>,
     quiet_seconds: Option<u32>,
     interval_seconds: Option<u32>,
@@ -57,6 +60,7 @@ impl Entry {
             token: self.token.or(other.token),
             command: self.command.or(other.command),
             format: self.format.or(other.format),
+            site: self.site.or(other.site),
             on: self.on.or(other.on),
             quiet_seconds: self.quiet_seconds.or(other.quiet_seconds),
             interval_seconds: self.interval_seconds.or(other.interval_seconds),
@@ -146,7 +150,21 @@ fn target(entry: Entry, workspaces: Workspaces, source: &str) -> Result<Option<T
     };
     let format = format(entry.format.as_deref(), &transport)?;
     let subscription = subscription(&entry, Subscription::new(&identity, workspaces))?;
-    Ok(Some(Target { transport, format, subscription }))
+    let site = entry.site.or_else(|| variable(PUBLIC_URL)).as_deref().map(site).transpose()?;
+    Ok(Some(Target { transport, format, site, subscription }))
+}
+
+/// Where the pages are, without a last slash. It goes into a header, so it must be plain.
+fn site(given: &str) -> Result<String> {
+    let site = given.trim().trim_end_matches('/');
+    let host = site.strip_prefix("https://").or(site.strip_prefix("http://"));
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._:[]".contains(&byte);
+    match host {
+        Some(host) if host.len() <= MAX_HOST_BYTES && host.bytes().all(is_plain) => {
+            Ok(site.to_owned())
+        }
+        _ => Err(bad_setting("site", given, "an address such as https://dayshift.example.com")),
+    }
 }
 
 fn format(given: Option<&str>, transport: &Transport) -> Result<Format> {
@@ -193,6 +211,15 @@ fn seconds(name: &str, given: u32, max: u32) -> Result<Duration> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_site_is_a_scheme_and_a_host() {
+        assert_eq!(site(" http://[::1]:7420/ ").unwrap(), "http://[::1]:7420");
+        for bad in ["example.com", "https://", "https://a/b", "https://me:pw@a", "https://a\nb: c"]
+        {
+            assert!(site(bad).is_err(), "{bad}");
+        }
+    }
 
     #[test]
     fn the_host_chooses_the_format_and_only_plain_http_is_exposed() {

@@ -28,7 +28,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("tui", "api time views"),
     ("web", "api time formats views"),
     ("server", "api formats work remote web"),
-    ("dayshift", "api formats work runner crew remote views dialogue tui server"),
+    ("dayshift", "api formats work runner crew remote views dialogue tui web server"),
     ("desktop", "api views server dayshift"),
     ("voice", "api dayshift"),
 ];

@@ -25,7 +25,7 @@ fn it_fills_a_workspace_of_its_own_once() {
 }
 
 #[test]
-fn it_lands_real_work_past_a_failed_check_and_leaves_a_question() {
+fn it_lands_real_work_past_a_failed_check_and_leaves_an_inbox() {
     let sandbox = Sandbox::new();
     let ran = sandbox.run(&["demo", "--pace", "0"]);
     assert_eq!(ran.code, Some(0), "{ran:?}");
@@ -33,12 +33,18 @@ fn it_lands_real_work_past_a_failed_check_and_leaves_a_question() {
         "T-1  Landed on dayshift/landed",
         "T-7  Failed: The check",
         "T-12  Asked",
-        "11 done, 1 for you",
+        "9 done, 3 for you",
     ] {
         assert!(ran.out.contains(part), "no {part} in {ran:?}");
     }
     assert!(ran.err.contains("Write the release notes"), "{ran:?}");
     assert_eq!(in_demo(&sandbox, &["triage", "get", "G-1"])["group"]["report_count"], 2);
+
+    let inbox = sandbox.json(&["inbox", "list"]);
+    let kinds = inbox["items"].as_array().unwrap().iter().map(|item| item["kind"].clone());
+    assert_eq!(Vec::from_iter(kinds), ["review", "parked", "question"]);
+    let diff = in_demo(&sandbox, &["crew", "output", "T-10", "diff"]);
+    assert!(diff["text"].as_str().unwrap().contains("rename to address-form.css"), "{diff}");
 
     // A landed commit is evidence for the requirements that its TODO serves.
     let attempts = in_demo(&sandbox, &["todo", "attempts", "T-1"]);
@@ -57,7 +63,7 @@ fn it_stops_after_its_moves_and_the_next_one_goes_on() {
     sandbox.ok(&["demo", "--pace", "0", "--moves", "1"]);
     assert!((1..=4).contains(&done()));
     sandbox.ok(&["demo", "--pace", "0"]);
-    assert_eq!(done(), 11);
+    assert_eq!(done(), 9);
 }
 
 #[test]

@@ -4,11 +4,11 @@ use std::fs;
 use std::io::{self, Read};
 use std::time::Duration;
 
-use dayshift_api::work::{TodoAsk, TodoComplete, TodoGet, TodoUpdate};
+use dayshift_api::work::{TodoAsk, TodoComplete, TodoGet, TodoRelease, TodoUpdate};
 use dayshift_api::{Client, Result};
-use dayshift_crew::TODO_VARIABLE;
+use dayshift_crew::{LEASE_VARIABLE, TODO_VARIABLE};
 
-use super::sample;
+use super::{address_form, sample};
 use crate::{environment, terminal};
 
 /// The file that two TODOs change at once, and so conflict in.
@@ -28,7 +28,14 @@ pub(super) fn work(client: &dyn Client, pace: Duration) -> Result<()> {
         std::thread::sleep(pace);
     };
     step("Reading the code");
-    if is_about("cleanup") && !prompt.contains("What people decided") {
+    let has_word = prompt.contains("What people decided");
+    if is_about("images") && !has_word {
+        let comment = Some("The build image has no libwebp, and I may not install packages".into());
+        let lease = environment::variable(LEASE_VARIABLE).unwrap_or_default();
+        client.run(&TodoRelease { id, lease, comment, ..TodoRelease::default() })?;
+        return Ok(());
+    }
+    if is_about("cleanup") && !has_word {
         let question = "Two shops still send old coupons. Remove the service anyway?".to_owned();
         let options = ["Remove it now", "Warn them, and wait a month"].map(String::from).into();
         client.run(&TodoAsk { id, question, options, ..TodoAsk::default() })?;
@@ -40,6 +47,13 @@ pub(super) fn work(client: &dyn Client, pace: Duration) -> Result<()> {
     let comment = Some("Reproduced it. Writing the change.".to_owned());
     client.run(&TodoUpdate { id: id.clone(), comment, ..TodoUpdate::default() })?;
     step("Writing the change");
+    if is_about("accessibility") {
+        address_form::change()?;
+        step("Running the tests");
+        let summary = Some(address_form::SUMMARY.to_owned());
+        client.run(&TodoComplete { id, summary, review: Some(true), ..TodoComplete::default() })?;
+        return Ok(());
+    }
     // The check refuses a space at the end of a line.
     let slip = if is_about("search") && todo.failures.is_none() { " " } else { "" };
     write(&format!("{id}.md"), &format!("{}{slip}\n", todo.title))?;

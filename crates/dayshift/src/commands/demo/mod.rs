@@ -1,6 +1,7 @@
 //! `dayshift demo`: sample work in a workspace of its own, and a real run of it in a throwaway
 //! repository, with scripted agents.
 
+mod address_form;
 mod agent;
 mod sample;
 
@@ -116,7 +117,8 @@ fn run_agents(flags: &ArgMatches, config: &Config, pace: Duration) -> Result<Exi
     let summary = run::work(client, options, control, flags.get_flag("json"), count_moves)?;
     let landed = git(folder.path(), &["log", "--format=  %h  %s", "start..dayshift/landed"])?;
     terminal::note(&format!(
-        "\nWhat landed, each checked:\n\n{landed}\nThe morning page: dayshift status --workspace {WORKSPACE}"
+        "\nWhat landed, each checked:\n\n{landed}\nThe morning page: dayshift status --workspace {WORKSPACE}\n\
+         What is left for you is in the Inbox of `dayshift serve`, and of `director`."
     ));
     Ok(if summary.fault.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
@@ -124,6 +126,7 @@ fn run_agents(flags: &ArgMatches, config: &Config, pace: Duration) -> Result<Exi
 fn make_repository(folder: &Path) -> Result<()> {
     std::fs::write(folder.join(agent::SHARED_FILE), "# Changes\n")
         .map_err(|error| terminal::failure("Cannot write the sample repository", &error))?;
+    address_form::create(folder)?;
     for arguments in [
         &["init", "--quiet", "--template="][..],
         &["config", "user.name", "Dayshift"],

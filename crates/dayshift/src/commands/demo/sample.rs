@@ -108,7 +108,7 @@ const TODOS: &[Sample] = &[
         ..todo("Let search forgive one wrong letter", Medium, "agents,search")
     },
     todo("Resize product photos on upload", Medium, "agents,catalogue"),
-    Sample { after: &[7], ..todo("Serve photos as WebP", Low, "agents,catalogue") },
+    Sample { after: &[7], ..todo("Serve photos as WebP", Low, "agents,images") },
     todo("Give the address form labels that screen readers find", Medium, "agents,accessibility"),
     Sample { after: &[3, 4, 5], ..todo("Write the release notes", Low, "agents,docs") },
     todo("Remove the old coupon service", Low, "agents,cleanup"),

@@ -1,0 +1,57 @@
+//! What the keys of the Inbox tab do.
+
+use dayshift_views::inbox::{InboxAction, InboxDetail, InboxRow};
+use dayshift_views::{Decision, Detail, InboxCommand, Label, Tone};
+
+use super::App;
+use super::dialog::{Button, ButtonAction, Dialog, Question};
+
+impl App {
+    /// The selected item in full. Only that can be decided, and never a row alone.
+    pub(super) fn inbox_item(&self) -> Option<&InboxDetail> {
+        match self.detail()? {
+            Detail::Inbox(detail) => Some(detail),
+            _ => None,
+        }
+    }
+
+    pub(super) fn offers(&self, action: InboxAction) -> bool {
+        self.inbox_item().is_some_and(|detail| detail.row.actions().contains(&action))
+    }
+
+    /// Asks for the action's text, if it takes any. What is decided is the item as it is now shown.
+    pub(super) fn decide(&mut self, action: InboxAction) {
+        let Some(detail) = self.inbox_item() else { return };
+        let decision = Decision::about(&detail.row.item, action, "");
+        let title = format!("{}: {} {}", action.title(), decision.id, detail.row.item.title);
+        match action.prompt() {
+            Some(prompt) => self.open_decision(title, prompt, decision),
+            None => self.command(InboxCommand::Decide(decision).into()),
+        }
+    }
+
+    /// Offers a question's options, or with none asks for the answer.
+    pub(super) fn choose_answer(&mut self) {
+        let Some(InboxDetail { row, .. }) = self.inbox_item() else { return };
+        if row.options().is_empty() {
+            return self.decide(InboxAction::Answer);
+        }
+        let button = |(key, option): (char, &String)| {
+            let decision = Decision::about(&row.item, InboxAction::Answer, option);
+            Button::new(key, option, ButtonAction::Command(InboxCommand::Decide(decision).into()))
+        };
+        let mut buttons: Vec<_> = "1234567890".chars().zip(row.options()).map(button).collect();
+        buttons.push(Button::new('n', "None of these", ButtonAction::Stay));
+        let lines = vec![Label::new(row.text(), Tone::Plain)];
+        let mut question = Question::new(&format!("Answer {}", row.item.id), lines, buttons);
+        // A stray Enter must not choose for the person.
+        question.highlighted = question.buttons.len() - 1;
+        self.visit.dialogs.push(Dialog::Question(question));
+    }
+
+    pub(super) fn go_to_source(&mut self) {
+        if let Some((key, scope)) = self.selected().zip(self.navigator.scope()) {
+            self.follow(InboxRow::source(key, scope), true);
+        }
+    }
+}
