@@ -90,7 +90,7 @@ test("a TODO that was claimed since it was shown is not cancelled", async (t) =>
   await open("/todos", "&id=T-1");
   await freeze(page);
   await api("todo_claim", { agent: "builder" });
-  await page.getByText("More", { exact: true }).click();
+  await page.locator(".detail").getByText("More").click();
   await click(page, "Cancel it");
   await shows(page, ".toast.bad", "T-1 has changed meanwhile: claimed by builder");
   await shows(page, ".detail .holder", "builder");

@@ -3,6 +3,7 @@
 // Both press a button of the card's own menu, so only the moves that the server offers can be made.
 
 import { all, inside } from "./dom.js";
+import { pages } from "./pages.js";
 
 /** How far a pointer must go before a press is a drag. */
 const SLACK_PX = 6;
@@ -159,3 +160,15 @@ addEventListener(
   },
   { capture: true },
 );
+
+/** The id of the TODO that was last moved. The focus follows it to its new column. */
+let movedId = "";
+
+document.addEventListener("submit", ({ submitter }) => {
+  const isMove = submitter instanceof HTMLButtonElement && submitter.name === "card";
+  movedId = isMove ? submitter.value.split(" ")[1] : "";
+});
+
+pages.addEventListener("sent", () => {
+  if (movedId) all(`.board .row[id$="-${movedId}"] .open`).at(0)?.focus();
+});
