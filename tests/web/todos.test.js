@@ -157,14 +157,15 @@ test("ticked TODOs are changed together, with an account and Undo", async (t) =>
   await click(page, "Label…");
   await shows(page, "#question", "Labels of T-1, T-2, T-3");
   assert(await page.getByLabel("Tick T-4").isDisabled());
-  await page.keyboard.type("ui\n");
+  await page.keyboard.type("ui");
+  await click(page, "Add");
   await shows(page, ".toast", "Labelled 3 TODOs ui");
   assert.deepEqual((await get("T-4")).labels, []);
 
   await page.getByLabel("Tick T-4").click();
   await click(page, "Tick all that are listed");
   await click(page, "Delete");
-  await shows(page, ".toast", /Deleted 3 of 4 TODOs.*T-2 is held by/);
+  await shows(page, ".toast", /Deleted 3 of 4 TODOs.*T-2 is claimed/);
   await page.getByRole("button", { name: "Undo" }).click();
   await shows(page, ".toast", "Undid the change to 3 TODOs");
   assert.equal(await page.locator(".row").count(), 4);

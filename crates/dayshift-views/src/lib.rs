@@ -41,8 +41,8 @@ pub mod triage;
 pub mod wording;
 mod workspace;
 
+pub use command::TodoChange;
 pub use command::*;
-pub use command::{TodoChange, Undo};
 pub use filter::{RequirementFilter, StateFilter, TodoFilter, TriageFilter};
 pub use label::{Label, Tone};
 pub use link::Link;
@@ -53,4 +53,5 @@ pub use navigator::{LoadRequest, LoadResult, Navigator};
 pub use picker::{Picker, PickerEntry};
 pub use scope::Scope;
 pub use screen::{Content, Detail, Screen};
+pub use todo::Undo;
 pub use workspace::{ResolvedWorkspace, present_key};

@@ -12,7 +12,7 @@ use dayshift_api::{Client, Result};
 pub use self::inbox::{Decision, InboxCommand};
 pub use self::requirement::RequirementCommand;
 pub use self::todo::TodoCommand;
-pub use self::todo_change::{TodoChange, Undo};
+pub use self::todo_change::TodoChange;
 pub use self::triage::TriageCommand;
 
 /// Declares [`Command`], with a variant for each area's commands.

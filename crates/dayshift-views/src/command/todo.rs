@@ -3,11 +3,11 @@
 use dayshift_api::work::{StepAction, Todo, TodoAsk, TodoComment, TodoHistory, TodoStep, TodoUndo};
 use dayshift_api::{Error, Result};
 
-use super::todo_change::{TodoChange, Undo};
+use super::todo_change::TodoChange;
 use super::{Outcome, Target};
 use crate::label::counted;
 use crate::scope::non_blank;
-use crate::todo::{Action, Draft, Edit, Outline, Seen, StepName, TodoDetail};
+use crate::todo::{Action, Draft, Edit, Outline, Seen, StepName, TodoDetail, Undo};
 
 /// How far back a write's own event is looked for.
 const RECENT_EVENTS: u32 = 10;

@@ -2,8 +2,8 @@
 
 use dayshift_api::work::{
     Clearable, Completion, MovedTo, Priority, Relation, Todo, TodoCancel, TodoComplete, TodoDelete,
-    TodoInspect, TodoMove, TodoPark, TodoReopen, TodoRestore, TodoResume, TodoRevoke, TodoUndo,
-    TodoUpdate,
+    TodoGet, TodoInspect, TodoMove, TodoPark, TodoReopen, TodoRestore, TodoResume, TodoRevoke,
+    TodoUndo, TodoUpdate,
 };
 use dayshift_api::{Code, Error, Result, TodoId};
 
@@ -11,7 +11,7 @@ use super::todo::changed_nothing;
 use super::{Outcome, Target, TodoCommand};
 use crate::label::{self, counted};
 use crate::scope::non_blank;
-use crate::todo::{Seen, items};
+use crate::todo::{Seen, Undo, items};
 
 /// The most refusals or warnings that are spelt out.
 const MAX_NOTES: usize = 10;
@@ -52,20 +52,6 @@ pub enum TodoChange {
     Move(String),
 }
 
-/// What takes back a change to one TODO.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Undo {
-    /// An event in its history.
-    Event {
-        /// The TODO.
-        id: String,
-        /// The event.
-        cursor: String,
-    },
-    /// A move. The TODO comes back under a new id.
-    Move(MovedTo),
-}
-
 impl TodoChange {
     /// The most TODOs that are changed at once.
     pub const MAX_TODOS: usize = 500;
@@ -92,6 +78,9 @@ impl TodoChange {
             if let Some(todo) = account.record(&seen.id, result) {
                 undos.extend(self.undo(target, todo));
             }
+        }
+        if *self == Self::Complete && todos.len() > 1 {
+            account.changed.iter_mut().for_each(|(_, todo)| recheck_loose_ends(target, todo));
         }
         // One that the same command went on to complete is not left ready.
         unblocked.retain(|id| !account.changed.iter().any(|(_, todo)| todo.id == *id));
@@ -272,6 +261,20 @@ fn check_count(count: usize) -> Result<()> {
     Ok(())
 }
 
+/// Brings a warning of unfinished subtasks or dependencies up to date: they may have been next.
+fn recheck_loose_ends(target: &Target<'_>, todo: &mut Todo) {
+    let is_loose_end = |warning: &String| warning.contains("is done, with unfinished");
+    if !todo.warnings.iter().any(is_loose_end) {
+        return;
+    }
+    let input = TodoGet { id: todo.id.to_string(), workspace: target.argument() };
+    let Ok(now) = target.client.run(&input) else { return };
+    todo.warnings.retain(|warning| !is_loose_end(warning));
+    if !now.blocked_by.is_empty() || now.subtask_states.iter().any(|it| !it.status.is_finished()) {
+        todo.warnings.push(format!("{} is done, but not all that it waited for is", todo.id));
+    }
+}
+
 /// Whether moving one of `todos` takes this one along. Moved by itself, it would lose its parent.
 fn has_ancestor_among(target: &Target<'_>, todo: &Seen, todos: &[Seen]) -> bool {
     let input = TodoInspect { id: todo.id.clone(), workspace: target.argument() };
@@ -344,8 +347,14 @@ impl Account {
         }
         notes.extend(capped(warnings, "more notes"));
         let is_one = self.asked() == 1;
+        let message = match self.refused.len() {
+            _ if self.changed.is_empty() => "Nothing was changed".to_owned(),
+            0 => message,
+            1 => format!("{message}; 1 was refused"),
+            count => format!("{message}; {count} were refused"),
+        };
         Ok(Outcome {
-            message: if self.changed.is_empty() { "Nothing was changed".into() } else { message },
+            message,
             subject: self.changed.pop().filter(|_| is_one).map(|(name, _)| name),
             warnings: notes,
             ..Outcome::default()
@@ -355,7 +364,9 @@ impl Account {
 
 /// Why one of several was refused, with its name.
 fn refusal((name, error): &(String, Error)) -> String {
-    if error.message.starts_with(&format!("{name} ")) {
+    if error.code == Code::AlreadyClaimed {
+        format!("{name} is claimed. Release it first")
+    } else if error.message.starts_with(&format!("{name} ")) {
         error.message.clone()
     } else {
         format!("{name}: {}", error.message)

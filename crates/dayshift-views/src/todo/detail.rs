@@ -62,7 +62,7 @@ impl TodoDetail {
         let mut links = vec![
             ("Moved to", Vec::from_iter(found.moved_to.iter().map(destination))),
             ("Depends on", todos(Relation::DependsOn)),
-            ("Blocks", todos(Relation::Blocks)),
+            (if todo.deleted_at.is_some() { "Blocked" } else { "Blocks" }, todos(Relation::Blocks)),
             ("Related", todos(Relation::Related)),
             ("Next", todos(Relation::Next)),
             ("Requirements", requirements.collect()),

@@ -1,19 +1,35 @@
 //! All of a TODO's history and comments, and which changes can still be taken back.
 
-use dayshift_api::work::{Change, Comment, Event, EventKind, TodoComments, TodoHistory, TodoUndo};
+use dayshift_api::work::{
+    Change, Comment, Event, EventKind, MovedTo, TodoComments, TodoHistory, TodoUndo,
+};
 use dayshift_api::{Client, Due, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::Field;
 use crate::event::EventSummary;
-use crate::{Listing, RowRange, Scope, Undo, label};
+use crate::{Listing, RowRange, Scope, label};
 
 /// The most characters shown of an old or a new value.
 const MAX_CHARS: usize = 60;
 
 /// What the events that change a TODO's state have in common, as edits of one field do.
 const STATE: &str = "state";
+
+/// What takes back a change to one TODO.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Undo {
+    /// An event in its history.
+    Event {
+        /// The TODO.
+        id: String,
+        /// The event.
+        cursor: String,
+    },
+    /// A move. The TODO comes back under a new id.
+    Move(MovedTo),
+}
 
 /// Something that happened to a TODO.
 #[derive(Clone, Debug)]

@@ -23,7 +23,7 @@ pub use draft::{Draft, read_due};
 pub use edit::{Clash, Edit};
 pub use field::Field;
 pub use graph::{DependencyGraph, Node};
-pub use history::{HistoryEntry, comments};
+pub use history::{HistoryEntry, Undo, comments};
 pub use list::Todos;
 pub(crate) use list::list;
 pub use outline::Outline;

@@ -51,7 +51,7 @@ fn many_at_once_get_an_account_and_only_what_was_done_is_undone() {
     let shown = seen(&world, "T-1 T-2 T-3 T-4");
     world.call("todo_claim", json!({"id": "T-2", "agent": "ada"}));
     let outcome = world.run(TodoCommand::Apply(TodoChange::Complete, shown.clone())).unwrap();
-    assert_eq!(outcome.message, "Completed 2 of 4 TODOs, which unblocked 1 TODO");
+    assert_eq!(outcome.message, "Completed 2 of 4 TODOs, which unblocked 1 TODO; 1 was refused");
     assert_eq!(outcome.warnings, ["T-2 has changed meanwhile: claimed by ada", "Already so: T-4"]);
     assert_eq!(world.run(outcome.undo.unwrap()).unwrap().message, "Undid the change to 2 TODOs");
     assert_eq!(states(&world, "T-1 T-2 T-3 T-4"), "ready claimed ready done");
@@ -59,6 +59,18 @@ fn many_at_once_get_an_account_and_only_what_was_done_is_undone() {
     let refusal = world.run(TodoCommand::Apply(TodoChange::Cancel, shown)).unwrap_err();
     assert!(refusal.message.starts_with("Nothing was changed. T-1 has changed meanwhile"));
     assert!(refusal.message.ends_with(". T-4 is done"), "{refusal}");
+}
+
+#[test]
+fn completing_a_parent_with_its_subtasks_warns_only_of_what_is_left() {
+    let world = world_of(2);
+    for parent in ["T-1", "T-2", "T-2"] {
+        world.add("Child", json!({"parent": parent}));
+    }
+    let command = TodoCommand::Apply(TodoChange::Complete, seen(&world, "T-1 T-2 T-3 T-4"));
+    let outcome = world.run(command).unwrap();
+    assert_eq!(outcome.message, "Completed 4 TODOs");
+    assert_eq!(outcome.warnings, ["T-2 is done, but not all that it waited for is"]);
 }
 
 #[test]
@@ -105,7 +117,7 @@ fn a_change_that_names_nothing_or_too_much_is_refused() {
     let missing = (2..20).map(|number| Seen { id: format!("T-{number}"), cursor: None });
     let todos = one.into_iter().chain(missing).collect();
     let outcome = world.run(TodoCommand::Apply(TodoChange::Delete, todos)).unwrap();
-    assert_eq!(outcome.message, "Deleted 1 of 19 TODOs");
+    assert_eq!(outcome.message, "Deleted 1 of 19 TODOs; 18 were refused");
     assert_eq!(outcome.warnings[10], "8 more were refused");
 }
 
