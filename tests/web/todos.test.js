@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { startServer } from "../support/harness.js";
-import { PHONE, apiOf, hasFocus, lacks, launch, newTab, press, shows, visit } from "./support.js";
+import { PHONE, apiOf, hasFocus, lacks, launch, newTab, press } from "./support.js";
+import { shows, staysPut, visit } from "./support.js";
 
 /** @typedef {import("./support.js").Page} Page */
 
@@ -67,7 +68,7 @@ test("steps are added, reworded, moved and removed, and ticked by their text", a
     await shows(page, ".steps", text);
   }
   await page.getByLabel("Change step 1").click();
-  await page.locator(".menu[open] [name=text]").fill("Test");
+  await page.locator(".menu[open] [name=reworded]").fill("Test");
   await press(page, "Enter");
   await shows(page, ".toast", "Reworded a step");
   await page.getByLabel("Change step 2").click();
@@ -191,6 +192,7 @@ test("a card is dragged only where it may go, and one that is held asks first", 
   const { api, get, page, open } = await start(t, ["One", "Two"]);
   await api("todo_claim", { id: "T-2", agent: "builder" });
   await open("/todos/board");
+  const stayed = await staysPut(page);
   await carry(page, "#ready-T-1", "claimed");
   await page.waitForSelector("#column-claimed[data-drop=no]");
   await page.mouse.up();
@@ -215,6 +217,7 @@ test("a card is dragged only where it may go, and one that is held asks first", 
   await shows(page, "#column-claimed", "tester");
   await page.mouse.up();
   await shows(page, ".toast.bad", "claimed by tester");
+  await stayed();
 });
 
 test("a card is moved with the keyboard", async (t) => {

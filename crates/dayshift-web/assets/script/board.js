@@ -52,7 +52,7 @@ function move(card, form, column) {
     all(".menu", card).at(0)?.setAttribute("open", "");
     moveTo(card, column)?.focus();
   } else if (button) {
-    all(".board")[0]?.after(form);
+    document.getElementById("board")?.after(form);
     form.requestSubmit(button);
   }
 }

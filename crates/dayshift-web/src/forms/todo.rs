@@ -84,8 +84,13 @@ fn command(verb: TodoVerb, fields: &Fields) -> Result<TodoCommand> {
     let text = |name| fields.text(name).replace("\r\n", "\n");
     let id = text("item");
     let change = match verb {
-        TodoVerb::Create | TodoVerb::AddSubtask => {
+        TodoVerb::Create => {
             return Ok(TodoCommand::Create { draft: draft(fields).into(), key: None });
+        }
+        TodoVerb::AddSubtask => {
+            let mut draft = draft(fields);
+            draft.set(Field::Title, fields.text("subtask"));
+            return Ok(TodoCommand::Create { draft: draft.into(), key: None });
         }
         TodoVerb::Plan => return Ok(TodoCommand::Plan(outline(fields))),
         TodoVerb::Save => return Ok(TodoCommand::Save(edit(fields).into())),
@@ -100,7 +105,7 @@ fn command(verb: TodoVerb, fields: &Fields) -> Result<TodoCommand> {
             let action = fields.choice("change", &StepAction::ALL).ok_or_else(incomplete)?;
             let occurrence = fields.text("occurrence").parse().unwrap_or(1);
             let step = StepName { text: text("step"), occurrence };
-            return Ok(TodoCommand::Step { id, action, step, text: text("text") });
+            return Ok(TodoCommand::Step { id, action, step, text: text("reworded") });
         }
         TodoVerb::Undo => return undos(fields).map(TodoCommand::Undo).ok_or_else(incomplete),
         TodoVerb::Complete => TodoChange::Complete,

@@ -91,15 +91,17 @@ fn asking(ctx: &Context<'_>, asked: &str, rows: &[TodoSummary]) -> Markup {
     let all = counted(ids.len() as u64, "TODO");
     let them = if ids.len() <= MAX_NAMED { ids.join(", ") } else { all.clone() };
     let button = |verb: TodoVerb, words: &str| {
-        html! { button.primary name="do" value=(verb) { (words) } }
+        html! { (verb.field()) button.primary { (words) } }
     };
     let (question, notes, controls) = match asked {
         "priority" => (format!("Priority of {them}"), Vec::new(), priorities()),
         "label" => {
             let controls = html! {
                 (text_box(ctx, Field::Labels, Field::Labels.example()))
-                (button(TodoVerb::AddLabels, "Add"))
+                button.primary { "Add" }
                 button name="do" value=(TodoVerb::RemoveLabels) { "Take off" }
+                // The first field of a name counts, so this does unless Take off was pressed.
+                (TodoVerb::AddLabels.field())
             };
             (format!("Labels of {them}"), Vec::new(), controls)
         }

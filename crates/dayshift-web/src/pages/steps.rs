@@ -75,7 +75,7 @@ fn menu(ctx: &Context<'_>, detail: &TodoDetail, place: usize, name: &StepName) -
                 action=(ctx.here.without_forms()) data-draft {
                 (TodoVerb::Step.field()) (hidden("item", &detail.row.id)) (naming(name))
                 span.joined {
-                    input name="text" value=(name.text) aria-label="Step" autocomplete="off";
+                    input name="reworded" value=(name.text) aria-label="Step" autocomplete="off";
                     button name="change" value=(StepAction::Edit) data-command="" { "Save" }
                 }
                 @for (change, picture, words, _) in others.into_iter().filter(|it| it.3) {
@@ -83,6 +83,8 @@ fn menu(ctx: &Context<'_>, detail: &TodoDetail, place: usize, name: &StepName) -
                         (icon(picture)) (words)
                     }
                 }
+                // The first field of a name counts, so this does only if no button was pressed.
+                (hidden("change", &StepAction::Edit.to_string()))
             }
         }
     }

@@ -67,14 +67,14 @@ fn progress(Progress { done, total }: Progress) -> Markup {
 }
 
 fn adding(ctx: &Context<'_>, id: &str) -> Markup {
-    let typed = ctx.refused(TodoVerb::AddSubtask).map(|(form, _)| form.text("title"));
+    let typed = ctx.refused(TodoVerb::AddSubtask).map(|(form, _)| form.text("subtask"));
     let several = opening(ctx, "plan").at("/todos").with("under", id);
     html! {
         form.adder #add-subtask method="post" action=(ctx.here.without_forms()) data-draft
             data-refused[typed.is_some()] {
             (TodoVerb::AddSubtask.field()) (hidden("parent", id))
             (icon("add"))
-            input name="title" value=[typed] required placeholder="Add a subtask"
+            input name="subtask" value=[typed] required placeholder="Add a subtask"
                 aria-label="New subtask" autocomplete="off" data-command="Add a subtask";
             button aria-label="Add the subtask" data-command="" { "Add" }
             a.button.bare href=(several) aria-label="Several subtasks" { "Several…" }

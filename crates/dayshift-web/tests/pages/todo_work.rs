@@ -42,7 +42,9 @@ fn steps_are_added_and_changed_by_their_text() {
         ("up", "", "1 of 2 <b>Test</b>"),
         ("edit", "Try", "1 of 2 Try"),
     ] {
-        site.submit(&page, "step", &[("change", change), ("text", text)]).is(200).shows(&[steps]);
+        site.submit(&page, "step", &[("change", change), ("reworded", text)])
+            .is(200)
+            .shows(&[steps]);
     }
     site.submit(&page, "step", &[("change", "remove")]).is(404).shows(&["T-1 has no step"]);
 }
@@ -50,7 +52,7 @@ fn steps_are_added_and_changed_by_their_text() {
 #[test]
 fn subtasks_are_added_under_the_open_todo_one_or_several_at_a_time() {
     let site = site_of(1);
-    let page = site.submit(&site.get("/todos?id=T-1"), "subtask", &[("title", "Child")]);
+    let page = site.submit(&site.get("/todos?id=T-1"), "subtask", &[("subtask", "Child")]);
     page.shows(&["Added T-2", "Subtasks 0 of 1 done T-2 Child ready", "It waits for its subtasks"]);
     let several = site.get(&site.get("/todos?id=T-2").link("Several"));
     several.shows(&["name=\"parent\" value=\"T-2\""]);
