@@ -246,23 +246,6 @@ pub(crate) fn missing(ctx: &Context<'_>, error: &Error) -> Markup {
     detail(ctx, ctx.here.query.text("id"), html! {}, problem(error))
 }
 
-pub(crate) fn links(ctx: &Context<'_>, kinds: &[(&str, Vec<Link>)]) -> Markup {
-    html! {
-        @for (heading, links) in kinds {
-            h3 { (heading) }
-            ul.links {
-                @for link in links {
-                    li { a href=(ctx.link(&link.target)) {
-                        @if let Some((title, state)) = &link.about {
-                            (glyph(state)) span.id { (link.id) } span.title { (title) }
-                        } @else { (link.id) }
-                    } }
-                }
-            }
-        }
-    }
-}
-
 pub(crate) fn events(ctx: &Context<'_>, events: &[EventSummary]) -> Markup {
     let words = |event: &EventSummary| {
         html! {
