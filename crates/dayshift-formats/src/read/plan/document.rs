@@ -60,14 +60,13 @@ impl<'a> Document<'a> {
             let first = text.split([':', '—', '–']).next().unwrap_or_default();
             let last = text.rsplit([' ', '-', '_']).next().unwrap_or_default();
             let has_todo = ["todolist", "todofor"].iter().any(|it| keyword(text).contains(it));
-            is_list(first)
-                || has_todo
-                || (is_list(last) && last.len() > 3)
-                || keyword(text) == "plan"
+            is_list(first) || has_todo || (is_list(last) && last.len() > 3)
         };
         let stem = self.stem();
         let is_named = names_one(&stem) || stem.split(['-', '_']).any(|word| word == "todo");
-        !self.is_about_the_project() && (is_named || names_one(&self.title))
+        // A plan.md is most often a design.
+        let is_titled = names_one(&self.title) || keyword(&self.title) == "plan";
+        !self.is_about_the_project() && (is_named || is_titled)
     }
 
     /// Whether it calls itself a specification.

@@ -20,7 +20,7 @@ const SPECS: [&str; 4] = ["specs", ".kiro/specs", ".specify/specs", "docs/specs"
 const MAX_DEPTH: usize = 4;
 
 /// Whether a file's name says that it is Markdown, or a list of things to do.
-pub fn is_named_as_plan(path: &Path) -> bool {
+pub(in crate::read) fn is_named_as_plan(path: &Path) -> bool {
     let is_todo = ["todo", "todo.txt"].iter().any(|name| is_called(path, name));
     is_markdown(path) || is_todo
 }

@@ -23,6 +23,8 @@ mod tasks;
 mod tests;
 mod tick;
 
+use std::borrow::Cow;
+
 use dayshift_api::Result;
 use dayshift_time::phrase::Reader;
 
@@ -110,8 +112,8 @@ fn is_table_or_yaml(text: &str, drafts: &Drafts) -> bool {
 
 /// Takes one file's requirements or tasks, and says whether it had any.
 fn read_file(name: &str, text: &str, drafts: &mut Drafts) -> Result<bool> {
-    let unflattened = requirements::unflattened(text);
-    let document = Document::new(name, unflattened.as_deref().unwrap_or(text));
+    let text = mended(text);
+    let document = Document::new(name, &text);
     let requirements = requirements_in(&document, &mut drafts.report)?;
     let count = drafts.list.len();
     if requirements.is_empty() {
@@ -130,6 +132,22 @@ fn read_file(name: &str, text: &str, drafts: &mut Drafts) -> Result<bool> {
         check_no_conflict(&document)?;
     }
     Ok(has_tasks)
+}
+
+/// Text without what copying it from a terminal or a page did to its lines.
+fn mended(text: &str) -> Cow<'_, str> {
+    let text = requirements::unflattened(text).map_or(Cow::Borrowed(text), Cow::Owned);
+    if !text.contains('\u{1b}') {
+        return text;
+    }
+    // The signs keep its indentation from being trimmed.
+    let uncoloured = clean(&format!("|{text}|"));
+    uncoloured
+        .strip_prefix('|')
+        .and_then(|it| it.strip_suffix('|'))
+        .unwrap_or(&text)
+        .to_owned()
+        .into()
 }
 
 /// Both sides of a merge conflict would be imported.
@@ -161,8 +179,8 @@ fn requirements_in(document: &Document<'_>, report: &mut Report) -> Result<Vec<R
 /// The requirements of a document that Dayshift did not write, whose path in its repository is
 /// `name`. `report` gets what was left out.
 pub fn read_requirements(name: &str, text: &str, report: &mut Report) -> Result<Vec<Requirement>> {
-    let unflattened = requirements::unflattened(text);
-    let document = Document::new(name, unflattened.as_deref().unwrap_or(text));
+    let text = mended(text);
+    let document = Document::new(name, &text);
     check_no_conflict(&document)?;
     requirements::read(&document, document.is_specification(), report)
 }

@@ -31,6 +31,7 @@ fn reads_the_ticks_that_people_use() {
         ("-[ ] a", "a"),
         ("[ ] a", "a"),
         ("☐ a", "a"),
+        ("\u{1b}[32m- [ ] a\u{1b}[0m", "a"),
         ("> - [ ] a", "a"),
         ("        - [ ] a", "a"),
         ("- \\[ \\] a", "a"),
@@ -75,7 +76,7 @@ fn a_list_with_no_boxes_must_call_itself_one() {
 
     let readme = "# Todo app\n\n## Features\n\n- Fast\n- ✅ Small\n\n## Tasks\n\n- `make test`\n\n\
                   | Name | Description |\n|---|---|\n| port | Where it listens |\n";
-    for name in ["README.md", "guide.md"] {
+    for name in ["README.md", "guide.md", "plan.md"] {
         let error = try_files(&[(name, readme)]).unwrap_err();
         assert!(error.message.contains("no tasks or requirements"), "{error}");
     }
