@@ -28,6 +28,8 @@ const PAGES = [
   ...[`/triage?id=${group}&tick=${other}`, `/triage?tick=${group}&tick=${other}&ask=consolidate`],
   ...[`/requirements?id=${requirement}`, "/requirements/matrix", "/time", "/workspaces"],
   ...[...TABS.slice(0, 4), "/todos/board", "/todos/graph"].map((it) => `${it}?workspace=empty`),
+  ...["/triage?form=report", "/triage/decisions", `/triage?tick=${group}&ask=dismiss`, "/import"],
+  ...["/requirements?form=new", `/requirements?id=${requirement}&form=edit`],
   "/nowhere",
 ];
 

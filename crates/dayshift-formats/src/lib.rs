@@ -21,7 +21,7 @@ mod write;
 pub use dayshift_api::work::ImportReport as Report;
 pub use dayshift_time::phrase::DateOrder;
 pub use item::{Batch, Comment, Due, Format, Item, Requirement};
-pub use read::plan::files::name_in_repository;
+pub use read::plan::files::{name_in_repository, pack_upload};
 pub use read::plan::read_requirements;
 pub use read::{
     MAX_BYTES, MAX_ITEMS, Options, check_size, needs_packing, pack, read_bytes, read_path,

@@ -1,5 +1,6 @@
 //! What an import or its undoing did, in words.
 
+use dayshift_api::requirement;
 use dayshift_api::work::{ImportNote, ImportRow, Imported, UndoneImport};
 
 use crate::label::counted_plainly;
@@ -58,6 +59,31 @@ impl Account {
             counts: counts.into_iter().filter(|(_, count)| *count > 0).collect(),
             sections: sections.into_iter().filter(|(_, notes)| !notes.is_empty()).collect(),
             ending: (todos > 0).then(|| format!("{ready} {verb} ready")),
+        }
+    }
+
+    /// Of reading requirements documents back.
+    pub fn of_documents(imported: &requirement::Imported, dry_run: bool) -> Self {
+        let added = counted_plainly(imported.created.len() as u64, "requirement");
+        let changed = imported.updated.len();
+        let headline = if dry_run {
+            format!("Would add {added}, and change {changed}")
+        } else {
+            format!("Added {added}, and changed {changed}")
+        };
+        let counts = [("unchanged", imported.unchanged), ("links", imported.links_added)];
+        let mut left_out = Vec::new();
+        for id in &imported.outdated {
+            ImportNote::add(&mut left_out, "Changed here since the document was made", id.as_str());
+        }
+        for place in &imported.left_out {
+            ImportNote::add(&mut left_out, "Not taken", place);
+        }
+        Self {
+            headline,
+            counts: counts.into_iter().filter(|(_, count)| *count > 0).collect(),
+            sections: Vec::from_iter((!left_out.is_empty()).then_some(("Left out", left_out))),
+            ending: None,
         }
     }
 

@@ -28,6 +28,7 @@ mod parts;
 mod request;
 mod response;
 mod route;
+mod upload;
 mod verb;
 
 pub use address::address;
@@ -38,3 +39,4 @@ pub use live::{LIVE_PATH, follow};
 pub use request::Request;
 pub use response::Response;
 pub use route::{PATHS, respond};
+pub use upload::{FILE_FIELD, ImportRequest, UPLOAD_PATH, Upload, is_upload};

@@ -2,7 +2,7 @@
 
 use dayshift_api::{Error, Moment};
 use dayshift_views::event::EventSummary;
-use dayshift_views::{Label, Link, Listing, Tone, label, wording};
+use dayshift_views::{Label, Listing, Tone, label, wording};
 use jiff::Timestamp;
 use maud::{Markup, PreEscaped, html};
 

@@ -6,14 +6,13 @@ use dayshift_views::{Content, ResolvedWorkspace, Scope, Screen, View};
 use http::StatusCode;
 use jiff::Timestamp;
 
-use crate::address::Fields;
 use crate::context::Context;
 use crate::forms::{self, Submission, Success};
 use crate::layout::{Layout, Page, refuse};
 use crate::pages::{
-    edit, find, inbox, overview, requirements, settings, time, todos, triage, workspaces,
+    edit, find, inbox, overview, requirements, settings, time, todos, transfer, triage, workspaces,
 };
-use crate::{Host, Request, Response, request, response};
+use crate::{Host, Request, Response, UPLOAD_PATH, request, response};
 
 /// The paths that [`respond`] has a page for.
 pub const PATHS: &[&str] = &[
@@ -31,6 +30,8 @@ pub const PATHS: &[&str] = &[
     "/requirements/download",
     "/time",
     "/settings",
+    "/import",
+    UPLOAD_PATH,
     "/workspaces",
     "/find",
 ];
@@ -70,8 +71,8 @@ fn respond_in_workspace(
     }
 
     // The change comes first, so that everything is loaded once, as the change left it.
-    let submission = request::has_form(request)
-        .then(|| forms::submit(client, &workspace.key, &here, Fields::parse(request.body())));
+    let submission =
+        request::has_form(request).then(|| forms::submit(client, &workspace.key, &here, request));
     if let Some(Submission { result: Ok(success), .. }) = &submission {
         here = success.next.clone();
         // A redirect keeps a reload from sending the form again.
@@ -114,8 +115,11 @@ fn first_page(client: &dyn Client) -> &'static str {
     if is_needed { "/inbox" } else { "/overview" }
 }
 
-fn has_more_to_show(Success { outcome, new_token, .. }: &Success) -> bool {
-    new_token.is_some() || outcome.undo.is_some() || !outcome.warnings.is_empty()
+fn has_more_to_show(Success { outcome, new_token, account, .. }: &Success) -> bool {
+    new_token.is_some()
+        || account.is_some()
+        || outcome.undo.is_some()
+        || !outcome.warnings.is_empty()
 }
 
 fn draw(ctx: &Context<'_>) -> Response {
@@ -133,6 +137,7 @@ fn draw(ctx: &Context<'_>) -> Response {
         "/find" => find::page,
         "/triage/decisions" => triage::decisions,
         "/settings" => settings::page,
+        "/import" | UPLOAD_PATH => transfer::page,
         "/workspaces" => workspaces::page,
         _ => screen,
     };

@@ -44,6 +44,13 @@ impl Document {
         }
     }
 
+    /// Whether a file is such a document. Only its first line counts, since a task may have such a
+    /// heading in its body.
+    pub fn starts(file: &[u8]) -> bool {
+        let start = crate::encoding::decode(&file[..file.len().min(1000)]).text;
+        start.trim_start().split(['\n', '\r']).next().and_then(Self::headed_by).is_some()
+    }
+
     /// The part whose heading `line` is, if it is one's.
     ///
     /// ```

@@ -1,12 +1,17 @@
 //! Answers and refusals as HTTP responses.
 
 use axum::body::Body;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use dayshift_api::Error;
 use serde_json::json;
 
 use super::trace::Trace;
+
+/// Whether a browser asked, to show the answer as a page.
+pub(super) fn is_for_browser(headers: &HeaderMap) -> bool {
+    headers.get(header::ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"))
+}
 
 pub(super) fn json(status: StatusCode, body: impl Into<Body>) -> Response {
     (status, [(header::CONTENT_TYPE, "application/json")], body.into()).into_response()

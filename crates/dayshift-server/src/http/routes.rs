@@ -83,8 +83,7 @@ async fn no_such_path(
     peer: Extension<Peer>,
     request: Request,
 ) -> Response {
-    let accepted = request.headers().get(header::ACCEPT);
-    if accepted.is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html")) {
+    if reply::is_for_browser(request.headers()) {
         return pages::visit(shared, peer, request).await;
     }
     let message = format!("There is nothing at {:?}", shortened(request.uri().path()));

@@ -31,7 +31,7 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A body past the limit is read this far, because a client that is cut off while it is still
 /// sending sees a reset connection instead of our refusal.
-const MAX_DISCARDED_BYTES: usize = 64 << 20;
+pub(super) const MAX_DISCARDED_BYTES: usize = 64 << 20;
 
 pub(super) struct Shared {
     pub(super) service: Arc<Service>,

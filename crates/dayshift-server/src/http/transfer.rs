@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use axum::Extension;
 use axum::body::{Body, Bytes};
-use axum::extract::State;
+use axum::extract::{Request, State};
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use dayshift_api::{Code, Error};
 use dayshift_formats::{DateOrder, Layout, MAX_BYTES, check_size};
-use dayshift_work::{Import, Transfer};
+use dayshift_work::{Caller, Import, Transfer};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
 use tokio::sync::{Semaphore, SemaphorePermit, mpsc};
@@ -26,7 +26,7 @@ use crate::mcp::rpc::shortened;
 
 /// The files that this process may hold at once.
 static FILES: Semaphore = Semaphore::const_new(2);
-const TRAVEL_TIME: Duration = Duration::from_secs(600);
+pub(super) const TRAVEL_TIME: Duration = Duration::from_secs(600);
 const CHUNK_BYTES: usize = 64 << 10;
 
 pub(super) async fn import(
@@ -56,15 +56,7 @@ pub(super) async fn import(
             }
         }
     }
-    let importer = caller.clone();
-    let target = workspace.clone();
-    let limiter = shared.limiter.clone();
-    let allowed = shared.blocking(move |service| {
-        limiter.count(&importer.id, Usage::Transfer)?;
-        Transfer::by(service, importer, target).may_import()
-    });
-    allowed.await?;
-    let permit = file_permit()?;
+    let permit = admit_import(&shared, caller.clone(), workspace.clone()).await?;
     let file = timeout(TRAVEL_TIME, receive(body)).await.unwrap_or(Err(broken_off()))?;
     let imported = shared.blocking(move |service| {
         let _permit = permit;
@@ -73,20 +65,59 @@ pub(super) async fn import(
     Ok(reply::json(StatusCode::OK, json!(imported.await?).to_string()))
 }
 
+/// Refuses a caller who may not import now, before their file is received.
+pub(super) async fn admit_import(
+    shared: &Shared,
+    caller: Caller,
+    workspace: Option<String>,
+) -> Result<SemaphorePermit<'static>, Error> {
+    let limiter = shared.limiter.clone();
+    let allowed = shared.blocking(move |service| {
+        limiter.count(&caller.id, Usage::Transfer)?;
+        Transfer::by(service, caller, workspace).may_import()
+    });
+    allowed.await?;
+    file_permit()
+}
+
+/// A browser that is refused gets a page.
 pub(super) async fn export(
     State(shared): State<Arc<Shared>>,
     Extension(Peer { caller, .. }): Extension<Peer>,
-    uri: Uri,
-) -> Result<Response, Refusal> {
+    request: Request,
+) -> Response {
+    let request = dayshift_web::Request::from_parts(request.into_parts().0, Vec::new());
+    match write_export(&shared, caller, request.uri()).await {
+        Ok(file) => file,
+        Err(Refusal(_, error)) if reply::is_for_browser(request.headers()) => {
+            dayshift_web::refuse(&request, &shared.pages, &error).into_response()
+        }
+        Err(refusal) => refusal.into_response(),
+    }
+}
+
+/// Such as `shop-todos.csv`.
+fn file_name(workspace: Option<&str>, layout: Option<Layout>) -> String {
+    let ending = match layout {
+        None => return "dayshift.jsonl".to_owned(),
+        Some(Layout::Markdown) => "md",
+        Some(layout) => layout.name(),
+    };
+    let name = workspace.and_then(|key| key.rsplit(['/', '\\']).next()).unwrap_or("dayshift");
+    format!("{}-todos.{ending}", name.replace(|it: char| !it.is_ascii_alphanumeric(), "-"))
+}
+
+async fn write_export(shared: &Shared, caller: Caller, uri: &Uri) -> Result<Response, Refusal> {
     let mut layout = None;
     let mut workspace = None;
-    for (name, value) in parameters(&uri) {
+    for (name, value) in parameters(uri) {
         match (name.as_str(), Layout::named(&value)) {
             ("workspace", _) => workspace = Some(value),
             ("format", named) if named.is_some() || value == "jsonl" => layout = named,
             _ => return Err(unknown(&name, &value, "workspace, and format=jsonl, csv, md or ics")),
         }
     }
+    let name = file_name(workspace.as_deref(), layout);
     let permit = file_permit()?;
     let limiter = shared.limiter.clone();
     let written = shared.blocking(move |service| {
@@ -104,6 +135,7 @@ pub(super) async fn export(
     let headers = [
         (header::CONTENT_TYPE.as_str(), "application/octet-stream".to_owned()),
         (header::CONTENT_LENGTH.as_str(), file.len().to_string()),
+        (header::CONTENT_DISPOSITION.as_str(), format!("attachment; filename=\"{name}\"")),
         ("dayshift-todos", todos.to_string()),
     ];
     Ok((headers, send(file, permit)).into_response())
@@ -127,7 +159,7 @@ fn file_permit() -> Result<SemaphorePermit<'static>, Error> {
     })
 }
 
-fn broken_off() -> Error {
+pub(super) fn broken_off() -> Error {
     Error::new(Code::InvalidArgument, "The file broke off or took over ten minutes")
         .with_hint("Nothing was changed")
 }

@@ -6,21 +6,27 @@ pub(crate) mod inbox;
 pub(crate) mod requirement;
 pub(crate) mod settings;
 pub(crate) mod todo;
+pub(crate) mod transfer;
 pub(crate) mod triage;
+
+use std::sync::Arc;
 
 use dayshift_api::access::NewToken;
 use dayshift_api::{Client, Error, Result};
+use dayshift_views::import::Account;
 use dayshift_views::{Command, Outcome, present_key};
 
 use crate::address::{Address, Fields};
 use crate::once::KeyedClient;
 use crate::verb::Verb;
+use crate::{Request, Upload};
 
 const AREAS: &[Area] = &[
     Area::of::<inbox::InboxVerb>(),
     Area::of::<requirement::RequirementVerb>(),
     Area::of::<settings::SettingsVerb>(),
     Area::of::<todo::TodoVerb>(),
+    Area::of::<transfer::TransferVerb>(),
     Area::of::<triage::TriageVerb>(),
 ];
 
@@ -57,6 +63,7 @@ struct Form<'a> {
     fields: &'a Fields,
     /// The page that it was sent to.
     here: &'a Address,
+    upload: Option<&'a Upload>,
 }
 
 impl Form<'_> {
@@ -72,7 +79,7 @@ impl Form<'_> {
 
     /// What leads back to the same page, with its form closed.
     fn success(&self, outcome: Outcome) -> Success {
-        Success { outcome, next: self.here.without_forms(), new_token: None }
+        Success { outcome, next: self.here.without_forms(), new_token: None, account: None }
     }
 }
 
@@ -88,6 +95,8 @@ pub(crate) struct Success {
     pub(crate) next: Address,
     /// With its secret, which this one page shows.
     pub(crate) new_token: Option<NewToken>,
+    /// What an import or its undoing did.
+    pub(crate) account: Option<Account>,
 }
 
 /// Carries out a form that was sent to `here`.
@@ -95,11 +104,13 @@ pub(crate) fn submit(
     client: &dyn Client,
     workspace: &str,
     here: &Address,
-    fields: Fields,
+    request: &Request,
 ) -> Submission {
+    let fields = Fields::parse(request.body());
+    let upload = request.extensions().get::<Arc<Upload>>().map(Arc::as_ref);
     let client = &KeyedClient::new(client, &fields);
     let result = present_key(client, workspace).and_then(|workspace| {
-        let form = Form { client, workspace: &workspace, fields: &fields, here };
+        let form = Form { client, workspace: &workspace, fields: &fields, here, upload };
         let performed = AREAS.iter().find_map(|area| (area.perform)(&form));
         performed.unwrap_or_else(|| Err(incomplete()))
     });

@@ -26,6 +26,7 @@ mod todo_forms;
 mod todo_history;
 mod todo_links;
 pub(crate) mod todos;
+pub(crate) mod transfer;
 pub(crate) mod triage;
 mod triage_bar;
 mod workspace_settings;

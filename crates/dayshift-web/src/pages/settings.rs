@@ -30,6 +30,7 @@ pub(crate) fn page(ctx: &Context<'_>) -> Result<Page> {
             nav.views aria-label="Sections" {
                 @for name in SECTIONS { a href={ "#" (anchor(name)) } { (capitalised(name)) } }
             }
+            div.actions { a.button href=(ctx.to("/import")) { "Import and export" } }
         }
         div.scroll { div.narrow {
             @if !settings.can_configure {
@@ -67,8 +68,12 @@ fn anchor(name: &str) -> &str {
     if name == "workspace" { "this-workspace" } else { name }
 }
 
-fn section(name: &str, about: &str, inside: Markup) -> Markup {
-    let title = if name == "connect" { "Connect a client".to_owned() } else { capitalised(name) };
+pub(super) fn section(name: &str, about: &str, inside: Markup) -> Markup {
+    let title = match name {
+        "connect" => "Connect a client".to_owned(),
+        "imports" => "Past imports".to_owned(),
+        _ => capitalised(name),
+    };
     html! { section.setting id=(anchor(name)) { h2 { (title) } p.quiet { (about) } div.card { (inside) } } }
 }
 

@@ -16,6 +16,7 @@ mod shop;
 mod support;
 mod todo_work;
 mod todos;
+mod transfer;
 mod triage;
 #[path = "../../../dayshift-views/tests/views/waiting.rs"]
 mod waiting;

@@ -87,7 +87,7 @@ impl Found {
         let mut packed = PACKED.to_vec();
         for file in &self.plans {
             let bytes = load(file, MAX_BYTES - packed.len() as u64)?;
-            packed.extend(format!("{}\0{}\0", name_in_repository(file), bytes.len()).bytes());
+            packed.extend(head(&name_in_repository(file), bytes.len()).bytes());
             packed.extend(bytes);
             check_size(packed.len() as u64)?;
         }
@@ -96,6 +96,19 @@ impl Found {
         }
         Ok(packed)
     }
+}
+
+/// A file that came with only its `name`, as [`crate::pack`] would have given it at a repository's root.
+pub fn pack_upload(name: &str, bytes: Vec<u8>) -> Vec<u8> {
+    if !is_named_as_plan(Path::new(name)) {
+        return bytes;
+    }
+    [PACKED, head(name, bytes.len()).as_bytes(), &bytes].concat()
+}
+
+/// What comes before a packed plan's content.
+fn head(name: &str, size: usize) -> String {
+    format!("{name}\0{size}\0")
 }
 
 fn list_if_there(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -2,6 +2,7 @@
 
 mod loopback;
 mod server;
+mod upload;
 
 use std::convert::Infallible;
 
@@ -65,14 +66,20 @@ async fn answer(visitor: impl Visitor, request: Request) -> Response {
     if request.uri().path() == web::LIVE_PATH {
         return follow(visitor, request, host).into_response();
     }
-    let has_form = request.method() == Method::POST;
-    if has_form {
+    if request.method() == Method::POST {
         let Ok(Ok(form)) = read_body(body).await else {
             let error = Error::new(Code::LimitExceeded, "That is too long, or did not all arrive");
             return Refusal(StatusCode::PAYLOAD_TOO_LARGE, error).into_response();
         };
         *request.body_mut() = form;
     }
+    draw(visitor, request).await
+}
+
+/// Answers a request whose body has arrived.
+async fn draw(visitor: impl Visitor, request: web::Request) -> Response {
+    let host = visitor.host();
+    let has_form = request.method() == Method::POST;
     let asked = request.clone();
     let at = host.clone();
     let page =

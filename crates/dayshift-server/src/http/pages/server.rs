@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::Extension;
 use axum::extract::{Request, State};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use dayshift_api::{Cancellation, Client, Effect, Invocation, Output, Result};
 use dayshift_web::Host;
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::Visitor;
+use super::{Visitor, upload};
 use crate::http::client::PeerClient;
 use crate::http::state::{Peer, Shared};
 use crate::limit::Usage;
@@ -25,7 +25,16 @@ pub(in crate::http) async fn visit(
     Extension(peer): Extension<Peer>,
     request: Request,
 ) -> Response {
-    super::answer(PeerVisitor { shared, peer }, request).await
+    let visitor = PeerVisitor { shared, peer };
+    let (head, body) = request.into_parts();
+    let mut request = dayshift_web::Request::from_parts(head, Vec::new());
+    if !dayshift_web::is_upload(&request, &visitor.host()) {
+        return super::answer(visitor, Request::from_parts(request.into_parts().0, body)).await;
+    }
+    match upload::receive(&visitor.shared, &visitor.peer.caller, &mut request, body).await {
+        Ok(()) => super::draw(visitor, request).await,
+        Err(error) => dayshift_web::refuse(&request, &visitor.host(), &error).into_response(),
+    }
 }
 
 impl Visitor for PeerVisitor {

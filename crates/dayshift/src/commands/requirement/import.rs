@@ -50,14 +50,12 @@ pub(crate) fn instead_of_todos(path: &Path, flags: &ArgMatches) -> Option<Result
     })
 }
 
-/// Only the first line counts, since a task may have such a heading in its body.
 fn starts_as_a_document(file: &Path) -> bool {
     let mut start = Vec::new();
     // What is read from a pipe would be lost to the reader of TODOs.
     let is_read = file.is_file()
         && File::open(file).and_then(|it| it.take(1000).read_to_end(&mut start)).is_ok();
-    let text = dayshift_api::encoding::decode(&start).text;
-    is_read && text.trim_start().split(['\n', '\r']).next().and_then(Document::headed_by).is_some()
+    is_read && Document::starts(&start)
 }
 
 fn send(config: &Config, arguments: Value, flags: &ArgMatches) -> Result<ExitCode> {
