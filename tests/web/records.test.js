@@ -99,7 +99,7 @@ test("the browser and the command line undo each other's decisions", async (t) =
   await shows(page, "#row-D-1", "undone");
   await follow(page, "Queue");
   await page.getByLabel("Tick G-2").check();
-  await click(page, "Dismiss");
+  await page.click("#ticks [value=dismiss]");
   await fill(page, "Why", "By design");
   await click(page, "Dismiss 1 group");
   await shows(page, ".toast", "Dismissed 1 group");

@@ -78,3 +78,41 @@ fn setback(run: &Run) -> Option<String> {
         None => what,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    /// What is said of runs of G-1, G-2 and so on, which ended with these fields.
+    fn said(endings: Value) -> Result<(String, Vec<String>)> {
+        let run = |(mut run, number): (Value, u32)| {
+            run["id"] = json!(format!("RUN-{number}"));
+            run["group"] = json!(format!("G-{number}"));
+            run["started_at"] = json!("2027-01-01T00:00:00.000Z");
+            serde_json::from_value(run).unwrap()
+        };
+        let runs = endings.as_array().unwrap().iter().cloned().zip(1..).map(run).collect();
+        let outcome = summarise([Ok(Runs { runs, ..Runs::default() })])?;
+        Ok((outcome.message, outcome.warnings))
+    }
+
+    #[test]
+    fn each_way_for_a_run_to_end_is_told() {
+        let failed = json!({"status": "failed", "reason": "It cannot start."});
+        let refusal = said(json!([failed])).unwrap_err();
+        assert_eq!(refusal.message, "The run of G-1 failed: It cannot start");
+
+        let (message, warnings) = said(json!([
+            {"status": "finished", "result": "not_a_bug"},
+            {"status": "finished", "result": "needs_info"},
+            {"status": "running"},
+            failed,
+        ]))
+        .unwrap();
+        assert_eq!(message, "Ran 2 groups: no TODO. Started 1 group. 1 run failed");
+        assert_eq!(warnings[..2], ["G-1 is not a bug", "G-2 needs more information"]);
+        assert_eq!(said(json!([{"status": "cancelled"}])).unwrap().0, "No run finished");
+    }
+}

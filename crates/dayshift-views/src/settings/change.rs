@@ -4,10 +4,10 @@ use dayshift_api::access::{
     MemberRemove, MemberRevoke, MemberSet, NewToken, TokenCreate, TokenRevoke,
 };
 use dayshift_api::work::{WorkspaceDelete, WorkspaceRestore, WorkspaceUpdate};
-use dayshift_api::{Client, Error, FreeForm, Result, Role};
+use dayshift_api::{Client, Code, Error, FreeForm, Result, Role};
 use serde_json::json;
 
-use super::{Calendar, Deadlines};
+use super::{Calendar, Deadlines, members};
 use crate::label::counted;
 use crate::scope::non_blank;
 use crate::{Edited, Outcome};
@@ -33,6 +33,13 @@ pub enum Change {
         member: String,
         /// The role.
         role: Role,
+    },
+    /// Changes a member's role, unless someone else has changed it or removed them meanwhile.
+    ChangeRole {
+        /// Their email address or id.
+        member: String,
+        /// The role that was shown, and the new one.
+        role: Edited<Role>,
     },
     /// Takes a member's role away.
     RemoveMember(String),
@@ -82,6 +89,10 @@ impl Change {
                 let set = client.run(&MemberSet { member, role, workspace })?;
                 said(format!("{} now has the role {role}", set.member), set.warnings)
             }
+            Self::ChangeRole { member, role } => {
+                check_role(client, key, &member, &role)?;
+                return Self::SetMember { member, role: role.typed }.run(client, key);
+            }
             Self::RemoveMember(member) => {
                 let gone = client.run(&MemberRemove { member, workspace })?;
                 let tokens = match gone.revoked_tokens.len() as u64 {
@@ -110,6 +121,16 @@ impl Change {
         };
         Ok((outcome, made))
     }
+}
+
+fn check_role(client: &dyn Client, key: &str, member: &str, role: &Edited<Role>) -> Result<()> {
+    let members = members(client, key)?.rows;
+    let message = match members.iter().find(|one| one.member == member) {
+        Some(one) if one.role == role.base || one.role == role.typed => return Ok(()),
+        Some(one) => format!("Someone else gave {member} the role {} meanwhile", one.role),
+        None => format!("Someone else removed {member} meanwhile"),
+    };
+    Err(Error::new(Code::VersionConflict, message).with_hint("Nothing was changed"))
 }
 
 fn said(message: String, warnings: Vec<String>) -> Outcome {

@@ -44,8 +44,6 @@ impl Settings {
     pub fn load(client: &dyn Client, scope: &Scope) -> Result<Self> {
         let all = RowRange::first(RowRange::MAX_ROWS);
         let rules = client.run(&TriageSettings { workspace: scope.argument() })?;
-        let members =
-            |limit, cursor| client.run(&MemberList { limit, cursor, workspace: scope.argument() });
         let tokens =
             |limit, cursor| client.run(&TokenList { limit, cursor, workspace: scope.argument() });
         let is_person = scope.identity.kind != IdentityKind::Token;
@@ -56,7 +54,7 @@ impl Settings {
             calendar: Calendar::of(&scope.workspace),
             deadlines: Deadlines::of(&rules),
             deadline_readings: deadlines::readings(&rules, scope),
-            members: Listing::load(&all, members, |member| member)?,
+            members: members(client, &scope.key)?,
             tokens: Listing::load(&all, tokens, |token| token)?,
             can_configure: scope.may::<WorkspaceUpdate>(),
             can_manage_members: is_person && scope.may::<MemberSet>(),
@@ -67,4 +65,10 @@ impl Settings {
                 .collect(),
         })
     }
+}
+
+fn members(client: &dyn Client, key: &str) -> Result<Listing<Member>> {
+    let workspace = || Some(key.to_owned());
+    let page = |limit, cursor| client.run(&MemberList { limit, cursor, workspace: workspace() });
+    Listing::load(&RowRange::first(RowRange::MAX_ROWS), page, |member| member)
 }

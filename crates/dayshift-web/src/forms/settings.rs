@@ -37,7 +37,15 @@ impl Perform for SettingsVerb {
             Self::DeleteWorkspace => Change::Delete,
             Self::RestoreWorkspace => Change::Restore,
             Self::RevokeMember => Change::RevokeMember(id),
-            Self::SetMember => Change::SetMember { member: id, role: form.text("role").parse()? },
+            Self::SetMember => {
+                let role = form.text("role").parse()?;
+                match form.fields.get("base.role").map(str::parse).transpose()? {
+                    Some(base) => {
+                        Change::ChangeRole { member: id, role: Edited { base, typed: role } }
+                    }
+                    None => Change::SetMember { member: id, role },
+                }
+            }
             Self::RemoveMember => Change::RemoveMember(id),
             Self::CreateToken => Change::CreateToken {
                 name: form.text("name"),

@@ -39,6 +39,7 @@ pub(super) fn confirmed(
 
 fn role_menu(ctx: &Context<'_>, member: &Member) -> Markup {
     let choices = html! {
+        (parts::hidden("base.role", &member.role.to_string()))
         @for role in ROLES.map(|role| role.to_string()) {
             button.bare name="role" value=(role) { (capitalised(&role)) }
         }

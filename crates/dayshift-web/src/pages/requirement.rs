@@ -63,7 +63,9 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &RequirementDetail) -> Markup {
             ul.links.linked { @for link in links { (linked(ctx, detail, link)) } }
         }
         (parts::warnings(&requirement.warnings))
-        @if detail.can_change { (link_form(ctx, id)) }
+        @if detail.can_change || ctx.refused(RequirementVerb::Link).is_some() {
+            (link_form(ctx, id))
+        }
     };
     parts::detail(ctx, id, actions, body)
 }

@@ -57,7 +57,7 @@ pub(crate) fn page(ctx: &Context<'_>) -> Result<Page> {
                 tokens(ctx, &settings)
             ))
             (section("connect", "Give a coding agent this queue and this clock.", connect(ctx)))
-            (section("workspace", "Its rule of review, its name, and its end.", workspace(ctx, &settings)))
+            (section("workspace", "Require review, rename it or delete it.", workspace(ctx, &settings)))
         } }
     };
     Ok(Page::new("Settings", main))

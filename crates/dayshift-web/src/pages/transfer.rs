@@ -139,7 +139,10 @@ fn account(account: &Account) -> Markup {
 fn note(note: &ImportNote) -> Markup {
     let shown = &note.examples[..note.examples.len().min(MAX_EXAMPLES)];
     html! {
-        p { (wording::text(&note.reason)) " " span.count { (label::number(note.count as u64)) } }
+        p {
+            (wording::text(&note.reason))
+            @if note.count > 1 { " (" (label::number(note.count as u64)) ")" }
+        }
         p.byline {
             (shown.join(", "))
             @if note.count > shown.len() { ", and " (note.count - shown.len()) " more" }

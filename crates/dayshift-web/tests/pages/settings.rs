@@ -160,3 +160,15 @@ fn someone_is_signed_out_everywhere() {
     let done = site.submit(&site.get("/settings"), "revoke-member", &[("item", "ada")]);
     done.shows(&["and revoked 1 token", "!K-1 ci"]);
 }
+
+#[test]
+fn a_role_is_changed_only_from_the_one_that_was_shown() {
+    let site = Site::new();
+    site.api("member_set", json!({"member": "bo", "role": "viewer"}));
+    let page = site.get("/settings");
+    let promote = || site.submit(&page, "set-member", &[("role", "admin")]);
+    site.api("member_set", json!({"member": "bo", "role": "member"}));
+    promote().is(409).shows(&["Someone else gave bo the role member"]);
+    site.api("member_remove", json!({"member": "bo"}));
+    promote().is(409).shows(&["Someone else removed bo", "Nobody has been added"]);
+}
