@@ -13,7 +13,7 @@ use dayshift_api::time::{Holiday, SkippedHolidays, WorkingTime};
 use dayshift_api::{Code, Error, FreeForm, Result};
 use dayshift_time::business::WorkingCalendar;
 use dayshift_time::holiday::{self, Calendar};
-use dayshift_time::phrase::Reading;
+use dayshift_time::phrase::{Prefer, Reading};
 use dayshift_time::zone::Zone;
 use dayshift_time::{Warnings, text};
 use jiff::civil::{Date, Weekday};
@@ -38,15 +38,16 @@ impl TimeTools {
         self.as_of(now, warnings, |call| call.working_calendar(arguments, zone))
     }
 
-    /// The dates that the argument `holidays` names.
+    /// The dates that the argument `holidays` names. With no year, each is the nearest or as `prefer` says.
     pub fn read_holidays(
         &self,
         texts: &[String],
+        prefer: Option<Prefer>,
         zone: &Zone,
         now: Timestamp,
         warnings: &mut Warnings,
     ) -> Result<Vec<Date>> {
-        self.as_of(now, warnings, |call| call.read_dates(texts, zone, "holidays"))
+        self.as_of(now, warnings, |call| call.read_dates(texts, prefer, zone, "holidays"))
     }
 
     fn as_of<T>(
@@ -91,7 +92,7 @@ impl Call<'_> {
             let today = zone.rules().to_datetime(self.now).date();
             working = hours::apply(working, hours, &arguments.weekend, today, &mut self.warnings)?;
         }
-        Ok(working.days_off(self.read_dates(&arguments.holidays, zone, "holidays")?))
+        Ok(working.days_off(self.read_dates(&arguments.holidays, None, zone, "holidays")?))
     }
 
     /// The calendars in `names`, which are joined by `+`.
@@ -123,6 +124,7 @@ impl Call<'_> {
     pub(crate) fn read_dates(
         &mut self,
         texts: &[String],
+        prefer: Option<Prefer>,
         zone: &Zone,
         field: &str,
     ) -> Result<Vec<Date>> {
@@ -132,7 +134,11 @@ impl Call<'_> {
             match text.split(',').map(plain_date).collect::<Option<Vec<_>>>() {
                 Some(several) => dates.extend(several),
                 None => {
-                    let reading = self.read_period(text, zone, field)?;
+                    let mut reader = self.reader(self.now, zone, None);
+                    if let Some(prefer) = prefer {
+                        reader = reader.prefer(prefer);
+                    }
+                    let reading = reader.read_period(text, &mut self.warnings).with_field(field)?;
                     let (first, last) = self.days_of(&reading, text, zone);
                     let days = first.series(1.day()).take_while(|day| *day <= last);
                     dates.extend(days.take(MOST_DAYS_OFF + 1));

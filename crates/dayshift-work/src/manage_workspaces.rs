@@ -6,6 +6,7 @@ use dayshift_api::work::{
 };
 use dayshift_api::{Code, Error, FreeForm, Result};
 use dayshift_store::params;
+use dayshift_time::phrase::Prefer;
 use dayshift_time::text::quoted;
 use dayshift_timetools::WithField;
 use jiff::Timestamp;
@@ -273,18 +274,19 @@ fn set_working_time(
         kept.weekend = given.weekend;
     }
     // "Tomorrow" has to mean the same day next week.
-    let mut read = |texts: &[String]| -> Result<Vec<String>> {
+    let mut read = |texts: &[String], prefer| -> Result<Vec<String>> {
         let time = &call.service.time;
-        let dates = time.read_holidays(texts, &workspace.zone, call.now, &mut call.warnings)?;
+        let dates =
+            time.read_holidays(texts, prefer, &workspace.zone, call.now, &mut call.warnings)?;
         Ok(dates.iter().map(ToString::to_string).collect())
     };
     if !given.holidays.is_empty() {
-        kept.holidays = read(&given.holidays)?;
+        kept.holidays = read(&given.holidays, None)?;
     }
-    let removed = read(&update.remove_holidays)?;
+    let removed = read(&update.remove_holidays, Some(Prefer::Future))?;
     kept.holidays.retain(|day| !removed.contains(day));
     if !update.add_holidays.is_empty() {
-        kept.holidays.extend(read(&update.add_holidays)?);
+        kept.holidays.extend(read(&update.add_holidays, Some(Prefer::Future))?);
         kept.holidays.sort();
         kept.holidays.dedup();
         if kept.holidays.len() > MAX_DAYS_OFF {

@@ -31,7 +31,7 @@ impl Run for GetBusinessDays {
         let calendars = self.working.holiday_calendar.as_deref();
         let zone = call.zone_or_markets(self.timezone.as_ref(), calendars)?;
         let base = week(self.exclude_weekends == Some(false))
-            .days_off(call.read_dates(&self.custom_holidays, &zone, "custom_holidays")?)
+            .days_off(call.read_dates(&self.custom_holidays, None, &zone, "custom_holidays")?)
             .observed(self.include_observed != Some(false));
         let working = call.calendar_from(base, &self.working, &zone)?;
         let texts = [self.start_date.as_str(), &self.end_date];

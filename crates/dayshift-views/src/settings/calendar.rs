@@ -2,7 +2,7 @@
 
 use dayshift_api::time::WorkingTime;
 use dayshift_api::work::{Workspace, WorkspaceGet, WorkspaceSetting, WorkspaceUpdate};
-use dayshift_api::{Client, FreeForm, Result};
+use dayshift_api::{Client, Error, FreeForm, Result};
 use jiff::civil::Date;
 use serde_json::{Map, json};
 
@@ -78,7 +78,9 @@ impl Edited<Calendar> {
         let before = client.run(&WorkspaceGet { workspace: workspace.clone() })?;
         let (edit, conflicts) = self.onto(&Calendar::of(&before));
         refuse_conflicts("the calendar", &conflicts)?;
-        let saved = client.run(&WorkspaceUpdate { workspace, ..edit.update(&before) })?;
+        let saved = client
+            .run(&WorkspaceUpdate { workspace, ..edit.update(&before) })
+            .map_err(about_new_days)?;
         Ok(Outcome {
             message: message(&before, &saved),
             warnings: saved.warnings,
@@ -124,6 +126,16 @@ impl Edited<Calendar> {
             ..update
         }
     }
+}
+
+/// Points a refusal of a day off at its box.
+fn about_new_days(error: Error) -> Error {
+    if error.field.as_deref() != Some("holidays") {
+        return error;
+    }
+    error
+        .with_field("add_holidays")
+        .with_hint("Put a semicolon between days, as in 24 December; 31 December")
 }
 
 fn message(before: &Workspace, after: &Workspace) -> String {

@@ -51,6 +51,16 @@ fn saving_the_calendar_keeps_a_colleagues_save() {
 }
 
 #[test]
+fn days_off_that_cannot_be_read_are_refused_at_their_box() {
+    let world = World::new();
+    let mut edit = Edited::of(settings(&world).calendar);
+    edit.typed.new_days_off = "Dec 24, Dec 31".into();
+    let refusal = change(&world, Change::Calendar(edit.into())).unwrap_err();
+    assert_eq!(refusal.field.unwrap(), "add_holidays");
+    assert!(refusal.hint.unwrap().contains("semicolon"));
+}
+
+#[test]
 fn the_same_field_is_a_conflict_until_it_is_saved_again() {
     let world = World::new();
     let mut calendar = Edited::of(settings(&world).calendar);

@@ -190,6 +190,8 @@ fn settings_change_only_from_the_expected_values(store: &Store) {
         store.ok("workspace_update", change)["holidays"],
         json!(["2027-12-24", "2027-12-31"])
     );
+    let coming = store.ok("workspace_update", json!({"add_holidays": ["1 February"]}));
+    assert_eq!(coming["holidays"][0], "2027-02-01");
     let years = json!({"holidays": ["2027", "2028"]});
     store.ok("workspace_update", years);
     let more = json!({"add_holidays": ["2029"]});
