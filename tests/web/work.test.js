@@ -225,7 +225,7 @@ test("duplicates stand side by side, and a run's TODO opens selected", async (t)
   const [left, right] = await Promise.all(sides.map((side) => side.boundingBox()));
   assert(left && right && left.y === right.y && left.x + left.width <= right.x + 1);
   await page.getByRole("button", { name: "Run now" }).click();
-  await shows(page, "#runs", "made T-1");
+  await shows(page, "#runs", "T-1 open");
   await page.click("#todos .row a");
   await page.waitForURL(`/todos?workspace=${workspace}&id=T-1`);
   await page.waitForSelector("#row-T-1 [aria-current]");
