@@ -47,6 +47,18 @@ pub(super) const SENTENCES: &[(&str, &str)] = &[
     ("`dayshift import` on an export", "Keep a copy of it, then restore a backup"),
     ("name it with --source", "If this is another list, give it a name of its own"),
     ("add --source", "If it is the same, give it the same name"),
+    ("--column FIELD=NAME", "Under Options, write FIELD=NAME in Columns, as the header spells it"),
+    ("--column title=", "Under Options, write title=NAME in Columns to say where the titles are"),
+    ("--date-order", "Under Options, choose how to read 03/04/2027"),
+    (
+        "--encoding names another",
+        "It is not UTF-8, so its encoding was guessed. Options takes another",
+    ),
+    (
+        "--encoding utf-16le",
+        "For UTF-16 with no byte order mark, give utf-16le or utf-16be under Options",
+    ),
+    ("--encoding", "Mend that line, or name the encoding under Options"),
     // Time
     ("get_business_days", "Ask about a shorter time"),
     ("next_occurrence", "Give one interval"),

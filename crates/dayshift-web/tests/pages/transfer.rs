@@ -67,6 +67,7 @@ fn a_plan_is_pasted_or_uploaded_and_a_refusal_keeps_the_text() {
     for (name, fields, words) in [
         ("", &[("do", "import")][..], "Choose a file"),
         ("a.csv", &[("do", "import"), ("text", "Kept text")], ">Kept text<"),
+        ("a.csv", &[("do", "import")], "Under Options"),
         ("a.csv", &[("do", "import"), ("column", "Job")], "Such as title=Job"),
     ] {
         upload(&site, name, SHEET, fields).is(400).shows(&[words]);

@@ -162,7 +162,7 @@ pub(super) fn start_of(
     Ok(Some(day.unwrap_or(reading.moment).timestamp()))
 }
 
-pub(super) fn row(work: &Work<'_>, record: Record) -> TodoRow {
+pub(crate) fn row(work: &Work<'_>, record: Record) -> TodoRow {
     let waits_for_family = matches!(record.waiting(), Some(Waiting::Parent | Waiting::Subtasks));
     TodoRow {
         id: record.id(),

@@ -1,5 +1,6 @@
 //! The four lists of the triage screens.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use dayshift_api::triage::{GroupStatus, Section, Severity, TriageList, TriageRow};
@@ -34,7 +35,9 @@ impl Run for TriageList {
         if self.group.is_some() && !matches!(section, Section::Reports | Section::Runs) {
             return Err(Error::invalid("group", "Only the sections reports and runs take a group"));
         }
+        let text = self.query.as_deref().filter(|text| !text.trim().is_empty());
         let list = match section {
+            Section::Todos if text.is_some() => found_todos,
             Section::Todos => return open_todos(call, self),
             Section::Groups => groups,
             Section::Reports => reports,
@@ -45,7 +48,6 @@ impl Run for TriageList {
             let group = self.group.as_ref().map(|id| Group::load(work, id, "group")).transpose()?;
             let limit = page::size(self.limit, DEFAULT_ROWS);
             let before = cursor(self.cursor.as_deref())?;
-            let text = self.query.as_deref().filter(|text| !text.trim().is_empty());
             let hits = text.map(|text| words::find(work, call, text)).transpose()?;
             let query = Query { status: self.status, group, hits, before, rows: limit as i64 + 1 };
             let Found { mut rows, total } = list(work, &query)?;
@@ -335,7 +337,7 @@ fn runs(work: &Work<'_>, query: &Query) -> Result<Found> {
 }
 
 fn open_todos(call: &mut Call<'_>, input: TriageList) -> Result<Page<TriageRow>> {
-    let TriageList { query, limit, cursor, workspace, .. } = input;
+    let TriageList { limit, cursor, workspace, .. } = input;
     let label = Some(todos::LABEL.to_owned());
     let Page { items, total, next_cursor, warnings } = TodoList {
         label,
@@ -347,23 +349,42 @@ fn open_todos(call: &mut Call<'_>, input: TriageList) -> Result<Page<TriageRow>>
     }
     .run(call)?;
     let items = call.read(workspace.as_deref(), |work, _| {
-        let row = |todo: TodoRow| {
-            Ok(TriageRow {
-                group: todo::view::group_of(work, todo.id.number())?,
-                todo: Some(todo.id),
-                id: TriageId::Todo(todo.id),
-                title: todo.title,
-                status: todo.status.to_string(),
-                priority: Some(todo.priority),
-                due: todo.due,
-                claimed_by: todo.claimed_by,
-                workspace: Some(work.workspace.name.clone()),
-                ..TriageRow::default()
-            })
-        };
-        let mut rows = items.into_iter().map(row).collect::<Result<Vec<_>>>()?;
+        let rows = items.into_iter().map(|todo| todo_row(work, todo));
+        let mut rows = rows.collect::<Result<Vec<_>>>()?;
         add_standing(work, rows.iter_mut().collect())?;
         Ok(rows)
     })?;
     Ok(Page { items: items.unwrap_or_default(), total, next_cursor, warnings })
+}
+
+/// The unfinished TODOs of the groups that a search found. Searching the TODOs' own words would
+/// read every TODO that has them, though few come from triage.
+fn found_todos(work: &Work<'_>, query: &Query) -> Result<Found> {
+    let groups = query.hits.as_ref().map(|hits| query.groups_among(work, hits)).transpose()?;
+    let numbers = groups.into_iter().flatten().filter_map(|group| group.state.todo);
+    let mut records = todo::query::without_texts(work, &Vec::from_iter(numbers))?;
+    records.retain(|todo| todo.deleted_at.is_none() && !todo.status.is_finished());
+    records.sort_by_key(|todo| Reverse(todo.number));
+    let total = records.len() as u64;
+    let rest = records.into_iter().filter(|todo| todo.number < query.before.number);
+    let rows = rest.take(query.rows as usize).map(|todo| {
+        let position = Position { group: 0, number: todo.number };
+        Ok((position, todo_row(work, todo::list::row(work, todo))?))
+    });
+    Ok(Found { rows: rows.collect::<Result<_>>()?, total })
+}
+
+fn todo_row(work: &Work<'_>, todo: TodoRow) -> Result<TriageRow> {
+    Ok(TriageRow {
+        group: todo::view::group_of(work, todo.id.number())?,
+        todo: Some(todo.id),
+        id: TriageId::Todo(todo.id),
+        title: todo.title,
+        status: todo.status.to_string(),
+        priority: Some(todo.priority),
+        due: todo.due,
+        claimed_by: todo.claimed_by,
+        workspace: Some(work.workspace.name.clone()),
+        ..TriageRow::default()
+    })
 }

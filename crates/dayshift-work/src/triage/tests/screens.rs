@@ -50,10 +50,11 @@ fn a_search_finds_words_and_ids_in_each_section(store: &Store) {
         ("runs", "RUN-1", "RUN-1"),
         ("runs", "zzzz", ""),
         ("todos", "login", "T-2"),
+        ("todos", "G-1", "T-1"),
     ] {
         assert_eq!(found(store, section, query), ids, "{section} {query}");
     }
-    for (section, rest) in [("reports", "R-1"), ("groups", "G-1")] {
+    for (section, rest) in [("reports", "R-1"), ("groups", "G-1"), ("todos", "T-1")] {
         let mut filter = json!({"section": section, "query": "export", "limit": 1});
         filter["cursor"] = store.ok("triage_list", filter.clone())["next_cursor"].take();
         assert_has(&store.ok("triage_list", filter), &json!({"total": 2, "items": [{"id": rest}]}));
