@@ -121,6 +121,31 @@ async function liveADay({ see, click, type, run }, api) {
   await see(".detail h2", "Write the release notes today");
 }
 
+/** @param {Awaited<ReturnType<typeof newPerson>>} person @param {Api} api */
+async function mindTheCrew({ see, click }, api) {
+  const { id } = await api("todo_create", { title: "Trim the feed" });
+  await api("todo_ask", { id, question: "How many posts?", options: ["Ten", "All of them"] });
+  await see(".tab[href^='/inbox']", "1");
+  await click(".tab", "Inbox");
+  await click("button", "All of them");
+  await see("main", "Nothing needs you");
+
+  const { lease } = await api("todo_claim", { id, agent: "ann" });
+  await api("todo_complete", { id, lease, review: true, summary: "The feed keeps every post" });
+  await click(`#inbox-${id} .open`);
+  await see(".sheet", "The feed keeps every post");
+  await click("button", "Approve");
+  await see("main", "Nothing needs you");
+  assert.equal((await api("todo_get", { id })).status, "done");
+
+  await api("crew_publish", { run: "night", report: { machine: "m", branch: "b", workers: 1 } });
+  await click(".tab", "Crew");
+  await click("summary", "Pause");
+  await click("button", "Pause the crew");
+  await click("button", "Resume the crew");
+  await see("summary", "Pause");
+}
+
 for (const [name, browser, viewport, speed] of /** @type {const} */ ([
   ["Firefox on a laptop", firefox, WIDE, {}],
   ["Firefox on a phone with a slow link", firefox, NARROW, SLOW],
@@ -131,6 +156,7 @@ for (const [name, browser, viewport, speed] of /** @type {const} */ ([
     const person = await newPerson(t, browser, viewport);
     await person.page.goto(`${link.url}/todos?workspace=${name}`);
     await liveADay(person, apiOf(server, name));
+    await mindTheCrew(person, apiOf(server, name));
   });
 }
 
@@ -153,6 +179,7 @@ test("a day signed in, on two replicas with PostgreSQL behind nginx", async (t) 
       await person.click("[name=login]");
       await Promise.all([person.page.waitForNavigation(), person.type("admin\n")]);
       await liveADay(person, api);
+      await mindTheCrew(person, api);
     });
   }
 });

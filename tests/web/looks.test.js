@@ -2,6 +2,7 @@
 // With DAYSHIFT_WEB_PICTURES set to a folder, it leaves a screenshot of each there.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import axe from "axe-core";
 import { PHONE, apiOf, launch, newTab, press, startDemo, visit } from "./support.js";
@@ -30,6 +31,7 @@ const PAGES = [
   ...[...TABS.slice(0, 4), "/todos/board", "/todos/graph"].map((it) => `${it}?workspace=empty`),
   ...["/triage?form=report", "/triage/decisions", `/triage?tick=${group}&ask=dismiss`, "/import"],
   ...["/requirements?form=new", `/requirements?id=${requirement}&form=edit`],
+  "/find?q=check",
   "/nowhere",
 ];
 
@@ -79,6 +81,7 @@ for (const [size, options] of Object.entries({ wide: {}, narrow: PHONE })) {
     await visit(page, `/todos?id=${todo}`);
     for (const [key, shown] of [
       ["w", "#picker a"],
+      ["Control+k", "#palette a"],
       ["?", "#keys[open]"],
       ["d", ".toast"],
     ]) {
@@ -92,21 +95,34 @@ for (const [size, options] of Object.entries({ wide: {}, narrow: PHONE })) {
   });
 }
 
-test("a first load of a busy workspace is under 150 KB", async (t) => {
+test("the first load of every page of a busy workspace is under 150 KB", async (t) => {
   const busy = apiOf(server, "busy");
-  for (let number = 0; number < 60; number += 1) {
+  for (let number = 1; number <= 120; number += 1) {
     const title = `A title of the length that agents give to their work, number ${number}`;
-    await busy("todo_create", { title, labels: ["backend", "quality"], due: "tomorrow" });
-    if (number % 4 === 0) await busy("todo_claim", { agent: `agent-${number}` });
+    const depends_on = number % 5 === 0 ? [`T-${number - 1}`] : [];
+    const labels = ["backend", "quality"];
+    const { id } = await busy("todo_create", { title, labels, depends_on, due: "tomorrow" });
+    if (number % 5 === 1) await busy("todo_claim", { id, agent: `agent-${number}` });
+    if (number % 5 === 2) await busy("todo_ask", { id, question: title, options: ["Yes", "No"] });
+    if (number % 2 === 0) await busy("triage_report", { title, fingerprint: id });
+    if (number % 2 === 1) await busy("requirement_save", { id: `FR-${number}`, title });
   }
-  for (const path of ["/overview?", "/todos?id=T-1&", "/todos/board?", "/time?"]) {
+  const routes = readFileSync("crates/dayshift-web/src/route.rs", "utf8");
+  const paths = routes.match(/(?<=^    ")\/[\w/]+(?=",$)/gm) ?? [];
+  assert(paths.includes("/settings"), "the list of pages was not found");
+  const details = ["/todos?id=T-4", "/inbox?id=T-2", "/triage?id=G-1", "/requirements?id=FR-1"];
+  const notPages = ["/todos/due", "/requirements/download"];
+  const heavy = [];
+  for (const path of [...paths.filter((it) => !notPages.includes(it)), ...details]) {
     const page = await newTab(t, browser, [server.url]);
-    await visit(page, `${path}workspace=busy`);
+    await visit(page, `${path}${path.includes("?") ? "&" : "?"}workspace=busy`);
     const sizes = await page.evaluate(() =>
       performance.getEntries().map((entry) => Number(Reflect.get(entry, "transferSize") ?? 0)),
     );
+    await page.close();
     const bytes = sizes.reduce((sum, size) => sum + size);
     t.diagnostic(`${path} ${bytes} bytes`);
-    assert(bytes > 10_000 && bytes < FIRST_LOAD_BYTES, `${path} took ${bytes} bytes`);
+    if (bytes < 10_000 || bytes >= FIRST_LOAD_BYTES) heavy.push(`${path} took ${bytes} bytes`);
   }
+  assert.deepEqual(heavy, []);
 });

@@ -1,6 +1,7 @@
 //! Finding a TODO, a group or a requirement by its id or its words.
 
 use dayshift_api::requirement::{RequirementGet, RequirementList};
+use dayshift_api::triage::{TriageList, TriageRow};
 use dayshift_api::work::{Status, StatusFilter, TodoGet, TodoList};
 use dayshift_api::{Client, Code, Result, TodoId, TriageId};
 
@@ -31,7 +32,7 @@ pub fn find(client: &dyn Client, scope: &Scope, text: &str) -> Result<Vec<Found>
     }
     let search = Search { client, scope, text };
     let mut found = Vec::new();
-    for step in [Search::by_id, Search::todos, Search::requirements] {
+    for step in [Search::by_id, Search::todos, Search::groups, Search::requirements] {
         match step(&search) {
             Ok(more) => {
                 let is_new = |one: &Found| !found.contains(one);
@@ -66,6 +67,12 @@ impl Search<'_> {
         self.found(Tab::Requirements, id, title, "Requirement".to_owned())
     }
 
+    /// The words, of which the last may still be half typed.
+    fn as_prefix(&self) -> String {
+        let is_mid_word = self.text.ends_with(char::is_alphabetic);
+        format!("{}{}", self.text, if is_mid_word { "*" } else { "" })
+    }
+
     fn by_id(&self) -> Result<Vec<Found>> {
         let id = self.text.to_owned();
         let workspace = self.scope.argument();
@@ -88,13 +95,24 @@ impl Search<'_> {
 
     fn todos(&self) -> Result<Vec<Found>> {
         let page = self.client.run(&TodoList {
-            query: Some(self.text.to_owned()),
+            query: Some(self.as_prefix()),
             status: Some(StatusFilter::All),
             limit: Some(MOST),
             workspace: self.scope.argument(),
             ..TodoList::default()
         })?;
         Ok(page.items.into_iter().map(|row| self.todo(row.id, row.title, row.status)).collect())
+    }
+
+    fn groups(&self) -> Result<Vec<Found>> {
+        let page = self.client.run(&TriageList {
+            query: Some(self.as_prefix()),
+            limit: Some(MOST),
+            workspace: self.scope.argument(),
+            ..TriageList::default()
+        })?;
+        let found = |row: TriageRow| self.found(Tab::Triage, row.id, row.title, "Group".to_owned());
+        Ok(page.items.into_iter().map(found).collect())
     }
 
     fn requirements(&self) -> Result<Vec<Found>> {

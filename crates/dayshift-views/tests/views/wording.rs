@@ -11,16 +11,19 @@ use regex::Regex;
 const SERVICE: [&str; 7] = ["api", "remote", "runner", "store", "time", "timetools", "work"];
 
 /// Those whose own words are on it.
-const SCREENS: [&str; 0] = [];
+const SCREENS: [&str; 3] = ["views", "web", "tui"];
 
 /// What writes for agents, for the command line or into files, or is about a server's setup.
-const ELSEWHERE: [&str; 8] = [
+const ELSEWHERE: &[&str] = &[
     "work/src/todo/briefing",
     "work/src/requirement/document/markdown.rs",
     "work/src/triage/evidence.rs",
     "work/src/access/people.rs",
     "store/src/postgres",
     "remote/src/failure.rs",
+    "tui/src/host",
+    "tui/src/notify.rs",
+    "views/src/need.rs",
     "views/src/terse.rs",
     "views/src/wording",
 ];
@@ -58,8 +61,10 @@ fn messages_point_at_controls_and_keep_what_users_wrote() {
 /// A failure here asks for a line in `wording/table.rs`, or for other words on the screen.
 #[test]
 fn no_sentence_in_the_source_would_show_a_tool_a_command_or_an_argument() {
-    let for_terminal = Regex::new(&format!("dayshift ({TERMINAL_ONLY})[^”]*")).unwrap();
+    let for_terminal = Regex::new(&format!("`?dayshift ({TERMINAL_ONLY})[^”`]*`?")).unwrap();
     let jargon = Regex::new(r"`|\b[a-z]+_[a-z_]+\b|dayshift [a-z]| --[a-z]").unwrap();
+    // Settings gives these to copy, for connecting a terminal.
+    let to_copy = ["dayshift workspace link X", "dayshift todo list X --workspace"];
     let mut count = 0;
     let mut faults = Vec::new();
     for name in SERVICE.iter().chain(&SCREENS) {
@@ -69,7 +74,8 @@ fn no_sentence_in_the_source_would_show_a_tool_a_command_or_an_argument() {
                 count += 1;
                 let shown =
                     if SERVICE.contains(name) { wording::text(&sentence) } else { sentence };
-                if jargon.is_match(&for_terminal.replace_all(&shown, "")) {
+                let is_to_copy = to_copy.iter().any(|command| shown.starts_with(command));
+                if !is_to_copy && jargon.is_match(&for_terminal.replace_all(&shown, "")) {
                     faults.push(format!("{}: {shown}", file.display()));
                 }
             }

@@ -18,7 +18,9 @@ fn an_id_or_some_words_find_a_todo_a_group_or_a_requirement() {
         ("r-1", "The parcel is lost", "/triage?workspace=shop&id=R-1"),
         ("FR-1", "Track each parcel", "/requirements?workspace=shop&id=FR-1"),
         ("parcel", "Pack the parcel", "/todos?workspace=shop&id=T-1"),
-        ("parcel", "Track each parcel", "/requirements?workspace=shop&id=FR-1"),
+        ("parc", "Pack the parcel", "/todos?workspace=shop&id=T-1"),
+        ("parc", "The parcel is lost", "/triage?workspace=shop&id=G-1"),
+        ("parc", "Track each parcel", "/requirements?workspace=shop&id=FR-1"),
     ] {
         assert_eq!(site.get(&format!("/find?q={text}")).is(200).link(title), target, "{text}");
     }
