@@ -119,6 +119,16 @@ async function liveADay({ see, click, type, run }, api) {
 
   await run("release");
   await see(".detail h2", "Write the release notes today");
+
+  await api("todo_ask", { id: "T-1", question: "For whom?", options: ["Customers", "Staff"] });
+  await see(".tab .waiting", "1");
+  await click(".tab", "Inbox");
+  await click("#inbox-list button", "Staff");
+  await see(".empty", "Nothing needs you");
+  await api("todo_complete", { id: "T-1", review: true, summary: "They are written" });
+  await click("#inbox-list .open", "They are written");
+  await click(".decide button", "Approve");
+  await see(".toast", "Approved T-1, which is done");
 }
 
 /** @param {Awaited<ReturnType<typeof newPerson>>} person @param {Api} api */

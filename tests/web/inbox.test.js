@@ -3,6 +3,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { EventEmitter, once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -248,11 +249,12 @@ test("work that a refresh has put in place of what was read is not approved at o
   await handIn(api, "T-1", "Keys are kept");
   await visit(page, "/inbox?id=T-1");
   // As on a phone that was locked meanwhile, the page never shows the time between.
-  const { promise: isSwapped, resolve } = Promise.withResolvers();
+  const swap = new EventEmitter();
+  const isSwapped = once(swap, "done");
   await page.route(/\/inbox/, (route) => isSwapped.then(() => route.continue()));
   await api("todo_reject", { id: "T-1" });
   await handIn(api, "T-1", "Keys are dropped");
-  resolve(undefined);
+  swap.emit("done");
   await shows(page, ".sheet", "Keys are dropped");
   await tap(page, "Approve");
   await shows(page, ".decide .error", "T-1 has changed");

@@ -142,6 +142,21 @@ fn a_huge_diff_makes_a_small_page_from_which_every_line_can_be_reached() {
 }
 
 #[test]
+fn long_questions_are_opened_to_be_answered_and_keep_the_list_light() {
+    let site = Site::new();
+    let options = Vec::from_iter((0..10).map(|number| format!("Way {number} {}", "o".repeat(400))));
+    for number in 1..=60 {
+        site.add("Task", json!({}));
+        let id = format!("T-{number}");
+        site.api("todo_ask", json!({"id": id, "question": "Which way?", "options": options}));
+    }
+    let list = site.get("/inbox");
+    list.shows(&["50 of 60", "!Way 9"]);
+    assert!(list.0.body().len() < 60_000, "{}", list.0.body().len());
+    site.get("/inbox?id=T-60").shows(&["Way 9"]);
+}
+
+#[test]
 fn a_waiting_todos_page_has_the_same_controls_and_stays_on_it() {
     let site = full();
     site.get("/todos?id=T-2").shows(&["Changes: 2 files", "inbox-approve"]);

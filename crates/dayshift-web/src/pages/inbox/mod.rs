@@ -16,6 +16,9 @@ use crate::context::Context;
 use crate::layout::Page;
 use crate::parts::{self, badge, glyph};
 
+/// A question whose options come to more is opened to be answered.
+const OPTION_BYTES: usize = 200;
+
 pub(crate) fn page(ctx: &Context<'_>, inbox: &Inbox, selected: Option<Result<Detail>>) -> Page {
     let list = &inbox.list;
     let main = html! {
@@ -71,6 +74,7 @@ fn selecting(ctx: &Context<'_>, key: &str) -> Address {
 fn row(ctx: &Context<'_>, line: &InboxRow, names_workspace: bool) -> Markup {
     let item = &line.item;
     let is_selected = ctx.is_selected(&line.key);
+    let has_short_options = item.options.iter().map(String::len).sum::<usize>() <= OPTION_BYTES;
     html! {
         li.row.item id={ "inbox-" (line.key) } {
             a.open href=(selecting(ctx, &line.key)) aria-current=[is_selected.then_some("true")] {
@@ -84,7 +88,7 @@ fn row(ctx: &Context<'_>, line: &InboxRow, names_workspace: bool) -> Markup {
                 strong.title { (item.title) }
                 span.text.whole[item.kind == InboxKind::Question] { (line.text()) }
             }
-            @if !is_selected { (decide::options(ctx, line, Place::List)) }
+            @if !is_selected && has_short_options { (decide::options(ctx, line, Place::List)) }
         }
     }
 }
