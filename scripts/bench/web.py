@@ -24,8 +24,15 @@ SAMPLES = 31
 MAX_RATIO = 5
 COLUMNS = ["id", "title", "status", "priority", "labels", "due", "depends_on"]
 PRIORITIES = ["critical", "high", "medium", "medium", "low"]
+# Of low priority, so that no agent has claimed it.
+REVIEWED = "T-14"
 PAGES = [
+    "/inbox",
+    f"/inbox?id={REVIEWED}",
     "/overview",
+    "/crew",
+    "/crew/nights",
+    f"/crew?id={REVIEWED}.1",
     "/todos",
     "/todos?done=on",
     "/todos?id=T-500",
@@ -76,6 +83,22 @@ def fetch(server: http.client.HTTPConnection, path: str, arguments: object = Non
     return body
 
 
+def publish_a_run(server: http.client.HTTPConnection) -> None:
+    """Gives each claim a run and a log, and hands one in for review with a diff."""
+    claims = json.loads(fetch(server, "/api/v1/todo_claims", {}))["items"]
+    attempts = [{"id": claim["id"], "attempt": 1} for claim in claims]
+    lease = json.loads(fetch(server, "/api/v1/todo_claim", {"id": REVIEWED}))["lease"]
+    log = {"kind": "log", "from": 0, "text": "A line of an agent's log\n" * 1000}
+    diff = "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -0,0 +1,200 @@\n" + "+A new line\n" * 200
+    reviewed = {"id": REVIEWED, "attempt": 1}
+    outputs = [attempt | log for attempt in [*attempts, reviewed]]
+    outputs.append(reviewed | {"kind": "diff", "from": 0, "text": diff, "complete": True})
+    jobs = [attempt | {"stage": "working"} for attempt in attempts]
+    report = {"machine": "bench", "branch": "dayshift/landed", "workers": 10, "jobs": jobs}
+    fetch(server, "/api/v1/crew_publish", {"run": "bench", "report": report, "outputs": outputs})
+    fetch(server, "/api/v1/todo_complete", {"id": REVIEWED, "lease": lease, "review": True})
+
+
 @contextlib.contextmanager
 def filled_server(count: int) -> Iterator[Server]:
     """A server with that many TODOs, some claimed, and some reports."""
@@ -91,6 +114,7 @@ def filled_server(count: int) -> Iterator[Server]:
                 fetch(connection, "/api/v1/requirement_save", {"title": f"Need {number}"})
                 if number == 5:
                     fetch(connection, "/api/v1/triage_run", {})
+            publish_a_run(connection)
             yield server
 
 

@@ -32,6 +32,7 @@ const PAGES = [
   ...["/triage?form=report", "/triage/decisions", `/triage?tick=${group}&ask=dismiss`, "/import"],
   ...["/requirements?form=new", `/requirements?id=${requirement}&form=edit`],
   "/find?q=check",
+  ...["/crew", "/crew/nights", "/crew?id=T-1.1&show=diff", "/crew?workspace=empty"],
   "/nowhere",
 ];
 

@@ -2,9 +2,20 @@
 
 use dayshift_api::requirement::{Gap, Kind};
 use dayshift_api::triage::Section;
-use dayshift_api::work::{Priority, StatusFilter, TodoList};
+use dayshift_api::work::{OutputKind, Priority, StatusFilter, TodoList};
 
 use crate::scope::non_blank;
+
+/// Which night is shown, and what of the selected attempt.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CrewFilter {
+    /// The day on which the night began, as YYYY-MM-DD. With none, it is last night.
+    pub night: Option<String>,
+    /// Which of the attempt's outputs.
+    pub output: OutputKind,
+    /// The offset at which the part of its log ends. With none, it follows the end.
+    pub before: Option<u32>,
+}
 
 /// Which TODOs to list. The default is all that are open or claimed, with Show Done off.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

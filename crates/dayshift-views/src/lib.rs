@@ -43,7 +43,7 @@ mod workspace;
 
 pub use command::TodoChange;
 pub use command::*;
-pub use filter::{RequirementFilter, StateFilter, TodoFilter, TriageFilter};
+pub use filter::{CrewFilter, RequirementFilter, StateFilter, TodoFilter, TriageFilter};
 pub use label::{Label, Tone};
 pub use link::Link;
 pub use listing::{Listing, RowRange};

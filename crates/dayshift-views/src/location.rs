@@ -3,7 +3,7 @@
 use dayshift_api::TriageId;
 use dayshift_api::triage::Section;
 
-use crate::{RequirementFilter, RowRange, TodoFilter, TriageFilter};
+use crate::{CrewFilter, RequirementFilter, RowRange, TodoFilter, TriageFilter};
 
 /// The main parts of every front end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,12 +20,21 @@ pub enum Tab {
     Requirements,
     /// Clocks and calendars.
     Time,
+    /// The runs and their attempts.
+    Crew,
 }
 
 impl Tab {
     /// In the order shown.
-    pub const ALL: [Self; 6] =
-        [Self::Inbox, Self::Overview, Self::Todos, Self::Triage, Self::Requirements, Self::Time];
+    pub const ALL: [Self; 7] = [
+        Self::Inbox,
+        Self::Overview,
+        Self::Todos,
+        Self::Triage,
+        Self::Requirements,
+        Self::Time,
+        Self::Crew,
+    ];
 
     /// Its name.
     pub const fn title(self) -> &'static str {
@@ -36,6 +45,7 @@ impl Tab {
             Self::Triage => "Triage",
             Self::Requirements => "Requirements",
             Self::Time => "Time",
+            Self::Crew => "Crew",
         }
     }
 
@@ -48,6 +58,7 @@ impl Tab {
             Self::Triage => View::Triage(TriageFilter::default()),
             Self::Requirements => View::Requirements(RequirementFilter::default()),
             Self::Time => View::Time,
+            Self::Crew => View::Crew(CrewFilter::default()),
         }
     }
 }
@@ -67,6 +78,8 @@ pub enum View {
     Requirements(RequirementFilter),
     /// The tools of [`crate::time`], which load nothing until they are asked.
     Time,
+    /// The crew, now and by night.
+    Crew(CrewFilter),
 }
 
 impl View {
@@ -79,6 +92,7 @@ impl View {
             Self::Triage(_) => Tab::Triage,
             Self::Requirements(_) => Tab::Requirements,
             Self::Time => Tab::Time,
+            Self::Crew(_) => Tab::Crew,
         }
     }
 }

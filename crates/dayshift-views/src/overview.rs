@@ -26,7 +26,7 @@ pub struct Overview {
 
 impl Overview {
     /// What to say when nobody holds anything.
-    pub const NONE_HELD: &str = "No agent holds a TODO. One takes the next with todo_claim.";
+    pub const NONE_HELD: &str = "No agent holds a TODO.";
     /// What to say when nothing is due or overdue.
     pub const NONE_DUE: &str = "Nothing is due this week.";
     /// What to say when nothing has happened.

@@ -3,6 +3,7 @@
 use dayshift_api::{Client, Result, TriageId};
 use jiff::Timestamp;
 
+use crate::crew::{AttemptDetail, Crew};
 use crate::inbox::{Inbox, InboxDetail};
 use crate::overview::Overview;
 use crate::requirement::{RequirementDetail, Requirements};
@@ -36,6 +37,8 @@ pub enum Content {
     Requirements(Requirements),
     /// Time, which needs only the scope.
     Time,
+    /// The crew.
+    Crew(Box<Crew>),
 }
 
 /// One item in full.
@@ -43,6 +46,8 @@ pub enum Content {
 pub enum Detail {
     /// An item of the inbox.
     Inbox(Box<InboxDetail>),
+    /// An attempt.
+    Attempt(Box<AttemptDetail>),
     /// A TODO.
     Todo(Box<TodoDetail>),
     /// A group, with the report or run that was selected.
@@ -71,6 +76,7 @@ impl Screen {
                 Content::Requirements(Requirements::load(client, &scope, filter, range)?)
             }
             View::Time => Content::Time,
+            View::Crew(filter) => Content::Crew(Crew::load(client, &scope, filter)?.into()),
         };
         let detail = Detail::load(client, &scope, location);
         let mut screen = Self { scope, content, detail: None };
@@ -111,6 +117,9 @@ impl Detail {
             View::Inbox => {
                 Some(InboxDetail::load(client, scope, id).map(|it| Self::Inbox(it.into())))
             }
+            View::Crew(filter) => Some(
+                AttemptDetail::load(client, scope, id, filter).map(|it| Self::Attempt(it.into())),
+            ),
             View::Todos(_) => Some(todo()),
             View::Triage(_) if matches!(id.parse(), Ok(TriageId::Todo(_))) => Some(todo()),
             View::Triage(_) => {
@@ -126,6 +135,7 @@ impl Detail {
     pub fn id(&self) -> &str {
         match self {
             Self::Inbox(detail) => &detail.row.key,
+            Self::Attempt(detail) => &detail.id,
             Self::Todo(detail) => &detail.row.id,
             Self::Group(detail) => &detail.id,
             Self::Requirement(detail) => detail.requirement.id.as_str(),

@@ -5,9 +5,11 @@ use std::fmt;
 use dayshift_api::requirement::{Gap, Kind};
 use dayshift_api::triage::Section;
 use dayshift_api::work::Priority;
+use dayshift_views::crew::OUTPUTS;
 use dayshift_views::triage::SECTIONS;
 use dayshift_views::{
-    Location, RequirementFilter, RowRange, StateFilter, Tab, TodoFilter, TriageFilter, View,
+    CrewFilter, Location, RequirementFilter, RowRange, StateFilter, Tab, TodoFilter, TriageFilter,
+    View,
 };
 use maud::{Markup, Render, html};
 
@@ -95,6 +97,11 @@ impl Address {
                 search: query.text("q").to_owned(),
             }),
             Tab::Time => View::Time,
+            Tab::Crew => View::Crew(CrewFilter {
+                night: query.get("night").map(str::to_owned),
+                output: query.choice("show", &OUTPUTS).unwrap_or_default(),
+                before: query.text("before").parse().ok(),
+            }),
         };
         let usual_rows =
             if tab == Some(Tab::Triage) { TRIAGE_ROWS } else { RowRange::default().rows };
@@ -196,6 +203,7 @@ pub(crate) const fn path_of(tab: Tab) -> &'static str {
         Tab::Triage => "/triage",
         Tab::Requirements => "/requirements",
         Tab::Time => "/time",
+        Tab::Crew => "/crew",
     }
 }
 

@@ -31,6 +31,7 @@ const STYLE: &str = sheets! {
     "lists.css",
     "pages.css",
     "todos.css",
+    "crew.css",
     "diff.css",
     "inbox.css",
 };
@@ -39,6 +40,7 @@ const STYLE: &str = sheets! {
 pub(crate) const MODULES: &[(&str, &str)] = modules! {
     "board.js",
     "chooser.js",
+    "crew.js",
     "dom.js",
     "drafts.js",
     "focus.js",

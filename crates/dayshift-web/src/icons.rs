@@ -11,6 +11,7 @@ const ICONS: &[(&str, bool, &str)] = &[
     ("todos", false, "m2 4.5 1.5 1.5L6 3M2 11l1.5 1.5L6 9.5M9 4.5h5M9 11h5"),
     ("triage", false, "M2 9l2-6h8l2 6v4H2zM2 9h3.5l1 2h3l1-2H14"),
     ("requirements", false, "M3.5 2H9l3.5 3.5V14h-9zM9 2v3.5h3.5M6 8.5h4M6 11h4"),
+    ("crew", false, "M2 3h12v10H2zM4.5 6l2 2-2 2M8.5 10.5h3"),
     ("time", true, "M8 5v3.2l2 1.3"),
     (
         "settings",

@@ -33,6 +33,7 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
         &[
             ("G N", "Inbox"),
             ("G O", "Overview"),
+            ("G C", "Crew"),
             ("G T", "TODOs"),
             ("G I", "Triage"),
             ("G R", "Requirements"),
@@ -119,9 +120,17 @@ pub fn refuse(request: &Request, host: &Host, error: &Error) -> Response {
 
 /// Each tab's title, path and the key that follows G.
 fn tabs() -> impl Iterator<Item = (&'static str, &'static str, char)> {
-    let shared = Tab::ALL.into_iter().map(|tab| (tab.title(), path_of(tab)));
-    let all = shared.chain([("Settings", "/settings")]);
-    all.zip("notirms".chars()).map(|((title, path), key)| (title, path, key))
+    let shared = [
+        (Tab::Inbox, 'n'),
+        (Tab::Overview, 'o'),
+        (Tab::Crew, 'c'),
+        (Tab::Todos, 't'),
+        (Tab::Triage, 'i'),
+        (Tab::Requirements, 'r'),
+        (Tab::Time, 'm'),
+    ];
+    let shared = shared.into_iter().map(|(tab, key)| (tab.title(), path_of(tab), key));
+    shared.chain([("Settings", "/settings", 's')])
 }
 
 /// The first page of the tab that `path` is on.

@@ -10,7 +10,8 @@ use crate::context::Context;
 use crate::forms::{self, Submission, Success};
 use crate::layout::{Layout, Page, refuse};
 use crate::pages::{
-    edit, find, inbox, overview, requirements, settings, time, todos, transfer, triage, workspaces,
+    crew, edit, find, inbox, overview, requirements, settings, time, todos, transfer, triage,
+    workspaces,
 };
 use crate::{Host, Request, Response, UPLOAD_PATH, request, response};
 
@@ -19,6 +20,8 @@ pub const PATHS: &[&str] = &[
     "/",
     "/inbox",
     "/overview",
+    "/crew",
+    "/crew/nights",
     "/todos",
     "/todos/board",
     "/todos/graph",
@@ -151,6 +154,7 @@ fn screen(ctx: &Context<'_>) -> Result<Page> {
     match Screen::load_in(ctx.client, ctx.scope.clone(), &location) {
         Ok(Screen { content, detail, .. }) => match content {
             Content::Inbox(it) => Ok(inbox::page(ctx, &it, detail)),
+            Content::Crew(it) => Ok(crew::page(ctx, &it, detail)),
             Content::Overview(it) => Ok(overview::page(ctx, *it)),
             Content::Todos(it) => Ok(todos::list(ctx, Ok(it), detail)),
             Content::Triage(it) => Ok(triage::page(ctx, Ok(*it), detail)),

@@ -29,7 +29,7 @@ impl App {
         }
     }
 
-    fn confirm(&mut self, title: &str, lines: Vec<Label>, command: Command) {
+    pub(super) fn confirm(&mut self, title: &str, lines: Vec<Label>, command: Command) {
         let buttons = vec![
             Button::new('y', title, ButtonAction::Command(command)),
             Button::new('n', "Change nothing", ButtonAction::Nothing),

@@ -26,7 +26,7 @@ pub(crate) struct Binding {
     run: fn(&mut App),
 }
 
-const fn key(
+pub(super) const fn key(
     keys: &'static str,
     word: &'static str,
     help: &'static str,
@@ -36,7 +36,7 @@ const fn key(
 }
 
 impl Binding {
-    const fn when(self, applies: bool) -> Self {
+    pub(super) const fn when(self, applies: bool) -> Self {
         Self { applies, ..self }
     }
 }
@@ -49,14 +49,14 @@ const ALWAYS: [Binding; 4] = [
     key("Ctrl+C", "", "", App::quit),
 ];
 
-const MOVING: [Binding; 14] = [
+const MOVING: [Binding; 15] = [
     key("Down j", "", "down", |app| app.step(1)),
     key("Up k", "", "up", |app| app.step(-1)),
     key("PageDown Ctrl+D Ctrl+F", "", "a page down", |app| app.step_pages(1)),
     key("PageUp Ctrl+U Ctrl+B", "", "a page up", |app| app.step_pages(-1)),
     key("Home g", "", "to the top", App::go_to_top),
     key("End G", "", "to the bottom", App::go_to_bottom),
-    key("Right l ]", "", "next tab (or 0 to 5)", |app| app.next_tab(1)),
+    key("Right l ]", "", "next tab (or 0 to 6)", |app| app.next_tab(1)),
     key("Left h [", "", "previous tab", |app| app.next_tab(-1)),
     key("0", "", "", |app| app.show_tab(Tab::Inbox)),
     key("1", "", "", |app| app.show_tab(Tab::Overview)),
@@ -64,6 +64,7 @@ const MOVING: [Binding; 14] = [
     key("3", "", "", |app| app.show_tab(Tab::Triage)),
     key("4", "", "", |app| app.show_tab(Tab::Requirements)),
     key("5", "", "", |app| app.show_tab(Tab::Time)),
+    key("6", "", "", |app| app.show_tab(Tab::Crew)),
 ];
 
 impl App {
@@ -198,6 +199,7 @@ impl App {
         own.extend(match self.tab() {
             Tab::Inbox => self.inbox_keys(),
             Tab::Overview => [vec![self.open_key("go to it")], self.todo_keys()].concat(),
+            Tab::Crew => [vec![self.open_key("read it")], self.crew_keys()].concat(),
             Tab::Todos => self.todos_tab_keys(),
             Tab::Triage => self.triage_keys(),
             Tab::Requirements => vec![
@@ -213,7 +215,11 @@ impl App {
                 key("m", "meeting", "plan a meeting", |app| app.type_in_box(2)),
             ],
         });
-        let next = if matches!(self.tab(), Tab::Overview | Tab::Triage) { "next list" } else { "" };
+        let next = if matches!(self.tab(), Tab::Overview | Tab::Triage | Tab::Crew) {
+            "next list"
+        } else {
+            ""
+        };
         let mut moving = vec![
             key("Tab", next, "next list, or link", |app| app.next_pane(1)).when(!reading),
             key("Shift+Tab", "", "", |app| app.next_pane(-1)).when(!reading),

@@ -1,6 +1,7 @@
 //! The state of the UI. It makes no call itself: it leaves [`Job`]s and [`Effect`]s for the host.
 
 mod actions;
+pub(crate) mod crew;
 pub(crate) mod dialog;
 pub(crate) mod editing;
 pub(crate) mod form;
@@ -89,6 +90,8 @@ pub(crate) struct Visit {
     /// Whether the editor is to open as soon as the selected TODO has loaded.
     wants_editor: bool,
     retry_at: Option<Timestamp>,
+    /// When to load the crew again.
+    poll_at: Option<Timestamp>,
     failures: u32,
 }
 
@@ -156,6 +159,7 @@ impl App {
         }
         self.unpark();
         self.keep_selection();
+        self.follow_crew();
         self.edit_when_loaded();
         self.read_due();
         self.query_time();
@@ -174,7 +178,10 @@ impl App {
 
     /// When to update and draw again, though nothing has happened.
     pub(crate) fn wake_at(&self) -> Option<Timestamp> {
-        self.visit.retry_at.into_iter().chain(self.last_frame.outdated_at).min()
+        [self.visit.retry_at, self.visit.poll_at, self.last_frame.outdated_at]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     fn loaded(&mut self) {

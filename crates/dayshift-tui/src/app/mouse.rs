@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use ratatui::layout::{Position, Rect};
 
 use super::App;
+use super::crew::OutputEnd;
 use super::dialog::Dialog;
 
 /// What the last frame showed.
@@ -16,6 +17,8 @@ pub(crate) struct LastFrame {
     pub(crate) page: usize,
     /// The first line of the help that is on show.
     pub(crate) help_scroll: usize,
+    /// Where the output of the attempt that it showed ended.
+    pub(crate) output_end: Option<OutputEnd>,
     /// When a countdown or a clock on it will be wrong.
     pub(crate) outdated_at: Option<Timestamp>,
 }

@@ -5,8 +5,8 @@ use dayshift_views::todo::TodoSummary;
 use dayshift_views::triage::{SECTIONS, TriageSummary};
 use dayshift_views::{Content, Detail, Listing, RowRange, Tab, Tone, View};
 
-use super::App;
 use super::time::TimeTab;
+use super::{App, crew};
 
 /// How many more rows are loaded as the selection nears the last.
 const MORE_ROWS: u32 = 100;
@@ -61,6 +61,7 @@ impl App {
     fn panes(&self) -> usize {
         match self.tab() {
             Tab::Overview => 3,
+            Tab::Crew => crew::PANES,
             Tab::Triage => SECTIONS.len(),
             Tab::Time => TimeTab::BOXES,
             Tab::Inbox | Tab::Todos | Tab::Requirements => 1,
@@ -79,6 +80,10 @@ impl App {
                     1 => overview.dated().map(|row| &*row.id).collect(),
                     _ => overview.activity.iter().map(|event| &*event.cursor).collect(),
                 };
+                Rows { ids, next: None }
+            }
+            Some(Content::Crew(all)) => {
+                let ids = crew::panes(all)[self.pane()].iter().map(|row| &*row.id).collect();
                 Rows { ids, next: None }
             }
             Some(Content::Time) | None => Rows::default(),
@@ -140,6 +145,7 @@ impl App {
         if self.position.seeks_end {
             return self.seek_end();
         }
+        self.follow_attempt();
         match self.row() {
             Some(index) => self.position.index = index,
             // An item that was decided makes way for the next.
@@ -219,7 +225,8 @@ impl App {
     }
 
     pub(super) fn next_pane(&mut self, by: isize) {
-        self.focus_pane(wrap_index(self.pane(), by, self.panes()), 0);
+        let pane = wrap_index(self.pane(), by, self.panes());
+        self.focus_pane(self.pane_with_attempts(pane, by), 0);
     }
 
     /// Moves down, or up: in the detail if that has the focus, or else in the list.
@@ -248,11 +255,11 @@ impl App {
             self.position.pages.push(self.navigator.location().range.clone());
             self.load_range(range, 0);
         } else if leaves_bottom && may_leave && next.is_none() && pane + 1 < self.panes() {
-            self.focus_pane(pane + 1, 0);
+            self.focus_pane(self.pane_with_attempts(pane + 1, 1), 0);
         } else if leaves_top && let Some(range) = self.position.pages.pop() {
             self.load_range(range, usize::MAX);
         } else if leaves_top && may_leave && pane > 0 {
-            self.focus_pane(pane - 1, usize::MAX);
+            self.focus_pane(self.pane_with_attempts(pane - 1, -1), usize::MAX);
         } else {
             self.select(at.saturating_add_signed(by));
         }

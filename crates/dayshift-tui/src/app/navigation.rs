@@ -24,6 +24,7 @@ impl App {
                 steps.extend(TodoCommand::for_steps(detail).into_iter().map(Command::from));
                 locations
                     .extend(detail.all_links().into_iter().flat_map(|it| it.1).map(|it| it.target));
+                locations.extend(detail.work.attempts.iter().map(|it| it.location(workspace)));
             }
             Some(Detail::Requirement(detail)) => {
                 locations
@@ -35,7 +36,7 @@ impl App {
                 locations.extend(detail.group.merged_into.map(group));
                 locations.extend(detail.lookalikes.iter().map(|it| group(it.candidate.group)));
             }
-            Some(Detail::Inbox(_)) | None => {}
+            Some(Detail::Inbox(_) | Detail::Attempt(_)) | None => {}
         }
         locations.into_iter().map(Target::Link).chain(steps.into_iter().map(Target::Step)).collect()
     }

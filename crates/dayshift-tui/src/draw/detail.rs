@@ -58,6 +58,7 @@ pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
     let mut page =
         Page { canvas, width: inside.width.into(), lines: Vec::new(), targets: Vec::new(), chosen };
     match detail {
+        Detail::Attempt(detail) => return super::crew::attempt(page.canvas, app, detail, area),
         Detail::Inbox(detail) => page.inbox(detail),
         Detail::Todo(detail) => page.todo(detail, &screen.scope),
         Detail::Group(detail) => page.group(detail),
@@ -170,7 +171,14 @@ impl Page<'_, '_> {
         if let Some(waits) = &detail.waits {
             self.add(span(waits, style_of(row.state.tone)));
         }
+        if let Some(waits) = &detail.work.waits {
+            self.add(toned(waits));
+        }
         self.links(&detail.all_links());
+        for (attempt, place) in detail.work.attempts.iter().zip(0..) {
+            let about = [toned(&attempt.state)].into_iter().chain(attempt.facts().map(dim));
+            self.link(if place == 0 { "Attempts" } else { "" }, &attempt.id, about);
+        }
         for (name, value) in &detail.facts {
             self.fact(name, Some(value));
         }

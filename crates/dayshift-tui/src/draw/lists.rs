@@ -124,7 +124,7 @@ pub(super) fn requirements(canvas: &mut Canvas, app: &App, all: &Requirements, a
 
 /// Stacks boxes of so many `rows` each. They share evenly what they need, the one with the focus
 /// counting double, and it gets what is left.
-fn stack(area: Rect, rows: &[usize], focus: usize) -> Vec<Rect> {
+pub(super) fn stack(area: Rect, rows: &[usize], focus: usize) -> Vec<Rect> {
     let mut heights = vec![0; rows.len()];
     let room = usize::from(area.height);
     if room >= 3 * rows.len() {

@@ -1,6 +1,7 @@
 //! From the state to cells: the tabs on top, the status line and the keys below, and the rest between.
 
 mod canvas;
+mod crew;
 mod detail;
 mod dialog;
 mod diff;
@@ -74,7 +75,9 @@ fn header(canvas: &mut Canvas, app: &App, area: Rect) {
         if is_shown {
             line.extend([plain(" "), span(tab.title(), FOCUS.add_modifier(Modifier::UNDERLINED))]);
         } else if area.width >= 80 {
-            line += plain(format!(" {}", tab.title()));
+            // All the titles, and the workspace's name, need more than 80 columns.
+            let is_cut = tab == Tab::Requirements && area.width < 100;
+            line += plain(format!(" {}", if is_cut { "Reqs" } else { tab.title() }));
         }
         let waiting = app.navigator.scope().map_or(0, |scope| scope.inbox);
         if tab == Tab::Inbox && waiting > 0 {
@@ -117,6 +120,10 @@ fn content(canvas: &mut Canvas, app: &App, area: Rect) {
         Content::Inbox(all) => beside_detail(canvas, app, area, all.list.rows.len(), |it, area| {
             inbox::list(it, app, all, area);
         }),
+        Content::Crew(all) => {
+            let rows = crate::app::crew::panes(all).map(<[_]>::len).iter().sum();
+            beside_detail(canvas, app, area, rows, |it, area| crew::lists(it, app, all, area));
+        }
         Content::Time => time::draw(canvas, app, area),
         Content::Todos(todos) => {
             beside_detail(canvas, app, area, todos.list.rows.len(), |it, area| {
@@ -167,9 +174,9 @@ fn split_for_detail(app: &App, area: Rect, rows: usize) -> (Rect, Rect) {
     if app.position.reading {
         return (nothing, area);
     }
-    // Triage stacks three lists, so they need more of the height.
-    let is_triage = app.tab() == Tab::Triage;
-    let min_height = if is_triage { 34 } else { 18 };
+    // Triage and the crew stack three lists, so they need more of the height.
+    let is_stacked = matches!(app.tab(), Tab::Triage | Tab::Crew);
+    let min_height = if is_stacked { 34 } else { 18 };
     if area.height < min_height {
         return (area, nothing);
     }

@@ -1,5 +1,6 @@
 //! The UI over the real service, with a stopped clock and jobs that run when a test says.
 
+mod crew;
 mod editing;
 mod inbox;
 mod leaving;

@@ -42,9 +42,9 @@ fn links_lead_across_tabs_and_back() {
     ui.keys("1 j").is_on("T-3").keys("k").is_on("T-1").keys("Tab Tab Enter").shows("Invoice dates");
     ui.keys("Left")
         .shows("╭ TODOs")
-        .keys("h h h")
+        .keys("h h h h")
         .shows("Clocks")
-        .keys("l l")
+        .keys("l l l")
         .shows("Who holds what");
 }
 

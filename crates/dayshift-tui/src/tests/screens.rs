@@ -10,7 +10,7 @@ fn tour(ui: &mut Ui, stops: &[&str]) -> String {
     stops.iter().map(|keys| format!("after: {keys}\n{}\n", ui.keys(keys).screen())).collect()
 }
 
-const TABS: [&str; 5] = ["1", "2", "3", "4", "5"];
+const TABS: [&str; 6] = ["1", "2", "3", "4", "5", "6"];
 const DIALOGS: [&str; 10] = [
     "2 ?",
     "Esc n a Tab f r i d a y",

@@ -1,5 +1,6 @@
 //! What a person can change. Each area has its commands in a file of its own.
 
+mod crew;
 mod inbox;
 mod requirement;
 mod runs;
@@ -14,6 +15,7 @@ pub use self::requirement::RequirementCommand;
 pub use self::todo::TodoCommand;
 pub use self::todo_change::TodoChange;
 pub use self::triage::TriageCommand;
+pub use crate::crew::CrewCommand;
 
 /// Declares [`Command`], with a variant for each area's commands.
 macro_rules! areas {
@@ -43,6 +45,7 @@ macro_rules! areas {
 }
 
 areas! {
+    Crew(CrewCommand),
     Inbox(InboxCommand),
     Requirement(RequirementCommand),
     Todo(TodoCommand),

@@ -66,7 +66,7 @@ pub fn run_notes(run: &CrewRun, when: impl Fn(Moment) -> String) -> Vec<Label> {
     let state = match (run.state, reason) {
         (RunState::Silent, _) => {
             let text = format!(
-                "Last heard from {}. It was killed, or its machine is asleep or out of reach.",
+                "Its last report came at {}. It was killed, or its machine is asleep or out of reach.",
                 when(run.seen)
             );
             return vec![Label::new(text, Tone::Bad)];
@@ -77,7 +77,7 @@ pub fn run_notes(run: &CrewRun, when: impl Fn(Moment) -> String) -> Vec<Label> {
         }
         (RunState::Ended, why) => {
             let why = why.filter(|_| report.fault.is_none()).map(|why| format!(": {why}"));
-            let text = format!("Ended {}{}.", when(run.seen), why.unwrap_or_default());
+            let text = format!("Ended at {}{}.", when(run.seen), why.unwrap_or_default());
             Some(Label::new(text, Tone::Quiet))
         }
     };

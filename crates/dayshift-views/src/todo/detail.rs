@@ -6,6 +6,7 @@ use dayshift_api::work::{
 use dayshift_api::{Client, Result, TodoId};
 
 use super::{HistoryEntry, TodoSummary, facts, summary};
+use crate::crew::TodoWork;
 use crate::{Label, Link, Location, Scope, Tab, Tone};
 
 /// A TODO with its facts, links and history in words. It may be deleted, or have moved away.
@@ -17,6 +18,8 @@ pub struct TodoDetail {
     pub row: TodoSummary,
     /// Why no agent can take it, in a sentence with no full stop.
     pub waits: Option<String>,
+    /// Its attempts, and why it waits though it is ready.
+    pub work: TodoWork,
     /// Names and values of the lesser fields that it has, in the order shown.
     pub facts: Vec<(&'static str, String)>,
     /// The TODOs that it lies under, from the top down.
@@ -75,6 +78,7 @@ impl TodoDetail {
         Ok(Self {
             row,
             waits: facts::waits(todo, scope),
+            work: TodoWork::load(client, scope, todo)?,
             facts: facts::on_screen(todo, scope),
             ancestors: todos(Relation::Ancestor),
             tree: branches(scope, &subtasks, todo.id, 0),

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking, as tests do")]
 
 mod changes;
+mod crew;
 mod diff;
 mod editing;
 mod inbox;

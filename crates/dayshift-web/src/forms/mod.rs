@@ -2,6 +2,7 @@
 //!
 //! Each area reads its own forms, in a file of its own.
 
+pub(crate) mod crew;
 pub(crate) mod inbox;
 pub(crate) mod requirement;
 pub(crate) mod settings;
@@ -22,6 +23,7 @@ use crate::verb::Verb;
 use crate::{Request, Upload};
 
 const AREAS: &[Area] = &[
+    Area::of::<crew::CrewVerb>(),
     Area::of::<inbox::InboxVerb>(),
     Area::of::<requirement::RequirementVerb>(),
     Area::of::<settings::SettingsVerb>(),

@@ -14,6 +14,6 @@ pub(super) fn pane(ctx: &Context<'_>, selected: Option<Result<Detail>>) -> Marku
         Some(Ok(Detail::Group(it))) => group::detail(ctx, &it),
         Some(Ok(Detail::Requirement(it))) => requirement::detail(ctx, &it),
         Some(Err(error)) => parts::missing(ctx, &error),
-        Some(Ok(Detail::Inbox(_))) | None => html! {},
+        Some(Ok(Detail::Inbox(_) | Detail::Attempt(_))) | None => html! {},
     }
 }

@@ -5,6 +5,7 @@ mod board;
 mod boxes;
 mod bulk;
 mod chart;
+pub(crate) mod crew;
 mod detail;
 pub(crate) mod diff;
 pub(crate) mod edit;

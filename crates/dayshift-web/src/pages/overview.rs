@@ -37,6 +37,7 @@ pub(crate) fn page(ctx: &Context<'_>, overview: Overview) -> Page {
                     (counted_heading("Agents at work", held.total))
                     @if held.rows.is_empty() { (nothing(Overview::NONE_HELD)) }
                     (rows(ctx, "held", &held, Some("claimed")))
+                    @if held.total > 0 { p.more { a href=(ctx.to("/crew")) { "Watch the crew" } } }
                 }
                 @if overdue.total > 0 {
                     section.card #overdue {

@@ -7,7 +7,7 @@ use dayshift_views::todo::{Action, TodoDetail, TodoSummary};
 use maud::{Markup, html};
 
 use super::todos::holder;
-use super::{edit, inbox, steps, todo_forms, todo_history, todo_links};
+use super::{crew, edit, inbox, steps, todo_forms, todo_history, todo_links};
 use crate::address::Address;
 use crate::context::Context;
 use crate::forms::todo::{SEEN, TodoVerb};
@@ -59,12 +59,14 @@ fn whole(ctx: &Context<'_>, detail: &TodoDetail) -> Markup {
         }
         @if let Some(waits) = detail.waits.as_ref().filter(|_| !needs_you) { p.waits { (waits) "." } }
         (inbox::controls(ctx, todo))
+        (crew::waits(&detail.work))
         (markdown(todo.body()))
         @if let Some(summary) = summary { h3 { "What was done" } (markdown(summary)) }
         (steps::checklist(ctx, detail))
         (todo_links::subtasks(ctx, detail))
         (todo_links::others(ctx, detail))
         (parts::facts(facts.iter().map(|(name, value)| (*name, value.as_str()))))
+        (crew::attempts(ctx, &detail.work))
         (todo_history::latest(ctx, detail))
     };
     parts::detail(ctx, &row.id, actions(ctx, detail), body)

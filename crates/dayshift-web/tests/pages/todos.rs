@@ -133,7 +133,7 @@ fn a_form_loads_its_page_once_and_not_at_all_for_a_redirect() {
     site.post("/todos?id=T-1", &fields).is(200);
     assert_eq!(
         calls(),
-        "workspace_get todo_comment workspace_get whoami events_wait inbox_count todo_list todo_inspect"
+        "workspace_get todo_comment workspace_get whoami events_wait inbox_count todo_list todo_inspect todo_attempts crew_status"
     );
     site.send(form("/todos?workspace=shop&id=T-1", &fields)).is(303);
     assert_eq!(calls(), "workspace_get todo_comment");
