@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use dayshift_api::text::strings_in;
 use dayshift_api::work::{Change, EventKind};
 use dayshift_api::{Result, TodoId};
-use dayshift_store::params;
+use dayshift_store::{number_list, params};
 use serde_json::{Map, Value, json};
 
+use crate::todo::bulk;
 use crate::transaction::Work;
 use crate::transaction::event::{COLUMNS, Stored};
 
@@ -121,9 +122,9 @@ fn links_in(todo: TodoId, change: &Change) -> Vec<(Link, bool)> {
     before.symmetric_difference(&after).map(link).collect()
 }
 
-/// For each TODO that has any of `flipped`, the event that says so. One of those that is among
-/// `present` is being removed, and any other added.
-pub(super) fn events(present: &[Link], flipped: &[Link]) -> BTreeMap<i64, EventKind> {
+/// Removes those of `flipped` that are among the `present` links, adds the others, and records each
+/// TODO's change. Call `bulk::rederive` afterwards.
+pub(super) fn flip(work: &mut Work<'_>, present: &[Link], flipped: &[Link]) -> Result<()> {
     let mut before: BTreeMap<i64, BTreeSet<Link>> =
         flipped.iter().map(|link| (link.todo, BTreeSet::new())).collect();
     for link in present.iter().flat_map(|link| link.either_way()) {
@@ -134,15 +135,38 @@ pub(super) fn events(present: &[Link], flipped: &[Link]) -> BTreeMap<i64, EventK
     let mut after = before.clone();
     for link in flipped {
         let links = after.entry(link.todo).or_default();
-        if !links.remove(link) {
-            links.insert(*link);
-        }
+        let is_added = !links.remove(link) && links.insert(*link);
+        store(work, *link, is_added)?;
     }
-    let event = |(todo, before)| {
-        let changes = Change::between(&fields(&before), &fields(&after[&todo]));
-        (todo, EventKind::TodoUpdated { changes, linked_by: Some(BY_IMPORT.to_owned()) })
+    let todos = Vec::from_iter(before.keys().copied());
+    for page in todos.chunks(bulk::PAGE) {
+        let sql = format!(
+            "UPDATE todos SET version = version + 1, updated_at = ?2
+             WHERE workspace = ?1 AND number IN ({}) RETURNING number, title",
+            number_list(page)
+        );
+        let titles: Vec<(i64, String)> = work.tx.all(&sql, &params![work.id(), work.now])?;
+        for (todo, title) in BTreeMap::from_iter(titles) {
+            let changes = Change::between(&fields(&before[&todo]), &fields(&after[&todo]));
+            let linked_by = Some(BY_IMPORT.to_owned());
+            work.emit(EventKind::TodoUpdated { changes, linked_by }, TodoId::new(todo), &title);
+        }
+        work.flush()?;
+    }
+    Ok(())
+}
+
+fn store(work: &Work<'_>, Link { todo, kind, target }: Link, is_added: bool) -> Result<()> {
+    if kind == Kind::Parent {
+        let sql = "UPDATE todos SET parent = ?3 WHERE workspace = ?1 AND number = ?2";
+        return work.tx.defer(sql, &params![work.id(), todo, is_added.then_some(target)]);
+    }
+    let sql = if is_added {
+        "INSERT INTO todo_links (workspace, todo, kind, target) VALUES (?1, ?2, ?3, ?4)"
+    } else {
+        "DELETE FROM todo_links WHERE workspace = ?1 AND todo = ?2 AND kind = ?3 AND target = ?4"
     };
-    before.into_iter().map(event).collect()
+    work.tx.defer(sql, &params![work.id(), todo, kind.name(), target])
 }
 
 /// One TODO's links, as its history shows them.

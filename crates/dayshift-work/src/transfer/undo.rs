@@ -10,7 +10,7 @@ use dayshift_api::{Result, TodoId};
 use dayshift_store::params;
 
 use super::ledger::{self, Entry};
-use super::links::{self, BY_IMPORT, Kind, Link};
+use super::links::{self, BY_IMPORT, Link};
 use crate::call::{Call, Run};
 use crate::requirement;
 use crate::todo::{bulk, store};
@@ -113,7 +113,7 @@ impl Undo {
 
     fn carry_out(&self, work: &mut Work<'_>) -> Result<()> {
         let was_ready = bulk::ready(work)?;
-        self.unlink(work)?;
+        links::flip(work, &self.present, &self.unlinked)?;
         bulk::withdraw(work, &Vec::from_iter(self.todos.iter().copied()))?;
         bulk::rederive(work.tx, work.id())?;
         for number in BTreeSet::from_iter(bulk::ready(work)?.difference(&was_ready)) {
@@ -122,28 +122,6 @@ impl Undo {
         }
         requirement::withdraw(work, &self.requirements)?;
         work.emit(EventKind::ImportUndone, self.import.row.id, &self.import.row.name);
-        Ok(())
-    }
-
-    /// It derives nothing: that is done once, for the whole workspace.
-    fn unlink(&self, work: &mut Work<'_>) -> Result<()> {
-        let workspace = work.id();
-        for Link { todo, kind, target } in &self.unlinked {
-            if *kind == Kind::Parent {
-                let sql = "UPDATE todos SET parent = NULL WHERE workspace = ?1 AND number = ?2";
-                work.tx.defer(sql, &params![workspace, *todo])?;
-            } else {
-                let sql = "DELETE FROM todo_links
-                           WHERE workspace = ?1 AND todo = ?2 AND kind = ?3 AND target = ?4";
-                work.tx.defer(sql, &params![workspace, *todo, kind.name(), *target])?;
-            }
-        }
-        for (number, event) in links::events(&self.present, &self.unlinked) {
-            let sql = "UPDATE todos SET version = version + 1, updated_at = ?3
-                       WHERE workspace = ?1 AND number = ?2 RETURNING title";
-            let title: String = work.tx.one(sql, &params![workspace, number, work.now])?;
-            work.emit(event, TodoId::new(number), &title);
-        }
         Ok(())
     }
 

@@ -1,16 +1,17 @@
 //! Writing what an import's plan says.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use dayshift_api::work::EventKind;
 use dayshift_api::{Result, TodoId};
 use dayshift_formats::{Item, Report};
 use dayshift_store::params;
 
+use super::cycles::Edge;
 use super::plan::Plan;
 use crate::call::Call;
 use crate::todo::record::Record;
-use crate::todo::{bulk, links, readiness, repeat, status, store, words};
+use crate::todo::{bulk, links, readiness, repeat, words};
 use crate::transaction::Work;
 use crate::transaction::clock::StoredDue;
 use crate::transfer::links::{Kind, Link};
@@ -50,24 +51,29 @@ pub(super) fn all(
     if plan.items.len() >= MANY_ITEMS {
         work.tx.refresh_statistics()?;
     }
-    let amended = amendments(work, plan)?;
-    links::add(work, links::DEPENDS_ON, plan.dependencies.iter().copied())?;
-    links::add(work, links::RELATED, plan.related.iter().copied())?;
-    let dependents = BTreeSet::from_iter(plan.dependencies.iter().map(|(todo, _)| *todo));
-    let new_subtasks = parents.keys().copied().filter(|todo| *todo >= plan.first).collect();
-    readiness::after_bulk_insert(work, &new_subtasks, &dependents)?;
-    for (number, event) in amended {
-        let before = store::get(work, TodoId::new(number))?;
-        let mut after = before.clone();
-        after.parent = parents.get(&number).copied().or(before.parent);
-        work.emit(event, before.id(), &before.title);
-        status::touch(work, &before, &mut after)?;
+    let gained = gained_by_earlier(plan);
+    if !gained.is_empty() {
+        let present = transfer::links::all(work)?;
+        transfer::links::flip(work, &present, &gained)?;
     }
-    Ok(())
+    links::add(work, links::DEPENDS_ON, of_new(plan, &plan.dependencies))?;
+    links::add(work, links::RELATED, of_new(plan, &plan.related))?;
+    if gained.is_empty() {
+        let todos = |edges: &[Edge]| BTreeSet::from_iter(edges.iter().map(|(todo, _)| *todo));
+        readiness::after_bulk_insert(work, &todos(&plan.parents), &todos(&plan.dependencies))
+    } else {
+        // Passing each earlier TODO's change along by itself would walk the same links again and again.
+        bulk::rederive(work.tx, work.id())
+    }
 }
 
-/// The event for each TODO that was here before, and gains links.
-fn amendments(work: &Work<'_>, plan: &Plan) -> Result<BTreeMap<i64, EventKind>> {
+/// Those of `edges` that start at a new TODO.
+fn of_new(plan: &Plan, edges: &[Edge]) -> impl Iterator<Item = Edge> {
+    edges.iter().copied().filter(|(todo, _)| *todo >= plan.first)
+}
+
+/// The links that start at a TODO that was here before.
+fn gained_by_earlier(plan: &Plan) -> Vec<Link> {
     let kinds = [
         (Kind::Parent, &plan.parents),
         (Kind::DependsOn, &plan.dependencies),
@@ -78,10 +84,7 @@ fn amendments(work: &Work<'_>, plan: &Plan) -> Result<BTreeMap<i64, EventKind>> 
         let late = edges.iter().filter(|(todo, _)| *todo < plan.first);
         gained.extend(late.map(|&(todo, target)| Link { todo, kind, target }));
     }
-    if gained.is_empty() {
-        return Ok(BTreeMap::new());
-    }
-    Ok(transfer::links::events(&transfer::links::all(work)?, &gained))
+    gained
 }
 
 /// How far `item` has come and whom it waits for, as a TODO with nothing else.
