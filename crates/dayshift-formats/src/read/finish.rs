@@ -18,7 +18,7 @@ use super::{Options, links, refusal, waits};
 use crate::{Batch, Comment, Format, Item, Report};
 
 // What the TODO tools accept, so that an imported TODO can be edited.
-const MAX_TITLE: usize = 500;
+pub(super) const MAX_TITLE: usize = 500;
 const MAX_BODY: usize = 100_000;
 pub(super) const MAX_COMMENT: usize = 20_000;
 pub(super) const MAX_NAME: usize = 100;
@@ -59,7 +59,7 @@ struct Finisher<'a> {
 impl Finisher<'_> {
     fn item(&mut self) -> Result<Option<Item>> {
         let draft = self.draft;
-        let stage = draft.stage.or_else(|| words::stage(&draft.word(Field::Status)?));
+        let stage = draft.stage.or_else(|| words::status(&draft.word(Field::Status)?));
         if stage == Some(Stage::Deleted) || self.is_set(Field::Deleted) {
             let name = draft.word(Field::Id).unwrap_or_else(|| draft.location.clone());
             self.report.leave_out("Deleted items", &name);

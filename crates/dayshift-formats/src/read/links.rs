@@ -142,11 +142,14 @@ fn distinct(entries: Vec<Unlinked>, report: &mut Report) -> Vec<Unlinked> {
     let mut versions: HashMap<(String, String), usize> = HashMap::new();
     let mut uses: HashMap<String, usize> = HashMap::new();
     for mut entry in entries {
-        let id = entry.ids.first().cloned();
-        if let Some(id) = &id {
+        let mut id = entry.ids.first().cloned();
+        if let Some(id) = &mut id {
             let same = (id.to_lowercase(), entry.item.title.clone());
             let at = *versions.entry(same).or_insert(kept.len());
-            if let Some(earlier) = kept.get_mut(at) {
+            if at < kept.len() && words::is_rounded(id) {
+                // Stores hold the others with this id under keys that count without this one.
+                id.push_str("~alike");
+            } else if let Some(earlier) = kept.get_mut(at) {
                 report.leave_out("Older copies of an item", id);
                 let rank = |copy: &Unlinked| (!copy.is_archived(), copy.item.updated_at);
                 if rank(&entry) >= rank(earlier) {
@@ -282,7 +285,7 @@ fn backlog_names(format: Format, id: &str) -> Vec<String> {
 }
 
 /// FNV-1a. Stores keep these, so it must never change.
-pub(super) fn digest(text: &str) -> String {
+pub(crate) fn digest(text: &str) -> String {
     let mut hasher = FnvHasher::default();
     hasher.write(text.to_lowercase().as_bytes());
     format!("{:016x}", hasher.finish())

@@ -13,6 +13,7 @@ mod jira_links;
 mod json;
 mod languages;
 mod links;
+mod misread;
 mod months;
 mod packed;
 pub(crate) mod plan;
@@ -35,6 +36,7 @@ use dayshift_time::phrase::{DateOrder, Reader};
 
 use self::draft::Drafts;
 pub use self::folder::{needs_packing, pack};
+pub(crate) use self::links::digest;
 use self::packed::Entry;
 use crate::{Batch, Format, Report};
 

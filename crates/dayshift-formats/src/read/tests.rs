@@ -2,6 +2,7 @@ mod backlog;
 mod boards;
 mod exports;
 mod folders;
+mod phrases;
 mod sheets;
 mod tables;
 mod trackers;

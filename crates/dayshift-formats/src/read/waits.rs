@@ -21,7 +21,14 @@ const MAX_OPTION: usize = 500;
 const POSTPONED: &str = "deferred postponed snoozed later someday";
 const HELD: &str = "blocked waiting onhold hold paused parked stuck icebox draft triage needsinfo";
 const IN_REVIEW: &str = "review inreview codereview needsreview readyforreview underreview peerreview \
-    awaitingreview pendingreview humanreview patchavailable testing intesting qa inqa readyforqa";
+    awaitingreview pendingreview humanreview patchavailable testing intesting qa inqa readyforqa \
+    awaitingqa waitingforqa waitingforreview toreview totest intest readyfortest readyfortesting uat \
+    inuat awaitingapproval pendingapproval waitingforapproval";
+
+/// How a status starts that goes on to say what is waited for.
+const WAITING: [&str; 4] = ["blocked ", "waiting ", "awaiting ", "on hold "];
+/// Work that waits for these waits only for someone to take it.
+const WORKERS: &str = "support dev developer development implementation assignment pickup start";
 
 /// Its paths, or none if a TODO could not have them.
 pub(super) fn paths(draft: &Draft, report: &mut Report) -> Vec<String> {
@@ -63,7 +70,17 @@ pub(super) fn holds(draft: &Draft, now: Timestamp, item: &mut Item, report: &mut
 
 /// Whether a status says that the work is not to be started.
 pub(super) fn is_parking(status: &str) -> bool {
-    is_in(POSTPONED, status) || is_in(HELD, status)
+    let is_held = is_in(POSTPONED, status) || is_in(HELD, status) || names_a_wait(status);
+    is_held && !is_in(IN_REVIEW, status)
+}
+
+/// Whether a status is one such as "Waiting for customer".
+fn names_a_wait(status: &str) -> bool {
+    let status = status.trim_start_matches(|sign: char| !sign.is_alphabetic());
+    let status = status.to_lowercase().replace(['_', '-'], " ");
+    let last = status.split_whitespace().next_back().unwrap_or_default();
+    let is_for_a_worker = !status.starts_with("blocked") && is_in(WORKERS, last);
+    WAITING.iter().any(|start| status.starts_with(start)) && !is_for_a_worker
 }
 
 /// Whether a status makes an item wait.
@@ -76,10 +93,12 @@ pub(super) fn is_unknown(status: &str) -> bool {
     !status.is_empty() && words::stage(status).is_none() && !is_holding(status)
 }
 
+/// Whether a status, or one of its parts, is among `statuses`.
 fn is_in(statuses: &str, status: &str) -> bool {
-    let word = english(status);
-    let word = word.trim_start_matches(|sign: char| sign.is_ascii_digit());
-    statuses.split(' ').any(|known| known == word)
+    words::parts(status).chain([status]).map(english).any(|word| {
+        let word = word.trim_start_matches(|sign: char| sign.is_ascii_digit());
+        statuses.split(' ').any(|known| known == word)
+    })
 }
 
 /// A question as JSON, or as plain text from the item's author.

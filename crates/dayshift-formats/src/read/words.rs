@@ -28,11 +28,11 @@ const STAGES: [(Stage, &str); 6] = [
     ),
     (
         Stage::Done,
-        "done closed complete completed resolved fixed finished shipped released merged implemented delivered verified erledigt fertig terminé fait hecho completado concluído",
+        "done closed complete completed resolved fixed finished shipped released merged implemented delivered deployed verified erledigt fertig terminé fait hecho completado concluído",
     ),
     (
         Stage::Cancelled,
-        "cancelled canceled wontdo wontfix willnotdo willnotfix duplicate invalid rejected declined notplanned abandoned obsolete dropped cannotreproduce notabug notaproblem worksforme autoclosed",
+        "cancelled canceled wontdo wontfix willnotdo willnotfix duplicate invalid rejected declined notplanned abandoned obsolete superseded outofscope dropped cannotreproduce notabug notaproblem worksforme autoclosed",
     ),
     (Stage::Archived, "archived"),
     (Stage::Deleted, "tombstone deleted trashed"),
@@ -67,10 +67,50 @@ pub(super) fn stage(text: &str) -> Option<Stage> {
     look_up(&STAGES, word.trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
-/// The word by which a board's list, such as "Done (March)", says that its cards are finished.
+/// The parts of a status such as `QA - Staging` or `Code review (max 3)`.
+pub(super) fn parts(status: &str) -> impl Iterator<Item = &str> {
+    let parts = status.split(['(', '[', '/', ':', ',', '–', '—']).flat_map(|it| it.split(" - "));
+    parts.filter(|part| part.contains(char::is_alphanumeric))
+}
+
+/// What a status says, even with a remark: `Completed (late)`, `Closed - Won't fix`, `Sprint 3 - Done`.
+pub(super) fn status(text: &str) -> Option<Stage> {
+    if let Some(stage) = stage(text) {
+        return Some(stage);
+    }
+    // "Sprint 3" only says when, but "Dev - Done" is one step of several.
+    let is_period = |part: &&str| stage(part).is_none() && part.contains(char::is_numeric);
+    let first = parts(text).find(|part| !is_period(part)).and_then(stage)?;
+    if !matches!(first, Stage::Done | Stage::Cancelled) || has_reservation(text) {
+        return None;
+    }
+    let is_cancelled = parts(text).any(|part| stage(part) == Some(Stage::Cancelled));
+    Some(if is_cancelled { Stage::Cancelled } else { first })
+}
+
+/// Whether words beside "Done" say that something is left.
+fn has_reservation(text: &str) -> bool {
+    const WORDS: &str = "not partial partially partly mostly almost except but needs pending \
+        awaiting waiting review qa test testing dev development staging";
+    let telling = parts(text).filter(|part| stage(part) != Some(Stage::Cancelled));
+    let mut words = telling.flat_map(str::split_whitespace).map(keyword);
+    text.contains('%') || words.any(|word| WORDS.split(' ').any(|known| known == word))
+}
+
+/// The status by which a list or heading, such as "Done in March", says that its work is finished.
 pub(super) fn finishing_word(list: &str) -> Option<&str> {
-    let first = list.split(|c: char| !c.is_alphabetic()).find(|part| !part.is_empty());
-    first.filter(|word| matches!(stage(word), Some(Stage::Done | Stage::Archived)))
+    match status(list) {
+        Some(Stage::Done) => return Some("done"),
+        Some(Stage::Cancelled) => return Some("cancelled"),
+        _ => {}
+    }
+    let mut words = list.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let first = words.next()?;
+    // These also start topics: "Complete the docs", "Closed beta", "Fixed costs".
+    let is_vague = ["complete", "closed", "fixed", "verified"].contains(&keyword(first).as_str());
+    let is_doubtful = (is_vague && words.next().is_some()) || has_reservation(list);
+    let is_finishing = matches!(stage(first), Some(Stage::Done | Stage::Archived));
+    (is_finishing && !is_doubtful).then_some(first)
 }
 
 /// Whether a Jira resolution or GitHub reason says that the work was not done.
@@ -100,6 +140,11 @@ pub(super) fn tick(text: &str) -> Option<bool> {
 pub(super) fn is_nothing(text: &str) -> bool {
     let nothing = ["", "-", "–", "—", "n/a", "#n/a", "none", "null", "nan", "nat", "unassigned"];
     nothing.iter().any(|word| text.eq_ignore_ascii_case(word)) || text.starts_with("0001-01-01")
+}
+
+/// Whether a spreadsheet has rounded a long id, as to `1.21143E+15`, so that it names no one item.
+pub(super) fn is_rounded(id: &str) -> bool {
+    id.contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
 }
 
 /// A whole number without the `.0` that a spreadsheet gave it.

@@ -1,5 +1,6 @@
 mod exporting;
 mod importing;
+mod misread;
 mod plans;
 mod undoing;
 mod waiting;

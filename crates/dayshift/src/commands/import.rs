@@ -26,12 +26,12 @@ pub(super) fn define(command: Command) -> Command {
         pair.ok_or("write it as FIELD=NAME, such as title=Job")
     };
     command
-        .about("Bring in TODOs from another tracker or a spreadsheet, or restore an export")
+        .about("Bring in TODOs from another tracker, a spreadsheet or a plan, or restore an export")
         .after_help(
-            "Reads Beads, Task Master, Backlog.md, todo.yaml, GitHub's JSON, and CSV from Jira, \
-             Linear, GitHub or a spreadsheet: up to 256 MB and 250,000 items. It adds all or \
-             nothing, and leaves alone what an earlier import brought. Requirements documents go to \
-             `dayshift requirement import`.",
+            "Reads Beads, Task Master, Backlog.md, GitHub, Jira, Linear, Asana, Trello, todo.yaml, \
+             a CSV or .xlsx of your own, plans in Markdown (TODO.md, spec-kit, Kiro) and \
+             requirement documents: up to 256 MB and 250,000 items. It adds all or nothing. \
+             Importing again adds only new items and missing links.",
         )
         .args([
             Arg::new("path")

@@ -84,7 +84,7 @@ pub(super) fn setting(config: &str, key: &str, name: &str) -> Result<Value> {
 fn statuses(names: &[String]) -> HashMap<String, Meaning> {
     let mut meanings = HashMap::new();
     let Some((last, earlier)) = names.split_last() else { return meanings };
-    let sounds_done = |name: &&String| words::stage(name) == Some(Stage::Done);
+    let sounds_done = |name: &&String| words::status(name) == Some(Stage::Done);
     let sounds_unfinished =
         matches!(words::stage(last), Some(Stage::Open | Stage::Marked)) || waits::is_parking(last);
     if sounds_unfinished && earlier.iter().any(|name| sounds_done(&name)) {

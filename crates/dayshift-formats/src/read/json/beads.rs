@@ -49,6 +49,11 @@ pub(super) fn no_issue(record: &Object) -> Option<&'static str> {
     (record.get("_type")? == "memory").then_some("Beads' memories")
 }
 
+/// Whether a record has a field by which only Beads withholds work. It may lack `issue_type`.
+pub(super) fn has_own_flags(record: &Object) -> bool {
+    ["is_template", "ephemeral", "wisp"].iter().any(|key| record.contains_key(*key))
+}
+
 impl Beads {
     /// Takes the links out of the record of the draft at `index`. Every kind is in `dependencies`.
     pub(super) fn take_links(&mut self, record: &mut Object, draft: &mut Draft, index: usize) {

@@ -34,16 +34,18 @@ impl GitHub {
             let reason = "Links are taken to stay in one repository: add url to gh's --json";
             drafts.report.assume(reason, &draft.location);
         }
-        let reference = |node: &Value| match named(node, &["html_url", "url"]) {
-            url if has_address && !url.is_empty() => url,
-            _ => text(node),
-        };
+        let reference =
+            |node: &Value| address(node).filter(|_| has_address).unwrap_or_else(|| text(node));
+        let counted = record.get("blockedBy").and_then(|links| links["totalCount"].as_u64());
         let mut nodes = |key| linked(record, key, &draft.location, drafts);
         let blockers = nodes("blockedBy");
         let blocked = nodes("blocking");
         let subtasks = nodes("subIssues");
-        let is_open = |node: &&Value| text(&node["state"]).eq_ignore_ascii_case("open");
-        draft.required.extend(blockers.iter().filter(is_open).map(reference));
+        let may_be_open = |node: &&Value| match node["state"].as_str() {
+            Some(state) => state.eq_ignore_ascii_case("open"),
+            None => address(node).is_some(),
+        };
+        draft.required.extend(blockers.iter().filter(may_be_open).map(reference));
         draft.subtasks.extend(subtasks.iter().map(reference));
         draft.add(Field::DependsOn, blockers.iter().map(reference).collect::<Vec<_>>());
         draft.add(Field::Blocks, blocked.iter().map(reference).collect::<Vec<_>>());
@@ -52,7 +54,8 @@ impl GitHub {
         }
         // The REST API counts the open blockers, and does not name them.
         let summary = take(record, "issue_dependencies_summary");
-        if blockers.is_empty() && summary["blocked_by"].as_u64().is_some_and(|count| count > 0) {
+        let counted = counted.or(summary["blocked_by"].as_u64());
+        if counted.is_some_and(|count| count > blockers.len() as u64) {
             draft.park("It is blocked on GitHub, by issues that the file does not name");
         }
     }
@@ -64,6 +67,15 @@ impl GitHub {
             drafts.report.assume(reason, "the file");
         }
     }
+}
+
+/// A linked issue's address. A GraphQL query may ask for its repository instead.
+fn address(node: &Value) -> Option<String> {
+    let by_repository = || {
+        let repository = node["repository"]["nameWithOwner"].as_str()?;
+        Some(format!("https://github.com/{repository}/issues/{}", node["number"].as_u64()?))
+    };
+    Some(named(node, &["html_url", "url"])).filter(|url| !url.is_empty()).or_else(by_repository)
 }
 
 fn has_urls(links: Option<&Value>) -> bool {

@@ -139,6 +139,9 @@ impl Reader<'_> {
         self.beads.take_links(&mut object, &mut draft, self.drafts.list.len());
         match self.format {
             Format::Beads => self.beads.issue(&mut object, &mut draft, self.drafts),
+            Format::Json if beads::has_own_flags(&object) => {
+                self.beads.issue(&mut object, &mut draft, self.drafts);
+            }
             Format::GitHub => self.github.issue(&mut object, &mut draft, self.drafts),
             _ => {}
         }

@@ -5,7 +5,7 @@ use super::outline::{self, Line};
 use super::sections::{self, Topic};
 use super::tick::State;
 use crate::read::links::digest;
-use crate::read::text::{cut, keyword};
+use crate::read::text::{cut, keyword, mentions};
 
 /// Files that tell of a project, whatever lists they have.
 const ABOUT_THE_PROJECT: [&str; 8] = [
@@ -18,6 +18,9 @@ const ABOUT_THE_PROJECT: [&str; 8] = [
     "claude",
     "security",
 ];
+
+/// Parts of the names of files whose lists are not of tasks.
+const NO_LISTS: &str = "notes minutes history changes release glossary authors links index summary";
 
 const SPECIFICATIONS: &str =
     "spec specification requirements prd srs stories requisitos anforderungen exigences требования";
@@ -55,18 +58,34 @@ impl<'a> Document<'a> {
         let is_list = |text: &str| {
             matches!(sections::topic(text), Some(Topic::Todo | Topic::Work(State::Open)))
         };
+        let starts_as_one =
+            |text: &str| is_list(text.split([':', '—', '–']).next().unwrap_or(text));
         // "Todo app" is a product, and "Shop TODO" or "TODO: shop" a list.
         let names_one = |text: &str| {
-            let first = text.split([':', '—', '–']).next().unwrap_or_default();
             let last = text.rsplit([' ', '-', '_']).next().unwrap_or_default();
-            let has_todo = ["todolist", "todofor"].iter().any(|it| keyword(text).contains(it));
-            is_list(first) || has_todo || (is_list(last) && last.len() > 3)
+            starts_as_one(text) || (is_list(last) && last.len() > 3)
         };
         let stem = self.stem();
-        let is_named = names_one(&stem) || stem.split(['-', '_']).any(|word| word == "todo");
-        // A plan.md is most often a design.
-        let is_titled = names_one(&self.title) || keyword(&self.title) == "plan";
-        !self.is_about_the_project() && (is_named || is_titled)
+        // A plan.md is most often a design, so only the title "Plan" counts.
+        let is_titled = starts_as_one(&self.title) || keyword(&self.title) == "plan";
+        let is_sure = names_one(&stem) || is_titled;
+        // The specification of a program for TODOs has such words too.
+        let is_likely = names_one(&self.title)
+            || stem.split(['-', '_']).any(|word| word == "todo")
+            || [&stem, &self.title].iter().any(|it| mentions(&keyword(it), "todolist todofor"));
+        !self.is_about_the_project() && (is_sure || (is_likely && !self.is_specification()))
+    }
+
+    /// Whether it is a file with nothing but a list and its headings, and no name for something else.
+    pub(super) fn is_bare_list(&self) -> bool {
+        let is_listed = |line: &Line<'_>| {
+            line.is_heading() || line.kind == outline::Kind::Item || line.parent.is_some()
+        };
+        let is_other = self.is_about_the_project()
+            || self.is_specification()
+            || [&self.stem(), &self.title].iter().any(|it| mentions(&keyword(it), NO_LISTS));
+        let is_plain = |line: &Line<'_>| is_listed(line) && !line.has_box();
+        !self.name.is_empty() && !is_other && self.lines.iter().all(is_plain)
     }
 
     /// Whether it calls itself a specification.

@@ -72,6 +72,7 @@ pub(super) fn topic(heading: &str) -> Option<Topic> {
     match words::stage(bare.trim_end_matches("tasks").trim_end_matches("items")) {
         Some(Stage::Done | Stage::Archived) => Some(Topic::Work(State::Done)),
         Some(Stage::Cancelled) => Some(Topic::Work(State::Cancelled)),
+        _ if starts_as_done(heading) => Some(Topic::Work(State::Done)),
         _ => {
             let is_order = ["dependenc", "依存", "依赖"].iter().any(|part| word.contains(part));
             let is_phase = inline::numbered(heading, &PHASES).is_some();
@@ -81,6 +82,12 @@ pub(super) fn topic(heading: &str) -> Option<Topic> {
             order.or(is_list.then_some(Topic::Work(State::Open)))
         }
     }
+}
+
+/// Whether a heading is one such as "Done in 1.2" or "Completed features".
+fn starts_as_done(heading: &str) -> bool {
+    let word = words::finishing_word(heading).map(keyword).unwrap_or_default();
+    ["done", "completed", "finished", "implemented", "shipped"].contains(&word.as_str())
 }
 
 /// A heading, a caption, or a list item that only groups tasks.

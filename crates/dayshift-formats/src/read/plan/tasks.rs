@@ -86,6 +86,9 @@ pub(super) fn read<'a>(document: &'a Document<'a>, drafts: &mut Drafts) -> Resul
     } else {
         Style::Checklist
     };
+    let is_todo_list = document.is_todo_list();
+    let is_bare_list = !is_todo_list && document.is_bare_list();
+    let has_entries = lines.iter().any(|line| matches!(line.kind, Kind::Item | Kind::Row));
     let mut reader = Reader {
         plan: Plan {
             document,
@@ -96,7 +99,8 @@ pub(super) fn read<'a>(document: &'a Document<'a>, drafts: &mut Drafts) -> Resul
             statements: Vec::new(),
         },
         is_numbered,
-        is_todo_list: document.is_todo_list(),
+        is_todo_list: is_todo_list || is_bare_list,
+        takes_headings: is_todo_list && !has_entries,
         is_about_the_project: document.is_about_the_project(),
         has_boxes: !boxes.is_empty(),
         groups: groups(lines),
@@ -105,6 +109,10 @@ pub(super) fn read<'a>(document: &'a Document<'a>, drafts: &mut Drafts) -> Resul
         noted: HashSet::new(),
     };
     reader.read(drafts)?;
+    if is_bare_list && !reader.plan.tasks.is_empty() {
+        let reason = "The file is only a list, so its items were taken for tasks";
+        drafts.report.assume(reason, document.name);
+    }
     Ok(reader.plan)
 }
 
@@ -138,6 +146,8 @@ struct Reader<'a> {
     plan: Plan<'a>,
     is_numbered: bool,
     is_todo_list: bool,
+    /// Whether it has no list, so that the headings under one such as "Planned" are its tasks.
+    takes_headings: bool,
     is_about_the_project: bool,
     has_boxes: bool,
     groups: Vec<bool>,
@@ -214,7 +224,15 @@ impl<'a> Reader<'a> {
         let repeats_ids = self.plan.style != Style::Checklist && self.beside_tasks;
         let is_listed = task.id.as_ref().is_some_and(|id| self.plan.find(id).is_some());
         let has_own_id = task.id.is_some() && (has_task_id || self.is_todo_list) && !repeats_ids;
-        let is_task = (line.has_box() || (has_own_id && !is_listed)) && !self.is_about_the_project;
+        let around = &self.plan.sections[parent];
+        let is_under_work = matches!(around.topic, Some(Topic::Todo | Topic::Work(_)));
+        let is_entry = self.takes_headings
+            && is_under_work
+            && section.task.is_none()
+            && !around.is_title
+            && sections::topic(&heading).is_none();
+        let is_task = line.has_box() || is_entry || (has_own_id && !is_listed);
+        let is_task = is_task && !self.is_about_the_project;
         if is_task && level < CAPTION && !task.title.is_empty() {
             task.section = parent;
             task.parent = section.task;

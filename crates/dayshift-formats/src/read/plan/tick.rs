@@ -53,7 +53,7 @@ const BARE: [(State, bool, &str); 7] = [
 
 /// The tick that `text` starts with, and the rest.
 pub(super) fn leading(text: &str) -> (Option<Tick>, &str) {
-    match boxed(text).or_else(|| bare(text)) {
+    match boxed(text).or_else(|| bare(text)).or_else(|| worded(text)) {
         Some((tick, rest)) => (Some(tick), rest.trim_start_matches('\u{fe0f}').trim_start()),
         None => (None, text),
     }
@@ -81,6 +81,12 @@ fn bare(text: &str) -> Option<(Tick, &str)> {
     let sign = text.chars().next()?;
     let (state, is_box, _) = *BARE.iter().find(|(.., signs)| signs.contains(sign))?;
     Some((Tick { state, is_box, is_optional: false }, &text[sign.len_utf8()..]))
+}
+
+/// `DONE: Write it`, as outliners have it.
+fn worded(text: &str) -> Option<(Tick, &str)> {
+    let rest = text.strip_prefix("DONE: ")?;
+    Some((Tick { state: State::Done, is_box: false, is_optional: false }, rest))
 }
 
 /// What a status such as `✅`, `[x]` or `Done (3 March)` says.

@@ -39,7 +39,7 @@ pub(super) fn settle(table: &mut Table, report: &mut Report) {
 fn overrule(record: &mut Record, is_done: bool, cause: &str, report: &mut Report) {
     let Some(status) = record.first(Field::Status).map(str::to_owned) else { return };
     let ticked = words::tick(&status);
-    if words::stage(&status).map(is_finished).or(ticked) != Some(!is_done) {
+    if words::status(&status).map(is_finished).or(ticked) != Some(!is_done) {
         return;
     }
     let verdict = if is_done { "done" } else { "open" };

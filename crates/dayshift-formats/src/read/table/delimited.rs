@@ -101,6 +101,8 @@ enum State {
     Closed(Quote),
     /// In the spaces after a closing quote.
     After(Quote),
+    /// In a cell that only starts with a quotation, as `"Save" button` does.
+    Literal,
 }
 
 #[derive(Clone, Copy)]
@@ -110,7 +112,8 @@ struct Quote {
     joins_cells: bool,
 }
 
-/// Drops spaces before an opening quote, which would hide it, and finds the first stray quote.
+/// Drops spaces before an opening quote, which would hide it, protects quotes that are part of a
+/// cell's text, and finds the first stray quote.
 ///
 /// A lenient parser lets such a quote run on to the next one, and makes one cell of the rows
 /// between them. That next quote gives it away, by having text straight after it.
@@ -127,6 +130,12 @@ fn tidy(text: &str, separator: u8) -> (String, Option<Error>) {
             (State::Quoted(quote), _) => {
                 State::Quoted(Quote { joins_cells: quote.joins_cells || ends_cell, ..quote })
             }
+            (State::Literal, _) if ends_cell => {
+                tidied.push_str(&in_quotes(&text[copied..at]));
+                copied = at;
+                State::Start(at + 1)
+            }
+            (State::Literal, _) => state,
             _ if ends_cell => State::Start(at + 1),
             (State::Start(_), b' ') => state,
             (State::Start(start), b'"') => {
@@ -140,11 +149,15 @@ fn tidy(text: &str, separator: u8) -> (String, Option<Error>) {
                 stray.get_or_insert_with(|| stray_quote(quote.line, line));
                 State::Plain
             }
+            (State::Closed(_) | State::After(_), _) => State::Literal,
             _ => State::Plain,
         };
         line += usize::from(byte == b'\n');
     }
-    tidied.push_str(&text[copied..]);
+    match state {
+        State::Literal => tidied.push_str(&in_quotes(&text[copied..])),
+        _ => tidied.push_str(&text[copied..]),
+    }
     if let State::Quoted(Quote { line, .. }) = state {
         stray.get_or_insert_with(|| {
             refusal(format!("The quote that opens on line {line} is never closed"))
@@ -152,6 +165,10 @@ fn tidy(text: &str, separator: u8) -> (String, Option<Error>) {
         });
     }
     (tidied, stray)
+}
+
+fn in_quotes(cell: &str) -> String {
+    format!("\"{}\"", cell.replace('"', "\"\""))
 }
 
 fn stray_quote(opens: usize, closes: usize) -> Error {

@@ -100,8 +100,7 @@ fn find_parents_above(records: &mut [Record]) {
                 id.clone_into(parent);
             }
         }
-        // Excel rounds Asana's long ids to 1.21143E+15, which names no row.
-        let id = ids(record).next().filter(|id| !id.contains("E+"));
+        let id = ids(record).next().filter(|id| !words::is_rounded(id));
         if let Some((title, id)) = record.first(Field::Title).zip(id) {
             latest.insert(normal(title), id.to_owned());
         }

@@ -222,3 +222,17 @@ fn linear_keeps_days_parents_and_archived_items() {
 fn a_period_in_the_due_column_is_due_at_its_end() {
     assert_eq!(brief(&read("Task,Due\na,Q3 2027"))[0], "_ a, by 2027-09-30");
 }
+
+#[test]
+fn a_cell_that_starts_with_a_quotation_keeps_its_quotes() {
+    let batch = read("Title,Notes\n \"Save\" button,\"a\" or \"b\"\n\"Open\" ,\"x\"y");
+    let texts = Vec::from_iter(batch.items.iter().map(|item| (&*item.title, &*item.body)));
+    assert_eq!(texts, [("\"Save\" button", "\"a\" or \"b\""), ("Open", "\"x\"y")]);
+}
+
+#[test]
+fn rows_whose_ids_were_rounded_are_no_copies_of_each_other() {
+    let batch = read("ID,Title\n7.1E+14,Meet\n7.1E+14,Meet\n7.1E+14,Call\n7.1E+14,Meet\n");
+    let keys = Vec::from_iter(batch.items.iter().map(|item| &*item.key));
+    assert_eq!(keys, ["7.1E+14", "7.1E+14~alike", "7.1E+14~2", "7.1E+14~alike~2"]);
+}

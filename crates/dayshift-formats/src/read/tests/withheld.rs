@@ -190,3 +190,28 @@ fn a_github_link_stays_in_its_own_repository() {
     let unplaced = json!({"number": 1, "title": "T", "parent": node("shop", 2, "OPEN")});
     assert_reports(&read(unplaced.to_string()), &["add url"]);
 }
+
+#[test]
+fn a_template_with_no_type_is_withheld() {
+    let batch = read(r#"{"id":"a","title":"Release","status":"open","is_template":true}"#);
+    assert_eq!(held(&batch), ["a: It is a template in Beads"]);
+}
+
+#[test]
+fn a_blocker_on_github_that_may_be_open_withholds_an_issue() {
+    let issue = |number: u32, blockers: &str| {
+        let url = format!("https://github.com/o/r/issues/{number}");
+        format!(r#"{{"number":{number},"title":"I{number}","url":"{url}","blockedBy":{blockers}}}"#)
+    };
+    let issues = [
+        issue(1, "[]"),
+        issue(2, r#"[{"number":1,"state":"OPEN","repository":{"nameWithOwner":"o/x"}}]"#),
+        issue(3, r#"[{"number":1,"url":"https://github.com/o/x/issues/1"}]"#),
+        issue(4, r#"{"nodes":[],"totalCount":2}"#),
+        issue(5, r#"[{"number":1,"state":"OPEN","repository":{"nameWithOwner":"o/r"}}]"#),
+    ];
+    let batch = read(issues.join("\n"));
+    let states = batch.items.iter().map(|it| (it.parked.is_some(), it.depends_on == ["1"]));
+    let parked = (true, false);
+    assert_eq!(Vec::from_iter(states), [(false, false), parked, parked, parked, (false, true)]);
+}

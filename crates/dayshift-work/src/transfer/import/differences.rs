@@ -47,7 +47,7 @@ pub(super) fn report(
 }
 
 fn compare(work: &Work<'_>, item: &Item, todo: &Record, report: &mut Report) {
-    let by_key = || format!("{} is {}", item.key, todo.id());
+    let by_key = || format!("{} is {}", item.name(), todo.id());
     let starts_later = item.not_before.is_some_and(|start| start > work.now);
     let is_held = state_of(item).needs_a_person() || starts_later;
     if todo.title != item.title || (item.status.is_finished() && todo.is_pending()) {

@@ -63,7 +63,7 @@ impl<'a> Linker<'a> {
                         continue;
                     }
                 };
-                self.report.leave_out(reason, &format!("{} {} {key}", item.key, verb(kind)));
+                self.report.leave_out(reason, &format!("{} {} {key}", item.name(), verb(kind)));
             }
         }
         let mut edges = Vec::from_iter(added.into_iter().map(|link| (link.todo, link.target)));
@@ -85,12 +85,11 @@ impl<'a> Linker<'a> {
         if dropped.is_empty() {
             return edges;
         }
-        let keys: HashMap<i64, &str> =
-            self.all.iter().map(|(number, item)| (*number, &*item.key)).collect();
+        let items = HashMap::<i64, &Item>::from_iter(self.all.iter().copied());
         let sources = &self.known.todos;
         let name = |number: &i64| {
-            let source = || sources.get(number)?.source.as_deref();
-            keys.get(number).copied().or_else(source).unwrap_or_default()
+            let source = || sources.get(number)?.source.clone();
+            items.get(number).map(|item| item.name()).or_else(source).unwrap_or_default()
         };
         for (todo, target) in edges.extract_if(.., |edge| dropped.contains(edge)) {
             let link = format!("{} {} {}", name(&todo), verb(kind), name(&target));

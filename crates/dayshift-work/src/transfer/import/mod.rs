@@ -5,6 +5,7 @@ mod differences;
 mod keys;
 mod known;
 mod linker;
+mod misread;
 mod plan;
 mod store;
 

@@ -6,9 +6,9 @@ use dayshift_api::{Result, TodoId};
 use dayshift_formats::{Batch, Format, Item, Report};
 
 use super::cycles::Edge;
-use super::differences;
 use super::known::Known;
 use super::linker::Linker;
+use super::{differences, misread};
 use crate::requirement::foreign::Additions;
 use crate::todo;
 use crate::transfer::Import;
@@ -43,6 +43,9 @@ impl<'a> Plan<'a> {
             known.todos.iter().filter_map(|(number, todo)| Some((todo.source.as_ref()?, *number)));
         let mut numbers: HashMap<String, i64> =
             sources.map(|(source, number)| (source.to_lowercase(), number)).collect();
+        let is_here = |key: &str| numbers.contains_key(&source(key).to_lowercase());
+        let misread = misread::find(batch, how, known, is_here, report);
+        numbers.extend(misread.iter().map(|(key, number)| (source(key).to_lowercase(), *number)));
         let mut items = Vec::new();
         let mut all = Vec::new();
         for item in &batch.items {
@@ -55,7 +58,8 @@ impl<'a> Plan<'a> {
             all.push((number, item));
         }
         if let Some(work) = known.work {
-            let old = Vec::from_iter(all.iter().copied().filter(|(number, _)| *number < first));
+            let old = all.iter().copied().filter(|(number, _)| *number < first);
+            let old = Vec::from_iter(old.filter(|(_, item)| !misread.contains_key(&*item.key)));
             differences::report(work, &old, how.source.is_none().then_some(name), report)?;
         }
         let requirements = Additions::new(known.work, &batch.requirements, report)?;

@@ -207,3 +207,39 @@ fn reads_our_own_export_back() {
     let batch = file("shop.md", &String::from_utf8(writer.finish().unwrap()).unwrap());
     assert_eq!((batch.format, batch.items), (Format::DayshiftMarkdown, vec![first, second]));
 }
+
+#[test]
+fn a_file_that_is_only_a_list_is_taken_whatever_its_name() {
+    assert_eq!(brief(&file("chores.md", "- Sweep\n- Dust\n")), ["Sweep", "Dust"]);
+    assert_eq!(brief(&file("week.md", "# Sprint\n\n1. Sweep\n2. Dust\n")), ["Sweep", "Dust"]);
+    for (name, text) in [("notes.md", "- Sweep\n"), ("a.md", "We have these.\n\n- Brooms\n")] {
+        assert!(try_files(&[(name, text)]).is_err(), "{name}");
+    }
+}
+
+#[test]
+fn a_heading_or_item_that_starts_with_done_is_finished() {
+    let text = "- DONE: A\n## Completed features\n- B\n## Done in 1.2\n- C\n## Fixed costs\n- D\n";
+    assert_eq!(brief(&file("TODO.md", text)), ["A, done", "B, done", "C, done", "D, #Fixed costs"]);
+}
+
+#[test]
+fn a_roadmap_with_no_list_gives_its_headings() {
+    let text =
+        "# Roadmap\n## Planned\n### Search\nFast.\n#### Why\n### ~~Sleep~~ ✓\n## About\n### Us";
+    let batch = file("ROADMAP.md", text);
+    assert_eq!(brief(&batch), ["Search, #Planned", "Sleep, done, #Planned"]);
+    assert!(batch.items[0].body.starts_with("Fast."));
+}
+
+#[test]
+fn the_specification_of_a_program_for_todos_is_no_list_of_them() {
+    for (name, title) in [
+        ("todo-cli-requirements.md", "Stakeholders' wishes"),
+        ("spec.md", "Feature Specification: Todo List"),
+        ("spec.md", "Feature Specification: Recurring Tasks"),
+    ] {
+        let batch = file(name, &format!("# {title}\n- **FR-1**: It adds\n  - At once\n"));
+        assert_eq!((batch.items.len(), batch.requirements.len()), (0, 1), "{title}");
+    }
+}
