@@ -111,8 +111,8 @@ async function liveADay({ see, click, type, run }, api) {
 
   for (const title of ["Login loops", "Search crashes"]) await api("triage_report", { title });
   await click(".tab", "Triage");
-  await click("[name=tick][value=R-1]");
-  await click("[name=tick][value=R-2]");
+  await click("[name=tick][value^=R-1]");
+  await click("[name=tick][value^=R-2]");
   await click("button", "Consolidate");
   await click("#question button");
   await see("#groups .row", "2 reports");

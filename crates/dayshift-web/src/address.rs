@@ -16,6 +16,9 @@ use maud::{Markup, Render, html};
 /// The fields of a question that triage is asking, which no link carries on.
 pub(crate) const QUESTION: [&str; 4] = ["ask", "tick", "into", "title"];
 
+/// The fields that say which part of the selected item's diff is shown.
+pub(crate) const DIFF_PART: [&str; 2] = ["file", "line"];
+
 pub(crate) const KINDS: [Kind; 3] = [Kind::Functional, Kind::Technical, Kind::Testing];
 
 /// Triage shows four lists at once, so each starts shorter than a list alone.

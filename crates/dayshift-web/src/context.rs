@@ -4,7 +4,7 @@ use dayshift_api::{Client, Error, Result};
 use dayshift_views::{Detail, Location, Scope};
 use jiff::Timestamp;
 
-use crate::address::{Address, Fields};
+use crate::address::{Address, DIFF_PART, Fields};
 use crate::forms::Submission;
 use crate::verb::Verb;
 use crate::{Host, Request};
@@ -49,7 +49,7 @@ impl Context<'_> {
 
     /// This page with `id` selected, or with nothing if it is empty.
     pub(crate) fn selecting(&self, id: impl ToString) -> Address {
-        self.here.without_forms().with("id", id)
+        self.here.without_forms().without(&DIFF_PART).with("id", id)
     }
 
     pub(crate) fn is_selected(&self, id: &str) -> bool {

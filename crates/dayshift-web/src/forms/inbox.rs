@@ -5,7 +5,7 @@ use dayshift_views::inbox::InboxAction;
 use dayshift_views::{Command, Decision, InboxCommand};
 
 use super::{Form, Perform, Success, doing, incomplete};
-use crate::address::Fields;
+use crate::address::{DIFF_PART, Fields};
 use crate::verb::verbs;
 
 verbs!(InboxVerb {
@@ -45,7 +45,7 @@ impl Perform for InboxVerb {
         let decision = Decision { workspace, id, seen: required("seen")?, action, text };
         let mut success = form.run(InboxCommand::Decide(decision))?;
         if form.fields.has("advances") {
-            success.next = success.next.without(&["file", "line"]).with("id", form.text("next"));
+            success.next = success.next.without(&DIFF_PART).with("id", form.text("next"));
         }
         Ok(success)
     }

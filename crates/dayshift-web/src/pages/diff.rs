@@ -6,12 +6,9 @@ use dayshift_views::diff::{Diff, DiffLine, FileDiff, LineKind, Piece, pieces};
 use dayshift_views::label::counted;
 use maud::{Markup, html};
 
-use crate::address::Address;
+use crate::address::{Address, DIFF_PART};
 use crate::icons::icon;
 use crate::parts::{badge, toned};
-
-/// The fields of an address that say which part of a diff is shown.
-pub(crate) const FIELDS: [&str; 2] = ["file", "line"];
 
 /// How much HTML the lines may come to in all, and those of a file that is asked for.
 const FIRST_BYTES: usize = 36_000;
@@ -71,7 +68,7 @@ fn part(lines: &[DiffLine], from: usize) -> Range<usize> {
 }
 
 fn link(here: &Address, file: usize, line: usize, words: &str) -> Markup {
-    let target = here.without(&FIELDS).with("file", file);
+    let target = here.without(&DIFF_PART).with("file", file);
     let target = if line > 0 { target.with("line", line) } else { target };
     html! { a href={ (target) "#file-" (file) } data-replace { (words) } }
 }

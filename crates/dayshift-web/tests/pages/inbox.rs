@@ -53,6 +53,18 @@ fn an_option_answers_from_the_list_and_a_decision_leads_to_the_next_item() {
 }
 
 #[test]
+fn a_parked_todo_is_cancelled_and_a_failed_run_is_retried_in_its_own_workspace() {
+    let site = full();
+    let cancel = [("do", "inbox-cancel"), ("text", "Not needed")];
+    let failed = site.submit(&site.get("/inbox?id=T-3"), "inbox-cancel", &cancel);
+    assert_eq!(site.api("todo_get", json!({"id": "T-3"}))["status"], "cancelled");
+    failed.shows(&["Why its triage run failed", "No such program"]);
+    assert_eq!(failed.link("Open the group"), "/triage?workspace=blog&id=G-1");
+    site.submit(&failed, "inbox-retry", &[("do", "inbox-retry")]).is(200);
+    assert_eq!(site.api("todo_get", json!({"id": "T-1", "workspace": "blog"}))["group"], "G-1");
+}
+
+#[test]
 fn a_review_shows_the_summary_the_check_and_the_diff_as_text() {
     full().get("/inbox?id=T-2").shows(&[
         "<strong>kept</strong>",

@@ -6,7 +6,6 @@ use dayshift_views::{Label, Tone, label};
 use maud::{Markup, html};
 
 use super::decide::{self, Place};
-use super::selecting;
 use crate::context::Context;
 use crate::icons::icon;
 use crate::pages::diff::{self, visible};
@@ -29,12 +28,12 @@ pub(super) fn pane(ctx: &Context<'_>, inbox: &Inbox, detail: &InboxDetail) -> Ma
                     a.button.bare href=(ctx.link(&InboxRow::source(&row.key, &ctx.scope)))
                         data-key="o" { (source) }
                     @if let Some(next) = next {
-                        a.button href=(selecting(ctx, next)) data-key="n" data-replace {
+                        a.button href=(ctx.selecting(next)) data-key="n" data-replace {
                             "Next" (key("N"))
                         }
                     }
                 }
-                a.button.bare href=(selecting(ctx, "")) data-key="Escape" aria-label="Close"
+                a.button.bare href=(ctx.selecting("")) data-key="Escape" aria-label="Close"
                     title="Close (Esc)" { (icon("close")) }
             }
             div.sheet tabindex="0" role="group" aria-label="Details" {

@@ -10,8 +10,6 @@ use dayshift_views::{Detail, label};
 use maud::{Markup, html};
 
 use self::decide::Place;
-use super::diff;
-use crate::address::Address;
 use crate::context::Context;
 use crate::layout::Page;
 use crate::parts::{self, badge, glyph};
@@ -66,18 +64,13 @@ pub(crate) fn controls(ctx: &Context<'_>, todo: &Todo) -> Markup {
     }
 }
 
-/// The inbox with the item `key` open.
-fn selecting(ctx: &Context<'_>, key: &str) -> Address {
-    ctx.selecting(key).without(&diff::FIELDS)
-}
-
 fn row(ctx: &Context<'_>, line: &InboxRow, names_workspace: bool) -> Markup {
     let item = &line.item;
     let is_selected = ctx.is_selected(&line.key);
     let has_short_options = item.options.iter().map(String::len).sum::<usize>() <= OPTION_BYTES;
     html! {
         li.row.item id={ "inbox-" (line.key) } {
-            a.open href=(selecting(ctx, &line.key)) aria-current=[is_selected.then_some("true")] {
+            a.open href=(ctx.selecting(&line.key)) aria-current=[is_selected.then_some("true")] {
                 span.head {
                     (badge(&line.kind()))
                     @if names_workspace { span.tag { (item.workspace) } }
@@ -101,7 +94,7 @@ fn gone(ctx: &Context<'_>, inbox: &Inbox, error: &Error) -> Markup {
         p { (parts::explained(error)) }
         p.buttons {
             @if let Some(next) = inbox.after(key) {
-                a.button.primary href=(selecting(ctx, next)) { "Next item" }
+                a.button.primary href=(ctx.selecting(next)) { "Next item" }
             }
             a.button href=(ctx.link(&InboxRow::source(key, &ctx.scope))) { "Open it" }
         }
