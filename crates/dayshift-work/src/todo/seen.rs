@@ -31,6 +31,7 @@ pub(crate) fn check(work: &Work<'_>, record: &Record, cursor: Option<&str>) -> R
         return Ok(());
     }
     let mut named = Vec::from_iter(changes.iter().take(MAX_NAMED).rev().map(described));
+    named.dedup();
     if changes.len() > MAX_NAMED {
         named.insert(0, "…".to_owned());
     }

@@ -28,7 +28,7 @@ use dayshift_api::triage::{
 use dayshift_api::voice::VoiceReply;
 use dayshift_api::work::{
     Attempt, Briefing, Claim, Comment, Completion, Event, Events, Graph, Page, Planned, Todo,
-    TodoGet, TodoRow, Workspace, WorkspaceDelete,
+    TodoGet, TodoRow, TodoStep, Workspace, WorkspaceDelete,
 };
 use dayshift_api::work::{ImportRow, UndoneImport};
 use dayshift_api::{Answer, Entry, Operation, Result};
@@ -84,6 +84,7 @@ const BY_RESULT: &[(TypeId, Renderer)] = &[
 /// The operations that say more than their result's type does.
 const BY_OPERATION: &[(&str, Renderer)] = &[
     (TodoGet::SPEC.name, todo::todo),
+    (TodoStep::SPEC.name, todo::steps),
     (WorkspaceDelete::SPEC.name, work::deleted_workspace),
     (TokenRevoke::SPEC.name, access::revoked),
     (TriageDismiss::SPEC.name, triage::dismissed),

@@ -124,16 +124,26 @@ fn attempt(attempt: &Attempt) -> Vec<String> {
     ]
 }
 
-fn whole(todo: &Todo) -> String {
+/// A TODO whose steps were just changed.
+pub(super) fn steps(result: &Value) -> Option<String> {
+    let todo = Todo::deserialize(result).ok()?;
+    Some(paragraphs([line([todo.id.to_string(), todo.title.clone()]), checklist(&todo)]))
+}
+
+fn checklist(todo: &Todo) -> String {
     let steps = todo.checklist.iter().zip(1..).map(|(step, number)| {
         format!("{number}. [{}] {}", if step.done { 'x' } else { ' ' }, step.text)
     });
+    section("Checklist", &steps.collect::<Vec<_>>().join("\n"))
+}
+
+fn whole(todo: &Todo) -> String {
     paragraphs([
         facts(todo, None),
         hold(todo),
         todo.body().trim_end().to_owned(),
         subtasks(&todo.subtask_states),
-        section("Checklist", &steps.collect::<Vec<_>>().join("\n")),
+        checklist(todo),
         section("Summary", todo.summary.as_deref().unwrap_or_default()),
         section("Comments", &thread(todo.comments())),
         section("History", &table(todo.history().iter().map(columns::in_history))),
