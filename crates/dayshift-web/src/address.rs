@@ -16,6 +16,9 @@ use maud::{Markup, Render, html};
 /// The fields of a question that triage is asking, which no link carries on.
 pub(crate) const QUESTION: [&str; 4] = ["ask", "tick", "into", "title"];
 
+/// The field that holds a form's key, which makes it safe to send twice.
+pub(crate) const FORM_KEY: &str = "once";
+
 /// The fields that say which part of the selected item's diff is shown.
 pub(crate) const DIFF_PART: [&str; 2] = ["file", "line"];
 

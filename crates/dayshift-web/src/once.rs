@@ -4,13 +4,9 @@
 //! then answers a repeat as it answered the first, and changes nothing.
 
 use dayshift_api::{Cancellation, Client, Invocation, Output, Result};
-use maud::{Markup, PreEscaped};
+use maud::{Markup, PreEscaped, html};
 
-use crate::address::Fields;
-use crate::parts::hidden;
-
-/// The field that holds the key.
-pub(crate) const FIELD: &str = "once";
+use crate::address::{FORM_KEY, Fields};
 
 /// Calls under a form's key.
 pub(crate) struct KeyedClient<'a> {
@@ -22,7 +18,7 @@ impl<'a> KeyedClient<'a> {
     pub(crate) fn new(client: &'a dyn Client, form: &'a Fields) -> Self {
         // It may travel on as a header.
         let is_plain = |key: &&str| key.len() <= 64 && key.bytes().all(|it| it.is_ascii_hexdigit());
-        Self { client, key: form.get(FIELD).filter(is_plain) }
+        Self { client, key: form.get(FORM_KEY).filter(is_plain) }
     }
 }
 
@@ -41,7 +37,10 @@ pub(crate) fn with_keys(page: Markup) -> Markup {
     let mut keyed = String::with_capacity(page.len());
     for piece in page.split_inclusive(END) {
         match piece.strip_suffix(END).filter(|form| form.contains("method=\"post\"")) {
-            Some(form) => keyed.extend([form, &hidden(FIELD, &new_key()).into_string(), END]),
+            Some(form) => {
+                let field = html! { input type="hidden" name=(FORM_KEY) value=(new_key()); };
+                keyed.extend([form, &field.into_string(), END]);
+            }
             None => keyed.push_str(piece),
         }
     }

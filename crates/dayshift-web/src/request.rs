@@ -3,8 +3,8 @@
 use http::Method;
 use http::header::{AsHeaderName, HOST, ORIGIN};
 
-use crate::address::{Address, Fields};
-use crate::{Host, once};
+use crate::Host;
+use crate::address::{Address, FORM_KEY, Fields};
 
 /// A request, with its whole body.
 pub type Request = http::Request<Vec<u8>>;
@@ -13,7 +13,7 @@ pub(crate) fn address(request: &Request) -> Address {
     let uri = request.uri();
     let query = Fields::parse(uri.query().unwrap_or_default().as_bytes());
     // Without the script, a form that has buttons of both kinds puts its key into the address.
-    Address { path: uri.path().to_owned(), query }.without(&[once::FIELD])
+    Address { path: uri.path().to_owned(), query }.without(&[FORM_KEY])
 }
 
 pub(crate) fn has_form(request: &Request) -> bool {

@@ -339,15 +339,9 @@ fn runs(work: &Work<'_>, query: &Query) -> Result<Found> {
 fn open_todos(call: &mut Call<'_>, input: TriageList) -> Result<Page<TriageRow>> {
     let TriageList { limit, cursor, workspace, .. } = input;
     let label = Some(todos::LABEL.to_owned());
-    let Page { items, total, next_cursor, warnings } = TodoList {
-        label,
-        query,
-        limit,
-        cursor,
-        workspace: workspace.clone(),
-        ..TodoList::default()
-    }
-    .run(call)?;
+    let Page { items, total, next_cursor, warnings } =
+        TodoList { label, limit, cursor, workspace: workspace.clone(), ..TodoList::default() }
+            .run(call)?;
     let items = call.read(workspace.as_deref(), |work, _| {
         let rows = items.into_iter().map(|todo| todo_row(work, todo));
         let mut rows = rows.collect::<Result<Vec<_>>>()?;
