@@ -2,7 +2,6 @@
 
 use dayshift_api::requirement::{Criterion, Kind};
 use dayshift_api::work::{Priority, Question, Status, Step};
-use dayshift_time::text::quoted;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
@@ -164,14 +163,6 @@ pub struct Item {
     pub updated_at: Option<Timestamp>,
     /// When it was completed or cancelled.
     pub finished_at: Option<Timestamp>,
-}
-
-impl Item {
-    /// What a report calls it: its key, or its title if the key is a digest that its file lacks.
-    pub fn name(&self) -> String {
-        let is_digest = self.key == crate::read::digest(&self.title) || self.key.contains("#=");
-        if is_digest { quoted(&self.title).to_string() } else { self.key.clone() }
-    }
 }
 
 /// When an item is due.

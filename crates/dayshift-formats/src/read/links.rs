@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hasher;
 
 use dayshift_api::work::Status;
+use dayshift_time::text::quoted;
 use fnv::FnvHasher;
 use unicode_normalization::UnicodeNormalization;
 
@@ -284,8 +285,16 @@ fn backlog_names(format: Format, id: &str) -> Vec<String> {
     names
 }
 
+impl Item {
+    /// What a report calls it: its key, or its title if the key is a digest that its file lacks.
+    pub fn name(&self) -> String {
+        let is_digest = self.key == digest(&self.title) || self.key.contains("#=");
+        if is_digest { quoted(&self.title).to_string() } else { self.key.clone() }
+    }
+}
+
 /// FNV-1a. Stores keep these, so it must never change.
-pub(crate) fn digest(text: &str) -> String {
+pub(super) fn digest(text: &str) -> String {
     let mut hasher = FnvHasher::default();
     hasher.write(text.to_lowercase().as_bytes());
     format!("{:016x}", hasher.finish())

@@ -36,7 +36,6 @@ use dayshift_time::phrase::{DateOrder, Reader};
 
 use self::draft::Drafts;
 pub use self::folder::{needs_packing, pack};
-pub(crate) use self::links::digest;
 use self::packed::Entry;
 use crate::{Batch, Format, Report};
 
