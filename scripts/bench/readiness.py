@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mcp_client import Client
-from work_queue import SMALL, Store
+from stores import SMALL, Store
 
 Todo = dict[str, Any]
 

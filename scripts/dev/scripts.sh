@@ -65,12 +65,9 @@ task_bench() {
         need_postgres
         have wrk || apt_install wrk wrk
         ;;
-      readiness) need_postgres ;;
+      operations | readiness) need_postgres ;;
       voice) need_voice_bench ;;
-      work_queue)
-        need_postgres
-        need_all_node_modules
-        ;;
+      work_queue) need_all_node_modules ;;
     esac
   done
   need_release_build --example floor

@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import resource
 import time
 from pathlib import Path
 
@@ -12,6 +13,12 @@ def cpu_seconds(pid: int) -> float:
     if code := ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)):
         raise OSError(code, f"No CPU clock for process {pid}")
     return time.clock_gettime(clock.value)
+
+
+def children_cpu_seconds() -> float:
+    """The CPU time of this process's children that have ended."""
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
 
 
 def peak_mib(pid: int) -> float:
