@@ -33,6 +33,12 @@ class Case:
         shown = " ".join(f"{name}={value}" for name, value in given.items())
         return f"{self.operation} {self.label or shown}".strip()
 
+    @property
+    def page_name(self) -> str:
+        """Its address, with the arguments that are the same in every store."""
+        address = self.page or ""
+        return address if callable(self.arguments) else address.format_map(self.arguments)
+
 
 def listing(operation: str, page: str | None = None, **arguments: Any) -> Case:
     return Case(operation, arguments, page=page, finds="items")
@@ -79,6 +85,7 @@ QUERIES = {
     "a prefix of three letters": f"{USUAL[:3]}*",
     "a prefix of one letter": "s*",
     "a prefix of thousands of codes": "err*",
+    "a long prefix of thousands of codes": "err1*",
     "a word and a prefix": f"{WORDS[5]} s*",
 }
 SORTS = ["urgency", "priority", "due", "created", "updated", "id"]
@@ -157,7 +164,8 @@ OTHER_READS = [
     listing("requirement_list", gap="open_work"),
     listing("requirement_list", "/requirements?q={query}", query=COMMON),
     later("requirement_list", skipped=15),
-    Case("requirement_generate", {"document": "matrix"}, page="/requirements/matrix", grows=WHOLE),
+    Case("requirement_generate", {"document": "matrix"}, grows=WHOLE),
+    page("requirement_list", "/requirements/matrix"),
     page("requirement_generate", "/requirements/download?document=matrix&format=markdown", WHOLE),
     listing("triage_list", "/triage"),
     listing("triage_list", "/triage?all=on", section="reports"),

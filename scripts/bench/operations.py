@@ -210,7 +210,7 @@ class Figure:
         return self.ratio > MAX_RATIO and not self.case.grows
 
     def __str__(self) -> str:
-        name = self.case.page if self.way == "page" else self.case.name
+        name = self.case.page_name if self.way == "page" else self.case.name
         note = ", missed" if self.is_missed else f", {self.case.grows}" if self.case.grows else ""
         costs = f"{self.small:,.0f} | {self.large:,.0f} | {self.ratio:.1f}x{note}"
         return f"| {name} | {self.way} | {self.database} | {costs} |"
@@ -244,7 +244,7 @@ def read_options() -> argparse.Namespace:
 def main() -> None:
     options = read_options()
     cases = all_cases(offered_operations())
-    cases = [case for case in cases if re.search(options.only, f"{case.name} {case.page or ''}")]
+    cases = [case for case in cases if re.search(options.only, f"{case.name} {case.page_name}")]
     if not cases:
         raise SystemExit(f"No case has {options.only!r}")
     figures = []
