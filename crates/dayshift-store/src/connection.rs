@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use dayshift_api::Result;
+use dayshift_api::{Error, Result};
 use jiff::Timestamp;
 
 use crate::value::{Param, Row};
@@ -22,6 +22,8 @@ pub enum Dialect {
 pub(crate) enum Mode {
     Read,
     Write,
+    /// Writing, with its own limit on waiting for a lock.
+    WriteWithin(Duration),
     Migrate,
 }
 
@@ -71,6 +73,10 @@ pub(crate) trait Connection: Send {
     /// Holds a lock until this connection closes. The connection is then of no other use.
     fn hold_lock(&mut self, name: &str) -> Result<()>;
     fn lock_holder(&mut self, name: &str) -> Result<Holder>;
+    /// Adds to the error of a wait for a lock who has that lock. It may end the transaction.
+    fn name_lock_holder(&mut self, error: Error) -> Error {
+        error
+    }
     /// Whether it goes through a pooler, whose few sessions all its clients share.
     fn is_pooled(&self) -> bool {
         false
@@ -83,6 +89,8 @@ pub(crate) trait Connection: Send {
     fn fell_silent(&self) -> bool {
         false
     }
+    /// Frees the memory that only makes later statements quicker.
+    fn empty_caches(&mut self) {}
     /// Lets it close without a word to the server.
     fn abandon(&mut self) {}
 }

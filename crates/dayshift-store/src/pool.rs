@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use dayshift_api::Result;
 use dayshift_api::semaphore::{KeyedSemaphore, Permit, lock};
@@ -10,6 +10,10 @@ use dayshift_api::semaphore::{KeyedSemaphore, Permit, lock};
 use crate::connection::Connection;
 use crate::error::busy;
 use crate::options::Options;
+
+/// How often idle connections empty their caches. These would otherwise go on filling for hours,
+/// with statements that are never run again and on connections that only a burst needs.
+const CACHE_LIFETIME: Duration = Duration::from_secs(30);
 
 /// What a call wants of a workspace. Each has its own queue, so that no workspace, however busy,
 /// takes every connection.
@@ -40,10 +44,13 @@ pub(super) struct Pool {
     size: usize,
     timeout: Duration,
     idle: Mutex<Vec<Box<dyn Connection>>>,
+    caches_emptied: Mutex<Instant>,
     users: Arc<KeyedSemaphore>,
     readers: Arc<KeyedSemaphore>,
     writers: Arc<KeyedSemaphore>,
     listeners: Arc<KeyedSemaphore>,
+    /// The writers of all workspaces, where they share one lock.
+    file_writers: Arc<KeyedSemaphore>,
 }
 
 impl Pool {
@@ -54,11 +61,14 @@ impl Pool {
             size,
             timeout: options.lock_timeout,
             idle: Mutex::default(),
+            caches_emptied: Mutex::new(Instant::now()),
             users: KeyedSemaphore::new(size, room),
             readers: KeyedSemaphore::new(size / 2, room),
             // One holds the lock, and one is ready to take it. More could only wait.
             writers: KeyedSemaphore::new(2, room),
             listeners: KeyedSemaphore::new(2, usize::MAX),
+            // While that lock is held for long, those who wait must leave connections to readers.
+            file_writers: KeyedSemaphore::new(size - size.div_ceil(4), room),
         }
     }
 
@@ -66,22 +76,45 @@ impl Pool {
     pub(super) fn reserve(self: &Arc<Self>) -> Result<Slot> {
         let permit = self.users.acquire(String::new(), self.timeout);
         let full = || busy(format!("All {} database connections are in use", self.size));
-        Ok(Slot { pool: self.clone(), _permit: permit.ok_or_else(full)? })
+        Ok(Slot { pool: self.clone(), _permit: permit.ok_or_else(full)?, _writer: None })
     }
 
-    pub(super) fn permit(&self, workspace: &str, purpose: Use) -> Result<Permit> {
+    /// The same, for writing to a SQLite file.
+    pub(super) fn reserve_for_file_writer(self: &Arc<Self>, timeout: Duration) -> Result<Slot> {
+        let writer = self.file_writers.acquire(String::new(), timeout);
+        let full = || busy("Too many calls are waiting to write".to_owned());
+        let writer = writer.ok_or_else(full)?;
+        Ok(Slot { _writer: Some(writer), ..self.reserve()? })
+    }
+
+    pub(super) fn permit(
+        &self,
+        workspace: &str,
+        purpose: Use,
+        timeout: Duration,
+    ) -> Result<Permit> {
         let semaphore = match purpose {
             Use::Read => &self.readers,
             Use::Write => &self.writers,
             Use::Listen => &self.listeners,
         };
         semaphore
-            .acquire(workspace.to_lowercase(), self.timeout)
+            .acquire(workspace.to_lowercase(), timeout)
             .ok_or_else(|| busy("Too many calls are waiting for this workspace".to_owned()))
     }
 
+    fn put_back(&self, connection: Option<Box<dyn Connection>>) {
+        let mut idle = lock(&self.idle);
+        idle.extend(connection);
+        let mut emptied = lock(&self.caches_emptied);
+        if emptied.elapsed() >= CACHE_LIFETIME {
+            *emptied = Instant::now();
+            idle.iter_mut().for_each(|connection| connection.empty_caches());
+        }
+    }
+
     pub(super) fn stats(&self) -> PoolStats {
-        let all = [&self.users, &self.readers, &self.writers, &self.listeners];
+        let all = [&self.users, &self.readers, &self.writers, &self.listeners, &self.file_writers];
         let all = all.map(|semaphore| semaphore.stats());
         PoolStats {
             connection_limit: self.size,
@@ -115,6 +148,7 @@ impl fmt::Debug for Pool {
 pub(super) struct Slot {
     pool: Arc<Pool>,
     _permit: Permit,
+    _writer: Option<Permit>,
 }
 
 impl Slot {
@@ -153,6 +187,6 @@ impl Pooled {
 
 impl Drop for Pooled {
     fn drop(&mut self) {
-        lock(&self.slot.pool.idle).extend(self.connection.take());
+        self.slot.pool.put_back(self.connection.take());
     }
 }

@@ -1,10 +1,13 @@
 //! SQLite: one file that any number of processes share.
 
+#[cfg(unix)]
+mod holder;
 mod lock_file;
+mod queue;
 mod unlocked;
 mod write_lock;
 
-use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -29,6 +32,8 @@ const VOCABULARY: &str =
 /// It must not advise another folder, which would give an agent a queue that nobody else sees.
 const CHECK_FOLDER: &str = "Nothing was changed. In an agent's sandbox, use the Dayshift MCP tools, \
     which work where the command does not. Or the person can allow writing to that folder";
+const FREE_THE_LOCK: &str =
+    "Nothing was changed. Try again. If it lasts, the person can resume or end that process";
 const FREE_SPACE: &str = "Nothing was changed. Free some space and try again";
 
 /// The size past which the write-ahead log is emptied, and how long that waits for its readers.
@@ -187,9 +192,12 @@ fn free_bytes(path: &Path) -> Option<u64> {
 
 /// Tells a file from another that later has its name.
 fn identity(path: &Path) -> Option<u64> {
-    let metadata = fs::metadata(path).ok()?;
+    identity_of(&fs::metadata(path).ok()?)
+}
+
+fn identity_of(metadata: &Metadata) -> Option<u64> {
     #[cfg(unix)]
-    return Some(std::os::unix::fs::MetadataExt::ino(&metadata));
+    return Some(std::os::unix::fs::MetadataExt::ino(metadata));
     // Elsewhere an open file cannot be replaced.
     #[cfg(not(unix))]
     return metadata.is_file().then_some(0);
@@ -281,12 +289,11 @@ impl Connection for Sqlite {
     fn begin(&mut self, mode: Mode) -> Result<i64> {
         match mode {
             Mode::Read => self.batch("BEGIN")?,
-            Mode::Write | Mode::Migrate => {
-                self.lock()?;
-                self.has_written = true;
-                self.is_writing = true;
-            }
+            Mode::Write | Mode::Migrate => self.lock()?,
+            Mode::WriteWithin(timeout) => self.lock_within(timeout)?,
         }
+        self.is_writing = mode != Mode::Read;
+        self.has_written |= self.is_writing;
         self.run(|connection| connection.query_row("PRAGMA user_version", [], |row| row.get(0)))
     }
 
@@ -337,6 +344,11 @@ impl Connection for Sqlite {
         let _ = open(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE, LOG_PATIENCE)
             .and_then(|other| other.execute_batch("PRAGMA main.wal_checkpoint(PASSIVE)"));
         self.batch(WIDE_CACHE)
+    }
+
+    fn empty_caches(&mut self) {
+        self.connection.flush_prepared_statement_cache();
+        let _ = self.connection.execute_batch("PRAGMA shrink_memory");
     }
 
     fn hold_lock(&mut self, name: &str) -> Result<()> {
@@ -399,8 +411,20 @@ fn value(value: ValueRef<'_>) -> Value {
     }
 }
 
+/// The refusal that names the process which has the database locked, where the system tells.
+pub(super) fn locked_by_another(path: &Path) -> Option<Error> {
+    #[cfg(unix)]
+    let holder = holder::describe(path);
+    #[cfg(not(unix))]
+    let holder: Option<String> = None;
+    let error = busy(format!("The database {} is locked by {}", path.display(), holder?));
+    Some(error.with_hint(FREE_THE_LOCK))
+}
+
 fn locked(path: &Path) -> Error {
-    busy(format!("The database {} is locked by another program", path.display()))
+    locked_by_another(path).unwrap_or_else(|| {
+        busy(format!("The database {} is locked by another writer", path.display()))
+    })
 }
 
 fn failure(path: &Path, error: &rusqlite::Error) -> Error {

@@ -154,6 +154,11 @@ impl Tx {
         }
     }
 
+    /// For the error of locking a workspace: says who has it locked. Nothing may follow this.
+    pub fn name_lock_holder(&self, error: Error) -> Error {
+        self.connection.borrow_mut().get().name_lock_holder(error)
+    }
+
     /// Whether the process that took the process lock `name` is still there.
     pub fn lock_holder(&self, name: &str) -> Result<Holder> {
         self.connection.borrow_mut().get().lock_holder(name)

@@ -50,6 +50,11 @@ impl Service {
         Ok(())
     }
 
+    /// Whether writers can get their turn. The error names who keeps them out.
+    pub fn check_write_lock(&self) -> Result<()> {
+        self.database.check_write_lock()
+    }
+
     pub(crate) fn repositories(&self) -> Option<&dyn Repositories> {
         self.settings.repositories.as_deref()
     }

@@ -1,6 +1,7 @@
 //! PostgreSQL: one server that several machines share.
 
 mod fault;
+pub(super) mod holders;
 mod session;
 pub(super) mod tls;
 pub(super) mod url;
@@ -9,7 +10,7 @@ mod wire;
 
 use std::time::{Duration, Instant};
 
-use dayshift_api::Result;
+use dayshift_api::{Error, Result};
 use jiff::Timestamp;
 use tokio_postgres::config::SslMode;
 use tokio_postgres::error::SqlState;
@@ -40,12 +41,15 @@ struct Postgres {
     wire: Wire,
     shown: String,
     silence: Duration,
+    lock_timeout: Duration,
     queued: Vec<(Request<'static>, Option<Reply>)>,
     /// The server's time, and when it told us.
     clock: Option<(Timestamp, Instant)>,
     /// Whether the last statement failed, after which the server takes COMMIT to mean ROLLBACK.
     failed: bool,
     fell_silent: bool,
+    /// Whether the last failure was that a wait for a lock ran out.
+    lock_timed_out: bool,
     /// Behind a pooler, the statement that gives a transaction its settings.
     local_settings: Option<String>,
     holds_lock: bool,
@@ -58,10 +62,12 @@ pub(super) fn connect(address: Address, timeouts: Timeouts) -> Result<Box<dyn Co
         wire,
         shown: address.shown,
         silence: timeouts.silence,
+        lock_timeout: timeouts.lock,
         queued: Vec::new(),
         clock: None,
         failed: false,
         fell_silent: false,
+        lock_timed_out: false,
         local_settings: None,
         holds_lock: false,
     };
@@ -108,10 +114,11 @@ fn lock_key(name: &str) -> String {
 }
 
 impl Postgres {
-    fn failure(&mut self, fault: &Fault) -> dayshift_api::Error {
+    fn failure(&mut self, fault: &Fault) -> Error {
         // The transaction has failed, so what is queued would only fail a return to a savepoint.
         self.queued.clear();
         self.failed = true;
+        self.lock_timed_out = fault.state() == Some(&SqlState::LOCK_NOT_AVAILABLE);
         self.fell_silent |= matches!(fault, Fault::Silence);
         if fault.ends_the_connection() {
             self.wire.abandon();
@@ -167,7 +174,9 @@ impl Connection for Postgres {
         self.failed = false;
         let found = match mode {
             Mode::Read => self.read_version("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"),
-            Mode::Write => self.read_version("BEGIN ISOLATION LEVEL READ COMMITTED"),
+            Mode::Write | Mode::WriteWithin(_) => {
+                self.read_version("BEGIN ISOLATION LEVEL READ COMMITTED")
+            }
             Mode::Migrate => {
                 // Every transaction reads the version, so locking its table waits them all out.
                 let settings = self.local_settings.as_deref().unwrap_or_default();
@@ -191,8 +200,12 @@ impl Connection for Postgres {
         let state = found.into_iter().next().map(Row::decode).transpose()?;
         let (version, micros, is_read_only): (i64, i64, bool) = state.unwrap_or_default();
         // After a failover, a new connection may reach the new primary.
-        if is_read_only && mode == Mode::Write {
+        if is_read_only && matches!(mode, Mode::Write | Mode::WriteWithin(_)) {
             return Err(self.failure(&Fault::ReadOnly));
+        }
+        if let Mode::WriteWithin(timeout) = mode {
+            let sql = "SELECT set_config('lock_timeout', ?1, true)";
+            self.queue(sql, &params![timeout.as_millis().max(1).to_string()], None)?;
         }
         self.clock = Timestamp::from_microsecond(micros).ok().map(|now| (now, Instant::now()));
         Ok(version)
@@ -281,6 +294,18 @@ impl Connection for Postgres {
         let sql = format!("SELECT 1 WHERE pg_try_advisory_xact_lock({})", lock_key(name));
         let is_held = self.query(&sql, &[])?.is_empty();
         Ok(if is_held { Holder::Alive } else { Holder::Unknown })
+    }
+
+    fn name_lock_holder(&mut self, mut error: Error) -> Error {
+        let waited = self.lock_timeout;
+        if self.failed
+            && self.lock_timed_out
+            && self.rollback().is_ok()
+            && let Ok(Some(sessions)) = holders::describe(self, waited)
+        {
+            error.message += &format!(". A workspace was held all that time by {sessions}");
+        }
+        error
     }
 
     fn is_pooled(&self) -> bool {

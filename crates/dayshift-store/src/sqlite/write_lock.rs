@@ -1,57 +1,57 @@
 //! Waiting for SQLite's one write lock.
 
-use std::fs::{File, TryLockError};
-use std::io;
-use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use dayshift_api::Result;
 use rusqlite::ErrorCode;
 
-use super::{LOG_BYTES, Sqlite, beside, io_failure, locked, private_file};
+use super::queue::Head;
+use super::{LOG_BYTES, Sqlite, beside, failure, io_failure};
+
+const FIRST_PAUSE: Duration = Duration::from_micros(100);
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
 impl Sqlite {
-    /// Takes the write lock.
-    ///
-    /// SQLite's own waiting is to sleep and retry, which lets a busy writer starve the others. So
-    /// writers queue in the kernel on a second file, and only the first in line retries.
+    /// Takes the write lock, after those who were already waiting for it.
     pub(super) fn lock(&self) -> Result<()> {
-        let deadline = Instant::now() + self.lock_timeout;
-        let turn = self.wait_in_line().map_err(|error| io_failure(&self.path, &error))?;
-        let _turn = turn.ok_or_else(|| locked(&self.path))?;
-        // A copy that another program made may have lost its mode.
-        let first = format!(
-            "PRAGMA synchronous = FULL; PRAGMA main.journal_mode = WAL;
-             PRAGMA journal_size_limit = {LOG_BYTES}; BEGIN IMMEDIATE"
-        );
-        let sql = if self.has_written { "BEGIN IMMEDIATE" } else { &first };
-        self.run(|connection| {
-            connection.busy_timeout(Duration::ZERO)?;
-            let mut pause = Duration::from_micros(100);
-            let begun = loop {
-                let begun = connection.execute_batch(sql);
-                let code = begun.as_ref().err().and_then(rusqlite::Error::sqlite_error_code);
-                if code != Some(ErrorCode::DatabaseBusy) || Instant::now() >= deadline {
-                    break begun;
-                }
-                thread::sleep(pause);
-                pause = (pause + pause / 8).min(Duration::from_millis(20));
-            };
-            connection.busy_timeout(self.lock_timeout).and(begun)
-        })
+        self.lock_within(self.lock_timeout)
     }
 
-    /// The locked queue file, or `None` if the time ran out.
-    fn wait_in_line(&self) -> io::Result<Option<File>> {
-        let file = private_file(&beside(&self.path, "-queue"))?;
-        // Where files cannot be locked, only fairness is lost.
-        if !matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Ok(Some(file));
+    pub(super) fn lock_within(&self, timeout: Duration) -> Result<()> {
+        let deadline = Instant::now() + timeout;
+        let queue = beside(&self.path, "-queue");
+        let join = || Head::wait(&queue, deadline).map_err(|error| io_failure(&self.path, &error));
+        let mut head = join()?;
+        let mut pause = FIRST_PAUSE;
+        while let Err(error) = self.run(|_| Ok(self.try_to_begin()))? {
+            let is_busy = error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy);
+            if !is_busy || Instant::now() >= deadline {
+                drop(head);
+                return Err(failure(&self.path, &error));
+            }
+            let was_passed = head.take_if(|head| !head.heartbeat()).is_some();
+            if was_passed {
+                head = join()?;
+                pause = FIRST_PAUSE;
+            }
+            thread::sleep(pause);
+            pause = (pause + pause / 8).min(LONGEST_PAUSE);
         }
-        // A lock cannot be awaited with a time limit, but a thread can.
-        let (sender, receiver) = mpsc::channel();
-        thread::Builder::new().spawn(move || sender.send(file.lock().map(|()| file)))?;
-        receiver.recv_timeout(self.lock_timeout).ok().transpose()
+        Ok(())
+    }
+
+    fn try_to_begin(&self) -> rusqlite::Result<()> {
+        self.connection.busy_timeout(Duration::ZERO)?;
+        let begun = if self.has_written {
+            self.connection.execute_batch("BEGIN IMMEDIATE")
+        } else {
+            // A copy that another program made may have lost its mode.
+            self.connection.execute_batch(&format!(
+                "PRAGMA synchronous = FULL; PRAGMA main.journal_mode = WAL;
+                 PRAGMA journal_size_limit = {LOG_BYTES}; BEGIN IMMEDIATE"
+            ))
+        };
+        self.connection.busy_timeout(self.lock_timeout).and(begun)
     }
 }

@@ -92,7 +92,9 @@ impl Service {
         if !secret::is_one(secret, SESSION_PREFIX) {
             return Ok(());
         }
-        self.change_row("DELETE FROM sessions WHERE digest = ?1", &params![secret::hash(secret)])
+        let Some(tx) = self.database.write_if_present()? else { return Ok(()) };
+        tx.execute("DELETE FROM sessions WHERE digest = ?1", &params![secret::hash(secret)])?;
+        tx.commit()
     }
 
     fn token(&self, condition: &str, key: &[Param<'_>], now: Timestamp) -> Result<Caller> {
@@ -109,9 +111,8 @@ impl Service {
         let role = within_its_makers(&row, makers_membership)?;
         let TokenRow { workspace, number, workspace_name, name, expires, last_used, .. } = row;
         if last_used.is_none_or(|then| now.duration_since(then) >= LAST_USED_WITHIN) {
-            let sql = "UPDATE api_tokens SET last_used = ?3 WHERE workspace = ?1 AND number = ?2";
-            // A full disk must not stop reading.
-            let _ = self.change_row(sql, &params![workspace, number, now]);
+            // Neither a full disk nor a stopped writer may stop reading.
+            let _ = self.note_use(workspace, number, now);
         }
         let token = TokenHolder { workspace, number, home: workspace_name };
         let caller = Caller::new(token.identity(), role).expiring(expires);
@@ -150,9 +151,10 @@ impl Service {
         })
     }
 
-    fn change_row(&self, sql: &str, values: &[Param<'_>]) -> Result<()> {
-        let Some(tx) = self.database.write_if_present()? else { return Ok(()) };
-        tx.execute(sql, values)?;
+    fn note_use(&self, workspace: i64, token: i64, now: Timestamp) -> Result<()> {
+        let Some(tx) = self.database.write_briefly(None)? else { return Ok(()) };
+        let sql = "UPDATE api_tokens SET last_used = ?3 WHERE workspace = ?1 AND number = ?2";
+        tx.execute(sql, &params![workspace, token, now])?;
         tx.commit()
     }
 }

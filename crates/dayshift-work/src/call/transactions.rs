@@ -1,12 +1,12 @@
 //! Reading and changing a workspace: a call's transactions, from their start to their commit.
 
-use dayshift_api::Result;
+use dayshift_api::{Error, Result};
 use dayshift_store::{Tx, Use, params};
 
 use super::Call;
 use crate::transaction::Work;
 use crate::watch::Mark;
-use crate::workspace::Workspace;
+use crate::workspace::{Locator, Workspace};
 
 impl Call<'_> {
     /// Reads from one snapshot of a workspace. `None` means that it was never written to.
@@ -18,28 +18,39 @@ impl Call<'_> {
         let service = self.service;
         let locator = self.locate(workspace)?;
         let _permit = service.database.permit(&locator.name(), Use::Read)?;
-        let mut caught_up = false;
+        let mut has_tried = false;
+        let mut refusal: Option<Error> = None;
         loop {
             let Some(tx) = service.database.read()? else { return self.absent(&locator) };
             let Some(found) = Workspace::find(&tx, &locator, self)? else { return Ok(None) };
             let work = self.view(&tx, found);
-            let is_behind = !caught_up && self.is_behind(&work)?;
+            // Another call may have recorded it meanwhile.
+            if let Some(error) = &refusal
+                && self.is_behind(&work)?
+            {
+                self.warnings.add(format!("Lapsed leases may show as held: {}", error.message));
+            }
             // A repository that is only ever read must be known too, before it is moved.
-            if !is_behind && (caught_up || !work.workspace.has_new_folder) {
+            if has_tried || !(work.workspace.has_new_folder || self.is_behind(&work)?) {
                 return read(&work, self).map(Some);
             }
             drop(tx);
             // This is not the write that a request key is for.
             let retry = self.retry.take();
-            // A full disk must not stop reading.
-            if let Err(error) = self.change(workspace, |_, _| Ok(()))
-                && is_behind
-            {
-                self.warnings.add(format!("Lapsed leases may show as held: {}", error.message));
-            }
+            // Neither a full disk nor a stopped writer may stop reading.
+            refusal = self.catch_up(&locator).err();
             self.retry = retry;
-            caught_up = true;
+            has_tried = true;
         }
+    }
+
+    /// Makes a write that changes nothing of its own, if that takes no long wait.
+    fn catch_up(&mut self, locator: &Locator) -> Result<()> {
+        let Some(tx) = self.service.database.write_briefly(Some(&locator.name()))? else {
+            return Ok(());
+        };
+        let Some(found) = Workspace::lock(&tx, locator, self)? else { return Ok(()) };
+        self.carry_out(tx, found, |_, _| Ok(()))
     }
 
     /// Changes a workspace, making it first if need be.
@@ -51,7 +62,8 @@ impl Call<'_> {
         let locator = self.locate(workspace)?;
         let permit = self.service.database.permit(&locator.name(), Use::Write)?;
         let tx = self.service.database.write()?.holding(permit);
-        let found = Workspace::lock_or_create(&tx, &locator, self)?;
+        let found = Workspace::lock_or_create(&tx, &locator, self)
+            .map_err(|error| tx.name_lock_holder(error))?;
         self.carry_out(tx, found, change)
     }
 
@@ -66,7 +78,8 @@ impl Call<'_> {
         let Some(tx) = self.service.database.write_if_present()? else {
             return self.absent(&locator);
         };
-        let found = Workspace::lock(&tx, &locator, self)?;
+        let found =
+            Workspace::lock(&tx, &locator, self).map_err(|error| tx.name_lock_holder(error))?;
         found.map(|found| self.carry_out(tx.holding(permit), found, change)).transpose()
     }
 

@@ -97,7 +97,9 @@ fn a_locked_database_refuses_writers_and_still_reads(store: &Store) {
     lock.batch("UPDATE workspaces SET name = name").unwrap();
     refuses_to_create(&hasty, "locked");
     store.advance(1);
-    assert!(hasty.get("T-1")["warnings"].to_string().contains("Lapsed leases may show as held"));
+    // This one would wait an hour to write.
+    let patient = store.other_process(|settings| settings.lock_timeout = Duration::from_secs(3600));
+    assert!(patient.get("T-1")["warnings"].to_string().contains("Lapsed leases may show as held"));
     drop(lock);
     assert_eq!(hasty.todo(json!({})), "T-2");
 }

@@ -2,12 +2,14 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use dayshift_api::Code;
 use dayshift_store::Storage;
+use dayshift_testing::eventually;
 use serde_json::json;
 
-use super::{SHORT, at, refuses_to_create};
+use super::{at, refuses_to_create};
 use crate::testing::Fixture;
 use crate::testing::store::{Backing, Store};
 
@@ -71,7 +73,7 @@ fn a_log_that_lacks_its_index_for_a_moment_is_waited_for() {
     reader.refuses("todo_list", json!({}), Code::Unavailable, "cannot be written");
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            std::thread::sleep(std::time::Duration::from_millis(50));
+            std::thread::sleep(Duration::from_millis(50));
             fs::remove_file(&index).unwrap();
         });
         assert_eq!(reader.ok("todo_list", json!({}))["total"], 1);
@@ -103,14 +105,49 @@ fn no_write_goes_to_a_file_that_was_removed() {
 }
 
 #[test]
-fn a_frozen_process_at_the_head_of_the_line_only_delays_writers() {
+fn a_frozen_process_at_the_head_of_the_line_is_passed_and_a_new_line_forms() {
     let store = Store::sqlite();
     store.todo(json!({}));
-    let line = fs::File::open(file(&store).with_extension("db-queue")).unwrap();
-    line.lock().unwrap();
-    refuses_to_create(&store.other_process(|settings| settings.lock_timeout = SHORT), "locked");
-    drop(line);
+    let line = || fs::File::open(file(&store).with_extension("db-queue")).unwrap();
+    let frozen = line();
+    frozen.lock().unwrap();
     assert_eq!(store.todo(json!({})), "T-2");
+    assert_eq!(line().try_lock().is_ok(), cfg!(unix));
+}
+
+#[test]
+fn a_writer_that_takes_the_lock_again_at_once_lets_a_waiter_in() {
+    let store = Store::sqlite();
+    store.todo(json!({}));
+    let other = store.other_process(|_| {});
+    let line = file(&store).with_extension("db-queue");
+    for expected in 2..12 {
+        let held = store.service.database.write().unwrap();
+        std::thread::scope(|scope| {
+            scope.spawn(|| other.todo(json!({})));
+            eventually(|| fs::File::open(&line).unwrap().try_lock().is_err());
+            held.commit().unwrap();
+            let again = store.service.database.write().unwrap();
+            assert_eq!(again.one("SELECT COUNT(*) FROM todos", &[]), Ok::<i64, _>(expected));
+        });
+    }
+}
+
+#[test]
+fn waiting_writers_leave_connections_to_readers() {
+    let store = Store::sqlite();
+    store.todo(json!({}));
+    let server = store.other_process(|settings| settings.lock_timeout = Duration::from_secs(3600));
+    let database = &server.service.database;
+    std::thread::scope(|scope| {
+        let _held = store.service.database.write().unwrap();
+        for _ in 0..16 {
+            scope.spawn(|| drop(database.write().unwrap()));
+        }
+        eventually(|| database.stats().connections_in_use + database.stats().queued == 16);
+        assert!(database.stats().connections_in_use < 16);
+        assert_eq!(server.ok("todo_list", json!({}))["total"], 1);
+    });
 }
 
 #[test]
