@@ -17,7 +17,7 @@ impl Run for TodoUndo {
     fn run(self, call: &mut Call<'_>) -> Result<Todo> {
         view::changing(call, self.workspace.as_deref(), &self.id, |work, call| {
             let record = store::load_any(work, &self.id, "id")?;
-            let event = find_event(work, &record, self.event.as_deref())?;
+            let event = find_event(work, &record, self.event.as_deref())?.unpacked(work)?;
             undo(work, call, &record, &event)?;
             view::after_change(work, call, store::get(work, record.id())?)
         })

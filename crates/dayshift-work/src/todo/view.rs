@@ -40,8 +40,9 @@ impl Run for TodoHistory {
             let id = store::load_any(work, &self.id, "id")?.id().to_string();
             let total = count_events(work, &id)?;
             let events = events(work, &id, range, limit + 1)?.all()?;
-            let rows = events.into_iter().map(|event| (event.number, event.whole(work)));
-            Ok(page::of(rows, limit, total))
+            // Only those that the page has room for are made whole.
+            let rows = events.into_iter().map(|event| Ok((event.number, event.whole(work)?)));
+            page::try_of(rows, limit, total)
         })?;
         page.ok_or_else(|| TodoId::not_found(&self.id, "id"))
     }

@@ -6,8 +6,8 @@ use dayshift_store::{AsJson, Columns, Named, ToRow, Tx, params, record};
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
-use super::Work;
 use super::page::shortened;
+use super::{Work, edits};
 
 /// The columns that [`Stored`] reads.
 pub(crate) static COLUMNS: Columns = Columns::of::<Stored>();
@@ -47,13 +47,20 @@ impl Stored {
     }
 
     /// The event with all that is known of it.
-    pub(crate) fn whole(self, work: &Work<'_>) -> Event {
-        self.shown(work)
+    pub(crate) fn whole(self, work: &Work<'_>) -> Result<Event> {
+        Ok(self.unpacked(work)?.shown(work))
+    }
+
+    /// With the whole of each long value that changed, of which it holds only the start.
+    pub(crate) fn unpacked(mut self, work: &Work<'_>) -> Result<Self> {
+        edits::unpack(work, &mut self)?;
+        Ok(self)
     }
 
     /// The event without its actor's id, and with long texts and lists in its details cut short.
     pub(crate) fn brief(mut self, work: &Work<'_>) -> Event {
         self.actor_id = None;
+        edits::strip(&mut self.details);
         self.details.values_mut().for_each(abridge);
         self.shown(work)
     }
@@ -73,7 +80,7 @@ impl Stored {
     }
 }
 
-fn abridge(value: &mut Value) {
+pub(super) fn abridge(value: &mut Value) {
     match value {
         Value::String(text) => *text = shortened(text, 160),
         Value::Array(items) => {

@@ -6,6 +6,7 @@
 
 pub(crate) mod clock;
 pub(crate) mod counters;
+mod edits;
 pub(crate) mod event;
 mod idempotency;
 pub(crate) mod key_table;
@@ -100,7 +101,11 @@ impl<'a> Work<'a> {
     pub(crate) fn flush(&mut self) -> Result<()> {
         self.write_counts()?;
         if !self.events.is_empty() {
-            event::insert(self.tx, self.id(), &std::mem::take(&mut self.events))?;
+            let mut events = std::mem::take(&mut self.events);
+            for event in &mut events {
+                edits::pack(self, event)?;
+            }
+            event::insert(self.tx, self.id(), &events)?;
             let sql = "UPDATE workspaces SET last_event = ?2 WHERE id = ?1";
             self.tx.defer(sql, &params![self.id(), self.workspace.last_event])?;
         }

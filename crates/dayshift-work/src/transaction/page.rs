@@ -82,6 +82,18 @@ pub(crate) fn of<K: ToString, T: Serialize>(
     Page { items, total, next_cursor: next.map(|key| key.to_string()), warnings: Vec::new() }
 }
 
+/// The same, of rows that may fail to be read.
+pub(crate) fn try_of<K: ToString, T: Serialize>(
+    rows: impl IntoIterator<Item = Result<(K, T)>>,
+    limit: usize,
+    total: u64,
+) -> Result<Page<T>> {
+    let mut failure = None;
+    let read = rows.into_iter().map_while(|row| row.map_err(|error| failure = Some(error)).ok());
+    let page = of(read, limit, total);
+    failure.map_or(Ok(page), Err)
+}
+
 /// How many bytes `value` takes in JSON.
 pub fn json_size(value: &impl Serialize) -> usize {
     serde_json::to_vec(value).map_or(0, |json| json.len())

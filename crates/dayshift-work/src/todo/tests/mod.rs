@@ -18,6 +18,7 @@ mod landing;
 mod leases;
 mod links;
 mod lists;
+mod long_edits;
 mod loops;
 mod model;
 mod plans;
