@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Works a steady mixed load, and fails on a wrong answer or on growth after warm-up.
 
-A server on SQLite shares its store with a stdio server, Director and a backup each minute.
-Another runs on PostgreSQL with Redis. Needs Linux.
+A server on SQLite shares its store with a stdio server, Director, a `dayshift run` and a backup
+each minute. Another runs on PostgreSQL with Redis. Needs Linux.
 """
 
 import argparse
@@ -34,10 +34,12 @@ from programs import (
     psql,
     redis,
 )
+from soak_crew import crew
 from soak_mix import ARCHIVE, ARCHIVED, SHARED, Agent, HttpAgent, StdioAgent
 
 AGENTS_A_SERVER = 3
 SAMPLE_SECONDS = 3
+CREW_SECONDS = 4
 # In a shorter run, caches are still filling at the end.
 FEWEST_MINUTES = 10
 # With no more in use, the allocator still keeps or gives back a few MiB from minute to minute.
@@ -181,11 +183,13 @@ def soak(stack: ExitStack, minutes: float, pace: float) -> str | None:
         for server in (single, replica)
     }
     local = StdioAgent("local", stdio)
+    run = start(crew(folder, sqlite, single.port))
     programs: list[tuple[str, int, list[Agent]]] = [
         ("serve on SQLite", single.pid, [*callers[single]]),
         ("serve on PostgreSQL", replica.pid, [*callers[replica]]),
         ("stdio", stdio.pid, [local]),
         ("Director", start(director(sqlite)), []),
+        ("run", run.pid, []),
     ]
     gauges = [gauge for name, pid, _ in programs for gauge in process_gauges(name, pid)]
     gauges += store_gauges(sqlite, postgres)
@@ -194,6 +198,7 @@ def soak(stack: ExitStack, minutes: float, pace: float) -> str | None:
         (agent.act, len(agents) / pace) for _, _, agents in programs for agent in agents
     ]
     jobs += [(partial(back_up, store), 60) for store in (sqlite, postgres)]
+    jobs.append((run.act, CREW_SECONDS))
     for agent in (callers[single][0], callers[replica][0], local):
         agent.warm_up()
     print("Watching", ", ".join(name for name, _, _ in programs), flush=True)
@@ -208,6 +213,8 @@ def soak(stack: ExitStack, minutes: float, pace: float) -> str | None:
     for name, pid, agents in programs:
         calls = sum(agent.calls for agent in agents)
         print(f"{name}: {calls:,} calls, {cpu_seconds(pid):.1f} s of CPU")
+    run.check_landed()
+    print(f"run: {run.todos:,} TODOs landed")
     for server, remote in callers.items():
         for caller in remote:
             caller.close()
