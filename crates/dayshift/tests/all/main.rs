@@ -44,6 +44,8 @@ mod setup;
 #[cfg(unix)]
 mod status;
 mod stdio;
+#[cfg(unix)]
+mod stopped;
 mod terminal;
 mod transfer;
 #[cfg(unix)]

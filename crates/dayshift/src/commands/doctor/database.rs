@@ -5,14 +5,32 @@ use std::path::Path;
 use dayshift_api::work::WorkspaceList;
 use dayshift_api::{Client, Result, Toolset};
 
+use super::{Finding, Status};
 use crate::config::Config;
 use crate::terminal;
 
 /// Reads the database. One that does not exist yet is not made.
-pub(super) fn check(client: &dyn Client, config: &Config) -> Result<String> {
+pub(super) fn check(client: &dyn Client, config: &Config) -> Vec<Finding> {
     if ![Toolset::Todos, Toolset::Manage].into_iter().any(|set| config.toolsets.contains(set)) {
-        return Ok("not used by these toolsets".into());
+        return vec![Finding::new(Status::Ok, "database", "not used by these toolsets")];
     }
+    let answer = read(client, config);
+    let lock = if answer.is_ok() { check_write_lock(config) } else { None };
+    let mut findings = vec![Finding::of("database", answer)];
+    findings.extend(lock);
+    findings
+}
+
+/// A finding only if writers are kept out.
+fn check_write_lock(config: &Config) -> Option<Finding> {
+    let error = config.service().and_then(|service| service.check_write_lock()).err()?;
+    // On PostgreSQL the lock is one workspace's, and an import may well hold it for long.
+    let is_shared = config.settings.storage.as_ref()?.file().is_some();
+    let status = if is_shared { Status::Problem } else { Status::Warning };
+    Some(Finding::new(status, "write lock", error.to_string()))
+}
+
+fn read(client: &dyn Client, config: &Config) -> Result<String> {
     let workspaces = client.run(&WorkspaceList { limit: Some(1), ..Default::default() })?.total;
     let storage = config.settings.storage.as_ref().expect("it has just answered");
     if let Some(file) = storage.file() {

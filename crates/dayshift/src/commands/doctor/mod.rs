@@ -111,7 +111,7 @@ fn examine(flags: &ArgMatches, program: &str) -> Result<Vec<Finding>> {
     findings.extend(data::check(&client, program, config.settings.clock.now())?);
     match &config.team {
         Some(team) => findings.extend(server::check(team, &config)),
-        None => findings.push(Finding::of("database", database::check(&client, &config))),
+        None => findings.extend(database::check(&client, &config)),
     }
     findings.extend(notifications::check(&config));
     let mut server = process::Command::new(program);

@@ -30,9 +30,14 @@ impl Sandbox {
         Self { schema: Some(schema), ..sandbox }
     }
 
+    /// A session in this sandbox's PostgreSQL schema.
+    pub fn connect(&self) -> postgres::Client {
+        self.schema.as_ref().unwrap().connect()
+    }
+
     /// Runs SQL in this sandbox's PostgreSQL schema.
     pub fn load(&self, sql: &str) {
-        self.schema.as_ref().unwrap().connect().batch_execute(sql).unwrap();
+        self.connect().batch_execute(sql).unwrap();
     }
 
     /// Has SQLite check its file. PostgreSQL's files are out of its clients' reach.
