@@ -1,4 +1,4 @@
-//! Taking connections: no more than there are descriptors for, and a prompt 503 for the rest.
+//! Taking connections: no more than the limit, none that stalls, and a prompt 503 for the rest.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
@@ -19,11 +19,12 @@ use prometheus_client::metrics::counter::Counter;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::{Notify, Semaphore, watch};
 use tokio::time::{sleep, timeout};
+use tokio_io_timeout::TimeoutWriter;
 
 /// Past this many waiting to be accepted, a peer hears nothing and retries seconds later.
 const BACKLOG: u32 = 4096;
 
-/// One descriptor in this many is for connections that find the server full.
+/// One descriptor in this many is for connections that find the server full, and are refused.
 const OVERFLOW_SHARE: usize = 8;
 
 /// How long such a connection waits for an idle one to close.
@@ -37,6 +38,9 @@ const LINGER: Duration = Duration::from_millis(250);
 
 /// A younger connection is not closed to make room, since its request may be on its way.
 const MIN_AGE: Duration = Duration::from_secs(1);
+
+/// A peer that takes none of its answer for this long is cut off.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The pause after `accept` has failed, and would only fail again.
 const FAILURE_PAUSE: Duration = Duration::from_millis(50);
@@ -67,6 +71,11 @@ pub(super) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 /// How many connections are served at once by a listener that may use `descriptors`.
 pub(super) fn capacity(descriptors: usize) -> usize {
     descriptors - descriptors.div_ceil(OVERFLOW_SHARE)
+}
+
+/// How many descriptors a listener needs to serve `connections` at once.
+pub fn descriptors_for(connections: usize) -> usize {
+    connections + connections.div_ceil(OVERFLOW_SHARE - 1)
 }
 
 impl Connections {
@@ -162,10 +171,12 @@ impl Connections {
             request.extensions_mut().insert(peer.clone());
             router.call(request)
         });
+        let mut stream = TimeoutWriter::new(stream);
+        stream.set_timeout(Some(WRITE_TIMEOUT));
         // With a timer, hyper closes a connection that sends no headers for 30 seconds.
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
-            .serve_connection(TokioIo::new(stream), service);
+            .serve_connection(TokioIo::new(Box::pin(stream)), service);
         let mut connection = pin!(connection);
         let mut closing = self.closing.subscribe();
         let crowded = async {
@@ -231,7 +242,7 @@ fn concerns_one_peer(error: &io::Error) -> bool {
 fn refusal() -> String {
     let mut error =
         Error::new(Code::Unavailable, "The server has too many connections or files open")
-            .with_hint("Retry in a second. If this lasts, raise the server's `ulimit -n`");
+            .with_hint("Retry in a second. If this lasts, raise the server's DAYSHIFT_MAX_CONNECTIONS or `ulimit -n`");
     error.retry_after_ms = Some(1000);
     let body = serde_json::json!(error).to_string();
     format!(
@@ -239,4 +250,16 @@ fn refusal() -> String {
          content-length: {}\r\nretry-after: 1\r\nconnection: close\r\n\r\n{body}",
         body.len()
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_descriptors_for_a_limit_give_that_limit() {
+        for connections in 1..1000 {
+            assert_eq!(capacity(descriptors_for(connections)), connections);
+        }
+    }
 }

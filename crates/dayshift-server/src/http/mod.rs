@@ -31,6 +31,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{Semaphore, watch};
 
 use accept::Connections;
+pub use accept::descriptors_for;
 use auth::{Auth, Gate, OwnAccount};
 pub use auth::{Oidc, PublicUrl};
 pub use pages::LoopbackPages;
@@ -73,8 +74,8 @@ pub struct Options {
     pub log: Log,
     /// The most calls that run or wait at once, of which half may be event streams.
     pub max_calls: usize,
-    /// The most descriptors that connections may hold.
-    pub max_connections: usize,
+    /// The most descriptors that connections may hold. See [`descriptors_for`].
+    pub max_descriptors: usize,
     /// How long to go on serving after a signal, with `/readyz` failing.
     pub drain: Duration,
     /// The workspace that the pages start in: a name, or a repository's path.
@@ -101,7 +102,7 @@ impl Options {
             behind_proxy: false,
             log: Log::default(),
             max_calls: 1024,
-            max_connections: 4096,
+            max_descriptors: descriptors_for(2048),
             drain: Duration::ZERO,
             workspace: "default".to_owned(),
             has_no_project: false,
@@ -132,7 +133,7 @@ pub fn serve(
     let own_account = if asks_kernel { OwnAccount::of_listener(bound) } else { None };
     let launch_secret = (is_private && own_account.is_none()).then(Token::random);
     // Or event streams could take every connection.
-    let max_calls = options.max_calls.min(accept::capacity(options.max_connections));
+    let max_calls = options.max_calls.min(accept::capacity(options.max_descriptors));
     let mut allowed_hosts = options.allowed_hosts.clone();
     if let Some(url) = &options.public_url {
         allowed_hosts.push(url.authority().to_owned());
@@ -165,7 +166,7 @@ pub fn serve(
             tokio::time::sleep(options.drain).await;
         };
         listening(bound, launch_secret.as_ref().map(Token::reveal))?;
-        accept_until(listener, own_account, &shared, options.max_connections, stop).await;
+        accept_until(listener, own_account, &shared, options.max_descriptors, stop).await;
         Ok(())
     });
     runtime.shutdown_timeout(Duration::from_secs(1));

@@ -1,9 +1,10 @@
-//! A server that is short of file descriptors.
+//! A server that is short of connections or file descriptors.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
+use dayshift_testing::eventually;
 use rustix::process::{Pid, Resource, Rlimit, prlimit};
 use serde_json::json;
 
@@ -87,6 +88,40 @@ fn busy_connections_leave_the_database_its_files_and_the_rest_get_503() {
     drop(others);
     create_once_there_is_room(&server);
     assert!(!server.get("/metrics").body.contains("dayshift_overloads_total 0"));
+}
+
+#[test]
+fn the_limit_on_connections_is_kept_to_the_last_one() {
+    let sandbox = Sandbox::new().with("DAYSHIFT_MAX_CONNECTIONS", "3");
+    let server = sandbox.serve();
+    let head = "POST /api/v1/echo HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n";
+    let mut busy = Vec::from_iter((0..3).map(|_| connect(&server)));
+    for stream in &mut busy {
+        write!(stream, "{head}Content-Length: 9\r\n\r\n").unwrap();
+        assert!(status_line(stream).contains("100 Continue"));
+    }
+    let refusal = create(&mut connect(&server));
+    assert!(refusal.contains("503") && refusal.contains("DAYSHIFT_MAX_CONNECTIONS"), "{refusal}");
+    busy.pop();
+    create_once_there_is_room(&server);
+}
+
+#[test]
+fn peers_that_never_read_their_answers_are_cut_off() {
+    let sandbox = Sandbox::new().with("DAYSHIFT_MAX_CONNECTIONS", "2").with("RATE_LIMIT", "off");
+    let server = sandbox.serve();
+    // Its answers fill every buffer between the two.
+    let requests = "GET /openapi.json HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(200);
+    let mut deaf = connect(&server);
+    deaf.write_all(requests.as_bytes()).unwrap();
+    let open_files = format!("/proc/{}/fd", server.pid());
+    let count = || std::fs::read_dir(&open_files).unwrap().count();
+    assert!(status_line(&deaf).contains("200 OK"));
+    let while_open = count();
+    eventually(|| count() < while_open);
+    let mut rest = Vec::new();
+    let _ = deaf.read_to_end(&mut rest);
+    assert!(String::from_utf8_lossy(&rest).matches("HTTP/1.1 200").count() < 199);
 }
 
 fn status_line(stream: &TcpStream) -> String {

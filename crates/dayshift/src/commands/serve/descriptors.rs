@@ -10,21 +10,17 @@ const PER_DATABASE_CONNECTION: usize = 5;
 const LEAST_FOR_THE_REST: usize = 24;
 const MOST_FOR_THE_REST: usize = 96;
 
-/// Enough to take every call, and to refuse or keep alive a few thousand more.
-const SPARE_CONNECTIONS: usize = 4096;
-
 /// Raises the limit on open files, and fits the connections of both kinds into what it then is.
 pub(super) fn share(settings: &mut Settings, options: &mut Options) {
-    let wanted = SPARE_CONNECTIONS
-        + 2 * options.max_calls
+    let wanted = options.max_descriptors
         + PER_DATABASE_CONNECTION * settings.database_connections
         + MOST_FOR_THE_REST;
-    let limit = raise_limit(wanted as u64).min(wanted as u64) as usize;
+    let limit = usize::try_from(raise_limit(wanted as u64)).unwrap_or(usize::MAX);
     let most_for_the_database = (limit / 3 / PER_DATABASE_CONNECTION).max(2);
     settings.database_connections = settings.database_connections.min(most_for_the_database);
     let reserved = PER_DATABASE_CONNECTION * settings.database_connections
         + (limit / 4).clamp(LEAST_FOR_THE_REST, MOST_FOR_THE_REST);
-    options.max_connections = limit.saturating_sub(reserved).max(3);
+    options.max_descriptors = options.max_descriptors.min(limit.saturating_sub(reserved).max(3));
 }
 
 /// Raises the soft limit towards `wanted`, and gives what it is afterwards.

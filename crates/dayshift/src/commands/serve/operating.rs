@@ -4,11 +4,13 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use dayshift_api::Result;
-use dayshift_server::http::Options;
+use dayshift_server::http::{Options, descriptors_for};
 use dayshift_server::{Log, Redis};
 use dayshift_work::Settings;
 
 use crate::environment::{bad_setting, switch, variable};
+
+const USUAL_CONNECTIONS: usize = 2048;
 
 pub(super) fn read(settings: &mut Settings, options: &mut Options) -> Result<()> {
     options.log = Log::read(variable)?;
@@ -16,6 +18,10 @@ pub(super) fn read(settings: &mut Settings, options: &mut Options) -> Result<()>
     if let Some(calls) = number("DAYSHIFT_MAX_CALLS", 2..=30_000)? {
         options.max_calls = calls.into();
     }
+    // Enough for every call, and to keep as many more connections alive.
+    let usual = (2 * options.max_calls).max(USUAL_CONNECTIONS);
+    let connections = number("DAYSHIFT_MAX_CONNECTIONS", 2..=60_000)?.map_or(usual, usize::from);
+    options.max_descriptors = descriptors_for(connections);
     if let Some(seconds) = number("DAYSHIFT_DRAIN_SECONDS", 0..=3600)? {
         options.drain = Duration::from_secs(seconds.into());
     }
