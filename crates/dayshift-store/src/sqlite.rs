@@ -8,13 +8,14 @@ mod unlocked;
 mod write_lock;
 
 use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use dayshift_api::{Code, Error, Result};
+use rusqlite::config::DbConfig;
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{ErrorCode, OpenFlags, ToSql, params_from_iter};
 
@@ -147,6 +148,8 @@ fn open(
     let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = rusqlite::Connection::open_with_flags(path, flags)?;
     connection.set_prepared_statement_cache_capacity(128);
+    // Otherwise a statement is compiled again for each new value, in case a partial index fits it.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     connection.busy_timeout(lock_timeout)?;
     // Even a reader syncs the file, if it is the last to close it. Temporary files would need a
     // folder that may not be there.
@@ -240,7 +243,8 @@ impl Sqlite {
     /// readers that overlap it would grow without end.
     fn trim_log(&mut self) {
         let log = self.side_file("-wal");
-        let size = || fs::metadata(&log).map_or(0, |log| log.len());
+        // Asking for its metadata would have Linux store a new time for the file at every commit.
+        let size = || File::open(&log).and_then(|mut log| log.seek(SeekFrom::End(0))).unwrap_or(0);
         let mut left = size();
         if left > self.log_limit {
             self.empty_log(LOG_PATIENCE);
@@ -294,7 +298,7 @@ impl Connection for Sqlite {
         }
         self.is_writing = mode != Mode::Read;
         self.has_written |= self.is_writing;
-        self.run(|connection| connection.query_row("PRAGMA user_version", [], |row| row.get(0)))
+        self.run(|connection| connection.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get(0)))
     }
 
     fn commit(&mut self) -> Result<()> {
@@ -303,7 +307,8 @@ impl Connection for Sqlite {
         if is_large {
             self.check_room_to_checkpoint()?;
         }
-        self.connection.execute_batch("COMMIT").map_err(|error| {
+        let commit = self.connection.prepare_cached("COMMIT");
+        commit.and_then(|mut commit| commit.execute([])).map_err(|error| {
             let refusal = failure(&self.path, &error);
             // What was written but could not be synced may yet be found after a crash.
             match error.sqlite_error_code() {
