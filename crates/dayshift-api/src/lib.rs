@@ -18,6 +18,7 @@ mod invocation;
 mod moment;
 mod operation;
 mod operations;
+pub mod random;
 pub mod requirement;
 mod run_outcome;
 pub mod schema;

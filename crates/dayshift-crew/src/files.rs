@@ -6,7 +6,6 @@ use std::path::Path;
 
 use dayshift_api::{Code, Error, Result};
 use ring::digest::{SHA256, digest};
-use ring::rand::{SystemRandom, generate};
 
 /// Says which file an error is about.
 pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Error {
@@ -71,7 +70,5 @@ pub(crate) fn name_for(parts: &[&str]) -> String {
 
 /// So many random bytes, up to 16, in hexadecimal.
 pub(crate) fn random_text(bytes: usize) -> String {
-    let random: [u8; 16] =
-        generate(&SystemRandom::new()).expect("the system gives random numbers").expose();
-    hex::encode(&random[..bytes])
+    hex::encode(&dayshift_api::random::bytes::<16>()[..bytes])
 }

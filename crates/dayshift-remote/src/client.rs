@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use dayshift_api::{
     Answer, Cancellation, Client, Code, Effect, Entry, Error, Invocation, Output, Result,
 };
-use ring::rand::{SystemRandom, generate};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use ureq::http::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, EXPECT, WWW_AUTHENTICATE};
@@ -278,8 +277,7 @@ fn bearer(token: &Secret) -> String {
 }
 
 fn request_key() -> String {
-    let random = generate::<[u8; 16]>(&SystemRandom::new());
-    hex::encode(random.expect("the system gives random numbers").expose())
+    dayshift_api::random::hex::<16>()
 }
 
 impl Client for Remote {

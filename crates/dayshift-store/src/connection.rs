@@ -1,8 +1,9 @@
 //! What both databases offer.
 
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use dayshift_api::semaphore::lock;
 use dayshift_api::{Error, Result};
 use jiff::Timestamp;
 
@@ -37,7 +38,19 @@ pub(crate) struct Timeouts {
 }
 
 /// Where a queued statement's rows go.
-pub(crate) type Reply = mpsc::SyncSender<Vec<Row>>;
+#[derive(Clone, Default)]
+pub(crate) struct Reply(Arc<Mutex<Option<Vec<Row>>>>);
+
+impl Reply {
+    pub(crate) fn fill(&self, rows: Vec<Row>) {
+        *lock(&self.0) = Some(rows);
+    }
+
+    /// The rows, if they have come.
+    pub(crate) fn take(&self) -> Option<Vec<Row>> {
+        lock(&self.0).take()
+    }
+}
 
 /// An open connection to either database.
 pub(crate) trait Connection: Send {
@@ -59,8 +72,7 @@ pub(crate) trait Connection: Send {
     fn queue(&mut self, sql: &str, params: &[Param<'_>], reply: Option<Reply>) -> Result<()> {
         let rows = self.query(sql, params)?;
         if let Some(reply) = reply {
-            // Whoever asked may have lost interest.
-            let _ = reply.send(rows);
+            reply.fill(rows);
         }
         Ok(())
     }

@@ -298,7 +298,9 @@ impl Connection for Sqlite {
         }
         self.is_writing = mode != Mode::Read;
         self.has_written |= self.is_writing;
-        self.run(|connection| connection.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get(0)))
+        self.run(|connection| {
+            connection.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get(0))
+        })
     }
 
     fn commit(&mut self) -> Result<()> {
@@ -473,4 +475,24 @@ fn unwritable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
     let folder = path.parent().unwrap_or(path).display();
     let message = format!("The data folder {folder} cannot be written from here: {cause}");
     unavailable(message, CHECK_FOLDER)
+}
+
+#[cfg(test)]
+mod compiling {
+    use rusqlite::StatementStatus;
+
+    use super::*;
+
+    #[test]
+    fn a_statement_is_compiled_once_whatever_its_values() {
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE;
+        let connection = open(Path::new(":memory:"), flags, Duration::ZERO).unwrap();
+        let schema = "CREATE TABLE a (b, c); CREATE INDEX some ON a (c) WHERE b = 1";
+        connection.execute_batch(schema).unwrap();
+        let mut statement = connection.prepare("SELECT 1 FROM a WHERE b = ?1 AND c = 1").unwrap();
+        for value in 0..3 {
+            assert!(!statement.exists([value]).unwrap());
+        }
+        assert_eq!(statement.get_status(StatementStatus::RePrepare), 0);
+    }
 }

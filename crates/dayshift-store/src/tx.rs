@@ -4,18 +4,18 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::fmt::Debug;
 use std::marker::PhantomData;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use dayshift_api::semaphore::Permit;
 use dayshift_api::{Error, Result};
 use jiff::Timestamp;
 
 use crate::clock::Clock;
-use crate::connection::{Dialect, Holder};
+use crate::connection::{Dialect, Holder, Reply};
 use crate::error::{damaged, failed_earlier};
 use crate::pool::Pooled;
 use crate::postgres;
-use crate::sql::placeholders;
+use crate::sql::{hinted, placeholders};
 use crate::value::{FromRow, Param, Row};
 
 const FEW_ROWS: usize = 8;
@@ -73,9 +73,9 @@ impl Tx {
         sql: &str,
         params: &[Param<'_>],
     ) -> Result<Pipelined<'_, T>> {
-        let (reply, rows) = mpsc::sync_channel(1);
-        self.connection.borrow_mut().get().queue(&self.hinted(sql), params, Some(reply))?;
-        Ok(Pipelined { tx: self, rows, kind: PhantomData })
+        let reply = Reply::default();
+        self.connection.borrow_mut().get().queue(&self.hinted(sql), params, Some(reply.clone()))?;
+        Ok(Pipelined { tx: self, reply, kind: PhantomData })
     }
 
     /// Runs what was deferred, so that any error of it comes out here.
@@ -189,15 +189,7 @@ impl Tx {
     }
 
     fn hinted<'s>(&self, sql: &'s str) -> Cow<'s, str> {
-        let mark = match self.dialect {
-            Dialect::Sqlite => "/*sqlite",
-            Dialect::Postgres => "/*postgres",
-        };
-        let mut sql = Cow::Borrowed(sql);
-        while let Some((before, rest)) = sql.split_once(mark) {
-            sql = Cow::Owned(format!("{before}{}", rest.replacen("*/", "", 1)));
-        }
-        sql
+        hinted(sql, self.dialect)
     }
 }
 
@@ -213,17 +205,20 @@ impl Drop for Tx {
 /// The rows to come of a pipelined query.
 pub struct Pipelined<'t, T> {
     tx: &'t Tx,
-    rows: mpsc::Receiver<Vec<Row>>,
+    reply: Reply,
     kind: PhantomData<T>,
 }
 
 impl<T: FromRow> Pipelined<'_, T> {
     /// Every row.
     pub fn all(self) -> Result<Vec<T>> {
-        let rows = self.rows.try_recv().or_else(|_| {
-            self.tx.flush()?;
-            self.rows.try_recv().map_err(|_| failed_earlier())
-        })?;
+        let rows = match self.reply.take() {
+            Some(rows) => rows,
+            None => {
+                self.tx.flush()?;
+                self.reply.take().ok_or_else(failed_earlier)?
+            }
+        };
         rows.into_iter().map(Row::decode).collect()
     }
 

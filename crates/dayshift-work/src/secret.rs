@@ -1,8 +1,8 @@
 //! Making secrets, and keeping them so that the database gives none away.
 
+use dayshift_api::random;
 use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
 use ring::digest::{SHA256, digest};
-use ring::rand::{SystemRandom, generate};
 
 use crate::digest::sha256;
 
@@ -10,7 +10,7 @@ const BYTES: usize = 32;
 
 /// `prefix`, then 256 random bits.
 pub(crate) fn new(prefix: &str) -> String {
-    format!("{prefix}{}", hex::encode(random()))
+    format!("{prefix}{}", random::hex::<BYTES>())
 }
 
 /// Whether [`new`] could have made `secret`.
@@ -26,8 +26,7 @@ pub(crate) fn hash(secret: &str) -> String {
 /// `text`, encrypted so that only `password` reads it.
 pub(crate) fn seal(text: &str, password: &[u8]) -> String {
     let mut bytes = text.as_bytes().to_vec();
-    let mut nonce = [0; NONCE_LEN];
-    nonce.copy_from_slice(&random()[..NONCE_LEN]);
+    let nonce = random::bytes::<NONCE_LEN>();
     key(password)
         .seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::empty(), &mut bytes)
         .expect("the text is shorter than 256 GB");
@@ -46,8 +45,4 @@ pub(crate) fn unseal(sealed: &str, password: &[u8]) -> Option<String> {
 fn key(password: &[u8]) -> LessSafeKey {
     let key = UnboundKey::new(&CHACHA20_POLY1305, digest(&SHA256, password).as_ref());
     LessSafeKey::new(key.expect("a digest is as long as a key"))
-}
-
-fn random() -> [u8; BYTES] {
-    generate(&SystemRandom::new()).expect("the system gives random numbers").expose()
 }

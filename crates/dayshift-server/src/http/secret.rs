@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use ring::rand::{SystemRandom, generate};
 use subtle::ConstantTimeEq;
 
 /// A bearer token, which is never printed.
@@ -38,6 +37,5 @@ impl fmt::Debug for Token {
 
 /// 128 random bits, in hexadecimal.
 pub(super) fn random() -> String {
-    let random = generate::<[u8; 16]>(&SystemRandom::new());
-    hex::encode(random.expect("the system gives random numbers").expose())
+    dayshift_api::random::hex::<16>()
 }

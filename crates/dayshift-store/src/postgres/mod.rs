@@ -138,8 +138,7 @@ impl Postgres {
         let (answers, outcome) = self.wire.exchange(&earlier, last)?;
         for (reply, answer) in replies.into_iter().zip(answers) {
             if let Some(reply) = reply {
-                // Whoever asked may have lost interest.
-                let _ = reply.send(rows(&answer));
+                reply.fill(rows(&answer));
             }
         }
         Ok(outcome)

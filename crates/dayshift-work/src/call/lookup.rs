@@ -151,13 +151,14 @@ impl Workspace {
             call.service.upkeep.up_to_date()
         );
         let calm = tx.pipeline::<i64>(&sql, &[soon.to_param(), key])?;
+        let admission = call.ask_for_admission(tx)?;
         let Some(row) = found.first()? else { return call.absent(asked) };
         match asked {
             // Roles go by name, so a refusal gives the name to ask for.
             Locator::Address(_) => {
-                call.admit(tx, row.id, &row.name, &Locator::Name(row.name.clone()))?
+                admission.admit(row.id, &row.name, &Locator::Name(row.name.clone()))?
             }
-            _ => call.admit(tx, row.id, &row.name, asked)?,
+            _ => admission.admit(row.id, &row.name, asked)?,
         }
         let is_calm = calm.first()? == Some(row.id);
         let calm_until = soon.filter(|_| is_calm);

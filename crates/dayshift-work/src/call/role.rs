@@ -5,7 +5,7 @@
 //! is written once a role has gone. A refusal does not tell whether the workspace exists.
 
 use dayshift_api::{Code, Error, Result, Role};
-use dayshift_store::{Param, ToParam, Tx, params, placeholders};
+use dayshift_store::{Param, Pipelined, ToParam, Tx, params, placeholders};
 use dayshift_time::text::quoted;
 
 use super::Call;
@@ -61,8 +61,20 @@ impl Caller {
 impl Call<'_> {
     /// Refuses unless the caller's role in the workspace `id`, called `name`, is enough.
     pub(crate) fn admit(&self, tx: &Tx, id: i64, name: &str, asked: &Locator) -> Result<()> {
-        let role = self.role(tx, id, name, self.needs)?;
-        self.require(role, asked)
+        self.ask_for_admission(tx)?.admit(id, name, asked)
+    }
+
+    /// The same in two steps, so that a token is read in the round trip that finds the workspace.
+    /// Ask after the statement that takes the lock.
+    pub(super) fn ask_for_admission<'t>(&'t self, tx: &'t Tx) -> Result<Admission<'t>> {
+        let token_role = match &self.caller.who {
+            Who::Token(token) => {
+                let sql = "SELECT role FROM api_tokens WHERE workspace = ?1 AND number = ?2";
+                Some((token.workspace, tx.pipeline(sql, &params![token.workspace, token.number])?))
+            }
+            Who::Person(_) | Who::Owner => None,
+        };
+        Ok(Admission { call: self, tx, token_role })
     }
 
     /// The same for a workspace that does not exist. Only grants let someone make one, so making
@@ -73,7 +85,7 @@ impl Call<'_> {
 
     /// The caller's role in a workspace to which they were admitted.
     pub(crate) fn role_in(&self, work: &Work<'_>) -> Result<Option<Role>> {
-        self.role(work.tx, work.id(), &work.workspace.name, self.caller.role)
+        self.ask_for_admission(work.tx)?.role(work.id(), &work.workspace.name, self.caller.role)
     }
 
     /// Refuses unless the caller is an admin of this workspace, for which `why` gives the reason.
@@ -128,35 +140,6 @@ impl Call<'_> {
         )
     }
 
-    /// The caller's role, looked for no further once it is `enough`.
-    fn role(&self, tx: &Tx, id: i64, name: &str, enough: Role) -> Result<Option<Role>> {
-        let caller = self.caller;
-        let granted = self.caller.granted(name);
-        match &caller.who {
-            Who::Person(_) if granted < Some(enough) => {
-                let sql = format!(
-                    "SELECT MAX(role), COUNT(CASE WHEN holder IS NULL AND member = ?4 THEN 1 END)
-                     FROM members WHERE workspace = ?1 AND {}",
-                    rows_of("?2", "?3", "?4")
-                );
-                let [by_id, by_subject, by_email] = caller.member_keys();
-                let values = params![id, by_id, by_subject, by_email];
-                let (held, invitations): (Option<Rank>, i64) = tx.pipeline(&sql, &values)?.one()?;
-                if invitations > 0 {
-                    self.used_invitation.set(true);
-                }
-                Ok(held.map(|Rank(role)| role.min(caller.role)).max(granted))
-            }
-            Who::Token(token) if token.workspace == id => {
-                let sql = "SELECT role FROM api_tokens WHERE workspace = ?1 AND number = ?2";
-                let held = tx.pipeline(sql, &params![id, token.number])?.first()?;
-                let Rank(role) = held.ok_or_else(no_such_token)?;
-                Ok(Some(role.min(caller.role)))
-            }
-            _ => Ok(granted),
-        }
-    }
-
     fn require(&self, role: Option<Role>, asked: &Locator) -> Result<()> {
         let caller = self.caller;
         let needs = self.needs;
@@ -183,6 +166,50 @@ impl Call<'_> {
             Who::Owner => "Ask an admin".to_owned(),
         };
         Err(Error::new(Code::Forbidden, message).with_hint(hint))
+    }
+}
+
+/// A check of the caller's role that has been begun.
+pub(super) struct Admission<'t> {
+    call: &'t Call<'t>,
+    tx: &'t Tx,
+    /// For an API token: its workspace, and the role that it has there now.
+    token_role: Option<(i64, Pipelined<'t, Rank>)>,
+}
+
+impl Admission<'_> {
+    /// Refuses unless the caller's role in the workspace `id`, called `name`, is enough.
+    pub(super) fn admit(self, id: i64, name: &str, asked: &Locator) -> Result<()> {
+        let call = self.call;
+        call.require(self.role(id, name, call.needs)?, asked)
+    }
+
+    /// The caller's role, looked for no further once it is `enough`.
+    fn role(self, id: i64, name: &str, enough: Role) -> Result<Option<Role>> {
+        let caller = self.call.caller;
+        let granted = caller.granted(name);
+        match (&caller.who, self.token_role) {
+            (Who::Person(_), _) if granted < Some(enough) => {
+                let sql = format!(
+                    "SELECT MAX(role), COUNT(CASE WHEN holder IS NULL AND member = ?4 THEN 1 END)
+                     FROM members WHERE workspace = ?1 AND {}",
+                    rows_of("?2", "?3", "?4")
+                );
+                let [by_id, by_subject, by_email] = caller.member_keys();
+                let values = params![id, by_id, by_subject, by_email];
+                let (held, invitations): (Option<Rank>, i64) =
+                    self.tx.pipeline(&sql, &values)?.one()?;
+                if invitations > 0 {
+                    self.call.used_invitation.set(true);
+                }
+                Ok(held.map(|Rank(role)| role.min(caller.role)).max(granted))
+            }
+            (_, Some((workspace, held))) if workspace == id => {
+                let Rank(role) = held.first()?.ok_or_else(no_such_token)?;
+                Ok(Some(role.min(caller.role)))
+            }
+            _ => Ok(granted),
+        }
     }
 }
 

@@ -1,20 +1,28 @@
 //! Claiming a TODO, renewing the claim, and getting it back under a new lease.
 
-use dayshift_api::work::{Approved, Claim, EventKind, Todo, TodoClaim};
+use dayshift_api::work::{Approved, Claim, TodoClaim};
 use dayshift_api::{Error, Result, TodoId};
 use dayshift_store::params;
 use dayshift_time::text::quoted;
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 use super::lane::Lane;
-use super::next::{self, Wish};
+use super::next::{self, Found, Wish};
 use super::record::{COLUMNS, Record};
+use super::ties::Ties;
 use super::{attempts, briefing, fields, idle, lease, status, store, view};
 use crate::call::{Attempt, Call, Run};
 use crate::transaction::Work;
 
 /// A TODO's id, and the token that holds it.
 type Grant = (TodoId, String);
+
+/// What one transaction of a claim came to.
+struct Reply {
+    claim: Claim,
+    /// If it got no TODO: the first start that is yet to come.
+    next_start: Option<Timestamp>,
+}
 
 impl Run for TodoClaim {
     fn run(self, call: &mut Call<'_>) -> Result<Claim> {
@@ -27,20 +35,26 @@ impl Run for TodoClaim {
         // One that was finished from the start is waited on, since only new work can be meant.
         let mut had_hope = false;
         call.wait(workspace, Some(seconds), |call| {
-            let found = call.change(workspace, |work, call| {
-                let claim = claim(work, call, &self)?;
-                let is_over = had_hope
-                    && claim.finished == Some(true)
-                    && idle::next_start(work)?.is_none_or(|start| start > deadline);
-                Ok((claim, is_over))
-            })?;
-            let Some((claim, is_over)) = found else {
+            let Some(Reply { claim, next_start }) = try_once(call, &self)? else {
                 return without_workspace(call, &self).map(Attempt::NotYet);
             };
+            let is_over = had_hope
+                && claim.finished == Some(true)
+                && next_start.is_none_or(|start| start > deadline);
             had_hope |= claim.finished == Some(false);
             let is_done = claim.todo.is_some() || is_over;
             Ok(if is_done { Attempt::Done(claim) } else { Attempt::NotYet(claim) })
         })
+    }
+}
+
+/// Claims without waiting, in as many transactions as it takes. `None` if there is no workspace.
+fn try_once(call: &mut Call<'_>, input: &TodoClaim) -> Result<Option<Reply>> {
+    loop {
+        match call.change(input.workspace.as_deref(), |work, call| claim(work, call, input))? {
+            Some(None) => call.commit_without_answer()?,
+            reply => return Ok(reply.flatten()),
+        }
     }
 }
 
@@ -53,35 +67,40 @@ fn without_workspace(call: &Call<'_>, input: &TodoClaim) -> Result<Claim> {
     Ok(Claim { finished: Some(true), reason: Some(reason), ..Claim::default() })
 }
 
-fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<Claim> {
+/// `None` if it has more TODOs to set aside before it can tell.
+fn claim(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoClaim) -> Result<Option<Reply>> {
     let known = call.agent.as_ref().map(|agent| agent.name.clone());
     let agent = fields::text_in(input.agent.as_deref()).or(known).unwrap_or(work.actor.clone());
     let label = fields::text_in(input.label.as_deref()).map(|label| label.to_lowercase());
     let wish = Wish { agent: &agent, label, approved: approved(work, input)? };
-    let mut granted = None;
+    let mut granted = Found::Nothing;
     let act = |work: &mut Work<'_>| -> Result<Option<Grant>> {
         granted = grant(work, call, input, &wish)?;
-        let Some(record) = &granted else { return Ok(None) };
+        let Found::Todo(record, _) = &granted else { return Ok(None) };
         Ok(record.lease.clone().map(|lease| (record.id(), lease)))
     };
     // A retry may wait for less. Another agent with the same key must not get this one's lease.
     let keyed =
         TodoClaim { agent: Some(agent.clone()), wait_seconds: None, branch: None, ..input.clone() };
-    let Some((id, lease)) = work.once(&keyed, input.idempotency_key.as_deref(), act)? else {
-        return nothing(work, input, &wish);
-    };
-    let record = match granted {
-        Some(record) => record,
+    let grant = work.once(&keyed, input.idempotency_key.as_deref(), act)?;
+    let (record, ties, lease) = match (grant, granted) {
+        (Some((_, lease)), Found::Todo(record, ties)) => (record, ties, lease),
         // A retry must not be told that it holds what it has since lost.
-        None => lease::live(work, &id.to_string(), &lease)?,
+        (Some((id, lease)), _) => (lease::live(work, &id.to_string(), &lease)?, Ties::ANY, lease),
+        (None, Found::Unfinished) => return Ok(None),
+        (None, _) => return nothing(work, input, &wish).map(Some),
     };
     let attempt = input.approved.map(|_| record.attempts);
     let is_renewal = input.lease.is_some();
-    let sources = (!is_renewal).then(|| briefing::Sources::ask(work, &record)).transpose()?;
-    let body = (!is_renewal).then(|| record.body.clone());
-    let todo = Todo { body, ..view::after_change(work, call, record)? };
+    let sources = (!is_renewal).then(|| briefing::Sources::ask(work, &record, ties)).transpose()?;
+    let mut todo = view::with_links(work, call, record, ties)?;
+    if is_renewal {
+        todo.body = None;
+    }
     let briefing = sources.map(|sources| sources.write(work)).transpose()?;
-    Ok(Claim { todo: Some(todo), lease: Some(lease), briefing, attempt, ..Claim::default() })
+    let claim =
+        Claim { todo: Some(todo), lease: Some(lease), briefing, attempt, ..Claim::default() };
+    Ok(Some(Reply { claim, next_start: None }))
 }
 
 /// Which approved work `claim` takes. While the crew is paused, a run gets only what needs no agent.
@@ -93,20 +112,21 @@ fn approved(work: &Work<'_>, claim: &TodoClaim) -> Result<Option<Approved>> {
     Ok(claim.approved)
 }
 
-fn nothing(work: &mut Work<'_>, input: &TodoClaim, wish: &Wish<'_>) -> Result<Claim> {
-    let mut claim = idle::answer(work, wish)?;
+fn nothing(work: &mut Work<'_>, input: &TodoClaim, wish: &Wish<'_>) -> Result<Reply> {
+    let next_start = idle::next_start(work)?;
+    let mut claim = idle::answer(work, wish, next_start)?;
     if input.resume == Some(true) {
         claim.reason = Some(why_not_resumed(work, input.id.as_deref(), wish.agent)?);
-        if next::choose(work, wish)?.is_some() {
+        if next::may_find(work, wish)? {
             claim.finished = Some(false);
         }
     }
     // A runner that can start no agent for now must not take the queue for finished.
     let any = Wish { agent: wish.agent, label: wish.label.clone(), approved: None };
-    if wish.approved == Some(Approved::Only) && next::choose(work, &any)?.is_some() {
+    if wish.approved == Some(Approved::Only) && next::may_find(work, &any)? {
         claim.finished = Some(false);
     }
-    Ok(claim)
+    Ok(Reply { claim, next_start })
 }
 
 fn why_not_resumed(work: &Work<'_>, id: Option<&str>, agent: &str) -> Result<String> {
@@ -130,15 +150,18 @@ fn grant(
     call: &mut Call<'_>,
     claim: &TodoClaim,
     wish: &Wish<'_>,
-) -> Result<Option<Record>> {
+) -> Result<Found> {
     let is_resumed = claim.resume == Some(true) && claim.lease.is_none();
     let chosen = match (&claim.id, &claim.lease) {
-        (Some(id), Some(lease)) => Some(lease::held(work, id, lease)?),
-        (id, None) if is_resumed => own(work, call, id.as_deref(), wish.agent)?,
-        (Some(id), None) => Some(claimable(work, call, id)?),
+        (Some(id), Some(lease)) => Found::Todo(lease::held(work, id, lease)?, Ties::ANY),
+        (id, None) if is_resumed => match own(work, call, id.as_deref(), wish.agent)? {
+            Some(record) => Found::Todo(record, Ties::ANY),
+            None => Found::Nothing,
+        },
+        (Some(id), None) => Found::Todo(claimable(work, call, id)?, Ties::ANY),
         (None, _) => next::choose(work, wish)?,
     };
-    let Some(before) = chosen else { return Ok(None) };
+    let Found::Todo(before, ties) = chosen else { return Ok(chosen) };
     let mut record = before.clone();
     if claim.lease.is_none() {
         lease::issue(work, call, &mut record, wish.agent);
@@ -154,20 +177,14 @@ fn grant(
         lease::bind(call, &mut record);
         record.lease_seconds = claim.lease_seconds.or(lease::length_to_keep(&before));
     }
-    let expires = work.now + lease::length(&record);
-    lease::hold(&mut record, expires);
-    let until = Some(work.moment(expires));
+    lease::extend(work, &mut record);
     if before.lease_expires.is_some() {
-        work.emit(EventKind::TodoRenewed { until }, record.id(), &record.title)
-            .by(record.holder.as_ref());
         // A renewal is no new version, or a heartbeat would fail everyone's `expected_version`.
         store::save(work, &before, &mut record)?;
     } else {
-        work.emit(EventKind::TodoClaimed { until }, record.id(), &record.title)
-            .by(record.holder.as_ref());
         status::touch(work, &before, &mut record)?;
     }
-    Ok(Some(record))
+    Ok(Found::Todo(record, ties))
 }
 
 /// The TODO `id`, which must be ready.

@@ -52,7 +52,11 @@ impl Counts {
 }
 
 /// Says why no TODO is ready for `wish`, and whether one may yet be.
-pub(super) fn answer(work: &mut Work<'_>, wish: &Wish<'_>) -> Result<Claim> {
+pub(super) fn answer(
+    work: &mut Work<'_>,
+    wish: &Wish<'_>,
+    next_start: Option<Timestamp>,
+) -> Result<Claim> {
     work.flush()?;
     let counts = Counts::read(work, None)?;
     let is_finished = !has_hope(work, wish, &counts)?;
@@ -63,7 +67,7 @@ pub(super) fn answer(work: &mut Work<'_>, wish: &Wish<'_>) -> Result<Claim> {
         (None, true) => format!("None is ready: {parts}"),
         (None, false) => format!("None is ready yet: {parts}"),
     };
-    if let Some(start) = next_start(work)? {
+    if let Some(start) = next_start {
         reason += &format!(". The next start is at {}", work.moment(start));
     }
     Ok(Claim { finished: Some(is_finished), reason: Some(reason), ..Claim::default() })

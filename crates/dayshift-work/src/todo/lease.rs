@@ -6,10 +6,9 @@
 //! works for that identity alone.
 
 use dayshift_api::work::{EventKind, Outcome, Status};
-use dayshift_api::{Code, Error, Result, TodoId};
+use dayshift_api::{Code, Error, Result, TodoId, random};
 use dayshift_time::text::quoted;
 use jiff::{SignedDuration, Timestamp};
-use ring::rand::{SystemRandom, generate};
 
 use super::attempts::{self, Ending};
 use super::record::Record;
@@ -21,8 +20,7 @@ const DEFAULT_SECONDS: u32 = 1800;
 
 /// Gives `record` a new token for `agent`, so that no earlier one works.
 pub(super) fn issue(work: &Work<'_>, call: &Call<'_>, record: &mut Record, agent: &str) {
-    let random = generate(&SystemRandom::new()).expect("the system gives random numbers");
-    record.lease = Some(format!("L-{:016x}", u64::from_le_bytes(random.expose())));
+    record.lease = Some(format!("L-{}", random::hex::<8>()));
     record.holder = Some(agent.to_owned());
     record.lease_owner = work.identity.clone();
     record.lease_connection = call.connection().map(str::to_owned);
@@ -93,19 +91,16 @@ pub(super) fn seems_callers(work: &Work<'_>, call: &Call<'_>, record: &Record) -
     agent.is_some_and(|agent| is_usable_by(work, record, &agent.name))
 }
 
-/// Renews the lease of a holder that has written to its TODO. It is not yet saved.
-pub(super) fn renew(work: &mut Work<'_>, record: &mut Record) -> Result<()> {
+/// Starts or renews the lease, for its length from now, and emits the event. It is not yet saved.
+pub(super) fn extend(work: &mut Work<'_>, record: &mut Record) {
     let expires = work.now + length(record);
     let until = Some(work.moment(expires));
-    let kind = if has_lapsed(record) {
-        attempts::revive(work, record)?;
-        EventKind::TodoClaimed { until }
-    } else {
-        EventKind::TodoRenewed { until }
+    let kind = match record.lease_expires {
+        Some(_) => EventKind::TodoRenewed { until },
+        None => EventKind::TodoClaimed { until },
     };
     hold(record, expires);
     work.emit(kind, record.id(), &record.title).by(record.holder.as_ref());
-    Ok(())
 }
 
 /// Refuses to act on a TODO over its holder's head.

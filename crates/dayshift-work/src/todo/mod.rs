@@ -47,6 +47,7 @@ mod stop;
 pub(crate) mod store;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod undo;
 mod update;
 pub(crate) mod view;

@@ -9,12 +9,13 @@ use std::ops::RangeInclusive;
 
 use dayshift_api::work::{Approved, paths};
 use dayshift_api::{Result, TodoId};
-use dayshift_store::{Json, Pipelined, lookup, params};
+use dayshift_store::{Json, format_once, lookup, params};
 use dayshift_time::text::quoted;
 use jiff::SignedDuration;
 
 use super::record::{BEHIND_PATH, COLUMNS, Record, TO_LAND, reserved_for};
 use super::row;
+use super::ties::{self, Ties};
 use crate::call::Call;
 use crate::transaction::Work;
 
@@ -26,7 +27,10 @@ const COOL_OFF: SignedDuration = SignedDuration::from_mins(5);
 const SHARING_PATH: &str = "//";
 
 /// The most TODOs that are read at once.
-const MAX_PAGE: usize = 1024;
+const MAX_PAGE: usize = 256;
+
+/// The most TODOs that one transaction sets aside, so that other writers do not wait long.
+pub(super) const MAX_SET_ASIDE: usize = 500;
 
 /// What a claim asks for.
 pub(super) struct Wish<'a> {
@@ -36,25 +40,50 @@ pub(super) struct Wish<'a> {
     pub(super) approved: Option<Approved>,
 }
 
+/// What came of looking for a TODO.
+#[expect(clippy::large_enum_variant, reason = "a claim has one, and nearly always with a TODO")]
+pub(super) enum Found {
+    Todo(Record, Ties),
+    Nothing,
+    /// It has set aside all that one transaction may. Commit that, and look again.
+    Unfinished,
+}
+
+impl From<Option<(Record, Ties)>> for Found {
+    fn from(todo: Option<(Record, Ties)>) -> Self {
+        todo.map_or(Self::Nothing, |(record, ties)| Self::Todo(record, ties))
+    }
+}
+
+/// Whether a claim might get a TODO now.
+pub(super) fn may_find(work: &mut Work<'_>, wish: &Wish<'_>) -> Result<bool> {
+    Ok(!matches!(choose(work, wish)?, Found::Nothing))
+}
+
 /// The TODO that a claim should take.
-pub(super) fn choose(work: &mut Work<'_>, wish: &Wish<'_>) -> Result<Option<Record>> {
+pub(super) fn choose(work: &mut Work<'_>, wish: &Wish<'_>) -> Result<Found> {
     let now = work.now.as_millisecond();
     let cool_off = COOL_OFF.as_millis() as i64;
-    let mut choice =
-        Choice { wish, cooling: None, live_paths: None, best: None, passed_over: BTreeMap::new() };
+    let mut choice = Choice {
+        wish,
+        cooling: None,
+        may_have_groups: true,
+        live_paths: None,
+        best: None,
+        passed_over: BTreeMap::new(),
+    };
     if wish.approved.is_some() {
         // Landing edits no file, so other claims' paths are not in its way.
         let approved = choice.page(work, Some(TO_LAND), "", 1)?.pop();
         if approved.is_some() || wish.approved == Some(Approved::Only) {
-            return Ok(approved);
+            return Ok(approved.into());
         }
     }
     // A failure may seem to lie ahead, if the clock was set back.
     choice.cooling = Some(now - cool_off + 1..=now + cool_off);
-    let pending_groups = groups_aside(work, &reserved_for(wish.agent))?;
     choice.consider(work, None)?;
     let mut groups = Vec::new();
-    for group in pending_groups.all()? {
+    for group in choice.groups(work)? {
         if choice.is_open(work, &group)? {
             choice.consider(work, Some(&group))?;
             groups.push(group);
@@ -67,31 +96,31 @@ pub(super) fn choose(work: &mut Work<'_>, wish: &Wish<'_>) -> Result<Option<Reco
             choice.consider(work, Some(group))?;
         }
     }
+    let found = if choice.is_cut_short() { Found::Unfinished } else { choice.best.into() };
     for (before, group) in choice.passed_over.into_values() {
         let mut after = before.clone();
         after.derived.aside = Some(group);
         after.update_aside();
         row::update(work, &before, &after)?;
     }
-    Ok(choice.best)
+    Ok(found)
 }
 
 /// The agent's own group, and each group behind a path, if they hold anything.
-fn groups_aside<'w>(work: &'w Work<'_>, own: &str) -> Result<Pipelined<'w, String>> {
+fn groups_aside(work: &Work<'_>, own: &str) -> Result<Vec<String>> {
     const ASIDE: &str =
         "SELECT aside FROM todos /*sqlite INDEXED BY todos_by_aside*/ WHERE workspace = ?1";
     // One step a group, however many TODOs it has. '0' is the sign after '/'.
-    let first_after =
-        |start| format!("({ASIDE} AND aside > {start} AND aside < '0' ORDER BY aside LIMIT 1)");
-    let sql = format!(
+    const BEHIND_A_PATH: &str = "aside < '0' ORDER BY aside LIMIT 1";
+    let sql = format_once!(
         "WITH RECURSIVE groups (name) AS (
-             SELECT {} UNION ALL SELECT {} FROM groups WHERE name IS NOT NULL
+             SELECT ({ASIDE} AND aside > '{BEHIND_PATH}' AND {BEHIND_A_PATH})
+             UNION ALL SELECT ({ASIDE} AND aside > name AND {BEHIND_A_PATH})
+             FROM groups WHERE name IS NOT NULL
          ) SELECT name FROM groups WHERE name IS NOT NULL
-         UNION ALL SELECT * FROM ({ASIDE} AND aside = ?2 ORDER BY place LIMIT 1) AS own",
-        first_after(format!("'{BEHIND_PATH}'")),
-        first_after("name".to_owned()),
+         UNION ALL SELECT * FROM ({ASIDE} AND aside = ?2 ORDER BY place LIMIT 1) AS own"
     );
-    work.tx.pipeline(&sql, &params![work.id(), own])
+    work.tx.pipeline(sql, &params![work.id(), own])?.all()
 }
 
 /// Warns of each live claim with a path that overlaps one of `record`, which is not claimed.
@@ -132,81 +161,114 @@ struct Choice<'a> {
     wish: &'a Wish<'a>,
     /// TODOs that last failed within these milliseconds are left out.
     cooling: Option<RangeInclusive<i64>>,
+    /// False once a page has shown that no TODO is set aside.
+    may_have_groups: bool,
     /// Read when they are first needed.
     live_paths: Option<Vec<String>>,
-    best: Option<Record>,
+    best: Option<(Record, Ties)>,
     /// Those that overlap a live claim, by number, each with the group that it belongs in.
     passed_over: BTreeMap<i64, (Record, String)>,
 }
 
 impl Choice<'_> {
+    /// The groups that the claim's agent might take from.
+    fn groups(&self, work: &Work<'_>) -> Result<Vec<String>> {
+        if !self.may_have_groups {
+            return Ok(Vec::new());
+        }
+        groups_aside(work, &reserved_for(self.wish.agent))
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.passed_over.len() >= MAX_SET_ASIDE
+    }
+
     /// Looks for a better TODO in a group that was set aside, or else in the lane `ready`.
     fn consider(&mut self, work: &Work<'_>, group: Option<&str>) -> Result<()> {
-        let place_to_beat = self.best.as_ref().map(Record::sort_key);
+        let place_to_beat = self.best.as_ref().map(|(best, _)| best.sort_key());
         let mut place = String::new();
         // Nearly always the first will do.
         let mut limit = 1;
-        loop {
+        while !self.is_cut_short() {
             let page = self.page(work, group, &place, limit)?;
             let is_last = page.len() < limit;
-            for todo in page {
+            for (todo, ties) in page {
                 place = todo.sort_key();
                 if place_to_beat.as_ref().is_some_and(|best| *best < place) {
                     return Ok(());
                 }
                 let Some(group) = self.conflict(work, &todo)? else {
-                    self.best = Some(todo);
+                    self.best = Some((todo, ties));
                     return Ok(());
                 };
-                self.passed_over.insert(todo.number, (todo, group));
+                // One that is assigned stays in its assignee's group.
+                if todo.assignee.is_none() && !self.is_cut_short() {
+                    self.passed_over.insert(todo.number, (todo, group));
+                }
             }
             if is_last {
                 return Ok(());
             }
             limit = MAX_PAGE.min(limit * 4);
         }
+        Ok(())
     }
 
     /// The next `limit` TODOs after the place `after`.
     fn page(
-        &self,
+        &mut self,
         work: &Work<'_>,
         group: Option<&str>,
         after: &str,
         limit: usize,
-    ) -> Result<Vec<Record>> {
-        const SAME: &str = "WHERE workspace = ?1 AND number = s.number";
+    ) -> Result<Vec<(Record, Ties)>> {
+        const IN_GROUP: &str =
+            "todos AS found /*sqlite INDEXED BY todos_by_aside*/ WHERE found.aside = ?5";
         let label = self.wish.label.as_deref();
-        let mut failed_at = "s.failed_at".to_owned();
-        let mut condition = "s.lane = 'ready'".to_owned();
-        let mut table = "todos AS s /*sqlite INDEXED BY todos_by_place*/";
-        if group.is_some() {
-            table = "todos AS s /*sqlite INDEXED BY todos_by_aside*/";
-            condition = "s.aside = ?5".to_owned();
-            if label.is_some() {
-                condition += &format!(" AND (SELECT 1 FROM todo_labels {SAME} AND label = ?6) = 1");
-            }
-        } else if label.is_some() {
-            table = "todo_labels AS s /*sqlite INDEXED BY todo_labels_by_place*/";
-            condition += " AND s.label = ?5";
-            failed_at = format!("(SELECT failed_at FROM todos {SAME})");
-        }
-        let sql = format!(
-            "SELECT {} FROM (
-                 SELECT s.number, s.place FROM {table}
-                 WHERE s.workspace = ?1 AND s.place > ?2 AND {condition}
-                     AND COALESCE({failed_at}, 0) NOT BETWEEN ?3 AND ?4
-                 ORDER BY s.place LIMIT {limit}
-             ) AS page {} ORDER BY page.place",
+        // `source` ends in a `WHERE`, and `ordered` names the table whose index gives the order.
+        let (source, ordered) = match (group, label) {
+            (None, None) => (
+                "todos AS found /*sqlite INDEXED BY todos_by_place*/ WHERE found.lane = 'ready'",
+                "found",
+            ),
+            (None, Some(_)) => (
+                format_once!(
+                    "todo_labels AS labelled /*sqlite INDEXED BY todo_labels_by_place*/ {}
+                     AND labelled.lane = 'ready' AND labelled.label = ?5",
+                    lookup("todos", "found.number = labelled.number")
+                ),
+                "labelled",
+            ),
+            (Some(_), None) => (IN_GROUP, "found"),
+            (Some(_), Some(_)) => (
+                format_once!(
+                    "{IN_GROUP} AND (SELECT 1 FROM todo_labels
+                         WHERE workspace = ?1 AND number = found.number AND label = ?6) = 1"
+                ),
+                "found",
+            ),
+        };
+        let columns = format_once!(
+            "{}, {}, (SELECT 1 FROM todos WHERE workspace = ?1 AND aside IS NOT NULL
+                      ORDER BY aside LIMIT 1) IS NOT NULL",
             COLUMNS.map(|name| format!("found.{name}")),
-            lookup("todos", "found.number = page.number"),
+            ties::COLUMNS,
+        );
+        let sql = format!(
+            "SELECT {columns} FROM {source} AND {ordered}.workspace = ?1 AND {ordered}.place > ?2
+                 AND COALESCE(found.failed_at, 0) NOT BETWEEN ?3 AND ?4
+             ORDER BY {ordered}.place LIMIT {limit}"
         );
         let id = work.id();
         let (from, to) = self.cooling.clone().map_or((1, 0), RangeInclusive::into_inner);
         let names = Vec::from_iter(group.into_iter().chain(label));
         let mut values = Vec::from(params![id, after, from, to]);
         values.extend(names.iter().flat_map(|name| params![*name]));
-        work.tx.pipeline(&sql, &values)?.all()
+        let rows: Vec<((Record, Ties), bool)> = work.tx.pipeline(&sql, &values)?.all()?;
+        if let Some((_, is_any_aside)) = rows.first() {
+            self.may_have_groups = *is_any_aside;
+        }
+        Ok(rows.into_iter().map(|(todo, _)| todo).collect())
     }
 
     /// The group that `todo` belongs in, if it overlaps a live claim.

@@ -1,6 +1,7 @@
 //! Writing a TODO's row, with the labels and counts that follow its lane and place.
 
 use std::collections::BTreeSet;
+use std::fmt::Write;
 
 use dayshift_api::Result;
 use dayshift_store::{Param, Tx, params};
@@ -28,19 +29,16 @@ pub(super) fn update_columns(
     after: Vec<Param<'_>>,
 ) -> Result<()> {
     let mut values = Vec::from(params![workspace, number]);
-    let mut changes = Vec::new();
+    let mut changes = String::new();
     let names = ["workspace", "lane", "place"].iter().chain(COLUMNS.names());
     for (name, (old, new)) in names.zip(before.into_iter().zip(after)) {
         if old != new {
             values.push(new);
-            changes.push(format!("{name} = ?{}", values.len()));
+            let _ = write!(changes, ", {name} = ?{}", values.len());
         }
     }
-    if changes.is_empty() {
-        return Ok(());
-    }
-    let sql =
-        format!("UPDATE todos SET {} WHERE workspace = ?1 AND number = ?2", changes.join(", "));
+    let Some(changes) = changes.strip_prefix(", ") else { return Ok(()) };
+    let sql = format!("UPDATE todos SET {changes} WHERE workspace = ?1 AND number = ?2");
     tx.defer(&sql, &values)
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use dayshift_api::{Code, Error, Result, TodoId};
-use dayshift_store::params;
+use dayshift_store::{format_once, params};
 
 use super::record::{COLUMNS, Record};
 use super::{bulk, flow, links, readiness, requirements, row, words};
@@ -14,8 +14,8 @@ pub(crate) const NUMBER: &str = "todo";
 
 /// The TODO with this number, deleted or not.
 pub(crate) fn find(work: &Work<'_>, number: i64) -> Result<Option<Record>> {
-    let sql = format!("SELECT {COLUMNS} FROM todos WHERE workspace = ?1 AND number = ?2");
-    work.tx.pipeline(&sql, &params![work.id(), number])?.first()
+    let sql = format_once!("SELECT {COLUMNS} FROM todos WHERE workspace = ?1 AND number = ?2");
+    work.tx.pipeline(sql, &params![work.id(), number])?.first()
 }
 
 /// The TODO `id`, deleted or not.

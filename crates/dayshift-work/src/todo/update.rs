@@ -83,7 +83,8 @@ pub(super) fn update(work: &mut Work<'_>, call: &mut Call<'_>, input: &TodoUpdat
             next::warn_of_overlap(work, call, &record)?;
         }
         lease::bind(call, &mut record);
-        lease::renew(work, &mut record)?;
+        lease::take_up(work, &mut record)?;
+        lease::extend(work, &mut record);
     } else if status.is_none() && lease::seems_callers(work, call, &before) {
         call.warnings
             .add("This renewed no lease. If you hold it, call todo_claim with its id and lease");

@@ -4,11 +4,12 @@ use dayshift_api::work::{
     Comment, Completion, Event, Page, Status, Todo, TodoGet, TodoHistory, Waiting,
 };
 use dayshift_api::{Error, GroupId, RequirementId, Result, TodoId, comma_separated};
-use dayshift_store::{Pipelined, params};
+use dayshift_store::{Pipelined, format_once, params};
 use dayshift_time::text::quoted;
 
 use super::lane::Lane;
 use super::record::Record;
+use super::ties::Ties;
 use super::{comments, links, store};
 use crate::call::{Call, Run};
 use crate::transaction::event::{COLUMNS, Stored};
@@ -60,7 +61,7 @@ pub(super) fn changing<T>(
 
 /// A TODO as a write answers with it: with its links, but no body, comments or history.
 pub(crate) fn after_change(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
-    Ok(Todo { body: None, ..with_links(work, call, record)? })
+    Ok(Todo { body: None, ..with_links(work, call, record, Ties::ANY)? })
 }
 
 /// A TODO that was completed, and those that this made ready. Its size does not grow with its past.
@@ -70,9 +71,9 @@ pub(super) fn completion(
     record: Record,
     unblocked: Vec<i64>,
 ) -> Result<Completion> {
-    let todo = after_change(work, call, record)?;
+    let mut todo = after_change(work, call, record)?;
+    todo.warnings.retain(|warning| *warning != neighbours_are_cut());
     let todo = Todo {
-        warnings: todo.warnings.into_iter().filter(|it| *it != neighbours_are_cut()).collect(),
         summary: todo.summary.filter(|summary| page::json_size(summary) <= MAX_ECHOED_BYTES),
         checklist: Vec::new(),
         paths: Vec::new(),
@@ -90,7 +91,7 @@ pub(super) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
     // All are sent before any is read, so that they take one round trip.
     let comments = comments::select(work, record.number, page::Range::LATEST, MAX_COMMENTS)?;
     let history = events(work, &record.id().to_string(), page::Range::LATEST, MAX_EVENTS + 1)?;
-    let mut todo = with_links(work, call, record)?;
+    let mut todo = with_links(work, call, record, Ties::ANY)?;
     todo.comments = Some(latest_comments(work, call, comments.all()?));
     todo.history = Some(latest_events(work, call, history.all()?));
     todo.subtask_states = super::list::subtasks(work, &todo.subtasks)?;
@@ -99,9 +100,15 @@ pub(super) fn whole(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Res
 }
 
 /// A TODO with its links, and the call's warnings.
-fn with_links(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<Todo> {
-    let neighbours = neighbours(work, record.number)?;
-    let group = group_of(work, record.number)?;
+pub(super) fn with_links(
+    work: &Work<'_>,
+    call: &mut Call<'_>,
+    record: Record,
+    ties: Ties,
+) -> Result<Todo> {
+    let has_neighbours = ties.has_links || ties.is_linked_to || record.derived.subtasks > 0;
+    let neighbours = has_neighbours.then(|| neighbours(work, record.number)).transpose()?;
+    let group = if ties.has_group { group_of(work, record.number)? } else { None };
     let mut todo = Todo {
         id: record.id(),
         workspace: work.workspace.name.clone(),
@@ -149,7 +156,9 @@ fn with_links(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<To
         related: Vec::new(),
         warnings: Vec::new(),
     };
-    add_neighbours(call, neighbours.all()?, &mut todo);
+    if let Some(neighbours) = neighbours {
+        add_neighbours(call, neighbours.all()?, &mut todo);
+    }
     todo.warnings = call.take_warnings();
     Ok(todo)
 }
@@ -158,30 +167,32 @@ fn with_links(work: &Work<'_>, call: &mut Call<'_>, record: Record) -> Result<To
 type Neighbour = (String, i64, String);
 
 fn neighbours<'w>(work: &'w Work<'_>, number: i64) -> Result<Pipelined<'w, Neighbour>> {
-    let incoming = |kind: &str| {
+    fn incoming(kind: &str) -> String {
         format!(
             "SELECT * FROM (SELECT kind || ' this', todo FROM todo_links
              /*sqlite INDEXED BY todo_links_by_target*/
              WHERE target = ?2 AND workspace = ?1 AND kind = '{kind}'
              ORDER BY todo LIMIT {MAX_NEIGHBOURS}) AS {kind}"
         )
-    };
-    let sql = format!(
+    }
+    let sql = format_once!(
         "SELECT kind, other, (SELECT lane FROM todos WHERE workspace = ?1 AND number = other) FROM (
              SELECT kind, target AS other FROM todo_links WHERE workspace = ?1 AND todo = ?2
              UNION ALL {} UNION ALL {}
              UNION ALL SELECT * FROM (SELECT 'subtask', number FROM todos
                  /*sqlite INDEXED BY todos_by_parent*/ WHERE parent = ?2 AND workspace = ?1
                  ORDER BY number LIMIT {MAX_NEIGHBOURS}) AS subtasks
-         ) AS neighbours ORDER BY other",
+         ) AS neighbours",
         incoming(links::DEPENDS_ON),
         incoming(links::RELATED),
     );
-    work.tx.pipeline(&sql, &params![work.id(), number])
+    work.tx.pipeline(sql, &params![work.id(), number])
 }
 
 /// Fills in the TODOs that it is linked to. Deleted ones are left out until they are restored.
-fn add_neighbours(call: &mut Call<'_>, neighbours: Vec<Neighbour>, todo: &mut Todo) {
+fn add_neighbours(call: &mut Call<'_>, mut neighbours: Vec<Neighbour>, todo: &mut Todo) {
+    // In SQL, setting up the sort would cost more than the rest of the query.
+    neighbours.sort_by_key(|(_, other, _)| *other);
     for (kind, other, lane) in neighbours {
         let is = |lanes: &[Lane]| lanes.iter().any(|one| one.name() == lane);
         let list = match kind.as_str() {

@@ -2,7 +2,7 @@
 
 use dayshift_api::Result;
 use dayshift_api::work::{Event, EventKind};
-use dayshift_store::{AsJson, Columns, Named, ToRow, Tx, params, record};
+use dayshift_store::{AsJson, Columns, Named, ToRow, Tx, format_once, params, record};
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
@@ -119,5 +119,5 @@ impl Work<'_> {
 
 pub(super) fn insert(tx: &Tx, workspace: i64, events: &[Stored]) -> Result<()> {
     let rows: Vec<_> = events.iter().map(|event| event.values_after(&params![workspace])).collect();
-    tx.insert_many(&format!("INSERT INTO events (workspace, {COLUMNS})"), &rows, "")
+    tx.insert_many(format_once!("INSERT INTO events (workspace, {COLUMNS})"), &rows, "")
 }

@@ -72,7 +72,7 @@ impl<'a> Checkout<'a> {
         let sql = "SELECT workspace, origin, first_commit FROM repositories
                    WHERE folder = ?1 AND file_id = ?2";
         let row: Option<(i64, Option<String>, Option<String>)> =
-            tx.first(sql, &params![self.folder, self.file_id])?;
+            tx.pipeline(sql, &params![self.folder, self.file_id])?.first()?;
         let Some((workspace, origin, first_commit)) = row else {
             return Ok(Resolution::recognised(self.recognise(tx)?));
         };

@@ -107,7 +107,8 @@ pub(crate) struct Row {
 }
 
 pub(crate) fn linked(tx: &Tx, folder: &str) -> Result<Option<i64>> {
-    tx.first("SELECT workspace FROM workspace_folders WHERE folder = ?1", &params![folder])
+    let sql = "SELECT workspace FROM workspace_folders WHERE folder = ?1";
+    tx.pipeline(sql, &params![folder])?.first()
 }
 
 fn link(tx: &Tx, folder: &str, workspace: i64) -> Result<()> {

@@ -81,8 +81,8 @@ fn root(text: &str) -> Result<PathBuf> {
 
 /// The main checkout of the repository whose checkout is `folder`, or its bare repository.
 fn repository_at(folder: &Path) -> Option<PathBuf> {
-    if !folder.join(".git").exists() {
-        return None;
+    if folder.join(".git").metadata().ok()?.is_dir() {
+        return Some(folder.to_owned());
     }
     let Some((_, mut common)) = git_folders(folder) else { return Some(folder.to_owned()) };
     if common.file_name().is_some_and(|name| name == ".git" || name == ".bare") {

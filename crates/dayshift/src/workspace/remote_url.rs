@@ -119,12 +119,14 @@ fn with_git_shorthand_expanded(url: &str) -> Option<String> {
 
 /// The host that an alias in the user's SSH settings stands for. It reaches no server.
 fn ssh_host(alias: &str) -> Option<String> {
+    if matches!(alias, "github.com" | "gitlab.com" | "bitbucket.org") {
+        return None;
+    }
     let settings = std::env::home_dir()?.join(".ssh/config");
     // A real host is worth a run of ssh only if the settings may turn it into another.
     let text = std::fs::read_to_string(&settings).ok()?;
     let is_given_a_host = text.contains(alias) && text.to_lowercase().contains("hostname");
-    let is_public = matches!(alias, "github.com" | "gitlab.com" | "bitbucket.org");
-    if is_domain(alias) && (is_public || !is_given_a_host) {
+    if is_domain(alias) && !is_given_a_host {
         return None;
     }
     let mut ssh = Command::new("ssh");

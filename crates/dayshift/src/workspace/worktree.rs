@@ -47,7 +47,8 @@ impl Worktree {
     /// Read from git's files, since running git would cost more than the call that it is for.
     pub(crate) fn head(&self) -> Head {
         let git = self.folder.join(".git");
-        let (own, common) = git_folders(&self.folder).unwrap_or_else(|| (git.clone(), git));
+        let linked = if git.is_dir() { None } else { git_folders(&self.folder) };
+        let (own, common) = linked.unwrap_or_else(|| (git.clone(), git));
         let text = fs::read_to_string(own.join("HEAD")).unwrap_or_default();
         let Some(branch) = text.trim().strip_prefix("ref: refs/heads/") else {
             return Head { branch: None, commit: commit_id(&text) };

@@ -11,6 +11,7 @@ use dayshift_store::{FromRow, Json, Pipelined, lookup, params};
 
 use self::layout::{MAX_BYTES, Section};
 use super::record::Record;
+use super::ties::Ties;
 use super::{attempts, store};
 use crate::call::{Call, Run};
 use crate::requirement_id;
@@ -30,7 +31,7 @@ impl Run for TodoBriefing {
     fn run(self, call: &mut Call<'_>) -> Result<Briefing> {
         let found = call.read(self.workspace.as_deref(), |work, _| {
             let record = store::load(work, &self.id, "id")?;
-            let briefing = Sources::ask(work, &record)?.write(work)?;
+            let briefing = Sources::ask(work, &record, Ties::ANY)?.write(work)?;
             Ok(Briefing { id: record.id(), briefing })
         })?;
         found.ok_or_else(|| TodoId::not_found(&self.id, "id"))
@@ -48,8 +49,8 @@ type Requirement = (String, String, Json<Vec<Criterion>>);
 pub(super) struct Sources<'w> {
     id: TodoId,
     title: String,
-    comments: Pipelined<'w, Said>,
-    dependencies: Pipelined<'w, Other>,
+    comments: Option<Pipelined<'w, Said>>,
+    dependencies: Option<Pipelined<'w, Other>>,
     parents: Option<Pipelined<'w, Other>>,
     subtasks: Option<Pipelined<'w, Other>>,
     attempts: Option<Pipelined<'w, attempts::Stored>>,
@@ -57,15 +58,19 @@ pub(super) struct Sources<'w> {
 }
 
 impl<'w> Sources<'w> {
-    pub(super) fn ask(work: &'w Work<'_>, record: &Record) -> Result<Self> {
+    pub(super) fn ask(work: &'w Work<'_>, record: &Record, ties: Ties) -> Result<Self> {
+        // It is also told what was decided above it, and what its parents depend on.
+        let has_parent = record.parent.is_some();
+        let has_comments = has_parent || ties.has_comments;
+        let has_dependencies = has_parent || ties.has_links;
         let has_subtasks = record.derived.subtasks > 0;
         let requirements = record.requirements.iter().take(MAX_ENTRIES + 1);
         Ok(Self {
             id: record.id(),
             title: record.title.clone(),
-            comments: comments(work, record)?,
-            dependencies: dependencies(work, record)?,
-            parents: record.parent.map(|_| parents(work, record)).transpose()?,
+            comments: has_comments.then(|| comments(work, record)).transpose()?,
+            dependencies: has_dependencies.then(|| dependencies(work, record)).transpose()?,
+            parents: has_parent.then(|| parents(work, record)).transpose()?,
             subtasks: has_subtasks.then(|| subtasks(work, record)).transpose()?,
             attempts: ended_attempts(work, record)?,
             requirements: requirements.map(|id| requirement(work, id)).collect::<Result<_>>()?,
@@ -73,11 +78,11 @@ impl<'w> Sources<'w> {
     }
 
     pub(super) fn write(self, work: &Work<'_>) -> Result<String> {
-        let (decisions, remarks) = sort_comments(&self.comments.all()?, self.id);
+        let (decisions, remarks) = sort_comments(&rows(self.comments)?, self.id);
         let attempts = rows(self.attempts)?.into_iter().rev();
         let attempts = attempts.map(|row| attempt(row.shown(work))).collect();
         let goals = rows(self.parents)?.iter().map(goal).collect();
-        let mut dependencies = self.dependencies.all()?;
+        let mut dependencies = rows(self.dependencies)?;
         let subtasks = rows(self.subtasks)?;
         dependencies.retain(|other| !subtasks.contains(other));
         let dependencies = dependencies.iter().map(outcome).collect();

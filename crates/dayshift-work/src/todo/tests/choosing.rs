@@ -1,17 +1,21 @@
 //! Which ready TODO a claim takes: assignees, paths and inherited urgency.
 
-use dayshift_api::Code;
+use dayshift_api::{Client, Code};
 use dayshift_store::params;
 use serde_json::{Value, json};
 
 use super::steps::{claim, claim_all, drain, fail, plan, with};
 use crate::testing::store::{Store, on_both_databases};
+use crate::todo::next::{self, Found, MAX_SET_ASIDE, Wish};
+use crate::{Caller, LocalClient};
 
 on_both_databases!(
     an_assigned_todo_goes_only_to_its_agent,
     a_claim_passes_over_paths_that_a_live_claim_has,
     what_was_passed_over_comes_back_however_the_overlap_ends,
     what_was_passed_over_is_not_looked_at_again,
+    a_long_run_of_overlaps_is_set_aside_in_several_transactions,
+    a_chosen_todo_comes_with_each_kind_of_tie,
     labels_assignees_paths_and_failures_combine,
     what_blocks_an_urgent_todo_is_as_urgent,
     urgency_goes_when_its_source_does,
@@ -101,6 +105,49 @@ fn what_was_passed_over_is_not_looked_at_again(store: &Store) {
     }
     store.ok("todo_complete", held);
     assert_eq!(claim_all(store, json!({})), "T-3");
+}
+
+fn a_long_run_of_overlaps_is_set_aside_in_several_transactions(store: &Store) {
+    let most = MAX_SET_ASIDE as i64;
+    let last = 2 * most + 10;
+    store.fill(last, |_, todo| {
+        todo.paths = Vec::from_iter((todo.number < last).then(|| "src".to_owned()));
+    });
+    claim(store, json!({}));
+    let wish = Wish { agent: "ada", label: None, approved: None };
+    let found = store.write(|work| next::choose(work, &wish));
+    assert!(matches!(found, Found::Unfinished));
+    assert_eq!(groups(store), [("/src".to_owned(), most)]);
+
+    // A request key is kept for the transaction that answers.
+    let mut caller = Caller::local();
+    caller.request_key = Some("once".to_owned());
+    let client = LocalClient::new(store.service.clone(), caller);
+    let answer = client.call("todo_claim", json!({})).unwrap().json;
+    assert!(answer.contains(&format!(r#""id":"T-{last}""#)), "{answer}");
+    assert_eq!(client.call("todo_claim", json!({})).unwrap().json, answer);
+    assert_eq!(groups(store), [("/src".to_owned(), last - 2)]);
+}
+
+fn a_chosen_todo_comes_with_each_kind_of_tie(store: &Store) {
+    let todos = json!([
+        {}, {"depends_on": "1"}, {}, {"related": "3"}, {}, {}, {"parent": "6"}, {},
+    ]);
+    plan(store, todos);
+    store.ok("todo_update", json!({"id": "T-5", "comment": "Mind the footer"}));
+    store.ok("triage_report", json!({"title": "It crashes"}));
+    store.ok("triage_run", json!({}));
+    assert!(store.get("T-9")["group"].is_string());
+    for _ in 1..=9 {
+        let chosen = store.ok("todo_claim", json!({}));
+        let held = json!({"id": chosen["todo"]["id"], "lease": chosen["lease"]});
+        // Asked for by its id, a TODO is read from every table.
+        let by_id = store.ok("todo_claim", held.clone());
+        assert_eq!(chosen["todo"], with(&by_id["todo"], json!({"body": chosen["todo"]["body"]})));
+        let briefing = store.ok("todo_briefing", json!({"id": held["id"]}));
+        assert_eq!(chosen["briefing"], briefing["briefing"]);
+        store.ok("todo_complete", held);
+    }
 }
 
 fn labels_assignees_paths_and_failures_combine(store: &Store) {
