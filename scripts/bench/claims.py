@@ -117,7 +117,7 @@ class Bench:
                 claim = client.call("todo_claim")
                 held = {"id": claim["todo"]["id"], "lease": claim["lease"]}
                 completion = client.call("todo_complete", summary=SUMMARY, **held)
-                if completion["todo"]["status"] != "done":
+                if completion["status"] != "done":
                     sys.exit(f"A TODO was not completed: {completion}")
             return cpu_seconds(client.pid) - before
 
