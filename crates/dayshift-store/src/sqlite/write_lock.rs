@@ -44,7 +44,8 @@ impl Sqlite {
     fn try_to_begin(&self) -> rusqlite::Result<()> {
         self.connection.busy_timeout(Duration::ZERO)?;
         let begun = if self.has_written {
-            self.connection.execute_batch("BEGIN IMMEDIATE")
+            let begin = self.connection.prepare_cached("BEGIN IMMEDIATE");
+            begin.and_then(|mut begin| begin.execute([])).map(drop)
         } else {
             // A copy that another program made may have lost its mode.
             self.connection.execute_batch(&format!(

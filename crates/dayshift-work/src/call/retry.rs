@@ -106,7 +106,7 @@ impl Call<'_> {
     }
 
     /// Commits a write that came to nothing, and so does not use the request key up.
-    pub(crate) fn commit_without_answer(&mut self) -> Result<()> {
+    pub(super) fn commit_without_answer(&mut self) -> Result<()> {
         match self.retry.as_mut().and_then(|retry| retry.waiting.take()) {
             Some(tx) => tx.commit(),
             None => Ok(()),

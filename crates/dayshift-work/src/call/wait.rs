@@ -16,6 +16,8 @@ pub(crate) enum Attempt<T> {
     Done(T),
     /// With the answer to give if the wait ends here.
     NotYet(T),
+    /// It did a part of its work, and goes on once those who were waiting have had their turn.
+    Again,
 }
 
 impl Call<'_> {
@@ -38,6 +40,10 @@ impl Call<'_> {
             let answer = match attempt(self)? {
                 Attempt::Done(answer) => return Ok(answer),
                 Attempt::NotYet(answer) => answer,
+                Attempt::Again => {
+                    self.commit_without_answer()?;
+                    continue;
+                }
             };
             drop(permit);
             let left = deadline.saturating_duration_since(Instant::now());

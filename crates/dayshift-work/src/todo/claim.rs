@@ -35,8 +35,11 @@ impl Run for TodoClaim {
         // One that was finished from the start is waited on, since only new work can be meant.
         let mut had_hope = false;
         call.wait(workspace, Some(seconds), |call| {
-            let Some(Reply { claim, next_start }) = try_once(call, &self)? else {
-                return without_workspace(call, &self).map(Attempt::NotYet);
+            let found = call.change(workspace, |work, call| claim(work, call, &self))?;
+            let Reply { claim, next_start } = match found {
+                Some(Some(reply)) => reply,
+                Some(None) => return Ok(Attempt::Again),
+                None => return without_workspace(call, &self).map(Attempt::NotYet),
             };
             let is_over = had_hope
                 && claim.finished == Some(true)
@@ -45,16 +48,6 @@ impl Run for TodoClaim {
             let is_done = claim.todo.is_some() || is_over;
             Ok(if is_done { Attempt::Done(claim) } else { Attempt::NotYet(claim) })
         })
-    }
-}
-
-/// Claims without waiting, in as many transactions as it takes. `None` if there is no workspace.
-fn try_once(call: &mut Call<'_>, input: &TodoClaim) -> Result<Option<Reply>> {
-    loop {
-        match call.change(input.workspace.as_deref(), |work, call| claim(work, call, input))? {
-            Some(None) => call.commit_without_answer()?,
-            reply => return Ok(reply.flatten()),
-        }
     }
 }
 
