@@ -61,6 +61,7 @@ task_bench() {
   check_script_name bench "${1:-}"
   for name in ${1:-$(script_names bench)}; do
     case $name in
+      claims) have sqlite3 || apt_install sqlite3 sqlite3 ;;
       team)
         need_postgres
         have wrk || apt_install wrk wrk
