@@ -22,4 +22,4 @@ mod options;
 mod tests;
 
 pub use host::run;
-pub use options::{Options, SignInPrompt};
+pub use options::{Files, Options, SignInPrompt};

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use dayshift_api::{Cancellation, Result};
+use dayshift_views::import::{Account, FileImport};
 
 use crate::notify::Notifier;
 
@@ -21,6 +22,15 @@ pub struct SignInPrompt {
 /// Signs in, and meanwhile shows a prompt.
 pub(crate) type SignIn = dyn Fn(&dyn Fn(SignInPrompt), &Cancellation) -> Result<()> + Send + Sync;
 
+/// Imports and exports. They are no operations, so the program lends them.
+pub trait Files: Send + Sync {
+    /// Imports into `workspace`, or tells what that would do.
+    fn import(&self, workspace: &str, import: &FileImport) -> Result<Account>;
+
+    /// Writes a new file in the format that its name ends in, and says how many TODOs it holds.
+    fn export(&self, workspace: &str, path: &str) -> Result<u64>;
+}
+
 /// How the UI starts.
 #[derive(Clone)]
 pub struct Options {
@@ -30,6 +40,7 @@ pub struct Options {
     pub(crate) clocks: Option<String>,
     pub(crate) notifier: Notifier,
     pub(crate) server: Option<(String, Arc<SignIn>)>,
+    pub(crate) files: Option<Arc<dyn Files>>,
 }
 
 impl Options {
@@ -46,7 +57,14 @@ impl Options {
             clocks: variable("DAYSHIFT_CLOCKS"),
             notifier: Notifier::choose(&variable)?,
             server: None,
+            files: None,
         })
+    }
+
+    /// Offers imports and exports, which `files` carries out.
+    #[must_use]
+    pub fn with_files(self, files: impl Files + 'static) -> Self {
+        Self { files: Some(Arc::new(files)), ..self }
     }
 
     /// Says that the client talks to the server at `url`.

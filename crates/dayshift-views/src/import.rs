@@ -1,9 +1,38 @@
-//! What an import or its undoing did, in words.
+//! What to import, and what an import or its undoing did, in words.
 
-use dayshift_api::requirement;
-use dayshift_api::work::{ImportNote, ImportRow, Imported, UndoneImport};
+use dayshift_api::work::{ImportNote, ImportRow, Imported, UndoneImport, WorkspaceImports};
+use dayshift_api::{Client, Error, Result, requirement};
+pub use dayshift_time::phrase::DateOrder;
 
 use crate::label::counted_plainly;
+use crate::{Listing, RowRange, Scope};
+
+/// A file or folder on this machine to import, and how to read it.
+#[derive(Clone, Debug, Default)]
+pub struct FileImport {
+    /// As the person typed it.
+    pub path: String,
+    /// The name under which its ids are remembered.
+    pub source: Option<String>,
+    /// How `03/04/2027` is read.
+    pub date_order: Option<DateOrder>,
+    /// Pairs of a field and the column that holds it. See [`columns`].
+    pub columns: Vec<(String, String)>,
+    /// A label such as `windows-1252`.
+    pub encoding: Option<String>,
+    /// Whether only to tell what would happen.
+    pub dry_run: bool,
+}
+
+/// The pairs in a text such as `title=Job; due=When`.
+pub fn columns(text: &str) -> Result<Vec<(String, String)>> {
+    let pair = |text: &str| match text.split_once('=') {
+        Some((field, column)) => Ok((field.trim().to_owned(), column.trim().to_owned())),
+        None => Err(Error::invalid("column", "Write each column as a field, =, and its name")
+            .with_hint("Such as title=Job; due=When")),
+    };
+    text.split(';').filter(|text| !text.trim().is_empty()).map(pair).collect()
+}
 
 /// An account of an import or its undoing, in the order in which it is shown.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,6 +129,14 @@ impl Account {
             ending: None,
         }
     }
+}
+
+/// The workspace's imports, newest first.
+pub fn past(client: &dyn Client, scope: &Scope, range: &RowRange) -> Result<Listing<ImportRow>> {
+    let page = |limit, cursor| {
+        client.run(&WorkspaceImports { limit, cursor, workspace: scope.argument() })
+    };
+    Listing::load(range, page, |row| row)
 }
 
 /// What an import added, such as `12 TODOs and 3 requirements`.

@@ -137,8 +137,13 @@ impl Config {
 
     /// The service for a command that works on the store itself, in the chosen workspace.
     pub(crate) fn service_in_workspace(&self) -> Result<Arc<Service>> {
+        self.service_in(&self.resolved_workspace()?)
+    }
+
+    /// The same in a `workspace` that is already resolved.
+    pub(crate) fn service_in(&self, workspace: &str) -> Result<Arc<Service>> {
         let mut placed = self.clone();
-        placed.settings.workspace = self.resolved_workspace()?;
+        workspace.clone_into(&mut placed.settings.workspace);
         placed.service()
     }
 

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use dayshift::connect::{self, Connection, SignInCode};
+use dayshift::files::Files;
 use dayshift_api::Result;
 use dayshift_tui::{Options, SignInPrompt};
 
@@ -34,7 +35,8 @@ fn run() -> Result<ExitCode> {
         .args(connect::flags())
         .get_matches();
     let connection = Arc::new(Connection::open(Some(&flags))?);
-    let mut options = Options::new(connection.workspace(), |name| std::env::var(name).ok())?;
+    let mut options = Options::new(connection.workspace(), |name| std::env::var(name).ok())?
+        .with_files(Files::open(Some(&flags))?);
     if let Some(url) = connection.server() {
         let connection = connection.clone();
         options = options.on_server(url, move |show, until| {

@@ -7,6 +7,7 @@ mod config;
 pub mod connect;
 mod draft;
 mod environment;
+pub mod files;
 #[cfg(feature = "model-download")]
 #[doc(hidden)]
 pub mod model_download;

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { eventually } from "../../support/harness.js";
@@ -48,6 +49,36 @@ test("keys, pasting, the mouse and resizing", async (t) => {
   it.keys("c", "q");
   assert.equal(await it.restored(), 0);
   assert.equal(it.dayshift("todo", "get", "T-3").status, "done");
+});
+
+test("a file is imported after a preview, exported, and taken back", async (t) => {
+  const it = await started(t);
+  const total = () => it.dayshift("todo", "list").total;
+  writeFileSync(join(it.home, "jobs.csv"), "Job,Status\nPaint the fence,open\nOil the gate,open\n");
+  it.keys(":", "import a", "Enter", "none.csv", "Enter");
+  await it.shows("There is no file or folder");
+  it.keys("C-u", "jobs.csv", "Tab", "Tab", "Tab", "title=Job", "Enter");
+  await it.shows("Would import 2 TODOs");
+  assert.equal(total(), 2);
+  it.keys("y");
+  await it.shows("Imported 2 TODOs");
+  assert.equal(total(), 4);
+
+  it.keys(":", "export", "Enter", "C-u", "jobs.csv", "Enter");
+  await it.shows("exists already");
+  it.keys("C-u", "all.txt", "Enter");
+  await it.shows("End the name in");
+  it.keys("C-u", "all.csv", "Enter");
+  await it.shows("Wrote 4 TODOs to all.csv");
+  assert.match(readFileSync(join(it.home, "all.csv"), "utf8"), /Oil the gate/);
+
+  it.keys(":", "past imports", "Enter");
+  await it.shows("I-1  jobs.csv");
+  it.keys("Enter");
+  await it.shows("Would take back 2 TODOs");
+  it.keys("y");
+  await it.shows("Took back 2 TODOs");
+  assert.equal(total(), 2);
 });
 
 test("agents show up live, in the workspace on show alone", async (t) => {

@@ -1,4 +1,4 @@
-//! What opens over a tab: the help, a question, a form, and the workspace picker.
+//! What opens over a tab: the help, a question, a form, a menu, and the workspace picker.
 
 use dayshift_api::Result;
 use dayshift_views::{Command, Label, Picker, Tone};
@@ -6,6 +6,7 @@ use dayshift_views::{Command, Label, Picker, Tone};
 use super::editing::Editing;
 use super::form::Form;
 use super::leaving::Exit;
+use super::menu::Menu;
 use super::moving::wrap_index;
 use super::{App, Effect};
 use crate::input::Input;
@@ -14,6 +15,7 @@ pub(crate) enum Dialog {
     Help,
     Question(Question),
     Form(Box<Form>),
+    Menu(Box<Menu>),
 }
 
 /// A few lines, and buttons to answer with.
@@ -39,11 +41,18 @@ impl Button {
 pub(super) enum ButtonAction {
     Nothing,
     Command(Command),
+    Run(Box<dyn FnOnce(&mut App)>),
     Reopen(Box<Editing>),
     Save(Box<Editing>),
     /// Back to what the question lies over.
     Stay,
     Leave(Exit),
+}
+
+impl ButtonAction {
+    pub(super) fn run(action: impl FnOnce(&mut App) + 'static) -> Self {
+        Self::Run(Box::new(action))
+    }
 }
 
 impl Question {
@@ -82,11 +91,34 @@ impl App {
         self.visit.dialogs.pop();
     }
 
+    pub(super) fn top_form(&self) -> Option<&Form> {
+        match self.visit.dialogs.last()? {
+            Dialog::Form(form) => Some(form),
+            _ => None,
+        }
+    }
+
+    /// Asks whether to do what `title` says.
+    pub(super) fn ask(&mut self, title: &str, lines: Vec<Label>, yes: ButtonAction) {
+        let buttons = vec![
+            Button::new('y', title, yes),
+            Button::new('n', "Change nothing", ButtonAction::Nothing),
+        ];
+        self.visit.dialogs.push(Dialog::Question(Question::new(title, lines, buttons)));
+    }
+
+    pub(super) fn confirm(&mut self, title: &str, lines: Vec<Label>, command: Command) {
+        self.ask(title, lines, ButtonAction::Command(command));
+    }
+
+    pub(super) fn scroll_dialog(&mut self, by: isize) {
+        self.last_frame.dialog_scroll = self.last_frame.dialog_scroll.saturating_add_signed(by);
+    }
+
     pub(super) fn step_in_dialog(&mut self, by: isize) {
         match self.visit.dialogs.last_mut() {
-            Some(Dialog::Help) => {
-                self.last_frame.help_scroll = self.last_frame.help_scroll.saturating_add_signed(by)
-            }
+            Some(Dialog::Help) => self.scroll_dialog(by),
+            Some(Dialog::Menu(menu)) => menu.step(by),
             Some(Dialog::Question(it)) => {
                 it.highlighted = wrap_index(it.highlighted, by, it.buttons.len())
             }
@@ -111,8 +143,9 @@ impl App {
         match button.action {
             ButtonAction::Nothing => self.show_message("Nothing was changed", Tone::Plain),
             ButtonAction::Command(command) => self.command(command),
+            ButtonAction::Run(action) => action(self),
             ButtonAction::Reopen(editing) => self.effects.push(Effect::Edit(editing)),
-            ButtonAction::Save(editing) => self.save(*editing),
+            ButtonAction::Save(editing) => self.save(*editing, None),
             ButtonAction::Stay => {}
             ButtonAction::Leave(exit) => self.take_exit(exit),
         }
@@ -123,9 +156,10 @@ impl App {
         self.visit.picking =
             Some(Picking { serial, input: Input::default(), picker: None, is_entered: false });
         let active = self.navigator.scope().map(|scope| scope.workspace.clone());
+        let start = self.options.workspace.clone();
         self.query(
-            move |client| Picker::load(client, active.as_ref()),
-            move |app, picker| {
+            move |client| Ok(Picker::load(client, active.as_ref())?.with_start(client, &start)),
+            move |app, picker: Result<Picker>| {
                 if let Err(error) = &picker {
                     app.sign_in_after(error);
                 }

@@ -1,7 +1,10 @@
 //! Calls that run on other threads, and what becomes of their answers.
 
 use dayshift_api::{Client, Error, Result};
-use dayshift_views::{Command, Outcome, Scope, Tone, TriageCommand, present_key, wording};
+use dayshift_views::{
+    Command, KeyedClient, Outcome, RequirementCommand, Scope, Tab, TodoCommand, Tone,
+    TriageCommand, present_key, wording,
+};
 
 use super::{App, explain};
 
@@ -116,23 +119,38 @@ impl App {
 
     /// Carries out a command in the workspace on show.
     pub(super) fn command(&mut self, command: Command) {
+        self.send(command, None);
+    }
+
+    /// The same for a `form`, which closes if it is taken and otherwise shows why not.
+    pub(super) fn send(&mut self, command: Command, form: Option<u64>) {
         if let Some(scope) = self.navigator.scope().cloned() {
-            self.command_in(scope, command);
+            self.send_in(scope, command, form);
         }
     }
 
-    pub(super) fn command_in(&mut self, scope: Scope, command: Command) {
-        let uses_ticks = uses_ticks(&command);
+    pub(super) fn send_in(&mut self, scope: Scope, command: Command, form: Option<u64>) {
+        let key = self.lock_form(form);
+        let sent = command.clone();
         self.change(
             scope,
-            move |client, scope| command.run(client, &scope.key),
-            move |app, _| {
-                if uses_ticks {
-                    app.visit.ticks = Default::default();
+            move |client, scope| sent.run(&KeyedClient { client, key: key.as_deref() }, &scope.key),
+            move |app, outcome| {
+                app.close_form(form);
+                app.untick_after(&command);
+                if let Some(tab) = tab_added_to(&command) {
+                    app.select_new(tab, outcome);
                 }
             },
-            |app, error| app.refused(&error),
+            move |app, error| app.form_refused(form, &error),
         );
+    }
+
+    /// Selects what was just added to the first list of `tab`, if that has the focus.
+    pub(super) fn select_new(&mut self, tab: Tab, outcome: &Outcome) {
+        if self.tab() == tab && self.pane() == 0 {
+            self.select_id(outcome.subject.clone());
+        }
     }
 
     pub(crate) fn finish(&mut self, mut done: JobResult) {
@@ -166,12 +184,17 @@ impl App {
     }
 }
 
-/// Whether the ticks have done their work once `command` has.
-pub(super) const fn uses_ticks(command: &Command) -> bool {
-    matches!(
-        command,
-        Command::Triage(
-            TriageCommand::Group(_) | TriageCommand::Run(_) | TriageCommand::Dismiss(_)
-        )
-    )
+/// The tab that lists what `command` makes, if it makes anything.
+const fn tab_added_to(command: &Command) -> Option<Tab> {
+    match command {
+        Command::Todo(TodoCommand::Create { .. } | TodoCommand::Plan(_)) => Some(Tab::Todos),
+        Command::Triage(TriageCommand::Report { .. }) => Some(Tab::Triage),
+        Command::Requirement(RequirementCommand::Create { .. }) => Some(Tab::Requirements),
+        _ => None,
+    }
+}
+
+/// A request key, under which a change that is sent twice is made once.
+pub(super) fn new_key() -> String {
+    format!("director-{:032x}", fastrand::u128(..))
 }

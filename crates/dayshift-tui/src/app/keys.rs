@@ -1,10 +1,8 @@
-//! The keys. One table serves the keyboard, the footer and the help, so they cannot disagree.
+//! The keys. One table serves the keyboard, the footer, the help and the palette, so they agree.
 
-use dayshift_api::triage::TriageGroup;
-use dayshift_api::work::{TodoCreate, TodoUpdate};
-use dayshift_views::inbox::InboxAction;
-use dayshift_views::todo::Action;
-use dayshift_views::{Tab, TodoChange, View};
+use dayshift_api::requirement::RequirementSave;
+use dayshift_api::triage::TriageReport;
+use dayshift_views::{RequirementFilter, StateFilter, Tab, TodoFilter, View};
 
 use super::dialog::Dialog;
 use super::navigation::Target;
@@ -15,15 +13,18 @@ use crate::input::Input;
 /// Some keys that do one thing.
 #[derive(Clone, Copy)]
 pub(crate) struct Binding {
-    /// Their names, set apart by spaces. The footer shows the first.
+    /// Their names, set apart by spaces. The footer shows the first. With none, only the palette has it.
     pub(crate) keys: &'static str,
     /// The footer's word for it. With none, it is left to the help.
     pub(crate) word: &'static str,
     /// The help's words for it. With none, the help leaves it out.
     pub(crate) help: &'static str,
+    /// Its name in the palette, where those words would not do.
+    pub(super) title: &'static str,
+    pub(super) is_in_palette: bool,
     /// Whether it does anything just now.
     pub(crate) applies: bool,
-    run: fn(&mut App),
+    pub(super) run: fn(&mut App),
 }
 
 pub(super) const fn key(
@@ -32,14 +33,34 @@ pub(super) const fn key(
     help: &'static str,
     run: fn(&mut App),
 ) -> Binding {
-    Binding { keys, word, help, applies: true, run }
+    Binding { keys, word, help, title: "", is_in_palette: true, applies: true, run }
+}
+
+/// An action that is too rare to have a key.
+pub(super) const fn keyless(help: &'static str, run: fn(&mut App)) -> Binding {
+    key("", "", help, run)
 }
 
 impl Binding {
     pub(super) const fn when(self, applies: bool) -> Self {
-        Self { applies, ..self }
+        Self { applies: self.applies && applies, ..self }
+    }
+
+    pub(super) const fn titled(self, title: &'static str) -> Self {
+        Self { title, ..self }
+    }
+
+    const fn outside_the_palette(self) -> Self {
+        Self { is_in_palette: false, ..self }
+    }
+
+    pub(super) const fn off_the_footer(self) -> Self {
+        Self { word: "", ..self }
     }
 }
+
+/// How many lines of a long question one key scrolls.
+const DIALOG_PAGE: isize = 10;
 
 /// These work even while a person types.
 const ALWAYS: [Binding; 4] = [
@@ -58,13 +79,13 @@ const MOVING: [Binding; 15] = [
     key("End G", "", "to the bottom", App::go_to_bottom),
     key("Right l ]", "", "next tab (or 0 to 6)", |app| app.next_tab(1)),
     key("Left h [", "", "previous tab", |app| app.next_tab(-1)),
-    key("0", "", "", |app| app.show_tab(Tab::Inbox)),
-    key("1", "", "", |app| app.show_tab(Tab::Overview)),
-    key("2", "", "", |app| app.show_tab(Tab::Todos)),
-    key("3", "", "", |app| app.show_tab(Tab::Triage)),
-    key("4", "", "", |app| app.show_tab(Tab::Requirements)),
-    key("5", "", "", |app| app.show_tab(Tab::Time)),
-    key("6", "", "", |app| app.show_tab(Tab::Crew)),
+    key("0", "", "", |app| app.show_tab(Tab::Inbox)).titled("Go to the Inbox"),
+    key("1", "", "", |app| app.show_tab(Tab::Overview)).titled("Go to the Overview"),
+    key("2", "", "", |app| app.show_tab(Tab::Todos)).titled("Go to TODOs"),
+    key("3", "", "", |app| app.show_tab(Tab::Triage)).titled("Go to Triage"),
+    key("4", "", "", |app| app.show_tab(Tab::Requirements)).titled("Go to Requirements"),
+    key("5", "", "", |app| app.show_tab(Tab::Time)).titled("Go to Time"),
+    key("6", "", "", |app| app.show_tab(Tab::Crew)).titled("Go to the Crew"),
 ];
 
 impl App {
@@ -102,7 +123,9 @@ impl App {
             edit(&mut picking.input);
             picking.filter();
         } else if let Some(dialog) = self.visit.dialogs.last_mut() {
-            if let Dialog::Form(form) = dialog
+            if let Dialog::Menu(menu) = dialog {
+                menu.type_with(edit);
+            } else if let Dialog::Form(form) = dialog
                 && let Some(input) = form.input()
             {
                 edit(input);
@@ -151,15 +174,24 @@ impl App {
                 key("Enter", "choose", "", App::answer_highlighted),
                 key("Down j Tab", "next", "", |app| app.step_in_dialog(1)),
                 key("Up k Shift+Tab", "", "", |app| app.step_in_dialog(-1)),
+                key("PageDown", "read on", "", |app| app.scroll_dialog(DIALOG_PAGE))
+                    .when(self.last_frame.dialog_overflows),
+                key("PageUp", "", "", |app| app.scroll_dialog(-DIALOG_PAGE)),
                 key("Esc q", "cancel", "", App::close_dialog).when(!question.holds_text()),
             ],
+            Some(Dialog::Menu(menu)) => vec![
+                key("Enter", menu.verb, "", App::choose).when(menu.can_choose()),
+                key("Down Tab Ctrl+N", "next", "", |app| app.step_in_dialog(1)),
+                key("Up Shift+Tab Ctrl+P", "previous", "", |app| app.step_in_dialog(-1)),
+                key("Esc", "close", "", App::close_dialog),
+            ],
             Some(Dialog::Form(form)) => vec![
-                key("Enter", form.verb(), "", App::submit).when(!form.is_sent),
+                key("Enter", form.verb, "", App::submit).when(!form.is_sent),
                 key("Tab Down", "next field", "", |app| app.step_in_dialog(1))
                     .when(form.fields.len() > 1),
                 key("Shift+Tab Up", "", "", |app| app.step_in_dialog(-1)),
                 key("Ctrl+O", "go on in the editor", "", App::move_form_to_editor)
-                    .when(form.draft().is_some() && !form.is_sent),
+                    .when(form.has_editor && !form.is_sent),
                 key("Esc", "cancel", "", App::cancel_form),
             ],
             None if visit.search.is_some() => vec![
@@ -193,21 +225,22 @@ impl App {
             key("Esc", "close", "", |app| app.position.reading = false).when(reading),
             key("Enter", "follow", "", App::use_target).when(is_link),
             key("Space Enter", "tick", "", App::use_target).when(target.is_some() && !is_link),
-            key("Tab", "links", "", |app| app.next_target(1)).when(has_targets),
-            key("Shift+Tab", "", "", |app| app.next_target(-1)).when(has_targets),
         ];
+        let step_keys = if self.tab() == Tab::Todos { self.step_keys() } else { Vec::new() };
+        // The help lists them last, but on a step they are what the footer must have room for.
+        let (on_a_step, off_a_step): (Vec<_>, _) = step_keys.into_iter().partition(|it| it.applies);
+        own.extend(on_a_step);
+        own.extend([
+            key("Tab", "next", "", |app| app.next_target(1)).when(has_targets),
+            key("Shift+Tab", "", "", |app| app.next_target(-1)).when(has_targets),
+        ]);
         own.extend(match self.tab() {
             Tab::Inbox => self.inbox_keys(),
             Tab::Overview => [vec![self.open_key("go to it")], self.todo_keys()].concat(),
             Tab::Crew => [vec![self.open_key("read it")], self.crew_keys()].concat(),
             Tab::Todos => self.todos_tab_keys(),
             Tab::Triage => self.triage_keys(),
-            Tab::Requirements => vec![
-                self.clear_key(),
-                self.open_key("read it"),
-                key("/", "search", "search", App::start_search),
-                key("f", "filter", "filter by kind", App::open_filter),
-            ],
+            Tab::Requirements => self.requirement_keys(),
             Tab::Time => vec![
                 key("Enter i", "type", "type in the box", |app| app.visit.time.typing = true),
                 key("/", "phrase", "read a phrase", |app| app.type_in_box(0)),
@@ -215,6 +248,7 @@ impl App {
                 key("m", "meeting", "plan a meeting", |app| app.type_in_box(2)),
             ],
         });
+        own.extend(off_a_step);
         let next = if matches!(self.tab(), Tab::Overview | Tab::Triage | Tab::Crew) {
             "next list"
         } else {
@@ -225,131 +259,52 @@ impl App {
             key("Shift+Tab", "", "", |app| app.next_pane(-1)).when(!reading),
         ];
         moving.extend(MOVING);
-        let mut general = vec![
-            key("b Backspace Alt+Left", "back", "back", App::back)
-                .when(self.navigator.can_go_back()),
-            key("u", "", "undo the last change", App::undo),
-            key("Esc", "", "close, or clear", |_| {}),
-            key("Ctrl+R", "", "load again", App::refresh),
-        ];
-        general.extend(ALWAYS);
-        general.extend([
-            key("?", "", "", |app| app.visit.dialogs.push(Dialog::Help)),
-            key("q", "quit", "quit", App::quit),
-        ]);
-        [(self.tab().title(), own), ("Moving", moving), ("Everywhere", general)]
+        [(self.tab().title(), own), ("Moving", moving), ("Everywhere", self.general_keys())]
     }
 
-    fn open_key(&self, help: &'static str) -> Binding {
+    fn general_keys(&self) -> Vec<Binding> {
+        let mut keys = vec![
+            key(": Ctrl+K", "", "all commands, find", App::open_palette).outside_the_palette(),
+            key("b Backspace Alt+Left", "back", "back", App::back)
+                .when(self.navigator.can_go_back()),
+            key("u", "", "undo the last change", App::undo).when(self.visit.undo.is_some()),
+            key("Esc", "", "close, or clear", |_| {}).outside_the_palette(),
+        ];
+        if self.may_type_ahead::<TriageReport>() {
+            keys.push(key("B", "", "report a bug", App::open_report));
+        }
+        keys.extend(self.new_todo_keys().into_iter().map(|it| Binding {
+            keys: "",
+            word: "",
+            ..it
+        }));
+        keys.extend([
+            keyless("write a requirement", App::open_new_requirement)
+                .when(self.may::<RequirementSave>()),
+            keyless("list deleted TODOs, to restore one", |app| {
+                let only = Some(StateFilter::Deleted);
+                app.show_list(View::Todos(TodoFilter { only, ..Default::default() }));
+            }),
+            keyless("list deleted requirements, to restore one", |app| {
+                let filter = RequirementFilter { deleted: true, ..Default::default() };
+                app.show_list(View::Requirements(filter));
+            }),
+        ]);
+        keys.extend(self.transfer_keys());
+        keys.push(key("Ctrl+R", "", "load again", App::refresh));
+        keys.extend(ALWAYS);
+        keys.extend([
+            key("?", "", "", |app| app.visit.dialogs.push(Dialog::Help)).titled("Show the keys"),
+            key("q", "quit", "quit", App::quit),
+        ]);
+        keys
+    }
+
+    pub(super) fn open_key(&self, help: &'static str) -> Binding {
         let opens = match self.tab() {
             Tab::Overview => self.destination().is_some(),
             _ => self.row().is_some() && !self.position.reading,
         };
         key("Enter", "open", help, App::open).when(opens)
-    }
-
-    fn clear_key(&self) -> Binding {
-        let is_narrowed = match &self.navigator.location().view {
-            View::Todos(filter) => filter.is_narrowed(),
-            view => *view != self.tab().view(),
-        };
-        key("Esc", "clear", "", App::clear_filter).when(is_narrowed)
-    }
-
-    fn inbox_keys(&self) -> Vec<Binding> {
-        use InboxAction::*;
-        let offer = |keys, word, help, action, run: fn(&mut App)| {
-            key(keys, word, help, run).when(self.offers(action))
-        };
-        let has_options = self.inbox_item().is_some_and(|it| !it.row.options().is_empty());
-        vec![
-            self.open_key("read it"),
-            offer("a", "answer", "answer it", Answer, App::choose_answer),
-            key("w", "own words", "answer in your own words", |app| app.decide(Answer))
-                .when(has_options),
-            offer("a", "approve", "approve it", Approve, |app| app.decide(Approve)),
-            offer("r", "reject", "reject it, with a note", Reject, |app| app.decide(Reject)),
-            offer("a", "resume", "resume it", Resume, |app| app.decide(Resume)),
-            offer("x", "cancel", "cancel the TODO", Cancel, |app| app.decide(Cancel)),
-            offer("a", "retry", "retry its run", Retry, |app| app.decide(Retry)),
-            offer("x", "dismiss", "dismiss its group", Dismiss, |app| app.decide(Dismiss)),
-            key("t", "go to it", "go to its TODO or group", App::go_to_source)
-                .when(self.selected().is_some()),
-        ]
-    }
-
-    fn todos_tab_keys(&self) -> Vec<Binding> {
-        let mut keys = vec![self.clear_key(), self.open_key("read it")];
-        // Also before the role is known, or a title typed ahead would run as commands.
-        if self.navigator.scope().is_none_or(|scope| scope.may::<TodoCreate>()) {
-            keys.push(key("n", "new", "add a TODO", App::open_new_todo));
-        }
-        keys.extend(self.todo_keys());
-        keys.extend([
-            key("/", "search", "search", App::start_search),
-            key("f", "filter", "filter", App::open_filter),
-            key("s", "show done", "Show Done, on or off", App::show_more_or_less),
-        ]);
-        keys
-    }
-
-    fn todo_keys(&self) -> Vec<Binding> {
-        use Action::*;
-        if !self.navigator.scope().is_some_and(|scope| scope.may::<TodoUpdate>()) {
-            return Vec::new();
-        }
-        let row = self.todo_row();
-        let can = |action| row.is_some_and(|row| row.allows(action));
-        let offer = |keys, action: Action, run: fn(&mut App)| {
-            key(keys, action.hint(), action.description(), run).when(can(action))
-        };
-        let offer_in_help =
-            |keys, action, run: fn(&mut App)| Binding { word: "", ..offer(keys, action, run) };
-        vec![
-            key("e", Edit.hint(), "edit it in $EDITOR", App::edit_selected).when(can(Edit)),
-            offer("c", Complete, |app| app.act(TodoChange::Complete)),
-            offer("r", Revoke, |app| app.act_after_warning(Revoke, TodoChange::Revoke)),
-            offer("o", Reopen, |app| app.act(TodoChange::Reopen)),
-            offer("p", Reprioritise, App::ask_for_priority),
-            offer_in_help("m", Comment, App::open_comment),
-            offer_in_help("x", Cancel, |app| app.act_after_warning(Cancel, TodoChange::Cancel)),
-            offer_in_help("D Delete", Delete, |app| app.act(TodoChange::Delete)),
-        ]
-    }
-
-    fn triage_keys(&self) -> Vec<Binding> {
-        let row = self.triage_row();
-        let ticked = self.visit.ticks.rows().len();
-        let has_todo = row.is_some_and(|row| row.todo.is_some());
-        let mut keys = vec![
-            key("Esc", "untick", "", |app| app.visit.ticks = Default::default()).when(ticked > 0),
-            self.open_key("read it, or go to a TODO")
-                .when(ticked == 0 && self.open_key("").applies),
-            key("Enter", "", "", App::open).when(self.open_key("").applies),
-        ];
-        if self.navigator.scope().is_some_and(|scope| scope.may::<TriageGroup>()) {
-            let tickable = row.is_some_and(|row| row.tickable);
-            let chosen = !self.chosen().is_empty();
-            let group = self.group();
-            let can = |allowed: fn(&_) -> bool| ticked > 0 || group.map_or(chosen, allowed);
-            keys.extend([
-                key("Space", "tick", "tick it", App::tick).when(tickable),
-                key("v", "", "tick all from the last ticked", App::tick_range).when(tickable),
-                key("n", "group", "move them to a new group", App::open_new_group).when(chosen),
-                key("m", "merge", "merge them into the oldest", App::merge)
-                    .when(self.merging().is_some()),
-                key("M", "", "move them to a given group", App::open_move).when(chosen),
-                key("r", "run", "run them", App::run_chosen).when(can(|it| it.can_run)),
-                key("r", "retry", "", App::retry_group).when(group.is_some_and(|it| it.can_retry)),
-                key("x", "dismiss", "dismiss their groups", App::open_dismiss)
-                    .when(can(|it| it.can_dismiss)),
-                key("R", "", "run all that wait", App::ask_to_run_all),
-            ]);
-        }
-        keys.extend([
-            key("t", "its TODO", "go to its TODO", App::go_to_its_todo).when(has_todo),
-            key("s", "show all", "show all, or those that wait", App::show_more_or_less),
-        ]);
-        keys
     }
 }

@@ -1,34 +1,46 @@
 //! The state of the UI. It makes no call itself: it leaves [`Job`]s and [`Effect`]s for the host.
 
-mod actions;
 pub(crate) mod crew;
 pub(crate) mod dialog;
 pub(crate) mod editing;
+mod filter;
 pub(crate) mod form;
+mod history;
 mod inbox;
 mod jobs;
 pub(crate) mod keys;
 mod leaving;
+pub(crate) mod menu;
 pub(crate) mod mouse;
 pub(crate) mod moving;
 pub(crate) mod navigation;
+mod palette;
+mod preview;
+mod requirements;
 pub(crate) mod sign_in;
+mod steps;
+mod ticks;
 pub(crate) mod time;
+mod todo_forms;
+mod todos;
+mod transfer;
+mod triage;
 
 use std::collections::HashMap;
 
 use crossterm::event::{Event, KeyEventKind};
-use dayshift_api::{Code, Error};
+use dayshift_api::{Code, Error, Operation};
 use dayshift_views::event::EventSummary;
 use dayshift_views::listener::{Connection, Notification, Signal};
-use dayshift_views::triage::Ticks;
-use dayshift_views::{Command, Content, Label, Location, Navigator, Scope, Tab, Tone};
+use dayshift_views::todo::TodoSummary;
+use dayshift_views::triage::Seen;
+use dayshift_views::{Command, Label, Location, Navigator, Scope, Tab, Ticks, Tone};
 use jiff::{SignedDuration, Timestamp};
 
 use self::dialog::{Dialog, Picking};
 use self::editing::Editing;
 pub(crate) use self::jobs::{Job, JobResult};
-use self::mouse::LastFrame;
+use self::mouse::{Click, LastFrame};
 use self::moving::Position;
 use self::sign_in::SigningIn;
 use self::time::TimeTab;
@@ -61,6 +73,7 @@ pub(crate) struct App {
     /// The position at each location in the navigator's history.
     trail: Vec<Position>,
     pub(crate) last_frame: LastFrame,
+    last_click: Option<Click>,
     pub(crate) signing_in: SigningIn,
     /// Refusals of typed text, by the name of the workspace that was left before they came.
     parked: Vec<(String, JobResult)>,
@@ -77,7 +90,8 @@ pub(crate) struct Visit {
     workspace: String,
     /// Where each tab was left.
     tabs: HashMap<Tab, (Location, Position)>,
-    pub(crate) ticks: Ticks,
+    pub(crate) ticks: Ticks<Seen>,
+    pub(crate) todo_ticks: Ticks<TodoSummary>,
     pub(crate) search: Option<Input>,
     /// The last is on top.
     pub(crate) dialogs: Vec<Dialog>,
@@ -87,7 +101,7 @@ pub(crate) struct Visit {
     pub(crate) notice: Option<EventSummary>,
     pub(crate) connection: Option<Connection>,
     undo: Option<(Scope, Command)>,
-    /// Whether the editor is to open as soon as the selected TODO has loaded.
+    /// Whether the editor is to open as soon as the selected item has loaded.
     wants_editor: bool,
     retry_at: Option<Timestamp>,
     /// When to load the crew again.
@@ -106,6 +120,7 @@ impl App {
             position: Position::default(),
             trail: Vec::new(),
             last_frame: LastFrame::default(),
+            last_click: None,
             signing_in: SigningIn::default(),
             parked: Vec::new(),
             unanswered: 0,
@@ -159,9 +174,11 @@ impl App {
         }
         self.unpark();
         self.keep_selection();
+        self.keep_target();
         self.follow_crew();
         self.edit_when_loaded();
         self.read_due();
+        self.find_for_palette();
         self.query_time();
         if let Some(request) = self.navigator.request() {
             let now = self.now;
@@ -185,9 +202,7 @@ impl App {
     }
 
     fn loaded(&mut self) {
-        if let Some(Content::Triage(triage)) = self.navigator.screen().map(|it| &it.content) {
-            self.visit.ticks.keep_shown(triage);
-        }
+        self.keep_shown_ticks();
         let detail = self.navigator.screen().and_then(|it| it.detail.as_ref()?.as_ref().err());
         let detail = detail.filter(|error| is_transient(error));
         match self.navigator.failure().or(detail).cloned() {
@@ -223,6 +238,16 @@ impl App {
     fn next_serial(&mut self) -> u64 {
         self.serial += 1;
         self.serial
+    }
+
+    /// Whether the person's role is known to allow the operation `O`.
+    pub(crate) fn may<O: Operation>(&self) -> bool {
+        self.navigator.scope().is_some_and(Scope::may::<O>)
+    }
+
+    /// The same, and also before the role is known, or a title typed ahead would run as commands.
+    fn may_type_ahead<O: Operation>(&self) -> bool {
+        self.navigator.scope().is_none_or(Scope::may::<O>)
     }
 
     pub(crate) fn tab(&self) -> Tab {

@@ -1,12 +1,18 @@
 //! The mouse, which acts on what the last frame put under it.
 
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use ratatui::layout::{Position, Rect};
 
 use super::App;
 use super::crew::OutputEnd;
 use super::dialog::Dialog;
+
+/// Within this time, a second click on the same cell is part of the first.
+const DOUBLE_CLICK: SignedDuration = SignedDuration::from_millis(500);
+
+/// Where and when a key was clicked.
+pub(super) struct Click(Position, Timestamp);
 
 /// What the last frame showed.
 #[derive(Default)]
@@ -15,8 +21,10 @@ pub(crate) struct LastFrame {
     pub(crate) hits: Vec<(Rect, Hit)>,
     /// The rows of whatever has the focus.
     pub(crate) page: usize,
-    /// The first line of the help that is on show.
-    pub(crate) help_scroll: usize,
+    /// The first line of the help or the question that is on show.
+    pub(crate) dialog_scroll: usize,
+    /// Whether a question has more lines than it shows.
+    pub(crate) dialog_overflows: bool,
     /// Where the output of the attempt that it showed ended.
     pub(crate) output_end: Option<OutputEnd>,
     /// When a countdown or a clock on it will be wrong.
@@ -34,7 +42,8 @@ pub(crate) enum Hit {
     Target(usize),
     Box(usize),
     Field(usize, Option<usize>),
-    Workspace(usize),
+    /// Of the picker or a menu.
+    Entry(usize),
     /// What lies beneath takes no click.
     Cover,
 }
@@ -45,11 +54,23 @@ impl App {
         let under = self.last_frame.hits.iter().rev().find(|(area, _)| area.contains(at));
         let Some((_, hit)) = under.cloned() else { return };
         match mouse.kind {
-            MouseEventKind::Down(MouseButton::Left) => self.click(hit),
+            // What the first click did may have put another key under the pointer.
+            MouseEventKind::Down(MouseButton::Left) if self.is_second_click(at) => {}
+            MouseEventKind::Down(MouseButton::Left) => {
+                let acts = matches!(hit, Hit::Key(_) | Hit::Entry(_) | Hit::Target(_));
+                self.last_click = acts.then_some(Click(at, self.now));
+                self.click(hit);
+            }
             MouseEventKind::ScrollDown => self.wheel(&hit, 1),
             MouseEventKind::ScrollUp => self.wheel(&hit, -1),
             _ => {}
         }
+    }
+
+    fn is_second_click(&self, at: Position) -> bool {
+        self.last_click.as_ref().is_some_and(|Click(place, time)| {
+            *place == at && time.duration_until(self.now) < DOUBLE_CLICK
+        })
     }
 
     fn click(&mut self, hit: Hit) {
@@ -79,7 +100,7 @@ impl App {
             Hit::Detail => self.position.reading = self.selected().is_some(),
             Hit::Target(index) => {
                 self.position.reading = true;
-                self.position.target = Some(index);
+                self.choose_target(index);
                 self.use_target();
             }
             Hit::Box(index) => self.type_in_box(index),
@@ -88,7 +109,13 @@ impl App {
                     form.point_at(index, choice);
                 }
             }
-            Hit::Workspace(index) => {
+            Hit::Entry(index) if self.visit.picking.is_none() => {
+                if let Some(Dialog::Menu(menu)) = self.visit.dialogs.last_mut() {
+                    menu.highlighted = index;
+                    self.choose();
+                }
+            }
+            Hit::Entry(index) => {
                 let picker =
                     self.visit.picking.as_ref().and_then(|it| it.picker.as_ref()?.as_ref().ok());
                 let highlighted = picker.map_or(0, |picker| picker.highlighted());

@@ -5,8 +5,9 @@ use dayshift_views::todo::TodoSummary;
 use dayshift_views::triage::{SECTIONS, TriageSummary};
 use dayshift_views::{Content, Detail, Listing, RowRange, Tab, Tone, View};
 
+use super::navigation::Target;
 use super::time::TimeTab;
-use super::{App, crew};
+use super::{App, crew, explain};
 
 /// How many more rows are loaded as the selection nears the last.
 const MORE_ROWS: u32 = 100;
@@ -29,6 +30,8 @@ pub(crate) struct Position {
     pub(crate) scroll: usize,
     /// Which of [`App::targets`] is chosen.
     pub(crate) target: Option<usize>,
+    /// What that is, so that the choice follows it as others come and go.
+    pub(super) chosen_target: Option<Target>,
     /// Whether the detail must scroll to that.
     pub(crate) reveals_target: bool,
 }
@@ -113,14 +116,18 @@ impl App {
 
     pub(crate) fn todo_row(&self) -> Option<&TodoSummary> {
         match self.content()? {
-            Content::Todos(todos) => todos.list.rows.get(self.row()?),
+            Content::Todos(todos) => match self.row() {
+                Some(row) => todos.list.rows.get(row),
+                // One that is deleted, or that a search leaves out, can be read with no row.
+                None => self.todo_detail().filter(|_| self.position.reading).map(|it| &it.row),
+            },
             Content::Overview(overview) if self.pane() == 0 => overview.held.rows.get(self.row()?),
             Content::Overview(overview) if self.pane() == 1 => overview.dated().nth(self.row()?),
             _ => None,
         }
     }
 
-    pub(super) fn triage_rows(&self) -> &[TriageSummary] {
+    fn triage_rows(&self) -> &[TriageSummary] {
         match self.content() {
             Some(Content::Triage(triage)) => &triage.sections[self.pane()].list.rows,
             _ => &[],
@@ -155,7 +162,7 @@ impl App {
             None => {
                 let detail = self.navigator.screen().and_then(|screen| screen.detail.as_ref());
                 let reason = match detail {
-                    Some(Err(error)) => Some(error.message.clone()),
+                    Some(Err(error)) => Some(explain(error)),
                     Some(Ok(dayshift_views::Detail::Todo(it))) if it.row.is_gone => {
                         Some(format!("{} was {}", it.row.id, it.row.state.text))
                     }

@@ -1,16 +1,17 @@
 //! Going from location to location: links, tabs, workspaces and Back.
 
+use dayshift_views::todo::{Action, StepName};
 use dayshift_views::triage::SECTIONS;
-use dayshift_views::{Command, Content, Detail, Location, Tab, TodoCommand};
+use dayshift_views::{Content, Detail, Location, Tab};
 
 use super::App;
 use super::moving::{Position, wrap_index};
 
 /// Something in a detail that Enter acts on.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Target {
     Link(Location),
-    Step(Command),
+    Step(StepName),
 }
 
 impl App {
@@ -21,9 +22,13 @@ impl App {
         let mut locations = Vec::new();
         match self.detail() {
             Some(Detail::Todo(detail)) => {
-                steps.extend(TodoCommand::for_steps(detail).into_iter().map(Command::from));
-                locations
-                    .extend(detail.all_links().into_iter().flat_map(|it| it.1).map(|it| it.target));
+                if detail.row.allows(Action::Edit) {
+                    steps = StepName::of_each(&detail.todo.checklist);
+                }
+                let links = detail.links.iter().flat_map(|(_, links)| links);
+                let tree = detail.tree.iter().map(|branch| &branch.link);
+                let all = detail.ancestors.iter().chain(tree).chain(links);
+                locations.extend(all.map(|link| link.target.clone()));
                 locations.extend(detail.work.attempts.iter().map(|it| it.location(workspace)));
             }
             Some(Detail::Requirement(detail)) => {
@@ -44,9 +49,23 @@ impl App {
     pub(super) fn next_target(&mut self, by: isize) {
         let count = self.targets().len();
         let before_first = if by > 0 { count.saturating_sub(1) } else { 0 };
-        self.position.target =
-            Some(wrap_index(self.position.target.unwrap_or(before_first), by, count));
+        self.choose_target(wrap_index(self.position.target.unwrap_or(before_first), by, count));
         self.position.reveals_target = true;
+    }
+
+    pub(super) fn choose_target(&mut self, index: usize) {
+        self.position.target = Some(index);
+        self.position.chosen_target = self.target();
+    }
+
+    /// Keeps the choice on its link or step, though someone puts another before it.
+    pub(super) fn keep_target(&mut self) {
+        let is_chosen = self.position.target.is_some() && self.detail().is_some();
+        if is_chosen && self.target() != self.position.chosen_target {
+            let chosen = self.position.chosen_target.as_ref();
+            self.position.target = self.targets().iter().position(|it| Some(it) == chosen);
+            self.position.reveals_target = true;
+        }
     }
 
     pub(super) fn target(&self) -> Option<Target> {
@@ -56,7 +75,7 @@ impl App {
     pub(super) fn use_target(&mut self) {
         match self.target() {
             Some(Target::Link(location)) => self.follow(location, true),
-            Some(Target::Step(command)) => self.command(command),
+            Some(Target::Step(step)) => self.toggle_step(&step),
             None => {}
         }
     }
@@ -91,7 +110,7 @@ impl App {
         self.go(location.revealed(), Position { reading, ..Position::default() });
     }
 
-    fn go(&mut self, location: Location, position: Position) {
+    pub(super) fn go(&mut self, location: Location, position: Position) {
         if location != *self.navigator.location() {
             self.leave();
             self.trail.push(std::mem::replace(&mut self.position, position));

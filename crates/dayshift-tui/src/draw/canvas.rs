@@ -134,6 +134,15 @@ impl Canvas<'_> {
     /// Draws a box's text so that the cursor is in view, or else its `hint`.
     pub(super) fn input(&mut self, area: Rect, input: &Input, hint: &str, has_cursor: bool) {
         let (before, after) = if has_cursor { input.split_at_cursor() } else { ("", input.text()) };
+        let mut above = Vec::from_iter(before.split('\n'));
+        let mut beneath = after.split('\n');
+        let before = above.pop().unwrap_or_default();
+        let after = beneath.next().unwrap_or_default();
+        let room = usize::from(area.height).saturating_sub(1);
+        let above = &above[above.len().saturating_sub(room)..];
+        self.lines(area, above.iter().map(|line| plain(line).into()));
+        let area = below(area, above.len());
+        self.lines(below(area, 1), beneath.map(|line| plain(line).into()));
         let before = tail(&plain(before), usize::from(area.width).saturating_sub(2));
         let rest = right_of(top(area, 1), before.cells());
         let after = if input.text().is_empty() { dim(hint) } else { plain(after) };

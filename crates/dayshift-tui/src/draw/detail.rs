@@ -6,11 +6,12 @@ use std::ops::Range;
 
 use dayshift_api::Moment;
 use dayshift_api::triage::{Report, Run};
+use dayshift_api::work::Progress;
 use dayshift_views::label::{self, counted};
 use dayshift_views::requirement::RequirementDetail;
-use dayshift_views::todo::TodoDetail;
+use dayshift_views::todo::{Action, TodoDetail};
 use dayshift_views::triage::GroupDetail;
-use dayshift_views::{Detail, Link, Scope, TodoCommand, Tone};
+use dayshift_views::{Detail, Link, Scope, Tone};
 use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
 
@@ -26,6 +27,9 @@ use crate::app::{App, explain};
 
 const LINK: Style = ACCENT.add_modifier(Modifier::UNDERLINED);
 const NAME_WIDTH: usize = 13;
+const BAR_WIDTH: u64 = 10;
+/// Deeper subtasks are indented no further, so that their titles keep some room.
+const MAX_DEPTH: usize = 6;
 
 /// Lines that are being laid out.
 struct Page<'a, 'b> {
@@ -83,6 +87,14 @@ pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
             canvas.hit(row(inside, line), Hit::Target(index));
         }
     }
+}
+
+/// A bar, and how many are done.
+fn progress(Progress { done, total }: Progress) -> Line {
+    let filled = (done * BAR_WIDTH).checked_div(total).unwrap_or(0).min(BAR_WIDTH);
+    span("█".repeat(filled as usize), style_of(Tone::Good))
+        + dim("░".repeat((BAR_WIDTH - filled) as usize))
+        + plain(format!(" {done} of {total} done"))
 }
 
 impl Page<'_, '_> {
@@ -150,6 +162,31 @@ impl Page<'_, '_> {
         }
     }
 
+    /// Says how to reach what is left out.
+    fn more(&mut self, text: &str) {
+        self.add(dim(text));
+    }
+
+    /// Those above it, and the tree below it.
+    fn family(&mut self, detail: &TodoDetail) {
+        self.links(&[("Subtask of", detail.ancestors.clone())]);
+        if !detail.tree.is_empty() {
+            let bar = detail.progress.map(progress).unwrap_or_default();
+            self.add_after(pad(dim("Subtasks"), NAME_WIDTH), bar);
+        }
+        for branch in &detail.tree {
+            let (title, state) = branch.link.about.clone().unwrap_or_default();
+            let holder = branch.holder.iter().map(|holder| span(holder, ACCENT));
+            let done = branch.progress.map(|it| dim(format!("{} of {} done", it.done, it.total)));
+            let about = dotted([plain(title), toned(&state)].into_iter().chain(holder).chain(done));
+            let indent = dim(format!("  {}", "│ ".repeat(branch.depth.min(MAX_DEPTH))));
+            self.target(indent, span(&branch.link.id, LINK), about);
+        }
+        if detail.more_subtasks {
+            self.more("  There are more. Press : and choose List its subtasks.");
+        }
+    }
+
     fn ago(&mut self, moment: Moment) -> Span {
         self.canvas.ago(moment.timestamp())
     }
@@ -174,7 +211,8 @@ impl Page<'_, '_> {
         if let Some(waits) = &detail.work.waits {
             self.add(toned(waits));
         }
-        self.links(&detail.all_links());
+        self.family(detail);
+        self.links(&detail.links);
         for (attempt, place) in detail.work.attempts.iter().zip(0..) {
             let about = [toned(&attempt.state)].into_iter().chain(attempt.facts().map(dim));
             self.link(if place == 0 { "Attempts" } else { "" }, &attempt.id, about);
@@ -186,7 +224,7 @@ impl Page<'_, '_> {
             let done = todo.checklist.iter().filter(|step| step.done).count();
             self.heading("Steps", dim(format!("{done} of {}", todo.checklist.len())));
         }
-        let may_tick = !TodoCommand::for_steps(detail).is_empty();
+        let may_tick = row.allows(Action::Edit);
         for step in &todo.checklist {
             let mark = checkbox(step.done);
             let text = span(&step.text, if step.done { DIM } else { PLAIN });
@@ -200,15 +238,25 @@ impl Page<'_, '_> {
             self.heading("Summary", Span::default());
             self.markdown(summary);
         }
+        if detail.earlier_comments > 0 {
+            self.heading(&counted(detail.earlier_comments, "earlier comment"), Span::default());
+            self.more("Press : and choose Read all its comments.");
+        }
         for comment in todo.comments() {
             let ago = self.ago(comment.at);
             self.heading(&format!("{} {}", comment.author, label::commented(comment.kind)), ago);
             self.markdown(&comment.text);
         }
         self.heading("History", Span::default());
-        for event in detail.history.iter().map(|entry| &entry.event) {
-            let ago = pad(self.canvas.ago(event.at), NAME_WIDTH);
-            self.add_after(ago, span(&event.text, style_of(event.tone)));
+        for entry in &detail.history {
+            let ago = pad(self.canvas.ago(entry.event.at), NAME_WIDTH);
+            self.add_after(ago, span(&entry.event.text, style_of(entry.event.tone)));
+            for change in &entry.changes {
+                self.add_after(pad(Span::default(), NAME_WIDTH), dim(change));
+            }
+        }
+        if detail.earlier_events > 0 {
+            self.more(&format!("Press U for {}.", counted(detail.earlier_events, "earlier event")));
         }
     }
 
@@ -223,9 +271,10 @@ impl Page<'_, '_> {
         if has_facts || !detail.lookalikes.is_empty() {
             self.lines.push(Line::default());
         }
-        if let Some(todo) = &group.todo {
-            let state = group.todo_status.map(|status| toned(&label::status(status, None)));
-            self.link("TODO", todo, state.into_iter().chain(group.claimed_by.iter().map(plain)));
+        if let Some(todo) = &detail.todo {
+            let (id, state) = todo.label.text.split_once(' ').unwrap_or_default();
+            let state = span(state, style_of(todo.label.tone));
+            self.link("TODO", id, [state].into_iter().chain(group.claimed_by.iter().map(plain)));
         }
         if let Some(id) = &group.merged_into {
             self.link("Merged into", id, []);
@@ -240,6 +289,10 @@ impl Page<'_, '_> {
         }
         for report in &detail.reports {
             self.report(report, &group.title);
+        }
+        if detail.has_more_reports || detail.reports.iter().any(|report| detail.is_cut(report)) {
+            self.lines.push(Line::default());
+            self.more("Press a to list all its reports, and read any in full.");
         }
     }
 
@@ -273,6 +326,9 @@ impl Page<'_, '_> {
         if !detail.links.is_empty() {
             self.lines.push(Line::default());
             self.links(&detail.links);
+        }
+        if let (done, total @ 1..) = detail.todos_done {
+            self.add_after(pad(dim("Progress"), NAME_WIDTH), progress(Progress { done, total }));
         }
         if !it.acceptance_criteria.is_empty() {
             self.heading("Acceptance criteria", Span::default());

@@ -1,26 +1,22 @@
-//! What lies over the tab: the help, a question, a form, the picker, or the code to sign in with.
+//! What lies over the tab: the help, a question, a form, a list, or the code to sign in with.
 
 use dayshift_views::Tone;
-use dayshift_views::todo::Field;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 
 use super::canvas::{Canvas, NOTICE_WIDTH, below, left, right_of, row, top};
-use super::key_cap;
 use super::text::{
-    ACCENT, BOLD, Cells, DIM, FOCUS, Line, PLAIN, REVERSED, dim, pad, plain, span, style_of, toned,
-    truncate,
+    ACCENT, BOLD, Cells, DIM, FOCUS, Line, REVERSED, dim, pad, plain, span, style_of, toned,
 };
 use super::wrap::wrap;
+use super::{form, key_cap, menu};
 use crate::SignInPrompt;
-use crate::app::dialog::{Dialog, Picking, Question};
-use crate::app::form::{Control, Form};
+use crate::app::App;
+use crate::app::dialog::{Dialog, Question};
 use crate::app::keys::Binding;
 use crate::app::mouse::Hit;
-use crate::app::{App, explain};
 
-const WIDTH: usize = 68;
-const CAPTION_WIDTH: usize = 12;
+pub(super) const WIDTH: usize = 68;
 const KEYS_WIDTH: usize = 11;
 
 pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
@@ -35,22 +31,29 @@ pub(super) fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
         return sign_in(canvas, area, prompt);
     }
     if let Some(picking) = &app.visit.picking {
-        return picker(canvas, area, picking);
+        return menu::picker(canvas, area, picking);
     }
     match app.visit.dialogs.last() {
-        Some(Dialog::Question(it)) => question(canvas, area, it),
-        Some(Dialog::Form(it)) => form(canvas, area, it),
+        Some(Dialog::Question(it)) => question(canvas, app, area, it),
+        Some(Dialog::Form(it)) => form::draw(canvas, area, it),
+        Some(Dialog::Menu(it)) => menu::draw(canvas, area, it),
         Some(Dialog::Help) | None => help(canvas, app, area),
     }
 }
 
 /// The columns inside a dialog of the usual width.
-fn inner_width(area: Rect) -> usize {
+pub(super) fn inner_width(area: Rect) -> usize {
     WIDTH.min(area.width.into()) - 4
 }
 
 /// Opens a box with room for so many `rows`. Its top stays where it is as it grows, if it can.
-fn open(canvas: &mut Canvas, area: Rect, title: &str, columns: usize, rows: usize) -> Rect {
+pub(super) fn open(
+    canvas: &mut Canvas,
+    area: Rect,
+    title: &str,
+    columns: usize,
+    rows: usize,
+) -> Rect {
     let height = usize::from(area.height);
     let width = usize::from(area.width);
     let area = below(area, (height / 5).min(height.saturating_sub(rows + 2)));
@@ -67,7 +70,7 @@ fn open(canvas: &mut Canvas, area: Rect, title: &str, columns: usize, rows: usiz
     canvas.frame(area, title, Line::default(), true)
 }
 
-fn highlight(canvas: &mut Canvas, line: Rect) {
+pub(super) fn highlight(canvas: &mut Canvas, line: Rect) {
     let bar = Rect { x: line.x.saturating_sub(1), width: line.width + 2, ..line };
     canvas.put(bar, plain("›"));
     canvas.buffer.set_style(bar, Style::reset().patch(REVERSED));
@@ -96,48 +99,19 @@ fn sign_in(canvas: &mut Canvas, area: Rect, prompt: &SignInPrompt) {
     canvas.notice(inside, lines);
 }
 
-fn picker(canvas: &mut Canvas, area: Rect, picking: &Picking) {
-    let rows = picking.picker.iter().flatten().map(|picker| picker.matches().len()).sum::<usize>();
-    let inside = open(canvas, area, "Switch workspace", WIDTH, 2 + rows.clamp(4, 14));
-    canvas.put(inside, span("› ", FOCUS));
-    canvas.input(right_of(inside, 2), &picking.input, "type to filter", true);
-    let list = below(inside, 2);
-    let picker = match &picking.picker {
-        None => return canvas.notice(list, dim("Loading…")),
-        Some(Err(error)) => {
-            let reason = Line::from(span(explain(error), style_of(Tone::Bad)));
-            let lines = vec![reason, dim("Enter tries again.").into()];
-            return canvas.notice(list, lines);
-        }
-        Some(Ok(picker)) => picker,
-    };
-    let matches = picker.matches();
-    let height = usize::from(list.height);
-    if matches.is_empty() {
-        canvas.notice(list, dim("No workspace has that in its name."));
-    }
-    let first = (picker.highlighted() + 1).saturating_sub(height);
-    for (index, entry) in matches.into_iter().enumerate().skip(first).take(height) {
-        let line = row(list, index - first);
-        let summary = canvas.put_right(line, dim(&entry.summary));
-        let here = span(if entry.active { " (here)" } else { "" }, ACCENT);
-        let room = usize::from(line.width - summary.width).saturating_sub(here.cells() + 2);
-        canvas.put(line, truncate(plain(&entry.name), room) + here);
-        if index == picker.highlighted() {
-            highlight(canvas, line);
-        }
-        canvas.hit(line, Hit::Workspace(index));
-    }
-}
-
-fn question(canvas: &mut Canvas, area: Rect, question: &Question) {
+fn question(canvas: &mut Canvas, app: &App, area: Rect, question: &Question) {
     let buttons = question.buttons.len();
-    let mut lines: Vec<_> =
+    let lines: Vec<_> =
         question.lines.iter().flat_map(|it| wrap(toned(it), inner_width(area))).collect();
-    lines.truncate(usize::from(area.height).saturating_sub(buttons + 3));
-    let inside = open(canvas, area, &question.title, WIDTH, lines.len() + 1 + buttons);
+    let rows = lines.len().min(usize::from(area.height).saturating_sub(buttons + 3));
+    let inside = open(canvas, area, &question.title, WIDTH, rows + 1 + buttons);
     let list = below(inside, usize::from(inside.height).saturating_sub(buttons));
-    canvas.lines(inside, lines);
+    let text = top(inside, rows);
+    let scroll = app.last_frame.dialog_scroll.min(lines.len() - rows);
+    canvas.last_frame.dialog_scroll = scroll;
+    canvas.last_frame.dialog_overflows = scroll + rows < lines.len();
+    canvas.scrollbar(text.outer(Margin::new(2, 1)), scroll, lines.len());
+    canvas.lines(text, lines.into_iter().skip(scroll));
     for (index, button) in question.buttons.iter().enumerate() {
         let line = row(list, index);
         canvas.put(line, span(format!("{}  ", button.key), BOLD) + plain(&button.label));
@@ -148,64 +122,10 @@ fn question(canvas: &mut Canvas, area: Rect, question: &Question) {
     }
 }
 
-fn form(canvas: &mut Canvas, area: Rect, form: &Form) {
-    // The reading has a line of its own even while there is none, so that the fields keep still.
-    let reading: Line = form.due.answer.iter().map(toned).collect();
-    let mut reading = wrap(reading, inner_width(area).saturating_sub(CAPTION_WIDTH));
-    reading.truncate(3);
-    let is_due = |caption: &str| caption == Field::Due.title();
-    let extra =
-        if form.fields.iter().any(|(caption, _)| is_due(caption)) { reading.len() } else { 0 };
-    let remark = match &form.refusal {
-        Some(refusal) => wrap(span(refusal, style_of(Tone::Bad)), inner_width(area)),
-        None if form.is_sent => vec![Line::from(dim("Sending…"))],
-        None => Vec::new(),
-    };
-    let rows = form.fields.len() + extra + 2 + remark.len();
-    let inside = open(canvas, area, &form.title, WIDTH, rows);
-    let mut rest = below(inside, 1);
-    // In a low window the first fields scroll away.
-    let skipped = (form.focus + extra + 1).saturating_sub(rest.height.into()).min(form.focus);
-    for (index, (caption, control)) in form.fields.iter().enumerate().skip(skipped) {
-        let line = row(rest, 0);
-        let has_focus = index == form.focus;
-        canvas.put(line, span(caption, if has_focus { FOCUS } else { PLAIN }));
-        canvas.hit(line, Hit::Field(index, None));
-        let mut value = right_of(line, CAPTION_WIDTH);
-        match control {
-            Control::Text(input, hint) => {
-                canvas.input(value, input, hint, has_focus && !form.is_sent)
-            }
-            Control::Choice(names, chosen) => {
-                // The row starts late enough for the chosen one to fit.
-                let width =
-                    |from| names[from..=*chosen].iter().map(|it| it.len() + 2).sum::<usize>();
-                let first = (0..*chosen).find(|from| width(*from) <= value.width.into());
-                for (at, name) in names.iter().enumerate().skip(first.unwrap_or(*chosen)) {
-                    let name = if at == *chosen {
-                        span(format!("[{name}]"), if has_focus { REVERSED } else { BOLD })
-                    } else {
-                        dim(format!(" {name} "))
-                    };
-                    let used = canvas.put(value, name);
-                    canvas.hit(used, Hit::Field(index, Some(at)));
-                    value = right_of(value, used.width.into());
-                }
-            }
-        }
-        rest = below(rest, 1);
-        if is_due(caption) {
-            canvas.lines(right_of(rest, CAPTION_WIDTH), reading.iter().cloned());
-            rest = below(rest, extra);
-        }
-    }
-    canvas.lines(below(rest, 1), remark);
-}
-
 /// A heading, and a line for each key that the help explains.
 fn help_section(title: &str, bindings: &[Binding]) -> Vec<Line> {
     let mut lines = vec![span(title, FOCUS).into()];
-    for binding in bindings.iter().filter(|binding| !binding.help.is_empty()) {
+    for binding in bindings.iter().filter(|it| !it.keys.is_empty() && !it.help.is_empty()) {
         let mut keys: Vec<_> = binding.keys.split(' ').map(key_cap).collect();
         while keys.len() > 1 && keys.join(" ").chars().count() > KEYS_WIDTH {
             keys.pop();
@@ -227,8 +147,8 @@ fn help(canvas: &mut Canvas, app: &App, area: Rect) {
     };
     let rows = columns.iter().map(Vec::len).max().unwrap_or(0);
     let inside = open(canvas, area, "Keys", first + second + 4, rows);
-    let scroll = app.last_frame.help_scroll.min(rows.saturating_sub(inside.height.into()));
-    canvas.last_frame.help_scroll = scroll;
+    let scroll = app.last_frame.dialog_scroll.min(rows.saturating_sub(inside.height.into()));
+    canvas.last_frame.dialog_scroll = scroll;
     canvas.scrollbar(inside.outer(Margin::new(2, 1)), scroll, rows);
     for (index, column) in columns.into_iter().enumerate() {
         canvas.lines(right_of(inside, index * first), column.into_iter().skip(scroll));

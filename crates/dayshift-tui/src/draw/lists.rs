@@ -1,12 +1,13 @@
 //! The lists of the Overview, TODOs, Triage and Requirements tabs.
 
+use dayshift_api::triage::TriageReport;
 use dayshift_api::work::{DayOfWork, Priority};
 use dayshift_views::label::{self, number};
 use dayshift_views::overview::Overview;
 use dayshift_views::requirement::Requirements;
 use dayshift_views::todo::{TodoSummary, Todos};
 use dayshift_views::triage::{Triage, TriageSummary};
-use dayshift_views::{Scope, Tone, View};
+use dayshift_views::{Scope, Tone, View, wording};
 use ratatui::layout::{Margin, Rect};
 
 use super::WIDE;
@@ -32,6 +33,10 @@ fn title(todo: &TodoSummary) -> Span {
     span(&todo.title, if todo.status.is_finished() { DIM } else { PLAIN })
 }
 
+fn tick_box(is_ticked: bool) -> Span {
+    if is_ticked { span("[x]", FOCUS) } else { dim("[ ]") }
+}
+
 fn searched(app: &App) -> Span {
     match app.searched().trim() {
         "" => Span::default(),
@@ -41,8 +46,12 @@ fn searched(app: &App) -> Span {
 
 pub(super) fn todos(canvas: &mut Canvas, app: &App, scope: &Scope, todos: &Todos, area: Rect) {
     let View::Todos(filter) = &app.navigator.location().view else { return };
+    let ticks = &app.visit.todo_ticks;
+    // The boxes take room from the titles, so they come with the first tick.
+    let has_ticks = !ticks.rows().is_empty();
     let row = |todo: &TodoSummary| {
         vec![
+            if has_ticks { tick_box(ticks.has(&todo.id)) } else { Span::default() },
             dim(&todo.id),
             priority(todo.priority),
             title(todo),
@@ -57,22 +66,27 @@ pub(super) fn todos(canvas: &mut Canvas, app: &App, scope: &Scope, todos: &Todos
     };
     let named = |name, text: &str| (!text.trim().is_empty()).then(|| format!("{name} {text}"));
     let filters = [
-        filter.only.map(|only| only.name().to_owned()),
+        filter.only.map(|only| only.title().to_owned()),
         filter.priority.map(|priority| priority.to_string()),
         named("label", &filter.label),
         named("agent", &filter.agent),
+        named("under", &filter.parent),
     ];
     let mut note = vec![searched(app)];
     note.extend(filters.into_iter().flatten().map(|text| span(text, ACCENT)));
-    note.extend(todos.list.warnings.first().map(|it| span(it, style_of(Tone::Warning))));
+    let warnings = wording::warnings(&todos.list.warnings);
+    note.extend(warnings.first().map(|it| span(it, style_of(Tone::Warning))));
+    note.extend(todos.finished_note().map(dim));
     note.push(if filter.show_done { span("Show Done on", ACCENT) } else { dim("Show Done off") });
     let finished = scope.workspace.todos.done + scope.workspace.todos.cancelled;
-    let key = if filter.is_narrowed() {
+    let key = if todos.finished_matches > 0 {
+        Some(("s", " to show them."))
+    } else if filter.is_narrowed() {
         Some(("Esc", " to clear them."))
     } else if finished > 0 {
         Some(("s", " to show them."))
     } else {
-        todos.can_create.then_some(("n", " to add one."))
+        todos.can_create.then_some(("n", " to add one, or : to import."))
     };
     let table = Table {
         pane: 0,
@@ -80,6 +94,7 @@ pub(super) fn todos(canvas: &mut Canvas, app: &App, scope: &Scope, todos: &Todos
         note: dotted(note),
         total: todos.list.total,
         columns: &[
+            Kept(3),
             Kept(12),
             spare(8, 4),
             Title,
@@ -89,7 +104,7 @@ pub(super) fn todos(canvas: &mut Canvas, app: &App, scope: &Scope, todos: &Todos
             spare(14, 3),
         ],
         rows: todos.list.rows.iter().map(row).collect(),
-        has_ticks: false,
+        has_ticks,
         when_empty: when_empty(todos.when_empty, key),
     };
     table.draw(canvas, app, area);
@@ -108,16 +123,26 @@ pub(super) fn requirements(canvas: &mut Canvas, app: &App, all: &Requirements, a
         };
         vec![dim(&row.id), plain(&row.title), dim(row.kind.to_string()), dim(met), toned(&standing)]
     });
-    let kind = filter.kind.map(|kind| span(kind.to_string(), ACCENT));
+    let filters = [
+        filter.kind.map(|kind| kind.to_string()),
+        filter.gap.map(|gap| label::gap(gap).text),
+        filter.deleted.then(|| "deleted".to_owned()),
+    ];
+    let filters = filters.into_iter().flatten().map(|text| span(text, ACCENT));
+    let key = if *filter == Default::default() {
+        all.can_write.then_some(("n", " to write one."))
+    } else {
+        Some(("Esc", " to list them all."))
+    };
     let table = Table {
         pane: 0,
         title: "Requirements",
-        note: dotted([searched(app)].into_iter().chain(kind)),
+        note: dotted([searched(app)].into_iter().chain(filters)),
         total: all.list.total,
         columns: &[Kept(26), Title, spare(10, 0), spare(9, 1), spare(20, 2)],
         rows: rows.collect(),
         has_ticks: false,
-        when_empty: when_empty(all.when_empty, None),
+        when_empty: when_empty(all.when_empty, key),
     };
     table.draw(canvas, app, area);
 }
@@ -161,11 +186,8 @@ pub(super) fn triage(canvas: &mut Canvas, app: &App, triage: &Triage, area: Rect
     for (pane, (section, area)) in triage.sections.iter().zip(areas).enumerate() {
         let is_queue = pane < 2;
         let row = |row: &TriageSummary| {
-            let tick = if app.visit.ticks.has(&row.id) {
-                span("[x]", FOCUS)
-            } else {
-                dim(if row.tickable { "[ ]" } else { "" })
-            };
+            let tick =
+                if row.tickable { tick_box(app.visit.ticks.has(&row.id)) } else { Span::default() };
             let weight = row
                 .weight
                 .as_ref()
@@ -186,12 +208,17 @@ pub(super) fn triage(canvas: &mut Canvas, app: &App, triage: &Triage, area: Rect
                 row.due.as_ref().map(toned).or(row.at.map(|at| canvas.ago(at))).unwrap_or_default(),
             ]
         };
-        let kind = if filter.is_queue_only() { "waiting" } else { "in all" };
-        let note = is_queue.then(|| dim(format!("{} {kind}", number(section.list.total))));
+        let kind = match (filter.is_queue_only(), filter.search.trim()) {
+            (true, _) => "waiting",
+            (false, "") => "in all",
+            (false, _) => "found",
+        };
+        let count = is_queue.then(|| dim(format!("{} {kind}", number(section.list.total))));
+        let can_report = pane == 0 && filter.is_queue_only() && app.may::<TriageReport>();
         let table = Table {
             pane,
             title: section.title,
-            note: Line::from_iter(note),
+            note: dotted([searched(app)].into_iter().chain(count)),
             total: section.list.total,
             columns: &[
                 Kept(3),
@@ -205,7 +232,10 @@ pub(super) fn triage(canvas: &mut Canvas, app: &App, triage: &Triage, area: Rect
             ],
             rows: section.list.rows.iter().map(row).collect(),
             has_ticks: is_queue && triage.can_decide,
-            when_empty: when_empty(section.when_empty, None),
+            when_empty: when_empty(
+                section.when_empty,
+                can_report.then_some(("B", " to report one.")),
+            ),
         };
         table.draw(canvas, app, area);
     }

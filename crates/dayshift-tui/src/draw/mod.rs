@@ -5,15 +5,17 @@ mod crew;
 mod detail;
 mod dialog;
 mod diff;
+mod form;
 mod inbox;
 mod lists;
 mod markdown;
+mod menu;
 mod table;
 mod text;
 mod time;
 mod wrap;
 
-use dayshift_views::{Content, Tab, Tone, label};
+use dayshift_views::{Content, Tab, Tone, label, wording};
 use ratatui::Frame;
 use ratatui::layout::{Margin, Rect, Size};
 use ratatui::style::{Color, Modifier, Style};
@@ -107,8 +109,8 @@ fn content(canvas: &mut Canvas, app: &App, area: Rect) {
         };
         let advice = "Director keeps trying. Ctrl+R tries now, and Ctrl+W switches workspace.";
         let lines: Vec<Line> = vec![
-            span(&error.message, style_of(Tone::Bad)).into(),
-            error.hint.iter().map(plain).collect(),
+            span(wording::text(&error.message), style_of(Tone::Bad)).into(),
+            error.hint.iter().map(|hint| plain(wording::text(hint))).collect(),
             Line::default(),
             dim(advice).into(),
         ];
@@ -217,8 +219,8 @@ fn status(canvas: &mut Canvas, app: &App, area: Rect) {
         canvas.put(line, message);
     } else if app.unanswered > 0 {
         canvas.put(line, dim("Saving…"));
-    } else if !visit.ticks.rows().is_empty() && app.tab() == Tab::Triage {
-        canvas.put(line, span(format!("{} ticked", visit.ticks.summary()), BOLD));
+    } else if let Some(ticked) = app.ticks_in_words() {
+        canvas.put(line, span(format!("{ticked} ticked"), BOLD));
     } else if let Some(notice) = &visit.notice {
         canvas.put(line, dotted([span(&notice.text, style_of(notice.tone)), dim(&notice.title)]));
     }
@@ -265,9 +267,11 @@ fn footer(canvas: &mut Canvas, app: &App, area: Rect) {
     let mut rest = area.inner(Margin::new(1, 0));
     let entry = |key, word| span(key_cap(key), BOLD) + span(format!(" {word}"), DIM);
     if !app.is_modal() {
-        let used = canvas.put_right(rest, entry("?", "keys"));
-        canvas.hit(used, Hit::Key("?".to_owned()));
-        rest.width -= used.width + 2;
+        for (key, word) in [("?", "keys"), (":", "more")] {
+            let used = canvas.put_right(rest, entry(key, word));
+            canvas.hit(used, Hit::Key(key.to_owned()));
+            rest.width -= used.width + 2;
+        }
     }
     let mut shown = Vec::new();
     for binding in app.bindings().into_iter().filter(|it| it.applies && !it.word.is_empty()) {

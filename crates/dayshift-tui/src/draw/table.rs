@@ -79,7 +79,10 @@ impl Table<'_> {
         let inside = canvas.frame(area, self.title, self.note.clone(), has_focus);
         canvas.hit(area, Hit::List(self.pane));
         if self.rows.is_empty() {
-            return canvas.notice(inside, self.when_empty);
+            let mut lines = self.when_empty;
+            // In a low box, the gap gives way to the key.
+            lines.retain(|line| line.cells() > 0 || inside.height > 3);
+            return canvas.notice(inside, lines);
         }
         let height = usize::from(inside.height);
         let count = self.rows.len();

@@ -6,7 +6,10 @@ mod inbox;
 mod leaving;
 mod moving;
 mod network;
+mod palette;
+mod planning;
 mod races;
+mod requirements;
 mod screens;
 #[path = "../../../dayshift-views/tests/views/shop.rs"]
 mod shop;
@@ -18,7 +21,7 @@ mod waiting;
 use std::sync::Mutex;
 
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use dayshift_api::{Cancellation, Client, Error, Invocation, Output, Result, Role};
+use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Result, Role};
 use dayshift_views::listener::{Connection, Signal};
 use dayshift_work::{Caller, LocalClient};
 use jiff::SignedDuration;
@@ -32,13 +35,25 @@ use crate::Options;
 use crate::app::{App, Effect, JobResult};
 
 /// A client whose calls fail while it has an error, if their names start as given.
-struct FlakyClient(LocalClient, Mutex<Option<(&'static str, Error)>>);
+struct FlakyClient {
+    inner: LocalClient,
+    fault: Mutex<Option<(&'static str, Error)>>,
+    /// The operation whose next call is carried out, and then fails.
+    loses_answer_to: Mutex<Option<&'static str>>,
+}
 
 impl Client for FlakyClient {
     fn invoke(&self, invocation: Invocation, stop: &Cancellation) -> Result<Output> {
         let name = invocation.name();
-        let fault = self.1.lock().unwrap().clone().filter(|(start, _)| name.starts_with(start));
-        fault.map_or_else(|| self.0.invoke(invocation, stop), |(_, error)| Err(error))
+        let fault = self.fault.lock().unwrap().clone().filter(|(start, _)| name.starts_with(start));
+        if let Some((_, error)) = fault {
+            return Err(error);
+        }
+        let output = self.inner.invoke(invocation, stop);
+        match self.loses_answer_to.lock().unwrap().take_if(|lost| *lost == name) {
+            Some(_) => Err(Error::new(Code::Unavailable, "The answer was lost")),
+            None => output,
+        }
     }
 }
 
@@ -55,7 +70,11 @@ impl Ui {
     /// On an empty workspace, before anything has loaded.
     fn new() -> Self {
         let shop = Shop::new();
-        let client = FlakyClient(shop.client(Caller::local()), Mutex::default());
+        let client = FlakyClient {
+            inner: shop.client(Caller::local()),
+            fault: Mutex::default(),
+            loses_answer_to: Mutex::default(),
+        };
         let app = App::new(Options::new("shop", |_| None).unwrap(), shop.clock.now());
         Self { app, client, shop, size: (80, 24), held: None }
     }
@@ -92,7 +111,7 @@ impl Ui {
     }
 
     fn into_viewer(mut self) -> Self {
-        self.client.0 = self.shop.client(Caller::new("visitor", Role::Viewer));
+        self.client.inner = self.shop.client(Caller::new("visitor", Role::Viewer));
         self.changed();
         self
     }
@@ -109,7 +128,7 @@ impl Ui {
     }
 
     fn fail(&self, names: &'static str, error: Option<Error>) {
-        *self.client.1.lock().unwrap() = error.map(|error| (names, error));
+        *self.client.fault.lock().unwrap() = error.map(|error| (names, error));
     }
 
     fn advance(&mut self, seconds: i64) {

@@ -11,7 +11,7 @@ fn tour(ui: &mut Ui, stops: &[&str]) -> String {
 }
 
 const TABS: [&str; 6] = ["1", "2", "3", "4", "5", "6"];
-const DIALOGS: [&str; 10] = [
+const DIALOGS: [&str; 14] = [
     "2 ?",
     "Esc n a Tab f r i d a y",
     "Esc",
@@ -21,7 +21,11 @@ const DIALOGS: [&str; 10] = [
     "Esc / t h e",
     "Esc 3 Space Space m",
     "Esc Esc Enter",
-    "Esc 2 Enter Tab",
+    "Esc 2 :",
+    "Esc U",
+    "Esc Space Space P",
+    "Esc Esc N a Alt+Enter Space b",
+    "Esc y g Enter Tab",
 ];
 
 #[test]
@@ -45,7 +49,9 @@ fn dialogs_and_details() {
 fn a_viewer_is_offered_no_change_and_makes_none() {
     let mut ui = Ui::full().into_viewer();
     assert_snapshot!("viewer", tour(&mut ui, &["2", "?", "Esc 3", "?"]));
-    ui.keys("Esc").hold().keys("Space n m M r x R 2 n e c r o p m x D Enter Tab Space");
+    ui.keys("Esc")
+        .hold()
+        .keys("Space n m M r x R B 4 n e + - D 2 n N e c r o p m x a P M R D Enter Tab Space");
     assert_eq!((ui.app.unanswered, ui.app.is_modal()), (0, false));
 }
 

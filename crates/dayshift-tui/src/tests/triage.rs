@@ -51,7 +51,7 @@ fn a_group_is_merged_into_its_lookalike() {
 #[test]
 fn groups_are_run_dismissed_and_retried() {
     let mut ui = reports();
-    ui.keys("x").shows("and all that is grouped with it").paste("By design").keys("Enter");
+    ui.keys("x").shows("and all that is grouped with it").paste("By design").keys("Enter y");
     ui.shows("Dismissed 1 group").is_on("R-2");
     assert_eq!(group_of(&ui, "R-3")["reason"], "By design");
     ui.keys("s").shows("dismissed").shows("r retry").keys("r").shows("Ran 1 group: T-1");
@@ -67,6 +67,26 @@ fn a_preview_that_is_no_longer_awaited_asks_nothing() {
     for keys in ["m k", "n Enter Esc", "m ?"] {
         let mut ui = reports();
         let seen = ui.keys("Space Space").hold().keys(keys).release();
-        assert!(!seen.contains("Move them"), "{keys}");
+        assert!(!seen.contains("Change nothing"), "{keys}");
     }
+}
+
+#[test]
+fn a_bug_is_reported_found_and_its_dismissal_undone_later() {
+    let mut ui = reports();
+    ui.keys("B Enter").shows("A report needs a title").paste("Late mail").keys("Tab Tab c Enter");
+    assert_eq!(group_of(ui.is_on("R-4"), "R-4")["severity"], "critical");
+    ui.keys("x Enter y g x Enter y").hides("Late mail");
+    ui.keys("/").paste("mail").keys("Enter").shows("Late mail").hides("Broken logo").keys("Esc");
+    ui.keys("U").paste("mail").shows("Dismissed G-4").keys("Enter y").shows("Undone");
+    assert_eq!(group_of(&ui, "R-4")["status"], "waiting");
+    assert_eq!(group_of(&ui, "R-3")["status"], "dismissed");
+}
+
+#[test]
+fn dismissing_one_report_says_which_others_go_with_it() {
+    let mut ui = reports();
+    ui.keys("Space Space m y g x").paste("Why").keys("Enter").shows("also holds 1 report");
+    ui.keys("n").shows("Reason      Why");
+    assert_eq!(group_of(&ui, "R-2")["status"], "waiting");
 }

@@ -2,6 +2,7 @@
 
 mod detail;
 mod draft;
+mod file;
 
 use dayshift_api::requirement::{Gap, Kind, RequirementList, RequirementRow, RequirementSave};
 use dayshift_api::{Client, Result};
@@ -10,6 +11,9 @@ pub use self::detail::RequirementDetail;
 pub use self::draft::{CriterionDraft, RequirementDraft, RequirementEdit};
 use crate::scope::non_blank;
 use crate::{Label, Listing, RequirementFilter, RowRange, Scope, Tone, label};
+
+/// The kinds, in the order offered.
+pub const KINDS: [Kind; 3] = [Kind::Functional, Kind::Technical, Kind::Testing];
 
 /// The list of requirements. Its rows are those of the traceability matrix.
 #[derive(Clone, Debug)]

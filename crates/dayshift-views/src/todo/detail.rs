@@ -91,18 +91,6 @@ impl TodoDetail {
             todo: found.todo,
         })
     }
-
-    /// [`Self::links`] after its parent and its own subtasks, for a host that draws no tree.
-    pub fn all_links(&self) -> Vec<(&'static str, Vec<Link>)> {
-        let subtasks = self.tree.iter().filter(|branch| branch.depth == 0);
-        let mut links = vec![
-            ("Subtask of", Vec::from_iter(self.ancestors.last().cloned())),
-            ("Subtasks", subtasks.map(|branch| branch.link.clone()).collect()),
-        ];
-        links.retain(|(_, links)| !links.is_empty());
-        links.extend(self.links.iter().cloned());
-        links
-    }
 }
 
 /// Where the TODO `id` is now, if it was moved and the person can open it there.

@@ -5,7 +5,7 @@ use dayshift_api::{Due, Moment};
 use jiff::Timestamp;
 
 use super::{Action, Seen};
-use crate::{Label, Location, Scope, Tone, label};
+use crate::{Label, Location, Scope, Tick, Tone, label};
 
 /// A TODO in a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -129,6 +129,18 @@ impl TodoSummary {
             Action::Park => Some(format!("{} Park {id}?", label::will_lose(holder))),
             _ => None,
         }
+    }
+}
+
+impl Tick for TodoSummary {
+    type Row = Self;
+
+    fn of_row(row: &Self) -> Option<Self> {
+        (!row.actions.is_empty()).then(|| row.clone())
+    }
+
+    fn id(&self) -> &str {
+        &self.id
     }
 }
 

@@ -41,6 +41,10 @@ pub struct DecisionSummary {
 }
 
 impl Decisions {
+    /// What to say if there are none, for a host that needs it before they have loaded.
+    pub const WHEN_EMPTY: &str = "Nothing has been decided yet. Each move, merge, split and \
+        dismissal is listed here, and can be undone.";
+
     /// Loads the rows in `range`.
     pub fn load(client: &dyn Client, scope: &Scope, range: &RowRange) -> Result<Self> {
         let page = |limit: Option<u32>, cursor| {
@@ -49,7 +53,7 @@ impl Decisions {
         };
         Ok(Self {
             list: Listing::load(range, page, |row| DecisionSummary::of(row, scope))?,
-            when_empty: "Nothing has been decided yet. Each move, merge, split and dismissal is listed here, and can be undone.",
+            when_empty: Self::WHEN_EMPTY,
         })
     }
 }

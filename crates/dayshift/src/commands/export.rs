@@ -54,7 +54,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         Some(path) => save(&config, layout, path, flags),
         None => {
             let mut out = BufWriter::new(Watched { out: io::stdout().lock(), reader_left: false });
-            match write(&config, layout, &mut out) {
+            match write(&config, &config.resolved_workspace()?, layout, &mut out, User::Command) {
                 Err(error) if !out.get_ref().reader_left => Err(error),
                 _ => Ok(ExitCode::SUCCESS),
             }
@@ -62,18 +62,27 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     }
 }
 
-fn write(config: &Config, layout: Option<Layout>, out: &mut dyn Write) -> Result<u64> {
+pub(crate) fn write(
+    config: &Config,
+    workspace: &str,
+    layout: Option<Layout>,
+    out: &mut dyn Write,
+    user: User,
+) -> Result<u64> {
     let Some(team) = &config.team else {
-        let service = config.service_in_workspace()?;
+        let service = config.service_in(workspace)?;
         return match layout {
             Some(layout) => Transfer::new(&service).export_as(layout, out),
             None => Transfer::new(&service).export(out),
         };
     };
     let format = layout.map_or("jsonl", Layout::name);
-    let query = [("format", format), ("workspace", &config.resolved_workspace()?)];
-    let remote = team.remote(&config.workspace, User::Command)?;
-    let file = team::signing_in(&remote, || remote.export(&query))?;
+    let query = [("format", format), ("workspace", workspace)];
+    let remote = team.remote(&config.workspace, user)?;
+    let file = match user {
+        User::Command => team::signing_in(&remote, || remote.export(&query))?,
+        _ => remote.export(&query)?,
+    };
     let written = out.write_all(&file.bytes).and_then(|()| out.flush());
     written.map_err(|error| terminal::failure("Cannot write the export", &error))?;
     Ok(file.todos)
@@ -109,7 +118,9 @@ pub(super) fn save(
         }
     }
     let draft = Draft::new(&target, Readers::Owner).map_err(failed)?;
-    let count = write(config, layout, &mut BufWriter::new(draft.file()))?;
+    let workspace = config.resolved_workspace()?;
+    let count =
+        write(config, &workspace, layout, &mut BufWriter::new(draft.file()), User::Command)?;
     draft.commit().map_err(failed)?;
     let shown = path.display().to_string();
     terminal::print(&if flags.get_flag("json") {

@@ -8,6 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use dayshift_api::work::{Imported, WorkspaceGet, WorkspaceUndoImport};
 use dayshift_api::{Client, Code, Error, Operation, Result};
 use dayshift_formats::DateOrder;
+use dayshift_remote::Remote;
 use dayshift_views::import::Account;
 use dayshift_work::{Import, Transfer};
 use serde_json::json;
@@ -16,7 +17,7 @@ use super::requirement::import::instead_of_todos;
 use super::switch;
 use crate::config::Config;
 use crate::progress::Bar;
-use crate::team::{self, Team, User};
+use crate::team::{self, User};
 use crate::{render, terminal};
 
 pub(super) fn define(command: Command) -> Command {
@@ -68,10 +69,12 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         return outcome;
     }
     let config = Config::read(Some(flags))?;
-    let imported = match &config.team {
-        Some(team) => send(team, &config, path, flags)?,
-        None => import_here(&config, path, flags)?,
-    };
+    let workspace = config.resolved_workspace()?;
+    let path = path.map(PathBuf::as_path);
+    let imported = import(&config, &workspace, path, &how(path, flags), User::Command)?;
+    if config.team.is_some() {
+        note_another_name(&config, workspace, &imported.workspaces)?;
+    }
     if flags.get_flag("json") {
         terminal::print(&json!(imported).to_string())?
     } else {
@@ -91,7 +94,7 @@ fn undo(path: Option<&PathBuf>, flags: &ArgMatches) -> Result<ExitCode> {
 }
 
 /// What the list of imports calls a file or folder: its path from here, or else its own name.
-fn name_of(path: &Path) -> String {
+pub(crate) fn name_of(path: &Path) -> String {
     let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
     let below = whole.strip_prefix(here).ok().filter(|below| !below.as_os_str().is_empty());
@@ -99,69 +102,91 @@ fn name_of(path: &Path) -> String {
     name.to_string_lossy().into_owned()
 }
 
-fn columns(flags: &ArgMatches) -> impl Iterator<Item = &(String, String)> {
-    flags.get_many("column").into_iter().flatten()
-}
-
-fn import_here(config: &Config, path: Option<&PathBuf>, flags: &ArgMatches) -> Result<Imported> {
+fn how(path: Option<&Path>, flags: &ArgMatches) -> Import {
     let mut how = Import {
         dry_run: flags.get_flag("dry-run"),
         source: flags.get_one("source").cloned(),
-        name: path.map(|path| name_of(path)),
+        name: path.map(name_of),
         ..Import::default()
     };
     how.reading.encoding = flags.get_one("encoding").cloned();
-    how.reading.columns = columns(flags).cloned().collect();
+    how.reading.columns = flags.get_many("column").into_iter().flatten().cloned().collect();
     how.reading.date_order = flags.get_one::<String>("date-order").map(|order| {
         if order.eq_ignore_ascii_case("dmy") { DateOrder::Dmy } else { DateOrder::Mdy }
     });
-    let service = config.service_in_workspace()?;
+    how
+}
+
+/// Imports a file or folder, or else standard input. Only a command shows its progress.
+pub(crate) fn import(
+    config: &Config,
+    workspace: &str,
+    path: Option<&Path>,
+    how: &Import,
+    user: User,
+) -> Result<Imported> {
+    if let Some(team) = &config.team {
+        return send(&team.remote(&config.workspace, user)?, workspace, path, how, user);
+    }
+    let service = config.service_in(workspace)?;
     let transfer = Transfer::new(&service);
-    let mut bar = Bar::on_terminal("Importing");
-    let progress = &mut |done, total| bar.show(done, total);
+    let mut bar = matches!(user, User::Command).then(|| Bar::on_terminal("Importing"));
+    let progress = &mut |done, total| {
+        if let Some(bar) = &mut bar {
+            bar.show(done, total);
+        }
+    };
     match path {
-        Some(path) => transfer.import(path, &how, progress),
-        None => transfer.import_from(io::stdin().lock(), &how, progress),
+        Some(path) => transfer.import(path, how, progress),
+        None => transfer.import_from(io::stdin().lock(), how, progress),
     }
 }
 
 fn send(
-    team: &Team,
-    config: &Config,
-    path: Option<&PathBuf>,
-    flags: &ArgMatches,
+    remote: &Remote,
+    workspace: &str,
+    path: Option<&Path>,
+    how: &Import,
+    user: User,
 ) -> Result<Imported> {
-    let file = path.map_or_else(standard_input, |path| dayshift_formats::pack(path));
+    let file = path.map_or_else(standard_input, dayshift_formats::pack);
     let file = file.map_err(|error| match error.code {
         Code::LimitExceeded => {
             error.with_hint("Split it. A larger export is restored where the server runs")
         }
         _ => error,
     })?;
-    let workspace = config.resolved_workspace()?;
-    let columns = Vec::from_iter(columns(flags).map(|(field, name)| format!("{field}={name}")));
-    let name = path.map(|path| name_of(path));
-    let mut query = vec![("workspace", workspace.as_str())];
-    query.extend(name.as_deref().map(|name| ("name", name)));
-    if flags.get_flag("dry-run") {
-        query.push(("dry_run", "true"));
-    }
-    for (name, flag) in
-        [("source", "source"), ("encoding", "encoding"), ("date_order", "date-order")]
-    {
-        query.extend(flags.get_one::<String>(flag).map(|value| (name, value.as_str())));
+    let pairs = how.reading.columns.iter();
+    let columns = Vec::from_iter(pairs.map(|(field, name)| format!("{field}={name}")));
+    let date_order = how.reading.date_order.map(|order| match order {
+        DateOrder::Dmy => "dmy",
+        DateOrder::Mdy => "mdy",
+    });
+    let mut query = vec![("workspace", workspace)];
+    for (name, value) in [
+        ("name", how.name.as_deref()),
+        ("dry_run", how.dry_run.then_some("true")),
+        ("source", how.source.as_deref()),
+        ("encoding", how.reading.encoding.as_deref()),
+        ("date_order", date_order),
+    ] {
+        query.extend(value.map(|value| (name, value)));
     }
     query.extend(columns.iter().map(|pair| ("column", pair.as_str())));
-    let remote = team.remote(&config.workspace, User::Command)?;
-    let answer = team::signing_in(&remote, || {
-        let _bar = Bar::on_terminal("Importing");
-        remote.import(&query, &file)
-    })?;
-    let imported: Imported = serde_json::from_str(&answer.json).map_err(|error| {
+    let answer = match user {
+        User::Command => team::signing_in(remote, || {
+            let _bar = Bar::on_terminal("Importing");
+            remote.import(&query, &file)
+        })?,
+        _ => remote.import(&query, &file)?,
+    };
+    serde_json::from_str(&answer.json).map_err(|error| {
         Error::new(Code::Unavailable, format!("The server's report cannot be read: {error}"))
-    })?;
-    // A repository that the file does not tell by its origin may have another name here.
-    let names = &imported.workspaces;
+    })
+}
+
+/// A repository that the file does not tell by its origin may have another name on the server.
+fn note_another_name(config: &Config, workspace: String, names: &[String]) -> Result<()> {
     if !names.is_empty() {
         let client: &dyn Client = &config.client()?;
         let here = client.run(&WorkspaceGet::default()).map_or(workspace, |found| found.name);
@@ -172,7 +197,7 @@ fn send(
             ));
         }
     }
-    Ok(imported)
+    Ok(())
 }
 
 fn standard_input() -> Result<Vec<u8>> {

@@ -40,6 +40,7 @@ mod requirements;
 mod run;
 mod run_command;
 mod schemas;
+mod screens;
 mod setup;
 #[cfg(unix)]
 mod status;

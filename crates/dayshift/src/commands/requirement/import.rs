@@ -34,7 +34,8 @@ pub(crate) fn run(config: &Config, mut arguments: Value, flags: &ArgMatches) -> 
             Some(paths) => paths.cloned().collect(),
             None => vec![files::usual_folder(config)?],
         };
-        let documents = paths.iter().map(|path| documents(path)).collect::<Result<Vec<_>>>()?;
+        let documents =
+            paths.iter().map(|path| documents(path, note_other)).collect::<Result<Vec<_>>>()?;
         arguments["documents"] = json!(documents.concat());
     }
     send(config, arguments, flags)
@@ -42,12 +43,24 @@ pub(crate) fn run(config: &Config, mut arguments: Value, flags: &ArgMatches) -> 
 
 /// What `dayshift import` does with a path that leads to requirements documents, if this one does.
 pub(crate) fn instead_of_todos(path: &Path, flags: &ArgMatches) -> Option<Result<ExitCode>> {
-    let files = if path.is_dir() { markdown_files(path).ok()? } else { vec![path.to_owned()] };
-    files.iter().any(|file| starts_as_a_document(file)).then(|| {
+    leads_to_documents(path).then(|| {
         let arguments =
-            json!({"documents": documents(path)?, "dry_run": flags.get_flag("dry-run")});
+            json!({"documents": documents(path, note_other)?, "dry_run": flags.get_flag("dry-run")});
         send(&Config::read(Some(flags))?, arguments, flags)
     })
+}
+
+pub(crate) fn leads_to_documents(path: &Path) -> bool {
+    let files = if path.is_dir() {
+        markdown_files(path).unwrap_or_default()
+    } else {
+        vec![path.to_owned()]
+    };
+    files.iter().any(|file| starts_as_a_document(file))
+}
+
+fn note_other(file: &Path) {
+    terminal::note(&format!("note: {} is no requirements document", file.display()));
 }
 
 fn starts_as_a_document(file: &Path) -> bool {
@@ -69,7 +82,7 @@ fn send(config: &Config, arguments: Value, flags: &ArgMatches) -> Result<ExitCod
 }
 
 /// A file, or those Markdown files in a folder that are requirements documents.
-fn documents(path: &Path) -> Result<Vec<Source>> {
+pub(crate) fn documents(path: &Path, on_other: fn(&Path)) -> Result<Vec<Source>> {
     if !path.is_dir() {
         let mut source = files::read(path)?;
         // The ids in a spec's folder get that folder's name, from wherever it is imported.
@@ -81,11 +94,7 @@ fn documents(path: &Path) -> Result<Vec<Source>> {
     let mut found = Vec::new();
     for file in markdown_files(path)? {
         let source = files::read(&file)?;
-        if has_heading(&source) {
-            found.push(source)
-        } else {
-            terminal::note(&format!("note: {} is no requirements document", file.display()))
-        }
+        if has_heading(&source) { found.push(source) } else { on_other(&file) }
     }
     if found.is_empty() {
         let message = format!("There is no requirements document in {}", path.display());

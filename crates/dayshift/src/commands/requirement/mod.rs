@@ -2,4 +2,4 @@
 
 mod files;
 pub(super) mod generate;
-pub(super) mod import;
+pub(crate) mod import;
