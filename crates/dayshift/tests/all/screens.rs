@@ -43,7 +43,7 @@ const NOT_OFFERED: &[(&str, &str)] = &[
     ("triage_move", BY_GROUPING),
     ("triage_merge", BY_GROUPING),
     ("triage_split", BY_GROUPING),
-    ("voice_turn", "The pages' script calls it over HTTP, with what the microphone heard"),
+    ("voice_turn", "The voice apps call it with what was said. A screen has controls instead"),
     ("workspace_status", "The Inbox, Overview and Crew tabs show its parts"),
     ("workspace_link", "It links the folder that the command runs in, which a browser has not"),
 ];
