@@ -82,7 +82,7 @@ pub(super) fn todos(canvas: &mut Canvas, app: &App, scope: &Scope, todos: &Todos
     let key = if todos.finished_matches > 0 {
         Some(("s", " to show them."))
     } else if filter.is_narrowed() {
-        Some(("Esc", " to clear them."))
+        Some(("Esc", " to clear the filters."))
     } else if finished > 0 {
         Some(("s", " to show them."))
     } else {

@@ -94,10 +94,11 @@ fn a_deletion_and_an_earlier_change_are_taken_back_later() {
 #[test]
 fn a_double_click_does_not_reach_the_key_that_takes_its_place() {
     let mut ui = Ui::with(&["One"]);
-    ui.click("c complete").click("o reopen");
-    assert_eq!(ui.todo("T-1")["status"], "done");
+    // The offer to undo moves "e edit" to where "c complete" was.
+    ui.effect();
+    assert!(ui.click("c complete").click("e edit").effect().is_none());
     ui.advance(1);
-    ui.click("o reopen").shows("Reopened T-1");
+    assert!(matches!(ui.click("e edit").effect(), Some(Effect::Edit(_))));
 }
 
 #[test]
