@@ -6,15 +6,13 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import axe from "axe-core";
 import { DAYSHIFT, Process, environment, newFolder, serverFor } from "../support/harness.js";
+import { FIRST_LOAD_BYTES, looksRight } from "./looks.js";
 import { PHONE, apiOf, lacks, launch, newTab, shows, staysPut, visit } from "./support.js";
 
 /** @typedef {import("./support.js").Page} Page */
 
-const PICTURES = process.env.DAYSHIFT_WEB_PICTURES;
 const SECRET = "sk-live-4f9a1c77";
-const FIRST_LOAD_BYTES = 150_000;
 
 /** Runs the script that a test has left for its TODO. */
 const AGENT = `
@@ -68,25 +66,6 @@ async function setUp(t, through, settings) {
   };
 }
 
-/** Fails on what axe-core finds serious, and on anything too wide. @param {Page} page @param {string} name */
-async function looksRight(page, name) {
-  if (PICTURES) await page.screenshot({ path: `${PICTURES}/crew-${name}.png` });
-  await page.evaluate(axe.source);
-  const found = await page.evaluate(async () => {
-    const checker = /** @type {typeof axe} */ (Reflect.get(window, "axe"));
-    const { violations } = await checker.run({ preload: false, resultTypes: ["violations"] });
-    const serious = violations.filter((it) => it.impact === "serious" || it.impact === "critical");
-    const boxes = [...document.querySelectorAll("body, .scroll, .sheet")];
-    return [
-      ...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-      ...boxes
-        .filter((it) => it.scrollWidth > it.clientWidth)
-        .map((it) => `${it.className} is wide`),
-    ];
-  });
-  assert.deepEqual(found, [], name);
-}
-
 /** @param {Page} page @param {string} within @param {string} menu @param {string} button */
 async function confirm(page, within, menu, button) {
   await page.locator(`${within} summary`, { hasText: menu }).click();
@@ -112,7 +91,7 @@ for (const through of /** @type {const} */ (["store", "server"])) {
     await shows(page, "#working .log", printed);
     assert.equal(await page.locator(".log img").count(), 0);
     await shows(page, "#runs", "2 workers, sh, landing on dayshift/landed");
-    await looksRight(page, "working");
+    await looksRight(page, "crew-working");
     mark("more");
     await shows(page, "#landing", /Write a greeting.*checking.*48\.2k tokens, \$0\.31/s);
     mark("checked");
@@ -126,10 +105,10 @@ for (const through of /** @type {const} */ (["store", "server"])) {
     await shows(page, ".detail .log", "12 tests passed");
     await page.getByRole("link", { name: "Open T-1" }).click();
     await shows(page, ".attempts", /Attempt 1.*done.*check passed.*Greeted/s);
-    await looksRight(page, "todo");
+    await looksRight(page, "crew-todo");
     await page.locator(".attempts").getByRole("link", { name: "Changes" }).click();
     await shows(page, ".diff", /greeting\.txt.*Hello/s);
-    await looksRight(page, "changes");
+    await looksRight(page, "crew-changes");
     await isSameDocument();
   });
 }
@@ -159,7 +138,7 @@ test("a log follows its end unless the reader has scrolled, and all of it can be
   await shows(page, "#working .log", "Step 6000");
   assert.equal(await log.textContent(), read);
   assert(!(await isAtTheEnd()));
-  await looksRight(page, "log");
+  await looksRight(page, "crew-log");
   await follow.click();
   await shows(page, ".detail .log", "Step 6000");
   assert(await isAtTheEnd());
@@ -188,13 +167,13 @@ test("on a phone, the crew is paused, an attempt stopped and a limit cleared", a
   // What is typed outlasts the page's own refreshes.
   await page.waitForResponse(/\/crew/);
   await page.waitForResponse(/\/crew/);
-  await looksRight(page, "phone-pause");
+  await looksRight(page, "crew-phone-pause");
   await page.getByRole("button", { name: "Pause the crew" }).click();
   await shows(page, "#paused", "Release day");
   await crew.prints(/paused the crew \(Release day\)/);
 
   await page.locator("#working summary").click();
-  await looksRight(page, "phone-stop");
+  await looksRight(page, "crew-phone-stop");
   await page.getByRole("button", { name: "Stop attempt 1 at T-1" }).click();
   await shows(page, ".toast", "Stopped attempt 1, and parked T-1");
   await crew.prints(/stopped attempt 1\. Its work is on dayshift\/T-1/);
@@ -203,17 +182,17 @@ test("on a phone, the crew is paused, an attempt stopped and a limit cleared", a
   await page.getByRole("button", { name: "Resume the crew" }).click();
   await shows(page, "#limits", /sh on .* resets .* in 1h 59m/);
   await shows(page, "#runs", "every agent is at a usage limit");
-  await looksRight(page, "phone-limit");
+  await looksRight(page, "crew-phone-limit");
   await confirm(page, "#limits", "Clear", "Clear this limit");
   await crew.prints(/T-2 +Landed/);
   await lacks(page, "#limits");
   assert.equal((await api("todo_attempts", { id: "T-1" })).total, 1);
   await visit(page, "/crew/nights");
   await shows(page, ".totals", "1 stopped");
-  await looksRight(page, "phone-night");
+  await looksRight(page, "crew-phone-night");
   await page.locator("#night .open").first().click();
   await shows(page, ".detail .log", "Began");
-  await looksRight(page, "phone-attempt");
+  await looksRight(page, "crew-phone-attempt");
 });
 
 test("an agent with no run is shown, and Stop hits only the attempt that was seen", async (t) => {

@@ -7,7 +7,6 @@ import { EventEmitter, once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import axe from "axe-core";
 import {
   DAYSHIFT,
   Process,
@@ -16,12 +15,11 @@ import {
   newFolder,
   startServer,
 } from "../support/harness.js";
+import { looksRight } from "./looks.js";
 import { PHONE, apiOf, hasFocus, lacks, launch, newTab, press, shows, visit } from "./support.js";
 
 /** @typedef {import("./support.js").Page} Page */
 /** @typedef {import("node:test").TestContext} Test */
-
-const PICTURES = process.env.DAYSHIFT_WEB_PICTURES;
 
 /** It writes a test only once it has been told to. The rest is what makes a diff hard to show. */
 const AGENT = String.raw`
@@ -70,24 +68,6 @@ function startRun(t, home) {
   return git;
 }
 
-/** Checks that the page is accessible and that nothing is cut off. @param {Page} page @param {string} name */
-async function looksRight(page, name) {
-  if (PICTURES) await page.screenshot({ path: `${PICTURES}/inbox-${name}.png` });
-  await page.evaluate(axe.source);
-  const found = await page.evaluate(async () => {
-    const checker = /** @type {typeof axe} */ (Reflect.get(window, "axe"));
-    const { violations } = await checker.run("main, #tabs", {
-      preload: false,
-      resultTypes: ["violations"],
-    });
-    const serious = violations.filter((it) => it.impact === "serious" || it.impact === "critical");
-    const boxes = [...document.querySelectorAll("body, #tabs, .sheet, .scroll, .file, .decide")];
-    const cut = boxes.filter((it) => it.scrollWidth > it.clientWidth);
-    return [...serious.map((it) => it.nodes[0].html), ...cut.map((it) => it.className)];
-  });
-  assert.deepEqual(found, []);
-}
-
 /** Waits until a button takes presses, which it does not just after it has come. @param {Page} page @param {string} name */
 const isReady = (page, name) => page.getByRole("button", { name }).click({ trial: true });
 
@@ -115,7 +95,7 @@ test("a run's work is read, sent back, read again and approved on a phone, and l
   await api("todo_create", { title: "Take the discount off", body: "It is shown, but not taken." });
   await visit(page, "/inbox");
   await shows(page, ".empty", "Nothing needs you");
-  await looksRight(page, "phone-empty");
+  await looksRight(page, "inbox-phone-empty");
 
   const git = startRun(t, DAYSHIFT_HOME);
   await page.locator("#inbox-T-1 .open").click();
@@ -127,12 +107,12 @@ test("a run's work is read, sent back, read again and approved on a phone, and l
   await shows(page, ".add samp", "U+202E");
   assert.equal(await page.locator(".diff img").count(), 0);
   assert.equal(await page.title(), "(1) Inbox · shop · Dayshift");
-  await looksRight(page, "phone-review");
+  await looksRight(page, "inbox-phone-review");
   await page
     .locator(".file")
     .first()
     .evaluate((file) => file.scrollIntoView());
-  await looksRight(page, "phone-diff");
+  await looksRight(page, "inbox-phone-diff");
 
   await page.locator(".file summary", { hasText: "hostile.py" }).click();
   await api("todo_comment", { id: "T-1", text: "This refreshes the page" });
@@ -148,18 +128,18 @@ test("a run's work is read, sent back, read again and approved on a phone, and l
   await page.locator(".decide textarea").fill("Add a test");
   await tap(page, "Reject");
   await shows(page, ".sheet h2", "Round the cents");
-  await looksRight(page, "phone-next");
+  await looksRight(page, "inbox-phone-next");
   await page.getByRole("link", { name: "Next" }).click();
   await shows(page, ".file summary", "test_total.py");
   await shows(page, ".sheet", "It was sent back before");
   await page.setViewportSize({ width: 1440, height: 900 });
-  await looksRight(page, "wide-review");
+  await looksRight(page, "inbox-wide-review");
   await page.emulateMedia({ colorScheme: "dark" });
   await page
     .locator(".file")
     .first()
     .evaluate((file) => file.scrollIntoView());
-  await looksRight(page, "wide-dark-diff");
+  await looksRight(page, "inbox-wide-dark-diff");
   assert.equal(git("log", "-1", "--format=%s", "dayshift/landed"), "Start\n");
 
   await tap(page, "Approve");
@@ -188,7 +168,7 @@ test("another workspace's question is counted on any page, and one tap answers i
   }
   await visit(page, "/");
   await shows(page, ".item .tag", "blog");
-  await looksRight(page, "phone-list");
+  await looksRight(page, "inbox-phone-list");
   await tap(page, "All of them");
   await lacks(page, ".options");
   assert.equal(await lastComment(blog, "T-1"), "All of them");
@@ -197,9 +177,9 @@ test("another workspace's question is counted on any page, and one tap answers i
     ["T-2", "parked"],
   ]) {
     await visit(page, `/inbox?id=${id}`);
-    await looksRight(page, `phone-${name}`);
+    await looksRight(page, `inbox-phone-${name}`);
     await visit(page, `/todos?id=${id}`);
-    await looksRight(page, `phone-todo-${name}`);
+    await looksRight(page, `inbox-phone-todo-${name}`);
   }
 });
 
@@ -214,10 +194,10 @@ test("the keys get through the inbox, and a double click decides only one item",
   await visit(page, "/todos");
   await press(page, "g", "n");
   await shows(page, "h1", "Inbox");
-  await looksRight(page, "wide-list");
+  await looksRight(page, "inbox-wide-list");
   await press(page, "j", "Enter");
   await page.locator(".detail .options button").last().click({ trial: true });
-  await looksRight(page, "wide-question");
+  await looksRight(page, "inbox-wide-question");
   await press(page, "2");
   await shows(page, ".sheet h2", "Work T-2");
   await isReady(page, "Reject");
@@ -239,7 +219,7 @@ test("the keys get through the inbox, and a double click decides only one item",
   await page.locator(".sheet").focus();
   await press(page, "a");
   await shows(page, ".empty", "Nothing needs you");
-  await looksRight(page, "wide-empty");
+  await looksRight(page, "inbox-wide-empty");
 });
 
 test("work that a refresh has put in place of what was read is not approved at once", async (t) => {
@@ -258,10 +238,50 @@ test("work that a refresh has put in place of what was read is not approved at o
   await shows(page, ".sheet", "Keys are dropped");
   await tap(page, "Approve");
   await shows(page, ".decide .error", "T-1 has changed");
-  await looksRight(page, "wide-conflict");
+  await looksRight(page, "inbox-wide-conflict");
   assert.equal((await api("todo_get", { id: "T-1" })).waiting, "review");
   await tap(page, "Approve");
   await shows(page, ".toast", "Approved T-1, which is done");
+});
+
+test("what is typed goes along with the option that is tapped", async (t) => {
+  const { server, api } = await start(t);
+  for (const [id, javaScriptEnabled] of Object.entries({ "T-1": true, "T-2": false })) {
+    const page = await newTab(t, browser, [server.url], { javaScriptEnabled });
+    await ask(api, "Drop the coupons", "Warn the shops first?", ["Warn them", "Remove it now"]);
+    await page.goto(`/inbox?id=${id}`);
+    await page.locator(".decide textarea").fill("But not before Monday");
+    await tap(page, "Warn them");
+    await shows(page, ".empty", "Nothing needs you");
+    assert.equal(await lastComment(api, id), "Warn them\n\nBut not before Monday");
+  }
+});
+
+test("a question that slides under the finger does not take the tap meant for another", async (t) => {
+  const { server, api } = await start(t);
+  const page = await newTab(t, browser, [server.url], PHONE);
+  await ask(api, "Rename the basket", "Call it a cart?", ["Yes", "No"]);
+  await api("todo_create", { title: "Clean up", priority: "critical" });
+  await visit(page, "/inbox");
+  const aim = await page.getByRole("button", { name: "Yes" }).boundingBox();
+  assert(aim);
+  // The tap comes in the moment after the page has changed.
+  await page.evaluate(({ x, y }) => {
+    const watcher = new MutationObserver(() => {
+      if (!document.getElementById("inbox-T-2")) return;
+      watcher.disconnect();
+      const button = document.elementFromPoint(x + 5, y + 5)?.closest("button");
+      button?.dispatchEvent(new PointerEvent("pointerdown"));
+      button?.click();
+      button?.closest("li")?.append("Tapped");
+    });
+    watcher.observe(document.body, { childList: true, subtree: true });
+  }, aim);
+  await api("todo_ask", { id: "T-2", question: "Drop the orders?", options: ["Yes", "No"] });
+  await shows(page, "#inbox-T-2", "Tapped");
+  await page.locator("#inbox-T-2").getByRole("button", { name: "No" }).tap();
+  await lacks(page, "#inbox-T-2");
+  assert.equal(await lastComment(api, "T-2"), "No");
 });
 
 test("it works without JavaScript", async (t) => {

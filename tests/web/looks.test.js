@@ -4,11 +4,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import axe from "axe-core";
+import { FIRST_LOAD_BYTES, PICTURES, findings } from "./looks.js";
 import { PHONE, apiOf, launch, newTab, press, startDemo, visit } from "./support.js";
-
-const PICTURES = process.env.DAYSHIFT_WEB_PICTURES;
-const FIRST_LOAD_BYTES = 150_000;
 
 const [browser, server] = await Promise.all([launch(), startDemo()]);
 after(() => Promise.all([browser.close(), server.stop()]));
@@ -35,29 +32,6 @@ const PAGES = [
   ...["/crew", "/crew/nights", "/crew?id=T-1.1&show=diff", "/crew?workspace=empty"],
   "/nowhere",
 ];
-
-/** @param {import("./support.js").Page} page @param {string} name @param {boolean} coloursOnly */
-async function findings(page, name, coloursOnly) {
-  if (PICTURES) await page.screenshot({ path: `${PICTURES}/${name.replace(/\W+/g, "-")}.png` });
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
-  const found = await page.evaluate(async (coloursOnly) => {
-    const checker = /** @type {typeof axe} */ (Reflect.get(window, "axe"));
-    const only = coloursOnly ? { runOnly: ["color-contrast"] } : {};
-    const options = { ...only, preload: false, resultTypes: ["violations"] };
-    const { violations } = await checker.run(/** @type {axe.RunOptions} */ (options));
-    const serious = violations.filter(
-      ({ impact }) => impact === "serious" || impact === "critical",
-    );
-    const cut = [...document.querySelectorAll("body, #top, #tabs, .page, .sheet, .pane")];
-    return [
-      ...serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
-      ...cut
-        .filter((it) => it.scrollWidth > it.clientWidth)
-        .map((it) => `too wide: ${it.className}`),
-    ];
-  }, coloursOnly);
-  return found.map((finding) => `${name}: ${finding}`);
-}
 
 for (const [size, options] of Object.entries({ wide: {}, narrow: PHONE })) {
   test(`axe-core finds nothing serious, and nothing is cut off, when ${size}`, async (t) => {

@@ -74,6 +74,29 @@ pub fn to_html(source: &str) -> String {
     html
 }
 
+/// A user's Markdown as one line of text, without its marks.
+///
+/// ```
+/// let text = dayshift_formats::markdown::to_line("# Done\n- a **`<b>`** [link](http://x)\n- 2 * 3");
+/// assert_eq!(text, "Done a <b> link 2 * 3");
+/// ```
+pub fn to_line(source: &str) -> String {
+    let mut line = String::new();
+    for event in parser(source) {
+        match event {
+            Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                line += &text;
+            }
+            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. })
+            | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link) => {}
+            // Without its mark, what is struck out would read as meant.
+            Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough) => line += "~~",
+            _ => line.push(' '),
+        }
+    }
+    Vec::from_iter(line.split_whitespace()).join(" ")
+}
+
 /// What ends a link that is not followed: its address, if that is a web page's or a file's.
 fn address(url: &str, link_type: LinkType, end: &str) -> Event<'static> {
     let is_worth_showing = !url.contains(':') || url.starts_with("http");

@@ -14,7 +14,7 @@ use crate::context::Context;
 use crate::forms::{self, Submission, Success};
 use crate::icons::{self, icon};
 use crate::parts::{explained, key, warnings};
-use crate::{Host, Request, Response, once, parts, request, response};
+use crate::{Host, Request, Response, UPLOAD_PATH, once, parts, request, response};
 
 const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
     (
@@ -47,7 +47,7 @@ const SHORTCUTS: [(&str, &[(&str, &str)]); 5] = [
             ("J K", "Next and previous row"),
             ("Enter", "Open"),
             ("/", "Search"),
-            ("X", "Tick a report or group"),
+            ("X", "Tick a row"),
             ("Shift X", "Tick up to here"),
             (".", "Go to the bar of the ticked rows"),
             ("Esc", "Close, or clear the ticks"),
@@ -135,6 +135,9 @@ fn tabs() -> impl Iterator<Item = (&'static str, &'static str, char)> {
 
 /// The first page of the tab that `path` is on.
 pub(crate) fn tab_of(path: &str) -> Option<&'static str> {
+    if path == "/import" || path == UPLOAD_PATH {
+        return Some("/settings");
+    }
     tabs().map(|tab| tab.1).find(|tab| path.starts_with(tab))
 }
 

@@ -5,13 +5,14 @@ use dayshift_api::work::{Attempt, OutputKind, TodoAttempts, TodoGet};
 use dayshift_api::{Client, Code, Error, Result, TodoId};
 use jiff::SignedDuration;
 
-use super::{AttemptRow, readable};
+use super::{AttemptRow, readable, words};
 use crate::diff::Diff;
 use crate::{CrewFilter, Scope};
 
-/// How much of a log is shown at once, and the most that a diff can have.
+/// How much of a log is shown at once.
 const LOG_BYTES: u32 = 24_000;
-const DIFF_BYTES: u32 = 3_000_000;
+/// More than a run keeps of a diff.
+pub(crate) const DIFF_BYTES: u32 = 3_000_000;
 /// For so long after an attempt's end, its run may still publish its last lines and its diff.
 const LAST_WORDS: SignedDuration = SignedDuration::from_secs(20);
 /// The most attempts that the service lists as going on.
@@ -129,7 +130,7 @@ fn find(
 }
 
 fn facts(row: &AttemptRow, attempt: &Attempt) -> Vec<(&'static str, String)> {
-    let commit = attempt.facts.commit.as_ref().map(|commit| commit.chars().take(10).collect());
+    let commit = attempt.facts.commit.as_deref().map(words::commit);
     let facts = [
         ("Began", Some(row.began.clone())),
         ("Branch", attempt.facts.branch.clone()),

@@ -17,6 +17,7 @@ use dayshift_api::work::OutputKind;
 use dayshift_api::{Client, Moment, Result};
 
 pub use self::command::CrewCommand;
+pub(crate) use self::detail::DIFF_BYTES;
 pub use self::detail::{AttemptDetail, Output};
 pub use self::night::{Bar, NightView};
 pub use self::row::AttemptRow;

@@ -1,7 +1,7 @@
 //! An attempt in a list.
 
 use dayshift_api::crew::{CrewOutput, CrewReport, CrewStop, LiveAttempt, NightAttempt};
-use dayshift_api::work::{Attempt, OutputKind};
+use dayshift_api::work::{Attempt, Outcome, OutputKind};
 use dayshift_api::{Code, Error, Moment, Result, Role, TodoId};
 
 use super::{CrewCommand, OUTPUTS, clock, readable, words};
@@ -35,7 +35,7 @@ pub struct AttemptRow {
     pub tail: Option<String>,
     /// The summary, comment or question that it ended with, in Markdown.
     pub note: Option<String>,
-    /// How the check of its work went.
+    /// How the check of its work went, unless its state says that.
     pub check: Option<Label>,
     /// Those of its outputs that the person may read.
     pub outputs: Vec<OutputKind>,
@@ -94,6 +94,8 @@ impl AttemptRow {
     }
 
     pub(super) fn whole(todo: TodoId, title: &str, attempt: &Attempt, scope: &Scope) -> Self {
+        let check =
+            attempt.check.as_ref().filter(|_| attempt.outcome != Some(Outcome::CheckFailed));
         let may_read = scope.may::<CrewOutput>();
         let is_offered = |kind: &OutputKind| may_read && attempt.outputs.contains(kind);
         Self {
@@ -102,7 +104,7 @@ impl AttemptRow {
             state: words::outcome(attempt.outcome, attempt.failed),
             usage: words::usage(attempt.facts.tokens, attempt.facts.cost),
             note: attempt.note.clone(),
-            check: attempt.check.as_ref().map(words::check),
+            check: check.map(words::check),
             outputs: OUTPUTS.into_iter().filter(is_offered).collect(),
             ..Self::new(scope, todo, attempt.number, attempt.start, attempt.end)
         }

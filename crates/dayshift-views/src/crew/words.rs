@@ -173,12 +173,17 @@ pub fn duration(seconds: i64) -> String {
 
 /// How a check went.
 pub fn check(check: &Check) -> Label {
-    let took = duration(check.seconds.into());
+    let took = duration(check.seconds.max(1).into());
     if check.passed {
         Label::new(format!("check passed in {took}"), Tone::Good)
     } else {
         Label::new(format!("check failed after {took}"), Tone::Bad)
     }
+}
+
+/// Enough of a commit's hash to find it by.
+pub fn commit(hash: &str) -> String {
+    format!("{hash:.10}")
 }
 
 /// The title of an output.

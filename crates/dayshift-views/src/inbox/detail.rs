@@ -8,13 +8,12 @@ use dayshift_api::work::{
 use dayshift_api::{Client, Result};
 
 use super::row::{InboxRow, split_key};
+use crate::crew::{DIFF_BYTES, words};
 use crate::diff::Diff;
-use crate::{Label, Scope, Tone, label};
+use crate::{Label, Location, Scope, Tab, Tone, present_key};
 
 /// As many failed attempts as park a TODO.
 const ATTEMPTS_SHOWN: u32 = 3;
-/// More than a run keeps of a diff.
-const DIFF_BYTES: u32 = 3_000_000;
 const NOTE_CHARS: usize = 600;
 const OUTPUT_BYTES: u32 = 4000;
 
@@ -31,6 +30,8 @@ pub struct InboxDetail {
     pub rejection: Option<String>,
     /// For a parked TODO: how its last attempts ended, the latest first, each with what it said.
     pub attempts: Vec<(String, String)>,
+    /// Where the log of its last attempt is, if there is one that the person may read.
+    pub log: Option<Location>,
     /// The last check of the work.
     pub check: Option<Check>,
     /// The end of what the check printed, or the triage command.
@@ -43,7 +44,8 @@ impl InboxDetail {
     /// Loads the item whose [`InboxRow::key`] this is.
     pub fn load(client: &dyn Client, scope: &Scope, key: &str) -> Result<Self> {
         let (id, elsewhere) = split_key(key);
-        let workspace = elsewhere.map(str::to_owned).or_else(|| scope.argument());
+        let elsewhere = elsewhere.map(|name| present_key(client, name)).transpose()?;
+        let workspace = elsewhere.or_else(|| scope.argument());
         // Its cursor is read before the rest, so a decision is refused if any of that is newer.
         let item = client.run(&InboxGet { id: id.to_owned(), workspace })?;
         let source = Source { client, item: &item };
@@ -53,6 +55,7 @@ impl InboxDetail {
             facts: Vec::new(),
             rejection: None,
             attempts: Vec::new(),
+            log: None,
             check: None,
             output: None,
             diff: None,
@@ -68,17 +71,13 @@ impl InboxDetail {
 
     /// How the check went, and its command. A review says so even if there was none.
     pub fn verdict(&self) -> Option<(Label, &str)> {
-        let Some(Check { command, passed, seconds }) = &self.check else {
+        let Some(check) = &self.check else {
             let is_review = self.row.item.kind == InboxKind::Review;
             return is_review.then(|| (Label::new("Not checked", Tone::Warning), ""));
         };
-        let took = label::span((*seconds).max(1).into());
-        let verdict = if *passed {
-            Label::new(format!("Check passed in {took}"), Tone::Good)
-        } else {
-            Label::new(format!("Check failed after {took}"), Tone::Bad)
-        };
-        Some((verdict, command))
+        let mut verdict = words::check(check);
+        verdict.text[..1].make_ascii_uppercase();
+        Some((verdict, &check.command))
     }
 
     /// For a review: what approving it does.
@@ -136,16 +135,20 @@ impl InboxDetail {
     }
 
     fn add_attempt(&mut self, source: &Source<'_>, attempt: Option<&Attempt>) -> Result<()> {
-        let Some(Attempt { facts, check, outputs, .. }) = attempt else { return Ok(()) };
+        let Some(Attempt { number, facts, check, outputs, .. }) = attempt else { return Ok(()) };
         let known = [
             ("Branch", facts.branch.clone()),
-            ("Commit", facts.commit.as_ref().map(|commit| format!("{commit:.12}"))),
-            ("Tokens", facts.tokens.map(|tokens| label::number(tokens.into()))),
-            ("Cost", facts.cost.map(|dollars| format!("${dollars:.2}"))),
+            ("Commit", facts.commit.as_deref().map(words::commit)),
+            ("Used", Some(words::usage(facts.tokens, facts.cost)).filter(|it| !it.is_empty())),
         ];
         self.facts = known.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
         self.check.clone_from(check);
-        if outputs.contains(&OutputKind::Check) && !source.item.read_only {
+        let InboxItem { workspace, id, read_only, .. } = source.item;
+        if outputs.contains(&OutputKind::Log) && !read_only {
+            let crew = Location::new(workspace, Tab::Crew.view());
+            self.log = Some(crew.selecting(&format!("{id}.{number}")));
+        }
+        if outputs.contains(&OutputKind::Check) && !read_only {
             self.output = printed(source.output(OutputKind::Check, OUTPUT_BYTES)?.text);
         }
         Ok(())
@@ -203,7 +206,7 @@ fn printed(text: String) -> Option<String> {
 }
 
 fn in_words(attempt: &Attempt) -> (String, String) {
-    let outcome = attempt.outcome.map(|it| label::words(&it.to_string())).unwrap_or_default();
+    let outcome = words::outcome(attempt.outcome, attempt.failed).text;
     let heading = format!("Attempt {} by {}: {outcome}", attempt.number, attempt.agent);
     let mut note = attempt.note.clone().unwrap_or_default();
     if let Some((end, _)) = note.char_indices().nth(NOTE_CHARS) {

@@ -82,7 +82,7 @@ impl InboxRow {
     pub fn prompt(&self) -> &'static str {
         match self.item.kind {
             InboxKind::Question if self.item.options.is_empty() => "Your answer",
-            InboxKind::Question => "Or answer in your own words",
+            InboxKind::Question => "Your own answer, or a note to an option",
             InboxKind::Review => "A note. To reject it, say what should change",
             InboxKind::Parked => "A note for the next agent: what has changed?",
             InboxKind::FailedRun => "If you dismiss it, why?",

@@ -133,9 +133,9 @@ fn about_new_days(error: Error) -> Error {
     if error.field.as_deref() != Some("holidays") {
         return error;
     }
-    error
-        .with_field("add_holidays")
-        .with_hint("Put a semicolon between days, as in 24 December; 31 December")
+    error.with_field("add_holidays").with_hint(
+        "Name the month, and put a semicolon between days, as in 24 December; 31 December",
+    )
 }
 
 fn message(before: &Workspace, after: &Workspace) -> String {

@@ -1,9 +1,10 @@
 //! Saving what a person changed in a TODO, without undoing anyone's work.
 
 use dayshift_api::work::{Todo, TodoGet, TodoUpdate};
-use dayshift_api::{Client, Code, Error, Result};
+use dayshift_api::{Client, Code, Result};
 
 use super::{Draft, Field, items};
+use crate::merge::{Conflict, refuse_conflicts};
 
 /// An edit of one TODO: its fields when the person began, and as they have typed them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +26,12 @@ pub struct Clash {
     pub field: Field,
     /// What it holds now.
     pub theirs: String,
+}
+
+impl From<&Clash> for Conflict {
+    fn from(Clash { field, theirs }: &Clash) -> Self {
+        Self { field: field.name(), title: field.title(), theirs: theirs.clone() }
+    }
 }
 
 impl Edit {
@@ -51,13 +58,7 @@ impl Edit {
             result => return result,
         }
         let (edit, clashes) = self.rebased(client, workspace)?;
-        if !clashes.is_empty() {
-            let fields: Vec<_> = clashes.iter().map(|clash| clash.field.title()).collect();
-            let message =
-                format!("Someone else changed {} meanwhile: {}", self.id, fields.join(", "));
-            return Err(Error::new(Code::VersionConflict, message)
-                .with_hint("What you typed is kept. Compare it with theirs, and save again"));
-        }
+        refuse_conflicts(&self.id, &Vec::from_iter(clashes.iter().map(Conflict::from)))?;
         edit.write(client, workspace)
     }
 

@@ -19,6 +19,11 @@ pub(super) const SENTENCES: &[(&str, &str)] = &[
     ("To reopen it, call todo_update", "Reopen it first"),
     ("Read it again with todo_get", "Look at it again, then repeat the change if it still applies"),
     ("todo_list shows them", "Ids look like T-42"),
+    ("give repeat with due", "To move the later ones, write Repeat anew as you change Due"),
+    (
+        "with any time of day in due",
+        "Write “weekly”, “every 2 months”, “every Monday”, a cron line or an RRULE. A time of day goes in Due",
+    ),
     // Triage and requirements
     ("dayshift triage undo", "Undo takes back the latest decision"),
     ("dayshift triage retry", "Run again runs it all the same"),

@@ -52,7 +52,7 @@ fn a_review_has_the_check_the_diff_and_an_earlier_rejection() {
     assert_eq!((&*verdict.text, command), ("Check passed in 3s", "make test"));
     assert_eq!(review.output.as_deref(), Some("12 passed\n"));
     assert_eq!(review.rejection.as_deref(), Some("No test"));
-    assert!(review.facts.contains(&("Cost", "$0.31".to_owned())));
+    assert!(review.facts.contains(&("Used", "$0.31".to_owned())));
     assert_eq!(review.diff.clone().unwrap().unwrap().files[0].path, "new.rs");
     assert_eq!(
         spoken::inbox::item(&review),
@@ -87,7 +87,7 @@ fn a_parked_todo_has_its_last_attempts() {
     waiting::attempt(&world.shop, "T-3", "todo_release", json!({"comment": "Still none"}));
     world.call("todo_park", json!({"id": "T-3"}));
     let attempts = open(&world, "T-3").attempts;
-    assert_eq!(attempts[0].0, "Attempt 4 by ann: released");
+    assert_eq!(attempts[0].0, "Attempt 4 by ann: failed");
     assert_eq!(
         Vec::from_iter(attempts.iter().map(|it| &it.1)),
         ["Still none", "No libwebp", "No network"]

@@ -29,7 +29,7 @@ function press(key, isUnseen = false) {
   const control = controlOf(key);
   // Nothing is changed that the person has not seen.
   const isBlind =
-    (isUnseen || awaitedPage()) && control?.matches("button") && control.closest("form");
+    (isUnseen || awaitedPage()) && control instanceof HTMLButtonElement && control.form;
   if (control?.matches(TEXT)) control.focus();
   else if (!isBlind) control?.click();
   return Boolean(control);

@@ -12,6 +12,7 @@ import {
   holdAfterConflict,
   holdNextInLine,
   holdUnderPointer,
+  holdingReplacements,
   keyFor,
   markHeld,
   wasAnswered,
@@ -249,7 +250,9 @@ function show(page, manner, refusal = {}) {
     markHeld();
     tell("shown");
   };
-  keepingPlace(change, { ...manner, ...refusal });
+  const redraw = () => keepingPlace(change, { ...manner, ...refusal });
+  if (manner.refreshing) holdingReplacements(redraw);
+  else redraw();
 }
 
 /** Whether Back would stay among these pages. */

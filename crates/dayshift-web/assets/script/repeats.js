@@ -7,7 +7,10 @@ const HOLD_MS = 500;
 /** A warning takes longer to notice. */
 const CONFLICT_HOLD_MS = 1200;
 
-const BUTTON = "form[method=post] button, button[formmethod=post]";
+const BUTTON = "form[method=post] button, button[formmethod=post], .options button";
+
+/** The fields of a form that do not say what its buttons do, or to what. */
+const INCIDENTAL = /^(seen|next)$/;
 
 /** The key of each form that got no answer. @type {WeakMap<Element, string>} */
 const unanswered = new WeakMap();
@@ -20,6 +23,9 @@ let sharedKey = newKey();
 const held = new Map();
 /** Where the last click was, or which key came last. */
 let last = { means: "", x: 0, y: 0, key: "" };
+
+/** @returns {HTMLButtonElement[]} */
+const buttons = () => all(BUTTON);
 
 function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -53,13 +59,14 @@ export function markHeld() {
 }
 
 /**
- * @param {(Element | null | undefined)[]} buttons
+ * @param {(Element | null | undefined)[]} controls
  * @param {Means} against
  */
-function hold(buttons, against) {
+function hold(controls, against) {
   const ms = against === "both" ? CONFLICT_HOLD_MS : HOLD_MS;
-  for (const button of buttons) {
-    if (button?.matches(BUTTON)) held.set(button, { until: performance.now() + ms, against });
+  for (const button of controls) {
+    if (!button?.matches(BUTTON) || held.get(button)?.against === "both") continue;
+    held.set(button, { until: performance.now() + ms, against });
   }
   markHeld();
   // Timers may fire a little early.
@@ -79,8 +86,46 @@ export function holdNextInLine() {
   hold(last.key === "Enter" || last.key === " " ? [document.activeElement] : keyed, "key");
 }
 
+/** The buttons that can be seen: where each is, and what it would do. */
+function buttonsInView() {
+  return buttons().flatMap((button) => {
+    const box = button.getBoundingClientRect();
+    if (box.bottom < 0 || box.top > innerHeight || !button.checkVisibility()) return [];
+    /** @type {HTMLInputElement[]} */
+    const fields = all("[type=hidden]", button.form ?? button);
+    const values = fields.filter(({ name }) => !INCIDENTAL.test(name)).map(({ value }) => value);
+    return [{ button, box, meaning: JSON.stringify([button.value, values]) }];
+  });
+}
+
+/** @param {DOMRect} one @param {DOMRect} other */
+const overlap = (one, other) =>
+  Math.max(one.left, other.left) < Math.min(one.right, other.right) &&
+  Math.max(one.top, other.top) < Math.min(one.bottom, other.bottom);
+
+/**
+ * Changes the page unasked, and holds each button that took the place of another, at which a finger
+ * may already be aimed.
+ * @param {() => void} change
+ */
+export function holdingReplacements(change) {
+  const before = buttonsInView();
+  change();
+  const replacements = buttonsInView().filter(({ box, meaning }) =>
+    before.some((old) => old.meaning !== meaning && overlap(old.box, box)),
+  );
+  hold(
+    replacements.map(({ button }) => button),
+    "pointer",
+  );
+}
+
 /** Holds the buttons of a form that would now overwrite someone's change. @param {Element} form */
-export const holdAfterConflict = (form) => hold(all("button", form), "both");
+export const holdAfterConflict = (form) =>
+  hold(
+    buttons().filter((button) => button.form === form),
+    "both",
+  );
 
 /** Whether using a button now would be such a repeat. @param {Element | null} button */
 export function isHeld(button) {

@@ -2,7 +2,7 @@
 
 use dayshift_api::Result;
 use dayshift_views::inbox::InboxAction;
-use dayshift_views::{Command, Decision, InboxCommand};
+use dayshift_views::{Command, Decision, InboxCommand, present_key};
 
 use super::{Form, Perform, Success, doing, incomplete};
 use crate::address::{DIFF_PART, Fields};
@@ -36,12 +36,13 @@ impl InboxVerb {
 impl Perform for InboxVerb {
     fn perform(self, form: &Form<'_>) -> Result<Success> {
         let required = |name| form.fields.get(name).map(str::to_owned).ok_or_else(incomplete);
-        let workspace = required("home")?;
+        let workspace = present_key(form.client, &required("home")?)?;
         let id = required("item")?;
         let Some(action) = InboxAction::ALL.into_iter().find(|it| Self::of(*it) == self) else {
             return form.run(InboxCommand::Undo { workspace, decision: id });
         };
-        let text = form.text("text").replace("\r\n", "\n");
+        let said = [form.fields.text("option"), form.fields.text("text")];
+        let text = said.join("\n\n").trim().replace("\r\n", "\n");
         let decision = Decision { workspace, id, seen: required("seen")?, action, text };
         let mut success = form.run(InboxCommand::Decide(decision))?;
         if form.fields.has("advances") {

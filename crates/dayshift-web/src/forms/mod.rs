@@ -22,6 +22,9 @@ use crate::once::KeyedClient;
 use crate::verb::Verb;
 use crate::{Request, Upload};
 
+/// Before the name of a field, it is what the field held when the person began.
+pub(crate) const BASE: &str = "base.";
+
 const AREAS: &[Area] = &[
     Area::of::<crew::CrewVerb>(),
     Area::of::<inbox::InboxVerb>(),

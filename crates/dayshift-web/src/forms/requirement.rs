@@ -4,12 +4,9 @@ use dayshift_api::Result;
 use dayshift_views::requirement::{CriterionDraft, RequirementDraft, RequirementEdit};
 use dayshift_views::{Command, Edited, RequirementCommand, box_text};
 
-use super::{Form, Perform, Success, doing};
+use super::{BASE, Form, Perform, Success, doing};
 use crate::address::{Fields, KINDS};
 use crate::verb::verbs;
-
-/// Before the name of a field, it is what the field held when the person began.
-const BASE: &str = "base.";
 
 /// More rows than a requirement's limit of criteria and a form's spare ones, so that none is lost.
 const MAX_CRITERIA: usize = 300;

@@ -5,12 +5,9 @@ use dayshift_api::work::Priority;
 use dayshift_views::Edited;
 use dayshift_views::settings::{Calendar, Change, Deadlines};
 
-use super::{Form, Perform, Success};
+use super::{BASE, Form, Perform, Success};
 use crate::address::{Address, Fields};
 use crate::verb::verbs;
-
-/// Before the name of a field, it is what the field held when the person began.
-const BASE: &str = "base.";
 
 verbs!(SettingsVerb {
     SaveCalendar = "calendar",

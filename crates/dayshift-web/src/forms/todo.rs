@@ -5,12 +5,9 @@ use dayshift_api::work::{MovedTo, Priority, StepAction};
 use dayshift_views::todo::{Action, Draft, Edit, Field, Outline, Seen, StepName};
 use dayshift_views::{Command, TodoChange, TodoCommand, Undo};
 
-use super::{Form, Perform, Success, doing, incomplete};
+use super::{BASE, Form, Perform, Success, doing, incomplete};
 use crate::address::Fields;
 use crate::verb::{Verb, verbs};
-
-/// Before the name of a field, it is what the field held when the person began.
-pub(crate) const BASE: &str = "base.";
 
 /// The field that holds the latest event that the page knew of.
 pub(crate) const SEEN: &str = "seen";

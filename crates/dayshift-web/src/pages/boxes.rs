@@ -19,7 +19,7 @@ impl<'a> Boxes<'a> {
         Self { error, conflicts: Vec::new() }
     }
 
-    fn invalid(&self, name: &str) -> Option<&'static str> {
+    pub(super) fn invalid(&self, name: &str) -> Option<&'static str> {
         (self.error?.field.as_deref() == Some(name)).then_some("true")
     }
 

@@ -18,6 +18,9 @@ const ROW_BYTES: usize = 60;
 /// How many files one page lists.
 const MAX_FILES: usize = 60;
 
+/// From so many files on, a list leads to each.
+const MANY_FILES: usize = 5;
+
 /// Shows the part of `diff` that `here` asks for. `name` tells it from any other diff, for a
 /// refresh leaves it as the person has folded it.
 pub(crate) fn of(diff: &Diff, name: &str, here: &Address) -> Markup {
@@ -41,6 +44,7 @@ pub(crate) fn of(diff: &Diff, name: &str, here: &Address) -> Markup {
     html! {
         div.diff id={ "diff-" (name) } data-keep {
             @if diff.is_cut { p.error role="alert" { (Diff::CUT) } }
+            @if files.len() >= MANY_FILES { (contents(&diff.files[first..first + files.len()], first)) }
             @if first > 0 { p.more { (link(here, first - MAX_FILES, 0, "Earlier files")) } }
             @for file in files { (file) }
             @if later > 0 {
@@ -49,6 +53,22 @@ pub(crate) fn of(diff: &Diff, name: &str, here: &Address) -> Markup {
             }
         }
     }
+}
+
+/// Links to `files`, the first of which has the number `first`.
+fn contents(files: &[FileDiff], first: usize) -> Markup {
+    html! {
+        details.contents {
+            summary { "Go to a file" }
+            @for (file, index) in files.iter().zip(first..) {
+                a href={ "#file-" (index) } { span.path { (visible(&file.path)) } (counts(file)) }
+            }
+        }
+    }
+}
+
+fn counts(file: &FileDiff) -> Markup {
+    html! { span.counts { @for count in file.counts() { (toned(&count)) } } }
 }
 
 fn bytes(line: &DiffLine) -> usize {
@@ -91,7 +111,7 @@ fn file(
                     (visible(&file.path))
                 }
                 @for note in &file.notes { (badge(note)) }
-                span.counts { @for count in file.counts() { (toned(&count)) } }
+                (counts(file))
             }
             // The focus brings what was asked for into view.
             @if is_asked { div id={ "file-" (index) "-" (shown.start) } tabindex="-1" autofocus {} }

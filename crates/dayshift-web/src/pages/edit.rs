@@ -2,13 +2,15 @@
 
 use dayshift_api::work::Priority;
 use dayshift_api::{Code, Error};
+use dayshift_views::Conflict;
 use dayshift_views::todo::{Clash, Draft, Edit, Field, TodoDetail, read_due};
 use maud::{Markup, html};
 
+use super::boxes::Boxes;
 use crate::context::Context;
-use crate::forms;
-use crate::forms::todo::{BASE, TodoVerb};
-use crate::parts::{self, hidden, key, toned};
+use crate::forms::todo::TodoVerb;
+use crate::forms::{self, BASE};
+use crate::parts::{self, hidden, toned};
 use crate::verb::Verb;
 
 /// What the script shows under the box for the due date, as it is typed.
@@ -43,7 +45,7 @@ pub(super) fn refused(ctx: &Context<'_>) -> Option<Markup> {
 
 fn adding(ctx: &Context<'_>, draft: &Draft, error: Option<&Error>) -> Markup {
     let carried = TodoVerb::Create.field();
-    let form = Form { ctx, draft, error, clashes: &[] };
+    let form = Form { ctx, draft, boxes: Boxes::refused(error) };
     let several =
         html! { a.button.bare href=(super::todo::opening(ctx, "plan")) { "Add several" } };
     parts::detail(ctx, "New TODO", several, form.draw(carried, "Add TODO"))
@@ -57,16 +59,15 @@ fn editing(ctx: &Context<'_>, edit: &Edit, error: Option<&Error>, clashes: &[Cla
             (hidden(&format!("{BASE}{}", field.name()), edit.base.get(field)))
         }
     };
-    let form = Form { ctx, draft: &edit.typed, error, clashes };
-    let submit_label = if clashes.is_empty() { "Save" } else { "Save mine" };
-    parts::detail(ctx, &edit.id, html! {}, form.draw(carried, submit_label))
+    let conflicts = clashes.iter().map(Conflict::from).collect();
+    let form = Form { ctx, draft: &edit.typed, boxes: Boxes { error, conflicts } };
+    parts::detail(ctx, &edit.id, html! {}, form.draw(carried, "Save"))
 }
 
 struct Form<'a> {
     ctx: &'a Context<'a>,
     draft: &'a Draft,
-    error: Option<&'a Error>,
-    clashes: &'a [Clash],
+    boxes: Boxes<'a>,
 }
 
 impl Form<'_> {
@@ -88,26 +89,15 @@ impl Form<'_> {
             Paths,
             Steps,
         ];
-        html! {
-            form.fields #edit method="post" action=(self.ctx.here) data-draft
-                data-refused[self.error.is_some()] {
-                @if let Some(error) = self.error { (parts::problem(error)) }
-                (carried) (hidden("explains", "yes"))
-                @for field in order { (self.field(field)) }
-                div.buttons {
-                    button.primary { (submit_label) (key("Ctrl+Enter")) }
-                    a.button href=(self.ctx.here.without_forms()) { "Cancel" }
-                }
-            }
-        }
+        let inside = html! { (carried) @for field in order { (self.field(field)) } };
+        self.boxes.form(self.ctx, submit_label, inside)
     }
 
     fn field(&self, field: Field) -> Markup {
         let name = field.name();
         let text = self.draft.get(field);
         let ctx = self.ctx;
-        let field_at_fault = self.error.and_then(|error| error.field.as_deref());
-        let invalid = (field_at_fault == Some(name)).then_some("true");
+        let invalid = self.boxes.invalid(name);
         let example = field.example();
         html! {
             div.wide[matches!(field, Field::Title | Field::Paths) || field.is_multiline()] {
@@ -137,14 +127,7 @@ impl Form<'_> {
                 @if field == Field::Start {
                     p.note { "In " (ctx.scope.workspace.timezone) " time" }
                 }
-                @for clash in self.clashes.iter().filter(|clash| clash.field == field) {
-                    div.theirs {
-                        strong { "Theirs" }
-                        p {
-                            @if clash.theirs.is_empty() { em { "They cleared it" } } (clash.theirs)
-                        }
-                    }
-                }
+                (self.boxes.theirs(name))
             }
         }
     }

@@ -54,7 +54,10 @@ pub(super) fn detail(ctx: &Context<'_>, detail: &GroupDetail) -> Markup {
         @for one in detail.reports.iter().skip(shown) { div.card { (report(ctx, detail, one)) } }
         @if detail.has_more_reports {
             p { a href=(ctx.to("/triage").with("q", group.id)) {
-                "List all " (label::counted(group.report_count, "report")) " of " (group.id)
+                @if group.report_count == 1 { "List the report" } @else {
+                        "List all " (label::counted(group.report_count, "report"))
+                    }
+                    " of " (group.id)
             } }
         }
     };

@@ -2,33 +2,33 @@
 
 use dayshift_views::overview::Overview;
 use dayshift_views::todo::TodoSummary;
-use dayshift_views::{Listing, label};
+use dayshift_views::{Listing, StateFilter, label};
 use maud::{Markup, html};
 
 use super::{chart, todos};
 use crate::context::Context;
 use crate::layout::Page;
-use crate::parts::{counted_heading, events, nothing};
+use crate::parts::{capitalised, counted_heading, events, nothing};
 
 pub(crate) fn page(ctx: &Context<'_>, overview: Overview) -> Page {
     let Overview { held, overdue, due, activity, days } = overview;
     let counts = ctx.scope.workspace.todos;
     let list = ctx.to("/todos");
     let figures = [
-        ("Ready", counts.ready),
-        ("Claimed", counts.claimed),
-        ("Blocked", counts.blocked),
-        ("Overdue", overdue.total),
-        ("Done", counts.done),
+        (StateFilter::Ready, counts.ready),
+        (StateFilter::Claimed, counts.claimed),
+        (StateFilter::Blocked, counts.blocked),
+        (StateFilter::Overdue, overdue.total),
+        (StateFilter::Done, counts.done),
     ];
     let main = html! {
         div.toolbar { h1 { "Overview" } span.quiet { (label::in_full(&ctx.scope.now)) } }
         div.scroll { div.dashboard {
             div.figures {
-                @for (title, count) in figures {
-                    a.bad[title == "Overdue" && count > 0]
-                        href=(list.with("only", title.to_lowercase())) {
-                        span { (title) } " " strong { (label::number(count)) }
+                @for (state, count) in figures {
+                    a.bad[state == StateFilter::Overdue && count > 0]
+                        href=(list.with("only", state.name())) {
+                        span { (capitalised(state.title())) } " " strong { (label::number(count)) }
                     }
                 }
             }

@@ -202,7 +202,7 @@ fn connect(ctx: &Context<'_>) -> Markup {
             p {
                 "This gives the repository's agents the queue of " strong { (workspace.name) }
                 ", and adds Dayshift to a client. It also takes claude-desktop, cursor, vscode, "
-                "codex and gemini."
+                "codex, gemini and opencode."
             }
             (copyable(&setup))
             @if !ctx.host.is_desktop {

@@ -63,6 +63,7 @@ fn empty(ctx: &Context<'_>, todos: &Todos) -> Markup {
         } @else if todos.can_create {
             a.button.primary href=(opening("new")) { "Add a TODO" }
             a.button href=(opening("plan")) { "Add several" }
+                a.button href=(ctx.to("/import")) { "Import" }
         }
     } };
     parts::empty("todos", todos.when_empty, actions)

@@ -32,7 +32,7 @@ fn it_comes_first_while_anything_waits_and_its_count_is_on_every_page() {
 #[test]
 fn an_option_answers_from_the_list_and_a_decision_leads_to_the_next_item() {
     let site = full();
-    let list = site.submit(&site.get("/inbox"), "inbox-answer", &[("text", "+1")]);
+    let list = site.submit(&site.get("/inbox"), "inbox-answer", &[("option", "+1")]);
     list.shows(&["Answered T-1", "<title>(3) "]);
     assert_eq!(last_comment(&site, "T-1"), "+1");
     assert_eq!(list.address(), "/inbox?workspace=shop");
@@ -62,6 +62,33 @@ fn a_parked_todo_is_cancelled_and_a_failed_run_is_retried_in_its_own_workspace()
     assert_eq!(failed.link("Open the group"), "/triage?workspace=blog&id=G-1");
     site.submit(&failed, "inbox-retry", &[("do", "inbox-retry")]).is(200);
     assert_eq!(site.api("todo_get", json!({"id": "T-1", "workspace": "blog"}))["group"], "G-1");
+}
+
+#[test]
+fn an_item_follows_its_workspace_through_a_renaming() {
+    let site = full();
+    let address = "/inbox?workspace=blog&id=T-2@shop";
+    let open = site.get(address);
+    site.api("workspace_update", json!({"name": "store"}));
+    site.get(address).shows(&["Changes: 2 files"]);
+    site.submit(&open, "inbox-approve", &[("do", "inbox-approve")])
+        .shows(&["Approved T-2 in store"]);
+}
+
+#[test]
+fn a_row_has_its_summary_without_the_marks() {
+    full().get("/inbox").shows(&["Keys are kept", "!**"]);
+}
+
+#[test]
+fn a_review_leads_to_the_agents_log() {
+    let site = full();
+    site.get("/inbox?id=T-2").shows(&["!Read the agent's log"]);
+    let log = json!({"id": "T-2", "attempt": 1, "kind": "log", "from": 0, "text": "Thinking\n"});
+    let report = json!({"machine": "laptop", "branch": "main", "workers": 1});
+    site.api("crew_publish", json!({"run": "night", "report": report, "outputs": [log]}));
+    let review = site.get("/inbox?workspace=blog&id=T-2@shop");
+    site.get(&review.link("Read the agent's log")).shows(&["Thinking"]);
 }
 
 #[test]
@@ -150,6 +177,7 @@ fn a_huge_diff_makes_a_small_page_from_which_every_line_can_be_reached() {
         page = site.get(page.link(words).split('#').next().unwrap());
     }
     page.shows(&["small129:0;", "Earlier files"]);
+    assert_eq!(page.link("small129"), "#file-130");
     site.get("/inbox?id=T-1&file=0&line=99999999").is(200);
 }
 

@@ -6,6 +6,7 @@ mod entering;
 mod finding;
 mod inbox;
 mod live;
+mod offered;
 mod reading;
 mod requirements;
 mod safety;

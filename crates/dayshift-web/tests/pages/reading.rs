@@ -37,7 +37,7 @@ fn the_overview_has_leases_dates_activity_and_a_chart() {
     site.api("workspace_update", json!({"holiday_calendar": "US"}));
     let page = site.get("/overview");
     page.shows(&[
-        "Ready 22 Claimed 1 Blocked 0 Overdue 1 Done 1",
+        "Ready 22 Claimed 1 Waiting 0 Overdue 1 Done 1",
         "Agents at work 1 T-1 Held builder 10m left",
         "Overdue 1 T-2 Late 2d overdue",
         "Due this week 21 T-4 Soon tomorrow",

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use dayshift_api::{Cancellation, Client, Code, Error, Invocation, Output, Result, Role};
+use dayshift_api::{Cancellation, Client, Code, Effect, Error, Invocation, Output, Result, Role};
 use dayshift_web::{Host, Request, Response, respond};
 use dayshift_work::Caller;
 use serde_json::{Value, json};
@@ -16,6 +16,8 @@ pub struct Site {
     caller: Caller,
     /// An operation that is refused, and with what.
     broken: Option<(&'static str, Code)>,
+    /// Whether nothing may be changed.
+    is_frozen: bool,
     /// The operations that have been called.
     pub calls: Arc<Mutex<Vec<&'static str>>>,
 }
@@ -24,7 +26,9 @@ impl Client for Site {
     fn invoke(&self, invocation: Invocation, until: &Cancellation) -> Result<Output> {
         let name = invocation.name();
         self.calls.lock().unwrap().push(name);
+        let is_write = invocation.entry().spec.effect != Effect::Reads;
         match self.broken {
+            _ if self.is_frozen && is_write => Err(Error::new(Code::InvalidArgument, "Frozen")),
             Some((broken, code)) if broken == name => Err(Error::new(code, "It broke")),
             _ => self.shop.client(self.caller.clone()).invoke(invocation, until),
         }
@@ -38,6 +42,7 @@ impl Site {
             shop: Shop::new(),
             caller: Caller::local(),
             broken: None,
+            is_frozen: false,
             calls: Arc::default(),
         }
     }
@@ -52,6 +57,10 @@ impl Site {
 
     pub fn breaking(&self, operation: &'static str, code: Code) -> Self {
         Self { broken: Some((operation, code)), ..self.clone() }
+    }
+
+    pub fn refusing_writes(&self) -> Self {
+        Self { is_frozen: true, ..self.clone() }
     }
 
     #[track_caller]
@@ -128,7 +137,7 @@ fn unescaped(text: &str) -> String {
     text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"").replace("&amp;", "&")
 }
 
-fn attribute(html: &str, name: &str) -> String {
+pub fn attribute(html: &str, name: &str) -> String {
     unescaped(html.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap())
 }
 

@@ -10,7 +10,7 @@ use crate::support::{Page, Site, form};
 const SHEET: &str = "Job,When,Colour\nPaint <b>,03/04/2027,red\nSweep,05/06/2027,blue\n";
 
 /// Sends the form as a server hands it over, with a file if `name` is not empty.
-fn upload(site: &Site, name: &str, content: &str, fields: &[(&str, &str)]) -> Page {
+pub fn upload(site: &Site, name: &str, content: &str, fields: &[(&str, &str)]) -> Page {
     let service = site.shop.service.clone();
     let import = move |ImportRequest { workspace, file, name, source, reading, dry_run }| {
         let how = Import { reading, source, name: Some(name), dry_run };

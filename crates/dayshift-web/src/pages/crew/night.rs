@@ -15,6 +15,10 @@ const MAX_LINKED: usize = 120;
 /// The page that is loaded again every few seconds draws no more than this.
 const MAX_BRIEF: usize = 300;
 const AXIS_HEIGHT: usize = 20;
+/// A bar names its TODO if it is this high, and has this share of the width for each letter:
+/// on a phone, and on a wide screen.
+const NAMED_HEIGHT: usize = 20;
+const LETTER_SHARES: [f64; 2] = [0.028, 0.011];
 
 /// The totals and the timeline, as a way to the whole night.
 pub(super) fn brief(ctx: &Context<'_>, night: &NightView) -> Markup {
@@ -80,9 +84,15 @@ fn timeline(night: &NightView, linked_from: Option<&Context<'_>>) -> Markup {
     let percent = |share: f64| format!("{:.1}%", share * 100.0);
     let bar = |Bar { lane, span }: &Bar, row: &AttemptRow| {
         let width = (span.end - span.start).max(0.006);
+        let name = row.todo.to_string();
+        let [fits_phone, fits] = LETTER_SHARES.map(|share| width >= share * name.len() as f64);
         html! {
             rect.(tone(row.state.tone)) x=(percent(span.start)) y=(lane * lane_height)
                 width=(percent(width)) height=(lane_height - lane_height / 5) {}
+            @if fits && lane_height >= NAMED_HEIGHT {
+                text.name.roomy[!fits_phone] x=(percent(span.start + width / 2.0))
+                    y=(lane * lane_height + 13) { (name) }
+            }
         }
     };
     html! {

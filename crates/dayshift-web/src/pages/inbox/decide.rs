@@ -31,20 +31,33 @@ impl Place<'_> {
 
 /// A question's options, each of which answers it at once.
 pub(super) fn options(ctx: &Context<'_>, row: &InboxRow, place: Place<'_>) -> Markup {
+    if row.options().is_empty() {
+        return html! {};
+    }
+    // Beside the box for an answer they belong to its form, so what is typed there goes along.
+    let owner = (!matches!(place, Place::List)).then(|| form_id(ctx, row));
+    let buttons = html! {
+        @for (option, number) in row.options().iter().zip(1..) {
+            @let digit = (place.has_keys() && number <= 9).then(|| number.to_string());
+            button form=[&owner] name="option" value=(option) data-key=[&digit] {
+                span { (visible(option)) }
+                @if let Some(digit) = &digit { (key(digit)) }
+            }
+        }
+    };
     html! {
-        @if !row.options().is_empty() {
+        @if owner.is_some() {
+            div.options { (buttons) }
+        } @else {
             form.options method="post" action=(ctx.here.without_forms()) {
-                (InboxVerb::Answer.field()) (subject(row, place))
-                @for (option, number) in row.options().iter().zip(1..) {
-                    @let digit = (place.has_keys() && number <= 9).then(|| number.to_string());
-                    button name="text" value=(option) data-key=[&digit] {
-                        span { (visible(option)) }
-                        @if let Some(digit) = &digit { (key(digit)) }
-                    }
-                }
+                (InboxVerb::Answer.field()) (subject(row, place)) (buttons)
             }
         }
     }
+}
+
+fn form_id(ctx: &Context<'_>, row: &InboxRow) -> String {
+    format!("decide-{}{}", row.key, ctx.here.path)
 }
 
 /// The box for an answer or a note, and a button for each action.
@@ -57,7 +70,7 @@ pub(super) fn form(ctx: &Context<'_>, detail: &InboxDetail, place: Place<'_>) ->
     let typed = refused.map(|(form, _)| form.text("text"));
     let is_blank = refused.is_some_and(|(_, error)| error.field.as_deref() == Some("text"));
     html! {
-        form.decide id={ "decide-" (row.key) (ctx.here.path) } method="post" action=(ctx.here.without_forms())
+        form.decide id=(form_id(ctx, row)) method="post" action=(ctx.here.without_forms())
             data-draft data-refused[refused.is_some()] {
             (hidden("explains", "1")) (subject(row, place))
             @if let Some((_, error)) = refused { (parts::problem(error)) }

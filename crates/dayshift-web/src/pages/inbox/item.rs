@@ -81,6 +81,9 @@ pub(super) fn substance(ctx: &Context<'_>, detail: &InboxDetail, place: Place<'_
             (None, None) => {}
         }
         (parts::facts(detail.facts.iter().map(|(name, value)| (*name, value.as_str()))))
+        @if let Some(log) = &detail.log {
+            p { a href=(ctx.link(log)) data-command="Read the agent's log" { "Read the agent's log" } }
+        }
         @match &detail.diff {
             Some(Ok(changes)) => {
                 h3 { "Changes: " (changes.summary()) }

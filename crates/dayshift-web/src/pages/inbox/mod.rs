@@ -5,6 +5,7 @@ mod item;
 
 use dayshift_api::work::{InboxKind, Todo, Waiting};
 use dayshift_api::{Error, Result};
+use dayshift_formats::markdown;
 use dayshift_views::inbox::{Inbox, InboxDetail, InboxRow};
 use dayshift_views::{Detail, label};
 use maud::{Markup, html};
@@ -79,10 +80,18 @@ fn row(ctx: &Context<'_>, line: &InboxRow, names_workspace: bool) -> Markup {
                     (parts::ago(ctx, item.since))
                 }
                 strong.title { (item.title) }
-                span.text.whole[item.kind == InboxKind::Question] { (line.text()) }
+                span.text.whole[item.kind == InboxKind::Question] { (preview(line)) }
             }
             @if !is_selected && has_short_options { (decide::options(ctx, line, Place::List)) }
         }
+    }
+}
+
+/// An agent writes its question or summary in Markdown, for which a row has no room.
+fn preview(line: &InboxRow) -> String {
+    match line.item.kind {
+        InboxKind::Question | InboxKind::Review => markdown::to_line(line.text()),
+        InboxKind::Parked | InboxKind::FailedRun => line.text().to_owned(),
     }
 }
 
