@@ -255,7 +255,7 @@ impl<'a> Layout<'a> {
                 span #notice data-own {}
                 span #status role="status" data-own {}
                 a #find.button.bare href=(self.to("/find")) aria-haspopup="dialog"
-                    aria-label="Find or do" aria-keyshortcuts="Control+K Meta+K" {
+                    title="Find or do" aria-keyshortcuts="Control+K Meta+K" {
                     (icon("search")) span { "Find or do" } (key("Ctrl+K"))
                 }
                 @if let Some(identity) = identity.filter(|it| it.kind != IdentityKind::Owner) {
