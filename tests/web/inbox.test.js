@@ -76,7 +76,8 @@ const tap = (page, name) => page.getByRole("button", { name }).click();
 
 /** @param {ReturnType<typeof apiOf>} api @param {string} title @param {string} question @param {string[]} [options] */
 async function ask(api, title, question, options) {
-  const { id } = await api("todo_create", { title });
+  // Assigned, so that no run claims it before it is asked about.
+  const { id } = await api("todo_create", { title, assignee: "ann" });
   await api("todo_ask", { id, question, options });
 }
 
