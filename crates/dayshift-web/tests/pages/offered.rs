@@ -18,7 +18,6 @@ const NOT_OFFERED: &[(&str, &[&str])] = &[
         "only an agent or its run does it",
         &["todo_claim", "todo_release", "todo_briefing", "todo_annotate", "crew_publish"],
     ),
-    ("the live stream calls it, and no page", &["events_wait"]),
     ("it is what the voice programs send", &["voice_turn"]),
     ("it needs a folder on the person's machine", &["workspace_link"]),
     ("the list's search box does it, by todo_list", &["todo_search"]),
@@ -29,7 +28,7 @@ const NOT_OFFERED: &[(&str, &[&str])] = &[
     ),
     (
         "Convert reads the same as a phrase, and shows the offset",
-        &["convert_time", "add_time", "subtract_time", "get_timezone_info"],
+        &["time", "convert_time", "add_time", "subtract_time", "get_timezone_info"],
     ),
     ("Business days counts the days and the holidays", &["days_until", "list_holidays"]),
     (
@@ -66,6 +65,7 @@ fn busy() -> Site {
     let limit = json!({"agent": "codex", "key": "k", "until": "2026-03-05T00:00:00Z"});
     let report = json!({"machine": "laptop", "branch": "main", "workers": 1, "limits": [limit]});
     let calls = json!([
+        ["todo_update", {"id": "T-4", "paths": ["src"]}],
         ["todo_claim", {"id": "T-5", "agent": "ann"}],
         ["todo_complete", {"id": "T-6"}],
         ["todo_delete", {"id": "T-7"}],
