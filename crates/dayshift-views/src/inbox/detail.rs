@@ -146,7 +146,7 @@ impl InboxDetail {
         let InboxItem { workspace, id, read_only, .. } = source.item;
         if outputs.contains(&OutputKind::Log) && !read_only {
             let crew = Location::new(workspace, Tab::Crew.view());
-            self.log = Some(crew.selecting(&format!("{id}.{number}")));
+            self.log = Some(crew.selecting(format!("{id}.{number}")));
         }
         if outputs.contains(&OutputKind::Check) && !read_only {
             self.output = printed(source.output(OutputKind::Check, OUTPUT_BYTES)?.text);
