@@ -83,7 +83,7 @@ test("the first load of every page of a busy workspace is under 150 KB", async (
     if (number % 2 === 1) await busy("requirement_save", { id: `FR-${number}`, title });
   }
   const routes = readFileSync("crates/dayshift-web/src/route.rs", "utf8");
-  const paths = routes.match(/(?<=^    ")\/[\w/]+(?=",$)/gm) ?? [];
+  const paths = [...(routes.match(/(?<=^    ")\/[\w/]+(?=",$)/gm) ?? [])];
   assert(paths.includes("/settings"), "the list of pages was not found");
   const details = ["/todos?id=T-4", "/inbox?id=T-2", "/triage?id=G-1", "/requirements?id=FR-1"];
   const notPages = ["/todos/due", "/requirements/download"];

@@ -61,6 +61,10 @@ pub(crate) trait Connection: Send {
     /// Runs statements that have no parameters.
     fn batch(&mut self, sql: &str) -> Result<()>;
     fn execute(&mut self, sql: &str, params: &[Param<'_>]) -> Result<u64>;
+    /// Runs one statement for each of `rows`.
+    fn execute_each(&mut self, sql: &str, rows: &[&[Param<'_>]]) -> Result<()> {
+        rows.iter().try_for_each(|row| self.execute(sql, row).map(drop))
+    }
     fn query(&mut self, sql: &str, params: &[Param<'_>]) -> Result<Vec<Row>>;
     /// Runs a query outside any transaction.
     fn query_alone(&mut self, sql: &str, params: &[Param<'_>]) -> Result<Vec<Row>> {
@@ -82,6 +86,10 @@ pub(crate) trait Connection: Send {
     fn rollback(&mut self) -> Result<()>;
     /// Lifts this transaction's limits on time and memory, for work that grows with the store.
     fn allow_long_work(&mut self) -> Result<()>;
+    /// `None` if its long writes hold up no other workspace anyway.
+    fn long_writes(&mut self) -> Option<&mut dyn LongWrites> {
+        None
+    }
     /// Holds a lock until this connection closes. The connection is then of no other use.
     fn hold_lock(&mut self, name: &str) -> Result<()>;
     fn lock_holder(&mut self, name: &str) -> Result<Holder>;
@@ -105,6 +113,36 @@ pub(crate) trait Connection: Send {
     fn empty_caches(&mut self) {}
     /// Lets it close without a word to the server.
     fn abandon(&mut self) {}
+}
+
+/// What a database with one write lock does for long writes. The methods of `Tx` that call these
+/// explain them.
+pub(crate) trait LongWrites {
+    fn start(&mut self, targets: &[Target]) -> Result<()>;
+    fn make_way(&mut self) -> Result<()>;
+    /// The table in which this connection's changes to the word index wait, during a long write.
+    fn word_queue(&self) -> Option<String>;
+    fn find(&mut self, workspace: Option<i64>) -> Result<Option<LongWrite>>;
+    /// Has the rollback of this transaction settle an abandoned write.
+    fn take_over(&mut self, id: i64) -> Result<()>;
+    fn hide(&mut self) -> Result<()>;
+}
+
+/// A workspace that a long write is to change.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    /// Its id.
+    pub workspace: i64,
+    /// Whether the same transaction made it.
+    pub is_new: bool,
+}
+
+/// Another connection's long write.
+#[derive(Clone, Copy, Debug)]
+pub struct LongWrite {
+    pub(crate) id: i64,
+    /// Whether its process has ended, so that the next writer of its workspace clears up after it.
+    pub is_abandoned: bool,
 }
 
 /// What a lock tells of the process that took it.

@@ -16,7 +16,7 @@ use crate::tx::{Observer, Tx};
 use crate::{postgres, schema, sqlite};
 
 /// How long a write that a read can do without waits. It is time enough to pass a stopped waiter.
-const BRIEF_WAIT: Duration = Duration::from_millis(300);
+pub(crate) const BRIEF_WAIT: Duration = Duration::from_millis(300);
 
 /// How long a lock must be held for a check to report it.
 const LONG_HOLD: Duration = Duration::from_secs(2);
@@ -27,7 +27,7 @@ pub struct Database {
     storage: Option<Storage>,
     pub(crate) timeouts: Timeouts,
     pub(crate) pool: Arc<Pool>,
-    observer: Arc<dyn Observer>,
+    pub(crate) observer: Arc<dyn Observer>,
 }
 
 impl Database {
@@ -57,6 +57,14 @@ impl Database {
 
     /// A snapshot to read from, or `None` if nothing was ever written. It creates nothing.
     pub fn read(&self) -> Result<Option<Tx>> {
+        let tx = self.read_with_long_writes()?;
+        tx.iter().try_for_each(Tx::hide_long_writes)?;
+        Ok(tx)
+    }
+
+    /// The same, for reading one workspace, which then pays nothing for long writes to others. If it
+    /// has one itself, call [`Tx::hide_long_writes`].
+    pub fn read_with_long_writes(&self) -> Result<Option<Tx>> {
         self.begin(Mode::Read, false)
     }
 
@@ -128,8 +136,7 @@ impl Database {
                 Ordering::Less if version == 0 && !create => return Ok(None),
                 Ordering::Less => drop(tx),
             }
-            let (tx, version) = self.start(Mode::Migrate, true)?.ok_or_else(vanished)?;
-            schema::migrate(tx, version, &*self.observer)?;
+            self.migrate()?;
         }
     }
 
@@ -142,7 +149,7 @@ impl Database {
         })
     }
 
-    fn start(&self, mode: Mode, create: bool) -> Result<Option<(Tx, i64)>> {
+    pub(crate) fn start(&self, mode: Mode, create: bool) -> Result<Option<(Tx, i64)>> {
         let storage = self.storage()?;
         let mut slot = self.reserve(storage, mode)?;
         while let Some(mut connection) = slot.idle() {

@@ -15,6 +15,8 @@ mod contract;
 mod database;
 mod descriptors;
 mod error;
+mod locking;
+mod long_write;
 mod options;
 mod pool;
 mod postgres;
@@ -32,7 +34,7 @@ mod tx;
 mod value;
 
 pub use clock::Clock;
-pub use connection::{Dialect, Holder};
+pub use connection::{Dialect, Holder, LongWrite, Target};
 pub use database::Database;
 pub use options::Options;
 pub use pool::{PoolStats, Use};

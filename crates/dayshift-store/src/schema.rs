@@ -30,10 +30,14 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0012_unattended.sql"),
     include_str!("../migrations/0013_crew.sql"),
     include_str!("../migrations/0014_triage_search.sql"),
+    include_str!("../migrations/0015_long_writes.sql"),
 ];
 
 /// The version of the schema that this program uses.
 pub const VERSION: i64 = MIGRATIONS.len() as i64;
+
+/// The first version that has the table `long_writes`.
+pub(super) const LONG_WRITES_SINCE: i64 = 15;
 
 /// Brings the schema up from `version`, which `tx` read under the lock that it holds.
 pub(super) fn migrate(tx: Tx, version: i64, observer: &dyn Observer) -> Result<()> {

@@ -52,9 +52,15 @@ pub fn add<'a>(
     tx: &Tx,
     entries: impl IntoIterator<Item = (i64, impl Iterator<Item = &'a str>)>,
 ) -> Result<()> {
-    let mut entries = Vec::from_iter(entries.into_iter().map(|(key, texts)| (key, indexed(texts))));
+    let cut = |(key, texts)| tx.make_way().map(|()| (key, indexed(texts)));
+    let mut entries = entries.into_iter().map(cut).collect::<Result<Vec<_>>>()?;
     // SQLite writes a new segment whenever a key is below the one before.
     entries.sort_unstable();
+    let rows: Vec<_> = entries.iter().map(|(key, words)| params![*key, *words]).collect();
+    if let Some(queue) = word_queue(tx)? {
+        let head = format!("INSERT INTO {queue} (key, words)");
+        return tx.insert_many(&head, &rows, "ON CONFLICT DO UPDATE SET words = excluded.words");
+    }
     let (head, tail) = match tx.dialect() {
         Dialect::Sqlite => ("INSERT INTO search (rowid, words)", ""),
         Dialect::Postgres => (
@@ -62,16 +68,29 @@ pub fn add<'a>(
             ") AS added",
         ),
     };
-    let rows: Vec<_> = entries.iter().map(|(key, words)| params![*key, *words]).collect();
     tx.insert_many(head, &rows, tail)
 }
 
 /// Takes the items with these keys out of the index.
 pub fn remove(tx: &Tx, keys: &[i64]) -> Result<()> {
+    if let Some(queue) = word_queue(tx)? {
+        let rows: Vec<_> = keys.iter().map(|key| params![*key, true]).collect();
+        let head = format!("INSERT INTO {queue} (key, replaces)");
+        return tx.insert_many(
+            &head,
+            &rows,
+            "ON CONFLICT DO UPDATE SET words = NULL, replaces = 1",
+        );
+    }
     match keys {
         [key] => tx.defer("DELETE FROM search WHERE rowid = ?1", &params![*key]),
         _ => tx.batch(&format!("DELETE FROM search WHERE rowid IN ({})", number_list(keys))),
     }
+}
+
+/// Where changes to the index wait, during a long write.
+fn word_queue(tx: &Tx) -> Result<Option<String>> {
+    tx.long_writes(|long| Ok(long.word_queue()))
 }
 
 /// The distinct words of `texts`, as many of the first as fit, with spaces between.

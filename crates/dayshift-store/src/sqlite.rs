@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod holder;
 mod lock_file;
+mod long;
 mod queue;
 mod unlocked;
 mod write_lock;
@@ -20,8 +21,9 @@ use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{ErrorCode, OpenFlags, ToSql, params_from_iter};
 
 use self::lock_file::LockFile;
+use self::long::Slices;
 use self::unlocked::Unlocked;
-use crate::connection::{Connection, Dialect, Holder, Mode};
+use crate::connection::{Connection, Dialect, Holder, LongWrites, Mode};
 use crate::descriptors;
 use crate::error::{UNKNOWN_OUTCOME, busy, damaged, failed_earlier, unavailable};
 use crate::value::{Param, Row, Value};
@@ -54,6 +56,9 @@ const SPARE_BYTES: u64 = 1 << 20;
 const WIDE_CACHE: &str = "PRAGMA cache_size = -65536";
 const USUAL_CACHE: &str = "PRAGMA cache_size = -2000";
 
+/// How many rows a long write inserts before it looks whether its slice is over.
+const ROWS_AT_ONCE: usize = 32;
+
 struct Sqlite {
     connection: rusqlite::Connection,
     path: PathBuf,
@@ -67,6 +72,12 @@ struct Sqlite {
     is_read_only: bool,
     unlocked: Option<Unlocked>,
     process_lock: Option<LockFile>,
+    long_write: Option<long::Held>,
+    slices: Slices,
+    /// Whether views stand in for the tables that long writes have changed.
+    is_hiding: bool,
+    /// Whether it is unfit for another transaction.
+    is_spent: bool,
 }
 
 pub(super) fn connect(
@@ -103,6 +114,10 @@ pub(super) fn connect(
         log_limit: LOG_BYTES,
         unlocked,
         process_lock: None,
+        long_write: None,
+        slices: Slices::Off,
+        is_hiding: false,
+        is_spent: false,
     })))
 }
 
@@ -257,9 +272,11 @@ impl Sqlite {
         }
     }
 
-    /// Puts back what lasts for one transaction.
+    /// Puts back what lasts for one transaction, and settles its long write.
     fn end(&mut self) -> Result<()> {
         self.is_writing = false;
+        self.is_hiding = false;
+        self.settle().inspect_err(|_| drop(self.connection.execute_batch("ROLLBACK")))?;
         if std::mem::take(&mut self.is_large_write) { self.batch(USUAL_CACHE) } else { Ok(()) }
     }
 
@@ -305,6 +322,7 @@ impl Connection for Sqlite {
 
     fn commit(&mut self) -> Result<()> {
         self.check_not_undone()?;
+        self.prepare_last_commit()?;
         let is_large = self.is_large_write;
         if is_large {
             self.check_room_to_checkpoint()?;
@@ -322,7 +340,7 @@ impl Connection for Sqlite {
         })?;
         // The change is safe, whatever becomes of these.
         let _ = self.end();
-        if is_large {
+        if is_large && !self.is_spent {
             self.empty_log(LOG_PATIENCE);
         }
         self.trim_log();
@@ -331,10 +349,10 @@ impl Connection for Sqlite {
 
     fn rollback(&mut self) -> Result<()> {
         if !self.connection.is_autocommit() {
-            self.batch("ROLLBACK")?;
+            self.run(|connection| connection.execute_batch("ROLLBACK"))?;
         }
         // The log keeps its size while any process has it open, and that may be the whole disk.
-        if self.is_large_write {
+        if self.is_large_write && self.long_write.is_none() {
             self.empty_log(UNDO_PATIENCE);
         }
         self.end()
@@ -358,6 +376,10 @@ impl Connection for Sqlite {
         let _ = self.connection.execute_batch("PRAGMA shrink_memory");
     }
 
+    fn long_writes(&mut self) -> Option<&mut dyn LongWrites> {
+        Some(self)
+    }
+
     fn hold_lock(&mut self, name: &str) -> Result<()> {
         if self.process_lock.is_none() {
             let taken = LockFile::take(self.side_file(&format!("-{name}")));
@@ -371,18 +393,23 @@ impl Connection for Sqlite {
     }
 
     fn batch(&mut self, sql: &str) -> Result<()> {
-        self.run(|connection| connection.execute_batch(sql))
+        self.run_write(|connection| connection.execute_batch(sql))
     }
 
     fn execute(&mut self, sql: &str, params: &[Param<'_>]) -> Result<u64> {
-        self.run(|connection| {
-            Ok(connection.prepare_cached(sql)?.execute(params_from_iter(params))? as u64)
+        self.run_statement(sql, |statement| Ok(statement.execute(params_from_iter(params))? as u64))
+    }
+
+    fn execute_each(&mut self, sql: &str, rows: &[&[Param<'_>]]) -> Result<()> {
+        rows.chunks(ROWS_AT_ONCE).try_for_each(|rows| {
+            self.run_statement(sql, |statement| {
+                rows.iter().try_for_each(|row| statement.execute(params_from_iter(*row)).map(drop))
+            })
         })
     }
 
     fn query(&mut self, sql: &str, params: &[Param<'_>]) -> Result<Vec<Row>> {
-        self.run(|connection| {
-            let mut statement = connection.prepare_cached(sql)?;
+        self.run_statement(sql, |statement| {
             let columns = statement.column_count();
             let read = |row: &rusqlite::Row<'_>| {
                 Ok(Row::new((0..columns).map(|index| value(row.get_ref_unwrap(index))).collect()))
@@ -394,7 +421,7 @@ impl Connection for Sqlite {
     /// A write to a file that was removed or replaced would be acknowledged and lost. A
     /// read-only connection is used once, since the folder may be writable by the next call.
     fn is_current(&mut self) -> bool {
-        !self.is_read_only && identity(&self.path) == self.identity
+        !self.is_read_only && !self.is_spent && identity(&self.path) == self.identity
     }
 }
 

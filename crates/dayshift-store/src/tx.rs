@@ -1,7 +1,7 @@
 //! A transaction, and the ways to run statements in it.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use dayshift_api::{Error, Result};
 use jiff::Timestamp;
 
 use crate::clock::Clock;
-use crate::connection::{Dialect, Holder, Reply};
+use crate::connection::{Dialect, Holder, LongWrites, Reply};
 use crate::error::{damaged, failed_earlier};
 use crate::pool::Pooled;
 use crate::postgres;
@@ -37,12 +37,22 @@ pub struct Tx {
     observer: Arc<dyn Observer>,
     open: bool,
     permit: Option<Permit>,
+    pub(crate) obstacle: Cell<Option<Obstacle>>,
+}
+
+/// A long write for which a transaction was refused.
+#[derive(Clone, Copy)]
+pub(crate) enum Obstacle {
+    Live,
+    /// Its process has ended, and undoing the transaction clears it away.
+    TakenOver,
 }
 
 impl Tx {
     pub(super) fn new(mut connection: Pooled, observer: Arc<dyn Observer>) -> Self {
         let dialect = connection.get().dialect();
-        Self { connection: RefCell::new(connection), dialect, observer, open: true, permit: None }
+        let connection = RefCell::new(connection);
+        Self { connection, dialect, observer, open: true, permit: None, obstacle: Cell::default() }
     }
 
     /// Keeps a permit in a workspace's queue for as long as this lasts.
@@ -126,11 +136,8 @@ impl Tx {
             // A statement of one row is compiled once, and needs no journal of its own.
             Dialect::Sqlite => {
                 let sql = statement(1);
-                let sql = self.hinted(&sql);
-                let mut connection = self.connection.borrow_mut();
-                for row in rows {
-                    connection.get().execute(&sql, row.as_ref())?;
-                }
+                let rows = Vec::from_iter(rows.iter().map(AsRef::as_ref));
+                self.connection.borrow_mut().get().execute_each(&self.hinted(&sql), &rows)?;
             }
             Dialect::Postgres if rows.len() <= FEW_ROWS => {
                 let cells: Vec<_> = rows.iter().flat_map(AsRef::as_ref).cloned().collect();
@@ -155,7 +162,7 @@ impl Tx {
     }
 
     /// For the error of locking a workspace: says who has it locked. Nothing may follow this.
-    pub fn name_lock_holder(&self, error: Error) -> Error {
+    pub(crate) fn name_lock_holder(&self, error: Error) -> Error {
         self.connection.borrow_mut().get().name_lock_holder(error)
     }
 
@@ -183,6 +190,23 @@ impl Tx {
         Ok(())
     }
 
+    /// Undoes it, as dropping it does, and tells if that fails.
+    pub(crate) fn roll_back(&mut self) -> Result<()> {
+        let connection = self.connection.get_mut();
+        if !std::mem::take(&mut self.open) {
+            return Ok(());
+        }
+        connection.get().rollback().inspect_err(|_| connection.discard())
+    }
+
+    /// Gives the default where long writes need no help.
+    pub(crate) fn long_writes<T: Default>(
+        &self,
+        act: impl FnOnce(&mut dyn LongWrites) -> Result<T>,
+    ) -> Result<T> {
+        self.connection.borrow_mut().get().long_writes().map_or_else(|| Ok(T::default()), act)
+    }
+
     /// Runs statements that have no parameters.
     pub fn batch(&self, sql: &str) -> Result<()> {
         self.connection.borrow_mut().get().batch(sql)
@@ -195,10 +219,7 @@ impl Tx {
 
 impl Drop for Tx {
     fn drop(&mut self) {
-        let connection = self.connection.get_mut();
-        if self.open && connection.get().rollback().is_err() {
-            connection.discard();
-        }
+        let _ = self.roll_back();
     }
 }
 

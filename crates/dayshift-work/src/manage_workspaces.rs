@@ -108,9 +108,10 @@ impl Run for WorkspaceUpdate {
     fn run(self, call: &mut Call<'_>) -> Result<api::Workspace> {
         let service = call.service;
         let locator = call.locate(self.workspace.as_deref())?;
-        let tx = service.database.write()?;
-        tx.lock_catalog()?;
-        let workspace = Workspace::lock_or_create(&tx, &locator, call)?;
+        let (tx, workspace) = service.database.write_locked(|tx| {
+            tx.lock_catalog()?;
+            Workspace::lock_or_create(tx, &locator, call)
+        })?;
         let mut work = call.begin(&tx, workspace)?;
         let before = settings(&work.workspace);
         expected::check(self.expected.as_ref(), &before)?;

@@ -41,6 +41,8 @@ pub struct Settings {
     pub database_connections: usize,
     /// The most calls that wait for a connection, or for one workspace. More are refused at once.
     pub database_queue: usize,
+    /// From how many rows a write lets other workspaces' writers in as it goes.
+    pub long_write_rows: usize,
     /// Carries out what outlives a call. Without it, every triage run is the default one.
     pub runner: Option<Arc<dyn JobRunner>>,
     /// Answers `voice_turn`, through a client that acts as the same caller. Without it, that
@@ -62,6 +64,7 @@ impl Default for Settings {
             database_timeout: Duration::from_secs(15),
             database_connections: 16,
             database_queue: 256,
+            long_write_rows: 1000,
             runner: None,
             dialogue: None,
         }

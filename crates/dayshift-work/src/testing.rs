@@ -27,6 +27,8 @@ impl Fixture {
         let clock = Clock::stopped_at(NOW.parse().unwrap());
         let mut settings =
             Settings { clock, dialogue: Some(dayshift_dialogue::turn), ..Settings::default() };
+        // Every test of a write that can be long then tries that way.
+        settings.long_write_rows = 0;
         change(&mut settings);
         Self { service: Arc::new(Service::new(settings)) }
     }

@@ -18,6 +18,14 @@ impl LockFile {
         Ok(Self { path, _file: file })
     }
 
+    /// Whether a process has it. In doubt, one does.
+    pub(super) fn is_held(path: &Path) -> bool {
+        match File::open(path) {
+            Ok(file) => file.try_lock_shared().is_err(),
+            Err(error) => error.kind() != ErrorKind::NotFound,
+        }
+    }
+
     /// Also removes the file that a dead process left.
     pub(super) fn holder(path: &Path) -> Holder {
         match File::open(path).map(|file| file.try_lock_shared()) {

@@ -81,8 +81,12 @@ impl Run for MemberRevoke {
         call.may_revoke_everywhere()?;
         let member = members::key(&self.member)?;
         let mut done = Revocation { member, ..Revocation::default() };
-        if let Some(tx) = call.service.database.write_if_present()? {
-            revoke(&tx, call, &mut done)?;
+        let revoked = call.service.database.write_locked_if_present(|tx| {
+            let mut done = done.clone();
+            revoke(tx, call, &mut done).map(|()| done)
+        })?;
+        if let Some((tx, revoked)) = revoked {
+            done = revoked;
             call.commit(tx)?;
         }
         if done.ended_sessions == 0 && done.revoked_tokens.is_empty() {

@@ -60,7 +60,7 @@ impl Workspace {
         Ok(found.map(|found| Self { has_new_folder, ..found }))
     }
 
-    /// Finds it, and waits to be its only writer until `tx` ends.
+    /// Finds it, and waits to be its only writer until `tx` ends. Call it in `Database::write_locked`.
     pub(crate) fn lock(tx: &Tx, locator: &Locator, call: &Call<'_>) -> Result<Option<Self>> {
         const LOCK: &str = "/*postgres FOR NO KEY UPDATE*/";
         if let Locator::Name(name) = locator {
@@ -159,6 +159,9 @@ impl Workspace {
                 admission.admit(row.id, &row.name, &Locator::Name(row.name.clone()))?
             }
             _ => admission.admit(row.id, &row.name, asked)?,
+        }
+        if !lock.is_empty() {
+            tx.refuse_during_long_write(Some(row.id))?;
         }
         let is_calm = calm.first()? == Some(row.id);
         let calm_until = soon.filter(|_| is_calm);

@@ -21,8 +21,18 @@ impl Call<'_> {
         let mut has_tried = false;
         let mut refusal: Option<Error> = None;
         loop {
-            let Some(tx) = service.database.read()? else { return self.absent(&locator) };
-            let Some(found) = Workspace::find(&tx, &locator, self)? else { return Ok(None) };
+            let Some(tx) = service.database.read_with_long_writes()? else {
+                return self.absent(&locator);
+            };
+            let Some(mut found) = Workspace::find(&tx, &locator, self)? else { return Ok(None) };
+            let long_write = tx.long_write_of(found.id)?;
+            if let Some(write) = long_write {
+                tx.hide_long_writes()?;
+                let Some(before) = Workspace::find(&tx, &locator, self)? else { return Ok(None) };
+                found = before;
+                // Nothing can be recorded until it ends.
+                has_tried |= !write.is_abandoned;
+            }
             let work = self.view(&tx, found);
             // Another call may have recorded it meanwhile.
             if let Some(error) = &refusal
@@ -31,7 +41,8 @@ impl Call<'_> {
                 self.warnings.add(format!("Lapsed leases may show as held: {}", error.message));
             }
             // A repository that is only ever read must be known too, before it is moved.
-            if has_tried || !(work.workspace.has_new_folder || self.is_behind(&work)?) {
+            let needs_a_write = work.workspace.has_new_folder || long_write.is_some();
+            if has_tried || !(needs_a_write || self.is_behind(&work)?) {
                 return read(&work, self).map(Some);
             }
             drop(tx);
@@ -46,10 +57,9 @@ impl Call<'_> {
 
     /// Makes a write that changes nothing of its own, if that takes no long wait.
     fn catch_up(&mut self, locator: &Locator) -> Result<()> {
-        let Some(tx) = self.service.database.write_briefly(Some(&locator.name()))? else {
-            return Ok(());
-        };
-        let Some(found) = Workspace::lock(&tx, locator, self)? else { return Ok(()) };
+        let lock = |tx: &Tx| Workspace::lock(tx, locator, self);
+        let locked = self.service.database.write_locked_briefly(&locator.name(), lock)?;
+        let Some((tx, Some(found))) = locked else { return Ok(()) };
         self.carry_out(tx, found, |_, _| Ok(()))
     }
 
@@ -61,10 +71,9 @@ impl Call<'_> {
     ) -> Result<T> {
         let locator = self.locate(workspace)?;
         let permit = self.service.database.permit(&locator.name(), Use::Write)?;
-        let tx = self.service.database.write()?.holding(permit);
-        let found = Workspace::lock_or_create(&tx, &locator, self)
-            .map_err(|error| tx.name_lock_holder(error))?;
-        self.carry_out(tx, found, change)
+        let lock = |tx: &Tx| Workspace::lock_or_create(tx, &locator, self);
+        let (tx, found) = self.service.database.write_locked(lock)?;
+        self.carry_out(tx.holding(permit), found, change)
     }
 
     /// Changes a workspace only if it exists, and otherwise gives `None` and creates nothing.
@@ -75,11 +84,10 @@ impl Call<'_> {
     ) -> Result<Option<T>> {
         let locator = self.locate(workspace)?;
         let permit = self.service.database.permit(&locator.name(), Use::Write)?;
-        let Some(tx) = self.service.database.write_if_present()? else {
+        let lock = |tx: &Tx| Workspace::lock(tx, &locator, self);
+        let Some((tx, found)) = self.service.database.write_locked_if_present(lock)? else {
             return self.absent(&locator);
         };
-        let found =
-            Workspace::lock(&tx, &locator, self).map_err(|error| tx.name_lock_holder(error))?;
         found.map(|found| self.carry_out(tx.holding(permit), found, change)).transpose()
     }
 
@@ -103,6 +111,16 @@ impl Call<'_> {
         }
         work.head.clone_from(&self.head);
         Ok(work)
+    }
+
+    /// Lets other workspaces be written meanwhile, if `work` is to read or change many `rows`. Call it
+    /// before the first change.
+    pub(crate) fn expect_rows(&self, work: &mut Work<'_>, rows: usize) -> Result<()> {
+        if rows < self.service.settings.long_write_rows {
+            return Ok(());
+        }
+        work.flush()?;
+        work.tx.become_long(&[work.workspace.target()])
     }
 
     /// Whether time has done something to the workspace that is not yet recorded.

@@ -123,7 +123,9 @@ impl<'a> Notifications<'a> {
         if database.query_without_tx::<i64>(&sql, &params![key])?.is_some() {
             return Ok(true);
         }
-        let Some(tx) = database.write_if_present()? else { return Ok(false) };
+        // It starts from each workspace's last event, which a long write may yet take back.
+        let settled = database.write_locked_if_present(|tx| tx.refuse_during_long_write(None))?;
+        let Some((tx, ())) = settled else { return Ok(false) };
         state::start(&tx, key, tx.now(&self.service.settings.clock))?;
         tx.commit()?;
         Ok(true)

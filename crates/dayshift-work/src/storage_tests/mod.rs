@@ -1,6 +1,7 @@
 //! The adapter, and what goes wrong with real databases.
 
 #[cfg(unix)]
+mod long;
 mod pooler;
 mod postgres;
 mod sqlite;

@@ -12,7 +12,7 @@ use super::{flow, readiness, requirements, row, words};
 use crate::transaction::{Work, counters};
 
 /// How many whole TODOs are read at once.
-pub(crate) const PAGE: usize = 1000;
+pub(crate) const PAGE: usize = 500;
 
 /// Stores new TODOs exactly as they are given, and emits no event.
 ///
@@ -59,10 +59,10 @@ pub(crate) fn get(work: &Work<'_>, numbers: &[i64]) -> Result<Vec<Record>> {
 }
 
 /// The numbers of all the TODOs that are ready.
-pub(crate) fn ready(work: &Work<'_>) -> Result<HashSet<i64>> {
+pub(crate) fn ready(tx: &Tx, workspace: i64) -> Result<HashSet<i64>> {
     let ready = Lane::condition(Lane::READY);
     let sql = format!("SELECT number FROM todos WHERE workspace = ?1 AND {ready}");
-    work.tx.all(&sql, &params![work.id()]).map(HashSet::from_iter)
+    tx.all(&sql, &params![workspace]).map(HashSet::from_iter)
 }
 
 /// Deletes TODOs that were never claimed, and frees their sources for another import.
@@ -115,20 +115,25 @@ pub(crate) fn rederive(tx: &Tx, workspace: i64) -> Result<()> {
     let sql = "SELECT number, lane, place FROM todos WHERE workspace = ?1";
     let stored: Vec<(i64, (String, String))> = tx.all(sql, &params![workspace])?;
     let stored = HashMap::<_, _>::from_iter(stored);
-    let todos = readiness::derive_all(tx, workspace)?;
+    let mut todos = readiness::derive_all(tx, workspace)?;
     let mut counts: BTreeMap<String, i64> = BTreeMap::new();
-    for (derived, todo) in &todos {
-        let before = Record { derived: derived.clone(), ..todo.clone() };
-        let mut old_row = before.row(workspace);
-        let (lane, place) = &stored[&todo.number];
-        old_row.splice(1..3, params![lane, place].map(Param::into_owned));
-        row::update_columns(tx, workspace, todo.number, old_row, todo.row(workspace))?;
-        for name in row::counters(todo) {
-            *counts.entry(name).or_default() += 1;
+    while let page = Vec::from_iter(todos.by_ref().take(PAGE))
+        && let Some(((_, first), (_, last))) = page.first().zip(page.last())
+    {
+        for (derived, todo) in &page {
+            let before = Record { derived: derived.clone(), ..todo.clone() };
+            let mut old_row = before.row(workspace);
+            let (lane, place) = &stored[&todo.number];
+            old_row.splice(1..3, params![lane, place].map(Param::into_owned));
+            row::update_columns(tx, workspace, todo.number, old_row, todo.row(workspace))?;
+            for name in row::counters(todo) {
+                *counts.entry(name).or_default() += 1;
+            }
         }
+        let sql = "DELETE FROM todo_labels WHERE workspace = ?1 AND number BETWEEN ?2 AND ?3";
+        tx.execute(sql, &params![workspace, first.number, last.number])?;
+        row::add_labels(tx, workspace, page.iter().map(|(_, todo)| todo))?;
     }
-    tx.execute("DELETE FROM todo_labels WHERE workspace = ?1", &params![workspace])?;
-    row::add_labels(tx, workspace, todos.iter().map(|(_, todo)| todo))?;
     let sql = "UPDATE counters SET value = 0 WHERE workspace = ?1 AND name LIKE 'todos %'";
     tx.execute(sql, &params![workspace])?;
     counters::add(tx, workspace, &counts)

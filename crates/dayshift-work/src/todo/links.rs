@@ -9,6 +9,8 @@ use super::record::Record;
 use super::{readiness, store};
 use crate::transaction::Work;
 
+const LINKS_AT_ONCE: usize = 10_000;
+
 pub(crate) const DEPENDS_ON: &str = "depends_on";
 pub(crate) const RELATED: &str = "related";
 
@@ -66,9 +68,11 @@ pub(crate) fn add(
 ) -> Result<()> {
     let id = work.id();
     let links = Vec::from_iter(links);
-    let rows: Vec<_> = links.iter().map(|link| params![id, link.0, kind, link.1]).collect();
     let insert = "INSERT INTO todo_links (workspace, todo, kind, target)";
-    work.tx.insert_many(insert, &rows, "ON CONFLICT DO NOTHING")
+    links.chunks(LINKS_AT_ONCE).try_for_each(|links| {
+        let rows = Vec::from_iter(links.iter().map(|link| params![id, link.0, kind, link.1]));
+        work.tx.insert_many(insert, &rows, "ON CONFLICT DO NOTHING")
+    })
 }
 
 /// The TODOs that are related to this one, whichever of the two made the link.

@@ -22,12 +22,14 @@ impl Run for TodoMove {
         let there = Locator::parse(&self.to, "to")?;
         let service = call.service;
         let missing = || TodoId::not_found(&self.id, "id");
-        let Some(tx) = service.database.write_if_present()? else {
+        let locked = service.database.write_locked_if_present(|tx| {
+            tx.lock_catalog()?;
+            let source = Workspace::lock(tx, &here, call)?.ok_or_else(missing)?;
+            Ok((source, Workspace::lock_or_create(tx, &there, call)?))
+        })?;
+        let Some((tx, (source, target))) = locked else {
             return call.admit_to_new(&here).and(Err(missing()));
         };
-        tx.lock_catalog()?;
-        let source = Workspace::lock(&tx, &here, call)?.ok_or_else(missing)?;
-        let target = Workspace::lock_or_create(&tx, &there, call)?;
         if source.id == target.id {
             return Err(Error::invalid("to", format!("It is already in {}", source.name)));
         }
@@ -51,6 +53,11 @@ impl Run for TodoMove {
 /// Copies `root` and all below it, deletes the originals, and gives `root`'s new id.
 fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64) -> Result<TodoId> {
     let family = family(from, root)?;
+    if weight(from, &family)? >= call.service.settings.long_write_rows {
+        from.flush()?;
+        to.flush()?;
+        from.tx.become_long(&[from.workspace.target(), to.workspace.target()])?;
+    }
     let first = to.take_numbers(store::NUMBER, family.len() as i64)?;
     let renumbered: BTreeMap<i64, i64> = family.iter().map(|old| old.number).zip(first..).collect();
     let (inside, dropped) = links_among(from, &renumbered)?;
@@ -101,6 +108,19 @@ fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64)
     let dependents = inside.iter().filter(|link| link.1 == links::DEPENDS_ON).map(|link| link.0);
     readiness::after_bulk_insert(to, &subtasks.collect(), &dependents.collect())?;
     Ok(TodoId::new(renumbered[&root]))
+}
+
+/// How many rows of the usual size it takes to hold `family`, with its comments.
+fn weight(work: &Work<'_>, family: &[Record]) -> Result<usize> {
+    const ROW_BYTES: usize = 200;
+    let sql = format!(
+        "SELECT CAST(COALESCE(SUM(octet_length(text) + {ROW_BYTES}), 0) AS BIGINT)
+         FROM todo_comments WHERE workspace = ?1 AND todo IN ({})",
+        number_list(&Vec::from_iter(family.iter().map(|todo| todo.number)))
+    );
+    let comments: i64 = work.tx.one(&sql, &params![work.id()])?;
+    let bodies: usize = family.iter().map(|todo| todo.body.len() + ROW_BYTES).sum();
+    Ok((bodies + comments as usize) / ROW_BYTES)
 }
 
 /// Where a TODO went, if it was moved.

@@ -20,6 +20,11 @@ impl Work<'_> {
         Ok(last - count + 1)
     }
 
+    /// The last number that was taken for items of one `kind`, or 0.
+    pub(crate) fn last_number(&self, kind: &str) -> Result<i64> {
+        Ok(self.counted(&[format!("last {kind}")])?[0].cast_signed())
+    }
+
     /// Adds to a kept count. [`Self::counted`] sees it after the next flush.
     pub(crate) fn count(&mut self, name: String, change: i64) {
         *self.counts.entry(name).or_default() += change;

@@ -55,7 +55,7 @@ impl Run for WorkspaceImports {
         let limit = page::size(self.limit, 20);
         let before = page::number(self.cursor.as_deref(), "cursor")?;
         let found = call.read(self.workspace.as_deref(), |work, _| {
-            let total = last_number(work)?;
+            let total = work.last_number(NUMBER)?;
             let last = if before == 0 { total } else { total.min(before - 1) };
             let entries = latest(work, last, limit + 1)?;
             let rows = entries.into_iter().map(|entry| (entry.row.id.number(), entry.row));
@@ -67,7 +67,7 @@ impl Run for WorkspaceImports {
 
 /// The import that `wanted` names by its id or its file, or else the latest. It is not yet undone.
 pub(super) fn find(work: &Work<'_>, wanted: Option<&str>) -> Result<Entry> {
-    let last = last_number(work)?;
+    let last = work.last_number(NUMBER)?;
     let found = match wanted {
         None => latest(work, last, 1)?.pop(),
         Some(text) if let Ok(id) = text.parse::<ImportId>() => latest(work, id.number(), 1)?.pop(),
@@ -92,10 +92,6 @@ pub(super) fn not_found(wanted: Option<&str>) -> Error {
         Some(text) => ImportId::not_found(text, "import"),
         None => Error::new(Code::NotFound, "There is no import to take back in this workspace"),
     }
-}
-
-fn last_number(work: &Work<'_>) -> Result<i64> {
-    Ok(work.counted(&[format!("last {NUMBER}")])?[0].cast_signed())
 }
 
 /// Up to `count` imports, from the number `last` backwards.

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read};
 
 use dayshift_api::{Code, Error, Result, encoding};
-use dayshift_store::{SCHEMA_VERSION, Tx, params};
+use dayshift_store::{SCHEMA_VERSION, Target, Tx, params};
 use serde_json::Value;
 
 use super::export::{MARK, VERSION};
-use super::tables::{EXPORTED, NO_LONGER_EXPORTED, Object, REBUILDS, Table};
+use super::tables::{CATALOG_TABLES, EXPORTED, NO_LONGER_EXPORTED, Object, REBUILDS, Table};
 use super::{Imported, unreadable};
 use crate::call::Call;
+use crate::todo::bulk;
 use crate::todo::lane::Lane;
 use crate::workspace::Workspace;
 
@@ -106,7 +107,7 @@ pub(super) fn run(
     progress: &mut dyn FnMut(u64),
 ) -> Result<Imported> {
     let service = call.service;
-    let tx = service.database.write()?;
+    let (tx, ()) = service.database.write_locked(|tx| tx.refuse_during_long_write(None))?;
     tx.lock_catalog()?;
     let mut imported = Imported { format: "dayshift".to_owned(), dry_run, ..Imported::default() };
     if tx.one("SELECT EXISTS (SELECT 1 FROM workspaces)", &[])? {
@@ -132,6 +133,7 @@ pub(super) fn run(
         EXPORTED.iter().map(|name| Table::describe(&tx, name)).collect::<Result<Vec<_>>>()?;
     let mut current = 0;
     let mut rows = Vec::new();
+    let mut restored = None;
     loop {
         let next = lines.row()?;
         if rows.len() == ROWS_AT_ONCE || next.as_ref().is_none_or(|(table, _)| *table != current) {
@@ -141,12 +143,22 @@ pub(super) fn run(
         }
         let Some((table, row)) = next else { break };
         current = table;
+        match (table < CATALOG_TABLES, &restored) {
+            (true, Some(_)) => return Err(lines.fault("its table belongs further up")),
+            (false, None) => restored = Some(let_others_in(&tx, call, dry_run)?),
+            _ => {}
+        }
         tally(&mut imported, tables[table].name, &row);
         rows.push(tables[table].values(row).map_err(|why| lines.fault(&why))?);
     }
     tx.refresh_statistics()?;
-    imported.workspaces = rebuild(&tx, call).map_err(|error| with_location(error, "in a value"))?;
-    imported.ready = count_ready(&tx)?;
+    let restored = restored.map_or_else(|| workspaces(&tx, call), Ok)?;
+    for workspace in restored {
+        let rebuilt = REBUILDS.iter().try_for_each(|rebuild| rebuild(&tx, workspace.id));
+        rebuilt.and_then(|()| tx.flush()).map_err(|error| with_location(error, "in a value"))?;
+        imported.ready += bulk::ready(&tx, workspace.id)?.len() as u64;
+        imported.workspaces.push(workspace.name);
+    }
     if !dry_run {
         tables.iter().try_for_each(|table| table.resume_numbering(&tx))?;
         tx.commit()?;
@@ -189,18 +201,24 @@ fn tally(imported: &mut Imported, table: &str, row: &Object) {
     }
 }
 
-/// Fills the derived tables, and names the workspaces.
-fn rebuild(tx: &Tx, call: &Call<'_>) -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    for workspace in Workspace::list(tx, "TRUE", "", i64::MAX, call)? {
-        if !(1..MAX_WORKSPACE_ID).contains(&workspace.id) {
-            return Err(damaged(&format!("in the id of the workspace {}", workspace.name)));
-        }
-        REBUILDS.iter().try_for_each(|rebuild| rebuild(tx, workspace.id))?;
-        names.push(workspace.name);
+/// Gives the restored workspaces, which are stored by now. Others can then make and use their own.
+fn let_others_in(tx: &Tx, call: &Call<'_>, dry_run: bool) -> Result<Vec<Workspace>> {
+    let restored = workspaces(tx, call)?;
+    // A dry run is undone, which costs nothing if it is one transaction.
+    if !dry_run {
+        let target = |workspace: &Workspace| Target { workspace: workspace.id, is_new: true };
+        tx.become_long(&Vec::from_iter(restored.iter().map(target)))?;
     }
-    tx.flush()?;
-    Ok(names)
+    Ok(restored)
+}
+
+fn workspaces(tx: &Tx, call: &Call<'_>) -> Result<Vec<Workspace>> {
+    let all = Workspace::list(tx, "TRUE", "", i64::MAX, call);
+    let all = all.map_err(|error| with_location(error, "in a value"))?;
+    match all.iter().find(|workspace| !(1..MAX_WORKSPACE_ID).contains(&workspace.id)) {
+        Some(wrong) => Err(damaged(&format!("in the id of the workspace {}", wrong.name))),
+        None => Ok(all),
+    }
 }
 
 /// What an export holds, in brief.

@@ -37,10 +37,14 @@ pub(super) const EXPORTED: &[&str] = &[
     "events",
 ];
 
+/// How many of the first of those say which workspaces there are.
+pub(super) const CATALOG_TABLES: usize = 3;
+
 /// What [`REBUILDS`] and the migrations fill.
 #[cfg(test)]
 pub(super) const DERIVED: &[&str] = &[
     "dayshift_schema",
+    "long_writes",
     "search",
     "similar_postings",
     "similar_reports",
@@ -121,7 +125,8 @@ impl Table {
     pub(super) fn describe(tx: &Tx, name: &'static str) -> Result<Self> {
         let sql = match tx.dialect() {
             Dialect::Sqlite => {
-                "SELECT name, lower(type), NULLIF(pk, 0), 0 FROM pragma_table_info(?1) ORDER BY cid"
+                "SELECT name, lower(type), NULLIF(pk, 0), 0 FROM pragma_table_info(?1, 'main')
+                 ORDER BY cid"
             }
             Dialect::Postgres => {
                 "SELECT attname::text, format_type(atttypid, NULL),

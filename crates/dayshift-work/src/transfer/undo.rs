@@ -27,8 +27,8 @@ impl Run for WorkspaceUndoImport {
         let undone = if self.dry_run == Some(true) {
             call.read(workspace, |work, _| Ok(Undo::plan(work, wanted)?.outcome(true)))?
         } else {
-            call.change(workspace, |work, _| {
-                work.tx.allow_long_work()?;
+            call.change(workspace, |work, call| {
+                call.expect_rows(work, work.last_number(store::NUMBER)? as usize)?;
                 let undo = Undo::plan(work, wanted)?;
                 undo.carry_out(work)?;
                 Ok(undo.outcome(false))
@@ -112,11 +112,11 @@ impl Undo {
     }
 
     fn carry_out(&self, work: &mut Work<'_>) -> Result<()> {
-        let was_ready = bulk::ready(work)?;
+        let was_ready = bulk::ready(work.tx, work.id())?;
         links::flip(work, &self.present, &self.unlinked)?;
         bulk::withdraw(work, &Vec::from_iter(self.todos.iter().copied()))?;
         bulk::rederive(work.tx, work.id())?;
-        for number in BTreeSet::from_iter(bulk::ready(work)?.difference(&was_ready)) {
+        for number in BTreeSet::from_iter(bulk::ready(work.tx, work.id())?.difference(&was_ready)) {
             let todo = store::get(work, TodoId::new(*number))?;
             work.emit(EventKind::TodoUnblocked { by: None }, todo.id(), &todo.title);
         }

@@ -47,9 +47,11 @@ pub(super) fn workspaces(database: &Database) -> Result<Vec<i64>> {
 }
 
 fn lock(database: &Database, workspace: i64) -> Result<Tx> {
-    let tx = database.write()?;
     let sql = "SELECT id FROM workspaces WHERE id = ?1 /*postgres FOR NO KEY UPDATE*/";
-    tx.all::<i64>(sql, &params![workspace])?;
+    let (tx, _) = database.write_locked(|tx| {
+        tx.refuse_during_long_write(Some(workspace))?;
+        tx.all::<i64>(sql, &params![workspace])
+    })?;
     Ok(tx)
 }
 

@@ -10,6 +10,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::GROUP_NUMBER;
 use super::deadline::Deadline;
 use super::run::Method;
 use crate::call::{Call, Run};
@@ -19,6 +20,9 @@ use crate::transaction::{Work, rewind};
 
 /// The longest quiet period that `triage_configure` takes.
 pub(super) const MAX_QUIET: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+/// How many groups one statement reschedules.
+const GROUPS_AT_ONCE: usize = 1000;
 
 /// The JSON in `triage_settings`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,7 +107,9 @@ impl Rules {
 
     /// Gives the groups that wait the times that [`Self::run_at`] would have. One that is due
     /// either way keeps its time, so a long backlog costs no writes.
-    fn reschedule(&self, work: &Work<'_>) -> Result<()> {
+    fn reschedule(&self, work: &mut Work<'_>, call: &Call<'_>) -> Result<()> {
+        let groups = work.last_number(GROUP_NUMBER)?;
+        call.expect_rows(work, groups as usize)?;
         let quiet = "CASE WHEN last_report_at > waiting_since THEN last_report_at ELSE waiting_since END + ?3";
         let at = format!(
             "CASE WHEN ?2 = 0 THEN NULL
@@ -111,12 +117,16 @@ impl Rules {
         );
         let sql = format!(
             "UPDATE triage_groups SET run_at = {at} WHERE status = 'waiting' AND workspace = ?1
+             AND number > ?6 AND number <= ?6 + {GROUPS_AT_ONCE}
              AND run_at IS DISTINCT FROM {at} AND (run_at <= ?5 AND {at} <= ?5) IS NOT TRUE"
         );
         let quiet_ms = i64::from(self.quiet_seconds) * 1000;
         let max_wait_ms = i64::from(self.max_wait_seconds) * 1000;
-        work.tx
-            .execute(&sql, &params![work.id(), self.automatic, quiet_ms, max_wait_ms, work.now])?;
+        let id = work.id();
+        for after in (0..groups).step_by(GROUPS_AT_ONCE) {
+            let values = params![id, self.automatic, quiet_ms, max_wait_ms, work.now, after];
+            work.tx.execute(&sql, &values)?;
+        }
         self.rewind(work)
     }
 
@@ -211,10 +221,10 @@ impl Run for TriageConfigure {
             let rules = before.clone().changed_by(&self)?;
             let view = rules.view(call, &name);
             if rules != before {
-                rules.save(work)?;
                 if rules != (Rules { deadlines: rules.deadlines, ..before }) {
-                    rules.reschedule(work)?;
+                    rules.reschedule(work, call)?;
                 }
+                rules.save(work)?;
                 let changes = Change::between(&shown_before, &json!(view));
                 work.emit(EventKind::TriageConfigured { changes }, "workspace", &name);
             }

@@ -9,7 +9,7 @@ mod tests;
 
 use dayshift_api::work::WorkingTime;
 use dayshift_api::{Code, Error, Result};
-use dayshift_store::{AsJson, Columns, Json, Tx, params, record};
+use dayshift_store::{AsJson, Columns, Json, Target, Tx, params, record};
 use dayshift_time::Warnings;
 use dayshift_time::zone::Zone;
 use dayshift_timetools::TimeTools;
@@ -50,6 +50,8 @@ pub(crate) struct Workspace {
     pub(crate) calm_until: Option<Timestamp>,
     /// Whether it was found through a folder here that it does not yet remember rightly.
     pub(crate) has_new_folder: bool,
+    /// Whether it did not exist before this transaction.
+    pub(crate) is_new: bool,
 }
 
 impl Workspace {
@@ -67,7 +69,13 @@ impl Workspace {
             deleted_at: None,
             calm_until: None,
             has_new_folder: false,
+            is_new: true,
         }
+    }
+
+    /// How a long write names it.
+    pub(crate) fn target(&self) -> Target {
+        Target { workspace: self.id, is_new: self.is_new }
     }
 
     /// Stores its name and settings.
@@ -103,6 +111,7 @@ impl Workspace {
             deleted_at,
             calm_until: None,
             has_new_folder: false,
+            is_new: false,
         })
     }
 }

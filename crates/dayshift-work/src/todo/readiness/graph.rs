@@ -65,7 +65,8 @@ pub(super) struct Graph<'a> {
     /// `None` if it is whole, and only imagined.
     tx: Option<&'a Tx>,
     workspace: i64,
-    todos: HashMap<i64, Record>,
+    /// Boxed, since a map keeps room for up to twice as many.
+    todos: HashMap<i64, Box<Record>>,
     /// What is stored for each TODO that was edited.
     stored: BTreeMap<i64, Derived>,
     dependencies: HashMap<i64, Vec<i64>>,
@@ -75,6 +76,23 @@ pub(super) struct Graph<'a> {
     loops: HashSet<(i64, i64)>,
     queries: usize,
     is_whole: bool,
+}
+
+/// Each TODO that was edited, by number, after what is stored for it.
+pub(in crate::todo) struct Edits {
+    stored: BTreeMap<i64, Derived>,
+    todos: HashMap<i64, Box<Record>>,
+}
+
+impl Iterator for Edits {
+    type Item = (Derived, Record);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (number, stored) = self.stored.pop_first()?;
+        let mut todo = *self.todos.remove(&number)?;
+        todo.update_aside();
+        Some((stored, todo))
+    }
 }
 
 impl<'a> Graph<'a> {
@@ -91,7 +109,7 @@ impl<'a> Graph<'a> {
     ) -> Result<()> {
         self.load_whole()?;
         self.tx = None;
-        self.todos.extend(todos.map(|todo| (todo.number, todo)));
+        self.todos.extend(todos.map(|todo| (todo.number, Box::new(todo))));
         for &(todo, parent) in parents {
             self.edit(todo)?.parent = Some(parent);
             self.subtasks.entry(parent).or_default().push(todo);
@@ -109,7 +127,7 @@ impl<'a> Graph<'a> {
 
     /// Spares it reading `todo`, which is stored as it is.
     pub(super) fn learn(&mut self, todo: &Record) {
-        self.todos.insert(todo.number, todo.clone());
+        self.todos.insert(todo.number, Box::new(todo.clone()));
     }
 
     /// The same for one that nothing depends on yet.
@@ -129,7 +147,7 @@ impl<'a> Graph<'a> {
             let found = tx.pipeline(&sql, &params![self.workspace, number])?.all()?;
             self.keep(found);
         }
-        self.todos.get(&number).ok_or_else(|| missing(number))
+        self.todos.get(&number).map(Box::as_ref).ok_or_else(|| missing(number))
     }
 
     /// A TODO whose derived state is to be changed, and stored.
@@ -140,14 +158,8 @@ impl<'a> Graph<'a> {
         Ok(todo)
     }
 
-    /// Each TODO that was edited, by number, after what is stored for it.
-    pub(super) fn into_edited(mut self) -> Vec<(Derived, Record)> {
-        let edited = |(number, stored)| {
-            let mut todo = self.todos.remove(&number)?;
-            todo.update_aside();
-            Some((stored, todo))
-        };
-        self.stored.into_iter().filter_map(edited).collect()
+    pub(super) fn into_edited(self) -> Edits {
+        Edits { stored: self.stored, todos: self.todos }
     }
 
     pub(super) fn dependencies(&mut self, number: i64) -> Result<Vec<i64>> {
@@ -325,7 +337,8 @@ impl<'a> Graph<'a> {
 
     /// Gives their numbers. One that is known stays as it is, since it may have been edited.
     fn keep(&mut self, found: Vec<Record>) -> Vec<i64> {
-        found.into_iter().map(|todo| self.todos.entry(todo.number).or_insert(todo).number).collect()
+        let keep = |todo: Record| self.todos.entry(todo.number).or_insert(Box::new(todo)).number;
+        found.into_iter().map(keep).collect()
     }
 
     /// Where to ask, if what is not known yet has to be asked for.

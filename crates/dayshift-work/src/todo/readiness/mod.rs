@@ -14,7 +14,7 @@ use dayshift_api::Result;
 use dayshift_api::work::EventKind;
 use dayshift_store::{Tx, params};
 
-use self::graph::{Graph, Kind, Vertex};
+use self::graph::{Edits, Graph, Kind, Vertex};
 pub(super) use self::outlook::Outlook;
 use super::record::{Derived, Record};
 use super::row;
@@ -112,7 +112,7 @@ pub(crate) fn forecast(
 
 /// Every TODO of a workspace without its long texts, as it is stored and as it should be. It trusts
 /// nothing that was derived before.
-pub(super) fn derive_all(tx: &Tx, workspace: i64) -> Result<Vec<(Derived, Record)>> {
+pub(super) fn derive_all(tx: &Tx, workspace: i64) -> Result<Edits> {
     let sql = "UPDATE todo_links SET loops = 0 WHERE workspace = ?1 AND loops <> 0";
     tx.execute(sql, &params![workspace])?;
     let mut graph = Graph::new(tx, workspace);
@@ -130,14 +130,10 @@ pub(super) fn derive_all(tx: &Tx, workspace: i64) -> Result<Vec<(Derived, Record
 }
 
 /// Stores `changes`, brings `cause` up to date, and gives the others that became ready.
-fn apply(
-    work: &mut Work<'_>,
-    changes: Vec<(Derived, Record)>,
-    mut cause: Option<&mut Record>,
-) -> Result<Vec<i64>> {
+fn apply(work: &mut Work<'_>, changes: Edits, mut cause: Option<&mut Record>) -> Result<Vec<i64>> {
     let by = cause.as_ref().map(|cause| cause.id());
     let mut freed = Vec::new();
-    for (derived, after) in changes.into_iter().filter(|(old, new)| *old != new.derived) {
+    for (derived, after) in changes.filter(|(old, new)| *old != new.derived) {
         let before = Record { derived, ..after.clone() };
         row::update(work, &before, &after)?;
         if let Some(cause) = cause.as_mut().filter(|cause| cause.number == after.number) {
@@ -277,7 +273,7 @@ impl<'a> Propagation<'a> {
     }
 
     /// Takes the change as far as it reaches. Gives each TODO that it touched, after what was stored.
-    fn finish(mut self) -> Result<Vec<(Derived, Record)>> {
+    fn finish(mut self) -> Result<Edits> {
         self.spread()?;
         urgency::update(&mut self.graph, self.stale, self.linked)?;
         Ok(self.graph.into_edited())

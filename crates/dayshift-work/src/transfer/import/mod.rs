@@ -1,4 +1,4 @@
-//! Adding another tracker's items to a workspace, in one transaction.
+//! Adding another tracker's items to a workspace, all or nothing.
 
 mod cycles;
 mod differences;
@@ -21,7 +21,7 @@ use self::plan::Plan;
 use super::{Import, Progress, ledger};
 use crate::call::Call;
 use crate::todo::record::Record;
-use crate::todo::{bulk, readiness};
+use crate::todo::{self, bulk, readiness};
 use crate::transaction::Work;
 
 /// The file is read before the workspace is locked, so that others wait only for the writing.
@@ -53,7 +53,7 @@ pub(super) fn run(
             None => rehearse(None, call, &batch, how)?,
         }
     } else {
-        call.write(workspace, |work, call| write(work, call, &batch, how, progress))?
+        call.write(workspace, |work, call| write(work, call, batch, how, progress))?
     };
     Ok(Imported { workspaces: vec![name], dry_run: how.dry_run, ..imported })
 }
@@ -97,32 +97,42 @@ fn rehearse(
         ..store::state_of(item)
     });
     let ready = readiness::forecast(work, new, &plan.parents, &plan.dependencies)?;
-    Ok(summary(batch, &plan, &ready, report))
+    Ok(Imported { ready: count_among(&plan.numbers(), &ready), ..summary(batch, &plan, report) })
 }
 
 fn write(
     work: &mut Work<'_>,
     call: &mut Call<'_>,
-    batch: &Batch,
+    batch: Batch,
     how: &Import,
     progress: Progress,
 ) -> Result<Imported> {
-    work.tx.allow_long_work()?;
+    let last = work.last_number(todo::store::NUMBER)?;
+    call.expect_rows(work, last as usize + batch.items.len() + batch.requirements.len())?;
     let start = work.workspace.last_event;
     let mut report = batch.report.clone();
-    let first = work.take_numbers(crate::todo::store::NUMBER, 0)?;
-    let plan = Plan::new(batch, how, &Known::load(Some(work))?, first, &mut report)?;
-    work.take_numbers(crate::todo::store::NUMBER, plan.items.len() as i64)?;
+    let plan = Plan::new(&batch, how, &Known::load(Some(work))?, last + 1, &mut report)?;
+    work.take_numbers(todo::store::NUMBER, plan.items.len() as i64)?;
     plan.requirements.save(work)?;
-    store::all(work, call, &plan, &mut report, progress)?;
-    let mut imported = summary(batch, &plan, &bulk::ready(work)?, report);
+    store::items(work, call, &plan, &mut report, progress)?;
+    let mut imported = summary(&batch, &plan, report);
+    let numbers = plan.numbers();
+    let links = store::Links::of(plan);
+    // Following the links takes memory of its own.
+    drop(batch);
+    links.store(work)?;
+    imported.ready = count_among(&numbers, &bulk::ready(work.tx, work.id())?);
     if work.workspace.last_event > start {
         imported.id = Some(ledger::record(work, start, how.name.as_deref(), &imported)?);
     }
     Ok(imported)
 }
 
-fn summary(batch: &Batch, plan: &Plan, ready: &HashSet<i64>, report: Report) -> Imported {
+fn count_among(numbers: &[i64], ready: &HashSet<i64>) -> u64 {
+    numbers.iter().filter(|number| ready.contains(number)).count() as u64
+}
+
+fn summary(batch: &Batch, plan: &Plan, report: Report) -> Imported {
     let count = |status| plan.items.iter().filter(|(item, _)| item.status == status).count() as u64;
     Imported {
         format: batch.format.name().to_owned(),
@@ -136,7 +146,6 @@ fn summary(batch: &Batch, plan: &Plan, ready: &HashSet<i64>, report: Report) -> 
         related: plan.related.len() as u64,
         comments: plan.items.iter().map(|(item, _)| item.comments.len() as u64).sum(),
         requirements: plan.requirements.keys().len() as u64,
-        ready: plan.all.iter().filter(|(number, _)| ready.contains(number)).count() as u64,
         report,
         ..Imported::default()
     }

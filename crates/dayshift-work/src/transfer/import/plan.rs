@@ -84,6 +84,11 @@ impl<'a> Plan<'a> {
         Ok(Self { first, items, all, parents, dependencies, related, requirements })
     }
 
+    /// The number of each item's TODO.
+    pub(super) fn numbers(&self) -> Vec<i64> {
+        self.all.iter().map(|(number, _)| *number).collect()
+    }
+
     /// Each new item, between its number and its source.
     pub(super) fn numbered(&self) -> impl Iterator<Item = (i64, &'a Item, &String)> {
         self.items.iter().zip(self.first..).map(|((item, source), number)| (number, *item, source))

@@ -17,12 +17,15 @@ use crate::transaction::clock::StoredDue;
 use crate::transfer::links::{Kind, Link};
 use crate::transfer::{self, Progress};
 
-const ITEMS_AT_ONCE: usize = 2000;
+/// How much is copied and stored at once: its text, and so many bytes more for each item.
+const BYTES_AT_ONCE: usize = 1 << 20;
+const BYTES_PER_ITEM: usize = 2000;
 
 /// So many that the planner must be told of them.
 const MANY_ITEMS: usize = 500;
 
-pub(super) fn all(
+/// Stores the new items, with their parents but no other link.
+pub(super) fn items(
     work: &mut Work<'_>,
     call: &mut Call<'_>,
     plan: &Plan,
@@ -31,8 +34,12 @@ pub(super) fn all(
 ) -> Result<()> {
     let parents: HashMap<i64, i64> = plan.parents.iter().copied().collect();
     let numbered = Vec::from_iter(plan.numbered());
-    for (chunk, index) in numbered.chunks(ITEMS_AT_ONCE).zip(0..) {
-        progress(index * ITEMS_AT_ONCE as u64, numbered.len() as u64);
+    let mut done = 0;
+    while done < numbered.len() {
+        progress(done as u64, numbered.len() as u64);
+        let count = count_at_once(numbered[done..].iter().map(|(_, item, _)| *item));
+        let chunk = &numbered[done..done + count];
+        done += count;
         let mut records = Vec::with_capacity(chunk.len());
         for &(number, item, source) in chunk {
             records.push(Record {
@@ -44,47 +51,81 @@ pub(super) fn all(
             work.emit(created, TodoId::new(number), &item.title);
         }
         bulk::insert(work, &mut records)?;
-        store_comments(work, chunk.iter().map(|(_, item, _)| *item).zip(&records))?;
-        words::add_comments(work.tx, work.id(), &records)?;
+        if chunk.iter().any(|(_, item, _)| !item.comments.is_empty()) {
+            store_comments(work, chunk.iter().map(|(_, item, _)| *item).zip(&records))?;
+            words::add_comments(work.tx, work.id(), &records)?;
+        }
         work.flush()?;
     }
     if plan.items.len() >= MANY_ITEMS {
         work.tx.refresh_statistics()?;
     }
-    let gained = gained_by_earlier(plan);
-    if !gained.is_empty() {
-        let present = transfer::links::all(work)?;
-        transfer::links::flip(work, &present, &gained)?;
-    }
-    links::add(work, links::DEPENDS_ON, of_new(plan, &plan.dependencies))?;
-    links::add(work, links::RELATED, of_new(plan, &plan.related))?;
-    if gained.is_empty() {
-        let todos = |edges: &[Edge]| BTreeSet::from_iter(edges.iter().map(|(todo, _)| *todo));
-        readiness::after_bulk_insert(work, &todos(&plan.parents), &todos(&plan.dependencies))
-    } else {
-        // Passing each earlier TODO's change along by itself would walk the same links again and again.
-        bulk::rederive(work.tx, work.id())
-    }
+    Ok(())
 }
 
-/// Those of `edges` that start at a new TODO.
-fn of_new(plan: &Plan, edges: &[Edge]) -> impl Iterator<Item = Edge> {
-    edges.iter().copied().filter(|(todo, _)| *todo >= plan.first)
+/// How many of the first `items` are stored together: at least one.
+fn count_at_once<'a>(items: impl Iterator<Item = &'a Item>) -> usize {
+    let mut bytes = 0;
+    let has_room = |item: &&Item| {
+        let had_room = bytes < BYTES_AT_ONCE;
+        let comments = item.comments.iter().map(|comment| comment.text.len());
+        bytes += BYTES_PER_ITEM + item.body.len() + comments.sum::<usize>();
+        had_room
+    };
+    items.take_while(has_room).count()
 }
 
-/// The links that start at a TODO that was here before.
-fn gained_by_earlier(plan: &Plan) -> Vec<Link> {
-    let kinds = [
-        (Kind::Parent, &plan.parents),
-        (Kind::DependsOn, &plan.dependencies),
-        (Kind::Related, &plan.related),
-    ];
-    let mut gained = Vec::new();
-    for (kind, edges) in kinds {
-        let late = edges.iter().filter(|(todo, _)| *todo < plan.first);
-        gained.extend(late.map(|&(todo, target)| Link { todo, kind, target }));
+/// The links that an import adds.
+pub(super) struct Links {
+    /// The number of the first new TODO.
+    first: i64,
+    parents: Vec<Edge>,
+    dependencies: Vec<Edge>,
+    related: Vec<Edge>,
+}
+
+impl Links {
+    pub(super) fn of(Plan { first, parents, dependencies, related, .. }: Plan) -> Self {
+        Self { first, parents, dependencies, related }
     }
-    gained
+
+    /// Stores them, and derives what waits for what.
+    pub(super) fn store(&self, work: &mut Work<'_>) -> Result<()> {
+        let gained = self.gained_by_earlier();
+        if !gained.is_empty() {
+            let present = transfer::links::all(work)?;
+            transfer::links::flip(work, &present, &gained)?;
+        }
+        links::add(work, links::DEPENDS_ON, self.of_new(&self.dependencies))?;
+        links::add(work, links::RELATED, self.of_new(&self.related))?;
+        if gained.is_empty() {
+            let todos = |edges: &[Edge]| BTreeSet::from_iter(edges.iter().map(|(todo, _)| *todo));
+            readiness::after_bulk_insert(work, &todos(&self.parents), &todos(&self.dependencies))
+        } else {
+            // Passing each earlier TODO's change along by itself would walk the same links again and again.
+            bulk::rederive(work.tx, work.id())
+        }
+    }
+
+    /// Those of `edges` that start at a new TODO.
+    fn of_new(&self, edges: &[Edge]) -> impl Iterator<Item = Edge> {
+        edges.iter().copied().filter(|(todo, _)| *todo >= self.first)
+    }
+
+    /// Those that start at a TODO that was here before.
+    fn gained_by_earlier(&self) -> Vec<Link> {
+        let kinds = [
+            (Kind::Parent, &self.parents),
+            (Kind::DependsOn, &self.dependencies),
+            (Kind::Related, &self.related),
+        ];
+        let mut gained = Vec::new();
+        for (kind, edges) in kinds {
+            let late = edges.iter().filter(|(todo, _)| *todo < self.first);
+            gained.extend(late.map(|&(todo, target)| Link { todo, kind, target }));
+        }
+        gained
+    }
 }
 
 /// How far `item` has come and whom it waits for, as a TODO with nothing else.
