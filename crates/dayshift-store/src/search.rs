@@ -2,7 +2,7 @@
 //!
 //! Words are cut here and not by the database, so both find the same things.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use dayshift_api::{Code, Error, Result};
 use unicode_normalization::UnicodeNormalization;
@@ -18,6 +18,9 @@ const MAX_QUERY_WORDS: usize = 32;
 
 /// What is indexed of one item. PostgreSQL's `tsvector` holds less than a megabyte.
 const MAX_INDEXED_BYTES: usize = 1_000_000;
+
+/// How many words most items have at most.
+const USUAL_WORDS: usize = 100;
 
 /// A prefix that starts more words than this is left for the index to look up.
 const MAX_COMPLETIONS: usize = 16;
@@ -95,16 +98,23 @@ fn word_queue(tx: &Tx) -> Result<Option<String>> {
 
 /// The distinct words of `texts`, as many of the first as fit, with spaces between.
 fn indexed<'a>(texts: impl Iterator<Item = &'a str>) -> String {
-    let mut distinct = BTreeSet::new();
-    let mut bytes = 0;
-    for word in texts.flat_map(words) {
-        let size = word.len();
-        if bytes + size > MAX_INDEXED_BYTES {
+    let mut folded = String::new();
+    for text in texts {
+        fold(text, &mut folded);
+        folded.push(' ');
+    }
+    let mut seen = HashSet::with_capacity(USUAL_WORDS);
+    let mut indexed = String::with_capacity(folded.len().min(MAX_INDEXED_BYTES));
+    for word in runs(&folded) {
+        if indexed.len() + word.len() > MAX_INDEXED_BYTES + seen.len() {
             break;
         }
-        bytes += size * usize::from(distinct.insert(word));
+        if seen.insert(word) {
+            indexed.extend([word, " "]);
+        }
     }
-    Vec::from_iter(distinct).join(" ")
+    indexed.pop();
+    indexed
 }
 
 /// Words that must all be found, in any order.
@@ -234,9 +244,17 @@ fn forms(word: &str) -> Vec<String> {
 
 /// Runs of letters and digits, in lower case and without accents.
 fn words(text: &str) -> Vec<String> {
-    let mut spaced = String::with_capacity(text.len());
+    let mut folded = String::new();
+    fold(text, &mut folded);
+    runs(&folded).map(str::to_owned).collect()
+}
+
+/// Adds `text` to `spaced`, in lower case and without accents.
+fn fold(text: &str, spaced: &mut String) {
     if text.is_ascii() {
-        spaced = text.to_ascii_lowercase();
+        let start = spaced.len();
+        spaced.push_str(text);
+        spaced[start..].make_ascii_lowercase();
     } else {
         // One ligature unfolds into as many as 18 letters. No real text has two for each byte.
         let unfolded = text.nfkd().take(2 * text.len() + 100);
@@ -252,8 +270,15 @@ fn words(text: &str) -> Vec<String> {
             }
         }
     }
-    let runs = spaced.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty());
-    runs.map(|run| run.chars().take(MAX_WORD_CHARS).collect()).collect()
+}
+
+fn runs(folded: &str) -> impl Iterator<Item = &str> {
+    let runs = folded.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty());
+    runs.map(|run| {
+        let mut ends = run.char_indices().map(|(index, _)| index);
+        let end = (run.len() > MAX_WORD_CHARS).then(|| ends.nth(MAX_WORD_CHARS)).flatten();
+        &run[..end.unwrap_or(run.len())]
+    })
 }
 
 #[cfg(test)]
