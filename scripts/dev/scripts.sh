@@ -66,6 +66,7 @@ task_bench() {
         need_postgres
         have wrk || apt_install wrk wrk
         ;;
+      large_import) have sqlite3 || apt_install sqlite3 sqlite3 ;;
       operations | readiness) need_postgres ;;
       voice) need_voice_bench ;;
       work_queue) need_all_node_modules ;;

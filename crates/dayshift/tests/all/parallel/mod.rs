@@ -3,6 +3,7 @@
 mod agent;
 mod crashes;
 mod draining;
+mod long_writes;
 mod races;
 mod unattended;
 
