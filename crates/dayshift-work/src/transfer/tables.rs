@@ -44,7 +44,6 @@ pub(super) const CATALOG_TABLES: usize = 3;
 #[cfg(test)]
 pub(super) const DERIVED: &[&str] = &[
     "dayshift_schema",
-    "long_writes",
     "search",
     "similar_postings",
     "similar_reports",
@@ -59,10 +58,17 @@ pub(super) const DERIVED: &[&str] = &[
 pub(super) const NO_LONGER_EXPORTED: &str = "triage_keys";
 
 /// Credentials, since a restore must not bring back a revoked one, what was sent from this store,
-/// and what its runs say of themselves.
+/// what its runs say of themselves, and which long writes are under way.
 #[cfg(test)]
-pub(super) const WITHHELD: &[&str] =
-    &["api_tokens", "crew_cleared_limits", "crew_runs", "notifications", "people", "sessions"];
+pub(super) const WITHHELD: &[&str] = &[
+    "api_tokens",
+    "crew_cleared_limits",
+    "crew_runs",
+    "long_writes",
+    "notifications",
+    "people",
+    "sessions",
+];
 
 /// The rows of `table` that an export holds, as SQL to select from.
 fn exported_rows(table: &str) -> &str {

@@ -217,7 +217,7 @@ fn a_long_chain_is_imported_in_steps_and_a_link_past_the_limit_is_reported() {
         Transfer::new(&store.service).import_from(file.as_bytes(), &Import::default(), progress);
     let imported = imported.unwrap();
     assert_eq!((imported.dependencies, left_out(&imported).len()), (1000 + 2498, 2));
-    assert_eq!(steps, [(0, 2500), (2000, 2500)]);
+    assert_eq!(steps, [0, 525, 1050, 1575, 2100].map(|done| (done, 2500)));
     assert_eq!(store.ok("todo_list", json!({"ready": true}))["total"], 1);
 }
 
