@@ -1,12 +1,17 @@
 //! An item as its file gives it: named values that are yet to be understood.
 
+use std::borrow::Cow;
+
 use dayshift_api::work::Step;
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::text::quoted;
 use serde_json::{Map, Value};
 
+use super::budget::{Budget, ITEM, list_weight, weight};
 use super::field::{Field, Meaning, Names};
-use super::text::{clean, cut, one_line};
+use super::memo::Memo;
+use super::text::{clean, cleaned, cut, on_one_line, one_line};
+use super::values::{Shape, Values};
 use super::words::{self, Stage};
 use super::{MAX_ITEMS, Options};
 use crate::{Report, Requirement};
@@ -22,6 +27,8 @@ pub(super) struct Drafts {
     pub(super) report: Report,
     /// The tag that Task Master is working in, if its folder says.
     pub(super) current_tag: Option<String>,
+    pub(super) budget: Budget,
+    meanings: Memo<Option<Meaning>>,
 }
 
 impl Drafts {
@@ -33,12 +40,17 @@ impl Drafts {
             names,
             report: Report::default(),
             current_tag: None,
+            budget: Budget::default(),
+            meanings: Memo::default(),
         })
     }
 
     pub(super) fn push(&mut self, mut draft: Draft) -> Result<()> {
         check_count(self.list.len() + 1)?;
-        draft.values.shrink_to_fit();
+        draft.values.shrink();
+        draft.steps.shrink_to_fit();
+        draft.comments.shrink_to_fit();
+        self.budget.spend(ITEM + draft.weight())?;
         self.list.push(draft);
         Ok(())
     }
@@ -46,7 +58,7 @@ impl Drafts {
     /// Adds each of an object's values to `draft`, by its name.
     pub(super) fn fill(&mut self, draft: &mut Draft, object: Map<String, Value>) {
         for (name, value) in object.into_iter().filter(|(_, value)| !is_blank(value)) {
-            match self.names.meaning(&name) {
+            match self.meanings.get_or(&name, |name| self.names.meaning(name)) {
                 Some(meaning) => draft.add(meaning, value),
                 None => self.report.unused(&name),
             }
@@ -77,7 +89,7 @@ pub(super) fn check_inherited(name: &str) -> Result<()> {
 pub(super) struct Draft {
     /// Where it stands, such as `line 12`.
     pub(super) location: String,
-    values: Vec<(Meaning, Value)>,
+    pub(super) values: Values,
     pub(super) steps: Vec<Step>,
     pub(super) comments: Vec<DraftComment>,
     /// What its tracker takes its status to mean, whatever the word is.
@@ -98,6 +110,16 @@ pub(super) struct DraftComment {
     pub(super) text: String,
 }
 
+impl DraftComment {
+    pub(super) fn weight(&self) -> usize {
+        size_of::<Self>() + weight(&self.at) + weight(&self.author) + weight(&self.text)
+    }
+}
+
+pub(super) fn steps_weight(steps: &[Step]) -> usize {
+    steps.iter().map(|step| size_of::<Step>() + weight(&step.text)).sum()
+}
+
 impl Draft {
     pub(super) fn at(location: impl Into<String>) -> Self {
         Self { location: location.into(), ..Self::default() }
@@ -106,14 +128,35 @@ impl Draft {
     pub(super) fn add(&mut self, meaning: impl Into<Meaning>, value: impl Into<Value>) {
         let meaning = meaning.into();
         let value = value.into();
-        match meaning.field {
-            Field::Checklist => self.steps.extend(elements(&value).iter().flat_map(steps)),
-            Field::Comments => self.comments.extend(elements(&value).iter().filter_map(remark)),
-            _ => {
-                let at = self.values.partition_point(|(other, _)| other.rank <= meaning.rank);
-                self.values.insert(at, (meaning, value));
+        match (meaning.field, value) {
+            (Field::Checklist, value) => {
+                self.steps.extend(into_elements(value).iter().flat_map(steps));
             }
+            (Field::Comments, value) => {
+                self.comments.extend(into_elements(value).iter().filter_map(remark));
+            }
+            (_, Value::String(cell)) => self.values.push(meaning, Shape::Cell, &cleaned(&cell)),
+            (_, value) => self.values.push_list(meaning, into_elements(value).iter().map(text)),
         }
+    }
+
+    /// Adds a list of texts that are clean.
+    pub(super) fn add_list(
+        &mut self,
+        field: Field,
+        list: impl IntoIterator<Item = impl AsRef<str>>,
+    ) {
+        self.values.push_list(field.into(), list);
+    }
+
+    /// The memory that its parts take.
+    pub(super) fn weight(&self) -> usize {
+        weight(&self.location)
+            + self.values.weight()
+            + steps_weight(&self.steps)
+            + self.comments.iter().map(DraftComment::weight).sum::<usize>()
+            + list_weight(&self.required)
+            + list_weight(&self.subtasks)
     }
 
     /// Keeps it from being handed out, if it is unfinished. The first reason counts.
@@ -131,40 +174,35 @@ impl Draft {
     }
 
     /// A field's value, if that is one text and no list.
-    pub(super) fn cell(&self, field: Field) -> Option<String> {
-        let mut values = self.values(field).filter(|(_, value)| !is_blank(value));
-        match (values.next(), values.next()) {
-            (Some((_, Value::Array(list))), None) if list.len() > 1 => None,
-            (Some(_), None) => self.word(field),
-            _ => None,
-        }
+    pub(super) fn cell(&self, field: Field) -> Option<Cow<'_, str>> {
+        self.word(field).filter(|_| self.values.entries(field).count() == 1)
     }
 
-    /// Each value of a field that is not blank, with the name that it came under.
-    pub(super) fn texts(&self, field: Field) -> impl Iterator<Item = (&'static str, String)> {
-        let texts = self.values(field).map(|(name, value)| (name, text(value)));
-        texts.filter(|(_, text)| !text.is_empty())
+    /// Each value of a field, with the name that it came under.
+    pub(super) fn texts(&self, field: Field) -> impl Iterator<Item = (&'static str, Cow<'_, str>)> {
+        self.values.texts(field)
     }
 
     /// A field's foremost value.
-    pub(super) fn text(&self, field: Field) -> Option<String> {
+    pub(super) fn text(&self, field: Field) -> Option<Cow<'_, str>> {
         self.texts(field).next().map(|(_, text)| text)
     }
 
     /// A field's foremost value on one line, unless it only says that there is none.
-    pub(super) fn word(&self, field: Field) -> Option<String> {
-        self.texts(field).map(|(_, text)| one_line(&text)).find(|text| !words::is_nothing(text))
+    pub(super) fn word(&self, field: Field) -> Option<Cow<'_, str>> {
+        self.texts(field).map(|(_, text)| on_one_line(text)).find(|text| !words::is_nothing(text))
     }
 
     /// The entries of a field that is a list, whether the file made it one or used separators.
     pub(super) fn list(&self, field: Field) -> Vec<String> {
         let mut list = Vec::new();
-        for (_, value) in self.values(field) {
-            match (value, elements(value).as_slice()) {
-                (Value::String(cell), [only]) if only == value => {
-                    list.extend(clean(cell).split([',', ';', '|', '\n']).map(one_line));
+        for (shape, entry) in self.values.entries(field) {
+            match json_list(shape, entry) {
+                Some(elements) => list.extend(elements.iter().map(|one| one_line(&text(one)))),
+                None if shape == Shape::Cell => {
+                    list.extend(entry.split([',', ';', '|', '\n']).map(one_line));
                 }
-                (_, elements) => list.extend(elements.iter().map(|one| one_line(&text(one)))),
+                None => list.push(one_line(entry)),
             }
         }
         list.retain(|entry| !words::is_nothing(entry));
@@ -173,14 +211,22 @@ impl Draft {
 
     /// The same, but a cell with separators stays whole, for a reader that knows where it may be cut.
     pub(super) fn whole_entries(&self, field: Field) -> Vec<String> {
-        let entries = self.values(field).flat_map(|(_, value)| elements(value));
-        entries.map(|one| text(&one)).filter(|entry| !words::is_nothing(entry)).collect()
+        let mut list = Vec::new();
+        for (shape, entry) in self.values.entries(field) {
+            match json_list(shape, entry) {
+                Some(elements) => list.extend(elements.iter().map(text)),
+                None => list.push(entry.to_owned()),
+            }
+        }
+        list.retain(|entry| !words::is_nothing(entry));
+        list
     }
+}
 
-    fn values(&self, field: Field) -> impl Iterator<Item = (&'static str, &Value)> {
-        let own = self.values.iter().filter(move |(meaning, _)| meaning.field == field);
-        own.map(|(meaning, value)| (meaning.name, value))
-    }
+/// The list that a cell holds as JSON.
+fn json_list(shape: Shape, text: &str) -> Option<Vec<Value>> {
+    let may_be_one = shape == Shape::Cell && text.starts_with('[');
+    may_be_one.then(|| serde_json::from_str(text).ok())?
 }
 
 fn is_blank(value: &Value) -> bool {
@@ -193,23 +239,15 @@ fn is_blank(value: &Value) -> bool {
 }
 
 /// A list's entries. A cell may hold a list as JSON, and anything else is a list of one.
-pub(super) fn elements(value: &Value) -> Vec<Value> {
-    match value {
-        Value::Null => Vec::new(),
-        Value::Array(list) => list.clone(),
-        Value::Object(object) if object.contains_key("nodes") => elements(&object["nodes"]),
-        Value::String(cell) if cell.starts_with('[') => {
-            serde_json::from_str(cell).unwrap_or_else(|_| vec![value.clone()])
-        }
-        _ => vec![value.clone()],
-    }
-}
-
-/// The same, without a copy of a list.
 pub(super) fn into_elements(value: Value) -> Vec<Value> {
     match value {
+        Value::Null => Vec::new(),
         Value::Array(list) => list,
-        value => elements(&value),
+        Value::Object(mut object) if object.contains_key("nodes") => {
+            into_elements(object["nodes"].take())
+        }
+        Value::String(cell) => json_list(Shape::Cell, &cell).unwrap_or_else(|| vec![cell.into()]),
+        value => vec![value],
     }
 }
 
@@ -240,7 +278,7 @@ pub(super) fn named(object: &Value, keys: &[&str]) -> String {
 }
 
 /// The steps in an object, or in lines such as `- [x] Done`.
-fn steps(value: &Value) -> Vec<Step> {
+pub(super) fn steps(value: &Value) -> Vec<Step> {
     let mut steps = if value.is_object() {
         let text = one_line(&named(value, &["task", "text", "title", "name"]));
         let state = named(value, &["done", "checked", "completed", "state", "status"]);

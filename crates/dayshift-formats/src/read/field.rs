@@ -132,7 +132,7 @@ const NAMES: &[(Field, &str)] = &[
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Meaning {
     pub(super) field: Field,
-    pub(super) rank: usize,
+    pub(super) rank: u32,
     pub(super) name: &'static str,
 }
 

@@ -1,20 +1,25 @@
 //! From drafts to items.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use dayshift_api::Result;
-use dayshift_api::work::{Priority, Status};
+use dayshift_api::work::{Priority, Status, Step};
 use dayshift_time::Warnings;
 use dayshift_time::phrase::Reader;
 use dayshift_time::text::quoted;
 use jiff::Timestamp;
 
-use super::dates::{self, Dates};
-use super::draft::{Draft, Drafts};
+use super::dates::Dates;
+use super::draft::{Draft, DraftComment, Drafts};
 use super::field::Field;
+use super::links::Linker;
+use super::memo::Memo;
+use super::source::draining;
 use super::text::{cut, keyword, one_line, slug};
+use super::waits::Hold;
 use super::words::{self, Stage};
-use super::{Options, links, refusal, waits};
+use super::{Options, refusal, waits};
 use crate::{Batch, Comment, Format, Item, Report};
 
 // What the TODO tools accept, so that an imported TODO can be edited.
@@ -33,35 +38,89 @@ pub(super) fn batch(
     reader: &Reader,
     options: &Options,
 ) -> Result<Batch> {
-    let dates = Dates::new(reader, options.date_order, &drafts.list);
+    let Drafts { list, requirements, mut report, mut budget, .. } = drafts;
+    let mut dates = Dates::new(reader, format, options.date_order, &list);
     let now = reader.read("now", &mut Warnings::new());
     let now = now.map_err(|error| refusal(error.to_string()))?.moment.timestamp();
-    let mut report = drafts.report;
-    let mut linked = Vec::with_capacity(drafts.list.len());
-    for draft in drafts.list {
-        let mut finisher =
-            Finisher { format, draft: &draft, dates: &dates, now, report: &mut report };
-        let item = finisher.item()?;
-        linked.extend(item.map(|item| links::Unlinked::new(item, &draft)));
+    let mut known = KnownWords::default();
+    let mut linker = Linker::new(format, list.len(), &budget);
+    for mut draft in draining(list) {
+        budget.check_record(draft.values.as_bytes(), &draft.location)?;
+        budget.refund(draft.weight());
+        let steps = std::mem::take(&mut draft.steps);
+        let comments = std::mem::take(&mut draft.comments);
+        let mut finisher = Finisher {
+            format,
+            draft: &draft,
+            dates: &mut dates,
+            known: &mut known,
+            now,
+            report: &mut report,
+        };
+        if let Some(item) = finisher.item(steps, comments)? {
+            linker.push(item, draft, &mut report)?;
+        }
     }
-    let items = links::resolve(format, linked, &mut report);
-    Ok(Batch { format, items, requirements: drafts.requirements, report })
+    let items = linker.resolve(&mut report)?;
+    Ok(Batch { format, items, requirements, report })
 }
 
-struct Finisher<'a> {
+/// All that the word for a status says.
+#[derive(Clone, Copy, Debug, Default)]
+struct StatusWord {
+    /// As it stands, and then without its remarks.
+    exact_stage: Option<Stage>,
+    stage: Option<Stage>,
+    tick: Option<bool>,
+    hold: Hold,
+}
+
+impl StatusWord {
+    fn of(word: &str) -> Self {
+        Self {
+            exact_stage: words::stage(word),
+            stage: words::status(word),
+            tick: words::tick(word),
+            hold: Hold::of(word),
+        }
+    }
+
+    /// Whether it says more than `status`, and so is worth a label.
+    fn says_more(self, status: Status) -> bool {
+        match self.exact_stage {
+            None => self.tick.is_none(),
+            Some(Stage::Marked) => true,
+            Some(Stage::Done) => !status.is_finished(),
+            Some(_) => false,
+        }
+    }
+}
+
+/// The words that earlier items had.
+#[derive(Default)]
+struct KnownWords {
+    statuses: Memo<StatusWord>,
+    priorities: Memo<Option<Priority>>,
+}
+
+struct Finisher<'a, 'r> {
     format: Format,
     draft: &'a Draft,
-    dates: &'a Dates<'a>,
+    dates: &'a mut Dates<'r>,
+    known: &'a mut KnownWords,
     now: Timestamp,
     report: &'a mut Report,
 }
 
-impl Finisher<'_> {
-    fn item(&mut self) -> Result<Option<Item>> {
+impl Finisher<'_, '_> {
+    fn item(&mut self, checklist: Vec<Step>, comments: Vec<DraftComment>) -> Result<Option<Item>> {
         let draft = self.draft;
-        let stage = draft.stage.or_else(|| words::status(&draft.word(Field::Status)?));
+        let word = draft.word(Field::Status);
+        let word = word.map(|word| self.known.statuses.get_or(&word, StatusWord::of));
+        let word = word.unwrap_or_default();
+        let stage = draft.stage.or(word.stage);
         if stage == Some(Stage::Deleted) || self.is_set(Field::Deleted) {
-            let name = draft.word(Field::Id).unwrap_or_else(|| draft.location.clone());
+            let name = draft.word(Field::Id).unwrap_or_else(|| Cow::from(&draft.location));
             self.report.leave_out("Deleted items", &name);
             return Ok(None);
         }
@@ -75,9 +134,9 @@ impl Finisher<'_> {
             title: one_line(&title),
             body: self.body(),
             assignee: Some(cut(&assignees, MAX_NAME).0.to_owned()).filter(|name| !name.is_empty()),
-            repeat: draft.word(Field::Repeat),
-            checklist: draft.steps.clone(),
-            summary: draft.text(Field::Summary),
+            repeat: draft.word(Field::Repeat).map(String::from),
+            checklist,
+            summary: draft.text(Field::Summary).map(String::from),
             created_by: name(Field::Author),
             created_at: self.instant(Field::Created)?,
             updated_at: self.instant(Field::Updated)?,
@@ -87,14 +146,14 @@ impl Finisher<'_> {
         };
         if let Some(text) = draft.word(Field::Due) {
             match self.dates.read(Field::Due, &text, &draft.location, self.report)? {
-                Some(reading) => item.due = Some(dates::due(&reading, self.format)),
+                Some(moment) => item.due = Some(moment.as_due),
                 None => append(&mut item.body, "due", &text),
             }
         }
-        self.comments(&mut item)?;
+        self.comments(&mut item, comments)?;
         self.labels(&mut item);
-        self.status(&mut item, stage)?;
-        waits::holds(draft, self.now, &mut item, self.report);
+        self.status(&mut item, stage, word)?;
+        waits::holds(draft, word.hold, self.now, &mut item, self.report);
         item.priority = self.priority(&item);
         self.requirements(&mut item);
         self.move_overflow(&mut item);
@@ -111,13 +170,13 @@ impl Finisher<'_> {
         let Some(text) = self.draft.word(field).filter(|text| words::tick(text).is_none()) else {
             return Ok(None);
         };
-        let reading = self.dates.read(field, &text, &self.draft.location, self.report)?;
-        Ok(reading.map(|reading| reading.moment.timestamp()))
+        let moment = self.dates.read(field, &text, &self.draft.location, self.report)?;
+        Ok(moment.map(|moment| moment.at))
     }
 
     fn body(&self) -> String {
         let mut texts = self.draft.texts(Field::Body);
-        let mut body = texts.next().map(|(_, text)| text).unwrap_or_default();
+        let mut body = texts.next().map(|(_, text)| text.into_owned()).unwrap_or_default();
         let rest = self.draft.texts(Field::Title).skip(1).chain(texts);
         let appendices = self.draft.texts(Field::Appendix);
         let url = self.draft.texts(Field::Url).take(1).map(|(_, url)| ("", url));
@@ -129,17 +188,17 @@ impl Finisher<'_> {
         body
     }
 
-    fn comments(&mut self, item: &mut Item) -> Result<()> {
-        for remark in &self.draft.comments {
+    fn comments(&mut self, item: &mut Item, remarks: Vec<DraftComment>) -> Result<()> {
+        for remark in remarks {
             let at = match remark.at.as_str() {
                 "" => None,
                 at => self.dates.read(Field::Comments, at, &self.draft.location, self.report)?,
             };
             let author = cut(&one_line(&remark.author), MAX_NAME).0.to_owned();
             item.comments.push(Comment {
-                at: at.map(|reading| reading.moment.timestamp()),
+                at: at.map(|moment| moment.at),
                 author: Some(author).filter(|author| !author.is_empty()),
-                text: remark.text.clone(),
+                text: remark.text,
             });
         }
         Ok(())
@@ -154,16 +213,15 @@ impl Finisher<'_> {
         item.labels.extend(groups.map(|(name, group)| format!("{name}:{}", one_line(&group))));
     }
 
-    fn status(&mut self, item: &mut Item, stage: Option<Stage>) -> Result<()> {
+    fn status(&mut self, item: &mut Item, stage: Option<Stage>, word: StatusWord) -> Result<()> {
         let draft = self.draft;
         let status = draft.word(Field::Status);
         let resolution = draft.word(Field::Resolution);
-        let ticked = status.as_deref().and_then(words::tick);
         let done_box = draft.texts(Field::Done).find_map(|(_, text)| words::tick(&text));
         let done_word = || draft.word(Field::Done).and_then(|text| words::stage(&text));
         let category = || draft.word(Field::StatusCategory).and_then(|text| words::stage(&text));
         let known = stage
-            .or(ticked.or(done_box).map(|done| if done { Stage::Done } else { Stage::Open }))
+            .or(word.tick.or(done_box).map(|done| if done { Stage::Done } else { Stage::Open }))
             .or_else(category)
             .or_else(done_word)
             .or_else(|| self.is_set(Field::Cancelled).then_some(Stage::Cancelled))
@@ -180,11 +238,11 @@ impl Finisher<'_> {
             self.report.assume(reason, &draft.location);
             item.status = Status::Cancelled;
         }
-        if let Some(status) = status.filter(|status| says_more(status, item.status)) {
+        if let Some(status) = status.filter(|_| word.says_more(item.status)) {
             let reason =
                 format!("The status {} became {} with a label", quoted(&status), item.status);
             // One that makes it wait is reported as that.
-            if item.status.is_finished() || !waits::is_holding(&status) {
+            if item.status.is_finished() || !word.hold.is_any() {
                 self.report.assume(&reason, &draft.location);
             }
             item.labels.push(slug(&status));
@@ -204,15 +262,16 @@ impl Finisher<'_> {
             let labelled = item.labels.iter().filter_map(|label| words::priority_label(label));
             return labelled.min().unwrap_or_default();
         };
+        let mut named = |text: &str| self.known.priorities.get_or(text, words::priority);
         let priority = match (self.format, words::whole(&text).parse::<u8>()) {
             // Linear counts from 1, and its 0 is no priority.
             (Format::Linear, Ok(0)) => Some(Priority::Medium),
-            (Format::Linear, Ok(number)) => words::priority(&(number - 1).to_string()),
-            (Format::Beads, _) | (_, Err(_)) => words::priority(&text),
+            (Format::Linear, Ok(number)) => named(&(number - 1).to_string()),
+            (Format::Beads, _) | (_, Err(_)) => named(&text),
             (_, Ok(_)) => {
                 let reason = "Priority 0 is critical, 1 high, 2 medium and 3 to 5 low";
                 self.report.assume(reason, &self.draft.location);
-                words::priority(&text)
+                named(&text)
             }
         };
         priority.unwrap_or_else(|| {
@@ -259,11 +318,14 @@ impl Finisher<'_> {
             item.comments
                 .insert(0, Comment { text: item.body.split_off(kept), ..Comment::default() });
         }
-        item.comments = std::mem::take(&mut item.comments).into_iter().flat_map(pieces).collect();
+        if item.comments.iter().any(|it| it.text.is_empty() || is_long(&it.text, MAX_COMMENT)) {
+            item.comments = item.comments.iter().flat_map(pieces).collect();
+        }
+        let is_alone = item.labels.len() == 1;
         let mut seen = HashSet::new();
         let mut kept = 0;
         item.labels.retain(|label| {
-            if !seen.insert(label.to_lowercase()) {
+            if !is_alone && !seen.insert(label.to_lowercase()) {
                 return false;
             }
             let fits = kept < MAX_LABELS && !is_long(label, MAX_NAME);
@@ -277,23 +339,13 @@ impl Finisher<'_> {
     }
 }
 
-/// Whether a status's word says more than `status`, and so is worth a label.
-fn says_more(word: &str, status: Status) -> bool {
-    match words::stage(word) {
-        None => words::tick(word).is_none(),
-        Some(Stage::Marked) => true,
-        Some(Stage::Done) => !status.is_finished(),
-        Some(_) => false,
-    }
-}
-
 /// Whether text has the digits of a date, and is no share such as `50%`.
 fn is_like_a_date(text: &str) -> bool {
     text == "100%" || (text.contains(char::is_numeric) && text.len() > 3 && !text.ends_with('%'))
 }
 
 /// A comment, in as many parts as its length needs.
-fn pieces(comment: Comment) -> Vec<Comment> {
+fn pieces(comment: &Comment) -> Vec<Comment> {
     let mut pieces = Vec::new();
     let mut rest = comment.text.as_str();
     while !rest.is_empty() {

@@ -123,7 +123,12 @@ fn index(translations: Translations) -> HashMap<String, &'static str> {
 
 /// The keyword of a status, resolution, priority or tick, in English if it is known.
 pub(super) fn english(text: &str) -> String {
-    ENGLISH_WORDS.get(&unaccented(text)).map_or_else(|| keyword(text), |word| (*word).to_owned())
+    let word = unaccented(text);
+    match ENGLISH_WORDS.get(&word) {
+        Some(english) => (*english).to_owned(),
+        None if text.is_ascii() => word,
+        None => keyword(text),
+    }
 }
 
 /// The English name of one of Jira's own issue types.

@@ -4,25 +4,29 @@
 //! names, words and dates mean is decided once, for all formats, in `field`, `words` and `dates`.
 
 mod backlog;
+mod budget;
 mod dates;
 mod draft;
 mod field;
+mod fingerprint;
 mod finish;
 mod folder;
 mod jira_links;
 mod json;
 mod languages;
 mod links;
+mod memo;
 mod misread;
 mod months;
 mod packed;
 pub(crate) mod plan;
-mod size;
+mod source;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
 mod text;
 mod todo_yaml;
+mod values;
 mod waits;
 mod words;
 mod yaml;
@@ -36,7 +40,6 @@ use dayshift_time::phrase::{DateOrder, Reader};
 
 use self::draft::Drafts;
 pub use self::folder::{needs_packing, pack};
-use self::packed::Entry;
 use crate::{Batch, Format, Report};
 
 /// The most bytes that one import reads.
@@ -58,51 +61,64 @@ pub struct Options {
 
 /// Reads a file, or the tracker in a folder. Wall times are in the zone of `dates`.
 pub fn read_path(path: &Path, dates: &Reader, options: &Options) -> Result<Batch> {
-    read_bytes(&pack(path)?, dates, options)
+    read_bytes(pack(path)?, dates, options)
 }
 
 /// Reads a file's content, or what [`pack`] gave. Wall times are in the zone of `dates`.
-pub fn read_bytes(bytes: &[u8], dates: &Reader, options: &Options) -> Result<Batch> {
+///
+/// Hand over a `Vec`: its memory is given back as it is read, and anything else is copied first.
+pub fn read_bytes(bytes: impl Into<Vec<u8>>, dates: &Reader, options: &Options) -> Result<Batch> {
+    let bytes = bytes.into();
     check_size(bytes.len() as u64)?;
-    size::check_values(bytes)?;
-    if let Some(files) = bytes.strip_prefix(plan::files::PACKED) {
-        return plan::read_packed(files, dates, options);
-    }
     let mut drafts = Drafts::new(options)?;
-    let format = match packed::unpack(bytes, &mut drafts.report)? {
-        Some(files) => read_folder(&files, options, &mut drafts)?,
-        None => read_file(bytes, options, &mut drafts)?,
+    let format = if bytes.starts_with(plan::files::PACKED) {
+        plan::read_packed(bytes, options, &mut drafts)?
+    } else if packed::is_like(&bytes) {
+        read_folder(bytes, options, &mut drafts)?
+    } else {
+        read_file(bytes, options, &mut drafts)?
     };
     finish::batch(format, drafts, dates, options)
 }
 
-fn read_folder(files: &[Entry], options: &Options, drafts: &mut Drafts) -> Result<Format> {
-    let find = |role| files.iter().find(|file| file.role == role);
-    let Some(list) = find(packed::LIST) else {
-        return backlog::read_packed(files, options, drafts);
-    };
-    let state = find(json::task_master::STATE);
-    drafts.current_tag = state.and_then(|state| json::task_master::current_tag(state.content));
-    read_file(list.content, options, drafts)
+fn read_folder(bytes: Vec<u8>, options: &Options, drafts: &mut Drafts) -> Result<Format> {
+    let mut list = None;
+    packed::survey(&bytes, &mut drafts.report, |entry| match entry.role {
+        packed::LIST => list = Some(entry.range()),
+        json::task_master::STATE => {
+            drafts.current_tag = json::task_master::current_tag(entry.content);
+        }
+        _ => {}
+    })?;
+    match list {
+        Some(list) => read_file(source::only(bytes, list), options, drafts),
+        None => backlog::read_packed(bytes, options, drafts),
+    }
 }
 
-fn read_file(bytes: &[u8], options: &Options, drafts: &mut Drafts) -> Result<Format> {
-    if table::workbook::is_like(bytes) {
-        return table::workbook::read(bytes, drafts);
+fn read_file(bytes: Vec<u8>, options: &Options, drafts: &mut Drafts) -> Result<Format> {
+    if table::workbook::is_like(&bytes) {
+        return table::workbook::read(&bytes, drafts);
     }
     let text = text::decode(bytes, options, "the file", &mut drafts.report)?;
+    read_text(text, drafts)
+}
+
+fn read_text(text: String, drafts: &mut Drafts) -> Result<Format> {
     if text.trim().is_empty() {
         Err(refusal("The file is empty").with_hint("Export it again"))
-    } else if let Some(format) = plan::read_unnamed(&text, drafts)? {
-        Ok(format)
+    } else if plan::export::is_like(&text) {
+        plan::export::read(text, drafts)
+    } else if plan::read_unnamed(&text, drafts)? {
+        Ok(Format::Markdown)
     } else if json::is_like(&text) {
-        json::read(&text, drafts)
+        json::read(text, drafts)
     } else if backlog::is_like(&text) {
         backlog::read(&text, drafts)
     } else if todo_yaml::is_like(&text) && !is_titled_table(&text, drafts) {
         todo_yaml::read(&text, drafts)
     } else {
-        table::read(&text, drafts)
+        table::read(text, drafts)
     }
 }
 
@@ -117,21 +133,26 @@ pub fn check_size(bytes: u64) -> Result<()> {
 }
 
 fn load(path: &Path, allowance: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    load_onto(&mut bytes, path, allowance)?;
+    Ok(bytes)
+}
+
+/// Appends a file to `bytes`, and gives its size.
+fn load_onto(bytes: &mut Vec<u8>, path: &Path, allowance: u64) -> Result<usize> {
     let failed = |error| unreadable(path, &error);
     let file = File::open(path).map_err(failed)?;
     if file.metadata().map_err(failed)?.len() > allowance {
         return Err(too_large());
     }
-    let mut bytes = Vec::new();
-    file.take(allowance + 1).read_to_end(&mut bytes).map_err(failed)?;
-    Ok(bytes)
+    file.take(allowance + 1).read_to_end(bytes).map_err(failed)
 }
 
 /// The text of a small file, to tell what it is.
 fn peek(file: &Path) -> Option<String> {
     // Opening a pipe would wait for a writer.
     let bytes = file.is_file().then(|| load(file, 1 << 20))?.ok()?;
-    text::decode(&bytes, &Options::default(), "", &mut Report::default()).ok()
+    text::decode(bytes, &Options::default(), "", &mut Report::default()).ok()
 }
 
 /// What a folder holds, in order, without hidden files.

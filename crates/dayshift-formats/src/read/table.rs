@@ -10,42 +10,44 @@ mod synonyms;
 mod trackers;
 pub(super) mod workbook;
 
+use std::borrow::Cow;
+
 use dayshift_api::Result;
 
 pub(super) use self::delimited::{has_header, read};
 use self::header::Header;
+use super::budget::{Budget, ITEM, weight};
 use super::draft::{Draft, Drafts, check_count};
 use super::field::{Field, Meaning};
-use super::text::keyword;
+use super::source::draining;
+use super::text::{cleaned, keyword};
+use super::values::{Shape, Values};
 use super::words;
 use crate::write::is_formula;
 use crate::{Format, Report};
 
 /// A row that holds something.
 #[derive(Clone, Debug)]
-struct Row {
+struct Row<'a> {
     /// Its line in a text, or its number in a sheet.
     number: usize,
     /// How many cells were written, empty ones included.
     width: usize,
     /// Each cell that is not empty, trimmed, with its column.
-    cells: Vec<(usize, String)>,
+    cells: Vec<(usize, Cow<'a, str>)>,
 }
 
 /// A row whose cells have their meanings.
 #[derive(Debug)]
 struct Record {
     location: String,
-    values: Vec<(Meaning, String)>,
-    /// References to other rows, one in each.
-    links: Vec<(Meaning, String)>,
+    values: Values,
 }
 
 impl Record {
     /// A field's values that say something.
     fn all(&self, field: Field) -> impl Iterator<Item = &str> {
-        let own = self.values.iter().filter(move |(meaning, _)| meaning.field == field);
-        own.map(|(_, value)| value.as_str()).filter(|value| !words::is_nothing(value))
+        self.values.entries(field).map(|(_, value)| value).filter(|value| !words::is_nothing(value))
     }
 
     /// A field's foremost value.
@@ -53,14 +55,13 @@ impl Record {
         self.all(field).next()
     }
 
-    /// Adds a value that counts before those of the file.
-    fn prefer(&mut self, field: Field, value: &str) {
-        self.values.insert(0, (field.into(), value.to_owned()));
-    }
-
     /// Adds a value that counts after those of the file.
     fn append(&mut self, field: Field, name: &'static str, value: &str) {
-        self.values.push((Meaning { field, rank: usize::MAX, name }, value.to_owned()));
+        self.values.push(Meaning { field, rank: u32::MAX, name }, Shape::Cell, &cleaned(value));
+    }
+
+    fn weight(&self) -> usize {
+        ITEM + weight(&self.location) + self.values.weight()
     }
 }
 
@@ -68,59 +69,80 @@ impl Record {
 struct Table {
     header: Header,
     records: Vec<Record>,
+    /// What a row's number follows, such as `line`.
+    place: String,
+    ends_with_total: bool,
+    budget: Budget,
 }
 
 impl Table {
-    /// Takes every row but the header. `place` is what a row's number follows, such as `line`.
-    fn new(
-        header: Header,
-        rows: impl Iterator<Item = Result<Row>>,
-        place: &str,
-        report: &mut Report,
-    ) -> Result<Self> {
-        let mut records = Vec::new();
-        let mut rows = rows.peekable();
-        while let Some(row) = rows.next() {
-            let row = row?;
-            let location = format!("{place} {}", row.number);
-            let is_rule =
-                row.cells.iter().all(|(_, cell)| cell.trim_matches(['-', ':']).is_empty());
-            if is_rule || header.is_repeated_by(&row) {
-                continue;
+    fn new(header: Header, place: String, budget: &Budget) -> Self {
+        Self { header, records: Vec::new(), place, ends_with_total: false, budget: budget.part() }
+    }
+
+    /// Takes a row, unless it is the header or above it.
+    fn push(&mut self, row: &Row, report: &mut Report) -> Result<()> {
+        let is_rule = row.cells.iter().all(|(_, cell)| cell.trim_matches(['-', ':']).is_empty());
+        if is_rule || self.header.is_repeated_by(row) {
+            return Ok(());
+        }
+        let mut location = String::with_capacity(self.place.len() + 8);
+        location.extend([&self.place, " ", &row.number.to_string()]);
+        if row.number < self.header.number {
+            if !row.cells[0].1.to_lowercase().starts_with("sep=") {
+                report.leave_out("Lines above the header", &location);
             }
-            if row.number < header.number {
-                if !row.cells[0].1.to_lowercase().starts_with("sep=") {
-                    report.leave_out("Lines above the header", &location);
-                }
-            } else if rows.peek().is_none() && is_total(&row) {
-                report.leave_out("A row of totals", &location);
-            } else {
-                check_count(records.len() + 1)?;
-                records.push(record(&header, row, location, report));
+            return Ok(());
+        }
+        self.ends_with_total = is_total(row);
+        check_count(self.records.len() + usize::from(!self.ends_with_total))?;
+        let record = record(&self.header, row, location, report);
+        self.budget.check_record(record.values.as_bytes(), &record.location)?;
+        self.budget.spend(record.weight())?;
+        self.records.push(record);
+        Ok(())
+    }
+
+    /// Follows the last row.
+    fn close(&mut self, report: &mut Report) {
+        if let Some(total) = self.records.pop_if(|_| self.ends_with_total) {
+            report.leave_out("A row of totals", &total.location);
+        }
+    }
+
+    /// Changes each record, and counts what that adds.
+    fn edit(&mut self, mut edit: impl FnMut(&mut Record) -> Result<()>) -> Result<()> {
+        for record in &mut self.records {
+            let before = record.values.weight();
+            edit(record)?;
+            if record.values.weight() != before {
+                record.values.shrink();
+                self.budget.refund(before);
+                self.budget.spend(record.values.weight())?;
             }
         }
-        Ok(Self { header, records })
+        Ok(())
     }
 
     /// Does what takes the whole table, or knowledge of the tracker that wrote it.
-    fn interpret(&mut self, report: &mut Report) {
+    fn interpret(&mut self, report: &mut Report) -> Result<()> {
         if let Some(name) = self.header.stand_in_title() {
             report.assume("There is no column of titles, so the description serves", name);
         }
-        trackers::interpret(self, report);
-        completion::settle(self, report);
-        references::split(self);
+        trackers::interpret(self, report)?;
+        completion::settle(self, report)?;
+        references::split(self)
     }
 
-    fn into_drafts(self, drafts: &mut Drafts) -> Result<Format> {
-        for record in self.records {
-            let mut draft = Draft::at(record.location);
-            for (meaning, value) in record.values {
-                draft.add(meaning, value);
-            }
-            // As a list of one, a title with a comma is not split again.
-            for (meaning, reference) in record.links {
-                draft.add(meaning, vec![reference]);
+    fn into_drafts(mut self, drafts: &mut Drafts) -> Result<Format> {
+        let is_parsed =
+            |meaning: Meaning| matches!(meaning.field, Field::Checklist | Field::Comments);
+        for record in draining(self.records) {
+            self.budget.refund(record.weight());
+            self.budget.check_record(record.values.as_bytes(), &record.location)?;
+            let mut draft = Draft { values: record.values, ..Draft::at(record.location) };
+            for (meaning, cell) in draft.values.take_if(|meaning, _| is_parsed(meaning)) {
+                draft.add(meaning, cell);
             }
             drafts.push(draft)?;
         }
@@ -128,20 +150,22 @@ impl Table {
     }
 }
 
-fn record(header: &Header, row: Row, location: String, report: &mut Report) -> Record {
-    let mut values = Vec::with_capacity(row.cells.len());
-    for (column, cell) in row.cells {
-        match header.meaning(column) {
-            Some(meaning) => values.push((meaning, unguarded(cell))),
-            None if header.is_margin(column) && is_checkbox(&cell) => {
+fn record(header: &Header, row: &Row, location: String, report: &mut Report) -> Record {
+    let used = row.cells.iter().filter(|(column, _)| header.meaning(*column).is_some());
+    let bytes = used.clone().map(|(_, cell)| cell.len()).sum();
+    let mut values = Values::with_capacity(used.count(), bytes);
+    for (column, cell) in &row.cells {
+        match header.meaning(*column) {
+            Some(meaning) => values.push(meaning, Shape::Cell, &cleaned(unguarded(cell))),
+            None if header.is_margin(*column) && is_checkbox(cell) => {
                 report.assume("A checkbox in a column with no name says what is done", &location);
-                values.push((Field::Done.into(), cell));
+                values.push(Field::Done.into(), Shape::Cell, &cleaned(cell));
             }
-            None => report.unused(&header.name(column)),
+            None => report.unused(&header.name(*column)),
         }
     }
-    values.sort_by_key(|(meaning, _)| meaning.rank);
-    Record { location, values, links: Vec::new() }
+    values.shrink();
+    Record { location, values }
 }
 
 /// A row's number may be 0 or 1, so those are no ticks here.
@@ -153,17 +177,14 @@ fn is_total(row: &Row) -> bool {
     const LABELS: &str =
         "total totals grandtotal sum summe gesamt totale totaal razem итого 合計 合计 합계";
     let mut texts = row.cells.iter().filter(|(_, cell)| cell.contains(char::is_alphabetic));
-    let is_label = |(_, cell): &(usize, String)| {
+    let is_label = |(_, cell): &(usize, Cow<str>)| {
         let word = keyword(cell);
         LABELS.split(' ').any(|label| label == word.trim_end_matches(char::is_numeric))
     };
-    texts.next().is_some_and(is_label) && texts.next().is_none()
+    matches!((texts.next(), texts.next()), (Some(only), None) if is_label(only))
 }
 
 /// A cell without the apostrophe that kept a spreadsheet from running it.
-fn unguarded(cell: String) -> String {
-    match cell.strip_prefix('\'') {
-        Some(rest) if is_formula(rest) => rest.to_owned(),
-        _ => cell,
-    }
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell)
 }

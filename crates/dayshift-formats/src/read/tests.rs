@@ -2,6 +2,7 @@ mod backlog;
 mod boards;
 mod exports;
 mod folders;
+mod large;
 mod phrases;
 mod sheets;
 mod tables;
@@ -115,7 +116,7 @@ fn what_is_no_list_of_tasks_is_refused_by_name() {
         (format!("{bomb}b:\n- id: 1").as_bytes(), "expand too far"),
         (format!("Title{}", ",".repeat(5000)).as_bytes(), "at most 5000 columns"),
         ("{}".repeat(crate::MAX_ITEMS + 1).as_bytes(), "at most 250000 items"),
-        ("[".repeat(4_000_001).as_bytes(), "about 16000000 values"),
+        ("[".repeat(4_000_001).as_bytes(), "recursion limit"),
         (format!("{}:\n- id: 1", "a".repeat(501)).as_bytes(), "longer than 500"),
         (format!(r#"{{"{}":{{"tasks":[{{}}]}}}}"#, "a".repeat(501)).as_bytes(), "longer than 500"),
     ] {

@@ -3,6 +3,7 @@
 use dayshift_api::Result;
 use serde_json::Value;
 
+use super::budget::YAML;
 use super::draft::{Draft, Drafts, check_inherited};
 use super::field::Field;
 use super::{refusal, waits, words, yaml};
@@ -23,6 +24,8 @@ pub(super) fn is_like(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
+    let mut tree = drafts.budget.part();
+    tree.spend(YAML.of(text.as_bytes()))?;
     let text = text.replace(":\u{a0}", ": ");
     let mut has_list = false;
     for document in yaml::parse(&text, "the file")? {

@@ -1,5 +1,7 @@
 //! What keeps an item from being handed out, besides its links and its start.
 
+use std::borrow::Cow;
+
 use dayshift_api::work::{Question, paths};
 use dayshift_time::text::quoted;
 use jiff::Timestamp;
@@ -39,24 +41,52 @@ pub(super) fn paths(draft: &Draft, report: &mut Report) -> Vec<String> {
     })
 }
 
-/// Makes an unfinished item wait for a person as its file says.
-pub(super) fn holds(draft: &Draft, now: Timestamp, item: &mut Item, report: &mut Report) {
+/// What a status makes an item wait for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Hold {
+    is_postponed: bool,
+    is_parking: bool,
+    is_in_review: bool,
+}
+
+impl Hold {
+    pub(super) fn of(status: &str) -> Self {
+        Self {
+            is_postponed: is_in(POSTPONED, status),
+            is_parking: is_parking(status),
+            is_in_review: is_in(IN_REVIEW, status),
+        }
+    }
+
+    pub(super) fn is_any(self) -> bool {
+        self.is_parking || self.is_in_review
+    }
+}
+
+/// Makes an unfinished item wait for a person as its file says. `hold` is that of its status.
+pub(super) fn holds(
+    draft: &Draft,
+    hold: Hold,
+    now: Timestamp,
+    item: &mut Item,
+    report: &mut Report,
+) {
     if item.status.is_finished() {
         return;
     }
-    let is_meant = |text: &String| !words::is_nothing(text) && words::tick(text) != Some(false);
+    let is_meant = |text: &Cow<str>| !words::is_nothing(text) && words::tick(text) != Some(false);
     let given = |field| draft.text(field).filter(is_meant);
     item.question = given(Field::Question).map(|cell| question(&cell, item));
     item.in_review = given(Field::InReview).is_some();
     item.parked = given(Field::Parked).map(|reason| cut(&reason, MAX_COMMENT).0.to_owned());
     let status = draft.word(Field::Status).unwrap_or_default();
     // Work that is put off to a date needs nobody to resume it.
-    let wakes = is_in(POSTPONED, &status) && item.not_before.is_some_and(|start| start > now);
+    let wakes = hold.is_postponed && item.not_before.is_some_and(|start| start > now);
     let reason = match draft.withheld {
         Some(reason) => reason.to_owned(),
-        None if is_parking(&status) && !wakes => format!("Its status was {}", quoted(&status)),
+        None if hold.is_parking && !wakes => format!("Its status was {}", quoted(&status)),
         None => {
-            if is_in(IN_REVIEW, &status) {
+            if hold.is_in_review {
                 let reason = format!("In review. Its status was {}", quoted(&status));
                 report.assume(&reason, &draft.location);
                 item.in_review = true;
@@ -85,7 +115,7 @@ fn names_a_wait(status: &str) -> bool {
 
 /// Whether a status makes an item wait.
 pub(super) fn is_holding(status: &str) -> bool {
-    is_parking(status) || is_in(IN_REVIEW, status)
+    Hold::of(status).is_any()
 }
 
 /// Whether a status is a project's own, and says nothing that is known here.

@@ -1,6 +1,9 @@
 //! What trackers and people write for a status, a priority or a tick.
 
+use std::sync::LazyLock;
+
 use dayshift_api::work::Priority;
+use fnv::FnvHashMap;
 
 use super::languages::english;
 use super::text::keyword;
@@ -56,15 +59,25 @@ const TICKS: [(bool, &str); 2] = [
     (false, "false no n 0 unchecked falsch nein faux non ☐ ✗ ❌"),
 ];
 
-fn look_up<T: Copy>(table: &[(T, &str)], word: &str) -> Option<T> {
-    let word = english(word);
-    let found = table.iter().find(|(_, words)| words.split(' ').any(|known| known == word));
-    found.map(|(meaning, _)| *meaning)
+type Index<T> = LazyLock<FnvHashMap<&'static str, T>>;
+
+static STAGE_OF: Index<Stage> = LazyLock::new(|| index(&STAGES));
+static PRIORITY_OF: Index<Priority> = LazyLock::new(|| index(&PRIORITIES));
+static TICK_OF: Index<bool> = LazyLock::new(|| index(&TICKS));
+
+fn index<T: Copy>(table: &[(T, &'static str)]) -> FnvHashMap<&'static str, T> {
+    let each =
+        |&(meaning, words): &(T, &'static str)| words.split(' ').map(move |it| (it, meaning));
+    table.iter().flat_map(each).collect()
+}
+
+fn look_up<T: Copy>(index: &Index<T>, word: &str) -> Option<T> {
+    index.get(english(word).as_str()).copied()
 }
 
 pub(super) fn stage(text: &str) -> Option<Stage> {
     let word = keyword(text);
-    look_up(&STAGES, word.trim_start_matches(|c: char| c.is_ascii_digit()))
+    look_up(&STAGE_OF, word.trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
 /// The parts of a status such as `QA - Staging` or `Code review (max 3)`.
@@ -122,18 +135,20 @@ pub(super) fn is_abandoned(resolution: &str) -> bool {
 pub(super) fn priority(text: &str) -> Option<Priority> {
     let word = keyword(whole(text)).replace("priority", "");
     let unnumbered = word.strip_prefix('p').unwrap_or(&word).trim_start_matches(char::is_numeric);
-    look_up(&PRIORITIES, &word).or_else(|| look_up(&PRIORITIES, unnumbered))
+    look_up(&PRIORITY_OF, &word).or_else(|| look_up(&PRIORITY_OF, unnumbered))
 }
 
 /// The priority in a label such as `P1` or `priority: high`.
 pub(super) fn priority_label(label: &str) -> Option<Priority> {
     let word = keyword(label);
     let is_one = word.contains("priority") || matches!(word.as_bytes(), [b'p', b'0'..=b'4']);
-    priority(label).filter(|_| is_one)
+    is_one.then(|| priority(label))?
 }
 
 pub(super) fn tick(text: &str) -> Option<bool> {
-    look_up(&TICKS, &keyword(whole(text)))
+    // Dates are asked about on every row.
+    let is_date = text.bytes().filter(u8::is_ascii_digit).count() > 2;
+    (!is_date).then(|| look_up(&TICK_OF, &keyword(whole(text))))?
 }
 
 /// Whether a value only says that there is none.

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
+use super::budget::{Budget, YAML};
 use super::refusal;
 
 const MAX_DEPTH: usize = 32;
@@ -15,6 +16,7 @@ const MAX_COPIED: usize = 4 << 20;
 
 /// The documents in `text`. `name` is for messages.
 pub(super) fn parse(text: &str, name: &str) -> Result<Vec<Value>> {
+    Budget::default().check_room(YAML.of(text.as_bytes()))?;
     let parser = Parser::new_from_str(text);
     let mut loader = Loader { parser, name, anchors: HashMap::new(), copied: 0 };
     let mut documents = Vec::new();

@@ -60,7 +60,7 @@ pub(super) async fn import(
     let file = timeout(TRAVEL_TIME, receive(body)).await.unwrap_or(Err(broken_off()))?;
     let imported = shared.blocking(move |service| {
         let _permit = permit;
-        Transfer::by(service, caller, workspace).import_from(&*file, &options, &mut |_, _| {})
+        Transfer::by(service, caller, workspace).import_bytes(file, &options, &mut |_, _| {})
     });
     Ok(reply::json(StatusCode::OK, json!(imported.await?).to_string()))
 }

@@ -137,8 +137,21 @@ impl<'a> Transfer<'a> {
         }
         dayshift_formats::check_size(size)?;
         input.take(MAX_BYTES).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+        self.import_bytes(bytes, how, progress)
+    }
+
+    /// Like [`Self::import_from`], for content that is in memory. That is freed as it is read.
+    pub fn import_bytes(
+        &self,
+        bytes: Vec<u8>,
+        how: &Import,
+        progress: Progress,
+    ) -> Result<Imported> {
+        if export::starts(&head(&mut bytes.as_slice())?) {
+            return self.import_from(bytes.as_slice(), how, progress);
+        }
         import::run(&mut self.call(), self.workspace.as_deref(), how, progress, move |dates| {
-            dayshift_formats::read_bytes(&bytes, dates, &how.reading)
+            dayshift_formats::read_bytes(bytes, dates, &how.reading)
         })
     }
 

@@ -12,9 +12,10 @@ pub(super) use self::folder::Backlog;
 use self::settings::Settings;
 use self::task::TaskFile;
 use super::Options;
+use super::budget::YAML;
 use super::draft::{Draft, Drafts, check_inherited, text};
 use super::field::Field;
-use super::packed::Entry;
+use super::packed::{self, Entry};
 use super::text::decode;
 use super::words::{self, Stage};
 use crate::Format;
@@ -32,6 +33,7 @@ pub(super) fn is_like(text: &str) -> bool {
 
 /// Reads a task's file for which [`is_like`] holds, with the default settings.
 pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
+    check_size(text.as_bytes(), "the file", drafts)?;
     if let Some(file) = TaskFile::split(text) {
         let draft = Project::default().task(&file, "the file", "", drafts)?;
         drafts.push(draft)?;
@@ -41,22 +43,29 @@ pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
 
 /// Reads a packed backlog, whose settings and milestones come before its tasks.
 pub(super) fn read_packed(
-    files: &[Entry],
+    bytes: Vec<u8>,
     options: &Options,
     drafts: &mut Drafts,
 ) -> Result<Format> {
     let mut project = Project::default();
-    for entry in files {
-        let text = decode(entry.content, options, entry.name, &mut drafts.report)?;
+    packed::consume(bytes, &drafts.budget.part(), |entry| {
+        check_size(entry.content, entry.name, drafts)?;
+        let text = decode(entry.content.to_vec(), options, entry.name, &mut drafts.report)?;
         match project.take(entry, &text, drafts) {
             // Backlog.md passes over such a file too.
             Err(error) if error.code == Code::InvalidArgument && entry.role != SETTINGS => {
                 drafts.report.leave_out("Files whose YAML cannot be read", &error.message);
+                Ok(())
             }
-            outcome => outcome?,
+            outcome => outcome,
         }
-    }
+    })?;
     Ok(Format::Backlog)
+}
+
+fn check_size(file: &[u8], name: &str, drafts: &Drafts) -> Result<()> {
+    drafts.budget.check_record(file, name)?;
+    drafts.budget.check_room(YAML.of(file))
 }
 
 /// What a backlog says about all its tasks.
@@ -80,6 +89,7 @@ impl Project {
                 let fields = file.fields(entry.name)?;
                 let field = |name| fields.get(name).map(text).unwrap_or_default();
                 check_inherited(&field("title"))?;
+                drafts.budget.spend(128 + field("id").len() + field("title").len())?;
                 self.milestones.entry(field("id").to_lowercase()).or_insert_with(|| field("title"));
                 drafts.report.leave_out("Milestones, whose titles became labels", entry.name);
             }
@@ -115,7 +125,7 @@ impl Project {
         let mut draft = Draft::at(name);
         file.fill(fields, &mut draft, drafts);
         draft.add(Field::Archived, folder.starts_with("archive"));
-        let status = draft.word(Field::Status).unwrap_or_default();
+        let status = draft.word(Field::Status).unwrap_or_default().into_owned();
         if folder == "drafts" {
             draft.park("It is a draft in Backlog.md");
         } else if folder != "completed" {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use dayshift_api::Result;
 use serde_json::Value;
 
-use crate::read::draft::{Draft, elements, text};
+use crate::read::draft::{Draft, into_elements, text};
 use crate::read::field::Field;
 use crate::read::text::{keyword, slug};
 use crate::read::words::{self, Stage};
@@ -34,7 +34,7 @@ enum Meaning {
 impl Settings {
     pub(super) fn read(config: &str, name: &str) -> Result<Self> {
         let list = |key| -> Result<Vec<String>> {
-            Ok(elements(&setting(config, key, name)?).iter().map(text).collect())
+            Ok(into_elements(setting(config, key, name)?).iter().map(text).collect())
         };
         let mut statuses = statuses(&list("statuses")?);
         let default = text(&setting(config, "default_status", name)?);

@@ -3,7 +3,7 @@
 use dayshift_api::Result;
 use serde_json::{Map, Value};
 
-use crate::read::draft::{self, Draft, DraftComment, Drafts, elements, text};
+use crate::read::draft::{self, Draft, DraftComment, Drafts, into_elements, text};
 use crate::read::field::Field;
 use crate::read::text::{clean, keyword};
 use crate::read::{refusal, yaml};
@@ -74,7 +74,7 @@ impl<'a> TaskFile<'a> {
         }
         let mut take = |name| fields.shift_remove(name).unwrap_or_default();
         draft.add(Field::Paths, take("modified_files"));
-        draft.subtasks = elements(&take("subtasks")).iter().map(text).collect();
+        draft.subtasks = into_elements(take("subtasks")).iter().map(text).collect();
         drafts.fill(draft, fields);
         add_sections(self.markdown, draft);
     }

@@ -6,6 +6,7 @@ use dayshift_api::{Code, Error, Result};
 use serde_json::Value;
 
 use super::{Object, entries, take};
+use crate::read::budget::{Budget, list_weight, weight};
 use crate::read::draft::{Draft, Drafts, named, text};
 use crate::read::field::Field;
 use crate::read::text::keyword;
@@ -21,6 +22,7 @@ const MAX_AWAITED: usize = 1_000_000;
 /// What links need to know of issues that may come later in the file.
 #[derive(Default)]
 pub(super) struct Beads {
+    budget: Budget,
     links: Vec<Link>,
     children: HashMap<String, Vec<String>>,
     closed: HashSet<String>,
@@ -55,16 +57,28 @@ pub(super) fn has_own_flags(record: &Object) -> bool {
 }
 
 impl Beads {
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self { budget: budget.part(), ..Self::default() }
+    }
+
     /// Takes the links out of the record of the draft at `index`. Every kind is in `dependencies`.
-    pub(super) fn take_links(&mut self, record: &mut Object, draft: &mut Draft, index: usize) {
-        let id = links::key(&record.get("id").map(text).unwrap_or_default());
-        let Some(Value::Array(links)) = record.get_mut("dependencies") else { return };
+    pub(super) fn take_links(
+        &mut self,
+        record: &mut Object,
+        draft: &mut Draft,
+        index: usize,
+    ) -> Result<()> {
+        let id = record.get("id").map(text).unwrap_or_default();
+        let Some(Value::Array(links)) = record.get_mut("dependencies") else { return Ok(()) };
+        let id = links::key(&id);
+        let mut size = 0;
         let mut has_parent = false;
         links.retain(|link| {
             let target = named(link, &["depends_on_id", "id"]);
             if target.is_empty() {
                 return true;
             }
+            size += size_of::<Link>() + weight(&target);
             match keyword(&named(link, &["type", "dependency_type"])).as_str() {
                 "" | "blocks" | "conditionalblocks" => {
                     self.links.push(Link { from: index, target, kind: Kind::Blocks });
@@ -77,6 +91,7 @@ impl Beads {
                 "parentchild" => {
                     let field = if has_parent { Field::Related } else { Field::Parent };
                     has_parent = true;
+                    size += weight(&id);
                     draft.add(field, vec![target.clone()]);
                     self.children.entry(target).or_default().push(id.clone());
                 }
@@ -84,6 +99,7 @@ impl Beads {
             }
             false
         });
+        self.budget.spend(size)
     }
 
     /// Takes the fields that only Beads has, and withholds what `bd ready` does.
@@ -140,11 +156,12 @@ impl Beads {
         let mut awaited = 0;
         for Link { from, target, kind } in &self.links {
             let draft = &mut drafts.list[*from];
+            drafts.budget.spend(weight(target) + 32)?;
             if target.starts_with("external:") {
                 draft.required.push(target.clone());
             }
             let blocks = *kind == Kind::Blocks && !self.pinned.contains(target);
-            draft.add(if blocks { Field::DependsOn } else { Field::Related }, vec![target.clone()]);
+            draft.add_list(if blocks { Field::DependsOn } else { Field::Related }, [target]);
             if *kind == Kind::Blocks {
                 continue;
             }
@@ -162,7 +179,8 @@ impl Beads {
                 drafts.report.assume(reason, &draft.location);
             }
             let waiting = children(target).iter().filter(|child| !self.pinned.contains(*child));
-            draft.add(Field::DependsOn, waiting.cloned().collect::<Vec<_>>());
+            drafts.budget.spend(list_weight(children(target)))?;
+            draft.add_list(Field::DependsOn, waiting);
         }
         // One with steps left waits for them as any parent does. Parking it would hold them too.
         for (index, id) in &self.molecules {

@@ -5,16 +5,17 @@ mod beads;
 pub(super) mod beads_folder;
 mod github;
 mod jira;
+mod stream;
 pub(super) mod task_master;
 mod trello;
-
-use std::borrow::Cow;
 
 use dayshift_api::{Error, Result};
 use serde_json::{Map, Value};
 
 use self::beads::Beads;
 use self::github::GitHub;
+use self::stream::{Detail, List, Part, Stream};
+use super::budget::record_too_large;
 use super::draft::{Draft, Drafts, check_count, into_elements, text};
 use super::field::Field;
 use super::refusal;
@@ -44,41 +45,83 @@ pub(super) fn is_like(text: &str) -> bool {
     }
 }
 
-pub(super) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
-    let mut reader =
-        Reader { format: Format::Json, beads: Beads::default(), github: GitHub::default(), drafts };
-    // Each value waits for the next, since a lone one may be a file of Task Master's.
-    let mut waiting = None;
-    let mut count = 0;
-    parse(text, |location, value| {
-        count += 1;
-        waiting.replace((location, value)).map_or(Ok(()), |(at, value)| reader.add(at, value))
-    })?;
-    match waiting {
-        Some((_, Value::Object(root))) if count == 1 && task_master::is_like(&root) => {
-            return task_master::read(root, reader.drafts);
+pub(super) fn read(text: String, drafts: &mut Drafts) -> Result<Format> {
+    let mut reader = Reader {
+        format: Format::Json,
+        count: 0,
+        stream: Stream::new(without_comments(text), &drafts.budget)?,
+        beads: Beads::new(&drafts.budget),
+        github: GitHub::default(),
+        drafts,
+    };
+    let mut position = 0;
+    while let (Some(sign), start) = reader.stream.sign(position) {
+        let line = reader.stream.advance_to(start);
+        if sign == b'[' {
+            let mut list = List::at(start, 0);
+            while let Some(part) = reader.stream.next(&mut list)? {
+                let end = list.position().unwrap_or(start);
+                reader.add_outermost(format!("item {}", reader.count + 1), part, end)?;
+            }
+            position = list.position().unwrap_or(start);
+        } else {
+            let (part, end) = reader.stream.part(start, 0)?;
+            reader.add_outermost(format!("line {line}"), part, end)?;
+            position = end;
         }
-        Some((location, value)) => reader.add(location, value)?,
-        None => return Ok(Format::Json),
     }
     reader.finish()
+}
+
+/// Empties each line that is a comment.
+fn without_comments(text: String) -> String {
+    if !text.lines().any(is_comment) {
+        return text;
+    }
+    let mut bytes = text.into_bytes();
+    for line in bytes.split_mut(|byte| *byte == b'\n') {
+        if str::from_utf8(line).is_ok_and(is_comment) {
+            line.fill(b' ');
+        }
+    }
+    String::from_utf8(bytes).unwrap_or_default()
 }
 
 /// Hands each value of a file to the reader of its tracker.
 struct Reader<'a> {
     /// As far as the values so far have shown it. Stores keep its name with each key.
     format: Format,
+    /// How many values the file has had, or entries if it is a list.
+    count: usize,
+    stream: Stream,
     beads: Beads,
     github: GitHub,
     drafts: &'a mut Drafts,
 }
 
 impl Reader<'_> {
-    fn add(&mut self, location: String, value: Value) -> Result<()> {
+    /// Adds a value that ends at `end`. A lone one may be a file of Task Master's.
+    fn add_outermost(&mut self, location: String, part: Part, end: usize) -> Result<()> {
+        self.count += 1;
+        check_count(self.count)?;
+        let is_alone = self.count == 1 && self.stream.is_end(end);
+        match part.value {
+            Value::Object(root) if is_alone && task_master::is_like(&root) => {
+                self.format = task_master::read(root, part.detail, &mut self.stream, self.drafts)?;
+                Ok(())
+            }
+            _ => self.add(location, part),
+        }
+    }
+
+    fn add(&mut self, location: String, Part { value, detail }: Part) -> Result<()> {
         if value.is_array() {
             // A page of a longer list.
-            for (value, number) in into_elements(value).into_iter().zip(1..) {
-                self.add(format!("{location}.{number}"), value)?;
+            let mut page = List::new(value, detail);
+            let mut number = 0;
+            while let Some(part) = self.stream.next(&mut page)? {
+                number += 1;
+                self.add(format!("{location}.{number}"), part)?;
             }
             return Ok(());
         }
@@ -91,37 +134,48 @@ impl Reader<'_> {
         }
         if trello::is_like(&object) {
             self.format = Format::Trello;
-            trello::read(object, self.drafts)
+            trello::read(object, detail, &self.stream, self.drafts)
         } else if jira::is_like(&object) {
             self.format = Format::Jira;
-            jira::issue(&Value::Object(object), self.drafts)
+            jira::issue(&whole(Part { value: object.into(), detail }, &location)?, self.drafts)
         } else if let Some(key) = wrapper(&object) {
-            self.unwrap(object, key)
-        } else {
+            self.unwrap(object, detail, key)
+        } else if detail == Detail::Whole {
             self.record(Draft::at(location), object)
+        } else {
+            Err(record_too_large(&location))
         }
     }
 
     /// Reads what an object holds under `key`.
-    fn unwrap(&mut self, mut object: Object, key: &str) -> Result<()> {
+    fn unwrap(&mut self, mut object: Object, detail: Detail, key: &str) -> Result<()> {
         let inside = take(&mut object, key);
-        if has_more_pages(&object, &inside) {
-            let reason = "The file is one page of a longer list: import the other pages too";
-            self.drafts.report.assume(reason, key);
-        }
         for name in object.keys() {
             self.drafts.report.unused(name);
         }
-        let values = if inside.is_array() { into_elements(inside) } else { vec![inside] };
-        for (value, number) in values.into_iter().zip(1..) {
-            if asana::is_like(&value) {
-                self.format = Format::Asana;
-                asana::task(value, None, self.drafts)?;
-            } else {
-                self.add(format!("item {number} of {key}"), value)?;
+        let mut count = 0;
+        if inside.is_array() {
+            let mut list = List::new(inside, detail);
+            while let Some(part) = self.stream.next(&mut list)? {
+                count += 1;
+                self.add_unwrapped(format!("item {count} of {key}"), part)?;
             }
+        } else {
+            self.add_unwrapped(format!("item 1 of {key}"), Part { value: inside, detail })?;
+        }
+        if has_more_pages(&object, count) {
+            let reason = "The file is one page of a longer list: import the other pages too";
+            self.drafts.report.assume(reason, key);
         }
         Ok(())
+    }
+
+    fn add_unwrapped(&mut self, location: String, part: Part) -> Result<()> {
+        if !asana::is_like(&part.value) {
+            return self.add(location, part);
+        }
+        self.format = Format::Asana;
+        asana::task(whole(part, &location)?, None, self.drafts)
     }
 
     fn record(&mut self, mut draft: Draft, mut object: Object) -> Result<()> {
@@ -136,7 +190,7 @@ impl Reader<'_> {
             self.drafts.report.leave_out(reason, &draft.location);
             return Ok(());
         }
-        self.beads.take_links(&mut object, &mut draft, self.drafts.list.len());
+        self.beads.take_links(&mut object, &mut draft, self.drafts.list.len())?;
         match self.format {
             Format::Beads => self.beads.issue(&mut object, &mut draft, self.drafts),
             Format::Json if beads::has_own_flags(&object) => {
@@ -160,7 +214,7 @@ impl Reader<'_> {
             Value::String(text) => !text.contains(' ') && text.contains(char::is_numeric),
             value => value.is_number(),
         };
-        match draft.word(Field::Id) {
+        match draft.word(Field::Id).map(String::from) {
             Some(id) if subtasks.iter().all(Value::is_object) => {
                 self.drafts.push(draft)?;
                 return task_master::read_subtasks(&id, subtasks, self.drafts);
@@ -174,6 +228,7 @@ impl Reader<'_> {
     }
 
     fn finish(self) -> Result<Format> {
+        drop(self.stream);
         self.beads.add_links(self.drafts)?;
         self.github.finish(self.drafts);
         let list = &self.drafts.list;
@@ -205,11 +260,11 @@ fn wrapper(object: &Object) -> Option<&'static str> {
     (!is_titled || !(is_task || is_empty)).then_some(key)
 }
 
-/// Whether what is around `list` says that an API has more of it.
-fn has_more_pages(around: &Object, list: &Value) -> bool {
+/// Whether what is around a list of `count` entries says that an API has more of it.
+fn has_more_pages(around: &Object, count: u64) -> bool {
     let get = |key: &str| around.get(key).unwrap_or(&Value::Null);
     let end = get("startAt").as_u64().unwrap_or(0);
-    let end = end.saturating_add(list.as_array().map_or(0, Vec::len) as u64);
+    let end = end.saturating_add(count);
     let totals = ["total", "total_count", "totalCount"].map(|key| get(key).as_u64());
     totals.into_iter().flatten().any(|total| total > end)
         || get("isLast") == false
@@ -227,50 +282,9 @@ fn entries(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// Hands over the values of a file with their places. Those of a list are taken out of it.
-fn parse(text: &str, mut visit: impl FnMut(String, Value) -> Result<()>) -> Result<()> {
-    let mut text = Cow::Borrowed(text);
-    if text.lines().any(is_comment) {
-        let lines = text.lines().map(|line| if is_comment(line) { "" } else { line });
-        text = lines.collect::<Vec<_>>().join("\n").into();
-    }
-    let mut stream = serde_json::Deserializer::from_str(&text).into_iter::<Value>();
-    let mut count = 0;
-    let mut line = 1;
-    let mut offset = 0;
-    while let Some(value) = stream.next() {
-        let span = &text[offset..stream.byte_offset()];
-        let gap = span.len() - span.trim_start().len();
-        match value.map_err(|error| malformed(&text, &error))? {
-            Value::Array(list) => {
-                check_count(count + list.len())?;
-                for value in list {
-                    count += 1;
-                    visit(format!("item {count}"), value)?;
-                }
-            }
-            value => {
-                count += 1;
-                check_count(count)?;
-                visit(format!("line {}", line + span[..gap].matches('\n').count()), value)?;
-            }
-        }
-        line += span.matches('\n').count();
-        offset = stream.byte_offset();
-    }
-    Ok(())
-}
-
-fn malformed(text: &str, error: &serde_json::Error) -> Error {
-    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-    let hint = if error.is_eof() {
-        "The file is cut short. Export it again"
-    } else if line.starts_with("<<<<<<<") {
-        "Resolve the merge conflict first"
-    } else {
-        "Mend that line"
-    };
-    refusal(format!("The file is not valid JSON: {error}")).with_hint(hint)
+/// The value of a part that is one item, and so cannot be read from an outline.
+fn whole(part: Part, location: &str) -> Result<Value> {
+    if part.detail == Detail::Whole { Ok(part.value) } else { Err(record_too_large(location)) }
 }
 
 fn object(value: Value, location: &str) -> Result<Object> {

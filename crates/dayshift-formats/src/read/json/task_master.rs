@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 
 use dayshift_api::Result;
 use dayshift_api::encoding::decode;
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Object, entries, object, take};
+use super::stream::{self, Detail, Stream};
+use super::{Object, entries, object, take, whole};
 use crate::Format;
+use crate::read::budget::MAX_RECORD;
 use crate::read::draft::{Draft, Drafts, check_inherited, into_elements, named, text};
 use crate::read::field::Field;
 use crate::read::text::one_line;
@@ -35,8 +38,13 @@ pub(in crate::read) fn state_file(tasks: &Path) -> Option<PathBuf> {
 }
 
 pub(in crate::read) fn current_tag(state: &[u8]) -> Option<String> {
-    let state: Value = serde_json::from_str(&decode(state).text).ok()?;
-    Some(state["currentTag"].as_str()?.to_owned())
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct State {
+        current_tag: String,
+    }
+    let text = decode(Some(state).filter(|state| state.len() <= MAX_RECORD)?).text;
+    serde_json::from_str::<State>(&text).ok().map(|state| state.current_tag)
 }
 
 pub(super) fn is_like(root: &Object) -> bool {
@@ -50,10 +58,17 @@ pub(super) fn is_like(root: &Object) -> bool {
     }
 }
 
-pub(super) fn read(mut root: Object, drafts: &mut Drafts) -> Result<Format> {
+pub(super) fn read(
+    mut root: Object,
+    detail: Detail,
+    stream: &mut Stream,
+    drafts: &mut Drafts,
+) -> Result<Format> {
     let mut lists = Vec::new();
     match take(&mut root, "tasks") {
-        Value::Array(tasks) => lists.push(("master".to_owned(), tasks)),
+        tasks @ Value::Array(_) => {
+            lists.push(("master".to_owned(), stream::List::new(tasks, detail)))
+        }
         Value::Null => {}
         tag_named_tasks => {
             root.insert("tasks".to_owned(), tag_named_tasks);
@@ -61,17 +76,25 @@ pub(super) fn read(mut root: Object, drafts: &mut Drafts) -> Result<Format> {
     }
     for (name, mut tag) in root {
         match tag.get_mut("tasks").map(Value::take) {
-            Some(tasks) => lists.push((name, into_elements(tasks))),
+            Some(tasks) => lists.push((name, stream::List::new(tasks, detail))),
             None => drafts.report.unused(&name),
         }
     }
     let is_there = |tag: &String| lists.iter().any(|(name, _)| name == tag);
     let current = drafts.current_tag.take().filter(is_there);
-    for (tag, tasks) in lists {
+    lists.sort_by_key(|(_, tasks)| tasks.position());
+    for (tag, mut tasks) in lists {
         check_inherited(&tag)?;
         let prefix = if tag == "master" { String::new() } else { format!("{tag}/") };
         let is_elsewhere = current.as_ref().is_some_and(|current| *current != tag);
-        List { prefix: &prefix, is_task_masters: true, is_elsewhere }.tasks(tasks, None, drafts)?;
+        let list = List { prefix: &prefix, is_task_masters: true, is_elsewhere };
+        let mut number = 0;
+        while let Some(part) = stream.next(&mut tasks)? {
+            number += 1;
+            let own = own_id(&part.value, number);
+            let task = whole(part, &format!("task {prefix}{own}"))?;
+            list.linked_task(task, &own, &HashSet::new(), None, drafts)?;
+        }
     }
     let list = &drafts.list;
     if !list.is_empty() && !list.iter().any(Draft::is_like_a_task) {
@@ -87,7 +110,7 @@ pub(super) fn read_subtasks(id: &str, subtasks: Vec<Value>, drafts: &mut Drafts)
     }
     check_inherited(id)?;
     let list = List { prefix: "", is_task_masters: false, is_elsewhere: false };
-    list.tasks(subtasks, Some(&Parent { id, priority: "", is_done: false }), drafts)
+    list.subtasks(subtasks, &Parent { id, priority: "", is_done: false }, drafts)
 }
 
 /// One tag's tasks.
@@ -106,42 +129,49 @@ struct Parent<'a> {
 }
 
 impl List<'_> {
-    fn tasks(&self, tasks: Vec<Value>, parent: Option<&Parent>, drafts: &mut Drafts) -> Result<()> {
+    fn subtasks(&self, tasks: Vec<Value>, parent: &Parent, drafts: &mut Drafts) -> Result<()> {
+        let ids = Vec::from_iter(tasks.iter().zip(1..).map(|(task, number)| own_id(task, number)));
+        let siblings = HashSet::from_iter(ids.iter().map(String::as_str));
+        for (task, own) in tasks.into_iter().zip(&ids) {
+            self.linked_task(task, own, &siblings, Some(parent), drafts)?;
+        }
+        Ok(())
+    }
+
+    /// Reads a task that calls itself `own`, with the full ids of itself and what it depends on.
+    fn linked_task(
+        &self,
+        task: Value,
+        own: &str,
+        siblings: &HashSet<&str>,
+        parent: Option<&Parent>,
+        drafts: &mut Drafts,
+    ) -> Result<()> {
         let prefix = self.prefix;
-        let own_id = |(task, number): (&Value, usize)| match id_of(&task["id"]) {
-            id if id.is_empty() => number.to_string(),
-            id => id,
-        };
-        let ids: Vec<String> = tasks.iter().zip(1..).map(own_id).collect();
-        let siblings: HashSet<&String> = ids.iter().collect();
         let full_id = |id: &str| match parent {
             Some(parent) if !id.contains('.') && self.is_relative(id) => {
                 format!("{}.{id}", parent.id)
             }
             _ => id.to_owned(),
         };
-        for (task, own) in tasks.into_iter().zip(&ids) {
-            let id = full_id(own);
-            let mut draft = Draft::at(format!("task {prefix}{id}"));
-            let mut task = object(task, &draft.location)?;
-            draft.add(Field::Id, format!("{prefix}{id}"));
+        let id = full_id(own);
+        let mut draft = Draft::at(format!("task {prefix}{id}"));
+        let mut task = object(task, &draft.location)?;
+        draft.add(Field::Id, format!("{prefix}{id}"));
+        let targets = into_elements(take(&mut task, "dependencies"));
+        // Each gets the prefix, and is copied as it becomes a link.
+        drafts.budget.check_room(targets.len().saturating_mul(4 * (prefix.len() + id.len())))?;
+        for target in targets.iter().map(id_of) {
             // In a subtask, a bare number is a sibling if there is one, and else a task.
-            let targets =
-                into_elements(take(&mut task, "dependencies")).into_iter().map(|target| {
-                    let target = id_of(&target);
-                    let is_sibling = siblings.contains(&target) && target != *own;
-                    format!("{prefix}{}", if is_sibling { full_id(&target) } else { target })
-                });
-            for target in targets {
-                draft.add(Field::DependsOn, target);
-            }
-            if let Some(parent) = parent {
-                draft.add(Field::Parent, format!("{prefix}{}", parent.id));
-                task.entry("priority").or_insert_with(|| parent.priority.into());
-            }
-            self.task(&id, task, draft, parent, drafts)?;
+            let is_sibling = siblings.contains(target.as_str()) && target != own;
+            let target = if is_sibling { full_id(&target) } else { target };
+            draft.add(Field::DependsOn, format!("{prefix}{target}"));
         }
-        Ok(())
+        if let Some(parent) = parent {
+            draft.add(Field::Parent, format!("{prefix}{}", parent.id));
+            task.entry("priority").or_insert_with(|| parent.priority.into());
+        }
+        self.task(&id, task, draft, parent, drafts)
     }
 
     /// Whether a subtask's id counts only within its task.
@@ -173,7 +203,7 @@ impl List<'_> {
         drafts.fill(&mut draft, task);
         drafts.push(draft)?;
         let is_done = words::stage(&status) == Some(Stage::Done);
-        self.tasks(subtasks, Some(&Parent { id, priority: &priority, is_done }), drafts)
+        self.subtasks(subtasks, &Parent { id, priority: &priority, is_done }, drafts)
     }
 
     /// Parks what `task-master next` would never offer.
@@ -189,6 +219,11 @@ impl List<'_> {
             _ => {}
         }
     }
+}
+
+/// A task's id, or else its `number` in its list.
+fn own_id(task: &Value, number: usize) -> String {
+    Some(id_of(&task["id"])).filter(|id| !id.is_empty()).unwrap_or_else(|| number.to_string())
 }
 
 fn id_of(value: &Value) -> String {

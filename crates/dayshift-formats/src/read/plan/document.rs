@@ -20,7 +20,8 @@ const ABOUT_THE_PROJECT: [&str; 8] = [
 ];
 
 /// Parts of the names of files whose lists are not of tasks.
-const NO_LISTS: &str = "notes minutes history changes release glossary authors links index summary";
+const NO_LISTS: &str = "notes minutes history changes release glossary authors links index summary \
+    contributors credits members maintainers faq references resources contents awesome";
 
 const SPECIFICATIONS: &str =
     "spec specification requirements prd srs stories requisitos anforderungen exigences требования";
@@ -76,7 +77,8 @@ impl<'a> Document<'a> {
         !self.is_about_the_project() && (is_sure || (is_likely && !self.is_specification()))
     }
 
-    /// Whether it is a file with nothing but a list and its headings, and no name for something else.
+    /// Whether it is a file with nothing but a list and its headings. One of links or people, or with
+    /// a name for something else, is none.
     pub(super) fn is_bare_list(&self) -> bool {
         let is_listed = |line: &Line<'_>| {
             line.is_heading() || line.kind == outline::Kind::Item || line.parent.is_some()
@@ -85,7 +87,12 @@ impl<'a> Document<'a> {
             || self.is_specification()
             || [&self.stem(), &self.title].iter().any(|it| mentions(&keyword(it), NO_LISTS));
         let is_plain = |line: &Line<'_>| is_listed(line) && !line.has_box();
-        !self.name.is_empty() && !is_other && self.lines.iter().all(is_plain)
+        let items = self.lines.iter().filter(|line| line.kind == outline::Kind::Item);
+        let links = items
+            .clone()
+            .filter(|item| item.text.starts_with(['[', '@']) || item.text.starts_with("http"));
+        let is_of_links = 2 * links.count() > items.count();
+        !self.name.is_empty() && !is_other && !is_of_links && self.lines.iter().all(is_plain)
     }
 
     /// Whether it calls itself a specification.

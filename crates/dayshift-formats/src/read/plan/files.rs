@@ -2,11 +2,13 @@
 //!
 //! A plan is known by its path in its repository, so that goes with it to a server.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use dayshift_api::Result;
 
-use crate::read::{MAX_BYTES, check_size, has_ending, list, load, refusal};
+use crate::read::draft::check_count;
+use crate::read::{MAX_BYTES, check_size, has_ending, list, load_onto, refusal};
 
 /// How packed plans start. Then each file has its name and size, each ended by a zero byte, and its
 /// content. A file that was passed over has no size.
@@ -86,9 +88,9 @@ impl Found {
     pub(in crate::read) fn pack(&self) -> Result<Vec<u8>> {
         let mut packed = PACKED.to_vec();
         for file in &self.plans {
-            let bytes = load(file, MAX_BYTES - packed.len() as u64)?;
-            packed.extend(head(&name_in_repository(file), bytes.len()).bytes());
-            packed.extend(bytes);
+            let start = packed.len();
+            let size = load_onto(&mut packed, file, MAX_BYTES - start as u64)?;
+            packed.splice(start..start, head(&name_in_repository(file), size).bytes());
             check_size(packed.len() as u64)?;
         }
         for file in &self.others {
@@ -99,11 +101,11 @@ impl Found {
 }
 
 /// A file that came with only its `name`, as [`crate::pack`] would have given it at a repository's root.
-pub fn pack_upload(name: &str, bytes: Vec<u8>) -> Vec<u8> {
-    if !is_named_as_plan(Path::new(name)) {
-        return bytes;
+pub fn pack_upload(name: &str, mut bytes: Vec<u8>) -> Vec<u8> {
+    if is_named_as_plan(Path::new(name)) {
+        bytes.splice(..0, [PACKED, head(name, bytes.len()).as_bytes()].concat());
     }
-    [PACKED, head(name, bytes.len()).as_bytes(), &bytes].concat()
+    bytes
 }
 
 /// What comes before a packed plan's content.
@@ -123,23 +125,25 @@ pub fn name_in_repository(file: &Path) -> String {
     inside.to_string_lossy().replace('\\', "/")
 }
 
-/// A packed file's name, and its content unless it was passed over.
-type File<'a> = (&'a str, Option<&'a [u8]>);
+/// A packed file's name, and where its content is unless it was passed over.
+type File<'a> = (&'a str, Option<Range<usize>>);
 
-pub(super) fn unpack(mut packed: &[u8]) -> Result<Vec<File<'_>>> {
+pub(super) fn unpack(packed: &[u8]) -> Result<Vec<File<'_>>> {
     let mut files = Vec::new();
-    while !packed.is_empty() {
-        files.push(next(&mut packed).ok_or_else(|| refusal("The packed plans are damaged"))?);
+    let mut position = PACKED.len();
+    while position < packed.len() {
+        check_count(files.len() + 1)?;
+        let file = next(packed, &mut position);
+        files.push(file.ok_or_else(|| refusal("The packed plans are damaged"))?);
     }
     Ok(files)
 }
 
-fn next<'a>(packed: &mut &'a [u8]) -> Option<File<'a>> {
-    let mut parts = packed.splitn(3, |byte| *byte == 0);
+fn next<'a>(packed: &'a [u8], position: &mut usize) -> Option<File<'a>> {
+    let mut parts = packed[*position..].splitn(3, |byte| *byte == 0);
     let name = str::from_utf8(parts.next()?).ok().filter(|name| name.len() <= 4096)?;
     let size = str::from_utf8(parts.next()?).ok()?;
     let length = if size.is_empty() { 0 } else { size.parse().ok()? };
-    let (bytes, rest) = parts.next()?.split_at_checked(length)?;
-    *packed = rest;
-    Some((name, (!size.is_empty()).then_some(bytes)))
+    *position = packed.len() - parts.next()?.get(length..)?.len();
+    Some((name, (!size.is_empty()).then(|| *position - length..*position)))
 }

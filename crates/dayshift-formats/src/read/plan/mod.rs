@@ -5,7 +5,7 @@
 
 mod document;
 mod drafts;
-mod export;
+pub(super) mod export;
 pub(crate) mod files;
 mod inline;
 mod keys;
@@ -25,51 +25,76 @@ mod tick;
 
 use std::borrow::Cow;
 
-use dayshift_api::Result;
-use dayshift_time::phrase::Reader;
+use dayshift_api::{Code, Result};
 
 use self::document::Document;
 use self::outline::Kind;
-use super::draft::Drafts;
+use super::budget::{ITEM, MARKDOWN, PLAN, list_weight};
+use super::draft::{Drafts, check_count};
 use super::text::{clean, decode};
-use super::{Options, backlog, finish, json, refusal, todo_yaml, yaml};
-use crate::{Batch, Format, Report, Requirement};
+use super::{Options, backlog, json, refusal, source, todo_yaml, yaml};
+use crate::{Format, Report, Requirement};
 
-/// Reads what [`files::Found::pack`] made, after its first bytes.
-pub(super) fn read_packed(packed: &[u8], dates: &Reader, options: &Options) -> Result<Batch> {
-    let files = files::unpack(packed)?;
-    let is_alone = files.iter().filter(|(_, bytes)| bytes.is_some()).count() == 1;
-    let mut drafts = Drafts::new(options)?;
-    for (name, bytes) in files {
-        let name = &clean(name);
-        let Some(bytes) = bytes else {
-            drafts.report.leave_out("Files that are no plan by their name", name);
-            continue;
-        };
-        let text = decode(bytes, options, name, &mut drafts.report)?;
-        if is_alone && is_of_another_format(name, &text, &drafts) {
-            return super::read_bytes(bytes, dates, options);
-        }
-        if !read_file(name, &text, &mut drafts)? {
-            if is_alone {
-                return Err(refusal(format!("There are no tasks or requirements in {name}"))
-                    .with_hint("Write each task as `- [ ] Task`, or list them under `# TODO`"));
-            }
-            drafts.report.leave_out("Files with no tasks or requirements", name);
+/// Reads what [`files::Found::pack`] made.
+pub(super) fn read_packed(
+    packed: Vec<u8>,
+    options: &Options,
+    drafts: &mut Drafts,
+) -> Result<Format> {
+    let mut plans = Vec::new();
+    for (name, content) in files::unpack(&packed)? {
+        match content {
+            Some(content) => plans.push((clean(name), content)),
+            None => drafts.report.leave_out("Files that are no plan by their name", &clean(name)),
         }
     }
-    finish::batch(Format::Markdown, drafts, dates, options)
+    if let [(name, content)] = plans.as_slice() {
+        return read_alone(name, source::only(packed, content.clone()), options, drafts);
+    }
+    drafts.budget.spend(packed.len())?;
+    for (name, content) in plans {
+        let bytes = &packed[content];
+        drafts.budget.check_room(MARKDOWN.of(bytes))?;
+        let text = decode(bytes.to_vec(), options, &name, &mut drafts.report)?;
+        if !read_file(&name, &text, drafts)? {
+            drafts.report.leave_out("Files with no tasks or requirements", &name);
+        }
+    }
+    Ok(Format::Markdown)
+}
+
+fn read_alone(
+    name: &str,
+    bytes: Vec<u8>,
+    options: &Options,
+    drafts: &mut Drafts,
+) -> Result<Format> {
+    let text = decode(bytes, options, name, &mut drafts.report)?;
+    if is_of_another_format(name, &text, drafts)? {
+        super::read_text(text, drafts)
+    } else if read_file(name, &text, drafts)? {
+        Ok(Format::Markdown)
+    } else {
+        Err(refusal(format!("There are no tasks or requirements in {name}"))
+            .with_hint("Write each task as `- [ ] Task`, or list them under `# TODO`"))
+    }
 }
 
 /// Whether a file with a plan's name is for another reader.
-fn is_of_another_format(name: &str, text: &str, drafts: &Drafts) -> bool {
-    let is_only_a_table = || {
-        let lines = outline::lines(text);
-        let has_structure = lines.iter().any(|line| line.is_heading() || line.kind == Kind::Item);
-        !has_structure && super::table::has_header(text, &drafts.names)
-    };
-    let is_backlog_task = || backlog::is_like(text) && !Document::new(name, text).is_todo_list();
-    export::is_like(text) || is_json(text) || is_backlog_task() || is_only_a_table()
+fn is_of_another_format(name: &str, text: &str, drafts: &Drafts) -> Result<bool> {
+    if export::is_like(text) || is_json(text) {
+        return Ok(true);
+    }
+    check_room(text, drafts)?;
+    let has_structure =
+        || outline::lines(text).iter().any(|line| line.is_heading() || line.kind == Kind::Item);
+    let is_backlog_task = backlog::is_like(text) && !Document::new(name, text).is_todo_list();
+    Ok(is_backlog_task || (super::table::has_header(text, &drafts.names) && !has_structure()))
+}
+
+/// Refuses Markdown that would take too much memory to parse.
+fn check_room(text: &str, drafts: &Drafts) -> Result<()> {
+    drafts.budget.check_room(MARKDOWN.of(text.as_bytes()))
 }
 
 /// A list whose boxes have no bullets starts with a bracket too.
@@ -78,22 +103,23 @@ fn is_json(text: &str) -> bool {
     json::is_like(text) && (tick.is_none() || rest.is_empty())
 }
 
-/// Reads text that came with no name, if it is a plan beyond doubt.
-pub(super) fn read_unnamed(text: &str, drafts: &mut Drafts) -> Result<Option<Format>> {
-    if export::is_like(text) {
-        export::read(text, drafts)?;
-        return Ok(Some(Format::DayshiftMarkdown));
-    }
+/// Reads text that came with no name, and says whether it is a plan beyond doubt.
+pub(super) fn read_unnamed(text: &str, drafts: &mut Drafts) -> Result<bool> {
     if is_json(text) || backlog::is_like(text) || is_table_or_yaml(text, drafts) {
-        return Ok(None);
+        return Ok(false);
+    }
+    // A table whose only known column is its titles may be far larger than any plan.
+    let is_unmarked = !text.trim_start().starts_with(['#', '-', '*']);
+    if is_unmarked && check_room(text, drafts).is_err() {
+        return Ok(false);
     }
     // Another reader may yet take it, and must not report what this one left out.
     let report = drafts.report.clone();
-    if read_file("", text, drafts)? {
-        return Ok(Some(Format::Markdown));
+    let is_plan = read_file("", text, drafts)?;
+    if !is_plan {
+        drafts.report = report;
     }
-    drafts.report = report;
-    Ok(None)
+    Ok(is_plan)
 }
 
 /// These may have a comment that looks like a heading, and a checklist in a value.
@@ -103,16 +129,21 @@ fn is_table_or_yaml(text: &str, drafts: &Drafts) -> bool {
     let first = lines.find(|line| !line.starts_with('#')).unwrap_or_default();
     let starts_as_a_list = first.starts_with("- ") && !first.starts_with("- title:");
     if super::table::has_header(text, &drafts.names) {
-        let has_pipes = text.lines().any(|line| line.contains("|--") || line.contains("| --"));
-        return !(starts_as_a_list || (is_headed && has_pipes));
+        let has_pipes = || text.lines().any(|line| line.contains("|--") || line.contains("| --"));
+        return !(starts_as_a_list || (is_headed && has_pipes()));
     }
     let is_yaml_list = first.starts_with("- id:");
-    todo_yaml::is_like(text) && (is_yaml_list || !starts_as_a_list) && yaml::parse(text, "").is_ok()
+    // YAML that is past a limit is to be refused, and not read as something else.
+    let is_valid = || yaml::parse(text, "").err().is_none_or(|it| it.code == Code::LimitExceeded);
+    todo_yaml::is_like(text) && (is_yaml_list || !starts_as_a_list) && is_valid()
 }
 
 /// Takes one file's requirements or tasks, and says whether it had any.
 fn read_file(name: &str, text: &str, drafts: &mut Drafts) -> Result<bool> {
+    check_room(text, drafts)?;
     let text = mended(text);
+    let mut lines = drafts.budget.part();
+    lines.spend(PLAN.of(text.as_bytes()))?;
     let document = Document::new(name, &text);
     let requirements = requirements_in(&document, &mut drafts.report)?;
     let count = drafts.list.len();
@@ -124,6 +155,9 @@ fn read_file(name: &str, text: &str, drafts: &mut Drafts) -> Result<bool> {
         drafts::push_all(&plan, drafts)?;
     } else {
         check_no_conflict(&document)?;
+        check_count(drafts.requirements.len() + requirements.len())?;
+        let links: usize = requirements.iter().map(|it| list_weight(&it.links)).sum();
+        drafts.budget.spend(2 * text.len() + links + ITEM * requirements.len())?;
         drafts.requirements.extend(requirements);
         return Ok(true);
     }

@@ -14,7 +14,7 @@ fn try_files(files: &[(&str, &str)]) -> Result<Batch> {
     for (name, text) in files {
         packed.extend(format!("{name}\0{}\0{text}", text.len()).bytes());
     }
-    with_dates(|dates| read_bytes(&packed, dates, &Options::default()))
+    with_dates(|dates| read_bytes(packed, dates, &Options::default()))
 }
 
 #[track_caller]

@@ -8,7 +8,7 @@ use crate::read::field::{Field, Meaning, Names};
 use crate::read::text::{keyword, mentions, unaccented};
 
 /// Synonyms count after the names that all formats share.
-const FIRST_RANK: usize = 10_000;
+const FIRST_RANK: u32 = 10_000;
 
 static MEANINGS: LazyLock<HashMap<String, Meaning>> = LazyLock::new(|| {
     let mut meanings = HashMap::new();

@@ -3,6 +3,7 @@
 //! A status is a word that a team chose and may forget to change. Jira's category and a completion
 //! date or tick are what the tracker itself goes by, so they count first.
 
+use dayshift_api::Result;
 use dayshift_time::text::quoted;
 
 use super::{Record, Table};
@@ -11,28 +12,29 @@ use crate::read::words::{self, Stage};
 use crate::read::{dates, languages, text};
 use crate::{Format, Report};
 
-pub(super) fn settle(table: &mut Table, report: &mut Report) {
-    read_progress(&mut table.records);
+pub(super) fn settle(table: &mut Table, report: &mut Report) -> Result<()> {
+    read_progress(table)?;
     let format = table.header.format;
     let dates_are_plans = format == Format::Spreadsheet && are_dates_plans(&table.records);
     if dates_are_plans {
         let reason = "Every row has a completion date, so they are plans, and the status decides";
         report.assume(reason, &table.records[0].location);
     }
-    for record in &mut table.records {
+    table.edit(|record| {
         let category = record.first(Field::StatusCategory).and_then(words::stage);
         let (is_done, cause) = match (category, format) {
             (Some(category), _) => (is_finished(category), "its status category"),
             (None, Format::Asana) => (is_completed(record), "Asana's completion"),
             // These keep the date of an earlier closing.
-            (None, Format::Jira | Format::GitHub | Format::DayshiftCsv) => continue,
+            (None, Format::Jira | Format::GitHub | Format::DayshiftCsv) => return Ok(()),
             (None, _) if is_completed(record) && !is_reopened(record) && !dates_are_plans => {
                 (true, "its completion date or tick")
             }
-            (None, _) => continue,
+            (None, _) => return Ok(()),
         };
         overrule(record, is_done, cause, report);
-    }
+        Ok(())
+    })
 }
 
 /// Replaces a status that says the opposite. On an open item it stays as a label.
@@ -45,7 +47,7 @@ fn overrule(record: &mut Record, is_done: bool, cause: &str, report: &mut Report
     let verdict = if is_done { "done" } else { "open" };
     let reason = format!("The status {} became {verdict}, by {cause}", quoted(&status));
     report.assume(&reason, &record.location);
-    record.prefer(Field::Status, verdict);
+    record.values.push_first(Field::Status, verdict);
     if !is_done {
         record.append(Field::Labels, "labels", &text::slug(&status));
     }
@@ -74,33 +76,36 @@ fn is_reopened(record: &Record) -> bool {
 fn are_dates_plans(records: &[Record]) -> bool {
     let stages = records.iter().filter_map(|record| words::stage(record.first(Field::Status)?));
     let has_ticks =
-        records.iter().flat_map(|it| it.all(Field::Done)).any(|it| words::tick(it).is_some());
-    stages.filter(|stage| !is_finished(*stage)).count() > 1
-        && records.iter().all(has_completion_date)
-        && !has_ticks
+        || records.iter().flat_map(|it| it.all(Field::Done)).any(|it| words::tick(it).is_some());
+    records.iter().all(has_completion_date)
+        && stages.filter(|stage| !is_finished(*stage)).count() > 1
+        && !has_ticks()
 }
 
 /// Turns shares such as `75%`, `0.75` or `75`, and words in their place, into ticks and statuses.
-fn read_progress(records: &mut [Record]) {
-    for (meaning, cell) in records.iter_mut().flat_map(|record| &mut record.values) {
-        let is_share = || share(cell).is_some() && words::tick(cell).is_none();
-        if meaning.field == Field::Done && is_share() && !dates::is_day_number(cell) {
-            meaning.field = Field::Progress;
-        }
+fn read_progress(table: &mut Table) -> Result<()> {
+    for record in &mut table.records {
+        record.values.change(Field::Done, |meaning, cell| {
+            if share(cell).is_some() && words::tick(cell).is_none() && !dates::is_day_number(cell) {
+                meaning.field = Field::Progress;
+            }
+            None
+        });
     }
     // A sheet keeps 75% as 0.75, and a person may type 75.
-    let cells = records.iter().flat_map(|record| record.all(Field::Progress));
+    let cells = table.records.iter().flat_map(|record| record.all(Field::Progress));
     let numbers = cells.filter(|cell| !cell.ends_with('%')).filter_map(share);
     let whole = if numbers.fold(0.0, f64::max) > 1.0 { 100.0 } else { 1.0 };
-    for record in records {
-        let Some(cell) = record.first(Field::Progress).map(str::to_owned) else { continue };
+    table.edit(|record| {
+        let Some(cell) = record.first(Field::Progress).map(str::to_owned) else { return Ok(()) };
         let whole = if cell.ends_with('%') { 100.0 } else { whole };
         match share(&cell) {
             Some(share) if share >= whole => record.append(Field::Status, "progress", "done"),
             Some(_) => {}
             None => record.append(Field::Status, "progress", &cell),
         }
-    }
+        Ok(())
+    })
 }
 
 fn share(cell: &str) -> Option<f64> {

@@ -1,34 +1,51 @@
 //! CSV and its kin.
 
+use std::borrow::Cow;
+
+use csv::StringRecord;
 use dayshift_api::{Error, Result};
 use dayshift_time::text::quoted;
 
-use super::header::Header;
+use super::header::{HEADER_ROWS, Header};
 use super::{Row, Table, evidence};
 use crate::Format;
+use crate::read::budget::{MAX_RECORD, record_too_large};
 use crate::read::draft::Drafts;
 use crate::read::field::Names;
 use crate::read::refusal;
+use crate::read::source::Source;
 use crate::read::text::cut;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far into the text the header is looked for.
 const HEADER_CHARS: usize = 200_000;
+/// The text is parsed in pieces of whole rows, of about this many bytes.
+const PIECE: usize = 256 << 10;
+/// Far more than a header may have, so that the refusal which names that limit comes first.
+const MAX_CELLS: usize = 200_000;
 
-pub(in crate::read) fn read(text: &str, drafts: &mut Drafts) -> Result<Format> {
-    let (separator, header) = find_header(text, &drafts.names).ok_or_else(|| no_header(text))?;
-    let (tidied, stray_quote) = tidy(text, separator);
-    if let Some(error) = stray_quote {
-        return Err(error);
-    }
+pub(in crate::read) fn read(text: String, drafts: &mut Drafts) -> Result<Format> {
+    let (separator, header) = find_header(&text, &drafts.names).ok_or_else(|| no_header(&text))?;
     header.check(&drafts.names)?;
     let shape = Shape::new(&header, separator);
-    let rows = rows(&tidied, separator).map(|row| shape.fit(row));
-    let mut table = Table::new(header, rows, "line", &mut drafts.report)?;
+    let mut source = Source::new(text.into_bytes(), &drafts.budget)?;
+    let mut table = Table::new(header, "line".to_owned(), &drafts.budget);
+    while !source.rest().is_empty() {
+        let piece = Piece::first(source.rest(), separator, source.line());
+        if let Some(error) = piece.fault {
+            return Err(error);
+        }
+        let mut rows = Rows::new(&piece.text, separator, source.line());
+        while let Some(row) = rows.next() {
+            table.push(&shape.fit(row)?, &mut drafts.report)?;
+        }
+        source.advance(piece.length);
+    }
+    table.close(&mut drafts.report);
     if !evidence::holds_tasks(&table) {
         return Err(evidence::no_tasks(&table.header));
     }
-    table.interpret(&mut drafts.report);
+    table.interpret(&mut drafts.report)?;
     table.into_drafts(drafts)
 }
 
@@ -42,9 +59,10 @@ fn find_header(text: &str, names: &Names) -> Option<(u8, Header)> {
     let top = cut(text, HEADER_CHARS).0;
     let mut best: Option<(u8, Header)> = None;
     for separator in SEPARATORS {
-        let Some(header) = Header::find(rows(&tidy(top, separator).0, separator), names) else {
-            continue;
-        };
+        let piece = Piece::first(top.as_bytes(), separator, 1);
+        let mut rows = Rows::new(&piece.text, separator, 1);
+        let rows = std::iter::from_fn(|| rows.next().map(owned)).take(HEADER_ROWS);
+        let Some(header) = Header::find(&Vec::from_iter(rows), names) else { continue };
         // Width tells two readings of one line apart, but not a header from a row below it.
         let is_better = |(_, other): &(u8, Header)| {
             let is_wider = header.number == other.number && header.width() > other.width();
@@ -61,7 +79,7 @@ fn no_header(text: &str) -> Error {
     let first = text.trim_start().lines().next().unwrap_or_default();
     // A quote that opens in the header hides every name after it.
     if first.matches('"').count() % 2 == 1
-        && let (_, Some(stray_quote)) = tidy(text, b',')
+        && let Some(stray_quote) = Piece::first(text.as_bytes(), b',', 1).fault
     {
         return stray_quote;
     }
@@ -70,24 +88,47 @@ fn no_header(text: &str) -> Error {
         .with_hint("For a table, name a column Title, or add --column title=NAME")
 }
 
-/// The rows that hold anything.
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    let mut builder = csv::ReaderBuilder::new();
-    let reader = builder.delimiter(separator).has_headers(false).flexible(true);
-    let records = reader.from_reader(text.as_bytes()).into_records().flatten();
-    let rows = records.filter_map(|record| {
+/// The rows of a piece that hold anything.
+struct Rows<'a> {
+    text: &'a [u8],
+    reader: csv::Reader<&'a [u8]>,
+    record: StringRecord,
+    first_line: usize,
+}
+
+impl<'a> Rows<'a> {
+    fn new(text: &'a [u8], separator: u8, first_line: usize) -> Self {
+        let mut builder = csv::ReaderBuilder::new();
+        let reader = builder.delimiter(separator).has_headers(false).flexible(true);
+        Self { text, reader: reader.from_reader(text), record: StringRecord::new(), first_line }
+    }
+
+    fn next(&mut self) -> Option<Row<'_>> {
+        // The text is valid UTF-8 and in memory, so reading cannot fail.
+        while self.reader.read_record(&mut self.record).ok()? {
+            if self.record.iter().any(|cell| !cell.trim().is_empty()) {
+                return self.row();
+            }
+        }
+        None
+    }
+
+    fn row(&self) -> Option<Row<'_>> {
         // A record's position is that of the blank lines before it.
-        let start = record.position()?;
-        let rest = text.as_bytes().get(usize::try_from(start.byte()).ok()?..)?;
+        let start = self.record.position()?;
+        let rest = self.text.get(usize::try_from(start.byte()).ok()?..)?;
         let blank = rest.iter().take_while(|byte| **byte == b'\n').count();
-        let cells = record.iter().map(str::trim).enumerate().filter(|(_, cell)| !cell.is_empty());
-        Some(Row {
-            number: usize::try_from(start.line()).ok()? + blank,
-            width: record.len(),
-            cells: cells.map(|(column, cell)| (column, cell.to_owned())).collect(),
-        })
-    });
-    rows.filter(|row| !row.cells.is_empty())
+        let mut cells = Vec::with_capacity(self.record.len());
+        let trimmed = self.record.iter().map(|cell| Cow::from(cell.trim()));
+        cells.extend(trimmed.enumerate().filter(|(_, cell)| !cell.is_empty()));
+        let number = self.first_line + usize::try_from(start.line()).ok()? - 1 + blank;
+        Some(Row { number, width: self.record.len(), cells })
+    }
+}
+
+fn owned(row: Row<'_>) -> Row<'static> {
+    let cells = row.cells.into_iter().map(|(column, cell)| (column, cell.into_owned().into()));
+    Row { number: row.number, width: row.width, cells: cells.collect() }
 }
 
 /// Where a scan of the text stands.
@@ -112,63 +153,101 @@ struct Quote {
     joins_cells: bool,
 }
 
-/// Drops spaces before an opening quote, which would hide it, protects quotes that are part of a
-/// cell's text, and finds the first stray quote.
-///
-/// A lenient parser lets such a quote run on to the next one, and makes one cell of the rows
-/// between them. That next quote gives it away, by having text straight after it.
-fn tidy(text: &str, separator: u8) -> (String, Option<Error>) {
-    let mut tidied = String::with_capacity(text.len());
-    let mut copied = 0;
-    let mut line = 1;
-    let mut state = State::Start(0);
-    let mut stray = None;
-    for (at, byte) in text.bytes().enumerate() {
-        let ends_cell = byte == separator || byte == b'\n';
-        state = match (state, byte) {
-            (State::Quoted(quote), b'"') => State::Closed(quote),
-            (State::Quoted(quote), _) => {
-                State::Quoted(Quote { joins_cells: quote.joins_cells || ends_cell, ..quote })
-            }
-            (State::Literal, _) if ends_cell => {
-                tidied.push_str(&in_quotes(&text[copied..at]));
-                copied = at;
-                State::Start(at + 1)
-            }
-            (State::Literal, _) => state,
-            _ if ends_cell => State::Start(at + 1),
-            (State::Start(_), b' ') => state,
-            (State::Start(start), b'"') => {
-                tidied.push_str(&text[copied..start]);
-                copied = at;
-                State::Quoted(Quote { line, joins_cells: false })
-            }
-            (State::Closed(quote), b'"') => State::Quoted(quote),
-            (State::Closed(quote) | State::After(quote), b' ' | b'\t') => State::After(quote),
-            (State::Closed(quote) | State::After(quote), _) if quote.joins_cells => {
-                stray.get_or_insert_with(|| stray_quote(quote.line, line));
-                State::Plain
-            }
-            (State::Closed(_) | State::After(_), _) => State::Literal,
-            _ => State::Plain,
-        };
-        line += usize::from(byte == b'\n');
-    }
-    match state {
-        State::Literal => tidied.push_str(&in_quotes(&text[copied..])),
-        _ => tidied.push_str(&text[copied..]),
-    }
-    if let State::Quoted(Quote { line, .. }) = state {
-        stray.get_or_insert_with(|| {
-            refusal(format!("The quote that opens on line {line} is never closed"))
-                .with_hint("The file may be cut short. Export it again, or close the quote")
-        });
-    }
-    (tidied, stray)
+/// Whole rows, as the parser is to see them.
+struct Piece {
+    text: Vec<u8>,
+    /// How many bytes of the file they took.
+    length: usize,
+    /// A stray quote, or a row that is too large.
+    fault: Option<Error>,
 }
 
-fn in_quotes(cell: &str) -> String {
-    format!("\"{}\"", cell.replace('"', "\"\""))
+impl Piece {
+    /// The first rows of `text`, which starts on `line`. This drops spaces before an opening quote,
+    /// which would hide it, protects quotes that are part of a cell's text, and finds the first stray
+    /// quote.
+    ///
+    /// A lenient parser lets such a quote run on to the next one, and makes one cell of the rows
+    /// between them. That next quote gives it away, by having text straight after it.
+    fn first(mut text: &[u8], separator: u8, mut line: usize) -> Self {
+        let mut tidied = Vec::with_capacity(PIECE);
+        let mut copied = 0;
+        let mut row_line = line;
+        let mut cells = 0;
+        let mut state = State::Start(0);
+        let mut stray = None;
+        for (at, byte) in text.iter().copied().enumerate() {
+            let ends_cell = byte == separator || byte == b'\n';
+            state = match (state, byte) {
+                (State::Quoted(quote), b'"') => State::Closed(quote),
+                (State::Quoted(quote), _) => {
+                    State::Quoted(Quote { joins_cells: quote.joins_cells || ends_cell, ..quote })
+                }
+                (State::Literal, _) if ends_cell => {
+                    tidied.extend(in_quotes(&text[copied..at]));
+                    copied = at;
+                    State::Start(at + 1)
+                }
+                (State::Literal, _) => state,
+                _ if ends_cell => State::Start(at + 1),
+                (State::Start(_), b' ') => state,
+                (State::Start(start), b'"') => {
+                    tidied.extend(&text[copied..start]);
+                    copied = at;
+                    State::Quoted(Quote { line, joins_cells: false })
+                }
+                (State::Closed(quote), b'"') => State::Quoted(quote),
+                (State::Closed(quote) | State::After(quote), b' ' | b'\t') => State::After(quote),
+                (State::Closed(quote) | State::After(quote), _) if quote.joins_cells => {
+                    stray.get_or_insert_with(|| stray_quote(quote.line, line));
+                    State::Plain
+                }
+                (State::Closed(_) | State::After(_), _) => State::Literal,
+                _ => State::Plain,
+            };
+            if at > PIECE + MAX_RECORD || cells > MAX_CELLS {
+                let fault = stray.unwrap_or_else(|| too_large(state, row_line));
+                return Self { text: tidied, length: at, fault: Some(fault) };
+            }
+            if !ends_cell {
+                continue;
+            }
+            let is_outside = matches!(state, State::Start(_));
+            cells += usize::from(is_outside);
+            line += usize::from(byte == b'\n');
+            if is_outside && byte == b'\n' {
+                (row_line, cells) = (line, 0);
+                if at >= PIECE {
+                    text = &text[..=at];
+                    break;
+                }
+            }
+        }
+        match state {
+            State::Literal => tidied.extend(in_quotes(&text[copied..])),
+            _ => tidied.extend(&text[copied..]),
+        }
+        if let State::Quoted(Quote { line, .. }) = state {
+            stray.get_or_insert_with(|| {
+                refusal(format!("The quote that opens on line {line} is never closed"))
+                    .with_hint("The file may be cut short. Export it again, or close the quote")
+            });
+        }
+        Self { text: tidied, length: text.len(), fault: stray }
+    }
+}
+
+/// The refusal of the row that starts on `line`.
+fn too_large(state: State, line: usize) -> Error {
+    let error = record_too_large(&format!("line {line}"));
+    match state {
+        State::Quoted(_) => error.with_hint("Close the quote that opens in it, or shorten it"),
+        _ => error,
+    }
+}
+
+fn in_quotes(cell: &[u8]) -> Vec<u8> {
+    format!("\"{}\"", String::from_utf8_lossy(cell).replace('"', "\"\"")).into_bytes()
 }
 
 fn stray_quote(opens: usize, closes: usize) -> Error {
@@ -200,15 +279,15 @@ impl Shape {
     }
 
     /// Refuses a row whose cells may have slipped, or that has swallowed others.
-    fn fit(&self, mut row: Row) -> Result<Row> {
+    fn fit<'a>(&self, mut row: Row<'a>) -> Result<Row<'a>> {
         if row.number <= self.header_line {
             return Ok(row);
         }
         let Self { width, separator, .. } = *self;
         let used = row.cells.last().map_or(0, |(column, _)| column + 1);
         if used > width && width == 1 {
-            let cells: Vec<String> = row.cells.into_iter().map(|(_, cell)| cell).collect();
-            row.cells = vec![(0, cells.join(&format!("{separator} ")))];
+            let cells = Vec::from_iter(row.cells.into_iter().map(|(_, cell)| cell));
+            row.cells = vec![(0, cells.join(format!("{separator} ").as_str()).into())];
         } else if used > width {
             let message =
                 format!("Line {} has {used} cells, but the header has {width}", row.number);
@@ -217,7 +296,7 @@ impl Shape {
         }
         let mut line = row.number;
         for (column, cell) in &row.cells {
-            let last_line = line + cell.matches('\n').count();
+            let last_line = line + cell.bytes().filter(|byte| *byte == b'\n').count();
             if self.is_typed && last_line > line && self.is_rows(*column, cell) {
                 return Err(stray_quote(line, last_line));
             }

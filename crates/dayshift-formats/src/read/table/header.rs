@@ -13,7 +13,7 @@ use crate::read::refusal;
 use crate::read::text::keyword;
 
 /// How far down the header is looked for.
-const HEADER_ROWS: usize = 30;
+pub(super) const HEADER_ROWS: usize = 30;
 const MAX_COLUMNS: usize = 5000;
 
 /// Columns that together give a tracker away.
@@ -47,10 +47,10 @@ pub(super) struct Header {
 
 impl Header {
     /// The row near the top that names the most fields, a title among them.
-    pub(super) fn find(rows: impl Iterator<Item = Row>, names: &Names) -> Option<Self> {
+    pub(super) fn find(rows: &[Row], names: &Names) -> Option<Self> {
         let mut best: Option<Self> = None;
         let mut above: Vec<Self> = Vec::new();
-        for row in rows.take(HEADER_ROWS) {
+        for row in rows.iter().take(HEADER_ROWS) {
             let header = Self::new(row, names);
             let count = header.fields().len();
             if !header.is_plausible(&above) {
@@ -75,11 +75,11 @@ impl Header {
         title.rank == 0 || !(is_heading || is_data)
     }
 
-    fn new(row: Row, known: &Names) -> Self {
+    fn new(row: &Row, known: &Names) -> Self {
         let margin = row.cells.first().map_or(0, |(column, _)| *column);
         let mut names = vec![String::new(); row.width];
-        for (column, cell) in row.cells {
-            names[column] = cell;
+        for (column, cell) in &row.cells {
+            names[*column] = cell.to_string();
         }
         let keywords: Vec<String> = names.iter().map(|name| keyword(name)).collect();
         let meanings = columns::meanings(&names, known);
@@ -150,7 +150,7 @@ impl Header {
 
     /// Whether a row is this header, as at the start of each part of files that were joined.
     pub(super) fn is_repeated_by(&self, row: &Row) -> bool {
-        let is_name = |(column, cell): &(usize, String)| {
+        let is_name = |(column, cell): &(usize, Cow<str>)| {
             self.keywords.get(*column).is_some_and(|name| *name == keyword(cell))
         };
         row.cells.iter().all(is_name) && row.cells.len() == self.named()

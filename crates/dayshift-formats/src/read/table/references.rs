@@ -1,54 +1,74 @@
 //! Cuts cells that name other rows into single references, which `links` then looks up.
 
-use std::collections::{HashMap, HashSet};
+use dayshift_api::Result;
+use fnv::{FnvHashMap, FnvHashSet};
 
 use super::{Record, Table};
 use crate::Format;
-use crate::read::field::Field;
-use crate::read::text::one_line;
+use crate::read::budget::record_too_large;
+use crate::read::field::{Field, Meaning};
+use crate::read::fingerprint::Fingerprint;
+use crate::read::text::{clean, cut, on_one_line};
 use crate::read::words;
 
 const SEPARATORS: [char; 4] = [',', ';', '|', '\n'];
 /// The most separators that a title in a list is expected to hold.
 const MAX_IN_TITLE: usize = 6;
+/// The most bytes of references in one row.
+const MAX_LINK_BYTES: usize = 256 << 10;
+/// The most characters of an id or a sheet's name that are copied into references.
+const MAX_COPIED: usize = 100;
+
+const LINKS: [Field; 4] = [Field::Parent, Field::DependsOn, Field::Blocks, Field::Related];
 
 /// What the rows of one table are called.
 struct Known {
-    ids: HashSet<String>,
-    titles: HashSet<String>,
+    ids: FnvHashSet<Fingerprint>,
+    titles: FnvHashSet<Fingerprint>,
 }
 
-pub(super) fn split(table: &mut Table) {
+pub(super) fn split(table: &mut Table) -> Result<()> {
     let fields = table.header.fields();
-    if table.header.format == Format::DayshiftCsv || !fields.into_iter().any(is_link) {
-        return;
+    if table.header.format == Format::DayshiftCsv || !LINKS.iter().any(|it| fields.contains(it)) {
+        return Ok(());
     }
-    let records = &mut table.records;
-    let titles = records.iter().filter_map(|record| record.first(Field::Title));
+    let titles = table.records.iter().filter_map(|record| record.first(Field::Title));
     let known = Known {
-        ids: records.iter().flat_map(ids).map(normal).collect(),
+        ids: table.records.iter().flat_map(ids).map(normal).collect(),
         titles: titles.map(normal).collect(),
     };
-    for record in records.iter_mut() {
-        // A cell that holds JSON is a list already.
-        let is_taken = |field, cell: &str| is_link(field) && !is_json_list(cell);
-        let cells = record.values.extract_if(.., |(meaning, cell)| is_taken(meaning.field, cell));
+    // A cell that holds JSON is a list already.
+    let is_taken =
+        |meaning: Meaning, cell: &str| LINKS.contains(&meaning.field) && !is_json_list(cell);
+    let mut has_addresses = false;
+    table.edit(|record| {
+        let cells = record.values.take_if(is_taken);
+        if cells.iter().map(|(_, cell)| cell.len()).sum::<usize>() > MAX_LINK_BYTES {
+            return Err(record_too_large(&record.location));
+        }
         for (meaning, cell) in cells {
             let entries =
                 if meaning.field == Field::Parent { vec![&*cell] } else { known.cut(&cell) };
-            record.links.extend(entries.into_iter().map(|entry| (meaning, known.bare(entry))));
+            let links = entries.into_iter().map(|entry| known.bare(entry));
+            // As entries of a list, titles with commas are not split again.
+            record
+                .values
+                .push_list(meaning, links.inspect(|link| has_addresses |= link.contains("://")));
         }
-    }
-    if records.iter().flat_map(|record| &record.links).any(|(_, link)| link.contains("://")) {
-        for record in records.iter_mut() {
+        Ok(())
+    })?;
+    if has_addresses {
+        table.edit(|record| {
             if let Some(url) = record.first(Field::Url).map(str::to_owned) {
                 record.append(Field::Alias, "url", &url);
             }
-        }
+            Ok(())
+        })?;
     }
     if table.header.format == Format::Asana {
-        find_parents_above(records);
+        find_parents_above(table)?;
     }
+    Ok(())
 }
 
 impl Known {
@@ -62,7 +82,8 @@ impl Known {
             let title = ends[1..].iter().rfind(|end| self.titles.contains(&normal(&rest[..**end])));
             let end = *title.unwrap_or(&ends[0]);
             let entry = rest[..end].trim();
-            if entry.split(' ').all(|word| self.ids.contains(&normal(word))) {
+            if entry.contains(' ') && entry.split(' ').all(|word| self.ids.contains(&normal(word)))
+            {
                 entries.extend(entry.split(' '));
             } else if !words::is_nothing(entry) {
                 entries.push(entry);
@@ -73,7 +94,10 @@ impl Known {
     }
 
     /// A reference without what planners add to it: `3FS+2 days`, `Design (1204)`, `Design (URL)`.
-    fn bare(&self, entry: &str) -> String {
+    fn bare<'a>(&self, entry: &'a str) -> &'a str {
+        if !entry.contains(['(', 'F']) {
+            return entry;
+        }
         let is_known = |name: &&str| {
             let name = normal(name);
             self.ids.contains(&name) || self.titles.contains(&name)
@@ -85,61 +109,50 @@ impl Known {
             bracketed.map(|(_, id)| id).filter(|id| id.len() > 3),
             bracketed.filter(|(_, url)| url.contains("://")).map(|(title, _)| title),
         ];
-        candidates.into_iter().flatten().find(is_known).unwrap_or(entry).trim().to_owned()
+        candidates.into_iter().flatten().find(is_known).unwrap_or(entry).trim()
     }
 }
 
 /// Asana names a parent by its title, which others may share, and lists subtasks under it.
-fn find_parents_above(records: &mut [Record]) {
-    let mut latest: HashMap<String, String> = HashMap::new();
-    for record in records {
-        for (meaning, parent) in &mut record.links {
-            if meaning.field == Field::Parent
-                && let Some(id) = latest.get(&normal(parent))
-            {
-                id.clone_into(parent);
-            }
-        }
-        let id = ids(record).next().filter(|id| !words::is_rounded(id));
+fn find_parents_above(table: &mut Table) -> Result<()> {
+    let mut latest: FnvHashMap<Fingerprint, String> = FnvHashMap::default();
+    table.edit(|record| {
+        record.values.change(Field::Parent, |_, parent| latest.get(&normal(parent)).cloned());
+        let id = ids(record).next().filter(|id| !words::is_rounded(id) && id.len() <= MAX_COPIED);
         if let Some((title, id)) = record.first(Field::Title).zip(id) {
             latest.insert(normal(title), id.to_owned());
         }
-    }
+        Ok(())
+    })
 }
 
 /// The ids of a workbook's earlier sheets, with their titles.
 #[derive(Default)]
-pub(super) struct TakenIds(HashMap<String, String>);
+pub(super) struct TakenIds(FnvHashMap<Fingerprint, Fingerprint>);
 
 impl TakenIds {
     /// Puts the sheet's name before its ids if they are another's too, as when each counts from 1.
-    pub(super) fn keep_apart(&mut self, table: &mut Table, sheet: &str) {
-        let mut own = HashMap::new();
+    pub(super) fn keep_apart(&mut self, table: &mut Table, sheet: &str) -> Result<()> {
+        let mut own = FnvHashMap::default();
         for record in &table.records {
             let title = normal(record.first(Field::Title).unwrap_or_default());
-            own.extend(ids(record).map(|id| (normal(id), title.clone())));
+            own.extend(ids(record).map(|id| (normal(id), title)));
         }
         if own.iter().all(|(id, title)| self.0.get(id).is_none_or(|other| other == title)) {
             self.0.extend(own);
-            return;
+            return Ok(());
         }
-        for record in &mut table.records {
-            let ids = record.values.iter_mut().filter(|(meaning, _)| is_id(meaning.field));
-            for (_, id) in ids.chain(&mut record.links) {
-                if own.contains_key(&normal(id)) {
-                    *id = format!("{sheet}/{}", id.trim_start_matches('#'));
-                }
+        let sheet = clean(cut(sheet, MAX_COPIED).0);
+        table.edit(|record| {
+            for field in LINKS.into_iter().chain([Field::Id, Field::Alias]) {
+                record.values.change(field, |_, id| {
+                    let apart = || format!("{sheet}/{}", id.trim_start_matches('#'));
+                    own.contains_key(&normal(id)).then(apart)
+                });
             }
-        }
+            Ok(())
+        })
     }
-}
-
-fn is_link(field: Field) -> bool {
-    matches!(field, Field::Parent | Field::DependsOn | Field::Blocks | Field::Related)
-}
-
-fn is_id(field: Field) -> bool {
-    matches!(field, Field::Id | Field::Alias)
 }
 
 fn is_json_list(cell: &str) -> bool {
@@ -150,6 +163,6 @@ fn ids(record: &Record) -> impl Iterator<Item = &str> {
     record.all(Field::Id).chain(record.all(Field::Alias))
 }
 
-fn normal(name: &str) -> String {
-    one_line(name.trim_start_matches([' ', '#'])).to_lowercase()
+fn normal(name: &str) -> Fingerprint {
+    Fingerprint::of(&on_one_line(name.trim_start_matches([' ', '#']).into()))
 }

@@ -1,5 +1,6 @@
 //! Cells that mean something of their own in one tracker's table.
 
+use dayshift_api::Result;
 use dayshift_time::text::quoted;
 
 use super::{Record, Table};
@@ -10,7 +11,7 @@ use crate::{Format, Report};
 
 const TRELLO_COLOURS: &str = "green yellow orange red purple blue sky lime pink black null";
 
-pub(super) fn interpret(table: &mut Table, report: &mut Report) {
+pub(super) fn interpret(table: &mut Table, report: &mut Report) -> Result<()> {
     let format = table.header.format;
     // Before sections had a column, Asana wrote each as a task whose name ends in a colon.
     if format == Format::Asana && table.header.has("taskid") && !table.header.has("sectioncolumn") {
@@ -18,7 +19,7 @@ pub(super) fn interpret(table: &mut Table, report: &mut Report) {
     }
     // Trello's API says "closed" for archived, and scripts write its names into their tables.
     let is_trello = format == Format::Trello || table.header.has("duecomplete");
-    for record in &mut table.records {
+    table.edit(|record| {
         name_holds(record);
         if format == Format::Jira {
             translate_issue_type(record);
@@ -27,7 +28,8 @@ pub(super) fn interpret(table: &mut Table, report: &mut Report) {
             trello_card(record);
             trello_list(record, report);
         }
-    }
+        Ok(())
+    })
 }
 
 fn is_asana_section(record: &Record, report: &mut Report) -> bool {
@@ -40,49 +42,41 @@ fn is_asana_section(record: &Record, report: &mut Report) -> bool {
 
 /// A tick under "On hold" is a poor reason by itself, so the column's name goes before it.
 fn name_holds(record: &mut Record) {
-    for (meaning, value) in &mut record.values {
+    record.values.change(Field::Parked, |meaning, value| {
         let is_meant = !words::is_nothing(value) && words::tick(value) != Some(false);
-        if meaning.field == Field::Parked && meaning.name != "parked" && is_meant {
-            *value = format!("{}: {value}", meaning.name);
-        }
-    }
+        (meaning.name != "parked" && is_meant).then(|| format!("{}: {value}", meaning.name))
+    });
 }
 
 fn translate_issue_type(record: &mut Record) {
-    for (meaning, value) in &mut record.values {
-        if meaning.field == Field::Kind
-            && let Some(english) = languages::issue_type(value)
-        {
-            english.clone_into(value);
-        }
-    }
+    record.values.change(Field::Kind, |_, kind| languages::issue_type(kind).map(str::to_owned));
 }
 
 fn trello_card(record: &mut Record) {
-    for (meaning, value) in &mut record.values {
-        match meaning.field {
-            Field::Labels if !value.starts_with('[') => {
-                *value = value.split(',').map(without_colour).collect::<Vec<_>>().join(",");
-            }
-            Field::Done if meaning.name == "closed" => meaning.field = Field::Archived,
-            _ => {}
+    record.values.change(Field::Labels, |_, labels| {
+        let names = Vec::from_iter(labels.split(',').map(without_colour));
+        (!labels.starts_with('[')).then(|| names.join(","))
+    });
+    record.values.change(Field::Done, |meaning, _| {
+        if meaning.name == "closed" {
+            meaning.field = Field::Archived;
         }
-    }
+        None
+    });
 }
 
 /// A list whose name is no status is a label. A board often has several like "Done (March)".
 fn trello_list(record: &mut Record, report: &mut Report) {
-    let is_own = |(meaning, list): &(Meaning, String)| {
-        meaning.name == "list name" && waits::is_unknown(list)
-    };
-    let Some(at) = record.values.iter().position(is_own) else { return };
-    let (_, list) = record.values.remove(at);
-    record.append(Field::Group, "list", &list);
-    if let Some(first) = words::finishing_word(&list) {
-        record.append(Field::Status, "list name", first);
-    } else {
-        let reason = format!("The list {} does not finish its cards", quoted(&list));
-        report.assume(&reason, &record.location);
+    let is_own =
+        |meaning: Meaning, list: &str| meaning.name == "list name" && waits::is_unknown(list);
+    for (_, list) in record.values.take_if(is_own) {
+        record.append(Field::Group, "list", &list);
+        if let Some(first) = words::finishing_word(&list) {
+            record.append(Field::Status, "list name", first);
+        } else {
+            let reason = format!("The list {} does not finish its cards", quoted(&list));
+            report.assume(&reason, &record.location);
+        }
     }
 }
 

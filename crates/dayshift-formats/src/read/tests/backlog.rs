@@ -72,7 +72,7 @@ fn tasks_in_subfolders_leave_the_others_their_keys() {
 #[test]
 fn the_last_status_finishes_a_task_unless_it_says_otherwise() {
     for (statuses, status, expected, hold) in [
-        ("[To Do, Deployed]", "deployed", "done, #deployed", ""),
+        ("[To Do, Live]", "live", "done, #live", ""),
         ("[To Do, Review]", "Review", "done, #review", ""),
         ("[To Do, Merged, Live]", "Merged", "#merged", "in review"),
         ("[To Do, Done, Live]", "Done", "done", ""),

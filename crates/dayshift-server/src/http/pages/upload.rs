@@ -62,7 +62,7 @@ async fn accept(
         let ImportRequest { workspace, file, name, source, reading, dry_run } = asked;
         let how = Import { reading, source, name: Some(name), dry_run };
         let transfer = Transfer::by(&service, caller.clone(), Some(workspace));
-        transfer.import_from(&*file, &how, &mut |_, _| {})
+        transfer.import_bytes(file, &how, &mut |_, _| {})
     };
     let mut form = form_urlencoded::Serializer::new(String::new());
     *request.body_mut() = form.extend_pairs(received.fields).finish().into();

@@ -212,7 +212,13 @@ fn reads_our_own_export_back() {
 fn a_file_that_is_only_a_list_is_taken_whatever_its_name() {
     assert_eq!(brief(&file("chores.md", "- Sweep\n- Dust\n")), ["Sweep", "Dust"]);
     assert_eq!(brief(&file("week.md", "# Sprint\n\n1. Sweep\n2. Dust\n")), ["Sweep", "Dust"]);
-    for (name, text) in [("notes.md", "- Sweep\n"), ("a.md", "We have these.\n\n- Brooms\n")] {
+    for (name, text) in [
+        ("notes.md", "- Sweep\n"),
+        ("a.md", "We have these.\n\n- Brooms\n"),
+        ("SIDEBAR.md", "- [Intro](intro.md)\n- [Usage](usage.md)\n"),
+        ("team.md", "- @ada\n- @bo\n"),
+        ("CONTRIBUTORS.md", "- Ada\n"),
+    ] {
         assert!(try_files(&[(name, text)]).is_err(), "{name}");
     }
 }
@@ -220,7 +226,7 @@ fn a_file_that_is_only_a_list_is_taken_whatever_its_name() {
 #[test]
 fn a_heading_or_item_that_starts_with_done_is_finished() {
     let text = "- DONE: A\n## Completed features\n- B\n## Done in 1.2\n- C\n## Fixed costs\n- D\n";
-    assert_eq!(brief(&file("TODO.md", text)), ["A, done", "B, done", "C, done", "D, #Fixed costs"]);
+    assert_eq!(brief(&file("TODO.md", text)), ["A, done", "B, done", "C, done", "D, #fixed costs"]);
 }
 
 #[test]
@@ -228,7 +234,7 @@ fn a_roadmap_with_no_list_gives_its_headings() {
     let text =
         "# Roadmap\n## Planned\n### Search\nFast.\n#### Why\n### ~~Sleep~~ ✓\n## About\n### Us";
     let batch = file("ROADMAP.md", text);
-    assert_eq!(brief(&batch), ["Search, #Planned", "Sleep, done, #Planned"]);
+    assert_eq!(brief(&batch), ["Search, #planned", "Sleep, done, #planned"]);
     assert!(batch.items[0].body.starts_with("Fast."));
 }
 
