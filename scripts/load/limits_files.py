@@ -27,6 +27,18 @@ def sparse(meter: Meter, name: str, size: int) -> Path:
     return file
 
 
+def linked_rows(count: int, body: str) -> Iterable[str]:
+    rows = (f"{n},Task {n},{n - 1},{body}\n" for n in range(1, count + 1))
+    return chain(["id,title,depends on,body\n"], rows)
+
+
+def beads_issues(count: int, body: str) -> Iterable[str]:
+    for number in range(count):
+        issue = {"id": f"x-{number}", "title": f"Task {number}", "issue_type": "bug"}
+        link = {"depends_on_id": f"x-{number + 1}", "type": "blocks"}
+        yield json.dumps(issue | {"description": body, "dependencies": [link]}) + "\n"
+
+
 def refused_imports(meter: Meter) -> None:
     def refuse(name: str, words: str, pieces: Iterable[str]) -> None:
         meter.command(f"import: {name}", "import", write(meter, "in", pieces), refused=words)
@@ -52,12 +64,15 @@ def refused_imports(meter: Meter) -> None:
     meter.command("import: 6 GB in a gzip file", "import", bomb, refused="INVALID_ARGUMENT")
     if meter.quick:
         return
-    refuse("250 MB of tiny rows", "values", chain(["title\n"], repeat("a\n" * 500_000, 250)))
-    refuse("250 MB of columns", "values", chain(["title"], repeat(",a" * 500_000, 250)))
+    refuse("250 MB of tiny rows", "250000 items", chain(["title\n"], repeat("a\n" * 500_000, 250)))
+    refuse("250 MB of columns", "5000 columns", chain(["title"], repeat(",a" * 500_000, 250)))
     items = repeat('{"title":"a"},' * 70_000, 250)
-    refuse("250 MB of tiny JSON items", "values", chain(["["], items, ['{"title":"a"}]']))
+    refuse("250 MB of tiny JSON items", "250000 items", chain(["["], items, ['{"title":"a"}]']))
     items = repeat("  - title: a\n" * 75_000, 250)
-    refuse("250 MB of tiny YAML items", "values", chain(["tasks:\n"], items))
+    refuse("250 MB of tiny YAML items", "416 MB", chain(["tasks:\n"], items))
+    refuse("250 MB of tiny lines", "416 MB", repeat("- [ ] a\n" * 125_000, 250))
+    refuse("a cell of 250 MB", "8 MB", chain(["title,body\na,"], repeat("a" * 1_000_000, 250)))
+    refuse("250000 rows of 1000 letters", "416 MB", linked_rows(250_000, "a" * 1000))
 
 
 def refused_restores(meter: Meter) -> None:
@@ -79,28 +94,31 @@ def full_imports(meter: Meter) -> None:
     take("5000 columns", 1, ["title", *(f",c{n}" for n in range(4999)), "\na", ",b" * 4999])
     if meter.quick:
         return
-    body = costly.text("distinct words", 1000)
-    rows = (f"{n},Task {n},{n - 1},{body}\n" for n in range(1, 250_001))
-    take("250000 rows in 256 MB", 250_000, chain(["id,title,depends on,body\n"], rows), "--dry-run")
-    rows = (f"{n},Task {n},{n - 1}\n" for n in range(1, 250_001))
-    take("a chain of 250000", 250_000, chain(["id,title,depends on\n"], rows))
-    take("a cell of 250 MB", 1, chain(["title,body\na,"], repeat(body * 1000, 250)), "--dry-run")
+    body = costly.text("distinct words", 1600)
+    take("150000 rows in 240 MB", 150_000, linked_rows(150_000, body), "--dry-run")
+    take("150000 issues in 240 MB", 150_000, beads_issues(150_000, body[:1450]), "--dry-run")
+    take("a chain of 250000, each with 500 letters", 250_000, linked_rows(250_000, body[:500]))
+    tasks = (f"- [ ] Task {n}\n" for n in range(250_000))
+    take("250000 tasks in Markdown", 250_000, tasks, "--dry-run")
+    rows = (f"{n},{body * 5000}\n" for n in range(31))
+    take("31 cells of 8 MB", 31, chain(["title,body\n"], rows), "--dry-run")
     meter.command("backup: 250000 TODOs", "backup", caps=FILE)
 
 
 def tiny_values(meter: Meter) -> None:
     """Within the limits on bytes and items, yet with far more values than any tracker writes."""
     shapes = (
-        ("JSON numbers", '[{"title":"a","labels":[', "0,", "0]}]", 15_900_000),
-        ("JSON objects", '[{"title":"a","labels":[', '{"a":0},', "0]}]", 3_190_000),
-        ("YAML scalars", "tasks:\n  - title: a\n    labels: [", "0,", "0]\n", 15_900_000),
-        ("labels in a cell", 'title,labels\na,"', "0,", '"\n', 15_900_000),
+        ("JSON numbers", '[{"title":"a","labels":[', "0,", "0]}]", 2_400_000),
+        ("JSON objects", '[{"title":"a","labels":[', '{"a":0},', "0]}]", 480_000),
+        ("YAML scalars", "tasks:\n  - title: a\n    labels: [", "0,", "0]\n", 1_400_000),
+        ("labels in a cell", 'title,labels\na,"', "0,", '"\n', 2_400_000),
+        ("marks in Markdown", "# TODO\n- [ ] a\n\n", "*a", "\n", 3_300_000),
     )
     for name, head, value, tail, most in shapes[1:2] if meter.quick else shapes:
         far = 250_000_000 // len(value)
-        for count in (most * 11 // 10,) if meter.quick else (most, most * 11 // 10, far):
+        for count in (most * 2,) if meter.quick else (most, most * 2, far):
             file = write(meter, "in", [head, *[value * 1000] * (count // 1000), tail])
-            refused, caps = (None, IMPORT) if count == most else ("16000000 values", FILE)
+            refused, caps = (None, IMPORT) if count == most else ("LIMIT_EXCEEDED", FILE)
             dry = ("import", "--dry-run", file)
             meter.command(f"import --dry-run: {count} {name}", *dry, refused=refused, caps=caps)
 

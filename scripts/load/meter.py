@@ -24,6 +24,8 @@ FAULTS = (Failure, Refused, OSError, HTTPException)
 class Caps(NamedTuple):
     mib: int
     cpu_seconds: int
+    # A command fails if more than this was in use at its peak.
+    resident_mib: float = math.inf
 
     def prlimit(self) -> list[str]:
         # Linux enforces no cap on resident memory, so this is on all that is writable.
@@ -32,8 +34,8 @@ class Caps(NamedTuple):
 
 CALL = Caps(mib=384, cpu_seconds=3)
 # A refused file may be read up to its limit first, into a buffer that doubles.
-FILE = Caps(mib=768, cpu_seconds=15)
-IMPORT = Caps(mib=6144, cpu_seconds=120)
+FILE = Caps(mib=768, cpu_seconds=15, resident_mib=512)
+IMPORT = Caps(mib=1024, cpu_seconds=120, resident_mib=512)
 UNOPTIMISED_SLOWDOWN = 30
 
 
@@ -171,6 +173,8 @@ class Meter:
             said = errors.read().decode()
         self.costs.append(cost)
         print(cost, flush=True)
+        if cost.mib > caps.resident_mib:
+            self.fail(name, Failure(f"{cost.mib:.0f} MiB is over {caps.resident_mib}"))
         if process.returncode != (1 if refused else 0) or (refused or "") not in printed + said:
             self.fail(name, Failure(f"status {process.returncode}: {(printed + said)[:400]}"))
             return None

@@ -8,6 +8,8 @@ use std::rc::Rc;
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::text::quoted;
 
+use super::values::Values;
+
 /// With the program and what storing the items needs, this stays under 512 MiB.
 const MAX_HELD: usize = 416 << 20;
 
@@ -19,6 +21,9 @@ const SMALL: usize = 16 << 10;
 
 /// What an item takes besides its text: itself, and its place in the tables that find it.
 pub(super) const ITEM: usize = size_of::<crate::Item>() + 120;
+
+/// What storing an item takes later, in plans and tables of keys.
+pub(super) const STORING: usize = 200;
 
 /// What a link takes, here and while it is checked for cycles and stored.
 pub(super) const LINK: usize = 200;
@@ -36,7 +41,7 @@ pub(super) struct Costs {
 /// A row or a JSON value. Signs inside quotes count, since text may be split into a list later.
 const RECORD: Costs = Costs { byte: 4, marks: b",;|:[]{}\\", mark: 160, space: 16, line: 200 };
 
-pub(super) const YAML: Costs = Costs { byte: 4, marks: b",:[]{}-?", mark: 220, space: 0, line: 40 };
+pub(super) const YAML: Costs = Costs { byte: 4, marks: b",:[]{}-?", mark: 280, space: 0, line: 40 };
 
 pub(super) const MARKDOWN: Costs =
     Costs { byte: 6, marks: b"*_~`[]<>&!|\\-+.),", mark: 110, space: 0, line: 700 };
@@ -105,6 +110,14 @@ impl Budget {
             return Err(record_too_large(place));
         }
         self.check_room(RECORD.of(text))
+    }
+
+    /// The same for an item that has been read, and whose lists are yet to be split.
+    pub(super) fn check_values(&self, values: &Values, place: &str) -> Result<()> {
+        if values.len() <= SMALL {
+            return Ok(());
+        }
+        self.check_record(values.joined().as_bytes(), place)
     }
 }
 

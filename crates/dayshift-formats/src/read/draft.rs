@@ -11,7 +11,7 @@ use super::budget::{Budget, ITEM, list_weight, weight};
 use super::field::{Field, Meaning, Names};
 use super::memo::Memo;
 use super::text::{clean, cleaned, cut, on_one_line, one_line};
-use super::values::{Shape, Values};
+use super::values::{Shape, Values, latest_batch, pool};
 use super::words::{self, Stage};
 use super::{MAX_ITEMS, Options};
 use crate::{Report, Requirement};
@@ -47,11 +47,11 @@ impl Drafts {
 
     pub(super) fn push(&mut self, mut draft: Draft) -> Result<()> {
         check_count(self.list.len() + 1)?;
-        draft.values.shrink();
         draft.steps.shrink_to_fit();
         draft.comments.shrink_to_fit();
         self.budget.spend(ITEM + draft.weight())?;
         self.list.push(draft);
+        pool(latest_batch(&mut self.list).iter_mut().map(|draft| &mut draft.values));
         Ok(())
     }
 
@@ -122,7 +122,11 @@ pub(super) fn steps_weight(steps: &[Step]) -> usize {
 
 impl Draft {
     pub(super) fn at(location: impl Into<String>) -> Self {
-        Self { location: location.into(), ..Self::default() }
+        Self {
+            location: location.into(),
+            values: Values::with_capacity(16, 256),
+            ..Self::default()
+        }
     }
 
     pub(super) fn add(&mut self, meaning: impl Into<Meaning>, value: impl Into<Value>) {

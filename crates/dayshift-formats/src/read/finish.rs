@@ -45,7 +45,7 @@ pub(super) fn batch(
     let mut known = KnownWords::default();
     let mut linker = Linker::new(format, list.len(), &budget);
     for mut draft in draining(list) {
-        budget.check_record(draft.values.as_bytes(), &draft.location)?;
+        budget.check_values(&draft.values, &draft.location)?;
         budget.refund(draft.weight());
         let steps = std::mem::take(&mut draft.steps);
         let comments = std::mem::take(&mut draft.comments);

@@ -10,11 +10,10 @@ use dayshift_time::text::quoted;
 use fnv::{FnvHashMap, FnvHasher};
 use unicode_normalization::UnicodeNormalization;
 
-use super::budget::{Budget, LINK, list_weight, weight};
+use super::budget::{Budget, LINK, STORING, list_weight, weight};
 use super::draft::{Draft, steps_weight};
 use super::field::Field;
 use super::fingerprint::Fingerprint;
-use super::source::draining;
 use super::text::cut;
 use super::words;
 use crate::{Comment, Format, Item, Report};
@@ -125,7 +124,7 @@ impl Linker {
         Self {
             format,
             entries: Vec::with_capacity(count),
-            versions: FnvHashMap::default(),
+            versions: FnvHashMap::with_capacity_and_hasher(count, Default::default()),
             uses: FnvHashMap::with_capacity_and_hasher(count, Default::default()),
             budget: budget.part(),
         }
@@ -164,7 +163,11 @@ impl Linker {
                 "Different items share an id: each is kept, and links lead to the first live one";
             report.assume(reason, &format!("{}: {}", draft.location, &key[..length]));
         }
-        self.budget.spend(weight(&key))?;
+        // Most items have no other id, and Backlog.md's answer to several spellings of theirs.
+        if entry.ids == [&*key] && self.format != Format::Backlog {
+            self.budget.refund(list_weight(&std::mem::take(&mut entry.ids)));
+        }
+        self.budget.spend(STORING + weight(&key))?;
         entry.item.key = key;
         self.entries.push(entry);
         Ok(())
@@ -183,9 +186,8 @@ impl Linker {
         if entries.iter().any(Unlinked::has_links) {
             link(format, &mut entries, &mut budget, report)?;
         }
-        let mut items = Vec::with_capacity(entries.len());
-        items.extend(draining(entries).map(|entry| entry.item));
-        Ok(items)
+        // Collected straight from the list, the items stay in its memory.
+        Ok(entries.into_iter().map(|entry| entry.item).collect())
     }
 }
 

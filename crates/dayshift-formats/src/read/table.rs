@@ -21,7 +21,7 @@ use super::draft::{Draft, Drafts, check_count};
 use super::field::{Field, Meaning};
 use super::source::draining;
 use super::text::{cleaned, keyword};
-use super::values::{Shape, Values};
+use super::values::{BATCH, Shape, Values, latest_batch, pool};
 use super::words;
 use crate::write::is_formula;
 use crate::{Format, Report};
@@ -97,9 +97,10 @@ impl Table {
         self.ends_with_total = is_total(row);
         check_count(self.records.len() + usize::from(!self.ends_with_total))?;
         let record = record(&self.header, row, location, report);
-        self.budget.check_record(record.values.as_bytes(), &record.location)?;
+        self.budget.check_values(&record.values, &record.location)?;
         self.budget.spend(record.weight())?;
         self.records.push(record);
+        pool(latest_batch(&mut self.records).iter_mut().map(|record| &mut record.values));
         Ok(())
     }
 
@@ -112,13 +113,15 @@ impl Table {
 
     /// Changes each record, and counts what that adds.
     fn edit(&mut self, mut edit: impl FnMut(&mut Record) -> Result<()>) -> Result<()> {
-        for record in &mut self.records {
-            let before = record.values.weight();
-            edit(record)?;
-            if record.values.weight() != before {
-                record.values.shrink();
+        for batch in self.records.chunks_mut(BATCH) {
+            for record in batch.iter_mut() {
+                let before = record.weight();
+                edit(record)?;
                 self.budget.refund(before);
-                self.budget.spend(record.values.weight())?;
+                self.budget.spend(record.weight())?;
+            }
+            if !batch.iter().all(|record| record.values.is_pooled()) {
+                pool(batch.iter_mut().map(|record| &mut record.values));
             }
         }
         Ok(())
@@ -139,8 +142,9 @@ impl Table {
             |meaning: Meaning| matches!(meaning.field, Field::Checklist | Field::Comments);
         for record in draining(self.records) {
             self.budget.refund(record.weight());
-            self.budget.check_record(record.values.as_bytes(), &record.location)?;
-            let mut draft = Draft { values: record.values, ..Draft::at(record.location) };
+            self.budget.check_values(&record.values, &record.location)?;
+            let mut draft =
+                Draft { location: record.location, values: record.values, ..Draft::default() };
             for (meaning, cell) in draft.values.take_if(|meaning, _| is_parsed(meaning)) {
                 draft.add(meaning, cell);
             }
@@ -164,7 +168,6 @@ fn record(header: &Header, row: &Row, location: String, report: &mut Report) -> 
             None => report.unused(&header.name(*column)),
         }
     }
-    values.shrink();
     Record { location, values }
 }
 

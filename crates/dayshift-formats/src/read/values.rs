@@ -1,12 +1,23 @@
-//! The named texts of one item, in a single buffer: an import holds millions of them.
+//! The named texts of one item. An import holds millions of them, so none has memory of its own.
+//!
+//! Neighbouring items share one block of text, which is freed whole. Blocks for single items would
+//! leave holes all over the heap, each a little too small for what comes next.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use super::field::{Field, Meaning};
+
+/// How many items are pooled at a time.
+pub(super) const BATCH: usize = 256;
+/// About how large a shared block is, at most.
+const BLOCK: usize = 1 << 20;
 
 /// Clean texts that are not blank, the foremost first.
 #[derive(Debug, Default)]
 pub(super) struct Values {
+    block: Option<Rc<String>>,
+    /// What was added since it was last pooled.
     buffer: String,
     slots: Vec<Slot>,
     /// A bit for each field that may be here. Most that are asked for are not.
@@ -19,6 +30,7 @@ struct Slot {
     rank: u32,
     field: Field,
     shape: Shape,
+    is_in_block: bool,
     start: u32,
     end: u32,
 }
@@ -41,7 +53,11 @@ pub(super) enum Shape {
 
 impl Values {
     pub(super) fn with_capacity(count: usize, bytes: usize) -> Self {
-        Self { buffer: String::with_capacity(bytes), slots: Vec::with_capacity(count), fields: 0 }
+        Self {
+            buffer: String::with_capacity(bytes),
+            slots: Vec::with_capacity(count),
+            ..Self::default()
+        }
     }
 
     /// Adds a text after the others of its rank.
@@ -76,7 +92,7 @@ impl Values {
         }
         let Meaning { field, rank, name } = meaning;
         let (start, end) = self.store(text);
-        self.slots.insert(at, Slot { name, rank, field, shape, start, end });
+        self.slots.insert(at, Slot { name, rank, field, shape, is_in_block: false, start, end });
         self.fields |= bit(field);
     }
 
@@ -88,7 +104,8 @@ impl Values {
     }
 
     fn text(&self, slot: &Slot) -> &str {
-        &self.buffer[slot.start as usize..slot.end as usize]
+        let text = self.block.as_deref().filter(|_| slot.is_in_block).unwrap_or(&self.buffer);
+        &text[slot.start as usize..slot.end as usize]
     }
 
     fn slots_if_it_has(&self, field: Field) -> &[Slot] {
@@ -127,6 +144,7 @@ impl Values {
             let mut meaning = slot.meaning();
             if let Some(text) = change(&mut meaning, self.text(&slot)) {
                 (slot.start, slot.end) = self.store(&text);
+                slot.is_in_block = false;
             }
             self.slots[at] = Slot { field: meaning.field, ..slot };
             self.fields |= bit(meaning.field);
@@ -139,36 +157,83 @@ impl Values {
         is_taken: impl Fn(Meaning, &str) -> bool,
     ) -> Vec<(Meaning, String)> {
         let mut taken = Vec::new();
-        if !self.slots.iter().any(|slot| is_taken(slot.meaning(), self.text(slot))) {
-            return taken;
-        }
-        let mut kept = Self::with_capacity(self.slots.len(), self.buffer.len());
-        for slot in &self.slots {
-            let text = self.text(slot);
-            if is_taken(slot.meaning(), text) {
-                taken.push((slot.meaning(), text.to_owned()));
-            } else {
-                kept.insert(kept.slots.len(), slot.meaning(), slot.shape, text);
+        let mut slots = std::mem::take(&mut self.slots);
+        slots.retain(|slot| {
+            let is_taken = is_taken(slot.meaning(), self.text(slot));
+            if is_taken {
+                taken.push((slot.meaning(), self.text(slot).to_owned()));
             }
-        }
-        *self = kept;
+            !is_taken
+        });
+        self.slots = slots;
         taken
     }
 
     /// All its texts, run together.
-    pub(super) fn as_bytes(&self) -> &[u8] {
-        self.buffer.as_bytes()
+    pub(super) fn joined(&self) -> String {
+        self.slots.iter().map(|slot| self.text(slot)).collect()
     }
 
-    pub(super) fn shrink(&mut self) {
-        self.buffer.shrink_to_fit();
-        self.slots.shrink_to_fit();
+    /// The bytes of its texts.
+    pub(super) fn len(&self) -> usize {
+        self.slots.iter().map(|slot| (slot.end - slot.start) as usize).sum()
     }
 
-    /// The memory that it takes once it has shrunk.
+    /// The memory that it takes once it is pooled.
     pub(super) fn weight(&self) -> usize {
-        self.buffer.len() + size_of_val(self.slots.as_slice()) + 32
+        self.len() + size_of_val(self.slots.as_slice()) + 16
     }
+
+    pub(super) fn is_pooled(&self) -> bool {
+        self.buffer.is_empty()
+    }
+
+    /// Makes room for exactly `count` more texts.
+    pub(super) fn reserve(&mut self, count: usize) {
+        self.slots.reserve_exact(count);
+    }
+
+    /// Copies its texts to the end of `block`, which must then become its own.
+    fn move_to(&mut self, block: &mut String) {
+        for at in 0..self.slots.len() {
+            let slot = self.slots[at];
+            let start = block.len() as u32;
+            block.push_str(self.text(&slot));
+            self.slots[at] = Slot { is_in_block: true, start, end: block.len() as u32, ..slot };
+        }
+        self.buffer = String::new();
+        if self.slots.capacity() > self.slots.len() {
+            self.slots = self.slots.clone();
+        }
+    }
+}
+
+/// Moves the texts of neighbouring items into shared blocks, without what was taken or changed.
+pub(super) fn pool<'a>(all: impl Iterator<Item = &'a mut Values>) {
+    let mut all = all.peekable();
+    while all.peek().is_some() {
+        let mut group = Vec::new();
+        let mut size = 0;
+        while let Some(values) = all.next_if(|_| size < BLOCK) {
+            size += values.len();
+            group.push(values);
+        }
+        let mut block = String::with_capacity(size);
+        for values in &mut group {
+            values.move_to(&mut block);
+        }
+        let block = Rc::new(block);
+        for values in group {
+            values.block = Some(Rc::clone(&block));
+        }
+    }
+}
+
+/// The last entries of a growing list, each time that they make a batch.
+pub(super) fn latest_batch<T>(list: &mut [T]) -> &mut [T] {
+    let length = list.len();
+    let is_due = length > 0 && length.is_multiple_of(BATCH);
+    &mut list[if is_due { length - BATCH } else { length }..]
 }
 
 fn bit(field: Field) -> u64 {

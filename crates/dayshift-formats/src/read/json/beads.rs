@@ -154,6 +154,9 @@ impl Beads {
     pub(super) fn add_links(self, drafts: &mut Drafts) -> Result<()> {
         let children = |id: &String| self.children.get(id).map_or(&[][..], Vec::as_slice);
         let mut awaited = 0;
+        for links in self.links.chunk_by(|one, other| one.from == other.from) {
+            drafts.list[links[0].from].values.reserve(links.len());
+        }
         for Link { from, target, kind } in &self.links {
             let draft = &mut drafts.list[*from];
             drafts.budget.spend(weight(target) + 32)?;

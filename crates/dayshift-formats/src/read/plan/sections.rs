@@ -38,7 +38,7 @@ const TOPICS: [(Topic, &str); 7] = [
     (Topic::Work(State::Cancelled), "outofscope nongoals notdoing"),
     (
         Topic::Notes,
-        "notes note references reference links resources legend key contents tableofcontents overview summary context background about conventions howtouse usage license decisions assumptions risks",
+        "notes note references reference links resources legend key contents tableofcontents overview summary context background about conventions howtouse usage license decisions assumptions risks relatedfiles relevantfiles keyfiles relateddocs seealso",
     ),
     (
         Topic::Criteria,

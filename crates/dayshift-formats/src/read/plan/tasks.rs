@@ -101,6 +101,7 @@ pub(super) fn read<'a>(document: &'a Document<'a>, drafts: &mut Drafts) -> Resul
         is_numbered,
         is_todo_list: is_todo_list || is_bare_list,
         takes_headings: is_todo_list && !has_entries,
+        has_work_headings: !has_entries && has_work_headings(lines),
         is_about_the_project: document.is_about_the_project(),
         has_boxes: !boxes.is_empty(),
         groups: groups(lines),
@@ -148,6 +149,8 @@ struct Reader<'a> {
     is_todo_list: bool,
     /// Whether it has no list, so that the headings under one such as "Planned" are its tasks.
     takes_headings: bool,
+    /// Without one such as "Planned", the headings under its title are taken instead.
+    has_work_headings: bool,
     is_about_the_project: bool,
     has_boxes: bool,
     groups: Vec<bool>,
@@ -225,11 +228,14 @@ impl<'a> Reader<'a> {
         let is_listed = task.id.as_ref().is_some_and(|id| self.plan.find(id).is_some());
         let has_own_id = task.id.is_some() && (has_task_id || self.is_todo_list) && !repeats_ids;
         let around = &self.plan.sections[parent];
-        let is_under_work = matches!(around.topic, Some(Topic::Todo | Topic::Work(_)));
+        let is_under_work = if self.has_work_headings {
+            is_of_work(around.topic) && !around.is_title
+        } else {
+            around.is_title
+        };
         let is_entry = self.takes_headings
             && is_under_work
             && section.task.is_none()
-            && !around.is_title
             && sections::topic(&heading).is_none();
         let is_task = line.has_box() || is_entry || (has_own_id && !is_listed);
         let is_task = is_task && !self.is_about_the_project;
@@ -406,4 +412,14 @@ impl<'a> Reader<'a> {
 
 fn has_id(line: &Line<'_>) -> bool {
     Task::new(line, line.text, true).id.is_some()
+}
+
+fn is_of_work(topic: Option<Topic>) -> bool {
+    matches!(topic, Some(Topic::Todo | Topic::Work(_)))
+}
+
+/// Whether a heading below the first is one such as "Planned".
+fn has_work_headings(lines: &[Line<'_>]) -> bool {
+    let mut headings = lines.iter().filter(|line| line.is_heading()).skip(1);
+    headings.any(|line| is_of_work(sections::topic(&plain(line.text))))
 }

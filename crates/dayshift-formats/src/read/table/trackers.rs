@@ -6,6 +6,7 @@ use dayshift_time::text::quoted;
 use super::{Record, Table};
 use crate::read::field::{Field, Meaning};
 use crate::read::text::keyword;
+use crate::read::values::Shape;
 use crate::read::{languages, waits, words};
 use crate::{Format, Report};
 
@@ -23,6 +24,9 @@ pub(super) fn interpret(table: &mut Table, report: &mut Report) -> Result<()> {
         name_holds(record);
         if format == Format::Jira {
             translate_issue_type(record);
+        }
+        if format == Format::Asana {
+            split_projects(record);
         }
         if is_trello {
             trello_card(record);
@@ -50,6 +54,16 @@ fn name_holds(record: &mut Record) {
 
 fn translate_issue_type(record: &mut Record) {
     record.values.change(Field::Kind, |_, kind| languages::issue_type(kind).map(str::to_owned));
+}
+
+/// A task may be in several of Asana's projects, which one cell lists.
+fn split_projects(record: &mut Record) {
+    let is_several = |meaning: Meaning, cell: &str| meaning.name == "project" && cell.contains(',');
+    for (meaning, cell) in record.values.take_if(is_several) {
+        for project in cell.split(',') {
+            record.values.push(meaning, Shape::Cell, project.trim());
+        }
+    }
 }
 
 fn trello_card(record: &mut Record) {

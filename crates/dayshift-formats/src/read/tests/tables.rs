@@ -236,3 +236,9 @@ fn rows_whose_ids_were_rounded_are_no_copies_of_each_other() {
     let keys = Vec::from_iter(batch.items.iter().map(|item| &*item.key));
     assert_eq!(keys, ["7.1E+14", "7.1E+14~alike", "7.1E+14~2", "7.1E+14~alike~2"]);
 }
+
+#[test]
+fn each_of_a_tasks_projects_in_asana_is_a_label() {
+    let file = "Task ID,Name,Completed At,Last Modified,Projects\n1,A,,,\"Shop,Sprint 3\"\n";
+    assert_eq!(brief(&read(file)), ["1 A, #project:Shop, #project:Sprint 3"]);
+}

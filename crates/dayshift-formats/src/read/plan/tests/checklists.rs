@@ -239,6 +239,19 @@ fn a_roadmap_with_no_list_gives_its_headings() {
 }
 
 #[test]
+fn a_todo_file_of_prose_gives_its_sections() {
+    let text = "# Plans\n## Add wind\nSoon.\n### Sensors\nTwo.\n## Add tides\n## Notes\nNone.";
+    let batch = file("TODO.md", text);
+    assert_eq!(brief(&batch), ["Add wind", "Add tides"]);
+    assert!(batch.items[0].body.contains("### Sensors\nTwo."));
+}
+
+#[test]
+fn a_list_of_related_files_is_no_work() {
+    assert_eq!(brief(&file("TODO.md", "- Sweep\n## Related Files\n- `broom.py`\n")), ["Sweep"]);
+}
+
+#[test]
 fn the_specification_of_a_program_for_todos_is_no_list_of_them() {
     for (name, title) in [
         ("todo-cli-requirements.md", "Stakeholders' wishes"),
