@@ -231,7 +231,7 @@ impl<'a> Reader<'a> {
         let is_under_work = if self.has_work_headings {
             is_of_work(around.topic) && !around.is_title
         } else {
-            around.is_title
+            around.is_title && !section.is_title
         };
         let is_entry = self.takes_headings
             && is_under_work

@@ -88,7 +88,7 @@ fn what_would_grow_too_far_is_refused_before_it_is_parsed() {
 #[test]
 fn a_letter_that_spans_two_pieces_of_a_converted_file_stays_whole() {
     for start in ["", "a"] {
-        let body = format!("{start}{}", "😀".repeat(300_000));
+        let body = format!("{start}{}{}", "a".repeat(524_000), "😀".repeat(300));
         let text = format!("\u{feff}Title,Notes\r\nA,{body}\r\n");
         let item =
             read(Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))).items.remove(0);

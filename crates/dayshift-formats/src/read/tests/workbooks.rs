@@ -137,7 +137,7 @@ fn what_is_no_workbook_of_tasks_is_refused_by_name() {
         bytes[entry + 24..entry + 28].copy_from_slice(&size.to_le_bytes());
         bytes
     };
-    let repeated = sheet(&format!("Task\n{}", "<c t='s'><v>0</v></c>\n".repeat(300)));
+    let repeated = sheet(&format!("Task|Extra\n{}", "a|<c t='s'><v>0</v></c>\n".repeat(300)));
     for (bytes, words) in [
         (archive(&[("content.xml".into(), String::new())]), "no .xlsx workbook"),
         (sound[..sound.len() / 2].to_vec(), "Cannot read the workbook"),
