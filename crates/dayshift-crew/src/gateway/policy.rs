@@ -3,8 +3,8 @@
 use dayshift_api::requirement::RequirementSave;
 use dayshift_api::triage::TriageReport;
 use dayshift_api::work::{
-    Agent, Claim, Completion, Todo, TodoAsk, TodoBriefing, TodoClaim, TodoComplete, TodoCreate,
-    TodoGet, TodoPlan, TodoRelease, TodoUpdate,
+    Agent, Claim, Completion, Todo, TodoAsk, TodoBriefing, TodoClaim, TodoComment, TodoComplete,
+    TodoCreate, TodoGet, TodoPlan, TodoRelease, TodoStep, TodoUpdate,
 };
 use dayshift_api::{Answer, Code, Effect, Error, Invocation, Operation, Result, TodoId};
 use jiff::Timestamp;
@@ -44,6 +44,11 @@ pub(super) fn call(crew: &Crew, job: &Job, operation: &str, arguments: Value) ->
         name if name == TodoRelease::SPEC.name && is_own => this.release(typed(arguments)?),
         name if name == TodoAsk::SPEC.name && is_own => this.ask(arguments),
         name if name == TodoUpdate::SPEC.name => this.update(arguments, is_own),
+        name if name == TodoComment::SPEC.name => {
+            arguments["lease"] = json!(is_own.then_some(&job.claim.lease));
+            this.forward(name, arguments)
+        }
+        name if name == TodoStep::SPEC.name && is_own => this.forward(name, arguments),
         name if is_work_to_read || FREE_WRITES.contains(&name) => this.forward(name, arguments),
         name => Err(this.refusal(&format!("call {name} for this"))),
     }

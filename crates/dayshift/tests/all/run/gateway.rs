@@ -106,12 +106,16 @@ fn an_agent_reads_files_work_and_hands_in_through_its_tools() {
     assert_eq!(call("todo_create", later).unwrap()["id"], "T-3");
     call("todo_update", json!({"id": "T-2", "comment": "Seen"})).unwrap();
     call("todo_update", json!({"id": "T-1", "priority": "high"})).unwrap();
+    agent.ok(&["todo", "comment", "T-2", "By command"]);
+    agent.ok(&["todo", "step", "T-1", "add", "Test it"]);
+    assert_has(&agent.refused(&["todo", "step", "T-2", "add", "Test it"]), "may not");
     call("todo_ask", json!({"id": "T-1", "lease": lease, "question": " "})).unwrap_err();
     call("todo_complete", json!({"id": "T-1", "lease": lease, "summary": "Made it"})).unwrap();
 
     let Stand { project, runner, .. } = &stand;
     assert_eq!(project.state("T-1"), "claimed");
     assert_has(&project.todo("comments T-2").to_string(), "Seen");
+    assert_has(&project.todo("comments T-2").to_string(), "By command");
     project.mark("exit");
     project.mark("go");
     runner.until_it_says("Landed on");
