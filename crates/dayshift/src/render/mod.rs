@@ -23,7 +23,7 @@ use dayshift_api::crew::{CrewReport, Night, OutputPart};
 use dayshift_api::requirement::{Imported, Requirement, RequirementRow};
 use dayshift_api::time::MeetingTimes;
 use dayshift_api::triage::{
-    Filed, Grouped, Runs, TriageDetail, TriageDismiss, TriageRow, TriageUndo,
+    Filed, Grouped, Runs, TriageDetail, TriageDismiss, TriageRow, TriageRules, TriageUndo,
 };
 use dayshift_api::voice::VoiceReply;
 use dayshift_api::work::{
@@ -79,6 +79,7 @@ const BY_RESULT: &[(TypeId, Renderer)] = &[
     (TypeId::of::<TriageDetail>(), triage::detail),
     (TypeId::of::<Grouped>(), triage::grouped),
     (TypeId::of::<Runs>(), triage::runs),
+    (TypeId::of::<TriageRules>(), triage::rules),
 ];
 
 /// The operations that say more than their result's type does.

@@ -50,6 +50,13 @@ pub(super) fn filed(result: &Value) -> Option<String> {
     paragraphs([Some(said), candidates(result)])
 }
 
+/// The settings alone, without what a screen shows beside them.
+pub(super) fn rules(result: &Value) -> Option<String> {
+    let mut settings = result.clone();
+    settings.as_object_mut()?.shift_remove("due_if_run_now");
+    Some(fields(&settings))
+}
+
 const GROUP_COLUMNS: &[&str] =
     &["id", "status", "severity", "report_count", "todo", "merged_into", "title"];
 

@@ -308,6 +308,9 @@ fn a_session_reads_well() {
     }
     let is_time = |word: &str| word.starts_with("20") && word.ends_with('Z');
     let steady = |line: &str| {
+        if line.starts_with("version ") {
+            return "version         DIGEST".to_owned();
+        }
         line.split(' ')
             .map(|word| if is_time(word) { "TIME" } else { word })
             .collect::<Vec<_>>()
