@@ -64,10 +64,10 @@ def refused_imports(meter: Meter) -> None:
     meter.command("import: 6 GB in a gzip file", "import", bomb, refused="INVALID_ARGUMENT")
     if meter.quick:
         return
-    refuse("250 MB of tiny rows", "250000 items", chain(["title\n"], repeat("a\n" * 500_000, 250)))
+    refuse("250 MB of tiny rows", "416 MB", chain(["title\n"], repeat("a\n" * 500_000, 250)))
     refuse("250 MB of columns", "5000 columns", chain(["title"], repeat(",a" * 500_000, 250)))
     items = repeat('{"title":"a"},' * 70_000, 250)
-    refuse("250 MB of tiny JSON items", "250000 items", chain(["["], items, ['{"title":"a"}]']))
+    refuse("250 MB of tiny JSON items", "416 MB", chain(["["], items, ['{"title":"a"}]']))
     items = repeat("  - title: a\n" * 75_000, 250)
     refuse("250 MB of tiny YAML items", "416 MB", chain(["tasks:\n"], items))
     refuse("250 MB of tiny lines", "416 MB", repeat("- [ ] a\n" * 125_000, 250))
@@ -91,7 +91,7 @@ def full_imports(meter: Meter) -> None:
         answer = meter.command(name, "import", file, "--workspace", place, *flags, caps=IMPORT)
         expect(answer is None or answer["imported"] == count, answer)
 
-    take("5000 columns", 1, ["title", *(f",c{n}" for n in range(4999)), "\na", ",b" * 4999])
+    take("5000 columns", 1, ["task", *(f",c{n}" for n in range(4999)), "\na", ",b" * 4999])
     if meter.quick:
         return
     body = costly.text("distinct words", 1600)
@@ -110,7 +110,7 @@ def tiny_values(meter: Meter) -> None:
     shapes = (
         ("JSON numbers", '[{"title":"a","labels":[', "0,", "0]}]", 2_400_000),
         ("JSON objects", '[{"title":"a","labels":[', '{"a":0},', "0]}]", 480_000),
-        ("YAML scalars", "tasks:\n  - title: a\n    labels: [", "0,", "0]\n", 1_400_000),
+        ("YAML scalars", "tasks:\n  - title: a\n    labels: [", "0,", "0]\n", 700_000),
         ("labels in a cell", 'title,labels\na,"', "0,", '"\n', 2_400_000),
         ("marks in Markdown", "# TODO\n- [ ] a\n\n", "*a", "\n", 3_300_000),
     )
