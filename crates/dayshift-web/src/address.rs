@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use dayshift_api::requirement::{Gap, Kind};
+use dayshift_api::requirement::Gap;
 use dayshift_api::triage::Section;
 use dayshift_api::work::Priority;
 use dayshift_views::crew::OUTPUTS;
+use dayshift_views::requirement::KINDS;
 use dayshift_views::triage::SECTIONS;
 use dayshift_views::{
     CrewFilter, Location, RequirementFilter, RowRange, StateFilter, Tab, TodoFilter, TriageFilter,
@@ -21,8 +22,6 @@ pub(crate) const FORM_KEY: &str = "once";
 
 /// The fields that say which part of the selected item's diff is shown.
 pub(crate) const DIFF_PART: [&str; 2] = ["file", "line"];
-
-pub(crate) const KINDS: [Kind; 3] = [Kind::Functional, Kind::Technical, Kind::Testing];
 
 /// Triage shows four lists at once, so each starts shorter than a list alone.
 const TRIAGE_ROWS: u32 = 20;

@@ -3,30 +3,15 @@
 //! A form carries a key, which becomes the request key of each write that it makes. The service
 //! then answers a repeat as it answered the first, and changes nothing.
 
-use dayshift_api::{Cancellation, Client, Invocation, Output, Result};
 use maud::{Markup, PreEscaped, html};
 
 use crate::address::{FORM_KEY, Fields};
 
-/// Calls under a form's key.
-pub(crate) struct KeyedClient<'a> {
-    client: &'a dyn Client,
-    key: Option<&'a str>,
-}
-
-impl<'a> KeyedClient<'a> {
-    pub(crate) fn new(client: &'a dyn Client, form: &'a Fields) -> Self {
-        // It may travel on as a header.
-        let is_plain = |key: &&str| key.len() <= 64 && key.bytes().all(|it| it.is_ascii_hexdigit());
-        Self { client, key: form.get(FORM_KEY).filter(is_plain) }
-    }
-}
-
-impl Client for KeyedClient<'_> {
-    fn invoke(&self, mut invocation: Invocation, until: &Cancellation) -> Result<Output> {
-        invocation.request_key = self.key.map(str::to_owned);
-        self.client.invoke(invocation, until)
-    }
+/// The key that came with a form.
+pub(crate) fn key_of(form: &Fields) -> Option<&str> {
+    // It may travel on as a header.
+    let is_plain = |key: &&str| key.len() <= 64 && key.bytes().all(|it| it.is_ascii_hexdigit());
+    form.get(FORM_KEY).filter(is_plain)
 }
 
 /// `page`, with a new key in each form that can change something. The script brings its own.

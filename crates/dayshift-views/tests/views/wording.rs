@@ -29,7 +29,7 @@ const ELSEWHERE: &[&str] = &[
 ];
 
 /// Commands that start a program or look after an installation, which no control can do.
-const TERMINAL_ONLY: &str = "demo|doctor|login|model|run|serve|setup";
+const TERMINAL_ONLY: &str = "demo|doctor|login|logs|model|run|serve|setup";
 
 #[test]
 fn messages_point_at_controls_and_keep_what_users_wrote() {

@@ -15,10 +15,10 @@ use std::sync::Arc;
 use dayshift_api::access::NewToken;
 use dayshift_api::{Client, Error, Result};
 use dayshift_views::import::Account;
-use dayshift_views::{Command, Outcome, present_key};
+use dayshift_views::{Command, KeyedClient, Outcome, present_key};
 
 use crate::address::{Address, Fields};
-use crate::once::KeyedClient;
+use crate::once;
 use crate::verb::Verb;
 use crate::{Request, Upload};
 
@@ -113,7 +113,7 @@ pub(crate) fn submit(
 ) -> Submission {
     let fields = Fields::parse(request.body());
     let upload = request.extensions().get::<Arc<Upload>>().map(Arc::as_ref);
-    let client = &KeyedClient::new(client, &fields);
+    let client = &KeyedClient { client, key: once::key_of(&fields) };
     let result = present_key(client, workspace).and_then(|workspace| {
         let form = Form { client, workspace: &workspace, fields: &fields, here, upload };
         let performed = AREAS.iter().find_map(|area| (area.perform)(&form));

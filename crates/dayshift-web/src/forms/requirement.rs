@@ -1,11 +1,11 @@
 //! The forms that write, change and link requirements.
 
 use dayshift_api::Result;
-use dayshift_views::requirement::{CriterionDraft, RequirementDraft, RequirementEdit};
+use dayshift_views::requirement::{CriterionDraft, KINDS, RequirementDraft, RequirementEdit};
 use dayshift_views::{Command, Edited, RequirementCommand, box_text};
 
 use super::{BASE, Form, Perform, Success, doing};
-use crate::address::{Fields, KINDS};
+use crate::address::Fields;
 use crate::verb::verbs;
 
 /// More rows than a requirement's limit of criteria and a form's spare ones, so that none is lost.

@@ -87,12 +87,6 @@ fn content(form: &Form<'_>) -> Result<(String, Vec<u8>)> {
 }
 
 fn reading(fields: &Fields) -> Result<Options> {
-    let pair = |text: &str| match text.split_once('=') {
-        Some((field, column)) => Ok((field.trim().to_owned(), column.trim().to_owned())),
-        None => Err(Error::invalid("column", "Write each column as a field, =, and its name")
-            .with_hint("Such as title=Job; due=When")),
-    };
-    let pairs = fields.text("column").split(';').filter(|text| !text.trim().is_empty());
     Ok(Options {
         date_order: match fields.text("date_order") {
             "dmy" => Some(DateOrder::Dmy),
@@ -100,6 +94,6 @@ fn reading(fields: &Fields) -> Result<Options> {
             _ => None,
         },
         encoding: fields.get("encoding").map(|label| label.trim().to_owned()),
-        columns: pairs.map(pair).collect::<Result<_>>()?,
+        columns: dayshift_views::import::columns(fields.text("column"))?,
     })
 }

@@ -2,11 +2,10 @@
 
 use dayshift_api::Code;
 use dayshift_api::requirement::{Requirement, RequirementSave};
-use dayshift_views::requirement::{CriterionDraft, RequirementDraft, RequirementEdit};
+use dayshift_views::requirement::{CriterionDraft, KINDS, RequirementDraft, RequirementEdit};
 use maud::{Markup, html};
 
 use super::boxes::Boxes;
-use crate::address::KINDS;
 use crate::context::Context;
 use crate::forms::requirement::{self as forms, RequirementVerb, criterion_field};
 use crate::parts::{self, hidden};

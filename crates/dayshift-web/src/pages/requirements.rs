@@ -2,7 +2,7 @@
 
 use dayshift_api::requirement::{Document, Format, Gap, RequirementGenerate};
 use dayshift_api::{Error, Result};
-use dayshift_views::requirement::{RequirementSummary, Requirements};
+use dayshift_views::requirement::{KINDS, RequirementSummary, Requirements};
 use dayshift_views::{Detail, label};
 use http::StatusCode;
 use http::header::CONTENT_DISPOSITION;
@@ -10,7 +10,6 @@ use maud::{Markup, html};
 
 use super::requirement::standing;
 use super::requirement_form;
-use crate::address::KINDS;
 use crate::context::Context;
 use crate::icons::icon;
 use crate::layout::Page;

@@ -7,7 +7,10 @@ use super::attempts::{self, Ending};
 use super::record::{Derived, Record};
 use super::{repeat, store};
 use crate::call::Call;
-use crate::transaction::Work;
+use crate::transaction::{Work, page};
+
+/// The detail of a cancellation that says why the TODO was kept from agents until then.
+pub(super) const HELD: &str = "held";
 
 /// Gives `record` a new status other than claimed, emits the event and saves it over `before`.
 ///
@@ -30,6 +33,9 @@ pub(crate) fn set(
         attempts::judge(work, before, Outcome::Cancelled)?;
     }
     let event = work.emit(kind, record.id(), &record.title);
+    if let Some(reason) = hold_of(before).filter(|_| status == Status::Cancelled) {
+        event.details.insert(HELD.to_owned(), page::shortened(&reason, 160).into());
+    }
     record.status = status;
     record.finished_at = status.is_finished().then_some(event.at);
     record.lease_expires = None;
@@ -50,6 +56,13 @@ pub(crate) fn set(
         record.summary = None;
     }
     touch(work, before, record)
+}
+
+/// Why it waits for a person, if it does.
+fn hold_of(record: &Record) -> Option<String> {
+    let question = record.question.as_ref().map(|it| format!("Not yet answered: {}", it.text));
+    let review = record.in_review.then(|| "Its work has not been reviewed".to_owned());
+    record.parked.clone().or(question).or(review)
 }
 
 /// Saves a change that callers should notice, as a new version.

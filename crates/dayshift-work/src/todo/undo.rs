@@ -1,14 +1,14 @@
 //! Taking back one change from a TODO's history.
 
 use dayshift_api::work::{Change, EventKind, Status, Todo, TodoUndo, TodoUpdate};
-use dayshift_api::{Code, Due, Error, Result};
+use dayshift_api::{Code, Due, Error, Result, TodoId};
 use dayshift_store::params;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::record::Record;
-use super::{holds, manage, seen, store, update, view};
+use super::{holds, manage, seen, status, store, update, view};
 use crate::call::{Call, Run};
 use crate::transaction::event::{COLUMNS, Stored};
 use crate::transaction::{Work, page};
@@ -66,7 +66,12 @@ fn undo(work: &mut Work<'_>, call: &mut Call<'_>, record: &Record, event: &Store
         EventKind::TodoParked { .. } => {
             holds::resume(work, record, None)?;
         }
-        EventKind::TodoCancelled => reopen(work, call, record, Status::Cancelled, event.at)?,
+        EventKind::TodoCancelled => {
+            reopen(work, call, record, Status::Cancelled, event.at)?;
+            if let Some(reason) = event.details.get(status::HELD).and_then(Value::as_str) {
+                park_again(work, id, reason)?;
+            }
+        }
         _ => reopen(work, call, record, Status::Done, event.at)?,
     }
     Ok(())
@@ -90,6 +95,16 @@ fn reopen(
     }
     let input = TodoUpdate { id: id.into(), status: Some(Status::Open), ..TodoUpdate::default() };
     update::update(work, call, &input)
+}
+
+/// What waited for a person before it was cancelled must not go to an agent now.
+fn park_again(work: &mut Work<'_>, id: TodoId, reason: &str) -> Result<()> {
+    let before = store::get(work, id)?;
+    let mut record = Record { parked: Some(reason.to_owned()), ..before.clone() };
+    let parked = EventKind::TodoParked { reason: record.parked.clone(), failures: None };
+    work.emit(parked, id, &record.title);
+    status::touch(work, &before, &mut record)?;
+    Ok(())
 }
 
 /// Gives each field its old value. History names the fields as `todo_update` does.

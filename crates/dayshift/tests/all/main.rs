@@ -40,7 +40,6 @@ mod requirements;
 mod run;
 mod run_command;
 mod schemas;
-mod screens;
 mod setup;
 #[cfg(unix)]
 mod status;

@@ -10,6 +10,7 @@ on_both_databases!(
     later_changes_stay,
     a_field_that_changed_again_is_not_overwritten,
     states_go_back,
+    what_waited_for_a_person_is_not_handed_out,
     what_cannot_be_undone_says_why,
 );
 
@@ -111,4 +112,17 @@ fn what_cannot_be_undone_says_why(store: &Store) {
     store.refuses("todo_undo", undo.clone(), Code::VersionConflict, "status of T-1");
     change(store, "todo_delete", json!({}));
     store.refuses("todo_undo", undo, Code::NotFound, "T-1 was deleted");
+}
+
+fn what_waited_for_a_person_is_not_handed_out(store: &Store) {
+    store.ok("todo_create", json!({"title": "Drop the old table"}));
+    for (hold, arguments, reason) in [
+        ("todo_park", json!({"text": "Not before the backup"}), "Not before the backup"),
+        ("todo_ask", json!({"question": "Which one?"}), "Not yet answered: Which one?"),
+    ] {
+        change(store, hold, arguments);
+        let undone = store.ok("todo_undo", change(store, "todo_cancel", json!({})));
+        assert_has(&undone, &json!({"status": "open", "waiting": "parked", "parked": reason}));
+        store.ok("todo_resume", json!({"id": "T-1"}));
+    }
 }
