@@ -7,6 +7,9 @@ use dayshift_api::Result;
 use crate::connection::LongWrites;
 use crate::sqlite::Sqlite;
 
+/// Room for all that one slice changes.
+const CACHE_KIB: u32 = 16 << 10;
+
 /// Whether a connection commits as it goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::sqlite) enum Slices {
@@ -22,7 +25,8 @@ impl Sqlite {
         self.slices = Slices::Since(Instant::now());
         self.end_slice()?;
         // A slice need not outlast a power cut. The last commit syncs all that came before it.
-        self.run(|connection| connection.execute_batch("PRAGMA synchronous = NORMAL"))
+        let settings = format!("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -{CACHE_KIB}");
+        self.run(|connection| connection.execute_batch(&settings))
     }
 
     /// Goes on in an ordinary write transaction.
