@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use dayshift_api::{Cancellation, Toolset, Toolsets};
 use serde_json::Value;
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 
 use super::results::{
     Cache, Capabilities, DiscoverResult, Empty, InitializeResult, ListToolsResult, ResultWriter,
@@ -162,9 +162,7 @@ impl Protocol {
     }
 
     fn tool_list(&self) -> &RawValue {
-        self.tool_list.get_or_init(|| {
-            to_raw_value(&tools::list(self.toolsets)).expect("JSON values can always be written")
-        })
+        self.tool_list.get_or_init(|| tools::list_as_text(self.toolsets))
     }
 
     fn capabilities(&self) -> Capabilities {

@@ -5,6 +5,7 @@ use dayshift_api::{
     suggest,
 };
 use serde::Deserialize;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::parts::{self, Budget};
@@ -21,18 +22,21 @@ fn offered(toolsets: Toolsets) -> impl Iterator<Item = &'static Entry> {
 
 /// The tools of `toolsets`, exactly as `tools/list` gives them.
 pub fn list(toolsets: Toolsets) -> Vec<Value> {
-    let mut tools = Vec::from_iter(offered(toolsets).map(describe));
-    for tool in &mut tools {
-        wording::descriptions(toolsets, tool);
-    }
-    tools
+    offered(toolsets).map(|entry| describe(toolsets, entry)).collect()
 }
 
-fn describe(entry: &Entry) -> Value {
+/// The same as JSON text. Each is written before the next is made, which takes far less memory.
+pub(super) fn list_as_text(toolsets: Toolsets) -> Box<RawValue> {
+    let write = |entry| to_raw_value(&describe(toolsets, entry));
+    let tools: serde_json::Result<Vec<_>> = offered(toolsets).map(write).collect();
+    tools.and_then(|tools| to_raw_value(&tools)).expect("JSON values can always be written")
+}
+
+fn describe(toolsets: Toolsets, entry: &Entry) -> Value {
     let mut input = entry.input_schema();
     parts::declare(entry, &mut input);
     let reads = entry.spec.effect == Effect::Reads;
-    json!({
+    let mut tool = json!({
         "name": entry.spec.name,
         "description": schema::summary(input["description"].as_str().unwrap_or_default()),
         "inputSchema": schema::for_tool_input(input),
@@ -43,7 +47,9 @@ fn describe(entry: &Entry) -> Value {
             "idempotentHint": reads,
             "openWorldHint": false,
         },
-    })
+    });
+    wording::descriptions(toolsets, &mut tool);
+    tool
 }
 
 /// Whether the request asks a tool to wait for something to happen.
