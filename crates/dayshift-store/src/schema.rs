@@ -8,6 +8,7 @@
 //! | `{bytewise}` | Text that sorts by its bytes, whatever the server's locale. |
 //! | `{compact}` | After a table of short rows: keep them in the primary key's own index. |
 //! | `{search}` | The word index of [`super::search`]. |
+//! | `{prefixes}` | Adding short prefixes to that index. |
 
 use dayshift_api::{Error, Result};
 
@@ -31,6 +32,8 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0013_crew.sql"),
     include_str!("../migrations/0014_triage_search.sql"),
     include_str!("../migrations/0015_long_writes.sql"),
+    include_str!("../migrations/0016_lists.sql"),
+    include_str!("../migrations/0017_prefixes.sql"),
 ];
 
 /// The version of the schema that this program uses.
@@ -62,7 +65,8 @@ pub(super) fn migrate(tx: Tx, version: i64, observer: &dyn Observer) -> Result<(
             .replace("{serial}", serial)
             .replace("{bytewise}", bytewise)
             .replace("{compact}", compact)
-            .replace("{search}", search::definition(tx.dialect()));
+            .replace("{search}", search::definition(tx.dialect()))
+            .replace("{prefixes}", search::with_prefixes(tx.dialect()));
         tx.batch(&sql)?;
     }
     observer.migrated(&tx, version)?;

@@ -22,7 +22,10 @@ const MAX_INDEXED_BYTES: usize = 1_000_000;
 /// How many words most items have at most.
 const USUAL_WORDS: usize = 100;
 
-/// A prefix that starts more words than this is left for the index to look up.
+/// SQLite keeps a list of matches for each prefix of up to this many letters, as for a whole word.
+const INDEXED_PREFIX_CHARS: usize = 3;
+
+/// A longer prefix that starts more words than this is left for the index to look up.
 const MAX_COMPLETIONS: usize = 16;
 
 /// What a key is divided by to leave its item's number, in SQL as `rowid % NUMBERS`.
@@ -47,6 +50,24 @@ pub(super) fn definition(dialect: Dialect) -> &'static str {
              CREATE INDEX search_by_word ON search USING gin (words)
                 WITH (gin_pending_list_limit = 256)"
         }
+    }
+}
+
+/// Adds the prefixes to an index that has none. The texts are not stored, so their words are copied.
+pub(super) fn with_prefixes(dialect: Dialect) -> &'static str {
+    match dialect {
+        Dialect::Sqlite => {
+            "CREATE VIRTUAL TABLE old_words USING fts5vocab(search, instance);
+             CREATE VIRTUAL TABLE new_search USING fts5(
+                words, content = '', contentless_delete = 1, detail = none, tokenize = ascii,
+                prefix = '1 2 3');
+             INSERT INTO new_search (rowid, words)
+                SELECT doc, group_concat(term, ' ') FROM old_words GROUP BY doc ORDER BY doc;
+             DROP TABLE old_words;
+             DROP TABLE search;
+             ALTER TABLE new_search RENAME TO search"
+        }
+        Dialect::Postgres => "SELECT 1",
     }
 }
 
@@ -170,6 +191,11 @@ impl Query {
         self.0.is_empty()
     }
 
+    /// Whether the index can tell if one item matches, without gathering all that do.
+    pub fn can_check_one(&self, tx: &Tx) -> bool {
+        self.0.iter().all(|term| !term.forms.is_empty() || !is_gathered(tx, &term.word))
+    }
+
     /// The same, made cheaper to run in `tx`.
     pub fn completed(mut self, tx: &Tx) -> Result<Self> {
         for term in self.0.iter_mut().filter(|term| term.is_prefix) {
@@ -205,12 +231,15 @@ impl Query {
     }
 }
 
-/// The indexed words that start with `prefix`, if they are few and it pays to know them.
-///
-/// For a prefix, SQLite gathers every match in the store before it gives the first. Whole words
+/// For a long prefix, SQLite gathers every match in the store before it gives the first. Whole words
 /// it reads only as far as is needed.
+fn is_gathered(tx: &Tx, prefix: &str) -> bool {
+    tx.dialect() == Dialect::Sqlite && prefix.chars().count() > INDEXED_PREFIX_CHARS
+}
+
+/// The indexed words that start with `prefix`, if they are few and it pays to know them.
 fn completions(tx: &Tx, prefix: &str) -> Result<Vec<String>> {
-    if tx.dialect() == Dialect::Postgres {
+    if !is_gathered(tx, prefix) {
         return Ok(Vec::new());
     }
     // One step a word, however many items have it.

@@ -86,6 +86,9 @@ impl Search<'_> {
                 _ => format!("In group {}", detail.group.id),
             };
             self.found(Tab::Triage, id.to_uppercase(), detail.group.title, kind)
+        } else if id.chars().all(|letter| letter.is_alphabetic() || letter == ' ') {
+            // A miss would read every requirement for a suggestion. An id's words are searched too.
+            return Ok(Vec::new());
         } else {
             let found = self.client.run(&RequirementGet { id, workspace })?;
             self.requirement(found.id, found.title)

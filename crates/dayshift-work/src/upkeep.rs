@@ -13,8 +13,8 @@ use crate::{todo, triage};
 /// The last migration that emptied `triage_keys`.
 const KEYS_EMPTIED_AT: i64 = 10;
 
-/// The last migration after which readiness must be derived anew.
-const READINESS_CHANGED_AT: i64 = 12;
+/// The last migration after which readiness or the kept counts must be derived anew.
+const READINESS_CHANGED_AT: i64 = 16;
 
 /// The migration since which the word index holds comments.
 const COMMENTS_INDEXED_AT: i64 = 12;

@@ -68,8 +68,8 @@ fn following(
          ORDER BY number LIMIT ?3"
     );
     let found: Vec<Stored> = work.tx.all(&sql, &params![work.id(), after, limit as i64 + 1])?;
-    let (events, next) =
-        page::fill(found.into_iter().map(|one| (one.number, one.brief(work))), limit);
+    let rows = found.into_iter().map(|one| (one.number, one.brief(work)));
+    let (events, next) = page::fill_bounded(rows.collect(), limit);
     let cursor = next.unwrap_or(last);
     Ok((Events { events, cursor: cursor.to_string(), more: next.is_some() }, cursor))
 }

@@ -1,10 +1,11 @@
 //! How much waits in each of the caller's workspaces, from one query over the kept counts.
 
 use dayshift_api::Result;
+use dayshift_api::work::Priority;
 use dayshift_store::{Tx, params, record};
 
 use crate::call::Call;
-use crate::todo::lane::Lane;
+use crate::todo::{self, lane::Lane};
 use crate::triage::failed;
 
 /// How many workspaces one call brings up to date. The next call takes more.
@@ -62,10 +63,11 @@ fn select(tx: &Tx, call: &Call<'_>) -> Result<Vec<Tally>> {
     let (own, mut values) = call.caller.own_workspaces();
     let now = tx.now(&call.service.settings.clock);
     values.extend(params![now]);
-    let count = |name: String| {
+    let count = |names: &[String]| {
         format!(
-            "COALESCE((SELECT value FROM counters
-                       WHERE workspace = workspaces.id AND counters.name = '{name}'), 0)"
+            "COALESCE((SELECT CAST(SUM(value) AS BIGINT) FROM counters
+                       WHERE workspace = workspaces.id AND counters.name IN ('{}')), 0)",
+            names.join("','")
         )
     };
     // The list of types repeats the condition of the index `events_for_people`.
@@ -81,8 +83,8 @@ fn select(tx: &Tx, call: &Call<'_>) -> Result<Vec<Tally>> {
                     ORDER BY lease_expires LIMIT 1) IS NOT NULL AS has_lapse
                FROM workspaces WHERE {own} AND deleted_at IS NULL) AS counted
          WHERE held > 0 OR failed > 0 OR has_lapse ORDER BY id",
-        count(Lane::Held.counter(None)),
-        count(failed::counter()),
+        count(&Priority::ALL.map(|priority| todo::tally::name(Lane::Held, priority, None))),
+        count(&[failed::counter()]),
         values.len(),
     );
     tx.all(&sql, &values)

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use dayshift_api::requirement::{Gap, Kind, RequirementList, RequirementRow};
+use dayshift_api::requirement::{Gap, RequirementList, RequirementRow};
 use dayshift_api::work::Page;
 use dayshift_api::{RequirementId, Result};
 use dayshift_store::search::{self, NUMBERS, Query};
-use dayshift_store::{number_list, params};
+use dayshift_store::{ToParam, number_list};
 
 use super::store;
 use super::trace::{self, Traced};
@@ -26,51 +26,86 @@ impl Run for RequirementList {
             None => String::new(),
         };
         let page = call.read(self.workspace.as_deref(), |work, call| {
+            let limit = page::size(self.limit, 20);
             let query = query.map(|query| query.completed(work.tx)).transpose()?;
-            let mut found = matching(work, &self, query.as_ref())?;
-            if let Some(query) = query.as_ref().filter(|_| found.is_empty())
+            let mut found = matching(work, &self, query.as_ref(), &after, limit + 1)?;
+            if let Some(query) = query.as_ref().filter(|_| found.total == 0)
                 && let Some(wider) = query.widened(work.tx)?
             {
-                found = matching(work, &self, Some(&wider))?;
-                if !found.is_empty() {
+                found = matching(work, &self, Some(&wider), &after, limit + 1)?;
+                if found.total > 0 {
                     call.warnings
                         .add("No whole word matched, so these start with the query's words");
                 }
             }
-            let limit = page::size(self.limit, 20);
-            let rest = found.iter().filter(|(_, place)| *place > after).map(|(number, _)| *number);
-            let numbers = number_list(&Vec::from_iter(rest.take(limit + 1)));
+            let numbers = number_list(&found.page);
             let records = store::select(work, &format!("number IN ({numbers})"))?;
             let rows = trace::trace(work, records)?.into_iter().map(|traced| {
                 (format!("after:{}", traced.record.id), row(traced, self.full == Some(true)))
             });
-            Ok(page::of(rows, limit, found.len() as u64))
+            Ok(page::of(rows, limit, found.total))
         })?;
         Ok(Page { warnings: call.take_warnings(), ..page.unwrap_or_default() })
     }
 }
 
-/// The number and place of every match, in order. A workspace's limit keeps them few.
+#[derive(Default)]
+struct Found {
+    /// The numbers of the matches on one page.
+    page: Vec<i64>,
+    total: u64,
+}
+
+/// Counts the matches, and finds the first `limit` whose places come `after` this.
 fn matching(
     work: &Work<'_>,
     input: &RequirementList,
     query: Option<&Query>,
-) -> Result<Vec<(i64, String)>> {
-    let sql = "SELECT number, place, kind FROM requirements
-               WHERE workspace = ?1 AND (deleted_at IS NULL) = (?2 = 0) ORDER BY place";
-    let mut found: Vec<((i64, String), Kind)> =
-        work.tx.all(sql, &params![work.id(), input.deleted == Some(true)])?;
-    found.retain(|(_, kind)| input.kind.is_none_or(|wanted| wanted == *kind));
+    after: &str,
+    limit: usize,
+) -> Result<Found> {
+    if query.is_some_and(Query::is_empty) {
+        return Ok(Found::default());
+    }
+    let is_deleted = input.deleted == Some(true);
+    let mut values = vec![work.id().to_param().into_owned()];
+    let mut matches = format!(
+        "FROM requirements /*sqlite INDEXED BY requirements_by_place*/
+         WHERE workspace = ?1 AND place <> '' AND deleted_at IS {}",
+        if is_deleted { "NOT NULL" } else { "NULL" }
+    );
+    if let Some(kind) = input.kind {
+        values.push(kind.to_param().into_owned());
+        matches += " AND kind = ?2";
+    }
     if let Some(query) = query {
-        let hits = hits(work, query)?;
-        found.retain(|((number, _), _)| hits.binary_search(number).is_ok());
+        let (condition, words) = query.condition(work.tx, values.len() + 1);
+        values.push(words.to_param().into_owned());
+        let first = search::key(work.id(), store::SHELF, 0);
+        matches += &format!(
+            " AND number IN (SELECT rowid - {first} FROM search
+                             WHERE {condition} AND rowid > {first} AND rowid < {})",
+            first + NUMBERS
+        );
     }
-    let mut found = Vec::from_iter(found.into_iter().map(|(row, _)| row));
+    // A gap is not stored, so every match is read. A workspace's limit keeps them few.
     if let Some(gap) = input.gap {
-        let having = with_gap(work, &found, gap)?;
-        found.retain(|(number, _)| having.contains(number));
+        let sql = format!("SELECT number, place {matches} ORDER BY place");
+        let all: Vec<(i64, String)> = work.tx.all(&sql, &values)?;
+        let having = with_gap(work, &all, gap)?;
+        let rest = all.iter().filter(|(number, place)| having.contains(number) && **place > *after);
+        let page = rest.map(|(number, _)| *number).take(limit).collect();
+        return Ok(Found { page, total: having.len() as u64 });
     }
-    Ok(found)
+    let total = if is_deleted || input.kind.is_some() || query.is_some() {
+        work.tx.one::<i64>(&format!("SELECT COUNT(*) {matches}"), &values)?.unsigned_abs()
+    } else {
+        work.counted(&[store::COUNT.0.to_owned()])?.iter().sum()
+    };
+    values.push(after.to_param().into_owned());
+    let last = values.len();
+    let sql = format!("SELECT number {matches} AND place > ?{last} ORDER BY place LIMIT {limit}");
+    Ok(Found { page: work.tx.all(&sql, &values)?, total })
 }
 
 /// The numbers of those among `found` that have the gap.
@@ -84,19 +119,6 @@ fn with_gap(work: &Work<'_>, found: &[(i64, String)], gap: Gap) -> Result<BTreeS
     };
     let having = traced.iter().filter(|traced| traced.gaps().contains(&gap));
     Ok(having.map(|traced| traced.record.number).collect())
-}
-
-/// The numbers of the requirements that hold the query's words, in order.
-fn hits(work: &Work<'_>, query: &Query) -> Result<Vec<i64>> {
-    if query.is_empty() {
-        return Ok(Vec::new());
-    }
-    let (condition, words) = query.condition(work.tx, 1);
-    let first = search::key(work.id(), store::SHELF, 0);
-    let sql = format!(
-        "SELECT rowid - ?2 FROM search WHERE {condition} AND rowid > ?2 AND rowid < ?3 ORDER BY rowid"
-    );
-    work.tx.all(&sql, &params![words, first, first + NUMBERS])
 }
 
 fn row(traced: Traced, full: bool) -> RequirementRow {

@@ -8,7 +8,7 @@ use dayshift_store::{Param, Tx, number_list, params};
 
 use super::lane::Lane;
 use super::record::{COLUMNS, Record};
-use super::{flow, readiness, requirements, row, words};
+use super::{flow, readiness, requirements, row, tally, words};
 use crate::transaction::{Work, counters};
 
 /// How many whole TODOs are read at once.
@@ -126,7 +126,7 @@ pub(crate) fn rederive(tx: &Tx, workspace: i64) -> Result<()> {
             let (lane, place) = &stored[&todo.number];
             old_row.splice(1..3, params![lane, place].map(Param::into_owned));
             row::update_columns(tx, workspace, todo.number, old_row, todo.row(workspace))?;
-            for name in row::counters(todo) {
+            for name in tally::names(todo) {
                 *counts.entry(name).or_default() += 1;
             }
         }

@@ -9,6 +9,7 @@ use dayshift_store::params;
 use jiff::Timestamp;
 
 use super::lane::Lane;
+use super::tally;
 use super::{lease, skew, store};
 use crate::transaction::Work;
 
@@ -87,7 +88,7 @@ fn update_start(work: &mut Work<'_>, number: i64) -> Result<()> {
 /// though what follows from it for subtasks does not.
 pub(crate) fn counts(work: &Work<'_>) -> Result<TodoCounts> {
     const IS_FREE: &str = "blockers + open_subtasks + held_by_parent = 0";
-    let kept = work.counted(&Vec::from_iter(Lane::ALL.iter().map(|lane| lane.counter(None))))?;
+    let kept = tally::in_lanes(work, Lane::ALL, None, None)?;
     let count = |lanes: &[Lane]| lanes.iter().map(|lane| kept[*lane as usize]).sum::<u64>();
     let sql = format!(
         "SELECT COUNT(*), COUNT(CASE WHEN {IS_FREE} AND COALESCE(wakes, 0) <= ?2 THEN 1 END),

@@ -12,6 +12,7 @@ use super::lane::Lane;
 use super::next::Wish;
 use super::readiness::Outlook;
 use super::record::{Record, columns_without_texts};
+use super::tally;
 use crate::transaction::Work;
 
 /// How long a silent assignee, which may well be a person, is still expected to come for its work.
@@ -34,7 +35,7 @@ struct Counts {
 impl Counts {
     fn read(work: &Work<'_>, label: Option<&str>) -> Result<Self> {
         let lanes = [Lane::Ready, Lane::Aside, Lane::Blocked, Lane::Held, Lane::Claimed];
-        let counts = work.counted(&lanes.map(|lane| lane.counter(label)))?;
+        let counts = tally::in_lanes(work, &lanes, None, label)?;
         let [ready, aside, blocked, held, claimed] = counts.try_into().unwrap_or_default();
         Ok(Self { ready, aside, blocked, held, claimed })
     }

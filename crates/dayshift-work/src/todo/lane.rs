@@ -65,12 +65,4 @@ impl Lane {
             Self::Deleted => 0,
         }
     }
-
-    /// The name of its kept count, or that of one label in it.
-    pub(crate) fn counter(self, label: Option<&str>) -> String {
-        match label {
-            Some(label) => format!("todos {} labelled {label}", self.name()),
-            None => format!("todos {}", self.name()),
-        }
-    }
 }

@@ -12,8 +12,9 @@ use super::record::Record;
 use super::sort::Order;
 use super::{fields, store, view};
 use crate::call::{Call, Run};
+use crate::transaction::Work;
 use crate::transaction::clock::StoredDue;
-use crate::transaction::{Work, page};
+use crate::transaction::page::{self, Bounded};
 
 /// What a row may take on average, so that a default page stays under 8 KB.
 const ROW_BYTES: usize = 340;
@@ -69,11 +70,32 @@ fn list(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Page<T
     found.splice(..0, first.map(|record| (AFTER_NAMED.to_owned(), record)));
     let (keys, mut rows): (Vec<_>, Vec<_>) =
         found.into_iter().map(|(key, record)| (key, row(work, record))).unzip();
-    if page::json_size(&&rows[..rows.len().min(limit)]) > limit.max(DEFAULT_ROWS) * ROW_BYTES {
+    if are_longer(&rows[..rows.len().min(limit)], limit.max(DEFAULT_ROWS) * ROW_BYTES) {
         rows.iter_mut().for_each(shorten);
         call.warnings.add("Long titles and labels are cut short. todo_get has them whole");
     }
-    Ok(page::of(keys.into_iter().zip(rows), limit, total))
+    let (items, next_cursor) = page::fill_bounded(keys.into_iter().zip(rows).collect(), limit);
+    Ok(Page { items, total, next_cursor, warnings: Vec::new() })
+}
+
+/// Whether a list of `rows` takes more than `bytes`. The usual one need not be written to tell.
+fn are_longer(rows: &[TodoRow], bytes: usize) -> bool {
+    let most: usize = rows.iter().map(|row| row.most_bytes() + 1).sum();
+    most >= bytes && page::json_size(&rows) > bytes
+}
+
+impl Bounded for TodoRow {
+    fn most_bytes(&self) -> usize {
+        /// The names of all the fields that hold no text of a user's, with their longest values.
+        const FRAME: usize = 230;
+        /// The same for each of a holder, a lease and a move.
+        const EXTRA: usize = 55;
+        let labels = self.labels.iter().map(|label| page::text_size(label) + 3);
+        let holders = self.claimed_by.iter().chain(self.moved_to.as_ref().map(|it| &it.workspace));
+        let holders = holders.map(|name| page::text_size(name) + EXTRA);
+        let lease = usize::from(self.lease_expires.is_some()) * EXTRA;
+        FRAME + page::text_size(&self.title) + labels.chain(holders).sum::<usize>() + lease
+    }
 }
 
 /// The TODO whose id is the whole query, if it meets the other filters. It may be finished, unless a

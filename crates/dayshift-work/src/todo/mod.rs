@@ -45,6 +45,7 @@ pub(crate) mod status;
 mod step;
 mod stop;
 pub(crate) mod store;
+pub(crate) mod tally;
 #[cfg(test)]
 mod tests;
 mod ties;

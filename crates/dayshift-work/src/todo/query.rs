@@ -2,13 +2,14 @@
 
 use dayshift_api::Result;
 use dayshift_api::work::{Priority, Waiting};
-use dayshift_store::{Param, ToParam, number_list, params, search};
+use dayshift_store::{Param, Pipelined, ToParam, number_list, params, search};
 use jiff::Timestamp;
 
 use super::lane::Lane;
 use super::record::{Record, columns_without_texts};
 use super::select::Select;
 use super::sort::Order;
+use super::tally;
 use crate::transaction::{Work, page};
 
 /// Where counting stops for a search, or if no index can decide and each TODO has to be read.
@@ -57,6 +58,8 @@ enum Source {
     Due,
     Label,
     Queue,
+    /// Whole rows, in an order that was asked for.
+    Rows,
 }
 
 /// A row's position in a list: a number, then its place.
@@ -113,16 +116,17 @@ impl Filter {
     /// How many match, and whether counting stopped short. A kept count is used where one fits.
     pub(super) fn total(&mut self, work: &Work<'_>) -> Result<(u64, bool)> {
         let source = self.source();
-        if matches!(source, Source::Queue | Source::Label | Source::Due) {
-            let names = self.lanes.iter().map(|lane| lane.counter(self.label.as_deref()));
-            let counts = work.counted(&Vec::from_iter(names))?;
+        if !matches!(source, Source::Number | Source::Words | Source::Parent) {
+            let counts = tally::in_lanes(work, &self.lanes, self.priority, self.label.as_deref())?;
             // Each lane costs a query, and most are empty.
             let filled = self.lanes.iter().zip(&counts).filter(|(_, count)| **count > 0);
             self.lanes = filled.map(|(lane, _)| *lane).collect();
-            let is_kept =
-                source != Source::Due && self.priority.is_none() && self.waiting.is_none();
+            let is_kept = !matches!(source, Source::Agent | Source::Due) && self.waiting.is_none();
             if self.lanes.is_empty() || is_kept {
                 return Ok((counts.iter().sum(), false));
+            }
+            if let (Source::Queue, Some(waiting), None) = (source, self.waiting, self.priority) {
+                return Ok((tally::waiting_for(work, waiting)?, false));
             }
         }
         let select = self.select(work, &self.lanes);
@@ -148,7 +152,7 @@ impl Filter {
     ) -> Result<Vec<(String, Record)>> {
         let is_by_urgency = !matches!(self.source(), Source::Words | Source::Due);
         let found = match order.filter(|order| !(is_by_urgency && *order == Order::URGENCY)) {
-            Some(order) => order.page(work, self.select(work, &self.lanes), cursor, limit)?,
+            Some(order) => order.page(work, self, cursor, limit, total)?,
             None => self.walk(work, cursor, limit, total)?,
         };
         let numbers = Vec::from_iter(found.iter().map(|(_, number)| *number));
@@ -170,10 +174,14 @@ impl Filter {
             return Ok(Vec::new());
         }
         // An index is in order within one lane, so each gives its best and they are merged.
-        let apart = matches!(self.source(), Source::Due | Source::Label | Source::Queue);
-        let mut found: Vec<(Key, i64)> = Vec::new();
+        let apart = !matches!(self.source(), Source::Number | Source::Words | Source::Parent);
+        let mut asked = Vec::new();
         for lanes in self.lanes.chunks(if apart { 1 } else { Lane::ALL.len() }) {
-            found.extend(self.keys(work, lanes, after.as_ref(), limit, total)?);
+            asked.push(self.keys(work, lanes, after.as_ref(), limit, total)?);
+        }
+        let mut found = Vec::new();
+        for answer in asked {
+            found.extend(answer.all()?);
         }
         found.sort();
         found.truncate(limit);
@@ -182,14 +190,14 @@ impl Filter {
         Ok(found.into_iter().map(with_cursor).collect())
     }
 
-    fn keys(
+    fn keys<'t>(
         &self,
-        work: &Work<'_>,
+        work: &Work<'t>,
         lanes: &[Lane],
         after: Option<&Key>,
         limit: usize,
         total: u64,
-    ) -> Result<Vec<(Key, i64)>> {
+    ) -> Result<Pipelined<'t, (Key, i64)>> {
         let mut select = self.select(work, lanes);
         let source = self.source();
         if let Some((first, place)) = after {
@@ -215,8 +223,8 @@ impl Filter {
             Source::Due => ("s.due, s.place, s.number", "s.due, s.place"),
             _ => ("0, s.place, s.number", "s.place"),
         };
-        work.tx
-            .all(&select.text(columns, &format!("ORDER BY {order} LIMIT {limit}")), &select.params)
+        let sql = select.text(columns, &format!("ORDER BY {order} LIMIT {limit}"));
+        work.tx.pipeline(&sql, &select.params)
     }
 
     /// Marks a cursor with its list's order, in which alone it means anything.
@@ -234,13 +242,35 @@ impl Filter {
         key.ok_or_else(|| page::bad_cursor(text, "cursor"))
     }
 
+    /// Whether it costs little to see if one TODO matches.
+    pub(super) fn can_check_rows(&self, work: &Work<'_>) -> bool {
+        self.words.as_ref().is_none_or(|words| words.can_check_one(work.tx))
+    }
+
+    /// A query that lacks only its `from`, which must give whole rows as `t`.
+    pub(super) fn on_rows(&self, work: &Work<'_>) -> Select {
+        let mut select = Select::default();
+        select.conditions = self.checks(&mut select, Source::Rows, &self.lanes);
+        select.conditions.push(format!("t.{}", Lane::condition(&self.lanes)));
+        if let Some(except) = self.except {
+            let except = select.bind(except);
+            select.conditions.push(format!("t.number <> {except}"));
+        }
+        if let Some(words) = &self.words {
+            select.row_has(work, words);
+        }
+        select
+    }
+
     /// The query for `lanes`, in which `s` is the source's row.
-    fn select(&self, work: &Work<'_>, lanes: &[Lane]) -> Select {
+    pub(super) fn select(&self, work: &Work<'_>, lanes: &[Lane]) -> Select {
         let mut select = Select::default();
         let source = self.source();
         let workspace = select.bind(work.id());
         let in_lanes = Lane::condition(lanes);
         let mut checks = self.checks(&mut select, source, lanes);
+        let keys = "SELECT workspace, lane, place, number";
+        let own = format!("workspace = {workspace} AND {in_lanes}");
         select.from = match source {
             Source::Number => {
                 let number = select.bind(self.only);
@@ -253,16 +283,28 @@ impl Filter {
             Source::Label => indexed("todo_labels AS s", "todo_labels_by_place"),
             Source::Parent => indexed("todos AS s", "todos_by_parent"),
             Source::Due => indexed("todos AS s", "todos_by_due"),
-            Source::Queue => indexed("todos AS s", "todos_by_place"),
+            // Those of one priority lie together, but for the ones that have inherited a higher.
+            Source::Queue if self.priority.is_some() && are_pending(lanes) => {
+                let priority = select.bind(self.priority);
+                let start = format!("CAST({priority} + 0 AS TEXT)");
+                format!(
+                    "({keys} FROM {} WHERE {own} AND place > {start} UNION ALL
+                      {keys} FROM {} WHERE {own} AND place < {start} AND priority = {priority}
+                      AND inherited_urgency IS NOT NULL) AS s",
+                    indexed("todos", "todos_by_place"),
+                    indexed("todos", "todos_raised"),
+                )
+            }
+            Source::Queue | Source::Rows => indexed("todos AS s", "todos_by_place"),
             Source::Agent => {
                 let agent = select.bind_list(self.agent.iter().flatten());
-                let rows = "SELECT workspace, lane, place, number";
-                let own = format!("workspace = {workspace} AND {in_lanes}");
+                let is_held = format!("holder IN ({agent}) AND {IS_HOLDERS}");
                 format!(
-                    "({rows} FROM {} WHERE assignee IN ({agent}) AND {own} UNION
-                      {rows} FROM {} WHERE holder IN ({agent}) AND {own} AND {IS_HOLDERS}) AS s",
-                    indexed("todos", "todos_by_assignee"),
+                    "({keys} FROM {} WHERE {own} AND {is_held} UNION ALL
+                      {keys} FROM {} WHERE {own} AND assignee IN ({agent})
+                      AND ({is_held}) IS NOT TRUE) AS s",
                     indexed("todos", "todos_by_holder"),
+                    indexed("todos", "todos_by_assignee"),
                 )
             }
         };
@@ -313,7 +355,7 @@ impl Filter {
         // A pending TODO's place starts with its priority or a higher one, and has its own later.
         check(
             self.priority.to_param(),
-            source != Source::Words && lanes.iter().all(|lane| lane.is_pending()),
+            !matches!(source, Source::Words | Source::Rows) && are_pending(lanes),
             "s.place < CAST(? + 1 AS TEXT) AND substr(s.place, 15, 1) = CAST(? AS TEXT)",
             "t.priority = ?",
         );
@@ -336,6 +378,10 @@ impl Filter {
     }
 }
 
-fn indexed(table: &str, index: &str) -> String {
+fn are_pending(lanes: &[Lane]) -> bool {
+    lanes.iter().all(|lane| lane.is_pending())
+}
+
+pub(super) fn indexed(table: &str, index: &str) -> String {
     format!("{table} /*sqlite INDEXED BY {index}*/")
 }

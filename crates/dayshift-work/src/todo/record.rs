@@ -1,5 +1,7 @@
 //! A TODO as it is stored.
 
+use std::collections::BTreeSet;
+
 use std::sync::LazyLock;
 
 use dayshift_api::TodoId;
@@ -179,6 +181,11 @@ impl Record {
 
     pub(crate) fn id(&self) -> TodoId {
         TodoId::new(self.number)
+    }
+
+    /// Its labels as they are compared.
+    pub(super) fn label_keys(&self) -> BTreeSet<String> {
+        self.labels.iter().map(|label| label.to_lowercase()).collect()
     }
 
     /// Whether it is still to be done, and so blocks those that depend on it.

@@ -1,19 +1,19 @@
 //! Writing a TODO's row, with the labels and counts that follow its lane and place.
 
-use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use dayshift_api::Result;
 use dayshift_store::{Param, Tx, params};
 
 use super::record::{COLUMNS, Record};
+use super::tally;
 use crate::transaction::Work;
 
 /// Stores what differs between `before` and `after`, and derives nothing from it for other TODOs.
 pub(super) fn update(work: &mut Work<'_>, before: &Record, after: &Record) -> Result<()> {
     let id = work.id();
     update_columns(work.tx, id, after.number, before.row(id), after.row(id))?;
-    if before.lane() != after.lane() || before.labels != after.labels {
+    if !tally::is_unchanged(before, after) {
         count(work, before, -1);
         count(work, after, 1);
     }
@@ -42,19 +42,8 @@ pub(super) fn update_columns(
     tx.defer(&sql, &values)
 }
 
-fn label_keys(record: &Record) -> BTreeSet<String> {
-    record.labels.iter().map(|label| label.to_lowercase()).collect()
-}
-
-/// The names of the kept counts that it is in.
-pub(super) fn counters(record: &Record) -> impl Iterator<Item = String> {
-    let lane = record.lane();
-    let by_label = label_keys(record).into_iter().map(move |label| lane.counter(Some(&label)));
-    by_label.chain([lane.counter(None)])
-}
-
 pub(super) fn count(work: &mut Work<'_>, record: &Record, change: i64) {
-    for name in counters(record) {
+    for name in tally::names(record) {
         work.count(name, change);
     }
 }
@@ -71,7 +60,7 @@ pub(super) fn add_labels<'r>(
         let row = |key: String| {
             params![workspace, record.number, key, lane, place].map(Param::into_owned)
         };
-        rows.extend(label_keys(record).into_iter().map(row));
+        rows.extend(record.label_keys().into_iter().map(row));
     }
     tx.insert_many("INSERT INTO todo_labels (workspace, number, label, lane, place)", &rows, "")
 }

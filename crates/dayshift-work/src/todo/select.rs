@@ -46,6 +46,21 @@ impl Select {
         Lane::ALL.iter().filter(|lane| (low..=high).contains(&lane.shelf())).count() == lanes.len()
     }
 
+    /// Looks for `words` in the TODO `t` alone.
+    pub(super) fn row_has(&mut self, work: &Work<'_>, words: &search::Query) {
+        let (condition, value) = words.condition(work.tx, self.params.len() + 1);
+        self.bind(value);
+        let shelves =
+            Lane::ALL.iter().map(|lane| format!("WHEN '{}' THEN {}", lane.name(), lane.shelf()));
+        let shelf = format!("CASE t.lane {} END", Vec::from_iter(shelves).join(" "));
+        let first = self.bind(search::key(work.id(), 0, 0));
+        self.conditions.push(format!(
+            "(SELECT 1 FROM search WHERE {condition}
+              AND search.rowid = {first} + {shelf} * {} + t.number) = 1",
+            search::NUMBERS
+        ));
+    }
+
     pub(super) fn text(&self, columns: &str, tail: &str) -> String {
         format!(
             "SELECT {columns} FROM {} WHERE {} {tail}",

@@ -16,13 +16,13 @@ impl Work<'_> {
     pub(crate) fn take_numbers(&self, kind: &str, count: i64) -> Result<i64> {
         let sql = format!("{INSERT} VALUES (?1, ?2, ?3) {OR_ADD} RETURNING value");
         let last: i64 =
-            self.tx.pipeline(&sql, &params![self.id(), format!("last {kind}"), count])?.one()?;
+            self.tx.pipeline(&sql, &params![self.id(), last_name(kind), count])?.one()?;
         Ok(last - count + 1)
     }
 
     /// The last number that was taken for items of one `kind`, or 0.
     pub(crate) fn last_number(&self, kind: &str) -> Result<i64> {
-        Ok(self.counted(&[format!("last {kind}")])?[0].cast_signed())
+        Ok(self.counted(&[last_name(kind)])?[0].cast_signed())
     }
 
     /// Adds to a kept count. [`Self::counted`] sees it after the next flush.
@@ -46,6 +46,10 @@ impl Work<'_> {
     pub(super) fn write_counts(&mut self) -> Result<()> {
         add(self.tx, self.id(), &std::mem::take(&mut self.counts))
     }
+}
+
+fn last_name(kind: &str) -> String {
+    format!("last {kind}")
 }
 
 /// Adds to a workspace's kept counts, at once.

@@ -6,7 +6,7 @@ use dayshift_store::{AsJson, Columns, Named, ToRow, Tx, format_once, params, rec
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
-use super::page::shortened;
+use super::page::{self, shortened};
 use super::{Work, edits};
 
 /// The columns that [`Stored`] reads.
@@ -77,6 +77,17 @@ impl Stored {
             agent: self.agent,
             details: self.details,
         }
+    }
+}
+
+impl page::Bounded for Event {
+    fn most_bytes(&self) -> usize {
+        /// The names of the fields, with the longest cursor and moment.
+        const FRAME: usize = 170;
+        let texts = [self.kind.name(), &self.subject, &self.title, &self.actor];
+        let names = [&self.agent, &self.actor_id].into_iter().flatten().map(String::as_str);
+        let details = if self.details.is_empty() { 0 } else { page::json_size(&self.details) };
+        FRAME + texts.into_iter().chain(names).map(page::text_size).sum::<usize>() + details
     }
 }
 

@@ -53,16 +53,35 @@ pub(crate) fn bad_cursor(text: &str, field: &str) -> Error {
         .with_hint("Pass the last answer's cursor with the same filters, or leave it out to start")
 }
 
+/// A row whose size in JSON is known to be within a bound, without writing it.
+pub(crate) trait Bounded: Serialize {
+    fn most_bytes(&self) -> usize;
+}
+
 /// The rows that fit on a page, and the last one's key if any are left over.
 pub(crate) fn fill<K, T: Serialize>(
     rows: impl IntoIterator<Item = (K, T)>,
     limit: usize,
 ) -> (Vec<T>, Option<K>) {
+    fill_by(rows, limit, json_size)
+}
+
+/// The same, but rows are measured only if they may not all fit.
+pub(crate) fn fill_bounded<K, T: Bounded>(rows: Vec<(K, T)>, limit: usize) -> (Vec<T>, Option<K>) {
+    let most: usize = rows.iter().map(|(_, row)| row.most_bytes() + 1).sum();
+    if most <= MAX_BYTES { fill_by(rows, limit, |_| 0) } else { fill(rows, limit) }
+}
+
+fn fill_by<K, T>(
+    rows: impl IntoIterator<Item = (K, T)>,
+    limit: usize,
+    size: impl Fn(&T) -> usize,
+) -> (Vec<T>, Option<K>) {
     let mut items = Vec::new();
     let mut last = None;
     let mut bytes = 0;
     for (key, row) in rows {
-        bytes += json_size(&row) + 1;
+        bytes += size(&row) + 1;
         if items.len() == limit || (bytes > MAX_BYTES && last.is_some()) {
             return (items, last);
         }
@@ -106,6 +125,11 @@ pub fn escaped_size(letter: char) -> usize {
         ..' ' => 6,
         _ => letter.len_utf8(),
     }
+}
+
+/// How many bytes `text` takes inside a JSON string.
+pub(crate) fn text_size(text: &str) -> usize {
+    text.chars().map(escaped_size).sum()
 }
 
 /// `text`, cut with `…` if it would take more than `bytes` in JSON.

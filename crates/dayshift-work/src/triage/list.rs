@@ -1,7 +1,7 @@
 //! The four lists of the triage screens.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use dayshift_api::triage::{GroupStatus, Section, Severity, TriageList, TriageRow};
 use dayshift_api::work::{Page, TodoList, TodoRow};
@@ -86,15 +86,23 @@ struct Query {
 }
 
 impl Query {
-    /// The groups that a search found and that meet the other filters, newest first.
-    fn groups_among(&self, work: &Work<'_>, hits: &Hits) -> Result<Vec<Group>> {
-        let mut groups = Group::numbered(work, &Vec::from_iter(hits.groups.iter().copied()))?;
-        groups.retain(|group| match self.status {
-            Some(status) => group.status() == status,
-            None => group.status() != GroupStatus::Merged,
+    /// The groups that a search found and that meet the other filters, newest first. Each is its
+    /// number and its TODO's.
+    fn groups_among(&self, work: &Work<'_>, hits: &Hits) -> Result<Vec<(i64, Option<i64>)>> {
+        let is_wanted = |number: &i64| self.group.as_ref().is_none_or(|it| it.number == *number);
+        let numbers = Vec::from_iter(hits.groups.iter().copied().filter(is_wanted));
+        let sql = format!(
+            "SELECT number, todo, status FROM triage_groups
+             WHERE workspace = ?1 AND number IN ({}) ORDER BY number DESC",
+            number_list(&numbers)
+        );
+        let mut groups: Vec<((i64, Option<i64>), GroupStatus)> =
+            work.tx.all(&sql, &params![work.id()])?;
+        groups.retain(|(_, status)| match self.status {
+            Some(wanted) => *status == wanted,
+            None => *status != GroupStatus::Merged,
         });
-        groups.retain(|group| self.group.as_ref().is_none_or(|only| only.number == group.number));
-        Ok(groups)
+        Ok(groups.into_iter().map(|(group, _)| group).collect())
     }
 }
 
@@ -146,7 +154,8 @@ fn groups(work: &Work<'_>, query: &Query) -> Result<Found> {
         (Some(hits), _) => {
             let all = query.groups_among(work, hits)?;
             total = all.len() as u64;
-            all.into_iter().filter(|group| group.number <= most).take(query.rows as usize).collect()
+            let rest = all.into_iter().map(|(number, _)| number).filter(|number| *number <= most);
+            Group::numbered(work, &Vec::from_iter(rest.take(query.rows as usize)))?
         }
         (None, Some(status)) => with_status(work, status, most, query.rows)?,
         (None, None) => {
@@ -180,9 +189,8 @@ fn groups(work: &Work<'_>, query: &Query) -> Result<Found> {
 fn reports(work: &Work<'_>, query: &Query) -> Result<Found> {
     let Query { before, rows, .. } = *query;
     if let Some(hits) = &query.hits {
-        let groups =
-            BTreeSet::from_iter(query.groups_among(work, hits)?.iter().map(|it| it.number));
-        let found = hits.reports.iter().filter(|(_, group)| groups.contains(group));
+        let groups = BTreeMap::from_iter(query.groups_among(work, hits)?);
+        let found = hits.reports.iter().filter(|(_, group)| groups.contains_key(group));
         let numbers = Vec::from_iter(found.map(|(report, _)| *report));
         let rows = report_rows(work, Among::Numbers(&numbers), before.number, rows)?;
         return Ok(Found { rows, total: numbers.len() as u64 });
@@ -294,13 +302,15 @@ fn report_rows(
 
 fn runs(work: &Work<'_>, query: &Query) -> Result<Found> {
     let groups = match &query.hits {
-        Some(hits) => Some(query.groups_among(work, hits)?),
-        None => query.group.clone().map(|group| vec![group]),
+        Some(hits) => Some(Vec::from_iter(
+            query.groups_among(work, hits)?.into_iter().map(|(number, _)| number),
+        )),
+        None => query.group.as_ref().map(|group| vec![group.number]),
     };
     let these = match &groups {
         Some(groups) => format!(
             "/*sqlite INDEXED BY triage_runs_by_group*/ WHERE grp IN ({}) AND workspace = ?1",
-            number_list(&Vec::from_iter(groups.iter().map(|group| group.number)))
+            number_list(groups)
         ),
         None => "WHERE workspace = ?1".to_owned(),
     };
@@ -355,7 +365,7 @@ fn open_todos(call: &mut Call<'_>, input: TriageList) -> Result<Page<TriageRow>>
 /// read every TODO that has them, though few come from triage.
 fn found_todos(work: &Work<'_>, query: &Query) -> Result<Found> {
     let groups = query.hits.as_ref().map(|hits| query.groups_among(work, hits)).transpose()?;
-    let numbers = groups.into_iter().flatten().filter_map(|group| group.state.todo);
+    let numbers = groups.into_iter().flatten().filter_map(|(_, todo)| todo);
     let mut records = todo::query::without_texts(work, &Vec::from_iter(numbers))?;
     records.retain(|todo| todo.deleted_at.is_none() && !todo.status.is_finished());
     records.sort_by_key(|todo| Reverse(todo.number));

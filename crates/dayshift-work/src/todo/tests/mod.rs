@@ -19,6 +19,7 @@ mod leases;
 mod links;
 mod lists;
 mod long_edits;
+mod long_lists;
 mod loops;
 mod model;
 mod plans;

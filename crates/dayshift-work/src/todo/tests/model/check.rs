@@ -30,6 +30,12 @@ impl Walk<'_> {
             assert_eq!(column(&page["items"], "id"), ready.join(" "));
             assert_eq!(page["total"], ready.len());
         }
+        for waiting in
+            ["question", "review", "parked", "parent", "dependencies", "subtasks", "start"]
+        {
+            let page = store.ok("todo_list", json!({"waiting": waiting, "limit": 500}));
+            assert_eq!(page["total"], page["items"].as_array().unwrap().len(), "{waiting}");
+        }
         let found = store.ok("todo_list", json!({"query": "task", "status": "done", "limit": 1}));
         assert_eq!(found["total"], counts["done"]);
     }
