@@ -185,7 +185,11 @@ OTHER_READS = [
     Case("voice_turn", {"text": "What needs me?"}),
     Case("events_wait", {"after": "0"}, finds="events"),
     Case("events_wait", {"after": "0", "types": ["todo.completed"]}, finds="events"),
-    Case("events_wait", {"after": "0", "types": ["todo.reopened"], "timeout_seconds": 0}),
+    Case(
+        "events_wait",
+        {"after": "0", "types": ["todo.reopened"], "timeout_seconds": 0},
+        grows="with the events since its cursor",
+    ),
     listing("workspace_list", "/workspaces"),
     Case("workspace_get", page="/settings"),
     page("workspace_get", "/time"),

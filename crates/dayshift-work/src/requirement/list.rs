@@ -14,6 +14,12 @@ use crate::call::{Call, Run};
 use crate::requirement_id;
 use crate::transaction::{Work, page};
 
+/// It stops at a requirement's first unfinished TODO, where tracing would read them all.
+const HAS_OPEN_WORK: &str = " AND (SELECT 1 FROM todo_requirements AS link
+    WHERE link.workspace = ?1 AND link.requirement = requirements.id_key
+    AND (SELECT status IN ('open', 'claimed') AND deleted_at IS NULL FROM todos
+         WHERE workspace = ?1 AND number = link.todo) LIMIT 1) = 1";
+
 impl Run for RequirementList {
     fn run(self, call: &mut Call<'_>) -> Result<Page<RequirementRow>> {
         let query = self.query.as_deref().filter(|query| !query.trim().is_empty());
@@ -89,7 +95,9 @@ fn matching(
         );
     }
     // A gap is not stored, so every match is read. A workspace's limit keeps them few.
-    if let Some(gap) = input.gap {
+    if input.gap == Some(Gap::OpenWork) {
+        matches += HAS_OPEN_WORK;
+    } else if let Some(gap) = input.gap {
         let sql = format!("SELECT number, place {matches} ORDER BY place");
         let all: Vec<(i64, String)> = work.tx.all(&sql, &values)?;
         let having = with_gap(work, &all, gap)?;
@@ -97,7 +105,7 @@ fn matching(
         let page = rest.map(|(number, _)| *number).take(limit).collect();
         return Ok(Found { page, total: having.len() as u64 });
     }
-    let total = if is_deleted || input.kind.is_some() || query.is_some() {
+    let total = if is_deleted || input.kind.is_some() || input.gap.is_some() || query.is_some() {
         work.tx.one::<i64>(&format!("SELECT COUNT(*) {matches}"), &values)?.unsigned_abs()
     } else {
         work.counted(&[store::COUNT.0.to_owned()])?.iter().sum()
@@ -108,15 +116,11 @@ fn matching(
     Ok(Found { page: work.tx.all(&sql, &values)?, total })
 }
 
-/// The numbers of those among `found` that have the gap.
+/// The numbers of those among `found` that have a gap other than open work.
 fn with_gap(work: &Work<'_>, found: &[(i64, String)], gap: Gap) -> Result<BTreeSet<i64>> {
     let numbers = number_list(&Vec::from_iter(found.iter().map(|(number, _)| *number)));
     let records = store::select(work, &format!("number IN ({numbers})"))?;
-    let traced = if gap == Gap::OpenWork {
-        trace::trace(work, records)?
-    } else {
-        trace::without_todos(work, records)?
-    };
+    let traced = trace::without_todos(work, records)?;
     let having = traced.iter().filter(|traced| traced.gaps().contains(&gap));
     Ok(having.map(|traced| traced.record.number).collect())
 }

@@ -165,6 +165,7 @@ fn filter(work: &Work<'_>, call: &mut Call<'_>, input: &TodoList) -> Result<Filt
         agent: agent.map(|agent| query::spellings(work, &agent)).transpose()?,
         due_from,
         due_before: limits.into_iter().min(),
+        has_short_lanes: false,
     })
 }
 

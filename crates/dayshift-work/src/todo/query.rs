@@ -18,6 +18,9 @@ const MAX_COUNTED: u64 = 10_000;
 /// So few matches of a search that sorting them beats walking from the newest until a page is full.
 const FEW: u64 = 500;
 
+/// So few TODOs in a search's lanes that listing them beats reading the lane of each match.
+const SHORT_LANES: u64 = 2000;
+
 /// `Record::waiting` for the open TODO `t`.
 const WAITING: &str = "CASE WHEN t.question IS NOT NULL THEN 'question' WHEN t.in_review = 1 THEN 'review'
     WHEN t.parked IS NOT NULL THEN 'parked' WHEN t.held_by_parent = 1 THEN 'parent'
@@ -46,6 +49,8 @@ pub(super) struct Filter {
     pub(super) due_from: Option<Timestamp>,
     /// Due before this.
     pub(super) due_before: Option<Timestamp>,
+    /// Whether counting found that a search's lanes hold at most [`SHORT_LANES`].
+    pub(super) has_short_lanes: bool,
 }
 
 /// The index that a list walks. Other conditions are checked on the rows that it leads to.
@@ -128,6 +133,10 @@ impl Filter {
             if let (Source::Queue, Some(waiting), None) = (source, self.waiting, self.priority) {
                 return Ok((tally::waiting_for(work, waiting)?, false));
             }
+        }
+        if source == Source::Words && self.lanes.len() < Lane::PENDING.len() {
+            let counts = tally::in_lanes(work, &self.lanes, None, None)?;
+            self.has_short_lanes = counts.iter().sum::<u64>() <= SHORT_LANES;
         }
         let select = self.select(work, &self.lanes);
         let (sql, most) = if select.reads_rows || self.words.is_some() {
@@ -256,6 +265,9 @@ impl Filter {
             let except = select.bind(except);
             select.conditions.push(format!("t.number <> {except}"));
         }
+        if let Some(label) = &self.label {
+            select.has_label(work, "t.number", label);
+        }
         if let Some(words) = &self.words {
             select.row_has(work, words);
         }
@@ -311,8 +323,13 @@ impl Filter {
         let mut number = "s.number".to_owned();
         if let Some(words) = &self.words {
             number = format!("search.rowid % {}", search::NUMBERS);
-            if !select.search(work, words, lanes) {
-                checks.push(format!("t.{in_lanes}"));
+            match (select.search(work, words, lanes), self.has_short_lanes) {
+                (true, _) => {}
+                (false, false) => checks.push(format!("t.{in_lanes}")),
+                (false, true) => select.conditions.push(format!(
+                    "{number} IN (SELECT number FROM {} WHERE {own})",
+                    indexed("todos", "todos_by_place")
+                )),
             }
         } else {
             select.conditions.push(format!("s.workspace = {workspace} AND s.{in_lanes}"));
@@ -321,8 +338,16 @@ impl Filter {
             let except = select.bind(except);
             select.conditions.push(format!("{number} <> {except}"));
         }
-        select.reads_rows = !checks.is_empty();
-        if select.reads_rows {
+        if let Some(label) = &self.label {
+            if source == Source::Label {
+                let label = select.bind(label);
+                select.conditions.push(format!("s.label = {label}"));
+            } else {
+                select.has_label(work, &number, label);
+            }
+        }
+        if !checks.is_empty() {
+            select.reads_rows = true;
             // Unlike a join, this leaves the planner no worse way round.
             select.conditions.push(format!(
                 "(SELECT {} FROM todos AS t WHERE t.workspace = {workspace} AND t.number = {number})",
@@ -358,13 +383,6 @@ impl Filter {
             !matches!(source, Source::Words | Source::Rows) && are_pending(lanes),
             "s.place < CAST(? + 1 AS TEXT) AND substr(s.place, 15, 1) = CAST(? AS TEXT)",
             "t.priority = ?",
-        );
-        check(
-            self.label.to_param(),
-            source == Source::Label,
-            "s.label = ?",
-            "EXISTS (SELECT 1 FROM todo_labels
-                     WHERE workspace = t.workspace AND number = t.number AND label = ?)",
         );
         let waiting = self.waiting.map(|waiting| waiting.to_string());
         check(waiting.to_param(), false, "", &format!("{WAITING} = ?"));

@@ -46,6 +46,18 @@ impl Select {
         Lane::ALL.iter().filter(|lane| (low..=high).contains(&lane.shelf())).count() == lanes.len()
     }
 
+    /// Asks that the TODO whose number is the SQL `number` has a label.
+    pub(super) fn has_label(&mut self, work: &Work<'_>, number: &str, label: &str) {
+        let workspace = self.bind(work.id());
+        let label = self.bind(label);
+        // Unlike a join, this leaves the planner no worse way round.
+        self.conditions.push(format!(
+            "(SELECT 1 FROM todo_labels AS own WHERE own.workspace = {workspace}
+              AND own.number = {number} AND own.label = {label}) = 1"
+        ));
+        self.reads_rows = true;
+    }
+
     /// Looks for `words` in the TODO `t` alone.
     pub(super) fn row_has(&mut self, work: &Work<'_>, words: &search::Query) {
         let (condition, value) = words.condition(work.tx, self.params.len() + 1);
