@@ -87,7 +87,7 @@ fn are_longer(rows: &[TodoRow], bytes: usize) -> bool {
 impl Bounded for TodoRow {
     fn most_bytes(&self) -> usize {
         /// The names of all the fields that hold no text of a user's, with their longest values.
-        const FRAME: usize = 230;
+        const FRAME: usize = 245;
         /// The same for each of a holder, a lease and a move.
         const EXTRA: usize = 55;
         let labels = self.labels.iter().map(|label| page::text_size(label) + 3);
