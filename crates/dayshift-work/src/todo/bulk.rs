@@ -14,6 +14,9 @@ use crate::transaction::{Work, counters};
 /// How many whole TODOs are read at once.
 pub(crate) const PAGE: usize = 500;
 
+/// So much text costs as much to store and index as a row does.
+pub(crate) const ROW_BYTES: usize = 200;
+
 /// Stores new TODOs exactly as they are given, and emits no event.
 ///
 /// If any has a parent or dependencies, call `readiness::after_bulk_insert` once all are stored.

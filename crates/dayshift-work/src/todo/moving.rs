@@ -112,15 +112,14 @@ fn carry(from: &mut Work<'_>, to: &mut Work<'_>, call: &mut Call<'_>, root: i64)
 
 /// How many rows of the usual size it takes to hold `family`, with its comments.
 fn weight(work: &Work<'_>, family: &[Record]) -> Result<usize> {
-    const ROW_BYTES: usize = 200;
     let sql = format!(
-        "SELECT CAST(COALESCE(SUM(octet_length(text) + {ROW_BYTES}), 0) AS BIGINT)
+        "SELECT COUNT(*), CAST(COALESCE(SUM(octet_length(text)), 0) AS BIGINT)
          FROM todo_comments WHERE workspace = ?1 AND todo IN ({})",
         number_list(&Vec::from_iter(family.iter().map(|todo| todo.number)))
     );
-    let comments: i64 = work.tx.one(&sql, &params![work.id()])?;
-    let bodies: usize = family.iter().map(|todo| todo.body.len() + ROW_BYTES).sum();
-    Ok((bodies + comments as usize) / ROW_BYTES)
+    let (comments, comment_bytes): (i64, i64) = work.tx.one(&sql, &params![work.id()])?;
+    let body_bytes: usize = family.iter().map(|todo| todo.body.len()).sum();
+    Ok(family.len() + comments as usize + (body_bytes + comment_bytes as usize) / bulk::ROW_BYTES)
 }
 
 /// Where a TODO went, if it was moved.

@@ -108,7 +108,7 @@ fn write(
     progress: Progress,
 ) -> Result<Imported> {
     let last = work.last_number(todo::store::NUMBER)?;
-    call.expect_rows(work, last as usize + batch.items.len() + batch.requirements.len())?;
+    call.expect_rows(work, last as usize + weight(&batch))?;
     let start = work.workspace.last_event;
     let mut report = batch.report.clone();
     let plan = Plan::new(&batch, how, &Known::load(Some(work))?, last + 1, &mut report)?;
@@ -126,6 +126,13 @@ fn write(
         imported.id = Some(ledger::record(work, start, how.name.as_deref(), &imported)?);
     }
     Ok(imported)
+}
+
+/// How many rows of the usual size it takes to hold `batch`.
+fn weight(batch: &Batch) -> usize {
+    let bodies = batch.requirements.iter().map(|requirement| requirement.body.len());
+    let sizes = batch.items.iter().map(store::text_bytes).chain(bodies);
+    sizes.map(|bytes| 1 + bytes / bulk::ROW_BYTES).sum()
 }
 
 fn count_among(numbers: &[i64], ready: &HashSet<i64>) -> u64 {

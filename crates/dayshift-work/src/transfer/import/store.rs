@@ -68,11 +68,15 @@ fn count_at_once<'a>(items: impl Iterator<Item = &'a Item>) -> usize {
     let mut bytes = 0;
     let has_room = |item: &&Item| {
         let had_room = bytes < BYTES_AT_ONCE;
-        let comments = item.comments.iter().map(|comment| comment.text.len());
-        bytes += BYTES_PER_ITEM + item.body.len() + comments.sum::<usize>();
+        bytes += BYTES_PER_ITEM + text_bytes(item);
         had_room
     };
     items.take_while(has_room).count()
+}
+
+/// The size of its body and comments.
+pub(super) fn text_bytes(item: &Item) -> usize {
+    item.body.len() + item.comments.iter().map(|comment| comment.text.len()).sum::<usize>()
 }
 
 /// The links that an import adds.
