@@ -159,10 +159,18 @@ impl Invocation {
             }
         };
         shape.coerce_arguments(&mut arguments)?;
-        serde_json::from_value(arguments).map_err(|error| {
-            Error::new(Code::InvalidArgument, format!("The arguments do not fit: {error}"))
-        })
+        serde_json::from_value(arguments).map_err(|error| unreadable(&error.to_string()))
     }
+}
+
+/// The refusal of arguments that serde could not read. A moment or an id gives its own, as text.
+fn unreadable(cause: &str) -> Error {
+    let own = cause.split_once(": ").and_then(|(code, message)| {
+        Some(Error::new(serde_json::from_value(code.into()).ok()?, message))
+    });
+    own.unwrap_or_else(|| {
+        Error::new(Code::InvalidArgument, format!("The arguments do not fit: {cause}"))
+    })
 }
 
 impl fmt::Debug for Invocation {
@@ -306,6 +314,16 @@ mod tests {
             let sent = invocation.into_json().unwrap();
             assert_eq!([&sent["to"], &sent["workspace"]], ["/a", expected]);
         }
+    }
+
+    #[test]
+    fn an_unreadable_moment_is_refused_in_its_own_words() {
+        let resume = Invocation::named("crew_resume", json!({"paused_at": "noon"})).unwrap();
+        let error = resume.decode::<crate::crew::CrewResume>().unwrap_err();
+        assert_eq!(
+            (error.code, error.message.starts_with("\"noon\"")),
+            (Code::InvalidDateFormat, true)
+        );
     }
 
     struct Echoer;
