@@ -79,6 +79,7 @@ test("the first load of every page of a busy workspace is under 150 KB", async (
     const { id } = await busy("todo_create", { title, labels, depends_on, due: "tomorrow" });
     if (number % 5 === 1) await busy("todo_claim", { id, agent: `agent-${number}` });
     if (number % 5 === 2) await busy("todo_ask", { id, question: title, options: ["Yes", "No"] });
+    if (number % 5 === 3) await busy("todo_complete", { id });
     if (number % 2 === 0) await busy("triage_report", { title, fingerprint: id });
     if (number % 2 === 1) await busy("requirement_save", { id: `FR-${number}`, title });
   }

@@ -5,7 +5,8 @@ use dayshift_api::{Client, Result};
 use super::{Action, TodoSummary, list};
 use crate::{Listing, RowRange, Scope, StateFilter, TodoFilter};
 
-const ROWS: u32 = 25;
+/// Four full columns of these keep the page under 150 KB.
+const ROWS: u32 = 15;
 
 /// The board.
 #[derive(Clone, Debug)]

@@ -97,7 +97,7 @@ fn revoking(ctx: &Context<'_>) -> Markup {
                     "This ends their sessions and revokes their tokens in every workspace, and takes "
                     "an admin of them all. Bar them at the identity provider first, or they can sign in again."
                 }
-                (field("item", "Email address", typed.text("item"), "name@example.com"))
+                (field("item", "Their address", typed.text("item"), "name@example.com"))
             }))
         }
     }
