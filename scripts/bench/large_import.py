@@ -68,23 +68,25 @@ def cpu_round(file: Path) -> tuple[float, float]:
 
 def wait_round(file: Path) -> tuple[float, float]:
     """An import's seconds, and those of the slowest of the renewals that are made meanwhile."""
-    with tempfile.TemporaryDirectory() as home:
-        with Client(env=environment(home, DAYSHIFT_WORKSPACE="neighbour")) as agent:
-            agent.call("todo_create", title="Keep going")
-            lease = agent.call("todo_claim")["lease"]
-            command = [program_path(), "import", str(file)]
-            env = environment(home, DAYSHIFT_WORKSPACE="large")
-            start = time.monotonic()
-            worst = 0.0
-            with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as importing:
-                while importing.poll() is None:
-                    asked = time.monotonic()
-                    agent.call("todo_claim", id="T-1", lease=lease)
-                    worst = max(worst, time.monotonic() - asked)
-                    time.sleep(0.02)
-            if importing.returncode:
-                sys.exit("The import failed")
-            return time.monotonic() - start, worst
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Client(env=environment(home, DAYSHIFT_WORKSPACE="neighbour")) as agent,
+    ):
+        agent.call("todo_create", title="Keep going")
+        lease = agent.call("todo_claim")["lease"]
+        command = [program_path(), "import", str(file)]
+        env = environment(home, DAYSHIFT_WORKSPACE="large")
+        start = time.monotonic()
+        worst = 0.0
+        with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as importing:
+            while importing.poll() is None:
+                asked = time.monotonic()
+                agent.call("todo_claim", id="T-1", lease=lease)
+                worst = max(worst, time.monotonic() - asked)
+                time.sleep(0.02)
+        if importing.returncode:
+            sys.exit("The import failed")
+        return time.monotonic() - start, worst
 
 
 def report(what: str, rounds: list[tuple[float, float]], ratio_format: str, target: float) -> None:
@@ -96,7 +98,7 @@ def report(what: str, rounds: list[tuple[float, float]], ratio_format: str, targ
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=50_000, help="for CPU; the wait has twice as many")
+    parser.add_argument("--rows", type=int, default=50_000, help="the wait has twice as many")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     if not shutil.which("sqlite3"):

@@ -98,6 +98,8 @@ def full_imports(meter: Meter) -> None:
     take("150000 rows in 240 MB", 150_000, linked_rows(150_000, body), "--dry-run")
     take("150000 issues in 240 MB", 150_000, beads_issues(150_000, body[:1450]), "--dry-run")
     take("a chain of 250000, each with 500 letters", 250_000, linked_rows(250_000, body[:500]))
+    rows = (f"{n},Task {n},{n - 1},{n // 50}\n" for n in range(1, 250_001))
+    take("a chain of 250000 in a tree", 250_000, chain(["id,title,depends on,parent\n"], rows))
     tasks = (f"- [ ] Task {n}\n" for n in range(250_000))
     take("250000 tasks in Markdown", 250_000, tasks, "--dry-run")
     rows = (f"{n},{body * 5000}\n" for n in range(31))
@@ -131,7 +133,8 @@ def requirements(meter: Meter) -> None:
         for kind in ("short lines", "nested lists", "open brackets"):
             head = "# Functional requirements\n\n## FR-1: Long\n\n"
             file = write(meter, "a.md", [head, *[costly.text(kind, 999_000)] * 32])
-            meter.command(f"requirement import: 32 MB of {kind}", *read, file, refused="50000")
+            limit = "4000000" if kind == "short lines" else "50000"
+            meter.command(f"requirement import: 32 MB of {kind}", *read, file, refused=limit)
 
 
 def calendars(meter: Meter) -> None:

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dayshift_api::requirement::{Criterion, Document, Kind, Source};
-use dayshift_api::{Error, Result};
+use dayshift_api::{Code, Error, Result};
 use dayshift_formats::Report;
 use dayshift_time::text::quoted;
 
@@ -13,6 +13,9 @@ use crate::requirement::foreign;
 use crate::requirement_id;
 
 const MAX_BYTES: usize = 32_000_000;
+
+/// Parsing takes memory for each line, however short.
+const MAX_LINE_BREAKS: usize = 4_000_000;
 
 /// All that some documents hold.
 #[derive(Debug, Default)]
@@ -59,8 +62,7 @@ fn refusal(message: impl Into<String>, hint: &str) -> Error {
 }
 
 pub(in crate::requirement) fn all(sources: &[Source]) -> Result<Documents> {
-    let bytes: usize = sources.iter().map(|source| source.text.len()).sum();
-    store::check_limit(("bytes of documents", MAX_BYTES as u64), bytes as u64)?;
+    check_size(sources)?;
     let mut documents = Documents::default();
     for (source, number) in sources.iter().zip(1..) {
         let name = source.name.clone().unwrap_or_else(|| format!("document {number}"));
@@ -72,6 +74,19 @@ pub(in crate::requirement) fn all(sources: &[Source]) -> Result<Documents> {
         }
     }
     Ok(documents)
+}
+
+fn check_size(sources: &[Source]) -> Result<()> {
+    let texts = || sources.iter().map(|source| source.text.as_str());
+    let limit = if texts().map(str::len).sum::<usize>() > MAX_BYTES {
+        format!("{MAX_BYTES} bytes")
+    } else if texts().flat_map(|text| text.matches(['\n', '\r'])).count() > MAX_LINE_BREAKS {
+        format!("{MAX_LINE_BREAKS} line breaks")
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(Code::LimitExceeded, format!("An import takes at most {limit} of documents"))
+        .with_hint("Import fewer of them at once"))
 }
 
 /// Whether a document was generated, or written by hand in the same shape.

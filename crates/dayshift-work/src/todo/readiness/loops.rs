@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use dayshift_api::Result;
 use petgraph::algo::kosaraju_scc;
-use petgraph::graphmap::DiGraphMap;
+use petgraph::graph::DiGraph;
 
 use super::graph::{Edge, Graph, Kind, Vertex, Wanted};
 use crate::todo::links::MAX_LEVELS;
@@ -80,14 +80,28 @@ impl Walk {
 
 /// The edges inside each strongly connected component.
 fn knots(edges: &[Edge]) -> impl Iterator<Item = Vec<Edge>> {
-    let graph = DiGraphMap::<Vertex, ()>::from_edges(edges.iter().map(|edge| (edge.from, edge.to)));
-    let mut component = HashMap::new();
-    for (index, members) in kosaraju_scc(&graph).into_iter().enumerate() {
-        component.extend(members.into_iter().map(|vertex| (vertex, index)));
-    }
     let mut knots: BTreeMap<usize, Vec<Edge>> = BTreeMap::new();
-    for edge in edges.iter().filter(|edge| component[&edge.from] == component[&edge.to]) {
-        knots.entry(component[&edge.from]).or_default().push(*edge);
+    // Dependencies alone form no loop.
+    if edges.iter().all(|edge| matches!(edge.kind, Kind::Dependency | Kind::Inherited)) {
+        return knots.into_values();
+    }
+    let mut graph = DiGraph::<(), ()>::with_capacity(0, edges.len());
+    let mut nodes = HashMap::new();
+    for edge in edges {
+        let ends = [edge.from, edge.to];
+        let [from, to] = ends.map(|end| *nodes.entry(end).or_insert_with(|| graph.add_node(())));
+        graph.add_edge(from, to, ());
+    }
+    drop(nodes);
+    let mut components = vec![0; graph.node_count()];
+    for (index, members) in kosaraju_scc(&graph).into_iter().enumerate() {
+        members.into_iter().for_each(|node| components[node.index()] = index);
+    }
+    for (edge, ends) in edges.iter().zip(graph.raw_edges()) {
+        let component = components[ends.source().index()];
+        if component == components[ends.target().index()] {
+            knots.entry(component).or_default().push(*edge);
+        }
     }
     knots.into_values()
 }

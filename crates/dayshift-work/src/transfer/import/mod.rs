@@ -13,7 +13,7 @@ use std::collections::HashSet;
 
 use dayshift_api::work::{Imported, Status};
 use dayshift_api::{Code, Error, Result};
-use dayshift_formats::{Batch, Report};
+use dayshift_formats::{Batch, Item, Report};
 use dayshift_time::phrase::Reader;
 
 use self::known::Known;
@@ -48,9 +48,9 @@ pub(super) fn run(
     }
     keys::align(call, workspace, how, &mut batch)?;
     let imported = if how.dry_run {
-        match call.read(workspace, |work, call| rehearse(Some(work), call, &batch, how))? {
+        match call.read(workspace, |work, call| rehearse(Some(work), call, &mut batch, how))? {
             Some(imported) => imported,
-            None => rehearse(None, call, &batch, how)?,
+            None => rehearse(None, call, &mut batch, how)?,
         }
     } else {
         call.write(workspace, |work, call| write(work, call, batch, how, progress))?
@@ -84,20 +84,31 @@ fn nothing_found(batch: &Batch) -> Error {
 fn rehearse(
     work: Option<&Work<'_>>,
     call: &Call<'_>,
-    batch: &Batch,
+    batch: &mut Batch,
     how: &Import,
 ) -> Result<Imported> {
     let mut report = batch.report.clone();
-    let known = Known::load(work)?;
-    let first = known.todos.keys().max().map_or(1, |last| last + 1);
-    let plan = Plan::new(batch, how, &known, first, &mut report)?;
-    let new = plan.numbered().map(|(number, item, _)| Record {
+    let last = work.map_or(Ok(0), |work| work.last_number(todo::store::NUMBER))?;
+    let plan = Plan::new(batch, how, &Known::load(work)?, last + 1, &mut report)?;
+    let state = |(number, item, _): (i64, &Item, _)| {
+        let wakes = item.not_before.filter(|start| *start > call.now);
+        (number, item.status, store::state_of(item).needs_a_person(), wakes)
+    };
+    let states = Vec::from_iter(plan.numbered().map(state));
+    let imported = summary(batch, &plan, report);
+    let numbers = plan.numbers();
+    let links = store::Links::of(plan);
+    // Following the links takes memory of its own.
+    batch.items = Vec::new();
+    let new = states.into_iter().map(|(number, status, is_held, wakes)| Record {
         number,
-        wakes: item.not_before.filter(|start| *start > call.now),
-        ..store::state_of(item)
+        status,
+        parked: is_held.then(String::new),
+        wakes,
+        ..Record::default()
     });
-    let ready = readiness::forecast(work, new, &plan.parents, &plan.dependencies)?;
-    Ok(Imported { ready: count_among(&plan.numbers(), &ready), ..summary(batch, &plan, report) })
+    let ready = readiness::forecast(work, new, &links.parents, &links.dependencies)?;
+    Ok(Imported { ready: count_among(&numbers, &ready), ..imported })
 }
 
 fn write(

@@ -83,8 +83,8 @@ pub(super) fn text_bytes(item: &Item) -> usize {
 pub(super) struct Links {
     /// The number of the first new TODO.
     first: i64,
-    parents: Vec<Edge>,
-    dependencies: Vec<Edge>,
+    pub(super) parents: Vec<Edge>,
+    pub(super) dependencies: Vec<Edge>,
     related: Vec<Edge>,
 }
 
