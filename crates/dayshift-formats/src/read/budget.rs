@@ -10,7 +10,7 @@ use dayshift_time::text::quoted;
 
 use super::values::Values;
 
-/// With the program and what storing the items needs, this stays under 512 MiB.
+/// It leaves the program, and storing the items, room under 512 MiB.
 const MAX_HELD: usize = 416 << 20;
 
 /// The most bytes of a file that make one item.
