@@ -166,6 +166,7 @@ impl Invocation {
 /// The refusal of arguments that serde could not read. A moment or an id gives its own, as text.
 fn unreadable(cause: &str) -> Error {
     let own = cause.split_once(": ").and_then(|(code, message)| {
+        let code = code.split(' ').next()?;
         Some(Error::new(serde_json::from_value(code.into()).ok()?, message))
     });
     own.unwrap_or_else(|| {
@@ -317,13 +318,15 @@ mod tests {
     }
 
     #[test]
-    fn an_unreadable_moment_is_refused_in_its_own_words() {
+    fn an_unreadable_moment_or_id_is_refused_in_its_own_words() {
         let resume = Invocation::named("crew_resume", json!({"paused_at": "noon"})).unwrap();
         let error = resume.decode::<crate::crew::CrewResume>().unwrap_err();
         assert_eq!(
             (error.code, error.message.starts_with("\"noon\"")),
             (Code::InvalidDateFormat, true)
         );
+        let id = serde_json::from_value::<crate::TodoId>(json!("K")).unwrap_err();
+        assert_eq!(unreadable(&id.to_string()).code, Code::NotFound);
     }
 
     struct Echoer;

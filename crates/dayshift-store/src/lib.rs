@@ -15,6 +15,7 @@ mod contract;
 mod database;
 mod descriptors;
 mod error;
+mod heap;
 mod locking;
 mod long_write;
 mod options;

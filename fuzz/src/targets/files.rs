@@ -91,7 +91,10 @@ pub(super) fn folder(input: &[u8]) {
     }
     let dates = Reader::new(now("").clone(), &ZONES);
     let Ok(batch) = read_path(repository.path(), &dates, &Options::default()) else { return };
-    if batch.format == Format::Backlog && !repository.path().join("backlog.config.yml").exists() {
+    // Each of these may lead elsewhere, or hold a task of Backlog.md's itself.
+    let others = ["backlog.config.yml", ".beads", ".taskmaster"];
+    let is_alone = !others.iter().any(|name| repository.path().join(name).exists());
+    if batch.format == Format::Backlog && is_alone {
         let left_out: usize = batch.report.left_out.iter().map(|note| note.count).sum();
         assert!(batch.items.len() + left_out >= markdown.len(), "{batch:?}");
     }
