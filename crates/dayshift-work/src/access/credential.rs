@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use dayshift_api::access::TOKEN_PREFIX;
 use dayshift_api::{Code, Error, Result, Role, TokenId};
-use dayshift_store::{AsJson, Columns, FromRow, Json, Named, Param, params, record};
+use dayshift_store::{AsJson, Columns, FromRow, Json, Named, Param, Tx, params, record};
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -92,9 +92,8 @@ impl Service {
         if !secret::is_one(secret, SESSION_PREFIX) {
             return Ok(());
         }
-        let Some(tx) = self.database.write_if_present()? else { return Ok(()) };
-        tx.execute("DELETE FROM sessions WHERE digest = ?1", &params![secret::hash(secret)])?;
-        tx.commit()
+        let sql = "DELETE FROM sessions WHERE digest = ?1";
+        change_row(self.database.write_if_present(), sql, &params![secret::hash(secret)])
     }
 
     fn token(&self, condition: &str, key: &[Param<'_>], now: Timestamp) -> Result<Caller> {
@@ -111,8 +110,10 @@ impl Service {
         let role = within_its_makers(&row, makers_membership)?;
         let TokenRow { workspace, number, workspace_name, name, expires, last_used, .. } = row;
         if last_used.is_none_or(|then| now.duration_since(then) >= LAST_USED_WITHIN) {
+            let sql = "UPDATE api_tokens SET last_used = ?3 WHERE workspace = ?1 AND number = ?2";
             // Neither a full disk nor a stopped writer may stop reading.
-            let _ = self.note_use(workspace, number, now);
+            let tx = self.database.write_briefly(None);
+            let _ = change_row(tx, sql, &params![workspace, number, now]);
         }
         let token = TokenHolder { workspace, number, home: workspace_name };
         let caller = Caller::new(token.identity(), role).expiring(expires);
@@ -150,13 +151,13 @@ impl Service {
             error
         })
     }
+}
 
-    fn note_use(&self, workspace: i64, token: i64, now: Timestamp) -> Result<()> {
-        let Some(tx) = self.database.write_briefly(None)? else { return Ok(()) };
-        let sql = "UPDATE api_tokens SET last_used = ?3 WHERE workspace = ?1 AND number = ?2";
-        tx.execute(sql, &params![workspace, token, now])?;
-        tx.commit()
-    }
+/// Runs one statement in `tx`, and commits. With no store yet, there is no row to change.
+fn change_row(tx: Result<Option<Tx>>, sql: &str, values: &[Param<'_>]) -> Result<()> {
+    let Some(tx) = tx? else { return Ok(()) };
+    tx.execute(sql, values)?;
+    tx.commit()
 }
 
 /// The token is not revoked, so that a slip at the identity provider can be undone.
