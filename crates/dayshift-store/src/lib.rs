@@ -15,7 +15,6 @@ mod contract;
 mod database;
 mod descriptors;
 mod error;
-mod heap;
 mod locking;
 mod long_write;
 mod options;

@@ -9,7 +9,6 @@ use dayshift_api::semaphore::{KeyedSemaphore, Permit, lock};
 
 use crate::connection::Connection;
 use crate::error::busy;
-use crate::heap;
 use crate::options::Options;
 
 /// How often idle connections empty their caches. These would otherwise go on filling for hours,
@@ -111,8 +110,6 @@ impl Pool {
         if emptied.elapsed() >= CACHE_LIFETIME {
             *emptied = Instant::now();
             idle.iter_mut().for_each(|connection| connection.empty_caches());
-            drop((idle, emptied));
-            heap::trim();
         }
     }
 
