@@ -28,7 +28,14 @@ impl Call<'_> {
             let long_write = tx.long_write_of(found.id)?;
             if let Some(write) = long_write {
                 tx.hide_long_writes()?;
-                let Some(before) = Workspace::find(&tx, &locator, self)? else { return Ok(None) };
+                let Some(before) = Workspace::find(&tx, &locator, self)? else {
+                    drop(tx);
+                    if write.is_abandoned {
+                        // It stays unseen, whether or not this clears it away.
+                        let _ = self.catch_up(&locator);
+                    }
+                    return Ok(None);
+                };
                 found = before;
                 // Nothing can be recorded until it ends.
                 has_tried |= !write.is_abandoned;
@@ -46,11 +53,8 @@ impl Call<'_> {
                 return read(&work, self).map(Some);
             }
             drop(tx);
-            // This is not the write that a request key is for.
-            let retry = self.retry.take();
             // Neither a full disk nor a stopped writer may stop reading.
             refusal = self.catch_up(&locator).err();
-            self.retry = retry;
             has_tried = true;
         }
     }
@@ -60,7 +64,11 @@ impl Call<'_> {
         let lock = |tx: &Tx| Workspace::lock(tx, locator, self);
         let locked = self.service.database.write_locked_briefly(&locator.name(), lock)?;
         let Some((tx, Some(found))) = locked else { return Ok(()) };
-        self.carry_out(tx, found, |_, _| Ok(()))
+        // This is not the write that a request key is for.
+        let retry = self.retry.take();
+        let outcome = self.carry_out(tx, found, |_, _| Ok(()));
+        self.retry = retry;
+        outcome
     }
 
     /// Changes a workspace, making it first if need be.

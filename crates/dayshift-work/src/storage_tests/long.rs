@@ -158,9 +158,10 @@ fn one_whose_process_ended_is_unseen_and_then_undone() {
         let left = left.unwrap();
         assert!(leftovers(&left) > 0);
         assert_eq!(seen(&left), before);
+        left.ok("todo_list", json!({"workspace": workspace}));
+        assert_eq!(leftovers(&left), 0);
         let next = left.ok("todo_create", json!({"title": "Next", "workspace": workspace}));
         assert_eq!(next["id"], if workspace == "new" { "T-1" } else { "T-3" });
-        assert_eq!(leftovers(&left), 0);
     }
 }
 
