@@ -11,9 +11,8 @@ use crate::connection::Connection;
 use crate::error::busy;
 use crate::options::Options;
 
-/// How often idle connections empty their caches. These would otherwise go on filling for hours,
-/// with statements that are never run again and on connections that only a burst needs.
-const CACHE_LIFETIME: Duration = Duration::from_secs(30);
+/// How often idle connections are tidied.
+const TIDY_INTERVAL: Duration = Duration::from_secs(30);
 
 /// What a call wants of a workspace. Each has its own queue, so that no workspace, however busy,
 /// takes every connection.
@@ -43,14 +42,39 @@ pub struct PoolStats {
 pub(super) struct Pool {
     size: usize,
     timeout: Duration,
-    idle: Mutex<Vec<Box<dyn Connection>>>,
-    caches_emptied: Mutex<Instant>,
+    idle: Mutex<Idle>,
     users: Arc<KeyedSemaphore>,
     readers: Arc<KeyedSemaphore>,
     writers: Arc<KeyedSemaphore>,
     listeners: Arc<KeyedSemaphore>,
     /// The writers of all workspaces, where they share one lock.
     file_writers: Arc<KeyedSemaphore>,
+}
+
+/// The connections that nobody is using, with the last one used on top.
+struct Idle {
+    connections: Vec<Box<dyn Connection>>,
+    /// How many at the bottom have not been used since `tidied`.
+    unneeded: usize,
+    tidied: Instant,
+}
+
+impl Idle {
+    fn take(&mut self) -> Option<Box<dyn Connection>> {
+        let connection = self.connections.pop();
+        self.unneeded = self.unneeded.min(self.connections.len());
+        connection
+    }
+
+    /// Gives up those that only an earlier burst needed. The others empty their caches, which would
+    /// otherwise go on filling for hours with statements that are never run again.
+    fn tidy(&mut self) -> Vec<Box<dyn Connection>> {
+        let unneeded = self.connections.drain(..self.unneeded).collect();
+        self.connections.iter_mut().for_each(|connection| connection.empty_caches());
+        self.unneeded = self.connections.len();
+        self.tidied = Instant::now();
+        unneeded
+    }
 }
 
 impl Pool {
@@ -60,8 +84,7 @@ impl Pool {
         Self {
             size,
             timeout: options.lock_timeout,
-            idle: Mutex::default(),
-            caches_emptied: Mutex::new(Instant::now()),
+            idle: Mutex::new(Idle { connections: Vec::new(), unneeded: 0, tidied: Instant::now() }),
             users: KeyedSemaphore::new(size, room),
             readers: KeyedSemaphore::new(size / 2, room),
             // One holds the lock, and one is ready to take it. More could only wait.
@@ -105,11 +128,12 @@ impl Pool {
 
     fn put_back(&self, connection: Option<Box<dyn Connection>>) {
         let mut idle = lock(&self.idle);
-        idle.extend(connection);
-        let mut emptied = lock(&self.caches_emptied);
-        if emptied.elapsed() >= CACHE_LIFETIME {
-            *emptied = Instant::now();
-            idle.iter_mut().for_each(|connection| connection.empty_caches());
+        idle.connections.extend(connection);
+        if idle.tidied.elapsed() >= TIDY_INTERVAL {
+            let unneeded = idle.tidy();
+            // Closing them must not keep others from the pool.
+            drop(idle);
+            unneeded.into_iter().for_each(|mut connection| connection.abandon());
         }
     }
 
@@ -128,7 +152,7 @@ impl Pool {
 impl Drop for Pool {
     fn drop(&mut self) {
         // Closing a PostgreSQL client blocks on its own runtime, which an async thread may not do.
-        let idle = std::mem::take(&mut *lock(&self.idle));
+        let idle = std::mem::take(&mut lock(&self.idle).connections);
         if idle
             .iter()
             .any(|connection| connection.dialect() == crate::connection::Dialect::Postgres)
@@ -153,7 +177,7 @@ pub(super) struct Slot {
 
 impl Slot {
     pub(super) fn idle(&mut self) -> Option<Box<dyn Connection>> {
-        lock(&self.pool.idle).pop()
+        lock(&self.pool.idle).take()
     }
 
     /// Closes every idle connection, at once, so that none of them costs another call its wait.
@@ -188,5 +212,25 @@ impl Pooled {
 impl Drop for Pooled {
     fn drop(&mut self) {
         self.slot.pool.put_back(self.connection.take());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_connections_of_a_burst_are_closed_once_an_interval_has_done_without_them() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("pool.db");
+        let connect = |_| crate::sqlite::connect(&file, true, Duration::ZERO).unwrap().unwrap();
+        let connections = (0..5).map(connect).collect();
+        let mut idle = Idle { connections, unneeded: 0, tidied: Instant::now() };
+        assert_eq!(idle.tidy().len(), 0);
+
+        let in_use = [idle.take().unwrap(), idle.take().unwrap()];
+        idle.connections.extend(in_use);
+        assert_eq!(idle.tidy().len(), 3);
+        assert_eq!(idle.connections.len(), 2);
     }
 }

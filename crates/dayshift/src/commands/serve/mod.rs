@@ -1,6 +1,7 @@
 //! `dayshift serve`.
 
 mod descriptors;
+mod heaps;
 mod launch;
 mod operating;
 
@@ -28,6 +29,7 @@ pub(super) fn define(command: Command) -> Command {
 }
 
 pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
+    heaps::limit();
     let mut config = Config::read(Some(flags))?;
     // The only folder that a server looks at is its own default.
     config.settings.workspace = workspace::resolve(&config.workspace)?;
