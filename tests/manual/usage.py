@@ -22,8 +22,8 @@ def help_of(program: Path, *words: str) -> str:
 
 
 def subcommands(usage: str) -> set[str]:
-    section = usage.partition("\nCommands:\n")[2].partition("\n\n")[0]
-    return set(re.findall(r"(?:^  |\[alias: )([a-z][\w-]*)", section, re.MULTILINE))
+    sections = re.findall(r"^(?:C|\w.* c)ommands:\n((?:.+\n)+)", usage, re.MULTILINE)
+    return set(re.findall(r"(?:^  |\[alias: )([a-z][\w-]*)", "".join(sections), re.MULTILINE))
 
 
 def simple_commands(script: str) -> list[list[str]]:

@@ -4,6 +4,7 @@ mod arguments;
 mod completions;
 pub mod example;
 mod operation;
+mod overview;
 mod several;
 mod tree;
 

@@ -6,19 +6,12 @@ use clap::error::ContextKind;
 use clap::{ArgMatches, Command};
 use dayshift_api::{Entry, OPERATIONS};
 
-use super::{completions, operation};
+use super::{completions, operation, overview};
 use crate::commands::COMMANDS;
 use crate::config;
 
-const AFTER_HELP: &str = "\
-With no command, dayshift is an MCP server on standard input and output.
-
-Examples:
-  dayshift setup claude-code
-  dayshift get-current-time Tokyo
-  dayshift parse-time \"next Friday 3pm Berlin\"
-  dayshift todo add Fix the login --due friday
-  dayshift todo list";
+/// Help is wrapped to the terminal, and at most to this.
+pub(super) const HELP_WIDTH: usize = 110;
 
 /// What each group of commands is for. One that is not here is described by its verbs.
 const GROUPS: [(&str, &str); 10] = [
@@ -36,7 +29,7 @@ const GROUPS: [(&str, &str); 10] = [
 
 /// Every command, with all its help.
 pub(super) fn whole() -> Command {
-    with_operations(|_| true)
+    overview::add_to(with_operations(|_| true))
 }
 
 /// Parses a command line. Schemas are built only for the operation that it names, unless it fails.
@@ -74,8 +67,7 @@ fn with_operations(wanted: impl Fn(&Entry) -> bool) -> Command {
     let mut root = Command::new("dayshift")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
-        .after_help(AFTER_HELP)
-        .max_term_width(110)
+        .max_term_width(HELP_WIDTH)
         .args(config::global_flags())
         .subcommands(COMMANDS.iter().map(|command| (command.define)(Command::new(command.name))))
         .subcommand(completions::define());

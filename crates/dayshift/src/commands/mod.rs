@@ -41,7 +41,6 @@ pub(crate) struct Builtin {
     pub(crate) run: fn(&ArgMatches) -> Result<ExitCode>,
 }
 
-/// In the order in which help shows them.
 pub(crate) const COMMANDS: &[Builtin] = &[
     Builtin { name: "status", define: status::define, run: status::run },
     Builtin { name: "setup", define: setup::define, run: setup::run },

@@ -167,6 +167,20 @@ fn a_bad_setting_is_named_before_anything_is_served() {
 }
 
 #[test]
+fn help_lists_the_commands_by_job_with_the_daily_ones_first() {
+    let help = Sandbox::new().ok(&["--help"]);
+    let jobs = Vec::from_iter(help.split("\n\n").filter(|part| part.contains(" commands:\n")));
+    assert!(jobs[0].starts_with("Daily commands:\n  status "), "{help}");
+    let job_of = |name: &str| {
+        let having = jobs.iter().filter(|job| job.contains(&format!("\n  {name} ")));
+        Vec::from_iter(having.map(|job| job.split_once(" commands").unwrap().0))
+    };
+    assert_eq!(job_of("run"), ["Daily"]);
+    assert_eq!(job_of("add-time"), ["Date and time"]);
+    assert_eq!(job_of("echo"), ["Other"]);
+}
+
+#[test]
 fn help_and_completions_know_every_command() {
     let sandbox = Sandbox::new();
     for arguments in [

@@ -44,7 +44,7 @@ fn commands(sandbox: &Sandbox, program: &str, words: &[&str], facts: &mut BTreeS
         let entry = line.trim_start().split("  ").next().unwrap_or_default();
         match (indent, section) {
             (0, _) => section = line,
-            (2, "Commands:") if entry != "help" => {
+            (2, _) if section.to_lowercase().ends_with("commands:") && entry != "help" => {
                 commands(sandbox, program, &[words, &[entry]].concat(), facts);
             }
             (_, "Global options:") if !words.is_empty() => {}
