@@ -49,6 +49,11 @@ impl Toolsets {
         self.0 & toolset.bit() != 0
     }
 
+    /// Whether any tool of the work queue is offered.
+    pub const fn has_work_tools(self) -> bool {
+        self.contains(Toolset::Todos) || self.contains(Toolset::Manage)
+    }
+
     const fn with(self, toolset: Toolset) -> Self {
         match toolset {
             Toolset::Time => Self(self.0 | toolset.bit() | Toolset::Clock.bit()),

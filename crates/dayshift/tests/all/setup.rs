@@ -54,10 +54,27 @@ fn print_shows_what_would_be_written_and_writes_nothing() {
 fn setup_refuses_what_it_cannot_do() {
     let sandbox = Sandbox::new();
     assert!(sandbox.run(&["setup", "claude"]).err.contains("claude-desktop"));
-    assert!(sandbox.refused(&["setup", "cursor", "--toolsets", "all"]).contains("args"));
+    assert!(sandbox.refused(&["setup", "cursor", "--workspace", "shop"]).contains("args"));
+    assert!(sandbox.refused(&["setup", "cursor", "--toolsets", "tim"]).contains("--toolsets"));
+    let unknown_zone = sandbox.refused(&["setup", "cursor", "--local-timezone", "Mars/Base"]);
+    assert!(unknown_zone.contains("--local-timezone"));
     assert!(sandbox.refused(&["setup", "claude-desktop", "--project"]).contains("--project"));
     assert!(sandbox.refused(&["setup", "codex", "--trust"]).contains("--trust"));
     assert_eq!(fs::read_dir(sandbox.home()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_time_server_alone_is_set_up_by_one_command_and_gets_no_hook() {
+    let sandbox = Sandbox::new();
+    for client in CLIENTS {
+        let done = sandbox.json(&["setup", client, "--toolsets", "time"]);
+        assert_eq!(done["hook"], Value::Null, "{client}");
+        assert!(!doctor(&sandbox, client).1.contains("hook"), "{client}");
+    }
+    let flags = ["setup", "cursor", "--toolsets=clock", "--local-timezone", "Europe/Berlin"];
+    let file = fs::read_to_string(sandbox.json(&flags)["file"].as_str().unwrap()).unwrap();
+    let entry = &serde_json::from_str::<Value>(&file).unwrap()["mcpServers"]["dayshift"];
+    assert_eq!(entry["args"], json!(["--toolsets", "clock", "--local-timezone", "Europe/Berlin"]));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use dayshift_api::work::WorkspaceList;
-use dayshift_api::{Client, Result, Toolset};
+use dayshift_api::{Client, Result};
 
 use super::{Finding, Status};
 use crate::config::Config;
@@ -11,7 +11,7 @@ use crate::terminal;
 
 /// Reads the database. One that does not exist yet is not made.
 pub(super) fn check(client: &dyn Client, config: &Config) -> Vec<Finding> {
-    if ![Toolset::Todos, Toolset::Manage].into_iter().any(|set| config.toolsets.contains(set)) {
+    if !config.toolsets.has_work_tools() {
         return vec![Finding::new(Status::Ok, "database", "not used by these toolsets")];
     }
     let answer = read(client, config);

@@ -3,7 +3,7 @@
 //! Nothing is run and nothing is reached: a project's file may come from anyone.
 
 use dayshift_api::text::has_unexpanded_variable;
-use dayshift_api::{Result, Toolset, Toolsets};
+use dayshift_api::{Result, Toolsets};
 
 use super::clients::{Environment, Host};
 use super::entry::{Entry, flag_value};
@@ -121,7 +121,7 @@ impl Server<'_> {
     fn has_work_tools(&self) -> bool {
         let chosen = self.flag("toolsets").or_else(|| self.variable("DAYSHIFT_TOOLSETS"));
         let toolsets: Toolsets = chosen.and_then(|list| list.parse().ok()).unwrap_or_default();
-        toolsets.contains(Toolset::Todos) || toolsets.contains(Toolset::Manage)
+        toolsets.has_work_tools()
     }
 }
 

@@ -135,6 +135,9 @@ impl<'a> Entry<'a> {
         if let Some(server) = launch.server.as_ref().or(moved_server) {
             set_flag(&mut arguments, SERVER_FLAG, server);
         }
+        for (flag, value) in &launch.flags {
+            set_flag(&mut arguments, flag, value);
+        }
         if let Format::OpenCode = self.client.format {
             arguments.insert(0, launch.program.clone());
             new["command"] = arguments.into();

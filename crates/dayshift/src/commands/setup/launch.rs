@@ -35,6 +35,8 @@ pub(crate) struct Launch {
     pub program: String,
     /// The value for `--server`.
     pub server: Option<String>,
+    /// Other flags to set, each with its value.
+    pub flags: Vec<(String, String)>,
     /// Variables to set.
     pub stored: Vec<(&'static str, String)>,
     /// Variables to set unless the entry has them.

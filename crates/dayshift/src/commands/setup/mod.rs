@@ -18,11 +18,12 @@ use std::process::ExitCode;
 
 use clap::builder::PossibleValue;
 use clap::{Arg, ArgMatches, Command};
-use dayshift_api::{Code, Error, Result};
+use dayshift_api::{Code, Error, Result, Toolsets};
 use serde_json::json;
 
 use super::switch;
-use crate::{config, team, terminal};
+use crate::config::{self, Config};
+use crate::{team, terminal};
 use clients::{CLIENTS, Host, McpClient};
 use differences::Invocation;
 use hook::actions::{self, Report};
@@ -32,8 +33,8 @@ use servers::ServerList;
 
 /// The name of our entry among a client's servers.
 const SERVER: &str = "dayshift";
-/// Global flags that would otherwise seem to have been stored.
-const SETTINGS: [&str; 3] = ["local-timezone", "toolsets", "workspace"];
+/// The global flags that go into the entry's arguments, other than `--server`.
+const STORED_FLAGS: [&str; 2] = ["toolsets", "local-timezone"];
 
 pub(super) fn define(command: Command) -> Command {
     let clients = CLIENTS.each_ref().map(|client| PossibleValue::new(client.name));
@@ -43,7 +44,9 @@ pub(super) fn define(command: Command) -> Command {
             "Everything else in the client's file is kept, and so are an entry's args and env. \
              The entry gives the client's agents the queue that this shell has. It never holds a \
              token or a password. Claude Code, Codex, Gemini CLI, Cursor and OpenCode also get \
-             `dayshift hook`.",
+             `dayshift hook`.\n\n\
+             --toolsets, --local-timezone and --server are stored in the entry. For a time server \
+             alone, with no hook: dayshift setup claude-code --toolsets time",
         )
         .arg(Arg::new("client").required(true).ignore_case(true).value_parser(clients))
         .arg(switch("project", "Set up the project in this folder, not the user"))
@@ -66,9 +69,10 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
     let name = flags.get_one::<String>("client").expect("the parser requires it");
     let client = CLIENTS.iter().find(|client| client.name.eq_ignore_ascii_case(name));
     let client = client.expect("the parser knows only these");
-    if let Some(flag) = SETTINGS.iter().find(|flag| flags.contains_id(flag)) {
-        return Err(Error::invalid(format!("--{flag}"), "Setup does not store settings")
-            .with_hint("Leave it out, and then add it to the entry's args"));
+    if flags.contains_id("workspace") {
+        return Err(Error::invalid("--workspace", "Setup does not store a workspace").with_hint(
+            "Leave it out, and each agent uses its own repository's. Or add it to the entry's args",
+        ));
     }
     let host = Host::current();
     let project = flags.get_flag("project");
@@ -80,6 +84,7 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         variable: &|name| host.setting(name),
     };
     let mut launch = Launch::new(client, this_program()?, (shell.flag)("server"), shell.variable)?;
+    launch.flags = stored_flags(flags)?;
     launch.trust = flags.get_flag("trust");
     if launch.trust && !client.hides_writing_tools {
         let message = format!("{} has no such setting that Dayshift needs", client.title);
@@ -92,7 +97,9 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         );
     }
 
-    let support = Support::of(client).filter(|_| !flags.get_flag("no-hook"));
+    let toolsets: Toolsets = (shell.flag)("toolsets").unwrap_or_default().parse()?;
+    let wants_hook = toolsets.has_work_tools() && !flags.get_flag("no-hook");
+    let support = Support::of(client).filter(|_| wants_hook);
     if flags.get_flag("print") {
         let file = client.file(&host, project)?.display().to_string();
         let entry = servers::example(client, &launch);
@@ -123,6 +130,16 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         "hook": outcome.hook.as_ref().map(|hook| &hook.json),
     });
     print(&Report { text: outcome.to_string(), json }, flags)
+}
+
+/// Those that were given, once it is known that the server will start with them.
+fn stored_flags(flags: &ArgMatches) -> Result<Vec<(String, String)>> {
+    let given = |name| Some((format!("--{name}"), config::flag(flags, name)?));
+    let stored = Vec::from_iter(STORED_FLAGS.into_iter().filter_map(given));
+    if !stored.is_empty() {
+        Config::read(Some(flags))?.service()?;
+    }
+    Ok(stored)
 }
 
 fn print(report: &Report, flags: &ArgMatches) -> Result<ExitCode> {
