@@ -21,9 +21,15 @@ pub(super) fn on_screen(todo: &Todo, scope: &Scope) -> Vec<(&'static str, String
         ("Added", Some(format!("{} by {}", when(todo.created_at.timestamp()), todo.created_by))),
         ("Finished", todo.finished_at.map(|at| when(at.timestamp()))),
         ("Removed", todo.deleted_at.map(|at| when(at.timestamp()))),
-        ("Source", todo.source.clone()),
+        ("Source", source(todo)),
     ];
     all.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+}
+
+/// Where it was imported from, less the digest by which a plan's task is recognised.
+fn source(todo: &Todo) -> Option<String> {
+    let source = todo.source.as_deref()?;
+    Some(source.split_once("#=").map_or(source, |(plan, _)| plan).to_owned())
 }
 
 /// Why no agent can take it, if it is open.
@@ -82,7 +88,7 @@ pub fn in_terminal(todo: &Todo) -> Vec<(&'static str, String)> {
         ("related", comma_separated(&todo.related)),
         ("requirements", comma_separated(&todo.requirements)),
         ("group", comma_separated(todo.group.as_slice())),
-        ("source", text(&todo.source)),
+        ("source", text(&source(todo))),
         ("workspace", todo.workspace.clone()),
     ]
 }

@@ -5,6 +5,7 @@ use dayshift_api::work::{
     Attempt, Briefing, Claim, Comment, Completion, Inspection, LinkedRequirement, LinkedTodo, Page,
     Question, Status, Subtask, Todo,
 };
+use dayshift_views::crew::words;
 use dayshift_views::event::columns;
 use dayshift_views::label;
 use dayshift_views::terse::{self, moment};
@@ -102,11 +103,7 @@ pub(super) fn attempts(result: &Value) -> Option<String> {
 
 fn attempt(attempt: &Attempt) -> Vec<String> {
     let took = attempt.end.map(|end| end.timestamp().duration_since(attempt.start.timestamp()));
-    let outcome = match attempt.outcome {
-        Some(outcome) if attempt.failed => format!("{outcome} (failed)"),
-        Some(outcome) => outcome.to_string(),
-        None => "running".to_owned(),
-    };
+    let outcome = words::outcome(attempt.outcome, attempt.failed).text;
     let facts = &attempt.facts;
     let facts = [
         facts.branch.as_ref().map(|branch| format!("branch {branch}")),

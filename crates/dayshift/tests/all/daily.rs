@@ -166,9 +166,7 @@ fn waiting_work_reads_well() {
     }
     insta::assert_snapshot!(steady(&session));
     let attempts = sandbox.ok(&["todo", "attempts", "2"]);
-    for part in
-        ["ada  released (failed)  ", "branch orders, 1,200 tokens, $0.40\n    No test account\n2."]
-    {
+    for part in ["ada  failed  ", "branch orders, 1,200 tokens, $0.40\n    No test account\n2."] {
         assert!(attempts.contains(part), "{attempts}");
     }
     assert_eq!(sandbox.ok(&["todo", "attempts", "1"]), "Nobody has claimed it\n");

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use dayshift_api::time::ParseTime;
+use dayshift_api::work::WorkspaceGet;
 use dayshift_api::{Client, Moment, comma_separated};
 use dayshift_crew::{Event, Fate, Pause, Summary};
 use dayshift_views::label::{counted, number};
@@ -10,13 +11,13 @@ use jiff::Timestamp;
 
 use crate::terminal::escape_controls;
 
-/// Tells times on the user's own clock.
+/// Its client tells times on the user's own clock, and what still waits for them.
 #[derive(Clone)]
 pub(super) struct Words(Arc<dyn Client>);
 
 impl Words {
-    pub(super) fn new(clock: Arc<dyn Client>) -> Self {
-        Self(clock)
+    pub(super) fn new(client: Arc<dyn Client>) -> Self {
+        Self(client)
     }
 
     fn local(&self, moment: Timestamp, format: &str) -> String {
@@ -94,6 +95,10 @@ impl Words {
         }
         if summary.needs_you > 0 {
             text += ". See dayshift status";
+        } else if let Ok(workspace) = self.0.run(&WorkspaceGet::default())
+            && let Some(earlier) = workspace.todos.needs_you
+        {
+            text += &format!(". {} for you from before. See dayshift status", number(earlier));
         }
         text
     }

@@ -28,6 +28,19 @@ fn reviewed_work_passes_first_and_lands_only_once_approved() {
 }
 
 #[test]
+fn a_run_that_can_do_nothing_points_to_what_an_earlier_one_left_for_you() {
+    let project = Project::new();
+    project.add("work");
+    project.run(&["--review"]);
+    let mut again = project.sandbox.command(&["run", "--", "true"]);
+    let said = again.current_dir(project.path("repo")).output().unwrap().stdout;
+    assert_has(
+        str::from_utf8(&said).unwrap(),
+        "0 done. 1 for you from before. See dayshift status",
+    );
+}
+
+#[test]
 fn no_plain_agent_can_finish_a_todo_whose_approved_work_has_not_landed() {
     let project = Project::new();
     project.add("work");
