@@ -34,7 +34,7 @@ stage_release() {
   "$built/dayshift" completions zsh >"$share/zsh/site-functions/_dayshift"
   "$built/dayshift" completions fish >"$share/fish/vendor_completions.d/dayshift.fish"
   # In their own folders, where the links lead.
-  cp -R --parents README.md ARCHITECTURE.md NOTICE.md LICENSE-* docs crates/*/data/NOTICE-*.md \
+  cp -R --parents README.md CHANGELOG.md ARCHITECTURE.md NOTICE.md LICENSE-* docs crates/*/data/NOTICE-*.md \
     "$share/doc/dayshift"
   with_python base python scripts/licences.py "$(host_target)" >"$share/doc/dayshift/LICENSES-OF-CRATES.txt"
   add_desktop_entry "$prefix" mcp-web
