@@ -170,7 +170,7 @@ fn follow(crew: &Crew, over: &Cancellation) {
             let may_end_a_lease = matches!(
                 event.kind,
                 EventKind::TodoRevoked
-                    | EventKind::TodoCancelled
+                    | EventKind::TodoCancelled { .. }
                     | EventKind::TodoParked { .. }
                     | EventKind::TodoLeaseExpired
                     | EventKind::TodoAsked { .. }

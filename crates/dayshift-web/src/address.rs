@@ -3,10 +3,10 @@
 use std::fmt;
 
 use dayshift_api::requirement::Gap;
+use dayshift_api::requirement::Kind;
 use dayshift_api::triage::Section;
 use dayshift_api::work::Priority;
 use dayshift_views::crew::OUTPUTS;
-use dayshift_views::requirement::KINDS;
 use dayshift_views::triage::SECTIONS;
 use dayshift_views::{
     CrewFilter, Location, RequirementFilter, RowRange, StateFilter, Tab, TodoFilter, TriageFilter,
@@ -96,7 +96,7 @@ impl Address {
             Tab::Todos => View::Todos(self.todo_filter()),
             Tab::Triage => View::Triage(self.triage_filter()),
             Tab::Requirements => View::Requirements(RequirementFilter {
-                kind: query.choice("kind", &KINDS),
+                kind: query.choice("kind", &Kind::ALL),
                 gap: query.choice("gap", &Gap::ALL),
                 deleted: query.has("deleted"),
                 search: query.text("q").to_owned(),

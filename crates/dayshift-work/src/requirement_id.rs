@@ -10,8 +10,6 @@ use crate::transaction::Work;
 const MAX_CHARS: usize = 64;
 const SEPARATORS: [char; 3] = ['-', '_', '.'];
 
-pub(crate) const KINDS: [Kind; 3] = [Kind::Functional, Kind::Technical, Kind::Testing];
-
 /// What tells ids apart.
 pub(crate) fn key(id: &str) -> String {
     id.trim().to_ascii_uppercase()
@@ -53,7 +51,7 @@ pub(crate) const fn prefix(kind: Kind) -> &'static str {
 /// The kind that an id's first letters stand for.
 pub(crate) fn kind(id: &str) -> Option<Kind> {
     let letters = id.split(|c: char| !c.is_ascii_alphabetic()).next()?;
-    KINDS.into_iter().find(|kind| prefix(*kind).eq_ignore_ascii_case(letters))
+    Kind::ALL.into_iter().find(|kind| prefix(*kind).eq_ignore_ascii_case(letters))
 }
 
 /// The id after the highest of `taken` that is the kind's prefix and a number.

@@ -1,5 +1,6 @@
 //! A service with a stopped clock, called as a client would call it.
 
+pub(crate) mod derived;
 pub(crate) mod store;
 
 use std::sync::Arc;

@@ -53,7 +53,7 @@ impl Observer for Watch {
                 triage::rebuild_keys(tx, workspace)?;
             }
             if version < READINESS_CHANGED_AT {
-                todo::bulk::rederive(tx, workspace)?;
+                todo::rederive::all(tx, workspace)?;
             }
             if version < COMMENTS_INDEXED_AT {
                 todo::bulk::index_comments(tx, workspace)?;

@@ -23,6 +23,11 @@ pub enum Kind {
     Testing,
 }
 
+impl Kind {
+    /// Every kind, in the order in which they are shown.
+    pub const ALL: [Self; 3] = [Self::Functional, Self::Technical, Self::Testing];
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)

@@ -143,7 +143,10 @@ event_kinds! {
     /// It is no longer parked.
     TodoResumed, TODO_RESUMED = "todo.resumed";
     /// It was cancelled.
-    TodoCancelled, TODO_CANCELLED = "todo.cancelled";
+    TodoCancelled, TODO_CANCELLED = "todo.cancelled" {
+        /// How the reason starts for which it waited for a person until then, if it did.
+        held: Option<String>,
+    };
     /// A finished one is open again.
     TodoReopened, TODO_REOPENED = "todo.reopened";
     /// The last TODO that it waited for is out of the way, or its start has come.

@@ -119,7 +119,7 @@ impl TodoUndo {
         match kind {
             EventKind::TodoUpdated { changes, .. } => !changes.is_empty(),
             EventKind::TodoCompleted { .. }
-            | EventKind::TodoCancelled
+            | EventKind::TodoCancelled { .. }
             | EventKind::TodoDeleted
             | EventKind::TodoRestored
             | EventKind::TodoParked { .. } => true,

@@ -1,8 +1,8 @@
 //! Searching and filtering the lists.
 
 use dayshift_api::requirement::Gap;
+use dayshift_api::requirement::Kind;
 use dayshift_api::work::Priority;
-use dayshift_views::requirement::KINDS;
 use dayshift_views::{Location, StateFilter, TodoFilter, View, label};
 
 use super::App;
@@ -95,7 +95,7 @@ impl App {
                 FormField::line("parent", "Subtask of", "any, or an id").holding(&filter.parent),
             ],
             View::Requirements(filter) => vec![
-                any_of("Kind", &KINDS, filter.kind, |it| it.to_string()),
+                any_of("Kind", &Kind::ALL, filter.kind, |it| it.to_string()),
                 any_of("Gap", &Gap::ALL, filter.gap, |it| label::gap(it).text),
                 FormField::choice("deleted", "Deleted", ["no", "yes"], filter.deleted.into()),
             ],
@@ -115,7 +115,7 @@ impl App {
                 filter.parent = values.text("parent");
             }
             View::Requirements(filter) => {
-                filter.kind = one_of(values, "Kind", &KINDS);
+                filter.kind = one_of(values, "Kind", &Kind::ALL);
                 filter.gap = one_of(values, "Gap", &Gap::ALL);
                 filter.deleted = values.chosen("deleted") == 1;
             }

@@ -1,7 +1,8 @@
 //! What the keys of the Requirements tab do.
 
+use dayshift_api::requirement::Kind;
 use dayshift_api::requirement::RequirementSave;
-use dayshift_views::requirement::{CriterionDraft, KINDS, RequirementDetail, RequirementDraft};
+use dayshift_views::requirement::{CriterionDraft, RequirementDetail, RequirementDraft};
 use dayshift_views::{Detail, Link, RequirementCommand, box_text};
 
 use super::App;
@@ -54,7 +55,7 @@ impl App {
     pub(super) fn open_new_requirement(&mut self) {
         let fields = vec![
             FormField::line("title", "Title", "What must be so?"),
-            FormField::choice("kind", "Kind", KINDS, 0),
+            FormField::choice("kind", "Kind", Kind::ALL, 0),
             FormField::lines("acceptance_criteria", "Criteria", ONE_ON_EACH_LINE),
             FormField::lines("body", "Details", MARKDOWN),
             FormField::line("scope", "Scope", "Where or when it applies"),
@@ -63,7 +64,7 @@ impl App {
         self.open_form(Form::for_command("New requirement", "add", fields, |values| {
             let criteria = values.text("acceptance_criteria");
             let draft = RequirementDraft {
-                kind: KINDS[values.chosen("kind")],
+                kind: Kind::ALL[values.chosen("kind")],
                 title: values.text("title"),
                 scope: values.text("scope"),
                 body: box_text(&values.text("body")),

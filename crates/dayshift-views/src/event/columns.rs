@@ -15,7 +15,7 @@ const MAX_CHARS: usize = 50;
 pub fn in_history(event: &Event) -> Vec<String> {
     let what = event.kind.name().trim_start_matches("todo.").replace(['_', '.'], " ");
     let who = match (&event.kind, &event.agent) {
-        (EventKind::TodoRevoked | EventKind::TodoCancelled, Some(agent)) => {
+        (EventKind::TodoRevoked | EventKind::TodoCancelled { .. }, Some(agent)) => {
             format!("{}, from {agent}", event.actor)
         }
         _ => who(event),

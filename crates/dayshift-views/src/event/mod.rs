@@ -165,7 +165,7 @@ fn sentence(event: &Event) -> (String, Tone) {
         EventKind::MemberRemoved { .. } => (format!("{who} removed the member"), Tone::Plain),
         EventKind::TokenCreated { .. } => did("made the API token", Tone::Plain),
         EventKind::TokenRevoked { .. } => did("revoked the API token", Tone::Plain),
-        EventKind::TodoCancelled => did("cancelled", Tone::Quiet),
+        EventKind::TodoCancelled { .. } => did("cancelled", Tone::Quiet),
         EventKind::TodoDeleted | EventKind::RequirementDeleted => did("deleted", Tone::Quiet),
         EventKind::TodoRestored | EventKind::RequirementRestored => did("restored", Tone::Quiet),
         EventKind::RequirementLinked { .. } => did("linked", Tone::Quiet),

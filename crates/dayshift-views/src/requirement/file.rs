@@ -3,7 +3,7 @@
 use dayshift_api::requirement::Kind;
 use dayshift_api::{Error, Result};
 
-use super::{CriterionDraft, KINDS, RequirementDraft};
+use super::{CriterionDraft, RequirementDraft};
 use crate::front_matter::{FrontMatter, Head};
 use crate::{Conflict, box_text};
 
@@ -124,6 +124,6 @@ fn retype(text: &mut String, typed: &str) {
 }
 
 fn kind(name: &str) -> Result<Kind> {
-    let found = KINDS.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(name));
+    let found = Kind::ALL.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(name));
     found.ok_or_else(|| Error::invalid("kind", "Kind is functional, technical or testing"))
 }

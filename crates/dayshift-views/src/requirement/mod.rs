@@ -12,9 +12,6 @@ pub use self::draft::{CriterionDraft, RequirementDraft, RequirementEdit};
 use crate::scope::non_blank;
 use crate::{Label, Listing, RequirementFilter, RowRange, Scope, Tone, label};
 
-/// The kinds, in the order offered.
-pub const KINDS: [Kind; 3] = [Kind::Functional, Kind::Technical, Kind::Testing];
-
 /// The list of requirements. Its rows are those of the traceability matrix.
 #[derive(Clone, Debug)]
 pub struct Requirements {

@@ -119,7 +119,7 @@ fn aspects(kind: &EventKind) -> Vec<&str> {
     match kind {
         EventKind::TodoClaimed { .. }
         | EventKind::TodoCompleted { .. }
-        | EventKind::TodoCancelled
+        | EventKind::TodoCancelled { .. }
         | EventKind::TodoReopened
         | EventKind::TodoDeleted
         | EventKind::TodoRestored

@@ -1,7 +1,8 @@
 //! The forms that write, change and link requirements.
 
 use dayshift_api::Result;
-use dayshift_views::requirement::{CriterionDraft, KINDS, RequirementDraft, RequirementEdit};
+use dayshift_api::requirement::Kind;
+use dayshift_views::requirement::{CriterionDraft, RequirementDraft, RequirementEdit};
 use dayshift_views::{Command, Edited, RequirementCommand, box_text};
 
 use super::{BASE, Form, Perform, Success, doing};
@@ -67,7 +68,7 @@ fn draft_with_prefix(fields: &Fields, prefix: &str) -> RequirementDraft {
     };
     let count = text("criteria").parse().unwrap_or(0).min(MAX_CRITERIA);
     RequirementDraft {
-        kind: fields.choice(&format!("{prefix}kind"), &KINDS).unwrap_or_default(),
+        kind: fields.choice(&format!("{prefix}kind"), &Kind::ALL).unwrap_or_default(),
         title: text("title"),
         scope: text("scope"),
         body: text("body"),

@@ -1,8 +1,9 @@
 //! The form that writes or edits a requirement.
 
 use dayshift_api::Code;
+use dayshift_api::requirement::Kind;
 use dayshift_api::requirement::{Requirement, RequirementSave};
-use dayshift_views::requirement::{CriterionDraft, KINDS, RequirementDraft, RequirementEdit};
+use dayshift_views::requirement::{CriterionDraft, RequirementDraft, RequirementEdit};
 use maud::{Markup, html};
 
 use super::boxes::Boxes;
@@ -31,7 +32,7 @@ pub(super) fn new_or_refused(ctx: &Context<'_>) -> Option<Markup> {
         return Some(editing(ctx, &boxes, &edit));
     }
     let is_open = ctx.here.query.text("form") == "new" && ctx.scope.may::<RequirementSave>();
-    let kind = ctx.here.query.choice("kind", &KINDS).unwrap_or_default();
+    let kind = ctx.here.query.choice("kind", &Kind::ALL).unwrap_or_default();
     let draft = RequirementDraft { kind, ..RequirementDraft::default() };
     is_open.then(|| adding(ctx, &Boxes::default(), "", &draft))
 }
@@ -71,7 +72,7 @@ fn fields(boxes: &Boxes<'_>, draft: &RequirementDraft, id: Markup, saved: usize)
     });
     html! {
         (boxes.title(&draft.title, "What must be so"))
-        (boxes.choice("kind", "Kind", &KINDS, &draft.kind)) (id)
+        (boxes.choice("kind", "Kind", &Kind::ALL, &draft.kind)) (id)
         (boxes.lines("body", "Details, in Markdown", &draft.body, 6))
         div.wide { (boxes.line("scope", "Scope", &draft.scope, "Where or when it applies")) }
         fieldset.wide {

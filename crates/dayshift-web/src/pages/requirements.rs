@@ -1,8 +1,9 @@
 //! Requirements as a list or as the matrix, and their documents as files.
 
+use dayshift_api::requirement::Kind;
 use dayshift_api::requirement::{Document, Format, Gap, RequirementGenerate};
 use dayshift_api::{Error, Result};
-use dayshift_views::requirement::{KINDS, RequirementSummary, Requirements};
+use dayshift_views::requirement::{RequirementSummary, Requirements};
 use dayshift_views::{Detail, label};
 use http::StatusCode;
 use http::header::CONTENT_DISPOSITION;
@@ -92,7 +93,7 @@ pub(crate) fn page(
                 form.filters #filters action=(ctx.here.path) role="search" data-auto {
                     (ctx.here.carried(&["workspace", "id"]))
                     (parts::search(ctx, "requirements"))
-                    (parts::select("kind", "Kind", Some("Any kind"), &KINDS, query.text("kind")))
+                    (parts::select("kind", "Kind", Some("Any kind"), &Kind::ALL, query.text("kind")))
                     (gaps(query.text("gap")))
                     label.check {
                         input type="checkbox" name="deleted" checked[query.has("deleted")];

@@ -1,15 +1,15 @@
 //! Many TODOs at once, in few statements.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
 
 use dayshift_api::Result;
 use dayshift_api::work::EventKind;
-use dayshift_store::{Param, Tx, number_list, params};
+use dayshift_store::{Tx, number_list, params};
 
 use super::lane::Lane;
 use super::record::{COLUMNS, Record};
-use super::{flow, readiness, requirements, row, tally, words};
-use crate::transaction::{Work, counters};
+use super::{flow, requirements, row, words};
+use crate::transaction::Work;
 
 /// How many whole TODOs are read at once.
 pub(crate) const PAGE: usize = 500;
@@ -70,7 +70,7 @@ pub(crate) fn ready(tx: &Tx, workspace: i64) -> Result<HashSet<i64>> {
 
 /// Deletes TODOs that were never claimed, and frees their sources for another import.
 ///
-/// Call [`rederive`] afterwards.
+/// Call it inside `rederive::after`.
 pub(crate) fn withdraw(work: &mut Work<'_>, numbers: &[i64]) -> Result<()> {
     let workspace = work.id();
     for page in numbers.chunks(PAGE) {
@@ -111,33 +111,4 @@ fn index(tx: &Tx, workspace: i64, records: &[Record]) -> Result<()> {
     flow::count(tx, workspace, records.iter().map(|record| (record, 1)))?;
     requirements::index_many(tx, workspace, records)?;
     words::add(tx, workspace, records)
-}
-
-/// Derives every TODO's readiness, lane and place anew, with the labels and counts that follow them.
-pub(crate) fn rederive(tx: &Tx, workspace: i64) -> Result<()> {
-    let sql = "SELECT number, lane, place FROM todos WHERE workspace = ?1";
-    let stored: Vec<(i64, (String, String))> = tx.all(sql, &params![workspace])?;
-    let stored = HashMap::<_, _>::from_iter(stored);
-    let mut todos = readiness::derive_all(tx, workspace)?;
-    let mut counts: BTreeMap<String, i64> = BTreeMap::new();
-    while let page = Vec::from_iter(todos.by_ref().take(PAGE))
-        && let Some(((_, first), (_, last))) = page.first().zip(page.last())
-    {
-        for (derived, todo) in &page {
-            let before = Record { derived: derived.clone(), ..todo.clone() };
-            let mut old_row = before.row(workspace);
-            let (lane, place) = &stored[&todo.number];
-            old_row.splice(1..3, params![lane, place].map(Param::into_owned));
-            row::update_columns(tx, workspace, todo.number, old_row, todo.row(workspace))?;
-            for name in tally::names(todo) {
-                *counts.entry(name).or_default() += 1;
-            }
-        }
-        let sql = "DELETE FROM todo_labels WHERE workspace = ?1 AND number BETWEEN ?2 AND ?3";
-        tx.execute(sql, &params![workspace, first.number, last.number])?;
-        row::add_labels(tx, workspace, page.iter().map(|(_, todo)| todo))?;
-    }
-    let sql = "UPDATE counters SET value = 0 WHERE workspace = ?1 AND name LIKE 'todos %'";
-    tx.execute(sql, &params![workspace])?;
-    counters::add(tx, workspace, &counts)
 }

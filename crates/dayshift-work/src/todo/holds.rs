@@ -61,7 +61,7 @@ impl Run for TodoAsk {
             let asked = EventKind::TodoAsked { question: Some(page::shortened(&text, 500)) };
             work.emit(asked, record.id(), &record.title).by(agent.as_ref());
             lease::end(&mut record);
-            record.question = Some(Question { text, options, asked_by });
+            record.question = Some(Box::new(Question { text, options, asked_by }));
             status::touch(work, &before, &mut record)?;
             view::after_change(work, call, record)
         })

@@ -6,7 +6,7 @@ use dayshift_api::{Code, Error, Result, TodoId};
 use dayshift_store::{lookup, number_list, params};
 
 use super::record::Record;
-use super::{readiness, store};
+use super::{bulk, readiness, store};
 use crate::transaction::Work;
 
 const LINKS_AT_ONCE: usize = 10_000;
@@ -29,11 +29,16 @@ pub(crate) fn resolve(work: &Work<'_>, ids: &[String], field: &str) -> Result<BT
         .iter()
         .map(|id| TodoId::from_argument(id, field).map(TodoId::number))
         .collect::<Result<Vec<_>>>()?;
-    let live = matching(work, &numbers, "deleted_at IS NULL")?;
+    let live = live(work, &numbers)?;
     for (id, _) in ids.iter().zip(&numbers).filter(|(_, number)| !live.contains(number)) {
         store::load(work, id, field)?;
     }
     Ok(live)
+}
+
+/// Those of `numbers` that are not deleted.
+pub(crate) fn live(work: &Work<'_>, numbers: &[i64]) -> Result<BTreeSet<i64>> {
+    matching(work, numbers, "deleted_at IS NULL")
 }
 
 /// Those of `numbers` that are still to be done.
@@ -42,14 +47,15 @@ pub(crate) fn pending(work: &Work<'_>, numbers: &BTreeSet<i64>) -> Result<BTreeS
 }
 
 fn matching(work: &Work<'_>, numbers: &[i64], condition: &str) -> Result<BTreeSet<i64>> {
-    if numbers.is_empty() {
-        return Ok(BTreeSet::new());
+    let mut found = BTreeSet::new();
+    for page in numbers.chunks(bulk::PAGE) {
+        let list = number_list(page);
+        let sql = format!(
+            "SELECT number FROM todos WHERE workspace = ?1 AND number IN ({list}) AND {condition}"
+        );
+        found.extend(work.tx.all::<i64>(&sql, &params![work.id()])?);
     }
-    let list = number_list(numbers);
-    let sql = format!(
-        "SELECT number FROM todos WHERE workspace = ?1 AND number IN ({list}) AND {condition}"
-    );
-    work.tx.all(&sql, &params![work.id()]).map(BTreeSet::from_iter)
+    Ok(found)
 }
 
 /// What a TODO links to by one `kind`, deleted TODOs included.

@@ -33,6 +33,7 @@ mod plan;
 pub(crate) mod query;
 pub(crate) mod readiness;
 pub(crate) mod record;
+pub(crate) mod rederive;
 pub(crate) mod repeat;
 mod requirements;
 mod row;

@@ -21,14 +21,28 @@ pub(crate) static COLUMNS: Columns = Columns::of::<Record>();
 
 /// The same of a table called `found`, less the long texts.
 pub(super) fn columns_without_texts() -> &'static str {
+    static LIST: LazyLock<String> = LazyLock::new(|| COLUMNS.map(unless_long));
+    &LIST
+}
+
+/// Those less the texts that only people read, since a whole workspace may be held at once.
+pub(super) fn columns_for_readiness() -> &'static str {
     static LIST: LazyLock<String> = LazyLock::new(|| {
         COLUMNS.map(|name| match name {
-            "checklist" | "summary" => "NULL".to_owned(),
-            "body" => "''".to_owned(),
-            _ => format!("found.{name}"),
+            "title" | "created_by" => "''".to_owned(),
+            "source" => "NULL".to_owned(),
+            _ => unless_long(name),
         })
     });
     &LIST
+}
+
+fn unless_long(name: &str) -> String {
+    match name {
+        "checklist" | "summary" => "NULL".to_owned(),
+        "body" => "''".to_owned(),
+        _ => format!("found.{name}"),
+    }
 }
 
 /// How [`Derived::aside`] starts if a claim passed it over for its paths.
@@ -78,7 +92,7 @@ record! {
         pub(crate) moved_to: Option<String>,
         pub(crate) source: Option<String>,
         #[column(AsJson)]
-        pub(crate) schedule: Option<Schedule>,
+        pub(crate) schedule: Option<Box<Schedule>>,
         #[column(AsJson)]
         pub(crate) requirements: Vec<String>,
         #[column(AsJson)]
@@ -95,7 +109,7 @@ record! {
         #[column(AsJson)]
         pub(crate) paths: Vec<String>,
         #[column(AsJson)]
-        pub(crate) question: Option<Question>,
+        pub(crate) question: Option<Box<Question>>,
         pub(crate) in_review: bool,
         pub(crate) unlanded: bool,
         pub(crate) parked: Option<String>,

@@ -156,7 +156,7 @@ pub(crate) fn set_timing(
                     .with_field("repeat")
             })?;
             record.due = record.due.or(Some(first));
-            record.schedule = Some(schedule);
+            record.schedule = Some(Box::new(schedule));
         }
         None if record.schedule.is_some() && record.due != before => call
             .warnings
@@ -233,7 +233,7 @@ pub(super) fn make_next(
     call: &mut Call<'_>,
     done: &Record,
 ) -> Result<Option<i64>> {
-    let Some(schedule) = done.schedule.as_ref().filter(|_| done.successor.is_none()) else {
+    let Some(schedule) = done.schedule.as_deref().filter(|_| done.successor.is_none()) else {
         return Ok(None);
     };
     // A rule that can no longer be followed must not stop the work from being marked done.
@@ -255,7 +255,7 @@ pub(super) fn make_next(
         labels: done.labels.clone(),
         parent: done.parent,
         assignee: done.assignee.clone(),
-        schedule: Some(Schedule { lead, ..schedule.clone() }),
+        schedule: Some(Box::new(Schedule { lead, ..schedule.clone() })),
         requirements: done.requirements.clone(),
         checklist: done.checklist.iter().map(unticked).collect(),
         paths: done.paths.clone(),

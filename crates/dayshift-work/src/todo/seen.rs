@@ -68,7 +68,7 @@ fn described(event: &Stored) -> String {
         EventKind::TodoLeaseExpired => format!("the lease of {agent} ran out"),
         // Their agent is the holder, who did not do it.
         EventKind::TodoRevoked => format!("taken from {agent} by {}", event.actor),
-        EventKind::TodoCancelled => format!("cancelled by {}", event.actor),
+        EventKind::TodoCancelled { .. } => format!("cancelled by {}", event.actor),
         _ => format!("{} by {agent}", verb(event)),
     }
 }

@@ -9,9 +9,6 @@ use super::{repeat, store};
 use crate::call::Call;
 use crate::transaction::{Work, page};
 
-/// The detail of a cancellation that says why the TODO was kept from agents until then.
-pub(super) const HELD: &str = "held";
-
 /// Gives `record` a new status other than claimed, emits the event and saves it over `before`.
 ///
 /// Gives the TODOs that became ready.
@@ -24,7 +21,7 @@ pub(crate) fn set(
 ) -> Result<Vec<i64>> {
     let kind = match status {
         Status::Done => EventKind::TodoCompleted { summary: record.summary.clone() },
-        Status::Cancelled => EventKind::TodoCancelled,
+        Status::Cancelled => EventKind::TodoCancelled { held: hold_of(before) },
         Status::Open | Status::Claimed => EventKind::TodoReopened,
     };
     if before.status == Status::Claimed && status == Status::Cancelled {
@@ -33,9 +30,6 @@ pub(crate) fn set(
         attempts::judge(work, before, Outcome::Cancelled)?;
     }
     let event = work.emit(kind, record.id(), &record.title);
-    if let Some(reason) = hold_of(before).filter(|_| status == Status::Cancelled) {
-        event.details.insert(HELD.to_owned(), page::shortened(&reason, 160).into());
-    }
     record.status = status;
     record.finished_at = status.is_finished().then_some(event.at);
     record.lease_expires = None;
@@ -62,7 +56,7 @@ pub(crate) fn set(
 fn hold_of(record: &Record) -> Option<String> {
     let question = record.question.as_ref().map(|it| format!("Not yet answered: {}", it.text));
     let review = record.in_review.then(|| "Its work has not been reviewed".to_owned());
-    record.parked.clone().or(question).or(review)
+    record.parked.clone().or(question).or(review).map(|reason| page::shortened(&reason, 160))
 }
 
 /// Saves a change that callers should notice, as a new version.

@@ -66,9 +66,9 @@ fn undo(work: &mut Work<'_>, call: &mut Call<'_>, record: &Record, event: &Store
         EventKind::TodoParked { .. } => {
             holds::resume(work, record, None)?;
         }
-        EventKind::TodoCancelled => {
+        EventKind::TodoCancelled { held } => {
             reopen(work, call, record, Status::Cancelled, event.at)?;
-            if let Some(reason) = event.details.get(status::HELD).and_then(Value::as_str) {
+            if let Some(reason) = &held {
                 park_again(work, id, reason)?;
             }
         }

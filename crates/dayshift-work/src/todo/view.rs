@@ -117,7 +117,7 @@ pub(super) fn with_links(
         overdue: record.is_overdue(work.now),
         anothers_lease: super::lease::is_held_by_another(work, &record),
         approved: record.unlanded && !record.in_review,
-        question: record.question,
+        question: record.question.map(|question| *question),
         parked: record.parked,
         not_before: record.not_before.map(|moment| work.moment(moment)),
         paths: record.paths,

@@ -69,6 +69,29 @@ pub(super) fn all(work: &Work<'_>) -> Result<Vec<Link>> {
     let sql = "SELECT todo, kind, target FROM todo_links WHERE workspace = ?1
                UNION ALL SELECT number, 'parent', parent FROM todos
                WHERE workspace = ?1 AND parent IS NOT NULL";
+    select(work, sql)
+}
+
+/// The links that start or end at any of `todos`.
+pub(super) fn touching(work: &Work<'_>, todos: &BTreeSet<i64>) -> Result<BTreeSet<Link>> {
+    let mut links = BTreeSet::new();
+    for page in Vec::from_iter(todos.iter().copied()).chunks(bulk::PAGE) {
+        let list = number_list(page);
+        let sql = format!(
+            "SELECT todo, kind, target FROM todo_links WHERE workspace = ?1 AND todo IN ({list})
+             UNION ALL SELECT todo, kind, target FROM todo_links /*sqlite INDEXED BY todo_links_by_target*/
+             WHERE workspace = ?1 AND target IN ({list})
+             UNION ALL SELECT number, 'parent', parent FROM todos
+             WHERE workspace = ?1 AND number IN ({list}) AND parent IS NOT NULL
+             UNION ALL SELECT number, 'parent', parent FROM todos /*sqlite INDEXED BY todos_by_parent*/
+             WHERE workspace = ?1 AND parent IN ({list})"
+        );
+        links.extend(select(work, &sql)?);
+    }
+    Ok(links)
+}
+
+fn select(work: &Work<'_>, sql: &str) -> Result<Vec<Link>> {
     let rows: Vec<(i64, String, i64)> = work.tx.all(sql, &params![work.id()])?;
     let link = |(todo, kind, target): (i64, String, i64)| {
         Some(Link { todo, kind: Kind::named(&kind)?, target })
@@ -122,9 +145,10 @@ fn links_in(todo: TodoId, change: &Change) -> Vec<(Link, bool)> {
     before.symmetric_difference(&after).map(link).collect()
 }
 
-/// Removes those of `flipped` that are among the `present` links, adds the others, and records each
-/// TODO's change. Call `bulk::rederive` afterwards.
-pub(super) fn flip(work: &mut Work<'_>, present: &[Link], flipped: &[Link]) -> Result<()> {
+/// Removes those of `flipped` that exist, adds the others, and records each TODO's change. Readiness
+/// is left for `rederive`.
+pub(super) fn flip(work: &mut Work<'_>, flipped: &[Link]) -> Result<()> {
+    let present = touching(work, &flipped.iter().map(|link| link.todo).collect())?;
     let mut before: BTreeMap<i64, BTreeSet<Link>> =
         flipped.iter().map(|link| (link.todo, BTreeSet::new())).collect();
     for link in present.iter().flat_map(|link| link.either_way()) {

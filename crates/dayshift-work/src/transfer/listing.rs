@@ -96,7 +96,7 @@ fn item(work: &Work<'_>, record: Record) -> Item {
         }),
         not_before: record.not_before,
         paths: record.paths,
-        question: record.question,
+        question: record.question.map(|question| *question),
         // Work that has yet to land must not be done again.
         in_review: record.in_review || record.unlanded,
         parked: record.parked,

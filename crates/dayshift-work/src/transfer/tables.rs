@@ -86,7 +86,7 @@ fn exported_rows(table: &str) -> &str {
 
 /// Each fills derived tables for one restored workspace.
 pub(super) const REBUILDS: &[fn(&Tx, i64) -> Result<()>] = &[
-    todo::bulk::rederive,
+    todo::rederive::all,
     todo::bulk::reindex,
     requirement::reindex,
     triage::reindex,

@@ -13,7 +13,8 @@ use super::ledger::{self, Entry};
 use super::links::{self, BY_IMPORT, Link};
 use crate::call::{Call, Run};
 use crate::requirement;
-use crate::todo::{bulk, store};
+use crate::todo::links::live;
+use crate::todo::{bulk, rederive};
 use crate::transaction::Work;
 
 const CHANGED: &str = "Changed since the import";
@@ -25,12 +26,16 @@ impl Run for WorkspaceUndoImport {
         let workspace = self.workspace.as_deref();
         let wanted = self.import.as_deref();
         let undone = if self.dry_run == Some(true) {
-            call.read(workspace, |work, _| Ok(Undo::plan(work, wanted)?.outcome(true)))?
+            call.read(workspace, |work, _| {
+                Ok(Undo::plan(work, ledger::find(work, wanted)?)?.outcome(true))
+            })?
         } else {
             call.change(workspace, |work, call| {
-                call.expect_rows(work, work.last_number(store::NUMBER)? as usize)?;
-                let undo = Undo::plan(work, wanted)?;
-                undo.carry_out(work)?;
+                let import = ledger::find(work, wanted)?;
+                // Every event since it began is read.
+                call.expect_rows(work, (work.workspace.last_event - import.start) as usize)?;
+                let undo = Undo::plan(work, import)?;
+                undo.carry_out(work, call)?;
                 Ok(undo.outcome(false))
             })?
         };
@@ -45,25 +50,22 @@ struct Undo {
     todos: BTreeSet<i64>,
     /// The ids of the requirements to delete.
     requirements: Vec<String>,
-    /// Every link that there is.
-    present: Vec<Link>,
-    /// Those to take from TODOs that stay.
+    /// The links to take from TODOs that stay.
     unlinked: Vec<Link>,
     kept: Vec<ImportNote>,
 }
 
 impl Undo {
-    fn plan(work: &Work<'_>, wanted: Option<&str>) -> Result<Self> {
-        let import = ledger::find(work, wanted)?;
+    fn plan(work: &Work<'_>, import: Entry) -> Result<Self> {
         let changed = changed_since(work, import.end)?;
-        let sql = "SELECT number FROM todos WHERE workspace = ?1 AND deleted_at IS NULL";
-        let live = HashSet::<i64>::from_iter(work.tx.all(sql, &params![work.id()])?);
         let made = made_by(work, &import, TODO_CREATED)?;
         let made = made.iter().filter_map(|id| id.parse().ok()).map(TodoId::number);
-        let made = BTreeSet::from_iter(made.filter(|todo| live.contains(todo)));
+        let made = live(work, &Vec::from_iter(made))?;
 
-        let present = links::all(work)?;
         let (given, later) = links_added(work, &import)?;
+        let touched = given.iter().map(|link| link.todo).chain(made.iter().copied());
+        let present = links::touching(work, &touched.collect())?;
+        let live = live(work, &Vec::from_iter(present.iter().map(|link| link.todo)))?;
         // A TODO that the import made has had its links from the start, but for those added later.
         let is_own = |link: &Link| {
             !later.contains(link) && (made.contains(&link.todo) || given.contains(link))
@@ -92,34 +94,17 @@ impl Undo {
         let staying = of_live().filter(|link| !todos.contains(&link.todo));
         let unlinked = Vec::from_iter(staying.filter(goes).copied());
 
-        let mut requirements = Vec::new();
-        let served = served_by_others(work, &todos)?;
-        let known = requirement::todos::known(work)?;
-        let restored = made_by(work, &import, REQUIREMENT_RESTORED)?;
-        for id in made_by(work, &import, REQUIREMENT_CREATED)?.into_iter().chain(restored) {
-            let key = id.to_ascii_uppercase();
-            if !known.contains(&key) {
-                continue;
-            } else if changed.contains(&id) {
-                ImportNote::add(&mut kept, CHANGED, &id);
-            } else if served.contains(&key) {
-                ImportNote::add(&mut kept, SERVED, &id);
-            } else {
-                requirements.push(id);
-            }
-        }
-        Ok(Self { import, todos, requirements, present, unlinked, kept })
+        let requirements = requirements_to_delete(work, &import, &changed, &todos, &mut kept)?;
+        Ok(Self { import, todos, requirements, unlinked, kept })
     }
 
-    fn carry_out(&self, work: &mut Work<'_>) -> Result<()> {
-        let was_ready = bulk::ready(work.tx, work.id())?;
-        links::flip(work, &self.present, &self.unlinked)?;
-        bulk::withdraw(work, &Vec::from_iter(self.todos.iter().copied()))?;
-        bulk::rederive(work.tx, work.id())?;
-        for number in BTreeSet::from_iter(bulk::ready(work.tx, work.id())?.difference(&was_ready)) {
-            let todo = store::get(work, TodoId::new(*number))?;
-            work.emit(EventKind::TodoUnblocked { by: None }, todo.id(), &todo.title);
-        }
+    fn carry_out(&self, work: &mut Work<'_>, call: &Call<'_>) -> Result<()> {
+        let mut touched = self.todos.clone();
+        touched.extend(self.unlinked.iter().flat_map(|link| [link.todo, link.target]));
+        rederive::after(work, call, &touched, |work| {
+            links::flip(work, &self.unlinked)?;
+            bulk::withdraw(work, &Vec::from_iter(self.todos.iter().copied()))
+        })?;
         requirement::withdraw(work, &self.requirements)?;
         work.emit(EventKind::ImportUndone, self.import.row.id, &self.import.row.name);
         Ok(())
@@ -135,6 +120,37 @@ impl Undo {
             kept: self.kept,
         }
     }
+}
+
+/// The ids of an import's requirements that can go with `todos`. The others are noted in `kept`.
+fn requirements_to_delete(
+    work: &Work<'_>,
+    import: &Entry,
+    changed: &HashSet<String>,
+    todos: &BTreeSet<i64>,
+    kept: &mut Vec<ImportNote>,
+) -> Result<Vec<String>> {
+    let mut made = made_by(work, import, REQUIREMENT_CREATED)?;
+    made.extend(made_by(work, import, REQUIREMENT_RESTORED)?);
+    let mut requirements = Vec::new();
+    if made.is_empty() {
+        return Ok(requirements);
+    }
+    let served = served_by_others(work, todos)?;
+    let known = requirement::todos::known(work)?;
+    for id in made {
+        let key = id.to_ascii_uppercase();
+        if !known.contains(&key) {
+            continue;
+        } else if changed.contains(&id) {
+            ImportNote::add(kept, CHANGED, &id);
+        } else if served.contains(&key) {
+            ImportNote::add(kept, SERVED, &id);
+        } else {
+            requirements.push(id);
+        }
+    }
+    Ok(requirements)
 }
 
 /// The subjects of an import's events of one type.

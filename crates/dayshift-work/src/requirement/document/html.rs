@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 
+use dayshift_api::requirement::Kind;
 use dayshift_api::requirement::{Criterion, Document, Gap};
 pub(super) use dayshift_formats::markdown::to_html as markdown;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -11,7 +12,6 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::tables::{self, Cell, Table};
 use super::{NONE, Traced, kind_in, of_kind, parts, plain};
 use crate::requirement::content::short_digest;
-use crate::requirement_id;
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
@@ -118,7 +118,7 @@ impl Page<'_> {
             @if let Some(scope) = &traced.record.content.scope {
                 div { dt { "Scope" } dd { (text(scope)) } } "\n"
             }
-            @for kind in requirement_id::KINDS {
+            @for kind in Kind::ALL {
                 @let linked = traced.linked(&[kind]);
                 @if !linked.is_empty() {
                     div { dt { (tables::kind_name(kind)) } dd { (self.ids(&linked)) } } "\n"

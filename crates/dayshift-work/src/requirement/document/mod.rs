@@ -15,7 +15,6 @@ use dayshift_api::requirement::{Document, Format, Generated, Kind, RequirementGe
 use super::store;
 use super::trace::{self, Traced};
 use crate::call::{Call, Run};
-use crate::requirement_id;
 
 impl Run for RequirementGenerate {
     fn run(self, call: &mut Call<'_>) -> Result<Generated> {
@@ -44,11 +43,7 @@ fn parts(document: Document) -> Vec<Document> {
 
 /// The kind of requirement that a document describes, if it is not one of tables.
 fn kind_in(document: Document) -> Option<Kind> {
-    Document::PARTS
-        .into_iter()
-        .zip(requirement_id::KINDS)
-        .find(|(part, _)| *part == document)
-        .map(|it| it.1)
+    Document::PARTS.into_iter().zip(Kind::ALL).find(|(part, _)| *part == document).map(|it| it.1)
 }
 
 fn of_kind(all: &[Traced], kind: Kind) -> impl Iterator<Item = &Traced> {

@@ -357,7 +357,6 @@ impl<'a> Draft<'a> {
 fn link(word: &str) -> Link {
     let linked = word.strip_prefix('[').and_then(|rest| rest.split_once("]("));
     let (id, target) = linked.unwrap_or((word, ""));
-    let kind =
-        requirement_id::KINDS.into_iter().find(|kind| target.starts_with(&format!("{kind}.md")));
+    let kind = Kind::ALL.into_iter().find(|kind| target.starts_with(&format!("{kind}.md")));
     Link { id: plain::unescape(id), kind }
 }

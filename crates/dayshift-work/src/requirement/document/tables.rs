@@ -4,7 +4,6 @@ use dayshift_api::TodoId;
 use dayshift_api::requirement::{Document, Gap, Kind};
 
 use super::{Traced, of_kind};
-use crate::requirement_id;
 use crate::transaction::page::shortened;
 
 /// The most TODOs of one status, and pieces of evidence, that a cell names.
@@ -32,7 +31,7 @@ pub(super) fn of(document: Document, all: &[Traced]) -> Vec<Table<'_>> {
     if document == Document::Mapping {
         return mapping(all);
     }
-    [summary(all)].into_iter().chain(requirement_id::KINDS.map(|kind| matrix(all, kind))).collect()
+    [summary(all)].into_iter().chain(Kind::ALL.map(|kind| matrix(all, kind))).collect()
 }
 
 pub(super) const fn kind_name(kind: Kind) -> &'static str {
@@ -92,7 +91,7 @@ fn summary(all: &[Traced]) -> Table<'_> {
         let counts = [gaps.len(), complete].into_iter().chain(counts).map(text);
         [text(name)].into_iter().chain(counts).collect()
     };
-    let kinds = requirement_id::KINDS.map(|kind| row(kind_name(kind), &[kind]));
+    let kinds = Kind::ALL.map(|kind| row(kind_name(kind), &[kind]));
     Table {
         heading: "Summary",
         note: "A requirement is complete when it is linked to a test (or, being a test, to what it \
@@ -108,7 +107,7 @@ fn summary(all: &[Traced]) -> Table<'_> {
             "Not met",
             "Open work",
         ],
-        rows: kinds.into_iter().chain([row("All", &requirement_id::KINDS)]).collect(),
+        rows: kinds.into_iter().chain([row("All", &Kind::ALL)]).collect(),
     }
 }
 

@@ -1,3 +1,4 @@
+use dayshift_api::requirement::Kind;
 use dayshift_api::requirement::{Criterion, Source};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -34,8 +35,7 @@ fn any_text(most: usize) -> impl Strategy<Value = String> {
 
 fn any_content() -> impl Strategy<Value = Content> {
     let criteria = vec((any_text(6), any_text(6), any::<bool>()), 0..3);
-    let parts =
-        (select(&requirement_id::KINDS[..]), any_text(5), any_text(4), any_text(14), criteria);
+    let parts = (select(&Kind::ALL[..]), any_text(5), any_text(4), any_text(14), criteria);
     parts.prop_map(|(kind, title, scope, body, criteria)| {
         let criteria = criteria.into_iter().filter_map(|(text, evidence, met)| {
             Some(Criterion {

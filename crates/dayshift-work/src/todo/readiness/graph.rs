@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use dayshift_api::{Error, Result, TodoId};
 use dayshift_store::{Tx, lookup, params};
 
-use crate::todo::record::{Derived, Record, columns_without_texts};
+use crate::todo::record::{Derived, Record, columns_for_readiness};
 
 /// After so many queries, it is cheaper to read the whole workspace.
 const MAX_QUERIES: usize = 2000;
@@ -140,7 +140,7 @@ impl<'a> Graph<'a> {
         if !self.todos.contains_key(&number)
             && let Some(tx) = self.must_query()?
         {
-            let columns = columns_without_texts();
+            let columns = columns_for_readiness();
             let sql = format!(
                 "SELECT {columns} FROM todos AS found WHERE workspace = ?1 AND number = ?2"
             );
@@ -193,7 +193,7 @@ impl<'a> Graph<'a> {
             let sql = format!(
                 "SELECT {} FROM todos AS found /*sqlite INDEXED BY todos_by_parent*/
                  WHERE parent = ?2 AND workspace = ?1",
-                columns_without_texts()
+                columns_for_readiness()
             );
             let found = tx.pipeline(&sql, &params![self.workspace, number])?.all()?;
             let numbers = self.keep(found);
@@ -283,7 +283,7 @@ impl<'a> Graph<'a> {
         let sql = format!(
             "SELECT {} FROM todos AS found WHERE workspace = ?1 AND number > ?2
              ORDER BY number LIMIT 5000",
-            columns_without_texts()
+            columns_for_readiness()
         );
         let mut numbers = Vec::new();
         loop {
@@ -326,7 +326,7 @@ impl<'a> Graph<'a> {
         let sql = format!(
             "SELECT link.todo, link.target, link.loops, {} FROM todo_links AS link {index} {}
              AND link.workspace = ?1 AND link.{near} = ?2 AND link.kind = 'depends_on'",
-            columns_without_texts(),
+            columns_for_readiness(),
             lookup("todos", &format!("found.number = link.{far}")),
         );
         let rows: Vec<((i64, i64), bool, Record)> =

@@ -46,35 +46,52 @@ fn may_be_cut(kind: Kind) -> bool {
 /// The edges of all that `starts` lead to, or of all that leads to them: whichever is less. Either
 /// holds every loop through them.
 fn surroundings(graph: &mut Graph<'_>, starts: &[Vertex]) -> Result<Vec<Edge>> {
-    let mut forward = Walk::starting_at(starts);
-    let mut backward = Walk::starting_at(starts);
-    loop {
-        if backward.edges.len() <= forward.edges.len() {
-            let Some(vertex) = backward.next.pop() else { return Ok(backward.edges) };
-            backward.follow(graph.edges_to(vertex)?, |edge| edge.from);
-        } else {
-            let Some(vertex) = forward.next.pop() else { return Ok(forward.edges) };
-            forward.follow(graph.edges_from(vertex, Wanted::All)?, |edge| edge.to);
+    let mut forward = Walk::new(starts, true);
+    let mut backward = Walk::new(starts, false);
+    let is_forward = loop {
+        let shorter = if backward.edges <= forward.edges { &mut backward } else { &mut forward };
+        if !shorter.step(graph)? {
+            break shorter.is_forward;
         }
+    };
+    let (shorter, longer) = if is_forward { (forward, backward) } else { (backward, forward) };
+    drop(longer);
+    let mut edges = Vec::with_capacity(shorter.edges);
+    for vertex in &shorter.visited {
+        edges.extend(shorter.edges_at(graph, *vertex)?);
     }
+    Ok(edges)
 }
 
+/// A search along the edges, or against them. It only counts them, since they take the most memory.
 struct Walk {
+    is_forward: bool,
     seen: HashSet<Vertex>,
     next: Vec<Vertex>,
-    edges: Vec<Edge>,
+    visited: Vec<Vertex>,
+    edges: usize,
 }
 
 impl Walk {
-    fn starting_at(starts: &[Vertex]) -> Self {
+    fn new(starts: &[Vertex], is_forward: bool) -> Self {
         let mut seen = HashSet::new();
         let next = starts.iter().copied().filter(|vertex| seen.insert(*vertex)).collect();
-        Self { seen, next, edges: Vec::new() }
+        Self { is_forward, seen, next, visited: Vec::new(), edges: 0 }
     }
 
-    fn follow(&mut self, edges: Vec<Edge>, far_end: fn(&Edge) -> Vertex) {
-        self.next.extend(edges.iter().map(far_end).filter(|vertex| self.seen.insert(*vertex)));
-        self.edges.extend(edges);
+    /// Visits one more vertex, and says whether there was one.
+    fn step(&mut self, graph: &mut Graph<'_>) -> Result<bool> {
+        let Some(vertex) = self.next.pop() else { return Ok(false) };
+        let edges = self.edges_at(graph, vertex)?;
+        let far_ends = edges.iter().map(|edge| if self.is_forward { edge.to } else { edge.from });
+        self.next.extend(far_ends.filter(|vertex| self.seen.insert(*vertex)));
+        self.visited.push(vertex);
+        self.edges += edges.len();
+        Ok(true)
+    }
+
+    fn edges_at(&self, graph: &mut Graph<'_>, vertex: Vertex) -> Result<Vec<Edge>> {
+        if self.is_forward { graph.edges_from(vertex, Wanted::All) } else { graph.edges_to(vertex) }
     }
 }
 

@@ -10,12 +10,14 @@ mod urgency;
 
 use std::collections::{BTreeSet, HashSet};
 
-use dayshift_api::Result;
 use dayshift_api::work::EventKind;
-use dayshift_store::{Tx, params};
+use dayshift_api::{Result, TodoId};
+use dayshift_store::{Tx, number_list, params};
 
-use self::graph::{Edits, Graph, Kind, Vertex};
+pub(super) use self::graph::Edits;
+use self::graph::{Graph, Kind, Vertex};
 pub(super) use self::outlook::Outlook;
+use super::bulk::PAGE;
 use super::record::{Derived, Record};
 use super::row;
 use crate::transaction::Work;
@@ -116,9 +118,24 @@ pub(super) fn derive_all(tx: &Tx, workspace: i64) -> Result<Edits> {
     let sql = "UPDATE todo_links SET loops = 0 WHERE workspace = ?1 AND loops <> 0";
     tx.execute(sql, &params![workspace])?;
     let mut graph = Graph::new(tx, workspace);
+    let numbers = graph.load_whole()?;
+    derive(graph, &numbers)
+}
+
+/// The same for some, which must have no link to any other.
+pub(super) fn derive_some(tx: &Tx, workspace: i64, numbers: &[i64]) -> Result<Edits> {
+    let sql = format!(
+        "UPDATE todo_links SET loops = 0 WHERE workspace = ?1 AND todo IN ({}) AND loops <> 0",
+        number_list(numbers)
+    );
+    tx.execute(&sql, &params![workspace])?;
+    derive(Graph::new(tx, workspace), numbers)
+}
+
+fn derive(mut graph: Graph<'_>, numbers: &[i64]) -> Result<Edits> {
     let mut subtasks = BTreeSet::new();
     let mut dependents = BTreeSet::new();
-    for number in graph.load_whole()? {
+    for &number in numbers {
         let todo = graph.edit(number)?;
         todo.derived = Derived { aside: todo.derived.aside.take(), ..Derived::default() };
         subtasks.extend(todo.parent.map(|_| number));
@@ -127,6 +144,42 @@ pub(super) fn derive_all(tx: &Tx, workspace: i64) -> Result<Edits> {
     let mut change = Propagation::new(graph);
     change.add(&subtasks, &dependents)?;
     change.finish()
+}
+
+/// `todos` and all that parents and dependencies tie to them, unless those are more than `limit`.
+pub(super) fn tied_to(
+    work: &Work<'_>,
+    todos: &BTreeSet<i64>,
+    limit: usize,
+) -> Result<Option<Vec<i64>>> {
+    let mut graph = Graph::new(work.tx, work.id());
+    let mut tied = todos.clone();
+    let mut next = Vec::from_iter(todos.iter().copied());
+    while let Some(number) = next.pop() {
+        if tied.len() > limit {
+            return Ok(None);
+        }
+        let mut neighbours = Vec::from_iter(graph.get(number)?.parent);
+        neighbours.extend(graph.subtasks(number)?);
+        neighbours.extend(graph.dependencies(number)?);
+        neighbours.extend(graph.dependents(number)?);
+        next.extend(neighbours.into_iter().filter(|number| tied.insert(*number)));
+    }
+    Ok(Some(Vec::from_iter(tied)))
+}
+
+/// Emits the event for each of the TODOs that a change to `by` has made ready.
+pub(super) fn announce(work: &mut Work<'_>, freed: &[i64], by: Option<TodoId>) -> Result<()> {
+    for page in freed.chunks(PAGE) {
+        let sql = format!(
+            "SELECT number, title FROM todos WHERE workspace = ?1 AND number IN ({}) ORDER BY number",
+            number_list(page)
+        );
+        for (number, title) in work.tx.all::<(i64, String)>(&sql, &params![work.id()])? {
+            work.emit(EventKind::TodoUnblocked { by }, TodoId::new(number), &title);
+        }
+    }
+    Ok(())
 }
 
 /// Stores `changes`, brings `cause` up to date, and gives the others that became ready.
@@ -142,10 +195,10 @@ fn apply(work: &mut Work<'_>, changes: Edits, mut cause: Option<&mut Record>) ->
         }
         work.has_rederived = true;
         if after.is_ready() && !before.is_ready() {
-            work.emit(EventKind::TodoUnblocked { by }, after.id(), &after.title);
             freed.push(after.number);
         }
     }
+    announce(work, &freed, by)?;
     Ok(freed)
 }
 

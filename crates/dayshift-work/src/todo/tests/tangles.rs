@@ -1,36 +1,11 @@
 //! Random trees and dependencies that loop in every way, changed at random.
 
-use std::fmt::Debug;
-
-use dayshift_store::params;
 use serde_json::{Value, json};
 
+use crate::testing::derived;
 use crate::testing::store::{Store, on_both_databases};
-use crate::todo::bulk;
-use crate::todo::record::{COLUMNS, Record};
 
 on_both_databases!(what_is_kept_up_is_what_would_be_derived_and_all_can_be_finished);
-
-/// All that is derived: rows, cut links, labels and counts.
-fn derived(store: &Store) -> impl PartialEq + Debug + use<> {
-    store.write(|work| {
-        let id = work.id();
-        let sql = format!("SELECT {COLUMNS} FROM todos WHERE workspace = ?1 ORDER BY number");
-        let records: Vec<Record> = work.tx.all(&sql, &params![id])?;
-        let all = |what: &str, table: &str, condition: &str| {
-            let sql =
-                format!("SELECT {what} FROM {table} WHERE workspace = ?1 {condition} ORDER BY 1");
-            work.tx.all::<String>(&sql, &params![id])
-        };
-        Ok((
-            Vec::from_iter(records.into_iter().map(|it| (it.number, it.derived))),
-            all("number || lane || place", "todos", "")?,
-            all("number || lane || place", "todo_labels", "")?,
-            all("todo || '>' || target", "todo_links", "AND loops = 1")?,
-            all("name || value", "counters", "AND value <> 0")?,
-        ))
-    })
-}
 
 fn random_change(store: &Store, random: &mut fastrand::Rng, count: usize) -> Value {
     let mut id = || format!("T-{}", random.usize(1..=count));
@@ -91,9 +66,7 @@ fn what_is_kept_up_is_what_would_be_derived_and_all_can_be_finished(store: &Stor
         } else {
             change = random_change(store, &mut random, count);
         }
-        let kept = derived(store);
-        store.write(|work| bulk::rederive(work.tx, work.id()));
-        assert_eq!(kept, derived(store), "step {step}: {change}");
+        derived::assert_is_right(store, &format!("step {step}: {change}"));
         let sql = "SELECT (SELECT COUNT(*) FROM todo_links WHERE loops = 1)
                    * (SELECT COUNT(*) FROM todos WHERE follows_parent = 1)";
         most_cut = most_cut.max(store.write(|work| work.tx.one::<i64>(sql, &[])));

@@ -11,7 +11,7 @@ use super::cycles::Edge;
 use super::plan::Plan;
 use crate::call::Call;
 use crate::todo::record::Record;
-use crate::todo::{bulk, links, readiness, repeat, words};
+use crate::todo::{bulk, links, readiness, rederive, repeat, words};
 use crate::transaction::Work;
 use crate::transaction::clock::StoredDue;
 use crate::transfer::links::{Kind, Link};
@@ -96,10 +96,7 @@ impl Links {
     /// Stores them, and derives what waits for what.
     pub(super) fn store(&self, work: &mut Work<'_>) -> Result<()> {
         let gained = self.gained_by_earlier();
-        if !gained.is_empty() {
-            let present = transfer::links::all(work)?;
-            transfer::links::flip(work, &present, &gained)?;
-        }
+        transfer::links::flip(work, &gained)?;
         links::add(work, links::DEPENDS_ON, self.of_new(&self.dependencies))?;
         links::add(work, links::RELATED, self.of_new(&self.related))?;
         if gained.is_empty() {
@@ -107,7 +104,7 @@ impl Links {
             readiness::after_bulk_insert(work, &todos(&self.parents), &todos(&self.dependencies))
         } else {
             // Passing each earlier TODO's change along by itself would walk the same links again and again.
-            bulk::rederive(work.tx, work.id())
+            rederive::all(work.tx, work.id())
         }
     }
 
@@ -136,7 +133,7 @@ impl Links {
 pub(super) fn state_of(item: &Item) -> Record {
     Record {
         status: item.status,
-        question: item.question.clone(),
+        question: item.question.clone().map(Box::new),
         in_review: item.in_review,
         parked: item.parked.clone(),
         ..Record::default()

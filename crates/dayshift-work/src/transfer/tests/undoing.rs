@@ -2,6 +2,7 @@ use dayshift_testing::assert_has;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::testing::derived;
 use crate::testing::store::{Store, column, on_both_databases};
 
 on_both_databases!(
@@ -9,6 +10,8 @@ on_both_databases!(
     what_has_changed_or_is_needed_stays,
     links_given_to_earlier_todos_are_taken_back,
     an_import_is_found_by_its_id_or_file_and_taken_back_once,
+    all_that_was_tied_to_an_import_is_derived_again,
+    an_import_that_is_tied_to_very_many_frees_them_too,
 );
 
 const LIST: &str = "ID,Title,Status,Labels,Parent,Depends on,Comment,Due\n\
@@ -93,4 +96,41 @@ fn an_import_is_found_by_its_id_or_file_and_taken_back_once(store: &Store) {
     assert_has(&page, &json!({"items": rows, "total": 3}));
     let rest = store.ok("workspace_imports", json!({"cursor": page["next_cursor"]}));
     assert_has(&rest["items"], &json!([{"id": "I-1", "undone": false}]));
+}
+
+fn all_that_was_tied_to_an_import_is_derived_again(store: &Store) {
+    let mut random = fastrand::Rng::with_seed(2027);
+    let mut removed_links = 0;
+    for round in 0..20 {
+        // The second file has these rows again, with links to one another and to four new ones.
+        let header = "ID,Title,Labels,Priority,Parent,Depends on\n";
+        let earlier = String::from_iter((0..6).map(|id| format!("{round}-{id},Task,all,,,\n")));
+        import(store, format!("{header}{earlier}"));
+        let linked = String::from_iter((0..10).map(|id| {
+            let priority = random.choice(["critical", "medium", "low"]).unwrap();
+            let [parent, dependency] = [(); 2].map(|()| match random.bool() {
+                true => format!("{round}-{}", random.u8(..10)),
+                false => String::new(),
+            });
+            format!("{round}-{id},Task,all,{priority},{parent},{dependency}\n")
+        }));
+        import(store, format!("{header}{linked}"));
+        store.todo(json!({"priority": "high", "depends_on": format!("T-{}", round * 11 + 7)}));
+        removed_links += undo(store, json!({}))["links"].as_u64().unwrap();
+        derived::assert_is_right(store, &linked);
+    }
+    assert!(removed_links > 50, "{removed_links}");
+}
+
+fn an_import_that_is_tied_to_very_many_frees_them_too(store: &Store) {
+    let header = "ID,Title,Depends on\n";
+    let chain = String::from_iter((2..=600).map(|id| format!("{id},Task,{}\n", id - 1)));
+    import(store, format!("{header}1,First,\n{chain}"));
+    import(store, format!("{header}1,First,0\n0,Blocker,\n"));
+    assert_eq!(store.ids(json!({"ready": true})), "T-601");
+    assert_has(&undo(store, json!({})), &json!({"todos": 1, "links": 1}));
+    assert_eq!(store.ids(json!({"ready": true})), "T-1");
+    let history = store.ok("todo_history", json!({"id": "T-1"}));
+    assert!(column(&history["items"], "type").ends_with("todo.unblocked"));
+    derived::assert_is_right(store, "the undoing");
 }
