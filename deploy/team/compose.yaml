@@ -1,4 +1,4 @@
-# A team's server: nginx, two replicas, PostgreSQL and Redis. See docs/teams.md.
+# A team's server: nginx, two replicas, PostgreSQL and Redis. See docs/team-server.md.
 
 x-hardened: &hardened
   restart: unless-stopped
