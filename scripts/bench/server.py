@@ -4,6 +4,9 @@
 The floor (crates/dayshift/examples/floor.rs) does the least that can be called answering
 `get_current_time`. The servers take turns, so that a change in the machine's load falls on all.
 Each figure is the median of the rounds. Needs Linux.
+
+Most of a program's resident memory is its own file, which the kernel maps in larger pieces if the
+file was just written. So Dayshift is measured both ways: read from disk, and just installed.
 """
 
 import argparse
@@ -112,6 +115,14 @@ def compare(programs: dict[str, str], kind: str, rounds: int, calls: int) -> Non
     print()
 
 
+def read_from_disk(program: Path) -> str:
+    """Drops a program from the kernel's cache, as a restart of the machine would."""
+    with program.open("rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    return str(program)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=9, help="fresh processes of each server")
@@ -120,16 +131,19 @@ def main() -> None:
     if min(options.rounds, options.calls) < 1:
         parser.error("--rounds and --calls must be at least 1")
     dayshift = Path(program_path())
-    programs = {
-        "floor": str(dayshift.parent / "examples/floor"),
-        "dayshift": str(dayshift),
-        "mcp-server-time": "mcp-server-time",
-    }
-    for program in programs.values():
+    floor = dayshift.parent / "examples/floor"
+    for program in (floor, dayshift, "mcp-server-time"):
         if not shutil.which(program):
             parser.error(f"{program} is missing: run this as ./dev bench server")
-    for kind in ("pipes", "sockets"):
-        compare(programs, kind, options.rounds, options.calls)
+    with tempfile.TemporaryDirectory(dir=dayshift.parent) as folder:
+        programs = {
+            "floor": read_from_disk(floor),
+            "dayshift": read_from_disk(dayshift),
+            "dayshift, just installed": str(shutil.copy(dayshift, folder)),
+            "mcp-server-time": "mcp-server-time",
+        }
+        for kind in ("pipes", "sockets"):
+            compare(programs, kind, options.rounds, options.calls)
 
 
 if __name__ == "__main__":
