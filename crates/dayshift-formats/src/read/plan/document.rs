@@ -20,7 +20,7 @@ const ABOUT_THE_PROJECT: [&str; 8] = [
 ];
 
 /// Parts of the names of files whose lists are not of tasks.
-const NO_LISTS: &str = "notes minutes history changes release glossary authors links index summary \
+const NO_LISTS: &str = "notes minutes history changes releases glossary authors links index summary \
     contributors credits members maintainers faq references resources contents awesome";
 
 const SPECIFICATIONS: &str =
@@ -83,9 +83,8 @@ impl<'a> Document<'a> {
         let is_listed = |line: &Line<'_>| {
             line.is_heading() || line.kind == outline::Kind::Item || line.parent.is_some()
         };
-        let is_other = self.is_about_the_project()
-            || self.is_specification()
-            || [&self.stem(), &self.title].iter().any(|it| mentions(&keyword(it), NO_LISTS));
+        let is_other =
+            self.is_about_the_project() || self.is_specification() || self.named_for().is_some();
         let is_plain = |line: &Line<'_>| is_listed(line) && !line.has_box();
         let items = self.lines.iter().filter(|line| line.kind == outline::Kind::Item);
         let links = items
@@ -93,6 +92,12 @@ impl<'a> Document<'a> {
             .filter(|item| item.text.starts_with(['[', '@']) || item.text.starts_with("http"));
         let is_of_links = 2 * links.count() > items.count();
         !self.name.is_empty() && !is_other && !is_of_links && self.lines.iter().all(is_plain)
+    }
+
+    /// The word in its name or title that says that its lists are not of tasks.
+    pub(super) fn named_for(&self) -> Option<&'static str> {
+        let names = [keyword(&self.stem()), keyword(&self.title)];
+        NO_LISTS.split(' ').find(|word| names.iter().any(|name| name.contains(word)))
     }
 
     /// Whether it calls itself a specification.

@@ -75,7 +75,13 @@ fn read_alone(
     } else if read_file(name, &text, drafts)? {
         Ok(Format::Markdown)
     } else {
-        Err(refusal(format!("There are no tasks or requirements in {name}"))
+        let mut message = format!("There are no tasks or requirements in {name}");
+        if let Some(word) = Document::new(name, &text).named_for() {
+            message += &format!(
+                ". With {word:?} in its name or title, a plain list is not taken for tasks"
+            );
+        }
+        Err(refusal(message)
             .with_hint("Write each task as `- [ ] Task`, or list them under `# TODO`"))
     }
 }

@@ -6,12 +6,15 @@ use dayshift_api::{Code, Error, Result};
 
 use super::inline::{self, plain};
 use super::outline::Kind;
+use super::task::last_remark;
 use super::tasks::Plan;
 use crate::Report;
 use crate::read::field::Field;
 
 /// How many links a plan may state for each of its lines, since a range is short to write.
 const LINKS_PER_LINE: usize = 100;
+
+const NOT_THERE: &str = "Links to items that are not there";
 
 /// What waits, or is waited for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,12 +65,20 @@ pub(super) fn read(plan: &mut Plan<'_>, report: &mut Report) -> Result<Vec<Link>
         phases.extend(section.story.iter().map(|number| (("story", number.clone()), index)));
     }
     let budget = LINKS_PER_LINE * plan.document.lines.len();
-    let mut reader = Reader { plan, phases, report, links: Vec::new(), budget };
+    let mut reader =
+        Reader { plan, phases, numbers: list_numbers(plan), report, links: Vec::new(), budget };
     let mut understood = Vec::new();
     for (index, task) in plan.tasks.iter().enumerate() {
         let own = Some(Part::Task(index));
         let in_fields = HashSet::<&str>::from_iter(task.fields.iter().map(|(_, value)| &**value));
-        reader.sentence(&task.words(), own, task.line)?;
+        let title = task.words();
+        if !reader.sentence(&title, own, task.line)?
+            && let Some(remark) = last_remark(&title)
+            && reader.bare_numbers(remark, index)? == Some(false)
+        {
+            let example = format!("{} {remark}", plan.document.place(task.line));
+            reader.report.leave_out(NOT_THERE, &example);
+        }
         for line in task.details.iter().filter(|line| line.kind != Kind::Code) {
             let text = plain(line.text);
             if !inline::labelled(&text).is_some_and(|(_, value)| in_fields.contains(value)) {
@@ -80,7 +91,10 @@ pub(super) fn read(plan: &mut Plan<'_>, report: &mut Report) -> Result<Vec<Link>
                 Field::Blocks => "blocks",
                 _ => continue,
             };
-            if reader.sentence(&format!("{verb} {value}"), own, task.line)? {
+            let text = format!("{verb} {value}");
+            if reader.sentence(&text, own, task.line)?
+                || reader.bare_numbers(&text, index)? == Some(true)
+            {
                 understood.push((index, at));
             }
         }
@@ -96,8 +110,23 @@ pub(super) fn read(plan: &mut Plan<'_>, report: &mut Report) -> Result<Vec<Link>
     Ok(links)
 }
 
+/// The tasks that are items of an ordered list, by their numbers. A number that two have names none.
+fn list_numbers(plan: &Plan<'_>) -> HashMap<u16, Option<usize>> {
+    let lines = &plan.document.lines;
+    let mut numbers = HashMap::new();
+    for (index, task) in plan.tasks.iter().enumerate() {
+        let line = lines.binary_search_by_key(&task.line, |line| line.number).ok();
+        let marker = line.and_then(|line| lines[line].raw.trim_start().split_once(['.', ')']));
+        if let Some(number) = marker.and_then(|(number, _)| number.parse().ok()) {
+            numbers.entry(number).and_modify(|task| *task = None).or_insert(Some(index));
+        }
+    }
+    numbers
+}
+
 struct Reader<'a> {
     plan: &'a Plan<'a>,
+    numbers: HashMap<u16, Option<usize>>,
     phases: HashMap<(&'static str, String), usize>,
     report: &'a mut Report,
     links: Vec<Link>,
@@ -131,7 +160,7 @@ impl Reader<'_> {
                 has_named = true;
             } else if inline::is_task_id(word) && current.is_some() {
                 let example = format!("{} {word}", self.plan.document.place(line));
-                self.report.leave_out("Links to items that are not there", &example);
+                self.report.leave_out(NOT_THERE, &example);
                 has_named = true;
             } else if matches!(lower.as_str(), "task" | "tasks") {
                 takes_numbers = true;
@@ -157,6 +186,26 @@ impl Reader<'_> {
         }
         self.link(&subject, current, &named, line)?;
         Ok(has_named)
+    }
+
+    /// Takes the links of a task in words such as "after 1 and 2", where a number can only be a
+    /// task's. Says whether each was found, or `None` for any other words.
+    fn bare_numbers(&mut self, text: &str, task: usize) -> Result<Option<bool>> {
+        let text = text.to_lowercase().replace('&', "and");
+        let mut words = text.split([' ', ',']).filter(|it| !it.is_empty() && !FILLERS.contains(it));
+        let verb = words.next().and_then(verb);
+        let numbers: Option<Vec<u16>> = words.map(|word| word.parse().ok()).collect();
+        // A longer number is more likely a year.
+        let numbers = numbers.filter(|all| !all.is_empty() && all.iter().all(|it| *it < 1000));
+        let Some((verb, numbers)) = verb.zip(numbers) else { return Ok(None) };
+        let find = |number: &u16| {
+            self.plan.find(&number.to_string()).or_else(|| *self.numbers.get(number)?)
+        };
+        let named: Option<Vec<Part>> = numbers.iter().map(|it| find(it).map(Part::Task)).collect();
+        let Some(named) = named else { return Ok(Some(false)) };
+        let firm = Verb { is_firm: true, ..verb };
+        self.link(&[Part::Task(task)], Some(firm), &named, self.plan.tasks[task].line)?;
+        Ok(Some(true))
     }
 
     fn part(&self, word: &str, before: &str, is_number_meant: bool) -> Option<Part> {

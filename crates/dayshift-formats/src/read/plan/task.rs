@@ -5,7 +5,7 @@ use dayshift_api::work::Step;
 use super::inline::{self, plain};
 use super::outline::Line;
 use super::tick::{self, State};
-use crate::read::field::Meaning;
+use crate::read::field::{Field, Meaning};
 
 /// A title of more bytes ends with its first sentence, if that has enough.
 const MAX_TITLE: usize = 200;
@@ -63,6 +63,11 @@ impl Task<'_> {
             task.state = Some(if line.has_box() { State::Cancelled } else { State::Done });
         }
         task.is_optional |= rest.to_lowercase().contains("(optional)");
+        let priority = last_remark(rest).map(str::to_lowercase);
+        let priority = priority.as_deref().and_then(|remark| remark.strip_suffix(" priority"));
+        if let Some(level @ ("critical" | "high" | "medium" | "low")) = priority {
+            task.fields.push((Field::Priority.into(), level.to_owned()));
+        }
         task.title = if rest.is_empty() { &title } else { rest }.to_owned();
         if let Some(end) = end_of_first_sentence(&task.title) {
             task.rest = task.title.split_off(end);
@@ -103,6 +108,11 @@ impl Task<'_> {
     pub(super) fn is_finished(&self) -> bool {
         self.state.is_some_and(State::is_finished)
     }
+}
+
+/// What stands in the brackets that end a title.
+pub(super) fn last_remark(title: &str) -> Option<&str> {
+    Some(title.strip_suffix(')')?.rsplit_once('(')?.1)
 }
 
 /// Where to cut a title that is a paragraph.

@@ -224,6 +224,33 @@ fn a_file_that_is_only_a_list_is_taken_whatever_its_name() {
 }
 
 #[test]
+fn a_list_that_is_refused_for_its_name_is_told_so() {
+    assert_eq!(brief(&file("release.md", "# Release 0.2\n- Tag it\n")), ["Tag it"]);
+    let refusal = try_files(&[("a.md", "# Release notes\n- Faster\n")]).unwrap_err();
+    assert!(refusal.message.contains(r#"With "notes" in its name or title"#), "{refusal}");
+}
+
+#[test]
+fn the_numbers_of_an_ordered_list_name_its_tasks() {
+    let text = "1. [ ] A\n2. [ ] B\n3. [ ] C (after 1 and 2)\n4. [ ] D\n   Depends on: 3\n\
+                5. [ ] E (after 2 retries)\n6. [ ] F (after 2027)\n7. [ ] G (before 1)\n";
+    let batch = file("plan.md", text);
+    let first = "B E (after 2 retries) F (after 2027) G (before 1)";
+    assert_eq!(rounds(&batch), [first, "A", "C (after 1 and 2)", "D"]);
+    assert_eq!(left_out(&batch, "Links to"), 0);
+
+    let unclear = file("plan.md", "1. [ ] A\n1. [ ] B\n1. [ ] C (after 1)\n- [ ] D (after 9)\n");
+    assert_eq!(rounds(&unclear).len(), 1);
+    assert_eq!(left_out(&unclear, "Links to"), 2);
+}
+
+#[test]
+fn a_remark_may_give_the_priority() {
+    let batch = file("plan.md", "- [ ] A (High priority)\n- [ ] Sort (by priority)\n");
+    assert_eq!(brief(&batch), ["A (High priority), high", "Sort (by priority)"]);
+}
+
+#[test]
 fn a_heading_or_item_that_starts_with_done_is_finished() {
     let text = "- DONE: A\n## Completed features\n- B\n## Done in 1.2\n- C\n## Fixed costs\n- D\n";
     assert_eq!(brief(&file("TODO.md", text)), ["A, done", "B, done", "C, done", "D, #fixed costs"]);
