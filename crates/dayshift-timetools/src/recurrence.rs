@@ -7,7 +7,7 @@ use dayshift_api::time::{NextOccurrence, Occurrences};
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::recurrence::{CronOptions, Recurrence, Simple};
 use dayshift_time::{phrase, text};
-use jiff::ZonedDateTime;
+use jiff::{SignedDuration, ZonedDateTime};
 
 use super::arithmetic::PendingZone;
 use crate::context::{Call, Run, zone_name};
@@ -34,6 +34,12 @@ impl Run for NextOccurrence {
         let count = self.count.unwrap_or(1) as usize;
         let mut found =
             recurrence.after(start.timestamp(), count, &mut call.warnings).with_field(field)?;
+        // Someone who starts a rule on a day may well expect that day to come first.
+        let starts_the_rule =
+            self.start_from.is_some() && self.rrule.as_deref().is_some_and(lacks_start);
+        if starts_the_rule && occurs_at(&recurrence, &start) {
+            call.warnings.add("start_from is an occurrence too. Only those after it are listed");
+        }
         if &shown_in != recurrence.time_zone() {
             for moment in &mut found {
                 *moment = moment.with_time_zone(shown_in.clone());
@@ -70,11 +76,16 @@ fn schedule(
     if options.dialect.is_some() && input.cron.is_none() {
         warnings.add("dialect was ignored: it goes with cron");
     }
+    let mut time = input.time.as_deref();
     let (recurrence, field) = match (&input.pattern, &input.rrule, &input.cron) {
         (Some(pattern), None, None) => {
             return Ok((simple(pattern, input)?.starting(start, warnings), "pattern"));
         }
-        (None, Some(rule), None) => (Recurrence::rrule(rule, start, zones, warnings), "rrule"),
+        (None, Some(rule), None) => {
+            let first = time.take_if(|_| lacks_start(rule)).map(|time| at_time(start, time));
+            let first = first.transpose()?;
+            (Recurrence::rrule(rule, first.as_ref().unwrap_or(start), zones, warnings), "rrule")
+        }
         (None, None, Some(line)) => {
             (Recurrence::cron(line, start, options, zones, warnings), "cron")
         }
@@ -87,13 +98,34 @@ fn schedule(
         ("day_of_week", input.day_of_week.is_some()),
         ("day_of_month", input.day_of_month.is_some()),
         ("month", input.month.is_some()),
-        ("time", input.time.is_some()),
+        ("time", time.is_some()),
     ] {
         if is_given {
             warnings.add(format!("{name} was ignored: it goes with pattern, not with {field}"));
         }
     }
     Ok((recurrence.with_field(field)?, field))
+}
+
+/// Whether an RRULE leaves it to the call to say when it starts.
+fn lacks_start(rule: &str) -> bool {
+    let rule = rule.to_ascii_uppercase();
+    !rule.contains("DTSTART") && !rule.contains("BEGIN:")
+}
+
+/// The time of day `time`, on the day of `start`.
+fn at_time(start: &ZonedDateTime, time: &str) -> Result<ZonedDateTime> {
+    let time = phrase::clock_time(time).with_field("time")?;
+    let moment = start.with().time(time).build();
+    moment.map_err(|_| Error::invalid("time", "That time is past the last day that can be shown"))
+}
+
+/// Whether `start` is itself an occurrence.
+fn occurs_at(recurrence: &Recurrence, start: &ZonedDateTime) -> bool {
+    let just_before = start.timestamp().checked_sub(SignedDuration::from_secs(1));
+    let next =
+        just_before.ok().and_then(|at| recurrence.after(at, 1, &mut Default::default()).ok());
+    next.is_some_and(|next| next.first().is_some_and(|it| it.timestamp() == start.timestamp()))
 }
 
 fn simple(pattern: &str, input: &NextOccurrence) -> Result<Simple> {

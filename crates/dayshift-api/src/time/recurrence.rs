@@ -39,7 +39,8 @@ pub struct NextOccurrence {
     pub month: Option<i64>,
     /// HH:mm.
     ///
-    /// For a pattern. The default is the start's time, or midnight if it is monthly.
+    /// For a pattern, or an RRULE with no `DTSTART`. The default is the start's time, or midnight
+    /// for a monthly pattern.
     pub time: Option<String>,
     /// Default now.
     ///

@@ -36,6 +36,21 @@ fn each_kind_of_rule_gives_its_next_occurrences() {
             "time was ignored",
         ),
         (
+            json!({"rrule": "FREQ=WEEKLY;BYDAY=TU", "time": "10:00", "timezone": "Europe/Berlin"}),
+            json!({"occurrences": ["2026-03-10T10:00:00.000+01:00"]}),
+            "the rule starts at 2026-03-04T10:00:00",
+        ),
+        (
+            json!({"rrule": "DTSTART:20260101T080000Z\nRRULE:FREQ=DAILY", "time": "10:00"}),
+            json!({"next": "2026-03-05T08:00:00.000Z"}),
+            "time was ignored",
+        ),
+        (
+            json!({"rrule": "FREQ=WEEKLY;INTERVAL=2", "start_from": "2027-01-05T10:00Z"}),
+            json!({"next": "2027-01-19T10:00:00.000Z"}),
+            "start_from is an occurrence too",
+        ),
+        (
             json!({"cron": "0 15 10 ? * 6L", "dialect": "quartz", "timezone": "UTC"}),
             json!({"next": "2026-03-27T10:15:00.000Z", "dialect": "quartz"}),
             "",
