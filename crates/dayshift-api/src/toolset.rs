@@ -41,6 +41,9 @@ impl Toolset {
 pub struct Toolsets(u8);
 
 impl Toolsets {
+    /// No tool, as on the command line.
+    pub const NONE: Self = Self(0);
+
     /// Every tool.
     pub const ALL: Self = Self((1 << Toolset::ALL.len()) - 1);
 
@@ -64,7 +67,7 @@ impl Toolsets {
 
 impl Default for Toolsets {
     fn default() -> Self {
-        Self(0).with(Toolset::Time).with(Toolset::Todos)
+        Self::NONE.with(Toolset::Time).with(Toolset::Todos)
     }
 }
 
@@ -72,7 +75,7 @@ impl FromStr for Toolsets {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let mut chosen = Self(0);
+        let mut chosen = Self::NONE;
         for name in text.split([',', ' ']).filter(|name| !name.is_empty()) {
             chosen = match Toolset::ALL.iter().find(|set| name.eq_ignore_ascii_case(set.name())) {
                 Some(toolset) => chosen.with(*toolset),

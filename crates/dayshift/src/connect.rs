@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Arg, ArgMatches};
-use dayshift_api::{Cancellation, Client, Error, Result};
+use dayshift_api::{Cancellation, Client, Error, Result, Toolsets, naming_commands};
 pub use dayshift_remote::SignInCode;
 use dayshift_runner::Worker;
 use dayshift_server::Log;
@@ -51,7 +51,8 @@ pub fn guardian() -> Option<ExitCode> {
 /// A refusal as the command line prints it.
 pub fn describe(error: &Error) -> String {
     let field = error.field.as_ref().map(|field| format!("{field}: ")).unwrap_or_default();
-    let hint = error.hint.as_ref().map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
+    let hint = error.hint.as_ref().map(|hint| naming_commands(Toolsets::NONE, hint));
+    let hint = hint.map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
     terminal::escape_controls(&format!("error: {field}{} [{}]{hint}", error.message, error.code))
         .into_owned()
 }

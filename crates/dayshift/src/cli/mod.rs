@@ -6,6 +6,7 @@ pub mod example;
 mod operation;
 mod overview;
 mod several;
+mod tips;
 mod tree;
 
 use std::ffi::OsString;

@@ -6,7 +6,7 @@ use clap::error::ContextKind;
 use clap::{ArgMatches, Command};
 use dayshift_api::{Entry, OPERATIONS};
 
-use super::{completions, operation, overview};
+use super::{completions, operation, overview, tips};
 use crate::commands::COMMANDS;
 use crate::config;
 
@@ -41,16 +41,44 @@ pub(super) fn parse(arguments: Vec<OsString>) -> Result<ArgMatches, clap::Error>
         group.iter().chain([&name]).all(|word| typed.contains(word))
     });
     let arguments = join_booleans(arguments, &lean);
-    if let Ok(flags) = lean.try_get_matches_from(&arguments) {
+    if let Ok(flags) = lean.try_get_matches_from(&arguments)
+        && usual_verb(&flags).is_none()
+    {
         return Ok(flags);
     }
-    let error = match whole().try_get_matches_from(&arguments) {
-        Ok(flags) => return Ok(flags),
+    let mut whole = whole();
+    let error = match whole.try_get_matches_from_mut(&arguments) {
+        Ok(flags) => match usual_verb(&flags) {
+            Some(verb) => return parse(with_verb(arguments, verb)),
+            None => return Ok(flags),
+        },
         Err(error) => error,
     };
-    match with_tool_name_split(arguments, &error) {
+    match with_tool_name_split(arguments.clone(), &error) {
         Some(arguments) => parse(arguments),
-        None => Err(error),
+        None => Err(tips::add(error, &whole, &arguments)),
+    }
+}
+
+/// The verb to add, if the command is a group alone.
+fn usual_verb(flags: &ArgMatches) -> Option<&'static str> {
+    let (group, _) = flags.subcommand().filter(|(_, inner)| inner.subcommand().is_none())?;
+    verb_of(group)
+}
+
+/// After a `--`, the verb would not be read as one.
+fn with_verb(mut words: Vec<OsString>, verb: &str) -> Vec<OsString> {
+    words.pop_if(|last| last == "--");
+    words.push(verb.into());
+    words
+}
+
+/// What a group that is mostly looked at does by itself.
+fn verb_of(group: &str) -> Option<&'static str> {
+    match group {
+        "inbox" => Some("list"),
+        "crew" => Some("status"),
+        _ => None,
     }
 }
 
@@ -77,9 +105,9 @@ fn with_operations(wanted: impl Fn(&Entry) -> bool) -> Command {
             (None, _) => root.subcommand(command),
             (Some(group), _) => {
                 if root.find_subcommand(&group).is_none() {
-                    root = root.subcommand(
-                        Command::new(&group).subcommand_required(true).arg_required_else_help(true),
-                    );
+                    let needs_verb = verb_of(&group).is_none();
+                    let group = Command::new(&group).subcommand_required(needs_verb);
+                    root = root.subcommand(group.arg_required_else_help(needs_verb));
                 }
                 root.mut_subcommand(&group, |group| described(group.subcommand(command)))
             }

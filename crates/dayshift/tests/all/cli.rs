@@ -181,6 +181,31 @@ fn help_lists_the_commands_by_job_with_the_daily_ones_first() {
 }
 
 #[test]
+fn a_mistyped_command_line_gets_a_tip_that_works() {
+    let sandbox = Sandbox::new();
+    for (line, tip) in [
+        ("add-time today 1d --calendar DE", "'--holiday-calendar'"),
+        ("find-meeting-times --duration 45", "'--duration-minutes'"),
+        ("next-occurrence @daily", "for example: dayshift next-occurrence --cron"),
+        ("todo show T-5", "`dayshift todo list` shows them"),
+    ] {
+        let said = sandbox.run(&Vec::from_iter(line.split(' '))).err;
+        assert!(said.contains(tip) && !said.contains("'-- --"), "{said}");
+    }
+}
+
+#[test]
+fn the_inbox_and_the_crew_show_themselves_with_no_verb() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["todo", "create", "Pay"]);
+    sandbox.ok(&["todo", "ask", "T-1", "Which currency?"]);
+    assert!(sandbox.ok(&["inbox"]).contains("T-1  question"));
+    assert_eq!(sandbox.json(&["inbox"]), sandbox.json(&["inbox", "list"]));
+    assert_eq!(sandbox.ok(&["crew", "--"]), sandbox.ok(&["crew", "status"]));
+    assert_eq!(sandbox.run(&["todo"]).code, Some(2));
+}
+
+#[test]
 fn help_and_completions_know_every_command() {
     let sandbox = Sandbox::new();
     for arguments in [
