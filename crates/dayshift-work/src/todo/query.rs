@@ -281,7 +281,6 @@ impl Filter {
         let workspace = select.bind(work.id());
         let in_lanes = Lane::condition(lanes);
         let mut checks = self.checks(&mut select, source, lanes);
-        let keys = "SELECT workspace, lane, place, number";
         let own = format!("workspace = {workspace} AND {in_lanes}");
         select.from = match source {
             Source::Number => {
@@ -299,25 +298,21 @@ impl Filter {
             Source::Queue if self.priority.is_some() && are_pending(lanes) => {
                 let priority = select.bind(self.priority);
                 let start = format!("CAST({priority} + 0 AS TEXT)");
-                format!(
-                    "({keys} FROM {} WHERE {own} AND place > {start} UNION ALL
-                      {keys} FROM {} WHERE {own} AND place < {start} AND priority = {priority}
-                      AND inherited_urgency IS NOT NULL) AS s",
-                    indexed("todos", "todos_by_place"),
-                    indexed("todos", "todos_raised"),
-                )
+                let raised = format!("priority = {priority} AND inherited_urgency IS NOT NULL");
+                merged([
+                    ("todos_by_place", format!("{own} AND place > {start}")),
+                    ("todos_raised", format!("{own} AND place < {start} AND {raised}")),
+                ])
             }
             Source::Queue | Source::Rows => indexed("todos AS s", "todos_by_place"),
             Source::Agent => {
                 let agent = select.bind_list(self.agent.iter().flatten());
                 let is_held = format!("holder IN ({agent}) AND {IS_HOLDERS}");
-                format!(
-                    "({keys} FROM {} WHERE {own} AND {is_held} UNION ALL
-                      {keys} FROM {} WHERE {own} AND assignee IN ({agent})
-                      AND ({is_held}) IS NOT TRUE) AS s",
-                    indexed("todos", "todos_by_holder"),
-                    indexed("todos", "todos_by_assignee"),
-                )
+                let is_assigned = format!("assignee IN ({agent}) AND ({is_held}) IS NOT TRUE");
+                merged([
+                    ("todos_by_holder", format!("{own} AND {is_held}")),
+                    ("todos_by_assignee", format!("{own} AND {is_assigned}")),
+                ])
             }
         };
         let mut number = "s.number".to_owned();
@@ -394,6 +389,19 @@ impl Filter {
         }
         checks
     }
+}
+
+/// The source `s` for two indexes, each with its condition. PostgreSQL merges them only if each is
+/// said to be in order, and otherwise sorts all of both.
+fn merged(parts: [(&str, String); 2]) -> String {
+    let [first, second] = parts.map(|(index, condition)| {
+        format!(
+            "/*postgres (*/ SELECT workspace, lane, place, number FROM {} WHERE {condition}
+             /*postgres ORDER BY place)*/",
+            indexed("todos", index)
+        )
+    });
+    format!("({first} UNION ALL {second}) AS s")
 }
 
 fn are_pending(lanes: &[Lane]) -> bool {

@@ -96,8 +96,8 @@ impl Walk {
 }
 
 /// The edges inside each strongly connected component.
-fn knots(edges: &[Edge]) -> impl Iterator<Item = Vec<Edge>> {
-    let mut knots: BTreeMap<usize, Vec<Edge>> = BTreeMap::new();
+fn knots(edges: &[Edge]) -> impl Iterator<Item = Vec<&Edge>> {
+    let mut knots: BTreeMap<usize, Vec<&Edge>> = BTreeMap::new();
     // Dependencies alone form no loop.
     if edges.iter().all(|edge| matches!(edge.kind, Kind::Dependency | Kind::Inherited)) {
         return knots.into_values();
@@ -117,7 +117,7 @@ fn knots(edges: &[Edge]) -> impl Iterator<Item = Vec<Edge>> {
     for (edge, ends) in edges.iter().zip(graph.raw_edges()) {
         let component = components[ends.source().index()];
         if component == components[ends.target().index()] {
-            knots.entry(component).or_default().push(*edge);
+            knots.entry(component).or_default().push(edge);
         }
     }
     knots.into_values()
@@ -127,7 +127,7 @@ fn knots(edges: &[Edge]) -> impl Iterator<Item = Vec<Edge>> {
 ///
 /// Starting from those that always hold, the others are added unless they would close a loop. The
 /// deepest TODOs come first, so that the order within an epic survives a loop around the epic.
-fn cut(graph: &mut Graph<'_>, knot: Vec<Edge>) -> Result<Vec<(Kind, Vertex, Vertex)>> {
+fn cut(graph: &mut Graph<'_>, knot: Vec<&Edge>) -> Result<Vec<(Kind, Vertex, Vertex)>> {
     let mut parents = HashMap::new();
     for number in knot.iter().map(|edge| edge.from.number()) {
         parents.insert(number, graph.get(number)?.parent);
@@ -139,7 +139,7 @@ fn cut(graph: &mut Graph<'_>, knot: Vec<Edge>) -> Result<Vec<(Kind, Vertex, Vert
     };
     let mut waiters: HashMap<Vertex, Vec<Vertex>> = HashMap::new();
     let mut optional: BTreeMap<_, Vec<Vertex>> = BTreeMap::new();
-    for Edge { from, to, kind } in knot {
+    for &Edge { from, to, kind } in knot {
         if may_be_cut(kind) {
             optional.entry((kind, Reverse(depth(from.number())), from)).or_default().push(to);
         } else {
