@@ -136,10 +136,12 @@ def main() -> None:
         if not shutil.which(program):
             parser.error(f"{program} is missing: run this as ./dev bench server")
     with tempfile.TemporaryDirectory(dir=dayshift.parent) as folder:
+        # Reading it to copy it would fill the cache again, so this comes first.
+        installed = shutil.copy(dayshift, folder)
         programs = {
             "floor": read_from_disk(floor),
             "dayshift": read_from_disk(dayshift),
-            "dayshift, just installed": str(shutil.copy(dayshift, folder)),
+            "dayshift, just installed": str(installed),
             "mcp-server-time": "mcp-server-time",
         }
         for kind in ("pipes", "sockets"):
