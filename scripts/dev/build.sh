@@ -40,7 +40,7 @@ install_main_programs() {
     printf 'To run it by name, add this to your shell profile: export PATH=%q:"$PATH"\n' "$prefix/bin"
   fi
   printf '\nNext, add it to your MCP client:\n\n    %s setup claude-code\n\n' "$command"
-  echo "The other clients are claude-desktop, cursor, vscode, codex and gemini."
+  echo "The other clients are claude-desktop, cursor, vscode, codex, gemini and opencode."
   printf '\nOr open the web UI, with MCP served beside it:\n\n    %s serve\n' "$command"
 }
 
