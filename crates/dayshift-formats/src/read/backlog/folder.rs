@@ -178,7 +178,10 @@ fn config_of(root: &Path) -> Option<PathBuf> {
 }
 
 /// What is under `folder` but hidden files, in order.
-fn walk(folder: &Path, depth: usize) -> impl Iterator<Item = walkdir::Result<DirEntry>> + use<> {
+fn walk(
+    folder: &Path,
+    depth: usize,
+) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> + use<> {
     let is_shown = |entry: &DirEntry| {
         let name = entry.file_name();
         entry.depth() == 0 || !(name.as_encoded_bytes().starts_with(b".") || name == "node_modules")
