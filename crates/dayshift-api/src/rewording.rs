@@ -16,8 +16,8 @@ pub fn naming_commands(toolsets: Toolsets, text: &str) -> String {
         let is_escaped = word.is_empty() && reworded.ends_with('\\');
         // `time` and `echo` are ordinary words too.
         let is_name = word.contains('_') && !is_quoted;
-        // Further on in a command it is an argument, such as a workspace called `todo_list`.
-        let entry = Entry::named(word).filter(|_| is_name && (!is_code || reworded.ends_with('`')));
+        let entry =
+            Entry::named(word).filter(|_| is_name && !is_a_value(&reworded, boundary, is_code));
         match entry.filter(|entry| !entry.is_among(toolsets)) {
             Some(entry) if is_code => reworded += &command(entry),
             Some(entry) => reworded += &format!("`{}`", command(entry)),
@@ -28,6 +28,14 @@ pub fn naming_commands(toolsets: Toolsets, text: &str) -> String {
         is_code ^= boundary == "`" && !is_quoted;
     }
     reworded
+}
+
+/// Whether a word between `before` and `after` is part of a path, or an argument of a flag or a
+/// command. A repository may well be called `todo_list`.
+fn is_a_value(before: &str, after: &str, is_code: bool) -> bool {
+    let is_in_path = before.ends_with(['/', '\\', '-', '.']) || ["/", "\\", "-"].contains(&after);
+    let follows_flag = before.split_whitespace().next_back().is_some_and(|it| it.starts_with("--"));
+    is_in_path || follows_flag || (is_code && !before.ends_with('`'))
 }
 
 fn command(entry: &Entry) -> String {
@@ -58,6 +66,8 @@ mod tests {
                 "`dayshift workspace restore todo_list`",
                 "`dayshift workspace restore todo_list`",
             ),
+            ("clock", "Write /todo_list/a or todo_list/b", "Write /todo_list/a or todo_list/b"),
+            ("clock", "Pass --into todo_list", "Pass --into todo_list"),
             ("clock", "my_todo_get é_todo_get", "my_todo_get é_todo_get"),
         ] {
             assert_eq!(naming_commands(toolsets.parse().unwrap(), given), expected);

@@ -6,7 +6,7 @@ mod tests;
 use dayshift_api::time::{NextOccurrence, Occurrences};
 use dayshift_api::{Code, Error, Result};
 use dayshift_time::recurrence::{CronOptions, Recurrence, Simple};
-use dayshift_time::{phrase, text};
+use dayshift_time::{Warnings, phrase, text};
 use jiff::{SignedDuration, ZonedDateTime};
 
 use super::arithmetic::PendingZone;
@@ -82,9 +82,11 @@ fn schedule(
             return Ok((simple(pattern, input)?.starting(start, warnings), "pattern"));
         }
         (None, Some(rule), None) => {
-            let first = time.take_if(|_| lacks_start(rule)).map(|time| at_time(start, time));
-            let first = first.transpose()?;
-            (Recurrence::rrule(rule, first.as_ref().unwrap_or(start), zones, warnings), "rrule")
+            let rule = match time.take_if(|_| lacks_start(rule)) {
+                Some(time) => starting_at(rule, start, time, warnings)?,
+                None => rule.clone(),
+            };
+            (Recurrence::rrule(&rule, start, zones, warnings), "rrule")
         }
         (None, None, Some(line)) => {
             (Recurrence::cron(line, start, options, zones, warnings), "cron")
@@ -113,18 +115,23 @@ fn lacks_start(rule: &str) -> bool {
     !rule.contains("DTSTART") && !rule.contains("BEGIN:")
 }
 
-/// The time of day `time`, on the day of `start`.
-fn at_time(start: &ZonedDateTime, time: &str) -> Result<ZonedDateTime> {
-    let time = phrase::clock_time(time).with_field("time")?;
-    let moment = start.with().time(time).build();
-    moment.map_err(|_| Error::invalid("time", "That time is past the last day that can be shown"))
+/// `rule`, starting at the clock time `time` on the day of `start`. The clocks may skip it that day.
+fn starting_at(
+    rule: &str,
+    start: &ZonedDateTime,
+    time: &str,
+    warnings: &mut Warnings,
+) -> Result<String> {
+    let first = start.date().to_datetime(phrase::clock_time(time).with_field("time")?);
+    warnings.add(format!("There is no DTSTART, so the rule starts at {first}"));
+    Ok(format!("{rule}\nDTSTART:{}", first.strftime("%Y%m%dT%H%M%S")))
 }
 
 /// Whether `start` is itself an occurrence.
 fn occurs_at(recurrence: &Recurrence, start: &ZonedDateTime) -> bool {
     let just_before = start.timestamp().checked_sub(SignedDuration::from_secs(1));
     let next =
-        just_before.ok().and_then(|at| recurrence.after(at, 1, &mut Default::default()).ok());
+        just_before.ok().and_then(|at| recurrence.after(at, 1, &mut Warnings::default()).ok());
     next.is_some_and(|next| next.first().is_some_and(|it| it.timestamp() == start.timestamp()))
 }
 

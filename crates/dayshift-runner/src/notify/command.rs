@@ -34,6 +34,6 @@ pub fn pipe_to_command(command: Command, input: Vec<u8>) -> Result<()> {
     };
     match String::from_utf8_lossy(&output.stderr).trim() {
         "" => Err(error),
-        said => Err(error.with_hint(format!("It said: {said}"))),
+        said => Err(error.with_hint(format!("It said: {said:?}"))),
     }
 }

@@ -41,6 +41,12 @@ fn each_kind_of_rule_gives_its_next_occurrences() {
             "the rule starts at 2026-03-04T10:00:00",
         ),
         (
+            json!({"rrule": "FREQ=DAILY", "time": "02:30", "start_from": "2027-03-14 12:00",
+                   "timezone": "America/New_York"}),
+            json!({"occurrences": ["2027-03-15T02:30:00.000-04:00"]}),
+            "the rule starts at 2027-03-14T02:30:00",
+        ),
+        (
             json!({"rrule": "DTSTART:20260101T080000Z\nRRULE:FREQ=DAILY", "time": "10:00"}),
             json!({"next": "2026-03-05T08:00:00.000Z"}),
             "time was ignored",

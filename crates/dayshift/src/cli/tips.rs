@@ -32,7 +32,7 @@ pub(super) fn add(mut error: clap::Error, root: &Command, words: &[OsString]) ->
 /// `--holiday-calendar` for `calendar`.
 fn flag_with_word(command: &Command, word: &str) -> Option<String> {
     let mut flags = command.get_arguments().filter_map(Arg::get_long);
-    let flag = flags.find(|flag| flag.split('-').any(|part| part == word))?;
+    let flag = flags.find(|flag| *flag != word && flag.split('-').any(|part| part == word))?;
     Some(format!("--{flag}"))
 }
 

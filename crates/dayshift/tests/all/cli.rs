@@ -187,6 +187,7 @@ fn a_mistyped_command_line_gets_a_tip_that_works() {
         ("add-time today 1d --calendar DE", "'--holiday-calendar'"),
         ("find-meeting-times --duration 45", "'--duration-minutes'"),
         ("next-occurrence @daily", "for example: dayshift next-occurrence --cron"),
+        ("todo --limit 3 list", "'list --limit' exists"),
         ("todo show T-5", "`dayshift todo list` shows them"),
     ] {
         let said = sandbox.run(&Vec::from_iter(line.split(' '))).err;

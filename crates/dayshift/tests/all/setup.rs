@@ -69,6 +69,7 @@ fn a_time_server_alone_is_set_up_by_one_command_and_gets_no_hook() {
     for client in CLIENTS {
         let done = sandbox.json(&["setup", client, "--toolsets", "time"]);
         assert_eq!(done["hook"], Value::Null, "{client}");
+        assert_eq!(sandbox.json(&["setup", client])["hook"], Value::Null, "{client}");
         assert!(!doctor(&sandbox, client).1.contains("hook"), "{client}");
     }
     let flags = ["setup", "cursor", "--toolsets=clock", "--local-timezone", "Europe/Berlin"];

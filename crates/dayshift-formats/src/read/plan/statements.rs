@@ -193,10 +193,14 @@ impl Reader<'_> {
     fn bare_numbers(&mut self, text: &str, task: usize) -> Result<Option<bool>> {
         let text = text.to_lowercase().replace('&', "and");
         let mut words = text.split([' ', ',']).filter(|it| !it.is_empty() && !FILLERS.contains(it));
-        let verb = words.next().and_then(verb);
+        // "Needs 2" and "before 9" are more often a quantity and an hour.
+        let verb =
+            words.next().and_then(|word| verb(word).filter(|it| it.is_firm || word == "after"));
         let numbers: Option<Vec<u16>> = words.map(|word| word.parse().ok()).collect();
-        // A longer number is more likely a year.
-        let numbers = numbers.filter(|all| !all.is_empty() && all.iter().all(|it| *it < 1000));
+        let may_be_a_task = |number: &u16| {
+            self.numbers.contains_key(number) || usize::from(*number) <= self.plan.tasks.len()
+        };
+        let numbers = numbers.filter(|all| !all.is_empty() && all.iter().all(may_be_a_task));
         let Some((verb, numbers)) = verb.zip(numbers) else { return Ok(None) };
         let find = |number: &u16| {
             self.plan.find(&number.to_string()).or_else(|| *self.numbers.get(number)?)

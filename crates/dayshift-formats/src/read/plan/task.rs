@@ -5,7 +5,7 @@ use dayshift_api::work::Step;
 use super::inline::{self, plain};
 use super::outline::Line;
 use super::tick::{self, State};
-use crate::read::field::{Field, Meaning};
+use crate::read::field::Meaning;
 
 /// A title of more bytes ends with its first sentence, if that has enough.
 const MAX_TITLE: usize = 200;
@@ -63,11 +63,6 @@ impl Task<'_> {
             task.state = Some(if line.has_box() { State::Cancelled } else { State::Done });
         }
         task.is_optional |= rest.to_lowercase().contains("(optional)");
-        let priority = last_remark(rest).map(str::to_lowercase);
-        let priority = priority.as_deref().and_then(|remark| remark.strip_suffix(" priority"));
-        if let Some(level @ ("critical" | "high" | "medium" | "low")) = priority {
-            task.fields.push((Field::Priority.into(), level.to_owned()));
-        }
         task.title = if rest.is_empty() { &title } else { rest }.to_owned();
         if let Some(end) = end_of_first_sentence(&task.title) {
             task.rest = task.title.split_off(end);
@@ -103,6 +98,13 @@ impl Task<'_> {
     /// Its title before any cut.
     pub(super) fn words(&self) -> String {
         format!("{}{}", self.title, self.rest)
+    }
+
+    /// The priority in a remark that ends its title, such as `(high priority)`.
+    pub(super) fn remarked_priority(&self) -> Option<String> {
+        let remark = last_remark(&self.words())?.to_lowercase();
+        let level = remark.strip_suffix(" priority")?;
+        ["critical", "high", "medium", "low"].contains(&level).then(|| level.to_owned())
     }
 
     pub(super) fn is_finished(&self) -> bool {

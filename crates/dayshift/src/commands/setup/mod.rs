@@ -46,7 +46,7 @@ pub(super) fn define(command: Command) -> Command {
              token or a password. Claude Code, Codex, Gemini CLI, Cursor and OpenCode also get \
              `dayshift hook`.\n\n\
              --toolsets, --local-timezone and --server are stored in the entry. For a time server \
-             alone, with no hook: dayshift setup claude-code --toolsets time",
+             alone, which adds no hook: dayshift setup claude-code --toolsets time",
         )
         .arg(Arg::new("client").required(true).ignore_case(true).value_parser(clients))
         .arg(switch("project", "Set up the project in this folder, not the user"))
@@ -97,7 +97,8 @@ pub(super) fn run(flags: &ArgMatches) -> Result<ExitCode> {
         );
     }
 
-    let toolsets: Toolsets = (shell.flag)("toolsets").unwrap_or_default().parse()?;
+    let toolsets = (shell.flag)("toolsets").or_else(|| stored_toolsets(client, &host, project));
+    let toolsets: Toolsets = toolsets.and_then(|list| list.parse().ok()).unwrap_or_default();
     let wants_hook = toolsets.has_work_tools() && !flags.get_flag("no-hook");
     let support = Support::of(client).filter(|_| wants_hook);
     if flags.get_flag("print") {
@@ -140,6 +141,12 @@ fn stored_flags(flags: &ArgMatches) -> Result<Vec<(String, String)>> {
         Config::read(Some(flags))?.service()?;
     }
     Ok(stored)
+}
+
+/// The `--toolsets` of the entry that the client has already.
+fn stored_toolsets(client: &'static McpClient, host: &Host, project: bool) -> Option<String> {
+    let list = ServerList::read(client, &client.file(host, project).ok()?).ok()?;
+    entry::flag_value(&list.dayshift()?.arguments(), "--toolsets").map(str::to_owned)
 }
 
 fn print(report: &Report, flags: &ArgMatches) -> Result<ExitCode> {

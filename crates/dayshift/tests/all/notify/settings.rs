@@ -50,7 +50,7 @@ fn a_redirect_is_not_followed_and_no_error_holds_the_url() {
 #[test]
 fn a_command_that_fails_is_named() {
     for (command, said) in [
-        (json!(["sh", "-c", "echo No mailbox >&2; exit 3"]), "It said: No mailbox"),
+        (json!(["sh", "-c", "echo No mailbox >&2; exit 3"]), r#"It said: \"No mailbox\""#),
         (json!(["false"]), "false failed"),
         (json!(["yes"]), "more than 1 MB"),
         (json!(["./missing"]), "cannot be started"),

@@ -233,13 +233,13 @@ fn a_list_that_is_refused_for_its_name_is_told_so() {
 #[test]
 fn the_numbers_of_an_ordered_list_name_its_tasks() {
     let text = "1. [ ] A\n2. [ ] B\n3. [ ] C (after 1 and 2)\n4. [ ] D\n   Depends on: 3\n\
-                5. [ ] E (after 2 retries)\n6. [ ] F (after 2027)\n7. [ ] G (before 1)\n";
+                5. [ ] E (after 2 retries)\n6. [ ] F (after 2027)\n7. [ ] G (needs 2)\n";
     let batch = file("plan.md", text);
-    let first = "B E (after 2 retries) F (after 2027) G (before 1)";
-    assert_eq!(rounds(&batch), [first, "A", "C (after 1 and 2)", "D"]);
+    let first = "A B E (after 2 retries) F (after 2027) G (needs 2)";
+    assert_eq!(rounds(&batch), [first, "C (after 1 and 2)", "D"]);
     assert_eq!(left_out(&batch, "Links to"), 0);
 
-    let unclear = file("plan.md", "1. [ ] A\n1. [ ] B\n1. [ ] C (after 1)\n- [ ] D (after 9)\n");
+    let unclear = file("plan.md", "1. [ ] A\n1. [ ] B\n1. [ ] C (after 1)\n- [ ] D (after 3)\n");
     assert_eq!(rounds(&unclear).len(), 1);
     assert_eq!(left_out(&unclear, "Links to"), 2);
 }
@@ -248,6 +248,8 @@ fn the_numbers_of_an_ordered_list_name_its_tasks() {
 fn a_remark_may_give_the_priority() {
     let batch = file("plan.md", "- [ ] A (High priority)\n- [ ] Sort (by priority)\n");
     assert_eq!(brief(&batch), ["A (High priority), high", "Sort (by priority)"]);
+    let stated = file("plan.md", "- [ ] Filter (low priority)\n  - Priority: critical\n");
+    assert_eq!(brief(&stated), ["Filter (low priority), critical"]);
 }
 
 #[test]
