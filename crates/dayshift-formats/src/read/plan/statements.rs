@@ -6,7 +6,7 @@ use dayshift_api::{Code, Error, Result};
 
 use super::inline::{self, plain};
 use super::outline::Kind;
-use super::task::last_remark;
+use super::task::remarks;
 use super::tasks::Plan;
 use crate::Report;
 use crate::read::field::Field;
@@ -72,12 +72,12 @@ pub(super) fn read(plan: &mut Plan<'_>, report: &mut Report) -> Result<Vec<Link>
         let own = Some(Part::Task(index));
         let in_fields = HashSet::<&str>::from_iter(task.fields.iter().map(|(_, value)| &**value));
         let title = task.words();
-        if !reader.sentence(&title, own, task.line)?
-            && let Some(remark) = last_remark(&title)
-            && reader.bare_numbers(remark, index)? == Some(false)
-        {
-            let example = format!("{} {remark}", plan.document.place(task.line));
-            reader.report.leave_out(NOT_THERE, &example);
+        let has_named = reader.sentence(&title, own, task.line)?;
+        for remark in remarks(&title).filter(|_| !has_named) {
+            if reader.bare_numbers(remark, index)? == Some(false) {
+                let example = format!("{} {remark}", plan.document.place(task.line));
+                reader.report.leave_out(NOT_THERE, &example);
+            }
         }
         for line in task.details.iter().filter(|line| line.kind != Kind::Code) {
             let text = plain(line.text);

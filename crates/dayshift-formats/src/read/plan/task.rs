@@ -100,11 +100,13 @@ impl Task<'_> {
         format!("{}{}", self.title, self.rest)
     }
 
-    /// The priority in a remark that ends its title, such as `(high priority)`.
+    /// The priority in a remark such as `(high priority)`.
     pub(super) fn remarked_priority(&self) -> Option<String> {
-        let remark = last_remark(&self.words())?.to_lowercase();
-        let level = remark.strip_suffix(" priority")?;
-        ["critical", "high", "medium", "low"].contains(&level).then(|| level.to_owned())
+        let title = self.words().to_lowercase();
+        let mut levels = remarks(&title).filter_map(|remark| remark.strip_suffix(" priority"));
+        levels
+            .find(|level| ["critical", "high", "medium", "low"].contains(level))
+            .map(str::to_owned)
     }
 
     pub(super) fn is_finished(&self) -> bool {
@@ -112,9 +114,9 @@ impl Task<'_> {
     }
 }
 
-/// What stands in the brackets that end a title.
-pub(super) fn last_remark(title: &str) -> Option<&str> {
-    Some(title.strip_suffix(')')?.rsplit_once('(')?.1)
+/// What stands in each pair of round brackets in a title.
+pub(super) fn remarks(title: &str) -> impl Iterator<Item = &str> {
+    title.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0))
 }
 
 /// Where to cut a title that is a paragraph.

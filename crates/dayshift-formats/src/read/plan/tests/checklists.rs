@@ -248,6 +248,9 @@ fn the_numbers_of_an_ordered_list_name_its_tasks() {
 fn a_remark_may_give_the_priority() {
     let batch = file("plan.md", "- [ ] A (High priority)\n- [ ] Sort (by priority)\n");
     assert_eq!(brief(&batch), ["A (High priority), high", "Sort (by priority)"]);
+    let both = file("plan.md", "1. [ ] A\n2. [ ] B (low priority) (after 1).\n");
+    assert_eq!(brief(&both)[1], "B (low priority) (after 1)., low");
+    assert_eq!(rounds(&both).len(), 2);
     let stated = file("plan.md", "- [ ] Filter (low priority)\n  - Priority: critical\n");
     assert_eq!(brief(&stated), ["Filter (low priority), critical"]);
 }
