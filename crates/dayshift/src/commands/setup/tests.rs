@@ -128,7 +128,7 @@ fn everything_else_in_the_file_is_kept() {
         (
             "gemini",
             "\u{feff}// é\r\n{\r\n\t\"z\": 1.50, /* b */\r\n\t\"mcpServers\": {\r\n\t\t\"a\": {}, // c\r\n\t},\r\n}",
-            "\u{feff}// é\r\n{\r\n\t\"z\": 1.50, /* b */\r\n\t\"mcpServers\": {\r\n\t\t\"a\": {}, // c\r\n\t\t\"dayshift\": {\r\n\t\t\t\"command\": \"/opt/dayshift\"\r\n\t\t},\r\n\t},\r\n}",
+            "\u{feff}// é\r\n{\r\n\t\"z\": 1.50, /* b */\r\n\t\"mcpServers\": {\r\n\t\t\"a\": {}, // c\r\n\t\t\"dayshift\": {\r\n\t\t\t\"command\": \"/opt/dayshift\",\r\n\t\t},\r\n\t},\r\n}",
         ),
         (
             "claude-code",
