@@ -47,11 +47,11 @@ pub(crate) fn install_menu(on_quit: impl Fn() + Send + Sync + 'static) -> muda::
 
     // The system's own Quit would end the program without asking about a draft.
     let quit = MenuItem::with_id("quit", "Quit Dayshift", true, "Cmd+Q".parse().ok());
-    MenuEvent::set_event_handler(Some(move |event: MenuEvent| {
+    MenuEvent::set_event_handler(Some(std::sync::Arc::new(move |event: MenuEvent| {
         if event.id == "quit" {
             on_quit();
         }
-    }));
+    })));
     let undo = Item::undo(None);
     let redo = Item::redo(None);
     let all = Item::select_all(None);
