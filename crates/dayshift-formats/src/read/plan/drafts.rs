@@ -89,8 +89,8 @@ fn add_headings(plan: &Plan<'_>, task: &Task<'_>, draft: &mut Draft) {
     labels.extend(task.stories.iter().cloned());
     draft.add(Field::Labels, Vec::from_iter(labels.iter().map(|label| label.to_lowercase())));
     if !task.fields.iter().any(|(meaning, _)| meaning.field == Field::Priority) {
-        let of_heading = || chain().find_map(|it| it.priority).map(|it| it.to_string());
-        draft.add(Field::Priority, task.remarked_priority().or_else(of_heading));
+        let priority = task.remarked_priority().or_else(|| chain().find_map(|it| it.priority));
+        draft.add(Field::Priority, priority.map(|it| it.to_string()));
     }
 }
 

@@ -1,6 +1,6 @@
 //! One task, and what its own line says.
 
-use dayshift_api::work::Step;
+use dayshift_api::work::{Priority, Step};
 
 use super::inline::{self, plain};
 use super::outline::Line;
@@ -101,12 +101,10 @@ impl Task<'_> {
     }
 
     /// The priority in a remark such as `(high priority)`.
-    pub(super) fn remarked_priority(&self) -> Option<String> {
+    pub(super) fn remarked_priority(&self) -> Option<Priority> {
         let title = self.words().to_lowercase();
         let mut levels = remarks(&title).filter_map(|remark| remark.strip_suffix(" priority"));
-        levels
-            .find(|level| ["critical", "high", "medium", "low"].contains(level))
-            .map(str::to_owned)
+        levels.find_map(|level| Priority::ALL.into_iter().find(|it| it.to_string() == level))
     }
 
     pub(super) fn is_finished(&self) -> bool {
